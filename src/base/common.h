@@ -1,0 +1,43 @@
+// Small helpers that every layer uses.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define VB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define VB_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define VB_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define VB_KIB UINT64_C(1024)
+#define VB_MIB (VB_KIB * 1024)
+#define VB_GIB (VB_MIB * 1024)
+
+// All times are nanoseconds in a double.
+#define VB_US 1e3
+#define VB_MS 1e6
+#define VB_SECOND 1e9
+
+#ifdef __GNUC__
+#define VB_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define VB_PRINTF(string, first)
+#endif
+
+static inline uint64_t vb_div_up(uint64_t a, uint64_t b) {
+    return a / b + (a % b != 0);
+}
+
+// Saturates, so that an absurd size stays absurd and is refused by the limit that it meets next.
+static inline uint64_t vb_mul(uint64_t a, uint64_t b) {
+    return b && a > UINT64_MAX / b ? UINT64_MAX : a * b;
+}
+
+static inline bool vb_is_power_of_two(uint64_t value) {
+    return value && !(value & (value - 1));
+}
+
+// Makes room for element `count` of a heap array that only ever grows through this function, and zeroes
+// it. Returns the array, or NULL with the old array intact.
+void *vb_grow(void *array, size_t count, size_t element_size);

@@ -1,0 +1,29 @@
+// A function that can fail returns false or NULL, and fills an error that its caller owns.
+#pragma once
+
+#include "base/common.h"
+
+enum vb_code {
+    VB_OK,
+    VB_ERR_USAGE,     // a bad option, axis, value or filter
+    VB_ERR_FILE,      // a file cannot be read, understood or written
+    VB_ERR_NO_DEVICE, // no loader, driver or usable device
+    VB_ERR_MEMORY,    // out of host or device memory
+    VB_ERR_SKIP,      // this device cannot run the case
+    VB_ERR_WRONG,     // a kernel's output is wrong
+    VB_ERR_DRIVER,    // a Vulkan call failed
+    VB_ERR_LOST,      // the device or the worker is gone, with all that it held
+    VB_ERR_CANCELLED,
+};
+
+struct vb_error {
+    enum vb_code code;
+    char message[1024];
+};
+
+// The arguments may include the error's own message, to add context to it.
+void vb_error_set(struct vb_error *error, enum vb_code code, const char *format, ...) VB_PRINTF(3, 4);
+
+#define vb_fail(...) (vb_error_set(__VA_ARGS__), false)
+#define vb_error_memory(error) vb_error_set(error, VB_ERR_MEMORY, "out of memory: a host allocation failed")
+#define vb_fail_memory(error) (vb_error_memory(error), false)

@@ -1,0 +1,33 @@
+// Whole files. A write appears complete or not at all.
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+#define VB_PATH_SIZE 4096
+
+enum vb_path_kind {
+    VB_PATH_MISSING,
+    VB_PATH_EMPTY_FILE,
+    VB_PATH_FILE,
+    VB_PATH_FOLDER,
+    VB_PATH_STREAM, // a device or a pipe
+};
+
+enum vb_path_kind vb_path_kind(const char *path);
+
+// Appends the file to `contents`. One that is larger than `limit` is refused.
+bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error);
+
+// Replaces whatever is at `path`.
+bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error);
+
+// Never replaces anything: if `path` is taken, the name gains "-2", "-3", ... before its extension.
+// `path` holds VB_PATH_SIZE bytes, and receives the name that was used.
+bool vb_file_create(char *path, const void *bytes, size_t size, struct vb_error *error);
+
+// Finds out, by trying, whether a file could be made at `path`.
+bool vb_file_check_writable(const char *path, struct vb_error *error);
+
+// Makes the folders that lead to the file `path`.
+bool vb_file_make_parents(const char *path, struct vb_error *error);

@@ -1,0 +1,124 @@
+#include "base/file.h"
+
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_errno(struct vb_error *error, const char *verb, const char *path) {
+    return vb_fail(error, VB_ERR_FILE, "cannot %s %.800s: %s", verb, path, strerror(errno));
+}
+
+enum vb_path_kind vb_path_kind(const char *path) {
+    struct stat status;
+    if (stat(path, &status))
+        return VB_PATH_MISSING;
+    if (S_ISREG(status.st_mode))
+        return status.st_size ? VB_PATH_FILE : VB_PATH_EMPTY_FILE;
+    return S_ISDIR(status.st_mode) ? VB_PATH_FOLDER : VB_PATH_STREAM;
+}
+
+bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return fail_errno(error, "read", path);
+    struct stat status;
+    bool too_large = !fstat(fileno(file), &status) && (uint64_t)status.st_size > limit;
+    char block[16384];
+    while (!too_large && !feof(file) && !ferror(file)) {
+        vb_text_append(contents, block, fread(block, 1, sizeof block, file));
+        too_large = contents->length > limit;
+    }
+    bool ok = !ferror(file) || fail_errno(error, "read", path);
+    fclose(file);
+    if (too_large)
+        return vb_fail(error, VB_ERR_FILE, "%s is larger than the limit of %s", path,
+                       vb_show_bytes(limit).text);
+    return ok && (!contents->failed || vb_fail_memory(error));
+}
+
+static bool write_file(const char *path, const char *mode, const void *bytes, size_t size) {
+    FILE *file = fopen(path, mode);
+    if (!file)
+        return false;
+    // Streams cannot be synced, and say so with EINVAL.
+    bool ok =
+        fwrite(bytes, 1, size, file) == size && !fflush(file) && (!fsync(fileno(file)) || errno == EINVAL);
+    int cause = errno;
+    fclose(file);
+    errno = cause;
+    return ok;
+}
+
+// Writes a new file beside `path`, so that a rename can put it in place.
+static bool write_temporary(const char *path, char *temporary, const void *bytes, size_t size,
+                            struct vb_error *error) {
+    vb_format(temporary, VB_PATH_SIZE, "%s.%08" PRIx32 ".tmp", path, (uint32_t)vb_entropy());
+    if (write_file(temporary, "wbx", bytes, size))
+        return true;
+    fail_errno(error, "write", path);
+    unlink(temporary);
+    return false;
+}
+
+bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error) {
+    if (vb_path_kind(path) == VB_PATH_STREAM)
+        return write_file(path, "wb", bytes, size) || fail_errno(error, "write", path);
+    char temporary[VB_PATH_SIZE];
+    if (!write_temporary(path, temporary, bytes, size, error))
+        return false;
+    bool ok = !rename(temporary, path) || fail_errno(error, "write", path);
+    unlink(temporary);
+    return ok;
+}
+
+// Fails with EEXIST if `to` is taken. NFS has only the second way, and FAT only the first.
+static bool publish(const char *from, const char *to) {
+    return !renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) || (errno != EEXIST && !link(from, to));
+}
+
+bool vb_file_create(char *path, const void *bytes, size_t size, struct vb_error *error) {
+    char temporary[VB_PATH_SIZE], wanted[VB_PATH_SIZE];
+    if (!write_temporary(path, temporary, bytes, size, error))
+        return false;
+    VB_COPY(wanted, path);
+    const char *extension = strrchr(wanted, '.');
+    if (!extension || strchr(extension, '/'))
+        extension = wanted + strlen(wanted);
+    bool ok = publish(temporary, path);
+    for (unsigned number = 2; !ok && errno == EEXIST && number < 10000; number++) {
+        vb_format(path, VB_PATH_SIZE, "%.*s-%u%s", (int)(extension - wanted), wanted, number, extension);
+        ok = publish(temporary, path);
+    }
+    if (!ok)
+        fail_errno(error, "write", path);
+    unlink(temporary);
+    return ok;
+}
+
+bool vb_file_check_writable(const char *path, struct vb_error *error) {
+    enum vb_path_kind kind = vb_path_kind(path);
+    if (kind == VB_PATH_FOLDER)
+        return vb_fail(error, VB_ERR_FILE, "cannot write %s: it is a folder", path);
+    if (kind == VB_PATH_STREAM)
+        return !access(path, W_OK) || fail_errno(error, "write", path);
+    char temporary[VB_PATH_SIZE];
+    if (!write_temporary(path, temporary, "\n", 1, error))
+        return false;
+    unlink(temporary);
+    return true;
+}
+
+bool vb_file_make_parents(const char *path, struct vb_error *error) {
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char folder[VB_PATH_SIZE];
+        VB_FORMAT(folder, "%.*s", (int)(slash - path), path);
+        if (mkdir(folder, 0777) && errno != EEXIST)
+            return fail_errno(error, "make the folder", folder);
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+// Wildcards, and the nearest valid word to a mistyped one.
+#pragma once
+
+#include "base/common.h"
+
+// `*` matches any run of characters, `/` included, and `?` matches one.
+bool vb_glob(const char *pattern, const char *string);
+
+bool vb_contains_nocase(const char *string, const char *part);
+
+// Set `typed`, offer every valid word, and read `best`. A `*` in `typed` stands for any text.
+struct vb_nearest {
+    const char *typed;
+    char best[256];
+    size_t distance;
+};
+
+void vb_nearest_offer(struct vb_nearest *nearest, const char *candidate);

@@ -1,0 +1,41 @@
+// A child process, with a channel to it that is neither its standard input nor its output.
+#pragma once
+
+#include "base/error.h"
+
+struct vb_channel {
+    int handle;
+};
+
+// Zero is no process.
+struct vb_process {
+    long id;
+    struct vb_channel channel;
+};
+
+// How long a read may wait. Zero waits for ever.
+struct vb_patience {
+    double deadline;        // on vb_now's clock
+    int (*cancelled)(void); // polled while waiting; may be NULL
+};
+
+enum vb_read { VB_READ_DONE, VB_READ_CLOSED, VB_READ_LATE, VB_READ_CANCELLED };
+
+// A path that starts this same program, even after its file has been replaced.
+const char *vb_process_self(void);
+
+// Starts `executable` with one argument. What it prints goes to our standard error.
+bool vb_process_spawn(struct vb_process *process, const char *executable, const char *argument,
+                      struct vb_error *error);
+
+// Closes the channel, gives the child `grace` nanoseconds to exit, then kills it. Returns whether it exited
+// with status 0; `ending` receives how it ended, such as "was killed by signal 11 (Segmentation fault)".
+bool vb_process_end(struct vb_process *process, double grace, char *ending, size_t size);
+
+// In the child: the channel to the parent. From here on the child leaves Ctrl-C to its parent, and dies
+// with it. False if there is no such channel.
+bool vb_process_attach(struct vb_channel *channel);
+
+bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size);
+enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,
+                             struct vb_patience patience);

@@ -1,0 +1,116 @@
+#include "base/process.h"
+
+#include "base/system.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CHILD_CHANNEL = 3, POLL_MS = 50 };
+
+const char *vb_process_self(void) {
+    return "/proc/self/exe";
+}
+
+bool vb_process_spawn(struct vb_process *process, const char *executable, const char *argument,
+                      struct vb_error *error) {
+    // A socket, because writing to a dead peer can then fail without raising SIGPIPE.
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return vb_fail(error, VB_ERR_LOST, "cannot make a channel to a worker: %s", strerror(errno));
+    char name[] = "vkbench", first[64];
+    VB_COPY(first, argument);
+    pid_t id = 0;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], CHILD_CHANNEL);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    int cause = posix_spawn(&id, executable, &actions, NULL, (char *[]){name, first, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (cause) {
+        close(ends[0]);
+        return vb_fail(error, VB_ERR_LOST, "cannot start a worker process: %s", strerror(cause));
+    }
+    *process = (struct vb_process){.id = id, .channel = {ends[0]}};
+    return true;
+}
+
+static bool reap(pid_t id, double patience, int *status) {
+    double deadline = vb_now() + patience;
+    while (!waitpid(id, status, WNOHANG)) {
+        if (vb_now() >= deadline)
+            return false;
+        poll(NULL, 0, 1);
+    }
+    return true;
+}
+
+bool vb_process_end(struct vb_process *process, double grace, char *ending, size_t size) {
+    pid_t id = (pid_t)process->id;
+    int status = 0;
+    close(process->channel.handle);
+    *process = (struct vb_process){0};
+    if (!reap(id, grace, &status)) {
+        kill(id, SIGKILL);
+        reap(id, VB_SECOND, &status); // bounded: a process stuck in a kernel driver outlives SIGKILL
+        vb_format(ending, size, "did not exit, and was killed");
+        return false;
+    }
+    if (WIFSIGNALED(status))
+        vb_format(ending, size, "was killed by signal %d (%s)", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)));
+    else
+        vb_format(ending, size, "exited with status %d", WEXITSTATUS(status));
+    return status == 0;
+}
+
+bool vb_process_attach(struct vb_channel *channel) {
+    struct stat status;
+    if (fstat(CHILD_CHANNEL, &status) || !S_ISSOCK(status.st_mode))
+        return false;
+    fcntl(CHILD_CHANNEL, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "vkbench");
+    signal(SIGINT, SIG_IGN);
+    channel->handle = CHILD_CHANNEL;
+    return true;
+}
+
+bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t sent = send(channel.handle, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        done += (size_t)VB_MAX(sent, 0);
+    }
+    return true;
+}
+
+enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,
+                             struct vb_patience patience) {
+    for (size_t done = 0; done < size;) {
+        if (patience.cancelled && patience.cancelled())
+            return VB_READ_CANCELLED;
+        struct pollfd ready = {.fd = channel.handle, .events = POLLIN};
+        if (poll(&ready, 1, patience.deadline > 0 ? POLL_MS : -1) <= 0) {
+            if (patience.deadline > 0 && vb_now() > patience.deadline)
+                return VB_READ_LATE;
+            continue;
+        }
+        ssize_t got = recv(channel.handle, (char *)bytes + done, size - done, 0);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return VB_READ_CLOSED;
+        done += (size_t)VB_MAX(got, 0);
+    }
+    return VB_READ_DONE;
+}

@@ -1,0 +1,87 @@
+#include "base/system.h"
+
+#include "base/random.h"
+#include "base/text.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+static uint64_t read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+double vb_now(void) {
+    return (double)read_clock(CLOCK_MONOTONIC);
+}
+
+void vb_utc_now(char *out, size_t size) {
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(out, size, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+}
+
+uint64_t vb_entropy(void) {
+    uint64_t state = read_clock(CLOCK_REALTIME) ^ ((uint64_t)getpid() << 40);
+    return vb_random(&state);
+}
+
+char *const *vb_environment(void) {
+    return environ;
+}
+
+void vb_environment_set(const char *name, const char *value) {
+    setenv(name, value, 1);
+}
+
+unsigned vb_terminal_columns(FILE *stream) {
+    const char *term = getenv("TERM");
+    if (!isatty(fileno(stream)) || (term && !strcmp(term, "dumb")))
+        return 0;
+    struct winsize size;
+    return !ioctl(fileno(stream), TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : 80;
+}
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number) {
+    interrupted = number;
+}
+
+void vb_catch_interrupts(void) {
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+int vb_interrupted(void) {
+    return interrupted;
+}
+
+struct vb_host vb_host_describe(void) {
+    struct vb_host host = {
+        .cores = (unsigned)sysconf(_SC_NPROCESSORS_ONLN),
+        .memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
+        .has_nvidia_driver = !access("/dev/nvidiactl", F_OK),
+    };
+    struct utsname name;
+    if (!uname(&name)) {
+        // The numbers only: the suffix of a kernel built at home often names its builder.
+        VB_FORMAT(host.os, "%s %.*s", name.sysname, (int)strspn(name.release, "0123456789."), name.release);
+        VB_COPY(host.architecture, name.machine);
+    }
+    FILE *info = fopen("/proc/cpuinfo", "r");
+    if (info) {
+        char line[256];
+        while (fgets(line, sizeof line, info) && sscanf(line, "model name : %127[^\n]", host.cpu) != 1)
+            continue;
+        fclose(info);
+    }
+    return host;
+}

@@ -1,0 +1,124 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+void vb_vformat(char *out, size_t size, const char *format, va_list args) {
+    if (vsnprintf(out, size, format, args) < (int)size)
+        return;
+    size_t end = size - 1;
+    while (end && (out[end - 1] & 0xc0) == 0x80)
+        end--;
+    out[end && (out[end - 1] & 0x80) ? end - 1 : end] = '\0';
+}
+
+void vb_format(char *out, size_t size, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    vb_vformat(out, size, format, args);
+    va_end(args);
+}
+
+static bool reserve(struct vb_text *text, size_t extra) {
+    if (!text->failed && text->length + extra >= text->capacity) {
+        size_t capacity = 2 * (text->length + extra) + 64;
+        char *data = realloc(text->data, capacity);
+        text->failed = !data;
+        if (data) {
+            text->data = data;
+            text->capacity = capacity;
+        }
+    }
+    return !text->failed;
+}
+
+void vb_text_append(struct vb_text *text, const char *bytes, size_t length) {
+    if (!reserve(text, length))
+        return;
+    memcpy(text->data + text->length, bytes, length);
+    text->length += length;
+    text->data[text->length] = '\0';
+}
+
+void vb_text_add(struct vb_text *text, const char *format, ...) {
+    va_list args, again;
+    va_start(args, format);
+    va_copy(again, args);
+    int length = vsnprintf(NULL, 0, format, args);
+    if (length >= 0 && reserve(text, (size_t)length))
+        text->length += (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
+    va_end(again);
+    va_end(args);
+}
+
+const char *vb_text_string(const struct vb_text *text) {
+    return text->data ? text->data : "";
+}
+
+void vb_text_free(struct vb_text *text) {
+    free(text->data);
+    *text = (struct vb_text){0};
+}
+
+// Three significant digits, under the largest prefix that leaves a digit before the point.
+static struct vb_word show_scaled(double value, const char *const *prefixes, const char *unit) {
+    for (; value >= 999.5 && prefixes[1]; prefixes++)
+        value /= 1000;
+    struct vb_word word;
+    if (value < 0.9995 || value >= 1e6)
+        VB_FORMAT(word.text, "%.2g %s%s", value, *prefixes, unit);
+    else
+        VB_FORMAT(word.text, "%.*f %s%s", value < 9.995 ? 2 : value < 99.95 ? 1 : 0, value, *prefixes, unit);
+    return word;
+}
+
+struct vb_word vb_show_time(double ns) {
+    return show_scaled(ns, (const char *const[]){"n", "u", "m", "", NULL}, "s");
+}
+
+struct vb_word vb_show_si(double value, const char *unit) {
+    return show_scaled(value, (const char *const[]){"", "k", "M", "G", "T", "P", NULL}, unit);
+}
+
+static const char *const binary_prefixes[] = {"", "Ki", "Mi", "Gi"};
+
+struct vb_word vb_show_bytes(uint64_t bytes) {
+    double value = (double)bytes;
+    size_t prefix = 0;
+    for (; value >= 1024 && prefix + 1 < VB_COUNT(binary_prefixes); prefix++)
+        value /= 1024;
+    struct vb_word word;
+    VB_FORMAT(word.text, "%.4g %sB", value, binary_prefixes[prefix]);
+    return word;
+}
+
+struct vb_word vb_show_count(uint64_t count) {
+    size_t prefix = 0;
+    if (count >= 10000)
+        for (; count % 1024 == 0 && prefix + 1 < VB_COUNT(binary_prefixes); prefix++)
+            count /= 1024;
+    struct vb_word word;
+    VB_FORMAT(word.text, "%" PRIu64 "%s", count, binary_prefixes[prefix]);
+    return word;
+}
+
+bool vb_parse_count(const char *string, uint64_t *count) {
+    bool power = !strncmp(string, "2^", 2);
+    const char *digits = power ? string + 2 : string;
+    if (!isdigit((unsigned char)*digits))
+        return false;
+    char *end;
+    uint64_t value = strtoull(digits, &end, 10);
+    if (power) {
+        *count = value < 64 ? UINT64_C(1) << value : UINT64_MAX;
+        return !*end;
+    }
+    for (size_t i = 0; i < VB_COUNT(binary_prefixes); i++)
+        if (!strcmp(end, binary_prefixes[i])) {
+            *count = vb_mul(value, UINT64_C(1) << (10 * i));
+            return true;
+        }
+    return false;
+}

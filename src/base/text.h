@@ -1,0 +1,37 @@
+// Building strings.
+#pragma once
+
+#include "base/common.h"
+
+#include <stdarg.h>
+
+// snprintf that, when it has to cut, cuts between UTF-8 characters.
+void vb_format(char *out, size_t size, const char *format, ...) VB_PRINTF(3, 4);
+void vb_vformat(char *out, size_t size, const char *format, va_list args) VB_PRINTF(3, 0);
+#define VB_FORMAT(array, ...) vb_format(array, sizeof(array), __VA_ARGS__)
+#define VB_COPY(array, string) VB_FORMAT(array, "%s", string)
+
+// A growing string; zero is empty. Running out of memory is sticky, so check `failed` once at the end.
+struct vb_text {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+};
+
+void vb_text_append(struct vb_text *text, const char *bytes, size_t length);
+void vb_text_add(struct vb_text *text, const char *format, ...) VB_PRINTF(2, 3);
+const char *vb_text_string(const struct vb_text *text);
+void vb_text_free(struct vb_text *text);
+
+// Returned by value, so that `vb_show_time(t).text` can be an argument of printf.
+struct vb_word {
+    char text[40];
+};
+
+struct vb_word vb_show_time(double ns);                    // "12.3 ms"
+struct vb_word vb_show_si(double value, const char *unit); // "43.4 TFLOP/s"
+struct vb_word vb_show_bytes(uint64_t bytes);              // "128 MiB"
+struct vb_word vb_show_count(uint64_t count);              // "4096", "16Mi": exact, and valid in --set
+
+// Reads a whole number: "4096", "16Mi" (Ki, Mi, Gi) or "2^20". Values beyond 64 bits saturate.
+bool vb_parse_count(const char *string, uint64_t *count);

@@ -1,0 +1,28 @@
+#include "result/id.h"
+
+#include "base/match.h"
+
+#include <string.h>
+
+size_t vb_id_family_length(const char *id) {
+    return strcspn(id, "/");
+}
+
+size_t vb_id_kernel_length(const char *id) {
+    size_t family = vb_id_family_length(id);
+    return id[family] ? family + 1 + strcspn(id + family + 1, "/") : family;
+}
+
+bool vb_same_family(const char *a, const char *b) {
+    return vb_id_family_length(a) == vb_id_family_length(b) && !strncmp(a, b, vb_id_family_length(a));
+}
+
+bool vb_same_kernel(const char *a, const char *b) {
+    return vb_id_kernel_length(a) == vb_id_kernel_length(b) && !strncmp(a, b, vb_id_kernel_length(a));
+}
+
+bool vb_id_matches(const char *id, const char *filter) {
+    size_t length = strlen(filter);
+    bool prefix = length && !strncmp(filter, id, length) && (id[length] == '/' || filter[length - 1] == '/');
+    return prefix || vb_glob(filter, id);
+}

@@ -1,0 +1,24 @@
+// Results to and from JSON.
+#pragma once
+
+#include "base/text.h"
+#include "result/result.h"
+
+#define VB_RESULT_SIZE_LIMIT (64 * VB_MIB)
+
+// Appends the file's text: one case a line, keys in a stable order.
+bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct vb_error *error);
+
+// On failure `result` is left empty.
+bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error);
+bool vb_result_load(struct vb_result *result, const char *path, struct vb_error *error);
+
+// One case. Reading takes the keys that it knows out of `object`, and keeps the rest as the details.
+json_t *vb_record_to_json(const struct vb_record *record);
+bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_error *error);
+
+// An integer where the value is one, so that it is written without ".0".
+json_t *vb_json_number(double value);
+
+// A string from outside (a driver, the environment), which JSON could not hold unless it is UTF-8.
+json_t *vb_json_text(const char *text);

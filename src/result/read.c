@@ -1,0 +1,210 @@
+// Medians, spreads and rates in a file are ignored: they are derived again from `work` and `rounds`.
+#include "result/json.h"
+
+#include "base/file.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_METRICS = 256, MAX_CASES = 100000 };
+
+// Larger values are no measurement, and sums of them could overflow.
+#define LARGEST_NUMBER 1e100
+
+#define malformed(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
+
+// An absent or null key leaves `out` as it is.
+static bool read_string(const json_t *object, const char *key, char *out, size_t size,
+                        struct vb_error *error) {
+    const json_t *value = json_object_get(object, key);
+    if (!value || json_is_null(value))
+        return true;
+    if (!json_is_string(value))
+        return malformed(error, "\"%s\" is not text", key);
+    vb_format(out, size, "%s", json_string_value(value));
+    return true;
+}
+
+// Some tools write 1 as 1.0. An absent or null key leaves `out` as it is.
+static bool read_whole(const json_t *object, const char *key, unsigned *out, struct vb_error *error) {
+    const json_t *value = json_object_get(object, key);
+    if (!value || json_is_null(value))
+        return true;
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < 0 || number > UINT_MAX || number != floor(number))
+        return malformed(error, "\"%s\" is not a whole number", key);
+    *out = (unsigned)number;
+    return true;
+}
+
+static bool read_choice(const json_t *object, const char *key, const char *const *names, unsigned count,
+                        unsigned *out, struct vb_error *error) {
+    const char *name = json_string_value(json_object_get(object, key));
+    for (*out = 0; name && *out < count; ++*out)
+        if (!strcmp(name, names[*out]))
+            return true;
+    return name ? malformed(error, "\"%s\" has the unknown value \"%s\"", key, name)
+                : malformed(error, "\"%s\" is missing, or is not text", key);
+}
+
+static bool read_round(struct vb_metric *metric, const json_t *round, struct vb_error *error) {
+    size_t count = json_array_size(round);
+    if (!count)
+        return json_is_array(round) || malformed(error, "a round is not a list of samples");
+    double *samples = malloc(count * sizeof *samples);
+    if (!samples)
+        return vb_fail_memory(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const json_t *sample = json_array_get(round, i);
+        samples[i] = json_number_value(sample);
+        if (!json_is_number(sample) || samples[i] < 0 || samples[i] > LARGEST_NUMBER)
+            ok = malformed(error, "a sample is negative, absurdly large or not a number");
+    }
+    ok = ok && (vb_metric_add_round(metric, samples, count) || vb_fail_memory(error));
+    free(samples);
+    return ok;
+}
+
+static bool read_metric(struct vb_record *record, const char *name, const json_t *object,
+                        struct vb_error *error) {
+    const json_t *rounds = json_object_get(object, "rounds");
+    unsigned clock = VB_CLOCK_HOST;
+    if (!json_is_array(rounds))
+        return malformed(error, "\"rounds\" is missing, or is not a list");
+    if (json_object_get(object, "clock") &&
+        !read_choice(object, "clock", vb_clock_names, VB_CLOCK_COUNT, &clock, error))
+        return false;
+    struct vb_metric *metric = vb_record_metric(record, name, "ns", (enum vb_clock)clock);
+    if (!metric)
+        return vb_fail_memory(error);
+    bool ok = read_string(object, "unit", metric->unit, sizeof metric->unit, error) &&
+              read_string(object, "note", metric->note, sizeof metric->note, error) &&
+              read_whole(object, "invalid_samples", &metric->invalid, error);
+    for (size_t i = 0; ok && i < json_array_size(rounds); i++)
+        ok = read_round(metric, json_array_get(rounds, i), error);
+    return ok;
+}
+
+static bool read_metrics(struct vb_record *record, json_t *metrics, struct vb_error *error) {
+    if (json_object_size(metrics) > MAX_METRICS)
+        return malformed(error, "it has more than %d metrics", MAX_METRICS);
+    const char *name;
+    json_t *metric;
+    json_object_foreach (metrics, name, metric)
+        if (!read_metric(record, name, metric, error))
+            return vb_fail(error, error->code, "metric \"%s\": %s", name, error->message);
+    const struct vb_metric *primary = vb_record_find(record, record->primary);
+    if (vb_record_measured(record) && (!primary || !primary->round_count))
+        return malformed(error, "it is %s, but has no samples of its primary metric \"%s\"",
+                         vb_status_names[record->status], record->primary);
+    return true;
+}
+
+bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_error *error) {
+    const json_t *work = json_object_get(object, "work"), *amount = json_object_get(work, "value");
+    size_t id_length = json_string_length(json_object_get(object, "id"));
+    if (!id_length || id_length >= sizeof record->id)
+        return malformed(error, "\"id\" is missing, or is not text of 1 to %zu bytes", sizeof record->id - 1);
+    unsigned status = 0;
+    VB_COPY(record->primary, "execute");
+    if (!read_string(object, "id", record->id, sizeof record->id, error) ||
+        !read_whole(object, "revision", &record->revision, error) ||
+        !read_choice(object, "status", vb_status_names, VB_STATUS_COUNT, &status, error) ||
+        !read_string(object, "reason", record->reason, sizeof record->reason, error) ||
+        !read_whole(object, "batch", &record->batch, error) ||
+        !read_string(object, "primary", record->primary, sizeof record->primary, error) ||
+        !read_string(work, "unit", record->work_unit, sizeof record->work_unit, error))
+        return false;
+    record->status = (enum vb_status)status;
+    record->work = json_number_value(amount);
+    if (work && !json_is_null(work) &&
+        (!json_is_number(amount) || record->work < 0 || record->work > LARGEST_NUMBER))
+        return malformed(error, "\"work\" has no \"value\" that is a number from 0 to %g", LARGEST_NUMBER);
+    if (!read_metrics(record, json_object_get(object, "metrics"), error))
+        return false;
+    static const char *const taken[] = {"id",   "revision", "status", "reason", "batch",
+                                        "work", "primary",  "rate",   "metrics"};
+    for (size_t i = 0; i < VB_COUNT(taken); i++)
+        json_object_del(object, taken[i]);
+    record->details = json_incref(object);
+    return true;
+}
+
+static bool read_cases(struct vb_result *result, const json_t *cases, struct vb_error *error) {
+    json_t *seen = json_object();
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(cases); i++) {
+        struct vb_record *record = vb_result_add(result);
+        if (!record)
+            ok = vb_fail_memory(error);
+        else if (!vb_record_from_json(record, json_array_get(cases, i), error))
+            ok = vb_fail(error, error->code, "case %zu%s%s: %s", i + 1, record->id[0] ? ", " : "", record->id,
+                         error->message);
+        else if (json_object_get(seen, record->id))
+            ok = malformed(error, "the case %s is there twice", record->id);
+        else
+            ok = !json_object_set_new(seen, record->id, json_true()) || vb_fail_memory(error);
+    }
+    json_decref(seen);
+    return ok;
+}
+
+static bool read_document(struct vb_result *result, struct vb_error *error) {
+    json_t *root = result->header, *cases = json_object_get(root, "cases");
+    unsigned format = 0;
+    if (!read_whole(root, "format", &format, error) || !format)
+        return malformed(error, "not a vkbench result: it has no \"format\" number");
+    if (format > VB_RESULT_FORMAT)
+        return malformed(
+            error, "it has format %u, which is newer than this vkbench reads (format %d); upgrade vkbench",
+            format, VB_RESULT_FORMAT);
+    if (!json_is_array(cases))
+        return malformed(error, "not a vkbench result: it has no list of \"cases\"");
+    if (json_array_size(cases) > MAX_CASES)
+        return malformed(error, "it has more than %d cases", MAX_CASES);
+    const json_t *complete = json_object_get(root, "complete");
+    if (complete && !json_is_boolean(complete))
+        return malformed(error, "\"complete\" is neither true nor false");
+    result->complete = !json_is_false(complete);
+    if (!read_cases(result, cases, error))
+        return false;
+    json_object_del(root, "format");
+    json_object_del(root, "complete");
+    json_object_del(root, "cases");
+    return true;
+}
+
+bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error) {
+    *result = (struct vb_result){0};
+    if (!size)
+        return malformed(error, "the file is empty");
+    if (size >= 2 &&
+        (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2) || !bytes[0] != !bytes[1]))
+        return malformed(error, "it looks like UTF-16; save it as UTF-8");
+    size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+    json_error_t problem;
+    result->header = json_loadb(bytes + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
+    if (!result->header) {
+        bool cut = json_error_code(&problem) == json_error_premature_end_of_input;
+        return malformed(error, "%s: line %d, column %d: %s",
+                         cut ? "the file is truncated" : "not valid JSON", problem.line, problem.column,
+                         problem.text);
+    }
+    if (read_document(result, error))
+        return true;
+    vb_result_free(result);
+    return false;
+}
+
+bool vb_result_load(struct vb_result *result, const char *path, struct vb_error *error) {
+    struct vb_text contents = {0};
+    *result = (struct vb_result){0};
+    bool ok = vb_file_read(path, VB_RESULT_SIZE_LIMIT, &contents, error);
+    if (ok && !vb_result_parse(result, vb_text_string(&contents), contents.length, error))
+        ok = vb_fail(error, error->code, "%s: %s", path, error->message);
+    vb_text_free(&contents);
+    return ok;
+}

@@ -1,0 +1,150 @@
+#include "result/result.h"
+
+#include "base/stats.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const vb_status_names[] = {"verified", "unchecked", "skipped", "wrong", "failed"};
+const char *const vb_clock_names[] = {"host", "device"};
+
+bool vb_metric_add_round(struct vb_metric *metric, const double *samples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double *grown = vb_grow(metric->samples, metric->sample_count, sizeof *grown);
+        if (!grown)
+            return false;
+        metric->samples = grown;
+        grown[metric->sample_count++] = vb_round5(samples[i]);
+    }
+    size_t *ends = vb_grow(metric->round_ends, metric->round_count, sizeof *ends);
+    if (!ends)
+        return false;
+    metric->round_ends = ends;
+    ends[metric->round_count++] = metric->sample_count;
+    return true;
+}
+
+bool vb_metric_round_medians(const struct vb_metric *metric, double *medians) {
+    double *sorted = malloc(metric->sample_count * sizeof *sorted);
+    if (!sorted)
+        return false;
+    memcpy(sorted, metric->samples, metric->sample_count * sizeof *sorted);
+    for (size_t round = 0, start = 0; round < metric->round_count; start = metric->round_ends[round++])
+        medians[round] = vb_median(sorted + start, metric->round_ends[round] - start);
+    free(sorted);
+    return true;
+}
+
+struct vb_figure vb_metric_figure(const struct vb_metric *metric) {
+    struct vb_figure figure = {0};
+    if (!metric || !metric->round_count)
+        return figure;
+    double *medians = malloc(metric->round_count * sizeof *medians);
+    if (medians && vb_metric_round_medians(metric, medians))
+        figure = (struct vb_figure){.median = vb_median(medians, metric->round_count),
+                                    .spread = vb_spread(medians, metric->round_count),
+                                    .rounds = metric->round_count};
+    free(medians);
+    return figure;
+}
+
+struct vb_metric *vb_record_find(const struct vb_record *record, const char *name) {
+    for (size_t i = 0; i < record->metric_count; i++)
+        if (!strcmp(record->metrics[i].name, name))
+            return &record->metrics[i];
+    return NULL;
+}
+
+struct vb_metric *vb_record_metric(struct vb_record *record, const char *name, const char *unit,
+                                   enum vb_clock clock) {
+    struct vb_metric *metric = vb_record_find(record, name);
+    if (metric)
+        return metric;
+    struct vb_metric *grown = vb_grow(record->metrics, record->metric_count, sizeof *grown);
+    if (!grown)
+        return NULL;
+    record->metrics = grown;
+    metric = &grown[record->metric_count++];
+    VB_COPY(metric->name, name);
+    VB_COPY(metric->unit, unit);
+    metric->clock = clock;
+    return metric;
+}
+
+static void metric_free(struct vb_metric *metric) {
+    free(metric->samples);
+    free(metric->round_ends);
+}
+
+void vb_record_remove(struct vb_record *record, const char *name) {
+    struct vb_metric *metric = vb_record_find(record, name);
+    if (!metric)
+        return;
+    metric_free(metric);
+    size_t after = --record->metric_count - (size_t)(metric - record->metrics);
+    memmove(metric, metric + 1, after * sizeof *metric);
+}
+
+void vb_record_clear_metrics(struct vb_record *record) {
+    for (size_t i = 0; i < record->metric_count; i++)
+        metric_free(&record->metrics[i]);
+    free(record->metrics);
+    record->metrics = NULL;
+    record->metric_count = 0;
+}
+
+bool vb_record_measured(const struct vb_record *record) {
+    return record->status == VB_VERIFIED || record->status == VB_UNCHECKED;
+}
+
+struct vb_figure vb_record_figure(const struct vb_record *record, const char *name) {
+    if (!vb_record_measured(record))
+        return (struct vb_figure){0};
+    return vb_metric_figure(vb_record_find(record, name ? name : record->primary));
+}
+
+double vb_record_rate(const struct vb_record *record) {
+    double ns = vb_record_figure(record, NULL).median;
+    double rate = ns > 0 ? record->work / ns * VB_SECOND : 0;
+    return isfinite(rate) ? rate : 0;
+}
+
+void vb_record_free(struct vb_record *record) {
+    vb_record_clear_metrics(record);
+    json_decref(record->details);
+    *record = (struct vb_record){0};
+}
+
+struct vb_record *vb_result_add(struct vb_result *result) {
+    struct vb_record *grown = vb_grow(result->records, result->record_count, sizeof *grown);
+    if (!grown)
+        return NULL;
+    result->records = grown;
+    return &grown[result->record_count++];
+}
+
+size_t vb_result_count(const struct vb_result *result, enum vb_status status) {
+    size_t count = 0;
+    for (size_t i = 0; i < result->record_count; i++)
+        count += result->records[i].status == status;
+    return count;
+}
+
+json_t *vb_result_value(const struct vb_result *result, const char *section, const char *key) {
+    return json_object_get(section ? json_object_get(result->header, section) : result->header, key);
+}
+
+const char *vb_result_string(const struct vb_result *result, const char *section, const char *key) {
+    const char *string = json_string_value(vb_result_value(result, section, key));
+    return string ? string : "";
+}
+
+void vb_result_free(struct vb_result *result) {
+    for (size_t i = 0; i < result->record_count; i++)
+        vb_record_free(&result->records[i]);
+    free(result->records);
+    json_decref(result->header);
+    *result = (struct vb_result){0};
+}

@@ -1,0 +1,68 @@
+#include "result/store.h"
+
+#include "result/json.h"
+
+#include <string.h>
+
+// A name that is safe on every file system: lower-case letters, digits, and single dots or dashes.
+static void add_slug(struct vb_text *path, const char *name) {
+    size_t start = path->length;
+    char separator = 0;
+    for (; *name && path->length - start < 64; name++) {
+        char c = *name >= 'A' && *name <= 'Z' ? (char)(*name - 'A' + 'a') : *name;
+        if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) {
+            vb_text_append(path, &separator, separator && path->length > start);
+            vb_text_append(path, &c, 1);
+            separator = 0;
+        } else {
+            separator = c == '.' && !separator ? '.' : '-';
+        }
+    }
+    if (path->length == start)
+        vb_text_add(path, "unknown");
+}
+
+static void add_default_name(struct vb_text *path, const struct vb_result *result) {
+    add_slug(path, vb_result_string(result, "device", "vendor"));
+    vb_text_add(path, "/");
+    add_slug(path, vb_result_string(result, "device", "name"));
+    vb_text_add(path, "/");
+    for (const char *c = vb_result_string(result, NULL, "started"); *c; c++)
+        vb_text_append(path, c, strchr("0123456789TZ", *c) != NULL);
+    vb_text_add(path, "-");
+    add_slug(path, vb_result_string(result, "device", "driver"));
+    vb_text_add(path, ".json");
+}
+
+bool vb_result_choose_path(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
+                           struct vb_error *error) {
+    size_t length = strlen(out);
+    if (!length || length > VB_PATH_SIZE - 256)
+        return vb_fail(error, VB_ERR_FILE, "the output path is %s", length ? "too long" : "empty");
+    enum vb_path_kind kind = vb_path_kind(out);
+    if (kind == VB_PATH_FILE)
+        return vb_fail(
+            error, VB_ERR_FILE,
+            "%s already exists, and a result is never written over a file; give a new name or a folder", out);
+    bool slash = out[length - 1] == '/', folder = slash || kind == VB_PATH_FOLDER;
+    struct vb_text name = {0};
+    vb_text_add(&name, "%s%s", out, folder && !slash ? "/" : "");
+    if (folder)
+        add_default_name(&name, result);
+    vb_format(path, VB_PATH_SIZE, "%s", vb_text_string(&name));
+    bool ok = !name.failed || vb_fail_memory(error);
+    vb_text_free(&name);
+    return ok && (!folder || vb_file_make_parents(path, error)) && vb_file_check_writable(path, error);
+}
+
+bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error) {
+    struct vb_text text = {0};
+    enum vb_path_kind kind = vb_path_kind(path);
+    // An empty file is a placeholder, such as mktemp makes.
+    bool ok =
+        vb_result_write(result, &text, error) && (kind == VB_PATH_EMPTY_FILE || kind == VB_PATH_STREAM
+                                                      ? vb_file_replace(path, text.data, text.length, error)
+                                                      : vb_file_create(path, text.data, text.length, error));
+    vb_text_free(&text);
+    return ok;
+}

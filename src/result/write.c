@@ -1,0 +1,108 @@
+#include "result/json.h"
+
+#include "base/stats.h"
+
+#include <math.h>
+
+json_t *vb_json_number(double value) {
+    return fabs(value) < 9e15 && value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *vb_json_text(const char *text) {
+    json_t *string = json_string(text);
+    return string ? string : json_string("(not UTF-8)");
+}
+
+// Jansson's setters return nonzero, and free the value, if either side is NULL. So these functions build
+// first and check once.
+static json_t *unless_failed(json_t *value, int failed) {
+    if (!failed)
+        return value;
+    json_decref(value);
+    return NULL;
+}
+
+static json_t *metric_json(const struct vb_metric *metric) {
+    struct vb_figure figure = vb_metric_figure(metric);
+    json_t *object =
+        json_pack("{ss ss so so}", "unit", metric->unit, "clock", vb_clock_names[metric->clock], "median",
+                  vb_json_number(figure.median), "spread", vb_json_number(vb_round5(figure.spread)));
+    json_t *rounds = json_array();
+    int failed = !figure.rounds;
+    for (size_t round = 0, i = 0; round < metric->round_count; round++) {
+        json_t *samples = json_array();
+        for (; i < metric->round_ends[round]; i++)
+            failed |= json_array_append_new(samples, vb_json_number(metric->samples[i]));
+        failed |= json_array_append_new(rounds, samples);
+    }
+    if (metric->note[0])
+        failed |= json_object_set_new(object, "note", json_string(metric->note));
+    if (metric->invalid)
+        failed |= json_object_set_new(object, "invalid_samples", json_integer(metric->invalid));
+    failed |= json_object_set_new(object, "rounds", rounds);
+    return unless_failed(object, failed);
+}
+
+static json_t *amount_json(double value, const char *unit, const char *suffix) {
+    return json_pack("{so ss+}", "value", vb_json_number(value), "unit", unit, suffix);
+}
+
+json_t *vb_record_to_json(const struct vb_record *record) {
+    json_t *object = json_pack("{ss sI ss}", "id", record->id, "revision", (json_int_t)record->revision,
+                               "status", vb_status_names[record->status]);
+    int failed = 0;
+    if (record->reason[0])
+        failed |= json_object_set_new(object, "reason", vb_json_text(record->reason));
+    if (record->details)
+        failed |= json_object_update(object, record->details);
+    if (record->batch)
+        failed |= json_object_set_new(object, "batch", json_integer(record->batch));
+    if (record->work > 0)
+        failed |= json_object_set_new(object, "work", amount_json(record->work, record->work_unit, ""));
+    failed |= json_object_set_new(object, "primary", json_string(record->primary));
+    double rate = vb_record_rate(record);
+    if (rate > 0)
+        failed |= json_object_set_new(object, "rate", amount_json(vb_round5(rate), record->work_unit, "/s"));
+    json_t *metrics = json_object();
+    for (size_t i = 0; i < record->metric_count; i++)
+        if (record->metrics[i].round_count)
+            failed |= json_object_set_new(metrics, record->metrics[i].name, metric_json(&record->metrics[i]));
+    failed |= json_object_set_new(object, "metrics", metrics);
+    return unless_failed(object, failed);
+}
+
+static int collect(const char *bytes, size_t size, void *text) {
+    vb_text_append(text, bytes, size);
+    return 0;
+}
+
+// Takes the reference to `value`.
+static void dump(struct vb_text *out, const char *before, json_t *value) {
+    vb_text_add(out, "%s", before);
+    if (!value ||
+        json_dump_callback(value, collect, out, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)))
+        out->failed = true;
+    json_decref(value);
+}
+
+bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct vb_error *error) {
+    vb_text_add(out, "{\"format\": %d,\n \"complete\": %s", VB_RESULT_FORMAT,
+                result->complete ? "true" : "false");
+    const char *key;
+    json_t *value;
+    json_object_foreach (result->header, key, value) {
+        dump(out, ",\n ", json_string(key));
+        if (!json_array_size(value)) {
+            dump(out, ": ", json_incref(value));
+            continue;
+        }
+        for (size_t i = 0; i < json_array_size(value); i++)
+            dump(out, i ? ",\n  " : ": [\n  ", json_incref(json_array_get(value, i)));
+        vb_text_add(out, "\n ]");
+    }
+    vb_text_add(out, ",\n \"cases\": [");
+    for (size_t i = 0; i < result->record_count; i++)
+        dump(out, i ? ",\n  " : "\n  ", vb_record_to_json(&result->records[i]));
+    vb_text_add(out, "\n ]}\n");
+    return !out->failed || vb_fail_memory(error);
+}
