@@ -1,0 +1,104 @@
+#include "gpu/buffer.h"
+
+#include "gpu/commands.h"
+
+#include <string.h>
+
+bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
+                      struct vb_error *error) {
+    *buffer = (struct vb_buffer){.size = size};
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = size,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    if (!VB_GPU(gpu, error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
+        return false;
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->device, buffer->handle, &needs);
+    // Reading uncached memory is very slow, but a device need not have any other.
+    VkMemoryPropertyFlags flags =
+        host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    int type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits,
+                                       flags | (host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0));
+    if (type < 0)
+        type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, flags);
+    if (type < 0)
+        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no %s memory for a buffer",
+                       host ? "host-visible" : "device-local");
+    buffer->memory_type = (uint32_t)type;
+    VkMemoryAllocateInfo allocate = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .allocationSize = needs.size,
+        .memoryTypeIndex = buffer->memory_type,
+    };
+    return VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &allocate, NULL, &buffer->memory) &&
+           VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0) &&
+           (!host || VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0,
+                            &buffer->mapped));
+}
+
+void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {
+    if (buffer->handle && !gpu->lost) {
+        vkDestroyBuffer(gpu->device, buffer->handle, NULL);
+        vkFreeMemory(gpu->device, buffer->memory, NULL);
+    }
+    *buffer = (struct vb_buffer){0};
+}
+
+bool vb_staging_create(struct vb_staging *staging, struct vb_gpu *gpu, uint64_t size,
+                       struct vb_error *error) {
+    *staging = (struct vb_staging){.gpu = gpu};
+    return vb_buffer_create(gpu, &staging->buffer, size, true, error);
+}
+
+void vb_staging_destroy(struct vb_staging *staging) {
+    vb_commands_free(staging->gpu, &staging->commands);
+    vb_buffer_destroy(staging->gpu, &staging->buffer);
+}
+
+static bool copy(struct vb_staging *staging, VkBuffer from, VkBuffer to, VkBufferCopy region,
+                 struct vb_error *error) {
+    if (!vb_commands_begin(staging->gpu, &staging->commands, error))
+        return false;
+    vkCmdCopyBuffer(staging->commands, from, to, 1, &region);
+    VkMemoryBarrier to_host = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_HOST_READ_BIT};
+    vkCmdPipelineBarrier(staging->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                         &to_host, 0, NULL, 0, NULL);
+    return vb_commands_end(staging->gpu, staging->commands, error) &&
+           vb_gpu_run(staging->gpu, staging->commands, NULL, error);
+}
+
+// Flushing and invalidating cost nothing on coherent memory, so there is one path for both kinds.
+static VkMappedMemoryRange whole_range(const struct vb_staging *staging) {
+    return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, staging->buffer.memory, 0,
+                                 VK_WHOLE_SIZE};
+}
+
+bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, const void *bytes,
+                       uint64_t size, struct vb_error *error) {
+    VkMappedMemoryRange range = whole_range(staging);
+    for (uint64_t at = 0; at < size; at += staging->buffer.size) {
+        VkBufferCopy region = {.dstOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
+        memcpy(staging->buffer.mapped, (const char *)bytes + at, region.size);
+        if (!VB_GPU(staging->gpu, error, vkFlushMappedMemoryRanges, staging->gpu->device, 1, &range) ||
+            !copy(staging, staging->buffer.handle, to->handle, region, error))
+            return false;
+    }
+    return true;
+}
+
+bool vb_staging_download(struct vb_staging *staging, const struct vb_buffer *from, void *bytes, uint64_t size,
+                         struct vb_error *error) {
+    VkMappedMemoryRange range = whole_range(staging);
+    for (uint64_t at = 0; at < size; at += staging->buffer.size) {
+        VkBufferCopy region = {.srcOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
+        if (!copy(staging, from->handle, staging->buffer.handle, region, error) ||
+            !VB_GPU(staging->gpu, error, vkInvalidateMappedMemoryRanges, staging->gpu->device, 1, &range))
+            return false;
+        memcpy((char *)bytes + at, staging->buffer.mapped, region.size);
+    }
+    return true;
+}

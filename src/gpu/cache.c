@@ -1,0 +1,105 @@
+// Damaged cache data is invalid usage, not an error that a driver must report, and some crash on it. So the
+// file wraps it in a header of our own.
+#include "gpu/cache.h"
+
+#include "base/file.h"
+#include "base/random.h"
+#include "base/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SIZE_LIMIT (512 * VB_MIB)
+
+struct header {
+    char magic[16];
+    uint64_t device_key, size, checksum;
+};
+
+static struct header make_header(const struct vb_physical *device, const void *data, size_t size) {
+    const VkPhysicalDeviceProperties *properties = &device->properties;
+    uint32_t ids[] = {properties->vendorID, properties->deviceID, properties->driverVersion, sizeof(void *)};
+    uint64_t key = vb_hash(0, ids, sizeof ids);
+    key = vb_hash(key, properties->pipelineCacheUUID, VK_UUID_SIZE);
+    key = vb_hash(key, device->driver, strlen(device->driver));
+    return (struct header){"vkbench cache 1", key, size, vb_hash(0, data, size)};
+}
+
+static bool is_ours(const struct vb_text *file) {
+    return !strncmp(file->data, "vkbench cache 1", VB_MIN(file->length, 15));
+}
+
+static const char *find_fault(const struct vb_physical *device, const struct vb_text *file) {
+    struct header found;
+    if (!is_ours(file))
+        return "is not a vkbench pipeline cache";
+    if (file->length < sizeof found)
+        return "is truncated";
+    memcpy(&found, file->data, sizeof found);
+    struct header wanted = make_header(device, file->data + sizeof found, file->length - sizeof found);
+    if (found.size != wanted.size || found.checksum != wanted.checksum)
+        return found.size > wanted.size ? "is truncated" : "is damaged";
+    return found.device_key != wanted.device_key ? "is from another device or driver" : NULL;
+}
+
+// Leaves `file` empty unless it can be used.
+static bool load(const struct vb_physical *device, const char *path, struct vb_text *file,
+                 struct vb_text *notes, struct vb_error *error) {
+    if (!vb_file_check_writable(path, error))
+        return false;
+    if (vb_path_kind(path) != VB_PATH_FILE)
+        return true;
+    if (!vb_file_read(path, SIZE_LIMIT, file, error))
+        return false;
+    const char *fault = find_fault(device, file);
+    if (!fault)
+        return true;
+    vb_text_add(notes, "%s %s, so it will be rebuilt", path, fault);
+    if (!is_ours(file)) {
+        // It may be some other file of the user's, named by mistake.
+        char kept[VB_PATH_SIZE];
+        VB_FORMAT(kept, "%s.old", path);
+        if (!vb_file_create(kept, file->data, file->length, error))
+            return false;
+        vb_text_add(notes, "; its contents are kept as %s", kept);
+    }
+    vb_text_add(notes, "\n");
+    vb_text_free(file);
+    return true;
+}
+
+bool vb_cache_create(struct vb_gpu *gpu, const char *path, struct vb_text *notes, struct vb_error *error) {
+    struct vb_text file = {0};
+    bool ok = !path[0] || load(gpu->physical, path, &file, notes, error);
+    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+    if (ok && file.length) {
+        info.initialDataSize = file.length - sizeof(struct header);
+        info.pInitialData = file.data + sizeof(struct header);
+    }
+    ok = ok && VB_GPU(gpu, error, vkCreatePipelineCache, gpu->device, &info, NULL, &gpu->cache);
+    vb_text_free(&file);
+    return ok;
+}
+
+bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error) {
+    // The exact size first: drivers disagree about what to do with a larger buffer.
+    size_t size = 0;
+    if (!VB_GPU(gpu, error, vkGetPipelineCacheData, gpu->device, gpu->cache, &size, NULL))
+        return false;
+    struct header *file = calloc(1, sizeof *file + size);
+    if (!file)
+        return vb_fail_memory(error);
+    bool ok = VB_GPU(gpu, error, vkGetPipelineCacheData, gpu->device, gpu->cache, &size, file + 1);
+    if (ok) {
+        *file = make_header(gpu->physical, file + 1, size);
+        ok = vb_file_replace(path, file, sizeof *file + size, error);
+    }
+    free(file);
+    return ok;
+}
+
+void vb_cache_disable_disk(void) {
+    vb_environment_set("MESA_SHADER_CACHE_DISABLE", "true");
+    vb_environment_set("__GL_SHADER_DISK_CACHE", "0");
+    vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "false");
+}

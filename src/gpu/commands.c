@@ -1,0 +1,70 @@
+#include "gpu/commands.h"
+
+bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error) {
+    VkCommandBufferAllocateInfo allocate = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = gpu->commands,
+        .commandBufferCount = 1,
+    };
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    if ((!*commands && !VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands)) ||
+        !VB_GPU(gpu, error, vkBeginCommandBuffer, *commands, &begin))
+        return false;
+    vb_commands_barrier(*commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
+    return true;
+}
+
+bool vb_commands_end(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_error *error) {
+    return VB_GPU(gpu, error, vkEndCommandBuffer, commands);
+}
+
+void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands) {
+    if (*commands && !gpu->lost)
+        vkFreeCommandBuffers(gpu->device, gpu->commands, 1, commands);
+    *commands = VK_NULL_HANDLE;
+}
+
+void vb_commands_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages) {
+    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER};
+    if (stages & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) {
+        barrier.srcAccessMask |= VK_ACCESS_SHADER_WRITE_BIT;
+        barrier.dstAccessMask |= VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+    }
+    if (stages & VK_PIPELINE_STAGE_TRANSFER_BIT) {
+        barrier.srcAccessMask |= VK_ACCESS_TRANSFER_WRITE_BIT;
+        barrier.dstAccessMask |= VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+    }
+    vkCmdPipelineBarrier(commands, stages, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+static void execution_barrier(VkCommandBuffer commands) {
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+                         0, NULL, 0, NULL, 0, NULL);
+}
+
+void vb_commands_stamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands) {
+    if (!gpu->stamps)
+        return;
+    vkCmdResetQueryPool(commands, gpu->stamps, 0, 2);
+    execution_barrier(commands);
+    // TOP_OF_PIPE would wait for nothing; and no timestamp holds back what follows it, hence the barrier.
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->stamps, 0);
+    execution_barrier(commands);
+}
+
+void vb_commands_stamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands) {
+    if (gpu->stamps)
+        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->stamps, 1);
+}
+
+bool vb_commands_read_stamps(struct vb_gpu *gpu, uint64_t stamps[2], struct vb_error *error) {
+    // Without WAIT, which hangs on a query that the driver never writes.
+    VkResult result = VK_NOT_READY;
+    if (gpu->stamps)
+        result = vkGetQueryPoolResults(gpu->device, gpu->stamps, 0, 2, 2 * sizeof *stamps, stamps,
+                                       sizeof *stamps, VK_QUERY_RESULT_64_BIT);
+    if (result != VK_NOT_READY)
+        return vb_gpu_check(gpu, result, "vkGetQueryPoolResults", error);
+    stamps[0] = stamps[1] = 0;
+    return true;
+}

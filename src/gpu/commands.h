@@ -1,0 +1,19 @@
+// Recording command buffers.
+#pragma once
+
+#include "gpu/device.h"
+
+// Allocates *commands if it is null. The recording starts with a barrier against all earlier submits.
+bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error);
+bool vb_commands_end(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_error *error);
+void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands);
+
+// Orders writes before later reads and writes. `stages` is compute, transfer or both.
+void vb_commands_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages);
+
+// These bracket the commands between them with the device's two timestamps, if it has them.
+void vb_commands_stamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands);
+void vb_commands_stamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands);
+
+// Call after the submit has finished. Stamps that are absent, or were never written, read as 0.
+bool vb_commands_read_stamps(struct vb_gpu *gpu, uint64_t stamps[2], struct vb_error *error);

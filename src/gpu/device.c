@@ -1,0 +1,157 @@
+#include "gpu/device.h"
+
+#include "base/system.h"
+#include "gpu/features.h"
+#include "plan/plan.h"
+#include "plan/settings.h"
+
+// Far beyond any submit that we plan, yet long enough for lavapipe, which compiles inside the first one.
+#define WAIT_LIMIT (40 * VB_SECOND)
+
+// After this long the wake-up is a negligible share of a wait, and polling would only burn a core.
+#define POLL_LIMIT (20 * VB_MS)
+
+bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
+    gpu->lost |= result == VK_ERROR_DEVICE_LOST;
+    return vb_vk_check(result, call, error);
+}
+
+static bool choose_family(struct vb_gpu *gpu, int wanted, struct vb_error *error) {
+    const struct vb_physical *physical = gpu->physical;
+    gpu->family = (uint32_t)(wanted == VB_ANY_QUEUE_FAMILY ? vb_physical_queue_family(physical) : wanted);
+    if (gpu->family < physical->family_count &&
+        (physical->families[gpu->family].queueFlags & VK_QUEUE_COMPUTE_BIT))
+        return true;
+    vb_error_set(error, VB_ERR_USAGE, "%s has no compute queue family %d. Its compute families are:",
+                 physical->properties.deviceName, wanted);
+    for (uint32_t i = 0; i < physical->family_count; i++)
+        if (physical->families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            vb_error_set(error, VB_ERR_USAGE, "%s %u", error->message, i);
+    return false;
+}
+
+static bool create_device(struct vb_gpu *gpu, struct vb_error *error) {
+    struct vb_features features;
+    vb_features_request(&features, gpu->physical);
+    VkDeviceQueueCreateInfo queue = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = gpu->family,
+        .queueCount = 1,
+        .pQueuePriorities = (float[]){1},
+    };
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features.core,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = features.extension_count,
+        .ppEnabledExtensionNames = features.extensions,
+    };
+    VkDevice device;
+    if (!VB_VK(error, vkCreateDevice, gpu->physical->handle, &info, NULL, &device))
+        return false;
+    gpu->device = device;
+    vkGetDeviceQueue(device, gpu->family, 0, &gpu->queue);
+    return true;
+}
+
+static bool create_layouts(struct vb_gpu *gpu, struct vb_error *error) {
+    VkDescriptorSetLayoutBinding bindings[VB_MAX_BINDINGS];
+    for (uint32_t i = 0; i < VB_MAX_BINDINGS; i++)
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                     VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    VkDescriptorSetLayoutCreateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = VB_MAX_BINDINGS,
+        .pBindings = bindings,
+    };
+    VkPipelineLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &gpu->set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, VB_PUSH_SIZE},
+    };
+    return VB_GPU(gpu, error, vkCreateDescriptorSetLayout, gpu->device, &set, NULL, &gpu->set_layout) &&
+           VB_GPU(gpu, error, vkCreatePipelineLayout, gpu->device, &layout, NULL, &gpu->layout);
+}
+
+static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
+    VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+        .queueFamilyIndex = gpu->family,
+    };
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkQueryPoolCreateInfo stamps = {
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+        .queryCount = 2,
+    };
+    return VB_GPU(gpu, error, vkCreateCommandPool, gpu->device, &pool, NULL, &gpu->commands) &&
+           VB_GPU(gpu, error, vkCreateFence, gpu->device, &fence, NULL, &gpu->fence) &&
+           (!gpu->physical->families[gpu->family].timestampValidBits ||
+            VB_GPU(gpu, error, vkCreateQueryPool, gpu->device, &stamps, NULL, &gpu->stamps));
+}
+
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
+                   struct vb_error *error) {
+    // On a software device, polling would take a core from the kernel that it waits for.
+    *gpu = (struct vb_gpu){.physical = physical, .poll = physical->caps.type != VB_SOFTWARE};
+    if (choose_family(gpu, family, error) && create_device(gpu, error) && create_layouts(gpu, error) &&
+        create_submit_objects(gpu, error))
+        return true;
+    vb_gpu_destroy(gpu);
+    return false;
+}
+
+void vb_gpu_destroy(struct vb_gpu *gpu) {
+    if (!gpu->device || gpu->lost)
+        return;
+    vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
+    vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
+    vkDestroyQueryPool(gpu->device, gpu->stamps, NULL);
+    vkDestroyFence(gpu->device, gpu->fence, NULL);
+    vkDestroyCommandPool(gpu->device, gpu->commands, NULL);
+    vkDestroyDevice(gpu->device, NULL);
+    *gpu = (struct vb_gpu){0};
+}
+
+static bool wait_for_fence(struct vb_gpu *gpu, double start, struct vb_error *error) {
+    VkResult result = VK_NOT_READY;
+    while (gpu->poll && result == VK_NOT_READY && vb_now() - start < POLL_LIMIT)
+        result = vkGetFenceStatus(gpu->device, gpu->fence);
+    const char *call = result == VK_NOT_READY ? "vkWaitForFences" : "vkGetFenceStatus";
+    if (result == VK_NOT_READY)
+        result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)WAIT_LIMIT);
+    if (vb_vk_check(result, call, error))
+        return true;
+    // Whatever the cause, the submit may still be pending, and cannot be cancelled.
+    gpu->lost = true;
+    if (result == VK_TIMEOUT)
+        return vb_fail(error, VB_ERR_LOST, "the device hung: a submit did not finish in %.0f s",
+                       WAIT_LIMIT / VB_SECOND);
+    error->code = VB_ERR_LOST;
+    return false;
+}
+
+bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
+                struct vb_error *error) {
+    if (gpu->lost)
+        return vb_fail(error, VB_ERR_LOST, "the device was lost: an earlier submit failed");
+    if (!VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence))
+        return false;
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    double start = vb_now();
+    if (!VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, gpu->fence))
+        return false;
+    double submitted = vb_now();
+    if (!wait_for_fence(gpu, start, error))
+        return false;
+    if (times)
+        *times = (struct vb_submit_times){.call = submitted - start, .round_trip = vb_now() - start};
+    // A wait on a lost device may report success.
+    return VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
+}

@@ -1,0 +1,39 @@
+// One logical device with one compute queue, and the submits to it.
+#pragma once
+
+#include "gpu/physical.h"
+
+struct vb_gpu {
+    const struct vb_physical *physical;
+    VkDevice device;
+    uint32_t family;
+    VkQueue queue;
+    VkCommandPool commands;
+    VkFence fence;
+    VkQueryPool stamps;               // two timestamps; null if the queue has none
+    VkDescriptorSetLayout set_layout; // VB_MAX_BINDINGS storage buffers
+    VkPipelineLayout layout;          // that set, and VB_PUSH_SIZE bytes of push constants
+    VkPipelineCache cache;            // see gpu/cache.h
+    bool poll;                        // wait by polling the fence, not by blocking on it
+    // Sticky. After a loss or a timeout work may still be pending, so nothing is submitted or destroyed.
+    bool lost;
+};
+
+// Host times of one submit.
+struct vb_submit_times {
+    double call;       // vkQueueSubmit alone
+    double round_trip; // from before it until the wait ended
+};
+
+// `family` may be VB_ANY_QUEUE_FAMILY. On failure nothing is left to destroy.
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
+                   struct vb_error *error);
+void vb_gpu_destroy(struct vb_gpu *gpu);
+
+// vb_vk_check that also records a lost device.
+bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error);
+#define VB_GPU(gpu, error, function, ...) vb_gpu_check(gpu, function(__VA_ARGS__), #function, error)
+
+// Submits, and waits until the work is done. `times` may be NULL.
+bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
+                struct vb_error *error);

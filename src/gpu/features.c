@@ -1,0 +1,89 @@
+#include "gpu/features.h"
+
+#include <string.h>
+
+#define AT(member) offsetof(struct vb_features, member)
+
+static const struct {
+    size_t offset;
+    VkStructureType type;
+    const char *extension; // NULL if it is in Vulkan 1.1
+} links[] = {
+    {AT(storage16), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, NULL},
+    {AT(subgroup_types), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES,
+     "VK_KHR_shader_subgroup_extended_types"},
+    {AT(subgroup_size), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT,
+     "VK_EXT_subgroup_size_control"},
+    {AT(atomic64), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES,
+     "VK_KHR_shader_atomic_int64"},
+    {AT(atomic_float), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+     "VK_EXT_shader_atomic_float"},
+    {AT(atomic_float2), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
+     "VK_EXT_shader_atomic_float2"},
+};
+
+// Extensions with no features of their own. A device that lists the portability subset must have it enabled.
+static const char *const plain_extensions[] = {"VK_EXT_pipeline_creation_feedback",
+                                               "VK_KHR_portability_subset"};
+
+static const struct {
+    enum vb_feature feature;
+    size_t offset;
+} flags[] = {
+    {VB_STORAGE_16, AT(storage16.storageBuffer16BitAccess)},
+    {VB_FLOAT_64, AT(core.features.shaderFloat64)},
+    {VB_INT_64, AT(core.features.shaderInt64)},
+    {VB_SUBGROUP_EXTENDED_TYPES, AT(subgroup_types.shaderSubgroupExtendedTypes)},
+    {VB_SUBGROUP_SIZE_CONTROL, AT(subgroup_size.subgroupSizeControl)},
+    {VB_FULL_SUBGROUPS, AT(subgroup_size.computeFullSubgroups)},
+    {VB_BUFFER_ATOMIC_U64, AT(atomic64.shaderBufferInt64Atomics)},
+    {VB_BUFFER_ATOMIC_F32, AT(atomic_float.shaderBufferFloat32Atomics)},
+    {VB_BUFFER_ATOMIC_F32_ADD, AT(atomic_float.shaderBufferFloat32AtomicAdd)},
+    {VB_BUFFER_ATOMIC_F32_MIN, AT(atomic_float2.shaderBufferFloat32AtomicMinMax)},
+    {VB_BUFFER_ATOMIC_F64_ADD, AT(atomic_float.shaderBufferFloat64AtomicAdd)},
+    {VB_SHARED_ATOMIC_U64, AT(atomic64.shaderSharedInt64Atomics)},
+    {VB_SHARED_ATOMIC_F32, AT(atomic_float.shaderSharedFloat32Atomics)},
+    {VB_SHARED_ATOMIC_F32_ADD, AT(atomic_float.shaderSharedFloat32AtomicAdd)},
+    {VB_SHARED_ATOMIC_F32_MIN, AT(atomic_float2.shaderSharedFloat32AtomicMinMax)},
+};
+
+void vb_chain(void *head, void *link) {
+    // By memcpy, because reaching a structure through VkBaseOutStructure breaks C's aliasing rules.
+    const size_t next = offsetof(VkBaseOutStructure, pNext);
+    memcpy((char *)link + next, (char *)head + next, sizeof link);
+    memcpy((char *)head + next, &link, sizeof link);
+}
+
+static void build_chain(struct vb_features *features, const struct vb_physical *device) {
+    *features = (struct vb_features){.core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+    for (size_t i = 0; i < VB_COUNT(links); i++) {
+        if (links[i].extension && !vb_physical_has(device, links[i].extension))
+            continue;
+        if (links[i].extension)
+            features->extensions[features->extension_count++] = links[i].extension;
+        char *link = (char *)features + links[i].offset;
+        memcpy(link, &links[i].type, sizeof links[i].type);
+        vb_chain(&features->core, link);
+    }
+}
+
+static VkBool32 *flag(struct vb_features *features, size_t index) {
+    return (VkBool32 *)((char *)features + flags[index].offset);
+}
+
+void vb_features_query(struct vb_physical *device) {
+    struct vb_features features;
+    build_chain(&features, device);
+    vkGetPhysicalDeviceFeatures2(device->handle, &features.core);
+    for (size_t i = 0; i < VB_COUNT(flags); i++)
+        device->caps.has[flags[i].feature] = *flag(&features, i);
+}
+
+void vb_features_request(struct vb_features *features, const struct vb_physical *device) {
+    build_chain(features, device);
+    for (size_t i = 0; i < VB_COUNT(flags); i++)
+        *flag(features, i) = device->caps.has[flags[i].feature];
+    for (size_t i = 0; i < VB_COUNT(plain_extensions); i++)
+        if (vb_physical_has(device, plain_extensions[i]))
+            features->extensions[features->extension_count++] = plain_extensions[i];
+}

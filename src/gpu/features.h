@@ -1,0 +1,26 @@
+// The optional features that kernels use. One table serves to query them and to enable them, so nothing
+// else is ever enabled: robustBufferAccess, for one, would slow every kernel.
+#pragma once
+
+#include "gpu/physical.h"
+
+struct vb_features {
+    VkPhysicalDeviceFeatures2 core; // the head of the chain
+    VkPhysicalDevice16BitStorageFeatures storage16;
+    VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
+    VkPhysicalDeviceSubgroupSizeControlFeaturesEXT subgroup_size;
+    VkPhysicalDeviceShaderAtomicInt64Features atomic64;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
+    VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2;
+    const char *extensions[24];
+    uint32_t extension_count;
+};
+
+// Puts `link` into the pNext chain of `head`.
+void vb_chain(void *head, void *link);
+
+// Sets device->caps.has.
+void vb_features_query(struct vb_physical *device);
+
+// What to pass to vkCreateDevice.
+void vb_features_request(struct vb_features *features, const struct vb_physical *device);

@@ -1,0 +1,172 @@
+#include "gpu/physical.h"
+
+#include "base/text.h"
+#include "gpu/features.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool vb_extension_listed(const VkExtensionProperties *extensions, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!strcmp(extensions[i].extensionName, name))
+            return true;
+    return false;
+}
+
+bool vb_physical_has(const struct vb_physical *device, const char *extension) {
+    return vb_extension_listed(device->extensions, device->extension_count, extension);
+}
+
+int vb_physical_memory_type(const struct vb_physical *device, uint32_t allowed,
+                            VkMemoryPropertyFlags needed) {
+    const VkMemoryPropertyFlags special = VK_MEMORY_PROPERTY_PROTECTED_BIT |
+                                          VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT |
+                                          VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
+    for (uint32_t i = 0; i < device->memory.memoryTypeCount; i++) {
+        VkMemoryPropertyFlags flags = device->memory.memoryTypes[i].propertyFlags;
+        if ((allowed >> i & 1) && (flags & needed) == needed && !(flags & special))
+            return (int)i;
+    }
+    return -1;
+}
+
+int vb_physical_queue_family(const struct vb_physical *device) {
+    int best = -1, best_score = -1;
+    for (uint32_t i = 0; i < device->family_count; i++) {
+        const VkQueueFamilyProperties *family = &device->families[i];
+        int score = 2 * (family->timestampValidBits != 0) + !(family->queueFlags & VK_QUEUE_GRAPHICS_BIT);
+        if ((family->queueFlags & VK_QUEUE_COMPUTE_BIT) && score > best_score) {
+            best = (int)i;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static enum vb_device_type device_type(VkPhysicalDeviceType type) {
+    switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
+        return VB_DISCRETE;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
+        return VB_INTEGRATED;
+    case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU:
+        return VB_VIRTUAL;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU:
+        return VB_SOFTWARE;
+    default:
+        return VB_OTHER;
+    }
+}
+
+static uint64_t usable_memory(const struct vb_physical *device) {
+    int type = vb_physical_memory_type(device, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    uint32_t heap = device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
+    uint64_t available = device->memory.memoryHeaps[heap].size;
+    if (vb_physical_has(device, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+        VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+        VkPhysicalDeviceMemoryProperties2 memory = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
+        vkGetPhysicalDeviceMemoryProperties2(device->handle, &memory);
+        available = VB_MIN(available, budget.heapBudget[heap]);
+    }
+    if (device->caps.type == VB_DISCRETE)
+        return available / 4 * 3;
+    // Elsewhere our buffers compete with the system, and with our own host copies of them.
+    return VB_MIN(available / 2, device->caps.type == VB_SOFTWARE ? 768 * VB_MIB : 4 * VB_GIB);
+}
+
+static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDriverProperties *driver,
+                            const uint8_t *uuid) {
+    uint32_t version = device->properties.driverVersion;
+    device->driver_id = (uint32_t)driver->driverID;
+    if (driver->driverInfo[0])
+        VB_FORMAT(device->driver, "%s %s", driver->driverName, driver->driverInfo);
+    else
+        VB_FORMAT(device->driver, "%s %u.%u.%u", driver->driverName[0] ? driver->driverName : "driver",
+                  version >> 22, VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
+    for (size_t i = 0, length = 0; i < VK_UUID_SIZE; i++, length = strlen(device->uuid))
+        vb_format(device->uuid + length, sizeof device->uuid - length, "%s%02x",
+                  i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+
+    // Before Mesa 25, lavapipe silently ends a shader's loops. Its driverVersion is a constant there.
+    const char *mesa = strstr(driver->driverInfo, "Mesa ");
+    if (driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE && mesa && strtol(mesa + 5, NULL, 10) < 25)
+        device->caps.max_loop_iterations = 65535;
+}
+
+static void query_properties(struct vb_physical *device) {
+    VkPhysicalDeviceIDProperties id = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceSubgroupProperties subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = &id};
+    VkPhysicalDeviceMaintenance3Properties maintenance = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = &subgroup};
+    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &maintenance};
+    if (vb_physical_has(device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+        vb_chain(&all, &driver);
+    if (vb_physical_has(device, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
+        vb_chain(&all, &sizes);
+    vkGetPhysicalDeviceProperties2(device->handle, &all);
+    describe_driver(device, &driver, id.deviceUUID);
+
+    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
+    struct vb_caps *caps = &device->caps;
+    caps->max_invocations =
+        VB_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
+    caps->max_shared_bytes = limits->maxComputeSharedMemorySize;
+    memcpy(caps->max_groups, limits->maxComputeWorkGroupCount, sizeof caps->max_groups);
+    caps->max_storage_range = limits->maxStorageBufferRange;
+    caps->max_allocation = maintenance.maxMemoryAllocationSize;
+    caps->memory = usable_memory(device);
+    caps->subgroup_size = subgroup.subgroupSize;
+    caps->min_subgroup_size = sizes.minSubgroupSize ? sizes.minSubgroupSize : subgroup.subgroupSize;
+    caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
+    caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
+
+    vb_features_query(device);
+    VkSubgroupFeatureFlags operations =
+        subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT ? subgroup.supportedOperations : 0;
+    caps->has[VB_SUBGROUP_BALLOT] = operations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
+    caps->has[VB_SUBGROUP_SHUFFLE] = operations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    caps->has[VB_SUBGROUP_ARITHMETIC] = operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    if (!(sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
+        caps->has[VB_SUBGROUP_SIZE_CONTROL] = false;
+}
+
+bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
+                       struct vb_error *error) {
+    *device =
+        (struct vb_physical){.handle = handle, .index = index, .family_count = VB_COUNT(device->families)};
+    vkGetPhysicalDeviceProperties(handle, &device->properties);
+    vkGetPhysicalDeviceMemoryProperties(handle, &device->memory);
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, device->families);
+    device->caps.type = device_type(device->properties.deviceType);
+    device->caps.vendor = device->properties.vendorID;
+    if (device->properties.apiVersion < VK_API_VERSION_1_1) {
+        device->unusable = "it has only Vulkan 1.0";
+        return true;
+    }
+    if (vb_physical_queue_family(device) < 0)
+        device->unusable = "it has no compute queue";
+
+    uint32_t count = 0;
+    if (!VB_VK(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, NULL))
+        return false;
+    device->extensions = calloc((size_t)count + 1, sizeof *device->extensions);
+    if (!device->extensions)
+        return vb_fail_memory(error);
+    if (!VB_VK(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, device->extensions))
+        return false;
+    device->extension_count = count;
+    query_properties(device);
+    return true;
+}
+
+void vb_physical_free(struct vb_physical *device) {
+    free(device->extensions);
+    device->extensions = NULL;
+}

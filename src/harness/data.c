@@ -1,0 +1,83 @@
+#include "harness/data.h"
+
+#include "base/random.h"
+#include "plan/case.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool vb_job_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed, struct vb_error *error) {
+    struct vb_id id = vb_case_id(&plan->config);
+    *job = (struct vb_job){
+        .test = &plan->config,
+        .plan = plan,
+        .seed = vb_hash(seed, id.text, strlen(id.text)),
+        .reference = calloc(1, plan->reference_size + 1),
+    };
+    return job->reference || vb_fail_memory(error);
+}
+
+void vb_job_free(struct vb_job *job) {
+    free(job->reference);
+    job->reference = NULL;
+}
+
+static bool allocate_copies(struct vb_job *job, const struct vb_workload *workload, enum vb_role role,
+                            struct vb_error *error) {
+    for (uint32_t i = 0; i < job->plan->buffer_count; i++) {
+        if (!(job->plan->buffers[i].role & role))
+            continue;
+        job->data[i] = malloc(workload->buffers[i].size);
+        if (!job->data[i])
+            return vb_fail_memory(error);
+    }
+    return true;
+}
+
+static void free_copies(struct vb_job *job) {
+    for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
+        free(job->data[i]);
+        job->data[i] = NULL;
+    }
+}
+
+bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
+                   struct vb_error *error) {
+    bool ok = allocate_copies(job, workload, VB_INPUT, error);
+    if (ok && job->test->bench->fill) {
+        memset(job->reference, 0, job->plan->reference_size);
+        job->test->bench->fill(job);
+    }
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
+        if (job->data[i])
+            ok = vb_staging_upload(staging, &workload->buffers[i], job->data[i], job->plan->buffers[i].size,
+                                   error);
+    free_copies(job);
+    return ok;
+}
+
+static bool check_guard(const uint8_t *bytes, uint64_t size, uint64_t end, uint32_t buffer,
+                        struct vb_error *error) {
+    for (uint64_t at = size; at < end; at++)
+        if (bytes[at] != (uint8_t)VB_POISON)
+            return vb_wrong(error, "the memory after the end of buffer %u was changed", buffer);
+    return true;
+}
+
+bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
+                   struct vb_error *error) {
+    if (!job->test->bench->verify)
+        return true;
+    bool ok = allocate_copies(job, workload, VB_OUTPUT, error);
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
+        if (job->data[i])
+            ok = vb_staging_download(staging, &workload->buffers[i], job->data[i], workload->buffers[i].size,
+                                     error);
+    ok = ok && job->test->bench->verify(job, error);
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
+        if (job->data[i])
+            ok = check_guard(job->data[i], job->plan->buffers[i].size, workload->buffers[i].size / 4 * 4, i,
+                             error);
+    free_copies(job);
+    return ok;
+}

@@ -1,0 +1,117 @@
+#include "harness/kernel.h"
+
+#include "base/system.h"
+#include "gpu/commands.h"
+
+// Whether each body needs a reset of its own, and so its own pair of timestamps.
+static bool isolated(const struct vb_kernel *kernel) {
+    return kernel->rig->settings.cold_cache;
+}
+
+static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
+    struct vb_rig *rig = kernel->rig;
+    if (!kernel->workload.plan.reset.count && !rig->settings.cold_cache)
+        return true;
+    if (!vb_commands_begin(&rig->gpu, &kernel->reset, error))
+        return false;
+    vb_workload_record_reset(&kernel->workload, kernel->reset);
+    if (rig->settings.cold_cache) {
+        vb_commands_barrier(kernel->reset,
+                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
+        vb_workload_record_bodies(&rig->evictor, kernel->reset, 1);
+    }
+    return vb_commands_end(&rig->gpu, kernel->reset, error);
+}
+
+bool vb_kernel_create(struct vb_kernel *kernel, struct vb_rig *rig, const struct vb_case *test, uint32_t salt,
+                      struct vb_error *error) {
+    *kernel = (struct vb_kernel){.rig = rig, .workload.gpu = &rig->gpu, .salt = salt};
+    struct vb_workload *workload = &kernel->workload;
+    return vb_plan_build(&workload->plan, test, &rig->caps, error) &&
+           vb_job_create(&kernel->job, &workload->plan, rig->settings.seed, error) &&
+           vb_workload_allocate(workload, error) && vb_workload_compile(workload, salt, error) &&
+           record_reset(kernel, error);
+}
+
+void vb_kernel_destroy(struct vb_kernel *kernel) {
+    struct vb_gpu *gpu = &kernel->rig->gpu;
+    vb_commands_free(gpu, &kernel->reset);
+    vb_commands_free(gpu, &kernel->timed);
+    vb_commands_free(gpu, &kernel->scratch);
+    vb_workload_destroy(&kernel->workload);
+    vb_job_free(&kernel->job);
+}
+
+static bool poison(struct vb_kernel *kernel, bool inputs, struct vb_error *error) {
+    struct vb_gpu *gpu = &kernel->rig->gpu;
+    if (!vb_commands_begin(gpu, &kernel->scratch, error))
+        return false;
+    vb_workload_record_poison(&kernel->workload, kernel->scratch, inputs);
+    return vb_commands_end(gpu, kernel->scratch, error) && vb_gpu_run(gpu, kernel->scratch, NULL, error);
+}
+
+bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error) {
+    return poison(kernel, false, error);
+}
+
+bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error) {
+    kernel->job.exact = exact;
+    kernel->job.runs = 0;
+    return poison(kernel, true, error) &&
+           vb_job_upload(&kernel->job, &kernel->workload, &kernel->rig->staging, error);
+}
+
+bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
+    return vb_job_verify(&kernel->job, &kernel->workload, &kernel->rig->staging, error);
+}
+
+// A submit of its own, so that it is outside the host's times as well as the device's.
+static bool reset(struct vb_kernel *kernel, struct vb_error *error) {
+    if (kernel->workload.plan.reset.count)
+        kernel->job.runs = 0;
+    return !kernel->reset || vb_gpu_run(&kernel->rig->gpu, kernel->reset, NULL, error);
+}
+
+bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct vb_error *error) {
+    struct vb_gpu *gpu = &kernel->rig->gpu;
+    if (!reset(kernel, error))
+        return false;
+    double start = vb_now();
+    if (!vb_commands_begin(gpu, &kernel->scratch, error))
+        return false;
+    vb_workload_record_bodies(&kernel->workload, kernel->scratch, 1);
+    if (!vb_commands_end(gpu, kernel->scratch, error))
+        return false;
+    launch->record = vb_now() - start;
+    kernel->job.runs++;
+    return vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
+}
+
+bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error) {
+    struct vb_gpu *gpu = &kernel->rig->gpu;
+    kernel->batch = batch;
+    if (!vb_commands_begin(gpu, &kernel->timed, error))
+        return false;
+    vb_commands_stamp_start(gpu, kernel->timed);
+    vb_workload_record_bodies(&kernel->workload, kernel->timed, isolated(kernel) ? 1 : batch);
+    vb_commands_stamp_end(gpu, kernel->timed);
+    return vb_commands_end(gpu, kernel->timed, error);
+}
+
+bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct vb_error *error) {
+    uint32_t submits = isolated(kernel) ? kernel->batch : 1;
+    bool valid = true;
+    *body = (struct vb_elapsed){0};
+    for (uint32_t i = 0; i < submits; i++) {
+        struct vb_elapsed elapsed;
+        if (!reset(kernel, error) || !vb_timer_run(&kernel->rig->timer, kernel->timed, &elapsed, error))
+            return false;
+        kernel->job.runs += kernel->batch / submits;
+        valid &= elapsed.device > 0;
+        body->host += elapsed.host / kernel->batch;
+        body->device += elapsed.device / kernel->batch;
+    }
+    if (!valid)
+        body->device = 0;
+    return true;
+}

@@ -1,0 +1,39 @@
+// Running one kernel case: its workload, its data, and the command buffers that run and time it.
+#pragma once
+
+#include "harness/data.h"
+#include "harness/rig.h"
+
+struct vb_kernel {
+    struct vb_rig *rig;
+    struct vb_workload workload;
+    struct vb_job job;
+    uint32_t salt;
+    uint32_t batch; // bodies in a sample
+    VkCommandBuffer reset, timed, scratch;
+};
+
+// Host times of running one body with no queries.
+struct vb_launch {
+    double record;
+    struct vb_submit_times submit;
+};
+
+// Plans, allocates and compiles. The kernel must not be moved afterwards. Destroy it even if this fails.
+bool vb_kernel_create(struct vb_kernel *kernel, struct vb_rig *rig, const struct vb_case *test, uint32_t salt,
+                      struct vb_error *error);
+void vb_kernel_destroy(struct vb_kernel *kernel);
+
+// Uploads exact or random inputs, and poisons everything else.
+bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error);
+bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error);
+bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error);
+
+// Resets, then records and runs one body.
+bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct vb_error *error);
+
+// Records the timed commands. It must come before vb_kernel_sample.
+bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error);
+
+// Resets, then times a batch. The times are for one body.
+bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct vb_error *error);

@@ -1,0 +1,27 @@
+// Everything that a run shares: one device, one queue, one pipeline cache, and a checked clock.
+#pragma once
+
+#include "gpu/instance.h"
+#include "harness/timer.h"
+#include "harness/workload.h"
+#include "plan/settings.h"
+
+#include <jansson.h>
+
+struct vb_rig {
+    struct vb_settings settings;
+    struct vb_caps caps;
+    struct vb_instance instance;
+    struct vb_gpu gpu;
+    struct vb_staging staging;
+    struct vb_timer timer;
+    struct vb_workload evictor; // with cold_cache: its body pushes everything else out of the data caches
+    struct vb_text notes;       // lines for the user
+};
+
+// The rig must not be moved afterwards. Close it even if this fails.
+bool vb_rig_open(struct vb_rig *rig, const struct vb_settings *settings, struct vb_error *error);
+void vb_rig_close(struct vb_rig *rig);
+
+// The "device" of a result file.
+json_t *vb_rig_describe(const struct vb_rig *rig);

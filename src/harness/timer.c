@@ -1,0 +1,92 @@
+#include "harness/timer.h"
+
+#include "base/stats.h"
+#include "base/text.h"
+#include "gpu/commands.h"
+
+#include <math.h>
+
+bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
+                  struct vb_error *error) {
+    struct vb_submit_times times;
+    uint64_t stamps[2] = {0};
+    if (!vb_gpu_run(timer->gpu, commands, &times, error) ||
+        (!timer->distrust[0] && !vb_commands_read_stamps(timer->gpu, stamps, error)))
+        return false;
+    elapsed->host = times.round_trip;
+    if (!vb_stamps_elapsed(timer->format, stamps[0], stamps[1], elapsed->host, &elapsed->device))
+        elapsed->device = 0;
+    return true;
+}
+
+static bool time_fills(const struct vb_timer *timer, VkCommandBuffer *commands, VkBuffer buffer,
+                       uint32_t fills, struct vb_elapsed *elapsed, struct vb_error *error) {
+    if (!vb_commands_begin(timer->gpu, commands, error))
+        return false;
+    vb_commands_stamp_start(timer->gpu, *commands);
+    for (uint32_t i = 0; i < fills; i++) {
+        vkCmdFillBuffer(*commands, buffer, 0, VK_WHOLE_SIZE, i);
+        vb_commands_barrier(*commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
+    }
+    vb_commands_stamp_end(timer->gpu, *commands);
+    return vb_commands_end(timer->gpu, *commands, error) && vb_timer_run(timer, *commands, elapsed, error);
+}
+
+// Over a long submit the two clocks must nearly agree. A busy host only ever adds to its own side, so one
+// attempt that agrees settles it.
+static bool check_rate(struct vb_timer *timer, VkCommandBuffer *commands, VkBuffer buffer,
+                       struct vb_error *error) {
+    enum { ATTEMPTS = 24, MAX_FILLS = 4096 };
+    double best = 0;
+    for (uint32_t attempt = 0, fills = 1; attempt < ATTEMPTS; attempt++) {
+        struct vb_elapsed elapsed;
+        if (!time_fills(timer, commands, buffer, fills, &elapsed, error))
+            return false;
+        double share = elapsed.device / elapsed.host;
+        if (share >= 0.8 && (elapsed.host >= 5 * VB_MS || fills == MAX_FILLS))
+            return true;
+        best = VB_MAX(best, share);
+        if (elapsed.host < 25 * VB_MS)
+            fills = VB_MIN(2 * fills, MAX_FILLS);
+        if (elapsed.host >= 5 * VB_MS && !(share > 0))
+            best = 0; // a fast clock looks right on short submits, where the host's overhead hides it
+    }
+    if (best > 0)
+        VB_FORMAT(timer->distrust, "the device's timestamps run at %.2g times the host's clock", best);
+    else
+        VB_COPY(timer->distrust, "the device's timestamps are zero, missing or faster than the host's clock");
+    return true;
+}
+
+static bool measure_bracket(struct vb_timer *timer, VkCommandBuffer *commands, struct vb_error *error) {
+    double samples[9];
+    for (size_t i = 0; i < VB_COUNT(samples); i++) {
+        struct vb_elapsed elapsed;
+        if (!time_fills(timer, commands, VK_NULL_HANDLE, 0, &elapsed, error))
+            return false;
+        samples[i] = elapsed.device;
+    }
+    timer->bracket_ns = vb_median(samples, VB_COUNT(samples));
+    return true;
+}
+
+bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error) {
+    *timer = (struct vb_timer){
+        .gpu = gpu,
+        .format = {gpu->physical->families[gpu->family].timestampValidBits,
+                   gpu->physical->properties.limits.timestampPeriod},
+    };
+    if (!timer->format.bits)
+        VB_COPY(timer->distrust, "the queue has no timestamps");
+    else if (!isfinite(timer->format.period) || timer->format.period <= 0)
+        VB_FORMAT(timer->distrust, "the device's timestamp period is %g", timer->format.period);
+    if (timer->distrust[0])
+        return true;
+    struct vb_buffer buffer;
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    bool ok = vb_buffer_create(gpu, &buffer, 8 * VB_MIB, false, error) &&
+              check_rate(timer, &commands, buffer.handle, error) && measure_bracket(timer, &commands, error);
+    vb_commands_free(gpu, &commands);
+    vb_buffer_destroy(gpu, &buffer);
+    return ok;
+}

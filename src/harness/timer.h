@@ -1,0 +1,24 @@
+// Timing a submit on the device's clock and the host's, and finding out whether to trust the first.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "harness/stamps.h"
+
+struct vb_timer {
+    struct vb_gpu *gpu;
+    struct vb_stamp_format format;
+    char distrust[128]; // why the device's clock is not used; empty if it is
+    double bracket_ns;  // between two stamps with nothing between them; 0 if that is below their resolution
+};
+
+struct vb_elapsed {
+    double host;
+    double device; // 0 if the stamps are not trusted, or were impossible this time
+};
+
+// Holds the device's clock against the host's.
+bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);
+
+// Runs commands that were recorded between vb_commands_stamp_start and vb_commands_stamp_end.
+bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
+                  struct vb_error *error);

@@ -1,0 +1,243 @@
+#include "harness/trial.h"
+
+#include "base/random.h"
+#include "base/system.h"
+#include "harness/kernel.h"
+#include "plan/case.h"
+#include "result/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_COLD_BATCH = 8 };
+
+// A driver whose cache keeps nothing compiles in full each time; it is asked in the first few rounds only.
+#define SLOW_CREATION (10 * VB_MS)
+enum { SLOW_CREATION_ROUNDS = 3 };
+
+// The samples on the host's clock, kept in case the device's turns out to be useless.
+#define HOST_EXECUTE "execute_host"
+
+struct vb_trial {
+    struct vb_kernel kernel;
+    struct vb_record record;
+    uint32_t rounds_done, invalid_samples;
+    double cached_ns;
+    enum vb_feedback cached_feedback;
+};
+
+static bool add_round(struct vb_trial *trial, const char *name, enum vb_clock clock, const double *samples,
+                      size_t count, struct vb_error *error) {
+    struct vb_metric *metric = vb_record_metric(&trial->record, name, "ns", clock);
+    return (metric && (!count || vb_metric_add_round(metric, samples, count))) || vb_fail_memory(error);
+}
+
+static bool add_host_time(struct vb_trial *trial, const char *name, double ns, struct vb_error *error) {
+    return add_round(trial, name, VB_CLOCK_HOST, &ns, 1, error);
+}
+
+static double best_clock(struct vb_elapsed elapsed) {
+    return elapsed.device > 0 ? elapsed.device : elapsed.host;
+}
+
+// The faster of two samples, so that one interruption does not decide anything.
+static bool estimate_body(struct vb_kernel *kernel, double *ns, struct vb_error *error) {
+    struct vb_elapsed first, second;
+    if (!vb_kernel_sample(kernel, &first, error) || !vb_kernel_sample(kernel, &second, error))
+        return false;
+    *ns = VB_MAX(VB_MIN(best_clock(first), best_clock(second)), 1);
+    return true;
+}
+
+static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct vb_error *error) {
+    const struct vb_settings *settings = &kernel->rig->settings;
+    const struct vb_sampling *sampling = &settings->sampling;
+    // With cold caches each body has its own timestamps and its own eviction, so a large batch buys little.
+    uint32_t limit = settings->cold_cache ? MAX_COLD_BATCH : MAX_BATCH;
+    *pace = (struct vb_pace){0};
+    for (uint32_t batch = 1;;) {
+        if (!vb_kernel_set_batch(kernel, batch, error))
+            return false;
+        if (sampling->sample_ns <= 0)
+            return true;
+        double start = vb_now();
+        if (!estimate_body(kernel, &pace->body_ns, error))
+            return false;
+        pace->round_ns = (vb_now() - start) / 2 * (sampling->warm_ups + sampling->samples + 1.0 / batch);
+        if (pace->body_ns * batch >= sampling->sample_ns || batch == limit)
+            return true;
+        double wanted = ceil(1.1 * sampling->sample_ns / pace->body_ns);
+        batch = (uint32_t)VB_MIN(wanted, VB_MIN(batch * MAX_GROWTH, limit));
+    }
+}
+
+static bool run_checked(struct vb_kernel *kernel, bool exact, struct vb_launch *launch,
+                        struct vb_error *error) {
+    return vb_kernel_load(kernel, exact, error) && vb_kernel_launch(kernel, launch, error) &&
+           vb_kernel_verify(kernel, error);
+}
+
+static bool measure_first_use(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_kernel *kernel = &trial->kernel;
+    const struct vb_plan *plan = &kernel->workload.plan;
+    double compile_ns = 0;
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        compile_ns += kernel->workload.pipelines[i].ns;
+    struct vb_launch first, second;
+    return (kernel->salt == VB_NO_SALT || !plan->program_count ||
+            add_host_time(trial, "pipeline", compile_ns, error)) &&
+           run_checked(kernel, plan->exact_pass, &first, error) &&
+           add_host_time(trial, "first_dispatch", first.submit.round_trip, error) &&
+           (!plan->exact_pass || run_checked(kernel, false, &second, error));
+}
+
+struct vb_trial *vb_trial_prepare(struct vb_rig *rig, const struct vb_case *test, struct vb_pace *pace,
+                                  struct vb_error *error) {
+    struct vb_trial *trial = calloc(1, sizeof *trial);
+    if (!trial) {
+        vb_error_memory(error);
+        return NULL;
+    }
+    uint32_t salt = rig->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
+    if (vb_kernel_create(&trial->kernel, rig, test, salt, error) &&
+        vb_case_record(&trial->kernel.workload.plan.config, &trial->record, error) &&
+        measure_first_use(trial, error) && choose_batch(&trial->kernel, pace, error))
+        return trial;
+    vb_trial_destroy(trial);
+    return NULL;
+}
+
+static bool measure_execute(struct vb_trial *trial, struct vb_error *error) {
+    const struct vb_sampling *sampling = &trial->kernel.rig->settings.sampling;
+    double host[VB_MAX_SAMPLES], device[VB_MAX_SAMPLES];
+    size_t taken = 0, valid = 0;
+    for (uint32_t i = 0; i < sampling->warm_ups + sampling->samples; i++) {
+        struct vb_elapsed body;
+        if (!vb_kernel_sample(&trial->kernel, &body, error))
+            return false;
+        if (i < sampling->warm_ups)
+            continue;
+        host[taken++] = body.host;
+        if (body.device > 0)
+            device[valid++] = body.device;
+    }
+    trial->invalid_samples += (uint32_t)(taken - valid);
+    return add_round(trial, "execute", VB_CLOCK_DEVICE, device, valid, error) &&
+           add_round(trial, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
+}
+
+static bool measure_launch(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_launch launch;
+    return vb_kernel_launch(&trial->kernel, &launch, error) &&
+           add_host_time(trial, "record", launch.record, error) &&
+           add_host_time(trial, "submit", launch.submit.call, error) &&
+           add_host_time(trial, "round_trip", launch.submit.round_trip, error);
+}
+
+static bool measure_cached_creation(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_workload *workload = &trial->kernel.workload;
+    if (!workload->plan.program_count ||
+        (trial->cached_ns > SLOW_CREATION && trial->rounds_done > SLOW_CREATION_ROUNDS))
+        return true;
+    trial->cached_ns = 0;
+    for (uint32_t i = 0; i < workload->plan.program_count; i++) {
+        struct vb_pipeline again;
+        if (!vb_pipeline_create(workload->gpu, &again, &workload->plan.programs[i], trial->kernel.salt,
+                                error))
+            return false;
+        trial->cached_ns += again.ns;
+        trial->cached_feedback = again.feedback;
+        vb_pipeline_destroy(workload->gpu, &again);
+    }
+    return add_host_time(trial, "pipeline_cached", trial->cached_ns, error);
+}
+
+// Keeps the device's samples, unless they are too few.
+static void choose_clock(struct vb_trial *trial) {
+    struct vb_record *record = &trial->record;
+    struct vb_metric *metric = vb_record_find(record, "execute");
+    if (metric->sample_count > trial->invalid_samples) {
+        metric->invalid = trial->invalid_samples;
+        vb_record_remove(record, HOST_EXECUTE);
+        return;
+    }
+    vb_record_remove(record, "execute");
+    metric = vb_record_find(record, HOST_EXECUTE);
+    const char *distrust = trial->kernel.rig->timer.distrust;
+    VB_COPY(metric->name, "execute");
+    VB_FORMAT(metric->note, "timed by the host's clock, which includes the submit: %s",
+              distrust[0] ? distrust : "most of the device's timestamps were impossible");
+}
+
+static void add_details(struct vb_trial *trial) {
+    static const char *const feedback_names[] = {"unconfirmed", "miss", "hit"};
+    const struct vb_kernel *kernel = &trial->kernel;
+    const struct vb_workload *workload = &kernel->workload;
+    json_t *details = trial->record.details, *observed = json_object();
+    for (size_t i = 0; i < VB_MAX_OBSERVATIONS && kernel->job.observed[i].name[0]; i++)
+        json_object_set_new(observed, kernel->job.observed[i].name,
+                            vb_json_number(kernel->job.observed[i].value));
+    json_object_set_new(details, "observed", observed);
+    json_object_set_new(details, "working_set", vb_json_number((double)vb_plan_bytes(&workload->plan)));
+    if (workload->plan.buffer_count)
+        json_object_set_new(details, "memory_type", json_integer(workload->buffers[0].memory_type));
+    if (!workload->plan.program_count)
+        return;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < workload->plan.program_count; i++)
+        hash =
+            vb_hash(hash, workload->plan.programs[i].shader->code, workload->plan.programs[i].shader->size);
+    json_object_set_new(details, "spirv", json_sprintf("%016" PRIx64, hash));
+    json_object_set_new(details, "cache",
+                        json_pack("{ss ss}", "first", feedback_names[workload->pipelines[0].feedback],
+                                  "again", feedback_names[trial->cached_feedback]));
+    if (kernel->salt == VB_NO_SALT)
+        json_object_set_new(details, "unmeasured",
+                            json_pack("{ss}", "pipeline", "--pipeline-cache skips the cold compiles"));
+}
+
+static void finish(struct vb_trial *trial) {
+    struct vb_record *record = &trial->record;
+    record->status = trial->kernel.job.test->bench->verify ? VB_VERIFIED : VB_UNCHECKED;
+    record->batch = trial->kernel.batch;
+    choose_clock(trial);
+    add_details(trial);
+    for (size_t i = 0; i < record->metric_count; i++)
+        if (record->metrics[i].round_count == 1 && !record->metrics[i].note[0])
+            VB_COPY(record->metrics[i].note, "taken once: noise unknown");
+}
+
+bool vb_trial_round(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_kernel *kernel = &trial->kernel;
+    bool last = ++trial->rounds_done == kernel->rig->settings.sampling.rounds;
+    // Without the poison, the output of an earlier run could pass for that of the timed commands.
+    if ((last && !vb_kernel_poison(kernel, error)) || !measure_execute(trial, error) ||
+        (last && !vb_kernel_verify(kernel, error)) || !measure_launch(trial, error) ||
+        !measure_cached_creation(trial, error))
+        return false;
+    if (last)
+        finish(trial);
+    return true;
+}
+
+const struct vb_record *vb_trial_record(const struct vb_trial *trial) {
+    return &trial->record;
+}
+
+void vb_trial_destroy(struct vb_trial *trial) {
+    if (!trial)
+        return;
+    vb_kernel_destroy(&trial->kernel);
+    vb_record_free(&trial->record);
+    free(trial);
+}
+
+bool vb_trial_probe(struct vb_rig *rig, const struct vb_case *test, double *ns, struct vb_error *error) {
+    struct vb_kernel kernel;
+    bool ok = vb_kernel_create(&kernel, rig, test, VB_NO_SALT, error) &&
+              vb_kernel_load(&kernel, false, error) && vb_kernel_set_batch(&kernel, 1, error) &&
+              estimate_body(&kernel, ns, error);
+    vb_kernel_destroy(&kernel);
+    return ok;
+}

@@ -1,0 +1,29 @@
+// A plan made real on a device: its buffers, pipelines and descriptor sets.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "gpu/pipeline.h"
+
+// All ones: NaN in every float type, and a value that no integer kernel here produces.
+#define VB_POISON 0xffffffffU
+
+struct vb_workload {
+    struct vb_gpu *gpu;
+    struct vb_plan plan;
+    // Each is a little longer than planned. That guard stays poisoned, so a kernel that reads past the end
+    // gets NaN, and one that writes there is caught.
+    struct vb_buffer buffers[VB_MAX_BUFFERS];
+    struct vb_pipeline pipelines[VB_MAX_PROGRAMS];
+    VkDescriptorPool pool;
+    VkDescriptorSet reset_sets[VB_MAX_STEPS], body_sets[VB_MAX_STEPS];
+};
+
+// The two halves of creating one whose `gpu` and `plan` are set. Destroy it even if they fail.
+bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error);
+bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_error *error);
+void vb_workload_destroy(struct vb_workload *workload);
+
+// Poisons every buffer but the inputs; with `inputs`, their guards too, which must precede their upload.
+void vb_workload_record_poison(const struct vb_workload *workload, VkCommandBuffer commands, bool inputs);
+void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffer commands);
+void vb_workload_record_bodies(const struct vb_workload *workload, VkCommandBuffer commands, uint32_t count);

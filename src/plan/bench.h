@@ -1,0 +1,69 @@
+// A benchmark is data: this descriptor, whose functions use neither Vulkan nor a clock.
+// docs/adding-a-benchmark.md walks through one.
+#pragma once
+
+#include "base/error.h"
+#include "plan/caps.h"
+
+enum { VB_MAX_AXES = 12, VB_MAX_BUFFERS = 8, VB_MAX_OBSERVATIONS = 4 };
+
+// A problem axis says what the work is, and stands in the id. A tunable axis says only how it is done.
+struct vb_axis {
+    const char *name, *help;
+    const char *const *choices; // ending in NULL; the value is an index. NULL for a number
+    uint64_t min, max;          // of a number
+    uint64_t initial;           // where a default case does not say. For a tunable axis, 0: the plan chooses
+    uint64_t safe;              // marks a size: up to this value, any device is done at once
+    bool tunable;
+    bool optional; // left out of the id at its initial value
+};
+
+#define VB_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+struct vb_case {
+    const struct vb_bench *bench;
+    uint64_t value[VB_MAX_AXES];
+    bool asked; // named with --set, so the time budget does not apply
+};
+
+// Something that a kernel reported about its own run, such as the subgroup size that it really had.
+struct vb_observation {
+    char name[32];
+    double value;
+};
+
+// What `fill` and `verify` work on.
+struct vb_job {
+    const struct vb_case *test;
+    const struct vb_plan *plan;
+    uint64_t seed;
+    bool exact;                 // the inputs are to be ones on which no operation rounds
+    void *data[VB_MAX_BUFFERS]; // host copies: the inputs in `fill`, the outputs in `verify`
+    void *reference;            // plan->reference_size bytes, zeroed for `fill` and kept for `verify`
+    uint64_t runs;              // how many times the body ran since the reset
+    struct vb_observation observed[VB_MAX_OBSERVATIONS];
+};
+
+struct vb_bench {
+    const char *name;  // "family/kernel"
+    unsigned revision; // raise it when an id comes to mean other work
+    const char *summary;
+    const char *check; // how the output is verified
+    struct vb_axis axes[VB_MAX_AXES];
+    const char *const
+        *defaults; // in the syntax of --set, ending in NULL; each gives the product of its lists
+
+    const char *work_unit, *work_formula;
+    double (*work)(const struct vb_case *test);
+
+    // Builds the plan, or leaves in it a reason to skip.
+    void (*plan)(const struct vb_case *test, struct vb_plan *plan);
+    // Writes seeded inputs, and what `verify` will need to know about them. May be NULL.
+    void (*fill)(struct vb_job *job);
+    // Fails with VB_ERR_WRONG. NULL if there is no output to check.
+    bool (*verify)(struct vb_job *job, struct vb_error *error);
+};
+
+#define vb_wrong(error, ...) vb_fail(error, VB_ERR_WRONG, "wrong output: " __VA_ARGS__)
+
+void vb_job_observe(struct vb_job *job, const char *name, double value);

@@ -1,0 +1,46 @@
+// What a device can do, as plain data.
+#pragma once
+
+#include "base/common.h"
+
+enum vb_feature {
+    VB_STORAGE_16,
+    VB_FLOAT_64,
+    VB_INT_64,
+    VB_SUBGROUP_BALLOT,
+    VB_SUBGROUP_SHUFFLE,
+    VB_SUBGROUP_ARITHMETIC,
+    VB_SUBGROUP_EXTENDED_TYPES,
+    VB_SUBGROUP_SIZE_CONTROL,
+    VB_FULL_SUBGROUPS,
+    VB_BUFFER_ATOMIC_U64,
+    VB_BUFFER_ATOMIC_F32,
+    VB_BUFFER_ATOMIC_F32_ADD,
+    VB_BUFFER_ATOMIC_F32_MIN,
+    VB_BUFFER_ATOMIC_F64_ADD,
+    VB_SHARED_ATOMIC_U64,
+    VB_SHARED_ATOMIC_F32,
+    VB_SHARED_ATOMIC_F32_ADD,
+    VB_SHARED_ATOMIC_F32_MIN,
+    VB_FEATURE_COUNT
+};
+
+// In order of preference.
+enum vb_device_type { VB_DISCRETE, VB_INTEGRATED, VB_VIRTUAL, VB_OTHER, VB_SOFTWARE, VB_DEVICE_TYPE_COUNT };
+
+enum { VB_VENDOR_AMD = 0x1002, VB_VENDOR_NVIDIA = 0x10de, VB_VENDOR_INTEL = 0x8086 };
+
+struct vb_caps {
+    enum vb_device_type type;
+    uint32_t vendor;
+    bool has[VB_FEATURE_COUNT];
+    uint32_t max_invocations, max_shared_bytes, max_groups[3];
+    uint32_t subgroup_size, min_subgroup_size, max_subgroup_size, max_subgroups;
+    uint32_t max_loop_iterations; // of one invocation in all; 0 where the driver sets no limit
+    uint64_t max_storage_range, max_allocation;
+    uint64_t memory; // what our buffers may take at one time
+};
+
+// As the Vulkan specification names them.
+extern const char *const vb_feature_names[VB_FEATURE_COUNT];
+extern const char *const vb_device_type_names[VB_DEVICE_TYPE_COUNT];

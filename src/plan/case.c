@@ -1,0 +1,114 @@
+#include "plan/case.h"
+
+#include "result/json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+size_t vb_bench_axis_count(const struct vb_bench *bench) {
+    size_t count = 0;
+    while (count < VB_MAX_AXES && bench->axes[count].name)
+        count++;
+    return count;
+}
+
+int vb_bench_axis(const struct vb_bench *bench, const char *name) {
+    for (size_t i = 0; i < vb_bench_axis_count(bench); i++)
+        if (!strcmp(bench->axes[i].name, name))
+            return (int)i;
+    return -1;
+}
+
+bool vb_axis_parse(const struct vb_axis *axis, const char *word, uint64_t *value) {
+    if (!axis->choices)
+        return vb_parse_count(word, value) && *value >= axis->min && *value <= axis->max;
+    for (*value = 0; axis->choices[*value]; ++*value)
+        if (!strcmp(word, axis->choices[*value]))
+            return true;
+    return false;
+}
+
+struct vb_word vb_axis_show(const struct vb_axis *axis, uint64_t value) {
+    struct vb_word word;
+    if (axis->choices)
+        VB_COPY(word.text, axis->choices[value]);
+    else
+        VB_FORMAT(word.text, "%" PRIu64, value);
+    return word;
+}
+
+void vb_axis_describe(const struct vb_axis *axis, struct vb_text *out) {
+    if (!axis->choices)
+        vb_text_add(out, "%s to %s", vb_show_count(axis->min).text, vb_show_count(axis->max).text);
+    for (size_t i = 0; axis->choices && axis->choices[i]; i++)
+        vb_text_add(out, "%s%s", i ? ", " : "", axis->choices[i]);
+}
+
+struct vb_case vb_case_initial(const struct vb_bench *bench) {
+    struct vb_case test = {.bench = bench};
+    for (size_t i = 0; i < VB_MAX_AXES; i++)
+        test.value[i] = bench->axes[i].initial;
+    return test;
+}
+
+struct vb_id vb_case_id(const struct vb_case *test) {
+    struct vb_id id;
+    VB_COPY(id.text, test->bench->name);
+    char separator = '/';
+    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
+        const struct vb_axis *axis = &test->bench->axes[i];
+        if (axis->tunable || (axis->optional && test->value[i] == axis->initial))
+            continue;
+        size_t length = strlen(id.text);
+        vb_format(id.text + length, sizeof id.text - length, "%c%s=%s", separator, axis->name,
+                  vb_axis_show(axis, test->value[i]).text);
+        separator = ',';
+    }
+    return id;
+}
+
+bool vb_case_matches(const struct vb_case *test, const char *filter) {
+    return vb_id_matches(vb_case_id(test).text, filter);
+}
+
+double vb_case_work(const struct vb_case *test) {
+    return test->bench->work ? test->bench->work(test) : 0;
+}
+
+static json_t *axes_json(const struct vb_case *test, bool tunable) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
+        const struct vb_axis *axis = &test->bench->axes[i];
+        uint64_t value = test->value[i];
+        if (axis->tunable == tunable && (value || !tunable))
+            json_object_set_new(object, axis->name,
+                                axis->choices ? json_string(axis->choices[value])
+                                              : vb_json_number((double)value));
+    }
+    return object;
+}
+
+bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct vb_error *error) {
+    *record = (struct vb_record){
+        .revision = test->bench->revision,
+        .status = VB_SKIPPED,
+        .work = vb_case_work(test),
+        .primary = "execute",
+        .details = json_pack("{so so}", "axes", axes_json(test, false), "config", axes_json(test, true)),
+    };
+    VB_COPY(record->id, vb_case_id(test).text);
+    if (record->work > 0)
+        VB_COPY(record->work_unit, test->bench->work_unit);
+    return record->details || vb_fail_memory(error);
+}
+
+void vb_job_observe(struct vb_job *job, const char *name, double value) {
+    for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++) {
+        struct vb_observation *slot = &job->observed[i];
+        if (!slot->name[0] || !strcmp(slot->name, name)) {
+            VB_COPY(slot->name, name);
+            slot->value = value;
+            return;
+        }
+    }
+}

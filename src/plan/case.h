@@ -1,0 +1,32 @@
+// Cases: a benchmark with a value on each of its axes.
+#pragma once
+
+#include "base/text.h"
+#include "plan/bench.h"
+#include "result/id.h"
+#include "result/result.h"
+
+struct vb_id {
+    char text[VB_ID_SIZE];
+};
+
+size_t vb_bench_axis_count(const struct vb_bench *bench);
+
+// The axis's index, or -1.
+int vb_bench_axis(const struct vb_bench *bench, const char *name);
+
+bool vb_axis_parse(const struct vb_axis *axis, const char *word, uint64_t *value);
+struct vb_word vb_axis_show(const struct vb_axis *axis, uint64_t value);
+
+// Appends the values that the axis takes: "f32, f16, f64" or "1 to 1Gi".
+void vb_axis_describe(const struct vb_axis *axis, struct vb_text *out);
+
+// Every axis at its initial value.
+struct vb_case vb_case_initial(const struct vb_bench *bench);
+
+struct vb_id vb_case_id(const struct vb_case *test);
+bool vb_case_matches(const struct vb_case *test, const char *filter);
+double vb_case_work(const struct vb_case *test);
+
+// Starts a record with all that is known before the case runs. Tunable axes at 0 are left out of "config".
+bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct vb_error *error);

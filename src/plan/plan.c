@@ -1,0 +1,166 @@
+#include "plan/plan.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void vb_plan_skip(struct vb_plan *plan, const char *format, ...) {
+    if (plan->skip[0])
+        return;
+    va_list args;
+    va_start(args, format);
+    vb_vformat(plan->skip, sizeof plan->skip, format, args);
+    va_end(args);
+}
+
+void vb_plan_require(struct vb_plan *plan, enum vb_feature feature) {
+    if (!plan->caps.has[feature])
+        vb_plan_skip(plan, "the device lacks %s", vb_feature_names[feature]);
+}
+
+uint32_t vb_plan_tune(struct vb_plan *plan, size_t axis, uint64_t preferred) {
+    if (!plan->config.value[axis])
+        plan->config.value[axis] = preferred;
+    return (uint32_t)plan->config.value[axis];
+}
+
+uint32_t vb_plan_tune_workgroup(struct vb_plan *plan, size_t axis, uint32_t preferred) {
+    while (preferred > plan->caps.max_invocations)
+        preferred /= 2;
+    uint32_t size = vb_plan_tune(plan, axis, preferred);
+    if (!vb_is_power_of_two(size))
+        vb_plan_skip(plan, "the configuration is not valid: the workgroup size %u is not a power of two",
+                     size);
+    return size;
+}
+
+uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workgroup) {
+    const struct vb_caps *caps = &plan->caps;
+    if (!plan->config.value[axis] && !(caps->has[VB_SUBGROUP_SIZE_CONTROL] && caps->has[VB_FULL_SUBGROUPS]))
+        return 0;
+    vb_plan_require(plan, VB_SUBGROUP_SIZE_CONTROL);
+    vb_plan_require(plan, VB_FULL_SUBGROUPS);
+    uint32_t size =
+        vb_plan_tune(plan, axis, VB_MAX(VB_MIN(caps->subgroup_size, workgroup), caps->min_subgroup_size));
+    if (!vb_is_power_of_two(size) || size < caps->min_subgroup_size || size > caps->max_subgroup_size)
+        vb_plan_skip(plan, "beyond the device's limits: subgroups of %u, where it has %u to %u", size,
+                     caps->min_subgroup_size, caps->max_subgroup_size);
+    else if (workgroup % size || workgroup / size > caps->max_subgroups)
+        vb_plan_skip(plan,
+                     "beyond the device's limits: a workgroup of %u is not 1 to %u whole subgroups of %u",
+                     workgroup, caps->max_subgroups, size);
+    return size;
+}
+
+const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format, ...) {
+    char name[128];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(name, sizeof name, format, args);
+    va_end(args);
+    for (const struct vb_shader *const *table = vb_shader_tables; *table; table++)
+        for (const struct vb_shader *shader = *table; shader->name; shader++) {
+            if (strcmp(shader->name, name))
+                continue;
+            if (shader->missing)
+                vb_plan_skip(plan, "this build's glslang is too old: it lacks %s", shader->missing);
+            return shader;
+        }
+    vb_plan_skip(plan, "a fault in vkbench: there is no shader \"%s\"", name);
+    return NULL;
+}
+
+// The index of the next item of a fixed array; the last one again if the array is full.
+static uint32_t next_index(struct vb_plan *plan, uint32_t *count, uint32_t capacity) {
+    if (*count < capacity)
+        return (*count)++;
+    vb_plan_skip(plan, "the configuration is not valid: it needs more steps or buffers than a plan holds");
+    return capacity - 1;
+}
+
+static void check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
+                       uint64_t limit) {
+    if (size > limit)
+        vb_plan_skip(plan, "beyond the device's limits: %s of %s, where %s is %s", what,
+                     vb_show_bytes(size).text, limit_name, vb_show_bytes(limit).text);
+}
+
+uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count, uint64_t element_size) {
+    uint64_t size = vb_mul(count, element_size);
+    check_size(plan, "a buffer", size, "the largest allocation", plan->caps.max_allocation);
+    uint32_t index = next_index(plan, &plan->buffer_count, VB_MAX_BUFFERS);
+    plan->buffers[index] = (struct vb_buffer_plan){.size = size, .role = role};
+    return index;
+}
+
+uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program) {
+    const struct vb_caps *caps = &plan->caps;
+    if (program.constants[0] > caps->max_invocations)
+        vb_plan_skip(plan, "beyond the device's limits: a workgroup of %u, where the largest is %u",
+                     program.constants[0], caps->max_invocations);
+    check_size(plan, "shared memory", program.shared_bytes, "the most", caps->max_shared_bytes);
+    if (caps->max_loop_iterations && program.loop_iterations > caps->max_loop_iterations)
+        vb_plan_skip(plan, "this driver ends a shader's loops after %u iterations: the case needs %" PRIu64,
+                     caps->max_loop_iterations, program.loop_iterations);
+    for (uint32_t i = 0; i < plan->program_count; i++) {
+        const struct vb_program *known = &plan->programs[i];
+        if (known->shader == program.shader && known->subgroup_size == program.subgroup_size &&
+            !memcmp(known->constants, program.constants, sizeof program.constants))
+            return i;
+    }
+    uint32_t index = next_index(plan, &plan->program_count, VB_MAX_PROGRAMS);
+    plan->programs[index] = program;
+    return index;
+}
+
+static struct vb_step *add_step(struct vb_plan *plan, struct vb_steps *steps, struct vb_step step) {
+    struct vb_step *slot = &steps->list[next_index(plan, &steps->count, VB_MAX_STEPS)];
+    *slot = step;
+    return slot;
+}
+
+struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, struct vb_dispatch dispatch) {
+    uint64_t rows = vb_div_up(dispatch.groups, plan->caps.max_groups[0]);
+    if (rows > plan->caps.max_groups[1] || dispatch.groups > INT32_MAX)
+        vb_plan_skip(plan, "beyond the device's limits: %" PRIu64 " workgroups", dispatch.groups);
+    struct vb_step step = {
+        .kind = VB_STEP_DISPATCH,
+        .program = dispatch.program,
+        .groups = {(uint32_t)vb_div_up(dispatch.groups, VB_MAX(rows, 1)), (uint32_t)rows, 1},
+        .buffer_count = dispatch.buffer_count,
+    };
+    for (uint32_t i = 0; i < dispatch.buffer_count; i++) {
+        step.buffers[i] = dispatch.buffers[i];
+        check_size(plan, "a buffer", plan->buffers[step.buffers[i]].size, "the storage range",
+                   plan->caps.max_storage_range);
+    }
+    if (dispatch.push)
+        memcpy(step.push, dispatch.push, dispatch.push_size);
+    return add_step(plan, steps, step);
+}
+
+struct vb_step *vb_plan_fill(struct vb_plan *plan, struct vb_steps *steps, uint32_t buffer, uint32_t word) {
+    return add_step(plan, steps, (struct vb_step){.kind = VB_STEP_FILL, VB_BIND(buffer), .fill_word = word});
+}
+
+struct vb_step *vb_plan_copy(struct vb_plan *plan, struct vb_steps *steps, uint32_t from, uint32_t to) {
+    return add_step(plan, steps, (struct vb_step){.kind = VB_STEP_COPY, VB_BIND(from, to)});
+}
+
+uint64_t vb_plan_bytes(const struct vb_plan *plan) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        bytes += plan->buffers[i].size;
+    return bytes;
+}
+
+bool vb_plan_build(struct vb_plan *plan, const struct vb_case *test, const struct vb_caps *caps,
+                   struct vb_error *error) {
+    *plan = (struct vb_plan){.caps = *caps, .config = *test};
+    test->bench->plan(test, plan);
+    if (vb_plan_bytes(plan) > caps->memory)
+        vb_plan_skip(plan, "not enough memory: it needs %s, and %s may be used",
+                     vb_show_bytes(vb_plan_bytes(plan)).text, vb_show_bytes(caps->memory).text);
+    return !plan->skip[0] || vb_fail(error, VB_ERR_SKIP, "%s", plan->skip);
+}

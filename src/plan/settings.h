@@ -1,0 +1,25 @@
+// How a run measures. Plain data, which a supervisor sends to its worker as it is.
+#pragma once
+
+#include "base/file.h"
+
+enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1 };
+
+struct vb_sampling {
+    uint32_t rounds;
+    uint32_t warm_ups, samples; // in each round
+    double sample_ns;           // the batch grows until a sample lasts this long; 0 keeps it at one body
+};
+
+#define VB_SAMPLING_FULL ((struct vb_sampling){.rounds = 12, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
+#define VB_SAMPLING_QUICK ((struct vb_sampling){.rounds = 3, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
+#define VB_SAMPLING_ONCE ((struct vb_sampling){.rounds = 1, .samples = 1})
+
+struct vb_settings {
+    char device[256]; // an index, part of a name or driver, or a UUID; empty for the best one
+    int queue_family;
+    char pipeline_cache[VB_PATH_SIZE]; // empty to compile everything cold
+    bool cold_cache;
+    uint32_t seed;
+    struct vb_sampling sampling;
+};

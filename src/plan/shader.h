@@ -1,0 +1,14 @@
+// The embedded SPIR-V. cmake/Shaders.cmake generates the tables.
+#pragma once
+
+#include "base/common.h"
+
+struct vb_shader {
+    const char *name; // the file under shaders/, then its variant: "reduce/shuffle TYPE=F32 FINISH=ADD"
+    const uint32_t *code;
+    size_t size;
+    const char *missing; // if there is no code: the GLSL extension that the build's glslang did not know
+};
+
+// One table a shader file, each ending in a zeroed entry; NULL ends the list.
+extern const struct vb_shader *const vb_shader_tables[];
