@@ -1,0 +1,77 @@
+#include "shaders/atomic/histogram.h"
+#include "base/random.h"
+#include "benches/numbers.h"
+
+#include <inttypes.h>
+
+enum { METHOD, INPUT, BINS, N, WORKGROUP, ITEMS };
+enum { KEYS, COUNTS };
+
+static double work(const struct vb_case *test) {
+    return (double)test->value[N];
+}
+
+static void plan_histogram(const struct vb_case *test, struct vb_plan *plan) {
+    uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256), items = vb_plan_tune(plan, ITEMS, 16);
+    uint32_t bins = (uint32_t)test->value[BINS];
+    bool privatised = test->value[METHOD];
+    vb_plan_buffer(plan, VB_INPUT, test->value[N], 4);
+    vb_plan_buffer(plan, VB_OUTPUT, bins, 4);
+    vb_plan_fill(plan, &plan->reset, COUNTS, 0);
+    uint32_t program =
+        vb_plan_program(plan, (struct vb_program){
+                                  .shader = vb_plan_shader(plan, "atomic/histogram"),
+                                  .constants = {workgroup, items, privatised, privatised ? bins : 1},
+                                  .shared_bytes = privatised ? bins * 4 : 4,
+                              });
+    struct vb_histogram_push push = {.n = (uint32_t)test->value[N]};
+    vb_plan_dispatch(plan, &plan->body,
+                     (struct vb_dispatch){program, vb_div_up(push.n, 4 * workgroup * items),
+                                          VB_BIND(KEYS, COUNTS), VB_PUSH(push)});
+    plan->reference_size = bins * sizeof(uint32_t);
+}
+
+static void fill(struct vb_job *job) {
+    uint32_t *keys = job->data[KEYS], *counts = job->reference;
+    uint64_t random = job->seed, bins = job->test->value[BINS];
+    int squarings = job->test->value[INPUT] ? 3 : 0;
+    for (uint64_t i = 0; i < job->test->value[N]; i++) {
+        uint64_t fraction = vb_random(&random) >> 32;
+        for (int s = 0; s < squarings; s++)
+            fraction = fraction * fraction >> 32;
+        keys[i] = (uint32_t)(fraction * bins >> 32);
+        counts[keys[i]]++;
+    }
+}
+
+static bool verify(struct vb_job *job, struct vb_error *error) {
+    const uint32_t *found = job->data[COUNTS], *counts = job->reference;
+    for (uint64_t bin = 0; bin < job->test->value[BINS]; bin++) {
+        uint32_t expected = (uint32_t)(counts[bin] * job->runs);
+        if (found[bin] != expected)
+            return vb_wrong(error, "bin %" PRIu64 " holds %u, not %u", bin, found[bin], expected);
+    }
+    return true;
+}
+
+const struct vb_bench vb_atomic_histogram = {
+    .name = "atomic/histogram",
+    .revision = 1,
+    .summary = "A histogram of 32-bit keys: atomics on the result, against a private copy in shared memory.",
+    .check = "Every bin must equal the host's count.",
+    .axes = {{"method", "where the atomics go", VB_CHOICES("global", "private")},
+             {"input",
+              "skewed is a uniform fraction to the 8th power: half the keys are in the first of 256 bins",
+              VB_CHOICES("uniform", "skewed")},
+             {"bins", "counters", .min = 1, .max = 256 * VB_MIB, .initial = 256},
+             {"n", "keys", .min = 1, .max = VB_GIB, .initial = VB_MIB, .safe = 64 * VB_KIB},
+             {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true},
+             {"items", "16-byte loads an invocation", .min = 1, .max = 256, .tunable = true}},
+    .defaults = VB_CHOICES("method=global,private,input=uniform,skewed,n=1Mi,16Mi"),
+    .work_unit = "OP",
+    .work_formula = "n",
+    .work = work,
+    .plan = plan_histogram,
+    .fill = fill,
+    .verify = verify,
+};

@@ -1,0 +1,113 @@
+// Checking C = A B costs only as much as reading it: for a random vector r, C r must equal A (B r).
+#include "benches/matmul/matmul.h"
+
+#include "base/random.h"
+#include "shaders/matmul/matmul.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { SAMPLES = 64 };
+
+struct reference {
+    struct {
+        uint64_t row, column;
+        double value;
+    } samples[SAMPLES];
+    double vectors[]; // r (n elements), B r (k), A B r (m)
+};
+
+struct shape {
+    enum vb_type type;
+    uint64_t m, n, k;
+};
+
+static struct shape shape_of(const struct vb_case *test) {
+    const uint64_t *value = test->value;
+    return (struct shape){(enum vb_type)value[VB_MATMUL_TYPE], value[VB_MATMUL_M], value[VB_MATMUL_N],
+                          value[VB_MATMUL_K]};
+}
+
+enum vb_type vb_matmul_sum_type(const struct vb_case *test) {
+    return shape_of(test).type == VB_F64 ? VB_F64 : VB_F32;
+}
+
+double vb_matmul_work(const struct vb_case *test) {
+    struct shape s = shape_of(test);
+    return 2 * (double)s.m * (double)s.n * (double)s.k;
+}
+
+void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,
+                    uint32_t tile_rows, uint32_t tile_columns) {
+    struct shape s = shape_of(test);
+    vb_type_require(plan, s.type);
+    vb_plan_buffer(plan, VB_INPUT, s.m * s.k, vb_type_size(s.type));
+    vb_plan_buffer(plan, VB_INPUT, s.k * s.n, vb_type_size(s.type));
+    vb_plan_buffer(plan, VB_OUTPUT, s.m * s.n, vb_type_size(vb_matmul_sum_type(test)));
+    struct vb_matmul_push push = {.m = (uint32_t)s.m,
+                                  .n = (uint32_t)s.n,
+                                  .k = (uint32_t)s.k,
+                                  .tiles_n = (uint32_t)vb_div_up(s.n, tile_columns)};
+    vb_plan_dispatch(plan, &plan->body,
+                     (struct vb_dispatch){vb_plan_program(plan, program),
+                                          vb_div_up(s.m, tile_rows) * push.tiles_n,
+                                          VB_BIND(VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C), VB_PUSH(push)});
+    plan->reference_size = sizeof(struct reference) + (s.n + s.k + s.m) * sizeof(double);
+    plan->exact_pass = true;
+}
+
+void vb_matmul_fill(struct vb_job *job) {
+    struct shape s = shape_of(job->test);
+    struct reference *reference = job->reference;
+    void *a = job->data[VB_MATMUL_A], *b = job->data[VB_MATMUL_B];
+    uint64_t random = job->seed;
+    vb_numbers_fill(s.type, a, s.m * s.k, job->exact, &random);
+    vb_numbers_fill(s.type, b, s.k * s.n, job->exact, &random);
+
+    // Weights of ten bits, in [0.5, 1) with a random sign: on exact inputs the projection is exact too.
+    double *r = reference->vectors, *br = r + s.n, *abr = br + s.k;
+    for (uint64_t j = 0; j < s.n; j++) {
+        uint64_t bits = vb_random(&random);
+        r[j] = (double)(512 + bits % 512) / (bits & 512 ? 1024 : -1024);
+    }
+    for (uint64_t i = 0; i < s.k; i++)
+        br[i] = vb_numbers_dot(s.type, b, i * s.n, s.n, r);
+    for (uint64_t i = 0; i < s.m; i++)
+        abr[i] = vb_numbers_dot(s.type, a, i * s.k, s.k, br);
+
+    for (size_t i = 0; i < SAMPLES; i++) {
+        // The first four are the corners.
+        uint64_t row = i < 4 ? i / 2 * (s.m - 1) : vb_random_below(&random, s.m);
+        uint64_t column = i < 4 ? i % 2 * (s.n - 1) : vb_random_below(&random, s.n);
+        reference->samples[i].row = row;
+        reference->samples[i].column = column;
+        for (uint64_t d = 0; d < s.k; d++)
+            reference->samples[i].value +=
+                vb_number_get(s.type, a, row * s.k + d) * vb_number_get(s.type, b, d * s.n + column);
+    }
+}
+
+bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
+    struct shape s = shape_of(job->test);
+    const struct reference *reference = job->reference;
+    const double *r = reference->vectors, *abr = r + s.n + s.k;
+    const void *c = job->data[VB_MATMUL_C];
+    enum vb_type type = vb_matmul_sum_type(job->test);
+    // Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of
+    // about 0.58, whose average size over the k steps stays far below 2 sqrt(k).
+    double tolerance = job->exact ? 0 : VB_EPSILON * (double)s.k * 2 * sqrt((double)s.k);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        uint64_t row = reference->samples[i].row, column = reference->samples[i].column;
+        double found = vb_number_get(type, c, row * s.n + column);
+        if (!vb_close(found, reference->samples[i].value, tolerance))
+            return vb_wrong(error, "C[%" PRIu64 "][%" PRIu64 "] is %.9g, not %.9g", row, column, found,
+                            reference->samples[i].value);
+    }
+    // The weights' random signs make a row's errors add in quadrature.
+    for (uint64_t row = 0; row < s.m; row++) {
+        double found = vb_numbers_dot(type, c, row * s.n, s.n, r);
+        if (!vb_close(found, abr[row], tolerance * sqrt((double)s.n)))
+            return vb_wrong(error, "row %" PRIu64 " of C projects to %.9g, not %.9g", row, found, abr[row]);
+    }
+    return true;
+}

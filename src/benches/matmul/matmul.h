@@ -1,0 +1,33 @@
+// What the matmul kernels share: the problem, its data and its check.
+#pragma once
+
+#include "benches/numbers.h"
+
+// The type's choices are in the order of enum vb_type.
+enum { VB_MATMUL_TYPE, VB_MATMUL_M, VB_MATMUL_N, VB_MATMUL_K, VB_MATMUL_AXES };
+enum { VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C };
+
+#define VB_MATMUL_SIZE(name, help)                                                                           \
+    { name, help, .min = 1, .max = VB_GIB, .initial = 64, .safe = 64 }
+#define VB_MATMUL_SIZES                                                                                      \
+    VB_MATMUL_SIZE("m", "rows of A and C"), VB_MATMUL_SIZE("n", "columns of B and C"),                       \
+        VB_MATMUL_SIZE("k", "columns of A and rows of B")
+
+#define VB_MATMUL_SQUARE(size) "m=" #size ",n=" #size ",k=" #size
+
+#define VB_MATMUL_COMMON                                                                                     \
+    .work_unit = "FLOP", .work_formula = "2 * m * n * k", .work = vb_matmul_work, .fill = vb_matmul_fill,    \
+    .verify = vb_matmul_verify,                                                                              \
+    .check = "Every row of C by a random projection, and 64 elements directly: exactly on small integers, "  \
+             "then within a rounding bound on the random data that is timed."
+
+double vb_matmul_work(const struct vb_case *test);
+void vb_matmul_fill(struct vb_job *job);
+bool vb_matmul_verify(struct vb_job *job, struct vb_error *error);
+
+// The type of C, and of the sums.
+enum vb_type vb_matmul_sum_type(const struct vb_case *test);
+
+// Adds the three buffers, and a dispatch of `program` with one workgroup for each tile of C.
+void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,
+                    uint32_t tile_rows, uint32_t tile_columns);

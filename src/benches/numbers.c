@@ -1,0 +1,118 @@
+#include "benches/numbers.h"
+
+#include "base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+// Eight bytes of elements are (random & keep) | set: the first pair for random data, the second for exact.
+static const struct {
+    size_t size;
+    const char *variant;
+    uint64_t keep[2], set[2];
+} types[] = {
+    [VB_F32] = {4, "F32", {0x807fffff807fffff, 0x8060000080600000}, {0x3f0000003f000000, 0x4080000040800000}},
+    [VB_F16] = {2, "F16", {0x83ff83ff83ff83ff, 0x8300830083008300}, {0x3800380038003800, 0x4400440044004400}},
+    [VB_F64] = {8, "F64", {0x800fffffffffffff, 0x800c000000000000}, {0x3fe0000000000000, 0x4010000000000000}},
+    [VB_U32] = {4, "U32", {0x7fffffff7fffffff, 0x7fffffff7fffffff}, {0x0000010000000100, 0x0000010000000100}},
+    [VB_U64] = {8, "U64", {0x7fffffff, 0x7fffffff}, {0x100, 0x100}},
+};
+
+size_t vb_type_size(enum vb_type type) {
+    return types[type].size;
+}
+
+const char *vb_type_variant(enum vb_type type) {
+    return types[type].variant;
+}
+
+void vb_type_require(struct vb_plan *plan, enum vb_type type) {
+    if (type == VB_F16)
+        vb_plan_require(plan, VB_STORAGE_16);
+    else if (type == VB_F64)
+        vb_plan_require(plan, VB_FLOAT_64);
+    else if (type == VB_U64)
+        vb_plan_require(plan, VB_INT_64);
+}
+
+void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random) {
+    uint64_t bytes = count * types[type].size, keep = types[type].keep[exact], set = types[type].set[exact];
+    uint64_t state = *random, at = 0, word;
+    for (; at + sizeof word <= bytes; at += sizeof word) {
+        word = (vb_random(&state) & keep) | set;
+        memcpy((char *)data + at, &word, sizeof word);
+    }
+    word = (vb_random(&state) & keep) | set;
+    memcpy((char *)data + at, &word, bytes - at);
+    *random = state;
+}
+
+// Moving the fields of a normal half into a float's leaves only the exponent's bias to correct.
+static inline float widen_half(uint16_t half) {
+    uint32_t bits = (uint32_t)(half & 0x8000) << 16 | (uint32_t)(half & 0x7fff) << 13;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value * 0x1p112F;
+}
+
+static uint16_t narrow_half(float value) {
+    uint32_t bits;
+    value *= 0x1p-112F;
+    memcpy(&bits, &value, sizeof bits);
+    return (uint16_t)((bits >> 16 & 0x8000) | (bits >> 13 & 0x7fff));
+}
+
+static inline double get(enum vb_type type, const void *data, uint64_t index) {
+    switch (type) {
+    case VB_F32:
+        return ((const float *)data)[index];
+    case VB_F16:
+        return widen_half(((const uint16_t *)data)[index]);
+    case VB_F64:
+        return ((const double *)data)[index];
+    case VB_U32:
+        return ((const uint32_t *)data)[index];
+    default:
+        return (double)((const uint64_t *)data)[index];
+    }
+}
+
+double vb_number_get(enum vb_type type, const void *data, uint64_t index) {
+    return get(type, data, index);
+}
+
+void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) {
+    if (type == VB_F32)
+        ((float *)data)[index] = (float)value;
+    else if (type == VB_F16)
+        ((uint16_t *)data)[index] = narrow_half((float)value);
+    else if (type == VB_F64)
+        ((double *)data)[index] = value;
+    else if (type == VB_U32)
+        ((uint32_t *)data)[index] = (uint32_t)value;
+    else
+        ((uint64_t *)data)[index] = (uint64_t)value;
+}
+
+// Four sums, because one would wait on its own additions, and these loops run over gigabytes.
+static inline double dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
+                         const double *weights) {
+    double sums[4] = {0};
+    uint64_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        for (uint64_t j = 0; j < 4; j++)
+            sums[j] += get(type, data, first + i + j) * (weights ? weights[i + j] : 1);
+    for (; i < count; i++)
+        sums[0] += get(type, data, first + i) * (weights ? weights[i] : 1);
+    return sums[0] + sums[1] + sums[2] + sums[3];
+}
+
+double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
+                      const double *weights) {
+    // A constant type gives the commonest one a loop of its own.
+    return type == VB_F32 ? dot(VB_F32, data, first, count, weights) : dot(type, data, first, count, weights);
+}
+
+bool vb_close(double found, double expected, double tolerance) {
+    return fabs(found - expected) <= tolerance;
+}

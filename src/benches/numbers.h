@@ -1,0 +1,34 @@
+// Arrays of the element types that kernels read: seeded contents, and arithmetic on them in double.
+#pragma once
+
+#include "plan/plan.h"
+
+enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64 };
+
+// One unit in the last place of a float in [1, 2). Vulkan lets an operation round either way, and promises
+// doubles no more precision than floats, so this bounds the relative error of one operation on both.
+#define VB_EPSILON 0x1p-23
+
+size_t vb_type_size(enum vb_type type);
+
+// As the TYPE variant of a shader has it: "F32".
+const char *vb_type_variant(enum vb_type type);
+
+// Skips unless the device can load the type and compute with it.
+void vb_type_require(struct vb_plan *plan, enum vb_type type);
+
+// Floats get a random sign and a full mantissa, with a magnitude in [0.5, 1); with `exact`, a whole
+// magnitude from 4 to 7. Integers get 31 random bits with bit 8 set. So no term is too small to be missed.
+void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random);
+
+double vb_number_get(enum vb_type type, const void *data, uint64_t index);
+
+// `value` must be one that the type holds exactly, and for f16 a normal one.
+void vb_number_set(enum vb_type type, void *data, uint64_t index, double value);
+
+// The sum of data[first + i] * weights[i]; of the elements themselves if `weights` is NULL.
+double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
+                      const double *weights);
+
+// False for NaN.
+bool vb_close(double found, double expected, double tolerance);
