@@ -1,0 +1,32 @@
+# Finds glslang, the Vulkan headers, volk and Jansson. The loader is opened at run time, and is not linked.
+
+function(vkbench_need variable what package)
+  if(NOT ${variable})
+    message(FATAL_ERROR "${what} was not found. On Debian and Ubuntu, install ${package}, or use scripts/run.")
+  endif()
+endfunction()
+
+set(prefixes ${VKBENCH_TOOLCHAIN} $ENV{VULKAN_SDK})
+
+find_program(GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR HINTS ${prefixes} PATH_SUFFIXES bin)
+vkbench_need(GLSLANG glslang glslang-tools)
+execute_process(COMMAND ${GLSLANG} --version OUTPUT_VARIABLE GLSLANG_VERSION)
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" GLSLANG_VERSION "${GLSLANG_VERSION}")
+
+find_path(VULKAN_INCLUDE vulkan/vulkan.h HINTS ${prefixes} PATH_SUFFIXES include)
+vkbench_need(VULKAN_INCLUDE vulkan/vulkan.h libvulkan-dev)
+
+# volk.h includes volk.c under VOLK_IMPLEMENTATION, which works however a distribution packages the two.
+find_path(VOLK_INCLUDE volk.c HINTS ${prefixes} PATH_SUFFIXES include volk include/volk)
+vkbench_need(VOLK_INCLUDE "volk (the Vulkan meta-loader)" libvulkan-volk-dev)
+file(CONFIGURE OUTPUT generated/volk_implementation.c CONTENT "#define VOLK_IMPLEMENTATION\n#include <volk.h>\n")
+add_library(vkbench_volk STATIC ${PROJECT_BINARY_DIR}/generated/volk_implementation.c)
+target_include_directories(vkbench_volk SYSTEM PUBLIC ${VULKAN_INCLUDE} ${VOLK_INCLUDE})
+target_link_libraries(vkbench_volk PUBLIC ${CMAKE_DL_LIBS})
+
+find_path(JANSSON_INCLUDE jansson.h)
+find_library(JANSSON_LIBRARY NAMES libjansson.a jansson)
+vkbench_need(JANSSON_LIBRARY Jansson libjansson-dev)
+add_library(vkbench_jansson INTERFACE)
+target_include_directories(vkbench_jansson SYSTEM INTERFACE ${JANSSON_INCLUDE})
+target_link_libraries(vkbench_jansson INTERFACE ${JANSSON_LIBRARY})

@@ -1,0 +1,53 @@
+#include "cli/cli.h"
+
+#include "base/system.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+int vb_cli_fail(const struct vb_error *error) {
+    // A message may quote a file, so it passes through a page, line by line.
+    struct vb_page page = {0};
+    for (const char *line = error->message;; line++) {
+        int length = (int)strcspn(line, "\n");
+        vb_page_add(&page, VB_PLAIN, "%s%.*s", line == error->message ? "vkbench: " : "", length, line);
+        vb_page_newline(&page);
+        line += length;
+        if (!*line)
+            break;
+    }
+    fputs(page.text.failed ? "vkbench: out of memory\n" : vb_text_string(&page.text), stderr);
+    vb_text_free(&page.text);
+    switch (error->code) {
+    case VB_ERR_USAGE:
+    case VB_ERR_FILE:
+        return VKBENCH_EXIT_USAGE;
+    case VB_ERR_NO_DEVICE:
+        return VKBENCH_EXIT_NO_DEVICE;
+    case VB_ERR_CANCELLED:
+        return 128 + vb_interrupted();
+    default:
+        return VKBENCH_EXIT_FAULT;
+    }
+}
+
+struct vb_page vb_cli_page(FILE *stream) {
+    const char *no_colour = getenv("NO_COLOR");
+    return (struct vb_page){.colour = vb_terminal_columns(stream) && !(no_colour && no_colour[0])};
+}
+
+int vb_cli_print(struct vb_page *page, FILE *stream) {
+    struct vb_error error = {0};
+    if (page->text.failed)
+        vb_error_memory(&error);
+    else if (fputs(vb_text_string(&page->text), stream) < 0 || fflush(stream))
+        vb_error_set(&error, VB_ERR_FILE, "cannot write the output: %s", strerror(errno));
+    vb_text_free(&page->text);
+    return error.code ? vb_cli_fail(&error) : VKBENCH_EXIT_OK;
+}
+
+struct vb_link vb_cli_link(const struct vb_options *options) {
+    return (struct vb_link){.executable = options->in_process ? NULL : vb_process_self(),
+                            .cancelled = vb_interrupted};
+}

@@ -1,0 +1,111 @@
+#include "cli/cli.h"
+#include "plan/plan.h"
+
+enum { INDENT = 15 };
+
+static void add_axes(struct vb_page *page, const struct vb_bench *bench, bool tunable) {
+    const char *title = tunable ? "Tunable axes, which say only how the work is done" : "Problem axes";
+    for (size_t i = 0; i < vb_bench_axis_count(bench); i++) {
+        const struct vb_axis *axis = &bench->axes[i];
+        if (axis->tunable != tunable)
+            continue;
+        if (title)
+            vb_page_paragraph(page, VB_DIM, "", 2, "%s", title);
+        title = NULL;
+        char label[64];
+        struct vb_text values = {0};
+        VB_FORMAT(label, "    %s", axis->name);
+        vb_axis_describe(axis, &values);
+        vb_page_paragraph(page, VB_PLAIN, label, INDENT, "%s: %s", vb_text_string(&values), axis->help);
+        vb_text_free(&values);
+    }
+}
+
+static void add_kernel(struct vb_page *page, const struct vb_bench *bench) {
+    vb_page_paragraph(page, VB_BOLD, "", 0, "%s, revision %u", bench->name, bench->revision);
+    vb_page_paragraph(page, VB_PLAIN, "  Measures", INDENT, "%s", bench->summary);
+    vb_page_paragraph(page, VB_PLAIN, "  Check", INDENT, "%s", bench->check);
+    if (bench->work)
+        vb_page_paragraph(page, VB_PLAIN, "  Work", INDENT, "%s, in %s", bench->work_formula,
+                          bench->work_unit);
+    add_axes(page, bench, false);
+    add_axes(page, bench, true);
+}
+
+static void add_steps(struct vb_page *page, const struct vb_plan *plan, const char *label,
+                      const struct vb_steps *steps) {
+    for (const struct vb_step *step = steps->list; step < steps->list + steps->count; step++) {
+        const struct vb_program *program = &plan->programs[step->program];
+        if (step->kind == VB_STEP_DISPATCH)
+            vb_page_paragraph(page, VB_PLAIN, label, INDENT, "%u x %u workgroups of %u: %s", step->groups[0],
+                              step->groups[1], program->constants[0], program->shader->name);
+        else
+            vb_page_paragraph(page, VB_PLAIN, label, INDENT, "%s %s",
+                              step->kind == VB_STEP_FILL ? "fill" : "copy",
+                              vb_show_bytes(plan->buffers[step->buffers[0]].size).text);
+    }
+}
+
+static void add_plan(struct vb_page *page, const struct vb_run *run, const struct vb_case *test) {
+    struct vb_plan plan;
+    struct vb_error skip;
+    vb_page_paragraph(page, VB_DIM, "", 2, "On %s", vb_result_string(&run->result, "device", "name"));
+    if (!vb_plan_build(&plan, test, &run->caps, &skip)) {
+        vb_page_paragraph(page, VB_YELLOW, "    skipped", INDENT, "%s", skip.message);
+        return;
+    }
+    struct vb_text config = {0};
+    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++)
+        if (test->bench->axes[i].tunable && plan.config.value[i])
+            vb_text_add(&config, "%s=%s ", test->bench->axes[i].name,
+                        vb_axis_show(&test->bench->axes[i], plan.config.value[i]).text);
+    if (config.length)
+        vb_page_paragraph(page, VB_PLAIN, "    config", INDENT, "%s", vb_text_string(&config));
+    vb_text_free(&config);
+    vb_page_paragraph(page, VB_PLAIN, "    buffers", INDENT, "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
+    add_steps(page, &plan, "    untimed", &plan.reset);
+    add_steps(page, &plan, "    timed", &plan.body);
+}
+
+// All but this part of an explanation works without a device.
+static bool add_device_part(struct vb_page *page, const struct vb_options *options,
+                            const struct vb_case *test, struct vb_error *error) {
+    struct vb_run run = {.link = vb_cli_link(options)};
+    bool opened = vb_options_settings(options, &run.settings, error) && vb_run_open(&run, error);
+    if (opened)
+        add_plan(page, &run, test);
+    else
+        vb_page_paragraph(page, VB_DIM, "", 2, "There is no device to show its plan on.");
+    vb_run_free(&run);
+    return opened || error->code == VB_ERR_NO_DEVICE;
+}
+
+int vb_cli_explain(const struct vb_options *options) {
+    const char *filter = options->operand;
+    struct vb_selection selection = {.filters = {&filter, 1}, .sets = options->selection.sets};
+    struct vb_cases cases;
+    struct vb_error error;
+    if (!vb_select(&selection, &cases, &error))
+        return vb_cli_fail(&error);
+    struct vb_page page = vb_cli_page(stdout);
+    for (size_t i = 0; i < cases.count; i++) {
+        const struct vb_case *test = &cases.list[i];
+        if (!i || test->bench != test[-1].bench) {
+            if (i)
+                vb_page_newline(&page);
+            add_kernel(&page, test->bench);
+            vb_page_paragraph(&page, VB_DIM, "", 2, cases.count > 1 ? "Cases" : "Case");
+        }
+        if (test->bench->work)
+            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s: %.0f %s", vb_case_id(test).text,
+                              vb_case_work(test), test->bench->work_unit);
+        else
+            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(test).text);
+    }
+    bool ok = cases.count > 1 || add_device_part(&page, options, cases.list, &error);
+    vb_cases_free(&cases);
+    if (ok)
+        return vb_cli_print(&page, stdout);
+    vb_text_free(&page.text);
+    return vb_cli_fail(&error);
+}

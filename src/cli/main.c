@@ -1,0 +1,44 @@
+#include "base/build.h"
+#include "cli/cli.h"
+
+#include <string.h>
+
+static int print_help(FILE *stream) {
+    struct vb_page page = vb_cli_page(stream);
+    vb_options_help(&page);
+    return vb_cli_print(&page, stream);
+}
+
+static int dispatch(const struct vb_options *options) {
+    static int (*const commands[VB_CMD_COUNT])(const struct vb_options *) = {
+        [VB_CMD_RUN] = vb_cli_run,
+        [VB_CMD_DEVICES] = vb_cli_devices,
+        [VB_CMD_EXPLAIN] = vb_cli_explain,
+        [VB_CMD_SHOW] = vb_cli_show,
+    };
+    if (options->help)
+        return print_help(stdout);
+    if (options->version) {
+        printf("vkbench %s (%s, %s, %s)\n", vkbench_version(), vb_build.commit, vb_build.type,
+               vb_build.shader_compiler);
+        return VKBENCH_EXIT_OK;
+    }
+    return options->list ? vb_cli_list(options) : commands[options->command](options);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 2 && !strcmp(argv[1], VB_WORKER_ARGUMENT) && vb_worker_serve())
+        return VKBENCH_EXIT_OK;
+    if (argc < 2) {
+        print_help(stderr);
+        return VKBENCH_EXIT_USAGE;
+    }
+    struct vb_options options;
+    struct vb_error error;
+    bool parsed = vb_options_parse(&options, argc, argv, &error);
+    if (parsed && options.in_process)
+        vb_worker_set_environment();
+    int status = parsed ? dispatch(&options) : vb_cli_fail(&error);
+    vb_options_free(&options);
+    return status;
+}

@@ -1,0 +1,220 @@
+#include "cli/options.h"
+
+#include "base/match.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum kind { FLAG, VALUE, LIST };
+enum {
+    RUN = 1 << VB_CMD_RUN,
+    DEVICES = 1 << VB_CMD_DEVICES,
+    EXPLAIN = 1 << VB_CMD_EXPLAIN,
+    SHOW = 1 << VB_CMD_SHOW,
+    ANY = 0xff
+};
+
+static const struct command {
+    const char *name, *operand, *help;
+} commands[] = {
+    [VB_CMD_RUN] = {"vkbench", NULL, NULL},
+    [VB_CMD_DEVICES] = {"devices", NULL, "List the Vulkan devices."},
+    [VB_CMD_EXPLAIN] = {"explain", "CASE",
+                        "Say what a case, kernel or family measures, and how it is checked."},
+    [VB_CMD_SHOW] = {"show", "FILE", "Print the tables of a saved result."},
+};
+
+#define AT(member) offsetof(struct vb_options, member)
+
+static const struct option {
+    const char *name, *value;
+    enum kind kind;
+    size_t offset;
+    unsigned commands;
+    const char *help;
+} table[] = {
+    {"--all", NULL, FLAG, AT(all), RUN, "Run every default case."},
+    {"--filter", "PATTERN", LIST, AT(selection.filters), RUN | SHOW,
+     "Only the cases whose id matches, such as 'matmul/*'. * also matches /. Repeatable."},
+    {"--set", "AXIS=V[,V...]", LIST, AT(selection.sets), RUN | EXPLAIN,
+     "Override an axis, such as n=1024,16Mi or type=f16. Repeatable."},
+    {"--quick", NULL, FLAG, AT(selection.quick), RUN,
+     "The smallest case of each kernel and type, in 3 rounds."},
+    {"--list", NULL, FLAG, AT(list), RUN, "Print the ids of the selected cases, and run nothing."},
+    {"--device", "N|NAME|UUID", VALUE, AT(device), RUN | EXPLAIN,
+     "By index, part of its name or driver, or UUID. Default: discrete, then integrated, then software."},
+    {"--queue-family", "N", VALUE, AT(queue_family), RUN | EXPLAIN,
+     "Default: a compute-only family if there is one."},
+    {"--out", "FILE|DIR|-", VALUE, AT(out), RUN,
+     "A new file, a folder, or - for JSON on standard output. Default: results/."},
+    {"--pipeline-cache", "FILE", VALUE, AT(pipeline_cache), RUN,
+     "Keep compiled pipelines between runs, and skip the cold compiles."},
+    {"--cold-cache", NULL, FLAG, AT(cold_cache), RUN, "Evict the GPU's data caches before each body."},
+    {"--seed", "N", VALUE, AT(seed), RUN, "Of the inputs and the order of sampling. Default: 1."},
+    {"--once", NULL, FLAG, AT(once), RUN, "For profilers: check each case, and time a single body."},
+    {"--in-process", NULL, FLAG, AT(in_process), RUN | DEVICES | EXPLAIN,
+     "For debuggers: no worker process, and so no recovery from a crash."},
+    {"--format", "table", VALUE, AT(format), SHOW, "How show prints."},
+    {"--help", NULL, FLAG, AT(help), ANY, "Print this."},
+    {"--version", NULL, FLAG, AT(version), ANY, "Print the version."},
+};
+
+static bool fail_unknown(const char *what, const char *word, struct vb_error *error) {
+    char dashed[128];
+    VB_FORMAT(dashed, "--%s", word + strspn(word, "-"));
+    struct vb_nearest option = {.typed = dashed}, command = {.typed = dashed + 2};
+    for (size_t i = 0; i < VB_COUNT(table); i++)
+        vb_nearest_offer(&option, table[i].name);
+    for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
+        vb_nearest_offer(&command, commands[i].name);
+    if (word[0] != '-' && strchr(word, '/'))
+        return vb_fail(error, VB_ERR_USAGE, "unknown command \"%.200s\"; did you mean --filter '%.200s'?",
+                       word, word);
+    bool is_option =
+        word[0] == '-' ? option.distance <= command.distance + 1 : option.distance < command.distance;
+    return vb_fail(error, VB_ERR_USAGE, "unknown %s \"%.200s\"; did you mean \"%s\"?", what, word,
+                   is_option ? option.best : command.best);
+}
+
+static bool take_word(struct vb_options *options, const char *word, struct vb_error *error) {
+    if (options->command == VB_CMD_RUN) {
+        for (enum vb_command i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
+            if (!strcmp(word, commands[i].name))
+                options->command = i;
+        return options->command != VB_CMD_RUN || fail_unknown("command", word, error);
+    }
+    if (options->operand || !commands[options->command].operand)
+        return vb_fail(error, VB_ERR_USAGE, "%s does not expect \"%.200s\"", commands[options->command].name,
+                       word);
+    options->operand = word;
+    return true;
+}
+
+static bool store(struct vb_options *options, const struct option *option, const char *value,
+                  struct vb_error *error) {
+    void *field = (char *)options + option->offset;
+    if (option->kind == FLAG) {
+        *(bool *)field = true;
+        return !value || vb_fail(error, VB_ERR_USAGE, "%s takes no value", option->name);
+    }
+    if (!value || !value[0])
+        return vb_fail(error, VB_ERR_USAGE, "%s needs a value: %s", option->name, option->value);
+    if (option->kind == VALUE) {
+        *(const char **)field = value;
+        return true;
+    }
+    struct vb_strings *strings = field;
+    const char **grown = vb_grow(strings->list, strings->count, sizeof *grown);
+    if (!grown)
+        return vb_fail_memory(error);
+    strings->list = grown;
+    grown[strings->count++] = value;
+    return true;
+}
+
+static const struct option *find_option(const char *word) {
+    word = strcmp(word, "-h") ? word : "--help";
+    size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < VB_COUNT(table); i++)
+        if (strlen(table[i].name) == length && !strncmp(word, table[i].name, length))
+            return &table[i];
+    return NULL;
+}
+
+static bool check_command(const struct vb_options *options, const bool *given, struct vb_error *error) {
+    const struct command *command = &commands[options->command];
+    if (options->help || options->version)
+        return true;
+    for (size_t i = 0; i < VB_COUNT(table); i++)
+        if (given[i] && !(table[i].commands & 1U << options->command))
+            return vb_fail(error, VB_ERR_USAGE, "%s does not apply to %s", table[i].name,
+                           options->command == VB_CMD_RUN ? "a run" : command->name);
+    if (command->operand && !options->operand)
+        return vb_fail(error, VB_ERR_USAGE, "usage: vkbench %s %s", command->name, command->operand);
+    return true;
+}
+
+bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct vb_error *error) {
+    *options = (struct vb_options){0};
+    bool given[VB_COUNT(table)] = {false};
+    for (int i = 1; i < argc; i++) {
+        if (argv[i][0] != '-') {
+            if (!take_word(options, argv[i], error))
+                return false;
+            continue;
+        }
+        const struct option *option = find_option(argv[i]);
+        if (!option) {
+            char name[128];
+            VB_FORMAT(name, "%.*s", (int)strcspn(argv[i], "="), argv[i]);
+            return fail_unknown("option", name, error);
+        }
+        const char *value = strchr(argv[i], '=');
+        if (value)
+            value++;
+        else if (option->kind != FLAG && i + 1 < argc && strncmp(argv[i + 1], "--", 2))
+            value = argv[++i];
+        if (!store(options, option, value, error))
+            return false;
+        given[option - table] = true;
+    }
+    return check_command(options, given, error);
+}
+
+void vb_options_free(struct vb_options *options) {
+    free(options->selection.filters.list);
+    free(options->selection.sets.list);
+}
+
+static bool parse_number(const char *name, const char *text, uint64_t max, uint64_t *value,
+                         struct vb_error *error) {
+    return !text || (vb_parse_count(text, value) && *value <= max) ||
+           vb_fail(error, VB_ERR_USAGE, "%s takes a whole number from 0 to %" PRIu64 ", not \"%.200s\"", name,
+                   max, text);
+}
+
+static bool copy_text(const char *name, const char *text, char *out, size_t size, struct vb_error *error) {
+    vb_format(out, size, "%s", text ? text : "");
+    return !text || strlen(text) < size || vb_fail(error, VB_ERR_USAGE, "the value of %s is too long", name);
+}
+
+bool vb_options_settings(const struct vb_options *options, struct vb_settings *settings,
+                         struct vb_error *error) {
+    uint64_t family = 0, seed = 1;
+    if (!parse_number("--queue-family", options->queue_family, 255, &family, error) ||
+        !parse_number("--seed", options->seed, UINT32_MAX, &seed, error))
+        return false;
+    *settings = (struct vb_settings){
+        .queue_family = options->queue_family ? (int)family : VB_ANY_QUEUE_FAMILY,
+        .cold_cache = options->cold_cache,
+        .seed = (uint32_t)seed,
+        .sampling = options->once              ? VB_SAMPLING_ONCE
+                    : options->selection.quick ? VB_SAMPLING_QUICK
+                                               : VB_SAMPLING_FULL,
+    };
+    return copy_text("--device", options->device, settings->device, sizeof settings->device, error) &&
+           copy_text("--pipeline-cache", options->pipeline_cache, settings->pipeline_cache,
+                     sizeof settings->pipeline_cache, error);
+}
+
+static void add_entry(struct vb_page *page, const char *name, const char *value, const char *help) {
+    char label[64];
+    VB_FORMAT(label, "  %s %s", name, value ? value : "");
+    vb_page_paragraph(page, VB_PLAIN, label, 26, "%s", help);
+}
+
+void vb_options_help(struct vb_page *page) {
+    vb_text_add(&page->text, "vkbench: verified Vulkan compute microbenchmarks\n\n"
+                             "Usage: vkbench --all [options]\n"
+                             "       vkbench --filter PATTERN [options]\n"
+                             "       vkbench COMMAND [options]\n\nCommands:\n");
+    for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
+        add_entry(page, commands[i].name, commands[i].operand, commands[i].help);
+    vb_text_add(&page->text, "\nOptions:\n");
+    for (size_t i = 0; i < VB_COUNT(table); i++)
+        add_entry(page, table[i].name, table[i].value, table[i].help);
+    vb_text_add(&page->text,
+                "\nExit status: 0 fine, skips included; 1 a case was wrong or failed; 2 bad usage, a bad "
+                "file or\nnothing matched; 3 no usable device.\n");
+}

@@ -1,0 +1,25 @@
+// The command line. One table drives both parsing and help.
+#pragma once
+
+#include "plan/settings.h"
+#include "report/terminal.h"
+#include "runner/select.h"
+
+enum vb_command { VB_CMD_RUN, VB_CMD_DEVICES, VB_CMD_EXPLAIN, VB_CMD_SHOW, VB_CMD_COUNT };
+
+struct vb_options {
+    enum vb_command command;
+    const char *operand;
+    struct vb_selection selection;
+    bool all, list, once, in_process, cold_cache, help, version;
+    const char *device, *queue_family, *out, *pipeline_cache, *seed, *format;
+};
+
+// Free the options even if this fails.
+bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct vb_error *error);
+void vb_options_free(struct vb_options *options);
+
+bool vb_options_settings(const struct vb_options *options, struct vb_settings *settings,
+                         struct vb_error *error);
+
+void vb_options_help(struct vb_page *page);

@@ -1,0 +1,35 @@
+#include "cli/progress.h"
+
+#include "base/system.h"
+
+static void draw_bar(const struct vb_progress *progress, unsigned columns) {
+    static const char full[] = "####################", empty[] = "....................";
+    int width = (int)sizeof full - 1, filled = (int)(progress->fraction * width);
+    unsigned seconds = (unsigned)(progress->left_ns / VB_SECOND + 0.999);
+    char left[32] = "estimating", line[VB_ID_SIZE + 128];
+    if (progress->left_ns > 0)
+        VB_FORMAT(left, "%u:%02u left", seconds / 60, seconds % 60);
+    VB_FORMAT(line, "[%.*s%.*s] %3.0f%%  %s  %s", filled, full, width - filled, empty,
+              100 * progress->fraction, left, progress->id);
+    fprintf(stderr, "\r%.*s\033[K", (int)columns - 1, line);
+}
+
+void vb_progress_show(void *context, const struct vb_progress *progress) {
+    struct vb_progress_view *view = context;
+    unsigned columns = vb_terminal_columns(stderr);
+    // Drawing wakes the terminal, which may use the very GPU that is being measured.
+    if (columns && vb_now() - view->drawn_at > 200 * VB_MS) {
+        draw_bar(progress, columns);
+        view->drawn_at = vb_now();
+    }
+    if (!columns && !vb_same_family(view->family, progress->id)) {
+        VB_FORMAT(view->family, "%.*s", (int)vb_id_family_length(progress->id), progress->id);
+        fprintf(stderr, "vkbench: running %s (%zu of %zu cases done)\n", view->family, progress->done,
+                progress->total);
+    }
+}
+
+void vb_progress_clear(const struct vb_progress_view *view) {
+    if (view->drawn_at > 0)
+        fputs("\r\033[K", stderr);
+}

@@ -1,0 +1,16 @@
+// Progress on standard error: a bar on a terminal, and elsewhere a line for each family.
+#pragma once
+
+#include "runner/run.h"
+
+// Zero it to start.
+struct vb_progress_view {
+    char family[VB_ID_SIZE];
+    double drawn_at;
+};
+
+// For vb_run.progress, with a view as the context.
+void vb_progress_show(void *context, const struct vb_progress *progress);
+
+// Removes the bar.
+void vb_progress_clear(const struct vb_progress_view *view);

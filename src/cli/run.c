@@ -1,0 +1,78 @@
+#include "base/system.h"
+#include "cli/cli.h"
+#include "cli/progress.h"
+#include "report/report.h"
+#include "result/json.h"
+#include "result/store.h"
+
+#include <string.h>
+
+static void print_notes(struct vb_text *notes) {
+    for (const char *line = vb_text_string(notes); *line; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        fprintf(stderr, "vkbench: %.*s\n", length, line);
+        line += length;
+    }
+    vb_text_free(notes);
+}
+
+static int print_json(const struct vb_result *result) {
+    struct vb_page page = {0};
+    struct vb_error error;
+    vb_result_write(result, &page.text, &error); // a failure stays in the text, which reports it
+    return vb_cli_print(&page, stdout);
+}
+
+// `path` is NULL for JSON on standard output; the tables then go to standard error.
+static int measure(struct vb_run *run, const struct vb_cases *cases, char *path) {
+    FILE *stream = path ? stdout : stderr;
+    struct vb_page page = vb_cli_page(stream);
+    vb_report_banner(&page, &run->result);
+    vb_cli_print(&page, stream);
+    print_notes(&run->notes);
+
+    struct vb_progress_view view = {0};
+    struct vb_error stopped, unsaved;
+    run->progress = vb_progress_show;
+    run->context = &view;
+    bool finished = vb_run_cases(run, cases, &stopped);
+    vb_run_close(run);
+    // Saved before anything is printed, in case printing is what ends this process.
+    bool saved = path && vb_result_save(&run->result, path, &unsaved);
+    int status = path ? VKBENCH_EXIT_OK : print_json(&run->result);
+    vb_progress_clear(&view);
+    print_notes(&run->notes);
+
+    vb_report_tables(&page, &run->result);
+    vb_report_summary(&page, &run->result);
+    if (saved)
+        vb_text_add(&page.text, "Saved to %s\n", path);
+    if (vb_cli_print(&page, stream))
+        status = VKBENCH_EXIT_USAGE;
+    if (path && !saved)
+        status = vb_cli_fail(&unsaved);
+    if (!finished)
+        return vb_cli_fail(&stopped);
+    bool fault = vb_result_count(&run->result, VB_WRONG) || vb_result_count(&run->result, VB_FAILED);
+    return status ? status : fault ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
+}
+
+int vb_cli_run(const struct vb_options *options) {
+    const struct vb_selection *selection = &options->selection;
+    const char *out = options->out ? options->out : "results/";
+    bool to_file = strcmp(out, "-");
+    char path[VB_PATH_SIZE];
+    struct vb_run run = {.link = vb_cli_link(options)};
+    struct vb_cases cases = {0};
+    struct vb_error error;
+    vb_catch_interrupts();
+    bool ready =
+        vb_options_settings(options, &run.settings, &error) && vb_select(selection, &cases, &error) &&
+        (options->all || selection->quick || selection->filters.count || selection->sets.count ||
+         vb_fail(&error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter")) &&
+        vb_run_open(&run, &error) && (!to_file || vb_result_choose_path(&run.result, out, path, &error));
+    int status = ready ? measure(&run, &cases, to_file ? path : NULL) : vb_cli_fail(&error);
+    vb_run_free(&run);
+    vb_cases_free(&cases);
+    return status;
+}

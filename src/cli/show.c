@@ -1,0 +1,40 @@
+#include "cli/cli.h"
+#include "report/report.h"
+#include "result/json.h"
+
+#include <string.h>
+
+static bool keep_matching(struct vb_result *result, const struct vb_strings *filters,
+                          struct vb_error *error) {
+    size_t kept = 0;
+    for (size_t i = 0; i < result->record_count; i++) {
+        bool matches = false;
+        for (size_t f = 0; f < filters->count; f++)
+            matches |= vb_id_matches(result->records[i].id, filters->list[f]);
+        if (matches)
+            result->records[kept++] = result->records[i];
+        else
+            vb_record_free(&result->records[i]);
+    }
+    result->record_count = kept;
+    return kept || vb_fail(error, VB_ERR_USAGE, "no case in the file matches \"%.200s\"", filters->list[0]);
+}
+
+int vb_cli_show(const struct vb_options *options) {
+    struct vb_result result = {0};
+    struct vb_error error;
+    const struct vb_strings *filters = &options->selection.filters;
+    bool ok =
+        !options->format || !strcmp(options->format, "table") ||
+        vb_fail(&error, VB_ERR_USAGE, "unknown format \"%.200s\"; did you mean \"table\"?", options->format);
+    ok = ok && vb_result_load(&result, options->operand, &error) &&
+         (!filters->count || keep_matching(&result, filters, &error));
+    struct vb_page page = vb_cli_page(stdout);
+    if (ok) {
+        vb_report_banner(&page, &result);
+        vb_report_tables(&page, &result);
+        vb_report_summary(&page, &result);
+    }
+    vb_result_free(&result);
+    return ok ? vb_cli_print(&page, stdout) : vb_cli_fail(&error);
+}

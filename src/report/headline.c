@@ -1,0 +1,30 @@
+#include "report/headline.h"
+
+#include "base/match.h"
+
+const struct vb_headline vb_headlines[] = {
+    {"f32 matmul", "matmul/*/type=f32,*", false},
+    {"f16 matmul", "matmul/*/type=f16,*", false},
+    {"f64 matmul", "matmul/*/type=f64,*", false},
+    {"f32 sum by shuffles", "reduce/shuffle/type=f32,op=sum,*", true},
+    {"u32 atomic add", "atomic/global/type=u32,op=add,addresses=1048576,*", false},
+    {0},
+};
+
+static bool is_better(const struct vb_headline *headline, const struct vb_record *a,
+                      const struct vb_record *b) {
+    double rate_a = vb_record_rate(a), rate_b = vb_record_rate(b);
+    if (headline->bandwidth && rate_a > 0 && rate_b > 0 && a->work != b->work)
+        return a->work > b->work;
+    return rate_a > rate_b;
+}
+
+const struct vb_record *vb_headline_case(const struct vb_headline *headline, const struct vb_result *result) {
+    const struct vb_record *best = NULL;
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (vb_glob(headline->pattern, record->id) && (!best || is_better(headline, record, best)))
+            best = record;
+    }
+    return best;
+}

@@ -1,0 +1,18 @@
+// The few figures that sum up a device.
+#pragma once
+
+#include "result/result.h"
+
+struct vb_headline {
+    const char *label;
+    const char *pattern; // of the cases that can give it
+    // A bandwidth comes from the largest working set, the one least served by caches. Otherwise the best
+    // rate is taken.
+    bool bandwidth;
+};
+
+// Ends with a zeroed entry.
+extern const struct vb_headline vb_headlines[];
+
+// The case that gives the figure. If none has a rate, one that says why; NULL if none was in the run.
+const struct vb_record *vb_headline_case(const struct vb_headline *headline, const struct vb_result *result);

@@ -1,0 +1,25 @@
+// A result as people read it in a terminal. The three parts are printed in this order.
+#pragma once
+
+#include "report/terminal.h"
+#include "result/result.h"
+
+// The device, the driver and the manner of the run. It needs only the result's header.
+void vb_report_banner(struct vb_page *page, const struct vb_result *result);
+
+// A table for each family, of the cases that have figures.
+void vb_report_tables(struct vb_page *page, const struct vb_result *result);
+
+// Skips by reason, what went wrong, the headline figures and the totals.
+void vb_report_summary(struct vb_page *page, const struct vb_result *result);
+
+// Above this spread, a figure is flagged as noisy.
+#define VB_NOISY_SPREAD 0.05
+
+// "0.4%", or "-" for a figure from a single round.
+struct vb_word vb_show_spread(struct vb_figure figure);
+
+struct vb_word vb_show_rate(const struct vb_record *record);
+
+// The id's axes as words: "type=f32 n=4Mi", or without `names` "f32 4Mi".
+void vb_show_axes(const char *id, bool names, char *out, size_t size);

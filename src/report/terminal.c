@@ -1,0 +1,77 @@
+#include "report/terminal.h"
+
+#include <string.h>
+
+static bool continues_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
+size_t vb_text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++)
+        width += !continues_character(*text);
+    return width;
+}
+
+void vb_page_add(struct vb_page *page, enum vb_style style, const char *format, ...) {
+    static const char *const codes[] = {"", "1", "2", "31", "33"};
+    char text[1024];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(text, sizeof text, format, args);
+    va_end(args);
+    bool styled = page->colour && style != VB_PLAIN;
+    if (styled)
+        vb_text_add(&page->text, "\033[%sm", codes[style]);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        bool c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0; // U+009B starts an escape sequence too
+        vb_text_append(&page->text, c1 || *c < ' ' || *c == 0x7f ? "?" : (const char *)c, 1);
+        c += c1;
+    }
+    if (styled)
+        vb_text_add(&page->text, "\033[0m");
+}
+
+void vb_page_pad(struct vb_page *page, size_t spaces) {
+    vb_text_add(&page->text, "%*s", (int)spaces, "");
+}
+
+void vb_page_newline(struct vb_page *page) {
+    while (page->text.length && page->text.data[page->text.length - 1] == ' ')
+        page->text.length--;
+    vb_text_add(&page->text, "\n");
+}
+
+// The bytes of `text` that go on a line of `width` characters: up to a space, if there is one.
+static size_t line_length(const char *text, size_t width) {
+    size_t end = 0, space = 0;
+    for (size_t used = 0; text[end] && (used < width || continues_character(text[end])); end++) {
+        used += !continues_character(text[end]);
+        space = text[end + 1] == ' ' ? end + 1 : space;
+    }
+    return text[end] && space ? space : end;
+}
+
+void vb_page_paragraph(struct vb_page *page, enum vb_style style, const char *label, size_t indent,
+                       const char *format, ...) {
+    char text[2048];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(text, sizeof text, format, args);
+    va_end(args);
+    size_t used = vb_text_width(label);
+    vb_page_add(page, VB_PLAIN, "%s", label);
+    const char *rest = text;
+    do {
+        if (used && used >= indent && rest == text && strspn(label, " ") < used) {
+            vb_page_newline(page);
+            used = 0;
+        }
+        size_t length = line_length(rest, VB_COLUMNS - indent);
+        vb_page_pad(page, indent - VB_MIN(used, indent));
+        vb_page_add(page, style, "%.*s", (int)length, rest);
+        vb_page_newline(page);
+        rest += length + strspn(rest + length, " ");
+        used = 0;
+    } while (*rest);
+}

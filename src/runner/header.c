@@ -1,0 +1,75 @@
+#include "runner/header.h"
+
+#include "base/build.h"
+#include "base/match.h"
+#include "base/system.h"
+#include "result/json.h"
+
+#include <string.h>
+
+static bool steers_a_driver(const char *name) {
+    static const char *const prefixes[] = {"VK_",      "MESA_",    "RADV_", "ACO_",  "AMD_",  "AMDGPU_",
+                                           "ANV_",     "INTEL_",   "NVK_",  "__GL_", "__NV_", "LP_",
+                                           "GALLIUM_", "GALLIVM_", "NIR_",  "MVK_",  "DRI_",  "SWIFTSHADER_"};
+    static const char *const secrets[] = {"TOKEN", "KEY", "SECRET", "PASS", "LICENSE", "USER"};
+    for (size_t i = 0; i < VB_COUNT(secrets); i++)
+        if (vb_contains_nocase(name, secrets[i]))
+            return false;
+    for (size_t i = 0; i < VB_COUNT(prefixes); i++)
+        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
+            return true;
+    return false;
+}
+
+// Of a path, only the name of a driver's manifest is kept.
+static const char *without_path(const char *value) {
+    const char *slash = strrchr(value, '/');
+    return !slash ? value : vb_glob("*.json", slash) ? slash + 1 : "(a path)";
+}
+
+static json_t *environment_json(void) {
+    json_t *variables = json_object();
+    for (char *const *entry = vb_environment(); *entry; entry++) {
+        char name[128];
+        size_t length = strcspn(*entry, "=");
+        VB_FORMAT(name, "%.*s", (int)length, *entry);
+        if ((*entry)[length] && steers_a_driver(name))
+            json_object_set_new(variables, name, vb_json_text(without_path(*entry + length + 1)));
+    }
+    return variables;
+}
+
+json_t *vb_header_create(const struct vb_settings *settings, json_t *device, bool in_process) {
+    const struct vb_sampling *sampling = &settings->sampling;
+    struct vb_host host = vb_host_describe();
+    char started[32];
+    vb_utc_now(started, sizeof started);
+    // clang-format off
+    return json_pack("{ss sI s{si si si so sb sb sb} s{ss ss ss ss ss} s{so so so si sI so} sO s[]}",
+                     "started", started,
+                     "seed", (json_int_t)settings->seed,
+                     "sampling",
+                         "rounds", (int)sampling->rounds,
+                         "warm_ups", (int)sampling->warm_ups,
+                         "samples", (int)sampling->samples,
+                         "sample_ns", vb_json_number(sampling->sample_ns),
+                         "cold_cache", settings->cold_cache,
+                         "pipeline_cache", settings->pipeline_cache[0] != 0,
+                         "in_process", in_process,
+                     "tool",
+                         "version", vb_build.version,
+                         "commit", vb_build.commit,
+                         "shader_compiler", vb_build.shader_compiler,
+                         "compiler", vb_build.compiler,
+                         "build_type", vb_build.type,
+                     "host",
+                         "os", vb_json_text(host.os),
+                         "architecture", vb_json_text(host.architecture),
+                         "cpu", vb_json_text(host.cpu),
+                         "cores", (int)host.cores,
+                         "memory_bytes", (json_int_t)host.memory,
+                         "environment", environment_json(),
+                     "device", device,
+                     "findings");
+    // clang-format on
+}

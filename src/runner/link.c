@@ -1,0 +1,109 @@
+#include "runner/link.h"
+
+#include "base/system.h"
+#include "base/text.h"
+#include "benches/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A request is at most some ten submits of the longest body that we allow, or a few compiles.
+#define DEFAULT_DEADLINE (90 * VB_SECOND)
+#define EXIT_GRACE (10 * VB_SECOND)
+#define JSON_LIMIT (16 * VB_MIB)
+
+struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *test) {
+    struct vb_request request;
+    memset(&request, 0, sizeof request);
+    request.op = op;
+    request.slot = slot;
+    if (test) {
+        while (vb_benches[request.bench] != test->bench)
+            request.bench++;
+        memcpy(request.value, test->value, sizeof request.value);
+    }
+    return request;
+}
+
+bool vb_link_is_up(const struct vb_link *link) {
+    return link->local || link->process.id;
+}
+
+static bool stop(struct vb_link *link, double grace, char *ending, size_t size) {
+    vb_worker_destroy(link->local);
+    link->local = NULL;
+    return !link->process.id || vb_process_end(&link->process, grace, ending, size);
+}
+
+bool vb_link_close(struct vb_link *link, struct vb_error *error) {
+    char ending[128];
+    return stop(link, EXIT_GRACE, ending, sizeof ending) ||
+           vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
+}
+
+static enum vb_read receive(struct vb_link *link, double limit, struct vb_reply *reply, json_t **json) {
+    struct vb_patience patience = {vb_now() + limit, link->cancelled};
+    enum vb_read outcome = vb_channel_read(link->process.channel, reply, sizeof *reply, patience);
+    if (outcome != VB_READ_DONE || !reply->json_size)
+        return outcome;
+    char *text = reply->json_size <= JSON_LIMIT ? malloc(reply->json_size) : NULL;
+    outcome =
+        text ? vb_channel_read(link->process.channel, text, reply->json_size, patience) : VB_READ_CLOSED;
+    if (outcome == VB_READ_DONE)
+        *json = json_loadb(text, reply->json_size, 0, NULL);
+    free(text);
+    return outcome;
+}
+
+static bool call_process(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
+                         json_t **json, struct vb_error *error) {
+    if (!link->process.id && !vb_process_spawn(&link->process, link->executable, VB_WORKER_ARGUMENT, error))
+        return false;
+    double limit = link->deadline > 0 ? link->deadline : DEFAULT_DEADLINE;
+    enum vb_read outcome = vb_channel_write(link->process.channel, request, sizeof *request)
+                               ? receive(link, limit, reply, json)
+                               : VB_READ_CLOSED;
+    if (outcome == VB_READ_DONE)
+        return true;
+    char ending[128];
+    stop(link, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
+    if (outcome == VB_READ_LATE)
+        return vb_fail(error, VB_ERR_LOST, "the worker hung: it gave no answer in %.0f s, and was killed",
+                       limit / VB_SECOND);
+    if (link->cancelled && link->cancelled())
+        return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+    return vb_fail(error, VB_ERR_LOST, "the worker crashed: it %s", ending);
+}
+
+static bool call_local(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
+                       json_t **json, struct vb_error *error) {
+    if (link->cancelled && link->cancelled())
+        return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+    if (!link->local)
+        link->local = vb_worker_create();
+    if (!link->local)
+        return vb_fail_memory(error);
+    *json = vb_worker_handle(link->local, request, reply);
+    return true;
+}
+
+bool vb_link_call(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
+                  json_t **json, struct vb_error *error) {
+    json_t *received = NULL;
+    if (!(link->executable ? call_process : call_local)(link, request, reply, &received, error))
+        return false;
+    if (!reply->error.code && json && !received)
+        vb_error_memory(&reply->error);
+    if (!reply->error.code && json)
+        *json = received;
+    else
+        json_decref(received);
+    if (!reply->error.code)
+        return true;
+    *error = reply->error;
+    if (error->code == VB_ERR_LOST) {
+        char ending[128];
+        stop(link, 0, ending, sizeof ending);
+    }
+    return false;
+}

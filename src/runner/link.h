@@ -1,0 +1,27 @@
+// The supervisor's end of a worker, which is another process or, for debuggers, this one.
+#pragma once
+
+#include "base/process.h"
+#include "runner/worker.h"
+
+// Set the first three fields and zero the rest. A worker starts with the first call.
+struct vb_link {
+    const char *executable; // NULL for a worker in this process
+    int (*cancelled)(void); // may be NULL
+    double deadline;        // for each request, in nanoseconds; 0 for the default
+    struct vb_process process;
+    struct vb_worker *local;
+};
+
+// A request about `test`, which may be NULL.
+struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *test);
+
+// `json` may be NULL; otherwise a successful reply must have some. After a crash, a hang or a lost device the
+// error is VB_ERR_LOST, and the worker is gone.
+bool vb_link_call(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
+                  json_t **json, struct vb_error *error);
+
+bool vb_link_is_up(const struct vb_link *link);
+
+// Fails, with how it ended, if the worker did not exit cleanly.
+bool vb_link_close(struct vb_link *link, struct vb_error *error);

@@ -1,0 +1,111 @@
+#include "runner/predict.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A short time is mostly overhead and idle cores, so scaling it up gives only an upper bound. One this long
+// scales well.
+#define BELIEVABLE (8 * VB_MS)
+
+// The most that a probe is expected to take.
+#define PROBE_LIMIT (40 * VB_MS)
+
+bool vb_predictor_learn(struct vb_predictor *predictor, const struct vb_case *test, double ns,
+                        struct vb_error *error) {
+    struct vb_timing *grown = vb_grow(predictor->known, predictor->known_count, sizeof *grown);
+    if (!grown)
+        return vb_fail_memory(error);
+    predictor->known = grown;
+    grown[predictor->known_count++] = (struct vb_timing){*test, ns};
+    return true;
+}
+
+void vb_predictor_free(struct vb_predictor *predictor) {
+    free(predictor->known);
+    predictor->known = NULL;
+    predictor->known_count = 0;
+}
+
+// The same kernel, no larger on any size axis, and equal on the others.
+static bool is_within(const struct vb_case *small, const struct vb_case *large) {
+    if (small->bench != large->bench)
+        return false;
+    for (size_t i = 0; i < VB_MAX_AXES; i++)
+        if (large->bench->axes[i].safe ? small->value[i] > large->value[i]
+                                       : small->value[i] != large->value[i])
+            return false;
+    return true;
+}
+
+// The product of the size axes.
+static double volume(const struct vb_case *test) {
+    double product = 1;
+    for (size_t i = 0; i < VB_MAX_AXES; i++)
+        product *= test->bench->axes[i].safe ? (double)test->value[i] : 1;
+    return product;
+}
+
+static const struct vb_timing *largest_within(const struct vb_predictor *predictor,
+                                              const struct vb_case *test) {
+    const struct vb_timing *best = NULL;
+    for (size_t i = 0; i < predictor->known_count; i++) {
+        const struct vb_timing *timing = &predictor->known[i];
+        if (is_within(&timing->test, test) && (!best || volume(&timing->test) >= volume(&best->test)))
+            best = timing;
+    }
+    return best;
+}
+
+static double scale(const struct vb_timing *from, const struct vb_case *to, bool quadratic) {
+    double ratio = volume(to) / volume(&from->test);
+    return from->ns * ratio * (quadratic ? ratio : 1);
+}
+
+// Halves the size that is furthest above that of `floor`. False if none is above it.
+static bool halve(struct vb_case *test, const struct vb_case *floor) {
+    size_t widest = 0;
+    double most = 1;
+    for (size_t i = 0; i < VB_MAX_AXES; i++) {
+        double ratio = test->bench->axes[i].safe ? (double)test->value[i] / (double)floor->value[i] : 0;
+        if (ratio > most) {
+            most = ratio;
+            widest = i;
+        }
+    }
+    if (most > 1)
+        test->value[widest] = VB_MAX(test->value[widest] / 2, floor->value[widest]);
+    return most > 1;
+}
+
+static struct vb_case safe_size(const struct vb_case *test) {
+    struct vb_case safe = *test;
+    for (size_t i = 0; i < VB_MAX_AXES; i++)
+        if (test->bench->axes[i].safe)
+            safe.value[i] = VB_MIN(test->value[i], test->bench->axes[i].safe);
+    return safe;
+}
+
+bool vb_predict(struct vb_predictor *predictor, const struct vb_case *test, bool quadratic, double limit,
+                double *ns, struct vb_error *error) {
+    struct vb_case next = safe_size(test);
+    *ns = 0;
+    if (volume(&next) >= volume(test))
+        return true;
+    for (;;) {
+        const struct vb_timing *base = largest_within(predictor, test);
+        if (base) {
+            *ns = scale(base, test, quadratic);
+            if (*ns <= limit || base->ns >= BELIEVABLE)
+                return true;
+            next = *test;
+            while (scale(base, &next, quadratic) > VB_MIN(limit, PROBE_LIMIT) && halve(&next, &base->test))
+                continue;
+            if (volume(&next) <= volume(&base->test))
+                return true;
+        }
+        double measured;
+        if (!predictor->probe(predictor->context, &next, &measured, error) ||
+            !vb_predictor_learn(predictor, &next, measured, error))
+            return false;
+    }
+}

@@ -1,0 +1,26 @@
+// Predicting one body's time from smaller sizes of the same kernel, so that no submit runs away.
+#pragma once
+
+#include "plan/case.h"
+
+struct vb_timing {
+    struct vb_case test;
+    double ns;
+};
+
+struct vb_predictor {
+    // Times a case that is known to be short.
+    bool (*probe)(void *context, const struct vb_case *test, double *ns, struct vb_error *error);
+    void *context;
+    struct vb_timing *known;
+    size_t known_count;
+};
+
+// Probes ever larger sizes until the prediction is within `limit`, or rests on a time long enough to be
+// believed. `ns` is 0 for a case that is small enough to need no prediction.
+bool vb_predict(struct vb_predictor *predictor, const struct vb_case *test, bool quadratic, double limit,
+                double *ns, struct vb_error *error);
+
+bool vb_predictor_learn(struct vb_predictor *predictor, const struct vb_case *test, double ns,
+                        struct vb_error *error);
+void vb_predictor_free(struct vb_predictor *predictor);

@@ -1,0 +1,36 @@
+// What a supervisor and its worker say to each other. Both are the same executable, so the messages are
+// plain structures. A reply is followed by `json_size` bytes of JSON.
+#pragma once
+
+#include "plan/bench.h"
+#include "plan/settings.h"
+
+#define VB_WORKER_ARGUMENT "--worker"
+
+// How many cases a worker holds prepared at once.
+enum { VB_MAX_SLOTS = 128 };
+
+enum vb_op {
+    VB_OP_DEVICES, // replies with the list of devices
+    VB_OP_OPEN,    // opens the device of `settings`; replies with `caps`, and {"device", "notes"}
+    VB_OP_PROBE,   // replies with `body_ns`
+    VB_OP_PREPARE, // puts the case in `slot`; replies with `body_ns` and `round_ns`
+    VB_OP_SAMPLE,  // takes a round of `slot`
+    VB_OP_RELEASE, // empties `slot`; replies with its record
+    VB_OP_SAVE,    // writes the pipeline cache to its file
+};
+
+struct vb_request {
+    enum vb_op op;
+    uint32_t slot;
+    uint32_t bench; // an index into vb_benches
+    uint64_t value[VB_MAX_AXES];
+    struct vb_settings settings;
+};
+
+struct vb_reply {
+    struct vb_error error; // VB_OK on success
+    struct vb_caps caps;
+    double body_ns, round_ns;
+    uint64_t json_size;
+};

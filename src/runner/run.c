@@ -1,0 +1,63 @@
+#include "runner/run.h"
+
+#include "base/system.h"
+#include "runner/header.h"
+
+static bool open_device(struct vb_run *run, json_t **opened, struct vb_error *error) {
+    struct vb_request request = vb_request_make(VB_OP_OPEN, 0, NULL);
+    struct vb_reply reply;
+    request.settings = run->settings;
+    if (!vb_link_call(&run->link, &request, &reply, opened, error)) {
+        if (error->code == VB_ERR_LOST)
+            vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
+        return false;
+    }
+    run->caps = reply.caps;
+    return true;
+}
+
+bool vb_run_open(struct vb_run *run, struct vb_error *error) {
+    json_t *opened;
+    if (!open_device(run, &opened, error))
+        return false;
+    const char *notes = json_string_value(json_object_get(opened, "notes"));
+    vb_text_add(&run->notes, "%s", notes ? notes : "");
+    if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
+        vb_text_add(&run->notes, "%s\n", VB_NVIDIA_ADVICE);
+    run->result.header =
+        vb_header_create(&run->settings, json_object_get(opened, "device"), !run->link.executable);
+    json_decref(opened);
+    return run->result.header || vb_fail_memory(error);
+}
+
+bool vb_run_revive(struct vb_run *run, struct vb_error *error) {
+    json_t *opened;
+    if (vb_link_is_up(&run->link))
+        return true;
+    if (!open_device(run, &opened, error))
+        return false;
+    // A GPU that has just been lost may be gone from the list, and the best device is then another one.
+    const json_t *now = json_object_get(opened, "device");
+    bool same = json_equal(json_object_get(now, "name"), vb_result_value(&run->result, "device", "name")) &&
+                json_equal(json_object_get(now, "driver"), vb_result_value(&run->result, "device", "driver"));
+    json_decref(opened);
+    return same || vb_fail(error, VB_ERR_NO_DEVICE, "the device did not come back after it was lost");
+}
+
+void vb_run_close(struct vb_run *run) {
+    struct vb_request request = vb_request_make(VB_OP_SAVE, 0, NULL);
+    struct vb_reply reply;
+    struct vb_error error;
+    if (run->settings.pipeline_cache[0] && run->result.complete && vb_link_is_up(&run->link) &&
+        !vb_link_call(&run->link, &request, &reply, NULL, &error))
+        vb_text_add(&run->notes, "the pipeline cache was not saved: %s\n", error.message);
+    if (!vb_link_close(&run->link, &error))
+        vb_text_add(&run->notes, "%s\n", error.message);
+}
+
+void vb_run_free(struct vb_run *run) {
+    struct vb_error ignored;
+    vb_link_close(&run->link, &ignored);
+    vb_result_free(&run->result);
+    vb_text_free(&run->notes);
+}

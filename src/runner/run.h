@@ -1,0 +1,39 @@
+// A run: the supervisor's side. It owns the schedule and the result, and never touches Vulkan.
+#pragma once
+
+#include "runner/assign.h"
+#include "runner/link.h"
+
+struct vb_progress {
+    const char *id; // the case in hand
+    size_t done, total;
+    double fraction; // of the time
+    double left_ns;  // 0 until there is something to estimate it from
+};
+
+// Set the fields down to `context`, and zero the rest.
+struct vb_run {
+    struct vb_settings settings;
+    struct vb_link link;
+    void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
+    void *context;
+
+    struct vb_caps caps;
+    struct vb_result result;
+    struct vb_text notes; // lines for the user
+};
+
+// Opens the device, and fills `caps` and the result's header.
+bool vb_run_open(struct vb_run *run, struct vb_error *error);
+
+// Starts a new worker on the same device if the last one was lost.
+bool vb_run_revive(struct vb_run *run, struct vb_error *error);
+
+// Adds a record for each case; a case that is wrong or fails does not make this fail. If it does fail, the
+// result keeps the cases that were finished, and is not `complete`.
+bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
+
+// Saves the pipeline cache and ends the worker. Trouble with either goes to the notes.
+void vb_run_close(struct vb_run *run);
+
+void vb_run_free(struct vb_run *run);

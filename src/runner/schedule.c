@@ -1,0 +1,218 @@
+// The order of a run. As many of a family's cases as fit in memory are prepared together, and then sampled
+// in rounds, so that a slow spell of the machine is spread over all of them instead of falling on one.
+#include "base/random.h"
+#include "base/system.h"
+#include "plan/plan.h"
+#include "result/json.h"
+#include "runner/predict.h"
+#include "runner/run.h"
+
+#include <stdlib.h>
+
+// The longest body of a default case. Some ninety are run, so this bounds what a case costs.
+#define BUDGET (100 * VB_MS)
+#define SOFTWARE_BUDGET (50 * VB_MS)
+
+// The longest body of any case. Windows resets a GPU after 2 s; a software device has only our own deadline.
+#define WATCHDOG (1 * VB_SECOND)
+#define SOFTWARE_WATCHDOG (5 * VB_SECOND)
+
+enum state { WAITING, PREPARED, SETTLED };
+
+struct entry {
+    const struct vb_case *test;
+    struct vb_record record;
+    enum state state;
+    uint64_t bytes;
+    double round_ns;
+    uint32_t rounds_done;
+};
+
+struct schedule {
+    struct vb_run *run;
+    struct vb_predictor predictor;
+    struct entry *entries;
+    size_t count;
+    struct entry *group[VB_MAX_SLOTS]; // by slot
+    uint32_t group_size;
+    uint64_t group_bytes, random;
+    double started;
+};
+
+static void report_progress(const struct schedule *s, const struct entry *current) {
+    struct vb_progress progress = {.id = current->record.id, .total = s->count};
+    if (!s->run->progress)
+        return;
+    // What the prepared cases still need is known. The rest are taken to cost what the others did.
+    double elapsed = vb_now() - s->started, pending = 0;
+    size_t seen = 0;
+    for (const struct entry *entry = s->entries; entry < s->entries + s->count; entry++) {
+        progress.done += entry->state == SETTLED;
+        seen += entry->state != WAITING;
+        if (entry->state == PREPARED)
+            pending += entry->round_ns * (s->run->settings.sampling.rounds - entry->rounds_done);
+    }
+    if (seen >= VB_MIN(3, s->count)) {
+        progress.left_ns = pending + (elapsed + pending) / (double)seen * (double)(s->count - seen);
+        progress.fraction = elapsed / (elapsed + progress.left_ns);
+    }
+    s->run->progress(s->run->context, &progress);
+}
+
+// Ends a case without a figure. False if the trouble is not the case's, and ends the run.
+static bool settle(struct schedule *s, struct entry *entry, const struct vb_error *error) {
+    if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE)
+        return false;
+    bool skip = error->code == VB_ERR_SKIP || error->code == VB_ERR_MEMORY;
+    entry->record.status = skip ? VB_SKIPPED : error->code == VB_ERR_WRONG ? VB_WRONG : VB_FAILED;
+    VB_COPY(entry->record.reason, error->message);
+    entry->state = SETTLED;
+    // What a lost worker held must start again: its samples were never verified.
+    for (uint32_t slot = 0; slot < s->group_size && !vb_link_is_up(&s->run->link); slot++)
+        if (s->group[slot]->state == PREPARED)
+            s->group[slot]->state = WAITING;
+    return true;
+}
+
+static bool call(struct schedule *s, enum vb_op op, uint32_t slot, const struct vb_case *test,
+                 struct vb_reply *reply, json_t **json, struct vb_error *error) {
+    struct vb_request request = vb_request_make(op, slot, test);
+    return vb_run_revive(s->run, error) && vb_link_call(&s->run->link, &request, reply, json, error);
+}
+
+static bool probe(void *context, const struct vb_case *test, double *ns, struct vb_error *error) {
+    struct vb_reply reply;
+    if (!call(context, VB_OP_PROBE, 0, test, &reply, NULL, error))
+        return false;
+    *ns = reply.body_ns;
+    return true;
+}
+
+static bool check_time(struct schedule *s, const struct entry *entry, bool quadratic,
+                       struct vb_error *error) {
+    bool software = s->run->caps.type == VB_SOFTWARE, asked = entry->test->asked;
+    double watchdog = software ? SOFTWARE_WATCHDOG : WATCHDOG, budget = software ? SOFTWARE_BUDGET : BUDGET;
+    double limit = asked ? watchdog : budget, ns;
+    if (!vb_predict(&s->predictor, entry->test, quadratic, limit, &ns, error))
+        return false;
+    return ns <= limit || vb_fail(error, VB_ERR_SKIP, "%s %s a body: predicted %s",
+                                  asked ? "it would risk a watchdog, at over" : "beyond the time budget of",
+                                  vb_show_time(limit).text, vb_show_time(ns).text);
+}
+
+static bool prepare(struct schedule *s, uint32_t slot, struct vb_error *error) {
+    struct entry *entry = s->group[slot];
+    struct vb_reply reply;
+    report_progress(s, entry);
+    if (!call(s, VB_OP_PREPARE, slot, entry->test, &reply, NULL, error))
+        return settle(s, entry, error);
+    entry->state = PREPARED;
+    entry->round_ns = reply.round_ns;
+    entry->rounds_done = 0;
+    return reply.body_ns <= 0 || vb_predictor_learn(&s->predictor, entry->test, reply.body_ns, error);
+}
+
+static bool collect(struct schedule *s, uint32_t slot, struct vb_error *error) {
+    struct entry *entry = s->group[slot];
+    struct vb_record record = {0};
+    struct vb_reply reply;
+    json_t *json = NULL;
+    bool ok =
+        call(s, VB_OP_RELEASE, slot, NULL, &reply, &json, error) && vb_record_from_json(&record, json, error);
+    json_decref(json);
+    vb_record_free(ok ? &entry->record : &record);
+    if (!ok)
+        return settle(s, entry, error);
+    entry->record = record;
+    entry->state = SETTLED;
+    return true;
+}
+
+static bool sample(struct schedule *s, uint32_t slot, struct vb_error *error) {
+    struct entry *entry = s->group[slot];
+    struct vb_reply reply;
+    report_progress(s, entry);
+    if (call(s, VB_OP_SAMPLE, slot, NULL, &reply, NULL, error))
+        return ++entry->rounds_done < s->run->settings.sampling.rounds || collect(s, slot, error);
+    struct vb_error ignored;
+    if (vb_link_is_up(&s->run->link))
+        call(s, VB_OP_RELEASE, slot, NULL, &reply, NULL, &ignored);
+    return settle(s, entry, error);
+}
+
+static uint32_t count_in_group(const struct schedule *s, enum state state) {
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < s->group_size; slot++)
+        count += s->group[slot]->state == state;
+    return count;
+}
+
+// A worker is lost only together with a case, so this ends.
+static bool finish_group(struct schedule *s, struct vb_error *error) {
+    uint32_t order[VB_MAX_SLOTS];
+    for (uint32_t slot = 0; slot < VB_MAX_SLOTS; slot++)
+        order[slot] = slot;
+    while (count_in_group(s, SETTLED) < s->group_size) {
+        bool preparing = count_in_group(s, WAITING) > 0;
+        vb_shuffle(&s->random, order, s->group_size);
+        for (uint32_t i = 0; i < s->group_size; i++)
+            if (s->group[order[i]]->state == (preparing ? WAITING : PREPARED) &&
+                !(preparing ? prepare : sample)(s, order[i], error))
+                return false;
+    }
+    s->group_size = 0;
+    s->group_bytes = 0;
+    return true;
+}
+
+static bool admit(struct schedule *s, struct entry *entry, struct vb_error *error) {
+    struct vb_plan plan;
+    struct vb_error reason;
+    bool planned = vb_plan_build(&plan, entry->test, &s->run->caps, &reason);
+    if (!vb_case_record(&plan.config, &entry->record, error))
+        return false;
+    if (!planned)
+        return settle(s, entry, &reason);
+    entry->bytes = vb_plan_bytes(&plan);
+    bool fits = s->group_size < VB_MAX_SLOTS && s->group_bytes + entry->bytes <= s->run->caps.memory;
+    if (s->group_size && !vb_same_family(s->group[0]->record.id, entry->record.id) && !finish_group(s, error))
+        return false;
+    report_progress(s, entry);
+    if (!check_time(s, entry, plan.quadratic, error))
+        return settle(s, entry, error);
+    if (!fits && !finish_group(s, error))
+        return false;
+    s->group[s->group_size++] = entry;
+    s->group_bytes += entry->bytes;
+    return prepare(s, s->group_size - 1, error);
+}
+
+bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error) {
+    struct schedule s = {
+        .run = run,
+        .predictor = {.probe = probe, .context = &s},
+        .entries = calloc(cases->count, sizeof *s.entries),
+        .count = cases->count,
+        .random = run->settings.seed,
+        .started = vb_now(),
+    };
+    if (!s.entries)
+        return vb_fail_memory(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < s.count; i++) {
+        s.entries[i].test = &cases->list[i];
+        ok = admit(&s, &s.entries[i], error);
+    }
+    ok = ok && finish_group(&s, error);
+    for (size_t i = 0; i < s.count; i++) {
+        struct vb_record *record = s.entries[i].state == SETTLED ? vb_result_add(&run->result) : NULL;
+        if (record)
+            *record = s.entries[i].record;
+        else
+            vb_record_free(&s.entries[i].record);
+    }
+    run->result.complete = ok && run->result.record_count == s.count;
+    vb_predictor_free(&s.predictor);
+    free(s.entries);
+    return run->result.complete || (ok && vb_fail_memory(error));
+}
