@@ -1,0 +1,113 @@
+// What NVIDIA's own libraries reach on the work of some vkbench cases. It prints a line for each:
+// "<vkbench case id> <median ns> <spread> <library>". tools/compare-cuda builds and runs it.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cub/cub.cuh>
+#include <cublas_v2.h>
+#include <string>
+#include <vector>
+
+#define CHECK(call) check(static_cast<int>(call), #call)
+
+static void check(int status, const char *call) {
+    if (status == 0)
+        return;
+    std::fprintf(stderr, "cuda_baseline: %s failed with status %d\n", call, status);
+    std::exit(3);
+}
+
+template <class Body> static double time_batch(Body body, int batch) {
+    cudaEvent_t start, end;
+    float ms = 0;
+    CHECK(cudaEventCreate(&start));
+    CHECK(cudaEventCreate(&end));
+    CHECK(cudaEventRecord(start));
+    for (int i = 0; i < batch; i++)
+        body();
+    CHECK(cudaEventRecord(end));
+    CHECK(cudaEventSynchronize(end));
+    CHECK(cudaGetLastError());
+    CHECK(cudaEventElapsedTime(&ms, start, end));
+    CHECK(cudaEventDestroy(start));
+    CHECK(cudaEventDestroy(end));
+    return 1e6 * ms / batch;
+}
+
+// Batches of about 10 ms, so that the first launch's latency does not count against CUDA.
+template <class Body> static void report(const std::string &id, const char *library, Body body) {
+    time_batch(body, 1);
+    int batch = std::clamp(static_cast<int>(1e7 / time_batch(body, 1)), 1, 1000);
+    for (int i = 0; i < 5; i++)
+        time_batch(body, batch);
+    std::vector<double> ns(17);
+    for (double &sample : ns)
+        sample = time_batch(body, batch);
+    std::sort(ns.begin(), ns.end());
+    std::printf("%s %.1f %.5f %s\n", id.c_str(), ns[8], (ns[12] - ns[4]) / ns[8], library);
+}
+
+__device__ unsigned mix(unsigned x) {
+    x = (x + 1) * 0x9e3779b1u;
+    x = (x ^ (x >> 15)) * 0x85ebca77u;
+    return x ^ (x >> 13);
+}
+
+// As vkbench's inputs: a random sign and mantissa, with a magnitude in [0.5, 1).
+__global__ void fill(float *data, unsigned count) {
+    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        data[i] = __uint_as_float((mix(i) & 0x807fffffu) | 0x3f000000u);
+}
+
+// As atomic/global, where the number of addresses divides the number of threads.
+__global__ void add(unsigned *table, unsigned mask) {
+    unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, stride = mix(thread) | 1;
+    for (unsigned i = 1; i <= 16; i++)
+        atomicAdd(table + (thread & mask), i * stride);
+}
+
+static void time_matmul(const float *input, float *output) {
+    cublasHandle_t handle;
+    CHECK(cublasCreate(&handle));
+    const float one = 1, zero = 0;
+    for (int n : {1024, 4095, 4096}) {
+        std::string size = std::to_string(n);
+        report("matmul/tiled/type=f32,m=" + size + ",n=" + size + ",k=" + size, "cuBLAS", [&] {
+            CHECK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, input, n, input + (1 << 26), n, &zero, output, n));
+        });
+    }
+    CHECK(cublasDestroy(handle));
+}
+
+static void time_sum(const float *input, float *output) {
+    for (int n : {1 << 22, 1 << 26, 1 << 28})
+        for (const char *finish : {"pass", "atomic"})
+            report("reduce/shuffle/type=f32,op=sum,n=" + std::to_string(n) + ",finish=" + finish, "CUB", [&] {
+                size_t scratch = 1 << 26;
+                CHECK(cub::DeviceReduce::Sum(output + 64, scratch, input, output, n));
+            });
+}
+
+static void time_atomics(unsigned *table) {
+    for (unsigned addresses : {32u, 1024u, 1u << 20})
+        report("atomic/global/type=u32,op=add,addresses=" + std::to_string(addresses) + ",n=16777216", "CUDA",
+               [&] { add<<<4096, 256>>>(table, addresses - 1); });
+}
+
+int main() {
+    cudaDeviceProp device;
+    CHECK(cudaGetDeviceProperties(&device, 0));
+    // vkbench selects the same card by this UUID.
+    for (int i = 0; i < 16; i++)
+        std::printf("%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", static_cast<unsigned char>(device.uuid.bytes[i]));
+    std::printf("\n");
+
+    const unsigned count = 1 << 28;
+    float *input, *output;
+    CHECK(cudaMalloc(&input, count * sizeof(float)));
+    CHECK(cudaMalloc(&output, count * sizeof(float)));
+    fill<<<1024, 256>>>(input, count);
+    time_matmul(input, output);
+    time_sum(input, output);
+    time_atomics(reinterpret_cast<unsigned *>(output));
+}
