@@ -51,7 +51,7 @@ add_executable(vkbench ${cli_sources})
 target_link_libraries(vkbench PRIVATE vkbench_core vkbench_warnings)
 install(TARGETS vkbench)
 
-if(VKBENCH_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(VKBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

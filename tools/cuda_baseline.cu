@@ -73,7 +73,8 @@ static void time_matmul(const float *input, float *output) {
     for (int n : {1024, 4095, 4096}) {
         std::string size = std::to_string(n);
         report("matmul/tiled/type=f32,m=" + size + ",n=" + size + ",k=" + size, "cuBLAS", [&] {
-            CHECK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, input, n, input + (1 << 26), n, &zero, output, n));
+            CHECK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, input, n, input + (1 << 26), n,
+                              &zero, output, n));
         });
     }
     CHECK(cublasDestroy(handle));
@@ -99,7 +100,8 @@ int main() {
     CHECK(cudaGetDeviceProperties(&device, 0));
     // vkbench selects the same card by this UUID.
     for (int i = 0; i < 16; i++)
-        std::printf("%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", static_cast<unsigned char>(device.uuid.bytes[i]));
+        std::printf("%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "",
+                    static_cast<unsigned char>(device.uuid.bytes[i]));
     std::printf("\n");
 
     const unsigned count = 1 << 28;
