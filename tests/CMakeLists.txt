@@ -38,6 +38,7 @@ function(vkbench_test name)
   endforeach()
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(unit)
 add_subdirectory(device)
 add_subdirectory(cli)
