@@ -46,9 +46,9 @@ void program_await(struct program program, const char *part);
 pid_t program_child(struct program program);
 
 // Shows what the program printed, if the status is another.
-#define assert_status(outcome, expected)                                                                     \
+#define assert_status(run, expected)                                                                         \
     do {                                                                                                     \
-        struct outcome ended = (outcome);                                                                    \
+        struct outcome ended = (run);                                                                        \
         if (ended.status != (expected))                                                                      \
             fail_msg("status %d, not %d:\n%s%s", ended.status, expected, ended.err, ended.out);              \
     } while (0)
