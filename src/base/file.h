@@ -19,7 +19,7 @@ enum vb_path_kind vb_path_kind(const char *path);
 // Appends the file to `contents`. One that is larger than `limit` is refused.
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error);
 
-// Replaces whatever is at `path`.
+// Replaces whatever is at `path`, or at the end of a link there.
 bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error);
 
 // Never replaces anything: if `path` is taken, the name gains "-2", "-3", ... before its extension.

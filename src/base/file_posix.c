@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -65,13 +66,21 @@ static bool write_temporary(const char *path, char *temporary, const void *bytes
     return false;
 }
 
+// A rename would replace a link itself, even one such as /dev/stdout, and not the file that it leads to.
+static const char *follow_links(const char *path, char target[VB_PATH_SIZE]) {
+    char *real = realpath(path, NULL);
+    vb_format(target, VB_PATH_SIZE, "%s", real ? real : path);
+    free(real);
+    return target;
+}
+
 bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error) {
     if (vb_path_kind(path) == VB_PATH_STREAM)
         return write_file(path, "wb", bytes, size) || fail_errno(error, "write", path);
-    char temporary[VB_PATH_SIZE];
-    if (!write_temporary(path, temporary, bytes, size, error))
+    char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
+    if (!write_temporary(follow_links(path, target), temporary, bytes, size, error))
         return false;
-    bool ok = !rename(temporary, path) || fail_errno(error, "write", path);
+    bool ok = !rename(temporary, target) || fail_errno(error, "write", path);
     unlink(temporary);
     return ok;
 }
@@ -106,8 +115,8 @@ bool vb_file_check_writable(const char *path, struct vb_error *error) {
         return vb_fail(error, VB_ERR_FILE, "cannot write %s: it is a folder", path);
     if (kind == VB_PATH_STREAM)
         return !access(path, W_OK) || fail_errno(error, "write", path);
-    char temporary[VB_PATH_SIZE];
-    if (!write_temporary(path, temporary, "\n", 1, error))
+    char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
+    if (!write_temporary(follow_links(path, target), temporary, "\n", 1, error))
         return false;
     unlink(temporary);
     return true;

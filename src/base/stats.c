@@ -22,7 +22,7 @@ double vb_median(double *values, size_t count) {
 double vb_spread(double *values, size_t count) {
     double range = vb_quantile(values, count, 0.75) - vb_quantile(values, count, 0.25);
     double median = fabs(vb_median(values, count));
-    return median > 0 ? range / median : (double)(range > 0);
+    return median > 0 && isfinite(range / median) ? range / median : (double)(range > 0);
 }
 
 double vb_round5(double value) {

@@ -8,10 +8,13 @@
 void vb_vformat(char *out, size_t size, const char *format, va_list args) {
     if (vsnprintf(out, size, format, args) < (int)size)
         return;
-    size_t end = size - 1;
-    while (end && (out[end - 1] & 0xc0) == 0x80)
-        end--;
-    out[end && (out[end - 1] & 0x80) ? end - 1 : end] = '\0';
+    size_t end = size - 1, last = end;
+    while (last && (out[--last] & 0xc0) == 0x80)
+        continue;
+    unsigned char lead = (unsigned char)out[last];
+    size_t needed = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 1;
+    if (last + needed > end)
+        out[last] = '\0';
 }
 
 void vb_format(char *out, size_t size, const char *format, ...) {
