@@ -15,11 +15,17 @@ enum { MAX_METRICS = 256, MAX_CASES = 100000 };
 
 #define malformed(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
 
+// NULL for a key that is absent, or null, which is how some tools write that.
+static json_t *optional(const json_t *object, const char *key) {
+    json_t *value = json_object_get(object, key);
+    return json_is_null(value) ? NULL : value;
+}
+
 // An absent or null key leaves `out` as it is.
 static bool read_string(const json_t *object, const char *key, char *out, size_t size,
                         struct vb_error *error) {
-    const json_t *value = json_object_get(object, key);
-    if (!value || json_is_null(value))
+    const json_t *value = optional(object, key);
+    if (!value)
         return true;
     if (!json_is_string(value))
         return malformed(error, "\"%s\" is not text", key);
@@ -29,8 +35,8 @@ static bool read_string(const json_t *object, const char *key, char *out, size_t
 
 // Some tools write 1 as 1.0. An absent or null key leaves `out` as it is.
 static bool read_whole(const json_t *object, const char *key, unsigned *out, struct vb_error *error) {
-    const json_t *value = json_object_get(object, key);
-    if (!value || json_is_null(value))
+    const json_t *value = optional(object, key);
+    if (!value)
         return true;
     double number = json_number_value(value);
     if (!json_is_number(value) || number < 0 || number > UINT_MAX || number != floor(number))
@@ -72,9 +78,11 @@ static bool read_metric(struct vb_record *record, const char *name, const json_t
                         struct vb_error *error) {
     const json_t *rounds = json_object_get(object, "rounds");
     unsigned clock = VB_CLOCK_HOST;
+    if (strlen(name) >= VB_NAME_SIZE)
+        return malformed(error, "its name is longer than %d bytes", VB_NAME_SIZE - 1);
     if (!json_is_array(rounds))
         return malformed(error, "\"rounds\" is missing, or is not a list");
-    if (json_object_get(object, "clock") &&
+    if (optional(object, "clock") &&
         !read_choice(object, "clock", vb_clock_names, VB_CLOCK_COUNT, &clock, error))
         return false;
     struct vb_metric *metric = vb_record_metric(record, name, "ns", (enum vb_clock)clock);
@@ -89,6 +97,8 @@ static bool read_metric(struct vb_record *record, const char *name, const json_t
 }
 
 static bool read_metrics(struct vb_record *record, json_t *metrics, struct vb_error *error) {
+    if (metrics && !json_is_object(metrics))
+        return malformed(error, "\"metrics\" is not an object");
     if (json_object_size(metrics) > MAX_METRICS)
         return malformed(error, "it has more than %d metrics", MAX_METRICS);
     const char *name;
@@ -104,7 +114,7 @@ static bool read_metrics(struct vb_record *record, json_t *metrics, struct vb_er
 }
 
 bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_error *error) {
-    const json_t *work = json_object_get(object, "work"), *amount = json_object_get(work, "value");
+    const json_t *work = optional(object, "work"), *amount = json_object_get(work, "value");
     size_t id_length = json_string_length(json_object_get(object, "id"));
     if (!id_length || id_length >= sizeof record->id)
         return malformed(error, "\"id\" is missing, or is not text of 1 to %zu bytes", sizeof record->id - 1);
@@ -120,10 +130,9 @@ bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_err
         return false;
     record->status = (enum vb_status)status;
     record->work = json_number_value(amount);
-    if (work && !json_is_null(work) &&
-        (!json_is_number(amount) || record->work < 0 || record->work > LARGEST_NUMBER))
+    if (work && (!json_is_number(amount) || record->work < 0 || record->work > LARGEST_NUMBER))
         return malformed(error, "\"work\" has no \"value\" that is a number from 0 to %g", LARGEST_NUMBER);
-    if (!read_metrics(record, json_object_get(object, "metrics"), error))
+    if (!read_metrics(record, optional(object, "metrics"), error))
         return false;
     static const char *const taken[] = {"id",   "revision", "status", "reason", "batch",
                                         "work", "primary",  "rate",   "metrics"};
@@ -165,7 +174,7 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
         return malformed(error, "not a vkbench result: it has no list of \"cases\"");
     if (json_array_size(cases) > MAX_CASES)
         return malformed(error, "it has more than %d cases", MAX_CASES);
-    const json_t *complete = json_object_get(root, "complete");
+    const json_t *complete = optional(root, "complete");
     if (complete && !json_is_boolean(complete))
         return malformed(error, "\"complete\" is neither true nor false");
     result->complete = !json_is_false(complete);
@@ -175,6 +184,18 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
     json_object_del(root, "complete");
     json_object_del(root, "cases");
     return true;
+}
+
+// Jansson sees a file that ends inside a word, a number or a character only as a bad token.
+static const char *diagnose(const json_error_t *problem, const char *bytes, size_t size) {
+    enum json_error_code code = json_error_code(problem);
+    bool encoding = code == json_error_invalid_utf8;
+    bool at_end = (size_t)problem->position + (encoding ? 3 : 0) >= size;
+    bool unclosed =
+        size && bytes[0] == '{' && bytes[size - 1] != '}' && code != json_error_end_of_input_expected;
+    if (code == json_error_premature_end_of_input || (at_end && unclosed))
+        return "the file is truncated";
+    return encoding ? "it is not UTF-8" : "not valid JSON";
 }
 
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error) {
@@ -187,12 +208,9 @@ bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, s
     size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
     json_error_t problem;
     result->header = json_loadb(bytes + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
-    if (!result->header) {
-        bool cut = json_error_code(&problem) == json_error_premature_end_of_input;
-        return malformed(error, "%s: line %d, column %d: %s",
-                         cut ? "the file is truncated" : "not valid JSON", problem.line, problem.column,
-                         problem.text);
-    }
+    if (!result->header)
+        return malformed(error, "%s: line %d, column %d: %s", diagnose(&problem, bytes + mark, size - mark),
+                         problem.line, problem.column, problem.text);
     if (read_document(result, error))
         return true;
     vb_result_free(result);

@@ -36,7 +36,7 @@ static json_t *metric_json(const struct vb_metric *metric) {
         failed |= json_array_append_new(rounds, samples);
     }
     if (metric->note[0])
-        failed |= json_object_set_new(object, "note", json_string(metric->note));
+        failed |= json_object_set_new(object, "note", vb_json_text(metric->note));
     if (metric->invalid)
         failed |= json_object_set_new(object, "invalid_samples", json_integer(metric->invalid));
     failed |= json_object_set_new(object, "rounds", rounds);
