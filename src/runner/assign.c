@@ -26,22 +26,26 @@ static struct vb_assignment *find_or_add(struct vb_assignments *assignments, str
 
 bool vb_assignments_parse(struct vb_assignments *assignments, const char *text, struct vb_error *error) {
     struct vb_assignment *current = NULL;
+    bool needs_value = false;
     for (const char *at = text;; at++) {
         struct vb_word word;
         size_t length = strcspn(at, ",=");
-        if (!take_word(&word, at, length) || (!current && at[length] != '='))
+        bool is_axis = at[length] == '=';
+        if (!take_word(&word, at, length) || (!current && !is_axis))
             return vb_fail(error, VB_ERR_USAGE,
                            "\"%.200s\" is not of the form axis=value[,value...], such as n=1024,2048", text);
         at += length;
-        if (*at == '=') {
-            if (current && !current->count)
+        if (is_axis) {
+            if (needs_value)
                 return vb_fail(error, VB_ERR_USAGE, "\"%.200s\" gives the axis %s no value", text,
                                current->axis.text);
             current = find_or_add(assignments, word);
             if (!current)
                 return vb_fail(error, VB_ERR_USAGE, "more than %d axes are set", VB_MAX_ASSIGNMENTS);
+            needs_value = true;
             continue;
         }
+        needs_value = false;
         if (current->count == VB_MAX_VALUES)
             return vb_fail(error, VB_ERR_USAGE, "the axis %s has more than %d values", current->axis.text,
                            VB_MAX_VALUES);

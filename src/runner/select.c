@@ -6,14 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The index of the first filter that matches, or their count.
-static size_t first_match(const struct vb_strings *filters, const struct vb_case *test) {
-    size_t i = 0;
-    while (i < filters->count && !vb_case_matches(test, filters->list[i]))
-        i++;
-    return i;
-}
-
 // A filter that spells out a case adds it, so that any id in a result can be run again.
 static bool add_spelled_out(struct vb_cases *cases, const struct vb_bench *bench, const char *filter,
                             struct vb_assignments *scratch, struct vb_error *error) {
@@ -68,9 +60,9 @@ static void sort_kernels(struct vb_cases *cases) {
     }
 }
 
-// --quick keeps one case of each kernel and type, but does not drop a filter or a value that was asked for.
+// --quick keeps one case of each kernel and type, but does not drop a value that was asked for.
 static bool interchangeable(const struct vb_case *a, const struct vb_case *b,
-                            const struct vb_strings *filters, const struct vb_assignments *sets) {
+                            const struct vb_assignments *sets) {
     if (a->bench != b->bench)
         return false;
     for (size_t i = 0; i <= sets->count; i++) {
@@ -78,24 +70,45 @@ static bool interchangeable(const struct vb_case *a, const struct vb_case *b,
         if (axis >= 0 && a->value[axis] != b->value[axis])
             return false;
     }
-    return first_match(filters, a) == first_match(filters, b);
+    return true;
 }
 
-static void narrow(struct vb_cases *cases, const struct vb_selection *selection,
-                   const struct vb_assignments *sets) {
-    size_t kept = 0;
+// Writes the indices of the cases that one filter selects, and returns their count.
+static size_t pick(const struct vb_cases *cases, const char *filter, bool quick,
+                   const struct vb_assignments *sets, size_t *picked) {
+    size_t count = 0;
     for (size_t i = 0; i < cases->count; i++) {
-        struct vb_case test = cases->list[i];
-        if (selection->filters.count && first_match(&selection->filters, &test) == selection->filters.count)
+        const struct vb_case *test = &cases->list[i];
+        if (!vb_case_matches(test, filter))
             continue;
-        size_t slot = selection->quick ? 0 : kept;
-        while (slot < kept && !interchangeable(&cases->list[slot], &test, &selection->filters, sets))
+        size_t slot = quick ? 0 : count;
+        while (slot < count && !interchangeable(&cases->list[picked[slot]], test, sets))
             slot++;
-        if (slot == kept || vb_case_work(&test) < vb_case_work(&cases->list[slot]))
-            cases->list[slot] = test;
-        kept += slot == kept;
+        if (slot == count || vb_case_work(test) < vb_case_work(&cases->list[picked[slot]]))
+            picked[slot] = i;
+        count += slot == count;
     }
+    return count;
+}
+
+// Each filter picks by itself, so their order does not matter, and --quick drops none of them.
+static bool narrow(struct vb_cases *cases, const struct vb_selection *selection,
+                   const struct vb_assignments *sets, struct vb_error *error) {
+    const struct vb_strings *filters = &selection->filters;
+    size_t *picked = calloc(cases->count + 1, sizeof *picked), kept = 0;
+    bool *wanted = calloc(cases->count + 1, sizeof *wanted), ok = picked && wanted;
+    for (size_t f = 0; ok && f < VB_MAX(filters->count, 1); f++) {
+        size_t count = pick(cases, filters->count ? filters->list[f] : "*", selection->quick, sets, picked);
+        for (size_t i = 0; i < count; i++)
+            wanted[picked[i]] = true;
+    }
+    for (size_t i = 0; ok && i < cases->count; i++)
+        if (wanted[i])
+            cases->list[kept++] = cases->list[i];
     cases->count = kept;
+    free(picked);
+    free(wanted);
+    return ok || vb_fail_memory(error);
 }
 
 static bool select_with(const struct vb_selection *selection, struct vb_assignments *sets,
@@ -116,7 +129,8 @@ static bool select_with(const struct vb_selection *selection, struct vb_assignme
         if (!vb_check_filter(selection->filters.list[i], cases, error))
             return false;
     sort_kernels(cases);
-    narrow(cases, selection, sets);
+    if (!narrow(cases, selection, sets, error))
+        return false;
     if (!cases->count)
         return vb_fail(error, VB_ERR_USAGE, "no case takes all the values that are set");
     return vb_check_sets(sets, cases, &(struct vb_strings){0}, error);
