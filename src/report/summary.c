@@ -88,7 +88,7 @@ static void add_faults(struct vb_page *page, const struct vb_result *result, enu
 static void add_headline(struct vb_page *page, const struct vb_headline *headline,
                          const struct vb_record *record) {
     enum { INDENT = 45 };
-    char label[128], axes[VB_ID_SIZE], working_set[80] = "";
+    char label[128], axes[VB_ID_SIZE];
     if (vb_record_rate(record) <= 0) {
         VB_FORMAT(label, "  %-22s%12s", headline->label, vb_status_names[record->status]);
         vb_page_paragraph(page, VB_DIM, label, INDENT, "%s", record->reason);
@@ -97,11 +97,12 @@ static void add_headline(struct vb_page *page, const struct vb_headline *headlin
     VB_FORMAT(label, "  %-22s%12s %6s", headline->label, vb_show_rate(record).text,
               vb_show_spread(vb_record_figure(record, NULL)).text);
     vb_show_axes(record->id, true, axes, sizeof axes);
+    vb_page_paragraph(page, VB_DIM, label, INDENT, "%.*s %s", (int)vb_id_kernel_length(record->id),
+                      record->id, axes);
     if (headline->bandwidth)
-        VB_FORMAT(working_set, ": %s%s", vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
-                  record->work < BEYOND_CACHES ? ", which caches may serve" : "");
-    vb_page_paragraph(page, VB_DIM, label, INDENT, "%.*s %s%s", (int)vb_id_kernel_length(record->id),
-                      record->id, axes, working_set);
+        vb_page_paragraph(page, VB_DIM, "", INDENT, "over %s%s",
+                          vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
+                          record->work < BEYOND_CACHES ? ", which caches may serve" : "");
 }
 
 static void add_headlines(struct vb_page *page, const struct vb_result *result) {
@@ -128,8 +129,8 @@ static void add_noise(struct vb_page *page, const struct vb_result *result) {
     }
     if (count)
         vb_page_paragraph(page, noisy > count / 4 ? VB_YELLOW : VB_PLAIN, "", 0,
-                          "The median spread is %.2f%%; %zu of %zu cases are noisy (above %.0f%%).",
-                          100 * vb_median(spreads, count), noisy, count, 100 * VB_NOISY_SPREAD);
+                          "The median spread is %.2f%%. Noisy cases, above %.0f%%: %zu of %zu.",
+                          100 * vb_median(spreads, count), 100 * VB_NOISY_SPREAD, noisy, count);
     free(spreads);
 }
 

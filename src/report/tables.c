@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_AXES = 16, TIME_WIDTH = 9, SPREAD_WIDTH = 7, RATE_WIDTH = 13 };
+enum { MAX_AXES = 16, TIME_WIDTH = 9, SPREAD_WIDTH = 7, RATE_WIDTH = 13, SHORT_TITLE = 5 };
 enum { LABEL_WIDTH = VB_COLUMNS - 5 * TIME_WIDTH - SPREAD_WIDTH - RATE_WIDTH };
 
 struct axes {
@@ -61,20 +61,51 @@ static void add_time(struct vb_page *page, struct vb_figure figure) {
 struct layout {
     struct axes columns;
     size_t widths[MAX_AXES];
+    bool has_variants;
 };
+
+static size_t label_width(const struct layout *layout, const struct axes *axes) {
+    size_t width = 1;
+    for (size_t i = 0; i < axes->count; i++)
+        width += 1 + (i < layout->columns.count ? layout->widths[i] : vb_text_width(axes->values[i].text));
+    return width;
+}
+
+// Cuts titles short, "addresses" to "addr.", where that narrows a column.
+static void abbreviate(struct layout *layout, const size_t *value_widths) {
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        size_t width = VB_MAX(value_widths[i], SHORT_TITLE);
+        if (layout->widths[i] < width + 2)
+            continue;
+        struct vb_word cut;
+        vb_format(cut.text, VB_MIN(width, sizeof cut.text), "%s", layout->columns.names[i].text);
+        VB_FORMAT(layout->columns.names[i].text, "%s.", cut.text);
+        layout->widths[i] = width;
+    }
+}
 
 static struct layout lay_out(const struct vb_record *first, const struct vb_record *end) {
     struct layout layout = {.columns = parse_axes(first->id)};
+    size_t value_widths[MAX_AXES] = {0}, widest = 0;
     for (const struct vb_record *record = first; record < end; record++) {
         struct axes axes = parse_axes(record->id);
         size_t i = 0;
-        for (; i < layout.columns.count && !strcmp(axes.names[i].text, layout.columns.names[i].text); i++) {
-            size_t width = VB_MAX(vb_text_width(axes.names[i].text), vb_text_width(axes.values[i].text));
+        for (; i < layout.columns.count && !strcmp(axes.names[i].text, layout.columns.names[i].text); i++)
             if (vb_record_measured(record))
-                layout.widths[i] = VB_MAX(layout.widths[i], width);
-        }
+                value_widths[i] = VB_MAX(value_widths[i], vb_text_width(axes.values[i].text));
         layout.columns.count = i;
     }
+    for (size_t i = 0; i < layout.columns.count; i++)
+        layout.widths[i] = VB_MAX(value_widths[i], vb_text_width(layout.columns.names[i].text));
+    for (const struct vb_record *record = first; record < end; record++) {
+        struct axes axes = parse_axes(record->id);
+        if (!vb_record_measured(record))
+            continue;
+        widest = VB_MAX(widest, label_width(&layout, &axes));
+        layout.has_variants |= axes.count > layout.columns.count;
+    }
+    if (widest > LABEL_WIDTH)
+        abbreviate(&layout, value_widths);
     return layout;
 }
 
@@ -116,7 +147,10 @@ static void add_kernel(struct vb_page *page, const struct vb_record *first, cons
     static const char *const times[] = {"pipeline", "1st run", "dispatch", "rnd trip", "execute"};
     struct layout layout = lay_out(first, end);
     vb_page_paragraph(page, VB_BOLD, "", 1, "%.*s", (int)vb_id_kernel_length(first->id), first->id);
-    add_label(page, VB_DIM, &layout, layout.columns.names, layout.columns.count);
+    struct axes titles = layout.columns;
+    if (layout.has_variants && label_width(&layout, &titles) + strlen(" variant") <= LABEL_WIDTH)
+        VB_COPY(titles.names[titles.count++].text, "variant");
+    add_label(page, VB_DIM, &layout, titles.names, titles.count);
     for (size_t i = 0; i < VB_COUNT(times); i++)
         add_cell(page, VB_DIM, TIME_WIDTH, times[i]);
     add_cell(page, VB_DIM, SPREAD_WIDTH, "spread");
