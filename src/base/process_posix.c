@@ -21,8 +21,18 @@ const char *vb_process_self(void) {
     return "/proc/self/exe";
 }
 
+// If a standard stream is closed, a channel would take its number, and receive our messages.
+static void occupy_standard_streams(void) {
+    int file;
+    while ((file = open("/dev/null", O_RDONLY)) >= 0 && file <= STDERR_FILENO)
+        continue;
+    if (file >= 0)
+        close(file);
+}
+
 bool vb_process_spawn(struct vb_process *process, const char *executable, const char *argument,
                       struct vb_error *error) {
+    occupy_standard_streams();
     // A socket, because writing to a dead peer can then fail without raising SIGPIPE.
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
@@ -102,7 +112,12 @@ enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size
         if (patience.cancelled && patience.cancelled())
             return VB_READ_CANCELLED;
         struct pollfd ready = {.fd = channel.handle, .events = POLLIN};
+        double before = vb_now();
         if (poll(&ready, 1, patience.deadline > 0 ? POLL_MS : -1) <= 0) {
+            // A long absence means that we were suspended, and Ctrl-Z stops the child too.
+            double away = vb_now() - before;
+            if (patience.deadline > 0 && away > VB_SECOND)
+                patience.deadline += away;
             if (patience.deadline > 0 && vb_now() > patience.deadline)
                 return VB_READ_LATE;
             continue;

@@ -21,10 +21,22 @@ static bool steers_a_driver(const char *name) {
     return false;
 }
 
-// Of a path, only the name of a driver's manifest is kept.
-static const char *without_path(const char *value) {
-    const char *slash = strrchr(value, '/');
-    return !slash ? value : vb_glob("*.json", slash) ? slash + 1 : "(a path)";
+// Of each path in a list, only the name of a driver's manifest is kept.
+static json_t *without_paths(const char *value) {
+    if (!strchr(value, '/'))
+        return vb_json_text(value);
+    struct vb_text list = {0};
+    for (; *value; value += *value == ':') {
+        char path[VB_PATH_SIZE];
+        size_t length = strcspn(value, ":");
+        VB_FORMAT(path, "%.*s", (int)length, value);
+        const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+        vb_text_add(&list, "%s%s", list.length ? ":" : "", vb_glob("*.json", name) ? name : "(a path)");
+        value += length;
+    }
+    json_t *json = vb_json_text(vb_text_string(&list));
+    vb_text_free(&list);
+    return json;
 }
 
 static json_t *environment_json(void) {
@@ -34,7 +46,7 @@ static json_t *environment_json(void) {
         size_t length = strcspn(*entry, "=");
         VB_FORMAT(name, "%.*s", (int)length, *entry);
         if ((*entry)[length] && steers_a_driver(name))
-            json_object_set_new(variables, name, vb_json_text(without_path(*entry + length + 1)));
+            json_object_set_new(variables, name, without_paths(*entry + length + 1));
     }
     return variables;
 }

@@ -68,8 +68,8 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
     char ending[128];
     stop(link, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
     if (outcome == VB_READ_LATE)
-        return vb_fail(error, VB_ERR_LOST, "the worker hung: it gave no answer in %.0f s, and was killed",
-                       limit / VB_SECOND);
+        return vb_fail(error, VB_ERR_LOST, "the worker hung: it gave no answer in %s, and was killed",
+                       vb_show_time(limit).text);
     if (link->cancelled && link->cancelled())
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     return vb_fail(error, VB_ERR_LOST, "the worker crashed: it %s", ending);
