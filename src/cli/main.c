@@ -9,6 +9,13 @@ static int print_help(FILE *stream) {
     return vb_cli_print(&page, stream);
 }
 
+static int print_version(void) {
+    struct vb_page page = {0};
+    vb_text_add(&page.text, "vkbench %s (%s, %s, %s)\n", vkbench_version(), vb_build.commit, vb_build.type,
+                vb_build.shader_compiler);
+    return vb_cli_print(&page, stdout);
+}
+
 static int dispatch(const struct vb_options *options) {
     static int (*const commands[VB_CMD_COUNT])(const struct vb_options *) = {
         [VB_CMD_RUN] = vb_cli_run,
@@ -18,11 +25,8 @@ static int dispatch(const struct vb_options *options) {
     };
     if (options->help)
         return print_help(stdout);
-    if (options->version) {
-        printf("vkbench %s (%s, %s, %s)\n", vkbench_version(), vb_build.commit, vb_build.type,
-               vb_build.shader_compiler);
-        return VKBENCH_EXIT_OK;
-    }
+    if (options->version)
+        return print_version();
     return options->list ? vb_cli_list(options) : commands[options->command](options);
 }
 

@@ -22,43 +22,52 @@ static const struct command {
     [VB_CMD_DEVICES] = {"devices", NULL, "List the Vulkan devices."},
     [VB_CMD_EXPLAIN] = {"explain", "CASE",
                         "Say what a case, kernel or family measures, and how it is checked."},
-    [VB_CMD_SHOW] = {"show", "FILE", "Print the tables of a saved result."},
+    [VB_CMD_SHOW] = {"show", "FILE", "Print the tables of a saved result; - is standard input."},
 };
 
 #define AT(member) offsetof(struct vb_options, member)
 
 static const struct option {
     const char *name, *value;
-    enum kind kind;
     size_t offset;
+    enum kind kind;
     unsigned commands;
     const char *help;
 } table[] = {
-    {"--all", NULL, FLAG, AT(all), RUN, "Run every default case."},
-    {"--filter", "PATTERN", LIST, AT(selection.filters), RUN | SHOW,
+    {"--all", NULL, AT(all), FLAG, RUN, "Run every default case."},
+    {"--filter", "PATTERN", AT(selection.filters), LIST, RUN | SHOW,
      "Only the cases whose id matches, such as 'matmul/*'. * also matches /. Repeatable."},
-    {"--set", "AXIS=V[,V...]", LIST, AT(selection.sets), RUN | EXPLAIN,
+    {"--set", "AXIS=V[,V...]", AT(selection.sets), LIST, RUN | EXPLAIN,
      "Override an axis, such as n=1024,16Mi or type=f16. Repeatable."},
-    {"--quick", NULL, FLAG, AT(selection.quick), RUN,
+    {"--quick", NULL, AT(selection.quick), FLAG, RUN,
      "The smallest case of each kernel and type, in 3 rounds."},
-    {"--list", NULL, FLAG, AT(list), RUN, "Print the ids of the selected cases, and run nothing."},
-    {"--device", "N|NAME|UUID", VALUE, AT(device), RUN | EXPLAIN,
+    {"--list", NULL, AT(list), FLAG, RUN, "Print the ids of the selected cases, and run nothing."},
+    {"--device", "N|NAME|UUID", AT(device), VALUE, RUN | EXPLAIN,
      "By index, part of its name or driver, or UUID. Default: discrete, then integrated, then software."},
-    {"--queue-family", "N", VALUE, AT(queue_family), RUN | EXPLAIN,
+    {"--queue-family", "N", AT(queue_family), VALUE, RUN | EXPLAIN,
      "Default: a compute-only family if there is one."},
-    {"--out", "FILE|DIR|-", VALUE, AT(out), RUN,
+    {"--out", "FILE|DIR|-", AT(out), VALUE, RUN,
      "A new file, a folder, or - for JSON on standard output. Default: results/."},
-    {"--pipeline-cache", "FILE", VALUE, AT(pipeline_cache), RUN,
+    {"--pipeline-cache", "FILE", AT(pipeline_cache), VALUE, RUN,
      "Keep compiled pipelines between runs, and skip the cold compiles."},
-    {"--cold-cache", NULL, FLAG, AT(cold_cache), RUN, "Evict the GPU's data caches before each body."},
-    {"--seed", "N", VALUE, AT(seed), RUN, "Of the inputs and the order of sampling. Default: 1."},
-    {"--once", NULL, FLAG, AT(once), RUN, "For profilers: check each case, and time a single body."},
-    {"--in-process", NULL, FLAG, AT(in_process), RUN | DEVICES | EXPLAIN,
+    {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN, "Evict the GPU's data caches before each body."},
+    {"--seed", "N", AT(seed), VALUE, RUN, "Of the inputs and the order of sampling. Default: 1."},
+    {"--once", NULL, AT(once), FLAG, RUN, "For profilers: check each case, and time a single body."},
+    {"--in-process", NULL, AT(in_process), FLAG, RUN | DEVICES | EXPLAIN,
      "For debuggers: no worker process, and so no recovery from a crash."},
-    {"--format", "table", VALUE, AT(format), SHOW, "How show prints."},
-    {"--help", NULL, FLAG, AT(help), ANY, "Print this."},
-    {"--version", NULL, FLAG, AT(version), ANY, "Print the version."},
+    {"--format", "table", AT(format), VALUE, SHOW, "How show prints."},
+    {"--help", NULL, AT(help), FLAG, ANY, "Print this."},
+    {"--version", NULL, AT(version), FLAG, ANY, "Print the version."},
 };
+
+static bool looks_like_filter(const char *word) {
+    struct vb_cases cases;
+    struct vb_error ignored;
+    if (!vb_select(&(struct vb_selection){.filters = {&word, 1}}, &cases, &ignored))
+        return strchr(word, '/');
+    vb_cases_free(&cases);
+    return true;
+}
 
 static bool fail_unknown(const char *what, const char *word, struct vb_error *error) {
     char dashed[128];
@@ -68,13 +77,14 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
         vb_nearest_offer(&option, table[i].name);
     for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
         vb_nearest_offer(&command, commands[i].name);
-    if (word[0] != '-' && strchr(word, '/'))
+    if (word[0] != '-' && looks_like_filter(word))
         return vb_fail(error, VB_ERR_USAGE, "unknown command \"%.200s\"; did you mean --filter '%.200s'?",
                        word, word);
-    bool is_option =
-        word[0] == '-' ? option.distance <= command.distance + 1 : option.distance < command.distance;
-    return vb_fail(error, VB_ERR_USAGE, "unknown %s \"%.200s\"; did you mean \"%s\"?", what, word,
-                   is_option ? option.best : command.best);
+    // A word of the other kind is offered only if it is within a slip, and nearer.
+    bool is_option = word[0] == '-' ? command.distance > 1 || option.distance <= command.distance
+                                    : option.distance <= 1 && option.distance < command.distance;
+    return vb_fail(error, VB_ERR_USAGE, "unknown %s \"%.200s\"; did you mean \"%s\"? See `vkbench --help`.",
+                   what, word, is_option ? option.best : command.best);
 }
 
 static bool take_word(struct vb_options *options, const char *word, struct vb_error *error) {
@@ -139,7 +149,7 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
     *options = (struct vb_options){0};
     bool given[VB_COUNT(table)] = {false};
     for (int i = 1; i < argc; i++) {
-        if (argv[i][0] != '-') {
+        if (argv[i][0] != '-' || !argv[i][1]) {
             if (!take_word(options, argv[i], error))
                 return false;
             continue;

@@ -23,6 +23,13 @@ static int print_json(const struct vb_result *result) {
     return vb_cli_print(&page, stdout);
 }
 
+// A disk can fill up during a run. The working folder may be on another.
+static bool rescue(const struct vb_result *result, char path[VB_PATH_SIZE]) {
+    struct vb_error ignored;
+    vb_format(path, VB_PATH_SIZE, "vkbench-rescued.json");
+    return vb_result_save(result, path, &ignored);
+}
+
 // `path` is NULL for JSON on standard output; the tables then go to standard error.
 static int measure(struct vb_run *run, const struct vb_cases *cases, char *path) {
     FILE *stream = path ? stdout : stderr;
@@ -39,13 +46,14 @@ static int measure(struct vb_run *run, const struct vb_cases *cases, char *path)
     vb_run_close(run);
     // Saved before anything is printed, in case printing is what ends this process.
     bool saved = path && vb_result_save(&run->result, path, &unsaved);
-    int status = path ? VKBENCH_EXIT_OK : print_json(&run->result);
+    bool rescued = path && !saved && rescue(&run->result, path);
     vb_progress_clear(&view);
+    int status = path ? VKBENCH_EXIT_OK : print_json(&run->result);
     print_notes(&run->notes);
 
     vb_report_tables(&page, &run->result);
     vb_report_summary(&page, &run->result);
-    if (saved)
+    if (saved || rescued)
         vb_text_add(&page.text, "Saved to %s\n", path);
     if (vb_cli_print(&page, stream))
         status = VKBENCH_EXIT_USAGE;
@@ -60,7 +68,7 @@ static int measure(struct vb_run *run, const struct vb_cases *cases, char *path)
 int vb_cli_run(const struct vb_options *options) {
     const struct vb_selection *selection = &options->selection;
     const char *out = options->out ? options->out : "results/";
-    bool to_file = strcmp(out, "-");
+    bool to_file = strcmp(out, "-") && strcmp(out, "/dev/stdout") && strcmp(out, "/dev/fd/1");
     char path[VB_PATH_SIZE];
     struct vb_run run = {.link = vb_cli_link(options)};
     struct vb_cases cases = {0};

@@ -1,11 +1,35 @@
+#include "base/match.h"
 #include "cli/cli.h"
 #include "report/report.h"
+#include "result/id.h"
 #include "result/json.h"
 
 #include <string.h>
 
+static bool check_filter(const struct vb_result *result, const char *filter, struct vb_error *error) {
+    struct vb_nearest nearest = {.typed = filter};
+    for (size_t i = 0; i < result->record_count; i++) {
+        const char *id = result->records[i].id;
+        if (vb_id_matches(id, filter))
+            return true;
+        size_t lengths[] = {vb_id_family_length(id), vb_id_kernel_length(id), strlen(id)};
+        for (size_t j = 0; j < VB_COUNT(lengths); j++) {
+            char prefix[VB_ID_SIZE];
+            VB_FORMAT(prefix, "%.*s", (int)lengths[j], id);
+            vb_nearest_offer(&nearest, prefix);
+        }
+    }
+    if (!result->record_count)
+        return vb_fail(error, VB_ERR_USAGE, "the file has no cases to filter");
+    return vb_fail(error, VB_ERR_USAGE, "no case in the file matches \"%.200s\"; did you mean \"%s\"?",
+                   filter, nearest.best);
+}
+
 static bool keep_matching(struct vb_result *result, const struct vb_strings *filters,
                           struct vb_error *error) {
+    for (size_t f = 0; f < filters->count; f++)
+        if (!check_filter(result, filters->list[f], error))
+            return false;
     size_t kept = 0;
     for (size_t i = 0; i < result->record_count; i++) {
         bool matches = false;
@@ -17,17 +41,18 @@ static bool keep_matching(struct vb_result *result, const struct vb_strings *fil
             vb_record_free(&result->records[i]);
     }
     result->record_count = kept;
-    return kept || vb_fail(error, VB_ERR_USAGE, "no case in the file matches \"%.200s\"", filters->list[0]);
+    return true;
 }
 
 int vb_cli_show(const struct vb_options *options) {
     struct vb_result result = {0};
     struct vb_error error;
     const struct vb_strings *filters = &options->selection.filters;
+    const char *path = strcmp(options->operand, "-") ? options->operand : "/dev/stdin";
     bool ok =
         !options->format || !strcmp(options->format, "table") ||
         vb_fail(&error, VB_ERR_USAGE, "unknown format \"%.200s\"; did you mean \"table\"?", options->format);
-    ok = ok && vb_result_load(&result, options->operand, &error) &&
+    ok = ok && vb_result_load(&result, path, &error) &&
          (!filters->count || keep_matching(&result, filters, &error));
     struct vb_page page = vb_cli_page(stdout);
     if (ok) {
