@@ -1,0 +1,168 @@
+// A worker that crashes or hangs, and a run that is interrupted.
+#include "support/program.h"
+
+#include "runner/run.h"
+#include "runner/select.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#define VICTIM "matmul/naive/type=f32,m=2,n=2,k=2"
+
+// A case's progress is reported before it is predicted, before it is prepared, and before each round.
+enum { PREPARING = 2, SECOND_ROUND = 4 };
+
+struct fault {
+    int signal, moment;
+    struct vb_link *link;
+    int reports;
+    pid_t worker;
+};
+
+static void strike(void *context, const struct vb_progress *progress) {
+    struct fault *fault = context;
+    fault->link->deadline = 0;
+    if (strcmp(progress->id, VICTIM) || ++fault->reports != fault->moment)
+        return;
+    fault->worker = (pid_t)fault->link->process.id;
+    assert_true(fault->worker > 0);
+    assert_int_equal(kill(fault->worker, fault->signal), 0);
+    // Short for this request alone, so that a busy machine fails no other.
+    if (fault->signal == SIGSTOP)
+        fault->link->deadline = 100 * VB_MS;
+}
+
+static void assert_gone(pid_t worker) {
+    assert_true(kill(worker, 0) == -1 && errno == ESRCH);
+}
+
+static void assert_fails_alone(struct fault fault, const char *reason) {
+    const char *filters[] = {"matmul/naive/type=f32,m=1,n=1,k=1", VICTIM,
+                             "matmul/naive/type=f32,m=3,n=3,k=3"};
+    struct vb_run run = {
+        .settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_QUICK},
+        .link = {.executable = VKBENCH_PATH},
+        .progress = strike,
+        .context = &fault,
+    };
+    struct vb_cases cases;
+    struct vb_error error;
+    fault.link = &run.link;
+    assert_ok(vb_select(&(struct vb_selection){.filters = {filters, VB_COUNT(filters)}}, &cases, &error),
+              error);
+    assert_ok(vb_run_open(&run, &error) && vb_run_cases(&run, &cases, &error), error);
+    assert_gone(fault.worker);
+    assert_true(run.result.complete);
+    assert_int_equal(run.result.record_count, 3);
+    assert_int_equal(vb_result_count(&run.result, VB_VERIFIED), 2);
+    for (size_t i = 0; i < run.result.record_count; i++) {
+        const struct vb_record *record = &run.result.records[i];
+        bool victim = !strcmp(record->id, VICTIM);
+        assert_int_equal(record->status, victim ? VB_FAILED : VB_VERIFIED);
+        assert_int_equal(vb_record_figure(record, NULL).rounds, victim ? 0 : 3);
+        if (victim)
+            assert_contains(record->reason, reason);
+    }
+    assert_ok(vb_link_close(&run.link, &error), error);
+    vb_run_free(&run);
+    vb_cases_free(&cases);
+}
+
+static void a_crash_fails_one_case(void **state) {
+    (void)state;
+    assert_fails_alone((struct fault){SIGKILL, PREPARING}, "the worker crashed: it was killed by signal 9");
+    assert_fails_alone((struct fault){SIGKILL, SECOND_ROUND},
+                       "the worker crashed: it was killed by signal 9");
+}
+
+static void a_hang_fails_one_case(void **state) {
+    (void)state;
+    assert_fails_alone((struct fault){SIGSTOP, SECOND_ROUND}, "the worker hung: it gave no answer in 100 ms");
+}
+
+// Finishes the small case, and returns as seconds of other work begin.
+static struct program start_long_run(const char *more, const char *option) {
+    struct program program = program_start(
+        (struct launch){WORDS("--filter", SMALL_CASE, "--filter", more, "--out", "a.json", option)});
+    program_await(program, "running reduce");
+    return program;
+}
+
+static void a_failed_case_sets_the_status(void **state) {
+    (void)state;
+    struct program program = start_long_run("reduce/sh*n=65536,*", "--quick");
+    pid_t worker = program_child(program);
+    assert_true(worker > 0);
+    assert_int_equal(kill(worker, SIGKILL), 0);
+    struct outcome outcome = program_finish(program);
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "\nFailed\n  reduce/");
+    assert_contains(outcome.out, " verified, 1 failed.");
+    assert_true(json_is_true(json_at(scratch_json(scratch_read("a.json", NULL)), "complete")));
+}
+
+static void assert_interrupted(struct program program, int signal) {
+    struct outcome outcome = program_finish(program);
+    assert_status(outcome, 128 + signal);
+    assert_contains(outcome.err, "interrupted");
+    json_t *result = scratch_json(scratch_read("a.json", NULL));
+    assert_true(json_is_false(json_at(result, "complete")));
+    assert_string_equal(text_at(result, "cases.0.id"), SMALL_CASE);
+    assert_string_equal(text_at(result, "cases.0.status"), "verified");
+    struct outcome shown = run_vkbench("show", "a.json");
+    assert_status(shown, 0);
+    assert_contains(shown.out, "The run was not completed.");
+    assert_lacks(shown.out, "Failed");
+    assert_int_equal(remove("a.json"), 0);
+}
+
+static void an_interrupt_keeps_what_was_finished(void **state) {
+    (void)state;
+    const int signals[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < VB_COUNT(signals); i++) {
+        struct program program = start_long_run("reduce/*", NULL);
+        pid_t worker = program_child(program);
+        assert_true(worker > 0);
+        assert_int_equal(kill(-program.id, signals[i]), 0); // the whole job, as Ctrl-C does
+        assert_interrupted(program, signals[i]);
+        assert_gone(worker);
+    }
+}
+
+static void in_process_has_no_worker_and_can_be_interrupted(void **state) {
+    (void)state;
+    struct program program = start_long_run("reduce/*", "--in-process");
+    assert_int_equal(program_child(program), 0);
+    assert_int_equal(kill(program.id, SIGINT), 0);
+    assert_interrupted(program, SIGINT);
+}
+
+static void a_worker_dies_with_its_supervisor(void **state) {
+    (void)state;
+    // The orphan becomes our child. It is stopped, so that it cannot notice the closed channel and exit.
+    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    struct program program = start_long_run("reduce/*", NULL);
+    pid_t worker = program_child(program);
+    int status = 0;
+    assert_true(worker > 0);
+    assert_int_equal(kill(worker, SIGSTOP), 0);
+    assert_int_equal(kill(program.id, SIGKILL), 0);
+    assert_status(program_finish(program), -SIGKILL);
+    kill(worker, SIGCONT);
+    assert_int_equal(waitpid(worker, &status, 0), worker);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_crash_fails_one_case),
+        scratch_test(a_hang_fails_one_case),
+        scratch_test(a_failed_case_sets_the_status),
+        scratch_test(an_interrupt_keeps_what_was_finished),
+        scratch_test(in_process_has_no_worker_and_can_be_interrupted),
+        scratch_test(a_worker_dies_with_its_supervisor),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
