@@ -100,7 +100,7 @@ static void a_copy_of_the_executable_stands_alone(void **state) {
         (struct launch){WORDS("--filter", SMALL_CASE, "--once", "--out", "-"), WORDS("PATH"), copy}));
     assert_string_equal(text_at(result, "cases.0.status"), "verified");
 
-    struct outcome libraries = program_run((struct launch){WORDS(copy), .executable = "ldd"});
+    struct outcome libraries = program_run((struct launch){WORDS(copy), WORDS("LD_PRELOAD"), "ldd"});
     assert_status(libraries, 0);
     assert_contains(libraries.out, "libc.so");
     assert_lacks(libraries.out, "libvulkan");

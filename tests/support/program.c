@@ -65,6 +65,9 @@ struct outcome program_finish(struct program program) {
                               written(program.out), written(program.err)};
     close(program.out);
     close(program.err);
+    // A fault that a sanitizer finds as a worker exits does not change the status.
+    assert_lacks(outcome.err, "Sanitizer");
+    assert_lacks(outcome.err, "runtime error:");
     return outcome;
 }
 
