@@ -21,12 +21,8 @@ VB_UINT invocations; // T
 VB_UINT addresses;
 VB_PUSH_END
 
-#ifndef VULKAN
-static inline
-#endif
-    // An odd number, different for each invocation. Its multiples are the operands of `add` and `cas`.
-    VB_UINT
-    vb_update_stride(VB_UINT invocation) {
+// An odd number, different for each invocation. Its multiples are the operands of `add` and `cas`.
+VB_FUNCTION VB_UINT vb_update_stride(VB_UINT invocation) {
     VB_UINT hash = (invocation + 1u) * 0x9e3779b1u;
     hash = (hash ^ (hash >> 15)) * 0x85ebca77u;
     return (hash ^ (hash >> 13)) | 1u;
