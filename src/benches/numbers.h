@@ -18,7 +18,7 @@ const char *vb_type_variant(enum vb_type type);
 void vb_type_require(struct vb_plan *plan, enum vb_type type);
 
 // Floats get a random sign and a full mantissa, with a magnitude in [0.5, 1); with `exact`, a whole
-// magnitude from 4 to 7. Integers get 31 random bits with bit 8 set. So no term is too small to be missed.
+// magnitude from 4 to 7. Integers get 31 random bits with bit 8 set. So no term is small enough to hide.
 void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random);
 
 double vb_number_get(enum vb_type type, const void *data, uint64_t index);

@@ -35,6 +35,14 @@ uint32_t vb_plan_tune_workgroup(struct vb_plan *plan, size_t axis, uint32_t pref
     return size;
 }
 
+uint32_t vb_plan_fit_subgroups(const struct vb_plan *plan, size_t axis, uint32_t workgroup) {
+    const struct vb_caps *caps = &plan->caps;
+    uint64_t size = plan->config.value[axis] ? plan->config.value[axis] : caps->subgroup_size;
+    while (caps->has[VB_SUBGROUP_SIZE_CONTROL] && workgroup > VB_MAX(size * caps->max_subgroups, 2))
+        workgroup /= 2;
+    return workgroup;
+}
+
 uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workgroup) {
     const struct vb_caps *caps = &plan->caps;
     if (!plan->config.value[axis] && !(caps->has[VB_SUBGROUP_SIZE_CONTROL] && caps->has[VB_FULL_SUBGROUPS]))

@@ -97,6 +97,9 @@ uint32_t vb_plan_tune_workgroup(struct vb_plan *plan, size_t axis, uint32_t pref
 // The same for a subgroup size to require. 0 where the device lets us require none.
 uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workgroup);
 
+// A preferred workgroup size, halved until the device lets it hold subgroups of that axis's size.
+uint32_t vb_plan_fit_subgroups(const struct vb_plan *plan, size_t axis, uint32_t workgroup);
+
 const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format, ...) VB_PRINTF(2, 3);
 
 // These return the new item's index. Equal programs are one program.

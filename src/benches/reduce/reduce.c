@@ -60,7 +60,8 @@ static uint32_t preferred_items(const struct vb_case *test, const struct vb_caps
 }
 
 void vb_reduce_plan_tree(const struct vb_case *test, struct vb_plan *plan, bool subgroups) {
-    uint32_t workgroup = vb_plan_tune_workgroup(plan, VB_REDUCE_WORKGROUP, 256);
+    uint32_t preferred = subgroups ? vb_plan_fit_subgroups(plan, VB_REDUCE_SUBGROUP, 256) : 256;
+    uint32_t workgroup = vb_plan_tune_workgroup(plan, VB_REDUCE_WORKGROUP, preferred);
     uint32_t items = vb_plan_tune(plan, VB_REDUCE_ITEMS, preferred_items(test, &plan->caps, workgroup));
     uint32_t lanes = subgroups ? vb_plan_tune_subgroup(plan, VB_REDUCE_SUBGROUP, workgroup) : 0;
     uint32_t partials = lanes ? workgroup / lanes : workgroup;
