@@ -1,0 +1,138 @@
+// Every kernel is right on this driver.
+#include "base/random.h"
+#include "benches/list.h"
+#include "running.h"
+
+enum size { LEAST, WHOLE_TILES, PAST_A_TILE, RANDOM, FOLDED, SIZES };
+
+static struct vb_case resized(const struct vb_case *base, enum size size, uint64_t *random) {
+    struct vb_case test = *base;
+    for (size_t i = 0; i < VB_MAX_AXES; i++) {
+        const struct vb_axis *axis = &base->bench->axes[i];
+        if (!axis->safe)
+            continue;
+        uint64_t tile = case_tile(base, i, &rig.caps);
+        const uint64_t values[SIZES] = {
+            [LEAST] = axis->min,
+            [WHOLE_TILES] = 2 * tile,
+            [PAST_A_TILE] = tile + 1,
+            [RANDOM] = axis->min + vb_random_below(random, 3 * VB_MAX(tile, axis->safe)),
+            [FOLDED] = 4 * tile + 1,
+        };
+        test.value[i] = VB_MIN(values[size], axis->max);
+    }
+    return test;
+}
+
+static void right_at(const struct vb_case *base, enum size size, uint64_t *random) {
+    struct vb_case test = resized(base, size, random);
+    // Five workgroups in rows of three: a second dimension, and one workgroup too many.
+    if (size == FOLDED)
+        rig.caps.max_groups[0] = 3;
+    assert_right(&test);
+    rig_restore(NULL);
+}
+
+static void every_pair_of_choices_is_right_at_every_kind_of_size(void **state) {
+    (void)state;
+    uint64_t random = driver_seed();
+    for (size_t b = 0; b < vb_bench_count; b++) {
+        struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
+        for (size_t i = 0; i < cases.count; i++)
+            for (enum size size = 0; size < SIZES; size++)
+                right_at(&cases.list[i], size, &random);
+        vb_cases_free(&cases);
+    }
+}
+
+// Changes tunable axes one at a time, and keeps each change after which the case still plans.
+static bool tune_at_random(struct vb_case *test, bool least, uint64_t *random) {
+    bool changed = false;
+    for (size_t attempt = 0; attempt < (size_t)8 * VB_MAX_AXES; attempt++) {
+        size_t i = attempt % VB_MAX_AXES;
+        const struct vb_axis *axis = &test->bench->axes[i];
+        if (!axis->tunable)
+            continue;
+        struct vb_case next = *test;
+        next.value[i] = least ? axis->min : random_between(random, axis->min, axis->max);
+        if (axis->choices)
+            next.value[i] = random_choice(random, axis);
+        else if (next.value[i] && vb_random_below(random, 2))
+            next.value[i] = VB_MAX(axis->min, UINT64_C(1) << ilogb((double)next.value[i]));
+        if (case_plans(&next, &rig.caps)) {
+            *test = next;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void tunables_change_no_result(void **state) {
+    (void)state;
+    uint64_t random = driver_seed();
+    size_t tuned = 0;
+    for (size_t b = 0; b < vb_bench_count; b++) {
+        struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
+        for (size_t i = 0; i < 3; i++) {
+            struct vb_case test = cases.list[vb_random_below(&random, cases.count)];
+            if (!tune_at_random(&test, i == 0, &random))
+                continue;
+            right_at(&test, RANDOM, &random);
+            tuned++;
+        }
+        vb_cases_free(&cases);
+    }
+    assert_true(tuned >= vb_bench_count);
+}
+
+static void subgroups_have_the_size_that_the_driver_was_chosen_for(void **state) {
+    (void)state;
+    uint32_t expected = driver_is("lavapipe-16")                              ? 16
+                        : driver_is("lavapipe-4") || driver_is("swiftshader") ? 4
+                                                                              : 8;
+    assert_int_equal(rig.caps.subgroup_size, expected);
+    const struct vb_case cases[] = {case_of("reduce/shuffle", "n=5000"),
+                                    case_of("reduce/arithmetic", "n=5000"),
+                                    case_of("atomic/global", "n=5000,lanes=elected")};
+    for (size_t i = 0; i < VB_COUNT(cases); i++) {
+        struct vb_kernel kernel;
+        struct vb_launch launch;
+        struct vb_error error;
+        assert_ok(vb_kernel_create(&kernel, &rig, &cases[i], VB_NO_SALT, &error) &&
+                      vb_kernel_load(&kernel, false, &error) && vb_kernel_launch(&kernel, &launch, &error) &&
+                      vb_kernel_verify(&kernel, &error),
+                  error);
+        assert_string_equal(kernel.job.observed[0].name, "subgroup");
+        assert_near(kernel.job.observed[0].value, expected, 0);
+        vb_kernel_destroy(&kernel);
+    }
+}
+
+// Old lavapipe ends loops silently, so the longest sum that is not skipped is where a miscount would show.
+static void a_long_sum_is_right_or_skipped(void **state) {
+    (void)state;
+    const char *const benches[] = {"matmul/naive", "matmul/tiled"};
+    for (size_t i = 0; i < VB_COUNT(benches); i++) {
+        struct vb_case test = case_of(benches[i], "m=2,n=3,k=70001");
+        uint64_t *k = &test.value[vb_bench_axis(test.bench, "k")];
+        struct vb_error error;
+        if (case_run(&test, &error))
+            continue;
+        assert_int_equal(error.code, VB_ERR_SKIP);
+        assert_contains(error.message, "loops after 65535 iterations");
+        while (*k > 1 && !case_plans(&test, &rig.caps))
+            --*k;
+        assert_true(*k > 50000);
+        assert_right(&test);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(subgroups_have_the_size_that_the_driver_was_chosen_for),
+        cmocka_unit_test_teardown(every_pair_of_choices_is_right_at_every_kind_of_size, rig_restore),
+        cmocka_unit_test(tunables_change_no_result),
+        cmocka_unit_test(a_long_sum_is_right_or_skipped),
+    };
+    return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
+}

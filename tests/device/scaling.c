@@ -1,0 +1,96 @@
+// Twice the work costs about twice as much, so none of it was folded away. The device is this process, and
+// the cost is its processor time, which other programs do not add to.
+#include "base/stats.h"
+#include "benches/list.h"
+#include "running.h"
+
+#include <time.h>
+
+enum { PAIRS = 9, ATTEMPTS = 8 };
+
+// Far above what a submit costs by itself.
+#define ENOUGH (4 * VB_MS)
+
+static double processor_time(void) {
+    struct timespec now;
+    assert_int_equal(clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now), 0);
+    return (double)now.tv_sec * VB_SECOND + (double)now.tv_nsec;
+}
+
+static double cost(struct vb_kernel *kernel) {
+    struct vb_launch launch;
+    struct vb_error error;
+    double start = processor_time();
+    assert_ok(vb_kernel_launch(kernel, &launch, &error), error);
+    return processor_time() - start;
+}
+
+static void start(struct vb_kernel *kernel, const struct vb_case *test) {
+    struct vb_error error;
+    if (!vb_kernel_create(kernel, &rig, test, VB_NO_SALT, &error) || !vb_kernel_load(kernel, false, &error))
+        fail_msg("%s: %s", case_name(test).text, error.message);
+    cost(kernel); // the driver compiles now
+}
+
+static double least_cost(struct vb_kernel *kernel) {
+    double least = INFINITY;
+    for (int i = 0; i < 4; i++)
+        least = fmin(least, cost(kernel));
+    return least;
+}
+
+// Adjacent runs meet the same machine, and the median ignores the pairs that did not.
+static double cost_ratio(struct vb_kernel *small, struct vb_kernel *large) {
+    double ratios[PAIRS];
+    for (size_t i = 0; i < PAIRS; i++) {
+        double first = cost(small);
+        ratios[i] = cost(large) / first;
+    }
+    return vb_median(ratios, PAIRS);
+}
+
+static void assert_scales(struct vb_case test, size_t axis) {
+    struct vb_kernel small, large;
+    for (start(&small, &test); least_cost(&small) < ENOUGH; start(&small, &test)) {
+        vb_kernel_destroy(&small);
+        test.value[axis] *= 2;
+        assert_true(2 * test.value[axis] <= test.bench->axes[axis].max);
+    }
+    struct vb_case twice = small.workload.plan.config; // with the same tuning
+    twice.value[axis] *= 2;
+    start(&large, &twice);
+    double expected = vb_case_work(&twice) / vb_case_work(&test), ratio = 0;
+    assert_true(expected >= 2);
+    bool near = false;
+    for (int attempt = 0; attempt < ATTEMPTS && !near; attempt++) {
+        ratio = cost_ratio(&small, &large);
+        near = ratio > expected * 0.75 && ratio < expected * 1.4;
+    }
+    if (!near)
+        fail_msg("%s: twice the %s costs %.2f times as much, not %.2f", case_name(&test).text,
+                 test.bench->axes[axis].name, ratio, expected);
+    vb_kernel_destroy(&small);
+    vb_kernel_destroy(&large);
+}
+
+static void twice_the_work_costs_twice_the_time(void **state) {
+    (void)state;
+    uint64_t random = driver_seed();
+    size_t checked = 0;
+    for (size_t b = 0; b < vb_bench_count; b++) {
+        struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
+        for (size_t axis = 0; vb_benches[b]->work && axis < VB_MAX_AXES; axis++)
+            if (vb_benches[b]->axes[axis].safe) {
+                assert_scales(cases.list[0], axis);
+                checked++;
+            }
+        vb_cases_free(&cases);
+    }
+    assert_true(checked > 0);
+}
+
+int main(void) {
+    setenv("LP_NUM_THREADS", "1", true); // or threads would contend for atomics, by chance
+    const struct CMUnitTest tests[] = {cmocka_unit_test(twice_the_work_costs_twice_the_time)};
+    return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
+}

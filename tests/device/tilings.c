@@ -1,0 +1,54 @@
+// The matmul tilings that GPUs get, run here on small matrices.
+#include "benches/matmul/matmul.h"
+#include "running.h"
+
+enum { MAX_TILINGS = 64 };
+
+static size_t add_tilings(struct vb_case *known, size_t count, const struct vb_caps *caps, const char *type) {
+    for (uint64_t size = 64; size <= 2048; size *= 2) {
+        struct vb_case test = case_of("matmul/tiled", type);
+        test.value[VB_MATMUL_M] = test.value[VB_MATMUL_N] = size;
+        struct vb_plan plan;
+        struct vb_error error;
+        assert_ok(vb_plan_build(&plan, &test, caps, &error), error);
+        known[count] = plan.config;
+        known[count].value[VB_MATMUL_M] = known[count].value[VB_MATMUL_N] = 128;
+        size_t first = 0;
+        while (memcmp(known[first].value, known[count].value, sizeof known->value))
+            first++;
+        count += first == count;
+        assert_true(count < MAX_TILINGS);
+    }
+    return count;
+}
+
+static void every_vendors_tiling_is_right(void **state) {
+    (void)state;
+    // AMD's needs a little over the 32 KiB that software drivers report. They allocate what a shader asks.
+    rig.caps.max_shared_bytes = 48 * VB_KIB;
+    const uint32_t vendors[] = {0, VB_VENDOR_NVIDIA, VB_VENDOR_AMD, VB_VENDOR_INTEL};
+    struct vb_case tilings[MAX_TILINGS];
+    size_t count = 0;
+    for (size_t i = 0; i < VB_COUNT(vendors); i++) {
+        rig.caps.vendor = vendors[i];
+        size_t before = count;
+        count = add_tilings(tilings, count, &rig.caps, "type=f32");
+        assert_true(count > before);
+        if (rig.caps.has[VB_STORAGE_16])
+            count = add_tilings(tilings, count, &rig.caps, "type=f16");
+        if (rig.caps.has[VB_FLOAT_64])
+            count = add_tilings(tilings, count, &rig.caps, "type=f64");
+    }
+    // Each shape is another pipeline, and these compile slowly. So the drivers take one shape each.
+    const uint64_t whole[] = {256, 128, 96}, aligned[] = {136, 136, 40}, odd[] = {129, 129, 33};
+    const uint64_t *shape = driver_is("lavapipe") ? whole : driver_is("lavapipe26") ? aligned : odd;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&tilings[i].value[VB_MATMUL_M], shape, sizeof whole);
+        assert_right(&tilings[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_vendors_tiling_is_right)};
+    return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
+}

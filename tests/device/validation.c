@@ -1,0 +1,113 @@
+// The validation layer, with its synchronisation checks, finds nothing; and it does find a planted hazard.
+#include "benches/list.h"
+#include "gpu/cache.h"
+#include "running.h"
+#include "support/scratch.h"
+
+static void open_validated(const struct vb_settings *settings) {
+    static const char layer_settings[] =
+        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
+        "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT\n"
+        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+        "khronos_validation.report_flags = error,warn\n"
+        "khronos_validation.log_filename = layer.log\n";
+    scratch_write("vk_layer_settings.txt", layer_settings, strlen(layer_settings));
+    setenv("VK_LAYER_SETTINGS_PATH", scratch_folder(), true);
+    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
+    rig_open(settings);
+}
+
+// Closing comes first, because objects that were not destroyed are reported then. Only the layer makes the
+// log, so reading it also shows that the layer was there.
+static const char *close_validated(void) {
+    vb_rig_close(&rig);
+    return scratch_read("layer.log", NULL);
+}
+
+static void measure(const struct vb_case *test) {
+    struct vb_pace pace;
+    struct vb_error error;
+    struct vb_trial *trial = vb_trial_prepare(&rig, test, &pace, &error);
+    bool ok = trial != NULL;
+    for (uint32_t round = 0; ok && round < rig.settings.sampling.rounds; round++)
+        ok = vb_trial_round(trial, &error);
+    vb_trial_destroy(trial);
+    if (!ok)
+        fail_msg("%s: %s", case_name(test).text, error.message);
+}
+
+static void for_cases(size_t most, void (*run)(const struct vb_case *test)) {
+    uint64_t random = driver_seed();
+    for (size_t b = 0; b < vb_bench_count; b++) {
+        struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
+        for (size_t i = 0; i < VB_MIN(most, cases.count); i++)
+            run(&cases.list[i]);
+        vb_cases_free(&cases);
+    }
+}
+
+static void every_kernel_is_silent(void **state) {
+    (void)state;
+    struct vb_settings settings = settings_for_tests();
+    open_validated(&settings);
+    for_cases(SIZE_MAX, assert_right);
+    for_cases(1, measure);
+    assert_string_equal(close_validated(), "");
+}
+
+static void cold_caches_are_silent(void **state) {
+    (void)state;
+    struct vb_settings settings = settings_for_tests();
+    settings.cold_cache = true;
+    settings.sampling = VB_SAMPLING_ONCE;
+    open_validated(&settings);
+    for_cases(1, measure);
+    assert_string_equal(close_validated(), "");
+}
+
+static void a_pipeline_cache_file_is_silent(void **state) {
+    (void)state;
+    struct vb_settings settings = settings_for_tests();
+    VB_COPY(settings.pipeline_cache, "pipelines");
+    for (int run = 0; run < 2; run++) {
+        struct vb_error error;
+        open_validated(&settings);
+        assert_true(!run || !rig.notes.length); // the saved file was taken
+        for_cases(1, measure);
+        assert_ok(vb_cache_save(&rig.gpu, settings.pipeline_cache, &error), error);
+        assert_string_equal(close_validated(), "");
+    }
+}
+
+static const struct vb_bench *two_passes;
+
+static void plan_without_barrier(const struct vb_case *test, struct vb_plan *plan) {
+    two_passes->plan(test, plan);
+    assert_int_equal(plan->body.count, 2);
+    plan->body.list[1].overlaps = true;
+}
+
+static void a_missing_barrier_is_reported(void **state) {
+    (void)state;
+    struct vb_case test = case_of("reduce/shared", "n=64Ki,finish=pass");
+    struct vb_bench hasty = *test.bench;
+    two_passes = test.bench;
+    hasty.plan = plan_without_barrier;
+    test.bench = &hasty;
+    struct vb_settings settings = settings_for_tests();
+    struct vb_error error;
+    open_validated(&settings);
+    (void)case_run(&test, &error); // a race may end either way
+    const char *log = close_validated();
+    assert_contains(log, "SYNC-HAZARD-");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_missing_barrier_is_reported),
+        scratch_test(every_kernel_is_silent),
+        scratch_test(cold_caches_are_silent),
+        scratch_test(a_pipeline_cache_file_is_silent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
