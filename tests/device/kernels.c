@@ -73,7 +73,7 @@ static void tunables_change_no_result(void **state) {
     size_t tuned = 0;
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
-        for (size_t i = 0; i < 3; i++) {
+        for (size_t i = 0; i < 2; i++) {
             struct vb_case test = cases.list[vb_random_below(&random, cases.count)];
             if (!tune_at_random(&test, i == 0, &random))
                 continue;

@@ -4,6 +4,18 @@
 #include "running.h"
 #include "support/scratch.h"
 
+#include <dlfcn.h>
+
+#define LAYER_LIBRARY "libVkLayer_khronos_validation.so"
+
+// The layer leaks its own records. It reports any Vulkan object that we leak, so this hides none of ours.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer looks for this name
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:" LAYER_LIBRARY;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 static void open_validated(const struct vb_settings *settings) {
     static const char layer_settings[] =
         "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
@@ -103,6 +115,7 @@ static void a_missing_barrier_is_reported(void **state) {
 }
 
 int main(void) {
+    dlopen(LAYER_LIBRARY, RTLD_LAZY); // a suppression can name only a library that is still loaded
     const struct CMUnitTest tests[] = {
         scratch_test(a_missing_barrier_is_reported),
         scratch_test(every_kernel_is_silent),
