@@ -123,8 +123,9 @@ static bool wait_for_fence(struct vb_gpu *gpu, double start, struct vb_error *er
     while (gpu->poll && result == VK_NOT_READY && vb_now() - start < POLL_LIMIT)
         result = vkGetFenceStatus(gpu->device, gpu->fence);
     const char *call = result == VK_NOT_READY ? "vkWaitForFences" : "vkGetFenceStatus";
-    if (result == VK_NOT_READY)
-        result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)WAIT_LIMIT);
+    // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
+    for (int i = 0; i < WAIT_LIMIT / VB_SECOND && (result == VK_NOT_READY || result == VK_TIMEOUT); i++)
+        result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)VB_SECOND);
     if (vb_vk_check(result, call, error))
         return true;
     // Whatever the cause, the submit may still be pending, and cannot be cancelled.
