@@ -1,5 +1,6 @@
 #include "base/match.h"
 #include "cli/cli.h"
+#include "findings/findings.h"
 #include "report/report.h"
 #include "result/id.h"
 #include "result/json.h"
@@ -41,6 +42,7 @@ static bool keep_matching(struct vb_result *result, const struct vb_strings *fil
             vb_record_free(&result->records[i]);
     }
     result->record_count = kept;
+    vb_findings_derive(result); // so that they speak of the cases shown
     return true;
 }
 

@@ -103,3 +103,12 @@ void vb_cache_disable_disk(void) {
     vb_environment_set("__GL_SHADER_DISK_CACHE", "0");
     vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "false");
 }
+
+void vb_cache_redirect_disk(const char *folder) {
+    vb_environment_set("MESA_SHADER_CACHE_DISABLE", "false");
+    vb_environment_set("MESA_SHADER_CACHE_DIR", folder);
+    vb_environment_set("__GL_SHADER_DISK_CACHE", "1");
+    vb_environment_set("__GL_SHADER_DISK_CACHE_PATH", folder);
+    vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "true");
+    vb_environment_set("AMD_VK_PIPELINE_CACHE_PATH", folder);
+}

@@ -13,3 +13,6 @@ bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error)
 // Stops drivers reading or filling the user's shader cache on disk. It changes this process's environment,
 // and must come before the loader is opened.
 void vb_cache_disable_disk(void);
+
+// Turns that cache on again, in a folder of ours.
+void vb_cache_redirect_disk(const char *folder);

@@ -1,7 +1,7 @@
 // Recording command buffers.
 #pragma once
 
-#include "gpu/device.h"
+#include "gpu/submit.h"
 
 // Allocates *commands if it is null. The recording starts with a barrier against all earlier submits.
 bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error);

@@ -1,4 +1,4 @@
-// One logical device with one compute queue, and the submits to it.
+// One logical device with one compute queue.
 #pragma once
 
 #include "gpu/physical.h"
@@ -19,12 +19,6 @@ struct vb_gpu {
     bool lost;
 };
 
-// Host times of one submit.
-struct vb_submit_times {
-    double call;       // vkQueueSubmit alone
-    double round_trip; // from before it until the wait ended
-};
-
 // `family` may be VB_ANY_QUEUE_FAMILY. On failure nothing is left to destroy.
 bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
                    struct vb_error *error);
@@ -33,7 +27,3 @@ void vb_gpu_destroy(struct vb_gpu *gpu);
 // vb_vk_check that also records a lost device.
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error);
 #define VB_GPU(gpu, error, function, ...) vb_gpu_check(gpu, function(__VA_ARGS__), #function, error)
-
-// Submits, and waits until the work is done. `times` may be NULL.
-bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
-                struct vb_error *error);

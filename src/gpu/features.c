@@ -20,11 +20,18 @@ static const struct {
      "VK_EXT_shader_atomic_float"},
     {AT(atomic_float2), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT,
      "VK_EXT_shader_atomic_float2"},
+    {AT(float16), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES,
+     "VK_KHR_shader_float16_int8"},
+    {AT(integer_dot), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES_KHR,
+     "VK_KHR_shader_integer_dot_product"},
+    {AT(clock), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR, "VK_KHR_shader_clock"},
+    {AT(timeline), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
+     "VK_KHR_timeline_semaphore"},
 };
 
 // Extensions with no features of their own. A device that lists the portability subset must have it enabled.
 static const char *const plain_extensions[] = {"VK_EXT_pipeline_creation_feedback",
-                                               "VK_KHR_portability_subset"};
+                                               "VK_EXT_calibrated_timestamps", "VK_KHR_portability_subset"};
 
 static const struct {
     enum vb_feature feature;
@@ -45,6 +52,11 @@ static const struct {
     {VB_SHARED_ATOMIC_F32, AT(atomic_float.shaderSharedFloat32Atomics)},
     {VB_SHARED_ATOMIC_F32_ADD, AT(atomic_float.shaderSharedFloat32AtomicAdd)},
     {VB_SHARED_ATOMIC_F32_MIN, AT(atomic_float2.shaderSharedFloat32AtomicMinMax)},
+    {VB_FLOAT_16, AT(float16.shaderFloat16)},
+    {VB_INTEGER_DOT, AT(integer_dot.shaderIntegerDotProduct)},
+    {VB_SUBGROUP_CLOCK, AT(clock.shaderSubgroupClock)},
+    {VB_DEVICE_CLOCK, AT(clock.shaderDeviceClock)},
+    {VB_TIMELINE_SEMAPHORE, AT(timeline.timelineSemaphore)},
 };
 
 void vb_chain(void *head, void *link) {
@@ -77,6 +89,7 @@ void vb_features_query(struct vb_physical *device) {
     vkGetPhysicalDeviceFeatures2(device->handle, &features.core);
     for (size_t i = 0; i < VB_COUNT(flags); i++)
         device->caps.has[flags[i].feature] = *flag(&features, i);
+    device->caps.has[VB_CALIBRATED_TIMESTAMPS] = vb_physical_has(device, "VK_EXT_calibrated_timestamps");
 }
 
 void vb_features_request(struct vb_features *features, const struct vb_physical *device) {

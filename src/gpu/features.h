@@ -12,6 +12,10 @@ struct vb_features {
     VkPhysicalDeviceShaderAtomicInt64Features atomic64;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2;
+    VkPhysicalDeviceShaderFloat16Int8Features float16;
+    VkPhysicalDeviceShaderIntegerDotProductFeaturesKHR integer_dot;
+    VkPhysicalDeviceShaderClockFeaturesKHR clock;
+    VkPhysicalDeviceTimelineSemaphoreFeatures timeline;
     const char *extensions[24];
     uint32_t extension_count;
 };

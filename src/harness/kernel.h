@@ -1,6 +1,7 @@
 // Running one kernel case: its workload, its data, and the command buffers that run and time it.
 #pragma once
 
+#include "gpu/submit.h"
 #include "harness/data.h"
 #include "harness/rig.h"
 

@@ -4,6 +4,7 @@
 #include "gpu/instance.h"
 #include "harness/timer.h"
 #include "harness/workload.h"
+#include "plan/readings.h"
 #include "plan/settings.h"
 
 #include <jansson.h>
@@ -17,6 +18,9 @@ struct vb_rig {
     struct vb_timer timer;
     struct vb_workload evictor; // with cold_cache: its body pushes everything else out of the data caches
     struct vb_text notes;       // lines for the user
+    // See vb_host_fresh. The owner sets it after opening; NULL where no process can be started.
+    bool (*run_fresh)(const struct vb_case *test, const struct vb_settings *settings,
+                      const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error);
 };
 
 // The rig must not be moved afterwards. Close it even if this fails.

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/system.h"
+#include "harness/host.h"
 #include "harness/kernel.h"
 #include "plan/case.h"
 #include "result/json.h"
@@ -9,6 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_COLD_BATCH = 8 };
 
@@ -20,6 +22,9 @@ enum { SLOW_CREATION_ROUNDS = 3 };
 #define HOST_EXECUTE "execute_host"
 
 struct vb_trial {
+    struct vb_rig *rig;
+    bool on_host;
+    struct vb_host_trial host;
     struct vb_kernel kernel;
     struct vb_record record;
     uint32_t rounds_done, invalid_samples;
@@ -55,7 +60,6 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
     const struct vb_sampling *sampling = &settings->sampling;
     // With cold caches each body has its own timestamps and its own eviction, so a large batch buys little.
     uint32_t limit = settings->cold_cache ? MAX_COLD_BATCH : MAX_BATCH;
-    *pace = (struct vb_pace){0};
     for (uint32_t batch = 1;;) {
         if (!vb_kernel_set_batch(kernel, batch, error))
             return false;
@@ -92,6 +96,14 @@ static bool measure_first_use(struct vb_trial *trial, struct vb_error *error) {
            (!plan->exact_pass || run_checked(kernel, false, &second, error));
 }
 
+static bool prepare_kernel(struct vb_trial *trial, const struct vb_case *test, struct vb_pace *pace,
+                           struct vb_error *error) {
+    uint32_t salt = trial->rig->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
+    return vb_kernel_create(&trial->kernel, trial->rig, test, salt, error) &&
+           vb_case_record(&trial->kernel.workload.plan.config, &trial->record, error) &&
+           measure_first_use(trial, error) && choose_batch(&trial->kernel, pace, error);
+}
+
 struct vb_trial *vb_trial_prepare(struct vb_rig *rig, const struct vb_case *test, struct vb_pace *pace,
                                   struct vb_error *error) {
     struct vb_trial *trial = calloc(1, sizeof *trial);
@@ -99,10 +111,12 @@ struct vb_trial *vb_trial_prepare(struct vb_rig *rig, const struct vb_case *test
         vb_error_memory(error);
         return NULL;
     }
-    uint32_t salt = rig->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
-    if (vb_kernel_create(&trial->kernel, rig, test, salt, error) &&
-        vb_case_record(&trial->kernel.workload.plan.config, &trial->record, error) &&
-        measure_first_use(trial, error) && choose_batch(&trial->kernel, pace, error))
+    trial->rig = rig;
+    trial->on_host = test->bench->host;
+    *pace = (struct vb_pace){0};
+    if (trial->on_host
+            ? vb_host_trial_prepare(&trial->host, rig, test, &trial->record, &pace->round_ns, error)
+            : prepare_kernel(trial, test, pace, error))
         return trial;
     vb_trial_destroy(trial);
     return NULL;
@@ -176,8 +190,9 @@ static void add_details(struct vb_trial *trial) {
     const struct vb_workload *workload = &kernel->workload;
     json_t *details = trial->record.details, *observed = json_object();
     for (size_t i = 0; i < VB_MAX_OBSERVATIONS && kernel->job.observed[i].name[0]; i++)
-        json_object_set_new(observed, kernel->job.observed[i].name,
-                            vb_json_number(kernel->job.observed[i].value));
+        if (!kernel->job.observed[i].unit[0])
+            json_object_set_new(observed, kernel->job.observed[i].name,
+                                vb_json_number(kernel->job.observed[i].value));
     json_object_set_new(details, "observed", observed);
     json_object_set_new(details, "working_set", vb_json_number((double)vb_plan_bytes(&workload->plan)));
     if (workload->plan.buffer_count)
@@ -197,27 +212,58 @@ static void add_details(struct vb_trial *trial) {
                             json_pack("{ss}", "pipeline", "--pipeline-cache skips the cold compiles"));
 }
 
-static void finish(struct vb_trial *trial) {
+static void finish_kernel(struct vb_trial *trial) {
     struct vb_record *record = &trial->record;
     record->status = trial->kernel.job.test->bench->verify ? VB_VERIFIED : VB_UNCHECKED;
     record->batch = trial->kernel.batch;
     choose_clock(trial);
     add_details(trial);
-    for (size_t i = 0; i < record->metric_count; i++)
-        if (record->metrics[i].round_count == 1 && !record->metrics[i].note[0])
-            VB_COPY(record->metrics[i].note, "taken once: noise unknown");
 }
 
-bool vb_trial_round(struct vb_trial *trial, struct vb_error *error) {
-    struct vb_kernel *kernel = &trial->kernel;
-    bool last = ++trial->rounds_done == kernel->rig->settings.sampling.rounds;
+static bool measures_itself(const struct vb_job *job) {
+    for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++)
+        if (job->observed[i].unit[0])
+            return true;
+    return false;
+}
+
+static bool verify_round(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_job *job = &trial->kernel.job;
+    memset(job->observed, 0, sizeof job->observed);
+    if (!vb_kernel_verify(&trial->kernel, error))
+        return false;
+    for (const struct vb_observation *seen = job->observed; seen < job->observed + VB_MAX_OBSERVATIONS;
+         seen++) {
+        if (!seen->unit[0])
+            continue;
+        struct vb_metric *metric = vb_record_metric(&trial->record, seen->name, seen->unit, VB_CLOCK_DEVICE);
+        if (!metric || !vb_metric_add_round(metric, &seen->value, 1))
+            return vb_fail_memory(error);
+    }
+    return true;
+}
+
+static bool kernel_round(struct vb_trial *trial, bool last, struct vb_error *error) {
+    bool checked = last || measures_itself(&trial->kernel.job);
     // Without the poison, the output of an earlier run could pass for that of the timed commands.
-    if ((last && !vb_kernel_poison(kernel, error)) || !measure_execute(trial, error) ||
-        (last && !vb_kernel_verify(kernel, error)) || !measure_launch(trial, error) ||
+    if ((checked && !vb_kernel_poison(&trial->kernel, error)) || !measure_execute(trial, error) ||
+        (checked && !verify_round(trial, error)) || !measure_launch(trial, error) ||
         !measure_cached_creation(trial, error))
         return false;
     if (last)
-        finish(trial);
+        finish_kernel(trial);
+    return true;
+}
+
+bool vb_trial_round(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_record *record = &trial->record;
+    bool last = ++trial->rounds_done == trial->rig->settings.sampling.rounds;
+    if (!(trial->on_host ? vb_host_trial_round(&trial->host, last, record, error)
+                         : kernel_round(trial, last, error)))
+        return false;
+    for (size_t i = 0; last && i < record->metric_count; i++)
+        if (record->metrics[i].round_count == 1 && !record->metrics[i].note[0])
+            VB_COPY(record->metrics[i].note, "taken once: noise unknown");
     return true;
 }
 
@@ -228,7 +274,10 @@ const struct vb_record *vb_trial_record(const struct vb_trial *trial) {
 void vb_trial_destroy(struct vb_trial *trial) {
     if (!trial)
         return;
-    vb_kernel_destroy(&trial->kernel);
+    if (trial->on_host)
+        vb_host_trial_destroy(&trial->host);
+    else
+        vb_kernel_destroy(&trial->kernel);
     vb_record_free(&trial->record);
     free(trial);
 }

@@ -1,4 +1,4 @@
-// A trial is one kernel case being measured: prepared and verified, sampled round by round, and verified
+// A trial is one case being measured: prepared and verified, sampled round by round, and verified
 // again. docs/method.md gives the reasons.
 #pragma once
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "plan/caps.h"
 
-enum { VB_MAX_AXES = 12, VB_MAX_BUFFERS = 8, VB_MAX_OBSERVATIONS = 4 };
+enum { VB_MAX_AXES = 12, VB_MAX_BUFFERS = 8, VB_MAX_OBSERVATIONS = 6 };
 
 // A problem axis says what the work is, and stands in the id. A tunable axis says only how it is done.
 struct vb_axis {
@@ -16,6 +16,7 @@ struct vb_axis {
     uint64_t safe;              // marks a size: up to this value, any device is done at once
     bool tunable;
     bool optional; // left out of the id at its initial value
+    bool contrast; // a finding compares its values, so --quick keeps a case for each
 };
 
 #define VB_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -29,6 +30,7 @@ struct vb_case {
 // Something that a kernel reported about its own run, such as the subgroup size that it really had.
 struct vb_observation {
     char name[32];
+    char unit[16]; // if not empty, it varies from run to run, and becomes a metric
     double value;
 };
 
@@ -62,8 +64,16 @@ struct vb_bench {
     void (*fill)(struct vb_job *job);
     // Fails with VB_ERR_WRONG. NULL if there is no output to check.
     bool (*verify)(struct vb_job *job, struct vb_error *error);
+
+    // Only for a host benchmark: its functions (harness/host.h), and the metric that is its figure.
+    const struct vb_host_bench *host;
+    const char *primary;
 };
 
 #define vb_wrong(error, ...) vb_fail(error, VB_ERR_WRONG, "wrong output: " __VA_ARGS__)
 
 void vb_job_observe(struct vb_job *job, const char *name, double value);
+
+// The same for a figure that has noise, and is not negative. The case is then verified in every round, and
+// each gives a sample.
+void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value);

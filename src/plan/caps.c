@@ -19,6 +19,12 @@ const char *const vb_feature_names[] = {
     [VB_SHARED_ATOMIC_F32] = "shaderSharedFloat32Atomics",
     [VB_SHARED_ATOMIC_F32_ADD] = "shaderSharedFloat32AtomicAdd",
     [VB_SHARED_ATOMIC_F32_MIN] = "shaderSharedFloat32AtomicMinMax",
+    [VB_FLOAT_16] = "shaderFloat16",
+    [VB_INTEGER_DOT] = "shaderIntegerDotProduct",
+    [VB_SUBGROUP_CLOCK] = "shaderSubgroupClock",
+    [VB_DEVICE_CLOCK] = "shaderDeviceClock",
+    [VB_TIMELINE_SEMAPHORE] = "timelineSemaphore",
+    [VB_CALIBRATED_TIMESTAMPS] = "calibrated timestamps",
 };
 
 const char *const vb_device_type_names[] = {"discrete", "integrated", "virtual", "other", "software"};

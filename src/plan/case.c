@@ -93,22 +93,27 @@ bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct
         .revision = test->bench->revision,
         .status = VB_SKIPPED,
         .work = vb_case_work(test),
-        .primary = "execute",
         .details = json_pack("{so so}", "axes", axes_json(test, false), "config", axes_json(test, true)),
     };
     VB_COPY(record->id, vb_case_id(test).text);
+    VB_COPY(record->primary, test->bench->primary ? test->bench->primary : "execute");
     if (record->work > 0)
         VB_COPY(record->work_unit, test->bench->work_unit);
     return record->details || vb_fail_memory(error);
 }
 
-void vb_job_observe(struct vb_job *job, const char *name, double value) {
+void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value) {
     for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++) {
         struct vb_observation *slot = &job->observed[i];
         if (!slot->name[0] || !strcmp(slot->name, name)) {
             VB_COPY(slot->name, name);
+            VB_COPY(slot->unit, unit);
             slot->value = value;
             return;
         }
     }
+}
+
+void vb_job_observe(struct vb_job *job, const char *name, double value) {
+    vb_job_measure(job, name, "", value);
 }

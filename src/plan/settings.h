@@ -23,3 +23,11 @@ struct vb_settings {
     uint32_t seed;
     struct vb_sampling sampling;
 };
+
+// What a host benchmark asks of a fresh process.
+struct vb_errand {
+    char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
+    // These mean what the benchmark makes them mean.
+    char file[VB_PATH_SIZE];
+    uint32_t task, salt;
+};

@@ -118,6 +118,21 @@ static void add_headlines(struct vb_page *page, const struct vb_result *result) 
     }
 }
 
+static void add_findings(struct vb_page *page, const struct vb_result *result) {
+    const json_t *findings = vb_result_value(result, NULL, "findings");
+    if (json_array_size(findings))
+        add_title(page, VB_BOLD, "Findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        const char *id = json_string_value(json_object_get(finding, "id")),
+                   *text = json_string_value(json_object_get(finding, "text"));
+        if (!id || !text)
+            continue;
+        vb_page_paragraph(page, VB_BOLD, "", 2, "%s", id);
+        vb_page_paragraph(page, json_object_get(finding, "value") ? VB_PLAIN : VB_DIM, "", 4, "%s", text);
+    }
+}
+
 static void add_noise(struct vb_page *page, const struct vb_result *result) {
     double *spreads = calloc(result->record_count + 1, sizeof *spreads);
     size_t count = 0, noisy = 0;
@@ -155,5 +170,6 @@ void vb_report_summary(struct vb_page *page, const struct vb_result *result) {
     add_faults(page, result, VB_WRONG, "Wrong");
     add_faults(page, result, VB_FAILED, "Failed");
     add_headlines(page, result);
+    add_findings(page, result);
     add_totals(page, result);
 }

@@ -1,52 +1,18 @@
+#include "findings/ceiling.h"
+#include "report/labels.h"
 #include "report/report.h"
-
 #include "result/id.h"
 
 #include <string.h>
 
-enum { MAX_AXES = 16, TIME_WIDTH = 9, SPREAD_WIDTH = 7, RATE_WIDTH = 13, SHORT_TITLE = 5 };
+enum { TIME_WIDTH = 9, SPREAD_WIDTH = 7, RATE_WIDTH = 13, SHARE_WIDTH = 8, MAX_METRICS = 64, MAX_TITLE = 24 };
 enum { LABEL_WIDTH = VB_COLUMNS - 5 * TIME_WIDTH - SPREAD_WIDTH - RATE_WIDTH };
 
-struct axes {
-    struct vb_word names[MAX_AXES], values[MAX_AXES];
-    size_t count;
+// The cases of one kernel.
+struct rows {
+    const struct vb_result *result;
+    const struct vb_record *first, *end;
 };
-
-static struct axes parse_axes(const char *id) {
-    struct axes axes = {0};
-    for (const char *at = id + vb_id_kernel_length(id); *at && axes.count < MAX_AXES; axes.count++) {
-        size_t length = strcspn(++at, ","), name = strcspn(at, ",="), value = VB_MIN(name + 1, length);
-        struct vb_word *word = &axes.values[axes.count];
-        VB_FORMAT(axes.names[axes.count].text, "%.*s", (int)name, at);
-        VB_FORMAT(word->text, "%.*s", (int)(length - value), at + value);
-        uint64_t count;
-        if (vb_parse_count(word->text, &count))
-            *word = vb_show_count(count);
-        at += length;
-    }
-    return axes;
-}
-
-void vb_show_axes(const char *id, bool names, char *out, size_t size) {
-    struct axes axes = parse_axes(id);
-    out[0] = '\0';
-    for (size_t i = 0, used = 0; i < axes.count; i++, used = strlen(out))
-        vb_format(out + used, size - used, "%s%s%s%s", i ? " " : "", names ? axes.names[i].text : "",
-                  names ? "=" : "", axes.values[i].text);
-}
-
-struct vb_word vb_show_spread(struct vb_figure figure) {
-    struct vb_word word = {"-"};
-    if (figure.rounds > 1)
-        VB_FORMAT(word.text, figure.spread < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * VB_MIN(figure.spread, 9.99));
-    return word;
-}
-
-struct vb_word vb_show_rate(const struct vb_record *record) {
-    struct vb_word unit;
-    VB_FORMAT(unit.text, "%s/s", record->work_unit);
-    return vb_record_rate(record) > 0 ? vb_show_si(vb_record_rate(record), unit.text) : (struct vb_word){"-"};
-}
 
 static void add_cell(struct vb_page *page, enum vb_style style, size_t width, const char *text) {
     vb_page_pad(page, width - VB_MIN(vb_text_width(text), width - 1));
@@ -57,108 +23,119 @@ static void add_time(struct vb_page *page, struct vb_figure figure) {
     add_cell(page, VB_PLAIN, TIME_WIDTH, figure.rounds ? vb_show_time(figure.median).text : "-");
 }
 
-// A kernel's rows: a column for each axis that all of them have, and then the values of any others.
-struct layout {
-    struct axes columns;
-    size_t widths[MAX_AXES];
-    bool has_variants;
-};
-
-static size_t label_width(const struct layout *layout, const struct axes *axes) {
-    size_t width = 1;
-    for (size_t i = 0; i < axes->count; i++)
-        width += 1 + (i < layout->columns.count ? layout->widths[i] : vb_text_width(axes->values[i].text));
-    return width;
+static void add_spread(struct vb_page *page, size_t width, struct vb_figure figure) {
+    add_cell(page, figure.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM, width, vb_show_spread(figure).text);
 }
 
-// Cuts titles short, "addresses" to "addr.", where that narrows a column.
-static void abbreviate(struct layout *layout, const size_t *value_widths) {
-    for (size_t i = 0; i < layout->columns.count; i++) {
-        size_t width = VB_MAX(value_widths[i], SHORT_TITLE);
-        if (layout->widths[i] < width + 2)
-            continue;
-        struct vb_word cut;
-        vb_format(cut.text, VB_MIN(width, sizeof cut.text), "%s", layout->columns.names[i].text);
-        VB_FORMAT(layout->columns.names[i].text, "%s.", cut.text);
-        layout->widths[i] = width;
-    }
-}
-
-static struct layout lay_out(const struct vb_record *first, const struct vb_record *end) {
-    struct layout layout = {.columns = parse_axes(first->id)};
-    size_t value_widths[MAX_AXES] = {0}, widest = 0;
-    for (const struct vb_record *record = first; record < end; record++) {
-        struct axes axes = parse_axes(record->id);
-        size_t i = 0;
-        for (; i < layout.columns.count && !strcmp(axes.names[i].text, layout.columns.names[i].text); i++)
-            if (vb_record_measured(record))
-                value_widths[i] = VB_MAX(value_widths[i], vb_text_width(axes.values[i].text));
-        layout.columns.count = i;
-    }
-    for (size_t i = 0; i < layout.columns.count; i++)
-        layout.widths[i] = VB_MAX(value_widths[i], vb_text_width(layout.columns.names[i].text));
-    for (const struct vb_record *record = first; record < end; record++) {
-        struct axes axes = parse_axes(record->id);
-        if (!vb_record_measured(record))
-            continue;
-        widest = VB_MAX(widest, label_width(&layout, &axes));
-        layout.has_variants |= axes.count > layout.columns.count;
-    }
-    if (widest > LABEL_WIDTH)
-        abbreviate(&layout, value_widths);
-    return layout;
-}
-
-// Fills the first LABEL_WIDTH columns; a label that needs more gets a line to itself.
-static void add_label(struct vb_page *page, enum vb_style style, const struct layout *layout,
-                      const struct vb_word *words, size_t count) {
-    char label[2 * VB_ID_SIZE] = " ";
-    for (size_t i = 0, used = 1; i < count; i++, used = strlen(label))
-        vb_format(label + used, sizeof label - used, " %-*s",
-                  i < layout->columns.count ? (int)layout->widths[i] : 0, words[i].text);
-    size_t width = vb_text_width(label);
-    if (width > LABEL_WIDTH)
-        vb_page_paragraph(page, style, "", 0, "%s", label);
-    else
-        vb_page_add(page, style, "%s", label);
-    vb_page_pad(page, width > LABEL_WIDTH ? LABEL_WIDTH : LABEL_WIDTH - width);
-}
-
-static void add_row(struct vb_page *page, const struct layout *layout, const struct vb_record *record) {
-    struct axes axes = parse_axes(record->id);
+static void add_costs(struct vb_page *page, const struct vb_record *record) {
     struct vb_figure primary = vb_record_figure(record, NULL), dispatch = vb_record_figure(record, "submit");
     dispatch.median += vb_record_figure(record, "record").median;
-    add_label(page, VB_PLAIN, layout, axes.values, axes.count);
     add_time(page, vb_record_figure(record, "pipeline"));
     add_time(page, vb_record_figure(record, "first_dispatch"));
     add_time(page, dispatch);
     add_time(page, vb_record_figure(record, "round_trip"));
     add_time(page, primary);
     const struct vb_metric *execute = vb_record_find(record, "execute");
-    bool by_host = execute && execute->clock == VB_CLOCK_HOST;
-    vb_page_add(page, VB_YELLOW, by_host ? "h" : " ");
-    add_cell(page, primary.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM, SPREAD_WIDTH - 1,
-             vb_show_spread(primary).text);
+    vb_page_add(page, VB_YELLOW, execute && execute->clock == VB_CLOCK_HOST ? "h" : " ");
+    add_spread(page, SPREAD_WIDTH - 1, primary);
     add_cell(page, VB_BOLD, RATE_WIDTH, vb_show_rate(record).text);
-    vb_page_newline(page);
 }
 
-static void add_kernel(struct vb_page *page, const struct vb_record *first, const struct vb_record *end) {
+static void add_cost_table(struct vb_page *page, struct rows rows) {
     static const char *const times[] = {"pipeline", "1st run", "dispatch", "rnd trip", "execute"};
-    struct layout layout = lay_out(first, end);
-    vb_page_paragraph(page, VB_BOLD, "", 1, "%.*s", (int)vb_id_kernel_length(first->id), first->id);
-    struct axes titles = layout.columns;
-    if (layout.has_variants && label_width(&layout, &titles) + strlen(" variant") <= LABEL_WIDTH)
-        VB_COPY(titles.names[titles.count++].text, "variant");
-    add_label(page, VB_DIM, &layout, titles.names, titles.count);
+    bool shares = false;
+    for (const struct vb_record *record = rows.first; record < rows.end && !shares; record++)
+        shares = vb_ceiling_case(rows.result, record);
+    struct vb_labels labels =
+        vb_labels_lay_out(rows.first, rows.end, LABEL_WIDTH - (shares ? SHARE_WIDTH : 0));
+    vb_labels_add_titles(page, &labels);
     for (size_t i = 0; i < VB_COUNT(times); i++)
         add_cell(page, VB_DIM, TIME_WIDTH, times[i]);
     add_cell(page, VB_DIM, SPREAD_WIDTH, "spread");
     add_cell(page, VB_DIM, RATE_WIDTH, "rate");
+    if (shares)
+        add_cell(page, VB_DIM, SHARE_WIDTH, "ceiling");
     vb_page_newline(page);
-    for (const struct vb_record *record = first; record < end; record++)
-        if (vb_record_measured(record))
-            add_row(page, &layout, record);
+    for (const struct vb_record *record = rows.first; record < rows.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        vb_labels_add(page, &labels, record->id);
+        add_costs(page, record);
+        if (shares)
+            add_cell(page, VB_PLAIN, SHARE_WIDTH, vb_show_share(vb_ceiling_share(rows.result, record)).text);
+        vb_page_newline(page);
+    }
+}
+
+struct names {
+    const char *list[MAX_METRICS];
+    size_t count;
+};
+
+static void add_name(struct names *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (!strcmp(names->list[i], name))
+            return;
+    if (names->count < MAX_METRICS)
+        names->list[names->count++] = name;
+}
+
+static size_t column_width(const char *name) {
+    return VB_MAX(VB_MIN(vb_text_width(name), MAX_TITLE) + 2, TIME_WIDTH);
+}
+
+// The metrics from `from` on, as far as they fit; with `lead`, the first has its spread and any rate beside
+// it. Returns where the next table starts.
+static size_t add_metric_table(struct vb_page *page, struct rows rows, const struct names *names, size_t from,
+                               bool lead) {
+    struct vb_labels labels = vb_labels_lay_out(rows.first, rows.end, LABEL_WIDTH);
+    labels.room = VB_MIN(labels.room, labels.needed);
+    bool rate = lead && rows.first->work > 0;
+    size_t to = from, used = labels.room + (lead ? SPREAD_WIDTH : 0U) + (rate ? RATE_WIDTH : 0U);
+    for (; to < names->count && used + column_width(names->list[to]) <= VB_COLUMNS; to++)
+        used += column_width(names->list[to]);
+    vb_labels_add_titles(page, &labels);
+    for (size_t i = from; i < to; i++) {
+        char title[MAX_TITLE + 1];
+        VB_COPY(title, names->list[i]);
+        add_cell(page, VB_DIM, column_width(title), title);
+        if (lead && i == from)
+            vb_page_add(page, VB_DIM, "%*s%*s", SPREAD_WIDTH, "spread", rate * RATE_WIDTH,
+                        rate ? "rate" : "");
+    }
+    vb_page_newline(page);
+    for (const struct vb_record *record = rows.first; record < rows.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        vb_labels_add(page, &labels, record->id);
+        for (size_t i = from; i < to; i++) {
+            const char *name = names->list[i];
+            add_cell(page, lead && i == from ? VB_BOLD : VB_PLAIN, column_width(name),
+                     vb_show_metric(record, name).text);
+            if (lead && i == from)
+                add_spread(page, SPREAD_WIDTH, vb_record_figure(record, name));
+            if (rate && i == from)
+                add_cell(page, VB_BOLD, RATE_WIDTH, vb_show_rate(record).text);
+        }
+        vb_page_newline(page);
+    }
+    return to;
+}
+
+// A kernel's costs, then whatever else it measured. A host benchmark has only the second part.
+static void add_kernel(struct vb_page *page, struct rows rows) {
+    static const struct names costs = {
+        {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
+    bool kernel = !strcmp(rows.first->primary, "execute");
+    struct names names = kernel ? costs : (struct names){{rows.first->primary}, 1};
+    for (const struct vb_record *record = rows.first; record < rows.end; record++)
+        for (size_t i = 0; vb_record_measured(record) && i < record->metric_count; i++)
+            add_name(&names, record->metrics[i].name);
+    vb_page_paragraph(page, VB_BOLD, "", 1, "%.*s", (int)vb_id_kernel_length(rows.first->id), rows.first->id);
+    if (kernel)
+        add_cost_table(page, rows);
+    for (size_t from = kernel ? costs.count : 0; from < names.count;)
+        from = add_metric_table(page, rows, &names, from, !from);
 }
 
 static void add_family_title(struct vb_page *page, const char *id) {
@@ -182,7 +159,7 @@ void vb_report_tables(struct vb_page *page, const struct vb_result *result) {
             continue;
         if (!previous || !vb_same_family(previous, id))
             add_family_title(page, id);
-        add_kernel(page, &result->records[first], result->records + end);
+        add_kernel(page, (struct rows){result, &result->records[first], result->records + end});
         previous = id;
     }
     if (!previous)
@@ -192,5 +169,6 @@ void vb_report_tables(struct vb_page *page, const struct vb_result *result) {
         page, VB_DIM, "", 0,
         "pipeline: a cold compile. 1st run: the first submit, to completion. dispatch: recording plus "
         "the submit call. rnd trip: a submit, to completion. execute: device time, or host time if "
-        "marked h. spread: of execute, as interquartile range over median. '-': not measured.");
+        "marked h. spread: of the time before it, as interquartile range over median. ceiling: the rate over "
+        "this device's own multiply-add peak, or its read bandwidth at that size. '-': not measured.");
 }

@@ -26,3 +26,17 @@ bool vb_id_matches(const char *id, const char *filter) {
     bool prefix = length && !strncmp(filter, id, length) && (id[length] == '/' || filter[length - 1] == '/');
     return prefix || vb_glob(filter, id);
 }
+
+struct vb_word vb_id_axis(const char *id, const char *name) {
+    struct vb_word value = {0};
+    size_t length = strlen(name);
+    for (const char *at = id + vb_id_kernel_length(id); *at; at += strcspn(at, ","))
+        if (!strncmp(++at, name, length) && at[length] == '=')
+            VB_FORMAT(value.text, "%.*s", (int)strcspn(at + length + 1, ","), at + length + 1);
+    return value;
+}
+
+uint64_t vb_id_number(const char *id, const char *name) {
+    uint64_t number;
+    return vb_parse_count(vb_id_axis(id, name).text, &number) ? number : 0;
+}

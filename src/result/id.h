@@ -1,7 +1,7 @@
 // Case ids: "family/kernel/axis=value,...".
 #pragma once
 
-#include "base/common.h"
+#include "base/text.h"
 
 // The lengths of "family" and of "family/kernel".
 size_t vb_id_family_length(const char *id);
@@ -12,3 +12,9 @@ bool vb_same_kernel(const char *a, const char *b);
 
 // A filter is a pattern for the whole id, or the name of its family or kernel.
 bool vb_id_matches(const char *id, const char *filter);
+
+// The value of an axis; empty if the id does not have it.
+struct vb_word vb_id_axis(const char *id, const char *name);
+
+// The same for a number; 0 if the id does not have it.
+uint64_t vb_id_number(const char *id, const char *name);

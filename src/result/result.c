@@ -95,6 +95,12 @@ void vb_record_clear_metrics(struct vb_record *record) {
     record->metric_count = 0;
 }
 
+bool vb_record_detail(struct vb_record *record, const char *section, const char *key, json_t *value) {
+    if (!json_is_object(json_object_get(record->details, section)))
+        json_object_set_new(record->details, section, json_object());
+    return !json_object_set_new(json_object_get(record->details, section), key, value);
+}
+
 bool vb_record_measured(const struct vb_record *record) {
     return record->status == VB_VERIFIED || record->status == VB_UNCHECKED;
 }

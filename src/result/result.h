@@ -69,6 +69,9 @@ struct vb_metric *vb_record_metric(struct vb_record *record, const char *name, c
 void vb_record_remove(struct vb_record *record, const char *name);
 void vb_record_clear_metrics(struct vb_record *record);
 
+// Sets details[section][key]. It takes the reference to `value`, and fails if that is NULL.
+bool vb_record_detail(struct vb_record *record, const char *section, const char *key, json_t *value);
+
 // Whether the status is one that comes with figures.
 bool vb_record_measured(const struct vb_record *record);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plan/bench.h"
+#include "plan/readings.h"
 #include "plan/settings.h"
 
 #define VB_WORKER_ARGUMENT "--worker"
@@ -18,6 +19,7 @@ enum vb_op {
     VB_OP_SAMPLE,  // takes a round of `slot`
     VB_OP_RELEASE, // empties `slot`; replies with its record
     VB_OP_SAVE,    // writes the pipeline cache to its file
+    VB_OP_FRESH,   // does the case's `errand`, as a process's only request; replies with `readings`
 };
 
 struct vb_request {
@@ -26,11 +28,13 @@ struct vb_request {
     uint32_t bench; // an index into vb_benches
     uint64_t value[VB_MAX_AXES];
     struct vb_settings settings;
+    struct vb_errand errand;
 };
 
 struct vb_reply {
     struct vb_error error; // VB_OK on success
     struct vb_caps caps;
     double body_ns, round_ns;
+    struct vb_readings readings;
     uint64_t json_size;
 };

@@ -2,6 +2,7 @@
 // in rounds, so that a slow spell of the machine is spread over all of them instead of falling on one.
 #include "base/random.h"
 #include "base/system.h"
+#include "findings/findings.h"
 #include "plan/plan.h"
 #include "result/json.h"
 #include "runner/predict.h"
@@ -212,6 +213,7 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
             vb_record_free(&s.entries[i].record);
     }
     run->result.complete = ok && run->result.record_count == s.count;
+    vb_findings_derive(&run->result);
     vb_predictor_free(&s.predictor);
     free(s.entries);
     return run->result.complete || (ok && vb_fail_memory(error));

@@ -60,11 +60,14 @@ static void sort_kernels(struct vb_cases *cases) {
     }
 }
 
-// --quick keeps one case of each kernel and type, but does not drop a value that was asked for.
+// --quick keeps one case of each kernel, type and contrast, and does not drop a value that was asked for.
 static bool interchangeable(const struct vb_case *a, const struct vb_case *b,
                             const struct vb_assignments *sets) {
     if (a->bench != b->bench)
         return false;
+    for (size_t i = 0; i < VB_MAX_AXES; i++)
+        if (a->bench->axes[i].contrast && a->value[i] != b->value[i])
+            return false;
     for (size_t i = 0; i <= sets->count; i++) {
         int axis = vb_bench_axis(a->bench, i < sets->count ? sets->list[i].axis.text : "type");
         if (axis >= 0 && a->value[axis] != b->value[axis])

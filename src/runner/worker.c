@@ -6,6 +6,7 @@
 #include "gpu/describe.h"
 #include "harness/trial.h"
 #include "result/json.h"
+#include "runner/fresh.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 struct vb_worker {
     struct vb_rig rig;
     struct vb_trial *slots[VB_MAX_SLOTS];
+    bool spawned; // this process is a vkbench executable, so it can start another
 };
 
 struct vb_worker *vb_worker_create(void) {
@@ -64,7 +66,9 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_DEVICES:
         return list_devices(&reply->error);
     case VB_OP_OPEN:
-        return open_rig(rig, &request->settings, reply);
+        json = open_rig(rig, &request->settings, reply);
+        rig->run_fresh = worker->spawned ? vb_fresh_run : NULL;
+        break;
     case VB_OP_PROBE:
         vb_trial_probe(rig, &test, &pace.body_ns, &reply->error);
         break;
@@ -79,6 +83,9 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
         break;
     case VB_OP_SAVE:
         vb_cache_save(&rig->gpu, rig->settings.pipeline_cache, &reply->error);
+        break;
+    case VB_OP_FRESH:
+        vb_fresh_serve(&test, request, reply);
         break;
     }
     reply->body_ns = pace.body_ns;
@@ -108,6 +115,8 @@ bool vb_worker_serve(void) {
         return false;
     vb_worker_set_environment();
     struct vb_worker *worker = vb_worker_create();
+    if (worker)
+        worker->spawned = true;
     struct vb_request request;
     while (worker &&
            vb_channel_read(channel, &request, sizeof request, (struct vb_patience){0}) == VB_READ_DONE &&

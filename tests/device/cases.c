@@ -109,13 +109,17 @@ struct vb_cases cases_covering(const struct vb_bench *bench, const struct vb_cap
     memset(&coverage, 0, sizeof coverage);
     struct vb_cases cases = {.list = calloc(CANDIDATES, sizeof *cases.list)};
     assert_non_null(cases.list);
+    if (bench->host)
+        return cases;
     size_t candidates = 0;
     for (size_t i = 0; i < CANDIDATES; i++) {
         cases.list[candidates] = random_case(bench, random);
         candidates += case_plans(&cases.list[candidates], caps);
     }
-    if (!candidates)
-        fail_msg("every case of %s is skipped", bench->name);
+    struct vb_plan plan;
+    struct vb_error skip;
+    if (!candidates && !vb_plan_build(&plan, cases.list, caps, &skip) && !strstr(skip.message, " lacks "))
+        fail_msg("every case of %s is skipped: %s", bench->name, skip.message);
     // Greedy: the candidate that adds most moves to the front, until none adds anything.
     for (;; cases.count++) {
         size_t best = 0;

@@ -17,7 +17,8 @@ bool case_plans(const struct vb_case *test, const struct vb_caps *caps);
 struct vb_cases cases_default(void);
 
 // Seeded cases at safe sizes that reach every choice of the problem axes, and every pair of choices, as far
-// as the device can run them. Fails the test if it can run none.
+// as the device can run them. There are none of a host benchmark, or of a kernel that needs
+// what the device or the build lacks. Any other reason to run none fails the test.
 struct vb_cases cases_covering(const struct vb_bench *bench, const struct vb_caps *caps, uint64_t *random);
 
 // A size that fills its last workgroup, so that one more needs another; the safe size if there is none.

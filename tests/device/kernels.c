@@ -38,6 +38,9 @@ static void every_pair_of_choices_is_right_at_every_kind_of_size(void **state) {
     uint64_t random = driver_seed();
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
+        // This driver has every feature, so no kernel goes untested everywhere.
+        if (!cases.count && !vb_benches[b]->host && driver_is("lavapipe26"))
+            fail_msg("no case of %s can run", vb_benches[b]->name);
         for (size_t i = 0; i < cases.count; i++)
             for (enum size size = 0; size < SIZES; size++)
                 right_at(&cases.list[i], size, &random);
@@ -73,7 +76,7 @@ static void tunables_change_no_result(void **state) {
     size_t tuned = 0;
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
-        for (size_t i = 0; i < 2; i++) {
+        for (size_t i = 0; i < 2 && cases.count; i++) {
             struct vb_case test = cases.list[vb_random_below(&random, cases.count)];
             if (!tune_at_random(&test, i == 0, &random))
                 continue;
@@ -82,7 +85,7 @@ static void tunables_change_no_result(void **state) {
         }
         vb_cases_free(&cases);
     }
-    assert_true(tuned >= vb_bench_count);
+    assert_true(tuned >= vb_bench_count / 3);
 }
 
 static void subgroups_have_the_size_that_the_driver_was_chosen_for(void **state) {

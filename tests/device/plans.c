@@ -87,7 +87,7 @@ static bool fits_or_skips(const struct vb_case *test, const struct vb_caps *caps
         assert_holds(!program->subgroup_size || (caps->has[VB_SUBGROUP_SIZE_CONTROL] &&
                                                  program->constants[0] % program->subgroup_size == 0));
     }
-    assert_holds(plan->body.count > 0);
+    assert_holds(plan->body.count > 0 || test->bench->host);
     assert_steps_fit(plan, &plan->reset, caps);
     assert_steps_fit(plan, &plan->body, caps);
     return true;

@@ -12,15 +12,16 @@ enum { MAX_FILES = 1024, MAX_INCLUDES = 48, NAME_SIZE = 96 };
 static const char *const layers[][2] = {
     {"base", ""},
     {"result", "base"},
+    {"findings", "base result"},
     {"compare", "base result"},
-    {"report", "base result compare"},
+    {"report", "base result findings compare"},
     {"plan", "base result"},
     {"gpu", "base result plan shaders"},
     {"harness", "base result plan shaders gpu"},
     {"benches", "base result plan shaders gpu harness"},
-    {"runner", "base result plan shaders gpu harness benches"},
-    {"api", "base result compare report plan shaders gpu harness benches runner vkbench"},
-    {"cli", "base result compare report plan benches runner api vkbench"},
+    {"runner", "base result findings plan shaders gpu harness benches"},
+    {"api", "base result findings compare report plan shaders gpu harness benches runner vkbench"},
+    {"cli", "base result findings compare report plan benches runner api vkbench"},
 };
 
 // Any other header without a folder of ours belongs to an operating system.
@@ -34,7 +35,7 @@ struct source {
     char name[NAME_SIZE]; // under src/
     char includes[MAX_INCLUDES][NAME_SIZE];
     size_t include_count;
-    bool prints, has_descriptor, has_plan;
+    bool prints, has_descriptor, has_host;
 };
 
 static struct source sources[MAX_FILES];
@@ -115,7 +116,7 @@ static void add_source(const char *name, const char *text) {
         has_match(code, WORD("v?printf|puts|putchar|perror|exit|_exit|_Exit|quick_exit|abort") " *\\(|" WORD(
                             "stdout|stderr") "([^[:alnum:]_]|$)");
     source->has_descriptor |= has_match(code, "struct vb_bench [[:alnum:]_]+ *=");
-    source->has_plan |= has_match(code, "[ {,]\\.plan *=");
+    source->has_host |= has_match(code, "[ {,]\\.host *=");
     for (char *line; (line = strsep(&rest, "\n"));) {
         assert_true(source->include_count < MAX_INCLUDES);
         source->include_count +=
@@ -173,7 +174,7 @@ static void check_direct(const struct source *source, struct vb_text *faults) {
 
 // Vulkan's headers come only through gpu/, so a folder that may not reach it sees none of them.
 static void check_reach(const struct source *source, struct vb_text *faults) {
-    bool kernel = is_in(source->name, "benches") && source->has_descriptor && source->has_plan;
+    bool kernel = is_in(source->name, "benches") && source->has_descriptor && !source->has_host;
     const char *allowed = kernel ? "base result plan" : allowed_for(source->name);
     bool reached[MAX_FILES] = {0};
     reach(source, kernel, reached);
@@ -222,7 +223,7 @@ static void plant_sound_tree(void) {
     add_source("benches/f/shared.h", "");
     add_source("benches/f/kernel.c",
                "#include \"benches/f/shared.h\"\nconst struct vb_bench k = {.plan = p};");
-    add_source("benches/f/host.c", "#include \"harness/rig.h\"\nconst struct vb_bench h = {.sample = s};");
+    add_source("benches/f/host.c", "#include \"harness/rig.h\"\nconst struct vb_bench h = {.host = s};");
     add_source("report/report.h", "");
     add_source("runner/run.h", "");
     add_source("cli/main.c", "#include \"runner/run.h\"\n#include \"report/report.h\"\nputs(s); exit(0);");

@@ -1,0 +1,1 @@
+#define SCALING(X)

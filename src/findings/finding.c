@@ -1,0 +1,147 @@
+#include "findings/finding.h"
+
+#include "base/match.h"
+#include "base/stats.h"
+#include "result/json.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SMALLEST_DIFFERENCE 0.03
+
+struct vb_finding vb_finding_start(struct vb_result *result, const char *format, ...) {
+    struct vb_finding finding = {.result = result, .cases = json_array()};
+    va_list args;
+    va_start(args, format);
+    vb_vformat(finding.id, sizeof finding.id, format, args);
+    va_end(args);
+    return finding;
+}
+
+void vb_finding_cite(struct vb_finding *finding, const struct vb_record *record) {
+    finding->in_run = true;
+    for (size_t i = 0; i < json_array_size(finding->cases); i++)
+        if (!strcmp(json_string_value(json_array_get(finding->cases, i)), record->id))
+            return;
+    json_array_append_new(finding->cases, json_string(record->id));
+}
+
+static void explain_absence(struct vb_finding *finding, const char *pattern, const struct vb_record *record) {
+    if (record)
+        vb_finding_cite(finding, record);
+    if (finding->gap[0])
+        return;
+    if (record)
+        VB_FORMAT(finding->gap, "%s %s: %s", record->id,
+                  record->status == VB_FAILED  ? "failed"
+                  : record->status == VB_WRONG ? "was wrong"
+                                               : "was skipped",
+                  record->reason);
+    else
+        VB_FORMAT(finding->gap, "%s was not in this run", pattern);
+}
+
+const struct vb_record *vb_finding_next(struct vb_finding *finding, const char *pattern,
+                                        const struct vb_record *previous) {
+    const struct vb_result *result = finding->result;
+    const struct vb_record *unmeasured = NULL;
+    for (size_t i = previous ? (size_t)(previous - result->records) + 1 : 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (!vb_glob(pattern, record->id))
+            continue;
+        finding->in_run = true;
+        if (vb_record_measured(record))
+            return record;
+        unmeasured = unmeasured ? unmeasured : record;
+    }
+    if (!previous)
+        explain_absence(finding, pattern, unmeasured);
+    return NULL;
+}
+
+const struct vb_record *vb_finding_case(struct vb_finding *finding, const char *format, ...) {
+    char pattern[VB_ID_SIZE];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(pattern, sizeof pattern, format, args);
+    va_end(args);
+    const struct vb_record *record = vb_finding_next(finding, pattern, NULL);
+    if (record)
+        vb_finding_cite(finding, record);
+    return record;
+}
+
+struct vb_figure vb_finding_figure(struct vb_finding *finding, const struct vb_record *record,
+                                   const char *name) {
+    if (!record)
+        return (struct vb_figure){0};
+    struct vb_figure figure = vb_record_figure(record, name);
+    vb_finding_cite(finding, record);
+    name = name ? name : record->primary;
+    const char *reason =
+        json_string_value(json_object_get(json_object_get(record->details, "unmeasured"), name));
+    if (!figure.rounds && !finding->gap[0])
+        VB_FORMAT(finding->gap, "%s has no %s%s%s", record->id, name, reason ? ": " : "",
+                  reason ? reason : "");
+    return figure;
+}
+
+void vb_finding_say(struct vb_finding *finding, const char *format, ...) {
+    char part[1024];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(part, sizeof part, format, args);
+    va_end(args);
+    vb_text_add(&finding->text, "%s", part);
+}
+
+void vb_finding_value(struct vb_finding *finding, double value, const char *unit) {
+    finding->value = value;
+    VB_COPY(finding->unit, isfinite(value) ? unit : "");
+}
+
+void vb_finding_end(struct vb_finding *finding) {
+    bool has_value = finding->text.length && finding->unit[0];
+    if (!finding->text.length)
+        vb_finding_say(finding, "Not measured: %s.", finding->gap);
+    if (finding->in_run)
+        json_array_append_new(vb_result_value(finding->result, NULL, "findings"),
+                              json_pack("{ss so* ss* so sO}", "id", finding->id, "value",
+                                        has_value ? vb_json_number(vb_round5(finding->value)) : NULL, "unit",
+                                        has_value ? finding->unit : NULL, "text",
+                                        vb_json_text(vb_text_string(&finding->text)), "cases",
+                                        finding->cases));
+    json_decref(finding->cases);
+    vb_text_free(&finding->text);
+}
+
+bool vb_figures_differ(struct vb_figure a, struct vb_figure b) {
+    double low = fmin(a.median, b.median), gap = fabs(a.median - b.median);
+    if (a.rounds < 2 || b.rounds < 2)
+        return a.rounds && b.rounds && gap > low;
+    return gap > a.spread * a.median + b.spread * b.median && gap > SMALLEST_DIFFERENCE * low;
+}
+
+struct vb_word vb_show_change(struct vb_figure time, struct vb_figure base) {
+    struct vb_word word = {"the same, within the noise"};
+    double ratio = time.median / base.median;
+    if (!vb_figures_differ(time, base))
+        return word;
+    if (!isfinite(ratio))
+        VB_COPY(word.text, "longer");
+    else if (ratio >= 2)
+        VB_FORMAT(word.text, "%.*f times as long", ratio < 10, ratio);
+    else if (ratio > 1)
+        VB_FORMAT(word.text, "%.0f%% longer", 100 * (ratio - 1));
+    else
+        VB_FORMAT(word.text, "%.*f%% shorter", ratio < 0.02, fmin(100 * (1 - ratio), 99.9));
+    return word;
+}
+
+struct vb_word vb_show_figure(struct vb_figure time) {
+    struct vb_word word = vb_show_time(time.median);
+    if (time.rounds > 1)
+        VB_FORMAT(word.text, "%s (+-%.*f%%)", vb_show_time(time.median).text, time.spread < 0.02,
+                  50 * VB_MIN(time.spread, 20));
+    return word;
+}

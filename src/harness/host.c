@@ -1,0 +1,143 @@
+#include "harness/host.h"
+
+#include "base/system.h"
+#include "plan/case.h"
+#include "result/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A guess for the progress bar, where a trial run would cost too much.
+#define COSTLY_ROUND (250 * VB_MS)
+
+static bool is_costly(const struct vb_host_bench *host) {
+    return host->costly || host->in_fresh_process;
+}
+
+bool vb_host_fresh(struct vb_host_job *job, const struct vb_errand *errand, struct vb_readings *readings,
+                   struct vb_error *error) {
+    return job->rig->run_fresh(job->test, &job->rig->settings, errand, readings, error);
+}
+
+static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
+                        struct vb_error *error) {
+    const struct vb_bench *bench = job->test->bench;
+    readings->count = 0;
+    job->checking = checking;
+    if (!bench->host->sample(job, readings, error))
+        return false;
+    const struct vb_reading *primary = vb_readings_find(readings, bench->primary);
+    return (primary && primary->value > 0 && isfinite(primary->value)) ||
+           vb_fail(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
+}
+
+bool vb_host_trial_prepare(struct vb_host_trial *trial, struct vb_rig *rig, const struct vb_case *test,
+                           struct vb_record *record, double *round_ns, struct vb_error *error) {
+    const struct vb_host_bench *host = test->bench->host;
+    struct vb_host_job *job = &trial->job;
+    *trial = (struct vb_host_trial){.job = {rig, &trial->plan.config, &trial->plan}};
+    if (host->in_fresh_process && !rig->run_fresh)
+        return vb_fail(error, VB_ERR_SKIP, "it needs a fresh process: this run is in-process");
+    if (!vb_plan_build(&trial->plan, test, &rig->caps, error) || !vb_case_record(job->test, record, error))
+        return false;
+    job->state = calloc(1, host->state_size + 1);
+    if (!job->state)
+        return vb_fail_memory(error);
+    trial->set_up = true;
+    if (host->setup && !host->setup(job, error))
+        return false;
+    *round_ns = COSTLY_ROUND;
+    if (is_costly(host))
+        return true;
+    struct vb_readings readings;
+    if (!take_sample(job, true, &readings, error))
+        return false;
+    const struct vb_sampling *sampling = &rig->settings.sampling;
+    *round_ns =
+        vb_readings_find(&readings, record->primary)->value * (sampling->warm_ups + sampling->samples);
+    return true;
+}
+
+static bool store(struct vb_record *record, const struct vb_reading *reading, const double *samples,
+                  size_t count) {
+    if (reading->kind == VB_READING_FACT)
+        return vb_record_detail(record, "observed", reading->name, vb_json_number(reading->value));
+    if (reading->kind == VB_READING_MISSING)
+        return vb_record_detail(record, "unmeasured", reading->name, vb_json_text(reading->text));
+    if (!(reading->value >= 0 && isfinite(reading->value)))
+        return vb_record_detail(record, "unmeasured", reading->name, json_string("its time was impossible"));
+    struct vb_metric *metric = vb_record_metric(record, reading->name, "ns", reading->clock);
+    if (metric && reading->text[0])
+        VB_COPY(metric->note, reading->text);
+    return metric && vb_metric_add_round(metric, samples, count);
+}
+
+static size_t middle(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t below = 0;
+        for (size_t j = 0; j < count; j++)
+            below += values[j] < values[i] || (values[j] == values[i] && j < i);
+        if (below == count / 2)
+            return i;
+    }
+    return 0;
+}
+
+// A metric that only some rounds could measure has a figure from those, and says what the others met.
+static void reconcile(struct vb_record *record) {
+    json_t *unmeasured = json_object_get(record->details, "unmeasured");
+    for (struct vb_metric *metric = record->metrics; metric < record->metrics + record->metric_count;
+         metric++) {
+        const char *reason = json_string_value(json_object_get(unmeasured, metric->name));
+        if (!reason)
+            continue;
+        VB_FORMAT(metric->note, "missing from some rounds: %s", reason);
+        json_object_del(unmeasured, metric->name);
+    }
+    if (!json_object_size(unmeasured))
+        json_object_del(record->details, "unmeasured");
+}
+
+static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings *taken,
+                         struct vb_record *record, struct vb_error *error) {
+    bool costly = is_costly(job->test->bench->host);
+    const struct vb_sampling *sampling = &job->rig->settings.sampling;
+    uint32_t warm_ups = costly ? 0 : sampling->warm_ups, count = costly ? 1 : sampling->samples;
+    double primary[VB_MAX_SAMPLES] = {0};
+    for (uint32_t i = 0; i < warm_ups; i++)
+        if (!take_sample(job, false, taken, error))
+            return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!take_sample(job, costly || (last && i + 1 == count), &taken[i], error))
+            return false;
+        primary[i] = vb_readings_find(&taken[i], record->primary)->value;
+    }
+    const struct vb_readings *kept = &taken[middle(primary, count)];
+    for (const struct vb_reading *reading = kept->list; reading < kept->list + kept->count; reading++) {
+        bool whole = !strcmp(reading->name, record->primary);
+        if (!store(record, reading, whole ? primary : &reading->value, whole ? count : 1))
+            return vb_fail_memory(error);
+    }
+    return true;
+}
+
+bool vb_host_trial_round(struct vb_host_trial *trial, bool last, struct vb_record *record,
+                         struct vb_error *error) {
+    struct vb_readings *taken = calloc(VB_MAX_SAMPLES, sizeof *taken);
+    bool ok = taken ? sample_round(&trial->job, last, taken, record, error) : vb_fail_memory(error);
+    free(taken);
+    if (ok && last) {
+        record->status = trial->job.test->bench->host->verifies ? VB_VERIFIED : VB_UNCHECKED;
+        record->batch = 1;
+        reconcile(record);
+    }
+    return ok;
+}
+
+void vb_host_trial_destroy(struct vb_host_trial *trial) {
+    if (trial->set_up && trial->job.test->bench->host->teardown)
+        trial->job.test->bench->host->teardown(&trial->job);
+    free(trial->job.state);
+    *trial = (struct vb_host_trial){0};
+}

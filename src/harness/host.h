@@ -1,0 +1,54 @@
+// A host benchmark times Vulkan calls, where a kernel benchmark times a body. Its descriptor still has a
+// `plan`, which gives the reasons to skip and the memory that it takes, and may hold a kernel for it to run.
+#pragma once
+
+#include "harness/rig.h"
+#include "plan/readings.h"
+
+struct vb_host_job {
+    struct vb_rig *rig;
+    const struct vb_case *test; // with the tunable axes as the plan chose them
+    const struct vb_plan *plan;
+    void *state; // `state_size` bytes, zeroed before `setup`
+    // Set for one sample before the timed ones, and for the last. Outside what it times, the sample is then
+    // to poison its output first and verify it after.
+    bool checking;
+};
+
+struct vb_host_bench {
+    size_t state_size;
+    bool verifies; // it checks an output, so its cases are `verified` and not `unchecked`
+    // A sample is costly, so a round is one sample with no warm-up, and every sample is `checking`. Implied
+    // by `in_fresh_process`.
+    bool costly;
+
+    // These two may be NULL. `teardown` is called even if `setup` failed.
+    bool (*setup)(struct vb_host_job *job, struct vb_error *error);
+    void (*teardown)(struct vb_host_job *job);
+
+    // Must read the descriptor's primary metric. Of a round's samples, the other metrics are kept from the
+    // one in the middle, so that they are parts of one whole.
+    bool (*sample)(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
+
+    // Runs for vb_host_fresh, in a process that has not touched Vulkan. NULL if no process is needed.
+    bool (*in_fresh_process)(const struct vb_case *test, const struct vb_settings *settings,
+                             const struct vb_errand *errand, struct vb_readings *readings,
+                             struct vb_error *error);
+};
+
+// Starts a process, has it call `in_fresh_process`, which adds to `readings`, and waits until it has exited.
+bool vb_host_fresh(struct vb_host_job *job, const struct vb_errand *errand, struct vb_readings *readings,
+                   struct vb_error *error);
+
+// The host's kind of trial; harness/trial.h describes the calls. Destroy one even if preparing it fails.
+struct vb_host_trial {
+    struct vb_host_job job;
+    struct vb_plan plan;
+    bool set_up;
+};
+
+bool vb_host_trial_prepare(struct vb_host_trial *trial, struct vb_rig *rig, const struct vb_case *test,
+                           struct vb_record *record, double *round_ns, struct vb_error *error);
+bool vb_host_trial_round(struct vb_host_trial *trial, bool last, struct vb_record *record,
+                         struct vb_error *error);
+void vb_host_trial_destroy(struct vb_host_trial *trial);

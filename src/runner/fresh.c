@@ -1,0 +1,35 @@
+#include "runner/fresh.h"
+
+#include "gpu/cache.h"
+#include "harness/host.h"
+#include "runner/link.h"
+
+// Well within the supervisor's deadline for the worker, so that a hang costs only the process that hung.
+#define DEADLINE (45 * VB_SECOND)
+
+bool vb_fresh_run(const struct vb_case *test, const struct vb_settings *settings,
+                  const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error) {
+    struct vb_link link = {.executable = vb_process_self(), .deadline = DEADLINE};
+    struct vb_request request = vb_request_make(VB_OP_FRESH, 0, test);
+    struct vb_reply reply;
+    struct vb_error ignored;
+    request.settings = *settings;
+    request.errand = *errand;
+    bool answered = vb_link_call(&link, &request, &reply, NULL, error);
+    if (vb_link_close(&link, answered ? error : &ignored) && answered) {
+        for (uint32_t i = 0; i < reply.readings.count && readings->count < VB_MAX_READINGS; i++)
+            readings->list[readings->count++] = reply.readings.list[i];
+        return true;
+    }
+    // What was lost there is not this worker's device.
+    if (error->code != VB_ERR_SKIP && error->code != VB_ERR_WRONG && error->code != VB_ERR_MEMORY)
+        vb_error_set(error, VB_ERR_DRIVER, "a fresh process failed: %s", error->message);
+    return false;
+}
+
+void vb_fresh_serve(const struct vb_case *test, const struct vb_request *request, struct vb_reply *reply) {
+    if (request->errand.disk_cache[0])
+        vb_cache_redirect_disk(request->errand.disk_cache);
+    test->bench->host->in_fresh_process(test, &request->settings, &request->errand, &reply->readings,
+                                        &reply->error);
+}
