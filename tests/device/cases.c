@@ -1,5 +1,6 @@
 #include "cases.h"
 
+#include "base/match.h"
 #include "base/random.h"
 #include "benches/list.h"
 #include "runner/select.h"
@@ -41,6 +42,20 @@ bool case_plans(const struct vb_case *test, const struct vb_caps *caps) {
     struct vb_plan plan;
     struct vb_error error;
     return vb_plan_build(&plan, test, caps, &error);
+}
+
+bool is_exempt(const struct vb_bench *bench, enum check check) {
+#define EXEMPT(kernel, exempted)                                                                             \
+    if (check == (exempted) && !strcmp(bench->name, kernel))                                                 \
+        return true;
+#include "exempt/alu.h"
+#include "exempt/atomic.h"
+#include "exempt/memory.h"
+#include "exempt/scaling.h"
+#include "exempt/subgroup.h"
+    (void)bench;
+    (void)check;
+    return false;
 }
 
 struct vb_cases cases_default(void) {
@@ -109,7 +124,8 @@ struct vb_cases cases_covering(const struct vb_bench *bench, const struct vb_cap
     memset(&coverage, 0, sizeof coverage);
     struct vb_cases cases = {.list = calloc(CANDIDATES, sizeof *cases.list)};
     assert_non_null(cases.list);
-    if (bench->host)
+    const char *only = getenv("ONLY_BENCH");
+    if (bench->host || (only && !vb_glob(only, bench->name)))
         return cases;
     size_t candidates = 0;
     for (size_t i = 0; i < CANDIDATES; i++) {

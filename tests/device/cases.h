@@ -13,12 +13,22 @@ struct vb_id case_name(const struct vb_case *test);
 
 bool case_plans(const struct vb_case *test, const struct vb_caps *caps);
 
+// Generic checks that cannot hold for every kernel.
+enum check {
+    CHECK_TAIL,         // the last word of the result is determined, so a change to it is rejected
+    CHECK_DROPPED_TERM, // the steps of a case that is smaller by one are rejected
+    CHECK_SCALING,      // twice any size costs twice the time
+};
+
+bool is_exempt(const struct vb_bench *bench, enum check check);
+
 // Every default case of every benchmark.
 struct vb_cases cases_default(void);
 
 // Seeded cases at safe sizes that reach every choice of the problem axes, and every pair of choices, as far
 // as the device can run them. There are none of a host benchmark, or of a kernel that needs
 // what the device or the build lacks. Any other reason to run none fails the test.
+// To try one benchmark quickly, set ONLY_BENCH to a pattern for its name.
 struct vb_cases cases_covering(const struct vb_bench *bench, const struct vb_caps *caps, uint64_t *random);
 
 // A size that fills its last workgroup, so that one more needs another; the safe size if there is none.

@@ -57,8 +57,10 @@ static void damage_output(const struct vb_case *test, bool exact) {
     uint64_t tail = end - 1;
     while (tail && after[tail] == before[tail])
         tail--;
-    assert_word_matters(&kernel, after, tail, before[tail], "its last word unwritten");
-    assert_word_matters(&kernel, after, tail, after[tail] ^ 0x40000000, "its last word wrong");
+    if (!is_exempt(test->bench, CHECK_TAIL)) {
+        assert_word_matters(&kernel, after, tail, before[tail], "its last word unwritten");
+        assert_word_matters(&kernel, after, tail, after[tail] ^ 0x40000000, "its last word wrong");
+    }
     assert_word_matters(&kernel, after, end, 0, "a write past the end");
     free(before);
     free(after);
@@ -94,6 +96,8 @@ static void plan_one_short(const struct vb_case *test, struct vb_plan *plan) {
 }
 
 static void drop_last_term(const struct vb_case *base) {
+    if (is_exempt(base->bench, CHECK_DROPPED_TERM))
+        return;
     struct vb_case test = *base;
     struct vb_bench cheat = *base->bench;
     honest = base->bench;

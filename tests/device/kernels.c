@@ -39,7 +39,7 @@ static void every_pair_of_choices_is_right_at_every_kind_of_size(void **state) {
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
         // This driver has every feature, so no kernel goes untested everywhere.
-        if (!cases.count && !vb_benches[b]->host && driver_is("lavapipe26"))
+        if (!cases.count && !vb_benches[b]->host && driver_is("lavapipe26") && !getenv("ONLY_BENCH"))
             fail_msg("no case of %s can run", vb_benches[b]->name);
         for (size_t i = 0; i < cases.count; i++)
             for (enum size size = 0; size < SIZES; size++)
@@ -85,7 +85,7 @@ static void tunables_change_no_result(void **state) {
         }
         vb_cases_free(&cases);
     }
-    assert_true(tuned >= vb_bench_count / 3);
+    assert_true(tuned >= vb_bench_count / 3 || getenv("ONLY_BENCH"));
 }
 
 static void subgroups_have_the_size_that_the_driver_was_chosen_for(void **state) {

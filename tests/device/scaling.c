@@ -79,7 +79,9 @@ static void twice_the_work_costs_twice_the_time(void **state) {
     size_t checked = 0;
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
-        for (size_t axis = 0; cases.count && vb_benches[b]->work && axis < VB_MAX_AXES; axis++)
+        for (size_t axis = 0; cases.count && !is_exempt(vb_benches[b], CHECK_SCALING) &&
+                              vb_benches[b]->work && axis < VB_MAX_AXES;
+             axis++)
             if (vb_benches[b]->axes[axis].safe) {
                 assert_scales(cases.list[0], axis);
                 checked++;

@@ -1,0 +1,1 @@
+// EXEMPT("family/kernel", CHECK_...), each with its reason.
