@@ -93,6 +93,17 @@ static void record_transfer(const struct vb_workload *workload, VkCommandBuffer 
                         &(VkBufferCopy){.size = size});
 }
 
+static void record_dispatches(VkCommandBuffer commands, VkPipelineLayout layout, const struct vb_step *step) {
+    for (uint32_t i = 0; i < VB_MAX(step->repeats, 1); i++) {
+        if (i && !step->overlaps)
+            vb_commands_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+        if (step->repeats > 1)
+            vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 4, 4,
+                               &(uint32_t){step->push[1] + i});
+        vkCmdDispatch(commands, step->groups[0], step->groups[1], step->groups[2]);
+    }
+}
+
 static void record_steps(const struct vb_workload *workload, VkCommandBuffer commands,
                          const struct vb_steps *steps, const VkDescriptorSet *sets, uint32_t repeats) {
     // Barriers name only the stages in use: on some devices a transfer barrier flushes more.
@@ -120,7 +131,7 @@ static void record_steps(const struct vb_workload *workload, VkCommandBuffer com
                                step->push);
         }
         bound = step;
-        vkCmdDispatch(commands, step->groups[0], step->groups[1], step->groups[2]);
+        record_dispatches(commands, layout, step);
     }
 }
 

@@ -45,6 +45,8 @@ struct vb_step {
     uint32_t program, groups[3];
     uint32_t push[VB_PUSH_SIZE / 4];
     uint32_t fill_word;
+    // If above 1, a dispatch is recorded this often, each time with 1 more in the push constant after `zero`.
+    uint32_t repeats;
 };
 
 struct vb_steps {
