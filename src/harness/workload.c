@@ -39,7 +39,8 @@ bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) 
     for (uint32_t i = 0; i < plan->buffer_count; i++) {
         uint64_t size =
             VB_MIN(vb_div_up(plan->buffers[i].size, 16) * 16 + GUARD_BYTES, plan->caps.max_allocation);
-        if (!vb_buffer_create(gpu, &workload->buffers[i], size, false, error))
+        if (!vb_buffer_create(gpu, &workload->buffers[i], size, plan->buffers[i].placement == VB_ON_HOST,
+                              error))
             return false;
     }
     VkDescriptorPoolCreateInfo pool = {

@@ -21,9 +21,15 @@ enum vb_role {
     VB_OUTPUT = 2, // read back for `verify`
 };
 
+enum vb_placement {
+    VB_ON_DEVICE,
+    VB_ON_HOST, // memory that the host can map
+};
+
 struct vb_buffer_plan {
     uint64_t size;
     enum vb_role role;
+    enum vb_placement placement; // on the device, unless the plan changes it
 };
 
 struct vb_program {

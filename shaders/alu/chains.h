@@ -1,0 +1,15 @@
+// A chain is two values, x and y. A step gives x a new value, and then y, with the operands a and c.
+// The input is a, c, and ROWS pairs to start from; chain i takes pair i mod ROWS. Its last y is the output.
+#include "../common.h"
+
+#define VB_CHAIN_ROWS 256
+
+#define VB_SPECIAL_RSQRT 0
+#define VB_SPECIAL_EXP2 1
+#define VB_SPECIAL_LOG2 2
+#define VB_SPECIAL_SIN 3
+
+VB_PUSH_BEGIN(vb_chain_push)
+VB_UINT n;
+VB_UINT steps;
+VB_PUSH_END

@@ -1,0 +1,43 @@
+// What the arithmetic kernels share: many independent chains of steps. shaders/alu/chains.h defines them.
+#pragma once
+
+#include "benches/numbers.h"
+#include "shaders/alu/chains.h"
+
+// The first axis is each kernel's own.
+enum { VB_CHAIN_KIND, VB_CHAIN_N, VB_CHAIN_STEPS, VB_CHAIN_WORKGROUP, VB_CHAIN_ITEMS, VB_CHAIN_UNROLL };
+enum { VB_CHAIN_INPUT, VB_CHAIN_OUTPUT };
+
+// The input's values: the two operands, and then x and y of each row.
+enum { VB_CHAIN_A, VB_CHAIN_C, VB_CHAIN_STARTS, VB_CHAIN_VALUES = VB_CHAIN_STARTS + 2 * VB_CHAIN_ROWS };
+
+// clang-format off
+#define VB_CHAIN_AXES(usual_steps, most_steps) \
+    {"n", "independent chains", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 4096}, \
+    {"steps", "of each chain", .min = 1, .max = (most_steps), .initial = (usual_steps)}, \
+    {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
+    {"items", "chains an invocation", .min = 1, .max = 16, .tunable = true}, \
+    {"unroll", "steps a turn of the loop", .min = 1, .max = 128, .tunable = true}
+// clang-format on
+
+// The job's reference, which `fill` works out.
+struct vb_chain_ends {
+    enum vb_type type;              // of the output's numbers
+    double ends[2 * VB_CHAIN_ROWS]; // an f16 chain is two numbers, side by side
+    double tolerance;
+};
+
+// The numbers in one value: 2 for f16, which is packed, or else 1.
+uint32_t vb_chain_width(enum vb_type type);
+
+// Of all the chains together.
+double vb_chain_steps(const struct vb_case *test);
+
+// `constant` is the shader's own, with id 3.
+void vb_chain_plan(const struct vb_case *test, struct vb_plan *plan, const struct vb_shader *shader,
+                   enum vb_type type, uint32_t constant);
+
+// Fills with random words, and replays steps that add `product` to x, and then to y.
+void vb_chain_fill_integers(struct vb_job *job, uint32_t (*product)(uint32_t, uint32_t));
+
+bool vb_chain_verify(struct vb_job *job, struct vb_error *error);

@@ -1,0 +1,124 @@
+// memory/write, memory/copy and memory/triad: one array is written, from none, one or two others.
+#include "base/random.h"
+#include "benches/memory/stream.h"
+#include "shaders/memory/stream.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { BYTES, WORKGROUP, ITEMS };
+
+// clang-format off
+#define AXES \
+    VB_STREAM_BYTES("of each array"), \
+    {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
+    {"items", "16-byte stores an invocation", .min = 1, .max = 32, .tunable = true}
+// clang-format on
+
+// A GPU copies fastest with one word an invocation. With no sources the one input is a word of keys, and an
+// invocation stores several words, so as to wait for them only once.
+static void plan_store(const struct vb_case *test, struct vb_plan *plan, const char *op, uint32_t sources) {
+    uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
+    uint32_t items = vb_plan_tune(plan, ITEMS, sources && plan->caps.type != VB_SOFTWARE ? 1 : 4);
+    uint64_t words = vb_stream_words(test);
+    struct vb_stream_push push = {.words = (uint32_t)words};
+    struct vb_program program = {.shader = vb_plan_shader(plan, "memory/store OP=%s", op),
+                                 .constants = {workgroup, items}};
+    struct vb_dispatch dispatch = {vb_plan_program(plan, program), vb_div_up(words, workgroup * items),
+                                   VB_BIND(VB_STREAM_TARGET), VB_PUSH(push)};
+    vb_plan_buffer(plan, VB_OUTPUT, words, VB_STREAM_WORD);
+    for (uint32_t i = 0; i < VB_MAX(sources, 1); i++)
+        dispatch.buffers[dispatch.buffer_count++] =
+            vb_plan_buffer(plan, VB_INPUT, sources ? words : 1, VB_STREAM_WORD);
+    vb_plan_dispatch(plan, &plan->body, dispatch);
+}
+
+static void plan_write(const struct vb_case *test, struct vb_plan *plan) {
+    plan_store(test, plan, "WRITE", 0);
+    plan->reference_size = VB_STREAM_WORD;
+}
+
+static void fill_keys(struct vb_job *job) {
+    uint32_t *keys = job->reference;
+    uint64_t random = job->seed;
+    for (size_t i = 0; i < 4; i++)
+        keys[i] = (uint32_t)vb_random(&random) | 1;
+    memcpy(job->data[VB_STREAM_FIRST], keys, VB_STREAM_WORD);
+}
+
+static bool verify_write(struct vb_job *job, struct vb_error *error) {
+    const uint32_t *found = job->data[VB_STREAM_TARGET], *keys = job->reference;
+    for (uint64_t word = 0, words = vb_stream_words(job->test); word < words; word++) {
+        uint32_t hash = vb_stream_hash((uint32_t)word), differing = 0;
+        for (size_t i = 0; i < 4; i++)
+            differing |= found[4 * word + i] ^ hash * keys[i];
+        if (differing)
+            return vb_wrong(error, "the 16 bytes at %" PRIu64 " are not their hash", word * VB_STREAM_WORD);
+    }
+    return true;
+}
+
+const struct vb_bench vb_memory_write = {
+    .name = "memory/write",
+    .revision = 1,
+    .summary = "Writes an array once, with a seeded hash that cannot be compressed.",
+    .check = "Every word must equal the host's hash.",
+    .axes = {AXES},
+    .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,1Gi"),
+    .work_unit = "B",
+    .work_formula = "bytes",
+    .work = vb_stream_bytes,
+    .plan = plan_write,
+    .fill = fill_keys,
+    .verify = verify_write,
+};
+
+static double copy_work(const struct vb_case *test) {
+    return 2 * vb_stream_bytes(test);
+}
+
+static void plan_copy(const struct vb_case *test, struct vb_plan *plan) {
+    plan_store(test, plan, "COPY", 1);
+}
+
+const struct vb_bench vb_memory_copy = {
+    .name = "memory/copy",
+    .revision = 1,
+    .summary = "Copies one array to another in a shader.",
+    .check = "Every byte must equal its source.",
+    .axes = {AXES},
+    .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,1Gi"),
+    .work_unit = "B",
+    .work_formula = "2 * bytes: read plus written",
+    .work = copy_work,
+    .plan = plan_copy,
+    .fill = vb_stream_fill,
+    .verify = vb_stream_verify_copy,
+};
+
+static double triad_work(const struct vb_case *test) {
+    return 3 * vb_stream_bytes(test);
+}
+
+static void plan_triad(const struct vb_case *test, struct vb_plan *plan) {
+    plan_store(test, plan, "TRIAD", 2);
+}
+
+static bool verify_triad(struct vb_job *job, struct vb_error *error) {
+    return vb_stream_verify(job, VB_TRIAD_SCALE, error);
+}
+
+const struct vb_bench vb_memory_triad = {
+    .name = "memory/triad",
+    .revision = 1,
+    .summary = "STREAM's triad in f32: a = b + 3 c.",
+    .check = "Every element must be within a rounding bound.",
+    .axes = {AXES},
+    .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,512Mi"),
+    .work_unit = "B",
+    .work_formula = "3 * bytes: two arrays read, and one written",
+    .work = triad_work,
+    .plan = plan_triad,
+    .fill = vb_stream_fill,
+    .verify = verify_triad,
+};

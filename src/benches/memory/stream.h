@@ -1,0 +1,26 @@
+// What the kernels that stream through arrays share. An array is a whole number of 16-byte words.
+#pragma once
+
+#include "benches/numbers.h"
+
+enum { VB_STREAM_WORD = 16 };
+
+// The first axis.
+#define VB_STREAM_BYTES(what)                                                                                \
+    {                                                                                                        \
+        "bytes", what ", rounded down to a multiple of 16", .min = VB_STREAM_WORD, .max = 16 * VB_GIB,       \
+                                                            .initial = 256 * VB_KIB, .safe = 256 * VB_KIB    \
+    }
+
+// The output is buffer 0, and the inputs follow.
+enum { VB_STREAM_TARGET, VB_STREAM_FIRST, VB_STREAM_SECOND };
+
+uint64_t vb_stream_words(const struct vb_case *test);
+double vb_stream_bytes(const struct vb_case *test);
+
+// Fills every input with random floats.
+void vb_stream_fill(struct vb_job *job);
+
+// For an output that is first + scale * second; with a scale of 0, the very bits of the first.
+bool vb_stream_verify(struct vb_job *job, float scale, struct vb_error *error);
+bool vb_stream_verify_copy(struct vb_job *job, struct vb_error *error);
