@@ -1,5 +1,350 @@
+// Where an offloaded job's time goes, and from which size it beats a plain C loop.
+#include "findings/finding.h"
 #include "findings/findings.h"
+#include "result/id.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define LOOP "a plain optimised C loop on one thread"
+#define FIRST_CALL "startup/first_call/n=*"
+
+enum { ADD, MATMUL, JOBS };
+enum { STARTUP, WARM, RESIDENT, ANSWERS };
+
+static const struct job {
+    const char *name, *pattern, *noun, *unit;
+} jobs[JOBS] = {
+    {"add", "offload/add/n=*", "vector add", "elements"},
+    {"matmul", "offload/matmul/n=*", "matmul", "rows"},
+};
+
+static const struct answer {
+    const char *name, *metric, *manner;
+} answers[ANSWERS] = {
+    {"startup", "total", "with start-up"},
+    {"warm", "warm", "warm with transfers"},
+    {"resident", "resident", "with the data already on the device"},
+};
+
+static uint64_t size_of(const struct vb_record *record) {
+    return vb_id_number(record->id, "n");
+}
+
+static struct vb_word show_size(const struct vb_record *record) {
+    struct vb_word word;
+    VB_FORMAT(word.text, "n=%s", vb_show_count(size_of(record)).text);
+    return word;
+}
+
+// The measured case of the next larger size, or with NULL of the smallest. Variants are left out.
+static const struct vb_record *next_size(struct vb_finding *finding, const char *pattern,
+                                         const struct vb_record *previous) {
+    const struct vb_record *best = NULL;
+    for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, pattern, record));)
+        if (!strchr(record->id, ',') && size_of(record) > (previous ? size_of(previous) : 0) &&
+            (!best || size_of(record) < size_of(best)))
+            best = record;
+    if (!best && !previous && !finding->gap[0])
+        VB_FORMAT(finding->gap, "this run measured only variants of %s", pattern);
+    return best;
+}
+
+// A case's figure, if it is one that can be divided by.
+static bool read_time(struct vb_finding *finding, const struct vb_record *record, const char *name,
+                      struct vb_figure *figure) {
+    *figure = vb_finding_figure(finding, record, name);
+    if (record && figure->median <= 0 && !finding->gap[0])
+        VB_FORMAT(finding->gap, "%s has no time for %s", record->id, name);
+    return figure->median > 0;
+}
+
+// a + sign * b. Their noise adds up either way.
+static struct vb_figure combine(struct vb_figure a, double sign, struct vb_figure b) {
+    double sum = a.median + sign * b.median;
+    if (!b.rounds || sum <= 0)
+        return a;
+    return (struct vb_figure){sum, (a.spread * a.median + b.spread * b.median) / sum,
+                              VB_MIN(a.rounds, b.rounds)};
+}
+
+static struct vb_word show_percent(double percent) {
+    struct vb_word word;
+    VB_FORMAT(word.text, "%.*f%%", (percent < 10) + (percent < 0.1), percent);
+    return word;
+}
+
+struct share {
+    const struct vb_record *record; // NULL if there is no share
+    struct vb_figure kernel, total;
+    double percent;
+};
+
+static struct share share_of(struct vb_finding *finding, const struct vb_record *record) {
+    struct share share = {0};
+    if (read_time(finding, record, "total", &share.total) &&
+        read_time(finding, record, "kernel", &share.kernel)) {
+        share.record = record;
+        share.percent = 100 * share.kernel.median / share.total.median;
+    }
+    return share;
+}
+
+static const struct vb_record *largest(struct vb_finding *finding, const struct job *job) {
+    const struct vb_record *last = NULL;
+    for (const struct vb_record *record; (record = next_size(finding, job->pattern, last));)
+        last = record;
+    return last;
+}
+
+static void say_share(struct vb_finding *finding, const struct job *job, struct share share) {
+    vb_finding_say(finding, "The kernel is %s of a whole %s at %s: %s of %s.",
+                   show_percent(share.percent).text, job->noun, show_size(share.record).text,
+                   vb_show_figure(share.kernel).text, vb_show_figure(share.total).text);
+}
+
+static void say_parts(struct vb_finding *finding, struct share share) {
+    static const char *const names[] = {"allocate", "upload", "dispatch", "download", "free"};
+    struct vb_figure parts[VB_COUNT(names)], around = {.rounds = SIZE_MAX};
+    for (size_t i = 0; i < VB_COUNT(names); i++) {
+        parts[i] = vb_finding_figure(finding, share.record, names[i]);
+        if (!parts[i].rounds)
+            return;
+        if (strcmp(names[i], "dispatch"))
+            around = combine(around, 1, parts[i]);
+    }
+    for (size_t i = 0; i < VB_COUNT(names); i++)
+        vb_finding_say(finding, "%s %s %s", i ? "," : " The parts are", names[i],
+                       vb_show_time(parts[i].median).text);
+    vb_finding_say(finding, "; against the kernel, the time to allocate, copy and free is %s.",
+                   vb_show_change(around, share.kernel).text);
+}
+
+static void derive_share_of_job(struct vb_result *result, const struct job *job) {
+    struct vb_finding finding = vb_finding_start(result, "kernel_share/%s", job->name);
+    struct share large = share_of(&finding, largest(&finding, job));
+    if (large.record) {
+        struct share small = share_of(&finding, next_size(&finding, job->pattern, NULL));
+        say_share(&finding, job, large);
+        say_parts(&finding, large);
+        if (small.record && small.record != large.record)
+            vb_finding_say(&finding, " At %s the kernel is %s of %s.", show_size(small.record).text,
+                           show_percent(small.percent).text, vb_show_figure(small.total).text);
+        vb_finding_value(&finding, large.percent, "%");
+    }
+    vb_finding_end(&finding);
+}
+
+static void say_gap(struct vb_finding *finding, const struct job *job) {
+    vb_finding_say(finding, "The %s has no answer: %s.", job->noun, finding->gap);
+}
+
+static void derive_share(struct vb_result *result) {
+    struct vb_finding finding = vb_finding_start(result, "kernel_share");
+    for (size_t i = 0; i < JOBS; i++) {
+        finding.gap[0] = '\0';
+        struct share share = share_of(&finding, largest(&finding, &jobs[i]));
+        vb_finding_say(&finding, "%s", i ? " " : "");
+        if (share.record)
+            say_share(&finding, &jobs[i], share);
+        else
+            say_gap(&finding, &jobs[i]);
+        if (share.record && i == ADD)
+            vb_finding_value(&finding, share.percent, "%");
+    }
+    vb_finding_end(&finding);
+}
+
+// What a process pays once. The start-up cases compile a matmul, which says nothing of an add's far smaller
+// shader, so only a matmul is charged for the compile. A driver may put that off until the first submit.
+static bool read_startup(struct vb_finding *finding, const struct job *job, struct vb_figure *fixed) {
+    static const char *const names[] = {"loader",   "instance",     "device",       "shader_module",
+                                        "pipeline", "first_submit", "second_submit"};
+    enum { BEFORE_COMPILING = 3, FIRST_SUBMIT = 5, SECOND_SUBMIT };
+    const struct vb_record *record = next_size(finding, FIRST_CALL, NULL);
+    bool compiles = job == &jobs[MATMUL];
+    struct vb_figure parts[VB_COUNT(names)];
+    *fixed = (struct vb_figure){.rounds = SIZE_MAX};
+    for (size_t i = 0; i < (compiles ? VB_COUNT(names) : BEFORE_COMPILING); i++) {
+        parts[i] = vb_finding_figure(finding, record, names[i]);
+        if (!parts[i].rounds)
+            return false;
+        if (i < FIRST_SUBMIT)
+            *fixed = combine(*fixed, 1, parts[i]);
+    }
+    if (compiles && parts[FIRST_SUBMIT].median > parts[SECOND_SUBMIT].median)
+        *fixed = combine(*fixed, 1, combine(parts[FIRST_SUBMIT], -1, parts[SECOND_SUBMIT]));
+    return true;
+}
+
+// One size, on both sides.
+struct point {
+    const struct vb_record *record; // NULL if there is no such point
+    struct vb_figure device, loop;
+};
+
+struct crossing {
+    struct vb_figure startup;
+    const struct vb_record *largest; // NULL if no size was compared
+    struct point from;               // the device wins here, and at every larger size
+    struct point below;              // the largest size where it does not
+    const struct vb_record *level;   // from here to `below`, the two are within the noise
+    const struct vb_record *stray;   // it wins here, but not at some larger size
+};
+
+static void add_point(struct crossing *crossing, struct point point) {
+    bool differ = vb_figures_differ(point.device, point.loop);
+    crossing->largest = point.record;
+    if (differ && point.device.median < point.loop.median) {
+        if (!crossing->from.record)
+            crossing->from = point;
+        return;
+    }
+    if (differ)
+        crossing->level = NULL;
+    else if (crossing->from.record || !crossing->level)
+        crossing->level = point.record;
+    if (crossing->from.record)
+        crossing->stray = crossing->from.record;
+    crossing->from.record = NULL;
+    crossing->below = point;
+}
+
+static struct crossing find_crossing(struct vb_finding *finding, const struct job *job,
+                                     const struct answer *answer) {
+    struct crossing crossing = {0};
+    finding->gap[0] = '\0';
+    const struct vb_record *record = next_size(finding, job->pattern, NULL);
+    if (record && answer == &answers[STARTUP] && !read_startup(finding, job, &crossing.startup)) {
+        vb_finding_cite(finding, record);
+        return crossing;
+    }
+    for (; record; record = next_size(finding, job->pattern, record)) {
+        struct point point = {record};
+        if (!read_time(finding, record, answer->metric, &point.device) ||
+            !read_time(finding, record, "c_loop", &point.loop))
+            continue;
+        point.device = combine(point.device, 1, crossing.startup);
+        add_point(&crossing, point);
+    }
+    return crossing;
+}
+
+static void say_times(struct vb_finding *finding, struct point point) {
+    vb_finding_say(finding, "at %s the device takes %s and the loop %s", show_size(point.record).text,
+                   vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
+}
+
+static void say_verdict(struct vb_finding *finding, const struct crossing *crossing) {
+    if (!crossing->below.record)
+        vb_finding_say(finding, "Already at the smallest size measured, %s",
+                       show_size(crossing->from.record).text);
+    else if (crossing->from.record)
+        vb_finding_say(finding, "From %s", show_size(crossing->from.record).text);
+    else
+        vb_finding_say(finding, "Never%s, up to %s", crossing->level ? " beyond the noise" : "",
+                       show_size(crossing->largest).text);
+    if (!crossing->from.record && crossing->stray)
+        vb_finding_say(finding, ", but for a lead at %s that does not last", show_size(crossing->stray).text);
+}
+
+// Why the ladder ends where it does, if the run tried to go further.
+static void say_end(struct vb_finding *finding, const struct job *job, const struct vb_record *last) {
+    const struct vb_result *result = finding->result;
+    const struct vb_record *next = NULL;
+    for (const struct vb_record *record = result->records; record < result->records + result->record_count;
+         record++)
+        if (vb_same_kernel(record->id, last->id) && size_of(record) > size_of(last) &&
+            (!next || size_of(record) < size_of(next)))
+            next = record;
+    finding->gap[0] = '\0';
+    if (next)
+        vb_finding_figure(finding, vb_finding_case(finding, "%s", next->id), "c_loop");
+    if (finding->gap[0])
+        vb_finding_say(finding, " No larger %s was compared: %s.", job->noun, finding->gap);
+}
+
+static void say_evidence(struct vb_finding *finding, const struct job *job, const struct crossing *crossing) {
+    if (!crossing->from.record) {
+        say_times(finding, crossing->below);
+        vb_finding_say(finding, ".");
+        say_end(finding, job, crossing->largest);
+        return;
+    }
+    say_times(finding, crossing->from);
+    if (crossing->largest != crossing->from.record)
+        vb_finding_say(finding, ", and it stays ahead up to %s", show_size(crossing->largest).text);
+    vb_finding_say(finding, ".");
+    if (!crossing->below.record)
+        return;
+    vb_finding_say(finding, " Below that, ");
+    say_times(finding, crossing->below);
+    if (crossing->level)
+        vb_finding_say(finding, ", which is within the noise, so the crossing may be as early as %s",
+                       show_size(crossing->level).text);
+    if (crossing->stray)
+        vb_finding_say(finding, "; a lead at %s does not last", show_size(crossing->stray).text);
+    vb_finding_say(finding, ".");
+}
+
+// Only a crossing with a size on each side of it has a value.
+static void set_value(struct vb_finding *finding, const struct job *job, const struct crossing *crossing) {
+    if (crossing->from.record && crossing->below.record)
+        vb_finding_value(finding, (double)size_of(crossing->from.record), job->unit);
+}
+
+static void derive_answer(struct vb_result *result, const struct job *job, const struct answer *answer) {
+    struct vb_finding finding = vb_finding_start(result, "break_even/%s_%s", job->name, answer->name);
+    struct crossing crossing = find_crossing(&finding, job, answer);
+    if (crossing.largest) {
+        vb_finding_say(&finding, "When does a %s beat " LOOP ", %s? ", job->noun, answer->manner);
+        say_verdict(&finding, &crossing);
+        vb_finding_say(&finding, ": ");
+        say_evidence(&finding, job, &crossing);
+        if (answer == &answers[STARTUP])
+            vb_finding_say(&finding, " Start-up counts as %s, %s.", vb_show_figure(crossing.startup).text,
+                           job == &jobs[MATMUL] ? "with a cold compile" : "and compiling would come on top");
+        set_value(&finding, job, &crossing);
+    }
+    vb_finding_end(&finding);
+}
+
+static void say_answers(struct vb_finding *finding, const struct job *job) {
+    struct crossing warm = find_crossing(finding, job, &answers[WARM]);
+    if (!warm.largest) {
+        say_gap(finding, job);
+        return;
+    }
+    vb_finding_say(finding, "When does a %s beat " LOOP "?", job->noun);
+    for (size_t i = 0; i < ANSWERS; i++) {
+        struct crossing crossing = find_crossing(finding, job, &answers[i]);
+        vb_finding_say(finding, " %c%s: ", toupper(answers[i].manner[0]), answers[i].manner + 1);
+        if (crossing.largest)
+            say_verdict(finding, &crossing);
+        else
+            vb_finding_say(finding, "Not measured");
+        if (crossing.from.record && crossing.level)
+            vb_finding_say(finding, " (within the noise at %s)", show_size(crossing.below.record).text);
+        vb_finding_say(finding, ".");
+    }
+    if (job == &jobs[MATMUL])
+        set_value(finding, job, &warm);
+}
+
+static void derive_break_even(struct vb_result *result) {
+    struct vb_finding finding = vb_finding_start(result, "break_even");
+    say_answers(&finding, &jobs[MATMUL]);
+    vb_finding_say(&finding, " ");
+    say_answers(&finding, &jobs[ADD]);
+    vb_finding_end(&finding);
+}
 
 void vb_derive_offload(struct vb_result *result) {
-    (void)result;
+    derive_share(result);
+    for (size_t i = 0; i < JOBS; i++)
+        derive_share_of_job(result, &jobs[i]);
+    derive_break_even(result);
+    for (size_t i = 0; i < JOBS; i++)
+        for (size_t j = 0; j < ANSWERS; j++)
+            derive_answer(result, &jobs[i], &answers[j]);
 }

@@ -37,8 +37,11 @@ static bool is_within(const struct vb_case *small, const struct vb_case *large) 
     return true;
 }
 
-// The product of the size axes.
+// The product of the size axes. One axis of a host benchmark may stand for several, as the n of a square
+// matmul does, so there it is the work.
 static double volume(const struct vb_case *test) {
+    if (test->bench->host && test->bench->work)
+        return vb_case_work(test);
     double product = 1;
     for (size_t i = 0; i < VB_MAX_AXES; i++)
         product *= test->bench->axes[i].safe ? (double)test->value[i] : 1;

@@ -1,5 +1,6 @@
 #include "testing.h"
 
+#include "harness/host.h"
 #include "runner/predict.h"
 
 enum { TYPE, ROWS, COLUMNS };
@@ -87,6 +88,26 @@ static void quadratic_cost_is_scaled_by_the_square(void **state) {
     assert_true(device.longest <= 40e6);
 }
 
+static double cube(const struct vb_case *test) {
+    return pow((double)test->value[ROWS], 3);
+}
+
+static void a_host_benchmark_is_scaled_by_its_work(void **state) {
+    (void)state;
+    static const struct vb_host_bench host;
+    struct vb_bench square = bench;
+    square.host = &host;
+    square.work = cube;
+    struct device device = {.power = 1};
+    struct vb_predictor predictor = {probe, &device};
+    struct vb_case small = sized(100, 1), large = sized(400, 1);
+    small.bench = large.bench = &square;
+    struct vb_error error;
+    assert_ok(vb_predictor_learn(&predictor, &small, 1e4, &error), error);
+    assert_near(predict_with(&predictor, large), 64e4, 1e-6);
+    vb_predictor_free(&predictor);
+}
+
 static void only_smaller_cases_of_the_same_kind_are_reused(void **state) {
     (void)state;
     struct device device = {.ns_each = 1, .power = 1};
@@ -125,6 +146,7 @@ int main(void) {
         cmocka_unit_test(overhead_does_not_condemn_a_fast_case),
         cmocka_unit_test(a_slow_case_is_found_out_by_short_probes),
         cmocka_unit_test(quadratic_cost_is_scaled_by_the_square),
+        cmocka_unit_test(a_host_benchmark_is_scaled_by_its_work),
         cmocka_unit_test(only_smaller_cases_of_the_same_kind_are_reused),
         cmocka_unit_test(a_failed_probe_is_passed_on),
     };

@@ -1,0 +1,96 @@
+#include "benches/offload/arrays.h"
+
+uint64_t vb_arrays_size(const struct vb_plan *plan) {
+    return vb_div_up(plan->buffers[VB_ARRAY_C].size, 16) * 16;
+}
+
+bool vb_arrays_prepare(struct vb_workload *workload, struct vb_error *error) {
+    struct vb_gpu *gpu = workload->gpu;
+    VkDescriptorPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = 1,
+        .poolSizeCount = 1,
+        .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VB_MAX_BINDINGS},
+    };
+    if (!VB_GPU(gpu, error, vkCreateDescriptorPool, gpu->device, &pool, NULL, &workload->pool))
+        return false;
+    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, workload->pool,
+                                       1, &gpu->set_layout};
+    return VB_GPU(gpu, error, vkAllocateDescriptorSets, gpu->device, &set, workload->body_sets);
+}
+
+static int choose_memory(const struct vb_workload *workload, uint32_t allowed, bool *mappable) {
+    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    // Uncached, the result would be slower to read in place than to copy out first.
+    int type = vb_physical_memory_type(workload->gpu->physical, allowed,
+                                       local | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    *mappable = type >= 0 && workload->plan.caps.type != VB_DISCRETE;
+    return *mappable ? type : vb_physical_memory_type(workload->gpu->physical, allowed, local);
+}
+
+// The first buffer owns the memory.
+static bool bind_memory(struct vb_workload *workload, struct vb_error *error) {
+    struct vb_gpu *gpu = workload->gpu;
+    struct vb_buffer *buffers = workload->buffers;
+    // Buffers that were created alike have the same requirements.
+    VkMemoryRequirements needs;
+    for (size_t i = 0; i < VB_ARRAYS; i++)
+        vkGetBufferMemoryRequirements(gpu->device, buffers[i].handle, &needs);
+    uint64_t stride = vb_div_up(needs.size, needs.alignment) * needs.alignment;
+    bool mappable;
+    int type = choose_memory(workload, needs.memoryTypeBits, &mappable);
+    if (type < 0)
+        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no device-local memory for a buffer");
+    VkMemoryAllocateInfo allocate = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, VB_ARRAYS * stride,
+                                     (uint32_t)type};
+    VkDeviceMemory memory;
+    void *mapped = NULL;
+    if (!VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &allocate, NULL, &memory))
+        return false;
+    buffers->memory = memory;
+    if (mappable && !VB_GPU(gpu, error, vkMapMemory, gpu->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped))
+        return false;
+    for (size_t i = 0; i < VB_ARRAYS; i++) {
+        buffers[i].memory_type = (uint32_t)type;
+        buffers[i].mapped = mapped ? (char *)mapped + i * stride : NULL;
+        if (!VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffers[i].handle, memory, i * stride))
+            return false;
+    }
+    return true;
+}
+
+bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error) {
+    struct vb_gpu *gpu = workload->gpu;
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = vb_arrays_size(&workload->plan),
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    VkDescriptorBufferInfo ranges[VB_ARRAYS];
+    for (size_t i = 0; i < VB_ARRAYS; i++) {
+        struct vb_buffer *buffer = &workload->buffers[i];
+        *buffer = (struct vb_buffer){.size = info.size};
+        if (!VB_GPU(gpu, error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
+            return false;
+        ranges[i] = (VkDescriptorBufferInfo){buffer->handle, 0, info.size};
+    }
+    if (!bind_memory(workload, error))
+        return false;
+    VkWriteDescriptorSet write = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = workload->body_sets[0],
+        .descriptorCount = VB_ARRAYS,
+        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+        .pBufferInfo = ranges,
+    };
+    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    return true;
+}
+
+void vb_arrays_free(struct vb_workload *workload) {
+    for (size_t i = VB_ARRAYS; i-- > 0;)
+        vb_buffer_destroy(workload->gpu, &workload->buffers[i]);
+}

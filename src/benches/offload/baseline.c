@@ -1,0 +1,72 @@
+#include "benches/offload/baseline.h"
+
+#include "base/stats.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "benches/offload/arrays.h"
+
+#include <math.h>
+#include <string.h>
+
+// The longest loop that is run at all.
+#define LIMIT (4 * VB_SECOND)
+
+// What a case may spend on its loop over all rounds. It still gets two samples, so that it has a spread.
+#define ALLOWANCE (1 * VB_SECOND)
+
+// A batch this long hides the cost of reading the clock.
+#define BATCH (100 * VB_US)
+
+static double time_loop(const struct vb_baseline *baseline, size_t steps, uint32_t batch) {
+    // Called through a volatile, the repeats cannot be merged, not even by link-time optimisation.
+    vb_loop *volatile loop = baseline->loop;
+    void *const *data = baseline->job->data;
+    double start = vb_now();
+    for (uint32_t i = 0; i < batch; i++)
+        loop(data[VB_ARRAY_A], data[VB_ARRAY_B], data[VB_ARRAY_C], baseline->n, steps);
+    return (vb_now() - start) / batch;
+}
+
+void vb_baseline_predict(struct vb_baseline *baseline) {
+    size_t steps = 1;
+    for (;; steps = VB_MIN(2 * steps, baseline->n)) {
+        // The faster of two, so that one interruption does not decide anything.
+        double first = time_loop(baseline, steps, 1), ns = fmin(first, time_loop(baseline, steps, 1));
+        baseline->predicted_ns = fmax(ns, 1) * (double)baseline->n / (double)steps;
+        if (ns >= 5 * VB_MS || steps == baseline->n)
+            return;
+    }
+}
+
+static double sample_loop(const struct vb_baseline *baseline, const struct vb_sampling *sampling) {
+    uint32_t batch = (uint32_t)ceil(BATCH / baseline->predicted_ns), taken = 0;
+    double samples[VB_MAX_SAMPLES], start = vb_now();
+    do
+        samples[taken++] = time_loop(baseline, baseline->n, batch);
+    while (vb_offload_goes_on(sampling, taken, vb_now() - start));
+    uint32_t warm_ups = VB_MIN(sampling->warm_ups, taken - 1);
+    return vb_median(samples + warm_ups, taken - warm_ups);
+}
+
+bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *sampling,
+                       struct vb_readings *readings, struct vb_error *error) {
+    char reason[120] = "this build is not optimised";
+    if (baseline->predicted_ns > LIMIT && vb_loops_optimised)
+        VB_FORMAT(reason, "beyond the time budget of %s a loop: predicted %s", vb_show_time(LIMIT).text,
+                  vb_show_time(baseline->predicted_ns).text);
+    if (baseline->predicted_ns > LIMIT || !vb_loops_optimised) {
+        vb_read_missing(readings, "c_loop", reason);
+        return true;
+    }
+    uint32_t stride = (uint32_t)fmin(ceil(baseline->predicted_ns * sampling->rounds / ALLOWANCE),
+                                     VB_MAX((sampling->rounds + 1) / 2, 1));
+    if (baseline->rounds_done++ % stride)
+        return true;
+    struct vb_job *job = baseline->job;
+    memset(job->data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
+    struct vb_reading *reading = vb_read_time(readings, "c_loop", sample_loop(baseline, sampling));
+    if (stride > 1)
+        VB_FORMAT(reading->text, "it is slow, so it was timed in one round of every %u", stride);
+    return job->test->bench->verify(job, error) ||
+           vb_fail(error, error->code, "%s, from the plain C loop", error->message);
+}

@@ -1,0 +1,216 @@
+// A round times the job three ways on the device, then on the host's loop, and verifies the output of each.
+#include "benches/offload/offload.h"
+
+#include "base/system.h"
+#include "benches/offload/arrays.h"
+#include "gpu/commands.h"
+#include "harness/data.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum part { ALLOCATE, UPLOAD, DISPATCH, DOWNLOAD, FREE, PARTS };
+
+// One run of a job. Only the whole job has more than a total.
+struct run {
+    double total, parts[PARTS];
+    double kernel; // on the device's clock; 0 where that gave no time
+};
+
+typedef bool way(struct vb_host_job *job, struct run *run, struct vb_error *error);
+
+void vb_offload_fit(struct vb_plan *plan) {
+    // A driver may pad each array, and 64 KiB is the most that any does.
+    uint64_t bytes = vb_plan_bytes(plan);
+    if (bytes + VB_ARRAYS * 64 * VB_KIB > plan->caps.max_allocation)
+        vb_plan_skip(plan,
+                     "beyond the device's limits: arrays of %s in all, where the largest allocation is %s",
+                     vb_show_bytes(bytes).text, vb_show_bytes(plan->caps.max_allocation).text);
+}
+
+static bool upload(struct vb_offload_state *s, struct vb_error *error) {
+    for (size_t i = VB_ARRAY_A; i <= VB_ARRAY_B; i++)
+        if (!vb_stream_upload(&s->stream, &s->workload.buffers[i], s->data.data[i],
+                              s->workload.plan.buffers[i].size, error))
+            return false;
+    return true;
+}
+
+static bool dispatch(struct vb_offload_state *s, bool stamped, struct vb_error *error) {
+    VkCommandBuffer commands = vb_stream_commands(&s->stream, error);
+    if (!commands)
+        return false;
+    if (stamped)
+        vb_commands_stamp_start(s->stream.gpu, commands);
+    vb_workload_record_bodies(&s->workload, commands, 1);
+    if (stamped)
+        vb_commands_stamp_end(s->stream.gpu, commands);
+    return true;
+}
+
+static bool download(struct vb_offload_state *s, struct vb_error *error) {
+    return vb_stream_download(&s->stream, &s->workload.buffers[VB_ARRAY_C], s->data.data[VB_ARRAY_C],
+                              s->workload.plan.buffers[VB_ARRAY_C].size, error) &&
+           vb_stream_finish(&s->stream, error);
+}
+
+// Poisons the host's output, and the device's arrays from `first` on.
+static bool poison(struct vb_offload_state *s, size_t first, struct vb_error *error) {
+    memset(s->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(&s->workload.plan));
+    VkCommandBuffer commands = vb_stream_commands(&s->stream, error);
+    for (size_t i = first; commands && i < VB_ARRAYS; i++)
+        vkCmdFillBuffer(commands, s->workload.buffers[i].handle, 0, VK_WHOLE_SIZE, VB_POISON);
+    return commands && vb_stream_finish(&s->stream, error);
+}
+
+static bool verify(struct vb_offload_state *s, const char *metric, struct vb_error *error) {
+    return s->data.test->bench->verify(&s->data, error) ||
+           vb_fail(error, error->code, "%s, from the job timed as %s", error->message, metric);
+}
+
+// Adds the time since `*mark` to the run. Always true, so that it can stand in a chain of calls.
+static bool lap(struct run *run, enum part part, double *mark) {
+    double now = vb_now();
+    run->parts[part] = now - *mark;
+    run->total += now - *mark;
+    *mark = now;
+    return true;
+}
+
+// Each part is waited for, so that its time is its own.
+static bool run_whole(struct vb_host_job *job, struct run *run, struct vb_error *error) {
+    struct vb_offload_state *s = job->state;
+    struct vb_elapsed elapsed;
+    double mark = vb_now();
+    if (!(vb_arrays_allocate(&s->workload, error) && lap(run, ALLOCATE, &mark) && upload(s, error) &&
+          vb_stream_finish(&s->stream, error) && lap(run, UPLOAD, &mark) && dispatch(s, true, error) &&
+          vb_stream_finish_timed(&s->stream, &job->rig->timer, &elapsed, error) &&
+          lap(run, DISPATCH, &mark) && download(s, error) && lap(run, DOWNLOAD, &mark)))
+        return false;
+    vb_arrays_free(&s->workload);
+    run->kernel = elapsed.device;
+    return lap(run, FREE, &mark);
+}
+
+// The arrays are kept from job to job, and a small job is one submit.
+static bool run_warm(struct vb_host_job *job, struct run *run, struct vb_error *error) {
+    struct vb_offload_state *s = job->state;
+    double mark = vb_now();
+    return upload(s, error) && dispatch(s, false, error) && download(s, error) && lap(run, DISPATCH, &mark);
+}
+
+// The inputs are on the device already, and the output stays there.
+static bool run_resident(struct vb_host_job *job, struct run *run, struct vb_error *error) {
+    struct vb_offload_state *s = job->state;
+    double mark = vb_now();
+    return dispatch(s, false, error) && vb_stream_finish(&s->stream, error) && lap(run, DISPATCH, &mark);
+}
+
+static int by_total(const void *left, const void *right) {
+    const struct run *a = left, *b = right;
+    return (a->total > b->total) - (a->total < b->total);
+}
+
+// Keeps the run in the middle, so that the parts are those of one whole.
+static bool repeat(struct vb_host_job *job, way *run_once, struct run *kept, struct vb_error *error) {
+    const struct vb_sampling *sampling = &job->rig->settings.sampling;
+    struct run runs[VB_MAX_SAMPLES] = {0};
+    uint32_t taken = 0;
+    double start = vb_now();
+    do {
+        if (!run_once(job, &runs[taken++], error))
+            return false;
+    } while (vb_offload_goes_on(sampling, taken, vb_now() - start));
+    uint32_t warm_ups = VB_MIN(sampling->warm_ups, taken - 1), count = taken - warm_ups;
+    qsort(runs + warm_ups, count, sizeof *runs, by_total);
+    *kept = runs[warm_ups + (count - 1) / 2];
+    return true;
+}
+
+static void read_whole(const struct vb_host_job *job, const struct run *run, struct vb_readings *readings) {
+    static const char *const names[PARTS] = {"allocate", "upload", "dispatch", "download", "free"};
+    const char *distrust = job->rig->timer.distrust;
+    vb_read_time(readings, "total", run->total);
+    for (size_t i = 0; i < PARTS; i++)
+        vb_read_time(readings, names[i], run->parts[i]);
+    if (run->kernel > 0)
+        vb_read_time(readings, "kernel", run->kernel)->clock = VB_CLOCK_DEVICE;
+    else
+        vb_read_missing(readings, "kernel", distrust[0] ? distrust : "its timestamps were impossible");
+}
+
+static bool sample_device(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    struct vb_offload_state *s = job->state;
+    struct run whole, warm, resident;
+    memset(s->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
+    if (!repeat(job, run_whole, &whole, error) || !verify(s, "total", error))
+        return false;
+    // The poison also touches every page, which an application that keeps its arrays does only once.
+    if (!vb_arrays_allocate(&s->workload, error) || !poison(s, VB_ARRAY_A, error) ||
+        !repeat(job, run_warm, &warm, error) || !verify(s, "warm", error))
+        return false;
+    if (!poison(s, VB_ARRAY_C, error) || !repeat(job, run_resident, &resident, error) ||
+        !download(s, error) || !verify(s, "resident", error))
+        return false;
+    read_whole(job, &whole, readings);
+    vb_read_time(readings, "warm", warm.total);
+    vb_read_time(readings, "resident", resident.total);
+    vb_read_fact(readings, "staged", !s->workload.buffers->mapped);
+    vb_read_fact(readings, "memory_type", s->workload.buffers->memory_type);
+    // The next whole job may be given this memory again, and must not find its answer there.
+    return poison(s, VB_ARRAY_A, error);
+}
+
+bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    struct vb_offload_state *s = job->state;
+    if (!sample_device(job, readings, error))
+        return false;
+    vb_arrays_free(&s->workload);
+    return vb_baseline_round(&s->baseline, &job->rig->settings.sampling, readings, error);
+}
+
+static void fill(struct vb_job *data, bool exact) {
+    data->exact = exact;
+    memset(data->reference, 0, data->plan->reference_size);
+    data->test->bench->fill(data);
+}
+
+bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
+    struct vb_offload_state *s = job->state;
+    const struct vb_offload *offload = (const struct vb_offload *)job->test->bench->host;
+    *s = (struct vb_offload_state){
+        .workload = {.gpu = &job->rig->gpu, .plan = *job->plan},
+        .stream = {&job->rig->gpu, &job->rig->staging.buffer},
+        .baseline = {offload->loop, &s->data, job->test->value[VB_OFFLOAD_N]},
+    };
+    if (!vb_job_create(&s->data, job->plan, job->rig->settings.seed, error))
+        return false;
+    for (size_t i = 0; i < VB_ARRAYS; i++) {
+        s->data.data[i] = malloc(vb_arrays_size(job->plan));
+        if (!s->data.data[i])
+            return vb_fail_memory(error);
+    }
+    // One job that is not timed: on exact inputs where they show more, and because lavapipe compiles in it.
+    struct run first = {0};
+    fill(&s->data, job->plan->exact_pass);
+    if (!vb_workload_compile(&s->workload, VB_NO_SALT, error) || !vb_arrays_prepare(&s->workload, error) ||
+        !vb_arrays_allocate(&s->workload, error) || !poison(s, VB_ARRAY_A, error) ||
+        !run_warm(job, &first, error) || !job->test->bench->verify(&s->data, error) ||
+        !poison(s, VB_ARRAY_A, error))
+        return false;
+    vb_arrays_free(&s->workload);
+    if (s->data.exact)
+        fill(&s->data, false);
+    vb_baseline_predict(&s->baseline);
+    return true;
+}
+
+void vb_offload_teardown(struct vb_host_job *job) {
+    struct vb_offload_state *s = job->state;
+    vb_stream_destroy(&s->stream);
+    vb_arrays_free(&s->workload);
+    vb_workload_destroy(&s->workload);
+    for (size_t i = 0; i < VB_ARRAYS; i++)
+        free(s->data.data[i]);
+    vb_job_free(&s->data);
+}

@@ -1,0 +1,46 @@
+// What the offloaded jobs share. A job makes one array from two, all of one size, in one dispatch. Its plan,
+// `fill` and `verify` are those of a kernel, except that `verify` still has the inputs.
+#pragma once
+
+#include "benches/offload/baseline.h"
+#include "harness/host.h"
+#include "harness/stream.h"
+
+enum { VB_OFFLOAD_N };
+
+// Between rounds a case holds its arrays on the host only.
+struct vb_offload_state {
+    struct vb_job data;
+    struct vb_workload workload;
+    struct vb_stream stream;
+    struct vb_baseline baseline;
+};
+
+struct vb_offload {
+    struct vb_host_bench host; // first, so that a descriptor's `host` leads back here
+    vb_loop *loop;
+};
+
+#define VB_OFFLOAD(c_loop)                                                                                   \
+    {                                                                                                        \
+        {.state_size = sizeof(struct vb_offload_state),                                                      \
+         .verifies = true,                                                                                   \
+         .costly = true,                                                                                     \
+         .setup = vb_offload_setup,                                                                          \
+         .teardown = vb_offload_teardown,                                                                    \
+         .sample = vb_offload_sample},                                                                       \
+            c_loop                                                                                           \
+    }
+
+#define VB_OFFLOAD_SUMMARY                                                                                   \
+    "as allocate, upload, dispatch, download and free, which add up to total; kernel is the device's part "  \
+    "of dispatch. warm keeps the buffers, resident also leaves the data on the device, and c_loop is a "     \
+    "plain "                                                                                                 \
+    "optimised C loop on one thread."
+
+// Ends a job's plan, with the limit that all its arrays in one allocation must keep.
+void vb_offload_fit(struct vb_plan *plan);
+
+bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error);
+void vb_offload_teardown(struct vb_host_job *job);
+bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);

@@ -1,0 +1,163 @@
+#include "harness/stream.h"
+
+#include "gpu/commands.h"
+
+#include <string.h>
+
+#define STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
+
+// Far beyond what any piece takes.
+#define WAIT_LIMIT (40 * VB_SECOND)
+
+static VkCommandBuffer *commands_of(struct vb_stream *stream) {
+    return &stream->halves[stream->current].commands;
+}
+
+static uint64_t start_of(uint32_t half) {
+    return (uint64_t)half * VB_STREAM_PIECE;
+}
+
+static VkMappedMemoryRange range_of(const struct vb_stream *stream, uint32_t half) {
+    return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, stream->staging->memory,
+                                 start_of(half), VB_STREAM_PIECE};
+}
+
+static bool begin(struct vb_stream *stream, struct vb_error *error) {
+    stream->recording = stream->recording || vb_commands_begin(stream->gpu, commands_of(stream), error);
+    return stream->recording;
+}
+
+static bool end(struct vb_stream *stream, struct vb_error *error) {
+    VkMemoryBarrier to_host = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
+                               VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT};
+    vkCmdPipelineBarrier(*commands_of(stream), STAGES, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0,
+                         NULL);
+    VkMappedMemoryRange range = range_of(stream, stream->current);
+    bool staged = stream->used > 0;
+    stream->recording = false;
+    stream->used = 0;
+    return (!staged ||
+            VB_GPU(stream->gpu, error, vkFlushMappedMemoryRanges, stream->gpu->device, 1, &range)) &&
+           vb_commands_end(stream->gpu, *commands_of(stream), error);
+}
+
+static bool await(struct vb_stream *stream, struct vb_error *error) {
+    struct vb_gpu *gpu = stream->gpu;
+    if (!stream->in_flight)
+        return true;
+    stream->in_flight = false;
+    if (VB_GPU(gpu, error, vkWaitForFences, gpu->device, 1, &stream->fence, VK_TRUE, (uint64_t)WAIT_LIMIT))
+        return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &stream->fence);
+    // The piece may still be pending, and cannot be cancelled.
+    gpu->lost = true;
+    error->code = VB_ERR_LOST;
+    return false;
+}
+
+// Hands over the download in a half that the device is done with.
+static bool drain(struct vb_stream *stream, uint32_t index, struct vb_error *error) {
+    struct vb_stream_half *half = &stream->halves[index];
+    VkMappedMemoryRange range = range_of(stream, index);
+    if (!half->to)
+        return true;
+    if (!VB_GPU(stream->gpu, error, vkInvalidateMappedMemoryRanges, stream->gpu->device, 1, &range))
+        return false;
+    memcpy(half->to, (const char *)stream->staging->mapped + half->offset, half->size);
+    half->to = NULL;
+    return true;
+}
+
+// Submits the current half without waiting for it, and takes up the other once the device is done with that.
+static bool turn(struct vb_stream *stream, struct vb_error *error) {
+    struct vb_gpu *gpu = stream->gpu;
+    VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                           .commandBufferCount = 1,
+                           .pCommandBuffers = commands_of(stream)};
+    if ((!stream->fence && !VB_GPU(gpu, error, vkCreateFence, gpu->device, &fence, NULL, &stream->fence)) ||
+        !end(stream, error) || !await(stream, error) ||
+        !VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, stream->fence))
+        return false;
+    stream->in_flight = true;
+    stream->current = !stream->current;
+    return drain(stream, stream->current, error);
+}
+
+// Finds room for up to `*size` bytes. A half holds one download at most.
+static bool reserve(struct vb_stream *stream, VkDeviceSize *offset, VkDeviceSize *size,
+                    struct vb_error *error) {
+    if ((stream->used == VB_STREAM_PIECE || stream->halves[stream->current].to) && !turn(stream, error))
+        return false;
+    *offset = start_of(stream->current) + stream->used;
+    *size = VB_MIN(*size, VB_STREAM_PIECE - stream->used);
+    stream->used += *size;
+    return true;
+}
+
+VkCommandBuffer vb_stream_commands(struct vb_stream *stream, struct vb_error *error) {
+    if (stream->recording)
+        vb_commands_barrier(*commands_of(stream), STAGES);
+    return begin(stream, error) ? *commands_of(stream) : VK_NULL_HANDLE;
+}
+
+bool vb_stream_upload(struct vb_stream *stream, const struct vb_buffer *to, const void *bytes, uint64_t size,
+                      struct vb_error *error) {
+    if (to->mapped) {
+        memcpy(to->mapped, bytes, size);
+        return true;
+    }
+    for (VkBufferCopy region = {0}; region.dstOffset < size; region.dstOffset += region.size) {
+        region.size = size - region.dstOffset;
+        if (!reserve(stream, &region.srcOffset, &region.size, error) || !begin(stream, error))
+            return false;
+        memcpy((char *)stream->staging->mapped + region.srcOffset, (const char *)bytes + region.dstOffset,
+               region.size);
+        vkCmdCopyBuffer(*commands_of(stream), stream->staging->handle, to->handle, 1, &region);
+    }
+    return true;
+}
+
+bool vb_stream_download(struct vb_stream *stream, const struct vb_buffer *from, void *bytes, uint64_t size,
+                        struct vb_error *error) {
+    if (from->mapped) {
+        if (!vb_stream_finish(stream, error))
+            return false;
+        memcpy(bytes, from->mapped, size);
+        return true;
+    }
+    for (VkBufferCopy region = {0}; region.srcOffset < size; region.srcOffset += region.size) {
+        region.size = size - region.srcOffset;
+        if (!reserve(stream, &region.dstOffset, &region.size, error) || !vb_stream_commands(stream, error))
+            return false;
+        struct vb_stream_half *half = &stream->halves[stream->current];
+        vkCmdCopyBuffer(half->commands, from->handle, stream->staging->handle, 1, &region);
+        half->to = (char *)bytes + region.srcOffset;
+        half->offset = region.dstOffset;
+        half->size = region.size;
+    }
+    return true;
+}
+
+// Only a half that is being recorded has another in flight before it.
+bool vb_stream_finish(struct vb_stream *stream, struct vb_error *error) {
+    return !stream->recording ||
+           (end(stream, error) && vb_gpu_run(stream->gpu, *commands_of(stream), NULL, error) &&
+            await(stream, error) && drain(stream, 0, error) && drain(stream, 1, error));
+}
+
+bool vb_stream_finish_timed(struct vb_stream *stream, const struct vb_timer *timer,
+                            struct vb_elapsed *elapsed, struct vb_error *error) {
+    return end(stream, error) && vb_timer_run(timer, *commands_of(stream), elapsed, error);
+}
+
+void vb_stream_destroy(struct vb_stream *stream) {
+    struct vb_error ignored; // a wait that fails marks the device as lost
+    if (!stream->gpu->lost)
+        await(stream, &ignored);
+    if (!stream->gpu->lost)
+        vkDestroyFence(stream->gpu->device, stream->fence, NULL);
+    for (size_t i = 0; i < VB_COUNT(stream->halves); i++)
+        vb_commands_free(stream->gpu, &stream->halves[i].commands);
+    *stream = (struct vb_stream){stream->gpu, stream->staging};
+}

@@ -1,0 +1,221 @@
+#include "constructed.h"
+
+#include "base/text.h"
+
+#define QUIET 0.01
+
+// The whole job takes 1 us more than the warm one.
+static void make_size(const char *job, unsigned n, double warm, double resident, double loop, double spread) {
+    make_case(n, "offload/%s/n=%u", job, n);
+    make_time("total", warm + 1e3, spread);
+    make_time("warm", warm, spread);
+    make_time("resident", resident, spread);
+    if (loop > 0)
+        make_time("c_loop", loop, spread);
+}
+
+// Matmuls of 16, 32, 64 and so on, against a loop that always takes 100 us.
+static void make_warm_ladder(const double *us, size_t count, double spread) {
+    for (size_t i = 0; i < count; i++)
+        make_size("matmul", 16U << i, us[i] * 1e3, 1e3, 100e3, spread);
+}
+#define LADDER(spread, ...)                                                                                  \
+    make_warm_ladder((double[]){__VA_ARGS__}, VB_COUNT(((double[]){__VA_ARGS__})), spread)
+
+// 200 ms before the compile, and 300 ms of compiling: 100 of them inside the first submit.
+static void make_startup(const char *axes, double scale) {
+    static const char *const names[] = {"total",    "loader",       "instance",
+                                        "device",   "allocation",   "shader_module",
+                                        "pipeline", "first_submit", "second_submit"};
+    static const double ms[] = {640, 10, 90, 100, 40, 1, 199, 150, 50};
+    make_case(0, "startup/first_call/%s", axes);
+    for (size_t i = 0; i < VB_COUNT(names); i++)
+        make_time(names[i], ms[i] * 1e6 * scale, QUIET);
+}
+
+static void make_whole(const char *id, double kernel, double transfers) {
+    make_case(1, "%s", id);
+    make_time("total", 2e3 + transfers + kernel + 5e3 + 3e3, QUIET);
+    make_time("allocate", 2e3, QUIET);
+    make_time("upload", transfers * 0.75, QUIET);
+    make_time("dispatch", kernel + 5e3, QUIET);
+    make_time("download", transfers * 0.25, QUIET);
+    make_time("free", 3e3, QUIET);
+    if (kernel > 0)
+        make_time("kernel", kernel, QUIET);
+}
+
+static void the_share_is_that_of_the_largest_size(void **state) {
+    (void)state;
+    make_whole("offload/add/n=1048576", 10e3, 180e3);
+    make_whole("offload/add/n=1024", 3e3, 17e3);
+    make_skip("offload/add/n=16777216", "too slow");
+    make_whole("offload/matmul/n=512", 60e3, 10e3);
+    assert_near(finding_value("kernel_share"), 5, 1e-9);
+    assert_contains(finding_text("kernel_share"), "5.0% of a whole vector add at n=1Mi");
+    assert_contains(finding_text("kernel_share"), "75% of a whole matmul at n=512");
+    assert_true(finding_cites("kernel_share", "offload/matmul/n=512"));
+    assert_near(finding_value("kernel_share/add"), 5, 1e-9);
+    assert_contains(finding_text("kernel_share/add"),
+                    "allocate 2.00 us, upload 135 us, dispatch 15.0 us, download 45.0 us, free 3.00 us");
+    assert_contains(finding_text("kernel_share/add"), "At n=1024 the kernel is 10% of 30.0 us");
+    assert_near(finding_value("kernel_share/matmul"), 75, 1e-9);
+    assert_contains(finding_text("kernel_share/matmul"), "copy and free is 75% shorter");
+}
+
+static void copies_as_long_as_the_kernel_are_within_the_noise(void **state) {
+    (void)state;
+    make_whole("offload/add/n=1024", 100e3, 96e3);
+    assert_contains(finding_text("kernel_share/add"), "copy and free is the same, within the noise");
+}
+
+static void a_share_needs_the_kernels_own_time(void **state) {
+    (void)state;
+    make_whole("offload/add/n=1024", 0, 17e3);
+    assert_true(vb_record_detail(made.records, "unmeasured", "kernel", json_string("no timestamps")));
+    make_whole("offload/matmul/n=512", 60e3, 10e3);
+    assert_no_value("kernel_share", "has no kernel: no timestamps");
+    assert_no_value("kernel_share/add", "no timestamps");
+    assert_contains(finding_text("kernel_share"), "75% of a whole matmul");
+}
+
+static void each_answer_has_its_own_crossing(void **state) {
+    (void)state;
+    make_startup("n=64,warmup=empty", 0.01);
+    make_startup("n=1024", 10);
+    make_startup("n=256", 1);
+    // In no order. At 1024 the loop's 450 ms loses to start-up only if a part of that is forgotten.
+    make_size("matmul", 2048, 8e6, 1e6, 540e6, QUIET);
+    make_size("matmul", 32, 30e3, 15e3, 3e3, QUIET);
+    make_size("matmul", 1024, 2e6, 1e5, 450e6, QUIET);
+    make_size("matmul", 64, 35e3, 16e3, 26e3, QUIET);
+    make_size("matmul", 128, 50e3, 20e3, 200e3, QUIET);
+    assert_near(finding_value("break_even/matmul_resident"), 64, 0);
+    assert_near(finding_value("break_even/matmul_warm"), 128, 0);
+    assert_near(finding_value("break_even/matmul_startup"), 2048, 0);
+    assert_near(finding_value("break_even"), 128, 0);
+    assert_contains(finding_text("break_even"), "plain optimised C loop");
+    assert_contains(finding_text("break_even"),
+                    "With start-up: From n=2048. Warm with transfers: From n=128. "
+                    "With the data already on the device: From n=64.");
+    assert_contains(finding_text("break_even/matmul_warm"), "stays ahead up to n=2048");
+    assert_contains(finding_text("break_even/matmul_warm"), "at n=64 the device takes 35.0 us");
+    assert_contains(finding_text("break_even/matmul_startup"), "Start-up counts as 500 ms");
+    assert_contains(finding_text("break_even/matmul_startup"), "at n=2048 the device takes 508 ms");
+    assert_true(finding_cites("break_even/matmul_startup", "startup/first_call/n=256"));
+    assert_false(finding_cites("break_even/matmul_warm", "startup/first_call/n=256"));
+    assert_null(finding("break_even/add_warm"));
+}
+
+static void an_add_is_not_charged_for_compiling_a_matmul(void **state) {
+    (void)state;
+    make_startup("n=256", 1);
+    make_size("add", 1024, 1e6, 1e5, 1e3, QUIET);
+    make_size("add", 1 << 28, 50e6, 1e6, 300e6, QUIET);
+    assert_near(finding_value("break_even/add_startup"), 1 << 28, 5e3); // to five digits
+    assert_contains(finding_text("break_even/add_startup"), "Start-up counts as 200 ms");
+    assert_contains(finding_text("break_even/add_startup"), "compiling would come on top");
+    assert_no_value("break_even", "offload/matmul/n=* was not in this run");
+}
+
+static void without_start_up_only_that_answer_is_missing(void **state) {
+    (void)state;
+    LADDER(QUIET, 200, 50);
+    assert_no_value("break_even/matmul_startup", "startup/first_call/n=* was not in this run");
+    make_skip("startup/first_call/n=256", "it needs a fresh process");
+    assert_no_value("break_even/matmul_startup", "it needs a fresh process");
+    make_startup("n=256,warmup=empty", 1);
+    assert_no_value("break_even/matmul_startup", "only variants");
+    assert_contains(finding_text("break_even"), "With start-up: Not measured.");
+    assert_near(finding_value("break_even"), 32, 0);
+}
+
+static void never_is_an_answer_and_says_where_the_sizes_end(void **state) {
+    (void)state;
+    LADDER(QUIET, 300, 200, 150);
+    make_skip("offload/matmul/n=512", "predicted 9 s");
+    make_skip("offload/matmul/n=128", "predicted 1 s");
+    assert_no_value("break_even", "Warm with transfers: Never, up to n=64.");
+    assert_no_value("break_even/matmul_warm", "Never, up to n=64: at n=64 the device takes 150 us");
+    assert_no_value("break_even/matmul_warm", "n=128 was skipped: predicted 1 s");
+    assert_no_value("break_even/matmul_resident", "Already at the smallest size measured, n=16");
+}
+
+static void a_loop_that_was_not_run_is_not_compared(void **state) {
+    (void)state;
+    LADDER(QUIET, 300);
+    make_size("matmul", 4096, 1e3, 1e3, 0, QUIET);
+    assert_true(vb_record_detail(&made.records[1], "unmeasured", "c_loop", json_string("predicted 20 s")));
+    assert_no_value("break_even/matmul_warm", "Never, up to n=16");
+    assert_no_value("break_even/matmul_warm", "n=4096 has no c_loop: predicted 20 s");
+}
+
+static void a_crossing_within_the_noise_says_so(void **state) {
+    (void)state;
+    LADDER(0.1, 100, 300, 105, 90, 50);
+    assert_near(finding_value("break_even/matmul_warm"), 256, 0);
+    assert_contains(finding_text("break_even/matmul_warm"),
+                    "within the noise, so the crossing may be as early as n=64");
+    assert_contains(finding_text("break_even"), "From n=256 (within the noise at n=128)");
+}
+
+static void a_lead_within_the_noise_is_no_crossing(void **state) {
+    (void)state;
+    LADDER(0.1, 300, 90);
+    assert_no_value("break_even/matmul_warm", "Never beyond the noise, up to n=32");
+}
+
+static void a_crossing_must_hold_at_every_larger_size(void **state) {
+    (void)state;
+    LADDER(QUIET, 200, 50, 200);
+    assert_no_value("break_even/matmul_warm", "Never, up to n=64, but for a lead at n=32 that does not last");
+    make_size("matmul", 128, 50e3, 1e3, 100e3, QUIET);
+    assert_near(finding_value("break_even/matmul_warm"), 128, 0);
+    assert_contains(finding_text("break_even/matmul_warm"), "a lead at n=32 does not last");
+}
+
+static void one_round_decides_only_a_wide_gap(void **state) {
+    (void)state;
+    LADDER(0, 300, 70, 40);
+    for (size_t i = 0; i < made.record_count; i++)
+        for (size_t j = 0; j < made.records[i].metric_count; j++)
+            made.records[i].metrics[j].round_count = 1;
+    assert_near(finding_value("break_even/matmul_warm"), 64, 0);
+    assert_contains(finding_text("break_even/matmul_warm"), "within the noise");
+}
+
+static void cases_without_figures_give_no_value(void **state) {
+    (void)state;
+    make_startup("n=256", 1);
+    assert_null(finding("kernel_share"));
+    assert_null(finding("break_even"));
+    assert_null(finding("break_even/matmul_startup"));
+    make_skip("offload/add/n=1024", "not enough memory");
+    make_case(1, "offload/matmul/n=16");
+    make_time("total", 0, 0);
+    static const char *const ids[] = {"kernel_share", "kernel_share/add", "break_even",
+                                      "break_even/add_startup", "break_even/add_resident"};
+    for (size_t i = 0; i < VB_COUNT(ids); i++)
+        assert_no_value(ids[i], "not enough memory");
+    assert_no_value("kernel_share/matmul", "has no time for total");
+    assert_no_value("break_even/matmul_warm", "has no warm");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        made_test(the_share_is_that_of_the_largest_size),
+        made_test(copies_as_long_as_the_kernel_are_within_the_noise),
+        made_test(a_share_needs_the_kernels_own_time),
+        made_test(each_answer_has_its_own_crossing),
+        made_test(an_add_is_not_charged_for_compiling_a_matmul),
+        made_test(without_start_up_only_that_answer_is_missing),
+        made_test(never_is_an_answer_and_says_where_the_sizes_end),
+        made_test(a_loop_that_was_not_run_is_not_compared),
+        made_test(a_crossing_within_the_noise_says_so),
+        made_test(a_lead_within_the_noise_is_no_crossing),
+        made_test(a_crossing_must_hold_at_every_larger_size),
+        made_test(one_round_decides_only_a_wide_gap),
+        made_test(cases_without_figures_give_no_value),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
