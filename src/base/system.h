@@ -6,6 +6,9 @@
 // Nanoseconds on a monotonic clock.
 double vb_now(void);
 
+// Nanoseconds for which the calling thread has run. Reading it can take a microsecond.
+double vb_thread_time(void);
+
 // "2026-01-31T12:00:00Z"
 void vb_utc_now(char *out, size_t size);
 

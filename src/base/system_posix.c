@@ -12,13 +12,17 @@
 #include <unistd.h>
 
 static uint64_t read_clock(clockid_t clock) {
-    struct timespec now;
+    struct timespec now = {0};
     clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 double vb_now(void) {
     return (double)read_clock(CLOCK_MONOTONIC);
+}
+
+double vb_thread_time(void) {
+    return (double)read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void vb_utc_now(char *out, size_t size) {

@@ -11,7 +11,7 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
     };
     if (!VB_GPU(gpu, error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
         return false;

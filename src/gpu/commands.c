@@ -1,14 +1,20 @@
 #include "gpu/commands.h"
 
-bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error) {
+bool vb_commands_begin_bare(struct vb_gpu *gpu, VkCommandBuffer *commands, bool once,
+                            struct vb_error *error) {
     VkCommandBufferAllocateInfo allocate = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = gpu->commands,
         .commandBufferCount = 1,
     };
-    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    if ((!*commands && !VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands)) ||
-        !VB_GPU(gpu, error, vkBeginCommandBuffer, *commands, &begin))
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = once ? VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT : 0};
+    return (*commands || VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands)) &&
+           VB_GPU(gpu, error, vkBeginCommandBuffer, *commands, &begin);
+}
+
+bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error) {
+    if (!vb_commands_begin_bare(gpu, commands, false, error))
         return false;
     vb_commands_barrier(*commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
     return true;

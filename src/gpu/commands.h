@@ -5,6 +5,8 @@
 
 // Allocates *commands if it is null. The recording starts with a barrier against all earlier submits.
 bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error);
+// The same with no barrier. With `once`, the driver is told that the commands will be submitted only once.
+bool vb_commands_begin_bare(struct vb_gpu *gpu, VkCommandBuffer *commands, bool once, struct vb_error *error);
 bool vb_commands_end(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_error *error);
 void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands);
 

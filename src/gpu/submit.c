@@ -8,41 +8,141 @@
 // After this long the wake-up is a negligible share of a wait, and polling would only burn a core.
 #define POLL_LIMIT (20 * VB_MS)
 
-static bool wait_for_fence(struct vb_gpu *gpu, double start, struct vb_error *error) {
-    VkResult result = VK_NOT_READY;
-    while (gpu->poll && result == VK_NOT_READY && vb_now() - start < POLL_LIMIT)
-        result = vkGetFenceStatus(gpu->device, gpu->fence);
-    const char *call = result == VK_NOT_READY ? "vkWaitForFences" : "vkGetFenceStatus";
-    // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
-    for (int i = 0; i < WAIT_LIMIT / VB_SECOND && (result == VK_NOT_READY || result == VK_TIMEOUT); i++)
-        result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)VB_SECOND);
-    if (vb_vk_check(result, call, error))
-        return true;
-    // Whatever the cause, the submit may still be pending, and cannot be cancelled.
+static bool has_timeline(const struct vb_waiter *waiter) {
+    return waiter->by == VB_WAIT_TIMELINE || waiter->by == VB_WAIT_COUNTER;
+}
+
+bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, enum vb_wait by, struct vb_error *error) {
+    *waiter = (struct vb_waiter){.by = by};
+    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
+    return !has_timeline(waiter) ||
+           VB_GPU(gpu, error, vkCreateSemaphore, gpu->device, &info, NULL, &waiter->timeline);
+}
+
+void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter) {
+    if (waiter->timeline && !gpu->lost)
+        vkDestroySemaphore(gpu->device, waiter->timeline, NULL);
+    waiter->timeline = VK_NULL_HANDLE;
+}
+
+// Whatever the cause, a submit may still be pending, and cannot be cancelled.
+static bool give_up(struct vb_gpu *gpu, struct vb_error *error) {
     gpu->lost = true;
-    if (result == VK_TIMEOUT)
-        return vb_fail(error, VB_ERR_LOST, "the device hung: a submit did not finish in %.0f s",
-                       WAIT_LIMIT / VB_SECOND);
     error->code = VB_ERR_LOST;
     return false;
 }
 
-bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
-                struct vb_error *error) {
-    if (gpu->lost)
-        return vb_fail(error, VB_ERR_LOST, "the device was lost: an earlier submit failed");
-    if (!VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence))
-        return false;
+static VkResult peek(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
+    if (waiter->by == VB_WAIT_MEMORY)
+        return *waiter->word ? VK_SUCCESS : VK_NOT_READY;
+    if (!has_timeline(waiter))
+        return vkGetFenceStatus(gpu->device, gpu->fence);
+    uint64_t value = 0;
+    VkResult result = vkGetSemaphoreCounterValueKHR(gpu->device, waiter->timeline, &value);
+    return result == VK_SUCCESS && value < waiter->signals ? VK_NOT_READY : result;
+}
+
+static const char *peek_name(const struct vb_waiter *waiter) {
+    return has_timeline(waiter) ? "vkGetSemaphoreCounterValue" : "vkGetFenceStatus";
+}
+
+static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_error *error) {
+    VkSemaphoreWaitInfo wait = {
+        VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &waiter->timeline, &waiter->signals};
+    VkResult result = VK_TIMEOUT;
+    // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
+    for (int i = 0; i < WAIT_LIMIT / VB_SECOND && result == VK_TIMEOUT; i++)
+        result = has_timeline(waiter)
+                     ? vkWaitSemaphoresKHR(gpu->device, &wait, (uint64_t)VB_SECOND)
+                     : vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)VB_SECOND);
+    if (result == VK_TIMEOUT)
+        vb_error_set(error, VB_ERR_LOST, "the device hung: a submit did not finish in %.0f s",
+                     WAIT_LIMIT / VB_SECOND);
+    else if (vb_vk_check(result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
+        return true;
+    return give_up(gpu, error);
+}
+
+// For work that was submitted with nothing to signal: a fence covers all that came before it.
+static bool drain(struct vb_gpu *gpu, struct vb_error *error) {
+    return (VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 0, NULL, gpu->fence) || give_up(gpu, error)) &&
+           block(gpu, &(struct vb_waiter){VB_WAIT_BLOCK}, error);
+}
+
+static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double start, double *woke,
+                  struct vb_error *error) {
+    bool polls = waiter->by != VB_WAIT_BLOCK && waiter->by != VB_WAIT_TIMELINE;
+    VkResult result = VK_NOT_READY;
+    *woke = start;
+    while (polls && result == VK_NOT_READY && *woke - start < POLL_LIMIT) {
+        result = peek(gpu, waiter);
+        *woke = vb_now();
+    }
+    if (result != VK_NOT_READY)
+        return vb_vk_check(result, peek_name(waiter), error) || give_up(gpu, error);
+    bool ok = waiter->by == VB_WAIT_MEMORY ? drain(gpu, error) : block(gpu, waiter, error);
+    *woke = vb_now();
+    return ok;
+}
+
+static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer commands,
+                            struct vb_submit_times *times, struct vb_error *error) {
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-    double start = vb_now();
-    if (!VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, gpu->fence))
+    VkTimelineSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                            .signalSemaphoreValueCount = 1,
+                                            .pSignalSemaphoreValues = &waiter->signals};
+    if (has_timeline(waiter)) {
+        waiter->signals++;
+        submit.pNext = &signal;
+        submit.signalSemaphoreCount = 1;
+        submit.pSignalSemaphores = &waiter->timeline;
+    }
+    VkFence fence = has_timeline(waiter) || waiter->by == VB_WAIT_MEMORY ? VK_NULL_HANDLE : gpu->fence;
+    // The thread's clock is slow to read, so it is read outside the round trip, and its own cost is taken
+    // off.
+    double cpu_idle = waiter->times_cpu ? vb_thread_time() : 0;
+    double cpu_start = waiter->times_cpu ? vb_thread_time() : 0;
+    double start = vb_now(), woke;
+    if (!VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, fence))
         return false;
     double submitted = vb_now();
-    if (!wait_for_fence(gpu, start, error))
+    if (!await(gpu, waiter, start, &woke, error))
         return false;
-    if (times)
-        *times = (struct vb_submit_times){.call = submitted - start, .round_trip = vb_now() - start};
-    // A wait on a lost device may report success.
-    return VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
+    double cpu = cpu_start > cpu_idle ? vb_thread_time() - cpu_start - (cpu_start - cpu_idle) : 0;
+    *times = (struct vb_submit_times){submitted - start, woke - start, start, VB_MAX(cpu, 0)};
+    return true;
+}
+
+// Leaves the queue idle. A wait on a lost device may report success, so this asks once more.
+static bool confirm(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_error *error) {
+    if (waiter->by != VB_WAIT_MEMORY)
+        return vb_gpu_check(gpu, peek(gpu, waiter), peek_name(waiter), error);
+    return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) && drain(gpu, error) &&
+           VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
+}
+
+bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
+                   VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error) {
+    if (gpu->lost)
+        return vb_fail(error, VB_ERR_LOST, "the device was lost: an earlier submit failed");
+    if (waiter->by == VB_WAIT_MEMORY)
+        *waiter->word = 0;
+    VkSubmitInfo earlier = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &ahead};
+    if (!VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) ||
+        (ahead && !VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &earlier, VK_NULL_HANDLE)))
+        return false;
+    struct vb_submit_times ignored;
+    if (!submit_and_wait(gpu, waiter, commands, times ? times : &ignored, error))
+        return ahead ? give_up(gpu, error) : false;
+    return confirm(gpu, waiter, error);
+}
+
+bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
+                struct vb_error *error) {
+    struct vb_waiter waiter = {gpu->poll ? VB_WAIT_POLL : VB_WAIT_BLOCK};
+    return vb_gpu_launch(gpu, &waiter, VK_NULL_HANDLE, commands, times, error);
 }

@@ -1,6 +1,7 @@
 #include "harness/timer.h"
 
 #include "base/stats.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "gpu/commands.h"
 
@@ -75,6 +76,7 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
         .gpu = gpu,
         .format = {gpu->physical->families[gpu->family].timestampValidBits,
                    gpu->physical->properties.limits.timestampPeriod},
+        .domains = vb_clock_domains(gpu->physical),
     };
     if (!timer->format.bits)
         VB_COPY(timer->distrust, "the queue has no timestamps");
@@ -89,4 +91,26 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
     vb_commands_free(gpu, &commands);
     vb_buffer_destroy(gpu, &buffer);
     return ok;
+}
+
+const char *vb_timer_unsynced(const struct vb_timer *timer) {
+    if (timer->distrust[0])
+        return timer->distrust;
+    return timer->domains.device ? NULL : "the device lacks calibrated timestamps";
+}
+
+bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error) {
+    // The deviation is mostly how long the driver took between the two clocks, which varies.
+    enum { ATTEMPTS = 4 };
+    for (int i = 0; i < ATTEMPTS; i++) {
+        struct vb_clocks clocks;
+        double called = vb_now();
+        if (!vb_clock_read(timer->gpu, timer->domains, &clocks, error))
+            return false;
+        struct vb_sync claim = {clocks.device, (double)clocks.host, (double)clocks.deviation};
+        struct vb_sync found = vb_stamps_sync(timer->format, claim, called, vb_now());
+        if (!i || found.deviation < sync->deviation)
+            *sync = found;
+    }
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/buffer.h"
+#include "gpu/clock.h"
 #include "harness/stamps.h"
 
 struct vb_timer {
@@ -9,6 +10,7 @@ struct vb_timer {
     struct vb_stamp_format format;
     char distrust[128]; // why the device's clock is not used; empty if it is
     double bracket_ns;  // between two stamps with nothing between them; 0 if that is below their resolution
+    struct vb_domains domains;
 };
 
 struct vb_elapsed {
@@ -22,3 +24,9 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
 // Runs commands that were recorded between vb_commands_stamp_start and vb_commands_stamp_end.
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error);
+
+// Why the device's stamps cannot be placed on the host's clock, or NULL if they can.
+const char *vb_timer_unsynced(const struct vb_timer *timer);
+
+// Reads both clocks at one moment, as nearly as the driver can. Only if the above is NULL.
+bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error);

@@ -1,0 +1,29 @@
+#include "gpu/clock.h"
+
+struct vb_domains vb_clock_domains(const struct vb_physical *physical) {
+    struct vb_domains domains = {0};
+    VkTimeDomainEXT listed[16];
+    uint32_t count = VB_COUNT(listed);
+    if (!physical->caps.has[VB_CALIBRATED_TIMESTAMPS] || !vkGetPhysicalDeviceCalibrateableTimeDomainsEXT ||
+        vkGetPhysicalDeviceCalibrateableTimeDomainsEXT(physical->handle, &count, listed) < VK_SUCCESS)
+        return domains;
+    for (uint32_t i = 0; i < count; i++) {
+        domains.device |= listed[i] == VK_TIME_DOMAIN_DEVICE_EXT;
+        domains.host |= listed[i] == VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT;
+    }
+    return domains;
+}
+
+bool vb_clock_read(struct vb_gpu *gpu, struct vb_domains domains, struct vb_clocks *clocks,
+                   struct vb_error *error) {
+    static const VkCalibratedTimestampInfoEXT wanted[] = {
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
+    };
+    uint64_t values[2] = {0}, deviation = 0;
+    if (!VB_GPU(gpu, error, vkGetCalibratedTimestampsEXT, gpu->device, domains.host ? 2 : 1, wanted, values,
+                &deviation))
+        return false;
+    *clocks = (struct vb_clocks){values[0], values[1], deviation};
+    return true;
+}
