@@ -1,0 +1,67 @@
+#include "benches/dispatch/launcher.h"
+
+enum { CALL, RECORD, BARRIER, N };
+
+static struct vb_recipe recipe(const struct vb_case *test, bool poll) {
+    return (struct vb_recipe){.dispatches = (uint32_t)test->value[N],
+                              .wait = poll ? VB_WAIT_POLL : VB_WAIT_BLOCK,
+                              .barriers = test->value[BARRIER],
+                              .indirect = test->value[CALL],
+                              .again = test->value[RECORD]};
+}
+
+static double work(const struct vb_case *test) {
+    return (double)test->value[N];
+}
+
+static void plan_batch(const struct vb_case *test, struct vb_plan *plan) {
+    vb_launcher_plan(plan, recipe(test, false));
+}
+
+// The check is also the first launch, in which a driver may still be compiling.
+static bool setup(struct vb_host_job *job, struct vb_error *error) {
+    return vb_launcher_setup(job, recipe(job->test, job->rig->gpu.poll), error) &&
+           vb_launcher_check(job->state, error);
+}
+
+// A long batch takes a software driver a tenth of a second, so a round is one sample, which launches as often
+// as fits in the time of a usual round.
+static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    const struct vb_sampling *sampling = &job->rig->settings.sampling;
+    struct vb_launched launched;
+    if (!vb_launcher_repeat(job->state, sampling->sample_ns * sampling->samples, &launched, error))
+        return false;
+    double whole = launched.record + launched.submit.round_trip;
+    vb_read_time(readings, "launch", whole);
+    vb_read_time(readings, "each", whole / work(job->test));
+    vb_read_time(readings, "submit", launched.submit.call);
+    if (job->test->value[RECORD])
+        vb_read_time(readings, "record", launched.record);
+    return vb_launcher_check(job->state, error);
+}
+
+const struct vb_bench vb_dispatch_batch = {
+    .name = "dispatch/batch",
+    .revision = 1,
+    .summary = "Many empty dispatches in one submit, to completion, with no queries.",
+    .check = VB_LAUNCHER_CHECK,
+    .axes = {{"call", "indirect reads the number of workgroups from device memory",
+              VB_CHOICES("direct", "indirect"), .contrast = true},
+             {"record", "once and reused, or again for every launch and within its time",
+              VB_CHOICES("once", "again"), .contrast = true},
+             {"barrier", "a memory barrier before each dispatch", VB_CHOICES("no", "yes"), .contrast = true},
+             {"n", "dispatches", .min = 1, .max = 10000, .initial = 100, .contrast = true}},
+    .defaults = VB_CHOICES("barrier=no,yes,n=1,10,100,1000", "call=indirect,barrier=no,yes,n=1,100",
+                           "record=again,barrier=no,yes,n=1,100"),
+    .work_unit = "OP",
+    .work_formula = "n",
+    .work = work,
+    .plan = plan_batch,
+    .host = &(const struct vb_host_bench){.state_size = sizeof(struct vb_launcher),
+                                          .verifies = true,
+                                          .costly = true,
+                                          .setup = setup,
+                                          .teardown = vb_launcher_teardown,
+                                          .sample = sample},
+    .primary = "launch",
+};

@@ -1,0 +1,201 @@
+#include "benches/dispatch/launcher.h"
+
+#include "base/random.h"
+#include "base/system.h"
+#include "gpu/commands.h"
+#include "shaders/dispatch/dispatch.h"
+
+#include <stdlib.h>
+
+enum { TOTAL, GROUPS, CHAIN };
+enum { EMPTY, BUSY }; // programs, and the steps that give them their descriptor sets
+enum { MAX_REPEATS = 31 };
+
+static void plan_step(struct vb_plan *plan, const char *shader, uint32_t buffer, uint64_t loop_iterations) {
+    uint32_t program =
+        vb_plan_program(plan, (struct vb_program){.shader = vb_plan_shader(plan, "dispatch/%s", shader),
+                                                  .constants = {1},
+                                                  .loop_iterations = loop_iterations});
+    vb_plan_dispatch(plan, &plan->body, (struct vb_dispatch){program, 1, VB_BIND(buffer)});
+}
+
+void vb_launcher_plan(struct vb_plan *plan, struct vb_recipe recipe) {
+    if (recipe.wait == VB_WAIT_TIMELINE || recipe.wait == VB_WAIT_COUNTER)
+        vb_plan_require(plan, VB_TIMELINE_SEMAPHORE);
+    vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
+    vb_plan_buffer(plan, VB_INPUT, 3, 4);
+    vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
+    plan_step(plan, recipe.wait == VB_WAIT_MEMORY ? "signal" : "empty", TOTAL, 0);
+    if (recipe.behind)
+        plan_step(plan, "busy", CHAIN, VB_BUSY_TRIPS);
+}
+
+static void bind(const struct vb_launcher *launcher, VkCommandBuffer commands, uint32_t step,
+                 uint32_t value) {
+    const struct vb_workload *workload = &launcher->workload;
+    VkPipelineLayout layout = workload->gpu->layout;
+    struct vb_dispatch_push push = {.value = value};
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, workload->pipelines[step].handle);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
+                            &workload->body_sets[step], 0, NULL);
+    vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
+}
+
+static bool record(struct vb_launcher *launcher, bool counting, struct vb_error *error) {
+    const struct vb_recipe *recipe = &launcher->recipe;
+    struct vb_gpu *gpu = &launcher->rig->gpu;
+    if (!vb_commands_begin_bare(gpu, &launcher->commands, recipe->again, error))
+        return false;
+    VkCommandBuffer commands = launcher->commands;
+    if (recipe->stamped)
+        vb_commands_stamp_start(gpu, commands);
+    bind(launcher, commands, EMPTY, counting || launcher->waiter.word ? launcher->value : 0);
+    for (uint32_t i = 0; i < recipe->dispatches; i++) {
+        if (recipe->barriers)
+            vb_commands_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+        if (recipe->indirect)
+            vkCmdDispatchIndirect(commands, launcher->workload.buffers[GROUPS].handle, 0);
+        else
+            vkCmdDispatch(commands, 1, 1, 1);
+    }
+    if (recipe->stamped)
+        vb_commands_stamp_end(gpu, commands);
+    return vb_commands_end(gpu, commands, error);
+}
+
+static bool record_busy(struct vb_launcher *launcher, struct vb_error *error) {
+    struct vb_gpu *gpu = &launcher->rig->gpu;
+    if (!vb_commands_begin(gpu, &launcher->busy, error))
+        return false;
+    bind(launcher, launcher->busy, BUSY, launcher->value);
+    vkCmdDispatch(launcher->busy, 1, 1, 1);
+    return vb_commands_end(gpu, launcher->busy, error);
+}
+
+// Clears the outputs, and sets an indirect dispatch to one workgroup. The launches have no barrier of their
+// own, so this ends with one.
+static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
+    struct vb_gpu *gpu = &launcher->rig->gpu;
+    if (!vb_commands_begin(gpu, &launcher->commands, error))
+        return false;
+    for (uint32_t i = TOTAL; i <= CHAIN; i++)
+        vkCmdFillBuffer(launcher->commands, launcher->workload.buffers[i].handle, 0, VK_WHOLE_SIZE,
+                        i == GROUPS);
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vkCmdPipelineBarrier(launcher->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+    return vb_commands_end(gpu, launcher->commands, error) &&
+           vb_gpu_run(gpu, launcher->commands, NULL, error);
+}
+
+// Points the kernel at a word of the host's memory, in place of the total.
+static bool map_word(struct vb_launcher *launcher, struct vb_error *error) {
+    struct vb_gpu *gpu = &launcher->rig->gpu;
+    if (!vb_buffer_create(gpu, &launcher->word, sizeof(uint32_t), true, error))
+        return false;
+    if (!(gpu->physical->memory.memoryTypes[launcher->word.memory_type].propertyFlags &
+          VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+        return vb_fail(error, VB_ERR_SKIP, "the device lacks host memory that is both cached and coherent");
+    launcher->waiter.word = launcher->word.mapped;
+    VkWriteDescriptorSet write = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = launcher->workload.body_sets[EMPTY],
+        .descriptorCount = 1,
+        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+        .pBufferInfo = &(VkDescriptorBufferInfo){launcher->word.handle, 0, VK_WHOLE_SIZE},
+    };
+    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    return true;
+}
+
+bool vb_launcher_setup(struct vb_host_job *job, struct vb_recipe recipe, struct vb_error *error) {
+    struct vb_launcher *launcher = job->state;
+    struct vb_gpu *gpu = &job->rig->gpu;
+    uint64_t random = job->rig->settings.seed;
+    *launcher = (struct vb_launcher){.rig = job->rig,
+                                     .recipe = recipe,
+                                     .workload = {.gpu = gpu, .plan = *job->plan},
+                                     .value = (uint32_t)vb_random(&random) | 1};
+    return vb_workload_allocate(&launcher->workload, error) &&
+           vb_workload_compile(&launcher->workload, VB_NO_SALT, error) &&
+           vb_waiter_create(gpu, &launcher->waiter, recipe.wait, error) &&
+           (recipe.wait != VB_WAIT_MEMORY || map_word(launcher, error)) &&
+           (!recipe.behind || record_busy(launcher, error)) && fill_buffers(launcher, error) &&
+           record(launcher, false, error);
+}
+
+void vb_launcher_teardown(struct vb_host_job *job) {
+    struct vb_launcher *launcher = job->state;
+    struct vb_gpu *gpu = &job->rig->gpu;
+    vb_commands_free(gpu, &launcher->commands);
+    vb_commands_free(gpu, &launcher->busy);
+    vb_waiter_destroy(gpu, &launcher->waiter);
+    vb_workload_destroy(&launcher->workload);
+    vb_buffer_destroy(gpu, &launcher->word);
+}
+
+static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, struct vb_error *error) {
+    const volatile uint32_t *word = launcher->waiter.word;
+    return vb_gpu_launch(&launcher->rig->gpu, &launcher->waiter, launcher->busy, launcher->commands, times,
+                         error) &&
+           (!word || *word == launcher->value ||
+            vb_wrong(error, "the kernel stored %u, not %u", *word, launcher->value));
+}
+
+bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launched *launched, struct vb_error *error) {
+    launched->record = 0;
+    if (launcher->recipe.again) {
+        double start = vb_now();
+        if (!record(launcher, false, error))
+            return false;
+        launched->record = vb_now() - start;
+    }
+    return submit(launcher, &launched->submit, error);
+}
+
+static int compare_launches(const void *left, const void *right) {
+    const struct vb_launched *a = left, *b = right;
+    double difference = a->record + a->submit.round_trip - b->record - b->submit.round_trip;
+    return (difference > 0) - (difference < 0);
+}
+
+bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launched *launched,
+                        struct vb_error *error) {
+    struct vb_launched all[MAX_REPEATS];
+    size_t count = 0;
+    double end = vb_now() + ns;
+    do {
+        if (!vb_launcher_run(launcher, &all[count++], error))
+            return false;
+    } while (count < MAX_REPEATS && vb_now() < end);
+    qsort(all, count, sizeof *all, compare_launches);
+    *launched = all[(count - 1) / 2];
+    return true;
+}
+
+static bool expect(struct vb_launcher *launcher, uint32_t buffer, const char *what, uint32_t expected,
+                   struct vb_error *error) {
+    uint32_t found;
+    return vb_staging_download(&launcher->rig->staging, &launcher->workload.buffers[buffer], &found,
+                               sizeof found, error) &&
+           (found == expected || vb_wrong(error, "%s is %u, not %u", what, found, expected));
+}
+
+static uint32_t end_of_chain(uint32_t x) {
+    for (uint32_t trip = 0; trip < VB_BUSY_TRIPS; trip++)
+        x = vb_busy_trip(x);
+    return x;
+}
+
+bool vb_launcher_check(struct vb_launcher *launcher, struct vb_error *error) {
+    // A word that the host waits for is checked at every launch.
+    if (launcher->waiter.word)
+        return true;
+    return fill_buffers(launcher, error) && record(launcher, true, error) && submit(launcher, NULL, error) &&
+           expect(launcher, TOTAL, "the dispatches' total", launcher->value * launcher->recipe.dispatches,
+                  error) &&
+           (!launcher->busy ||
+            expect(launcher, CHAIN, "the busy kernel's result", end_of_chain(launcher->value), error)) &&
+           record(launcher, false, error);
+}

@@ -1,0 +1,86 @@
+#include "benches/dispatch/launcher.h"
+#include "gpu/commands.h"
+
+enum { QUEUE, BY };
+
+static struct vb_recipe recipe(const struct vb_case *test) {
+    return (struct vb_recipe){.dispatches = 1,
+                              .wait = test->value[BY] ? VB_WAIT_POLL : VB_WAIT_BLOCK,
+                              .again = true,
+                              .stamped = true,
+                              .behind = test->value[QUEUE]};
+}
+
+static void plan_split(const struct vb_case *test, struct vb_plan *plan) {
+    vb_launcher_plan(plan, recipe(test));
+}
+
+static bool setup(struct vb_host_job *job, struct vb_error *error) {
+    return vb_launcher_setup(job, recipe(job->test), error);
+}
+
+static void read_gap(struct vb_readings *readings, const char *name, struct vb_gap gap,
+                     const char *unsynced) {
+    if (unsynced || gap.missing)
+        vb_read_missing(readings, name, unsynced ? unsynced : gap.missing);
+    else
+        vb_read_time(readings, name, gap.ns);
+}
+
+static void read_execute(struct vb_readings *readings, const struct vb_timer *timer,
+                         const struct vb_launch_marks *marks) {
+    double ns;
+    if (timer->distrust[0])
+        vb_read_missing(readings, "execute", timer->distrust);
+    else if (vb_stamps_elapsed(timer->format, marks->start, marks->end, marks->woke - marks->called, &ns))
+        vb_read_time(readings, "execute", ns)->clock = VB_CLOCK_DEVICE;
+    else
+        vb_read_missing(readings, "execute", "the device's timestamps were equal or impossible");
+}
+
+static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    const struct vb_timer *timer = &job->rig->timer;
+    const char *unsynced = vb_timer_unsynced(timer);
+    struct vb_launch_marks marks = {0};
+    struct vb_launched launched;
+    uint64_t stamps[2] = {0};
+    if ((!unsynced && !vb_timer_sync(timer, &marks.before, error)) ||
+        !vb_launcher_run(job->state, &launched, error) ||
+        (!unsynced && !vb_timer_sync(timer, &marks.after, error)) ||
+        (!timer->distrust[0] && !vb_commands_read_stamps(timer->gpu, stamps, error)))
+        return false;
+    marks.called = launched.submit.start;
+    marks.returned = marks.called + launched.submit.call;
+    marks.woke = marks.called + launched.submit.round_trip;
+    marks.start = stamps[0];
+    marks.end = stamps[1];
+    struct vb_split split = vb_stamps_split(timer->format, &marks);
+    vb_read_time(readings, "launch", launched.record + launched.submit.round_trip);
+    vb_read_time(readings, "record", launched.record);
+    vb_read_time(readings, "submit", launched.submit.call);
+    read_gap(readings, "queued", split.queued, unsynced);
+    read_execute(readings, timer, &marks);
+    read_gap(readings, "wake", split.wake, unsynced);
+    read_gap(readings, "to_start", split.to_start, unsynced);
+    read_gap(readings, "deviation", (struct vb_gap){split.deviation}, unsynced);
+    return !job->checking || vb_launcher_check(job->state, error);
+}
+
+const struct vb_bench vb_dispatch_split = {
+    .name = "dispatch/split",
+    .revision = 1,
+    .summary = "One launch of an empty kernel, split by calibrated timestamps into record, submit, queued to "
+               "start, execute, and end to wake.",
+    .check = VB_LAUNCHER_CHECK " The kernel that keeps the queue busy must give the host's result.",
+    .axes = {{"queue", "busy is just behind a kernel of a millisecond or a few", VB_CHOICES("idle", "busy"),
+              .contrast = true},
+             {"by", "block on the fence, or poll it", VB_CHOICES("block", "poll"), .contrast = true}},
+    .defaults = VB_CHOICES("by=block,poll", "queue=busy"),
+    .plan = plan_split,
+    .host = &(const struct vb_host_bench){.state_size = sizeof(struct vb_launcher),
+                                          .verifies = true,
+                                          .setup = setup,
+                                          .teardown = vb_launcher_teardown,
+                                          .sample = sample},
+    .primary = "launch",
+};
