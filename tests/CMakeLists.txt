@@ -10,7 +10,8 @@ add_library(vkbench_testing INTERFACE)
 target_include_directories(vkbench_testing INTERFACE .)
 target_include_directories(vkbench_testing SYSTEM INTERFACE ${CMOCKA_INCLUDE})
 target_compile_definitions(vkbench_testing INTERFACE _GNU_SOURCE "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
-                                                     "VKBENCH_PATH=\"$<TARGET_FILE:vkbench>\"")
+                                                     "VKBENCH_PATH=\"$<TARGET_FILE:vkbench>\""
+                                                     "LAYER_DIR=\"${CMAKE_CURRENT_BINARY_DIR}/layer\"")
 target_link_libraries(vkbench_testing INTERFACE vkbench_core vkbench_warnings ${CMOCKA_LIBRARY})
 
 # vkbench_test_program(NAME [LIBRARY...]) builds test_<folder>_NAME from NAME.c.
@@ -18,7 +19,7 @@ function(vkbench_test_program name)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   add_executable(test_${folder}_${name} ${name}.c)
   target_link_libraries(test_${folder}_${name} PRIVATE ${ARGN} vkbench_testing)
-  add_dependencies(test_${folder}_${name} vkbench)
+  add_dependencies(test_${folder}_${name} vkbench vkbench_test_layer)
 endfunction()
 
 # vkbench_test(NAME [ON DRIVER...]) runs that program: once, or on each of these drivers of tests/on-driver.
@@ -42,5 +43,6 @@ add_subdirectory(support)
 add_subdirectory(unit)
 add_subdirectory(device)
 add_subdirectory(cli)
+add_subdirectory(layer)
 add_subdirectory(families)
 add_subdirectory(findings)

@@ -1,0 +1,122 @@
+// The layer's place in the loader's chain of calls.
+#include "layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vk_layer.h>
+
+pthread_mutex_t layer_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct device devices[8];
+
+// What follows the layer is the same for every instance of a process.
+static PFN_vkGetInstanceProcAddr next_instance_proc;
+static PFN_vkCreateDevice next_create_device;
+
+// Gives the device whose key is `from` the key `to`. A free slot has none.
+static struct device *rekey(const void *from, void *to) {
+    struct device *device = devices;
+    pthread_mutex_lock(&layer_lock);
+    while (device->key != from)
+        if (++device == devices + VB_COUNT(devices))
+            abort();
+    device->key = to;
+    pthread_mutex_unlock(&layer_lock);
+    return device;
+}
+
+static void *key_of(const void *handle) {
+    return *(void *const *)handle;
+}
+
+struct device *device_of(const void *handle) {
+    return rekey(key_of(handle), key_of(handle));
+}
+
+// The loader's two structures start alike, and it expects a layer to change them.
+static void *find_link(const void *chain, VkStructureType type) {
+    for (;;) {
+        VkLayerDeviceCreateInfo head;
+        memcpy(&head, chain, offsetof(VkBaseInStructure, pNext) + sizeof chain);
+        if (head.sType == type) {
+            memcpy(&head, chain, offsetof(VkLayerDeviceCreateInfo, u));
+            if (head.function == VK_LAYER_LINK_INFO)
+                break;
+        }
+        chain = head.pNext;
+    }
+    void *link;
+    memcpy(&link, &chain, sizeof link);
+    return link;
+}
+
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *instance) {
+    VkLayerInstanceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+    next_instance_proc = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result =
+        ((PFN_vkCreateInstance)next_instance_proc(NULL, "vkCreateInstance"))(info, allocator, instance);
+    if (result == VK_SUCCESS)
+        next_create_device = (PFN_vkCreateDevice)next_instance_proc(*instance, "vkCreateDevice");
+    return result;
+}
+
+static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocator) {
+    struct device *device = device_of(handle);
+    PFN_vkDestroyDevice destroy = device->next.DestroyDevice;
+    gate_stop(device);
+    memset(device->dispatching, 0, sizeof device->dispatching);
+    rekey(key_of(handle), NULL);
+    destroy(handle, allocator);
+}
+
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *handle) {
+    VkLayerDeviceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+    PFN_vkGetDeviceProcAddr next_proc = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = next_create_device(physical, info, allocator, handle);
+    if (result != VK_SUCCESS)
+        return result;
+    struct device *device = rekey(NULL, key_of(*handle));
+    device->handle = *handle;
+    device->faults = faults_read();
+#define LOAD(name) device->next.name = (PFN_vk##name)next_proc(*handle, "vk" #name);
+    HOOKS(LOAD)
+    CALLS(LOAD)
+    if (gate_start(device))
+        return VK_SUCCESS;
+    destroy_device(*handle, allocator);
+    return VK_ERROR_INITIALIZATION_FAILED;
+}
+
+static PFN_vkVoidFunction device_proc(VkDevice handle, const char *name) {
+    if (!strcmp(name, "vkGetDeviceProcAddr"))
+        return (PFN_vkVoidFunction)device_proc;
+    if (!strcmp(name, "vkDestroyDevice"))
+        return (PFN_vkVoidFunction)destroy_device;
+    // A call that the driver lacks must stay absent.
+    PFN_vkVoidFunction next = device_of(handle)->next.GetDeviceProcAddr(handle, name),
+                       hook = hook_named(name);
+    return next && hook ? hook : next;
+}
+
+static PFN_vkVoidFunction instance_proc(VkInstance instance, const char *name) {
+    if (!strcmp(name, "vkGetInstanceProcAddr"))
+        return (PFN_vkVoidFunction)instance_proc;
+    if (!strcmp(name, "vkCreateInstance"))
+        return (PFN_vkVoidFunction)create_instance;
+    if (!strcmp(name, "vkCreateDevice"))
+        return (PFN_vkVoidFunction)create_device;
+    return next_instance_proc ? next_instance_proc(instance, name) : NULL;
+}
+
+__attribute__((visibility("default"))) VkResult
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = instance_proc;
+    pVersionStruct->pfnGetDeviceProcAddr = device_proc;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    return VK_SUCCESS;
+}

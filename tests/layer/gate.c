@@ -1,0 +1,52 @@
+// The device sets one event and waits for another, which a thread of ours sets after the delay. So the delay
+// is between a command buffer's timestamps, lasts the same on any machine, and changes no result. Only a
+// software driver is sure to wait that long for its host.
+#include "layer.h"
+
+static void *keep(void *argument) {
+    struct device *device = argument;
+    struct gate *gate = &device->gate;
+    while (gate->running) {
+        if (device->next.GetEventStatus(device->handle, gate->reached) != VK_EVENT_SET) {
+            sleep_ms(0.2);
+            continue;
+        }
+        device->next.ResetEvent(device->handle, gate->reached);
+        sleep_ms(device->faults.delay_ms[DELAY_EXECUTE]);
+        device->next.SetEvent(device->handle, gate->open);
+    }
+    return NULL;
+}
+
+bool gate_start(struct device *device) {
+    struct gate *gate = &device->gate;
+    VkEventCreateInfo info = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+    gate->reached = gate->open = VK_NULL_HANDLE;
+    if (device->faults.delay_ms[DELAY_EXECUTE] <= 0)
+        return true;
+    gate->running = true;
+    if (device->next.CreateEvent(device->handle, &info, NULL, &gate->reached) != VK_SUCCESS ||
+        device->next.CreateEvent(device->handle, &info, NULL, &gate->open) != VK_SUCCESS ||
+        pthread_create(&gate->keeper, NULL, keep, device))
+        gate->running = false;
+    return gate->running;
+}
+
+void gate_stop(struct device *device) {
+    struct gate *gate = &device->gate;
+    if (atomic_exchange(&gate->running, false))
+        pthread_join(gate->keeper, NULL);
+    device->next.DestroyEvent(device->handle, gate->reached, NULL);
+    device->next.DestroyEvent(device->handle, gate->open, NULL);
+}
+
+void gate_record(const struct device *device, VkCommandBuffer commands) {
+    const struct gate *gate = &device->gate;
+    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    if (!gate->running)
+        return;
+    device->next.CmdSetEvent(commands, gate->reached, all);
+    device->next.CmdWaitEvents(commands, 1, &gate->open, VK_PIPELINE_STAGE_HOST_BIT, all, 0, NULL, 0, NULL, 0,
+                               NULL);
+    device->next.CmdResetEvent(commands, gate->open, all);
+}

@@ -1,0 +1,70 @@
+// The test layer. To add a fault: list the call in HOOKS, define its hook_ function in hooks.c, read its
+// setting in faults_read, and describe that in under.h.
+#pragma once
+
+#include "base/common.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <vulkan/vulkan.h>
+
+// The device's calls that the layer takes over, and the others that it makes.
+// clang-format off
+#define HOOKS(X) \
+    X(CreateComputePipelines) \
+    X(BeginCommandBuffer) \
+    X(CmdDispatch) \
+    X(CmdDispatchIndirect) \
+    X(EndCommandBuffer) \
+    X(FreeCommandBuffers) \
+    X(QueueSubmit) \
+    X(WaitForFences)
+#define CALLS(X) \
+    X(GetDeviceProcAddr) X(DestroyDevice) \
+    X(CreateEvent) X(DestroyEvent) X(GetEventStatus) X(SetEvent) X(ResetEvent) \
+    X(CmdSetEvent) X(CmdWaitEvents) X(CmdResetEvent)
+// clang-format on
+
+enum delay { DELAY_PIPELINE, DELAY_RECORD, DELAY_SUBMIT, DELAY_EXECUTE, DELAY_WAKE, DELAY_COUNT };
+
+struct faults {
+    double delay_ms[DELAY_COUNT];
+};
+
+// Holds the device up in the middle of a command buffer, for a time that the host decides.
+struct gate {
+    VkEvent reached, open;
+    pthread_t keeper;
+    atomic_bool running;
+};
+
+struct device {
+    void *key; // the loader's table, which a device shares with its queues and command buffers
+    VkDevice handle;
+    struct {
+#define MEMBER(name) PFN_vk##name name;
+        HOOKS(MEMBER)
+        CALLS(MEMBER)
+#undef MEMBER
+    } next;
+    struct faults faults;
+    struct gate gate;
+    VkCommandBuffer dispatching[256]; // those that hold a dispatch; null where free
+    atomic_bool dispatched;           // whether the last submit did
+};
+
+// Guards the list of devices, and each one's `dispatching`.
+extern pthread_mutex_t layer_lock;
+
+// Of a device, queue or command buffer.
+struct device *device_of(const void *handle);
+
+struct faults faults_read(void);
+void sleep_ms(double ms);
+
+bool gate_start(struct device *device);
+void gate_stop(struct device *device);
+void gate_record(const struct device *device, VkCommandBuffer commands);
+
+// NULL if the call is not in HOOKS.
+PFN_vkVoidFunction hook_named(const char *name);

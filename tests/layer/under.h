@@ -1,0 +1,15 @@
+// Running under the test layer: .env = UNDER_LAYER("VKBENCH_DELAY_SUBMIT=200"). A delay is in milliseconds.
+//
+//   VKBENCH_DELAY_PIPELINE   in vkCreateComputePipelines
+//   VKBENCH_DELAY_RECORD     in vkEndCommandBuffer
+//   VKBENCH_DELAY_SUBMIT     in vkQueueSubmit, before the driver is called
+//   VKBENCH_DELAY_EXECUTE    on the device, before each dispatch
+//   VKBENCH_DELAY_WAKE       in vkWaitForFences, after the fence has signalled
+//
+// Only commands that hold a dispatch are delayed, so transfers and the check of the device's clock are not.
+#pragma once
+
+#include "support/program.h"
+
+#define UNDER_LAYER(...)                                                                                     \
+    WORDS(("VK_LAYER_PATH=" LAYER_DIR), "VK_INSTANCE_LAYERS=VK_LAYER_VKBENCH_test", __VA_ARGS__)
