@@ -1,6 +1,7 @@
 // What NVIDIA's own libraries reach on the work of some vkbench cases. It prints a line for each:
 // "<vkbench case id> <median ns> <spread> <library>". tools/compare-cuda builds and runs it.
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cub/cub.cuh>
@@ -34,6 +35,13 @@ template <class Body> static double time_batch(Body body, int batch) {
     return 1e6 * ms / batch;
 }
 
+static void print_figure(const std::string &id, const char *library, std::vector<double> ns) {
+    std::sort(ns.begin(), ns.end());
+    size_t quarter = ns.size() / 4;
+    double median = ns[2 * quarter];
+    std::printf("%s %.1f %.5f %s\n", id.c_str(), median, (ns[3 * quarter] - ns[quarter]) / median, library);
+}
+
 // Batches of about 10 ms, so that the first launch's latency does not count against CUDA.
 template <class Body> static void report(const std::string &id, const char *library, Body body) {
     time_batch(body, 1);
@@ -43,8 +51,7 @@ template <class Body> static void report(const std::string &id, const char *libr
     std::vector<double> ns(17);
     for (double &sample : ns)
         sample = time_batch(body, batch);
-    std::sort(ns.begin(), ns.end());
-    std::printf("%s %.1f %.5f %s\n", id.c_str(), ns[8], (ns[12] - ns[4]) / ns[8], library);
+    print_figure(id, library, ns);
 }
 
 __device__ unsigned mix(unsigned x) {
@@ -64,6 +71,29 @@ __global__ void add(unsigned *table, unsigned mask) {
     unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, stride = mix(thread) | 1;
     for (unsigned i = 1; i <= 16; i++)
         atomicAdd(table + (thread & mask), i * stride);
+}
+
+__global__ void empty() {
+}
+
+// One launch and the wait for it, by the host's clock. By default CUDA waits by spinning.
+static void time_round_trip() {
+    std::vector<double> ns(1001);
+    for (int pass = 0; pass < 2; pass++) // the first warms up
+        for (double &sample : ns) {
+            auto start = std::chrono::steady_clock::now();
+            empty<<<1, 1>>>();
+            CHECK(cudaStreamSynchronize(0));
+            sample =
+                std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+        }
+    CHECK(cudaGetLastError());
+    print_figure("dispatch/wait/by=poll", "CUDA", ns);
+}
+
+static void time_copy(const float *input, float *output, size_t bytes) {
+    report("memory/copy/bytes=" + std::to_string(bytes), "cudaMemcpy",
+           [&] { CHECK(cudaMemcpyAsync(output, input, bytes, cudaMemcpyDeviceToDevice)); });
 }
 
 static void time_matmul(const float *input, float *output) {
@@ -109,6 +139,8 @@ int main() {
     CHECK(cudaMalloc(&input, count * sizeof(float)));
     CHECK(cudaMalloc(&output, count * sizeof(float)));
     fill<<<1024, 256>>>(input, count);
+    time_round_trip();
+    time_copy(input, output, count * sizeof(float));
     time_matmul(input, output);
     time_sum(input, output);
     time_atomics(reinterpret_cast<unsigned *>(output));

@@ -2,22 +2,40 @@
 
 #include "base/match.h"
 #include "base/stats.h"
+#include "result/id.h"
 #include "result/json.h"
 
 #include <math.h>
+#include <string.h>
 
 // A rate in bytes depends on the working set, so its ceiling must have nearly the same.
 #define SAME_WORKING_SET 1.1
 
+// With fewer chains than this most of a GPU may be idle, and the rate is no peak.
+#define ENOUGH_CHAINS VB_MIB
+
+static bool same_working_set(const struct vb_result *result, const struct vb_record *ceiling,
+                             const struct vb_record *record) {
+    (void)result;
+    return fabs(log(ceiling->work / record->work)) <= log(SAME_WORKING_SET);
+}
+
+static bool fills_device(const struct vb_result *result, const struct vb_record *ceiling,
+                         const struct vb_record *record) {
+    (void)record;
+    return vb_id_number(ceiling->id, "n") >= ENOUGH_CHAINS ||
+           !strcmp(vb_result_string(result, "device", "type"), "software");
+}
+
 // The first that matches a case applies. f16 matrices are summed in f32, on the f32 units.
 static const struct {
     const char *cases, *ceilings;
-    bool by_working_set;
+    bool (*bounds)(const struct vb_result *, const struct vb_record *ceiling, const struct vb_record *);
 } rules[] = {
-    {"matmul/*/type=f64,*", "alu/fma/type=f64,*", false},
-    {"matmul/naive/*", "alu/fma/type=f32,*", false},
-    {"matmul/tiled/*", "alu/fma/type=f32,*", false},
-    {"reduce/*", "memory/read/*", true},
+    {"matmul/*/type=f64,*", "alu/fma/type=f64,*", fills_device},
+    {"matmul/naive/*", "alu/fma/type=f32,*", fills_device},
+    {"matmul/tiled/*", "alu/fma/type=f32,*", fills_device},
+    {"reduce/*", "memory/read/*", same_working_set},
 };
 
 const struct vb_record *vb_ceiling_case(const struct vb_result *result, const struct vb_record *record) {
@@ -31,7 +49,7 @@ const struct vb_record *vb_ceiling_case(const struct vb_result *result, const st
          other++)
         if (vb_glob(rules[rule].ceilings, other->id) &&
             vb_record_rate(other) > (best ? vb_record_rate(best) : 0) &&
-            (!rules[rule].by_working_set || fabs(log(other->work / record->work)) <= log(SAME_WORKING_SET)))
+            rules[rule].bounds(result, other, record))
             best = other;
     return best;
 }

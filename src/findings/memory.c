@@ -1,5 +1,110 @@
+// cache_levels: the plateaus of the pointer chase's latency, by working set.
+#include "findings/finding.h"
 #include "findings/findings.h"
+#include "result/id.h"
+
+#include <math.h>
+
+enum { MAX_SIZES = 64 };
+
+// A plateau stays within this factor of its first size. It is a new level if it is this much slower than the
+// level before; less is what address translation adds.
+#define FLAT 1.25
+#define NEW_LEVEL 1.5
+
+// No GPU has a cache this large.
+#define BEYOND_CACHES (512 * VB_MIB)
+
+// Working sets from `first` to `last` bytes, and the time of a load there.
+struct plateau {
+    uint64_t first, last;
+    struct vb_figure latency;
+};
+
+// The case with the least working set above `floor`. Of several, the longest chase has least overhead.
+static const struct vb_record *next_size(struct vb_finding *finding, uint64_t floor) {
+    const struct vb_record *best = NULL;
+    uint64_t least = UINT64_MAX;
+    for (const struct vb_record *record = NULL;
+         (record = vb_finding_next(finding, "memory/latency/*", record));) {
+        uint64_t bytes = vb_id_number(record->id, "bytes");
+        if (bytes > floor && vb_record_rate(record) > 0 &&
+            (!best || bytes < least || (bytes == least && record->work > best->work))) {
+            best = record;
+            least = bytes;
+        }
+    }
+    return best;
+}
+
+static size_t collect(struct vb_finding *finding, struct plateau *sizes) {
+    size_t count = 0;
+    for (const struct vb_record *record;
+         count < MAX_SIZES && (record = next_size(finding, count ? sizes[count - 1].last : 0)); count++) {
+        uint64_t bytes = vb_id_number(record->id, "bytes");
+        sizes[count] = (struct plateau){bytes, bytes, vb_finding_figure(finding, record, NULL)};
+        sizes[count].latency.median /= record->work;
+    }
+    return count;
+}
+
+static bool is_flat(struct vb_figure a, struct vb_figure b) {
+    return fmax(a.median, b.median) <= FLAT * fmin(a.median, b.median) || !vb_figures_differ(a, b);
+}
+
+// A lone size between two plateaus is on the slope from one to the next, or is a fluke.
+static size_t find_levels(const struct plateau *sizes, size_t count, struct plateau *levels) {
+    size_t found = 0;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && is_flat(sizes[start].latency, sizes[end].latency))
+            end++;
+        end = VB_MAX(end, start + 1);
+        if (end == start + 1 && start > 0 && end < count)
+            continue;
+        struct plateau next = {sizes[start].first, sizes[end - 1].last, sizes[(start + end - 1) / 2].latency};
+        struct plateau *before = found ? &levels[found - 1] : NULL;
+        if (!before || (next.latency.median >= NEW_LEVEL * before->latency.median &&
+                        vb_figures_differ(next.latency, before->latency)))
+            levels[found++] = next;
+        else
+            before->last = next.last;
+    }
+    return found;
+}
+
+static void say_levels(struct vb_finding *finding, const struct plateau *levels, size_t count) {
+    const struct plateau *last = &levels[count - 1];
+    vb_finding_say(finding, "A dependent load shows %zu level%s of cache: it takes", count - 1,
+                   count > 2 ? "s" : "");
+    for (const struct plateau *level = levels; level < last; level++)
+        vb_finding_say(finding, " %s up to %s,", vb_show_figure(level->latency).text,
+                       vb_show_bytes(level->last).text);
+    vb_finding_say(finding, " and %s from %s.", vb_show_figure(last->latency).text,
+                   vb_show_bytes(last->first).text);
+    if (last->last < BEYOND_CACHES)
+        vb_finding_say(finding, " The largest working set was %s, so that last may be a cache too.",
+                       vb_show_bytes(last->last).text);
+    vb_finding_value(finding, (double)(count - 1), "levels");
+}
 
 void vb_derive_memory(struct vb_result *result) {
-    (void)result;
+    struct vb_finding finding = vb_finding_start(result, "cache_levels");
+    struct plateau sizes[MAX_SIZES], levels[MAX_SIZES];
+    size_t count = collect(&finding, sizes), found = find_levels(sizes, count, levels);
+    if (found > 1)
+        say_levels(&finding, levels, found);
+    else if (count > 1)
+        vb_finding_say(
+            &finding,
+            "No cache level stands out of the noise: a dependent load takes %s at %s, and %s at %s.",
+            vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text,
+            vb_show_figure(sizes[count - 1].latency).text, vb_show_bytes(sizes[count - 1].last).text);
+    else if (count)
+        vb_finding_say(&finding,
+                       "A dependent load takes %s at %s. One working set cannot show the levels: run "
+                       "memory/latency at all its sizes, without --quick.",
+                       vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text);
+    else if (!finding.gap[0])
+        VB_COPY(finding.gap, "no case of memory/latency has a working set and a time");
+    vb_finding_end(&finding);
 }

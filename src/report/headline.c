@@ -3,6 +3,14 @@
 #include "base/match.h"
 
 const struct vb_headline vb_headlines[] = {
+    {"memory read", "memory/read/*", true},
+    {"memory copy", "memory/copy/*", true},
+    {"upload", "memory/upload/*", true},
+    {"download", "memory/download/*", true},
+    {"f32 multiply-add", "alu/fma/type=f32,*", false},
+    {"f16 multiply-add", "alu/fma/type=f16,*", false},
+    {"f64 multiply-add", "alu/fma/type=f64,*", false},
+    {"i8 dot product", "alu/dot/type=i8,*", false},
     {"f32 matmul", "matmul/*/type=f32,*", false},
     {"f16 matmul", "matmul/*/type=f16,*", false},
     {"f64 matmul", "matmul/*/type=f64,*", false},
