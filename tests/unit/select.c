@@ -135,14 +135,21 @@ static void only_a_problem_axis_lifts_the_time_budget(void **state) {
     vb_cases_free(&cases);
 }
 
+static bool of_one_kind(const struct vb_case *a, const struct vb_case *b) {
+    for (size_t i = 0; a->bench == b->bench && i < vb_bench_axis_count(a->bench); i++)
+        if ((a->bench->axes[i].contrast || !strcmp(a->bench->axes[i].name, "type")) &&
+            a->value[i] != b->value[i])
+            return false;
+    return a->bench == b->bench;
+}
+
 static void quick_is_the_smallest_case_of_each_kernel_and_type(void **state) {
     (void)state;
     struct vb_cases all = selected(SELECTION(0)), quick = selected(SELECTION(.quick = true));
     for (const struct vb_case *test = all.list; test < all.list + all.count; test++) {
-        int type = vb_bench_axis(test->bench, "type");
         size_t found = 0;
         for (const struct vb_case *kept = quick.list; kept < quick.list + quick.count; kept++)
-            if (kept->bench == test->bench && (type < 0 || kept->value[type] == test->value[type])) {
+            if (of_one_kind(kept, test)) {
                 found++;
                 assert_true(vb_case_work(kept) <= vb_case_work(test));
             }
