@@ -155,25 +155,29 @@ static void derive_share(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-// What a process pays once. The start-up cases compile a matmul, which says nothing of an add's far smaller
-// shader, so only a matmul is charged for the compile. A driver may put that off until the first submit.
-static bool read_startup(struct vb_finding *finding, const struct job *job, struct vb_figure *fixed) {
-    static const char *const names[] = {"loader",   "instance",     "device",       "shader_module",
-                                        "pipeline", "first_submit", "second_submit"};
-    enum { BEFORE_COMPILING = 3, FIRST_SUBMIT = 5, SECOND_SUBMIT };
+// What a process pays once, before it has a device.
+static bool read_opening(struct vb_finding *finding, struct vb_figure *sum) {
+    static const char *const names[] = {"loader", "instance", "device"};
     const struct vb_record *record = next_size(finding, FIRST_CALL, NULL);
-    bool compiles = job == &jobs[MATMUL];
-    struct vb_figure parts[VB_COUNT(names)];
-    *fixed = (struct vb_figure){.rounds = SIZE_MAX};
-    for (size_t i = 0; i < (compiles ? VB_COUNT(names) : BEFORE_COMPILING); i++) {
-        parts[i] = vb_finding_figure(finding, record, names[i]);
-        if (!parts[i].rounds)
+    *sum = (struct vb_figure){.rounds = SIZE_MAX};
+    for (size_t i = 0; i < VB_COUNT(names); i++) {
+        struct vb_figure part = vb_finding_figure(finding, record, names[i]);
+        if (!part.rounds)
             return false;
-        if (i < FIRST_SUBMIT)
-            *fixed = combine(*fixed, 1, parts[i]);
+        *sum = combine(*sum, 1, part);
     }
-    if (compiles && parts[FIRST_SUBMIT].median > parts[SECOND_SUBMIT].median)
-        *fixed = combine(*fixed, 1, combine(parts[FIRST_SUBMIT], -1, parts[SECOND_SUBMIT]));
+    return true;
+}
+
+// The compile is the job's own, because a tuned shader can take many times as long as that of the start-up
+// cases. A driver may put it off until the first job.
+static bool read_compile(struct vb_finding *finding, const struct vb_record *record, struct vb_figure *sum) {
+    struct vb_figure first, warm;
+    if (!read_time(finding, record, "pipeline", sum) || !read_time(finding, record, "first_job", &first) ||
+        !read_time(finding, record, "warm", &warm))
+        return false;
+    if (first.median > warm.median)
+        *sum = combine(*sum, 1, combine(first, -1, warm));
     return true;
 }
 
@@ -181,10 +185,11 @@ static bool read_startup(struct vb_finding *finding, const struct job *job, stru
 struct point {
     const struct vb_record *record; // NULL if there is no such point
     struct vb_figure device, loop;
+    struct vb_figure compile; // with start-up, a part of `device`
 };
 
 struct crossing {
-    struct vb_figure startup;
+    struct vb_figure opening;
     const struct vb_record *largest; // NULL if no size was compared
     struct point from;               // the device wins here, and at every larger size
     struct point below;              // the largest size where it does not
@@ -215,16 +220,18 @@ static struct crossing find_crossing(struct vb_finding *finding, const struct jo
     struct crossing crossing = {0};
     finding->gap[0] = '\0';
     const struct vb_record *record = next_size(finding, job->pattern, NULL);
-    if (record && answer == &answers[STARTUP] && !read_startup(finding, job, &crossing.startup)) {
+    bool cold = answer == &answers[STARTUP];
+    if (record && cold && !read_opening(finding, &crossing.opening)) {
         vb_finding_cite(finding, record);
         return crossing;
     }
     for (; record; record = next_size(finding, job->pattern, record)) {
         struct point point = {record};
         if (!read_time(finding, record, answer->metric, &point.device) ||
-            !read_time(finding, record, "c_loop", &point.loop))
+            !read_time(finding, record, "c_loop", &point.loop) ||
+            (cold && !read_compile(finding, record, &point.compile)))
             continue;
-        point.device = combine(point.device, 1, crossing.startup);
+        point.device = combine(combine(point.device, 1, crossing.opening), 1, point.compile);
         add_point(&crossing, point);
     }
     return crossing;
@@ -301,9 +308,12 @@ static void derive_answer(struct vb_result *result, const struct job *job, const
         say_verdict(&finding, &crossing);
         vb_finding_say(&finding, ": ");
         say_evidence(&finding, job, &crossing);
+        struct point shown = crossing.from.record ? crossing.from : crossing.below;
         if (answer == &answers[STARTUP])
-            vb_finding_say(&finding, " Start-up counts as %s, %s.", vb_show_figure(crossing.startup).text,
-                           job == &jobs[MATMUL] ? "with a cold compile" : "and compiling would come on top");
+            vb_finding_say(&finding,
+                           " At %s start-up is %s to open the device and %s to compile, timed once.",
+                           show_size(shown.record).text, vb_show_figure(crossing.opening).text,
+                           vb_show_time(shown.compile.median).text);
         set_value(&finding, job, &crossing);
     }
     vb_finding_end(&finding);

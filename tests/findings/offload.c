@@ -4,12 +4,14 @@
 
 #define QUIET 0.01
 
-// The whole job takes 1 us more than the warm one.
+// The whole job takes 1 us more than the warm one. Compiling takes 300 ms: 100 of them in the first job.
 static void make_size(const char *job, unsigned n, double warm, double resident, double loop, double spread) {
     make_case(n, "offload/%s/n=%u", job, n);
     make_time("total", warm + 1e3, spread);
     make_time("warm", warm, spread);
     make_time("resident", resident, spread);
+    make_time("pipeline", 200e6, spread);
+    make_time("first_job", warm + 100e6, spread);
     if (loop > 0)
         make_time("c_loop", loop, spread);
 }
@@ -22,12 +24,12 @@ static void make_warm_ladder(const double *us, size_t count, double spread) {
 #define LADDER(spread, ...)                                                                                  \
     make_warm_ladder((double[]){__VA_ARGS__}, VB_COUNT(((double[]){__VA_ARGS__})), spread)
 
-// 200 ms before the compile, and 300 ms of compiling: 100 of them inside the first submit.
+// 200 ms to open the device. The rest is about another kernel.
 static void make_startup(const char *axes, double scale) {
     static const char *const names[] = {"total",    "loader",       "instance",
                                         "device",   "allocation",   "shader_module",
                                         "pipeline", "first_submit", "second_submit"};
-    static const double ms[] = {640, 10, 90, 100, 40, 1, 199, 150, 50};
+    static const double ms[] = {321, 10, 90, 100, 40, 1, 30, 50, 5};
     make_case(0, "startup/first_call/%s", axes);
     for (size_t i = 0; i < VB_COUNT(names); i++)
         make_time(names[i], ms[i] * 1e6 * scale, QUIET);
@@ -100,22 +102,30 @@ static void each_answer_has_its_own_crossing(void **state) {
                     "With the data already on the device: From n=64.");
     assert_contains(finding_text("break_even/matmul_warm"), "stays ahead up to n=2048");
     assert_contains(finding_text("break_even/matmul_warm"), "at n=64 the device takes 35.0 us");
-    assert_contains(finding_text("break_even/matmul_startup"), "Start-up counts as 500 ms");
+    assert_contains(finding_text("break_even/matmul_startup"),
+                    "start-up is 200 ms (+-0.5%) to open the device and 300 ms to compile");
     assert_contains(finding_text("break_even/matmul_startup"), "at n=2048 the device takes 508 ms");
     assert_true(finding_cites("break_even/matmul_startup", "startup/first_call/n=256"));
     assert_false(finding_cites("break_even/matmul_warm", "startup/first_call/n=256"));
     assert_null(finding("break_even/add_warm"));
 }
 
-static void an_add_is_not_charged_for_compiling_a_matmul(void **state) {
+static void an_add_has_answers_of_its_own(void **state) {
+    (void)state;
+    make_size("add", 1024, 1e6, 1e5, 1e3, QUIET);
+    make_size("add", 65536, 50e6, 1e6, 3e6, QUIET);
+    assert_near(finding_value("break_even/add_resident"), 65536, 0);
+    assert_no_value("break_even/add_warm", "Never, up to n=64Ki");
+    assert_no_value("break_even", "offload/matmul/n=* was not in this run");
+    assert_contains(finding_text("break_even"), "on the device: From n=64Ki.");
+}
+
+static void start_up_needs_a_cold_compile(void **state) {
     (void)state;
     make_startup("n=256", 1);
-    make_size("add", 1024, 1e6, 1e5, 1e3, QUIET);
-    make_size("add", 1 << 28, 50e6, 1e6, 300e6, QUIET);
-    assert_near(finding_value("break_even/add_startup"), 1 << 28, 5e3); // to five digits
-    assert_contains(finding_text("break_even/add_startup"), "Start-up counts as 200 ms");
-    assert_contains(finding_text("break_even/add_startup"), "compiling would come on top");
-    assert_no_value("break_even", "offload/matmul/n=* was not in this run");
+    LADDER(QUIET, 200);
+    vb_record_remove(&made.records[1], "pipeline");
+    assert_no_value("break_even/matmul_startup", "offload/matmul/n=16 has no pipeline");
 }
 
 static void without_start_up_only_that_answer_is_missing(void **state) {
@@ -207,7 +217,8 @@ int main(void) {
         made_test(copies_as_long_as_the_kernel_are_within_the_noise),
         made_test(a_share_needs_the_kernels_own_time),
         made_test(each_answer_has_its_own_crossing),
-        made_test(an_add_is_not_charged_for_compiling_a_matmul),
+        made_test(an_add_has_answers_of_its_own),
+        made_test(start_up_needs_a_cold_compile),
         made_test(without_start_up_only_that_answer_is_missing),
         made_test(never_is_an_answer_and_says_where_the_sizes_end),
         made_test(a_loop_that_was_not_run_is_not_compared),

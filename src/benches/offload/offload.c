@@ -161,12 +161,31 @@ static bool sample_device(struct vb_host_job *job, struct vb_readings *readings,
     return poison(s, VB_ARRAY_A, error);
 }
 
+static bool compiles_cold(const struct vb_host_job *job) {
+    return !job->rig->settings.pipeline_cache[0];
+}
+
+// These are taken once, in the set-up.
+static void read_first_use(const struct vb_host_job *job, struct vb_readings *readings) {
+    struct vb_offload_state *s = job->state;
+    if (compiles_cold(job))
+        vb_read_time(readings, "pipeline", s->workload.pipelines[0].ns);
+    else
+        vb_read_missing(readings, "pipeline", "--pipeline-cache skips the cold compiles");
+    vb_read_time(readings, "first_job", s->first_job_ns);
+    s->first_job_ns = 0;
+}
+
 bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
     struct vb_offload_state *s = job->state;
     if (!sample_device(job, readings, error))
         return false;
     vb_arrays_free(&s->workload);
-    return vb_baseline_round(&s->baseline, &job->rig->settings.sampling, readings, error);
+    if (!vb_baseline_round(&s->baseline, &job->rig->settings.sampling, readings, error))
+        return false;
+    if (s->first_job_ns > 0)
+        read_first_use(job, readings);
+    return true;
 }
 
 static void fill(struct vb_job *data, bool exact) {
@@ -190,15 +209,16 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
         if (!s->data.data[i])
             return vb_fail_memory(error);
     }
-    // One job that is not timed: on exact inputs where they show more, and because lavapipe compiles in it.
+    // The first job has exact inputs where they show more. lavapipe compiles in it.
     struct run first = {0};
     fill(&s->data, job->plan->exact_pass);
-    if (!vb_workload_compile(&s->workload, VB_NO_SALT, error) || !vb_arrays_prepare(&s->workload, error) ||
-        !vb_arrays_allocate(&s->workload, error) || !poison(s, VB_ARRAY_A, error) ||
-        !run_warm(job, &first, error) || !job->test->bench->verify(&s->data, error) ||
-        !poison(s, VB_ARRAY_A, error))
+    if (!vb_workload_compile(&s->workload, compiles_cold(job) ? vb_fresh_salt() : VB_NO_SALT, error) ||
+        !vb_arrays_prepare(&s->workload, error) || !vb_arrays_allocate(&s->workload, error) ||
+        !poison(s, VB_ARRAY_A, error) || !run_warm(job, &first, error) ||
+        !job->test->bench->verify(&s->data, error) || !poison(s, VB_ARRAY_A, error))
         return false;
     vb_arrays_free(&s->workload);
+    s->first_job_ns = first.total;
     if (s->data.exact)
         fill(&s->data, false);
     vb_baseline_predict(&s->baseline);

@@ -14,6 +14,7 @@ struct vb_offload_state {
     struct vb_workload workload;
     struct vb_stream stream;
     struct vb_baseline baseline;
+    double first_job_ns; // from the set-up; 0 once it has been reported
 };
 
 struct vb_offload {
@@ -35,8 +36,7 @@ struct vb_offload {
 #define VB_OFFLOAD_SUMMARY                                                                                   \
     "as allocate, upload, dispatch, download and free, which add up to total; kernel is the device's part "  \
     "of dispatch. warm keeps the buffers, resident also leaves the data on the device, and c_loop is a "     \
-    "plain "                                                                                                 \
-    "optimised C loop on one thread."
+    "plain optimised C loop on one thread. pipeline is the cold compile, and first_job the first warm job."
 
 // Ends a job's plan, with the limit that all its arrays in one allocation must keep.
 void vb_offload_fit(struct vb_plan *plan);
