@@ -21,6 +21,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Shaders.cmake)
+find_package(Threads REQUIRED)
 
 # Initialisers that name the first fields by position and leave the rest zero are this project's style.
 add_library(vkbench_warnings INTERFACE)
@@ -45,7 +46,7 @@ add_library(vkbench_core STATIC ${core_sources} ${shader_sources} ${build_info})
 add_dependencies(vkbench_core vkbench_build_info)
 target_include_directories(vkbench_core PUBLIC include src .)
 target_compile_definitions(vkbench_core PRIVATE _GNU_SOURCE)
-target_link_libraries(vkbench_core PUBLIC vkbench_volk vkbench_jansson m PRIVATE vkbench_warnings)
+target_link_libraries(vkbench_core PUBLIC vkbench_volk vkbench_jansson Threads::Threads m PRIVATE vkbench_warnings)
 
 add_executable(vkbench ${cli_sources})
 target_link_libraries(vkbench PRIVATE vkbench_core vkbench_warnings)

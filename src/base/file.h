@@ -1,4 +1,4 @@
-// Whole files. A write appears complete or not at all.
+// Whole files and folders. A write appears complete or not at all.
 #pragma once
 
 #include "base/error.h"
@@ -31,3 +31,12 @@ bool vb_file_check_writable(const char *path, struct vb_error *error);
 
 // Makes the folders that lead to the file `path`.
 bool vb_file_make_parents(const char *path, struct vb_error *error);
+
+// Makes a folder that only this user can enter. Fails if `path` is taken.
+bool vb_folder_create(const char *path, struct vb_error *error);
+
+// Of all the files below it.
+uint64_t vb_folder_bytes(const char *path);
+
+// Removes a folder of this user's, with all that it holds. It follows no link, and leaves anything else.
+void vb_folder_remove(const char *path);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -130,4 +131,40 @@ bool vb_file_make_parents(const char *path, struct vb_error *error) {
             return fail_errno(error, "make the folder", folder);
     }
     return true;
+}
+
+bool vb_folder_create(const char *path, struct vb_error *error) {
+    return !mkdir(path, 0700) || fail_errno(error, "make the folder", path);
+}
+
+enum { OPEN_FOLDERS = 16 };
+
+// nftw passes no context.
+static _Thread_local uint64_t counted_bytes;
+
+static int count_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)path, (void)place;
+    if (kind == FTW_F)
+        counted_bytes += (uint64_t)status->st_size;
+    return 0;
+}
+
+uint64_t vb_folder_bytes(const char *path) {
+    counted_bytes = 0;
+    nftw(path, count_entry, OPEN_FOLDERS, FTW_PHYS);
+    return counted_bytes;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void vb_folder_remove(const char *path) {
+    // More than once, because a process that has just been killed may still be adding a file.
+    struct stat status;
+    for (int i = 0; i < 3 && !lstat(path, &status) && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+         i++)
+        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

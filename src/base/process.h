@@ -1,7 +1,7 @@
 // A child process, with a channel to it that is neither its standard input nor its output.
 #pragma once
 
-#include "base/error.h"
+#include "base/file.h"
 
 struct vb_channel {
     int handle;
@@ -11,6 +11,7 @@ struct vb_channel {
 struct vb_process {
     long id;
     struct vb_channel channel;
+    uint64_t token; // names its temporary folder
 };
 
 // How long a read may wait. Zero waits for ever.
@@ -35,6 +36,10 @@ bool vb_process_end(struct vb_process *process, double grace, char *ending, size
 // In the child: the channel to the parent. From here on the child leaves Ctrl-C to its parent, and dies
 // with it. False if there is no such channel.
 bool vb_process_attach(struct vb_channel *channel);
+
+// Where this process may make a temporary folder. If it is a child, vb_process_end removes that folder, so
+// that a crash or an interrupt leaves nothing behind.
+void vb_process_folder(char path[VB_PATH_SIZE]);
 
 bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size);
 enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,

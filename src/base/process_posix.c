@@ -5,9 +5,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -19,6 +21,18 @@ enum { CHILD_CHANNEL = 3, POLL_MS = 50 };
 
 const char *vb_process_self(void) {
     return "/proc/self/exe";
+}
+
+// In a child, this is the first message from its parent.
+static uint64_t own_token;
+
+static void name_folder(uint64_t token, char path[VB_PATH_SIZE]) {
+    const char *base = getenv("TMPDIR");
+    vb_format(path, VB_PATH_SIZE, "%.3900s/vkbench-%016" PRIx64, base && base[0] ? base : "/tmp", token);
+}
+
+void vb_process_folder(char path[VB_PATH_SIZE]) {
+    name_folder(own_token ? own_token : vb_entropy(), path);
 }
 
 // If a standard stream is closed, a channel would take its number, and receive our messages.
@@ -51,7 +65,9 @@ bool vb_process_spawn(struct vb_process *process, const char *executable, const 
         close(ends[0]);
         return vb_fail(error, VB_ERR_LOST, "cannot start a worker process: %s", strerror(cause));
     }
-    *process = (struct vb_process){.id = id, .channel = {ends[0]}};
+    *process = (struct vb_process){.id = id, .channel = {ends[0]}, .token = vb_entropy()};
+    // If the child is gone already, the first real message finds that out.
+    vb_channel_write(process->channel, &process->token, sizeof process->token);
     return true;
 }
 
@@ -65,11 +81,8 @@ static bool reap(pid_t id, double patience, int *status) {
     return true;
 }
 
-bool vb_process_end(struct vb_process *process, double grace, char *ending, size_t size) {
-    pid_t id = (pid_t)process->id;
+static bool await_exit(pid_t id, double grace, char *ending, size_t size) {
     int status = 0;
-    close(process->channel.handle);
-    *process = (struct vb_process){0};
     if (!reap(id, grace, &status)) {
         kill(id, SIGKILL);
         reap(id, VB_SECOND, &status); // bounded: a process stuck in a kernel driver outlives SIGKILL
@@ -84,16 +97,29 @@ bool vb_process_end(struct vb_process *process, double grace, char *ending, size
     return status == 0;
 }
 
+bool vb_process_end(struct vb_process *process, double grace, char *ending, size_t size) {
+    char folder[VB_PATH_SIZE];
+    close(process->channel.handle);
+    bool clean = await_exit((pid_t)process->id, grace, ending, size);
+    name_folder(process->token, folder);
+    vb_folder_remove(folder);
+    *process = (struct vb_process){0};
+    return clean;
+}
+
 bool vb_process_attach(struct vb_channel *channel) {
     struct stat status;
     if (fstat(CHILD_CHANNEL, &status) || !S_ISSOCK(status.st_mode))
         return false;
     fcntl(CHILD_CHANNEL, F_SETFD, FD_CLOEXEC);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // A parent that died before that call sent no signal, but may have left a request in the channel.
+    if (poll(&(struct pollfd){.fd = CHILD_CHANNEL}, 1, 0) > 0)
+        raise(SIGKILL);
     prctl(PR_SET_NAME, "vkbench");
     signal(SIGINT, SIG_IGN);
     channel->handle = CHILD_CHANNEL;
-    return true;
+    return vb_channel_read(*channel, &own_token, sizeof own_token, (struct vb_patience){0}) == VB_READ_DONE;
 }
 
 bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size) {

@@ -26,7 +26,7 @@ static struct header make_header(const struct vb_physical *device, const void *d
 }
 
 static bool is_ours(const struct vb_text *file) {
-    return !strncmp(file->data, "vkbench cache 1", VB_MIN(file->length, 15));
+    return !strncmp(vb_text_string(file), "vkbench cache 1", VB_MIN(file->length, 15));
 }
 
 static const char *find_fault(const struct vb_physical *device, const struct vb_text *file) {
@@ -68,15 +68,29 @@ static bool load(const struct vb_physical *device, const char *path, struct vb_t
     return true;
 }
 
+static bool create_from(struct vb_gpu *gpu, const struct vb_text *file, struct vb_error *error) {
+    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+    if (file->length) {
+        info.initialDataSize = file->length - sizeof(struct header);
+        info.pInitialData = file->data + sizeof(struct header);
+    }
+    return VB_GPU(gpu, error, vkCreatePipelineCache, gpu->device, &info, NULL, &gpu->cache);
+}
+
 bool vb_cache_create(struct vb_gpu *gpu, const char *path, struct vb_text *notes, struct vb_error *error) {
     struct vb_text file = {0};
-    bool ok = !path[0] || load(gpu->physical, path, &file, notes, error);
-    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
-    if (ok && file.length) {
-        info.initialDataSize = file.length - sizeof(struct header);
-        info.pInitialData = file.data + sizeof(struct header);
-    }
-    ok = ok && VB_GPU(gpu, error, vkCreatePipelineCache, gpu->device, &info, NULL, &gpu->cache);
+    bool ok = (!path[0] || load(gpu->physical, path, &file, notes, error)) && create_from(gpu, &file, error);
+    vb_text_free(&file);
+    return ok;
+}
+
+bool vb_cache_load(struct vb_gpu *gpu, const char *path, struct vb_error *error) {
+    struct vb_text file = {0};
+    bool ok = vb_file_read(path, SIZE_LIMIT, &file, error);
+    const char *fault = ok ? find_fault(gpu->physical, &file) : NULL;
+    if (fault)
+        ok = vb_fail(error, VB_ERR_FILE, "the saved pipeline cache %s", fault);
+    ok = ok && create_from(gpu, &file, error);
     vb_text_free(&file);
     return ok;
 }
@@ -111,4 +125,6 @@ void vb_cache_redirect_disk(const char *folder) {
     vb_environment_set("__GL_SHADER_DISK_CACHE_PATH", folder);
     vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "true");
     vb_environment_set("AMD_VK_PIPELINE_CACHE_PATH", folder);
+    // Where drivers keep it if they know none of the above.
+    vb_environment_set("XDG_CACHE_HOME", folder);
 }

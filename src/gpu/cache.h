@@ -8,6 +8,9 @@
 // shown to the driver: the cache starts empty, and a line is added to `notes`.
 bool vb_cache_create(struct vb_gpu *gpu, const char *path, struct vb_text *notes, struct vb_error *error);
 
+// The same from a file that vb_cache_save has just written, so any fault in it is an error. It only reads.
+bool vb_cache_load(struct vb_gpu *gpu, const char *path, struct vb_error *error);
+
 bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error);
 
 // Stops drivers reading or filling the user's shader cache on disk. It changes this process's environment,

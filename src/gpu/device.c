@@ -23,20 +23,34 @@ static bool choose_family(struct vb_gpu *gpu, int wanted, struct vb_error *error
     return false;
 }
 
-static bool create_device(struct vb_gpu *gpu, struct vb_error *error) {
+// -1 if the device has only one compute queue.
+static int second_family(const struct vb_gpu *gpu) {
+    const struct vb_physical *physical = gpu->physical;
+    if (physical->families[gpu->family].queueCount > 1)
+        return (int)gpu->family;
+    for (uint32_t i = 0; i < physical->family_count; i++)
+        if (i != gpu->family && (physical->families[i].queueFlags & VK_QUEUE_COMPUTE_BIT))
+            return (int)i;
+    return -1;
+}
+
+// `second` is the family of a second queue, or -1.
+static bool create_device(struct vb_gpu *gpu, int second, struct vb_error *error) {
     struct vb_features features;
     vb_features_request(&features, gpu->physical);
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
         .queueFamilyIndex = gpu->family,
-        .queueCount = 1,
-        .pQueuePriorities = (float[]){1},
+        .queueCount = second == (int)gpu->family ? 2 : 1,
+        .pQueuePriorities = (float[]){1, 1},
     };
+    VkDeviceQueueCreateInfo queues[] = {queue, queue};
+    queues[1].queueFamilyIndex = (uint32_t)second;
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &features.core,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
+        .queueCreateInfoCount = second >= 0 && second != (int)gpu->family ? 2 : 1,
+        .pQueueCreateInfos = queues,
         .enabledExtensionCount = features.extension_count,
         .ppEnabledExtensionNames = features.extensions,
     };
@@ -76,23 +90,48 @@ static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
         .queueFamilyIndex = gpu->family,
     };
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    return VB_GPU(gpu, error, vkCreateCommandPool, gpu->device, &pool, NULL, &gpu->commands) &&
+           VB_GPU(gpu, error, vkCreateFence, gpu->device, &fence, NULL, &gpu->fence);
+}
+
+static bool create_twin(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu *twin,
+                        struct vb_error *error) {
+    *twin = *gpu;
+    twin->is_twin = true;
+    twin->family = family;
+    twin->commands = VK_NULL_HANDLE;
+    twin->fence = VK_NULL_HANDLE;
+    vkGetDeviceQueue(gpu->device, family, family == gpu->family ? 1 : 0, &twin->queue);
+    if (create_submit_objects(twin, error))
+        return true;
+    vb_gpu_destroy(twin);
+    return false;
+}
+
+bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
+                        struct vb_gpu *twin, struct vb_error *error) {
+    // On a software device, polling would take a core from the kernel that it waits for.
+    *gpu = (struct vb_gpu){.physical = physical, .poll = physical->caps.type != VB_SOFTWARE};
+    if (!choose_family(gpu, family, error))
+        return false;
+    int second = twin ? second_family(gpu) : -1;
+    if (create_device(gpu, second, error) && create_layouts(gpu, error) &&
+        create_submit_objects(gpu, error) && (second < 0 || create_twin(gpu, (uint32_t)second, twin, error)))
+        return true;
+    vb_gpu_destroy(gpu);
+    return false;
+}
+
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
+                   struct vb_error *error) {
     VkQueryPoolCreateInfo stamps = {
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = 2,
     };
-    return VB_GPU(gpu, error, vkCreateCommandPool, gpu->device, &pool, NULL, &gpu->commands) &&
-           VB_GPU(gpu, error, vkCreateFence, gpu->device, &fence, NULL, &gpu->fence) &&
-           (!gpu->physical->families[gpu->family].timestampValidBits ||
-            VB_GPU(gpu, error, vkCreateQueryPool, gpu->device, &stamps, NULL, &gpu->stamps));
-}
-
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                   struct vb_error *error) {
-    // On a software device, polling would take a core from the kernel that it waits for.
-    *gpu = (struct vb_gpu){.physical = physical, .poll = physical->caps.type != VB_SOFTWARE};
-    if (choose_family(gpu, family, error) && create_device(gpu, error) && create_layouts(gpu, error) &&
-        create_submit_objects(gpu, error))
+    if (vb_gpu_create_bare(gpu, physical, family, NULL, error) &&
+        (!physical->families[gpu->family].timestampValidBits ||
+         VB_GPU(gpu, error, vkCreateQueryPool, gpu->device, &stamps, NULL, &gpu->stamps)))
         return true;
     vb_gpu_destroy(gpu);
     return false;
@@ -101,12 +140,14 @@ bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int f
 void vb_gpu_destroy(struct vb_gpu *gpu) {
     if (!gpu->device || gpu->lost)
         return;
-    vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
-    vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
-    vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
-    vkDestroyQueryPool(gpu->device, gpu->stamps, NULL);
     vkDestroyFence(gpu->device, gpu->fence, NULL);
     vkDestroyCommandPool(gpu->device, gpu->commands, NULL);
-    vkDestroyDevice(gpu->device, NULL);
+    if (!gpu->is_twin) {
+        vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
+        vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
+        vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
+        vkDestroyQueryPool(gpu->device, gpu->stamps, NULL);
+        vkDestroyDevice(gpu->device, NULL);
+    }
     *gpu = (struct vb_gpu){0};
 }

@@ -15,6 +15,7 @@ struct vb_gpu {
     VkPipelineLayout layout;          // that set, and VB_PUSH_SIZE bytes of push constants
     VkPipelineCache cache;            // see gpu/cache.h
     bool poll;                        // wait by polling the fence, not by blocking on it
+    bool is_twin;                     // it owns only its command pool and its fence
     // Sticky. After a loss or a timeout work may still be pending, so nothing is submitted or destroyed.
     bool lost;
 };
@@ -22,6 +23,12 @@ struct vb_gpu {
 // `family` may be VB_ANY_QUEUE_FAMILY. On failure nothing is left to destroy.
 bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
                    struct vb_error *error);
+
+// As an application would create it: with no timestamps. If `twin` is not NULL, the device gets a second
+// compute queue, of the same family if possible, and `twin` is the same device with that queue. It stays zero
+// if there is none. Destroy it first.
+bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
+                        struct vb_gpu *twin, struct vb_error *error);
 void vb_gpu_destroy(struct vb_gpu *gpu);
 
 // vb_vk_check that also records a lost device.

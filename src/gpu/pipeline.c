@@ -69,7 +69,7 @@ bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const 
     double start = vb_now();
     if (!VB_GPU(gpu, error, vkCreateShaderModule, gpu->device, &info, NULL, &module))
         return false;
-    pipeline->ns = vb_now() - start;
+    pipeline->ns = pipeline->module_ns = vb_now() - start;
     bool ok = create_from_module(gpu, pipeline, program, module, salt, error);
     vkDestroyShaderModule(gpu->device, module, NULL);
     return ok;

@@ -14,7 +14,8 @@ enum vb_feedback { VB_FEEDBACK_NONE, VB_FEEDBACK_MISS, VB_FEEDBACK_HIT };
 
 struct vb_pipeline {
     VkPipeline handle;
-    double ns; // to create its shader module and itself
+    double ns;        // to create its shader module and itself
+    double module_ns; // the first part of that
     enum vb_feedback feedback;
 };
 

@@ -20,6 +20,10 @@ bool vb_host_fresh(struct vb_host_job *job, const struct vb_errand *errand, stru
     return job->rig->run_fresh(job->test, &job->rig->settings, errand, readings, error);
 }
 
+bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    return vb_host_fresh(job, &(struct vb_errand){.salt = vb_fresh_salt()}, readings, error);
+}
+
 static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
                         struct vb_error *error) {
     const struct vb_bench *bench = job->test->bench;

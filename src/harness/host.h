@@ -40,6 +40,9 @@ struct vb_host_bench {
 bool vb_host_fresh(struct vb_host_job *job, const struct vb_errand *errand, struct vb_readings *readings,
                    struct vb_error *error);
 
+// A `sample` that is one such process, with a fresh salt and the driver's disk cache off.
+bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
+
 // The host's kind of trial; harness/trial.h describes the calls. Destroy one even if preparing it fails.
 struct vb_host_trial {
     struct vb_host_job job;

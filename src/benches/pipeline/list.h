@@ -1,1 +1,1 @@
-#define PIPELINE(X)
+#define PIPELINE(X) X(vb_pipeline_caches)

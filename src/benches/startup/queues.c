@@ -1,0 +1,114 @@
+// One tiny dispatch, as the first work of a queue or of a device, and on a queue that has been used.
+#include "base/system.h"
+#include "benches/pipeline/mix.h"
+#include "gpu/submit.h"
+#include "harness/call.h"
+#include "harness/host.h"
+
+#include <stdlib.h>
+
+// In the order in which they run. Each has a new buffer and a new command buffer, so only the queue differs.
+enum { FIRST_QUEUE, REUSED, SECOND_QUEUE, SECOND_DEVICE, TURNS };
+
+struct queues {
+    struct vb_application application;
+    struct vb_gpu twin, other; // the second queue, and the second device
+    struct vb_call calls[TURNS];
+    uint32_t salt;
+};
+
+static void plan_queues(const struct vb_case *test, struct vb_plan *plan) {
+    (void)test;
+    vb_mix_plan(plan, VB_MIX_TINY);
+}
+
+static bool dispatch(struct vb_call *call, const char *name, struct vb_readings *readings,
+                     struct vb_error *error) {
+    double start = vb_now();
+    if (!vb_call_dispatch(call, error))
+        return false;
+    vb_read_time(readings, name, vb_now() - start);
+    return vb_call_check(call, error);
+}
+
+// With the first turn's pipeline, which has run.
+static bool dispatch_again(struct queues *queues, size_t turn, struct vb_gpu *gpu, const char *name,
+                           struct vb_readings *readings, struct vb_error *error) {
+    struct vb_call *call = &queues->calls[turn];
+    call->workload.pipelines[0] = queues->calls[FIRST_QUEUE].workload.pipelines[0];
+    bool ok = vb_call_allocate(call, gpu, error) && dispatch(call, name, readings, error);
+    call->workload.pipelines[0].handle = VK_NULL_HANDLE;
+    queues->application.gpu.lost |= gpu->lost;
+    return ok;
+}
+
+static bool use_first_device(struct queues *queues, struct vb_readings *readings, struct vb_error *error) {
+    struct vb_gpu *gpu = &queues->application.gpu;
+    struct vb_call *first = &queues->calls[FIRST_QUEUE];
+    if (!vb_call_allocate(first, gpu, error) || !vb_workload_compile(&first->workload, queues->salt, error) ||
+        !dispatch(first, "first_queue", readings, error) ||
+        !dispatch_again(queues, REUSED, gpu, "reused", readings, error))
+        return false;
+    if (!queues->twin.device) {
+        vb_read_missing(readings, "second_queue", "the device has only one compute queue");
+        return true;
+    }
+    vb_read_fact(readings, "second_family", queues->twin.family);
+    return dispatch_again(queues, SECOND_QUEUE, &queues->twin, "second_queue", readings, error);
+}
+
+static bool use_second_device(struct queues *queues, struct vb_readings *readings, struct vb_error *error) {
+    const struct vb_gpu *gpu = &queues->application.gpu;
+    struct vb_call *call = &queues->calls[SECOND_DEVICE];
+    double start = vb_now();
+    if (!vb_gpu_create_bare(&queues->other, gpu->physical, (int)gpu->family, NULL, error))
+        return false;
+    double created = vb_now();
+    if (!vb_call_allocate(call, &queues->other, error) ||
+        !vb_workload_compile(&call->workload, queues->salt, error) ||
+        !dispatch(call, "second_device", readings, error))
+        return false;
+    vb_read_time(readings, "its_creation", created - start);
+    vb_read_time(readings, "its_pipeline", call->workload.pipelines[0].ns);
+    return true;
+}
+
+static bool run_queues(const struct vb_case *test, const struct vb_settings *settings,
+                       const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error) {
+    struct queues *queues = calloc(1, sizeof *queues);
+    if (!queues)
+        return vb_fail_memory(error);
+    queues->salt = errand->salt;
+    bool ok = true;
+    // Poisoning an output would be a queue's first work. Instead each turn has a result that is new.
+    for (uint32_t turn = 0; ok && turn < TURNS; turn++) {
+        ok = vb_call_prepare(&queues->calls[turn], test, settings->seed, error);
+        vb_mix_vary(&queues->calls[turn].workload.plan, errand->salt, turn);
+    }
+    ok = ok && vb_application_open(&queues->application, settings, &queues->twin, error) &&
+         use_first_device(queues, readings, error) && use_second_device(queues, readings, error);
+    queues->twin.lost |= queues->application.gpu.lost |= queues->other.lost;
+    for (size_t turn = 0; turn < TURNS; turn++)
+        vb_call_destroy(&queues->calls[turn]);
+    vb_gpu_destroy(&queues->other);
+    vb_gpu_destroy(&queues->twin);
+    vb_application_close(&queues->application);
+    free(queues);
+    return ok;
+}
+
+static const struct vb_host_bench host = {
+    .verifies = true, .sample = vb_host_sample_fresh, .in_fresh_process = run_queues};
+
+const struct vb_bench vb_startup_queues = {
+    .name = "startup/queues",
+    .revision = 1,
+    .summary = "A tiny dispatch in a fresh process: the first of all, one on the same queue, the first on a "
+               "second queue, and the first on a second logical device.",
+    .check = VB_MIX_CHECK,
+    .defaults = VB_CHOICES(""),
+    .plan = plan_queues,
+    .verify = vb_mix_verify,
+    .host = &host,
+    .primary = "second_device",
+};

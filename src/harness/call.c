@@ -1,0 +1,116 @@
+#include "harness/call.h"
+
+#include "gpu/commands.h"
+#include "harness/data.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool vb_application_open(struct vb_application *application, const struct vb_settings *settings,
+                         struct vb_gpu *twin, struct vb_error *error) {
+    if (!application->instance.handle && !vb_instance_create(&application->instance, error))
+        return false;
+    const struct vb_physical *physical = vb_instance_pick(&application->instance, settings->device, error);
+    return physical && vb_gpu_create_bare(&application->gpu, physical, settings->queue_family, twin, error);
+}
+
+void vb_application_close(struct vb_application *application) {
+    vb_gpu_destroy(&application->gpu);
+    if (application->gpu.lost)
+        application->instance.handle = VK_NULL_HANDLE; // it still has a device
+    vb_instance_destroy(&application->instance);
+}
+
+bool vb_call_prepare(struct vb_call *call, const struct vb_case *test, uint32_t seed,
+                     struct vb_error *error) {
+    static const struct vb_caps least = {
+        .max_invocations = 128,
+        .max_shared_bytes = 16 * VB_KIB,
+        .max_groups = {65535, 65535, 65535},
+        .max_storage_range = 128 * VB_MIB,
+        .max_allocation = VB_GIB,
+        .memory = VB_GIB,
+    };
+    const struct vb_plan *plan = &call->workload.plan;
+    if (!vb_plan_build(&call->workload.plan, test, &least, error) ||
+        !vb_job_create(&call->job, plan, seed, error))
+        return false;
+    for (uint32_t i = 0; i < plan->buffer_count; i++) {
+        call->job.data[i] = malloc(plan->buffers[i].size);
+        if (!call->job.data[i])
+            return vb_fail_memory(error);
+        memset(call->job.data[i], (uint8_t)VB_POISON, plan->buffers[i].size);
+    }
+    if (test->bench->fill)
+        test->bench->fill(&call->job);
+    return true;
+}
+
+void vb_call_destroy(struct vb_call *call) {
+    if (call->workload.gpu) {
+        vb_commands_free(call->workload.gpu, &call->commands);
+        vb_staging_destroy(&call->staging);
+        vb_workload_destroy(&call->workload);
+    }
+    for (size_t i = 0; i < VB_MAX_BUFFERS; i++)
+        free(call->job.data[i]);
+    vb_job_free(&call->job);
+}
+
+bool vb_call_allocate(struct vb_call *call, struct vb_gpu *gpu, struct vb_error *error) {
+    const struct vb_plan *plan = &call->workload.plan;
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        largest = VB_MAX(largest, plan->buffers[i].size);
+    call->workload.gpu = call->staging.gpu = gpu;
+    return vb_workload_allocate(&call->workload, error) &&
+           (!largest || vb_staging_create(&call->staging, gpu, largest, error));
+}
+
+bool vb_call_upload(struct vb_call *call, struct vb_error *error) {
+    const struct vb_plan *plan = &call->workload.plan;
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        if ((plan->buffers[i].role & VB_INPUT) &&
+            !vb_staging_upload(&call->staging, &call->workload.buffers[i], call->job.data[i],
+                               plan->buffers[i].size, error))
+            return false;
+    return true;
+}
+
+bool vb_call_download(struct vb_call *call, struct vb_error *error) {
+    const struct vb_plan *plan = &call->workload.plan;
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        if ((plan->buffers[i].role & VB_OUTPUT) &&
+            !vb_staging_download(&call->staging, &call->workload.buffers[i], call->job.data[i],
+                                 plan->buffers[i].size, error))
+            return false;
+    return true;
+}
+
+bool vb_call_record(struct vb_call *call, struct vb_error *error) {
+    if (!vb_commands_begin(call->workload.gpu, &call->commands, error))
+        return false;
+    vb_workload_record_bodies(&call->workload, call->commands, 1);
+    return vb_commands_end(call->workload.gpu, call->commands, error);
+}
+
+bool vb_call_dispatch(struct vb_call *call, struct vb_error *error) {
+    return vb_call_record(call, error) && vb_gpu_run(call->workload.gpu, call->commands, NULL, error);
+}
+
+bool vb_call_poison(struct vb_call *call, struct vb_error *error) {
+    struct vb_gpu *gpu = call->workload.gpu;
+    VkCommandBuffer *commands = &call->staging.commands;
+    if (!vb_commands_begin(gpu, commands, error))
+        return false;
+    vb_workload_record_poison(&call->workload, *commands, false);
+    return vb_commands_end(gpu, *commands, error) && vb_gpu_run(gpu, *commands, NULL, error);
+}
+
+bool vb_call_verify(struct vb_call *call, struct vb_error *error) {
+    return call->job.test->bench->verify(&call->job, error);
+}
+
+bool vb_call_check(struct vb_call *call, struct vb_error *error) {
+    return vb_call_download(call, error) && vb_call_verify(call, error);
+}
