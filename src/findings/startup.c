@@ -71,6 +71,13 @@ static void say_parts(struct vb_finding *finding, const struct vb_record *record
     vb_finding_say(finding, ".");
 }
 
+// Over the second submit. 0 where it does not show.
+static double first_submit_excess(const struct vb_record *record) {
+    struct vb_figure first = vb_record_figure(record, "first_submit"),
+                     second = vb_record_figure(record, "second_submit");
+    return vb_figures_differ(first, second) ? fmax(first.median - second.median, 0) : 0;
+}
+
 static void derive_first_call(struct vb_result *result) {
     struct vb_finding finding = vb_finding_start(result, "first_call");
     const struct vb_record *record = usual_case(&finding, FIRST_CALLS);
@@ -84,9 +91,8 @@ static void derive_first_call(struct vb_result *result) {
                        size_of(record), size_of(record), vb_show_figure(total).text,
                        vb_show_figure(second).text);
         say_parts(&finding, record, total.median);
-        struct vb_figure first = vb_record_figure(record, "first_submit");
-        double excess = first.median - second.median;
-        if (vb_figures_differ(first, second) && excess > vb_record_figure(record, "pipeline").median)
+        double excess = first_submit_excess(record);
+        if (excess > vb_record_figure(record, "pipeline").median)
             vb_finding_say(&finding,
                            " The first submit's extra %s is more than creating the pipeline took, as happens "
                            "when a driver compiles inside the first dispatch.",
@@ -117,6 +123,11 @@ static void say_growth(struct vb_finding *finding, const struct vb_record *small
     }
     if (grown.length)
         vb_finding_say(finding, " These grew: %s.", vb_text_string(&grown));
+    // That part holds the kernel's own time, which grows, and may hide a compile, which does not.
+    if (first_submit_excess(small) > 0 && first_submit_excess(large) > 0)
+        vb_finding_say(
+            finding, " The first submit exceeded the second by %s at the small size and %s at the large.",
+            vb_show_time(first_submit_excess(small)).text, vb_show_time(first_submit_excess(large)).text);
     vb_text_free(&fixed);
     vb_text_free(&grown);
 }

@@ -139,10 +139,12 @@ static void query_properties(struct vb_physical *device) {
 
 bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
                        struct vb_error *error) {
-    *device =
-        (struct vb_physical){.handle = handle, .index = index, .family_count = VB_COUNT(device->families)};
+    *device = (struct vb_physical){.handle = handle, .index = index};
     vkGetPhysicalDeviceProperties(handle, &device->properties);
     vkGetPhysicalDeviceMemoryProperties(handle, &device->memory);
+    // The count first: given a longer array, SwiftShader fills all of it with copies of its one family.
+    vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, NULL);
+    device->family_count = VB_MIN(device->family_count, (uint32_t)VB_COUNT(device->families));
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, device->families);
     device->caps.type = device_type(device->properties.deviceType);
     device->caps.vendor = device->properties.vendorID;

@@ -1,6 +1,10 @@
 // The pipeline cache's file, and the driver's own cache on disk.
 #include "support/program.h"
 
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 // Returns the messages.
 static const char *run_with_cache(void) {
     struct outcome outcome =
@@ -68,12 +72,39 @@ static void the_drivers_disk_cache_is_left_alone(void **state) {
     assert_int_equal(scratch_glob("*", NULL), 0);
 }
 
+// These turn the driver's disk cache on, in a folder of their own.
+static void fresh_processes_neither_read_nor_fill_it(void **state) {
+    (void)state;
+    assert_true(!mkdir("tmp", 0700) && !mkdir("home", 0700) && !mkdir("home/mesa_shader_cache", 0700));
+    int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    const uint32_t uses = IN_OPEN | IN_CREATE;
+    assert_true(inotify_add_watch(watch, "home", uses) >= 0 &&
+                inotify_add_watch(watch, "home/mesa_shader_cache", uses) >= 0);
+    const char *const *env =
+        WORDS(scratch_format("MESA_SHADER_CACHE_DIR=%s/home", scratch_folder()),
+              scratch_format("XDG_CACHE_HOME=%s/home", scratch_folder()),
+              scratch_format("HOME=%s/home", scratch_folder()),
+              scratch_format("TMPDIR=%s/tmp", scratch_folder()), "MESA_SHADER_CACHE_DISABLE=false");
+    json_t *result =
+        outcome_json(program_run((struct launch){WORDS("--filter", "startup/queues", "--filter",
+                                                       "pipeline/caches/shader=tiny", "--once", "--out", "-"),
+                                                 env}));
+    assert_true(number_at(result, "cases.1.observed.disk_bytes") > 0);
+    char events[4096];
+    assert_int_equal(read(watch, events, sizeof events), -1);
+    scratch_write("home/mesa_shader_cache/index", "", 0);
+    assert_true(read(watch, events, sizeof events) > 0); // so a use would have shown
+    close(watch);
+    assert_int_equal(scratch_glob("tmp/*", NULL), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_bad_cache_is_rebuilt),
         scratch_test(a_file_named_by_mistake_is_not_lost),
         scratch_test(an_unwritable_cache_is_refused_before_the_run),
         scratch_test(the_drivers_disk_cache_is_left_alone),
+        scratch_test(fresh_processes_neither_read_nor_fill_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,14 @@
-// A worker that crashes or hangs, and a run that is interrupted.
+// A worker or a fresh process that crashes or hangs, and a run that is interrupted.
 #include "support/program.h"
 
 #include "runner/run.h"
 #include "runner/select.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #define VICTIM "matmul/naive/type=f32,m=2,n=2,k=2"
@@ -139,20 +141,102 @@ static void in_process_has_no_worker_and_can_be_interrupted(void **state) {
     assert_interrupted(program, SIGINT);
 }
 
+static void assert_orphan_was_killed(pid_t id) {
+    int status = 0;
+    kill(id, SIGCONT);
+    assert_int_equal(waitpid(id, &status, 0), id);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+}
+
 static void a_worker_dies_with_its_supervisor(void **state) {
     (void)state;
     // The orphan becomes our child. It is stopped, so that it cannot notice the closed channel and exit.
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
     struct program program = start_long_run("reduce/*", NULL);
     pid_t worker = program_child(program);
-    int status = 0;
     assert_true(worker > 0);
     assert_int_equal(kill(worker, SIGSTOP), 0);
     assert_int_equal(kill(program.id, SIGKILL), 0);
     assert_status(program_finish(program), -SIGKILL);
-    kill(worker, SIGCONT);
-    assert_int_equal(waitpid(worker, &status, 0), worker);
-    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+    assert_orphan_was_killed(worker);
+}
+
+// As /proc shows it: 'T' if it is stopped, and 0 if it is gone.
+static char state_of(pid_t id) {
+    char state = 0;
+    FILE *file = fopen(scratch_format("/proc/%d/stat", id), "r");
+    if (!file)
+        return 0;
+    bool read = fscanf(file, "%*s %*s %c", &state) == 1;
+    fclose(file);
+    return read ? state : '\0';
+}
+
+struct family {
+    struct program program;
+    pid_t worker, fresh;
+};
+
+// Returns with a fresh process stopped in the middle of its work, and the worker's temporary folder in place.
+static struct family catch_fresh_process(void) {
+    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    assert_int_equal(mkdir("tmp", 0700), 0);
+    struct family family = {program_start((struct launch){
+        WORDS("--filter", "pipeline/caches/shader=large", "--filter", SMALL_CASE, "--out", "a.json"),
+        WORDS(scratch_format("TMPDIR=%s/tmp", scratch_folder()))})};
+    program_await(family.program, "running pipeline");
+    family.worker = program_child(family.program);
+    assert_true(family.worker > 0);
+    for (char state = 0; state != 'T'; poll(NULL, 0, 2)) {
+        assert_true(state_of(family.worker));
+        family.fresh = program_child((struct program){family.worker});
+        // The driver's threads show that it is past its own start.
+        if (!family.fresh || scratch_glob(scratch_format("/proc/%d/task/*", family.fresh), NULL) < 2)
+            continue;
+        kill(family.fresh, SIGSTOP);
+        while ((state = state_of(family.fresh)) && state != 'T' && state != 'Z')
+            poll(NULL, 0, 1);
+    }
+    assert_int_equal(scratch_glob("tmp/*/driver", NULL), 1);
+    return family;
+}
+
+static void assert_first_case_failed(struct family family, const char *reason) {
+    assert_status(program_finish(family.program), 1);
+    json_t *result = scratch_json(scratch_read("a.json", NULL));
+    assert_string_equal(text_at(result, "cases.0.status"), "failed");
+    assert_contains(text_at(result, "cases.0.reason"), reason);
+    assert_contains(text_at(result, "cases.0.reason"), "killed by signal 9");
+    assert_string_equal(text_at(result, "cases.1.status"), "verified");
+    assert_null(json_at(result, "findings.0.value"));
+    assert_gone(family.worker);
+    assert_int_equal(scratch_glob("tmp/*", NULL), 0);
+}
+
+static void a_fresh_process_that_dies_fails_one_case(void **state) {
+    (void)state;
+    struct family family = catch_fresh_process();
+    assert_int_equal(kill(family.fresh, SIGKILL), 0);
+    assert_first_case_failed(family, "a fresh process failed");
+    assert_gone(family.fresh);
+}
+
+static void a_fresh_process_dies_with_its_worker(void **state) {
+    (void)state;
+    struct family family = catch_fresh_process();
+    assert_int_equal(kill(family.worker, SIGKILL), 0);
+    assert_first_case_failed(family, "the worker crashed");
+    assert_orphan_was_killed(family.fresh);
+}
+
+static void an_interrupt_leaves_no_fresh_process_and_no_folder(void **state) {
+    (void)state;
+    struct family family = catch_fresh_process();
+    assert_int_equal(kill(-family.program.id, SIGINT), 0);
+    assert_status(program_finish(family.program), 128 + SIGINT);
+    assert_gone(family.worker);
+    assert_orphan_was_killed(family.fresh);
+    assert_int_equal(scratch_glob("tmp/*", NULL), 0);
 }
 
 int main(void) {
@@ -163,6 +247,9 @@ int main(void) {
         scratch_test(an_interrupt_keeps_what_was_finished),
         scratch_test(in_process_has_no_worker_and_can_be_interrupted),
         scratch_test(a_worker_dies_with_its_supervisor),
+        scratch_test(a_fresh_process_that_dies_fails_one_case),
+        scratch_test(a_fresh_process_dies_with_its_worker),
+        scratch_test(an_interrupt_leaves_no_fresh_process_and_no_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
