@@ -34,14 +34,6 @@ static void cold_is_confirmed_in_every_round(void **state) {
     assert_contains(text_at(result, "findings.0.text"), "Cold is confirmed");
 }
 
-static void the_users_pipeline_cache_makes_nothing_warm(void **state) {
-    (void)state;
-    scratch_write("kept", "my notes", 8);
-    json_t *result = run_result("--filter", TINY, "--once", "--pipeline-cache", "kept");
-    assert_int_equal(number_at(result, "cases.0.observed.cold_misses"), 1);
-    assert_int_equal(scratch_glob("*", NULL), 2); // the worker set the notes aside, and no other process did
-}
-
 static void no_temporary_folder_is_a_skip(void **state) {
     (void)state;
     json_t *result = outcome_json(program_run((struct launch){
@@ -55,7 +47,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_way_is_measured_for_each_shader),
         scratch_test(cold_is_confirmed_in_every_round),
-        scratch_test(the_users_pipeline_cache_makes_nothing_warm),
         scratch_test(no_temporary_folder_is_a_skip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 // What the fresh processes of startup and pipeline do, run in this one with faults planted in Vulkan's calls.
+#include "base/random.h"
 #include "device/running.h"
 #include "gpu/cache.h"
 #include "harness/host.h"
@@ -33,15 +34,19 @@ static struct {
     int submits, emptied;      // the submit with this number runs no commands
     uint32_t queues_created;
     VkQueue real_queue;
+    atomic_uint pipelines;
+    uint64_t constants[16]; // of the last pipelines, hashed
 } plant;
 
 #define OTHER_QUEUE_HANDLE ((VkQueue)(void *)&plant)
 
 #define HOOKS(X)                                                                                             \
     X(vkQueueSubmit)                                                                                         \
-    X(vkWaitForFences) X(vkCmdDispatch) X(vkCreateShaderModule) X(vkDestroyShaderModule)                     \
-        X(vkCreateComputePipelines) X(vkAllocateMemory) X(vkCreateDevice) X(vkCreatePipelineCache)           \
-            X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetDeviceQueue) X(vkCreateCommandPool)
+    X(vkWaitForFences)                                                                                       \
+    X(vkCmdDispatch)                                                                                         \
+    X(vkCreateShaderModule) X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkAllocateMemory)         \
+        X(vkCreateDevice) X(vkCreatePipelineCache) X(vkGetPhysicalDeviceQueueFamilyProperties)               \
+            X(vkGetDeviceQueue) X(vkCreateCommandPool)
 #define DECLARE(name) static PFN_##name real_##name;
 HOOKS(DECLARE)
 DECLARE(vkGetInstanceProcAddr)
@@ -85,6 +90,9 @@ static void hook_vkDestroyShaderModule(VkDevice device, VkShaderModule module,
 static VkResult hook_vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                               const VkComputePipelineCreateInfo *info,
                                               const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+    const VkSpecializationInfo *constants = info->stage.pSpecializationInfo;
+    plant.constants[plant.pipelines++ % VB_COUNT(plant.constants)] =
+        vb_hash(0, constants->pData, constants->dataSize);
     ticks += PIPELINE;
     return real_vkCreateComputePipelines(device, cache, count, info, allocator, pipelines);
 }
@@ -147,6 +155,8 @@ static int install_hooks(void **state) {
     return 0;
 }
 
+extern const struct vb_bench vb_startup_queues; // the one with no axis to assign
+
 static struct vb_readings readings;
 static bool validating;
 
@@ -160,7 +170,7 @@ static bool run_here(const struct vb_case *test, const struct vb_settings *setti
 }
 
 static bool sample(const char *bench, const char *assignments, struct vb_error *error) {
-    struct vb_case test = case_of(bench, assignments);
+    struct vb_case test = assignments[0] ? case_of(bench, assignments) : (struct vb_case){&vb_startup_queues};
     struct vb_caps caps = caps_large_gpu();
     struct vb_plan plan;
     rig = (struct vb_rig){.settings = settings_for_tests(), .run_fresh = run_here};
@@ -239,6 +249,21 @@ static void a_pipelines_time_is_its_creation_and_first_dispatch(void **state) {
     assert_contains(readings.list[1].text, "no disk cache");
 }
 
+static void only_the_cached_ways_repeat_a_pipeline(void **state) {
+    (void)state;
+    enum { ROUND = 8, CACHED = 6 }; // cold, changed, four threads; then from the file, and from memory
+    plant.pipelines = 0;
+    assert_samples("pipeline/caches", "shader=tiny");
+    assert_samples("pipeline/caches", "shader=tiny");
+    assert_int_equal(plant.pipelines, 2 * ROUND);
+    for (size_t i = 0; i < plant.pipelines; i++)
+        for (size_t j = 0; j < i; j++) {
+            bool same =
+                i / ROUND == j / ROUND && i % ROUND >= CACHED && (j % ROUND == 0 || j % ROUND >= CACHED);
+            assert_int_equal(plant.constants[i] == plant.constants[j], same);
+        }
+}
+
 static void every_dispatch_is_verified(void **state) {
     (void)state;
     static const struct {
@@ -303,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_delay_shows_in_its_own_part_of_a_first_call),
         cmocka_unit_test(a_second_queue_is_found_in_the_same_family_or_another),
         cmocka_unit_test(a_pipelines_time_is_its_creation_and_first_dispatch),
+        cmocka_unit_test(only_the_cached_ways_repeat_a_pipeline),
         cmocka_unit_test(every_dispatch_is_verified),
         cmocka_unit_test(the_second_submit_is_verified),
         scratch_test(the_validation_layer_is_silent),
