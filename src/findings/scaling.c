@@ -1,5 +1,143 @@
+// resident_workgroups: how many are in flight, how many to launch, and the price of one dispatch each.
+#include "findings/scaling.h"
+
 #include "findings/findings.h"
+#include "result/id.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define RESIDENT "scaling/resident/*"
+#define SPREAD "scaling/spread/*"
+#define SERIAL "scaling/serial/*"
+
+// A round can miss a workgroup that starts late, but cannot count one too many. So the highest is the count.
+static double count_in_flight(struct vb_finding *finding, const struct vb_record *record) {
+    if (!vb_finding_figure(finding, record, "in_flight").rounds)
+        return 0;
+    const struct vb_metric *metric = vb_record_find(record, "in_flight");
+    double most = 0;
+    for (size_t i = 0; i < metric->sample_count; i++)
+        most = fmax(most, metric->samples[i]);
+    return most;
+}
+
+static bool all_were_counted(const struct vb_record *record, double count) {
+    return count >= vb_scaling_detail(record, "config", "launched", INFINITY);
+}
+
+static void say_shapes(struct vb_finding *finding, bool with_shared) {
+    bool any = false;
+    for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, RESIDENT, record));) {
+        uint64_t shared = vb_id_number(record->id, "shared");
+        double count = count_in_flight(finding, record);
+        if (count < 1 || (shared > 0) != with_shared)
+            continue;
+        const char *title = with_shared ? " With shared memory:" : " By workgroup size:";
+        vb_finding_say(finding, "%s %s%.0f of %" PRIu64, any ? "," : title,
+                       all_were_counted(record, count) ? "at least " : "", count,
+                       vb_id_number(record->id, "workgroup"));
+        if (shared)
+            vb_finding_say(finding, " with %s", vb_show_bytes(shared).text);
+        any = true;
+    }
+    if (any)
+        vb_finding_say(finding, ".");
+}
+
+static void derive_count(struct vb_result *result) {
+    struct vb_finding finding = vb_finding_start(result, "resident_workgroups");
+    double most = 0;
+    bool all = false, steady = true;
+    for (const struct vb_record *record = NULL; (record = vb_finding_next(&finding, RESIDENT, record));) {
+        double count = count_in_flight(&finding, record);
+        all = count > most ? all_were_counted(record, count) : all;
+        steady &= vb_record_figure(record, "in_flight").median >= count;
+        most = fmax(most, count);
+    }
+    if (most >= 1) {
+        if (all)
+            vb_finding_say(&finding, "All that were launched are in flight at once: at least %s.",
+                           vb_show_workgroups(most).text);
+        else if (most > 1)
+            vb_finding_say(
+                &finding,
+                "Up to %.0f workgroups are in flight at once, so they do not run one after another.", most);
+        else
+            vb_finding_say(&finding, "Workgroups ran one after another: no two were seen in flight at once.");
+        say_shapes(&finding, false);
+        say_shapes(&finding, true);
+        if (!steady)
+            vb_finding_say(&finding, " Most rounds of a case saw fewer, as happens on a busy machine.");
+        vb_finding_value(&finding, most, "workgroup");
+    }
+    if (!finding.gap[0])
+        VB_COPY(finding.gap, "no workgroup was counted");
+    // It is given whenever one of its details is.
+    vb_finding_next(&finding, SPREAD, NULL);
+    vb_finding_next(&finding, SERIAL, NULL);
+    vb_finding_end(&finding);
+}
+
+// Of the size that the ladder's workgroups have; 0 if that was not measured.
+static double ladder_in_flight(struct vb_finding *finding, const struct vb_ladder *ladder) {
+    double size = vb_scaling_detail(ladder->rungs[0].record, "config", "workgroup", 0);
+    const struct vb_record *record =
+        vb_finding_case(finding, "scaling/resident/workgroup=%.0f,shared=0", size);
+    double count = count_in_flight(finding, record);
+    return count >= 1 && !all_were_counted(record, count) ? count : 0;
+}
+
+static void derive_launch(struct vb_result *result) {
+    struct vb_finding finding = vb_finding_start(result, "resident_workgroups/launch");
+    struct vb_ladder ladder = {0}, longest = {0};
+    while (vb_ladder_next(&ladder, &finding, SPREAD))
+        if (ladder.count >= longest.count)
+            longest = ladder;
+    if (vb_ladder_cite(&longest, &finding, SPREAD)) {
+        double in_flight = ladder_in_flight(&finding, &longest);
+        char job[80];
+        VB_FORMAT(job, "Arithmetic on %s items", vb_show_count(longest.n).text);
+        vb_ladder_say(&longest, &finding, job, in_flight);
+        if (in_flight <= 0)
+            vb_finding_say(&finding, " How many of this size are in flight was not measured.");
+        if (longest.enough + 1 < longest.count)
+            vb_finding_value(&finding, longest.rungs[longest.enough].groups, "workgroup");
+    }
+    vb_finding_end(&finding);
+}
+
+static const struct vb_record *in_one_dispatch(struct vb_finding *finding, const struct vb_record *serial) {
+    char id[VB_ID_SIZE];
+    VB_FORMAT(id, "scaling/spread%s", serial->id + vb_id_kernel_length(serial->id));
+    return vb_finding_next(finding, id, NULL);
+}
+
+static void derive_serial(struct vb_result *result) {
+    struct vb_finding finding = vb_finding_start(result, "resident_workgroups/serial");
+    const struct vb_record *serial = NULL;
+    for (const struct vb_record *record = NULL; (record = vb_finding_next(&finding, SERIAL, record));)
+        if (in_one_dispatch(&finding, record) && (!serial || record->work >= serial->work))
+            serial = record;
+    struct vb_figure apart = vb_finding_figure(&finding, serial, NULL);
+    struct vb_figure together =
+        vb_finding_figure(&finding, serial ? in_one_dispatch(&finding, serial) : NULL, NULL);
+    if (serial && apart.median > 0 && together.median > 0) {
+        vb_finding_say(
+            &finding,
+            "With a dispatch each and barriers between them, %s take %s, against %s in one dispatch: %s.",
+            vb_show_workgroups(vb_scaling_groups(serial)).text, vb_show_figure(apart).text,
+            vb_show_figure(together).text, vb_show_change(apart, together).text);
+        vb_finding_value(&finding, apart.median / together.median, "x");
+    } else if (!finding.gap[0]) {
+        VB_COPY(finding.gap, "a time is zero");
+    }
+    vb_finding_end(&finding);
+}
 
 void vb_derive_scaling(struct vb_result *result) {
-    (void)result;
+    derive_count(result);
+    derive_launch(result);
+    derive_serial(result);
+    vb_derive_reduction_scaling(result);
 }

@@ -1,0 +1,43 @@
+// What the findings about scaling share. A ladder is one fixed job on more and more workgroups.
+#pragma once
+
+#include "findings/finding.h"
+
+enum { VB_MAX_RUNGS = 64 };
+
+struct vb_rung {
+    const struct vb_record *record;
+    double groups;
+    struct vb_figure time;
+};
+
+struct vb_ladder {
+    uint64_t n;
+    struct vb_rung rungs[VB_MAX_RUNGS]; // by their number of workgroups
+    size_t count;
+    size_t best;   // the fastest
+    size_t enough; // the first that is as fast, within the noise
+    size_t hurt;   // the first after the best from which all are slower; `count` if there is none
+};
+
+// A number under one of the case's keys, or `absent`.
+double vb_scaling_detail(const struct vb_record *record, const char *section, const char *key, double absent);
+
+// How many workgroups the case really ran on. A small job has fewer than its id allows.
+double vb_scaling_groups(const struct vb_record *record);
+
+// Moves to the next larger job among the measured cases that match. A zeroed ladder starts. False at the end.
+bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding *finding, const char *pattern);
+
+// Cites its cases. False if it is too short to compare anything, and then the finding's gap says why.
+bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding *finding, const char *pattern);
+
+// Says what more workgroups gain, where they stop helping and where they start to hurt. Counts are related
+// to `in_flight`, unless that is 0.
+void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding *finding, const char *job,
+                   double in_flight);
+
+// "1 workgroup", "64 workgroups".
+struct vb_word vb_show_workgroups(double count);
+
+void vb_derive_reduction_scaling(struct vb_result *result);
