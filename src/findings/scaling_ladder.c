@@ -102,7 +102,7 @@ void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding *finding, c
         vb_finding_say(finding, ", the most that ran.");
         return;
     }
-    vb_finding_say(finding, "More stop helping at ");
+    vb_finding_say(finding, "%s stop helping at ", ladder->enough ? "More" : "As far as that shows, more");
     say_count(finding, first + ladder->enough, in_flight);
     if (ladder->hurt == ladder->count) {
         vb_finding_say(finding, ", and do not hurt beyond the noise at ");

@@ -2,6 +2,7 @@
 #include "findings/scaling.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define SUM "scaling/sum/*"
 
@@ -9,8 +10,8 @@
 #define CACHED VB_MIB
 #define UNCACHED (16 * VB_MIB)
 
-// Of the read bandwidth. From here on, no number of workgroups could gain much.
-#define NEAR_CEILING 0.85
+// As a share of the read bandwidth. A sum that is further above it shows that it was no ceiling in this run.
+#define NEAR_CEILING 0.15
 
 // The largest job of up to `most` words. One on only two numbers of workgroups is the last resort.
 static struct vb_ladder largest_job(struct vb_finding *finding, uint64_t most) {
@@ -33,7 +34,7 @@ static void say_ceiling(struct vb_finding *finding, const struct vb_ladder *ladd
     if (ceiling > 0)
         vb_finding_say(finding, ", %.0f%% of the %s that this device reads at that size%s.",
                        100 * rate / ceiling, vb_show_si(ceiling, "B/s").text,
-                       rate >= NEAR_CEILING * ceiling ? ", so bandwidth is the limit" : "");
+                       fabs(rate / ceiling - 1) <= NEAR_CEILING ? ", so bandwidth is the limit" : "");
     else
         vb_finding_say(finding, "; the ceiling is unknown, because %s.",
                        read ? "its case has no rate" : finding->gap);

@@ -174,6 +174,15 @@ static void a_sum_is_held_against_the_bandwidth_at_its_own_size(void **state) {
     assert_null(strstr(finding_text(CACHE), "the limit"));
 }
 
+static void a_sum_far_above_the_bandwidth_is_not_limited_by_it(void **state) {
+    (void)state;
+    make_ladder("sum", 1 << 20, 0.01, TIMES(60, 15, 4, 4));
+    make_case(1 << 22, "memory/read/bytes=4194304");
+    make_time("execute", 6 * VB_US, 0.01);
+    assert_contains(finding_text(SUM), "150% of the");
+    assert_null(strstr(finding_text(SUM), "the limit"));
+}
+
 static void a_sum_that_was_skipped_in_the_cache_says_so(void **state) {
     (void)state;
     make_ladder("sum", 1 << 26, 0.01, TIMES(4000, 1000, 100));
@@ -242,6 +251,7 @@ int main(void) {
         made_test(serialising_is_held_against_the_same_case_in_one_dispatch),
         made_test(skips_give_their_reason),
         made_test(a_sum_is_held_against_the_bandwidth_at_its_own_size),
+        made_test(a_sum_far_above_the_bandwidth_is_not_limited_by_it),
         made_test(a_sum_that_was_skipped_in_the_cache_says_so),
         made_test(summed_time_rises_while_the_run_gets_shorter),
         made_test(a_subgroup_clock_takes_elapsed_time_from_timestamps),
