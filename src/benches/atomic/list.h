@@ -1,1 +1,1 @@
-#define ATOMIC(X)
+#define ATOMIC(X) X(vb_atomic_race) X(vb_atomic_latency)

@@ -1,0 +1,61 @@
+#include "shaders/atomic/latency.h"
+#include "base/random.h"
+#include "plan/plan.h"
+
+enum { STEPS };
+enum { OPERAND, WORDS };
+
+static double work(const struct vb_case *test) {
+    return (double)test->value[STEPS];
+}
+
+static void plan_latency(const struct vb_case *test, struct vb_plan *plan) {
+    struct vb_atomic_latency_push push = {.steps = (uint32_t)test->value[STEPS]};
+    vb_plan_buffer(plan, VB_INPUT, 1, 4);
+    vb_plan_buffer(plan, VB_OUTPUT, 2, 4);
+    vb_plan_fill(plan, &plan->reset, WORDS, 0);
+    uint32_t program = vb_plan_program(
+        plan, (struct vb_program){
+                  .shader = vb_plan_shader(plan, "atomic/latency"),
+                  .constants = {1},
+                  .loop_iterations = push.steps / VB_ATOMIC_LATENCY_UNROLL + VB_ATOMIC_LATENCY_UNROLL + 2,
+              });
+    vb_plan_dispatch(plan, &plan->body,
+                     (struct vb_dispatch){program, 1, VB_BIND(OPERAND, WORDS), VB_PUSH(push)});
+}
+
+// Odd, so that no multiple of it vanishes.
+static uint32_t operand(const struct vb_job *job) {
+    uint64_t random = job->seed;
+    return (uint32_t)vb_random(&random) | 1;
+}
+
+static void fill(struct vb_job *job) {
+    *(uint32_t *)job->data[OPERAND] = operand(job);
+}
+
+static bool verify(struct vb_job *job, struct vb_error *error) {
+    const uint32_t *found = job->data[WORDS];
+    uint64_t steps = job->test->value[STEPS], earlier = (job->runs - 1) * steps;
+    uint32_t counter = (uint32_t)(earlier + steps) * operand(job);
+    uint32_t sum = (uint32_t)(earlier * steps + steps * (steps - 1) / 2) * operand(job);
+    if (found[0] != counter)
+        return vb_wrong(error, "the counter is %#x, not %#x", found[0], counter);
+    return found[1] == sum ||
+           vb_wrong(error, "the values that came back add up to %#x, not %#x", found[1], sum);
+}
+
+const struct vb_bench vb_atomic_latency = {
+    .name = "atomic/latency",
+    .revision = 1,
+    .summary = "One invocation's chain of atomic adds on a buffer, each waiting for the value of the last.",
+    .check = "The counter, and the sum of the values that came back, must match exactly.",
+    .axes = {{"steps", "atomics", .min = 1, .max = 16 * VB_MIB, .initial = 16 * VB_KIB, .safe = 4096}},
+    .defaults = VB_CHOICES("steps=16Ki"),
+    .work_unit = "step",
+    .work_formula = "steps",
+    .work = work,
+    .plan = plan_latency,
+    .fill = fill,
+    .verify = verify,
+};
