@@ -19,6 +19,7 @@ enum { MAX_SIZES = 64 };
 struct plateau {
     uint64_t first, last;
     struct vb_figure latency;
+    bool noisy_rise; // a slower plateau follows, but within the noise
 };
 
 // The case with the least working set above `floor`. Of several, the longest chase has least overhead.
@@ -49,7 +50,7 @@ static size_t collect(struct vb_finding *finding, struct plateau *sizes) {
 }
 
 static bool is_flat(struct vb_figure a, struct vb_figure b) {
-    return fmax(a.median, b.median) <= FLAT * fmin(a.median, b.median) || !vb_figures_differ(a, b);
+    return fmax(a.median, b.median) <= FLAT * fmin(a.median, b.median);
 }
 
 // A lone size between two plateaus is on the slope from one to the next, or is a fluke.
@@ -63,16 +64,18 @@ static size_t find_levels(const struct plateau *sizes, size_t count, struct plat
             continue;
         struct plateau next = {sizes[start].first, sizes[end - 1].last, sizes[(start + end - 1) / 2].latency};
         struct plateau *before = found ? &levels[found - 1] : NULL;
-        if (!before || (next.latency.median >= NEW_LEVEL * before->latency.median &&
-                        vb_figures_differ(next.latency, before->latency)))
-            levels[found++] = next;
-        else
+        if (before && next.latency.median < NEW_LEVEL * before->latency.median)
             before->last = next.last;
+        else if (before && !vb_figures_differ(next.latency, before->latency))
+            before->noisy_rise = true;
+        else
+            levels[found++] = next;
     }
     return found;
 }
 
-static void say_levels(struct vb_finding *finding, const struct plateau *levels, size_t count) {
+static void say_levels(struct vb_finding *finding, const struct plateau *levels, size_t count,
+                       uint64_t largest) {
     const struct plateau *last = &levels[count - 1];
     vb_finding_say(finding, "A dependent load shows %zu level%s of cache: it takes", count - 1,
                    count > 2 ? "s" : "");
@@ -81,9 +84,14 @@ static void say_levels(struct vb_finding *finding, const struct plateau *levels,
                        vb_show_bytes(level->last).text);
     vb_finding_say(finding, " and %s from %s.", vb_show_figure(last->latency).text,
                    vb_show_bytes(last->first).text);
-    if (last->last < BEYOND_CACHES)
-        vb_finding_say(finding, " The largest working set was %s, so that last may be a cache too.",
-                       vb_show_bytes(last->last).text);
+    bool noisy = false;
+    for (size_t i = 0; i < count; i++)
+        noisy |= levels[i].noisy_rise;
+    if (noisy)
+        vb_finding_say(finding, " A further rise is within the noise.");
+    if (largest < BEYOND_CACHES)
+        vb_finding_say(finding, " The largest working set was %s, so the last level may be a cache too.",
+                       vb_show_bytes(largest).text);
     vb_finding_value(finding, (double)(count - 1), "levels");
 }
 
@@ -92,7 +100,7 @@ void vb_derive_memory(struct vb_result *result) {
     struct plateau sizes[MAX_SIZES], levels[MAX_SIZES];
     size_t count = collect(&finding, sizes), found = find_levels(sizes, count, levels);
     if (found > 1)
-        say_levels(&finding, levels, found);
+        say_levels(&finding, levels, found, sizes[count - 1].last);
     else if (count > 1)
         vb_finding_say(
             &finding,

@@ -36,7 +36,7 @@ static void a_sweep_that_ends_early_may_end_in_a_cache(void **state) {
     SWEEP(0.01, 20, 20, 100);
     make_skip("memory/latency/bytes=536870912,steps=1000", "not enough memory");
     assert_near(finding_value("cache_levels"), 1, 0);
-    assert_contains(finding_text("cache_levels"), "was 32 KiB, so that last may be a cache too");
+    assert_contains(finding_text("cache_levels"), "was 32 KiB, so the last level may be a cache too");
 }
 
 static void a_fluke_or_a_small_rise_is_no_level(void **state) {
@@ -49,6 +49,15 @@ static void a_rise_within_the_noise_is_no_level(void **state) {
     (void)state;
     SWEEP(0.5, 100, 100, 200, 200);
     assert_no_value("cache_levels", "100 ns (+-25%) at 8 KiB, and 200 ns (+-25%) at 64 KiB");
+}
+
+static void noise_does_not_stretch_a_level(void **state) {
+    (void)state;
+    SWEEP(0.5, 10, 10, 20, 20, 400, 400);
+    assert_near(finding_value("cache_levels"), 1, 0);
+    assert_contains(
+        finding_text("cache_levels"),
+        "10.0 ns (+-25%) up to 16 KiB, and 400 ns (+-25%) from 128 KiB. A further rise is within the noise.");
 }
 
 static void the_longest_chase_stands_for_its_size(void **state) {
@@ -75,6 +84,7 @@ int main(void) {
         made_test(a_sweep_that_ends_early_may_end_in_a_cache),
         made_test(a_fluke_or_a_small_rise_is_no_level),
         made_test(a_rise_within_the_noise_is_no_level),
+        made_test(noise_does_not_stretch_a_level),
         made_test(the_longest_chase_stands_for_its_size),
         made_test(absent_skipped_and_damaged_cases_give_no_value),
     };

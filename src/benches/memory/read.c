@@ -26,11 +26,12 @@ static uint64_t block_words(const struct vb_case *config) {
     return config->value[WORKGROUP] * config->value[ITEMS];
 }
 
-// As many loads as still leave a GPU 1024 workgroups. A software driver loads element by element, so it reads
-// doubles faster than floats, and so must this.
+// As many loads as still leave a GPU 1024 workgroups. A software driver runs its subgroups in turn, so one a
+// workgroup reads in order. It loads element by element, and so is faster with wide ones.
 static void tune(const struct vb_case *test, struct vb_plan *plan) {
     bool software = plan->caps.type == VB_SOFTWARE;
-    uint64_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256), items = 2;
+    uint64_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, software ? plan->caps.subgroup_size : 256);
+    uint64_t items = 2;
     while (items < 16 && (software || 1024 * workgroup * 2 * items <= vb_stream_words(test)))
         items *= 2;
     if (!vb_is_power_of_two(vb_plan_tune(plan, ITEMS, items)) ||
