@@ -96,7 +96,7 @@ void vb_finding_say(struct vb_finding *finding, const char *format, ...) {
 }
 
 void vb_finding_value(struct vb_finding *finding, double value, const char *unit) {
-    finding->value = value;
+    finding->value = value == floor(value) ? value : vb_round5(value); // a size stays exact
     VB_COPY(finding->unit, isfinite(value) ? unit : "");
 }
 
@@ -107,7 +107,7 @@ void vb_finding_end(struct vb_finding *finding) {
     if (finding->in_run)
         json_array_append_new(vb_result_value(finding->result, NULL, "findings"),
                               json_pack("{ss so* ss* so sO}", "id", finding->id, "value",
-                                        has_value ? vb_json_number(vb_round5(finding->value)) : NULL, "unit",
+                                        has_value ? vb_json_number(finding->value) : NULL, "unit",
                                         has_value ? finding->unit : NULL, "text",
                                         vb_json_text(vb_text_string(&finding->text)), "cases",
                                         finding->cases));

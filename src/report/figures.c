@@ -31,6 +31,8 @@ struct vb_word vb_show_metric(const struct vb_record *record, const char *name) 
     const char *unit = vb_record_find(record, name ? name : record->primary)->unit;
     if (!strcmp(unit, "ns"))
         return vb_show_time(figure.median);
+    if (figure.median >= 1e6)
+        return vb_show_si(figure.median, "");
     VB_FORMAT(word.text, "%.*g%s", figure.median < 1000 ? 3 : 7, figure.median, strcmp(unit, "%") ? "" : "%");
     return word;
 }

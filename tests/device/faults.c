@@ -171,9 +171,11 @@ static void spoil_timed_commands(const struct vb_case *test) {
     for (spy.fault = NONE; spy.fault <= IDLE; spy.fault++) {
         spy.buffer_count = 0;
         struct vb_trial *trial = vb_trial_prepare(&rig, test, &pace, &error);
-        assert_ok(trial && vb_trial_round(trial, &error), error);
-        assert_false(vb_record_measured(vb_trial_record(trial)));
+        assert_ok(trial, error);
+        // A kernel that measures itself is verified in the first round too.
         bool ok = vb_trial_round(trial, &error);
+        assert_false(vb_record_measured(vb_trial_record(trial)));
+        ok = ok && vb_trial_round(trial, &error);
         if (spy.fault == NONE)
             assert_ok(ok, error);
         else
