@@ -97,7 +97,7 @@ static void say_levels(struct vb_finding *finding, const struct plateau *levels,
 
 void vb_derive_memory(struct vb_result *result) {
     struct vb_finding finding = vb_finding_start(result, "cache_levels");
-    struct plateau sizes[MAX_SIZES], levels[MAX_SIZES];
+    struct plateau sizes[MAX_SIZES] = {0}, levels[MAX_SIZES];
     size_t count = collect(&finding, sizes), found = find_levels(sizes, count, levels);
     if (found > 1)
         say_levels(&finding, levels, found, sizes[count - 1].last);

@@ -12,9 +12,9 @@ enum { VB_CHAIN_INPUT, VB_CHAIN_OUTPUT };
 enum { VB_CHAIN_A, VB_CHAIN_C, VB_CHAIN_STARTS, VB_CHAIN_VALUES = VB_CHAIN_STARTS + 2 * VB_CHAIN_ROWS };
 
 // clang-format off
-#define VB_CHAIN_AXES(usual_steps, most_steps) \
-    {"n", "independent chains", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 4096}, \
-    {"steps", "of each chain", .min = 1, .max = (most_steps), .initial = (usual_steps)}, \
+#define VB_CHAIN_AXES(most_steps) \
+    {"n", "independent chains", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 1024}, \
+    {"steps", "of each chain", .min = 1, .max = (most_steps), .initial = 256}, \
     {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
     {"items", "chains an invocation", .min = 1, .max = 16, .tunable = true}, \
     {"unroll", "steps a turn of the loop", .min = 1, .max = 128, .tunable = true}

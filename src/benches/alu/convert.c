@@ -49,7 +49,7 @@ const struct vb_bench vb_alu_convert = {
         "Conversions from f32 to another type and back. Each is followed by an integer addition, which "
         "is not counted.",
     .check = "No value rounds, and each step adds to it, so every chain must end on the exact bits.",
-    .axes = {{"type", "the other one", VB_CHOICES("f16", "f64", "i32")}, VB_CHAIN_AXES(256, MOST_STEPS)},
+    .axes = {{"type", "the other one", VB_CHOICES("f16", "f64", "i32")}, VB_CHAIN_AXES(MOST_STEPS)},
     .defaults = VB_CHOICES("type=f16,f64,i32,n=4Ki,4Mi"),
     .work_unit = "OP",
     .work_formula = "2 * n * steps",

@@ -79,8 +79,9 @@ const struct vb_bench vb_alu_fma = {
         "f32 and f64 must be within a rounding bound that one missing operation exceeds, and f16 and i32 "
         "exact.",
     .axes = {{"type", "f16 is packed in pairs", VB_CHOICES("f32", "f16", "f64", "i32")},
-             VB_CHAIN_AXES(2048, 2 * HALF_WHOLE)},
-    .defaults = VB_CHOICES("type=f32,f64,n=4Ki,1Mi,16Mi", "type=f16,n=1Ki,8Mi", "type=i32,n=4Ki,4Mi"),
+             VB_CHAIN_AXES(2 * HALF_WHOLE)},
+    .defaults = VB_CHOICES("type=f32,f64,n=4Ki,1Mi,16Mi,steps=2048", "type=f16,n=1Ki,8Mi,steps=2048",
+                           "type=i32,n=4Ki,4Mi,steps=2048"),
     .work_unit = "FLOP",
     .work_formula = "4 * n * steps, and twice that for f16; those of i32 are integer operations",
     .work = work,
