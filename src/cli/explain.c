@@ -98,7 +98,7 @@ int vb_cli_explain(const struct vb_options *options) {
         }
         if (test->bench->work)
             vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s: %.0f %s", vb_case_id(test).text,
-                              vb_case_work(test), test->bench->work_unit);
+                              vb_case_work(test), vb_case_unit(test));
         else
             vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(test).text);
     }

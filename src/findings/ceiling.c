@@ -36,6 +36,7 @@ static const struct {
     {"matmul/naive/*", "alu/fma/type=f32,*", fills_device},
     {"matmul/tiled/*", "alu/fma/type=f32,*", fills_device},
     {"reduce/*", "memory/read/*", same_working_set},
+    {"scaling/sum/*", "memory/read/*", same_working_set},
 };
 
 const struct vb_record *vb_ceiling_case(const struct vb_result *result, const struct vb_record *record) {

@@ -75,6 +75,11 @@ double vb_case_work(const struct vb_case *test) {
     return test->bench->work ? test->bench->work(test) : 0;
 }
 
+const char *vb_case_unit(const struct vb_case *test) {
+    bool integer = vb_id_axis(vb_case_id(test).text, "type").text[0] == 'i';
+    return integer && !strcmp(test->bench->work_unit, "FLOP") ? "OP" : test->bench->work_unit;
+}
+
 static json_t *axes_json(const struct vb_case *test, bool tunable) {
     json_t *object = json_object();
     for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
@@ -98,7 +103,7 @@ bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct
     VB_COPY(record->id, vb_case_id(test).text);
     VB_COPY(record->primary, test->bench->primary ? test->bench->primary : "execute");
     if (record->work > 0)
-        VB_COPY(record->work_unit, test->bench->work_unit);
+        VB_COPY(record->work_unit, vb_case_unit(test));
     return record->details || vb_fail_memory(error);
 }
 

@@ -28,5 +28,8 @@ struct vb_id vb_case_id(const struct vb_case *test);
 bool vb_case_matches(const struct vb_case *test, const char *filter);
 double vb_case_work(const struct vb_case *test);
 
+// The benchmark's, except that the FLOP of an integer type are OP.
+const char *vb_case_unit(const struct vb_case *test);
+
 // Starts a record with all that is known before the case runs. Tunable axes at 0 are left out of "config".
 bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct vb_error *error);

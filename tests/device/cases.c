@@ -44,17 +44,27 @@ bool case_plans(const struct vb_case *test, const struct vb_caps *caps) {
     return vb_plan_build(&plan, test, caps, &error);
 }
 
+static const struct {
+    enum check check;
+    const char *benches[8];
+} exemptions[] = {
+    // Their sizes are in bytes, and their terms are words of 16. families/memory.c drops a whole word.
+    {CHECK_DROPPED_TERM,
+     {"memory/read", "memory/reread", "memory/write", "memory/copy", "memory/triad", "memory/upload",
+      "memory/download"}},
+    // They are memcpy here, whose cost per byte jumps at each cache's size. No compiler sees them.
+    {CHECK_SCALING, {"memory/upload", "memory/download"}},
+    // Old lavapipe ends the chain before it is long enough for that test. See families/subgroup_chains.c.
+    {CHECK_SCALING, {"atomic/latency", "subgroup/latency"}},
+    // Its dispatches cost the same at every size. scaling/spread has the same shader, and is checked.
+    {CHECK_SCALING, {"scaling/serial"}},
+};
+
 bool is_exempt(const struct vb_bench *bench, enum check check) {
-#define EXEMPT(kernel, exempted)                                                                             \
-    if (check == (exempted) && !strcmp(bench->name, kernel))                                                 \
-        return true;
-#include "exempt/alu.h"
-#include "exempt/atomic.h"
-#include "exempt/memory.h"
-#include "exempt/scaling.h"
-#include "exempt/subgroup.h"
-    (void)bench;
-    (void)check;
+    for (size_t i = 0; i < VB_COUNT(exemptions); i++)
+        for (const char *const *name = exemptions[i].benches; *name; name++)
+            if (exemptions[i].check == check && !strcmp(*name, bench->name))
+                return true;
     return false;
 }
 

@@ -15,7 +15,6 @@ bool case_plans(const struct vb_case *test, const struct vb_caps *caps);
 
 // Generic checks that cannot hold for every kernel.
 enum check {
-    CHECK_TAIL,         // the last word of the result is determined, so a change to it is rejected
     CHECK_DROPPED_TERM, // the steps of a case that is smaller by one are rejected
     CHECK_SCALING,      // twice any size costs twice the time
 };

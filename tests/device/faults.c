@@ -57,10 +57,8 @@ static void damage_output(const struct vb_case *test, bool exact) {
     uint64_t tail = end - 1;
     while (tail && after[tail] == before[tail])
         tail--;
-    if (!is_exempt(test->bench, CHECK_TAIL)) {
-        assert_word_matters(&kernel, after, tail, before[tail], "its last word unwritten");
-        assert_word_matters(&kernel, after, tail, after[tail] ^ 0x40000000, "its last word wrong");
-    }
+    assert_word_matters(&kernel, after, tail, before[tail], "its last word unwritten");
+    assert_word_matters(&kernel, after, tail, after[tail] ^ 0x40000000, "its last word wrong");
     assert_word_matters(&kernel, after, end, 0, "a write past the end");
     free(before);
     free(after);

@@ -44,9 +44,10 @@ static struct {
     X(vkQueueSubmit)                                                                                         \
     X(vkWaitForFences)                                                                                       \
     X(vkCmdDispatch)                                                                                         \
-    X(vkCreateShaderModule) X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkAllocateMemory)         \
-        X(vkCreateDevice) X(vkCreatePipelineCache) X(vkGetPhysicalDeviceQueueFamilyProperties)               \
-            X(vkGetDeviceQueue) X(vkCreateCommandPool)
+    X(vkCreateShaderModule)                                                                                  \
+    X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkAllocateMemory) X(vkCreateDevice)               \
+        X(vkCreatePipelineCache) X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetDeviceQueue)             \
+            X(vkCreateCommandPool)
 #define DECLARE(name) static PFN_##name real_##name;
 HOOKS(DECLARE)
 DECLARE(vkGetInstanceProcAddr)

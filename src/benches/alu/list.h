@@ -1,1 +1,0 @@
-#define ALU(X) X(vb_alu_fma) X(vb_alu_dot) X(vb_alu_convert) X(vb_alu_special)

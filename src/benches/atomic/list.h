@@ -1,1 +1,0 @@
-#define ATOMIC(X) X(vb_atomic_race) X(vb_atomic_latency)

@@ -1,1 +1,0 @@
-#define PIPELINE(X) X(vb_pipeline_caches)

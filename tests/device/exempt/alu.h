@@ -1,1 +1,0 @@
-// EXEMPT("family/kernel", CHECK_...), each with its reason.
