@@ -42,6 +42,9 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources})
 vkbench_compile_shaders(shader_sources)
 
+# The device is held against these loops, so a slow build of them would flatter it.
+set_source_files_properties(src/benches/offload/loops.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
+
 add_library(vkbench_core STATIC ${core_sources} ${shader_sources} ${build_info})
 add_dependencies(vkbench_core vkbench_build_info)
 target_include_directories(vkbench_core PUBLIC include src .)

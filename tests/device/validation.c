@@ -1,39 +1,18 @@
 // The validation layer, with its synchronisation checks, finds nothing; and it does find a planted hazard.
+#include "support/validation.h"
 #include "benches/list.h"
 #include "gpu/cache.h"
 #include "running.h"
 #include "support/scratch.h"
 
-#include <dlfcn.h>
-
-#define LAYER_LIBRARY "libVkLayer_khronos_validation.so"
-
-// The layer leaks its own records. It reports any Vulkan object that we leak, so this hides none of ours.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer looks for this name
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void) {
-    return "leak:" LAYER_LIBRARY;
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
 static void open_validated(const struct vb_settings *settings) {
-    static const char layer_settings[] =
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT\n"
-        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        "khronos_validation.report_flags = error,warn\n"
-        "khronos_validation.log_filename = layer.log\n";
-    scratch_write("vk_layer_settings.txt", layer_settings, strlen(layer_settings));
-    setenv("VK_LAYER_SETTINGS_PATH", scratch_folder(), true);
-    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
+    validation_start();
     rig_open(settings);
 }
 
-// Closing comes first, because objects that were not destroyed are reported then. Only the layer makes the
-// log, so reading it also shows that the layer was there.
 static const char *close_validated(void) {
     vb_rig_close(&rig);
-    return scratch_read("layer.log", NULL);
+    return validation_log();
 }
 
 static void measure(const struct vb_case *test) {
@@ -115,7 +94,6 @@ static void a_missing_barrier_is_reported(void **state) {
 }
 
 int main(void) {
-    dlopen(LAYER_LIBRARY, RTLD_LAZY); // a suppression can name only a library that is still loaded
     const struct CMUnitTest tests[] = {
         scratch_test(a_missing_barrier_is_reported),
         scratch_test(every_kernel_is_silent),

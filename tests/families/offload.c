@@ -3,18 +3,7 @@
 #include "base/system.h"
 #include "device/running.h"
 #include "support/scratch.h"
-
-#include <dlfcn.h>
-
-#define LAYER_LIBRARY "libVkLayer_khronos_validation.so"
-
-// The layer leaks its own records. It reports any Vulkan object that we leak, so this hides none of ours.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer looks for this name
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void) {
-    return "leak:" LAYER_LIBRARY;
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#include "support/validation.h"
 
 static const char *const parts[] = {"allocate", "upload", "dispatch", "download", "free"};
 
@@ -95,7 +84,7 @@ static void assert_measured(const char *bench, const char *size, bool staged) {
         assert_near(sum, total, 2e-4 * total); // samples are rounded to five digits
     }
     assert_true(time_of("warm") > 0 && time_of("resident") > 0 && time_of("kernel") > 0);
-    assert_int_equal(time_of("c_loop") > 0, vb_loops_optimised);
+    assert_true(time_of("c_loop") > 0);
 }
 
 // A piece of staging holds 512Ki elements. So three arrays fit in one, fill it, cross it, and take several.
@@ -188,8 +177,6 @@ static void stop_early(const float *a, const float *b, float *c, size_t n, size_
 
 static void a_wrong_loop_is_caught(void **state) {
     (void)state;
-    if (!vb_loops_optimised)
-        skip();
     for (int i = 0; i < 2; i++) {
         struct vb_case test = case_of(i ? "offload/add" : "offload/matmul", "n=33");
         struct vb_bench bench = *test.bench;
@@ -294,8 +281,6 @@ static unsigned rounds_with_loop(struct vb_baseline baseline, struct vb_readings
 static void a_slow_loop_is_timed_sparingly_or_not_at_all(void **state) {
     (void)state;
     struct vb_readings readings;
-    if (!vb_loops_optimised)
-        skip();
     assert_int_equal(rounds_with_loop((struct vb_baseline){vb_loop_add, NULL, 64, 50 * VB_MS}, &readings),
                      12);
     assert_int_equal(rounds_with_loop((struct vb_baseline){vb_loop_add, NULL, 64, 240 * VB_MS}, &readings),
@@ -335,17 +320,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL run_out(VkDevice device, const VkMemoryAll
     return ++calls == faulty_call ? VK_ERROR_OUT_OF_DEVICE_MEMORY : real_allocate(device, info, host, memory);
 }
 
-// Only the layer makes the log, and it reports what was not destroyed when the rig is closed.
 static void every_size_is_right_and_silent_and_leaks_nothing(void **state) {
-    static const char settings[] =
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT\n"
-        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        "khronos_validation.report_flags = error,warn\n"
-        "khronos_validation.log_filename = layer.log\n";
-    scratch_write("vk_layer_settings.txt", settings, strlen(settings));
-    setenv("VK_LAYER_SETTINGS_PATH", scratch_folder(), true);
-    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
+    validation_start();
     open_rig(state);
     assert_all_sizes_measured();
     vkAllocateMemory = run_out;
@@ -356,13 +332,12 @@ static void every_size_is_right_and_silent_and_leaks_nothing(void **state) {
     }
     remove_faults(state);
     vb_rig_close(&rig);
-    assert_string_equal(scratch_read("layer.log", NULL), "");
+    assert_string_equal(validation_log(), "");
 }
 
 #define rig_test(test) cmocka_unit_test_teardown(test, remove_faults)
 
 int main(void) {
-    dlopen(LAYER_LIBRARY, RTLD_LAZY); // a suppression can name only a library that is still loaded
     const struct CMUnitTest tests[] = {
         rig_test(work_matches_values_worked_by_hand),
         rig_test(the_matmul_is_the_tuned_one),

@@ -4,8 +4,8 @@
 #include "gpu/cache.h"
 #include "harness/host.h"
 #include "support/scratch.h"
+#include "support/validation.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -164,9 +164,8 @@ static bool validating;
 static bool run_here(const struct vb_case *test, const struct vb_settings *settings,
                      const struct vb_errand *errand, struct vb_readings *found, struct vb_error *error) {
     bool ok = test->bench->host->in_fresh_process(test, settings, errand, found, error);
-    // Only the layer makes the log, so reading it also shows that the layer was there.
     if (validating)
-        assert_string_equal(scratch_read("layer.log", NULL), "");
+        assert_string_equal(validation_log(), "");
     return ok;
 }
 
@@ -296,27 +295,9 @@ static void the_second_submit_is_verified(void **state) {
     plant.emptied = 0;
 }
 
-#define LAYER_LIBRARY "libVkLayer_khronos_validation.so"
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer looks for this name
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void) {
-    return "leak:" LAYER_LIBRARY; // its own records
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
 static void the_validation_layer_is_silent(void **state) {
     (void)state;
-    static const char settings[] =
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT\n"
-        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-        "khronos_validation.report_flags = error,warn\n"
-        "khronos_validation.log_filename = layer.log\n";
-    scratch_write("vk_layer_settings.txt", settings, strlen(settings));
-    setenv("VK_LAYER_SETTINGS_PATH", scratch_folder(), true);
-    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
-    dlopen(LAYER_LIBRARY, RTLD_LAZY); // a suppression can name only a library that is still loaded
+    validation_start();
     validating = true;
     plant.queues = 2;
     assert_samples("startup/warmed_call", "n=33");

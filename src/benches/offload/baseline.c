@@ -50,11 +50,10 @@ static double sample_loop(const struct vb_baseline *baseline, const struct vb_sa
 
 bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *sampling,
                        struct vb_readings *readings, struct vb_error *error) {
-    char reason[120] = "this build is not optimised";
-    if (baseline->predicted_ns > LIMIT && vb_loops_optimised)
+    if (baseline->predicted_ns > LIMIT) {
+        char reason[120];
         VB_FORMAT(reason, "beyond the time budget of %s a loop: predicted %s", vb_show_time(LIMIT).text,
                   vb_show_time(baseline->predicted_ns).text);
-    if (baseline->predicted_ns > LIMIT || !vb_loops_optimised) {
         vb_read_missing(readings, "c_loop", reason);
         return true;
     }

@@ -1,33 +1,16 @@
-// These are compiled as by -O3 and without sanitizers, whatever the build type. Only GCC lets a file ask for
-// that; Clang vectorises them in every build that optimises at all.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC optimize("O3")
-#endif
-
+// CMakeLists.txt compiles this file with -O3 and without sanitizers, whatever the build type.
 #include "benches/offload/loops.h"
 
-#ifdef __OPTIMIZE__
-const bool vb_loops_optimised = true;
-#else
-const bool vb_loops_optimised = false;
-#endif
-
-#ifdef __GNUC__
-#define UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
-#else
-#define UNSANITIZED
-#endif
-
-UNSANITIZED void vb_loop_add(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
-                             size_t steps) {
+void vb_loop_add(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
+                 size_t steps) {
     (void)n;
     for (size_t i = 0; i < steps; i++)
         c[i] = a[i] + b[i];
 }
 
 // In this order the inner loop walks along rows, and is vectorised without reordering any sum.
-UNSANITIZED void vb_loop_matmul(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
-                                size_t steps) {
+void vb_loop_matmul(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
+                    size_t steps) {
     for (size_t i = 0; i < steps; i++) {
         for (size_t j = 0; j < n; j++)
             c[i * n + j] = 0;

@@ -9,6 +9,3 @@ typedef void vb_loop(const float *restrict a, const float *restrict b, float *re
 
 vb_loop vb_loop_add;    // a step is an element
 vb_loop vb_loop_matmul; // a step is a row of the n x n product
-
-// False in a build that cannot optimise them, where their time would flatter the device.
-extern const bool vb_loops_optimised;
