@@ -17,8 +17,7 @@ static struct vb_figure part(const struct vb_record *record, const char *name) {
 
 static const char *why_missing(const struct vb_record *record, const char *name) {
     const struct vb_metric *metric = vb_record_find(record, name);
-    const char *reason =
-        json_string_value(json_object_get(json_object_get(record->details, "unmeasured"), name));
+    const char *reason = vb_record_unmeasured(record, name);
     if (reason)
         return reason;
     return metric && metric->note[0] ? metric->note : "it was not recorded";

@@ -71,6 +71,15 @@ const struct vb_record *vb_finding_case(struct vb_finding *finding, const char *
     return record;
 }
 
+double vb_record_number(const struct vb_record *record, const char *section, const char *key, double absent) {
+    json_t *value = json_object_get(json_object_get(record->details, section), key);
+    return json_is_number(value) ? json_number_value(value) : absent;
+}
+
+const char *vb_record_unmeasured(const struct vb_record *record, const char *name) {
+    return json_string_value(json_object_get(json_object_get(record->details, "unmeasured"), name));
+}
+
 struct vb_figure vb_finding_figure(struct vb_finding *finding, const struct vb_record *record,
                                    const char *name) {
     if (!record)
@@ -78,8 +87,7 @@ struct vb_figure vb_finding_figure(struct vb_finding *finding, const struct vb_r
     struct vb_figure figure = vb_record_figure(record, name);
     vb_finding_cite(finding, record);
     name = name ? name : record->primary;
-    const char *reason =
-        json_string_value(json_object_get(json_object_get(record->details, "unmeasured"), name));
+    const char *reason = vb_record_unmeasured(record, name);
     if (!figure.rounds && !finding->gap[0])
         VB_FORMAT(finding->gap, "%s has no %s%s%s", record->id, name, reason ? ": " : "",
                   reason ? reason : "");

@@ -32,6 +32,12 @@ void vb_finding_cite(struct vb_finding *finding, const struct vb_record *record)
 struct vb_figure vb_finding_figure(struct vb_finding *finding, const struct vb_record *record,
                                    const char *name);
 
+// A number under one of the case's keys, or `absent`.
+double vb_record_number(const struct vb_record *record, const char *section, const char *key, double absent);
+
+// Why the case lacks a metric. NULL if it does not say.
+const char *vb_record_unmeasured(const struct vb_record *record, const char *name);
+
 // Appends to the text.
 void vb_finding_say(struct vb_finding *finding, const char *format, ...) VB_PRINTF(2, 3);
 

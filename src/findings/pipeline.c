@@ -7,7 +7,7 @@ static const char *const shaders[] = {"tiny", "medium", "large"};
 
 // 0 if it is absent.
 static double observed(const struct vb_record *record, const char *name) {
-    return json_number_value(json_object_get(json_object_get(record->details, "observed"), name));
+    return vb_record_number(record, "observed", name, 0);
 }
 
 // The better of the two caches that outlive a process. Without either, it has no rounds.
@@ -110,8 +110,7 @@ static void derive_shader(struct vb_result *result, const char *shader) {
         vb_finding_say(&finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
         for (size_t i = 0; i < VB_COUNT(ways); i++) {
             struct vb_figure time = vb_record_figure(record, ways[i][0]);
-            const char *reason = json_string_value(
-                json_object_get(json_object_get(record->details, "unmeasured"), ways[i][0]));
+            const char *reason = vb_record_unmeasured(record, ways[i][0]);
             vb_finding_say(&finding, "; %s, %s (%s)", ways[i][1],
                            time.rounds ? vb_show_time(time.median).text : "not measured",
                            time.rounds ? vb_show_change(time, cold).text

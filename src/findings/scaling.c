@@ -23,7 +23,7 @@ static double count_in_flight(struct vb_finding *finding, const struct vb_record
 }
 
 static bool all_were_counted(const struct vb_record *record, double count) {
-    return count >= vb_scaling_detail(record, "config", "launched", INFINITY);
+    return count >= vb_record_number(record, "config", "launched", INFINITY);
 }
 
 static void say_shapes(struct vb_finding *finding, bool with_shared) {
@@ -81,7 +81,7 @@ static void derive_count(struct vb_result *result) {
 
 // Of the size that the ladder's workgroups have; 0 if that was not measured.
 static double ladder_in_flight(struct vb_finding *finding, const struct vb_ladder *ladder) {
-    double size = vb_scaling_detail(ladder->rungs[0].record, "config", "workgroup", 0);
+    double size = vb_record_number(ladder->rungs[0].record, "config", "workgroup", 0);
     const struct vb_record *record =
         vb_finding_case(finding, "scaling/resident/workgroup=%.0f,shared=0", size);
     double count = count_in_flight(finding, record);

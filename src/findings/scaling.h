@@ -20,9 +20,6 @@ struct vb_ladder {
     size_t hurt;   // the first after the best from which all are slower; `count` if there is none
 };
 
-// A number under one of the case's keys, or `absent`.
-double vb_scaling_detail(const struct vb_record *record, const char *section, const char *key, double absent);
-
 // How many workgroups the case really ran on. A small job has fewer than its id allows.
 double vb_scaling_groups(const struct vb_record *record);
 

@@ -5,14 +5,8 @@
 
 #include <string.h>
 
-double vb_scaling_detail(const struct vb_record *record, const char *section, const char *key,
-                         double absent) {
-    json_t *value = json_object_get(json_object_get(record->details, section), key);
-    return json_is_number(value) ? json_number_value(value) : absent;
-}
-
 double vb_scaling_groups(const struct vb_record *record) {
-    return vb_scaling_detail(record, "observed", "workgroups", (double)vb_id_number(record->id, "groups"));
+    return vb_record_number(record, "observed", "workgroups", (double)vb_id_number(record->id, "groups"));
 }
 
 struct vb_word vb_show_workgroups(double count) {

@@ -118,7 +118,7 @@ static void derive_clock(struct vb_result *result) {
         const struct vb_rung *first = ladder.rungs, *last = first + ladder.count - 1;
         if (has_ticks(first) && has_ticks(last))
             say_clock(&finding, &ladder);
-        else if (vb_scaling_detail(first->record, "observed", "clock", -1) == 0)
+        else if (vb_record_number(first->record, "observed", "clock", -1) == 0)
             VB_COPY(finding.gap, "the device lacks shaderDeviceClock and shaderSubgroupClock");
         else
             VB_FORMAT(finding.gap, "the shader clock stood still or ran backwards in %s",
