@@ -63,10 +63,7 @@ static bool copy(struct vb_staging *staging, VkBuffer from, VkBuffer to, VkBuffe
     if (!vb_commands_begin(staging->gpu, &staging->commands, error))
         return false;
     vkCmdCopyBuffer(staging->commands, from, to, 1, &region);
-    VkMemoryBarrier to_host = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
-                               VK_ACCESS_HOST_READ_BIT};
-    vkCmdPipelineBarrier(staging->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                         &to_host, 0, NULL, 0, NULL);
+    vb_commands_to_host(staging->commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
     return vb_commands_end(staging->gpu, staging->commands, error) &&
            vb_gpu_run(staging->gpu, staging->commands, NULL, error);
 }

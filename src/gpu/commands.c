@@ -30,17 +30,24 @@ void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands) {
     *commands = VK_NULL_HANDLE;
 }
 
+static VkAccessFlags writes_of(VkPipelineStageFlags stages) {
+    return (stages & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT ? VK_ACCESS_SHADER_WRITE_BIT : 0U) |
+           (stages & VK_PIPELINE_STAGE_TRANSFER_BIT ? VK_ACCESS_TRANSFER_WRITE_BIT : 0U);
+}
+
 void vb_commands_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages) {
-    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER};
-    if (stages & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) {
-        barrier.srcAccessMask |= VK_ACCESS_SHADER_WRITE_BIT;
-        barrier.dstAccessMask |= VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
-    }
-    if (stages & VK_PIPELINE_STAGE_TRANSFER_BIT) {
-        barrier.srcAccessMask |= VK_ACCESS_TRANSFER_WRITE_BIT;
-        barrier.dstAccessMask |= VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
-    }
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, writes_of(stages), writes_of(stages)};
+    if (stages & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT)
+        barrier.dstAccessMask |= VK_ACCESS_SHADER_READ_BIT;
+    if (stages & VK_PIPELINE_STAGE_TRANSFER_BIT)
+        barrier.dstAccessMask |= VK_ACCESS_TRANSFER_READ_BIT;
     vkCmdPipelineBarrier(commands, stages, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+void vb_commands_to_host(VkCommandBuffer commands, VkPipelineStageFlags stages) {
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, writes_of(stages),
+                               VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT};
+    vkCmdPipelineBarrier(commands, stages, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
 static void execution_barrier(VkCommandBuffer commands) {

@@ -13,6 +13,9 @@ void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands);
 // Orders writes before later reads and writes. `stages` is compute, transfer or both.
 void vb_commands_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages);
 
+// Lets the host use what these stages wrote. A fence alone does not.
+void vb_commands_to_host(VkCommandBuffer commands, VkPipelineStageFlags stages);
+
 // These bracket the commands between them with the device's two timestamps, if it has them.
 void vb_commands_stamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands);
 void vb_commands_stamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands);

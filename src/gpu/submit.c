@@ -34,11 +34,15 @@ static bool give_up(struct vb_gpu *gpu, struct vb_error *error) {
     return false;
 }
 
+static const VkFence *fence_of(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
+    return waiter->fence ? &waiter->fence : &gpu->fence;
+}
+
 static VkResult peek(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
     if (waiter->by == VB_WAIT_MEMORY)
         return *waiter->word ? VK_SUCCESS : VK_NOT_READY;
     if (!has_timeline(waiter))
-        return vkGetFenceStatus(gpu->device, gpu->fence);
+        return vkGetFenceStatus(gpu->device, *fence_of(gpu, waiter));
     uint64_t value = 0;
     VkResult result = vkGetSemaphoreCounterValueKHR(gpu->device, waiter->timeline, &value);
     return result == VK_SUCCESS && value < waiter->signals ? VK_NOT_READY : result;
@@ -56,7 +60,7 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
     for (int i = 0; i < WAIT_LIMIT / VB_SECOND && result == VK_TIMEOUT; i++)
         result = has_timeline(waiter)
                      ? vkWaitSemaphoresKHR(gpu->device, &wait, (uint64_t)VB_SECOND)
-                     : vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)VB_SECOND);
+                     : vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, (uint64_t)VB_SECOND);
     if (result == VK_TIMEOUT)
         vb_error_set(error, VB_ERR_LOST, "the device hung: a submit did not finish in %.0f s",
                      WAIT_LIMIT / VB_SECOND);
@@ -118,10 +122,14 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
 
 // Leaves the queue idle. A wait on a lost device may report success, so this asks once more.
 static bool confirm(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_error *error) {
-    if (waiter->by != VB_WAIT_MEMORY)
-        return vb_gpu_check(gpu, peek(gpu, waiter), peek_name(waiter), error);
-    return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) && drain(gpu, error) &&
-           VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
+    if (waiter->by == VB_WAIT_MEMORY)
+        return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) && drain(gpu, error) &&
+               VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
+    VkResult result = peek(gpu, waiter);
+    if (result == VK_NOT_READY && has_timeline(waiter))
+        return vb_fail(error, VB_ERR_DRIVER,
+                       "the driver failed: a wait ended before its semaphore was signalled");
+    return vb_gpu_check(gpu, result, peek_name(waiter), error);
 }
 
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
@@ -145,4 +153,11 @@ bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_t
                 struct vb_error *error) {
     struct vb_waiter waiter = {gpu->poll ? VB_WAIT_POLL : VB_WAIT_BLOCK};
     return vb_gpu_launch(gpu, &waiter, VK_NULL_HANDLE, commands, times, error);
+}
+
+bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error) {
+    struct vb_waiter waiter = {gpu->poll ? VB_WAIT_POLL : VB_WAIT_BLOCK, .fence = fence};
+    double woke;
+    return await(gpu, &waiter, vb_now(), &woke, error) &&
+           VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &fence);
 }

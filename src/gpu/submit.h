@@ -23,6 +23,7 @@ enum vb_wait {
 struct vb_waiter {
     enum vb_wait by;
     bool times_cpu;
+    VkFence fence; // only vb_gpu_wait sets it; otherwise the fence is the device's own
     VkSemaphore timeline;
     uint64_t signals;
     volatile uint32_t *word; // mapped and coherent; the caller sets it. It is cleared before each submit
@@ -39,3 +40,6 @@ bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_t
 // The same, waiting in a given way. `ahead`, if not null, is submitted just before and is not timed.
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
                    VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error);
+
+// Waits as vb_gpu_run does for a fence that the caller submitted, and resets it.
+bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error);

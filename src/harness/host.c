@@ -77,6 +77,20 @@ static bool store(struct vb_record *record, const struct vb_reading *reading, co
     return metric && vb_metric_add_round(metric, samples, count);
 }
 
+// Moves a metric that earlier rounds lacked back to `place`. Returns the place of the next reading's.
+static size_t put_in_order(struct vb_record *record, const char *name, size_t place) {
+    const struct vb_metric *found = vb_record_find(record, name);
+    if (!found)
+        return place;
+    size_t at = (size_t)(found - record->metrics);
+    if (found->round_count > 1 || at < place)
+        return VB_MAX(at + 1, place);
+    struct vb_metric moved = *found;
+    memmove(&record->metrics[place + 1], &record->metrics[place], (at - place) * sizeof moved);
+    record->metrics[place] = moved;
+    return place + 1;
+}
+
 static size_t middle(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         size_t below = 0;
@@ -118,10 +132,13 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
         primary[i] = vb_readings_find(&taken[i], record->primary)->value;
     }
     const struct vb_readings *kept = &taken[middle(primary, count)];
+    size_t place = 0;
     for (const struct vb_reading *reading = kept->list; reading < kept->list + kept->count; reading++) {
         bool whole = !strcmp(reading->name, record->primary);
         if (!store(record, reading, whole ? primary : &reading->value, whole ? count : 1))
             return vb_fail_memory(error);
+        if (reading->kind != VB_READING_FACT)
+            place = put_in_order(record, reading->name, place);
     }
     return true;
 }

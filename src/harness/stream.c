@@ -1,13 +1,11 @@
 #include "harness/stream.h"
 
 #include "gpu/commands.h"
+#include "gpu/submit.h"
 
 #include <string.h>
 
 #define STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
-
-// Far beyond what any piece takes.
-#define WAIT_LIMIT (40 * VB_SECOND)
 
 static VkCommandBuffer *commands_of(struct vb_stream *stream) {
     return &stream->halves[stream->current].commands;
@@ -28,11 +26,7 @@ static bool begin(struct vb_stream *stream, struct vb_error *error) {
 }
 
 static bool end(struct vb_stream *stream, struct vb_error *error) {
-    VkMemoryBarrier to_host = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
-                               VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-                               VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT};
-    vkCmdPipelineBarrier(*commands_of(stream), STAGES, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0,
-                         NULL);
+    vb_commands_to_host(*commands_of(stream), STAGES);
     VkMappedMemoryRange range = range_of(stream, stream->current);
     bool staged = stream->used > 0;
     stream->recording = false;
@@ -43,16 +37,10 @@ static bool end(struct vb_stream *stream, struct vb_error *error) {
 }
 
 static bool await(struct vb_stream *stream, struct vb_error *error) {
-    struct vb_gpu *gpu = stream->gpu;
     if (!stream->in_flight)
         return true;
     stream->in_flight = false;
-    if (VB_GPU(gpu, error, vkWaitForFences, gpu->device, 1, &stream->fence, VK_TRUE, (uint64_t)WAIT_LIMIT))
-        return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &stream->fence);
-    // The piece may still be pending, and cannot be cancelled.
-    gpu->lost = true;
-    error->code = VB_ERR_LOST;
-    return false;
+    return vb_gpu_wait(stream->gpu, stream->fence, error);
 }
 
 // Hands over the download in a half that the device is done with.

@@ -2,7 +2,9 @@
 // replacing volk's pointers. tests/layer has the delays.
 #include "device/running.h"
 
+#include "harness/host.h"
 #include "support/program.h"
+#include "support/validation.h"
 
 static struct {
     PFN_vkCmdDispatch dispatch;
@@ -271,19 +273,60 @@ static void a_polling_thread_spends_its_whole_wait(void **state) {
     fail_msg("%s", "the CPU time of polling is never near its wall time");
 }
 
+static bool sample_with_late_part(struct vb_host_job *job, struct vb_readings *readings,
+                                  struct vb_error *error) {
+    (void)error;
+    int *rounds = job->state;
+    vb_read_time(readings, "launch", 4);
+    vb_read_time(readings, "submit", 1);
+    if ((*rounds)++)
+        vb_read_time(readings, "queued", 2);
+    else
+        vb_read_missing(readings, "queued", "too short");
+    vb_read_time(readings, "wake", 3);
+    return true;
+}
+
+static void a_part_that_the_first_round_lacks_keeps_its_place(void **state) {
+    (void)state;
+    struct vb_case test = case_of("dispatch/split", "by=poll");
+    struct vb_bench bench = *test.bench;
+    bench.host =
+        &(struct vb_host_bench){.state_size = sizeof(int), .costly = true, .sample = sample_with_late_part};
+    test.bench = &bench;
+    struct vb_host_trial host;
+    struct vb_record record = {0};
+    struct vb_error error;
+    double round_ns;
+    assert_ok(vb_host_trial_prepare(&host, &rig, &test, &record, &round_ns, &error), error);
+    for (int round = 0; round < 3; round++)
+        assert_ok(vb_host_trial_round(&host, round == 2, &record, &error), error);
+    const char *const order[] = {"launch", "submit", "queued", "wake"};
+    assert_int_equal(record.metric_count, VB_COUNT(order));
+    for (size_t i = 0; i < VB_COUNT(order); i++)
+        assert_string_equal(record.metrics[i].name, order[i]);
+    assert_near(vb_record_figure(&record, "queued").median, 2, 0);
+    vb_host_trial_destroy(&host);
+    vb_record_free(&record);
+}
+
+// The host may rely on a kernel's store only after a barrier to the host.
+static void only_a_wait_on_memory_has_a_barrier(void **state) {
+    (void)state;
+    measure("dispatch/wait", "by=memory");
+    assert_int_equal(current.barriers, 1);
+    measure("dispatch/wait", "by=poll");
+    assert_int_equal(current.barriers, 0);
+}
+
 static void every_case_is_silent_under_validation_and_answers_the_question(void **state) {
     (void)state;
-    static const char settings[] =
-        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
-        "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT\n"
-        "khronos_validation.report_flags = error,warn\n"
-        "khronos_validation.log_filename = layer.log\n";
-    scratch_write("vk_layer_settings.txt", settings, strlen(settings));
+    validation_start();
     // The layer leaks its own records.
-    json_t *result = outcome_json(program_run((struct launch){
-        .args = WORDS("--filter", "dispatch", "--once", "--out", "-"),
-        .env = WORDS("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "LSAN_OPTIONS=detect_leaks=0")}));
-    assert_string_equal(scratch_read("layer.log", NULL), "");
+    json_t *result = outcome_json(
+        program_run((struct launch){.args = WORDS("--filter", "dispatch", "--once", "--out", "-"),
+                                    .env = WORDS("LSAN_OPTIONS=detect_leaks=0")}));
+    assert_string_equal(validation_log(), "");
     json_t *cases = json_at(result, "cases"), *findings = json_at(result, "findings");
     assert_int_equal(json_array_size(cases), 24);
     for (size_t i = 0; i < json_array_size(cases); i++)
@@ -311,6 +354,8 @@ int main(void) {
         spied_test(what_the_clocks_cannot_give_is_missing_with_its_reason),
         spied_test(semaphore_waits_need_the_feature),
         spied_test(a_polling_thread_spends_its_whole_wait),
+        spied_test(a_part_that_the_first_round_lacks_keeps_its_place),
+        spied_test(only_a_wait_on_memory_has_a_barrier),
         scratch_test(every_case_is_silent_under_validation_and_answers_the_question),
     };
     return cmocka_run_group_tests(tests, install_spies, rig_teardown);

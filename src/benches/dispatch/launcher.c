@@ -60,6 +60,9 @@ static bool record(struct vb_launcher *launcher, bool counting, struct vb_error 
     }
     if (recipe->stamped)
         vb_commands_stamp_end(gpu, commands);
+    // Without this, the store may stay in the device's cache.
+    if (launcher->waiter.word)
+        vb_commands_to_host(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
     return vb_commands_end(gpu, commands, error);
 }
 

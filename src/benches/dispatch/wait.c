@@ -40,7 +40,7 @@ const struct vb_bench vb_dispatch_wait = {
     .axes =
         {{"by",
           "block on the fence or poll it; block on a timeline semaphore or poll its counter; or poll mapped "
-          "memory that the kernel writes",
+          "memory that the kernel writes, which takes a barrier to the host",
           VB_CHOICES([VB_WAIT_BLOCK] = "block", [VB_WAIT_POLL] = "poll", [VB_WAIT_TIMELINE] = "timeline",
                      [VB_WAIT_COUNTER] = "counter", [VB_WAIT_MEMORY] = "memory"),
           .contrast = true}},
