@@ -40,14 +40,16 @@ static struct {
 
 #define OTHER_QUEUE_HANDLE ((VkQueue)(void *)&plant)
 
-#define HOOKS(X)                                                                                             \
-    X(vkQueueSubmit)                                                                                         \
-    X(vkWaitForFences)                                                                                       \
-    X(vkCmdDispatch)                                                                                         \
-    X(vkCreateShaderModule)                                                                                  \
-    X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkAllocateMemory) X(vkCreateDevice)               \
-        X(vkCreatePipelineCache) X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetDeviceQueue)             \
-            X(vkCreateCommandPool)
+// clang-format off
+#define HOOKS(X) \
+    X(vkQueueSubmit) \
+    X(vkWaitForFences) \
+    X(vkCmdDispatch) \
+    X(vkCreateShaderModule) \
+    X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkAllocateMemory) X(vkCreateDevice) \
+    X(vkCreatePipelineCache) X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetDeviceQueue) \
+    X(vkCreateCommandPool)
+// clang-format on
 #define DECLARE(name) static PFN_##name real_##name;
 HOOKS(DECLARE)
 DECLARE(vkGetInstanceProcAddr)
