@@ -23,6 +23,11 @@ void vb_text_add(struct vb_text *text, const char *format, ...) VB_PRINTF(2, 3);
 const char *vb_text_string(const struct vb_text *text);
 void vb_text_free(struct vb_text *text);
 
+struct vb_strings {
+    const char **list;
+    size_t count;
+};
+
 // Returned by value, so that `vb_show_time(t).text` can be an argument of printf.
 struct vb_word {
     char text[40];

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/system.h"
+#include "result/json.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -45,6 +46,48 @@ int vb_cli_print(struct vb_page *page, FILE *stream) {
         vb_error_set(&error, VB_ERR_FILE, "cannot write the output: %s", strerror(errno));
     vb_text_free(&page->text);
     return error.code ? vb_cli_fail(&error) : VKBENCH_EXIT_OK;
+}
+
+static bool to_file(const struct vb_options *options) {
+    return options->out && strcmp(options->out, "-") && strcmp(options->out, "/dev/stdout");
+}
+
+struct vb_page vb_cli_output(const struct vb_options *options) {
+    return to_file(options) ? (struct vb_page){0} : vb_cli_page(stdout);
+}
+
+bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error) {
+    if (!to_file(options))
+        return true;
+    struct vb_result result = {0};
+    bool is_result =
+        vb_path_kind(options->out) == VB_PATH_FILE && vb_result_load(&result, options->out, error);
+    vb_result_free(&result);
+    if (is_result)
+        return vb_fail(error, VB_ERR_FILE, "%s holds a result, and --out would replace it", options->out);
+    return vb_file_check_writable(options->out, error);
+}
+
+int vb_cli_deliver(const struct vb_options *options, struct vb_page *page) {
+    if (!to_file(options) || page->text.failed)
+        return vb_cli_print(page, stdout);
+    struct vb_error error;
+    bool written = vb_file_replace(options->out, vb_text_string(&page->text), page->text.length, &error);
+    vb_text_free(&page->text);
+    return written ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
+}
+
+void vb_cli_notes(struct vb_text *lines) {
+    struct vb_page page = {0};
+    for (const char *line = vb_text_string(lines); *line; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        vb_page_add(&page, VB_PLAIN, "vkbench: %.*s", length, line);
+        vb_page_newline(&page);
+        line += length;
+    }
+    fputs(vb_text_string(&page.text), stderr);
+    vb_text_free(&page.text);
+    vb_text_free(lines);
 }
 
 struct vb_link vb_cli_link(const struct vb_options *options) {

@@ -11,6 +11,9 @@ int vb_cli_list(const struct vb_options *options);
 int vb_cli_devices(const struct vb_options *options);
 int vb_cli_explain(const struct vb_options *options);
 int vb_cli_show(const struct vb_options *options);
+int vb_cli_compare(const struct vb_options *options);
+int vb_cli_ab(const struct vb_options *options);
+int vb_cli_report(const struct vb_options *options);
 
 // Prints the error, and returns the status that it calls for.
 int vb_cli_fail(const struct vb_error *error);
@@ -20,6 +23,16 @@ struct vb_page vb_cli_page(FILE *stream);
 
 // Writes the page and empties it.
 int vb_cli_print(struct vb_page *page, FILE *stream);
+
+// The same to the file of --out, or to standard output if there is none. vb_cli_output gives its empty page.
+struct vb_page vb_cli_output(const struct vb_options *options);
+int vb_cli_deliver(const struct vb_options *options, struct vb_page *page);
+
+// Fails if that file cannot be written, or is a result, which it would replace.
+bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error);
+
+// Prints each line as a message, and empties the text.
+void vb_cli_notes(struct vb_text *lines);
 
 // A link to a worker of the kind that the options ask for.
 struct vb_link vb_cli_link(const struct vb_options *options);

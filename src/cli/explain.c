@@ -81,7 +81,7 @@ static bool add_device_part(struct vb_page *page, const struct vb_options *optio
 }
 
 int vb_cli_explain(const struct vb_options *options) {
-    const char *filter = options->operand;
+    const char *filter = options->operands.list[0];
     struct vb_selection selection = {.filters = {&filter, 1}, .sets = options->selection.sets};
     struct vb_cases cases;
     struct vb_error error;

@@ -1,28 +1,40 @@
 #include "cli/options.h"
 
 #include "base/match.h"
+#include "compare/comparison.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { FLAG, VALUE, LIST };
+enum kind { FLAG, VALUE, MAYBE_EMPTY, LIST };
 enum {
     RUN = 1 << VB_CMD_RUN,
     DEVICES = 1 << VB_CMD_DEVICES,
     EXPLAIN = 1 << VB_CMD_EXPLAIN,
     SHOW = 1 << VB_CMD_SHOW,
+    COMPARE = 1 << VB_CMD_COMPARE,
+    AB = 1 << VB_CMD_AB,
+    REPORT = 1 << VB_CMD_REPORT,
     ANY = 0xff
 };
 
 static const struct command {
     const char *name, *operand, *help;
+    size_t most; // operands
 } commands[] = {
     [VB_CMD_RUN] = {"vkbench", NULL, NULL},
     [VB_CMD_DEVICES] = {"devices", NULL, "List the Vulkan devices."},
     [VB_CMD_EXPLAIN] = {"explain", "CASE",
-                        "Say what a case, kernel or family measures, and how it is checked."},
-    [VB_CMD_SHOW] = {"show", "FILE", "Print the tables of a saved result; - is standard input."},
+                        "Say what a case, kernel or family measures, and how it is checked.", 1},
+    [VB_CMD_SHOW] = {"show", "FILE", "Print a saved result; - is standard input.", 1},
+    [VB_CMD_COMPARE] =
+        {"compare", "OLD [NEW]",
+         "Judge each case of two saved runs; or, given one folder, of the two newest runs of each device.",
+         2},
+    [VB_CMD_AB] = {"ab", NULL, "Judge two live sides, interleaved. This is the tool for a noisy machine."},
+    [VB_CMD_REPORT] = {"report", "PATH...",
+                       "Make one page of result files and folders: --out X.html or X.md.", SIZE_MAX},
 };
 
 #define AT(member) offsetof(struct vb_options, member)
@@ -34,28 +46,37 @@ static const struct option {
     unsigned commands;
     const char *help;
 } table[] = {
-    {"--all", NULL, AT(all), FLAG, RUN, "Run every default case."},
-    {"--filter", "PATTERN", AT(selection.filters), LIST, RUN | SHOW,
+    {"--all", NULL, AT(all), FLAG, RUN | AB, "Run every default case."},
+    {"--filter", "PATTERN", AT(selection.filters), LIST, RUN | SHOW | COMPARE | AB,
      "Only the cases whose id matches, such as 'matmul/*'. * also matches /. Repeatable."},
-    {"--set", "AXIS=V[,V...]", AT(selection.sets), LIST, RUN | EXPLAIN,
+    {"--set", "AXIS=V[,V...]", AT(selection.sets), LIST, RUN | EXPLAIN | AB,
      "Override an axis, such as n=1024,16Mi or type=f16. Repeatable."},
-    {"--quick", NULL, AT(selection.quick), FLAG, RUN,
+    {"--quick", NULL, AT(selection.quick), FLAG, RUN | AB,
      "The smallest case of each kernel and type, in 3 rounds."},
     {"--list", NULL, AT(list), FLAG, RUN, "Print the ids of the selected cases, and run nothing."},
-    {"--device", "N|NAME|UUID", AT(device), VALUE, RUN | EXPLAIN,
-     "By index, part of its name or driver, or UUID. Default: discrete, then integrated, then software."},
-    {"--queue-family", "N", AT(queue_family), VALUE, RUN | EXPLAIN,
+    {"--device", "N|NAME|UUID", AT(device), VALUE, RUN | EXPLAIN | AB,
+     "By index, part of its name or driver, or UUID; all runs each in turn. Default: discrete, then "
+     "integrated, then software."},
+    {"--queue-family", "N", AT(queue_family), VALUE, RUN | EXPLAIN | AB,
      "Default: a compute-only family if there is one."},
-    {"--out", "FILE|DIR|-", AT(out), VALUE, RUN,
-     "A new file, a folder, or - for JSON on standard output. Default: results/."},
+    {"--out", "FILE|DIR|-", AT(out), VALUE, RUN | SHOW | COMPARE | AB | REPORT,
+     "A new file, a folder, or - for JSON on standard output. Default: results/. For a command, the file to "
+     "write."},
     {"--pipeline-cache", "FILE", AT(pipeline_cache), VALUE, RUN,
      "Keep compiled pipelines between runs, and skip the cold compiles."},
-    {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN, "Evict the GPU's data caches before each body."},
-    {"--seed", "N", AT(seed), VALUE, RUN, "Of the inputs and the order of sampling. Default: 1."},
+    {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN | AB, "Evict the GPU's data caches before each body."},
+    {"--seed", "N", AT(seed), VALUE, RUN | AB, "Of the inputs and the order of sampling. Default: 1."},
     {"--once", NULL, AT(once), FLAG, RUN, "For profilers: check each case, and time a single body."},
     {"--in-process", NULL, AT(in_process), FLAG, RUN | DEVICES | EXPLAIN,
      "For debuggers: no worker process, and so no recovery from a crash."},
-    {"--format", "table", AT(format), VALUE, SHOW, "How show prints."},
+    {"--format", "FORMAT", AT(format), VALUE, SHOW | COMPARE | AB,
+     "For show: table, csv, markdown or gbench. For compare and ab: table, markdown or json."},
+    {"--threshold", "PERCENT", AT(threshold), VALUE, COMPARE | AB,
+     "The smallest change that counts. Default: 3%."},
+    {"--a", "'VAR=value ...'", AT(side[0]), MAYBE_EMPTY, AB, "The environment of side A, beyond ours."},
+    {"--b", "'VAR=value ...'", AT(side[1]), MAYBE_EMPTY, AB, "The same for side B."},
+    {"--a-device", "DEVICE", AT(side_device[0]), VALUE, AB, "The device of side A, as for --device."},
+    {"--b-device", "DEVICE", AT(side_device[1]), VALUE, AB, "The same for side B."},
     {"--help", NULL, AT(help), FLAG, ANY, "Print this."},
     {"--version", NULL, AT(version), FLAG, ANY, "Print the version."},
 };
@@ -87,6 +108,15 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
                    what, word, is_option ? option.best : command.best);
 }
 
+static bool append(struct vb_strings *strings, const char *value, struct vb_error *error) {
+    const char **grown = vb_grow(strings->list, strings->count, sizeof *grown);
+    if (!grown)
+        return vb_fail_memory(error);
+    strings->list = grown;
+    grown[strings->count++] = value;
+    return true;
+}
+
 static bool take_word(struct vb_options *options, const char *word, struct vb_error *error) {
     if (options->command == VB_CMD_RUN) {
         for (enum vb_command i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
@@ -94,11 +124,10 @@ static bool take_word(struct vb_options *options, const char *word, struct vb_er
                 options->command = i;
         return options->command != VB_CMD_RUN || fail_unknown("command", word, error);
     }
-    if (options->operand || !commands[options->command].operand)
+    if (options->operands.count == commands[options->command].most)
         return vb_fail(error, VB_ERR_USAGE, "%s does not expect \"%.200s\"", commands[options->command].name,
                        word);
-    options->operand = word;
-    return true;
+    return append(&options->operands, word, error);
 }
 
 static bool store(struct vb_options *options, const struct option *option, const char *value,
@@ -108,19 +137,13 @@ static bool store(struct vb_options *options, const struct option *option, const
         *(bool *)field = true;
         return !value || vb_fail(error, VB_ERR_USAGE, "%s takes no value", option->name);
     }
-    if (!value || !value[0])
+    if (!value || (!value[0] && option->kind != MAYBE_EMPTY))
         return vb_fail(error, VB_ERR_USAGE, "%s needs a value: %s", option->name, option->value);
-    if (option->kind == VALUE) {
+    if (option->kind != LIST) {
         *(const char **)field = value;
         return true;
     }
-    struct vb_strings *strings = field;
-    const char **grown = vb_grow(strings->list, strings->count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(error);
-    strings->list = grown;
-    grown[strings->count++] = value;
-    return true;
+    return append(field, value, error);
 }
 
 static const struct option *find_option(const char *word) {
@@ -140,7 +163,7 @@ static bool check_command(const struct vb_options *options, const bool *given, s
         if (given[i] && !(table[i].commands & 1U << options->command))
             return vb_fail(error, VB_ERR_USAGE, "%s does not apply to %s", table[i].name,
                            options->command == VB_CMD_RUN ? "a run" : command->name);
-    if (command->operand && !options->operand)
+    if (command->operand && !options->operands.count)
         return vb_fail(error, VB_ERR_USAGE, "usage: vkbench %s %s", command->name, command->operand);
     return true;
 }
@@ -173,6 +196,7 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
 }
 
 void vb_options_free(struct vb_options *options) {
+    free(options->operands.list);
     free(options->selection.filters.list);
     free(options->selection.sets.list);
 }
@@ -208,6 +232,41 @@ bool vb_options_settings(const struct vb_options *options, struct vb_settings *s
                      sizeof settings->pipeline_cache, error);
 }
 
+bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
+                       struct vb_error *error) {
+    struct vb_nearest nearest = {.typed = options->format};
+    for (*index = 0; formats[*index]; ++*index) {
+        if (!options->format || !strcmp(options->format, formats[*index]))
+            return true;
+        vb_nearest_offer(&nearest, formats[*index]);
+    }
+    vb_error_set(error, VB_ERR_USAGE,
+                 "unknown format \"%.200s\"; did you mean \"%s\"? The formats are:", options->format,
+                 nearest.best);
+    for (size_t i = 0; formats[i]; i++)
+        vb_error_set(error, VB_ERR_USAGE, "%s %s", error->message, formats[i]);
+    return false;
+}
+
+bool vb_options_threshold(const struct vb_options *options, double *threshold, struct vb_error *error) {
+    const char *text = options->threshold;
+    *threshold = VB_DEFAULT_THRESHOLD;
+    if (!text)
+        return true;
+    char *end;
+    double percent = strtod(text, &end);
+    bool marked = !strcmp(end + strspn(end, " "), "%");
+    if (end == text || (*end && !marked) || !(percent >= 0 && percent <= 1e6))
+        return vb_fail(error, VB_ERR_USAGE,
+                       "--threshold takes a percentage, such as 5 or 2.5%%, not \"%.200s\"", text);
+    if (!marked && percent > 0 && percent < 1)
+        return vb_fail(error, VB_ERR_USAGE,
+                       "--threshold %g could be a fraction or a percentage: write %g%% or %g%%", percent,
+                       100 * percent, percent);
+    *threshold = percent / 100;
+    return true;
+}
+
 static void add_entry(struct vb_page *page, const char *name, const char *value, const char *help) {
     char label[64];
     VB_FORMAT(label, "  %s %s", name, value ? value : "");
@@ -225,6 +284,6 @@ void vb_options_help(struct vb_page *page) {
     for (size_t i = 0; i < VB_COUNT(table); i++)
         add_entry(page, table[i].name, table[i].value, table[i].help);
     vb_text_add(&page->text,
-                "\nExit status: 0 fine, skips included; 1 a case was wrong or failed; 2 bad usage, a bad "
-                "file or\nnothing matched; 3 no usable device.\n");
+                "\nExit status: 0 fine, skips included; 1 a case was wrong or failed, or a comparison found "
+                "a\nregression; 2 bad usage, a bad file or nothing matched; 3 no usable device.\n");
 }

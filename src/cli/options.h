@@ -5,14 +5,24 @@
 #include "report/terminal.h"
 #include "runner/select.h"
 
-enum vb_command { VB_CMD_RUN, VB_CMD_DEVICES, VB_CMD_EXPLAIN, VB_CMD_SHOW, VB_CMD_COUNT };
+enum vb_command {
+    VB_CMD_RUN,
+    VB_CMD_DEVICES,
+    VB_CMD_EXPLAIN,
+    VB_CMD_SHOW,
+    VB_CMD_COMPARE,
+    VB_CMD_AB,
+    VB_CMD_REPORT,
+    VB_CMD_COUNT
+};
 
 struct vb_options {
     enum vb_command command;
-    const char *operand;
+    struct vb_strings operands;
     struct vb_selection selection;
     bool all, list, once, in_process, cold_cache, help, version;
     const char *device, *queue_family, *out, *pipeline_cache, *seed, *format;
+    const char *threshold, *side[2], *side_device[2];
 };
 
 // Free the options even if this fails.
@@ -21,5 +31,12 @@ void vb_options_free(struct vb_options *options);
 
 bool vb_options_settings(const struct vb_options *options, struct vb_settings *settings,
                          struct vb_error *error);
+
+// The index of --format among `formats`, which end in NULL; 0 if it was not given.
+bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
+                       struct vb_error *error);
+
+// As a fraction.
+bool vb_options_threshold(const struct vb_options *options, double *threshold, struct vb_error *error);
 
 void vb_options_help(struct vb_page *page);

@@ -7,15 +7,6 @@
 
 #include <string.h>
 
-static void print_notes(struct vb_text *notes) {
-    for (const char *line = vb_text_string(notes); *line; line += strspn(line, "\n")) {
-        int length = (int)strcspn(line, "\n");
-        fprintf(stderr, "vkbench: %.*s\n", length, line);
-        line += length;
-    }
-    vb_text_free(notes);
-}
-
 static int print_json(const struct vb_result *result) {
     struct vb_page page = {0};
     struct vb_error error;
@@ -36,7 +27,7 @@ static int measure(struct vb_run *run, const struct vb_cases *cases, char *path)
     struct vb_page page = vb_cli_page(stream);
     vb_report_banner(&page, &run->result);
     vb_cli_print(&page, stream);
-    print_notes(&run->notes);
+    vb_cli_notes(&run->notes);
 
     struct vb_progress_view view = {0};
     struct vb_error stopped, unsaved;
@@ -49,7 +40,7 @@ static int measure(struct vb_run *run, const struct vb_cases *cases, char *path)
     bool rescued = path && !saved && rescue(&run->result, path);
     vb_progress_clear(&view);
     int status = path ? VKBENCH_EXIT_OK : print_json(&run->result);
-    print_notes(&run->notes);
+    vb_cli_notes(&run->notes);
 
     vb_report_tables(&page, &run->result);
     vb_report_summary(&page, &run->result);

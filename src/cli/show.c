@@ -50,7 +50,7 @@ int vb_cli_show(const struct vb_options *options) {
     struct vb_result result = {0};
     struct vb_error error;
     const struct vb_strings *filters = &options->selection.filters;
-    const char *path = strcmp(options->operand, "-") ? options->operand : "/dev/stdin";
+    const char *path = strcmp(options->operands.list[0], "-") ? options->operands.list[0] : "/dev/stdin";
     bool ok =
         !options->format || !strcmp(options->format, "table") ||
         vb_fail(&error, VB_ERR_USAGE, "unknown format \"%.200s\"; did you mean \"table\"?", options->format);

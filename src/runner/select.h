@@ -3,11 +3,6 @@
 
 #include "runner/assign.h"
 
-struct vb_strings {
-    const char **list;
-    size_t count;
-};
-
 struct vb_selection {
     struct vb_strings filters; // none selects everything
     struct vb_strings sets;

@@ -19,7 +19,7 @@ static const char *const layers[][2] = {
     {"gpu", "base result plan shaders"},
     {"harness", "base result plan shaders gpu"},
     {"benches", "base result plan shaders gpu harness"},
-    {"runner", "base result findings plan shaders gpu harness benches"},
+    {"runner", "base result findings compare plan shaders gpu harness benches"},
     {"api", "base result findings compare report plan shaders gpu harness benches runner vkbench"},
     {"cli", "base result findings compare report plan benches runner api vkbench"},
 };

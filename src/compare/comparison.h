@@ -1,0 +1,43 @@
+// Verdicts on the cases of two sides: two stored runs, or the live sides of `ab`.
+#pragma once
+
+#include "base/text.h"
+#include "result/result.h"
+
+enum vb_verdict { VB_SLOWER, VB_FASTER, VB_SAME, VB_INCONCLUSIVE, VB_INCOMPARABLE, VB_VERDICT_COUNT };
+
+extern const char *const vb_verdict_names[VB_VERDICT_COUNT];
+
+// The chance of a false alarm in a whole comparison, which its cases share.
+#define VB_ALPHA 0.05
+#define VB_DEFAULT_THRESHOLD 0.03
+
+struct vb_judgement {
+    char id[VB_ID_SIZE];
+    enum vb_verdict verdict;
+    bool regression;       // it is slower, or it was measured and is now wrong or failed
+    double old_ns, new_ns; // of the primary metric; 0 where a side has no figure
+    double ratio;          // new time over old; 0 if there is none
+    double low, high;      // its interval; 0 if there is none
+    char reason[480];      // of a verdict that needs one
+};
+
+// It owns all that it holds, so it outlives the results that it came from. Zero is empty.
+struct vb_comparison {
+    bool live; // from `ab`, whose sides are called A and B
+    char old_name[256], new_name[256];
+    double threshold;
+    struct vb_text differences;        // between the sides, a line each
+    struct vb_text only_old, only_new; // the ids that have no match, a line each
+    struct vb_judgement *list;
+    size_t count;
+};
+
+// Adds a zeroed judgement, or returns NULL. The pointer lasts until the next one is added.
+struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const char *id);
+
+// Worst first.
+void vb_comparison_sort(struct vb_comparison *comparison);
+
+size_t vb_comparison_regressions(const struct vb_comparison *comparison);
+void vb_comparison_free(struct vb_comparison *comparison);

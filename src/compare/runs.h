@@ -1,0 +1,14 @@
+// Comparing two stored runs. docs/comparing.md gives the rules.
+#pragma once
+
+#include "compare/comparison.h"
+#include "result/id.h"
+
+// Fills an empty comparison but for its names, sorted. With no filters every case counts. It fails only for
+// lack of memory: two runs with no case in common give no judgements.
+bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *old,
+                     const struct vb_result *new, const struct vb_strings *filters, double threshold,
+                     struct vb_error *error);
+
+// Adds the lines that say what differs between the runs: device, driver, configuration, and so on.
+void vb_describe_differences(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new);

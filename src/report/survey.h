@@ -1,0 +1,34 @@
+// What a report shows: for each device, one run in full and a line of history for every run.
+#pragma once
+
+#include "result/collection.h"
+
+enum { VB_MAX_HEADLINES = 24 };
+
+struct vb_survey_run {
+    char started[32], driver[160];
+    bool driver_changed;    // since the run before
+    size_t regressions;     // against the run before, by the rules of `compare`
+    char worst[VB_ID_SIZE]; // the worst of them
+    // By index in vb_headlines. Always of the case that gives that headline in the shown run, so that a line
+    // is the same work throughout; 0 where this run has no figure for it.
+    double rates[VB_MAX_HEADLINES], spreads[VB_MAX_HEADLINES];
+};
+
+struct vb_survey_device {
+    char label[256]; // its name, with whatever tells it from the other devices
+    bool software;
+    struct vb_result shown;
+    struct vb_survey_run *history; // oldest first
+    size_t history_count;
+};
+
+// Zero is empty.
+struct vb_survey {
+    struct vb_survey_device *devices; // hardware first
+    size_t count;
+};
+
+bool vb_survey_build(struct vb_survey *survey, const struct vb_collection *collection,
+                     struct vb_error *error);
+void vb_survey_free(struct vb_survey *survey);
