@@ -5,10 +5,13 @@
 
 enum { VB_MAX_HEADLINES = 24 };
 
+// From the least fit to stand for its device to the most.
+enum vb_run_kind { VB_RUN_INTERRUPTED, VB_RUN_FILTERED, VB_RUN_QUICK, VB_RUN_COLD, VB_RUN_FULL };
+
 struct vb_survey_run {
     char started[32], driver[160];
     bool driver_changed;    // since the run before
-    size_t regressions;     // against the run before, by the rules of `compare`
+    size_t regressions;     // by the rules of `compare`, against the last full run, or else the run before
     char worst[VB_ID_SIZE]; // the worst of them
     // By index in vb_headlines. Always of the case that gives that headline in the shown run, so that a line
     // is the same work throughout; 0 where this run has no figure for it.
@@ -18,7 +21,9 @@ struct vb_survey_run {
 struct vb_survey_device {
     char label[256]; // its name, with whatever tells it from the other devices
     bool software;
-    struct vb_result shown;
+    struct vb_result shown;        // its newest full run; without one, the nearest to that
+    enum vb_run_kind kind;         // of that run
+    size_t shown_index;            // its place in the history
     struct vb_survey_run *history; // oldest first
     size_t history_count;
 };
