@@ -40,3 +40,10 @@ uint64_t vb_folder_bytes(const char *path);
 
 // Removes a folder of this user's, with all that it holds. It follows no link, and leaves anything else.
 void vb_folder_remove(const char *path);
+
+// Calls `visit` for each regular file at any depth whose name ends in `suffix`, in any case. For such a name
+// that is no regular file, and for a folder that cannot be read, it passes the `problem` too. Hidden names
+// are passed over. Links are followed, and no folder is entered twice. False if `visit` was, or memory ran
+// out.
+typedef bool vb_visit(void *context, const char *path, const struct vb_error *problem);
+bool vb_folder_search(const char *folder, const char *suffix, vb_visit *visit, void *context);

@@ -42,3 +42,6 @@ struct vb_host vb_host_describe(void);
     "NVIDIA's kernel driver is present, but its Vulkan driver did not load. In a container, set "            \
     "NVIDIA_DRIVER_CAPABILITIES=all and install libglvnd0 and libegl1; VK_LOADER_DEBUG=error shows the "     \
     "cause."
+
+// Rewrites an ISO 8601 time of any zone as "2026-01-31T12:00:00Z", or as "" if it is none.
+void vb_utc_normalise(const char *time, char *out, size_t size);

@@ -6,19 +6,21 @@
 
 struct vb_entry {
     char *path;
-    char device[512]; // equal for the runs of one device, whatever their drivers' versions
-    char started[32]; // UTC, so that it sorts; empty if the file does not say
+    char device[512];     // equal for the runs of one device, whatever their drivers' versions
+    char started[32];     // UTC, so that it sorts; empty if the file does not say
+    uint64_t fingerprint; // equal for copies of one run, however they are laid out
 };
 
 // Zero is empty.
 struct vb_collection {
-    struct vb_entry *entries; // by device, then oldest first. A file that was named twice is here once
+    struct vb_entry *entries; // by device, then oldest first. Copies of one run are here once
     size_t count;
     struct vb_text problems; // a line for each file in a folder that could not be used, with the cause
 };
 
 // Each path is a result file, or a folder that is searched at any depth for *.json. It fails with VB_ERR_FILE
-// if a path is missing, a file that was named cannot be used, or there is no result at all.
+// if a path is missing, a file that was named cannot be used, or there is no result at all. `problems` holds
+// what was found even then, so free the collection either way.
 bool vb_collection_scan(struct vb_collection *collection, const struct vb_strings *paths,
                         struct vb_error *error);
 void vb_collection_free(struct vb_collection *collection);
