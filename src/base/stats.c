@@ -25,7 +25,23 @@ double vb_spread(double *values, size_t count) {
     return median > 0 && isfinite(range / median) ? range / median : (double)(range > 0);
 }
 
+// Powers of ten up to 1e22 are exact, so this finds only values that printing would leave as they are.
+static bool has_five_digits(double value) {
+    double scale = 1;
+    if (value >= 1e5) {
+        while (scale < 1e22 && value >= 1e5 * scale)
+            scale *= 10;
+        return value < 1e5 * scale && rint(value / scale) * scale == value;
+    }
+    while (scale < 1e22 && value * scale < 1e4)
+        scale *= 10;
+    return value >= 0 && rint(value * scale) / scale == value;
+}
+
 double vb_round5(double value) {
+    // Every sample of a stored result is such a value, and printing them all would double the time to read it.
+    if (has_five_digits(value))
+        return value;
     char digits[32];
     snprintf(digits, sizeof digits, "%.4e", value);
     return strtod(digits, NULL);
