@@ -39,7 +39,8 @@ static bool has_five_digits(double value) {
 }
 
 double vb_round5(double value) {
-    // Every sample of a stored result is such a value, and printing them all would double the time to read it.
+    // Every sample of a stored result is such a value, and printing them all would double the time to read
+    // it.
     if (has_five_digits(value))
         return value;
     char digits[32];

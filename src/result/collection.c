@@ -1,7 +1,6 @@
 #include "result/collection.h"
 
 #include "base/file.h"
-#include "base/random.h"
 #include "base/system.h"
 #include "result/json.h"
 
@@ -49,32 +48,20 @@ static bool set_device(struct vb_entry *entry, const struct vb_result *result) {
     return ok;
 }
 
-static uint64_t hash_text(uint64_t seed, const char *text) {
-    return vb_hash(seed, text, strlen(text) + 1);
-}
-
-// A sum, so that the order of cases and metrics makes no difference.
-static uint64_t fingerprint(const struct vb_result *result) {
-    uint64_t sum = hash_text(hash_text(0, vb_result_string(result, "device", "name")),
-                             vb_result_string(result, "device", "driver"));
-    for (size_t r = 0; r < result->record_count; r++) {
-        const struct vb_record *record = &result->records[r];
-        uint64_t seed = hash_text((uint64_t)record->revision << 8 | record->status, record->id);
-        sum += seed;
-        for (size_t i = 0; i < record->metric_count; i++) {
-            const struct vb_metric *metric = &record->metrics[i];
-            sum += vb_hash(hash_text(seed, metric->name), metric->samples,
-                           metric->sample_count * sizeof *metric->samples);
-        }
-    }
-    return sum;
+static bool can_load(const char *path, struct vb_error *error) {
+    struct vb_result result;
+    bool ok = vb_result_load(&result, path, error);
+    vb_result_free(&result);
+    return ok;
 }
 
 static bool add_file(struct vb_collection *collection, const char *path, struct vb_error *error) {
     struct vb_result result;
-    if (!vb_result_load(&result, path, error))
+    struct vb_entry entry = {0}, *grown = NULL;
+    if ((!collection->skim && !can_load(path, error)) ||
+        !vb_result_skim(&result, &entry.fingerprint, path, error))
         return false;
-    struct vb_entry entry = {.path = strdup(path), .fingerprint = fingerprint(&result)}, *grown = NULL;
+    entry.path = strdup(path);
     vb_utc_normalise(vb_result_string(&result, NULL, "started"), entry.started, sizeof entry.started);
     if (entry.path && set_device(&entry, &result))
         grown = vb_grow(collection->entries, collection->count, sizeof *grown);
@@ -148,6 +135,19 @@ bool vb_collection_scan(struct vb_collection *collection, const struct vb_string
     qsort(collection->entries, collection->count, sizeof *collection->entries, order_entries);
     drop_copies(collection);
     return true;
+}
+
+bool vb_collection_use(const struct vb_strings *paths, vb_collection_user *use, void *context,
+                       struct vb_text *problems, struct vb_error *error) {
+    struct vb_collection collection = {.skim = true};
+    bool ok = vb_collection_scan(&collection, paths, error) && use(context, &collection, error);
+    if (!ok && error->code == VB_ERR_FILE && collection.count) {
+        vb_collection_free(&collection);
+        ok = vb_collection_scan(&collection, paths, error) && use(context, &collection, error);
+    }
+    vb_text_add(problems, "%s", vb_text_string(&collection.problems));
+    vb_collection_free(&collection);
+    return ok;
 }
 
 void vb_collection_free(struct vb_collection *collection) {

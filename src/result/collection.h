@@ -16,6 +16,7 @@ struct vb_collection {
     struct vb_entry *entries; // by device, then oldest first. Copies of one run are here once
     size_t count;
     struct vb_text problems; // a line for each file in a folder that could not be used, with the cause
+    bool skim;               // set it for a scan that reads only the headers
 };
 
 // Each path is a result file, or a folder that is searched at any depth for *.json. It fails with VB_ERR_FILE
@@ -24,3 +25,11 @@ struct vb_collection {
 bool vb_collection_scan(struct vb_collection *collection, const struct vb_strings *paths,
                         struct vb_error *error);
 void vb_collection_free(struct vb_collection *collection);
+
+// The fast way, which parses each file once where a scan and a load parse it twice. It skims, and calls
+// `use`. If that then meets a damaged file (VB_ERR_FILE), it scans in full and calls `use` again, without the
+// file. So a `use` that fails must leave nothing behind. `problems` gains the collection's, even on failure.
+typedef bool vb_collection_user(void *context, const struct vb_collection *collection,
+                                struct vb_error *error);
+bool vb_collection_use(const struct vb_strings *paths, vb_collection_user *use, void *context,
+                       struct vb_text *problems, struct vb_error *error);
