@@ -1,0 +1,144 @@
+#include "report/charts/axis.h"
+
+#include <math.h>
+
+// Keeps a value that is on a tick, but for rounding, from adding another.
+static const double slack = 1e-9;
+
+bool vb_drawable(double value) {
+    return value >= 1e-6 && value <= 1e17;
+}
+
+void vb_axis_include(struct vb_axis *axis, double value) {
+    axis->low = axis->used ? fmin(axis->low, value) : value;
+    axis->high = axis->used ? fmax(axis->high, value) : value;
+    axis->used = true;
+}
+
+// Rung 0 is 1, and the next are 2, 5, 10, 20, ...
+static double rung(int index) {
+    int decade = (int)floor(index / 3.0);
+    return (double[]){1, 2, 5}[index - 3 * decade] * pow(10, decade);
+}
+
+static int rung_below(double value) {
+    int index = 3 * (int)floor(log10(value)) + 3;
+    while (rung(index) > value * (1 + slack))
+        index--;
+    return index;
+}
+
+static void settle_linear(struct vb_axis *axis, size_t most) {
+    if (axis->high <= axis->low)
+        axis->high = axis->low > 0 ? axis->low * 2 : 1;
+    for (int index = rung_below((axis->high - axis->low) / (double)most); !axis->tick_count; index++) {
+        double step = rung(index), first = floor(axis->low / step + slack);
+        double steps = fmax(ceil(axis->high / step - slack) - first, 1);
+        if (steps >= (double)most)
+            continue;
+        for (; axis->tick_count <= (size_t)steps; axis->tick_count++)
+            axis->ticks[axis->tick_count] = (first + (double)axis->tick_count) * step;
+        axis->low = axis->ticks[0];
+        axis->high = axis->ticks[axis->tick_count - 1];
+    }
+}
+
+static void settle_powers(struct vb_axis *axis, double base, size_t most) {
+    int first = (int)floor(log(axis->low) / log(base) + slack);
+    int last = (int)ceil(log(axis->high) / log(base) - slack);
+    if (first == last) {
+        first--;
+        last++;
+    }
+    int stride = (last - first) / (int)most + 1;
+    for (int power = first; power <= last; power += stride)
+        axis->ticks[axis->tick_count++] = pow(base, power);
+    axis->low = pow(base, first);
+    axis->high = pow(base, last);
+}
+
+// A short range has ticks at 2 and 5 too.
+static void settle_decades(struct vb_axis *axis, size_t most) {
+    int first = rung_below(axis->low), last = rung_below(axis->high);
+    last += last == first || rung(last) < axis->high * (1 - slack);
+    if (last - first >= (int)most) {
+        settle_powers(axis, 10, most);
+        return;
+    }
+    for (int index = first; index <= last; index++)
+        axis->ticks[axis->tick_count++] = rung(index);
+    axis->low = rung(first);
+    axis->high = rung(last);
+}
+
+void vb_axis_settle(struct vb_axis *axis, size_t most) {
+    if (!axis->used)
+        vb_axis_include(axis, 1);
+    axis->tick_count = 0;
+    if (axis->scale == VB_LINEAR)
+        settle_linear(axis, most);
+    else if (axis->scale == VB_DECADES)
+        settle_decades(axis, most);
+    else
+        settle_powers(axis, 2, most);
+}
+
+double vb_axis_place(const struct vb_axis *axis, double value) {
+    value = fmin(fmax(value, axis->low), axis->high);
+    double share = axis->scale == VB_LINEAR ? (value - axis->low) / (axis->high - axis->low)
+                                            : log(value / axis->low) / log(axis->high / axis->low);
+    return axis->from + share * (axis->to - axis->from);
+}
+
+struct vb_word vb_axis_show(enum vb_quantity quantity, double value) {
+    static const char *const suffixes[][7] = {
+        [VB_AMOUNT] = {"", " k", " M", " G", " T", " P"},
+        [VB_TIME] = {" ns", " µs", " ms", " s"},
+        [VB_BYTES] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB"},
+        [VB_NUMBER] = {"", "Ki", "Mi", "Gi", "Ti", "Pi"},
+        [VB_FACTOR] = {"×"},
+    };
+    double base = quantity == VB_BYTES || quantity == VB_NUMBER ? 1024 : 1000;
+    const char *const *suffix = suffixes[quantity];
+    if (quantity != VB_NUMBER || value >= 10000)
+        for (; value >= base * (1 - slack) && suffix[1]; suffix++)
+            value /= base;
+    struct vb_word word;
+    VB_FORMAT(word.text, "%.4g%s", value, value > 0 ? *suffix : "");
+    return word;
+}
+
+void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top) {
+    for (size_t i = 0; i < axis->tick_count; i++) {
+        struct vb_word word = vb_axis_show(axis->quantity, axis->ticks[i]);
+        double x = vb_axis_place(axis, axis->ticks[i]), half = vb_svg_text_width(word.text) / 2;
+        vb_svg_rule(svg, VB_GRID, x, top, x, svg->y + 4);
+        x = fmin(x, VB_SVG_WIDTH - half);
+        vb_svg_text(svg, (struct vb_label){x, svg->y + 16, VB_MIDDLE, .muted = true}, "%s", word.text);
+    }
+    vb_svg_text(svg, (struct vb_label){(axis->from + axis->to) / 2, svg->y + 35, VB_MIDDLE, .muted = true},
+                "%s", axis->title);
+    svg->y += 48;
+}
+
+void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double height) {
+    axis->to = svg->y;
+    axis->from = svg->y += height;
+    for (size_t i = 0; i < axis->tick_count; i++) {
+        double y = vb_axis_place(axis, axis->ticks[i]);
+        vb_svg_rule(svg, VB_GRID, VB_FRAME_LEFT, y, VB_SVG_RIGHT, y);
+        vb_svg_text(svg, (struct vb_label){VB_FRAME_LEFT - 5, y, VB_END, .muted = true}, "%s",
+                    vb_axis_show(axis->quantity, axis->ticks[i]).text);
+    }
+}
+
+void vb_frame_draw(struct vb_svg *svg, struct vb_axis *x, struct vb_axis *y, double height) {
+    x->from = VB_FRAME_LEFT + VB_FRAME_INSET;
+    x->to = VB_SVG_RIGHT - VB_FRAME_INSET;
+    vb_axis_settle(x, x->quantity == VB_BYTES ? 6 : 8);
+    vb_axis_settle(y, 8);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 8, .muted = true}, "%s", y->title);
+    svg->y += 30;
+    vb_axis_draw_y(svg, y, height);
+    vb_axis_draw_x(svg, x, y->to);
+}

@@ -1,0 +1,55 @@
+// Scales, their ticks, and the frame that two of them make.
+#pragma once
+
+#include "report/charts/svg.h"
+
+enum vb_scale {
+    VB_LINEAR,
+    VB_DECADES, // logarithmic
+    VB_DOUBLINGS,
+};
+
+enum vb_quantity {
+    VB_AMOUNT, // "10 G"; the axis's title has the unit
+    VB_TIME,   // in ns
+    VB_BYTES,
+    VB_NUMBER, // "4096", "16Mi"
+    VB_FACTOR, // "0.1×"
+};
+
+enum { VB_MAX_TICKS = 12 };
+
+struct vb_axis {
+    const char *title;
+    enum vb_scale scale;
+    enum vb_quantity quantity;
+    bool used; // whether the range holds anything
+    double low, high;
+    double from, to; // where they are drawn
+    double ticks[VB_MAX_TICKS];
+    size_t tick_count;
+};
+
+// False for 0, which stands for a missing figure, and for what no clock or device could give.
+bool vb_drawable(double value);
+
+// Widens the range. On a logarithmic scale `value` must be positive.
+void vb_axis_include(struct vb_axis *axis, double value);
+
+// Rounds the range outwards and chooses at most `most` ticks, which is from 3 to VB_MAX_TICKS.
+void vb_axis_settle(struct vb_axis *axis, size_t most);
+
+double vb_axis_place(const struct vb_axis *axis, double value);
+struct vb_word vb_axis_show(enum vb_quantity quantity, double value);
+
+// Grid lines from `top` down to svg->y, and below them the labels and the title.
+void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top);
+
+// Grid lines across the chart, with the labels left of them. Lays out `height`.
+void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double height);
+
+// The sides of a frame's grid. A mark stays inside them.
+enum { VB_FRAME_LEFT = 66, VB_FRAME_INSET = 20 };
+
+// Settles and draws both axes, with their titles.
+void vb_frame_draw(struct vb_svg *svg, struct vb_axis *x, struct vb_axis *y, double height);

@@ -1,0 +1,72 @@
+#include "report/charts/series.h"
+
+#include <math.h>
+
+double vb_noise(double spread) {
+    return spread > 0 ? fmin(spread / 2, 0.9) : 0;
+}
+
+struct vb_word vb_show_noise(double spread) {
+    struct vb_word word = {""};
+    if (spread > 0)
+        VB_FORMAT(word.text, " ±%.*f%%", spread < 0.2, 50 * fmin(spread, 19.98));
+    return word;
+}
+
+void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_gap *gap) {
+    bool full = series->count == VB_MAX_POINTS, placed = !full && vb_drawable(point.x);
+    if (point.y > 0 && !(placed && vb_drawable(point.y))) {
+        vb_gap_add(gap, "%s (%s)", point.record->id, full ? "the chart is full" : "it is off the scale");
+        point.y = 0;
+    }
+    if (!placed)
+        return;
+    size_t at = series->count++;
+    for (; at && series->points[at - 1].x > point.x; at--)
+        series->points[at] = series->points[at - 1];
+    series->points[at] = point;
+    series->drawn += point.y > 0;
+}
+
+void vb_series_include(const struct vb_series *series, struct vb_axis *x, struct vb_axis *y) {
+    for (size_t i = 0; i < series->count; i++) {
+        const struct vb_point *point = &series->points[i];
+        vb_axis_include(x, point->x);
+        if (point->y > 0)
+            vb_axis_include(y, point->y);
+    }
+}
+
+void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_axis *x,
+                    const struct vb_axis *y) {
+    struct vb_text line = {0}, whiskers = {0};
+    for (size_t i = 0; i < series->count; i++) {
+        const struct vb_point *point = &series->points[i];
+        if (point->y <= 0)
+            continue;
+        double across = vb_axis_place(x, point->x), noise = vb_noise(point->spread);
+        if (!series->scattered)
+            vb_path_add(&line, i && point[-1].y > 0, across, vb_axis_place(y, point->y));
+        double bottom = vb_axis_place(y, point->y * (1 - noise));
+        double top = vb_axis_place(y, point->y * (1 + noise));
+        if (bottom - top > 7) { // the mark hides a shorter one
+            vb_path_add(&whiskers, false, across, bottom);
+            vb_path_add(&whiskers, true, across, top);
+        }
+    }
+    vb_svg_group(svg, series->look);
+    vb_svg_path(svg, series->look.hollow ? VB_DASHED_LINE : VB_LINE, &line);
+    vb_svg_path(svg, VB_WHISKER, &whiskers);
+    for (size_t i = 0; i < series->count; i++) {
+        const struct vb_point *point = &series->points[i];
+        if (point->y <= 0)
+            continue;
+        struct vb_word value = y->quantity == VB_AMOUNT ? vb_show_si(point->y, series->unit)
+                                                        : vb_axis_show(y->quantity, point->y);
+        char tip[640];
+        VB_FORMAT(tip, "%s%s: %s, %s", value.text, vb_show_noise(point->spread).text, series->name,
+                  point->record->id);
+        vb_svg_mark(svg, series->look, vb_axis_place(x, point->x), vb_axis_place(y, point->y), tip);
+    }
+    vb_svg_group_end(svg);
+}
