@@ -1,5 +1,8 @@
 #include "compare/comparison.h"
 
+#include "result/id.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,11 +17,15 @@ struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const c
     return &grown[comparison->count++];
 }
 
+bool vb_judgement_broken(const struct vb_judgement *judgement) {
+    return judgement->regression && judgement->ratio <= 0;
+}
+
 // What broke, what is slower, what may be, the same, the faster, and what cannot be compared.
 static int rank(const struct vb_judgement *judgement) {
     static const int ranks[] = {
         [VB_SLOWER] = 1, [VB_INCONCLUSIVE] = 2, [VB_SAME] = 3, [VB_FASTER] = 4, [VB_INCOMPARABLE] = 5};
-    return judgement->regression && judgement->ratio <= 0 ? 0 : ranks[judgement->verdict];
+    return vb_judgement_broken(judgement) ? 0 : ranks[judgement->verdict];
 }
 
 static int worst_first(const void *left, const void *right) {
@@ -31,6 +38,65 @@ static int worst_first(const void *left, const void *right) {
 void vb_comparison_sort(struct vb_comparison *comparison) {
     if (comparison->count)
         qsort(comparison->list, comparison->count, sizeof *comparison->list, worst_first);
+}
+
+static void tally_add(struct vb_tally *tally, const struct vb_judgement *judgement) {
+    if (vb_judgement_broken(judgement))
+        tally->broken++;
+    else
+        tally->verdicts[judgement->verdict]++;
+    if (judgement->ratio <= 0)
+        return;
+    double logs = tally->ratios ? log(tally->mean) * (double)tally->ratios : 0;
+    tally->mean = exp((logs + log(judgement->ratio)) / (double)++tally->ratios);
+}
+
+struct vb_tally vb_comparison_tally(const struct vb_comparison *comparison) {
+    struct vb_tally tally = {0};
+    for (size_t i = 0; i < comparison->count; i++)
+        tally_add(&tally, &comparison->list[i]);
+    return tally;
+}
+
+static int worst_family_first(const void *left, const void *right) {
+    const struct vb_tally *a = left, *b = right;
+    return a->mean != b->mean ? (a->mean < b->mean) - (a->mean > b->mean) : strcmp(a->family, b->family);
+}
+
+struct vb_tally *vb_comparison_families(const struct vb_comparison *comparison, size_t *count) {
+    struct vb_tally *families = calloc(comparison->count + 1, sizeof *families);
+    json_t *places = json_object();
+    bool ok = families && places;
+    *count = 0;
+    for (size_t i = 0; ok && i < comparison->count; i++) {
+        const char *id = comparison->list[i].id;
+        char name[VB_ID_SIZE];
+        VB_FORMAT(name, "%.*s", (int)vb_id_family_length(id), id);
+        if (!json_object_get(places, name))
+            ok = !json_object_set_new_nocheck(places, name, json_integer((json_int_t)(*count)++));
+        struct vb_tally *family = &families[json_integer_value(json_object_get(places, name))];
+        VB_COPY(family->family, name);
+        tally_add(family, &comparison->list[i]);
+    }
+    json_decref(places);
+    if (!ok) {
+        free(families);
+        *count = 0;
+        return NULL;
+    }
+    qsort(families, *count, sizeof *families, worst_family_first);
+    return families;
+}
+
+void vb_lines_add(struct vb_text *lines, const char *format, ...) {
+    char line[1000];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(line, sizeof line, format, args);
+    va_end(args);
+    for (char *at = strchr(line, '\n'); at; at = strchr(at, '\n'))
+        *at = '?';
+    vb_text_add(lines, "%s\n", line);
 }
 
 size_t vb_comparison_regressions(const struct vb_comparison *comparison) {

@@ -19,7 +19,9 @@ struct vb_judgement {
     double old_ns, new_ns; // of the primary metric; 0 where a side has no figure
     double ratio;          // new time over old; 0 if there is none
     double low, high;      // its interval; 0 if there is none
-    char reason[480];      // of a verdict that needs one
+    double spread;         // the larger of the two sides', if `has_spread`
+    bool has_spread;
+    char reason[480]; // of a verdict that needs one
 };
 
 // It owns all that it holds, so it outlives the results that it came from. Zero is empty.
@@ -38,6 +40,25 @@ struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const c
 
 // Worst first.
 void vb_comparison_sort(struct vb_comparison *comparison);
+
+struct vb_tally {
+    char family[VB_ID_SIZE];
+    size_t verdicts[VB_VERDICT_COUNT]; // of the cases that are not broken
+    size_t broken;
+    size_t ratios; // the cases that have one
+    double mean;   // of those, geometric; 0 if there are none
+};
+
+// It was measured, and is now wrong or failed.
+bool vb_judgement_broken(const struct vb_judgement *judgement);
+
+struct vb_tally vb_comparison_tally(const struct vb_comparison *comparison);
+
+// A tally for each family, worst first, for the caller to free. NULL if memory ran out.
+struct vb_tally *vb_comparison_families(const struct vb_comparison *comparison, size_t *count);
+
+// Adds one line to a list of them. A newline within it becomes "?".
+void vb_lines_add(struct vb_text *lines, const char *format, ...) VB_PRINTF(2, 3);
 
 size_t vb_comparison_regressions(const struct vb_comparison *comparison);
 void vb_comparison_free(struct vb_comparison *comparison);

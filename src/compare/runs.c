@@ -1,0 +1,187 @@
+#include "compare/runs.h"
+
+#include "base/stats.h"
+#include "compare/differences.h"
+#include "compare/exact.h"
+#include "report/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A change of this many times stands even in a noisy case.
+#define GROSS_CHANGE 5.0
+
+// The rank test's limit for the sizes that were last asked for, which seldom change within a run.
+struct rank_test {
+    double alpha;
+    size_t cases, m, n;
+    long limit;
+};
+
+// Samples have five digits, so figures that differ by less than this differ only by binary rounding.
+static bool exceeds(double value, double limit) {
+    return value > limit * (1 + 1e-12);
+}
+
+static const struct vb_metric *primary_of(const struct vb_record *record) {
+    return vb_record_find(record, record->primary);
+}
+
+static bool is_broken(const struct vb_record *record) {
+    return record->status == VB_WRONG || record->status == VB_FAILED;
+}
+
+static double time_of(const struct vb_record *record, struct vb_figure figure) {
+    return figure.rounds && !strcmp(primary_of(record)->unit, "ns") ? figure.median : 0;
+}
+
+// Leaves the reason empty if the two measured the same thing.
+static void explain_mismatch(struct vb_judgement *judgement, const struct vb_record *old,
+                             const struct vb_record *new) {
+    if (!vb_record_measured(old) || !vb_record_measured(new)) {
+        const char *reason = (vb_record_measured(new) ? old : new)->reason;
+        VB_FORMAT(judgement->reason, "was %s, now %s%s%s", vb_status_names[old->status],
+                  vb_status_names[new->status], reason[0] ? ": " : "", reason);
+    } else if (old->revision != new->revision) {
+        VB_FORMAT(judgement->reason, "its revision went from %u to %u, so it is another benchmark",
+                  old->revision, new->revision);
+    } else if (strcmp(old->primary, new->primary)) {
+        VB_FORMAT(judgement->reason, "its primary metric was %s, and is now %s", old->primary, new->primary);
+    } else if (old->work > 0 && new->work > 0 &&
+               (fabs(old->work - new->work) > 1e-4 * old->work || strcmp(old->work_unit, new->work_unit))) {
+        VB_FORMAT(judgement->reason, "its work went from %g %s to %g %s", old->work, old->work_unit,
+                  new->work, new->work_unit);
+    } else if (!isnormal(judgement->new_ns) || !isnormal(judgement->old_ns) ||
+               fabs(log10(judgement->new_ns) - log10(judgement->old_ns)) > 200) {
+        VB_COPY(judgement->reason, "a side's figure is too small to divide by, or is not a time");
+    }
+}
+
+// All but the test, which has to wait until the cases have been counted.
+static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
+                    const struct vb_record *new) {
+    struct vb_figure before = vb_record_figure(old, NULL), after = vb_record_figure(new, NULL);
+    judgement->verdict = VB_INCOMPARABLE;
+    judgement->regression = vb_record_measured(old) && is_broken(new);
+    judgement->old_ns = time_of(old, before);
+    judgement->new_ns = time_of(new, after);
+    explain_mismatch(judgement, old, new);
+    if (judgement->reason[0])
+        return;
+    judgement->ratio = judgement->new_ns / judgement->old_ns;
+    judgement->has_spread = before.rounds > 1 && after.rounds > 1;
+    judgement->spread = VB_MAX(before.spread, after.spread);
+}
+
+// Of more rounds than the test takes, evenly spaced ones. Returns their number, or 0 if memory ran out.
+static size_t take_rounds(const struct vb_record *record, double *taken) {
+    const struct vb_metric *metric = primary_of(record);
+    double *medians = malloc(metric->round_count * sizeof *medians);
+    size_t count =
+        medians && vb_metric_round_medians(metric, medians) ? VB_MIN(metric->round_count, VB_RANK_MOST) : 0;
+    for (size_t i = 0; i < count; i++)
+        taken[i] = medians[i * metric->round_count / count];
+    free(medians);
+    return count;
+}
+
+// The interval leaves out the `limit` lowest and highest ratios of a new round to an old one. So it lies
+// above 1 exactly when new <= old in at most `limit` pairs, and a tie counts against a change in either
+// direction.
+static void find_interval(const double *old, const double *new, const struct rank_test *test, double *low,
+                          double *high) {
+    double ratios[VB_RANK_MOST * VB_RANK_MOST];
+    size_t pairs = 0;
+    for (size_t i = 0; i < test->m; i++)
+        for (size_t j = 0; j < test->n; j++)
+            ratios[pairs++] = new[j] == old[i] ? 1 : old[i] > 0 ? new[j] / old[i] : INFINITY;
+    vb_median(ratios, pairs); // sorts them
+    *low = ratios[test->limit];
+    *high = ratios[pairs - 1 - (size_t)test->limit];
+}
+
+static void decide(struct vb_judgement *judgement, double low, double high, double threshold) {
+    bool slower = judgement->ratio > 1, noisy = exceeds(judgement->spread, VB_NOISY_SPREAD);
+    bool passes = slower ? exceeds(low, 1) : exceeds(1, high);
+    double change = slower ? judgement->ratio : 1 / judgement->ratio;
+    if (noisy && !(passes && exceeds(change, GROSS_CHANGE))) {
+        judgement->verdict = VB_INCONCLUSIVE;
+        VB_FORMAT(judgement->reason, "a spread is over %g%%; on a noisy machine, use vkbench ab",
+                  100 * VB_NOISY_SPREAD);
+    } else if (passes && exceeds(change, 1 + threshold)) {
+        judgement->verdict = slower ? VB_SLOWER : VB_FASTER;
+        judgement->regression = slower;
+    } else {
+        judgement->verdict = VB_SAME;
+    }
+}
+
+static bool judge(struct vb_judgement *judgement, const struct vb_record *old, const struct vb_record *new,
+                  struct rank_test *test, double threshold) {
+    double before[VB_RANK_MOST], after[VB_RANK_MOST], low, high;
+    size_t m = take_rounds(old, before), n = take_rounds(new, after);
+    if (!m || !n)
+        return false;
+    if (m != test->m || n != test->n)
+        test->limit = vb_rank_limit(m, n, test->alpha);
+    test->m = m;
+    test->n = n;
+    if (test->limit < 0 || !judgement->has_spread) {
+        judgement->verdict = VB_INCONCLUSIVE;
+        VB_FORMAT(judgement->reason,
+                  "too few rounds (%zu and %zu) to judge %zu case%s; run without --quick or --once", m, n,
+                  test->cases, test->cases > 1 ? "s" : "");
+        return true;
+    }
+    find_interval(before, after, test, &low, &high);
+    decide(judgement, low, high, threshold);
+    if (isnormal(low) && isnormal(high)) {
+        judgement->low = VB_MIN(low, judgement->ratio);
+        judgement->high = VB_MAX(high, judgement->ratio);
+    }
+    return true;
+}
+
+static bool judge_all(struct vb_comparison *comparison, const struct vb_pairs *pairs) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        struct vb_judgement *judgement = vb_comparison_add(comparison, pairs->list[i].new->id);
+        if (!judgement)
+            return false;
+        pair_up(judgement, pairs->list[i].old, pairs->list[i].new);
+    }
+    // Only a case with a ratio can raise a false alarm, so only those share the chance of one.
+    struct rank_test test = {.cases = vb_comparison_tally(comparison).ratios};
+    test.alpha = VB_ALPHA / (double)VB_MAX(test.cases, 1);
+    for (size_t i = 0; i < pairs->count; i++)
+        if (comparison->list[i].ratio > 0 && !judge(&comparison->list[i], pairs->list[i].old,
+                                                    pairs->list[i].new, &test, comparison->threshold))
+            return false;
+    vb_comparison_sort(comparison);
+    return true;
+}
+
+bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *old,
+                     const struct vb_result *new, const struct vb_strings *filters, double threshold,
+                     struct vb_error *error) {
+    struct vb_pairs pairs = {0};
+    comparison->threshold = threshold;
+    bool ok = vb_pairs_match(&pairs, old, new, filters) && judge_all(comparison, &pairs);
+    vb_describe_headers(&comparison->differences, old, new);
+    vb_describe_cases(&comparison->differences, &pairs);
+    comparison->only_old = pairs.only_old;
+    comparison->only_new = pairs.only_new;
+    free(pairs.list);
+    return (ok && !comparison->differences.failed) || vb_fail_memory(error);
+}
+
+void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
+                             const struct vb_result *new) {
+    struct vb_pairs pairs = {0};
+    lines->failed |= !vb_pairs_match(&pairs, old, new, NULL);
+    vb_describe_headers(lines, old, new);
+    vb_describe_cases(lines, &pairs);
+    vb_text_free(&pairs.only_old);
+    vb_text_free(&pairs.only_new);
+    free(pairs.list);
+}

@@ -1,0 +1,73 @@
+#include "report/verdicts_parts.h"
+#include "result/json.h"
+
+#include <stdlib.h>
+
+static json_t *figure(double value) {
+    return value > 0 ? json_real(value) : json_null();
+}
+
+static json_t *case_json(const struct vb_judgement *judgement, size_t comparison) {
+    bool bounded = judgement->low > 0 && judgement->high > 0;
+    // clang-format off
+    return json_pack("{so ss so so so so so sb so sI}",
+                     "id", vb_json_text(judgement->id),
+                     "verdict", vb_verdict_names[judgement->verdict],
+                     "ratio", figure(judgement->ratio),
+                     "interval", bounded ? json_pack("[ff]", judgement->low, judgement->high) : json_null(),
+                     "old_ns", figure(judgement->old_ns),
+                     "new_ns", figure(judgement->new_ns),
+                     "spread", judgement->has_spread ? json_real(judgement->spread) : json_null(),
+                     "regression", judgement->regression,
+                     "reason", vb_json_text(judgement->reason),
+                     "comparison", (json_int_t)comparison);
+    // clang-format on
+}
+
+static json_t *families_json(const struct vb_comparison *comparison) {
+    size_t count;
+    struct vb_tally *families = vb_comparison_families(comparison, &count);
+    if (!families)
+        return NULL;
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_pack("{so so sI}", "family", vb_json_text(families[i].family),
+                                              "geometric_mean", figure(families[i].mean), "ratios",
+                                              (json_int_t)families[i].ratios));
+    free(families);
+    return list;
+}
+
+static json_t *comparison_json(const struct vb_comparison *comparison) {
+    // clang-format off
+    return json_pack("{so so sf sI so so so so}",
+                     "old", vb_json_text(comparison->old_name),
+                     "new", vb_json_text(comparison->new_name),
+                     "threshold", comparison->threshold,
+                     "regressions", (json_int_t)vb_comparison_regressions(comparison),
+                     "differences", vb_lines_split(&comparison->differences),
+                     "families", families_json(comparison),
+                     "only_old", vb_lines_split(&comparison->only_old),
+                     "only_new", vb_lines_split(&comparison->only_new));
+    // clang-format on
+}
+
+// Takes the reference. Only ASCII is written, so that no control character of C1 reaches a terminal.
+static void add_item(struct vb_text *out, bool first, json_t *item) {
+    char *text = json_dumps(item, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
+    out->failed |= !text;
+    vb_text_add(out, "%s\n  %s", first ? "" : ",", text ? text : "");
+    free(text);
+    json_decref(item);
+}
+
+void vb_verdicts_json(struct vb_text *out, const struct vb_comparison *comparisons, size_t count) {
+    vb_text_add(out, "{\"comparisons\": [");
+    for (size_t c = 0; c < count; c++)
+        add_item(out, !c, comparison_json(&comparisons[c]));
+    vb_text_add(out, "],\n \"cases\": [");
+    for (size_t c = 0, written = 0; c < count; c++)
+        for (size_t i = 0; i < comparisons[c].count; i++)
+            add_item(out, !written++, case_json(&comparisons[c].list[i], c));
+    vb_text_add(out, "]}\n");
+}

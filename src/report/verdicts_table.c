@@ -1,0 +1,103 @@
+#include "report/verdicts_parts.h"
+
+#include <stdlib.h>
+
+// The figures come first and the id last, so that one line holds a whole case and can be searched for.
+#define FIGURES "%-12s %6s %-11s %7s %7s %4s "
+
+enum { INDENT = 9, REASON_INDENT = 14 };
+
+static void add_lines(struct vb_page *page, const char *label, size_t indent, const struct vb_text *lines) {
+    json_t *list = vb_lines_split(lines);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        vb_page_paragraph(page, VB_PLAIN, i ? "" : label, indent, "%s",
+                          json_string_value(json_array_get(list, i)));
+    json_decref(list);
+}
+
+static enum vb_style style_of(const struct vb_judgement *judgement) {
+    static const enum vb_style styles[VB_VERDICT_COUNT] = {
+        [VB_FASTER] = VB_BOLD, [VB_INCONCLUSIVE] = VB_YELLOW, [VB_INCOMPARABLE] = VB_DIM};
+    return judgement->regression ? VB_RED : styles[judgement->verdict];
+}
+
+static void add_case(struct vb_page *page, const struct vb_judgement *judgement, const char *reason) {
+    struct vb_verdict_cells cells = vb_verdict_cells(judgement);
+    char figures[256];
+    VB_FORMAT(figures, FIGURES, cells.verdict.text, cells.ratio.text, cells.interval.text, cells.old.text,
+              cells.new.text, cells.spread.text);
+    vb_page_add(page, style_of(judgement), "%s", figures);
+    size_t width = vb_text_width(judgement->id);
+    if (vb_text_width(figures) + width <= VB_COLUMNS) {
+        vb_page_add(page, VB_PLAIN, "%s", judgement->id);
+        vb_page_newline(page);
+    } else {
+        vb_page_newline(page);
+        vb_page_paragraph(page, VB_PLAIN, "", VB_COLUMNS - VB_MIN(width, VB_COLUMNS - REASON_INDENT), "%s",
+                          judgement->id);
+    }
+    if (reason[0])
+        vb_page_paragraph(page, VB_DIM, "", REASON_INDENT, "%s", reason);
+}
+
+static void add_cases(struct vb_page *page, const struct vb_comparison *comparison, const json_t *shared) {
+    vb_page_newline(page);
+    vb_page_add(page, VB_BOLD, FIGURES "Case", "Verdict", "Ratio", "Interval",
+                vb_side_name(comparison, false), vb_side_name(comparison, true), "IQR");
+    vb_page_newline(page);
+    for (size_t i = 0; i < comparison->count; i++)
+        add_case(page, &comparison->list[i], vb_own_reason(&comparison->list[i], shared));
+}
+
+static void add_families(struct vb_page *page, const struct vb_comparison *comparison) {
+    size_t count;
+    struct vb_tally *families = vb_comparison_families(comparison, &count);
+    page->text.failed |= !families;
+    vb_page_newline(page);
+    vb_page_add(page, VB_BOLD, "%-12s %14s  Cases", "Family", "Geometric mean");
+    vb_page_newline(page);
+    for (size_t i = 0; families && i < count; i++) {
+        bool fits = vb_text_width(families[i].family) <= 12;
+        if (!fits)
+            vb_page_paragraph(page, VB_PLAIN, "", 0, "%s", families[i].family);
+        char label[VB_ID_SIZE];
+        VB_FORMAT(label, "%s%*s", fits ? families[i].family : "",
+                  27 - (fits ? (int)vb_text_width(families[i].family) : 0),
+                  vb_show_ratio(families[i].mean).text);
+        vb_page_paragraph(page, VB_PLAIN, label, 29, "%s", vb_show_tally(&families[i]).text);
+    }
+    free(families);
+}
+
+static void add_unmatched(struct vb_page *page, const char *side, const struct vb_text *ids) {
+    if (!ids->length)
+        return;
+    vb_page_newline(page);
+    vb_page_paragraph(page, VB_BOLD, "", 0, "Only in %s", side);
+    add_lines(page, "", 2, ids);
+}
+
+void vb_verdicts_table(struct vb_page *page, const struct vb_comparison *comparison) {
+    vb_page_paragraph(page, VB_BOLD, vb_side_name(comparison, false), INDENT, "%s", comparison->old_name);
+    vb_page_paragraph(page, VB_BOLD, vb_side_name(comparison, true), INDENT, "%s", comparison->new_name);
+    add_lines(page, "Differs", INDENT, &comparison->differences);
+    if (!comparison->differences.length)
+        vb_page_paragraph(page, VB_PLAIN, "Differs", INDENT, "nothing that was recorded");
+    json_t *shared = vb_shared_reasons(comparison), *cases;
+    if (comparison->count) {
+        add_cases(page, comparison, shared);
+        add_families(page, comparison);
+    }
+    add_unmatched(page, vb_side_name(comparison, false), &comparison->only_old);
+    add_unmatched(page, vb_side_name(comparison, true), &comparison->only_new);
+    vb_page_newline(page);
+    if (comparison->count)
+        vb_page_paragraph(page, VB_DIM, "", 0, "%s", vb_show_legend(comparison).text);
+    const char *reason;
+    json_object_foreach (shared, reason, cases)
+        vb_page_paragraph(page, VB_YELLOW, "", 0, "%" JSON_INTEGER_FORMAT " inconclusive: %s",
+                          json_integer_value(cases), reason);
+    json_decref(shared);
+    vb_page_paragraph(page, vb_comparison_regressions(comparison) ? VB_RED : VB_BOLD, "", 0, "%s",
+                      vb_show_outcome(comparison).text);
+}
