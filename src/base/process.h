@@ -25,9 +25,10 @@ enum vb_read { VB_READ_DONE, VB_READ_CLOSED, VB_READ_LATE, VB_READ_CANCELLED };
 // A path that starts this same program, even after its file has been replaced.
 const char *vb_process_self(void);
 
-// Starts `executable` with one argument. What it prints goes to our standard error.
+// Starts `executable` with one argument. What it prints goes to our standard error. `environment` is all
+// of its "NAME=value" entries, ending in NULL.
 bool vb_process_spawn(struct vb_process *process, const char *executable, const char *argument,
-                      struct vb_error *error);
+                      char *const *environment, struct vb_error *error);
 
 // Closes the channel, gives the child `grace` nanoseconds to exit, then kills it. Returns whether it exited
 // with status 0; `ending` receives how it ended, such as "was killed by signal 11 (Segmentation fault)".

@@ -45,7 +45,7 @@ static void occupy_standard_streams(void) {
 }
 
 bool vb_process_spawn(struct vb_process *process, const char *executable, const char *argument,
-                      struct vb_error *error) {
+                      char *const *environment, struct vb_error *error) {
     occupy_standard_streams();
     // A socket, because writing to a dead peer can then fail without raising SIGPIPE.
     int ends[2];
@@ -58,7 +58,7 @@ bool vb_process_spawn(struct vb_process *process, const char *executable, const 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], CHILD_CHANNEL);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    int cause = posix_spawn(&id, executable, &actions, NULL, (char *[]){name, first, NULL}, environ);
+    int cause = posix_spawn(&id, executable, &actions, NULL, (char *[]){name, first, NULL}, environment);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (cause) {

@@ -1,6 +1,120 @@
+#include "runner/ab.h"
+
+#include "base/system.h"
 #include "cli/cli.h"
+#include "cli/progress.h"
+#include "report/verdicts.h"
+#include "runner/environment.h"
+
+#include <string.h>
+
+static const char *side_words(const struct vb_options *options, size_t side) {
+    return options->side[side] ? options->side[side] : "";
+}
+
+static bool set_up_side(const struct vb_options *options, size_t side, struct vb_run *run,
+                        struct vb_variables *variables, struct vb_error *error) {
+    struct vb_options own = *options;
+    if (options->side_device[side])
+        own.device = options->side_device[side];
+    if (own.device && !strcmp(own.device, "all"))
+        return vb_fail(error, VB_ERR_USAGE, "a side has one device, not all: see --a-device and --b-device");
+    if (!vb_variables_parse(variables, side_words(options, side), error))
+        return vb_fail(error, error->code, "%s: %s", side ? "--b" : "--a", error->message);
+    run->link = vb_cli_link(options);
+    run->link.environment = variables->list;
+    return vb_options_settings(&own, &run->settings, error);
+}
+
+// Every case would take hours on some devices. So with no selection, each kernel is tried at one size.
+static bool select_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_text *notes,
+                         struct vb_error *error) {
+    struct vb_selection selection = options->selection;
+    if (options->all || selection.quick || selection.filters.count || selection.sets.count)
+        return vb_select(&selection, cases, error);
+    selection.quick = true;
+    if (!vb_select(&selection, cases, error))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        if (!cases->list[i].bench->host)
+            cases->list[kept++] = cases->list[i];
+    cases->count = kept;
+    vb_text_add(notes,
+                "comparing the smallest case of each kernel and type; --filter or --all selects others\n");
+    return true;
+}
+
+static void name_sides(const struct vb_options *options, struct vb_ab *ab, struct vb_comparison *comparison) {
+    for (size_t side = 0; side < 2; side++) {
+        const struct vb_result *result = &ab->sides[side].result;
+        const char *words = side_words(options, side), *device = options->side_device[side];
+        char *name = side ? comparison->new_name : comparison->old_name;
+        vb_format(name, sizeof comparison->old_name, "%s%s%s", words[0] ? words : "this environment",
+                  device ? ", device " : "", device ? device : "");
+        vb_text_add(&ab->notes, "side %c is %s, with %s\n", side ? 'B' : 'A',
+                    vb_result_string(result, "device", "name"), vb_result_string(result, "device", "driver"));
+    }
+    if (!strcmp(comparison->old_name, comparison->new_name))
+        vb_text_add(&ab->notes, "the sides are set up alike, so any difference between them is noise\n");
+}
+
+static void note_gaps(struct vb_ab *ab, const struct vb_comparison *comparison) {
+    size_t compared = 0;
+    for (size_t i = 0; i < comparison->count; i++)
+        compared += comparison->list[i].verdict != VB_INCOMPARABLE;
+    if (comparison->count && !compared)
+        vb_text_add(&ab->notes, "no case could be compared\n");
+    if (ab->faults)
+        vb_text_add(&ab->notes, "%zu of %zu cases were wrong or failed\n", ab->faults, comparison->count);
+}
+
+static int compare(const struct vb_options *options, struct vb_ab *ab, const struct vb_cases *cases,
+                   enum vb_verdict_format format) {
+    struct vb_comparison comparison = {0};
+    struct vb_progress_view view = {0};
+    struct vb_error stopped;
+    name_sides(options, ab, &comparison);
+    vb_cli_notes(&ab->notes);
+    ab->progress = vb_progress_show;
+    ab->context = &view;
+    bool finished = vb_ab_compare(ab, cases, &comparison, &stopped);
+    ab->context = NULL;
+    vb_progress_clear(&view);
+
+    int status = VKBENCH_EXIT_OK;
+    if (comparison.count) {
+        struct vb_page page = vb_cli_output(options);
+        vb_report_verdicts(&page, format, &comparison, 1);
+        status = vb_cli_deliver(options, &page);
+    }
+    note_gaps(ab, &comparison);
+    vb_cli_notes(&ab->notes);
+    if (!status && (ab->faults || vb_comparison_regressions(&comparison)))
+        status = VKBENCH_EXIT_FAULT;
+    vb_comparison_free(&comparison);
+    return finished ? status : vb_cli_fail(&stopped);
+}
 
 int vb_cli_ab(const struct vb_options *options) {
-    (void)options;
-    return vb_cli_fail(&(struct vb_error){VB_ERR_USAGE, "ab is not implemented"});
+    struct vb_ab ab = {0};
+    struct vb_variables variables[2] = {0};
+    struct vb_cases cases = {0};
+    struct vb_error error;
+    size_t format = 0;
+    vb_catch_interrupts();
+    bool ready = vb_options_format(options, vb_verdict_formats, &format, &error) &&
+                 vb_options_threshold(options, &ab.threshold, &error) &&
+                 set_up_side(options, 0, &ab.sides[0], &variables[0], &error) &&
+                 set_up_side(options, 1, &ab.sides[1], &variables[1], &error) &&
+                 select_cases(options, &cases, &ab.notes, &error) && vb_cli_check_output(options, &error);
+    ab.sampling = ab.sides[0].settings.sampling;
+    int status = ready && vb_ab_open(&ab, &error)
+                     ? compare(options, &ab, &cases, (enum vb_verdict_format)format)
+                     : vb_cli_fail(&error);
+    vb_ab_free(&ab);
+    vb_variables_free(&variables[0]);
+    vb_variables_free(&variables[1]);
+    vb_cases_free(&cases);
+    return status;
 }

@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 
+#include <string.h>
+
 static void draw_bar(const struct vb_progress *progress, unsigned columns) {
     static const char full[] = "####################", empty[] = "....................";
     int width = (int)sizeof full - 1, filled = (int)(progress->fraction * width);
@@ -9,8 +11,9 @@ static void draw_bar(const struct vb_progress *progress, unsigned columns) {
     char left[32] = "estimating", line[VB_ID_SIZE + 128];
     if (progress->left_ns > 0)
         VB_FORMAT(left, "%u:%02u left", seconds / 60, seconds % 60);
-    VB_FORMAT(line, "[%.*s%.*s] %3.0f%%  %s  %s", filled, full, width - filled, empty,
-              100 * progress->fraction, left, progress->id);
+    VB_FORMAT(line, "[%.*s%.*s] %3.0f%%  %s  %s%s%s", filled, full, width - filled, empty,
+              100 * progress->fraction, left, progress->stage ? progress->stage : "",
+              progress->stage ? ": " : "", progress->id);
     fprintf(stderr, "\r%.*s\033[K", (int)columns - 1, line);
 }
 
@@ -22,9 +25,14 @@ void vb_progress_show(void *context, const struct vb_progress *progress) {
         draw_bar(progress, columns);
         view->drawn_at = vb_now();
     }
-    if (!columns && !vb_same_family(view->family, progress->id)) {
-        VB_FORMAT(view->family, "%.*s", (int)vb_id_family_length(progress->id), progress->id);
-        fprintf(stderr, "vkbench: running %s (%zu of %zu cases done)\n", view->family, progress->done,
+    if (!columns && progress->stage && strcmp(view->announced, progress->stage)) {
+        VB_COPY(view->announced, progress->stage);
+        fprintf(stderr, "vkbench: %s (%zu case%s)\n", progress->stage, progress->total,
+                progress->total == 1 ? "" : "s");
+    }
+    if (!columns && !progress->stage && !vb_same_family(view->announced, progress->id)) {
+        VB_FORMAT(view->announced, "%.*s", (int)vb_id_family_length(progress->id), progress->id);
+        fprintf(stderr, "vkbench: running %s (%zu of %zu cases done)\n", view->announced, progress->done,
                 progress->total);
     }
 }

@@ -1,11 +1,11 @@
-// Progress on standard error: a bar on a terminal, and elsewhere a line for each family.
+// Progress on standard error: a bar on a terminal, and elsewhere a line for each family or stage.
 #pragma once
 
 #include "runner/run.h"
 
 // Zero it to start.
 struct vb_progress_view {
-    char family[VB_ID_SIZE];
+    char announced[VB_ID_SIZE];
     double drawn_at;
 };
 

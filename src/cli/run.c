@@ -56,22 +56,80 @@ static int measure(struct vb_run *run, const struct vb_cases *cases, char *path)
     return status ? status : fault ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
 }
 
-int vb_cli_run(const struct vb_options *options) {
-    const struct vb_selection *selection = &options->selection;
-    const char *out = options->out ? options->out : "results/";
+static const char *destination(const struct vb_options *options) {
+    return options->out ? options->out : "results/";
+}
+
+static int run_on(const struct vb_options *options, const struct vb_settings *settings,
+                  const struct vb_cases *cases) {
+    const char *out = destination(options);
     bool to_file = strcmp(out, "-") && strcmp(out, "/dev/stdout") && strcmp(out, "/dev/fd/1");
     char path[VB_PATH_SIZE];
-    struct vb_run run = {.link = vb_cli_link(options)};
+    struct vb_run run = {.settings = *settings, .link = vb_cli_link(options)};
+    struct vb_error error;
+    bool ready =
+        vb_run_open(&run, &error) && (!to_file || vb_result_choose_path(&run.result, out, path, &error));
+    int status = ready ? measure(&run, cases, to_file ? path : NULL) : vb_cli_fail(&error);
+    vb_run_free(&run);
+    return status;
+}
+
+// By its UUID where that is its own, because indices shift when an earlier device is lost.
+static void name_device(const json_t *devices, size_t index, struct vb_settings *settings) {
+    const json_t *uuid = json_object_get(json_array_get(devices, index), "uuid");
+    size_t owners = 0;
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        owners += (size_t)json_equal(uuid, json_object_get(json_array_get(devices, i), "uuid"));
+    if (owners == 1 && json_string_length(uuid))
+        VB_COPY(settings->device, json_string_value(uuid));
+    else
+        VB_FORMAT(settings->device, "%zu", index);
+}
+
+static bool check_folder(const char *out, size_t devices, struct vb_error *error) {
+    return devices < 2 || out[strlen(out) - 1] == '/' || vb_path_kind(out) == VB_PATH_FOLDER ||
+           vb_fail(error, VB_ERR_USAGE,
+                   "--device all gives %zu results here, and --out %.200s holds one; give a folder, such as "
+                   "--out results/",
+                   devices, out);
+}
+
+static int run_on_each(const struct vb_options *options, struct vb_settings *settings,
+                       const struct vb_cases *cases) {
+    struct vb_link link = vb_cli_link(options);
+    struct vb_error error;
+    json_t *devices = vb_link_list_devices(&link, &error);
+    size_t count = json_array_size(devices);
+    bool ready = devices && check_folder(destination(options), count, &error);
+    int worst = ready ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
+    for (size_t i = 0; ready && i < count && worst <= VKBENCH_EXIT_NO_DEVICE; i++) {
+        struct vb_text note = {0};
+        const char *name = json_string_value(json_object_get(json_array_get(devices, i), "name"));
+        vb_text_add(&note, "device %zu: %s\n", i, name ? name : "");
+        vb_cli_notes(&note);
+        name_device(devices, i, settings);
+        // In one file, each device would throw away the pipelines of the last.
+        if (options->pipeline_cache && count > 1)
+            VB_FORMAT(settings->pipeline_cache, "%s.%zu", options->pipeline_cache, i);
+        int status = run_on(options, settings, cases);
+        worst = VB_MAX(worst, status);
+    }
+    json_decref(devices);
+    return worst;
+}
+
+int vb_cli_run(const struct vb_options *options) {
+    const struct vb_selection *selection = &options->selection;
+    struct vb_settings settings;
     struct vb_cases cases = {0};
     struct vb_error error;
     vb_catch_interrupts();
-    bool ready =
-        vb_options_settings(options, &run.settings, &error) && vb_select(selection, &cases, &error) &&
-        (options->all || selection->quick || selection->filters.count || selection->sets.count ||
-         vb_fail(&error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter")) &&
-        vb_run_open(&run, &error) && (!to_file || vb_result_choose_path(&run.result, out, path, &error));
-    int status = ready ? measure(&run, &cases, to_file ? path : NULL) : vb_cli_fail(&error);
-    vb_run_free(&run);
+    bool ready = vb_options_settings(options, &settings, &error) && vb_select(selection, &cases, &error) &&
+                 (options->all || selection->quick || selection->filters.count || selection->sets.count ||
+                  vb_fail(&error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter"));
+    int status = !ready                           ? vb_cli_fail(&error)
+                 : strcmp(settings.device, "all") ? run_on(options, &settings, &cases)
+                                                  : run_on_each(options, &settings, &cases);
     vb_cases_free(&cases);
     return status;
 }

@@ -156,6 +156,22 @@ bool vb_host_trial_round(struct vb_host_trial *trial, bool last, struct vb_recor
     return ok;
 }
 
+bool vb_host_trial_take(struct vb_host_trial *trial, struct vb_elapsed *sample, struct vb_error *error) {
+    struct vb_host_job *job = &trial->job;
+    bool costly = is_costly(job->test->bench->host);
+    struct vb_readings readings;
+    for (uint32_t i = 0; i <= (costly ? 0 : job->rig->settings.sampling.warm_ups); i++)
+        if (!take_sample(job, costly, &readings, error))
+            return false;
+    *sample = (struct vb_elapsed){.host = vb_readings_find(&readings, job->test->bench->primary)->value};
+    return true;
+}
+
+bool vb_host_trial_check(struct vb_host_trial *trial, struct vb_error *error) {
+    struct vb_readings readings;
+    return is_costly(trial->job.test->bench->host) || take_sample(&trial->job, true, &readings, error);
+}
+
 void vb_host_trial_destroy(struct vb_host_trial *trial) {
     if (trial->set_up && trial->job.test->bench->host->teardown)
         trial->job.test->bench->host->teardown(&trial->job);

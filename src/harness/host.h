@@ -54,4 +54,6 @@ bool vb_host_trial_prepare(struct vb_host_trial *trial, struct vb_rig *rig, cons
                            struct vb_record *record, double *round_ns, struct vb_error *error);
 bool vb_host_trial_round(struct vb_host_trial *trial, bool last, struct vb_record *record,
                          struct vb_error *error);
+bool vb_host_trial_take(struct vb_host_trial *trial, struct vb_elapsed *sample, struct vb_error *error);
+bool vb_host_trial_check(struct vb_host_trial *trial, struct vb_error *error);
 void vb_host_trial_destroy(struct vb_host_trial *trial);

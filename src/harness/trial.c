@@ -96,16 +96,21 @@ static bool measure_first_use(struct vb_trial *trial, struct vb_error *error) {
            (!plan->exact_pass || run_checked(kernel, false, &second, error));
 }
 
-static bool prepare_kernel(struct vb_trial *trial, const struct vb_case *test, struct vb_pace *pace,
-                           struct vb_error *error) {
+static bool prepare_kernel(struct vb_trial *trial, const struct vb_case *test, uint32_t batch,
+                           struct vb_pace *pace, struct vb_error *error) {
     uint32_t salt = trial->rig->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
-    return vb_kernel_create(&trial->kernel, trial->rig, test, salt, error) &&
-           vb_case_record(&trial->kernel.workload.plan.config, &trial->record, error) &&
-           measure_first_use(trial, error) && choose_batch(&trial->kernel, pace, error);
+    struct vb_kernel *kernel = &trial->kernel;
+    if (!vb_kernel_create(kernel, trial->rig, test, salt, error) ||
+        !vb_case_record(&kernel->workload.plan.config, &trial->record, error))
+        return false;
+    if (batch)
+        return vb_kernel_load(kernel, false, error) && vb_kernel_set_batch(kernel, batch, error);
+    return measure_first_use(trial, error) && choose_batch(kernel, pace, error);
 }
 
-struct vb_trial *vb_trial_prepare(struct vb_rig *rig, const struct vb_case *test, struct vb_pace *pace,
-                                  struct vb_error *error) {
+// With a `batch` of 0, a kernel is verified and its batch is chosen.
+static struct vb_trial *create(struct vb_rig *rig, const struct vb_case *test, uint32_t batch,
+                               struct vb_pace *pace, struct vb_error *error) {
     struct vb_trial *trial = calloc(1, sizeof *trial);
     if (!trial) {
         vb_error_memory(error);
@@ -116,10 +121,35 @@ struct vb_trial *vb_trial_prepare(struct vb_rig *rig, const struct vb_case *test
     *pace = (struct vb_pace){0};
     if (trial->on_host
             ? vb_host_trial_prepare(&trial->host, rig, test, &trial->record, &pace->round_ns, error)
-            : prepare_kernel(trial, test, pace, error))
+            : prepare_kernel(trial, test, batch, pace, error))
         return trial;
     vb_trial_destroy(trial);
     return NULL;
+}
+
+struct vb_trial *vb_trial_prepare(struct vb_rig *rig, const struct vb_case *test, struct vb_pace *pace,
+                                  struct vb_error *error) {
+    return create(rig, test, 0, pace, error);
+}
+
+struct vb_trial *vb_trial_load(struct vb_rig *rig, const struct vb_case *test, uint32_t batch,
+                               struct vb_error *error) {
+    struct vb_pace unused;
+    return create(rig, test, batch, &unused, error);
+}
+
+bool vb_trial_take(struct vb_trial *trial, struct vb_elapsed *sample, struct vb_error *error) {
+    if (trial->on_host)
+        return vb_host_trial_take(&trial->host, sample, error);
+    for (uint32_t i = 0; i <= trial->rig->settings.sampling.warm_ups; i++)
+        if (!vb_kernel_sample(&trial->kernel, sample, error))
+            return false;
+    return true;
+}
+
+bool vb_trial_check(struct vb_trial *trial, struct vb_error *error) {
+    return trial->on_host ? vb_host_trial_check(&trial->host, error)
+                          : vb_kernel_verify(&trial->kernel, error);
 }
 
 static bool measure_execute(struct vb_trial *trial, struct vb_error *error) {

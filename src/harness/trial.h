@@ -23,6 +23,13 @@ bool vb_trial_round(struct vb_trial *trial, struct vb_error *error);
 // Its status is that of a measured case only once the last round has passed.
 const struct vb_record *vb_trial_record(const struct vb_trial *trial);
 
+// In place of rounds, where a supervisor interleaves single samples with another worker's. Loading takes the
+// batch as given, each sample follows a warm-up, and the check verifies what the timed commands wrote.
+struct vb_trial *vb_trial_load(struct vb_rig *rig, const struct vb_case *test, uint32_t batch,
+                               struct vb_error *error);
+bool vb_trial_take(struct vb_trial *trial, struct vb_elapsed *sample, struct vb_error *error);
+bool vb_trial_check(struct vb_trial *trial, struct vb_error *error);
+
 void vb_trial_destroy(struct vb_trial *trial);
 
 // The rough time of one body, unverified, for predicting that of a larger case.

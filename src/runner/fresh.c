@@ -1,6 +1,5 @@
 #include "runner/fresh.h"
 
-#include "gpu/cache.h"
 #include "harness/host.h"
 #include "runner/link.h"
 
@@ -28,8 +27,6 @@ bool vb_fresh_run(const struct vb_case *test, const struct vb_settings *settings
 }
 
 void vb_fresh_serve(const struct vb_case *test, const struct vb_request *request, struct vb_reply *reply) {
-    if (request->errand.disk_cache[0])
-        vb_cache_redirect_disk(request->errand.disk_cache);
     test->bench->host->in_fresh_process(test, &request->settings, &request->errand, &reply->readings,
                                         &reply->error);
 }

@@ -39,9 +39,9 @@ static json_t *without_paths(const char *value) {
     return json;
 }
 
-static json_t *environment_json(void) {
+static json_t *environment_json(char *const *environment) {
     json_t *variables = json_object();
-    for (char *const *entry = vb_environment(); *entry; entry++) {
+    for (char *const *entry = environment; *entry; entry++) {
         char name[128];
         size_t length = strcspn(*entry, "=");
         VB_FORMAT(name, "%.*s", (int)length, *entry);
@@ -51,7 +51,7 @@ static json_t *environment_json(void) {
     return variables;
 }
 
-json_t *vb_header_create(const struct vb_settings *settings, json_t *device, bool in_process) {
+json_t *vb_header_create(const struct vb_settings *settings, json_t *device, const struct vb_link *link) {
     const struct vb_sampling *sampling = &settings->sampling;
     struct vb_host host = vb_host_describe();
     char started[32];
@@ -67,7 +67,7 @@ json_t *vb_header_create(const struct vb_settings *settings, json_t *device, boo
                          "sample_ns", vb_json_number(sampling->sample_ns),
                          "cold_cache", settings->cold_cache,
                          "pipeline_cache", settings->pipeline_cache[0] != 0,
-                         "in_process", in_process,
+                         "in_process", !link->executable,
                      "tool",
                          "version", vb_build.version,
                          "commit", vb_build.commit,
@@ -80,7 +80,7 @@ json_t *vb_header_create(const struct vb_settings *settings, json_t *device, boo
                          "cpu", vb_json_text(host.cpu),
                          "cores", (int)host.cores,
                          "memory_bytes", (json_int_t)host.memory,
-                         "environment", environment_json(),
+                         "environment", environment_json(vb_link_environment(link)),
                      "device", device,
                      "findings");
     // clang-format on

@@ -29,6 +29,10 @@ bool vb_link_is_up(const struct vb_link *link) {
     return link->local || link->process.id;
 }
 
+char *const *vb_link_environment(const struct vb_link *link) {
+    return link->environment ? link->environment : vb_environment();
+}
+
 static bool stop(struct vb_link *link, double grace, char *ending, size_t size) {
     vb_worker_destroy(link->local);
     link->local = NULL;
@@ -57,7 +61,8 @@ static enum vb_read receive(struct vb_link *link, double limit, struct vb_reply 
 
 static bool call_process(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
                          json_t **json, struct vb_error *error) {
-    if (!link->process.id && !vb_process_spawn(&link->process, link->executable, VB_WORKER_ARGUMENT, error))
+    if (!link->process.id && !vb_process_spawn(&link->process, link->executable, VB_WORKER_ARGUMENT,
+                                               vb_link_environment(link), error))
         return false;
     double limit = link->deadline > 0 ? link->deadline : DEFAULT_DEADLINE;
     enum vb_read outcome = vb_channel_write(link->process.channel, request, sizeof *request)
@@ -106,4 +111,15 @@ bool vb_link_call(struct vb_link *link, const struct vb_request *request, struct
         stop(link, 0, ending, sizeof ending);
     }
     return false;
+}
+
+json_t *vb_link_list_devices(struct vb_link *link, struct vb_error *error) {
+    struct vb_request request = vb_request_make(VB_OP_DEVICES, 0, NULL);
+    struct vb_reply reply;
+    struct vb_error ignored;
+    json_t *devices = NULL;
+    if (!vb_link_call(link, &request, &reply, &devices, error) && error->code != VB_ERR_CANCELLED)
+        error->code = VB_ERR_NO_DEVICE;
+    vb_link_close(link, &ignored);
+    return devices;
 }

@@ -4,11 +4,12 @@
 #include "base/process.h"
 #include "runner/worker.h"
 
-// Set the first three fields and zero the rest. A worker starts with the first call.
+// Set the first four fields and zero the rest. A worker starts with the first call.
 struct vb_link {
-    const char *executable; // NULL for a worker in this process
-    int (*cancelled)(void); // may be NULL
-    double deadline;        // for each request, in nanoseconds; 0 for the default
+    const char *executable;   // NULL for a worker in this process
+    int (*cancelled)(void);   // may be NULL
+    double deadline;          // for each request, in nanoseconds; 0 for the default
+    char *const *environment; // of the worker process; NULL for ours
     struct vb_process process;
     struct vb_worker *local;
 };
@@ -22,6 +23,10 @@ bool vb_link_call(struct vb_link *link, const struct vb_request *request, struct
                   json_t **json, struct vb_error *error);
 
 bool vb_link_is_up(const struct vb_link *link);
+char *const *vb_link_environment(const struct vb_link *link);
+
+// Asks a worker for the list of devices, and ends it.
+json_t *vb_link_list_devices(struct vb_link *link, struct vb_error *error);
 
 // Fails, with how it ended, if the worker did not exit cleanly.
 bool vb_link_close(struct vb_link *link, struct vb_error *error);

@@ -20,21 +20,25 @@ enum vb_op {
     VB_OP_RELEASE, // empties `slot`; replies with its record
     VB_OP_SAVE,    // writes the pipeline cache to its file
     VB_OP_FRESH,   // does the case's `errand`, as a process's only request; replies with `readings`
+    VB_OP_LOAD,    // puts the case in `slot` for single samples of `batch` bodies
+    VB_OP_TAKE,    // takes one sample of a loaded `slot`; replies with `host_ns` and `device_ns`
+    VB_OP_CHECK,   // verifies what those samples wrote
 };
 
 struct vb_request {
     enum vb_op op;
-    uint32_t slot;
+    uint32_t slot, batch;
     uint32_t bench; // an index into vb_benches
     uint64_t value[VB_MAX_AXES];
     struct vb_settings settings;
-    struct vb_errand errand;
+    struct vb_errand errand; // VB_OP_OPEN reads its `disk_cache`
 };
 
 struct vb_reply {
     struct vb_error error; // VB_OK on success
     struct vb_caps caps;
     double body_ns, round_ns;
+    double host_ns, device_ns;
     struct vb_readings readings;
     uint64_t json_size;
 };

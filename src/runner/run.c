@@ -7,6 +7,7 @@ static bool open_device(struct vb_run *run, json_t **opened, struct vb_error *er
     struct vb_request request = vb_request_make(VB_OP_OPEN, 0, NULL);
     struct vb_reply reply;
     request.settings = run->settings;
+    VB_COPY(request.errand.disk_cache, run->disk_cache);
     if (!vb_link_call(&run->link, &request, &reply, opened, error)) {
         if (error->code == VB_ERR_LOST)
             vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
@@ -24,8 +25,7 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     vb_text_add(&run->notes, "%s", notes ? notes : "");
     if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
         vb_text_add(&run->notes, "%s\n", VB_NVIDIA_ADVICE);
-    run->result.header =
-        vb_header_create(&run->settings, json_object_get(opened, "device"), !run->link.executable);
+    run->result.header = vb_header_create(&run->settings, json_object_get(opened, "device"), &run->link);
     json_decref(opened);
     return run->result.header || vb_fail_memory(error);
 }
@@ -34,8 +34,12 @@ bool vb_run_revive(struct vb_run *run, struct vb_error *error) {
     json_t *opened;
     if (vb_link_is_up(&run->link))
         return true;
-    if (!open_device(run, &opened, error))
+    if (!open_device(run, &opened, error)) {
+        // It was opened with these settings before, so they are not at fault, and neither is a case.
+        if (error->code != VB_ERR_CANCELLED)
+            error->code = VB_ERR_NO_DEVICE;
         return false;
+    }
     // A GPU that has just been lost may be gone from the list, and the best device is then another one.
     const json_t *now = json_object_get(opened, "device");
     bool same = json_equal(json_object_get(now, "name"), vb_result_value(&run->result, "device", "name")) &&
@@ -60,4 +64,10 @@ void vb_run_free(struct vb_run *run) {
     vb_link_close(&run->link, &ignored);
     vb_result_free(&run->result);
     vb_text_free(&run->notes);
+}
+
+enum vb_status vb_status_of(const struct vb_error *error) {
+    if (error->code == VB_ERR_SKIP || error->code == VB_ERR_MEMORY)
+        return VB_SKIPPED;
+    return error->code == VB_ERR_WRONG ? VB_WRONG : VB_FAILED;
 }

@@ -5,7 +5,8 @@
 #include "runner/link.h"
 
 struct vb_progress {
-    const char *id; // the case in hand
+    const char *id;    // the case in hand
+    const char *stage; // such as "round 3 of 12", where cases are not done one by one; otherwise NULL
     size_t done, total;
     double fraction; // of the time
     double left_ns;  // 0 until there is something to estimate it from
@@ -15,6 +16,7 @@ struct vb_progress {
 struct vb_run {
     struct vb_settings settings;
     struct vb_link link;
+    char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
     void *context;
 
@@ -37,3 +39,6 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
 void vb_run_close(struct vb_run *run);
 
 void vb_run_free(struct vb_run *run);
+
+// Of a case that has ended with this error.
+enum vb_status vb_status_of(const struct vb_error *error);

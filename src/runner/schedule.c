@@ -64,8 +64,7 @@ static void report_progress(const struct schedule *s, const struct entry *curren
 static bool settle(struct schedule *s, struct entry *entry, const struct vb_error *error) {
     if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE)
         return false;
-    bool skip = error->code == VB_ERR_SKIP || error->code == VB_ERR_MEMORY;
-    entry->record.status = skip ? VB_SKIPPED : error->code == VB_ERR_WRONG ? VB_WRONG : VB_FAILED;
+    entry->record.status = vb_status_of(error);
     VB_COPY(entry->record.reason, error->message);
     entry->state = SETTLED;
     // What a lost worker held must start again: its samples were never verified.

@@ -59,9 +59,12 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     struct vb_trial **slot = &worker->slots[request->slot];
     struct vb_case test = {.bench = vb_benches[request->bench]};
     struct vb_pace pace = {0};
+    struct vb_elapsed sample = {0};
     json_t *json = NULL;
     memcpy(test.value, request->value, sizeof test.value);
     memset(reply, 0, sizeof *reply);
+    if (request->errand.disk_cache[0])
+        vb_cache_redirect_disk(request->errand.disk_cache);
     switch (request->op) {
     case VB_OP_DEVICES:
         return list_devices(&reply->error);
@@ -87,7 +90,18 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_FRESH:
         vb_fresh_serve(&test, request, reply);
         break;
+    case VB_OP_LOAD:
+        *slot = vb_trial_load(rig, &test, request->batch, &reply->error);
+        break;
+    case VB_OP_TAKE:
+        vb_trial_take(*slot, &sample, &reply->error);
+        break;
+    case VB_OP_CHECK:
+        vb_trial_check(*slot, &reply->error);
+        break;
     }
+    reply->host_ns = sample.host;
+    reply->device_ns = sample.device;
     reply->body_ns = pace.body_ns;
     reply->round_ns = pace.round_ns;
     return json;

@@ -2,6 +2,7 @@
 #include "layer.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -19,13 +20,18 @@ static double setting(const char *name) {
 }
 
 struct faults faults_read(void) {
-    return (struct faults){.delay_ms = {
-                               [DELAY_PIPELINE] = setting("VKBENCH_DELAY_PIPELINE"),
-                               [DELAY_RECORD] = setting("VKBENCH_DELAY_RECORD"),
-                               [DELAY_SUBMIT] = setting("VKBENCH_DELAY_SUBMIT"),
-                               [DELAY_EXECUTE] = setting("VKBENCH_DELAY_EXECUTE"),
-                               [DELAY_WAKE] = setting("VKBENCH_DELAY_WAKE"),
-                           }};
+    return (struct faults){
+        .delay_ms =
+            {
+                [DELAY_PIPELINE] = setting("VKBENCH_DELAY_PIPELINE"),
+                [DELAY_RECORD] = setting("VKBENCH_DELAY_RECORD"),
+                [DELAY_SUBMIT] = setting("VKBENCH_DELAY_SUBMIT"),
+                [DELAY_EXECUTE] = setting("VKBENCH_DELAY_EXECUTE"),
+                [DELAY_WAKE] = setting("VKBENCH_DELAY_WAKE"),
+            },
+        .drop_from = setting("VKBENCH_DROP_FROM"),
+        .crash_from = setting("VKBENCH_CRASH_FROM"),
+    };
 }
 
 void sleep_ms(double ms) {
@@ -76,7 +82,12 @@ static VkResult hook_BeginCommandBuffer(VkCommandBuffer commands, const VkComman
 }
 
 static void hook_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
-    before_dispatch(commands)->next.CmdDispatch(commands, x, y, z);
+    struct device *device = before_dispatch(commands);
+    double workgroups = (double)x * y * z;
+    if (device->faults.crash_from > 0 && workgroups >= device->faults.crash_from)
+        raise(SIGKILL);
+    if (device->faults.drop_from <= 0 || workgroups < device->faults.drop_from)
+        device->next.CmdDispatch(commands, x, y, z);
 }
 
 static void hook_CmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {

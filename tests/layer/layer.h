@@ -29,6 +29,7 @@ enum delay { DELAY_PIPELINE, DELAY_RECORD, DELAY_SUBMIT, DELAY_EXECUTE, DELAY_WA
 
 struct faults {
     double delay_ms[DELAY_COUNT];
+    double drop_from, crash_from; // workgroups in a dispatch; 0 for never
 };
 
 // Holds the device up in the middle of a command buffer, for a time that the host decides.

@@ -7,6 +7,9 @@
 //   VKBENCH_DELAY_WAKE       in vkWaitForFences, after the fence has signalled
 //
 // Only commands that hold a dispatch are delayed, so transfers and the check of the device's clock are not.
+//
+//   VKBENCH_DROP_FROM        a dispatch of this many workgroups or more is left out, so its output is wrong
+//   VKBENCH_CRASH_FROM       recording such a dispatch kills the process
 #pragma once
 
 #include "support/program.h"

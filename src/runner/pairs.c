@@ -1,0 +1,51 @@
+#include "runner/pairs.h"
+
+#include "base/stats.h"
+#include "compare/exact.h"
+
+// What is known with no test. Leaves the ratios of B to A in `sorted`.
+static void describe(struct vb_judgement *judgement, struct vb_pairs pairs, double *sorted) {
+    for (size_t i = 0; i < pairs.count; i++)
+        sorted[i] = pairs.ns[1][i] / pairs.ns[0][i];
+    judgement->ratio = vb_median(sorted, pairs.count);
+    judgement->old_ns = vb_median(pairs.ns[0], pairs.count);
+    judgement->new_ns = vb_median(pairs.ns[1], pairs.count);
+}
+
+void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule) {
+    struct vb_judgement found = {.verdict = VB_INCONCLUSIVE};
+    double sorted[VB_MAX_PAIRS];
+    long limit = -1;
+    VB_COPY(found.id, judgement->id);
+    if (pairs->count) {
+        describe(&found, *pairs, sorted);
+        limit = vb_sign_limit(pairs->count, VB_ALPHA / (double)rule.cases);
+    }
+    if (limit < 0) {
+        VB_FORMAT(found.reason, "%zu pairs are too few for a test among %zu cases", pairs->count, rule.cases);
+    } else {
+        // B loses all but `limit` pairs just when `low` is above 1, so the interval is the sign test. A tie
+        // counts against a difference.
+        found.low = sorted[limit];
+        found.high = sorted[pairs->count - 1 - (size_t)limit];
+        found.regression = found.low > 1 && found.ratio > 1 + rule.threshold;
+        bool faster = found.high < 1 && found.ratio < 1 / (1 + rule.threshold);
+        found.verdict = found.regression ? VB_SLOWER : faster ? VB_FASTER : VB_SAME;
+    }
+    *judgement = found;
+}
+
+bool vb_is_flagged(const struct vb_judgement *judgement) {
+    return judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
+}
+
+void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_pairs *repeat, struct vb_rule rule) {
+    struct vb_judgement first = *judgement;
+    vb_judge_pairs(judgement, repeat, rule);
+    if (judgement->verdict == first.verdict || judgement->verdict == VB_INCONCLUSIVE)
+        return;
+    judgement->verdict = vb_is_flagged(judgement) ? VB_INCONCLUSIVE : VB_SAME;
+    judgement->regression = false;
+    VB_FORMAT(judgement->reason, "it looked %s at first, with a ratio of %.3g, but not when it was repeated",
+              vb_verdict_names[first.verdict], first.ratio);
+}
