@@ -32,6 +32,8 @@ static int worst_first(const void *left, const void *right) {
     const struct vb_judgement *a = left, *b = right;
     if (rank(a) != rank(b))
         return rank(a) - rank(b);
+    if ((a->old_ns > 0) != (b->old_ns > 0)) // a figure that was lost matters more than one that never was
+        return a->old_ns > 0 ? -1 : 1;
     return a->ratio != b->ratio ? (a->ratio < b->ratio) - (a->ratio > b->ratio) : strcmp(a->id, b->id);
 }
 

@@ -27,7 +27,7 @@ struct vb_judgement {
 // It owns all that it holds, so it outlives the results that it came from. Zero is empty.
 struct vb_comparison {
     bool live; // from `ab`, whose sides are called A and B
-    char old_name[256], new_name[256];
+    char old_name[512], new_name[512];
     double threshold;
     struct vb_text differences;        // between the sides, a line each
     struct vb_text only_old, only_new; // the ids that have no match, a line each

@@ -164,4 +164,10 @@ void vb_describe_cases(struct vb_text *lines, const struct vb_pairs *pairs) {
     add_detail(lines, pairs, "SPIR-V", "spirv");
     add_detail(lines, pairs, "clock", NULL);
     add_detail(lines, pairs, "memory type", "memory_type");
+    // A case that has become very slow is skipped for its predicted time, so this must not go unseen.
+    size_t lost = 0;
+    for (size_t i = 0; i < pairs->count; i++)
+        lost += vb_record_measured(pairs->list[i].old) && pairs->list[i].new->status == VB_SKIPPED;
+    if (lost)
+        vb_lines_add(lines, "cases that were measured, and are now skipped: %zu", lost);
 }

@@ -39,7 +39,9 @@ static double time_of(const struct vb_record *record, struct vb_figure figure) {
 // Leaves the reason empty if the two measured the same thing.
 static void explain_mismatch(struct vb_judgement *judgement, const struct vb_record *old,
                              const struct vb_record *new) {
-    if (!vb_record_measured(old) || !vb_record_measured(new)) {
+    if (old->status == VB_SKIPPED && new->status == VB_SKIPPED) {
+        VB_COPY(judgement->reason, "skipped in both");
+    } else if (!vb_record_measured(old) || !vb_record_measured(new)) {
         const char *reason = (vb_record_measured(new) ? old : new)->reason;
         VB_FORMAT(judgement->reason, "was %s, now %s%s%s", vb_status_names[old->status],
                   vb_status_names[new->status], reason[0] ? ": " : "", reason);

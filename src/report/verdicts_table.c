@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-// The figures come first and the id last, so that one line holds a whole case and can be searched for.
-#define FIGURES "%-12s %6s %-11s %7s %7s %4s "
-
-enum { INDENT = 9, REASON_INDENT = 14 };
+enum { INDENT = 9, FIGURES_WIDTH = 18, DETAIL_INDENT = 34 };
 
 static void add_lines(struct vb_page *page, const char *label, size_t indent, const struct vb_text *lines) {
     json_t *list = vb_lines_split(lines);
@@ -21,29 +18,39 @@ static enum vb_style style_of(const struct vb_judgement *judgement) {
     return judgement->regression ? VB_RED : styles[judgement->verdict];
 }
 
-static void add_case(struct vb_page *page, const struct vb_judgement *judgement, const char *reason) {
-    struct vb_verdict_cells cells = vb_verdict_cells(judgement);
-    char figures[256];
-    VB_FORMAT(figures, FIGURES, cells.verdict.text, cells.ratio.text, cells.interval.text, cells.old.text,
-              cells.new.text, cells.spread.text);
-    vb_page_add(page, style_of(judgement), "%s", figures);
-    size_t width = vb_text_width(judgement->id);
-    if (vb_text_width(figures) + width <= VB_COLUMNS) {
-        vb_page_add(page, VB_PLAIN, "%s", judgement->id);
+// The id comes last, so that one line holds a case and its verdict, and can be searched for.
+static void add_row(struct vb_page *page, enum vb_style style, const char *verdict, const char *figures,
+                    const char *id) {
+    char left[160];
+    VB_FORMAT(left, "%-12s %-*s ", verdict, FIGURES_WIDTH, figures);
+    vb_page_add(page, style, "%s", left);
+    size_t width = vb_text_width(id);
+    if (vb_text_width(left) + width <= VB_COLUMNS) {
+        vb_page_add(page, VB_PLAIN, "%s", id);
         vb_page_newline(page);
     } else {
         vb_page_newline(page);
-        vb_page_paragraph(page, VB_PLAIN, "", VB_COLUMNS - VB_MIN(width, VB_COLUMNS - REASON_INDENT), "%s",
-                          judgement->id);
+        vb_page_paragraph(page, VB_PLAIN, "", VB_COLUMNS - VB_MIN(width, VB_COLUMNS - INDENT), "%s", id);
     }
-    if (reason[0])
-        vb_page_paragraph(page, VB_DIM, "", REASON_INDENT, "%s", reason);
+}
+
+static void add_case(struct vb_page *page, const struct vb_judgement *judgement, const char *reason) {
+    struct vb_verdict_cells cells = vb_verdict_cells(judgement);
+    char figures[96];
+    VB_FORMAT(figures, "%-5s %s", cells.ratio.text, cells.interval.text);
+    bool reason_fits = judgement->ratio <= 0 && reason[0] && strlen(reason) <= FIGURES_WIDTH;
+    add_row(page, style_of(judgement), cells.verdict.text, reason_fits ? reason : figures, judgement->id);
+    if (judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER)
+        vb_page_paragraph(page, VB_DIM, "", DETAIL_INDENT, "%s -> %s%s%s", cells.old.text, cells.new.text,
+                          judgement->has_spread ? ", spread " : "",
+                          judgement->has_spread ? cells.spread.text : "");
+    if (reason[0] && !reason_fits)
+        vb_page_paragraph(page, VB_DIM, "", DETAIL_INDENT, "%s", reason);
 }
 
 static void add_cases(struct vb_page *page, const struct vb_comparison *comparison, const json_t *shared) {
     vb_page_newline(page);
-    vb_page_add(page, VB_BOLD, FIGURES "Case", "Verdict", "Ratio", "Interval",
-                vb_side_name(comparison, false), vb_side_name(comparison, true), "IQR");
+    vb_page_add(page, VB_BOLD, "%-12s %-*s Case", "Verdict", FIGURES_WIDTH, "Ratio Interval");
     vb_page_newline(page);
     for (size_t i = 0; i < comparison->count; i++)
         add_case(page, &comparison->list[i], vb_own_reason(&comparison->list[i], shared));
