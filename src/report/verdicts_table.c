@@ -1,6 +1,7 @@
 #include "report/verdicts_parts.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { INDENT = 9, FIGURES_WIDTH = 18, DETAIL_INDENT = 34 };
 
