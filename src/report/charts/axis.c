@@ -104,7 +104,7 @@ struct vb_word vb_axis_show(enum vb_quantity quantity, double value) {
         for (; value >= base * (1 - slack) && suffix[1]; suffix++)
             value /= base;
     struct vb_word word;
-    VB_FORMAT(word.text, "%.4g%s", value, value > 0 ? *suffix : "");
+    VB_FORMAT(word.text, "%.*g%s", 3 + (value >= 999.5), value, value > 0 ? *suffix : "");
     return word;
 }
 
@@ -113,7 +113,7 @@ void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top) 
         struct vb_word word = vb_axis_show(axis->quantity, axis->ticks[i]);
         double x = vb_axis_place(axis, axis->ticks[i]), half = vb_svg_text_width(word.text) / 2;
         vb_svg_rule(svg, VB_GRID, x, top, x, svg->y + 4);
-        x = fmin(x, VB_SVG_WIDTH - half);
+        x = fmax(fmin(x, VB_SVG_WIDTH - half), half);
         vb_svg_text(svg, (struct vb_label){x, svg->y + 16, VB_MIDDLE, .muted = true}, "%s", word.text);
     }
     vb_svg_text(svg, (struct vb_label){(axis->from + axis->to) / 2, svg->y + 35, VB_MIDDLE, .muted = true},
@@ -121,13 +121,13 @@ void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top) 
     svg->y += 48;
 }
 
-void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double height) {
+void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double left, double height) {
     axis->to = svg->y;
     axis->from = svg->y += height;
     for (size_t i = 0; i < axis->tick_count; i++) {
         double y = vb_axis_place(axis, axis->ticks[i]);
-        vb_svg_rule(svg, VB_GRID, VB_FRAME_LEFT, y, VB_SVG_RIGHT, y);
-        vb_svg_text(svg, (struct vb_label){VB_FRAME_LEFT - 5, y, VB_END, .muted = true}, "%s",
+        vb_svg_rule(svg, VB_GRID, left, y, VB_SVG_RIGHT, y);
+        vb_svg_text(svg, (struct vb_label){left - 5, y, VB_END, .muted = true}, "%s",
                     vb_axis_show(axis->quantity, axis->ticks[i]).text);
     }
 }
@@ -139,6 +139,6 @@ void vb_frame_draw(struct vb_svg *svg, struct vb_axis *x, struct vb_axis *y, dou
     vb_axis_settle(y, 8);
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 8, .muted = true}, "%s", y->title);
     svg->y += 30;
-    vb_axis_draw_y(svg, y, height);
+    vb_axis_draw_y(svg, y, VB_FRAME_LEFT, height);
     vb_axis_draw_x(svg, x, y->to);
 }

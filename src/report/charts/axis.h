@@ -45,10 +45,10 @@ struct vb_word vb_axis_show(enum vb_quantity quantity, double value);
 // Grid lines from `top` down to svg->y, and below them the labels and the title.
 void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top);
 
-// Grid lines across the chart, with the labels left of them. Lays out `height`.
-void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double height);
+// Grid lines from `left` on, with the labels before them. Lays out `height`.
+void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double left, double height);
 
-// The sides of a frame's grid. A mark stays inside them.
+// Where a frame's grid starts, and how far inside the grid its marks stay.
 enum { VB_FRAME_LEFT = 66, VB_FRAME_INSET = 20 };
 
 // Settles and draws both axes, with their titles.

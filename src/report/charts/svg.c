@@ -190,6 +190,6 @@ void vb_svg_key(struct vb_svg *svg, double *x, struct vb_look look, const char *
     vb_svg_group(svg, look);
     vb_svg_mark(svg, look, *x + 6, y, NULL);
     vb_svg_group_end(svg);
-    vb_svg_text(svg, (struct vb_label){*x + 16, y}, "%s", name);
+    vb_svg_text(svg, (struct vb_label){*x + 16, y, .room = VB_SVG_RIGHT - *x - 16}, "%s", name);
     *x += width + 10;
 }

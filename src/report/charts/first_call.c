@@ -1,0 +1,148 @@
+// Where a first call's time goes: in stages for all devices, and step by step for one.
+#include "report/charts/draw.h"
+#include "report/charts/series.h"
+
+#include <math.h>
+
+enum stage { INSTANCE, DEVICE, PIPELINE, DATA, SUBMIT, REST, STAGES };
+
+static const char *const stage_names[STAGES] = {
+    "loader, instance", "device", "shader, pipeline", "buffers, transfers", "record, first submit", "rest",
+};
+
+// In the order in which they happen.
+static const struct {
+    const char *metric, *name;
+    enum stage stage;
+} steps[] = {
+    {"loader", "loader", INSTANCE},
+    {"instance", "instance", INSTANCE},
+    {"device", "device", DEVICE},
+    {"allocation", "allocation", DATA},
+    {"shader_module", "shader module", PIPELINE},
+    {"pipeline", "pipeline", PIPELINE},
+    {"upload", "upload", DATA},
+    {"record", "record", SUBMIT},
+    {"first_submit", "first submit", SUBMIT},
+    {"download", "download", DATA},
+    {"rest", "rest", REST},
+};
+
+// The one size that a quick run has too.
+static const char call_case[] = "startup/first_call/n=64", heading[] = "A first 64 × 64 matmul";
+
+struct call {
+    struct vb_figure total, steps[VB_COUNT(steps)];
+    double stages[STAGES], sum; // a sum of 0: there is nothing to draw
+    struct vb_gap gap;
+};
+
+static struct call call_of(const struct vb_result *result) {
+    struct call call = {0};
+    const struct vb_record *record = vb_gap_case(&call.gap, result, call_case);
+    if (!record)
+        return call;
+    call.total = vb_gap_figure(&call.gap, record, "total");
+    for (size_t i = 0; call.total.rounds && i < VB_COUNT(steps); i++) {
+        call.steps[i] = vb_gap_figure(&call.gap, record, steps[i].metric);
+        call.stages[steps[i].stage] += call.steps[i].median;
+        call.sum += call.steps[i].median;
+    }
+    return call;
+}
+
+static struct vb_word show_total(const struct call *call) {
+    struct vb_word word = {"no figures"};
+    if (call->sum > 0)
+        VB_FORMAT(word.text, "%s%s", vb_axis_show(VB_TIME, call->total.median).text,
+                  vb_show_noise(call->total.spread).text);
+    return word;
+}
+
+static void draw_stages(struct vb_svg *svg, const struct vb_axis *axis, const struct call *call) {
+    double before = 0;
+    for (size_t i = 0; i < STAGES; before += call->stages[i++]) {
+        if (call->stages[i] <= 0)
+            continue;
+        double left = vb_axis_place(axis, before),
+               width = vb_axis_place(axis, before + call->stages[i]) - left;
+        char tip[100];
+        VB_FORMAT(tip, "%s: %s", stage_names[i], vb_axis_show(VB_TIME, call->stages[i]).text);
+        vb_svg_group(svg, (struct vb_look){i});
+        vb_svg_bar(svg, left, svg->y, width > 3 ? width - 1 : width, 18, tip);
+        if (width > 13)
+            vb_svg_mark(svg, (struct vb_look){i, .hollow = true}, left + width / 2, svg->y + 9, tip);
+        vb_svg_group_end(svg);
+    }
+}
+
+bool vb_draw_first_call(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+    struct vb_axis axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
+    vb_axis_include(&axis, 0);
+    for (size_t i = 0; i < survey->count; i++) {
+        struct call call = call_of(&survey->devices[i].shown);
+        vb_axis_include(&axis, call.sum);
+        vb_gap_say(&call.gap, survey->count > 1 ? survey->devices[i].label : NULL, gap);
+    }
+    if (axis.high <= 0)
+        return false;
+    vb_axis_settle(&axis, 7);
+    struct vb_svg svg = {0};
+    vb_svg_heading(&svg, heading);
+    double x = 0;
+    for (size_t i = 0; i < STAGES; i++)
+        vb_svg_key(&svg, &x, (struct vb_look){i}, stage_names[i]);
+    for (size_t i = 0; i < survey->count; i++) {
+        struct call call = call_of(&survey->devices[i].shown);
+        svg.y += 7;
+        vb_svg_device(&svg, VB_SVG_LEFT, &survey->devices[i], show_total(&call).text, call.gap.first);
+        if (call.sum <= 0)
+            continue;
+        for (size_t tick = 0; tick < axis.tick_count; tick++) {
+            x = vb_axis_place(&axis, axis.ticks[tick]);
+            vb_svg_rule(&svg, VB_GRID, x, svg.y, x, svg.y + 18);
+        }
+        draw_stages(&svg, &axis, &call);
+        svg.y += 18;
+    }
+    vb_axis_draw_x(&svg, &axis, svg.y);
+    return vb_svg_finish(&svg, out, "Where a first call's time goes", NULL);
+}
+
+bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_survey_device *device,
+                              struct vb_text *gap) {
+    struct call call = call_of(&device->shown);
+    vb_gap_say(&call.gap, NULL, gap);
+    if (call.sum <= 0)
+        return false;
+    struct vb_axis axis = {"Time since the start", VB_LINEAR, VB_TIME, .from = 116, .to = 344};
+    vb_axis_include(&axis, 0);
+    vb_axis_include(&axis, call.sum);
+    vb_axis_settle(&axis, 4);
+    struct vb_svg svg = {0};
+    vb_svg_heading(&svg, heading);
+    vb_svg_device(&svg, VB_SVG_LEFT, device, show_total(&call).text, "");
+    double y = svg.y += 8, before = 0;
+    svg.y += VB_SVG_LINE * (double)VB_COUNT(steps);
+    vb_axis_draw_x(&svg, &axis, y);
+    for (size_t i = 0; i < VB_COUNT(steps); i++) {
+        double time = call.steps[i].median, middle = y + VB_SVG_LINE * ((double)i + 0.5);
+        vb_svg_text(&svg, (struct vb_label){VB_SVG_LEFT, middle}, "%s", steps[i].name);
+        if (time <= 0) {
+            vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "no figure");
+            continue;
+        }
+        struct vb_word word = vb_axis_show(VB_TIME, time);
+        double left = vb_axis_place(&axis, before), share = 100 * time / call.sum;
+        char tip[140];
+        VB_FORMAT(tip, "%s: %s%s", steps[i].name, word.text, vb_show_noise(call.steps[i].spread).text);
+        before += time;
+        vb_svg_group(&svg, (struct vb_look){steps[i].stage});
+        vb_svg_bar(&svg, left, middle - 7, fmax(vb_axis_place(&axis, before) - left, 1), 14, tip);
+        vb_svg_group_end(&svg);
+        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .room = 80}, "%s", word.text);
+        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "%s%.0f%%",
+                    share < 1 ? "<" : "", fmax(share, 1));
+    }
+    return vb_svg_finish(&svg, out, "A first call, step by step", device->label);
+}

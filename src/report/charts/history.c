@@ -1,0 +1,226 @@
+// A device's headline figures over its runs, with driver changes and regressions.
+#include "base/stats.h"
+#include "report/charts/draw.h"
+#include "report/charts/series.h"
+#include "report/headline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_COLUMNS = 64, // more runs than this share columns, so the chart does not grow with them
+    MAX_MARKED = 24,  // more columns than this have only a line
+    MAX_LISTED = 4,
+    PLOT_LEFT = 198,
+    STRIP = 30,
+    BETWEEN = 18,
+};
+
+static const struct vb_look rate_look = {0}, driver_look = {29} /* a grey diamond */,
+                            regression_look = {19} /* red, on its tip */;
+
+struct timeline {
+    const struct vb_survey_device *device;
+    const struct vb_survey_run *runs;
+    size_t count, columns;
+};
+
+static size_t first_run(const struct timeline *line, size_t column) {
+    return column * line->count / line->columns;
+}
+
+static double column_x(const struct timeline *line, size_t column) {
+    double share = line->columns > 1 ? (double)column / (double)(line->columns - 1) : 0.5;
+    return PLOT_LEFT + 8 + share * (VB_SVG_RIGHT - PLOT_LEFT - 16);
+}
+
+// "2026-01-31 12:00"
+static struct vb_word show_date(const struct vb_survey_run *run) {
+    struct vb_word word = {"undated"};
+    if (run->started[0])
+        vb_format(word.text, sizeof "2026-01-31 12:00", "%s", run->started);
+    if (word.text[10] == 'T')
+        word.text[10] = ' ';
+    return word;
+}
+
+static double round_to_two_digits(double value, double (*rounding)(double)) {
+    double step = pow(10, floor(log10(value)) - 1);
+    return rounding(value / step) * step;
+}
+
+// At least 10 % each way, so that noise does not look like a change.
+static struct vb_axis strip_axis(const struct timeline *line, size_t headline) {
+    struct vb_axis axis = {.scale = VB_LINEAR, .quantity = VB_AMOUNT, .tick_count = 2};
+    for (size_t i = 0; i < line->count; i++)
+        if (vb_drawable(line->runs[i].rates[headline]))
+            vb_axis_include(&axis, line->runs[i].rates[headline]);
+    if (axis.used) {
+        double middle = (axis.low + axis.high) / 2;
+        axis.ticks[0] = axis.low = round_to_two_digits(fmin(axis.low, 0.9 * middle), floor);
+        axis.ticks[1] = axis.high = round_to_two_digits(fmax(axis.high, 1.1 * middle), ceil);
+    }
+    return axis;
+}
+
+struct column {
+    double rate, low, high; // the rate is 0 if no run has one
+};
+
+// One run gives its noise, and several their range. `rates` has room for them.
+static struct column column_of(const struct timeline *line, size_t column, size_t headline, double *rates) {
+    size_t count = 0;
+    double noise = 0;
+    for (size_t i = first_run(line, column); i < first_run(line, column + 1); i++)
+        if (vb_drawable(line->runs[i].rates[headline])) {
+            rates[count++] = line->runs[i].rates[headline];
+            noise = count == 1 ? vb_noise(line->runs[i].spreads[headline]) : 0;
+        }
+    if (!count)
+        return (struct column){0};
+    double median = vb_median(rates, count); // which sorts them
+    return (struct column){median, rates[0] * (1 - noise), rates[count - 1] * (1 + noise)};
+}
+
+static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t headline,
+                       const struct vb_axis *axis, const char *unit) {
+    struct column columns[MAX_COLUMNS + 1] = {0};
+    struct vb_text path = {0}, band = {0};
+    double *rates = calloc(line->count / line->columns + 1, sizeof *rates);
+    svg->body.failed |= !rates;
+    for (size_t i = 0; rates && i < line->columns; i++) {
+        columns[i] = column_of(line, i, headline, rates);
+        if (columns[i].rate <= 0)
+            continue;
+        vb_path_add(&path, i && columns[i - 1].rate > 0, column_x(line, i),
+                    vb_axis_place(axis, columns[i].rate));
+        vb_path_add(&band, false, column_x(line, i), vb_axis_place(axis, columns[i].low));
+        vb_path_add(&band, true, column_x(line, i), vb_axis_place(axis, columns[i].high));
+    }
+    free(rates);
+    vb_svg_group(svg, rate_look);
+    vb_svg_path(svg, VB_BAND, &band);
+    vb_svg_path(svg, VB_LINE, &path);
+    for (size_t i = 0; i < line->columns; i++) {
+        bool alone = (!i || columns[i - 1].rate <= 0) && columns[i + 1].rate <= 0;
+        if (columns[i].rate <= 0 || (line->columns > MAX_MARKED && !alone))
+            continue;
+        char tip[100];
+        VB_FORMAT(tip, "%s: %s", show_date(&line->runs[first_run(line, i)]).text,
+                  vb_show_si(columns[i].rate, unit).text);
+        vb_svg_mark(svg, rate_look, column_x(line, i), vb_axis_place(axis, columns[i].rate), tip);
+    }
+    vb_svg_group_end(svg);
+}
+
+static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t headline, struct vb_gap *gap) {
+    const char *label = vb_headlines[headline].label;
+    const struct vb_record *record = vb_headline_case(&vb_headlines[headline], &line->device->shown);
+    struct vb_axis axis = strip_axis(line, headline);
+    if (!record || !axis.used) {
+        if (!record || vb_gap_rate(gap, record) > 0)
+            vb_gap_add(gap, "%s (not in the run)", label);
+        return;
+    }
+    struct vb_word unit;
+    VB_FORMAT(unit.text, "%s/s", record->work_unit);
+    svg->y += BETWEEN;
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 6, .room = 140, .tip = record->id}, "%s", label);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 23, .muted = true, .room = 120}, "%s",
+                unit.text);
+    vb_axis_draw_y(svg, &axis, PLOT_LEFT, STRIP);
+    draw_rates(svg, line, headline, &axis, unit.text);
+}
+
+// Each of these describes an event, if the run has one.
+typedef bool describe_event(const struct vb_survey_run *run, char *text, size_t size);
+
+static bool describe_driver(const struct vb_survey_run *run, char *text, size_t size) {
+    if (run->driver_changed)
+        vb_format(text, size, "%s: %s", show_date(run).text, run->driver);
+    return run->driver_changed;
+}
+
+static bool describe_regression(const struct vb_survey_run *run, char *text, size_t size) {
+    if (run->regressions)
+        vb_format(text, size, "%s: %zu %s %s", show_date(run).text, run->regressions,
+                  run->regressions > 1 ? "cases, worst" : "case,", run->worst);
+    return run->regressions;
+}
+
+// A row of marks at `y`. With a `bottom`, a line runs down from each.
+static void draw_events(struct vb_svg *svg, const struct timeline *line, const char *name,
+                        struct vb_look look, describe_event *describe, double y, double bottom) {
+    size_t total = 0;
+    vb_svg_group(svg, look);
+    for (size_t column = 0; column < line->columns; column++) {
+        char last[400], tip[440];
+        size_t count = 0;
+        for (size_t i = first_run(line, column); i < first_run(line, column + 1); i++)
+            count += describe(&line->runs[i], last, sizeof last);
+        if (!count)
+            continue;
+        total += count;
+        VB_FORMAT(tip, count > 1 ? "%s, and %zu before it" : "%s", last, count - 1);
+        if (bottom > 0)
+            vb_svg_rule(svg, VB_DASHED, column_x(line, column), y, column_x(line, column), bottom);
+        vb_svg_mark(svg, look, column_x(line, column), y, tip);
+    }
+    vb_svg_group_end(svg);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, "%s: %zu", name, total);
+}
+
+// The newest few in words, for an image has no tooltips.
+static void list_events(struct vb_svg *svg, const struct timeline *line, struct vb_look look,
+                        describe_event *describe) {
+    char text[400];
+    for (size_t i = line->count, listed = 0; i-- && listed < MAX_LISTED;)
+        if (describe(&line->runs[i], text, sizeof text)) {
+            vb_svg_key(svg, &(double){0}, look, text);
+            listed++;
+        }
+}
+
+static void draw_dates(struct vb_svg *svg, const struct timeline *line) {
+    struct vb_label label = {PLOT_LEFT, svg->y + 20, .muted = true, .room = 134};
+    if (line->count > 1) {
+        vb_svg_text(svg, label, "%s", show_date(&line->runs[0]).text);
+        label.x = VB_SVG_RIGHT;
+        label.anchor = VB_END;
+    } else {
+        label.x = column_x(line, 0);
+        label.anchor = VB_MIDDLE;
+    }
+    vb_svg_text(svg, label, "%s", show_date(&line->runs[line->count - 1]).text);
+    vb_svg_text(svg,
+                (struct vb_label){(PLOT_LEFT + VB_SVG_RIGHT) / 2.0, svg->y + 39, VB_MIDDLE, .muted = true},
+                "Runs, in order (UTC)");
+    svg->y += 52;
+}
+
+bool vb_draw_history(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+    size_t count = device->history_count;
+    if (!count) {
+        vb_text_add(gap, "There are no runs.");
+        return false;
+    }
+    struct timeline line = {device, device->history, count, VB_MIN(count, (size_t)MAX_COLUMNS)};
+    struct vb_svg svg = {0};
+    struct vb_gap missing = {0};
+    char heading[60];
+    VB_FORMAT(heading, "Headline rates over %zu run%s", count, count > 1 ? "s" : "");
+    vb_svg_heading(&svg, heading);
+    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+    double top = svg.y + 16;
+    svg.y += 42;
+    for (size_t i = 0; vb_headlines[i].label; i++)
+        draw_strip(&svg, &line, i, &missing);
+    vb_gap_say(&missing, NULL, gap);
+    draw_events(&svg, &line, "driver changes", driver_look, describe_driver, top, svg.y);
+    draw_events(&svg, &line, "runs that regressed", regression_look, describe_regression, top + VB_SVG_LINE,
+                0);
+    draw_dates(&svg, &line);
+    list_events(&svg, &line, driver_look, describe_driver);
+    list_events(&svg, &line, regression_look, describe_regression);
+    return vb_svg_finish(&svg, out, "History", device->label);
+}

@@ -1,0 +1,77 @@
+// Offload break-even.
+#include "report/charts/draw.h"
+#include "report/charts/series.h"
+#include "result/id.h"
+
+#include <math.h>
+
+static const struct job {
+    const char *kernel, *heading, *size;
+} jobs[] = {
+    {"offload/add", "Adding two arrays", "Array (elements)"},
+    {"offload/matmul", "An f32 matmul, n × n", "n (rows and columns)"},
+};
+
+static const struct {
+    const char *metric, *name;
+} ways[] = {{"total", "whole job"}, {"warm", "buffers kept"}, {"resident", "data on the device"}};
+
+static void collect(const struct vb_result *result, const struct job *job, struct vb_series *series,
+                    struct vb_gap *gap) {
+    bool in_run = false;
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (!vb_id_matches(record->id, job->kernel))
+            continue;
+        in_run = true;
+        struct vb_figure loop = vb_gap_figure(gap, record, "c_loop");
+        for (size_t way = 0; way < VB_COUNT(ways); way++) {
+            struct vb_figure time = loop.rounds ? vb_gap_figure(gap, record, ways[way].metric) : loop;
+            struct vb_point point = {(double)vb_id_number(record->id, "n"),
+                                     time.rounds ? loop.median / time.median : 0,
+                                     hypot(loop.spread, time.spread), record};
+            vb_series_add(&series[way], point, gap);
+        }
+    }
+    if (!in_run)
+        vb_gap_add(gap, "%s (not in the run)", job->kernel);
+}
+
+static void draw_job(struct vb_svg *svg, const struct vb_result *result, const struct job *job,
+                     struct vb_text *gap) {
+    struct vb_axis x = {job->size, VB_DOUBLINGS, VB_NUMBER};
+    struct vb_axis y = {"Speed over the C loop's", VB_DECADES, VB_FACTOR};
+    struct vb_series series[VB_COUNT(ways)];
+    struct vb_gap missing = {0};
+    for (size_t i = 0; i < VB_COUNT(ways); i++)
+        series[i] = (struct vb_series){ways[i].name, .look = {i}};
+    collect(result, job, series, &missing);
+    vb_gap_say(&missing, NULL, gap);
+    for (size_t i = 0; i < VB_COUNT(ways); i++)
+        vb_series_include(&series[i], &x, &y);
+    if (!y.used)
+        return;
+    // There is room on both sides of the line, whichever the points are on.
+    vb_axis_include(&y, 0.5);
+    vb_axis_include(&y, 2);
+    vb_svg_heading(svg, job->heading);
+    vb_frame_draw(svg, &x, &y, 170);
+    double even = vb_axis_place(&y, 1);
+    vb_svg_rule(svg, VB_INK, VB_FRAME_LEFT, even, VB_SVG_RIGHT, even);
+    vb_svg_text(svg, (struct vb_label){VB_FRAME_LEFT + 2, even - 10}, "break-even");
+    for (size_t i = VB_COUNT(ways); i--;)
+        vb_series_draw(svg, &series[i], &x, &y);
+}
+
+bool vb_draw_offload(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+    struct vb_svg svg = {0};
+    for (size_t i = 0; i < VB_COUNT(jobs); i++)
+        draw_job(&svg, &device->shown, &jobs[i], gap);
+    if (svg.y <= 0)
+        return false;
+    double x = 0;
+    for (size_t i = 0; i < VB_COUNT(ways); i++)
+        vb_svg_key(&svg, &x, (struct vb_look){i}, ways[i].name);
+    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+    return vb_svg_finish(&svg, out, "Offload break-even", device->label);
+}

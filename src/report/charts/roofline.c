@@ -1,0 +1,112 @@
+// The f32 kernels under a device's own ceilings.
+#include "base/match.h"
+#include "findings/ceiling.h"
+#include "report/charts/draw.h"
+#include "report/charts/series.h"
+#include "report/headline.h"
+#include "result/id.h"
+
+#include <math.h>
+
+static const struct kernel {
+    const char *name, *pattern;
+    double intensity; // FLOP/B, of a kernel whose rate is in bytes; 0 for a matmul
+} kernels[] = {
+    {"tiled matmul", "matmul/tiled/type=f32,*"},
+    {"naive matmul", "matmul/naive/type=f32,*"},
+    {"sum", "reduce/shuffle/type=f32,op=sum,n=*,finish=pass", 1.0 / 4},
+    {"triad", "memory/triad/*", 2.0 / 12},
+};
+
+// Each of the three matrices is moved once.
+static double matmul_intensity(const char *id) {
+    double m = (double)vb_id_number(id, "m"), n = (double)vb_id_number(id, "n"),
+           k = (double)vb_id_number(id, "k");
+    return m * n * k > 0 ? 2 * m * n * k / (4 * (m * k + k * n + m * n)) : 0;
+}
+
+static void collect(const struct vb_result *result, const struct kernel *kernel, struct vb_series *series,
+                    struct vb_gap *gap) {
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        double rate = vb_glob(kernel->pattern, record->id) ? vb_gap_rate(gap, record) : 0;
+        if (rate <= 0)
+            continue;
+        struct vb_point point = {kernel->intensity, rate * kernel->intensity,
+                                 vb_record_figure(record, NULL).spread, record};
+        if (kernel->intensity <= 0) {
+            point.x = matmul_intensity(record->id);
+            point.y = rate;
+        }
+        vb_series_add(series, point, gap);
+    }
+}
+
+// The same figure as the headline's.
+static double find_bandwidth(const struct vb_result *result, struct vb_gap *gap) {
+    static const struct vb_headline read = {.pattern = "memory/read/*", .bandwidth = true};
+    const struct vb_record *record = vb_headline_case(&read, result);
+    if (!record)
+        vb_gap_add(gap, "%s (not in the run)", read.pattern);
+    return record ? vb_gap_rate(gap, record) : 0;
+}
+
+// The same figure as the matmuls' shares are of.
+static double find_peak(const struct vb_result *result, struct vb_gap *gap) {
+    const struct vb_record *matmul = vb_gap_case(gap, result, "matmul/*/type=f32,*");
+    if (!matmul || !vb_gap_case(gap, result, "alu/fma/type=f32,*"))
+        return 0;
+    const struct vb_record *record = vb_ceiling_case(result, matmul);
+    if (!record)
+        vb_gap_add(gap, "the multiply-add ceiling (no case of alu/fma was large enough to fill the device)");
+    return record ? vb_gap_rate(gap, record) : 0;
+}
+
+static void draw_roof(struct vb_svg *svg, const struct vb_axis *x, const struct vb_axis *y, double bandwidth,
+                      double peak) {
+    double start = fmax(x->low, y->low / bandwidth), top = vb_axis_place(y, peak);
+    struct vb_text path = {0};
+    vb_path_add(&path, false, vb_axis_place(x, start), vb_axis_place(y, start * bandwidth));
+    vb_path_add(&path, true, vb_axis_place(x, peak / bandwidth), top);
+    vb_path_add(&path, true, VB_SVG_RIGHT, top);
+    vb_svg_group(svg, (struct vb_look){VB_COLOURS - 1});
+    vb_svg_path(svg, VB_LINE, &path);
+    vb_svg_group_end(svg);
+}
+
+bool vb_draw_roofline(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+    struct vb_gap missing = {0};
+    double bandwidth = find_bandwidth(&device->shown, &missing), peak = find_peak(&device->shown, &missing);
+    if (bandwidth <= 0 || peak <= 0) {
+        vb_gap_say(&missing, NULL, gap);
+        return false;
+    }
+    struct vb_axis x = {"Arithmetic intensity (FLOP/B)", VB_DECADES, VB_AMOUNT};
+    struct vb_axis y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
+    struct vb_series series[VB_COUNT(kernels)];
+    for (size_t i = 0; i < VB_COUNT(kernels); i++) {
+        series[i] = (struct vb_series){kernels[i].name, "FLOP/s", {i}, .scattered = true};
+        collect(&device->shown, &kernels[i], &series[i], &missing);
+        vb_series_include(&series[i], &x, &y);
+    }
+    vb_gap_say(&missing, NULL, gap);
+    vb_axis_include(&x, peak / bandwidth / 2);
+    vb_axis_include(&x, peak / bandwidth * 2);
+    vb_axis_include(&y, peak / 2);
+    vb_axis_include(&y, peak * 1.2);
+    struct vb_svg svg = {0};
+    char heading[120];
+    VB_FORMAT(heading, "f32 kernels under %s and %s", vb_show_si(bandwidth, "B/s").text,
+              vb_show_si(peak, "FLOP/s").text);
+    vb_svg_heading(&svg, heading);
+    vb_frame_draw(&svg, &x, &y, 220);
+    draw_roof(&svg, &x, &y, bandwidth, peak);
+    double key = 0;
+    for (size_t i = 0; i < VB_COUNT(kernels); i++) {
+        vb_series_draw(&svg, &series[i], &x, &y);
+        if (series[i].drawn)
+            vb_svg_key(&svg, &key, series[i].look, series[i].name);
+    }
+    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+    return vb_svg_finish(&svg, out, "Roofline", device->label);
+}
