@@ -54,20 +54,20 @@ static struct call call_of(const struct vb_result *result) {
 static struct vb_word show_total(const struct call *call) {
     struct vb_word word = {"no figures"};
     if (call->sum > 0)
-        VB_FORMAT(word.text, "%s%s", vb_axis_show(VB_TIME, call->total.median).text,
+        VB_FORMAT(word.text, "%s%s", vb_show_quantity(VB_TIME, call->total.median).text,
                   vb_show_noise(call->total.spread).text);
     return word;
 }
 
-static void draw_stages(struct vb_svg *svg, const struct vb_axis *axis, const struct call *call) {
+static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const struct call *call) {
     double before = 0;
     for (size_t i = 0; i < STAGES; before += call->stages[i++]) {
         if (call->stages[i] <= 0)
             continue;
-        double left = vb_axis_place(axis, before),
-               width = vb_axis_place(axis, before + call->stages[i]) - left;
+        double left = vb_scale_place(axis, before),
+               width = vb_scale_place(axis, before + call->stages[i]) - left;
         char tip[100];
-        VB_FORMAT(tip, "%s: %s", stage_names[i], vb_axis_show(VB_TIME, call->stages[i]).text);
+        VB_FORMAT(tip, "%s: %s", stage_names[i], vb_show_quantity(VB_TIME, call->stages[i]).text);
         vb_svg_group(svg, (struct vb_look){i});
         vb_svg_bar(svg, left, svg->y, width > 3 ? width - 1 : width, 18, tip);
         if (width > 13)
@@ -77,16 +77,16 @@ static void draw_stages(struct vb_svg *svg, const struct vb_axis *axis, const st
 }
 
 bool vb_draw_first_call(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
-    struct vb_axis axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
-    vb_axis_include(&axis, 0);
+    struct vb_scale axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
+    vb_scale_include(&axis, 0);
     for (size_t i = 0; i < survey->count; i++) {
         struct call call = call_of(&survey->devices[i].shown);
-        vb_axis_include(&axis, call.sum);
+        vb_scale_include(&axis, call.sum);
         vb_gap_say(&call.gap, survey->count > 1 ? survey->devices[i].label : NULL, gap);
     }
     if (axis.high <= 0)
         return false;
-    vb_axis_settle(&axis, 7);
+    vb_scale_settle(&axis, 7);
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, heading);
     double x = 0;
@@ -99,13 +99,13 @@ bool vb_draw_first_call(struct vb_text *out, const struct vb_survey *survey, str
         if (call.sum <= 0)
             continue;
         for (size_t tick = 0; tick < axis.tick_count; tick++) {
-            x = vb_axis_place(&axis, axis.ticks[tick]);
+            x = vb_scale_place(&axis, axis.ticks[tick]);
             vb_svg_rule(&svg, VB_GRID, x, svg.y, x, svg.y + 18);
         }
         draw_stages(&svg, &axis, &call);
         svg.y += 18;
     }
-    vb_axis_draw_x(&svg, &axis, svg.y);
+    vb_scale_draw_x(&svg, &axis, svg.y);
     return vb_svg_finish(&svg, out, "Where a first call's time goes", NULL);
 }
 
@@ -115,16 +115,16 @@ bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_survey_device
     vb_gap_say(&call.gap, NULL, gap);
     if (call.sum <= 0)
         return false;
-    struct vb_axis axis = {"Time since the start", VB_LINEAR, VB_TIME, .from = 116, .to = 344};
-    vb_axis_include(&axis, 0);
-    vb_axis_include(&axis, call.sum);
-    vb_axis_settle(&axis, 4);
+    struct vb_scale axis = {"Time since the start", VB_LINEAR, VB_TIME, .from = 116, .to = 344};
+    vb_scale_include(&axis, 0);
+    vb_scale_include(&axis, call.sum);
+    vb_scale_settle(&axis, 4);
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, heading);
     vb_svg_device(&svg, VB_SVG_LEFT, device, show_total(&call).text, "");
     double y = svg.y += 8, before = 0;
     svg.y += VB_SVG_LINE * (double)VB_COUNT(steps);
-    vb_axis_draw_x(&svg, &axis, y);
+    vb_scale_draw_x(&svg, &axis, y);
     for (size_t i = 0; i < VB_COUNT(steps); i++) {
         double time = call.steps[i].median, middle = y + VB_SVG_LINE * ((double)i + 0.5);
         vb_svg_text(&svg, (struct vb_label){VB_SVG_LEFT, middle}, "%s", steps[i].name);
@@ -132,13 +132,13 @@ bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_survey_device
             vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "no figure");
             continue;
         }
-        struct vb_word word = vb_axis_show(VB_TIME, time);
-        double left = vb_axis_place(&axis, before), share = 100 * time / call.sum;
+        struct vb_word word = vb_show_quantity(VB_TIME, time);
+        double left = vb_scale_place(&axis, before), share = 100 * time / call.sum;
         char tip[140];
         VB_FORMAT(tip, "%s: %s%s", steps[i].name, word.text, vb_show_noise(call.steps[i].spread).text);
         before += time;
         vb_svg_group(&svg, (struct vb_look){steps[i].stage});
-        vb_svg_bar(&svg, left, middle - 7, fmax(vb_axis_place(&axis, before) - left, 1), 14, tip);
+        vb_svg_bar(&svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tip);
         vb_svg_group_end(&svg);
         vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .room = 80}, "%s", word.text);
         vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "%s%.0f%%",

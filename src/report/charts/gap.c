@@ -2,7 +2,7 @@
 
 #include "base/match.h"
 #include "findings/finding.h"
-#include "report/charts/axis.h"
+#include "report/charts/scale.h"
 
 void vb_gap_add(struct vb_gap *gap, const char *format, ...) {
     if (gap->count++)

@@ -50,11 +50,11 @@ static double round_to_two_digits(double value, double (*rounding)(double)) {
 }
 
 // At least 10 % each way, so that noise does not look like a change.
-static struct vb_axis strip_axis(const struct timeline *line, size_t headline) {
-    struct vb_axis axis = {.scale = VB_LINEAR, .quantity = VB_AMOUNT, .tick_count = 2};
+static struct vb_scale strip_axis(const struct timeline *line, size_t headline) {
+    struct vb_scale axis = {.spacing = VB_LINEAR, .quantity = VB_AMOUNT, .tick_count = 2};
     for (size_t i = 0; i < line->count; i++)
         if (vb_drawable(line->runs[i].rates[headline]))
-            vb_axis_include(&axis, line->runs[i].rates[headline]);
+            vb_scale_include(&axis, line->runs[i].rates[headline]);
     if (axis.used) {
         double middle = (axis.low + axis.high) / 2;
         axis.ticks[0] = axis.low = round_to_two_digits(fmin(axis.low, 0.9 * middle), floor);
@@ -83,7 +83,7 @@ static struct column column_of(const struct timeline *line, size_t column, size_
 }
 
 static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t headline,
-                       const struct vb_axis *axis, const char *unit) {
+                       const struct vb_scale *axis, const char *unit) {
     struct column columns[MAX_COLUMNS + 1] = {0};
     struct vb_text path = {0}, band = {0};
     double *rates = calloc(line->count / line->columns + 1, sizeof *rates);
@@ -93,9 +93,9 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
         if (columns[i].rate <= 0)
             continue;
         vb_path_add(&path, i && columns[i - 1].rate > 0, column_x(line, i),
-                    vb_axis_place(axis, columns[i].rate));
-        vb_path_add(&band, false, column_x(line, i), vb_axis_place(axis, columns[i].low));
-        vb_path_add(&band, true, column_x(line, i), vb_axis_place(axis, columns[i].high));
+                    vb_scale_place(axis, columns[i].rate));
+        vb_path_add(&band, false, column_x(line, i), vb_scale_place(axis, columns[i].low));
+        vb_path_add(&band, true, column_x(line, i), vb_scale_place(axis, columns[i].high));
     }
     free(rates);
     vb_svg_group(svg, rate_look);
@@ -108,7 +108,7 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
         char tip[100];
         VB_FORMAT(tip, "%s: %s", show_date(&line->runs[first_run(line, i)]).text,
                   vb_show_si(columns[i].rate, unit).text);
-        vb_svg_mark(svg, rate_look, column_x(line, i), vb_axis_place(axis, columns[i].rate), tip);
+        vb_svg_mark(svg, rate_look, column_x(line, i), vb_scale_place(axis, columns[i].rate), tip);
     }
     vb_svg_group_end(svg);
 }
@@ -116,7 +116,7 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
 static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t headline, struct vb_gap *gap) {
     const char *label = vb_headlines[headline].label;
     const struct vb_record *record = vb_headline_case(&vb_headlines[headline], &line->device->shown);
-    struct vb_axis axis = strip_axis(line, headline);
+    struct vb_scale axis = strip_axis(line, headline);
     if (!record || !axis.used) {
         if (!record || vb_gap_rate(gap, record) > 0)
             vb_gap_add(gap, "%s (not in the run)", label);
@@ -128,7 +128,7 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 6, .room = 140, .tip = record->id}, "%s", label);
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 23, .muted = true, .room = 120}, "%s",
                 unit.text);
-    vb_axis_draw_y(svg, &axis, PLOT_LEFT, STRIP);
+    vb_scale_draw_y(svg, &axis, PLOT_LEFT, STRIP);
     draw_rates(svg, line, headline, &axis, unit.text);
 }
 

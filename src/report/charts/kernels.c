@@ -51,7 +51,7 @@ static size_t choose_cases(const struct vb_result *result, const struct vb_recor
 
 struct row {
     struct vb_figure figures[VB_COUNT(times)];
-    struct vb_axis range;
+    struct vb_scale range;
 };
 
 static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
@@ -59,24 +59,24 @@ static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
     for (size_t i = 0; i < (vb_record_measured(record) ? VB_COUNT(times) : 1); i++) {
         row.figures[i] = vb_gap_figure(gap, record, times[i].metric);
         if (row.figures[i].rounds)
-            vb_axis_include(&row.range, row.figures[i].median);
+            vb_scale_include(&row.range, row.figures[i].median);
     }
     return row;
 }
 
-static void draw_name(struct vb_svg *svg, const struct vb_axis *axis, const struct vb_record *record,
+static void draw_name(struct vb_svg *svg, const struct vb_scale *axis, const struct vb_record *record,
                       const struct row *row, double y) {
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y, .room = PLOT_LEFT - 14, .tip = record->id}, "%.*s",
                 (int)vb_id_kernel_length(record->id), record->id);
     if (row->range.used)
-        vb_svg_rule(svg, VB_GRID, PLOT_LEFT, y, vb_axis_place(axis, row->range.high), y);
+        vb_svg_rule(svg, VB_GRID, PLOT_LEFT, y, vb_scale_place(axis, row->range.high), y);
     else
         vb_svg_text(svg, (struct vb_label){PLOT_LEFT + 10, y, .muted = true, .tip = record->reason}, "%s",
                     vb_record_measured(record) ? "no figures" : vb_status_names[record->status]);
 }
 
 bool vb_draw_kernels(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
-    struct vb_axis axis = {"Time", VB_DECADES, VB_TIME, .from = PLOT_LEFT + 4, .to = VB_SVG_RIGHT - 18};
+    struct vb_scale axis = {"Time", VB_DECADES, VB_TIME, .from = PLOT_LEFT + 4, .to = VB_SVG_RIGHT - 18};
     const struct vb_record *cases[MAX_KERNELS];
     struct row rows[MAX_KERNELS];
     struct vb_gap missing = {0};
@@ -84,14 +84,14 @@ bool vb_draw_kernels(struct vb_text *out, const struct vb_survey_device *device,
     for (size_t i = 0; i < count; i++) {
         rows[i] = row_of(cases[i], &missing);
         if (rows[i].range.used) {
-            vb_axis_include(&axis, rows[i].range.low);
-            vb_axis_include(&axis, rows[i].range.high);
+            vb_scale_include(&axis, rows[i].range.low);
+            vb_scale_include(&axis, rows[i].range.high);
         }
     }
     vb_gap_say(&missing, NULL, gap);
     if (!axis.used)
         return false;
-    vb_axis_settle(&axis, 6);
+    vb_scale_settle(&axis, 6);
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, "The smallest case of each kernel");
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
@@ -100,7 +100,7 @@ bool vb_draw_kernels(struct vb_text *out, const struct vb_survey_device *device,
         vb_svg_key(&svg, &x, times[i].look, times[i].name);
     double top = svg.y += 6;
     svg.y += ROW * (double)count;
-    vb_axis_draw_x(&svg, &axis, top);
+    vb_scale_draw_x(&svg, &axis, top);
     for (size_t i = 0; i < count; i++)
         draw_name(&svg, &axis, cases[i], &rows[i], top + ROW * ((double)i + 0.5));
     for (size_t t = 0; t < VB_COUNT(times); t++) {
@@ -110,9 +110,9 @@ bool vb_draw_kernels(struct vb_text *out, const struct vb_survey_device *device,
             if (!figure.rounds)
                 continue;
             char tip[140];
-            VB_FORMAT(tip, "%s: %s%s", times[t].name, vb_axis_show(VB_TIME, figure.median).text,
+            VB_FORMAT(tip, "%s: %s%s", times[t].name, vb_show_quantity(VB_TIME, figure.median).text,
                       vb_show_noise(figure.spread).text);
-            vb_svg_mark(&svg, times[t].look, vb_axis_place(&axis, figure.median),
+            vb_svg_mark(&svg, times[t].look, vb_scale_place(&axis, figure.median),
                         top + ROW * ((double)i + 0.5) - times[t].lift, tip);
         }
         vb_svg_group_end(&svg);

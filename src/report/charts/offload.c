@@ -39,8 +39,8 @@ static void collect(const struct vb_result *result, const struct job *job, struc
 
 static void draw_job(struct vb_svg *svg, const struct vb_result *result, const struct job *job,
                      struct vb_text *gap) {
-    struct vb_axis x = {job->size, VB_DOUBLINGS, VB_NUMBER};
-    struct vb_axis y = {"Speed over the C loop's", VB_DECADES, VB_FACTOR};
+    struct vb_scale x = {job->size, VB_DOUBLINGS, VB_NUMBER};
+    struct vb_scale y = {"Speed over the C loop's", VB_DECADES, VB_FACTOR};
     struct vb_series series[VB_COUNT(ways)];
     struct vb_gap missing = {0};
     for (size_t i = 0; i < VB_COUNT(ways); i++)
@@ -52,11 +52,11 @@ static void draw_job(struct vb_svg *svg, const struct vb_result *result, const s
     if (!y.used)
         return;
     // There is room on both sides of the line, whichever the points are on.
-    vb_axis_include(&y, 0.5);
-    vb_axis_include(&y, 2);
+    vb_scale_include(&y, 0.5);
+    vb_scale_include(&y, 2);
     vb_svg_heading(svg, job->heading);
     vb_frame_draw(svg, &x, &y, 170);
-    double even = vb_axis_place(&y, 1);
+    double even = vb_scale_place(&y, 1);
     vb_svg_rule(svg, VB_INK, VB_FRAME_LEFT, even, VB_SVG_RIGHT, even);
     vb_svg_text(svg, (struct vb_label){VB_FRAME_LEFT + 2, even - 10}, "break-even");
     for (size_t i = VB_COUNT(ways); i--;)

@@ -62,12 +62,12 @@ static double find_peak(const struct vb_result *result, struct vb_gap *gap) {
     return record ? vb_gap_rate(gap, record) : 0;
 }
 
-static void draw_roof(struct vb_svg *svg, const struct vb_axis *x, const struct vb_axis *y, double bandwidth,
-                      double peak) {
-    double start = fmax(x->low, y->low / bandwidth), top = vb_axis_place(y, peak);
+static void draw_roof(struct vb_svg *svg, const struct vb_scale *x, const struct vb_scale *y,
+                      double bandwidth, double peak) {
+    double start = fmax(x->low, y->low / bandwidth), top = vb_scale_place(y, peak);
     struct vb_text path = {0};
-    vb_path_add(&path, false, vb_axis_place(x, start), vb_axis_place(y, start * bandwidth));
-    vb_path_add(&path, true, vb_axis_place(x, peak / bandwidth), top);
+    vb_path_add(&path, false, vb_scale_place(x, start), vb_scale_place(y, start * bandwidth));
+    vb_path_add(&path, true, vb_scale_place(x, peak / bandwidth), top);
     vb_path_add(&path, true, VB_SVG_RIGHT, top);
     vb_svg_group(svg, (struct vb_look){VB_COLOURS - 1});
     vb_svg_path(svg, VB_LINE, &path);
@@ -81,8 +81,8 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_survey_device *device
         vb_gap_say(&missing, NULL, gap);
         return false;
     }
-    struct vb_axis x = {"Arithmetic intensity (FLOP/B)", VB_DECADES, VB_AMOUNT};
-    struct vb_axis y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
+    struct vb_scale x = {"Arithmetic intensity (FLOP/B)", VB_DECADES, VB_AMOUNT};
+    struct vb_scale y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
     struct vb_series series[VB_COUNT(kernels)];
     for (size_t i = 0; i < VB_COUNT(kernels); i++) {
         series[i] = (struct vb_series){kernels[i].name, "FLOP/s", {i}, .scattered = true};
@@ -90,10 +90,10 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_survey_device *device
         vb_series_include(&series[i], &x, &y);
     }
     vb_gap_say(&missing, NULL, gap);
-    vb_axis_include(&x, peak / bandwidth / 2);
-    vb_axis_include(&x, peak / bandwidth * 2);
-    vb_axis_include(&y, peak / 2);
-    vb_axis_include(&y, peak * 1.2);
+    vb_scale_include(&x, peak / bandwidth / 2);
+    vb_scale_include(&x, peak / bandwidth * 2);
+    vb_scale_include(&y, peak / 2);
+    vb_scale_include(&y, peak * 1.2);
     struct vb_svg svg = {0};
     char heading[120];
     VB_FORMAT(heading, "f32 kernels under %s and %s", vb_show_si(bandwidth, "B/s").text,

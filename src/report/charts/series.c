@@ -28,27 +28,27 @@ void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_ga
     series->drawn += point.y > 0;
 }
 
-void vb_series_include(const struct vb_series *series, struct vb_axis *x, struct vb_axis *y) {
+void vb_series_include(const struct vb_series *series, struct vb_scale *x, struct vb_scale *y) {
     for (size_t i = 0; i < series->count; i++) {
         const struct vb_point *point = &series->points[i];
-        vb_axis_include(x, point->x);
+        vb_scale_include(x, point->x);
         if (point->y > 0)
-            vb_axis_include(y, point->y);
+            vb_scale_include(y, point->y);
     }
 }
 
-void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_axis *x,
-                    const struct vb_axis *y) {
+void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_scale *x,
+                    const struct vb_scale *y) {
     struct vb_text line = {0}, whiskers = {0};
     for (size_t i = 0; i < series->count; i++) {
         const struct vb_point *point = &series->points[i];
         if (point->y <= 0)
             continue;
-        double across = vb_axis_place(x, point->x), noise = vb_noise(point->spread);
+        double across = vb_scale_place(x, point->x), noise = vb_noise(point->spread);
         if (!series->scattered)
-            vb_path_add(&line, i && point[-1].y > 0, across, vb_axis_place(y, point->y));
-        double bottom = vb_axis_place(y, point->y * (1 - noise));
-        double top = vb_axis_place(y, point->y * (1 + noise));
+            vb_path_add(&line, i && point[-1].y > 0, across, vb_scale_place(y, point->y));
+        double bottom = vb_scale_place(y, point->y * (1 - noise));
+        double top = vb_scale_place(y, point->y * (1 + noise));
         if (bottom - top > 7) { // the mark hides a shorter one
             vb_path_add(&whiskers, false, across, bottom);
             vb_path_add(&whiskers, true, across, top);
@@ -62,11 +62,11 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const st
         if (point->y <= 0)
             continue;
         struct vb_word value = y->quantity == VB_AMOUNT ? vb_show_si(point->y, series->unit)
-                                                        : vb_axis_show(y->quantity, point->y);
+                                                        : vb_show_quantity(y->quantity, point->y);
         char tip[640];
         VB_FORMAT(tip, "%s%s: %s, %s", value.text, vb_show_noise(point->spread).text, series->name,
                   point->record->id);
-        vb_svg_mark(svg, series->look, vb_axis_place(x, point->x), vb_axis_place(y, point->y), tip);
+        vb_svg_mark(svg, series->look, vb_scale_place(x, point->x), vb_scale_place(y, point->y), tip);
     }
     vb_svg_group_end(svg);
 }

@@ -1,8 +1,8 @@
 // Points in a frame, with their noise, and the line through them.
 #pragma once
 
-#include "report/charts/axis.h"
 #include "report/charts/gap.h"
+#include "report/charts/scale.h"
 
 enum { VB_MAX_POINTS = 96 };
 
@@ -26,10 +26,10 @@ struct vb_series {
 void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_gap *gap);
 
 // The x range takes in the gaps too, so that it shows where a line stops short.
-void vb_series_include(const struct vb_series *series, struct vb_axis *x, struct vb_axis *y);
+void vb_series_include(const struct vb_series *series, struct vb_scale *x, struct vb_scale *y);
 
-void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_axis *x,
-                    const struct vb_axis *y);
+void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_scale *x,
+                    const struct vb_scale *y);
 
 // Half the spread, within what a logarithmic scale can show.
 double vb_noise(double spread);

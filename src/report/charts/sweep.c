@@ -22,7 +22,7 @@ struct sheet {
     const struct vb_sweep *sweep;
     const struct vb_survey *survey;
     unsigned revision; // another one is other work
-    struct vb_axis x, y;
+    struct vb_scale x, y;
 };
 
 static struct vb_gap collect(const struct sheet *sheet, size_t index, struct vb_series *series) {
@@ -78,7 +78,7 @@ static void draw_panel(struct vb_svg *svg, const struct sheet *sheet, size_t fir
         drawn += series[i].drawn;
     }
     if (drawn) {
-        struct vb_axis x = sheet->x, y = sheet->y;
+        struct vb_scale x = sheet->x, y = sheet->y;
         vb_frame_draw(svg, &x, &y, sheet->survey->count > VB_COLOURS ? 170 : 200);
         for (size_t i = count; i--;)
             vb_series_draw(svg, &series[i], &x, &y);

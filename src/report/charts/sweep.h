@@ -8,7 +8,7 @@ struct vb_sweep {
     const char *pattern; // of its cases
     const char *along;   // the axis of their ids that varies
     const char *unit;    // of the rate. If y is a time, it is the time of one unit of work
-    struct vb_axis x, y;
+    struct vb_scale x, y;
     bool (*keeps)(const char *id); // may be NULL
 };
 

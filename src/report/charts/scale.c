@@ -1,4 +1,4 @@
-#include "report/charts/axis.h"
+#include "report/charts/scale.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@ bool vb_drawable(double value) {
     return value >= 1e-6 && value <= 1e17;
 }
 
-void vb_axis_include(struct vb_axis *axis, double value) {
+void vb_scale_include(struct vb_scale *axis, double value) {
     axis->low = axis->used ? fmin(axis->low, value) : value;
     axis->high = axis->used ? fmax(axis->high, value) : value;
     axis->used = true;
@@ -28,7 +28,7 @@ static int rung_below(double value) {
     return index;
 }
 
-static void settle_linear(struct vb_axis *axis, size_t most) {
+static void settle_linear(struct vb_scale *axis, size_t most) {
     if (axis->high <= axis->low)
         axis->high = axis->low > 0 ? axis->low * 2 : 1;
     for (int index = rung_below((axis->high - axis->low) / (double)most); !axis->tick_count; index++) {
@@ -43,7 +43,7 @@ static void settle_linear(struct vb_axis *axis, size_t most) {
     }
 }
 
-static void settle_powers(struct vb_axis *axis, double base, size_t most) {
+static void settle_powers(struct vb_scale *axis, double base, size_t most) {
     int first = (int)floor(log(axis->low) / log(base) + slack);
     int last = (int)ceil(log(axis->high) / log(base) - slack);
     if (first == last) {
@@ -58,7 +58,7 @@ static void settle_powers(struct vb_axis *axis, double base, size_t most) {
 }
 
 // A short range has ticks at 2 and 5 too.
-static void settle_decades(struct vb_axis *axis, size_t most) {
+static void settle_decades(struct vb_scale *axis, size_t most) {
     int first = rung_below(axis->low), last = rung_below(axis->high);
     last += last == first || rung(last) < axis->high * (1 - slack);
     if (last - first >= (int)most) {
@@ -71,26 +71,26 @@ static void settle_decades(struct vb_axis *axis, size_t most) {
     axis->high = rung(last);
 }
 
-void vb_axis_settle(struct vb_axis *axis, size_t most) {
+void vb_scale_settle(struct vb_scale *axis, size_t most) {
     if (!axis->used)
-        vb_axis_include(axis, 1);
+        vb_scale_include(axis, 1);
     axis->tick_count = 0;
-    if (axis->scale == VB_LINEAR)
+    if (axis->spacing == VB_LINEAR)
         settle_linear(axis, most);
-    else if (axis->scale == VB_DECADES)
+    else if (axis->spacing == VB_DECADES)
         settle_decades(axis, most);
     else
         settle_powers(axis, 2, most);
 }
 
-double vb_axis_place(const struct vb_axis *axis, double value) {
+double vb_scale_place(const struct vb_scale *axis, double value) {
     value = fmin(fmax(value, axis->low), axis->high);
-    double share = axis->scale == VB_LINEAR ? (value - axis->low) / (axis->high - axis->low)
-                                            : log(value / axis->low) / log(axis->high / axis->low);
+    double share = axis->spacing == VB_LINEAR ? (value - axis->low) / (axis->high - axis->low)
+                                              : log(value / axis->low) / log(axis->high / axis->low);
     return axis->from + share * (axis->to - axis->from);
 }
 
-struct vb_word vb_axis_show(enum vb_quantity quantity, double value) {
+struct vb_word vb_show_quantity(enum vb_quantity quantity, double value) {
     static const char *const suffixes[][7] = {
         [VB_AMOUNT] = {"", " k", " M", " G", " T", " P"},
         [VB_TIME] = {" ns", " µs", " ms", " s"},
@@ -108,10 +108,10 @@ struct vb_word vb_axis_show(enum vb_quantity quantity, double value) {
     return word;
 }
 
-void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top) {
+void vb_scale_draw_x(struct vb_svg *svg, const struct vb_scale *axis, double top) {
     for (size_t i = 0; i < axis->tick_count; i++) {
-        struct vb_word word = vb_axis_show(axis->quantity, axis->ticks[i]);
-        double x = vb_axis_place(axis, axis->ticks[i]), half = vb_svg_text_width(word.text) / 2;
+        struct vb_word word = vb_show_quantity(axis->quantity, axis->ticks[i]);
+        double x = vb_scale_place(axis, axis->ticks[i]), half = vb_svg_text_width(word.text) / 2;
         vb_svg_rule(svg, VB_GRID, x, top, x, svg->y + 4);
         x = fmax(fmin(x, VB_SVG_WIDTH - half), half);
         vb_svg_text(svg, (struct vb_label){x, svg->y + 16, VB_MIDDLE, .muted = true}, "%s", word.text);
@@ -121,24 +121,24 @@ void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top) 
     svg->y += 48;
 }
 
-void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double left, double height) {
+void vb_scale_draw_y(struct vb_svg *svg, struct vb_scale *axis, double left, double height) {
     axis->to = svg->y;
     axis->from = svg->y += height;
     for (size_t i = 0; i < axis->tick_count; i++) {
-        double y = vb_axis_place(axis, axis->ticks[i]);
+        double y = vb_scale_place(axis, axis->ticks[i]);
         vb_svg_rule(svg, VB_GRID, left, y, VB_SVG_RIGHT, y);
         vb_svg_text(svg, (struct vb_label){left - 5, y, VB_END, .muted = true}, "%s",
-                    vb_axis_show(axis->quantity, axis->ticks[i]).text);
+                    vb_show_quantity(axis->quantity, axis->ticks[i]).text);
     }
 }
 
-void vb_frame_draw(struct vb_svg *svg, struct vb_axis *x, struct vb_axis *y, double height) {
+void vb_frame_draw(struct vb_svg *svg, struct vb_scale *x, struct vb_scale *y, double height) {
     x->from = VB_FRAME_LEFT + VB_FRAME_INSET;
     x->to = VB_SVG_RIGHT - VB_FRAME_INSET;
-    vb_axis_settle(x, x->quantity == VB_BYTES ? 6 : 8);
-    vb_axis_settle(y, 8);
+    vb_scale_settle(x, x->quantity == VB_BYTES ? 6 : 8);
+    vb_scale_settle(y, 8);
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 8, .muted = true}, "%s", y->title);
     svg->y += 30;
-    vb_axis_draw_y(svg, y, VB_FRAME_LEFT, height);
-    vb_axis_draw_x(svg, x, y->to);
+    vb_scale_draw_y(svg, y, VB_FRAME_LEFT, height);
+    vb_scale_draw_x(svg, x, y->to);
 }

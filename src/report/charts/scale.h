@@ -3,7 +3,7 @@
 
 #include "report/charts/svg.h"
 
-enum vb_scale {
+enum vb_spacing {
     VB_LINEAR,
     VB_DECADES, // logarithmic
     VB_DOUBLINGS,
@@ -19,9 +19,9 @@ enum vb_quantity {
 
 enum { VB_MAX_TICKS = 12 };
 
-struct vb_axis {
+struct vb_scale {
     const char *title;
-    enum vb_scale scale;
+    enum vb_spacing spacing;
     enum vb_quantity quantity;
     bool used; // whether the range holds anything
     double low, high;
@@ -34,22 +34,22 @@ struct vb_axis {
 bool vb_drawable(double value);
 
 // Widens the range. On a logarithmic scale `value` must be positive.
-void vb_axis_include(struct vb_axis *axis, double value);
+void vb_scale_include(struct vb_scale *axis, double value);
 
 // Rounds the range outwards and chooses at most `most` ticks, which is from 3 to VB_MAX_TICKS.
-void vb_axis_settle(struct vb_axis *axis, size_t most);
+void vb_scale_settle(struct vb_scale *axis, size_t most);
 
-double vb_axis_place(const struct vb_axis *axis, double value);
-struct vb_word vb_axis_show(enum vb_quantity quantity, double value);
+double vb_scale_place(const struct vb_scale *axis, double value);
+struct vb_word vb_show_quantity(enum vb_quantity quantity, double value);
 
 // Grid lines from `top` down to svg->y, and below them the labels and the title.
-void vb_axis_draw_x(struct vb_svg *svg, const struct vb_axis *axis, double top);
+void vb_scale_draw_x(struct vb_svg *svg, const struct vb_scale *axis, double top);
 
 // Grid lines from `left` on, with the labels before them. Lays out `height`.
-void vb_axis_draw_y(struct vb_svg *svg, struct vb_axis *axis, double left, double height);
+void vb_scale_draw_y(struct vb_svg *svg, struct vb_scale *axis, double left, double height);
 
 // Where a frame's grid starts, and how far inside the grid its marks stay.
 enum { VB_FRAME_LEFT = 66, VB_FRAME_INSET = 20 };
 
 // Settles and draws both axes, with their titles.
-void vb_frame_draw(struct vb_svg *svg, struct vb_axis *x, struct vb_axis *y, double height);
+void vb_frame_draw(struct vb_svg *svg, struct vb_scale *x, struct vb_scale *y, double height);
