@@ -56,6 +56,29 @@ void vb_text_add(struct vb_text *text, const char *format, ...) {
     va_end(args);
 }
 
+static bool is_printable(uint32_t code) {
+    static const uint32_t refused[][2] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},
+                                          {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2066, 0x2069},
+                                          {0xd800, 0xdfff}, {0xfffe, 0xffff}, {0x110000, UINT32_MAX}};
+    for (size_t i = 0; i < VB_COUNT(refused) && code >= refused[i][0]; i++)
+        if (code <= refused[i][1])
+            return false;
+    return true;
+}
+
+const char *vb_text_add_printable(struct vb_text *text, const char *at) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t code = (unsigned char)*at;
+    size_t needed = code >= 0xf0 ? 4 : code >= 0xe0 ? 3 : code >= 0x80 ? 2 : 1, length = 1;
+    bool leads = code < 0x80 || (code >= 0xc0 && code < 0xf8);
+    code &= 0xffU >> needed;
+    for (; leads && length < needed && (at[length] & 0xc0) == 0x80; length++)
+        code = code << 6 | (at[length] & 0x3f);
+    bool shown = length == needed && code >= least[needed] && is_printable(code);
+    vb_text_append(text, shown ? at : "?", shown ? length : 1);
+    return at + length;
+}
+
 const char *vb_text_string(const struct vb_text *text) {
     return text->data ? text->data : "";
 }

@@ -20,6 +20,11 @@ struct vb_text {
 
 void vb_text_append(struct vb_text *text, const char *bytes, size_t length);
 void vb_text_add(struct vb_text *text, const char *format, ...) VB_PRINTF(2, 3);
+
+// Adds the character at `at`, and returns the next. A control character, one that reorders or breaks a line,
+// one that XML forbids, and a byte that is not UTF-8 become "?".
+const char *vb_text_add_printable(struct vb_text *text, const char *at);
+
 const char *vb_text_string(const struct vb_text *text);
 void vb_text_free(struct vb_text *text);
 

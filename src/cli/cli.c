@@ -59,10 +59,14 @@ struct vb_page vb_cli_output(const struct vb_options *options) {
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error) {
     if (!to_file(options))
         return true;
-    struct vb_result result = {0};
-    bool is_result =
-        vb_path_kind(options->out) == VB_PATH_FILE && vb_result_load(&result, options->out, error);
-    vb_result_free(&result);
+    struct vb_text old = {0};
+    bool read = vb_path_kind(options->out) != VB_PATH_FILE ||
+                vb_file_read(options->out, VB_RESULT_SIZE_LIMIT, &old, error);
+    bool is_result = vb_result_recognise(old.data, old.length);
+    vb_text_free(&old);
+    if (!read)
+        return vb_fail(error, error->code, "--out may hold a result, so it is not replaced: %s",
+                       error->message);
     if (is_result)
         return vb_fail(error, VB_ERR_FILE, "%s holds a result, and --out would replace it", options->out);
     return vb_file_check_writable(options->out, error);

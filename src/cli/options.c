@@ -256,7 +256,8 @@ bool vb_options_threshold(const struct vb_options *options, double *threshold, s
     char *end;
     double percent = strtod(text, &end);
     bool marked = !strcmp(end + strspn(end, " "), "%");
-    if (end == text || (*end && !marked) || !(percent >= 0 && percent <= 1e6))
+    bool decimal = end > text && end == text + strspn(text, "0123456789.");
+    if (!decimal || (*end && !marked) || percent > 1e6)
         return vb_fail(error, VB_ERR_USAGE,
                        "--threshold takes a percentage, such as 5 or 2.5%%, not \"%.200s\"", text);
     if (!marked && percent > 0 && percent < 1)

@@ -1,6 +1,7 @@
 #include "base/match.h"
 #include "cli/cli.h"
 #include "findings/findings.h"
+#include "report/export.h"
 #include "report/report.h"
 #include "result/id.h"
 #include "result/json.h"
@@ -47,21 +48,25 @@ static bool keep_matching(struct vb_result *result, const struct vb_strings *fil
 }
 
 int vb_cli_show(const struct vb_options *options) {
+    static const char *const formats[] = {"table", "csv", "markdown", "gbench", NULL};
+    static void (*const exports[])(struct vb_text *, const struct vb_result *) = {
+        NULL, vb_export_csv, vb_export_markdown, vb_export_gbench};
     struct vb_result result = {0};
     struct vb_error error;
+    size_t format;
     const struct vb_strings *filters = &options->selection.filters;
     const char *path = strcmp(options->operands.list[0], "-") ? options->operands.list[0] : "/dev/stdin";
-    bool ok =
-        !options->format || !strcmp(options->format, "table") ||
-        vb_fail(&error, VB_ERR_USAGE, "unknown format \"%.200s\"; did you mean \"table\"?", options->format);
-    ok = ok && vb_result_load(&result, path, &error) &&
-         (!filters->count || keep_matching(&result, filters, &error));
-    struct vb_page page = vb_cli_page(stdout);
-    if (ok) {
+    bool ok = vb_options_format(options, formats, &format, &error) && vb_cli_check_output(options, &error) &&
+              vb_result_load(&result, path, &error) &&
+              (!filters->count || keep_matching(&result, filters, &error));
+    struct vb_page page = vb_cli_output(options);
+    if (ok && exports[format]) {
+        exports[format](&page.text, &result);
+    } else if (ok) {
         vb_report_banner(&page, &result);
         vb_report_tables(&page, &result);
         vb_report_summary(&page, &result);
     }
     vb_result_free(&result);
-    return ok ? vb_cli_print(&page, stdout) : vb_cli_fail(&error);
+    return ok ? vb_cli_deliver(options, &page) : vb_cli_fail(&error);
 }

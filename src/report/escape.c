@@ -1,38 +1,77 @@
 #include "report/escape.h"
 
+#include <ctype.h>
 #include <string.h>
 
-// Adds the character at `at`, or "?" for a control character, C1 included. Returns its last byte.
-static const char *add_character(struct vb_text *out, const char *at) {
-    unsigned char first = (unsigned char)at[0];
-    bool c1 = first == 0xc2 && ((unsigned char)at[1] & 0xe0) == 0x80;
-    vb_text_append(out, first < 0x20 || first == 0x7f || c1 ? "?" : at, 1);
-    return at + c1;
+void vb_add_xml(struct vb_text *out, const char *text) {
+    while (*text)
+        if (strchr("&<>\"'", *text))
+            vb_text_add(out, "&#%d;", *text++);
+        else
+            text = vb_text_add_printable(out, text);
 }
 
-void vb_add_xml(struct vb_text *out, const char *text) {
-    for (const char *at = text; *at; at++)
-        if (strchr("&<>\"'", *at))
-            vb_text_add(out, "&#%d;", *at);
-        else
-            at = add_character(out, at);
+static bool is_letter_or_digit(char c) {
+    return isalnum((unsigned char)c);
+}
+
+// The sign that would make a list, a rule or a heading of this text at the start of a line; NULL if none.
+static const char *line_marker(const char *text) {
+    const char *sign = text + strspn(text, "0123456789");
+    if (!*sign || !strchr(sign == text ? "-+=" : ".)", *sign))
+        return NULL;
+    return !sign[1] || strchr(" -=", sign[1]) ? sign : NULL;
+}
+
+// GitHub finds links, mentions, issues and emoji in the rendered text, where a backslash is gone.
+static bool starts_reference(const char *text, const char *at) {
+    size_t before = (size_t)(at - text);
+    bool digit = isdigit((unsigned char)at[1]);
+    if (!at[1] || at[1] == ' ')
+        return false;
+    return *at == '@' || (*at == '#' && digit) || (*at == ':' && !digit) ||
+           (*at == '-' && digit && before >= 2 && tolower((unsigned char)at[-2]) == 'g' &&
+            tolower((unsigned char)at[-1]) == 'h') ||
+           (at[1] == '.' && before >= 2 && strspn(at - 2, "wW") == 3);
 }
 
 void vb_add_markdown(struct vb_text *out, const char *text) {
-    for (const char *at = text; *at; at++) {
-        if (strchr("\\`*_[]<>|#~&!$@", *at))
-            vb_text_append(out, "\\", 1);
-        at = add_character(out, at);
+    // Four spaces would start a block of code.
+    if (text[0] == ' ')
+        text += strspn(text, " ") - 1;
+    const char *marker = line_marker(text + (text[0] == ' '));
+    for (const char *at = text, *next; *at; at = next) {
+        next = at + 1;
+        bool in_word = *at == '_' && at > text && is_letter_or_digit(at[-1]) && is_letter_or_digit(at[1]);
+        if (strchr("&<>", *at))
+            vb_text_add(out, "&%s;", *at == '&' ? "amp" : *at == '<' ? "lt" : "gt");
+        else if (at == marker || (strchr("\\`*_[]|#~!$", *at) && !in_word))
+            vb_text_add(out, "\\%c", *at);
+        else
+            next = vb_text_add_printable(out, at);
+        if (starts_reference(text, at))
+            vb_text_add(out, "&#8203;"); // a space of no width
     }
 }
 
+static bool starts_formula(const char *text) {
+    // The last four are the full-width forms, which East Asian spreadsheets accept.
+    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    text += strspn(text, " \"");
+    for (size_t i = 0; i < VB_COUNT(signs); i++)
+        if (!strncmp(text, signs[i], strlen(signs[i])))
+            return true;
+    return false;
+}
+
 void vb_add_csv(struct vb_text *out, const char *text) {
-    char first = text[strspn(text, " ")];
-    vb_text_add(out, "\"%s", first && strchr("=+-@", first) ? "'" : "");
-    for (const char *at = text; *at; at++) {
+    vb_text_append(out, "\"", 1);
+    for (const char *at = text; *at; at = vb_text_add_printable(out, at)) {
+        // Where decimals have commas, a spreadsheet starts a cell at each semicolon, quoted or not.
+        if ((at == text || at[-1] == ';') && starts_formula(at))
+            vb_text_append(out, "'", 1);
         if (*at == '"')
             vb_text_append(out, "\"", 1);
-        at = add_character(out, at);
     }
     vb_text_append(out, "\"", 1);
 }

@@ -1,4 +1,4 @@
-// Text from a result file stays text wherever it is put. Control characters become "?".
+// Text from a result file stays text wherever it is put. What vb_text_add_printable refuses becomes "?".
 #pragma once
 
 #include "base/text.h"

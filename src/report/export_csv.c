@@ -1,0 +1,71 @@
+#include "findings/ceiling.h"
+#include "report/escape.h"
+#include "report/export.h"
+#include "result/id.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const times[] = {"pipeline", "pipeline_cached", "first_dispatch", "record",
+                                    "submit",   "round_trip",      "execute"};
+
+static void add_text(struct vb_text *out, const char *text) {
+    vb_text_add(out, ",");
+    if (*text)
+        vb_add_csv(out, text);
+}
+
+static void add_number(struct vb_text *out, bool known, int digits, double value) {
+    vb_text_add(out, ",");
+    if (known && isfinite(value))
+        vb_text_add(out, "%.*g", digits, fabs(value));
+}
+
+static void add_figures(struct vb_text *out, const struct vb_result *result, const struct vb_record *record) {
+    struct vb_figure figure = vb_record_figure(record, NULL);
+    add_text(out, record->primary);
+    add_number(out, figure.rounds, 12, figure.median);
+    add_text(out, figure.rounds ? vb_record_find(record, record->primary)->unit : "");
+    add_number(out, figure.rounds > 1, 5, figure.spread);
+    add_number(out, figure.rounds, 12, (double)figure.rounds);
+
+    double rate = vb_record_rate(record), share = vb_ceiling_share(result, record);
+    struct vb_word unit = {""};
+    if (rate > 0)
+        VB_FORMAT(unit.text, "%s/s", record->work_unit);
+    add_number(out, rate > 0, 6, rate);
+    add_text(out, unit.text);
+    add_number(out, share > 0, 5, share);
+    for (size_t i = 0; i < VB_COUNT(times); i++) {
+        figure = vb_record_figure(record, times[i]);
+        add_number(out, figure.rounds && !strcmp(vb_record_find(record, times[i])->unit, "ns"), 12,
+                   figure.median);
+    }
+}
+
+void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
+    vb_text_add(out, "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,"
+                     "ceiling_share");
+    for (size_t i = 0; i < VB_COUNT(times); i++)
+        vb_text_add(out, ",%s_ns", times[i]);
+    vb_text_add(out, ",device,device_type,driver,started\n");
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        char family[VB_ID_SIZE];
+        VB_FORMAT(family, "%.*s", (int)vb_id_family_length(record->id), record->id);
+        vb_add_csv(out, record->id);
+        add_text(out, family);
+        vb_text_add(out, ",%u,%s", record->revision, vb_status_names[record->status]);
+        add_text(out, record->reason);
+        add_figures(out, result, record);
+        // Cut, since each row repeats them.
+        static const char *const keys[][2] = {
+            {"device", "name"}, {"device", "type"}, {"device", "driver"}, {NULL, "started"}};
+        for (size_t k = 0; k < VB_COUNT(keys); k++) {
+            char text[512];
+            VB_COPY(text, vb_result_string(result, keys[k][0], keys[k][1]));
+            add_text(out, text);
+        }
+        vb_text_add(out, "\n");
+    }
+}

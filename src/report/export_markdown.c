@@ -1,0 +1,105 @@
+#include "findings/ceiling.h"
+#include "report/banner.h"
+#include "report/escape.h"
+#include "report/export.h"
+#include "report/headline.h"
+#include "report/report.h"
+#include "result/id.h"
+
+#include <string.h>
+
+static void add_row(struct vb_text *out, const char *const *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        vb_text_add(out, "| ");
+        vb_add_markdown(out, strcmp(cells[i], "-") ? cells[i] : "");
+        vb_text_add(out, " ");
+    }
+    vb_text_add(out, "|\n");
+}
+
+static void add_item(void *out, enum vb_style style, const char *label, const char *text) {
+    (void)style;
+    vb_text_add(out, "- **");
+    vb_add_markdown(out, label);
+    vb_text_add(out, "**: ");
+    vb_add_markdown(out, text);
+    vb_text_add(out, "\n");
+}
+
+static void add_totals(struct vb_text *out, const struct vb_result *result) {
+    vb_text_add(out, "- **Cases**: %zu", result->record_count);
+    for (enum vb_status status = 0; status < VB_STATUS_COUNT; status++)
+        if (vb_result_count(result, status))
+            vb_text_add(out, ", %zu %s", vb_result_count(result, status), vb_status_names[status]);
+    vb_text_add(out, "%s\n", result->complete ? "" : ". The run was not completed.");
+}
+
+// The status, with the reason or the note that goes with it.
+static void describe(const struct vb_record *record, char *out, size_t size) {
+    const char *remark =
+        vb_record_measured(record) ? vb_record_find(record, record->primary)->note : record->reason;
+    vb_format(out, size, "%s%s%s", vb_status_names[record->status], *remark ? ": " : "", remark);
+}
+
+static void add_headlines(struct vb_text *out, const struct vb_result *result) {
+    const char *title = "\n## Headline figures\n\n| Figure | Rate | Spread | Case | Status |\n"
+                        "|---|--:|--:|---|---|\n";
+    for (const struct vb_headline *headline = vb_headlines; headline->label; headline++) {
+        const struct vb_record *record = vb_headline_case(headline, result);
+        if (!record)
+            continue;
+        vb_text_add(out, "%s", title);
+        title = "";
+        char status[512];
+        describe(record, status, sizeof status);
+        struct vb_word rate = vb_show_rate(record), spread = vb_show_spread(vb_record_figure(record, NULL));
+        const char *const cells[] = {headline->label, rate.text, spread.text, record->id, status};
+        add_row(out, cells, VB_COUNT(cells));
+    }
+}
+
+static void add_findings(struct vb_text *out, const struct vb_result *result) {
+    const json_t *findings = vb_result_value(result, NULL, "findings");
+    if (json_array_size(findings))
+        vb_text_add(out, "\n## Findings\n\n");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        const char *id = json_string_value(json_object_get(finding, "id")),
+                   *text = json_string_value(json_object_get(finding, "text"));
+        if (id && text)
+            add_item(out, VB_PLAIN, id, text);
+    }
+}
+
+static void add_case(struct vb_text *out, const struct vb_result *result, const struct vb_record *record) {
+    char status[512];
+    describe(record, status, sizeof status);
+    struct vb_word median = vb_show_metric(record, NULL), rate = vb_show_rate(record),
+                   spread = vb_show_spread(vb_record_figure(record, NULL)),
+                   share = vb_show_share(vb_ceiling_share(result, record));
+    const char *const cells[] = {record->id,  vb_record_measured(record) ? record->primary : "",
+                                 median.text, spread.text,
+                                 rate.text,   share.text,
+                                 status};
+    add_row(out, cells, VB_COUNT(cells));
+}
+
+void vb_export_markdown(struct vb_text *out, const struct vb_result *result) {
+    vb_text_add(out, "# vkbench result\n\n");
+    vb_banner_lines(result, add_item, out);
+    add_totals(out, result);
+    add_headlines(out, result);
+    add_findings(out, result);
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (!i || !vb_same_family(record[-1].id, record->id)) {
+            char family[VB_ID_SIZE];
+            VB_FORMAT(family, "%.*s", (int)vb_id_family_length(record->id), record->id);
+            vb_text_add(out, "\n## ");
+            vb_add_markdown(out, family);
+            vb_text_add(out, "\n\n| Case | Metric | Median | Spread | Rate | Of ceiling | Status |\n"
+                             "|---|---|--:|--:|--:|--:|---|\n");
+        }
+        add_case(out, result, record);
+    }
+}
