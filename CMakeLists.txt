@@ -20,6 +20,7 @@ if(VKBENCH_SANITIZE)
 endif()
 
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Shaders.cmake)
 find_package(Threads REQUIRED)
 
@@ -41,6 +42,8 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources})
 vkbench_compile_shaders(shader_sources)
+vkbench_embed(core_sources vb_html_style src/report/html/page.css)
+vkbench_embed(core_sources vb_html_script src/report/html/page.js)
 
 # The device is held against these loops, so a slow build of them would flatter it.
 set_source_files_properties(src/benches/offload/loops.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")

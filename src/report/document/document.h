@@ -1,0 +1,81 @@
+// A report on a survey. What it says is written once, here; a form turns that into HTML or Markdown.
+// All strings are plain text, which the form escapes.
+#pragma once
+
+#include "report/charts/charts.h"
+
+// Up to this many devices are columns. More are rows.
+enum { VB_FEW_DEVICES = 4 };
+
+struct vb_cell {
+    char text[VB_ID_SIZE + 64];
+    struct vb_word noise;
+    const char *tag;  // a word that stands out: "software", "best". May be NULL
+    const char *note; // a second, smaller line. May be NULL
+    bool folded;      // the note is shown on request
+    bool gap, fault, noisy;
+    bool number;      // in a title: of the column
+    double value;     // what a number sorts by
+    const char *unit; // numbers sort within their unit. May be NULL
+    double bar;       // its length, up to 1; 0 for none
+    bool unranked;    // in a row's first cell: sorting leaves the row at the end
+};
+
+enum vb_table_kind {
+    VB_TABLE_DEVICES,
+    VB_TABLE_TILES,   // short figures of a single device
+    VB_TABLE_COLUMNS, // a column for each device
+    VB_TABLE_ROWS,    // a row for each device
+    VB_TABLE_CASES,
+};
+
+struct vb_figure_block {
+    const struct vb_chart *chart;
+    const struct vb_survey_device *device; // NULL for a chart of all of them
+    const char *svg;                       // NULL if there was nothing to draw
+    const char *gap;
+};
+
+struct vb_document;
+
+struct vb_form {
+    void (*begin)(struct vb_document *, const char *title, const char *summary);
+    void (*end)(struct vb_document *);
+    void (*heading)(struct vb_document *, int level, const char *anchor, const char *text);
+    void (*paragraph)(struct vb_document *, const char *text);
+    void (*fold_begin)(struct vb_document *, const char *summary);
+    void (*fold_end)(struct vb_document *);
+    // A table is its beginning, then its cells row by row, titles first, then its end.
+    void (*table_begin)(struct vb_document *, enum vb_table_kind, const char *label);
+    void (*cell)(struct vb_document *, const struct vb_cell *);
+    void (*table_end)(struct vb_document *);
+    void (*figure)(struct vb_document *, const struct vb_figure_block *);
+    // Places every device's cases, by vb_document_cases.
+    void (*cases)(struct vb_document *);
+};
+
+// A file that the main one links to.
+struct vb_attachment {
+    char name[96];
+    struct vb_text text;
+};
+
+// Set the first three, and leave the rest zero.
+struct vb_document {
+    const struct vb_form *form;
+    const struct vb_survey *survey;
+    const char *folder; // of the attachments, from the main file
+    struct vb_text text;
+    struct vb_attachment *attachments;
+    size_t attachment_count;
+    size_t columns, row, column; // of the next cell. Row 0 has the titles
+};
+
+extern const struct vb_form vb_html_form, vb_markdown_form;
+
+// Fills `text` and the attachments. They depend on the survey alone. Free the document even if this fails.
+bool vb_document_write(struct vb_document *document, struct vb_error *error);
+void vb_document_free(struct vb_document *document);
+
+// One table of the cases of these devices.
+void vb_document_cases(struct vb_document *document, const struct vb_survey_device *devices, size_t count);

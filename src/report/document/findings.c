@@ -1,0 +1,124 @@
+// The findings side by side. They are not ranked, since more is not always better.
+#include "report/document/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+// A run has about 50.
+enum { MAX_FINDINGS = 256 };
+
+// The findings that lead, and what their values are. docs/findings.md has them all.
+static const char *const titles[][2] = {
+    {"first_call", "A process's first call"},
+    {"second_queue", "First dispatch on a second queue"},
+    {"warmup_transfer", "First call left after a warm-up"},
+    {"pipeline_cache", "Compile left with a cache"},
+    {"launch_latency", "One empty launch"},
+    {"kernel_share", "Kernel's share of an offload"},
+    {"break_even", "Size that beats a C loop"},
+    {"fp64_promotion", "Cost of a stray double"},
+    {"subgroup_ops", "One shuffle step"},
+    {"lost_updates", "Updates lost with no atomic"},
+    {"resident_workgroups", "Workgroups in flight"},
+    {"reduction_scaling", "Speed-up of a sum"},
+    {"cache_levels", "Levels of cache"},
+};
+
+struct ids {
+    const char *list[MAX_FINDINGS];
+    size_t count;
+};
+
+static const char *string_of(const json_t *finding, const char *key) {
+    const char *string = json_string_value(json_object_get(finding, key));
+    return string ? string : "";
+}
+
+static struct vb_cell title(const void *context, size_t figure) {
+    const char *id = ((const struct ids *)context)->list[figure];
+    for (size_t i = 0; i < VB_COUNT(titles); i++)
+        if (!strcmp(id, titles[i][0])) {
+            struct vb_cell cell = vb_cell_text("%s", titles[i][1]);
+            cell.note = id;
+            return cell;
+        }
+    return vb_cell_text("%s", id);
+}
+
+static struct vb_cell show_value(double value, const char *unit) {
+    if (!strcmp(unit, "ns") && value >= 0)
+        return vb_cell_text("%s", vb_show_time(value).text);
+    if (strstr(unit, "/s") && value >= 0)
+        return vb_cell_text("%s", vb_show_si(value, unit).text);
+    if (!strcmp(unit, "%") || !strcmp(unit, "x"))
+        return vb_cell_text("%.*g%s", fabs(value) < 999 ? 3 : 5, value, *unit == 'x' ? "×" : "%");
+    if (value >= 0 && value < 1e15 && value == floor(value))
+        return vb_cell_text("%s %s%s", vb_show_count((uint64_t)value).text, unit,
+                            value != 1 && !strcmp(unit, "workgroup") ? "s" : "");
+    return vb_cell_text("%.4g %s", value, unit);
+}
+
+static struct vb_cell finding_cell(const void *context, size_t figure,
+                                   const struct vb_survey_device *device) {
+    const json_t *findings = vb_result_value(&device->shown, NULL, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i), *value = json_object_get(finding, "value");
+        if (strcmp(string_of(finding, "id"), ((const struct ids *)context)->list[figure]))
+            continue;
+        const char *text =
+            *string_of(finding, "text") ? string_of(finding, "text") : "The file says no more.";
+        if (!json_is_number(value))
+            return vb_cell_gap("no figure", text);
+        struct vb_cell cell = show_value(json_number_value(value), string_of(finding, "unit"));
+        cell.number = true;
+        cell.value = json_number_value(value);
+        cell.note = text;
+        return cell;
+    }
+    return vb_cell_gap("not run", "The run has no such finding.");
+}
+
+// Those of any device, in the order of the files. The id of a detail has a slash.
+static struct ids collect(const struct vb_survey *survey, bool details) {
+    struct ids ids = {0};
+    for (size_t d = 0; d < survey->count; d++) {
+        const json_t *findings = vb_result_value(&survey->devices[d].shown, NULL, "findings");
+        for (size_t i = 0; i < json_array_size(findings) && ids.count < MAX_FINDINGS; i++) {
+            const char *id = string_of(json_array_get(findings, i), "id");
+            size_t known = 0;
+            while (known < ids.count && strcmp(ids.list[known], id))
+                known++;
+            if (*id && known == ids.count && details == (strchr(id, '/') != NULL))
+                ids.list[ids.count++] = id;
+        }
+    }
+    return ids;
+}
+
+static void add_table(struct vb_document *document, const char *label, const struct ids *ids) {
+    vb_document_matrix(document, &(struct vb_matrix){.label = label,
+                                                     .figures = ids->count,
+                                                     .sentences = true,
+                                                     .context = ids,
+                                                     .title = title,
+                                                     .cell = finding_cell});
+}
+
+void vb_document_findings(struct vb_document *document) {
+    const struct vb_form *form = document->form;
+    struct ids leading = collect(document->survey, false), details = collect(document->survey, true);
+    form->heading(document, 2, "findings", "Findings");
+    if (!leading.count && !details.count)
+        form->paragraph(document, "These runs have no findings.");
+    else if (document->survey->count > 1)
+        form->paragraph(document,
+                        "Open a figure for its sentence, which gives its noise and the sizes that it "
+                        "rests on. Those may differ between devices, so findings are not ranked.");
+    if (leading.count)
+        add_table(document, "Findings", &leading);
+    if (!details.count)
+        return;
+    form->fold_begin(document, vb_cell_text("Findings in detail (%zu)", details.count).text);
+    add_table(document, "Findings in detail", &details);
+    form->fold_end(document);
+}
