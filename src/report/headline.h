@@ -9,7 +9,7 @@ struct vb_headline {
     // A bandwidth comes from the largest working set, the one least served by caches. Otherwise the best
     // rate is taken.
     bool bandwidth;
-    const char *ceiling; // what bounds it, in words; NULL if nothing measured does
+    const char *ceiling; // what it is a share of, in words; NULL if nothing measured bounds it
 };
 
 // Ends with a zeroed entry.

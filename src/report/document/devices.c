@@ -29,10 +29,11 @@ static void add_run(struct vb_document *document, const struct vb_survey_device 
     struct vb_text note = {0};
     bool full = device->kind == VB_RUN_FULL;
     cell.tag = full ? NULL : kinds[device->kind];
-    vb_text_add(&note, "%s; run %zu of %zu", full ? "its newest full run" : "it has no full run",
-                device->shown_index + 1, device->history_count);
+    vb_text_add(&note, full ? "its newest full run" : "it has no full run");
+    if (device->history_count > 1)
+        vb_text_add(&note, "; run %zu of %zu", device->shown_index + 1, device->history_count);
     if (device->shown_index + 1 < device->history_count)
-        vb_text_add(&note, "; later ones are partial, and appear only in its history");
+        vb_text_add(&note, "; later ones appear only in its history");
     add_noted(document, cell, &note);
 }
 
@@ -61,7 +62,7 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
     struct vb_text note = {0};
     if (count) {
         vb_cell_noise(&cell, (struct vb_figure){.spread = vb_median(spreads, count), .rounds = 2});
-        vb_text_add(&note, "in the median case%s", cell.noisy ? ", which is noisy" : "");
+        vb_text_add(&note, "median case%s", cell.noisy ? "; a noisy run" : "");
         cell = vb_cell_text("%s", cell.noise.text);
     } else {
         vb_text_add(&note, "no case has two rounds");

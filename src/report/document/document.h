@@ -10,9 +10,10 @@ enum { VB_FEW_DEVICES = 4 };
 struct vb_cell {
     char text[VB_ID_SIZE + 64];
     struct vb_word noise;
-    const char *tag;  // a word that stands out: "software", "best". May be NULL
-    const char *note; // a second, smaller line. May be NULL
-    bool folded;      // the note is shown on request
+    const char *tag;     // a word that stands out: "software", "best". May be NULL
+    const char *note;    // a second, smaller line. May be NULL
+    const char *case_id; // in place of a note: the case that gave the figure
+    bool folded;         // the note is shown on request
     bool gap, fault, noisy;
     bool number;      // in a title: of the column
     double value;     // what a number sorts by

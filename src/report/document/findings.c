@@ -1,5 +1,6 @@
 // The findings side by side. They are not ranked, since more is not always better.
 #include "report/document/parts.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <string.h>
@@ -58,6 +59,18 @@ static struct vb_cell show_value(double value, const char *unit) {
     return vb_cell_text("%.4g %s", value, unit);
 }
 
+static bool rests_on_noise(const struct vb_result *result, const json_t *finding) {
+    const json_t *cited = json_object_get(finding, "cases");
+    for (size_t i = 0; i < json_array_size(cited); i++) {
+        const char *id = json_string_value(json_array_get(cited, i));
+        for (size_t r = 0; id && r < result->record_count; r++)
+            if (!strcmp(result->records[r].id, id) &&
+                vb_record_figure(&result->records[r], NULL).spread > VB_NOISY_SPREAD)
+                return true;
+    }
+    return false;
+}
+
 static struct vb_cell finding_cell(const void *context, size_t figure,
                                    const struct vb_survey_device *device) {
     const json_t *findings = vb_result_value(&device->shown, NULL, "findings");
@@ -73,6 +86,8 @@ static struct vb_cell finding_cell(const void *context, size_t figure,
         cell.number = true;
         cell.value = json_number_value(value);
         cell.note = text;
+        cell.noisy = rests_on_noise(&device->shown, finding);
+        VB_COPY(cell.noise.text, cell.noisy ? "noisy" : "");
         return cell;
     }
     return vb_cell_gap("not run", "The run has no such finding.");
@@ -114,6 +129,9 @@ void vb_document_findings(struct vb_document *document) {
         form->paragraph(document,
                         "Open a figure for its sentence, which gives its noise and the sizes that it "
                         "rests on. Those may differ between devices, so findings are not ranked.");
+    else
+        form->paragraph(document,
+                        "Each is derived from a few cases, and is marked noisy if one of those is.");
     if (leading.count)
         add_table(document, "Findings", &leading);
     if (!details.count)

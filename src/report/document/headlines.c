@@ -69,7 +69,7 @@ static struct vb_cell figure_cell(const void *context, size_t index, const struc
     if (!figure.rounds)
         return vb_cell_gap("no ceiling",
                            "the run did not measure the ceiling at a size that bounds this case");
-    struct vb_cell cell = {.number = true, .value = figure.median, .note = record->id};
+    struct vb_cell cell = {.number = true, .value = figure.median, .case_id = record->id};
     VB_COPY(cell.text, (board->shares ? vb_show_share(figure.median) : vb_show_rate(record)).text);
     vb_cell_noise(&cell, figure);
     bool ranked = !device->software && ranking->second.rounds;

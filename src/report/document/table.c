@@ -1,5 +1,6 @@
 #include "report/document/parts.h"
 #include "report/report.h"
+#include "result/id.h"
 
 void vb_table_begin(struct vb_document *document, enum vb_table_kind kind, const char *label,
                     size_t columns) {
@@ -9,7 +10,14 @@ void vb_table_begin(struct vb_document *document, enum vb_table_kind kind, const
 }
 
 void vb_table_add(struct vb_document *document, const struct vb_cell *cell) {
-    document->form->cell(document, cell);
+    struct vb_cell shown = *cell;
+    char axes[VB_ID_SIZE], words[2 * VB_ID_SIZE];
+    if (cell->case_id) {
+        vb_show_axes(cell->case_id, true, axes, sizeof axes);
+        VB_FORMAT(words, "%.*s %s", (int)vb_id_kernel_length(cell->case_id), cell->case_id, axes);
+        shown.note = words;
+    }
+    document->form->cell(document, &shown);
     document->column = (document->column + 1) % document->columns;
     document->row += !document->column;
 }
