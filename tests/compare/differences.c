@@ -1,0 +1,68 @@
+#include "sides.h"
+
+static const char *differences(void) {
+    compare_sides(VB_DEFAULT_THRESHOLD);
+    return vb_text_string(&compared.differences);
+}
+
+static void headers_are_compared(void **state) {
+    (void)state;
+    set_header(&old,
+               "{\"device\": {\"name\": \"One\", \"driver\": \"1.0\", \"layers\": [\"kept\", \"gone\"]},"
+               "\"sampling\": {\"rounds\": 12, \"cold_cache\": false},"
+               "\"host\": {\"environment\": {\"LP_A\": \"1\", \"LP_B\": \"1\"}}}");
+    set_header(&new,
+               "{\"device\": {\"name\": \"Two\", \"driver\": \"2\\n0\", \"layers\": [\"check\", \"kept\"]},"
+               "\"sampling\": {\"rounds\": 12, \"cold_cache\": true},"
+               "\"host\": {\"environment\": {\"LP_B\": \"2\", \"LP_C\": \"3\"}}}");
+    new.complete = false;
+    assert_string_equal(differences(), "device: One -> Two\n"
+                                       "driver: 1.0 -> 2?0\n"
+                                       "layers added: check\n"
+                                       "layers removed: gone\n"
+                                       "environment LP_A: 1 -> (none)\n"
+                                       "environment LP_B: 1 -> 2\n"
+                                       "environment LP_C: (none) -> 3\n"
+                                       "sampling cold_cache: false -> true\n"
+                                       "the new run stopped early\n");
+}
+
+static void the_manner_of_writing_is_no_difference(void **state) {
+    (void)state;
+    set_header(&old, "{\"started\": \"1\", \"seed\": 1, \"sampling\": {\"a\": 1, \"b\": 2}, \"unknown\": 1,"
+                     "\"device\": {\"layers\": null, \"timestamps\": {\"empty_bracket_ns\": 5}}}");
+    set_header(&new, "{\"started\": \"2\", \"seed\": 1.0, \"sampling\": {\"b\": 2.0, \"a\": 1},"
+                     "\"device\": {\"timestamps\": {\"empty_bracket_ns\": 6}}}");
+    add_pair("a/b", 2);
+    assert_true(vb_record_detail(old.records, "config", "tile", json_integer(4)));
+    assert_true(vb_record_detail(new.records, "config", "tile", json_real(4)));
+    assert_string_equal(differences(), "");
+}
+
+static void cases_are_compared(void **state) {
+    (void)state;
+    add_pair("a/1", 1);
+    add_pair("a/2", 1);
+    add_pair("a/3", 1);
+    for (size_t i = 0; i < 3; i++) {
+        json_object_set_new(old.records[i].details, "spirv", json_string("aa"));
+        json_object_set_new(new.records[i].details, "spirv", json_string("bb"));
+    }
+    assert_true(vb_record_detail(&old.records[1], "config", "tile", json_integer(4)));
+    assert_true(vb_record_detail(&new.records[1], "config", "tile", json_integer(8)));
+    new.records[0].metrics->clock = VB_CLOCK_HOST;
+    new.records[2].status = VB_SKIPPED;
+    assert_string_equal(differences(), "configuration of a/2: {\"tile\": 4} -> {\"tile\": 8}\n"
+                                       "SPIR-V of 2 cases, such as a/1: aa -> bb\n"
+                                       "clock of a/1: device -> host\n"
+                                       "cases that were measured, and are now skipped: 1\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        sides_test(headers_are_compared),
+        sides_test(the_manner_of_writing_is_no_difference),
+        sides_test(cases_are_compared),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
