@@ -31,7 +31,7 @@ const struct vb_chart vb_charts[] = {
      "part of that which the device spends running it.",
      .draw_device = vb_draw_kernels},
     {"offload", "Offload break-even",
-     "Above the break-even line the device beats a plain C loop on one thread. The whole job allocates, "
+     "Above 1× the device beats a plain C loop on one thread. The whole job allocates, "
      "uploads, "
      "dispatches and downloads.",
      .draw_device = vb_draw_offload},

@@ -3,6 +3,7 @@
 #include "report/charts/draw.h"
 #include "report/charts/series.h"
 #include "report/headline.h"
+#include "result/id.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,11 +14,11 @@ enum {
     MAX_LISTED = 4,
     PLOT_LEFT = 198,
     STRIP = 30,
-    BETWEEN = 18,
+    BETWEEN = 20,
 };
 
-static const struct vb_look rate_look = {0}, driver_look = {29} /* a grey diamond */,
-                            regression_look = {19} /* red, on its tip */;
+// A blue circle, a grey diamond, and a red triangle on its tip.
+static const struct vb_look rate_look = {0}, driver_look = {29}, regression_look = {19};
 
 struct timeline {
     const struct vb_survey_device *device;
@@ -128,8 +129,17 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 6, .room = 140, .tip = record->id}, "%s", label);
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 23, .muted = true, .room = 120}, "%s",
                 unit.text);
+    vb_svg_shade(svg, PLOT_LEFT, STRIP);
     vb_scale_draw_y(svg, &axis, PLOT_LEFT, STRIP);
     draw_rates(svg, line, headline, &axis, unit.text);
+    if (line->count == 1)
+        vb_svg_text(svg, (struct vb_label){column_x(line, 0) + 10, svg->y - STRIP / 2.0, .room = 125}, "%s",
+                    vb_show_si(line->runs[0].rates[headline], unit.text).text);
+    size_t absent = 0;
+    for (size_t i = 0; i < line->count; i++)
+        absent += !vb_drawable(line->runs[i].rates[headline]);
+    if (absent)
+        vb_gap_add(gap, "%s (%zu of the runs did not measure the same work)", label, absent);
 }
 
 // Each of these describes an event, if the run has one.
@@ -143,8 +153,9 @@ static bool describe_driver(const struct vb_survey_run *run, char *text, size_t 
 
 static bool describe_regression(const struct vb_survey_run *run, char *text, size_t size) {
     if (run->regressions)
-        vb_format(text, size, "%s: %zu %s %s", show_date(run).text, run->regressions,
-                  run->regressions > 1 ? "cases, worst" : "case,", run->worst);
+        vb_format(text, size, "%s: %zu %s %.*s", show_date(run).text, run->regressions,
+                  run->regressions > 1 ? "cases, the worst in" : "case, in",
+                  (int)vb_id_kernel_length(run->worst), run->worst);
     return run->regressions;
 }
 

@@ -57,6 +57,10 @@ struct row {
 static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
     struct row row = {0};
     for (size_t i = 0; i < (vb_record_measured(record) ? VB_COUNT(times) : 1); i++) {
+        // A transfer has no shader, so its pipeline is not missing.
+        if (!i && vb_record_measured(record) && !vb_record_find(record, times[i].metric) &&
+            !json_object_get(record->details, "spirv"))
+            continue;
         row.figures[i] = vb_gap_figure(gap, record, times[i].metric);
         if (row.figures[i].rounds)
             vb_scale_include(&row.range, row.figures[i].median);
@@ -76,7 +80,8 @@ static void draw_name(struct vb_svg *svg, const struct vb_scale *axis, const str
 }
 
 bool vb_draw_kernels(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
-    struct vb_scale axis = {"Time", VB_DECADES, VB_TIME, .from = PLOT_LEFT + 4, .to = VB_SVG_RIGHT - 18};
+    struct vb_scale axis = {"Time (log scale)", VB_DECADES, VB_TIME, .from = PLOT_LEFT + 4,
+                            .to = VB_SVG_RIGHT - 18};
     const struct vb_record *cases[MAX_KERNELS];
     struct row rows[MAX_KERNELS];
     struct vb_gap missing = {0};

@@ -37,10 +37,10 @@ static void collect(const struct vb_result *result, const struct job *job, struc
         vb_gap_add(gap, "%s (not in the run)", job->kernel);
 }
 
-static void draw_job(struct vb_svg *svg, const struct vb_result *result, const struct job *job,
+static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const struct job *job,
                      struct vb_text *gap) {
     struct vb_scale x = {job->size, VB_DOUBLINGS, VB_NUMBER};
-    struct vb_scale y = {"Speed over the C loop's", VB_DECADES, VB_FACTOR};
+    struct vb_scale y = {"Speed-up over the C loop (1× is break-even)", VB_DECADES, VB_FACTOR};
     struct vb_series series[VB_COUNT(ways)];
     struct vb_gap missing = {0};
     for (size_t i = 0; i < VB_COUNT(ways); i++)
@@ -50,7 +50,7 @@ static void draw_job(struct vb_svg *svg, const struct vb_result *result, const s
     for (size_t i = 0; i < VB_COUNT(ways); i++)
         vb_series_include(&series[i], &x, &y);
     if (!y.used)
-        return;
+        return false;
     // There is room on both sides of the line, whichever the points are on.
     vb_scale_include(&y, 0.5);
     vb_scale_include(&y, 2);
@@ -58,20 +58,24 @@ static void draw_job(struct vb_svg *svg, const struct vb_result *result, const s
     vb_frame_draw(svg, &x, &y, 170);
     double even = vb_scale_place(&y, 1);
     vb_svg_rule(svg, VB_INK, VB_FRAME_LEFT, even, VB_SVG_RIGHT, even);
-    vb_svg_text(svg, (struct vb_label){VB_FRAME_LEFT + 2, even - 10}, "break-even");
+
     for (size_t i = VB_COUNT(ways); i--;)
         vb_series_draw(svg, &series[i], &x, &y);
+    return true;
 }
 
 bool vb_draw_offload(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
     struct vb_svg svg = {0};
-    for (size_t i = 0; i < VB_COUNT(jobs); i++)
-        draw_job(&svg, &device->shown, &jobs[i], gap);
-    if (svg.y <= 0)
-        return false;
+    svg.y = 6;
+    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
     double x = 0;
     for (size_t i = 0; i < VB_COUNT(ways); i++)
         vb_svg_key(&svg, &x, (struct vb_look){i}, ways[i].name);
-    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
-    return vb_svg_finish(&svg, out, "Offload break-even", device->label);
+    bool drawn = false;
+    for (size_t i = 0; i < VB_COUNT(jobs); i++)
+        drawn |= draw_job(&svg, &device->shown, &jobs[i], gap);
+    if (drawn)
+        return vb_svg_finish(&svg, out, "Offload break-even", device->label);
+    vb_text_free(&svg.body);
+    return false;
 }

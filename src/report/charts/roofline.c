@@ -85,7 +85,7 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_survey_device *device
     struct vb_scale y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
     struct vb_series series[VB_COUNT(kernels)];
     for (size_t i = 0; i < VB_COUNT(kernels); i++) {
-        series[i] = (struct vb_series){kernels[i].name, "FLOP/s", {i}, .scattered = true};
+        series[i] = (struct vb_series){kernels[i].name, "FLOP/s", {i, .hollow = i == 1}, .scattered = true};
         collect(&device->shown, &kernels[i], &series[i], &missing);
         vb_series_include(&series[i], &x, &y);
     }
@@ -96,17 +96,19 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_survey_device *device
     vb_scale_include(&y, peak * 1.2);
     struct vb_svg svg = {0};
     char heading[120];
-    VB_FORMAT(heading, "f32 kernels under %s and %s", vb_show_si(bandwidth, "B/s").text,
+    VB_FORMAT(heading, "The f32 roof: %s and %s", vb_show_si(bandwidth, "B/s").text,
               vb_show_si(peak, "FLOP/s").text);
     vb_svg_heading(&svg, heading);
+    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+    svg.y += 4;
     vb_frame_draw(&svg, &x, &y, 220);
     draw_roof(&svg, &x, &y, bandwidth, peak);
     double key = 0;
     for (size_t i = 0; i < VB_COUNT(kernels); i++) {
-        vb_series_draw(&svg, &series[i], &x, &y);
+        vb_series_draw(&svg, &series[VB_COUNT(kernels) - 1 - i], &x, &y); // the first on top
         if (series[i].drawn)
             vb_svg_key(&svg, &key, series[i].look, series[i].name);
     }
-    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+
     return vb_svg_finish(&svg, out, "Roofline", device->label);
 }

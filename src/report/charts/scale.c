@@ -50,9 +50,13 @@ static void settle_powers(struct vb_scale *axis, double base, size_t most) {
         first--;
         last++;
     }
-    int stride = (last - first) / (int)most + 1;
-    for (int power = first; power <= last; power += stride)
-        axis->ticks[axis->tick_count++] = pow(base, power);
+    int span = last - first, stride = span / (int)most + 1;
+    // Sizes read best with a tick at each end, and decades with a tick at 1.
+    for (int wider = stride; base == 2 && span % stride && wider <= span / 4; wider++)
+        stride = span % wider ? stride : wider;
+    for (int power = first; power <= last; power++)
+        if ((base == 2 ? power - first : power) % stride == 0)
+            axis->ticks[axis->tick_count++] = pow(base, power);
     axis->low = pow(base, first);
     axis->high = pow(base, last);
 }
@@ -104,7 +108,8 @@ struct vb_word vb_show_quantity(enum vb_quantity quantity, double value) {
         for (; value >= base * (1 - slack) && suffix[1]; suffix++)
             value /= base;
     struct vb_word word;
-    VB_FORMAT(word.text, "%.*g%s", 3 + (value >= 999.5), value, value > 0 ? *suffix : "");
+    VB_FORMAT(word.text, value >= 999.5 && value < 1e6 ? "%.0f%s" : "%.3g%s", value,
+              value > 0 ? *suffix : "");
     return word;
 }
 
@@ -113,7 +118,7 @@ void vb_scale_draw_x(struct vb_svg *svg, const struct vb_scale *axis, double top
         struct vb_word word = vb_show_quantity(axis->quantity, axis->ticks[i]);
         double x = vb_scale_place(axis, axis->ticks[i]), half = vb_svg_text_width(word.text) / 2;
         vb_svg_rule(svg, VB_GRID, x, top, x, svg->y + 4);
-        x = fmax(fmin(x, VB_SVG_WIDTH - half), half);
+        x = fmax(fmin(x, VB_SVG_WIDTH - 4 - half), 4 + half);
         vb_svg_text(svg, (struct vb_label){x, svg->y + 16, VB_MIDDLE, .muted = true}, "%s", word.text);
     }
     vb_svg_text(svg, (struct vb_label){(axis->from + axis->to) / 2, svg->y + 35, VB_MIDDLE, .muted = true},
@@ -138,6 +143,7 @@ void vb_frame_draw(struct vb_svg *svg, struct vb_scale *x, struct vb_scale *y, d
     vb_scale_settle(x, x->quantity == VB_BYTES ? 6 : 8);
     vb_scale_settle(y, 8);
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 8, .muted = true}, "%s", y->title);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT, svg->y + 8, VB_END, .muted = true}, "log scales");
     svg->y += 30;
     vb_scale_draw_y(svg, y, VB_FRAME_LEFT, height);
     vb_scale_draw_x(svg, x, y->to);

@@ -51,5 +51,5 @@ void vb_scale_draw_y(struct vb_svg *svg, struct vb_scale *axis, double left, dou
 // Where a frame's grid starts, and how far inside the grid its marks stay.
 enum { VB_FRAME_LEFT = 66, VB_FRAME_INSET = 20 };
 
-// Settles and draws both axes, with their titles.
+// Settles and draws two logarithmic axes, with their titles.
 void vb_frame_draw(struct vb_svg *svg, struct vb_scale *x, struct vb_scale *y, double height);

@@ -46,7 +46,8 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const st
             continue;
         double across = vb_scale_place(x, point->x), noise = vb_noise(point->spread);
         if (!series->scattered)
-            vb_path_add(&line, i && point[-1].y > 0, across, vb_scale_place(y, point->y));
+            vb_path_add(&line, i && point[-1].y > 0 && point[-1].x < point->x, across,
+                        vb_scale_place(y, point->y));
         double bottom = vb_scale_place(y, point->y * (1 - noise));
         double top = vb_scale_place(y, point->y * (1 + noise));
         if (bottom - top > 7) { // the mark hides a shorter one

@@ -16,7 +16,7 @@ static bool is_even_square(const char *id) {
 bool vb_draw_matmul(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "Tiled f32 matmul, n × n",
-        .pattern = "matmul/tiled/type=f32,*",
+        .pattern = "matmul/tiled/type=f32,m=*,n=*,k=*",
         .along = "n",
         .unit = "FLOP/s",
         .x = {"n (rows and columns)", VB_DOUBLINGS, VB_NUMBER},
@@ -42,7 +42,7 @@ bool vb_draw_reduce(struct vb_text *out, const struct vb_survey *survey, struct 
 bool vb_draw_read(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "Reading an array once",
-        .pattern = "memory/read/*",
+        .pattern = "memory/read/bytes=*",
         .along = "bytes",
         .unit = "B/s",
         .x = {"Array (bytes)", VB_DOUBLINGS, VB_BYTES},
@@ -54,7 +54,7 @@ bool vb_draw_read(struct vb_text *out, const struct vb_survey *survey, struct vb
 bool vb_draw_latency(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "One invocation following random links",
-        .pattern = "memory/latency/*",
+        .pattern = "memory/latency/bytes=*,steps=*",
         .along = "bytes",
         .x = {"Working set (bytes)", VB_DOUBLINGS, VB_BYTES},
         .y = {"Time for one load", VB_DECADES, VB_TIME},

@@ -13,7 +13,7 @@ static const char style[] =
     "@media(prefers-color-scheme:dark){.vbc{--p:#0d1117;--i:#e6edf3;--m:#9da7b3;--g:#2c333c;"
     "--c0:#56b4e9;--c1:#f0803c;--c2:#1fb58c;--c3:#e08fc0;--c4:#f0e442;--c5:#d0d7de}}"
     ".vbc text{fill:var(--i)}.vbc .vm{fill:var(--m)}.vbc .vp{fill:var(--p)}"
-    ".vbc .vg{stroke:var(--g)}.vbc .vi{stroke:var(--m)}"
+    ".vbc .vg{stroke:var(--g)}.vbc .vi{stroke:var(--m)}.vbc .vs{fill:var(--g);opacity:.35}"
     ".vbc .vh{fill:var(--p);stroke:currentColor;stroke-width:1.5}"
     ".vbc .vl{fill:none;stroke:currentColor;stroke-linejoin:round}"
     ".vbc .v0{color:var(--c0)}.vbc .v1{color:var(--c1)}.vbc .v2{color:var(--c2)}"
@@ -133,6 +133,11 @@ void vb_svg_rule(struct vb_svg *svg, enum vb_rule rule, double x1, double y1, do
     vb_text_add(&svg->body, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"%s/>",
                 rule == VB_GRID ? "vg" : "vi", x1, y1, x2, y2,
                 rule == VB_DASHED ? " stroke-dasharray=\"3 3\"" : "");
+}
+
+void vb_svg_shade(struct vb_svg *svg, double left, double height) {
+    vb_text_add(&svg->body, "<path class=\"vs\" d=\"M%.0f %.0fH%dv%.0fH%.0fz\"/>", left, svg->y, VB_SVG_RIGHT,
+                height, left);
 }
 
 void vb_svg_group(struct vb_svg *svg, struct vb_look look) {

@@ -39,6 +39,9 @@ void vb_svg_device(struct vb_svg *svg, double x, const struct vb_survey_device *
 enum vb_rule { VB_GRID, VB_INK, VB_DASHED };
 void vb_svg_rule(struct vb_svg *svg, enum vb_rule rule, double x1, double y1, double x2, double y2);
 
+// The background of a plot that has no grid.
+void vb_svg_shade(struct vb_svg *svg, double left, double height);
+
 // What tells a series from the others. Each of the first 36 has its own pair of colour and shape.
 struct vb_look {
     size_t index;

@@ -3,8 +3,17 @@
 #include "base/match.h"
 #include "result/id.h"
 
+static size_t count_axes(const char *id) {
+    size_t count = 0;
+    for (; *id; id++)
+        count += *id == '=';
+    return count;
+}
+
+// A case with a further axis is other work.
 static bool belongs(const struct vb_sweep *sweep, const struct vb_record *record) {
-    return vb_glob(sweep->pattern, record->id) && (!sweep->keeps || sweep->keeps(record->id));
+    return vb_glob(sweep->pattern, record->id) && count_axes(record->id) == count_axes(sweep->pattern) &&
+           (!sweep->keeps || sweep->keeps(record->id));
 }
 
 static unsigned newest_revision(const struct vb_sweep *sweep, const struct vb_survey *survey) {

@@ -5,7 +5,7 @@
 
 struct vb_sweep {
     const char *heading;
-    const char *pattern; // of its cases
+    const char *pattern; // of its cases, with every axis
     const char *along;   // the axis of their ids that varies
     const char *unit;    // of the rate. If y is a time, it is the time of one unit of work
     struct vb_scale x, y;
