@@ -63,8 +63,8 @@ static void a_short_run_does_not_hide_a_regression(void **state) {
         assert_int_equal(runs[i].regressions, i == 2 ? 11 : 0);
     }
     assert_string_equal(vb_headlines[0].label, "memory read");
-    assert_float_equal(runs[0].rates[0] / 1e9, 100, 1e-3);
-    assert_float_equal(runs[3].rates[0] / 1e9, 50, 1e-3);
+    assert_near(runs[0].rates[0] / 1e9, 100, 1e-3);
+    assert_near(runs[3].rates[0] / 1e9, 50, 1e-3);
 }
 
 static void a_line_of_history_is_one_piece_of_work(void **state) {
