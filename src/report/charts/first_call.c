@@ -61,11 +61,12 @@ static struct vb_word show_total(const struct call *call) {
 
 static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const struct call *call) {
     double before = 0;
-    for (size_t i = 0; i < STAGES; before += call->stages[i++]) {
+    for (size_t i = 0; i < STAGES; i++) {
         if (call->stages[i] <= 0)
             continue;
-        double left = vb_scale_place(axis, before),
-               width = vb_scale_place(axis, before + call->stages[i]) - left;
+        double left = vb_scale_place(axis, before);
+        before += call->stages[i];
+        double width = vb_scale_place(axis, before) - left;
         char tip[100];
         VB_FORMAT(tip, "%s: %s", stage_names[i], vb_show_quantity(VB_TIME, call->stages[i]).text);
         vb_svg_group(svg, (struct vb_look){i});
@@ -123,9 +124,10 @@ bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_survey_device
     vb_svg_heading(&svg, heading);
     vb_svg_device(&svg, VB_SVG_LEFT, device, show_total(&call).text, "");
     double y = svg.y += 8, before = 0;
-    svg.y += VB_SVG_LINE * (double)VB_COUNT(steps);
+    size_t rows = VB_COUNT(steps);
+    svg.y += VB_SVG_LINE * (double)rows;
     vb_scale_draw_x(&svg, &axis, y);
-    for (size_t i = 0; i < VB_COUNT(steps); i++) {
+    for (size_t i = 0; i < rows; i++) {
         double time = call.steps[i].median, middle = y + VB_SVG_LINE * ((double)i + 0.5);
         vb_svg_text(&svg, (struct vb_label){VB_SVG_LEFT, middle}, "%s", steps[i].name);
         if (time <= 0) {
