@@ -137,7 +137,7 @@ static void judge(const struct vb_ab *ab, struct vb_contest *contest, struct vb_
 }
 
 static bool decide(struct vb_ab *ab, struct vb_contest *contests, size_t count, struct vb_error *error) {
-    struct vb_rule rule = {.threshold = ab->threshold};
+    struct vb_rule rule = {.threshold = ab->threshold, .per_round = ab->sampling.samples};
     uint64_t random = ab->sides[0].settings.seed;
     for (size_t i = 0; i < count; i++) {
         admit(ab, &contests[i], i);

@@ -3,11 +3,27 @@
 #include "base/stats.h"
 #include "compare/exact.h"
 
+#include <math.h>
+
+// Of the round medians, as in a result.
+static double spread(double *ns, size_t rounds, size_t per_round) {
+    double medians[VB_MAX_PAIRS];
+    for (size_t round = 0; round < rounds; round++)
+        medians[round] = vb_median(ns + round * per_round, per_round);
+    return vb_spread(medians, rounds);
+}
+
 // What is known with no test. Leaves the ratios of B to A in `sorted`.
-static void describe(struct vb_judgement *judgement, struct vb_pairs pairs, double *sorted) {
+static void describe(struct vb_judgement *judgement, struct vb_pairs pairs, size_t per_round,
+                     double *sorted) {
     for (size_t i = 0; i < pairs.count; i++)
         sorted[i] = pairs.ns[1][i] / pairs.ns[0][i];
     judgement->ratio = vb_median(sorted, pairs.count);
+    size_t rounds = pairs.count / per_round;
+    judgement->has_spread = rounds > 1;
+    if (judgement->has_spread)
+        judgement->spread =
+            fmax(spread(pairs.ns[0], rounds, per_round), spread(pairs.ns[1], rounds, per_round));
     judgement->old_ns = vb_median(pairs.ns[0], pairs.count);
     judgement->new_ns = vb_median(pairs.ns[1], pairs.count);
 }
@@ -18,7 +34,7 @@ void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs
     long limit = -1;
     VB_COPY(found.id, judgement->id);
     if (pairs->count) {
-        describe(&found, *pairs, sorted);
+        describe(&found, *pairs, rule.per_round, sorted);
         limit = vb_sign_limit(pairs->count, VB_ALPHA / (double)rule.cases);
     }
     if (limit < 0) {

@@ -14,6 +14,7 @@ struct vb_pairs {
 struct vb_rule {
     size_t cases;     // which share VB_ALPHA
     double threshold; // as a fraction
+    size_t per_round; // pairs
 };
 
 // Sets all but the id. Too few pairs for the sign test, or none, are inconclusive.
