@@ -1,3 +1,4 @@
+#include "base/stats.h"
 #include "findings/ceiling.h"
 #include "report/escape.h"
 #include "report/export.h"
@@ -33,7 +34,7 @@ static void add_figures(struct vb_text *out, const struct vb_result *result, con
     struct vb_word unit = {""};
     if (rate > 0)
         VB_FORMAT(unit.text, "%s/s", record->work_unit);
-    add_number(out, rate > 0, 6, rate);
+    add_number(out, rate > 0, 15, vb_round5(rate));
     add_text(out, unit.text);
     add_number(out, share > 0, 5, share);
     for (size_t i = 0; i < VB_COUNT(times); i++) {

@@ -9,10 +9,10 @@ static void help_names_every_option(void **state) {
     assert_status(help, 0);
     assert_string_equal(help.err, "");
     assert_fits(help.out);
-    for (const char *const *name =
-             WORDS("--all", "--filter", "--set", "--quick", "--list", "--device", "--queue-family", "--out",
-                   "--pipeline-cache", "--cold-cache", "--once", "--in-process", "--help", "--version",
-                   "devices", "explain", "show");
+    for (const char *const *name = WORDS(
+             "--all", "--filter", "--set", "--quick", "--list", "--device", "--queue-family", "--out",
+             "--pipeline-cache", "--cold-cache", "--once", "--in-process", "--help", "--version", "devices",
+             "explain", "show", "compare", "ab", "report", "--format", "--threshold", "--a", "--b");
          *name; name++)
         assert_contains(help.out, scratch_format("\n  %s ", *name));
 

@@ -47,6 +47,18 @@ static void rounding_keeps_five_digits(void **state) {
         assert_near(vb_round5(rows[i][0]), rows[i][1], 0);
 }
 
+static void rounding_agrees_with_printing(void **state) {
+    (void)state;
+    for (int exponent = -30; exponent <= 30; exponent++)
+        for (int digits = 99900; digits < 1000100; digits += digits < 100100 || digits > 999900 ? 1 : 4999) {
+            char text[32];
+            snprintf(text, sizeof text, "%de%d", digits, exponent);
+            double value = strtod(text, NULL);
+            snprintf(text, sizeof text, "%.5g", value);
+            assert_near(vb_round5(value), strtod(text, NULL), 0);
+        }
+}
+
 static void a_figure_is_the_median_of_the_round_medians(void **state) {
     (void)state;
     struct vb_record record = {.status = VB_VERIFIED, .work = 6000, .primary = "execute"};
@@ -82,6 +94,7 @@ int main(void) {
         cmocka_unit_test(spread_is_the_interquartile_range_over_the_median),
         cmocka_unit_test(spread_is_finite_at_a_median_of_zero),
         cmocka_unit_test(rounding_keeps_five_digits),
+        cmocka_unit_test(rounding_agrees_with_printing),
         cmocka_unit_test(a_figure_is_the_median_of_the_round_medians),
         cmocka_unit_test(a_time_of_zero_gives_no_rate),
     };
