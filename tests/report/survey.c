@@ -54,7 +54,7 @@ static void without_a_full_run_the_page_says_so(void **state) {
 static void a_short_run_does_not_hide_a_regression(void **state) {
     (void)state;
     run_write(.day = 0, .spread = 0.002);
-    run_write(.day = 1, .rounds = 3, .speed = 0.5, .driver = "two");
+    run_write(.day = 1, .rounds = 2, .speed = 0.5, .driver = "two");
     run_write(.day = 2, .spread = 0.002, .speed = 0.5, .driver = "two");
     run_write(.day = 3, .spread = 0.002, .speed = 0.5, .driver = "two");
     const struct vb_survey_run *runs = build(1)->history;

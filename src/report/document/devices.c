@@ -76,7 +76,7 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
 void vb_document_devices(struct vb_document *document) {
     static const char *const titles[] = {"Device", "Driver", "Run shown", "Cases", "Noise"};
     const struct vb_survey *survey = document->survey;
-    document->form->heading(document, 2, "devices", "Devices");
+    document->form->heading(document, "devices", "Devices");
     vb_table_begin(document, VB_TABLE_DEVICES, "Devices", VB_COUNT(titles));
     struct vb_text note = {0};
     for (size_t i = 0; i < VB_COUNT(titles); i++)

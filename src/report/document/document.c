@@ -60,20 +60,19 @@ static void add_figure(struct vb_document *document, const struct vb_chart *char
 
 static void add_chart(struct vb_document *document, const struct vb_chart *chart) {
     const struct vb_survey *survey = document->survey;
-    document->form->heading(document, 3, chart->name, chart->title);
-    document->form->paragraph(document, chart->caption);
-    if (chart->draw_all) {
+    document->form->chart_begin(document, chart);
+    if (chart->draw_all)
         add_figure(document, chart, NULL);
-        return;
-    }
-    bool many = survey->count > VB_FEW_DEVICES;
+    bool many = chart->draw_device && survey->count > VB_FEW_DEVICES;
     if (many)
         document->form->fold_begin(document,
                                    vb_cell_text("A chart for each of %zu devices", survey->count).text);
-    for (size_t i = 0; i < survey->count; i++)
+    for (size_t i = 0; chart->draw_device && i < survey->count; i++)
         add_figure(document, chart, &survey->devices[i]);
     if (many)
         document->form->fold_end(document);
+    if (document->form->chart_end)
+        document->form->chart_end(document, chart);
 }
 
 bool vb_document_write(struct vb_document *document, struct vb_error *error) {
@@ -83,10 +82,10 @@ bool vb_document_write(struct vb_document *document, struct vb_error *error) {
     vb_document_headlines(document);
     vb_document_shares(document);
     vb_document_findings(document);
-    form->heading(document, 2, "charts", "Charts");
+    form->heading(document, "charts", "Charts");
     for (const struct vb_chart *chart = vb_charts; chart->name; chart++)
         add_chart(document, chart);
-    form->heading(document, 2, "cases", "All cases");
+    form->heading(document, "cases", "All cases");
     form->paragraph(
         document,
         "Time is the case's main figure: for a kernel, its execution. Pipeline is one cold "

@@ -42,7 +42,7 @@ struct vb_document;
 struct vb_form {
     void (*begin)(struct vb_document *, const char *title, const char *summary);
     void (*end)(struct vb_document *);
-    void (*heading)(struct vb_document *, int level, const char *anchor, const char *text);
+    void (*heading)(struct vb_document *, const char *anchor, const char *text);
     void (*paragraph)(struct vb_document *, const char *text);
     void (*fold_begin)(struct vb_document *, const char *summary);
     void (*fold_end)(struct vb_document *);
@@ -50,6 +50,9 @@ struct vb_form {
     void (*table_begin)(struct vb_document *, enum vb_table_kind, const char *label);
     void (*cell)(struct vb_document *, const struct vb_cell *);
     void (*table_end)(struct vb_document *);
+    // Charts come in the order of vb_charts. Each is its beginning, its figures and its end.
+    void (*chart_begin)(struct vb_document *, const struct vb_chart *);
+    void (*chart_end)(struct vb_document *, const struct vb_chart *); // may be NULL
     void (*figure)(struct vb_document *, const struct vb_figure_block *);
     // Places every device's cases, by vb_document_cases.
     void (*cases)(struct vb_document *);

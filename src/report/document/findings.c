@@ -122,7 +122,7 @@ static void add_table(struct vb_document *document, const char *label, const str
 void vb_document_findings(struct vb_document *document) {
     const struct vb_form *form = document->form;
     struct ids leading = collect(document->survey, false), details = collect(document->survey, true);
-    form->heading(document, 2, "findings", "Findings");
+    form->heading(document, "findings", "Findings");
     if (!leading.count && !details.count)
         form->paragraph(document, "These runs have no findings.");
     else if (document->survey->count > 1)

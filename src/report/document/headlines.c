@@ -92,19 +92,20 @@ static void add_board(struct vb_document *document, const char *label, bool shar
 }
 
 void vb_document_headlines(struct vb_document *document) {
-    document->form->heading(document, 2, "headlines", "Headline figures");
+    document->form->heading(document, "headlines", "Headline figures");
     document->form->paragraph(
         document,
         "A bandwidth is from the largest working set that ran, and any other rate from the fastest case. "
         "± is half the interquartile range of the rounds; above ±2.5% a figure is noisy.");
     if (document->survey->count > 1)
-        document->form->paragraph(document, "Only hardware is ranked, and \"best\" needs a lead beyond the "
-                                            "noise. Devices may reach a figure in different cases.");
+        document->form->paragraph(
+            document, "Only hardware is ranked, and \"best\" needs a lead beyond the noise. A bar is the "
+                      "rate over the fastest. Devices may reach a figure in different cases.");
     add_board(document, "Headline figures", false);
 }
 
 void vb_document_shares(struct vb_document *document) {
-    document->form->heading(document, 2, "ceilings", "Share of each device's own ceiling");
+    document->form->heading(document, "ceilings", "Share of each device's own ceiling");
     document->form->paragraph(
         document,
         "How close a kernel comes to what the same device did at best in the same run. This compares "

@@ -38,10 +38,9 @@ static void end(struct vb_document *document) {
     add(document, "</script>\n</body>\n</html>\n");
 }
 
-static void heading(struct vb_document *document, int level, const char *anchor, const char *text) {
-    vb_text_add(&document->text, "<h%d id=\"%s\">", level, anchor);
-    vb_add_xml(&document->text, text);
-    vb_text_add(&document->text, "</h%d>\n", level);
+static void heading(struct vb_document *document, const char *anchor, const char *text) {
+    vb_text_add(&document->text, "<h2 id=\"%s\">", anchor);
+    wrap(document, "", text, "</h2>\n");
 }
 
 static void paragraph(struct vb_document *document, const char *text) {
@@ -115,28 +114,31 @@ static void table_end(struct vb_document *document) {
     add(document, "</tbody></table></div>\n");
 }
 
+static void chart_begin(struct vb_document *document, const struct vb_chart *chart) {
+    vb_text_add(&document->text, "%s<section class=\"chart%s\" id=\"chart-%s\">",
+                chart == vb_charts ? "<div class=\"charts\">\n" : "",
+                chart->draw_device && document->survey->count > 1 ? " wide" : "", chart->name);
+    wrap(document, "<h3>", chart->title, "</h3>\n");
+    paragraph(document, chart->caption);
+}
+
+static void chart_end(struct vb_document *document, const struct vb_chart *chart) {
+    add(document, chart[1].name ? "</section>\n" : "</section>\n</div>\n");
+}
+
 static void figure(struct vb_document *document, const struct vb_figure_block *block) {
-    const struct vb_survey *survey = document->survey;
-    if (!block->device || block->device == survey->devices)
-        add(document, "<div class=\"figures\">\n");
+    enum { LONG_GAP = 240 };
     add(document, "<figure>");
-    if (block->device) {
-        wrap(document, "<figcaption>", block->device->label,
-             block->device->software ? " <mark>software</mark>" : "");
-        add(document, "</figcaption>");
-    }
-    if (block->svg) {
-        wrap(document, "<div class=\"drawing\" role=\"group\" tabindex=\"0\" aria-label=\"",
-             block->chart->title, "\">");
+    // A drawing names its device itself.
+    if (block->svg)
         add(document, block->svg);
-        add(document, "</div>");
-    }
-    if (*block->gap)
-        wrap(document, block->svg ? "<p class=\"gap\">" : "<p class=\"gap\"><b>No chart.</b> ", block->gap,
-             "</p>");
+    else if (block->device)
+        wrap(document, "<figcaption>", block->device->label, "</figcaption>");
+    if (block->svg && strlen(block->gap) > LONG_GAP)
+        wrap(document, "<details><summary>What is missing</summary><p>", block->gap, "</p></details>");
+    else if (*block->gap)
+        wrap(document, block->svg ? "<p>" : "<p><b>No chart.</b> ", block->gap, "</p>");
     add(document, "</figure>\n");
-    if (!block->device || block->device == &survey->devices[survey->count - 1])
-        add(document, "</div>\n");
 }
 
 static void cases(struct vb_document *document) {
@@ -156,6 +158,8 @@ const struct vb_form vb_html_form = {
     .table_begin = table_begin,
     .cell = add_cell,
     .table_end = table_end,
+    .chart_begin = chart_begin,
+    .chart_end = chart_end,
     .figure = figure,
     .cases = cases,
 };

@@ -30,9 +30,9 @@ static void end(struct vb_document *document) {
         "holds no host name, user name or home path. Send only real runs, unedited.\n");
 }
 
-static void heading(struct vb_document *document, int level, const char *anchor, const char *text) {
+static void heading(struct vb_document *document, const char *anchor, const char *text) {
     (void)anchor;
-    wrap(document, level == 2 ? "## " : "### ", text, "\n\n");
+    wrap(document, "## ", text, "\n\n");
 }
 
 static void paragraph(struct vb_document *document, const char *text) {
@@ -94,12 +94,19 @@ static void attach(struct vb_document *document, struct vb_attachment attachment
     grown[document->attachment_count++] = attachment;
 }
 
+static void chart_begin(struct vb_document *document, const struct vb_chart *chart) {
+    wrap(document, "### ", chart->title, "\n\n");
+    paragraph(document, chart->caption);
+}
+
 static void figure(struct vb_document *document, const struct vb_figure_block *block) {
     struct vb_attachment file = {0};
     VB_FORMAT(file.name, "%s.svg", block->chart->name);
     if (block->device) {
         VB_FORMAT(file.name, "%s-%td.svg", block->chart->name, block->device - document->survey->devices + 1);
-        wrap(document, "#### ", block->device->label, block->device->software ? " (software)\n\n" : "\n\n");
+        if (document->survey->count > 1)
+            wrap(document, "#### ", block->device->label,
+                 block->device->software ? " (software)\n\n" : "\n\n");
     }
     if (block->svg) {
         vb_text_add(&file.text, "%s", block->svg);
@@ -146,6 +153,7 @@ const struct vb_form vb_markdown_form = {
     .table_begin = table_begin,
     .cell = add_cell,
     .table_end = table_end,
+    .chart_begin = chart_begin,
     .figure = figure,
     .cases = cases,
 };
