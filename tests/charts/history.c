@@ -20,6 +20,16 @@ static void one_run_is_a_point_with_its_figure(void **state) {
     find_drawn(">10.0 GOP/s</text>");
 }
 
+static void the_scale_has_room_for_the_noise(void **state) {
+    (void)state;
+    make_runs(1)->spreads[0] = 1;
+    assert_true(draw("history"));
+    double band[4];
+    assert_int_equal(read_numbers(find_drawn("stroke-width=\"4\""), "d", band, 4), 4);
+    assert_at(band[1], find_tick("5 G").y);
+    assert_at(band[3], find_tick("15 G").y);
+}
+
 static void events_stand_over_their_runs(void **state) {
     (void)state;
     struct vb_survey_run *runs = make_runs(5);
@@ -57,6 +67,7 @@ static void one_bad_run_in_two_thousand_shows(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         drawn_test(one_run_is_a_point_with_its_figure),
+        drawn_test(the_scale_has_room_for_the_noise),
         drawn_test(events_stand_over_their_runs),
         drawn_test(one_bad_run_in_two_thousand_shows),
     };

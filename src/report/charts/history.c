@@ -55,7 +55,8 @@ static struct vb_scale strip_axis(const struct timeline *line, size_t headline) 
     struct vb_scale axis = {.spacing = VB_LINEAR, .quantity = VB_AMOUNT, .tick_count = 2};
     for (size_t i = 0; i < line->count; i++)
         if (vb_drawable(line->runs[i].rates[headline]))
-            vb_scale_include(&axis, line->runs[i].rates[headline]);
+            vb_noise_include(&axis, line->runs[i].rates[headline],
+                             line->count > line->columns ? 0 : line->runs[i].spreads[headline]);
     if (axis.used) {
         double middle = (axis.low + axis.high) / 2;
         axis.ticks[0] = axis.low = round_to_two_digits(fmin(axis.low, 0.9 * middle), floor);
@@ -68,14 +69,14 @@ struct column {
     double rate, low, high; // the rate is 0 if no run has one
 };
 
-// One run gives its noise, and several their range. `rates` has room for them.
+// Where runs share columns, their range takes the place of their noise. `rates` has room for them.
 static struct column column_of(const struct timeline *line, size_t column, size_t headline, double *rates) {
     size_t count = 0;
     double noise = 0;
     for (size_t i = first_run(line, column); i < first_run(line, column + 1); i++)
         if (vb_drawable(line->runs[i].rates[headline])) {
             rates[count++] = line->runs[i].rates[headline];
-            noise = count == 1 ? vb_noise(line->runs[i].spreads[headline]) : 0;
+            noise = line->count == line->columns ? vb_noise(line->runs[i].spreads[headline]) : 0;
         }
     if (!count)
         return (struct column){0};

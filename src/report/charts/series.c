@@ -6,6 +6,11 @@ double vb_noise(double spread) {
     return spread > 0 ? fmin(spread / 2, 0.9) : 0;
 }
 
+void vb_noise_include(struct vb_scale *scale, double value, double spread) {
+    vb_scale_include(scale, value * (1 - vb_noise(spread)));
+    vb_scale_include(scale, value * (1 + vb_noise(spread)));
+}
+
 struct vb_word vb_show_noise(double spread) {
     struct vb_word word = {""};
     if (spread > 0)
@@ -33,7 +38,7 @@ void vb_series_include(const struct vb_series *series, struct vb_scale *x, struc
         const struct vb_point *point = &series->points[i];
         vb_scale_include(x, point->x);
         if (point->y > 0)
-            vb_scale_include(y, point->y);
+            vb_noise_include(y, point->y, point->spread);
     }
 }
 

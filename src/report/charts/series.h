@@ -34,5 +34,8 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const st
 // Half the spread, within what a logarithmic scale can show.
 double vb_noise(double spread);
 
+// Widens the range, so that the whisker is not cut short.
+void vb_noise_include(struct vb_scale *scale, double value, double spread);
+
 // " ±2%", or nothing if the noise is unknown.
 struct vb_word vb_show_noise(double spread);
