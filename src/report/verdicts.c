@@ -70,6 +70,16 @@ struct vb_sentence vb_show_outcome(const struct vb_comparison *comparison) {
     return outcome;
 }
 
+struct vb_sentence vb_show_total(const struct vb_comparison *comparisons, size_t count) {
+    size_t regressions = 0;
+    for (size_t i = 0; i < count; i++)
+        regressions += vb_comparison_regressions(&comparisons[i]);
+    struct vb_sentence total;
+    VB_FORMAT(total.text, "%zu devices compared, %zu regression%s in all.", count, regressions,
+              regressions == 1 ? "" : "s");
+    return total;
+}
+
 struct vb_sentence vb_show_legend(const struct vb_comparison *comparison) {
     struct vb_sentence legend;
     VB_FORMAT(legend.text,
@@ -118,8 +128,10 @@ void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
         vb_verdicts_markdown(&page->text, comparisons, count);
     else
         for (size_t i = 0; i < count; i++) {
-            if (i)
-                vb_page_newline(page);
             vb_verdicts_table(page, &comparisons[i]);
+            if (count > 1)
+                vb_page_newline(page);
         }
+    if (format == VB_VERDICTS_TABLE && count > 1)
+        vb_page_paragraph(page, VB_BOLD, "", 0, "%s", vb_show_total(comparisons, count).text);
 }

@@ -141,6 +141,8 @@ static void add_comparison(struct comment *comment, const struct vb_comparison *
 void vb_verdicts_markdown(struct vb_text *out, const struct vb_comparison *comparisons, size_t count) {
     struct comment comment = {.vital_rows = MOST_ROWS, .other_rows = MOST_ROWS};
     for (size_t shown = count;;) {
+        if (count > 1)
+            vb_text_add(&comment.text, "## %s\n", vb_show_total(comparisons, count).text);
         for (size_t i = 0; i < shown && comment.text.length <= COMMENT_SIZE; i++)
             add_comparison(&comment, &comparisons[i]);
         add_rest(&comment.text, count, shown);

@@ -30,6 +30,9 @@ struct vb_sentence vb_show_tally(const struct vb_tally *tally);
 // "2 regressions: 2 slower, 371 same."
 struct vb_sentence vb_show_outcome(const struct vb_comparison *comparison);
 
+// "2 devices compared, 3 regressions in all."
+struct vb_sentence vb_show_total(const struct vb_comparison *comparisons, size_t count);
+
 // How to read the ratios.
 struct vb_sentence vb_show_legend(const struct vb_comparison *comparison);
 

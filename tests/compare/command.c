@@ -147,6 +147,7 @@ static void a_folder_gives_the_two_newest_of_each_device(void **state) {
     assert_int_equal(occurrences(run.err, "lone.json is the only run"), 1);
     assert_int_equal(occurrences(run.err, "empty.json"), 1);
     assert_int_equal(occurrences(run.err, "damaged.json"), 1);
+    assert_contains(run_vkbench("compare", "runs").out, "2 devices compared, 1 regression in all.");
 }
 
 static void hostile_text_and_numbers_stay_harmless(void **state) {
@@ -209,6 +210,7 @@ static void many_devices_fit_a_comment(void **state) {
     assert_in_range(page.text.length, 40000, 65536);
     assert_contains(page.text.data,
                     scratch_format("\n%zu more did not fit", 300 - occurrences(page.text.data, "### ")));
+    assert_contains(page.text.data, "## 300 devices compared, 600 regressions in all.");
     vb_text_free(&page.text);
 }
 
