@@ -1,6 +1,7 @@
 #include "report/survey.h"
 
 #include "base/match.h"
+#include "base/thread.h"
 #include "compare/runs.h"
 #include "report/headline.h"
 #include "result/json.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FULL_ROUNDS = 12 };
+enum { FULL_ROUNDS = 12, READ_AHEAD = 4 };
 
 // A file does not say how its cases were chosen. A run that lacks one of these families was filtered.
 static const char *const families[] = {"startup",  "pipeline", "dispatch", "offload", "matmul", "reduce",
@@ -24,7 +25,21 @@ struct point {
     double rate, spread;
 };
 
-// One pass over a device's runs, which holds three of them at most.
+struct load {
+    const char *path;
+    struct vb_result result;
+    struct vb_error error;
+    bool ok;
+};
+
+// Gives a collection's results in order. Parsing is most of a report's time, so it parses a few at once.
+struct reader {
+    const struct vb_collection *collection;
+    size_t next;
+    struct load loads[READ_AHEAD];
+};
+
+// One pass over a device's runs, which keeps two of them at most.
 struct walk {
     struct vb_survey_device *device;
     struct vb_result previous; // empty where that is the shown run
@@ -33,6 +48,27 @@ struct walk {
     struct point *points;
     size_t point_count;
 };
+
+static void load_one(void *item) {
+    struct load *load = item;
+    load->ok = vb_result_load(&load->result, load->path, &load->error);
+}
+
+static bool read_next(struct reader *reader, struct vb_result *result, struct vb_error *error) {
+    size_t index = reader->next++, count = VB_MIN(reader->collection->count - index, READ_AHEAD);
+    struct load *load = &reader->loads[index % READ_AHEAD];
+    if (load == reader->loads) {
+        for (size_t i = 0; i < count; i++)
+            load[i].path = reader->collection->entries[index + i].path;
+        if (!vb_threads_run(load_one, load, count, sizeof *load, error))
+            return false;
+    }
+    *result = load->result;
+    load->result = (struct vb_result){0};
+    if (!load->ok)
+        *error = load->error;
+    return load->ok;
+}
 
 static bool is_cold(const struct vb_result *result) {
     return json_is_true(vb_result_value(result, "sampling", "cold_cache"));
@@ -110,10 +146,11 @@ static bool count_regressions(struct vb_survey_run *run, const struct vb_result 
     return ok;
 }
 
-static bool add_run(struct walk *walk, const struct vb_entry *entry, struct vb_error *error) {
+static bool add_run(struct walk *walk, struct reader *reader, struct vb_error *error) {
     struct vb_survey_device *device = walk->device;
-    struct vb_result result = {0};
-    if (!vb_result_load(&result, entry->path, error))
+    const struct vb_entry *entry = &reader->collection->entries[reader->next];
+    struct vb_result result;
+    if (!read_next(reader, &result, error))
         return false;
     size_t index = device->history_count++;
     struct vb_survey_run *run = &device->history[index];
@@ -143,7 +180,15 @@ static bool add_run(struct walk *walk, const struct vb_entry *entry, struct vb_e
     return ok;
 }
 
-static bool add_device(struct vb_survey *survey, const struct vb_entry *entries, size_t count,
+// These are a third of a result's memory, and a report has no use for them.
+static void drop_details(struct vb_result *result) {
+    static const char *const keys[] = {"axes", "config", "observed", "cache", "ceiling"};
+    for (size_t i = 0; i < result->record_count; i++)
+        for (size_t k = 0; k < VB_COUNT(keys); k++)
+            json_object_del(result->records[i].details, keys[k]);
+}
+
+static bool add_device(struct vb_survey *survey, struct reader *reader, size_t count,
                        struct vb_error *error) {
     struct vb_survey_device *grown = vb_grow(survey->devices, survey->count, sizeof *grown);
     if (!grown)
@@ -154,9 +199,10 @@ static bool add_device(struct vb_survey *survey, const struct vb_entry *entries,
     device->history = calloc(count, sizeof *device->history);
     bool ok = (device->history && walk.works) || vb_fail_memory(error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_run(&walk, &entries[i], error);
+        ok = add_run(&walk, reader, error);
     if (ok) {
         draw_lines(&walk);
+        drop_details(&device->shown);
         const char *name = vb_result_string(&device->shown, "device", "name");
         vb_format(device->label, sizeof device->label / 2, "%s", *name ? name : "unnamed device");
         device->software = !strcmp(vb_result_string(&device->shown, "device", "type"), "software");
@@ -204,10 +250,13 @@ static void tell_apart(struct vb_survey_device *devices, size_t count) {
 bool vb_survey_build(struct vb_survey *survey, const struct vb_collection *collection,
                      struct vb_error *error) {
     const struct vb_entry *entries = collection->entries;
+    struct reader reader = {.collection = collection};
     for (size_t first = 0, end = 0; first < collection->count; first = end) {
         while (end < collection->count && !strcmp(entries[first].device, entries[end].device))
             end++;
-        if (!add_device(survey, &entries[first], end - first, error)) {
+        if (!add_device(survey, &reader, end - first, error)) {
+            for (size_t i = 0; i < READ_AHEAD; i++)
+                vb_result_free(&reader.loads[i].result);
             vb_survey_free(survey);
             return false;
         }

@@ -93,7 +93,7 @@ static void hostile_text_stays_text_in_markdown(void **state) {
     const char *text = "</details><img src=x>|[a](b)\n# \033[2J";
     run_write(.name = text, .vendor = text, .type = text, .driver = text, .words = text);
     const char *page = run_report("r.md");
-    assert_contains(page, "\\</details\\>\\<img src=x\\>\\|\\[a\\]");
+    assert_contains(page, "&lt;/details&gt;&lt;img src=x&gt;\\|\\[a\\]");
     assert_lacks(page, "<img src=x>");
     assert_lacks(page, "\033");
     assert_null(strstr(strstr(page, "\n# ") + 1, "\n# "));
