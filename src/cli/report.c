@@ -23,10 +23,10 @@ static bool choose_target(struct target *target, const struct vb_options *option
     target->to_stdout = out && (!strcmp(out, "-") || !strcmp(out, "/dev/stdout"));
     if (target->to_stdout)
         return true;
-    target->fresh = !out || vb_path_kind(out) == VB_PATH_FOLDER;
+    target->fresh = !out || vb_glob("*/", out) || vb_path_kind(out) == VB_PATH_FOLDER;
     if (target->fresh) {
         VB_FORMAT(target->path, "%s%sreport.html", out ? out : "", out && !vb_glob("*/", out) ? "/" : "");
-        return vb_file_check_writable(target->path, error);
+        return vb_file_make_parents(target->path, error) && vb_file_check_writable(target->path, error);
     }
     VB_COPY(target->path, out);
     const char *extension = strrchr(out, '.');

@@ -18,7 +18,7 @@ static void write_pages(void) {
     for (int i = 0; i < 27; i++)
         run_write(.name = scratch_format("Card %d", i), .speed = 1 + i * 7 % 27);
     run_report("thirty.html");
-    assert_status(run_vkbench("report", SOURCE_DIR "/results", "--out", "real.html"), 0);
+    assert_status(run_vkbench("report", REAL_RUNS, "--out", "real.html"), 0);
 }
 
 static void the_page_works(void **state) {

@@ -75,8 +75,8 @@ static void many_devices_become_rows(void **state) {
 
 static void every_chart_has_its_place(void **state) {
     (void)state;
-    assert_status(run_vkbench("report", SOURCE_DIR "/results", "--out", "r.html"), 0);
-    assert_status(run_vkbench("report", SOURCE_DIR "/results", "--out", "my (1).md"), 0);
+    assert_status(run_vkbench("report", REAL_RUNS, "--out", "r.html"), 0);
+    assert_status(run_vkbench("report", REAL_RUNS, "--out", "my (1).md"), 0);
     const char *html = scratch_read("r.html", NULL), *markdown = scratch_read("my (1).md", NULL);
     for (const struct vb_chart *chart = vb_charts; chart->name; chart++) {
         const char *name = scratch_format("%s%s.svg", chart->name, chart->draw_all ? "" : "-1");

@@ -11,7 +11,8 @@ static void the_default_name_replaces_nothing(void **state) {
     assert_string_equal(scratch_read("report.html", NULL), "mine");
     assert_contains(scratch_read("report-2.html", NULL), "<!DOCTYPE html>");
     assert_status(run_vkbench("report", "runs", "--out", "runs"), 0);
-    assert_int_equal(scratch_glob("runs/report.html", NULL), 1);
+    assert_status(run_vkbench("report", "runs", "--out", "new/"), 0);
+    assert_int_equal(scratch_glob("*/report.html", NULL), 2);
 }
 
 static void the_name_chooses_the_form(void **state) {

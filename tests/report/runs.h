@@ -3,6 +3,9 @@
 
 #include "support/program.h"
 
+// Real runs of one device, which give every chart.
+#define REAL_RUNS (SOURCE_DIR "/results/mesa/llvmpipe-llvm-15.0.6-256-bits")
+
 // In a run at speed 1, each does 1e9 of work. The times are 10, 1 and 4 ms.
 #define READ_CASE "memory/read/bytes=1000000000"
 #define FMA_CASE "alu/fma/type=f32,n=1048576"

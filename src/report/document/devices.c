@@ -62,7 +62,7 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
     struct vb_text note = {0};
     if (count) {
         vb_cell_noise(&cell, (struct vb_figure){.spread = vb_median(spreads, count), .rounds = 2});
-        vb_text_add(&note, "median case%s", cell.noisy ? "; a noisy run" : "");
+        vb_text_add(&note, "median noise%s", cell.noisy ? "; a noisy run" : "");
         cell = vb_cell_text("%s", cell.noise.text);
     } else {
         vb_text_add(&note, "no case has two rounds");

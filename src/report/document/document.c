@@ -48,8 +48,8 @@ static void begin(struct vb_document *document) {
 static void add_figure(struct vb_document *document, const struct vb_chart *chart,
                        const struct vb_survey_device *device) {
     struct vb_text svg = {0}, gap = {0};
-    bool drawn =
-        device ? chart->draw_device(&svg, device, &gap) : chart->draw_all(&svg, document->survey, &gap);
+    bool drawn = chart->draw_all ? chart->draw_all(&svg, document->survey, &gap)
+                                 : chart->draw_device(&svg, device, &gap);
     document->form->figure(
         document,
         &(struct vb_figure_block){chart, device, drawn ? vb_text_string(&svg) : NULL, vb_text_string(&gap)});
@@ -61,14 +61,13 @@ static void add_figure(struct vb_document *document, const struct vb_chart *char
 static void add_chart(struct vb_document *document, const struct vb_chart *chart) {
     const struct vb_survey *survey = document->survey;
     document->form->chart_begin(document, chart);
-    if (chart->draw_all)
-        add_figure(document, chart, NULL);
-    bool many = chart->draw_device && survey->count > VB_FEW_DEVICES;
+    size_t figures = chart->draw_all ? 1 : survey->count;
+    bool many = figures > VB_FEW_DEVICES;
     if (many)
         document->form->fold_begin(document,
                                    vb_cell_text("A chart for each of %zu devices", survey->count).text);
-    for (size_t i = 0; chart->draw_device && i < survey->count; i++)
-        add_figure(document, chart, &survey->devices[i]);
+    for (size_t i = 0; i < figures; i++)
+        add_figure(document, chart, chart->draw_all ? NULL : &survey->devices[i]);
     if (many)
         document->form->fold_end(document);
     if (document->form->chart_end)

@@ -13,13 +13,13 @@ struct vb_cell {
     const char *tag;     // a word that stands out: "software", "best". May be NULL
     const char *note;    // a second, smaller line. May be NULL
     const char *case_id; // in place of a note: the case that gave the figure
+    const char *unit;    // numbers sort within their unit. May be NULL
+    double value;        // what a number sorts by
+    double bar;          // its length, up to 1; 0 for none
+    bool number;         // in a title: the column holds numbers
     bool folded;         // the note is shown on request
+    bool unranked;       // in a row's first cell: sorting leaves the row at the end
     bool gap, fault, noisy;
-    bool number;      // in a title: of the column
-    double value;     // what a number sorts by
-    const char *unit; // numbers sort within their unit. May be NULL
-    double bar;       // its length, up to 1; 0 for none
-    bool unranked;    // in a row's first cell: sorting leaves the row at the end
 };
 
 enum vb_table_kind {

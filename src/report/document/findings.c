@@ -125,13 +125,11 @@ void vb_document_findings(struct vb_document *document) {
     form->heading(document, "findings", "Findings");
     if (!leading.count && !details.count)
         form->paragraph(document, "These runs have no findings.");
-    else if (document->survey->count > 1)
-        form->paragraph(document,
-                        "Open a figure for its sentence, which gives its noise and the sizes that it "
-                        "rests on. Those may differ between devices, so findings are not ranked.");
     else
-        form->paragraph(document,
-                        "Each is derived from a few cases, and is marked noisy if one of those is.");
+        form->paragraph(
+            document,
+            "Each comes from a few cases, and is marked noisy if one of those is. Its sentence gives the "
+            "noise, and the sizes, which may differ between devices. So findings are not ranked.");
     if (leading.count)
         add_table(document, "Findings", &leading);
     if (!details.count)

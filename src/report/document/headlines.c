@@ -98,9 +98,8 @@ void vb_document_headlines(struct vb_document *document) {
         "A bandwidth is from the largest working set that ran, and any other rate from the fastest case. "
         "± is half the interquartile range of the rounds; above ±2.5% a figure is noisy.");
     if (document->survey->count > 1)
-        document->form->paragraph(
-            document, "Only hardware is ranked, and \"best\" needs a lead beyond the noise. A bar is the "
-                      "rate over the fastest. Devices may reach a figure in different cases.");
+        document->form->paragraph(document, "Only hardware is ranked, and \"best\" needs a lead beyond the "
+                                            "noise. Devices may reach a figure in different cases.");
     add_board(document, "Headline figures", false);
 }
 
