@@ -3,6 +3,7 @@
 #include "report/report.h"
 #include "result/id.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { TIME_WIDTH = 9, SPREAD_WIDTH = 7, RATE_WIDTH = 13, SHARE_WIDTH = 8, MAX_METRICS = 64, MAX_TITLE = 24 };
@@ -80,6 +81,42 @@ static void add_name(struct names *names, const char *name) {
         names->list[names->count++] = name;
 }
 
+// Where a family's metrics have an order of their own, such as that of time. Others follow by name, so that
+// the order of a file's keys makes no difference.
+static const char *const orders[][2] = {
+    {"startup", "loader instance device warmup allocation shader_module pipeline upload record first_submit "
+                "download rest second_submit first_queue reused second_device its_creation its_pipeline"},
+    {"pipeline", "cold disk memory file changed threads cold_create disk_create memory_create file_create "
+                 "changed_create threads_create"},
+    {"dispatch", "cpu each record submit queued execute wake to_start deviation"},
+    {"offload", "allocate upload dispatch download free kernel warm resident c_loop pipeline first_job"},
+    {"atomic", "lost kept"},
+    {"scaling", "summed longest elapsed"},
+};
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_metric_names(struct names *names, struct rows rows) {
+    struct names found = {0};
+    for (const struct vb_record *record = rows.first; record < rows.end; record++)
+        for (size_t i = 0; vb_record_measured(record) && i < record->metric_count; i++)
+            add_name(&found, record->metrics[i].name);
+    qsort(found.list, found.count, sizeof *found.list, by_name);
+    const char *order = "";
+    for (size_t i = 0; i < VB_COUNT(orders); i++)
+        order = vb_id_matches(rows.first->id, orders[i][0]) ? orders[i][1] : order;
+    for (size_t length; *(order += strspn(order, " ")); order += length) {
+        length = strcspn(order, " ");
+        for (size_t i = 0; i < found.count; i++)
+            if (strlen(found.list[i]) == length && !strncmp(found.list[i], order, length))
+                add_name(names, found.list[i]);
+    }
+    for (size_t i = 0; i < found.count; i++)
+        add_name(names, found.list[i]);
+}
+
 static size_t column_width(const char *name) {
     return VB_MAX(VB_MIN(vb_text_width(name), MAX_TITLE) + 2, TIME_WIDTH);
 }
@@ -128,9 +165,7 @@ static void add_kernel(struct vb_page *page, struct rows rows) {
         {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
     bool kernel = !strcmp(rows.first->primary, "execute");
     struct names names = kernel ? costs : (struct names){{rows.first->primary}, 1};
-    for (const struct vb_record *record = rows.first; record < rows.end; record++)
-        for (size_t i = 0; vb_record_measured(record) && i < record->metric_count; i++)
-            add_name(&names, record->metrics[i].name);
+    add_metric_names(&names, rows);
     vb_page_paragraph(page, VB_BOLD, "", 1, "%.*s", (int)vb_id_kernel_length(rows.first->id), rows.first->id);
     if (kernel)
         add_cost_table(page, rows);

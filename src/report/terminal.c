@@ -23,11 +23,8 @@ void vb_page_add(struct vb_page *page, enum vb_style style, const char *format, 
     bool styled = page->colour && style != VB_PLAIN;
     if (styled)
         vb_text_add(&page->text, "\033[%sm", codes[style]);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        bool c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0; // U+009B starts an escape sequence too
-        vb_text_append(&page->text, c1 || *c < ' ' || *c == 0x7f ? "?" : (const char *)c, 1);
-        c += c1;
-    }
+    for (const char *at = text; *at;)
+        at = vb_text_add_printable(&page->text, at);
     if (styled)
         vb_text_add(&page->text, "\033[0m");
 }

@@ -15,7 +15,7 @@ struct vb_page {
 // In characters, which for the text that we print are columns.
 size_t vb_text_width(const char *text);
 
-// Adds text that may come from a file or a driver. Control characters, newlines too, become "?".
+// Adds text that may come from a file or a driver. What vb_text_add_printable refuses becomes "?".
 void vb_page_add(struct vb_page *page, enum vb_style style, const char *format, ...) VB_PRINTF(3, 4);
 void vb_page_pad(struct vb_page *page, size_t spaces);
 void vb_page_newline(struct vb_page *page);

@@ -27,6 +27,8 @@ static struct outcome read_with(int command) {
 static json_t *clean_run(const char *started) {
     json_t *run = sample_run(started);
     sample_set(run, "cases.4.status", "skipped");
+    for (const char *const *name = WORDS("kept", "zebra", "apple"); *name; name++)
+        json_object_set(json_at(run, "cases.5.metrics"), *name, json_at(run, "cases.5.metrics.lost"));
     return run;
 }
 

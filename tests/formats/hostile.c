@@ -5,7 +5,7 @@
 static const char *const payloads[] = {
     "=1\"'<zz>\033[5m",
     "\xc2\x9b[zz](zz)\n# zz|zz",
-    "@zz http://zz ]]></script></svg><zz>",
+    "@zz \xe2\x80\xae\xe2\x80\xac http://zz ]]></script></svg><zz>",
 };
 
 static const char *const places[] = {
@@ -52,7 +52,8 @@ static void assert_inert(struct outcome outcome, const char *const *forbidden) {
     assert_contains(outcome.out, "zz");
     for (; *forbidden; forbidden++)
         assert_lacks(outcome.out, *forbidden);
-    for (const char *const *control = WORDS("\033", "\xc2\x9b", "\n# zz"); *control; control++) {
+    for (const char *const *control = WORDS("\033", "\xe2\x80\xac", "\xc2\x9b", "\n# zz"); *control;
+         control++) {
         assert_lacks(outcome.out, *control);
         assert_lacks(outcome.err, *control);
     }
