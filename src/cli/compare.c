@@ -97,12 +97,7 @@ static bool check_filter(json_t *ids, const char *filter, struct vb_error *error
     json_object_foreach (ids, id, value) {
         if (vb_id_matches(id, filter))
             return true;
-        size_t lengths[] = {vb_id_family_length(id), vb_id_kernel_length(id), strlen(id)};
-        for (size_t i = 0; i < VB_COUNT(lengths); i++) {
-            char prefix[VB_ID_SIZE];
-            VB_FORMAT(prefix, "%.*s", (int)lengths[i], id);
-            vb_nearest_offer(&nearest, prefix);
-        }
+        vb_id_offer(&nearest, id);
     }
     if (!nearest.best[0])
         return vb_fail(error, VB_ERR_USAGE, "the runs have no cases to filter");

@@ -14,12 +14,7 @@ static bool check_filter(const struct vb_result *result, const char *filter, str
         const char *id = result->records[i].id;
         if (vb_id_matches(id, filter))
             return true;
-        size_t lengths[] = {vb_id_family_length(id), vb_id_kernel_length(id), strlen(id)};
-        for (size_t j = 0; j < VB_COUNT(lengths); j++) {
-            char prefix[VB_ID_SIZE];
-            VB_FORMAT(prefix, "%.*s", (int)lengths[j], id);
-            vb_nearest_offer(&nearest, prefix);
-        }
+        vb_id_offer(&nearest, id);
     }
     if (!result->record_count)
         return vb_fail(error, VB_ERR_USAGE, "the file has no cases to filter");

@@ -8,6 +8,7 @@
 // A key of the header. One that holds an object is compared member by member.
 static const struct field {
     const char *label, *section, *key;
+    const char *members[8]; // those that count, since readers ignore unknown keys; with none, all do
 } fields[] = {
     {"device", "device", "name"},
     {"vendor", "device", "vendor"},
@@ -22,16 +23,23 @@ static const struct field {
     {"layers", "device", "layers"},
     {"queue family", "device", "queue_family"},
     {"manner of waiting", "device", "wait"},
-    {"limit", "device", "limits"},
+    {"limit",
+     "device",
+     "limits",
+     {"workgroup", "shared_bytes", "storage_range", "usable_bytes", "subgroup", "min_subgroup",
+      "max_subgroup"}},
     {"features", "device", "features"},
     {"environment", "host", "environment"},
-    {"sampling", NULL, "sampling"},
+    {"sampling",
+     NULL,
+     "sampling",
+     {"rounds", "warm_ups", "samples", "sample_ns", "cold_cache", "pipeline_cache", "in_process"}},
     {"seed", NULL, "seed"},
     {"system", "host", "os"},
     {"architecture", "host", "architecture"},
     {"CPU", "host", "cpu"},
     {"CPU cores", "host", "cores"},
-    {"vkbench", NULL, "tool"},
+    {"vkbench", NULL, "tool", {"version", "commit", "shader_compiler", "compiler", "build_type"}},
 };
 
 struct shown {
@@ -95,10 +103,13 @@ static void add_change(struct vb_text *lines, const char *label, const char *mem
                      show(new).text);
 }
 
-static void add_field(struct vb_text *lines, const char *label, json_t *old, json_t *new) {
-    const char *key;
+static void add_field(struct vb_text *lines, const struct field *field, json_t *old, json_t *new) {
+    const char *label = field->label, *key;
     json_t *value;
-    if (json_is_array(old) && json_is_array(new)) {
+    if (field->members[0]) {
+        for (const char *const *member = field->members; *member; member++)
+            add_change(lines, label, *member, json_object_get(old, *member), json_object_get(new, *member));
+    } else if (json_is_array(old) && json_is_array(new)) {
         add_missing(lines, label, "added", new, old);
         add_missing(lines, label, "removed", old, new);
     } else if (json_is_object(old) && json_is_object(new)) {
@@ -118,7 +129,7 @@ static json_t *timestamps(const struct vb_result *result, const char *key) {
 
 void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new) {
     for (const struct field *field = fields; field < fields + VB_COUNT(fields); field++)
-        add_field(lines, field->label, vb_result_value(old, field->section, field->key),
+        add_field(lines, field, vb_result_value(old, field->section, field->key),
                   vb_result_value(new, field->section, field->key));
     // The time of an empty bracket is left out: it is measured, and so always differs.
     static const char *const keys[] = {"bits", "period_ns", "distrusted"};

@@ -3,7 +3,6 @@
 #include "base/stats.h"
 #include "compare/differences.h"
 #include "compare/exact.h"
-#include "report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

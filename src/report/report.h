@@ -13,9 +13,6 @@ void vb_report_tables(struct vb_page *page, const struct vb_result *result);
 // Skips by reason, what went wrong, the headline figures, the findings and the totals.
 void vb_report_summary(struct vb_page *page, const struct vb_result *result);
 
-// Above this spread, a figure is flagged as noisy.
-#define VB_NOISY_SPREAD 0.05
-
 // "0.4%", or "-" for a figure from a single round.
 struct vb_word vb_show_spread(struct vb_figure figure);
 

@@ -1,6 +1,6 @@
 #include "result/id.h"
 
-#include "base/match.h"
+#include "result/result.h"
 
 #include <string.h>
 
@@ -39,4 +39,13 @@ struct vb_word vb_id_axis(const char *id, const char *name) {
 uint64_t vb_id_number(const char *id, const char *name) {
     uint64_t number;
     return vb_parse_count(vb_id_axis(id, name).text, &number) ? number : 0;
+}
+
+void vb_id_offer(struct vb_nearest *nearest, const char *id) {
+    size_t lengths[] = {vb_id_family_length(id), vb_id_kernel_length(id), strlen(id)};
+    for (size_t i = 0; i < VB_COUNT(lengths); i++) {
+        char prefix[VB_ID_SIZE];
+        VB_FORMAT(prefix, "%.*s", (int)lengths[i], id);
+        vb_nearest_offer(nearest, prefix);
+    }
 }

@@ -1,6 +1,7 @@
 // Case ids: "family/kernel/axis=value,...".
 #pragma once
 
+#include "base/match.h"
 #include "base/text.h"
 
 // The lengths of "family" and of "family/kernel".
@@ -18,3 +19,6 @@ struct vb_word vb_id_axis(const char *id, const char *name);
 
 // The same for a number; 0 if the id does not have it.
 uint64_t vb_id_number(const char *id, const char *name);
+
+// Offers its family, its kernel and itself, as filters that may have been meant.
+void vb_id_offer(struct vb_nearest *nearest, const char *id);

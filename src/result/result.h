@@ -32,6 +32,9 @@ struct vb_figure {
     size_t rounds; // 0: there is no figure. 1: its spread is unknown
 };
 
+// Above this spread, a figure is flagged as noisy.
+#define VB_NOISY_SPREAD 0.05
+
 // One case of one run.
 struct vb_record {
     char id[VB_ID_SIZE];
