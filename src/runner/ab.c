@@ -11,6 +11,8 @@
 // The batch that suits a fast side could keep a slow one busy for minutes.
 #define LONGEST_SAMPLE (20 * VB_MS)
 
+enum { RECHECKS = 5 };
+
 // A side has caches of its own, since a driver's key need not cover the option that is being compared.
 static void give_caches(struct vb_ab *ab, struct vb_run *run) {
     struct vb_error error;
@@ -33,6 +35,7 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
         struct vb_run *run = &ab->sides[side];
         run->settings.sampling = ab->sampling;
         run->settings.sampling.rounds = 1;
+        run->rechecks = RECHECKS;
         give_caches(ab, run);
         if (!vb_run_open(run, error))
             return vb_blame_side(side, error);

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+// "same" needs a warning where its interval holds a change this large.
+#define WIDE 0.25
+
 // Of the round medians, as in a result.
 static double spread(double *ns, size_t rounds, size_t per_round) {
     double medians[VB_MAX_PAIRS];
@@ -48,6 +51,9 @@ void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs
         bool faster = found.high < 1 && found.ratio < 1 / (1 + rule.threshold);
         found.verdict = found.regression ? VB_SLOWER : faster ? VB_FASTER : VB_SAME;
     }
+    double wide = 1 + fmax(WIDE, rule.threshold);
+    if (found.verdict == VB_SAME && (found.high > wide || found.low < 1 / wide))
+        VB_COPY(found.reason, "no change was shown, but the noise could hide a large one");
     *judgement = found;
 }
 

@@ -48,11 +48,10 @@ static double volume(const struct vb_case *test) {
     return product;
 }
 
-static const struct vb_timing *largest_within(const struct vb_predictor *predictor,
-                                              const struct vb_case *test) {
-    const struct vb_timing *best = NULL;
+static struct vb_timing *largest_within(const struct vb_predictor *predictor, const struct vb_case *test) {
+    struct vb_timing *best = NULL;
     for (size_t i = 0; i < predictor->known_count; i++) {
-        const struct vb_timing *timing = &predictor->known[i];
+        struct vb_timing *timing = &predictor->known[i];
         if (is_within(&timing->test, test) && (!best || volume(&timing->test) >= volume(&best->test)))
             best = timing;
     }
@@ -88,6 +87,20 @@ static struct vb_case safe_size(const struct vb_case *test) {
     return safe;
 }
 
+// Noise only adds time, so the least stands. `excess` is the prediction from `base` over its limit.
+static bool recheck(struct vb_predictor *predictor, struct vb_timing *base, double excess,
+                    struct vb_error *error) {
+    double allowed = base->ns / excess;
+    for (; base->ns > allowed && base->ns >= BELIEVABLE && base->rechecks < predictor->rechecks;
+         base->rechecks++) {
+        double again;
+        if (!predictor->probe(predictor->context, &base->test, &again, error))
+            return false;
+        base->ns = VB_MIN(base->ns, again);
+    }
+    return true;
+}
+
 bool vb_predict(struct vb_predictor *predictor, const struct vb_case *test, bool quadratic, double limit,
                 double *ns, struct vb_error *error) {
     struct vb_case next = safe_size(test);
@@ -95,8 +108,10 @@ bool vb_predict(struct vb_predictor *predictor, const struct vb_case *test, bool
     if (volume(&next) >= volume(test))
         return true;
     for (;;) {
-        const struct vb_timing *base = largest_within(predictor, test);
+        struct vb_timing *base = largest_within(predictor, test);
         if (base) {
+            if (!recheck(predictor, base, scale(base, test, quadratic) / limit, error))
+                return false;
             *ns = scale(base, test, quadratic);
             if (*ns <= limit || base->ns >= BELIEVABLE)
                 return true;

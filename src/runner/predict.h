@@ -6,12 +6,16 @@
 struct vb_timing {
     struct vb_case test;
     double ns;
+    unsigned rechecks; // so far
 };
 
 struct vb_predictor {
     // Times a case that is known to be short.
     bool (*probe)(void *context, const struct vb_case *test, double *ns, struct vb_error *error);
     void *context;
+    // How often a time is taken again before a case is ruled out by it. On a busy machine, a tiny probe that
+    // was held up looks long enough to be believed.
+    unsigned rechecks;
     struct vb_timing *known;
     size_t known_count;
 };

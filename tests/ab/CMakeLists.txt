@@ -1,5 +1,5 @@
 # Two live sides, and a run on every device.
-foreach(name pairs environment)
+foreach(name pairs environment rechecks)
   vkbench_test_program(${name})
   vkbench_test(${name})
 endforeach()

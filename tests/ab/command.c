@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#define DELAYED FAULTY("VKBENCH_DELAY_EXECUTE=15")
+#define DELAYED FAULTY("VKBENCH_DELAY_EXECUTE=30")
 #define run_ab(...) run_vkbench("ab", "--quick", "--format", "json", __VA_ARGS__)
 
 static json_t *case_of(struct outcome outcome, const char *id) {
@@ -30,7 +30,7 @@ static void a_delay_on_b_is_slower(void **state) {
 static void a_delay_on_a_is_faster_in_a_host_benchmark(void **state) {
     (void)state;
     const char *id = "dispatch/wait/by=block";
-    struct outcome outcome = run_ab("--filter", id, "--a", FAULTY("VKBENCH_DELAY_SUBMIT=15"));
+    struct outcome outcome = run_ab("--filter", id, "--a", FAULTY("VKBENCH_DELAY_SUBMIT=30"));
     assert_status(outcome, 0);
     assert_string_equal(text_at(case_of(outcome, id), "verdict"), "faster");
     assert_true(number_at(case_of(outcome, id), "ratio") < 1);
@@ -48,7 +48,7 @@ static void equal_sides_are_not_flagged(void **state) {
 
 static void assert_one_case_is_lost(const char *side, const char *words, const char *reason) {
     struct outcome outcome =
-        run_ab("--filter", TINY_CASE, "--filter", SMALL_CASE, side, words, "--threshold", "1e6");
+        run_ab("--filter", TINY_CASE, "--filter", SMALL_CASE, side, words, "--threshold", "99999");
     assert_status(outcome, 1);
     assert_string_equal(text_at(case_of(outcome, SMALL_CASE), "verdict"), "incomparable");
     assert_contains(text_at(case_of(outcome, SMALL_CASE), "reason"), reason);
@@ -74,9 +74,9 @@ static void a_skip_is_no_fault(void **state) {
 static void sides_may_differ_by_device(void **state) {
     (void)state;
     const char *env[3];
-    struct launch launch = {WORDS("ab", "--quick", "--filter", TINY_CASE, "--threshold", "1e6", "--a-device",
-                                  "0", "--b-device", "1", "--b", "LP_NATIVE_VECTOR_WIDTH=128", "--out",
-                                  "table.txt"),
+    struct launch launch = {WORDS("ab", "--quick", "--filter", TINY_CASE, "--threshold", "99999",
+                                  "--a-device", "0", "--b-device", "1", "--b", "LP_NATIVE_VECTOR_WIDTH=128",
+                                  "--out", "table.txt"),
                             with_two_devices(env)};
     assert_status(program_run(launch), 0);
     const char *table = scratch_read("table.txt", NULL);

@@ -57,6 +57,14 @@ static void the_threshold_is_mirrored(void **state) {
     assert_int_equal(judge(construct(60, 1.4, 0), (struct vb_rule){200, 0.5, 5}).verdict, VB_SAME);
 }
 
+static void a_wide_interval_is_pointed_out(void **state) {
+    (void)state;
+    assert_contains(judge(construct(30, 1.3, 0.99), among_200).reason, "could hide");
+    assert_contains(judge(construct(30, 1.01, 0.7), among_200).reason, "could hide");
+    assert_string_equal(judge(construct(30, 1.2, 0.9), among_200).reason, "");
+    assert_string_equal(judge(construct(60, 2, 0), among_200).reason, "");
+}
+
 static void the_figures_are_order_statistics(void **state) {
     (void)state;
     // The ratios are 60, 59, ... 1.
@@ -132,6 +140,7 @@ int main(void) {
         cmocka_unit_test(the_limit_is_37_of_60_for_one_case),
         cmocka_unit_test(a_tie_is_no_loss),
         cmocka_unit_test(the_threshold_is_mirrored),
+        cmocka_unit_test(a_wide_interval_is_pointed_out),
         cmocka_unit_test(the_figures_are_order_statistics),
         cmocka_unit_test(too_few_pairs_decide_nothing),
         cmocka_unit_test(only_a_flag_that_comes_again_is_reported),

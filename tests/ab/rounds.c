@@ -6,6 +6,7 @@
 
 struct scene {
     const char *before, *stage, *after; // B's words, and the stage from which it has the others
+    bool a_as_after;                    // side A has those too, throughout
     uint64_t memory;                    // if not 0, what side A is said to have
     struct vb_ab ab;
     struct vb_variables variables[2];
@@ -34,6 +35,7 @@ static void play(struct scene *scene, double threshold, struct vb_strings filter
         ab->sides[side].settings = (struct vb_settings){.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1};
         ab->sides[side].link.executable = VKBENCH_PATH;
     }
+    ab->sides[0].link.environment = scene->a_as_after ? scene->variables[1].list : NULL;
     ab->sides[1].link.environment = scene->variables[0].list;
     assert_ok(vb_ab_open(ab, &error) && vb_ab_compare(ab, &cases, &scene->comparison, &error), error);
     assert_int_equal(scene->comparison.count, filters.count);
@@ -69,8 +71,9 @@ static void every_round_is_verified_and_supervised(void **state) {
 
 static void a_slow_spell_that_passes_is_not_reported(void **state) {
     (void)state;
-    struct scene scene = {FAULTY("VKBENCH_DELAY_EXECUTE=40"), "repeat, round 1 of 3", ""};
-    play(&scene, 2, (struct vb_strings){(const char *[]){TINY_CASE}, 1});
+    struct scene scene = {FAULTY("VKBENCH_DELAY_EXECUTE=70"), "repeat, round 1 of 3",
+                          FAULTY("VKBENCH_DELAY_EXECUTE=15"), true};
+    play(&scene, 1, (struct vb_strings){(const char *[]){TINY_CASE}, 1});
     assert_int_equal(scene.comparison.list[0].verdict, VB_SAME);
     assert_contains(scene.comparison.list[0].reason, "looked slower at first");
     assert_int_equal(vb_comparison_regressions(&scene.comparison), 0);
