@@ -14,7 +14,7 @@ static void figures_come_with_noise_and_a_share(void **state) {
     assert_contains(page, "| f32 matmul | 250 GFLOP/s ±3.0%");
     // Two independent noises of 3%.
     assert_contains(page, "f32 multiply-add peak</sub> | 25% ±4.2%");
-    assert_contains(page, "| 25.0 ms noisy<br><sub>It took a while.</sub> |");
+    assert_contains(page, "| 25.0 ms (noisy)<br><sub>It took a while.</sub> |");
     assert_contains(page, "| " MATMUL_CASE " | 4.00 ms | ±3.0% | 250 GFLOP/s | 25% | – | – | verified |");
     assert_contains(run_report("r.html"), "<span class=\"noise noisy\">±3.0%");
 }

@@ -87,7 +87,7 @@ static struct vb_cell finding_cell(const void *context, size_t figure,
         cell.value = json_number_value(value);
         cell.note = text;
         cell.noisy = rests_on_noise(&device->shown, finding);
-        VB_COPY(cell.noise.text, cell.noisy ? "noisy" : "");
+        VB_COPY(cell.noise.text, cell.noisy ? "(noisy)" : "");
         return cell;
     }
     return vb_cell_gap("not run", "The run has no such finding.");

@@ -60,5 +60,12 @@ function offerSearch(box, table) {
   box.hidden = false;
 }
 
+// A long id then wraps between its axes, not inside a number.
+function markBreaks(cell) {
+  const parts = cell.textContent.match(/[^,/]*[,/]|.+/g) || [];
+  cell.replaceChildren(...parts.flatMap((part) => [part, document.createElement("wbr")]));
+}
+
+document.querySelectorAll(".cases tbody th").forEach(markBreaks);
 offerSearch(document.querySelector(".search"), document.querySelector(".cases table"));
 document.querySelectorAll(".table.cases table, .table.rows table").forEach(offerSorting);
