@@ -44,16 +44,10 @@ static void add_device(struct vb_page *page, const json_t *device) {
 
 int vb_cli_devices(const struct vb_options *options) {
     struct vb_link link = vb_cli_link(options);
-    struct vb_request request = vb_request_make(VB_OP_DEVICES, 0, NULL);
-    struct vb_reply reply;
-    struct vb_error error, ignored;
-    json_t *devices = NULL;
-    bool listed = vb_link_call(&link, &request, &reply, &devices, &error);
-    vb_link_close(&link, &ignored);
-    if (!listed) {
-        error.code = VB_ERR_NO_DEVICE;
+    struct vb_error error;
+    json_t *devices = vb_link_list_devices(&link, &error);
+    if (!devices)
         return vb_cli_fail(&error);
-    }
     struct vb_page page = vb_cli_page(stdout);
     bool has_nvidia = false;
     for (size_t i = 0; i < json_array_size(devices); i++) {

@@ -1,5 +1,6 @@
 #include "result/store.h"
 
+#include "base/system.h"
 #include "result/json.h"
 
 #include <string.h>
@@ -31,7 +32,8 @@ static void add_default_name(struct vb_text *path, const struct vb_result *resul
         vb_text_append(path, c, strchr("0123456789TZ", *c) != NULL);
     vb_text_add(path, "-");
     add_slug(path, vb_result_string(result, "device", "driver"));
-    vb_text_add(path, ".json");
+    // Like machines that start in one second must not get one name, or merging their folders loses a run.
+    vb_text_add(path, "-%06x.json", (unsigned)(vb_entropy() & 0xffffff));
 }
 
 bool vb_result_choose_path(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],

@@ -5,8 +5,8 @@
 #include "result/result.h"
 
 // Turns `out` into the path of a new file, and proves that it can be written. A folder (one that exists, or
-// a name ending in "/") gives <out>/<vendor>/<device>/<UTC time>-<driver>.json. A file that holds anything
-// is refused. Only the result's header is read, so this can be called before the run.
+// a name ending in "/") gives <out>/<vendor>/<device>/<UTC time>-<driver>-<tag>.json. A file that holds
+// anything is refused. Only the result's header is read, so this can be called before the run.
 bool vb_result_choose_path(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
                            struct vb_error *error);
 

@@ -17,7 +17,7 @@ struct vb_run {
     struct vb_settings settings;
     struct vb_link link;
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
-    unsigned rechecks;             // see vb_predictor
+    unsigned rechecks;             // see vb_predictor; there is always one
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
     void *context;
 

@@ -190,7 +190,7 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error) {
     struct schedule s = {
         .run = run,
-        .predictor = {.probe = probe, .context = &s, .rechecks = run->rechecks},
+        .predictor = {.probe = probe, .context = &s, .rechecks = VB_MAX(run->rechecks, 1)},
         .entries = calloc(cases->count, sizeof *s.entries),
         .count = cases->count,
         .random = run->settings.seed,

@@ -1,6 +1,7 @@
 // Each test runs in a new, empty folder.
 #include "testing.h"
 
+#include "base/match.h"
 #include "result/json.h"
 #include "result/store.h"
 
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #define STAMP "20260131T120000Z"
+#define TAG "-??????"
 #define DEFAULT_NAME "nvidia/nvidia-h100-80gb-hbm3/" STAMP "-nvidia-580.95.05"
 
 static char folder[VB_PATH_SIZE], path[VB_PATH_SIZE];
@@ -69,9 +71,10 @@ static void assert_holds(const char *name, const char *part) {
 static void assert_saved_as(const char *out, const char *expected) {
     assert_ok(vb_result_choose_path(&result, out, path, &error), error);
     assert_ok(vb_result_save(&result, path, &error), error);
-    assert_string_equal(path, expected);
+    if (!vb_glob(expected, path))
+        fail_msg("%s is not %s", path, expected);
     struct vb_result loaded;
-    assert_ok(vb_result_load(&loaded, expected, &error), error);
+    assert_ok(vb_result_load(&loaded, path, &error), error);
     assert_true(json_equal(loaded.header, result.header));
     vb_result_free(&loaded);
 }
@@ -84,8 +87,8 @@ static void assert_refused(const char *out, const char *cause) {
 
 static void a_folder_gets_the_vendor_device_and_time(void **state) {
     (void)state;
-    assert_saved_as("new/results/", "new/results/" DEFAULT_NAME ".json");
-    assert_saved_as("new", "new/" DEFAULT_NAME ".json");
+    assert_saved_as("new/results/", "new/results/" DEFAULT_NAME TAG ".json");
+    assert_saved_as("new", "new/" DEFAULT_NAME TAG ".json");
     assert_saved_as("100%s é.json", "100%s é.json");
     assert_int_equal(file_count("."), 3);
 }
@@ -93,22 +96,27 @@ static void a_folder_gets_the_vendor_device_and_time(void **state) {
 static void device_names_cannot_leave_the_folder(void **state) {
     (void)state;
     name_device("..", "../../Etc/pass wd", "/a\\b:c*?\n$(d)..e.");
-    assert_saved_as("r/", "r/unknown/etc-pass-wd/" STAMP "-a-b-c-d-e.json");
+    assert_saved_as("r/", "r/unknown/etc-pass-wd/" STAMP "-a-b-c-d-e" TAG ".json");
     name_device("", "显卡", "-rf .hidden");
-    assert_saved_as("r/", "r/unknown/unknown/" STAMP "-rf-hidden.json");
+    assert_saved_as("r/", "r/unknown/unknown/" STAMP "-rf-hidden" TAG ".json");
     char name[1000] = {0}, expected[200];
     memset(name, 'x', sizeof name - 1);
     name_device("Intel(R)", name, "v");
-    VB_FORMAT(expected, "r/intel-r/%.64s/" STAMP "-v.json", name);
+    VB_FORMAT(expected, "r/intel-r/%.64s/" STAMP "-v" TAG ".json", name);
     assert_saved_as("r/", expected);
     assert_int_equal(file_count("."), 3);
 }
 
 static void runs_of_one_second_get_their_own_files(void **state) {
     (void)state;
-    assert_saved_as("r/", "r/" DEFAULT_NAME ".json");
-    assert_saved_as("r/", "r/" DEFAULT_NAME "-2.json");
-    assert_saved_as("r/", "r/" DEFAULT_NAME "-3.json");
+    assert_saved_as("r/", "r/" DEFAULT_NAME TAG ".json");
+    // Also on two machines, whose folders are merged later.
+    char first[VB_PATH_SIZE];
+    VB_COPY(first, path);
+    assert_saved_as("s/", "s/" DEFAULT_NAME TAG ".json");
+    assert_string_not_equal(first + 1, path + 1);
+    assert_ok(vb_result_save(&result, first, &error), error);
+    assert_true(vb_glob("r/" DEFAULT_NAME TAG "-2.json", first));
     assert_int_equal(file_count("."), 3);
 }
 
