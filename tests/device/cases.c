@@ -211,3 +211,11 @@ struct vb_caps caps_large_gpu(void) {
         caps.has[i] = true;
     return caps;
 }
+
+void assert_work(const struct work_count *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct vb_case test = case_of(rows[i].bench, rows[i].assignments);
+        assert_near(vb_case_work(&test), rows[i].work, 0);
+        assert_string_equal(vb_case_unit(&test), rows[i].unit);
+    }
+}

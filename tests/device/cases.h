@@ -39,3 +39,10 @@ uint64_t random_choice(uint64_t *random, const struct vb_axis *axis);
 
 // Those of an H100, with every feature.
 struct vb_caps caps_large_gpu(void);
+
+struct work_count {
+    const char *bench, *assignments, *unit;
+    double work;
+};
+
+void assert_work(const struct work_count *rows, size_t count);

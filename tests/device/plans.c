@@ -19,10 +19,7 @@ static const struct vb_caps minimum = {
 
 static void work_matches_values_worked_by_hand(void **state) {
     (void)state;
-    static const struct {
-        const char *bench, *assignments, *unit;
-        double work;
-    } rows[] = {
+    static const struct work_count rows[] = {
         {"matmul/naive", "m=3,n=5,k=7", "FLOP", 210},
         {"matmul/tiled", "type=f16,m=4096,n=4096,k=4096", "FLOP", 137438953472},
         {"matmul/tiled", "type=f64,m=1Gi,n=1Gi,k=1Gi", "FLOP", 0x1p91},
@@ -35,11 +32,7 @@ static void work_matches_values_worked_by_hand(void **state) {
         {"atomic/shared", "addresses=32,n=40000", "OP", 40000},
         {"atomic/histogram", "method=private,bins=10,n=12345", "OP", 12345},
     };
-    for (size_t i = 0; i < VB_COUNT(rows); i++) {
-        struct vb_case test = case_of(rows[i].bench, rows[i].assignments);
-        assert_near(vb_case_work(&test), rows[i].work, 0);
-        assert_string_equal(test.bench->work_unit, rows[i].unit);
-    }
+    assert_work(rows, VB_COUNT(rows));
 }
 
 #define assert_holds(condition)                                                                              \

@@ -4,10 +4,7 @@
 
 static void work_matches_values_worked_by_hand(void **state) {
     (void)state;
-    static const struct {
-        const char *bench, *assignments, *unit;
-        double work;
-    } rows[] = {
+    static const struct work_count rows[] = {
         {"memory/read", "bytes=1Gi", "B", 1073741824},
         {"memory/reread", "total=4Gi,bytes=16Ki", "B", 4294967296},
         {"memory/write", "bytes=100", "B", 96},
@@ -18,11 +15,7 @@ static void work_matches_values_worked_by_hand(void **state) {
         {"memory/latency", "bytes=1Mi,steps=77", "step", 77},
         {"memory/shared", "stride=32,n=10", "B", 81920},
     };
-    for (size_t i = 0; i < VB_COUNT(rows); i++) {
-        struct vb_case test = case_of(rows[i].bench, rows[i].assignments);
-        assert_near(vb_case_work(&test), rows[i].work, 0);
-        assert_string_equal(test.bench->work_unit, rows[i].unit);
-    }
+    assert_work(rows, VB_COUNT(rows));
 }
 
 static void every_default_reduction_has_a_read_of_its_size(void **state) {

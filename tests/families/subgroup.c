@@ -7,21 +7,14 @@ enum { N = 1024, NOWHERE = -1 };
 
 static void work_matches_values_worked_by_hand(void **state) {
     (void)state;
-    static const struct {
-        const char *bench, *assignments, *unit;
-        double work;
-    } rows[] = {
+    static const struct work_count rows[] = {
         {"subgroup/cosine", "scale=f64,n=1024", "OP", 112640},
         {"subgroup/cosine", "chain=256,n=256Mi", "OP", 68719476736},
         {"subgroup/latency", "op=barrier,steps=1001", "step", 1001},
         {"subgroup/throughput", "op=add,n=3", "OP", 3072},
         {"subgroup/throughput", "n=256Mi", "OP", 274877906944},
     };
-    for (size_t i = 0; i < VB_COUNT(rows); i++) {
-        struct vb_case test = case_of(rows[i].bench, rows[i].assignments);
-        assert_near(vb_case_work(&test), rows[i].work, 0);
-        assert_string_equal(test.bench->work_unit, rows[i].unit);
-    }
+    assert_work(rows, VB_COUNT(rows));
 }
 
 // A device that runs subgroup/cosine. Its faults are all in its last reduction.
