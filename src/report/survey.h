@@ -19,10 +19,10 @@ struct vb_survey_run {
 };
 
 struct vb_survey_device {
-    char label[256]; // its name, with whatever tells it from the other devices
+    char label[256];        // its name, with whatever tells it from the other devices
+    struct vb_result shown; // its newest full run, or the nearest to that; without bulky details
+    enum vb_run_kind kind;  // of that run
     bool software;
-    struct vb_result shown;        // its newest full run, or the nearest to that; without bulky details
-    enum vb_run_kind kind;         // of that run
     size_t shown_index;            // its place in the history
     struct vb_survey_run *history; // oldest first
     size_t history_count;
