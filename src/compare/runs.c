@@ -11,11 +11,16 @@
 // A change of this many times stands even in a noisy case.
 #define GROSS_CHANGE 5.0
 
+// Three standard deviations, estimated from the median absolute deviation of at least this many cases.
+#define SCATTER_WIDTH (3 * 1.4826)
+enum { SCATTER_CASES = 20 };
+
 // The rank test's limit for the sizes that were last asked for, which seldom change within a run.
 struct rank_test {
     double alpha;
     size_t cases, m, n;
     long limit;
+    double scatter; // see find_scatter
 };
 
 // Samples have five digits, so figures that differ by less than this differ only by binary rounding.
@@ -102,7 +107,8 @@ static void find_interval(const double *old, const double *new, const struct ran
     *high = ratios[pairs - 1 - (size_t)test->limit];
 }
 
-static void decide(struct vb_judgement *judgement, double low, double high, double threshold) {
+static void decide(struct vb_judgement *judgement, double low, double high, double threshold,
+                   double scatter) {
     bool slower = judgement->ratio > 1, noisy = exceeds(judgement->spread, VB_NOISY_SPREAD);
     bool passes = slower ? exceeds(low, 1) : exceeds(1, high);
     double change = slower ? judgement->ratio : 1 / judgement->ratio;
@@ -110,6 +116,10 @@ static void decide(struct vb_judgement *judgement, double low, double high, doub
         judgement->verdict = VB_INCONCLUSIVE;
         VB_FORMAT(judgement->reason, "a spread is over %g%%; on a noisy machine, use vkbench ab",
                   100 * VB_NOISY_SPREAD);
+    } else if (passes && exceeds(change, 1 + threshold) && !exceeds(change, scatter)) {
+        judgement->verdict = VB_INCONCLUSIVE;
+        VB_FORMAT(judgement->reason,
+                  "most cases are noisy, and they moved by up to %.3g times; use vkbench ab", scatter);
     } else if (passes && exceeds(change, 1 + threshold)) {
         judgement->verdict = slower ? VB_SLOWER : VB_FASTER;
         judgement->regression = slower;
@@ -136,11 +146,32 @@ static bool judge(struct vb_judgement *judgement, const struct vb_record *old, c
         return true;
     }
     find_interval(before, after, test, &low, &high);
-    decide(judgement, low, high, threshold);
+    decide(judgement, low, high, threshold, test->scatter);
     if (isnormal(low) && isnormal(high)) {
         judgement->low = VB_MIN(low, judgement->ratio);
         judgement->high = VB_MAX(high, judgement->ratio);
     }
+    return true;
+}
+
+// Where most cases are noisy, the machine was, and a case with a low spread was only lucky. How far the noisy
+// cases' ratios scatter is then how far any case can move by chance. Elsewhere this is 1.
+static bool find_scatter(const struct vb_comparison *comparison, struct rank_test *test) {
+    double *logs = malloc((comparison->count + 1) * sizeof *logs);
+    if (!logs)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->count; i++)
+        if (comparison->list[i].ratio > 0 && exceeds(comparison->list[i].spread, VB_NOISY_SPREAD))
+            logs[count++] = log(comparison->list[i].ratio);
+    test->scatter = 1;
+    if (count >= SCATTER_CASES && 2 * count > test->cases) {
+        double centre = vb_median(logs, count);
+        for (size_t i = 0; i < count; i++)
+            logs[i] = fabs(logs[i] - centre);
+        test->scatter = exp(VB_MIN(SCATTER_WIDTH * vb_median(logs, count), 200));
+    }
+    free(logs);
     return true;
 }
 
@@ -154,6 +185,8 @@ static bool judge_all(struct vb_comparison *comparison, const struct vb_pairs *p
     // Only a case with a ratio can raise a false alarm, so only those share the chance of one.
     struct rank_test test = {.cases = vb_comparison_tally(comparison).ratios};
     test.alpha = VB_ALPHA / (double)VB_MAX(test.cases, 1);
+    if (!find_scatter(comparison, &test))
+        return false;
     for (size_t i = 0; i < pairs->count; i++)
         if (comparison->list[i].ratio > 0 && !judge(&comparison->list[i], pairs->list[i].old,
                                                     pairs->list[i].new, &test, comparison->threshold))

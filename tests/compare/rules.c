@@ -241,8 +241,44 @@ static void every_planted_5_percent_is_caught_and_nothing_else(void **state) {
     }
 }
 
+// Noisy cases, of which a third each moved by 1 / `move`, by 1 and by `move`.
+static void add_noisy(size_t count, double move) {
+    for (size_t i = 0; i < count; i++) {
+        double before[ROUNDS], after[ROUNDS];
+        for (size_t round = 0; round < ROUNDS; round++) {
+            before[round] = 1000 + 50 * (double)round;
+            after[round] = before[round] * pow(move, (double)(i % 3) - 1);
+        }
+        add_rounds(&old, scratch_format("noisy/k/n=%zu", i), before, ROUNDS);
+        add_rounds(&new, scratch_format("noisy/k/n=%zu", i), after, ROUNDS);
+    }
+}
+
+static void a_change_must_stand_out_from_a_noisy_run(void **state) {
+    (void)state;
+    // The scatter is 1.1 ^ 4.448 = 1.528.
+    static const struct {
+        size_t noisy, quiet;
+        double move, ratio;
+        enum vb_verdict verdict;
+    } rows[] = {
+        {21, 0, 1.1, 1.5, VB_INCONCLUSIVE}, {21, 0, 1.1, 1 / 1.5, VB_INCONCLUSIVE},
+        {21, 0, 1.1, 1.56, VB_SLOWER},      {21, 0, 1.1, 1, VB_SAME},
+        {21, 0, 1, 1.05, VB_SLOWER},        {18, 0, 1.1, 1.05, VB_SLOWER},
+        {21, 20, 1.1, 1.05, VB_SLOWER},
+    };
+    for (size_t i = 0; i < VB_COUNT(rows); i++) {
+        sides_clear();
+        add_noisy(rows[i].noisy, rows[i].move);
+        add_fillers(rows[i].quiet);
+        add_pair("a/b/n=1", rows[i].ratio);
+        assert_int_equal(judged("a/b/n=1")->verdict, rows[i].verdict);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        sides_test(a_change_must_stand_out_from_a_noisy_run),
         sides_test(a_change_must_exceed_the_threshold),
         sides_test(the_limit_is_15_of_144_and_a_tie_counts_against),
         sides_test(only_cases_with_a_ratio_share_the_alpha),
