@@ -14,6 +14,8 @@ int vb_cli_show(const struct vb_options *options);
 int vb_cli_compare(const struct vb_options *options);
 int vb_cli_ab(const struct vb_options *options);
 int vb_cli_report(const struct vb_options *options);
+int vb_cli_tune(const struct vb_options *options);
+int vb_cli_inspect(const struct vb_options *options);
 
 // Prints the error, and returns the status that it calls for.
 int vb_cli_fail(const struct vb_error *error);

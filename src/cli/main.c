@@ -20,7 +20,7 @@ static int dispatch(const struct vb_options *options) {
     static int (*const commands[VB_CMD_COUNT])(const struct vb_options *) = {
         [VB_CMD_RUN] = vb_cli_run,       [VB_CMD_DEVICES] = vb_cli_devices, [VB_CMD_EXPLAIN] = vb_cli_explain,
         [VB_CMD_SHOW] = vb_cli_show,     [VB_CMD_COMPARE] = vb_cli_compare, [VB_CMD_AB] = vb_cli_ab,
-        [VB_CMD_REPORT] = vb_cli_report,
+        [VB_CMD_REPORT] = vb_cli_report, [VB_CMD_TUNE] = vb_cli_tune,       [VB_CMD_INSPECT] = vb_cli_inspect,
     };
     if (options->help)
         return print_help(stdout);

@@ -16,7 +16,9 @@ enum {
     COMPARE = 1 << VB_CMD_COMPARE,
     AB = 1 << VB_CMD_AB,
     REPORT = 1 << VB_CMD_REPORT,
-    ANY = 0xff
+    TUNE = 1 << VB_CMD_TUNE,
+    INSPECT = 1 << VB_CMD_INSPECT,
+    ANY = 0xffff
 };
 
 static const struct command {
@@ -35,6 +37,10 @@ static const struct command {
     [VB_CMD_AB] = {"ab", NULL, "Judge two live sides, interleaved. This is the tool for a noisy machine."},
     [VB_CMD_REPORT] = {"report", "PATH...",
                        "Make one page of result files and folders: --out X.html or X.md.", SIZE_MAX},
+    [VB_CMD_TUNE] = {"tune", NULL,
+                     "Search the tunable axes of the chosen cases, and save the winners for later runs."},
+    [VB_CMD_INSPECT] = {"inspect", NULL,
+                        "Compile the chosen cases without running them, and print the driver's statistics."},
 };
 
 #define AT(member) offsetof(struct vb_options, member)
@@ -46,28 +52,28 @@ static const struct option {
     unsigned commands;
     const char *help;
 } table[] = {
-    {"--all", NULL, AT(all), FLAG, RUN | AB, "Run every default case."},
-    {"--filter", "PATTERN", AT(selection.filters), LIST, RUN | SHOW | COMPARE | AB,
+    {"--all", NULL, AT(all), FLAG, RUN | TUNE | INSPECT | AB, "Run every default case."},
+    {"--filter", "PATTERN", AT(selection.filters), LIST, RUN | TUNE | INSPECT | SHOW | COMPARE | AB,
      "Only the cases whose id matches, such as 'matmul/*'. * also matches /. Repeatable."},
-    {"--set", "AXIS=V[,V...]", AT(selection.sets), LIST, RUN | EXPLAIN | AB,
+    {"--set", "AXIS=V[,V...]", AT(selection.sets), LIST, RUN | TUNE | INSPECT | EXPLAIN | AB,
      "Override an axis, such as n=1024,16Mi or type=f16. Repeatable."},
-    {"--quick", NULL, AT(selection.quick), FLAG, RUN | AB,
+    {"--quick", NULL, AT(selection.quick), FLAG, RUN | TUNE | INSPECT | AB,
      "The smallest case of each kernel and type, in 3 rounds."},
     {"--list", NULL, AT(list), FLAG, RUN, "Print the ids of the selected cases, and run nothing."},
-    {"--device", "N|NAME|UUID", AT(device), VALUE, RUN | EXPLAIN | AB,
+    {"--device", "N|NAME|UUID", AT(device), VALUE, RUN | TUNE | INSPECT | EXPLAIN | AB,
      "By index, part of its name or driver, or UUID; all runs each in turn. Default: discrete, then "
      "integrated, then software."},
-    {"--queue-family", "N", AT(queue_family), VALUE, RUN | EXPLAIN | AB,
+    {"--queue-family", "N", AT(queue_family), VALUE, RUN | TUNE | INSPECT | EXPLAIN | AB,
      "Default: a compute-only family if there is one."},
-    {"--out", "FILE|DIR|-", AT(out), VALUE, RUN | SHOW | COMPARE | AB | REPORT,
+    {"--out", "FILE|DIR|-", AT(out), VALUE, RUN | INSPECT | SHOW | COMPARE | AB | REPORT,
      "A new file, a folder, or - for JSON on standard output. Default: results/. For a command, the file to "
      "write."},
     {"--pipeline-cache", "FILE", AT(pipeline_cache), VALUE, RUN,
      "Keep compiled pipelines between runs, and skip the cold compiles."},
     {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN | AB, "Evict the GPU's data caches before each body."},
-    {"--seed", "N", AT(seed), VALUE, RUN | AB, "Of the inputs and the order of sampling. Default: 1."},
+    {"--seed", "N", AT(seed), VALUE, RUN | TUNE | AB, "Of the inputs and the order of sampling. Default: 1."},
     {"--once", NULL, AT(once), FLAG, RUN, "For profilers: check each case, and time a single body."},
-    {"--in-process", NULL, AT(in_process), FLAG, RUN | DEVICES | EXPLAIN,
+    {"--in-process", NULL, AT(in_process), FLAG, RUN | INSPECT | DEVICES | EXPLAIN,
      "For debuggers: no worker process, and so no recovery from a crash."},
     {"--format", "FORMAT", AT(format), VALUE, SHOW | COMPARE | AB,
      "For show: table, csv, markdown or gbench. For compare and ab: table, markdown or json."},
@@ -77,6 +83,10 @@ static const struct option {
     {"--b", "'VAR=value ...'", AT(side[1]), MAYBE_EMPTY, AB, "The same for side B."},
     {"--a-device", "DEVICE", AT(side_device[0]), VALUE, AB, "The device of side A, as for --device."},
     {"--b-device", "DEVICE", AT(side_device[1]), VALUE, AB, "The same for side B."},
+    {"--budget", "SECONDS", AT(budget), VALUE, TUNE, "How long tune may search. Default: 60."},
+    {"--tuning", "DIR", AT(tuning), VALUE, RUN | TUNE | INSPECT | EXPLAIN, "The folder of saved tunings."},
+    {"--no-tuning", NULL, AT(no_tuning), FLAG, RUN | INSPECT | EXPLAIN, "Ignore any saved tuning."},
+    {"--assembly", NULL, AT(assembly), FLAG, INSPECT, "Print the driver's code too."},
     {"--help", NULL, AT(help), FLAG, ANY, "Print this."},
     {"--version", NULL, AT(version), FLAG, ANY, "Print the version."},
 };

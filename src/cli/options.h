@@ -13,6 +13,8 @@ enum vb_command {
     VB_CMD_COMPARE,
     VB_CMD_AB,
     VB_CMD_REPORT,
+    VB_CMD_TUNE,
+    VB_CMD_INSPECT,
     VB_CMD_COUNT
 };
 
@@ -23,6 +25,8 @@ struct vb_options {
     bool all, list, once, in_process, cold_cache, help, version;
     const char *device, *queue_family, *out, *pipeline_cache, *seed, *format;
     const char *threshold, *side[2], *side_device[2];
+    const char *budget, *tuning;
+    bool no_tuning, assembly;
 };
 
 // Free the options even if this fails.

@@ -27,6 +27,9 @@ static const struct {
     {AT(clock), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR, "VK_KHR_shader_clock"},
     {AT(timeline), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
      "VK_KHR_timeline_semaphore"},
+    {AT(executables), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+     "VK_KHR_pipeline_executable_properties"},
+    {AT(storage8), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES, "VK_KHR_8bit_storage"},
 };
 
 // Extensions with no features of their own. A device that lists the portability subset must have it enabled.
@@ -57,6 +60,9 @@ static const struct {
     {VB_SUBGROUP_CLOCK, AT(clock.shaderSubgroupClock)},
     {VB_DEVICE_CLOCK, AT(clock.shaderDeviceClock)},
     {VB_TIMELINE_SEMAPHORE, AT(timeline.timelineSemaphore)},
+    {VB_EXECUTABLE_INFO, AT(executables.pipelineExecutableInfo)},
+    {VB_STORAGE_8, AT(storage8.storageBuffer8BitAccess)},
+    {VB_INT_8, AT(float16.shaderInt8)},
 };
 
 void vb_chain(void *head, void *link) {

@@ -16,6 +16,8 @@ struct vb_features {
     VkPhysicalDeviceShaderIntegerDotProductFeaturesKHR integer_dot;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
     VkPhysicalDeviceTimelineSemaphoreFeatures timeline;
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
+    VkPhysicalDevice8BitStorageFeatures storage8;
     const char *extensions[24];
     uint32_t extension_count;
 };

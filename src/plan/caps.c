@@ -25,6 +25,9 @@ const char *const vb_feature_names[] = {
     [VB_DEVICE_CLOCK] = "shaderDeviceClock",
     [VB_TIMELINE_SEMAPHORE] = "timelineSemaphore",
     [VB_CALIBRATED_TIMESTAMPS] = "calibrated timestamps",
+    [VB_EXECUTABLE_INFO] = "pipelineExecutableInfo",
+    [VB_STORAGE_8] = "storageBuffer8BitAccess",
+    [VB_INT_8] = "shaderInt8",
 };
 
 const char *const vb_device_type_names[] = {"discrete", "integrated", "virtual", "other", "software"};
