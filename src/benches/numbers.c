@@ -2,8 +2,10 @@
 
 #include "base/random.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 // Eight bytes of elements are (random & keep) | set: the first pair for random data, the second for exact.
 static const struct {
@@ -16,7 +18,30 @@ static const struct {
     [VB_F64] = {8, "F64", {0x800fffffffffffff, 0x800c000000000000}, {0x3fe0000000000000, 0x4010000000000000}},
     [VB_U32] = {4, "U32", {0x7fffffff7fffffff, 0x7fffffff7fffffff}, {0x0000010000000100, 0x0000010000000100}},
     [VB_U64] = {8, "U64", {0x7fffffff, 0x7fffffff}, {0x100, 0x100}},
+    [VB_I8] = {1, "I8", {UINT64_MAX, UINT64_MAX}, {0, 0}},
+    [VB_I32] = {4, "I32", {UINT64_MAX, UINT64_MAX}, {0, 0}},
+    [VB_BF16] = {2,
+                 "BF16",
+                 {0x807f807f807f807f, 0x8060806080608060},
+                 {0x3f003f003f003f00, 0x4080408040804080}},
+    [VB_E4M3] = {1,
+                 "E4M3",
+                 {0x8787878787878787, 0x8686868686868686},
+                 {0x3030303030303030, 0x4848484848484848}},
+    [VB_E5M2] = {1,
+                 "E5M2",
+                 {0x8383838383838383, 0x8383838383838383},
+                 {0x3838383838383838, 0x4444444444444444}},
 };
+
+enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis) {
+    const char *name = test->bench->axes[axis].choices[test->value[axis]];
+    size_t type = 0;
+    while (type + 1 < VB_COUNT(types) && strcasecmp(name, types[type].variant) != 0)
+        type++;
+    assert(strcasecmp(name, types[type].variant) == 0);
+    return (enum vb_type)type;
+}
 
 size_t vb_type_size(enum vb_type type) {
     return types[type].size;
@@ -27,8 +52,10 @@ const char *vb_type_variant(enum vb_type type) {
 }
 
 void vb_type_require(struct vb_plan *plan, enum vb_type type) {
-    if (type == VB_F16)
+    if (types[type].size == 2)
         vb_plan_require(plan, VB_STORAGE_16);
+    else if (types[type].size == 1)
+        vb_plan_require(plan, VB_STORAGE_8);
     else if (type == VB_F64)
         vb_plan_require(plan, VB_FLOAT_64);
     else if (type == VB_U64)
@@ -47,19 +74,29 @@ void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, 
     *random = state;
 }
 
-// Moving the fields of a normal half into a float's leaves only the exponent's bias to correct.
-static inline float widen_half(uint16_t half) {
-    uint32_t bits = (uint32_t)(half & 0x8000) << 16 | (uint32_t)(half & 0x7fff) << 13;
+static inline float from_bits(uint32_t bits) {
     float value;
     memcpy(&value, &bits, sizeof value);
-    return value * 0x1p112F;
+    return value;
 }
 
-static uint16_t narrow_half(float value) {
-    uint32_t bits;
-    value *= 0x1p-112F;
+// 2 to the power of the difference between a float's bias and that of an exponent of so many bits.
+static inline float bias_factor(uint32_t exponent) {
+    return from_bits((255 - (1U << (exponent - 1))) << 23);
+}
+
+// Moving the fields of a normal, narrow float into a float's leaves only the exponent's bias to correct.
+static inline float widen(uint32_t bits, uint32_t exponent, uint32_t mantissa) {
+    uint32_t sign = exponent + mantissa;
+    return from_bits(bits >> sign << 31 | (bits & ((1U << sign) - 1)) << (23 - mantissa)) *
+           bias_factor(exponent);
+}
+
+static uint32_t narrow(float value, uint32_t exponent, uint32_t mantissa) {
+    uint32_t bits, sign = exponent + mantissa;
+    value /= bias_factor(exponent);
     memcpy(&bits, &value, sizeof bits);
-    return (uint16_t)((bits >> 16 & 0x8000) | (bits >> 13 & 0x7fff));
+    return bits >> 31 << sign | (bits >> (23 - mantissa) & ((1U << sign) - 1));
 }
 
 static inline double get(enum vb_type type, const void *data, uint64_t index) {
@@ -67,7 +104,17 @@ static inline double get(enum vb_type type, const void *data, uint64_t index) {
     case VB_F32:
         return ((const float *)data)[index];
     case VB_F16:
-        return widen_half(((const uint16_t *)data)[index]);
+        return widen(((const uint16_t *)data)[index], 5, 10);
+    case VB_BF16:
+        return widen(((const uint16_t *)data)[index], 8, 7);
+    case VB_E4M3:
+        return widen(((const uint8_t *)data)[index], 4, 3);
+    case VB_E5M2:
+        return widen(((const uint8_t *)data)[index], 5, 2);
+    case VB_I8:
+        return ((const int8_t *)data)[index];
+    case VB_I32:
+        return ((const int32_t *)data)[index];
     case VB_F64:
         return ((const double *)data)[index];
     case VB_U32:
@@ -85,7 +132,17 @@ void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) 
     if (type == VB_F32)
         ((float *)data)[index] = (float)value;
     else if (type == VB_F16)
-        ((uint16_t *)data)[index] = narrow_half((float)value);
+        ((uint16_t *)data)[index] = (uint16_t)narrow((float)value, 5, 10);
+    else if (type == VB_BF16)
+        ((uint16_t *)data)[index] = (uint16_t)narrow((float)value, 8, 7);
+    else if (type == VB_E4M3)
+        ((uint8_t *)data)[index] = (uint8_t)narrow((float)value, 4, 3);
+    else if (type == VB_E5M2)
+        ((uint8_t *)data)[index] = (uint8_t)narrow((float)value, 5, 2);
+    else if (type == VB_I8)
+        ((int8_t *)data)[index] = (int8_t)value;
+    else if (type == VB_I32)
+        ((int32_t *)data)[index] = (int32_t)value;
     else if (type == VB_F64)
         ((double *)data)[index] = value;
     else if (type == VB_U32)

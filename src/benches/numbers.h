@@ -3,11 +3,14 @@
 
 #include "plan/plan.h"
 
-enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64 };
+enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64, VB_I8, VB_I32, VB_BF16, VB_E4M3, VB_E5M2 };
 
 // One unit in the last place of a float in [1, 2). Vulkan lets an operation round either way, and promises
 // doubles no more precision than floats, so this bounds the relative error of one operation on both.
 #define VB_EPSILON 0x1p-23
+
+// The type that a case chooses on `axis`, by the choice's name: "f32".
+enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis);
 
 size_t vb_type_size(enum vb_type type);
 
@@ -18,12 +21,13 @@ const char *vb_type_variant(enum vb_type type);
 void vb_type_require(struct vb_plan *plan, enum vb_type type);
 
 // Floats get a random sign and a full mantissa, with a magnitude in [0.5, 1); with `exact`, a whole
-// magnitude from 4 to 7. Integers get 31 random bits with bit 8 set. So no term is small enough to hide.
+// magnitude from 4 to 7. Unsigned integers get 31 random bits with bit 8 set. So no term is small enough to
+// hide. Signed integers take any value.
 void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random);
 
 double vb_number_get(enum vb_type type, const void *data, uint64_t index);
 
-// `value` must be one that the type holds exactly, and for f16 a normal one.
+// `value` must be one that the type holds exactly, and for a float narrower than f32 a normal one.
 void vb_number_set(enum vb_type type, void *data, uint64_t index, double value);
 
 // The sum of data[first + i] * weights[i]; of the elements themselves if `weights` is NULL.

@@ -22,14 +22,20 @@ struct shape {
     uint64_t m, n, k;
 };
 
+enum vb_type vb_matmul_type(const struct vb_case *test) {
+    return vb_type_chosen(test, VB_MATMUL_TYPE);
+}
+
 static struct shape shape_of(const struct vb_case *test) {
     const uint64_t *value = test->value;
-    return (struct shape){(enum vb_type)value[VB_MATMUL_TYPE], value[VB_MATMUL_M], value[VB_MATMUL_N],
-                          value[VB_MATMUL_K]};
+    return (struct shape){vb_matmul_type(test), value[VB_MATMUL_M], value[VB_MATMUL_N], value[VB_MATMUL_K]};
 }
 
 enum vb_type vb_matmul_sum_type(const struct vb_case *test) {
-    return shape_of(test).type == VB_F64 ? VB_F64 : VB_F32;
+    enum vb_type type = vb_matmul_type(test);
+    if (type == VB_I8)
+        return VB_I32;
+    return type == VB_F64 ? VB_F64 : VB_F32;
 }
 
 double vb_matmul_work(const struct vb_case *test) {
@@ -53,7 +59,7 @@ void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_
                                           vb_div_up(s.m, tile_rows) * push.tiles_n,
                                           VB_BIND(VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C), VB_PUSH(push)});
     plan->reference_size = sizeof(struct reference) + (s.n + s.k + s.m) * sizeof(double);
-    plan->exact_pass = true;
+    plan->exact_pass = s.type != VB_I8; // whose only pass is exact
 }
 
 void vb_matmul_fill(struct vb_job *job) {
@@ -95,7 +101,7 @@ bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
     enum vb_type type = vb_matmul_sum_type(job->test);
     // Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of
     // about 0.58, whose average size over the k steps stays far below 2 sqrt(k).
-    double tolerance = job->exact ? 0 : VB_EPSILON * (double)s.k * 2 * sqrt((double)s.k);
+    double tolerance = job->exact || type == VB_I32 ? 0 : VB_EPSILON * (double)s.k * 2 * sqrt((double)s.k);
     for (size_t i = 0; i < SAMPLES; i++) {
         uint64_t row = reference->samples[i].row, column = reference->samples[i].column;
         double found = vb_number_get(type, c, row * s.n + column);

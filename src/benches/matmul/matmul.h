@@ -3,7 +3,6 @@
 
 #include "benches/numbers.h"
 
-// The type's choices are in the order of enum vb_type.
 enum { VB_MATMUL_TYPE, VB_MATMUL_M, VB_MATMUL_N, VB_MATMUL_K, VB_MATMUL_AXES };
 enum { VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C };
 
@@ -24,6 +23,9 @@ enum { VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C };
 double vb_matmul_work(const struct vb_case *test);
 void vb_matmul_fill(struct vb_job *job);
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error);
+
+// The type of A and B.
+enum vb_type vb_matmul_type(const struct vb_case *test);
 
 // The type of C, and of the sums.
 enum vb_type vb_matmul_sum_type(const struct vb_case *test);
