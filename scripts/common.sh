@@ -36,6 +36,7 @@ is_present() {
     libvulkan-volk-dev) has_header volk.c || has_header volk/volk.c ;;
     libjansson-dev) has_header jansson.h ;;
     libcmocka-dev) has_header cmocka.h ;;
+    libdrm-dev) has_header libdrm/i915_drm.h ;;
     mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;
     vulkan-validationlayers) has_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
     *) has_command "$1" ;;

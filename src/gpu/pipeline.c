@@ -11,17 +11,24 @@ uint32_t vb_fresh_salt(void) {
     return ((uint32_t)vb_entropy() | 0x80000000U) & ~1U;
 }
 
+struct recipe {
+    uint32_t salt;
+    VkPipelineCache cache;
+    VkPipelineCreateFlags flags;
+};
+
 static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
-                               const struct vb_program *program, VkShaderModule module, uint32_t salt,
+                               const struct vb_program *program, VkShaderModule module, struct recipe recipe,
                                struct vb_error *error) {
     uint32_t values[VB_MAX_CONSTANTS + 1];
     VkSpecializationMapEntry entries[VB_COUNT(values)];
     memcpy(values, program->constants, sizeof program->constants);
-    values[VB_MAX_CONSTANTS] = salt;
+    values[VB_MAX_CONSTANTS] = recipe.salt;
     for (uint32_t i = 0; i < VB_COUNT(entries); i++)
         entries[i] = (VkSpecializationMapEntry){i < VB_MAX_CONSTANTS ? i : VB_SALT_ID, i * 4, 4};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = recipe.flags,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = module,
@@ -45,7 +52,7 @@ static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
         vb_chain(&info, &feedback);
 
     double start = vb_now();
-    if (!VB_GPU(gpu, error, vkCreateComputePipelines, gpu->device, gpu->cache, 1, &info, NULL,
+    if (!VB_GPU(gpu, error, vkCreateComputePipelines, gpu->device, recipe.cache, 1, &info, NULL,
                 &pipeline->handle))
         return false;
     pipeline->ns += vb_now() - start;
@@ -57,8 +64,8 @@ static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
     return true;
 }
 
-bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
-                        uint32_t salt, struct vb_error *error) {
+static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
+                   struct recipe recipe, struct vb_error *error) {
     *pipeline = (struct vb_pipeline){0};
     VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -70,9 +77,20 @@ bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const 
     if (!VB_GPU(gpu, error, vkCreateShaderModule, gpu->device, &info, NULL, &module))
         return false;
     pipeline->ns = pipeline->module_ns = vb_now() - start;
-    bool ok = create_from_module(gpu, pipeline, program, module, salt, error);
+    bool ok = create_from_module(gpu, pipeline, program, module, recipe, error);
     vkDestroyShaderModule(gpu->device, module, NULL);
     return ok;
+}
+
+bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
+                        uint32_t salt, struct vb_error *error) {
+    return create(gpu, pipeline, program, (struct recipe){.salt = salt, .cache = gpu->cache}, error);
+}
+
+bool vb_pipeline_create_apart(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
+                              const struct vb_program *program, VkPipelineCreateFlags flags,
+                              struct vb_error *error) {
+    return create(gpu, pipeline, program, (struct recipe){.salt = VB_NO_SALT, .flags = flags}, error);
 }
 
 void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline) {

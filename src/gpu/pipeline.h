@@ -22,4 +22,9 @@ struct vb_pipeline {
 // Through the device's pipeline cache.
 bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
                         uint32_t salt, struct vb_error *error);
+
+// Unsalted and outside that cache, so that it does nothing for a pipeline whose creation is timed.
+bool vb_pipeline_create_apart(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
+                              const struct vb_program *program, VkPipelineCreateFlags flags,
+                              struct vb_error *error);
 void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline);

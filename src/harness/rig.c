@@ -37,7 +37,15 @@ static bool create_evictor(struct vb_rig *rig, struct vb_error *error) {
     return vb_commands_end(&rig->gpu, *commands, error) && vb_gpu_run(&rig->gpu, *commands, NULL, error);
 }
 
-bool vb_rig_open(struct vb_rig *rig, const struct vb_settings *settings, struct vb_error *error) {
+static bool equip(struct vb_rig *rig, struct vb_error *error) {
+    return vb_cache_create(&rig->gpu, rig->settings.pipeline_cache, &rig->notes, error) &&
+           vb_staging_create(&rig->staging, &rig->gpu, 16 * VB_MIB, error) &&
+           vb_timer_calibrate(&rig->timer, &rig->gpu, error) &&
+           (!rig->settings.cold_cache || create_evictor(rig, error));
+}
+
+static bool open_rig(struct vb_rig *rig, const struct vb_settings *settings, bool runs,
+                     struct vb_error *error) {
     *rig = (struct vb_rig){.settings = *settings};
     if (!vb_instance_create(&rig->instance, error))
         return false;
@@ -45,11 +53,7 @@ bool vb_rig_open(struct vb_rig *rig, const struct vb_settings *settings, struct 
     if (!physical)
         return false;
     rig->caps = physical->caps;
-    if (vb_gpu_create(&rig->gpu, physical, settings->queue_family, error) &&
-        vb_cache_create(&rig->gpu, settings->pipeline_cache, &rig->notes, error) &&
-        vb_staging_create(&rig->staging, &rig->gpu, 16 * VB_MIB, error) &&
-        vb_timer_calibrate(&rig->timer, &rig->gpu, error) &&
-        (!settings->cold_cache || create_evictor(rig, error)))
+    if (vb_gpu_create(&rig->gpu, physical, settings->queue_family, error) && (!runs || equip(rig, error)))
         return true;
     if (error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
         vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,
@@ -57,7 +61,17 @@ bool vb_rig_open(struct vb_rig *rig, const struct vb_settings *settings, struct 
     return false;
 }
 
+bool vb_rig_open(struct vb_rig *rig, const struct vb_settings *settings, struct vb_error *error) {
+    return open_rig(rig, settings, true, error);
+}
+
+bool vb_rig_open_compiler(struct vb_rig *rig, const struct vb_settings *settings, struct vb_error *error) {
+    return open_rig(rig, settings, false, error);
+}
+
 void vb_rig_close(struct vb_rig *rig) {
+    json_decref(rig->statistics);
+    rig->statistics = NULL;
     vb_text_free(&rig->notes);
     vb_workload_destroy(&rig->evictor);
     vb_staging_destroy(&rig->staging);

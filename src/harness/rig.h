@@ -18,6 +18,7 @@ struct vb_rig {
     struct vb_timer timer;
     struct vb_workload evictor; // with cold_cache: its body pushes everything else out of the data caches
     struct vb_text notes;       // lines for the user
+    json_t *statistics;         // by program; see harness/statistics.h
     // See vb_host_fresh. The owner sets it after opening; NULL where no process can be started.
     bool (*run_fresh)(const struct vb_case *test, const struct vb_settings *settings,
                       const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error);
@@ -25,6 +26,8 @@ struct vb_rig {
 
 // The rig must not be moved afterwards. Close it even if this fails.
 bool vb_rig_open(struct vb_rig *rig, const struct vb_settings *settings, struct vb_error *error);
+// The same for a rig that only compiles: nothing is allocated or submitted.
+bool vb_rig_open_compiler(struct vb_rig *rig, const struct vb_settings *settings, struct vb_error *error);
 void vb_rig_close(struct vb_rig *rig);
 
 // The "device" of a result file.

@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "harness/host.h"
 #include "harness/kernel.h"
+#include "harness/statistics.h"
 #include "plan/case.h"
 #include "result/json.h"
 
@@ -240,6 +241,7 @@ static void add_details(struct vb_trial *trial) {
     if (kernel->salt == VB_NO_SALT)
         json_object_set_new(details, "unmeasured",
                             json_pack("{ss}", "pipeline", "--pipeline-cache skips the cold compiles"));
+    vb_statistics_record(trial->rig, &workload->plan, &trial->record);
 }
 
 static void finish_kernel(struct vb_trial *trial) {

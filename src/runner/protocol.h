@@ -12,17 +12,19 @@
 enum { VB_MAX_SLOTS = 128 };
 
 enum vb_op {
-    VB_OP_DEVICES, // replies with the list of devices
-    VB_OP_OPEN,    // opens the device of `settings`; replies with `caps`, and {"device", "notes"}
-    VB_OP_PROBE,   // replies with `body_ns`
-    VB_OP_PREPARE, // puts the case in `slot`; replies with `body_ns` and `round_ns`
-    VB_OP_SAMPLE,  // takes a round of `slot`
-    VB_OP_RELEASE, // empties `slot`; replies with its record
-    VB_OP_SAVE,    // writes the pipeline cache to its file
-    VB_OP_FRESH,   // does the case's `errand`, as a process's only request; replies with `readings`
-    VB_OP_LOAD,    // puts the case in `slot` for single samples of `batch` bodies
-    VB_OP_TAKE,    // takes one sample of a loaded `slot`; replies with `host_ns` and `device_ns`
-    VB_OP_CHECK,   // verifies what those samples wrote
+    VB_OP_DEVICES,     // replies with the list of devices
+    VB_OP_OPEN,        // opens the device of `settings`; replies with `caps`, and {"device", "notes"}
+    VB_OP_PROBE,       // replies with `body_ns`
+    VB_OP_PREPARE,     // puts the case in `slot`; replies with `body_ns` and `round_ns`
+    VB_OP_SAMPLE,      // takes a round of `slot`
+    VB_OP_RELEASE,     // empties `slot`; replies with its record
+    VB_OP_SAVE,        // writes the pipeline cache to its file
+    VB_OP_FRESH,       // does the case's `errand`, as a process's only request; replies with `readings`
+    VB_OP_LOAD,        // puts the case in `slot` for single samples of `batch` bodies
+    VB_OP_TAKE,        // takes one sample of a loaded `slot`; replies with `host_ns` and `device_ns`
+    VB_OP_CHECK,       // verifies what those samples wrote
+    VB_OP_INSPECT,     // compiles the case's program number `slot`; replies with its executables
+    VB_OP_DISASSEMBLE, // the same, with their code
 };
 
 struct vb_request {
@@ -30,8 +32,8 @@ struct vb_request {
     uint32_t slot, batch;
     uint32_t bench; // an index into vb_benches
     uint64_t value[VB_MAX_AXES];
-    struct vb_settings settings;
-    struct vb_errand errand; // VB_OP_OPEN reads its `disk_cache`
+    struct vb_settings settings; // with no rounds, VB_OP_OPEN opens a device that only compiles
+    struct vb_errand errand;     // VB_OP_OPEN reads its `disk_cache`
 };
 
 struct vb_reply {

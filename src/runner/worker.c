@@ -4,6 +4,7 @@
 #include "benches/list.h"
 #include "gpu/cache.h"
 #include "gpu/describe.h"
+#include "harness/statistics.h"
 #include "harness/trial.h"
 #include "result/json.h"
 #include "runner/fresh.h"
@@ -40,7 +41,7 @@ static json_t *list_devices(struct vb_error *error) {
 }
 
 static json_t *open_rig(struct vb_rig *rig, const struct vb_settings *settings, struct vb_reply *reply) {
-    if (!vb_rig_open(rig, settings, &reply->error))
+    if (!(settings->sampling.rounds ? vb_rig_open : vb_rig_open_compiler)(rig, settings, &reply->error))
         return NULL;
     reply->caps = rig->caps;
     return json_pack("{so so}", "device", vb_rig_describe(rig), "notes",
@@ -96,6 +97,10 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_TAKE:
         vb_trial_take(*slot, &sample, &reply->error);
         break;
+    case VB_OP_INSPECT:
+    case VB_OP_DISASSEMBLE:
+        return vb_statistics_inspect(rig, &test, request->slot, request->op == VB_OP_DISASSEMBLE,
+                                     &reply->error);
     case VB_OP_CHECK:
         vb_trial_check(*slot, &reply->error);
         break;

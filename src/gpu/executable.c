@@ -1,0 +1,133 @@
+#include "gpu/executable.h"
+
+#include "base/match.h"
+#include "result/json.h"
+
+#include <stdlib.h>
+
+// The names of RADV, ANV and NVIDIA. Figures with the same key are added.
+static const struct {
+    const char *key, *names[3];
+} figures[] = {
+    {"registers", {"VGPRs", "Max live registers", "Register Count"}},
+    {"spills", {"Spilled VGPRs", "Spilled SGPRs", "Spill Count"}},
+    {"scratch_bytes", {"Scratch size", "Scratch Memory Size", "Local Memory Size"}},
+    {"shared_bytes", {"LDS size", "Workgroup Memory Size", "Shared Memory Size"}},
+    {"occupancy", {"Subgroups per SIMD"}},
+    {"code_bytes", {"Code size", "Binary Size"}},
+    {"instructions", {"Instructions", "Instruction Count"}},
+};
+
+json_t *vb_executable_summarise(const json_t *executable) {
+    json_t *summary = json_object(), *subgroup = json_object_get(executable, "subgroup");
+    if (json_integer_value(subgroup))
+        json_object_set(summary, "subgroup", subgroup);
+    for (size_t i = 0; i < VB_COUNT(figures); i++)
+        for (size_t n = 0; n < VB_COUNT(figures[i].names) && figures[i].names[n]; n++) {
+            json_t *value = json_object_get(json_object_get(executable, "statistics"), figures[i].names[n]);
+            json_int_t before = json_integer_value(json_object_get(summary, figures[i].key));
+            // None needs more than 32 bits, and NVIDIA leaves stray bits above those of its local memory.
+            if (json_is_integer(value))
+                json_object_set_new(summary, figures[i].key,
+                                    json_integer(before + (uint32_t)json_integer_value(value)));
+        }
+    return summary;
+}
+
+static json_t *statistic_json(const VkPipelineExecutableStatisticKHR *statistic) {
+    const VkPipelineExecutableStatisticValueKHR *value = &statistic->value;
+    switch (statistic->format) {
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR:
+        return json_boolean(value->b32);
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR:
+        return json_integer(value->i64);
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR:
+        return value->u64 > INT64_MAX ? json_real((double)value->u64) : json_integer((json_int_t)value->u64);
+    default:
+        return json_real(value->f64);
+    }
+}
+
+// The fixed arrays here hold several times what any driver gives. What is beyond them is left out.
+static bool check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
+    return result == VK_INCOMPLETE || vb_gpu_check(gpu, result, call, error);
+}
+#define QUERY(gpu, error, function, ...) check(gpu, function((gpu)->device, __VA_ARGS__), #function, error)
+
+static bool add_statistics(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *executable,
+                           struct vb_error *error) {
+    VkPipelineExecutableStatisticKHR list[96];
+    uint32_t count = VB_COUNT(list);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (VkPipelineExecutableStatisticKHR){VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
+    if (!QUERY(gpu, error, vkGetPipelineExecutableStatisticsKHR, info, &count, list))
+        return false;
+    json_t *statistics = json_object();
+    for (uint32_t i = 0; i < count; i++)
+        if (!vb_contains_nocase(list[i].name, "hash"))
+            json_object_set_new(statistics, list[i].name, statistic_json(&list[i]));
+    return !json_object_set_new(executable, "statistics", statistics) || vb_fail_memory(error);
+}
+
+static bool add_code(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *executable,
+                     struct vb_error *error) {
+    VkPipelineExecutableInternalRepresentationKHR list[16];
+    uint32_t count = VB_COUNT(list);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (VkPipelineExecutableInternalRepresentationKHR){
+            VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR};
+    bool ok = QUERY(gpu, error, vkGetPipelineExecutableInternalRepresentationsKHR, info, &count, list);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        list[i].pData = calloc(list[i].dataSize + 1, 1);
+        ok = list[i].pData || vb_fail_memory(error);
+    }
+    ok = ok && QUERY(gpu, error, vkGetPipelineExecutableInternalRepresentationsKHR, info, &count, list);
+    json_t *code = json_object();
+    for (uint32_t i = 0; ok && i < count; i++)
+        if (list[i].isText && list[i].pData)
+            json_object_set_new(code, list[i].name, vb_json_text(list[i].pData));
+    for (size_t i = 0; i < VB_COUNT(list); i++)
+        free(list[i].pData);
+    return (!json_object_set_new(executable, "code", code) || vb_fail_memory(error)) && ok;
+}
+
+static bool add_executables(struct vb_gpu *gpu, VkPipeline pipeline, bool code, json_t *executables,
+                            struct vb_error *error) {
+    VkPipelineExecutablePropertiesKHR list[8];
+    uint32_t count = VB_COUNT(list);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (VkPipelineExecutablePropertiesKHR){VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR};
+    VkPipelineInfoKHR whole = {VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, NULL, pipeline};
+    if (!QUERY(gpu, error, vkGetPipelineExecutablePropertiesKHR, &whole, &count, list))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        VkPipelineExecutableInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, NULL, pipeline,
+                                            i};
+        json_t *executable =
+            json_pack("{so si}", "name", vb_json_text(list[i].name), "subgroup", (int)list[i].subgroupSize);
+        if (json_array_append_new(executables, executable))
+            return vb_fail_memory(error);
+        if (!add_statistics(gpu, &info, executable, error) ||
+            (code && !add_code(gpu, &info, executable, error)))
+            return false;
+    }
+    return true;
+}
+
+json_t *vb_executables_describe(struct vb_gpu *gpu, const struct vb_program *program, bool code,
+                                struct vb_error *error) {
+    bool tells = gpu->physical->caps.has[VB_EXECUTABLE_INFO];
+    VkPipelineCreateFlags flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+    if (code)
+        flags |= VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+    struct vb_pipeline pipeline;
+    json_t *executables = json_array();
+    bool ok = vb_pipeline_create_apart(gpu, &pipeline, program, tells ? flags : 0, error) &&
+              (executables || vb_fail_memory(error)) &&
+              (!tells || add_executables(gpu, pipeline.handle, code, executables, error));
+    vb_pipeline_destroy(gpu, &pipeline);
+    if (ok)
+        return executables;
+    json_decref(executables);
+    return NULL;
+}
