@@ -38,6 +38,10 @@ static void every_vendors_tiling_is_right(void **state) {
             count = add_tilings(tilings, count, &rig.caps, "type=f16");
         if (rig.caps.has[VB_FLOAT_64])
             count = add_tilings(tilings, count, &rig.caps, "type=f64");
+        // Its tiles are those of f32, so one vendor's show that its packing holds with many blocks.
+        struct vb_case bytes = case_of("matmul/tiled", "type=i8");
+        if (vendors[i] == VB_VENDOR_NVIDIA && case_plans(&bytes, &rig.caps))
+            count = add_tilings(tilings, count, &rig.caps, "type=i8");
     }
     // Each shape is another pipeline, and these compile slowly. So the drivers take one shape each.
     const uint64_t whole[] = {256, 128, 96}, aligned[] = {136, 136, 40}, odd[] = {129, 129, 33};

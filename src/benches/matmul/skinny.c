@@ -1,0 +1,70 @@
+// The kernel of matmul/tiled for a matrix times a few vectors. shaders/matmul/skinny.comp explains it.
+#include "benches/matmul/tiled.h"
+
+enum {
+    BLOCK = 4,   // an invocation's most rows and columns, and its terms at a step
+    WIDEST = 8,  // rows or columns of a skinny C
+    WARP = 32,   // lanes whose loads a GPU merges
+    ACROSS = 16, // lanes across a wide C: 256 bytes of floats
+    // With four loads each in flight, these hide the latency of the fastest memory.
+    ENOUGH_INVOCATIONS = 128 * 1024,
+    // A split costs a second dispatch, which takes about as long as this many steps.
+    STEPS_WORTH_SPLITTING = 16,
+    LEAST_STEPS = 4, // of a slice
+};
+
+bool vb_skinny_suits(const struct vb_case *test) {
+    return VB_MIN(test->value[VB_MATMUL_M], test->value[VB_MATMUL_N]) <= WIDEST;
+}
+
+static uint32_t preferred_lanes_k(const struct vb_case *test, const struct vb_caps *caps, uint32_t lanes,
+                                  uint64_t blocks) {
+    uint64_t m = test->value[VB_MATMUL_M];
+    // Two rows of blocks in one workgroup read B once.
+    if (m > BLOCK && m <= WIDEST)
+        lanes /= 2;
+    // Each doubling adds a barrier, which is dear on a CPU.
+    if (caps->type == VB_SOFTWARE)
+        lanes = VB_MIN(lanes, caps->subgroup_size);
+    while (lanes > WARP && vb_mul(blocks, lanes / 2) >= ENOUGH_INVOCATIONS)
+        lanes /= 2;
+    while ((uint64_t)lanes / 2 * BLOCK >= test->value[VB_MATMUL_K])
+        lanes /= 2;
+    return VB_MAX(lanes, 2);
+}
+
+static uint64_t preferred_slices(const struct vb_caps *caps, uint64_t invocations, uint64_t steps) {
+    if (caps->type == VB_SOFTWARE || steps < STEPS_WORTH_SPLITTING || invocations >= ENOUGH_INVOCATIONS)
+        return 1;
+    return VB_MIN(VB_MIN(ENOUGH_INVOCATIONS / invocations, steps / LEAST_STEPS), VB_TILED_MAX_SLICES);
+}
+
+struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_plan *plan) {
+    enum vb_type type = vb_matmul_type(test);
+    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
+    uint64_t blocks = vb_div_up(m, BLOCK) * vb_div_up(n, BLOCK);
+    uint32_t threads = vb_plan_tune_workgroup(plan, VB_TILED_WORKGROUP, 128), lx = 1;
+    while (lx < ACROSS && (uint64_t)lx * BLOCK < n &&
+           2 * plan->config.value[VB_TILED_LANES_K] * lx <= threads)
+        lx *= 2;
+    lx = vb_plan_tune(plan, VB_TILED_LANES_X, lx);
+    uint32_t lk =
+        vb_plan_tune(plan, VB_TILED_LANES_K, preferred_lanes_k(test, &plan->caps, threads / lx, blocks));
+    if (threads % (lx * lk)) {
+        vb_plan_skip(plan, "the configuration is not valid: %u x %u lanes do not divide %u invocations", lx,
+                     lk, threads);
+        return (struct vb_tiled_kernel){0};
+    }
+    uint64_t steps = vb_div_up(k, (uint64_t)lk * BLOCK);
+    uint32_t slices =
+        vb_plan_tune(plan, VB_TILED_SPLIT_K, preferred_slices(&plan->caps, vb_mul(blocks, lk), steps));
+    uint32_t rows = (uint32_t)VB_MIN(m, BLOCK), columns = (uint32_t)VB_MIN(n, BLOCK);
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "matmul/skinny TYPE=%s", vb_type_variant(type)),
+        .constants = {threads, lx, lk, rows, columns, k % BLOCK == 0, n % BLOCK == 0},
+        .shared_bytes = vb_type_size(vb_matmul_sum_type(test)) * rows * columns * threads,
+        // A driver may decline to unroll the loop that joins the lanes' sums, which has at most 10 levels.
+        .loop_iterations = vb_div_up(steps, slices) + 12,
+    };
+    return (struct vb_tiled_kernel){program, threads / lx / lk * rows, lx * BLOCK, slices};
+}
