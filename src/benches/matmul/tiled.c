@@ -23,6 +23,7 @@ static const struct {
     {VB_VENDOR_AMD, false, {256, 2, 8, 2, 2, 16}},   // 128 x 128, 64 sums
     {VB_VENDOR_NVIDIA, true, {128, 2, 8, 4, 1, 8}},  // 128 x 64, 64 double sums
     {VB_VENDOR_INTEL, false, {256, 2, 8, 1, 1, 32}}, // 64 x 64, 16 sums: SIMD16 leaves a lane 64 registers
+    {VB_VENDOR_INTEL, true, {256, 2, 8, 1, 1, 16}},  // 64 x 64, 16 double sums: 32 spill on Battlemage
     {0, false, {128, 2, 8, 2, 1, 16}},               // 64 x 64, 32 sums
     {0, true, {128, 2, 8, 2, 1, 8}},                 // 64 x 64, 32 double sums
     {0, false, {64, 1, 8, 1, 1, 16}},                // 32 x 32, 16 sums
