@@ -12,6 +12,10 @@ static double work(const struct vb_case *test) {
 }
 
 static void plan_throughput(const struct vb_case *test, struct vb_plan *plan) {
+    // In subgroups of 32, Intel's registers do not hold the chains and their addresses in shared memory.
+    if (plan->caps.vendor == VB_VENDOR_INTEL && plan->caps.has[VB_SUBGROUP_SIZE_CONTROL] &&
+        plan->caps.has[VB_FULL_SUBGROUPS])
+        vb_plan_tune(plan, VB_EXCHANGE_SUBGROUP, 16);
     uint32_t preferred = vb_plan_fit_subgroups(plan, VB_EXCHANGE_SUBGROUP, 256);
     vb_exchange_plan(test, plan,
                      (struct vb_exchange){.workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred),

@@ -1,0 +1,148 @@
+// What AMD's and Intel's real compilers make of the default cases. Nothing runs.
+#include "device/cases.h"
+#include "inspect/opening.h"
+#include "support/scratch.h"
+
+#include <regex.h>
+
+static struct vb_inspector inspector;
+
+static int open_chip(void **state) {
+    (void)state;
+    inspector_open(&inspector, true);
+    assert_true(inspector.run.caps.has[VB_EXECUTABLE_INFO]);
+    return 0;
+}
+
+static int close_chip(void **state) {
+    (void)state;
+    vb_inspector_free(&inspector);
+    return 0;
+}
+
+// False if the case is skipped. It may not fail.
+static bool compile(const struct vb_case *test, struct vb_inspection *inspection) {
+    struct vb_error error;
+    assert_ok(vb_inspect(&inspector, test, inspection, &error), error);
+    if (!inspection->reason.code)
+        return true;
+    const char *reason = inspection->reason.message;
+    if (inspection->reason.code != VB_ERR_SKIP || !reason[0] || strstr(reason, "a fault in vkbench") ||
+        strstr(reason, "not valid") || strstr(reason, "beyond the device's limits"))
+        fail_msg("%s: %s", vb_case_id(test).text, reason);
+    json_decref(inspection->programs);
+    return false;
+}
+
+// Returns whether the program spills.
+static bool check_program(const struct vb_case *test, const struct vb_program *planned, json_t *program) {
+    const struct vb_caps *caps = &inspector.run.caps;
+    json_t *summary = json_at(program, "executables.0.summary");
+    assert_true(number_at(summary, "registers") > 0);
+    assert_in_range(number_at(program, "workgroup"), 1, caps->max_invocations);
+    assert_in_range(number_at(summary, "shared_bytes"), 0, caps->max_shared_bytes);
+    assert_in_range(number_at(summary, "subgroup"), caps->min_subgroup_size, caps->max_subgroup_size);
+    if (planned->subgroup_size)
+        assert_int_equal(number_at(summary, "subgroup"), planned->subgroup_size);
+    double spills = number_at(summary, "spills"), scratch = number_at(summary, "scratch_bytes");
+    if (spills + scratch > 0)
+        print_error("%s: %g spills, %g bytes of scratch\n", case_name(test).text, spills, scratch);
+    return spills + scratch > 0;
+}
+
+static void defaults_compile_within_limits_and_do_not_spill(void **state) {
+    (void)state;
+    struct vb_cases cases = cases_default();
+    size_t compiled = 0, spilling = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        struct vb_inspection inspection;
+        struct vb_plan plan;
+        struct vb_error error;
+        if (!compile(&cases.list[i], &inspection))
+            continue;
+        compiled++;
+        assert_ok(vb_plan_build(&plan, &cases.list[i], &inspector.run.caps, &error), error);
+        for (uint32_t p = 0; p < plan.program_count; p++)
+            spilling +=
+                check_program(&inspection.config, &plan.programs[p], json_array_get(inspection.programs, p));
+        json_decref(inspection.programs);
+    }
+    assert_true(compiled > cases.count * 3 / 4);
+    vb_cases_free(&cases);
+    assert_int_equal(spilling, 0);
+}
+
+// How many lines of the first program's machine code match.
+static size_t count_instructions(const struct vb_inspection *inspection, const char *pattern) {
+    json_t *code = json_at(inspection->programs, "0.executables.0.code");
+    const char *at = text_at(code, on_driver("radv") ? "Assembly" : "GEN Assembly");
+    regex_t regex;
+    regmatch_t match;
+    size_t count = 0;
+    assert_int_equal(regcomp(&regex, scratch_format("^\t?(%s).*$", pattern), REG_EXTENDED | REG_NEWLINE), 0);
+    for (; !regexec(&regex, at, 1, &match, 0); at += match.rm_eo)
+        count++;
+    regfree(&regex);
+    return count;
+}
+
+// 256 sums an invocation leave none of AMD's 256 registers for the factors. Intel's compiler takes seconds
+// over that kernel, so it gets a smaller one, for which Battlemage has room.
+static void a_spill_is_seen(void **state) {
+    (void)state;
+    if (on_driver("anv-battlemage"))
+        skip();
+    struct vb_case test =
+        on_driver("anv") ? case_of("subgroup/throughput", "op=barrier,subgroup=32")
+                         : case_of("matmul/tiled", "type=f32,m=1024,n=1024,k=1024,workgroup=64,clusters_x=1,"
+                                                   "lanes_x=8,blocks_m=4,blocks_n=4,tile_k=8");
+    struct vb_inspection inspection;
+    assert_true(compile(&test, &inspection));
+    json_t *summary = json_at(inspection.programs, "0.executables.0.summary");
+    assert_true(number_at(summary, "spills") > 0 && number_at(summary, "scratch_bytes") > 0);
+    json_decref(inspection.programs);
+}
+
+// A turn of the loop has 64 steps of 4 chains. `least` is the operations of one step.
+static void peak_arithmetic_survives(void **state) {
+    (void)state;
+    static const struct {
+        const char *bench, *kind, *amd, *intel;
+        size_t least;
+    } peaks[] = {
+        {"alu/fma", "type=f32", "v_(fma|fmac|mac)_f32", "mad\\(.*>F ", 2},
+        {"alu/fma", "type=f16", "v_pk_fmac?_f16", "mad\\(.*>HF ", 2},
+        {"alu/fma", "type=f64", "v_fma_f64", "mad\\(.*>DF ", 2},
+        {"alu/fma", "type=i32", "v_mul_lo_u32", "mul\\(", 2},
+        {"alu/dot", "type=i8", "v_dot4|v_mul_lo_u32", "dp4a\\(", 2},
+        {"alu/convert", "type=f16", "v_cvt_|v_fma_mix_f32", "mov\\(.*>HF ", 2},
+        {"alu/convert", "type=f64", "v_cvt_f(32_f64|64_f32)", "mov\\(.*>DF ", 2},
+        {"alu/convert", "type=i32", "v_cvt_(f32_i32|i32_f32)", "mov\\(.*>F ", 2},
+        {"alu/special", "op=rsqrt", "v_rsq_f32", "math rsq", 1},
+        {"alu/special", "op=exp2", "v_exp_f32", "math exp", 1},
+        {"alu/special", "op=log2", "v_log_f32", "math log", 1},
+        {"alu/special", "op=sin", "v_sin_f32", "math sin", 1},
+    };
+    size_t checked = 0;
+    for (size_t i = 0; i < VB_COUNT(peaks); i++) {
+        struct vb_case test = case_of(peaks[i].bench, peaks[i].kind);
+        struct vb_inspection inspection;
+        if (!compile(&test, &inspection))
+            continue;
+        size_t found = count_instructions(&inspection, on_driver("radv") ? peaks[i].amd : peaks[i].intel);
+        json_decref(inspection.programs);
+        if (found < peaks[i].least * 64 * 4)
+            fail_msg("%s keeps only %zu of its instructions", vb_case_id(&test).text, found);
+        checked++;
+    }
+    assert_true(checked >= VB_COUNT(peaks) - 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(defaults_compile_within_limits_and_do_not_spill),
+        scratch_test(a_spill_is_seen),
+        scratch_test(peak_arithmetic_survives),
+    };
+    return cmocka_run_group_tests(tests, open_chip, close_chip);
+}
