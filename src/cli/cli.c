@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "result/json.h"
+#include "runner/tuning.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -97,4 +98,9 @@ void vb_cli_notes(struct vb_text *lines) {
 struct vb_link vb_cli_link(const struct vb_options *options) {
     return (struct vb_link){.executable = options->in_process ? NULL : vb_process_self(),
                             .cancelled = vb_interrupted};
+}
+
+void vb_cli_apply_tuning(const struct vb_options *options, struct vb_run *run, struct vb_cases *cases) {
+    if (!options->no_tuning)
+        vb_tuning_apply(options->tuning, run, cases);
 }

@@ -38,3 +38,7 @@ void vb_cli_notes(struct vb_text *lines);
 
 // A link to a worker of the kind that the options ask for.
 struct vb_link vb_cli_link(const struct vb_options *options);
+
+// Gives the cases the saved tuning of the open run's device, unless the options say not to, and names it in
+// the run's header. What is ignored goes to the run's notes.
+void vb_cli_apply_tuning(const struct vb_options *options, struct vb_run *run, struct vb_cases *cases);

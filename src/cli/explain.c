@@ -62,20 +62,26 @@ static void add_plan(struct vb_page *page, const struct vb_run *run, const struc
     if (config.length)
         vb_page_paragraph(page, VB_PLAIN, "    config", INDENT, "%s", vb_text_string(&config));
     vb_text_free(&config);
+    if (vb_result_value(&run->result, "tuning", "file"))
+        vb_page_paragraph(page, VB_PLAIN, "    tuning", INDENT, "%s",
+                          vb_result_string(&run->result, "tuning", "file"));
     vb_page_paragraph(page, VB_PLAIN, "    buffers", INDENT, "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
     add_steps(page, &plan, "    untimed", &plan.reset);
     add_steps(page, &plan, "    timed", &plan.body);
 }
 
 // All but this part of an explanation works without a device.
-static bool add_device_part(struct vb_page *page, const struct vb_options *options,
-                            const struct vb_case *test, struct vb_error *error) {
+static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_cases *cases,
+                            struct vb_error *error) {
     struct vb_run run = {.link = vb_cli_link(options)};
     bool opened = vb_options_settings(options, &run.settings, error) && vb_run_open(&run, error);
-    if (opened)
-        add_plan(page, &run, test);
-    else
+    if (opened) {
+        vb_cli_apply_tuning(options, &run, cases);
+        vb_cli_notes(&run.notes);
+        add_plan(page, &run, cases->list);
+    } else {
         vb_page_paragraph(page, VB_DIM, "", 2, "There is no device to show its plan on.");
+    }
     vb_run_free(&run);
     return opened || error->code == VB_ERR_NO_DEVICE;
 }
@@ -102,7 +108,7 @@ int vb_cli_explain(const struct vb_options *options) {
         else
             vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(test).text);
     }
-    bool ok = cases.count > 1 || add_device_part(&page, options, cases.list, &error);
+    bool ok = cases.count > 1 || add_device_part(&page, options, &cases, &error);
     vb_cases_free(&cases);
     if (ok)
         return vb_cli_print(&page, stdout);

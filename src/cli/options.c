@@ -84,7 +84,8 @@ static const struct option {
     {"--a-device", "DEVICE", AT(side_device[0]), VALUE, AB, "The device of side A, as for --device."},
     {"--b-device", "DEVICE", AT(side_device[1]), VALUE, AB, "The same for side B."},
     {"--budget", "SECONDS", AT(budget), VALUE, TUNE, "How long tune may search. Default: 60."},
-    {"--tuning", "DIR", AT(tuning), VALUE, RUN | TUNE | INSPECT | EXPLAIN, "The folder of saved tunings."},
+    {"--tuning", "DIR", AT(tuning), VALUE, RUN | TUNE | INSPECT | EXPLAIN,
+     "The folder of saved tunings. Default: ~/.config/vkbench."},
     {"--no-tuning", NULL, AT(no_tuning), FLAG, RUN | INSPECT | EXPLAIN, "Ignore any saved tuning."},
     {"--assembly", NULL, AT(assembly), FLAG, INSPECT, "Print the driver's code too."},
     {"--help", NULL, AT(help), FLAG, ANY, "Print this."},
@@ -276,6 +277,22 @@ bool vb_options_threshold(const struct vb_options *options, double *threshold, s
                        100 * percent, percent);
     *threshold = percent / 100;
     return true;
+}
+
+bool vb_options_budget(const struct vb_options *options, double *budget, struct vb_error *error) {
+    uint64_t seconds = 60;
+    if (options->budget && (!vb_parse_count(options->budget, &seconds) || !seconds))
+        return vb_fail(error, VB_ERR_USAGE,
+                       "--budget takes a whole number of seconds from 1 up, not \"%.200s\"", options->budget);
+    *budget = (double)seconds * VB_SECOND;
+    return true;
+}
+
+bool vb_options_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_error *error) {
+    const struct vb_selection *selection = &options->selection;
+    return vb_select(selection, cases, error) &&
+           (options->all || selection->quick || selection->filters.count || selection->sets.count ||
+            vb_fail(error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter"));
 }
 
 static void add_entry(struct vb_page *page, const char *name, const char *value, const char *help) {

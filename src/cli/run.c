@@ -5,6 +5,7 @@
 #include "result/json.h"
 #include "result/store.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static int print_json(const struct vb_result *result) {
@@ -69,7 +70,15 @@ static int run_on(const struct vb_options *options, const struct vb_settings *se
     struct vb_error error;
     bool ready =
         vb_run_open(&run, &error) && (!to_file || vb_result_choose_path(&run.result, out, path, &error));
-    int status = ready ? measure(&run, cases, to_file ? path : NULL) : vb_cli_fail(&error);
+    // A copy, because each device has a tuning of its own.
+    struct vb_cases own = {malloc(cases->count * sizeof *own.list), cases->count};
+    ready = ready && (own.list || vb_fail_memory(&error));
+    if (ready) {
+        memcpy(own.list, cases->list, cases->count * sizeof *own.list);
+        vb_cli_apply_tuning(options, &run, &own);
+    }
+    int status = ready ? measure(&run, &own, to_file ? path : NULL) : vb_cli_fail(&error);
+    vb_cases_free(&own);
     vb_run_free(&run);
     return status;
 }
@@ -119,14 +128,11 @@ static int run_on_each(const struct vb_options *options, struct vb_settings *set
 }
 
 int vb_cli_run(const struct vb_options *options) {
-    const struct vb_selection *selection = &options->selection;
     struct vb_settings settings;
     struct vb_cases cases = {0};
     struct vb_error error;
     vb_catch_interrupts();
-    bool ready = vb_options_settings(options, &settings, &error) && vb_select(selection, &cases, &error) &&
-                 (options->all || selection->quick || selection->filters.count || selection->sets.count ||
-                  vb_fail(&error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter"));
+    bool ready = vb_options_settings(options, &settings, &error) && vb_options_cases(options, &cases, &error);
     int status = !ready                           ? vb_cli_fail(&error)
                  : strcmp(settings.device, "all") ? run_on(options, &settings, &cases)
                                                   : run_on_each(options, &settings, &cases);

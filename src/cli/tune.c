@@ -1,6 +1,123 @@
+#include "runner/tune.h"
+
+#include "base/system.h"
 #include "cli/cli.h"
+#include "report/report.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { INDENT = 13 };
+
+// A case that has less than this gets through too few candidates, so later cases go without instead.
+#define LEAST_SHARE (3 * VB_SECOND)
+
+static bool drop_untunable(struct vb_cases *cases, struct vb_error *error) {
+    struct vb_text notes = {0};
+    const struct vb_bench *noted = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++) {
+        const struct vb_bench *bench = cases->list[i].bench;
+        const char *refusal = vb_search_refusal(bench);
+        if (!refusal)
+            cases->list[kept++] = cases->list[i];
+        else if (bench != noted)
+            vb_text_add(&notes, "%s is not tuned: %s\n", bench->name, refusal);
+        noted = bench;
+    }
+    cases->count = kept;
+    vb_cli_notes(&notes);
+    return kept || vb_fail(error, VB_ERR_USAGE, "none of the selected cases can be tuned");
+}
+
+static void add_outcome(struct vb_page *page, const struct vb_tuned *tuned) {
+    const struct vb_search *search = &tuned->search;
+    const char *holder = tuned->has_saved ? "the earlier tuning" : "the default";
+    vb_page_paragraph(page, VB_PLAIN, "  searched", INDENT, "%u timed, %u pruned, %u wrong or failed%s",
+                      search->timed, search->pruned, search->faulty,
+                      search->cut_short ? "; its share of the budget ran out" : "");
+    if (tuned->saved)
+        vb_page_paragraph(page, VB_BOLD, "  saved", INDENT, "%s: %.2f times as fast as the default",
+                          vb_config_show(&search->best).text, tuned->speedup);
+    else if (tuned->speedup > 0)
+        vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT,
+                          "%s was not clearly faster than %s when measured again",
+                          vb_config_show(&search->best).text, holder);
+    else
+        vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT, "%s stays", holder);
+}
+
+// Whether the trouble is not one case's.
+static bool ends_all(const struct vb_error *error) {
+    return error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE || error->code == VB_ERR_FILE;
+}
+
+static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, double budget) {
+    struct vb_page page = vb_cli_page(stdout);
+    struct vb_error error = {0};
+    size_t done = 0, saved = 0;
+    bool fault = false, stopped = false;
+    vb_report_banner(&page, &tuning->run->result);
+    int status = vb_cli_print(&page, stdout);
+    for (double end = vb_now() + budget; !status && !stopped && done < cases->count && vb_now() < end;
+         done++) {
+        struct vb_tuned tuned;
+        double share = fmax((end - vb_now()) / (double)(cases->count - done), LEAST_SHARE);
+        vb_cli_notes(&tuning->run->notes);
+        vb_page_paragraph(&page, VB_PLAIN, "", 0, "%s", vb_case_id(&cases->list[done]).text);
+        status = vb_cli_print(&page, stdout);
+        if (vb_tune_case(tuning, &cases->list[done], fmin(vb_now() + share, end), cases->count, &tuned,
+                         &error))
+            add_outcome(&page, &tuned);
+        else if (ends_all(&error))
+            stopped = true;
+        else if (vb_status_of(&error) == VB_SKIPPED)
+            vb_page_paragraph(&page, VB_YELLOW, "  skipped", INDENT, "%s", error.message);
+        else {
+            vb_page_paragraph(&page, VB_RED, "  failed", INDENT, "%s", error.message);
+            fault = true;
+        }
+        saved += tuned.saved;
+        vb_cli_notes(&tuned.search.faults);
+        vb_search_free(&tuned.search);
+        status = status ? status : vb_cli_print(&page, stdout);
+    }
+    vb_run_close(tuning->run);
+    vb_cli_notes(&tuning->run->notes);
+    if (status)
+        return status;
+    if (!stopped && done < cases->count)
+        vb_page_paragraph(&page, VB_YELLOW, "", 0,
+                          "The budget ran out before %zu of %zu cases: raise --budget, or narrow --filter.",
+                          cases->count - done, cases->count);
+    if (saved)
+        vb_page_add(&page, VB_PLAIN, "Saved %zu of %zu cases to %s", saved, cases->count, tuning->path);
+    else
+        vb_page_add(&page, VB_PLAIN, "Nothing was saved.");
+    vb_page_newline(&page);
+    status = vb_cli_print(&page, stdout);
+    return stopped ? vb_cli_fail(&error) : status ? status : fault ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
+}
 
 int vb_cli_tune(const struct vb_options *options) {
-    (void)options;
-    return vb_cli_fail(&(struct vb_error){VB_ERR_USAGE, "tune is not implemented"});
+    struct vb_run run = {.link = vb_cli_link(options)};
+    struct vb_tuning tuning = {0};
+    struct vb_cases cases = {0};
+    struct vb_error error;
+    double budget = 0;
+    vb_catch_interrupts();
+    bool ready = vb_options_settings(options, &run.settings, &error) &&
+                 vb_options_budget(options, &budget, &error) &&
+                 (strcmp(run.settings.device, "all") ||
+                  vb_fail(&error, VB_ERR_USAGE, "tune takes one device at a time, not all")) &&
+                 vb_options_cases(options, &cases, &error) && drop_untunable(&cases, &error) &&
+                 vb_run_open(&run, &error) && vb_tuning_locate(&tuning, options->tuning, &run, &error) &&
+                 vb_tuning_open(&tuning, &error);
+    // The banner would describe a run's rounds, which a search does not have.
+    json_object_del(run.result.header, "sampling");
+    int status = ready ? tune_cases(&tuning, &cases, budget) : vb_cli_fail(&error);
+    vb_tuning_free(&tuning);
+    vb_run_free(&run);
+    vb_cases_free(&cases);
+    return status;
 }

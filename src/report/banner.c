@@ -59,6 +59,11 @@ void vb_banner_lines(const struct vb_result *result, vb_banner_line *add, void *
                       : "");
         add(context, VB_PLAIN, "Samples", line);
     }
+    size_t tuned = json_array_size(vb_result_value(result, "tuning", "cases"));
+    if (tuned) {
+        VB_FORMAT(line, "%zu case%s, from %s", tuned, tuned == 1 ? "" : "s", named(result, "tuning", "file"));
+        add(context, VB_PLAIN, "Tuning", line);
+    }
     add_warnings(result, add, context);
 }
 

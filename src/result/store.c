@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-// A name that is safe on every file system: lower-case letters, digits, and single dots or dashes.
-static void add_slug(struct vb_text *path, const char *name) {
+void vb_path_add_slug(struct vb_text *path, const char *name) {
     size_t start = path->length;
     char separator = 0;
     for (; *name && path->length - start < 64; name++) {
@@ -24,14 +23,14 @@ static void add_slug(struct vb_text *path, const char *name) {
 }
 
 static void add_default_name(struct vb_text *path, const struct vb_result *result) {
-    add_slug(path, vb_result_string(result, "device", "vendor"));
+    vb_path_add_slug(path, vb_result_string(result, "device", "vendor"));
     vb_text_add(path, "/");
-    add_slug(path, vb_result_string(result, "device", "name"));
+    vb_path_add_slug(path, vb_result_string(result, "device", "name"));
     vb_text_add(path, "/");
     for (const char *c = vb_result_string(result, NULL, "started"); *c; c++)
         vb_text_append(path, c, strchr("0123456789TZ", *c) != NULL);
     vb_text_add(path, "-");
-    add_slug(path, vb_result_string(result, "device", "driver"));
+    vb_path_add_slug(path, vb_result_string(result, "device", "driver"));
     // Like machines that start in one second must not get one name, or merging their folders loses a run.
     vb_text_add(path, "-%06x.json", (unsigned)(vb_entropy() & 0xffffff));
 }

@@ -12,3 +12,6 @@ bool vb_result_choose_path(const struct vb_result *result, const char *out, char
 
 // If `path` has been taken since it was chosen, it is changed to a free name beside it.
 bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error);
+
+// A name that is safe on every file system: lower-case letters, digits, and single dots or dashes.
+void vb_path_add_slug(struct vb_text *path, const char *name);

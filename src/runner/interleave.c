@@ -87,11 +87,8 @@ static bool take_round(struct session *s, struct vb_contest *contest, struct vb_
     for (uint32_t i = 0; i < s->ab->sampling.samples && count < VB_MAX_PAIRS; i++, count++) {
         if (!ask_both(s, VB_OP_TAKE, contest, replies, error))
             return false;
-        // The host's time includes the submit, so a pair is never half of one clock and half of the other.
-        bool stamped = replies[0].device_ns > 0 && replies[1].device_ns > 0;
+        bool stamped = vb_pairs_put(pairs, count, replies);
         contest->unstamped += !stamped && !contest->test->bench->host;
-        for (size_t side = 0; side < 2; side++)
-            pairs->ns[side][count] = stamped ? replies[side].device_ns : replies[side].host_ns;
     }
     if (!ask_both(s, VB_OP_CHECK, contest, replies, error))
         return false;

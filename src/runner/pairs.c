@@ -8,6 +8,14 @@
 // "same" needs a warning where its interval holds a change this large.
 #define WIDE 0.25
 
+bool vb_pairs_put(struct vb_pairs *pairs, size_t index, const struct vb_reply replies[2]) {
+    // The host's time includes the submit, so a pair is never half of one clock and half of the other.
+    bool stamped = replies[0].device_ns > 0 && replies[1].device_ns > 0;
+    for (size_t side = 0; side < 2; side++)
+        pairs->ns[side][index] = stamped ? replies[side].device_ns : replies[side].host_ns;
+    return stamped;
+}
+
 // Of the round medians, as in a result.
 static double spread(double *ns, size_t rounds, size_t per_round) {
     double medians[VB_MAX_PAIRS];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "runner/protocol.h"
 
 enum { VB_MAX_PAIRS = 60 };
 
@@ -16,6 +17,9 @@ struct vb_rule {
     double threshold; // as a fraction
     size_t per_round; // pairs
 };
+
+// Stores two replies to VB_OP_TAKE as a pair. Returns whether it is on the device's clock.
+bool vb_pairs_put(struct vb_pairs *pairs, size_t index, const struct vb_reply replies[2]);
 
 // Sets all but the id. Too few pairs for the sign test, or none, are inconclusive.
 void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule);

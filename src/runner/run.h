@@ -36,6 +36,11 @@ bool vb_run_revive(struct vb_run *run, struct vb_error *error);
 // result keeps the cases that were finished, and is not `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
+// Fails with VB_ERR_SKIP if one body is predicted to take longer than a run allows.
+struct vb_predictor;
+bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor, const struct vb_case *test,
+                       bool quadratic, struct vb_error *error);
+
 // Saves the pipeline cache and ends the worker. Trouble with either goes to the notes.
 void vb_run_close(struct vb_run *run);
 

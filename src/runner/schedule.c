@@ -88,12 +88,12 @@ static bool probe(void *context, const struct vb_case *test, double *ns, struct 
     return true;
 }
 
-static bool check_time(struct schedule *s, const struct entry *entry, bool quadratic,
-                       struct vb_error *error) {
-    bool software = s->run->caps.type == VB_SOFTWARE, asked = entry->test->asked;
+bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor, const struct vb_case *test,
+                       bool quadratic, struct vb_error *error) {
+    bool software = run->caps.type == VB_SOFTWARE, asked = test->asked;
     double watchdog = software ? SOFTWARE_WATCHDOG : WATCHDOG, budget = software ? SOFTWARE_BUDGET : BUDGET;
     double limit = asked ? watchdog : budget, ns;
-    if (!vb_predict(&s->predictor, entry->test, quadratic, limit, &ns, error))
+    if (!vb_predict(predictor, test, quadratic, limit, &ns, error))
         return false;
     return ns <= limit || vb_fail(error, VB_ERR_SKIP, "%s %s a body: predicted %s",
                                   asked ? "it would risk a watchdog, at over" : "beyond the time budget of",
@@ -178,7 +178,7 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     if (s->group_size && !vb_same_family(s->group[0]->record.id, entry->record.id) && !finish_group(s, error))
         return false;
     report_progress(s, entry);
-    if (!check_time(s, entry, plan.quadratic, error))
+    if (!vb_run_check_time(s->run, &s->predictor, entry->test, plan.quadratic, error))
         return settle(s, entry, error);
     if (!fits && !finish_group(s, error))
         return false;

@@ -16,6 +16,8 @@ static void become(struct launch launch, int out, int err) {
     char *argv[64] = {strdup(launch.executable ? launch.executable : VKBENCH_PATH)};
     for (size_t i = 0; launch.args && launch.args[i] && i + 2 < VB_COUNT(argv); i++)
         argv[i + 1] = strdup(launch.args[i]);
+    // The user's saved tunings must neither change a test nor be changed by one.
+    setenv("XDG_CONFIG_HOME", scratch_format("%s/config", scratch_folder()), 1);
     for (const char *const *entry = launch.env; entry && *entry; entry++)
         if (strchr(*entry, '='))
             putenv(strdup(*entry));

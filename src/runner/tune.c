@@ -1,0 +1,156 @@
+#include "runner/tune.h"
+
+#include "base/random.h"
+#include "base/system.h"
+#include "plan/plan.h"
+#include "runner/pairs.h"
+#include "runner/predict.h"
+
+#include <math.h>
+
+enum { SEARCH_SAMPLES = 3, PAIRS_A_ROUND = 15, MAX_BATCH = 4096 };
+
+// Beside a body this long, a candidate that spills could meet a watchdog, so its time is predicted first.
+#define LONG_BODY (20 * VB_MS)
+
+struct tuner {
+    struct vb_run *run;
+    const struct vb_search *search;
+    struct vb_predictor predictor;
+    double deadline;
+    uint32_t batch;
+    uint64_t random;
+};
+
+static bool call(struct tuner *t, enum vb_op op, uint32_t slot, const struct vb_case *test,
+                 struct vb_reply *reply, struct vb_error *error) {
+    struct vb_request request = vb_request_make(op, slot, test);
+    request.batch = t->batch;
+    return vb_run_revive(t->run, error) && vb_link_call(&t->run->link, &request, reply, NULL, error);
+}
+
+static void release(struct tuner *t, uint32_t slot) {
+    struct vb_reply reply;
+    struct vb_error ignored;
+    if (vb_link_is_up(&t->run->link))
+        call(t, VB_OP_RELEASE, slot, NULL, &reply, &ignored);
+}
+
+static bool probe(void *context, const struct vb_case *test, double *ns, struct vb_error *error) {
+    struct vb_reply reply;
+    if (!call(context, VB_OP_PROBE, 0, test, &reply, error))
+        return false;
+    *ns = reply.body_ns;
+    return true;
+}
+
+static bool check_time(struct tuner *t, struct vb_case test, bool asked, struct vb_error *error) {
+    struct vb_plan plan;
+    test.asked |= asked;
+    return vb_plan_build(&plan, &test, &t->run->caps, error) &&
+           vb_run_check_time(t->run, &t->predictor, &test, plan.quadratic, error);
+}
+
+// The shortest of a few samples, since a disturbance only ever adds time.
+static bool time_candidate(void *context, const struct vb_case *config, double *ns, struct vb_error *error) {
+    struct tuner *t = context;
+    struct vb_reply reply;
+    if ((t->search->best_ns > LONG_BODY && !check_time(t, *config, true, error)) ||
+        !call(t, VB_OP_PREPARE, 0, config, &reply, error))
+        return false;
+    bool ok = true;
+    *ns = reply.body_ns;
+    // One that is twice as slow as the best is not worth more of the budget.
+    for (int i = 0; ok && i < SEARCH_SAMPLES && (!t->search->timed || *ns < 2 * t->search->best_ns); i++) {
+        ok = call(t, VB_OP_TAKE, 0, NULL, &reply, error);
+        if (ok)
+            *ns = fmin(*ns, reply.device_ns > 0 ? reply.device_ns : reply.host_ns);
+    }
+    release(t, 0);
+    return ok;
+}
+
+static bool spent(void *context) {
+    return vb_now() >= ((const struct tuner *)context)->deadline;
+}
+
+static bool ask_both(struct tuner *t, enum vb_op op, const struct vb_case sides[2], uint32_t first,
+                     struct vb_reply replies[2], struct vb_error *error) {
+    return call(t, op, first, &sides[first], &replies[first], error) &&
+           call(t, op, !first, &sides[!first], &replies[!first], error);
+}
+
+static bool take_round(struct tuner *t, const struct vb_case sides[2], uint32_t first, struct vb_pairs *pairs,
+                       struct vb_error *error) {
+    struct vb_reply replies[2];
+    if (!ask_both(t, VB_OP_LOAD, sides, first, replies, error))
+        return false;
+    for (int i = 0; i < PAIRS_A_ROUND; i++) {
+        if (!ask_both(t, VB_OP_TAKE, sides, (uint32_t)vb_random_below(&t->random, 2), replies, error))
+            return false;
+        vb_pairs_put(pairs, pairs->count++, replies);
+    }
+    return ask_both(t, VB_OP_CHECK, sides, first, replies, error);
+}
+
+// The search's time for the winner is the least of many, and so is flattered. This takes new samples, in two
+// rounds, so that each side is once the first to be given memory.
+static bool duel(struct tuner *t, const struct vb_case *holder, size_t cases, struct vb_judgement *judgement,
+                 struct vb_error *error) {
+    const struct vb_case sides[2] = {*holder, t->search->best};
+    struct vb_pairs pairs = {0};
+    t->batch = (uint32_t)fmin(ceil(t->run->settings.sampling.sample_ns / t->search->best_ns), MAX_BATCH);
+    for (uint32_t round = 0; round < 2; round++) {
+        bool ok = take_round(t, sides, round, &pairs, error);
+        release(t, 0);
+        release(t, 1);
+        if (!ok)
+            return false;
+    }
+    vb_judge_pairs(judgement, &pairs, (struct vb_rule){cases, VB_DEFAULT_THRESHOLD, PAIRS_A_ROUND});
+    return true;
+}
+
+static bool tune(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *test, size_t cases,
+                 struct vb_tuned *tuned, struct vb_error *error) {
+    struct vb_case plain = vb_config_cleared(test), earlier;
+    const struct vb_case *best = &tuned->search.best;
+    struct vb_judgement judgement = {0};
+    struct vb_plan plan;
+    if (!vb_plan_build(&plan, &plain, &t->run->caps, error))
+        return false;
+    if (vb_plan_bytes(&plan) > t->run->caps.memory / 2)
+        return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
+    tuned->has_saved = vb_tuning_find(tuning, test, &earlier);
+    if (!check_time(t, plain, false, error) || !check_time(t, *test, false, error) ||
+        !vb_search_run(&tuned->search, test, tuned->has_saved ? &earlier : NULL, error))
+        return false;
+    if (vb_config_equal(best, &plan.config) || (tuned->has_saved && vb_config_equal(best, &earlier)))
+        return true;
+    if (!duel(t, &plain, cases, &judgement, error))
+        return false;
+    tuned->speedup = 1 / judgement.ratio;
+    if (judgement.verdict == VB_FASTER && tuned->has_saved && !duel(t, &earlier, cases, &judgement, error))
+        return false;
+    if (judgement.verdict != VB_FASTER)
+        return true;
+    tuned->saved = vb_tuning_save(tuning, best, tuned->speedup, error);
+    return tuned->saved;
+}
+
+bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *test, double deadline, size_t cases,
+                  struct vb_tuned *tuned, struct vb_error *error) {
+    struct tuner t = {
+        .run = tuning->run,
+        .search = &tuned->search,
+        .predictor = {.probe = probe, .context = &t, .rechecks = 1},
+        .deadline = deadline,
+        .random = tuning->run->settings.seed,
+    };
+    *tuned = (struct vb_tuned){
+        .search = {.caps = &t.run->caps, .time = time_candidate, .spent = spent, .context = &t}};
+    bool ok = tune(&t, tuning, test, cases, tuned, error);
+    tuned->search.context = NULL;
+    vb_predictor_free(&t.predictor);
+    return ok;
+}

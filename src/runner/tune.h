@@ -1,0 +1,18 @@
+// Tuning one case on a run's worker: the search, then the winner against what it would replace.
+#pragma once
+
+#include "runner/search.h"
+#include "runner/tuning.h"
+
+// Free its search, whatever came of it.
+struct vb_tuned {
+    struct vb_search search;
+    double speedup; // over the default, as measured again; 0 if it was not
+    bool saved;     // otherwise the default stays, or
+    bool has_saved; // an earlier tuning does
+};
+
+// Starts no candidate after `deadline`, a time of vb_now. `cases` is how many share the chance of a false
+// win.
+bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *test, double deadline, size_t cases,
+                  struct vb_tuned *tuned, struct vb_error *error);

@@ -1,0 +1,158 @@
+// The file of a tuning, for a made-up device.
+#include "runner/select.h"
+#include "runner/tuning.h"
+#include "support/program.h"
+
+#define OTHER_CASE "matmul/naive/type=f32,m=128,n=128,k=128"
+
+static struct vb_run run;
+static struct vb_tuning tuning;
+static struct vb_error error;
+
+static void plug_in(const char *driver) {
+    vb_tuning_free(&tuning);
+    vb_run_free(&run);
+    run = (struct vb_run){.caps = {.max_invocations = 512,
+                                   .max_groups = {65535, 65535, 65535},
+                                   .max_storage_range = VB_GIB,
+                                   .max_allocation = VB_GIB,
+                                   .memory = VB_GIB}};
+    run.result.header = json_pack("{s{ss si si ss si si}}", "device", "name", "../Big GPU", "vendor_id", 1,
+                                  "device_id", 2, "driver", driver, "driver_id", 3, "driver_version", 4);
+    assert_ok(vb_tuning_locate(&tuning, "saved/", &run, &error), error);
+}
+
+static struct vb_cases select_case(const char *id, const char *set) {
+    struct vb_cases cases;
+    assert_ok(vb_select(&(struct vb_selection){{&id, 1}, {&set, set != NULL}}, &cases, &error), error);
+    return cases;
+}
+
+static bool save(const char *id, const char *set) {
+    struct vb_cases cases = select_case(id, set);
+    bool saved = vb_tuning_save(&tuning, cases.list, 1.5, &error);
+    vb_cases_free(&cases);
+    return saved;
+}
+
+// The workgroup size that a run would ask for; 0 leaves it to the plan.
+static uint64_t applied(const char *id, const char *set) {
+    struct vb_cases cases = select_case(id, set);
+    vb_text_free(&run.notes);
+    json_object_del(run.result.header, "tuning");
+    vb_tuning_apply("saved", &run, &cases);
+    uint64_t size = cases.list->value[vb_bench_axis(cases.list->bench, "workgroup")];
+    vb_cases_free(&cases);
+    return size;
+}
+
+static const char *replaced(const char *text, const char *old, const char *new) {
+    const char *at = strstr(text, old);
+    assert_non_null(at);
+    return scratch_format("%.*s%s%s", (int)(at - text), text, new, at + strlen(old));
+}
+
+static void put(const char *text) {
+    scratch_write(tuning.path, text, strlen(text));
+}
+
+static const char *start(void) {
+    plug_in("Driver 1.0");
+    assert_ok(save(SMALL_CASE, "workgroup=32"), error);
+    return scratch_read(tuning.path, NULL);
+}
+
+static void entries_merge_and_a_set_wins(void **state) {
+    (void)state;
+    start();
+    assert_int_equal(applied(OTHER_CASE, NULL), 0);
+    assert_ok(save(OTHER_CASE, "workgroup=128") && save(SMALL_CASE, "workgroup=64"), error);
+    assert_int_equal(json_array_size(json_at(scratch_json(scratch_read(tuning.path, NULL)), "entries")), 2);
+    assert_int_equal(scratch_glob("saved/big-gpu-*/*", NULL), 1);
+    assert_int_equal(applied(OTHER_CASE, NULL), 128);
+    assert_int_equal(applied(SMALL_CASE, NULL), 64);
+    assert_string_equal(scratch_format("saved/%s", text_at(run.result.header, "tuning.file")), tuning.path);
+    assert_int_equal(applied(SMALL_CASE, "workgroup=16"), 16);
+    assert_null(json_at(run.result.header, "tuning"));
+}
+
+static void layout_makes_no_difference(void **state) {
+    (void)state;
+    const char *text = start();
+    char *compact = json_dumps(scratch_json(text), JSON_COMPACT | JSON_SORT_KEYS);
+    const char *forms[] = {compact, scratch_format("\xef\xbb\xbf%s", text), replaced(text, "\n", "\r\n"),
+                           replaced(text, "\"workgroup\": 32", "\"workgroup\": 32.0"),
+                           replaced(text, "\"vendor_id\": 1", "\"vendor_id\": 1.0, \"more\": []")};
+    for (size_t i = 0; i < VB_COUNT(forms); i++) {
+        put(forms[i]);
+        assert_int_equal(applied(SMALL_CASE, NULL), 32);
+        assert_string_equal(vb_text_string(&run.notes), "");
+    }
+    free(compact);
+}
+
+static void what_is_unusable_is_reported_and_ignored(void **state) {
+    (void)state;
+    const char *text = start();
+    const char *const edits[][3] = {
+        {"{", "", "damaged"},
+        {"\"entries\"", "\"other\"", "damaged"},
+        {"\"id\"", "\"other\"", "damaged"},
+        {"\"tuning_format\": 1", "\"tuning_format\": 2", "newer format 2"},
+        {"Driver 1.0", "Driver 0.9", "not that of this driver"},
+        {"\"device_id\": 2", "\"device_id\": 7", "not that of this device"},
+        {"\"revision\": ", "\"revision\": 9", "revision"},
+        {"\"spirv\": \"", "\"spirv\": \"0", "shaders have changed"},
+        {"\"config\"", "\"other\"", "no \"config\""},
+        {"\"workgroup\"", "\"n\"", "not a tunable axis"},
+        {"\"workgroup\": 32", "\"workgroup\": 2048", "out of range"},
+        {"\"workgroup\": 32", "\"workgroup\": -32", "out of range"},
+        {"\"workgroup\": 32", "\"workgroup\": 32.5", "out of range"},
+        {"\"workgroup\": 32", "\"workgroup\": null", "out of range"},
+        {"\"workgroup\": 32", "\"workgroup\": 48", "power of two"},
+        {"\"workgroup\": 32", "\"workgroup\": 1024", "beyond the device's limits"},
+    };
+    for (size_t i = 0; i < VB_COUNT(edits); i++) {
+        put(replaced(text, edits[i][0], edits[i][1]));
+        assert_int_equal(applied(SMALL_CASE, NULL), 0);
+        assert_contains(vb_text_string(&run.notes), edits[i][2]);
+        assert_null(json_at(run.result.header, "tuning"));
+    }
+    put(text);
+    plug_in("Driver 2.0");
+    assert_int_equal(applied(SMALL_CASE, NULL), 0);
+    assert_contains(vb_text_string(&run.notes), "another driver");
+}
+
+static void saving_destroys_nothing(void **state) {
+    (void)state;
+    const char *text = start(), *newer = replaced(text, "\"tuning_format\": 1", "\"tuning_format\": 2");
+    put(newer);
+    assert_false(save(SMALL_CASE, "workgroup=64"));
+    assert_string_equal(scratch_read(tuning.path, NULL), newer);
+
+    put(replaced(text, "\"revision\": ", "\"revision\": 9"));
+    assert_ok(save(SMALL_CASE, "workgroup=64"), error);
+    assert_near(number_at(scratch_json(scratch_read(tuning.path, NULL)), "entries.0.config.workgroup"), 32,
+                0);
+    assert_int_equal(applied(SMALL_CASE, NULL), 64);
+
+    put("{ half a file");
+    assert_ok(save(SMALL_CASE, "workgroup=128"), error);
+    assert_contains(vb_text_string(&run.notes), ".json.bak");
+    assert_string_equal(scratch_read(scratch_format("%s.bak", tuning.path), NULL), "{ half a file");
+    assert_int_equal(applied(SMALL_CASE, NULL), 128);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(entries_merge_and_a_set_wins),
+        scratch_test(layout_makes_no_difference),
+        scratch_test(what_is_unusable_is_reported_and_ignored),
+        scratch_test(saving_destroys_nothing),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    vb_tuning_free(&tuning);
+    vb_run_free(&run);
+    return failed;
+}
