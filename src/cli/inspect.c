@@ -107,6 +107,9 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
                       vb_result_string(&run->result, "device", "name"));
     vb_page_paragraph(&page, VB_PLAIN, "Driver", INDENT, "%s",
                       vb_result_string(&run->result, "device", "driver"));
+    if (vb_result_value(&run->result, "tuning", "file"))
+        vb_page_paragraph(&page, VB_PLAIN, "Tuning", INDENT, "%s",
+                          vb_result_string(&run->result, "tuning", "file"));
     if (!run->caps.has[VB_EXECUTABLE_INFO])
         vb_page_paragraph(
             &page, VB_YELLOW, "Note", INDENT,
@@ -139,16 +142,15 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
 }
 
 int vb_cli_inspect(const struct vb_options *options) {
-    const struct vb_selection *selection = &options->selection;
     struct vb_inspector inspector = {.run.link = vb_cli_link(options), .code = options->assembly};
     struct vb_cases cases = {0};
     struct vb_error error;
     vb_catch_interrupts();
     bool ready = vb_options_settings(options, &inspector.run.settings, &error) &&
-                 vb_select(selection, &cases, &error) &&
-                 (options->all || selection->quick || selection->filters.count || selection->sets.count ||
-                  vb_fail(&error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter")) &&
-                 vb_cli_check_output(options, &error) && vb_inspector_open(&inspector, &error);
+                 vb_options_cases(options, &cases, &error) && vb_cli_check_output(options, &error) &&
+                 vb_inspector_open(&inspector, &error);
+    if (ready)
+        vb_cli_apply_tuning(options, &inspector.run, &cases);
     int status = ready ? inspect_cases(options, &inspector, &cases) : vb_cli_fail(&error);
     vb_inspector_free(&inspector);
     vb_cases_free(&cases);
