@@ -23,12 +23,16 @@ if(NOT variants)
   set(variants ${NAME})
 endif()
 
+# A line "// needs: vulkan1.3" gives it that version's SPIR-V.
+file(STRINGS ${INPUT} needs REGEX "^// needs:")
+string(REGEX MATCH "vulkan[0-9.]+" target "${needs} vulkan1.1")
+
 set(index 0)
 foreach(variant IN LISTS variants)
   math(EXPR index "${index} + 1")
   string(REGEX MATCHALL "[A-Z0-9_]+=[^ ]+" defines "${variant}")
   list(TRANSFORM defines PREPEND -D)
-  execute_process(COMMAND ${GLSLANG} --target-env vulkan1.1 -x ${defines} -o ${OUTPUT}.words ${INPUT}
+  execute_process(COMMAND ${GLSLANG} --target-env ${target} -x ${defines} -o ${OUTPUT}.words ${INPUT}
                   RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
   if(failed AND log MATCHES "extension not supported: ([A-Za-z0-9_]+)")
     # Too old a glslang costs the cases that need this variant, not the build.

@@ -22,10 +22,13 @@
     X(vb_memory_download) \
     X(vb_alu_fma) \
     X(vb_alu_dot) \
+    X(vb_alu_coopmat) \
     X(vb_alu_convert) \
     X(vb_alu_special) \
     X(vb_matmul_naive) \
     X(vb_matmul_tiled) \
+    X(vb_matmul_coopmat) \
+    X(vb_matmul_coopmat2) \
     X(vb_reduce_shared) \
     X(vb_reduce_shuffle) \
     X(vb_reduce_arithmetic) \

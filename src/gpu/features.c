@@ -30,6 +30,23 @@ static const struct {
     {AT(executables), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
      "VK_KHR_pipeline_executable_properties"},
     {AT(storage8), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES, "VK_KHR_8bit_storage"},
+    {AT(memory_model), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES,
+     "VK_KHR_vulkan_memory_model"},
+    {AT(maintenance4), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES, "VK_KHR_maintenance4"},
+#ifdef VK_KHR_cooperative_matrix
+    {AT(matrix), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR,
+     "VK_KHR_cooperative_matrix"},
+#endif
+#ifdef VK_NV_cooperative_matrix2
+    {AT(matrix2), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_2_FEATURES_NV,
+     "VK_NV_cooperative_matrix2"},
+#endif
+#ifdef VK_KHR_shader_bfloat16
+    {AT(bfloat16), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_BFLOAT16_FEATURES_KHR, "VK_KHR_shader_bfloat16"},
+#endif
+#ifdef VK_EXT_shader_float8
+    {AT(float8), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT8_FEATURES_EXT, "VK_EXT_shader_float8"},
+#endif
 };
 
 // Extensions with no features of their own. A device that lists the portability subset must have it enabled.
@@ -63,6 +80,25 @@ static const struct {
     {VB_EXECUTABLE_INFO, AT(executables.pipelineExecutableInfo)},
     {VB_STORAGE_8, AT(storage8.storageBuffer8BitAccess)},
     {VB_INT_8, AT(float16.shaderInt8)},
+    {VB_MEMORY_MODEL, AT(memory_model.vulkanMemoryModel)},
+    {VB_MEMORY_MODEL_DEVICE_SCOPE, AT(memory_model.vulkanMemoryModelDeviceScope)},
+    {VB_SPIRV_1_6, AT(maintenance4.maintenance4)}, // in which glslang gives the workgroup size by id
+#ifdef VK_KHR_cooperative_matrix
+    {VB_COOPERATIVE_MATRIX, AT(matrix.cooperativeMatrix)},
+#endif
+#ifdef VK_NV_cooperative_matrix2
+    {VB_MATRIX_WORKGROUP_SCOPE, AT(matrix2.cooperativeMatrixWorkgroupScope)},
+    {VB_MATRIX_FLEXIBLE, AT(matrix2.cooperativeMatrixFlexibleDimensions)},
+    {VB_MATRIX_TENSORS, AT(matrix2.cooperativeMatrixTensorAddressing)},
+#endif
+#ifdef VK_KHR_shader_bfloat16
+    {VB_BFLOAT_16, AT(bfloat16.shaderBFloat16Type)},
+    {VB_BFLOAT_16_MATRIX, AT(bfloat16.shaderBFloat16CooperativeMatrix)},
+#endif
+#ifdef VK_EXT_shader_float8
+    {VB_FLOAT_8, AT(float8.shaderFloat8)},
+    {VB_FLOAT_8_MATRIX, AT(float8.shaderFloat8CooperativeMatrix)},
+#endif
 };
 
 void vb_chain(void *head, void *link) {
@@ -95,6 +131,9 @@ void vb_features_query(struct vb_physical *device) {
     vkGetPhysicalDeviceFeatures2(device->handle, &features.core);
     for (size_t i = 0; i < VB_COUNT(flags); i++)
         device->caps.has[flags[i].feature] = *flag(&features, i);
+    // Enabled without its device scope, the memory model would forbid the atomic kernels.
+    device->caps.has[VB_MEMORY_MODEL] &= device->caps.has[VB_MEMORY_MODEL_DEVICE_SCOPE];
+    device->caps.has[VB_SPIRV_1_6] &= device->properties.apiVersion >= VK_API_VERSION_1_3;
     device->caps.has[VB_CALIBRATED_TIMESTAMPS] = vb_physical_has(device, "VK_EXT_calibrated_timestamps");
 }
 

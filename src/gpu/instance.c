@@ -55,11 +55,12 @@ bool vb_instance_create(struct vb_instance *instance, struct vb_error *error) {
     if (!vb_loader_open(error))
         return false;
     instance->loader_version = volkGetInstanceVersion();
+    // The version is the most that we use, for one kernel's SPIR-V. Devices with only 1.1 still serve.
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .pApplicationName = "vkbench",
-                                                 .apiVersion = VK_API_VERSION_1_1},
+                                                 .apiVersion = VK_API_VERSION_1_3},
         .ppEnabledExtensionNames = (const char *const[]){"VK_KHR_portability_enumeration"},
     };
     if (has_portability()) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "gpu/features.h"
+#include "gpu/matrices.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,6 +129,7 @@ static void query_properties(struct vb_physical *device) {
     caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
 
     vb_features_query(device);
+    vb_matrices_query(device);
     VkSubgroupFeatureFlags operations =
         subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT ? subgroup.supportedOperations : 0;
     caps->has[VB_SUBGROUP_BALLOT] = operations & VK_SUBGROUP_FEATURE_BALLOT_BIT;

@@ -28,6 +28,17 @@ const char *const vb_feature_names[] = {
     [VB_EXECUTABLE_INFO] = "pipelineExecutableInfo",
     [VB_STORAGE_8] = "storageBuffer8BitAccess",
     [VB_INT_8] = "shaderInt8",
+    [VB_MEMORY_MODEL] = "vulkanMemoryModel",
+    [VB_MEMORY_MODEL_DEVICE_SCOPE] = "vulkanMemoryModelDeviceScope",
+    [VB_SPIRV_1_6] = "SPIR-V 1.6",
+    [VB_COOPERATIVE_MATRIX] = "cooperativeMatrix",
+    [VB_MATRIX_WORKGROUP_SCOPE] = "cooperativeMatrixWorkgroupScope",
+    [VB_MATRIX_FLEXIBLE] = "cooperativeMatrixFlexibleDimensions",
+    [VB_MATRIX_TENSORS] = "cooperativeMatrixTensorAddressing",
+    [VB_BFLOAT_16] = "shaderBFloat16Type",
+    [VB_BFLOAT_16_MATRIX] = "shaderBFloat16CooperativeMatrix",
+    [VB_FLOAT_8] = "shaderFloat8",
+    [VB_FLOAT_8_MATRIX] = "shaderFloat8CooperativeMatrix",
 };
 
 const char *const vb_device_type_names[] = {"discrete", "integrated", "virtual", "other", "software"};

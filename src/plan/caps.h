@@ -31,6 +31,17 @@ enum vb_feature {
     VB_EXECUTABLE_INFO,
     VB_STORAGE_8,
     VB_INT_8,
+    VB_MEMORY_MODEL,
+    VB_MEMORY_MODEL_DEVICE_SCOPE,
+    VB_SPIRV_1_6,
+    VB_COOPERATIVE_MATRIX,
+    VB_MATRIX_WORKGROUP_SCOPE,
+    VB_MATRIX_FLEXIBLE,
+    VB_MATRIX_TENSORS,
+    VB_BFLOAT_16,
+    VB_BFLOAT_16_MATRIX,
+    VB_FLOAT_8,
+    VB_FLOAT_8_MATRIX,
     VB_FEATURE_COUNT
 };
 
@@ -38,6 +49,23 @@ enum vb_feature {
 enum vb_device_type { VB_DISCRETE, VB_INTEGRATED, VB_VIRTUAL, VB_OTHER, VB_SOFTWARE, VB_DEVICE_TYPE_COUNT };
 
 enum { VB_VENDOR_AMD = 0x1002, VB_VENDOR_NVIDIA = 0x10de, VB_VENDOR_INTEL = 0x8086 };
+
+// Of the factors of a cooperative matrix product. i8 is summed in i32, and the rest in f32.
+enum vb_matrix_type {
+    VB_MATRIX_F16,
+    VB_MATRIX_I8,
+    VB_MATRIX_BF16,
+    VB_MATRIX_E4M3,
+    VB_MATRIX_E5M2,
+    VB_MATRIX_TYPE_COUNT
+};
+
+enum { VB_MATRIX_WORKGROUPS = 11 };
+
+// m x k times k x n. Zeroed where the driver lists none.
+struct vb_matrix_shape {
+    uint32_t m, n, k;
+};
 
 struct vb_caps {
     enum vb_device_type type;
@@ -47,7 +75,11 @@ struct vb_caps {
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size, max_subgroups;
     uint32_t max_loop_iterations; // of one invocation in all; 0 where the driver sets no limit
     uint64_t max_storage_range, max_allocation;
-    uint64_t memory; // what our buffers may take at one time
+    uint64_t memory;                                              // what our buffers may take at one time
+    struct vb_matrix_shape subgroup_matrix[VB_MATRIX_TYPE_COUNT]; // the largest listed
+    // What a product's dimensions must be multiples of, by the log2 of the workgroup's size.
+    struct vb_matrix_shape workgroup_matrix[VB_MATRIX_TYPE_COUNT][VB_MATRIX_WORKGROUPS];
+    bool matrices_unknown; // the driver has them, but this build's headers cannot ask about them
 };
 
 // As the Vulkan specification names them.

@@ -38,8 +38,9 @@ static void every_pair_of_choices_is_right_at_every_kind_of_size(void **state) {
     uint64_t random = driver_seed();
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
-        // This driver has every feature, so no kernel goes untested everywhere.
-        if (!cases.count && !vb_benches[b]->host && driver_is("lavapipe26") && !getenv("ONLY_BENCH"))
+        // This driver has every feature but NVIDIA's own, so no other kernel goes untested everywhere.
+        if (!cases.count && strcmp(vb_benches[b]->name, "matmul/coopmat2") != 0 && !vb_benches[b]->host &&
+            driver_is("lavapipe26") && !getenv("ONLY_BENCH"))
             fail_msg("no case of %s can run", vb_benches[b]->name);
         for (size_t i = 0; i < cases.count; i++)
             for (enum size size = 0; size < SIZES; size++)

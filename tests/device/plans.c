@@ -23,6 +23,8 @@ static void work_matches_values_worked_by_hand(void **state) {
         {"matmul/naive", "m=3,n=5,k=7", "FLOP", 210},
         {"matmul/tiled", "type=f16,m=4096,n=4096,k=4096", "FLOP", 137438953472},
         {"matmul/tiled", "type=f64,m=1Gi,n=1Gi,k=1Gi", "FLOP", 0x1p91},
+        {"matmul/coopmat", "type=i8,m=3,n=5,k=7,b=columns", "FLOP", 210},
+        {"alu/coopmat", "n=1000,steps=3", "FLOP", 192000},
         {"reduce/shared", "type=f16,n=1001", "B", 2002},
         {"reduce/shuffle", "type=f32,n=256Mi,finish=atomic", "B", 1073741824},
         {"reduce/arithmetic", "type=f64,op=max,n=2Gi", "B", 17179869184},
@@ -91,13 +93,18 @@ static void defaults_fit_the_minimum_limits_or_skip(void **state) {
     struct vb_caps featured = minimum;
     memcpy(featured.has, caps_large_gpu().has, sizeof featured.has);
     featured.has[VB_SUBGROUP_SIZE_CONTROL] = false;
+    // Cooperative matrices also need shapes, and subgroups of a known size.
+    struct vb_caps matrices = caps_large_gpu();
+    matrices.max_invocations = minimum.max_invocations;
+    matrices.max_shared_bytes = minimum.max_shared_bytes;
     struct vb_cases cases = cases_default();
     size_t bare = 0;
     for (size_t b = 0; b < vb_bench_count; b++) {
         size_t fitting = 0;
         for (size_t i = 0; i < cases.count; i++)
             if (cases.list[i].bench == vb_benches[b]) {
-                fitting += fits_or_skips(&cases.list[i], &featured);
+                fitting += fits_or_skips(&cases.list[i],
+                                         strstr(vb_benches[b]->name, "/coopmat") ? &matrices : &featured);
                 bare += fits_or_skips(&cases.list[i], &minimum);
             }
         if (!fitting)

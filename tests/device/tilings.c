@@ -52,7 +52,26 @@ static void every_vendors_tiling_is_right(void **state) {
     }
 }
 
+static void every_vendors_cooperative_tiling_is_right(void **state) {
+    (void)state;
+    if (!rig.caps.has[VB_COOPERATIVE_MATRIX])
+        skip();
+    const uint32_t vendors[] = {VB_VENDOR_NVIDIA, VB_VENDOR_AMD, VB_VENDOR_INTEL};
+    for (size_t i = 0; i < VB_COUNT(vendors); i++) {
+        rig.caps.vendor = vendors[i];
+        struct vb_case test =
+            case_of("matmul/coopmat", i == 1 ? "type=i8,m=2048,n=2048,b=columns" : "m=2048,n=2048");
+        struct vb_plan plan;
+        struct vb_error error;
+        assert_ok(vb_plan_build(&plan, &test, &rig.caps, &error), error);
+        // More than a band of tiles down, and ragged on every side.
+        memcpy(&plan.config.value[VB_MATMUL_M], (uint64_t[]){601, 72, 75}, 3 * sizeof(uint64_t));
+        assert_right(&plan.config);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_vendors_tiling_is_right)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_vendors_tiling_is_right),
+                                       cmocka_unit_test(every_vendors_cooperative_tiling_is_right)};
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

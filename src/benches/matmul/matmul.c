@@ -2,12 +2,13 @@
 #include "benches/matmul/matmul.h"
 
 #include "base/random.h"
+#include "plan/case.h"
 #include "shaders/matmul/matmul.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum { SAMPLES = 64 };
+enum { SAMPLES = 64, ENOUGH_WORKGROUPS = 128 };
 
 struct reference {
     struct {
@@ -43,6 +44,11 @@ double vb_matmul_work(const struct vb_case *test) {
     return 2 * (double)s.m * (double)s.n * (double)s.k;
 }
 
+bool vb_matmul_fills_gpu(const struct vb_case *test, uint32_t tile_rows, uint32_t tile_columns) {
+    return test->value[VB_MATMUL_M] / tile_rows * (test->value[VB_MATMUL_N] / tile_columns) >=
+           ENOUGH_WORKGROUPS;
+}
+
 void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,
                     uint32_t tile_rows, uint32_t tile_columns) {
     struct shape s = shape_of(test);
@@ -76,8 +82,13 @@ void vb_matmul_fill(struct vb_job *job) {
         uint64_t bits = vb_random(&random);
         r[j] = (double)(512 + bits % 512) / (bits & 512 ? 1024 : -1024);
     }
-    for (uint64_t i = 0; i < s.k; i++)
+    int layout = vb_bench_axis(job->test->bench, "b");
+    bool columns = layout >= 0 && job->test->value[layout];
+    for (uint64_t i = 0; !columns && i < s.k; i++)
         br[i] = vb_numbers_dot(s.type, b, i * s.n, s.n, r);
+    for (uint64_t j = 0; columns && j < s.n; j++)
+        for (uint64_t i = 0; i < s.k; i++)
+            br[i] += vb_number_get(s.type, b, j * s.k + i) * r[j];
     for (uint64_t i = 0; i < s.m; i++)
         abr[i] = vb_numbers_dot(s.type, a, i * s.k, s.k, br);
 
@@ -89,7 +100,8 @@ void vb_matmul_fill(struct vb_job *job) {
         reference->samples[i].column = column;
         for (uint64_t d = 0; d < s.k; d++)
             reference->samples[i].value +=
-                vb_number_get(s.type, a, row * s.k + d) * vb_number_get(s.type, b, d * s.n + column);
+                vb_number_get(s.type, a, row * s.k + d) *
+                vb_number_get(s.type, b, columns ? column * s.k + d : d * s.n + column);
     }
 }
 

@@ -12,6 +12,10 @@ enum { VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C };
     VB_MATMUL_SIZE("m", "rows of A and C"), VB_MATMUL_SIZE("n", "columns of B and C"),                       \
         VB_MATMUL_SIZE("k", "columns of A and rows of B")
 
+// A kernel that takes either layout of B has this axis next.
+#define VB_MATMUL_LAYOUT                                                                                     \
+    { "b", "how B is stored", VB_CHOICES("rows", "columns"), .optional = true }
+
 #define VB_MATMUL_SQUARE(size) "m=" #size ",n=" #size ",k=" #size
 
 #define VB_MATMUL_COMMON                                                                                     \
@@ -29,6 +33,9 @@ enum vb_type vb_matmul_type(const struct vb_case *test);
 
 // The type of C, and of the sums.
 enum vb_type vb_matmul_sum_type(const struct vb_case *test);
+
+// Whether tiles of this size give enough workgroups to keep a large GPU busy.
+bool vb_matmul_fills_gpu(const struct vb_case *test, uint32_t tile_rows, uint32_t tile_columns);
 
 // Adds the three buffers, and a dispatch of `program` with one workgroup for each tile of C.
 void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,

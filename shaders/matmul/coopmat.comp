@@ -1,0 +1,140 @@
+#version 450
+// variants: TYPE=F16,BF16,I8,E4M3,E5M2 BYTES=8,16
+//
+// A workgroup computes a BM x BN tile of C, BK terms at a time. Its subgroups lie WY x WX, and each owns
+// RM x RN matrices. Tiles of A and B pass through shared memory as they lie in their buffers, with zeros
+// beyond the edges, and the next ones are fetched into registers meanwhile.
+#extension GL_GOOGLE_include_directive : require
+#include "matmul.h"
+
+#include "../common.glsl"
+#include "../coop.glsl"
+
+// A WORD is what one load fetches, W elements. A row of a matrix must be whole words.
+#if BYTES == 16
+#define WORD uvec4
+#else
+#define WORD uvec2
+#endif
+#define W (BYTES / SIZE)
+
+layout(constant_id = 4) const uint WY = 2;
+layout(constant_id = 5) const uint WX = 2;
+layout(constant_id = 6) const uint RM = 4;
+layout(constant_id = 7) const uint RN = 4;
+layout(constant_id = 8) const uint BK = 32;
+layout(constant_id = 9) const uint SIDES = 2; // 2 double-buffers shared memory, and saves a barrier
+layout(constant_id = 10) const bool COLUMNS = false; // B is stored column by column
+layout(constant_id = 11) const uint FITS = 7;
+
+const bool WHOLE = (FITS & 1) != 0;     // m, n and k are whole tiles: no bounds are checked
+const bool ALIGNED_K = (FITS & 2) != 0; // k is whole words
+const bool ALIGNED_N = (FITS & 4) != 0; // n is whole words
+const bool ALIGNED_B = COLUMNS ? ALIGNED_K : ALIGNED_N;
+
+// A tile is LINES of WORDS. One more word in each line spreads the lines over the banks.
+const uint THREADS = gl_WorkGroupSize.x, BM = WY * RM * M, BN = WX * RN * N;
+const uint LINES_A = BM, WORDS_A = BK / W, PITCH_A = WORDS_A + 1;
+const uint LINES_B = COLUMNS ? BN : BK, WORDS_B = (COLUMNS ? BK : BN) / W, PITCH_B = WORDS_B + 1;
+const uint STEP_A = THREADS / WORDS_A, STEP_B = THREADS / WORDS_B; // lines that the workgroup loads at once
+const uint LOADS_A = (LINES_A + STEP_A - 1) / STEP_A, LOADS_B = (LINES_B + STEP_B - 1) / STEP_B;
+
+layout(binding = 0) readonly buffer AWords { WORD a_words[]; };
+layout(binding = 0) readonly buffer AElements { BITS a_elements[]; };
+layout(binding = 1) readonly buffer BWords { WORD b_words[]; };
+layout(binding = 1) readonly buffer BElements { BITS b_elements[]; };
+layout(binding = 2) writeonly restrict buffer C { SUM c[]; };
+
+shared WORD tile_a[SIDES * LINES_A * PITCH_A], tile_b[SIDES * LINES_B * PITCH_B];
+shared SUM edge[WHOLE ? 1 : WY * WX * M * N];
+
+// Defines a function that loads the word that starts at element `at` of a line, in a matrix of so many lines.
+#define DEFINE_LOAD(name, words, elements, aligned)                                                          \
+    WORD name(uint line, uint at, uint lines, uint width) {                                                  \
+        WORD word = WORD(0);                                                                                 \
+        if (!WHOLE && (line >= lines || at >= width))                                                        \
+            return word;                                                                                     \
+        if (aligned)                                                                                         \
+            return words[line * (width / W) + at / W];                                                       \
+        [[unroll]] for (uint e = 0; e < W; e++) {                                                            \
+            const uint bits = uint(elements[line * width + min(at + e, width - 1)]);                         \
+            word[e * SIZE / 4] |= (at + e < width ? bits : 0) << e * SIZE % 4 * 8;                           \
+        }                                                                                                    \
+        return word;                                                                                         \
+    }
+DEFINE_LOAD(load_a, a_words, a_elements, ALIGNED_K)
+DEFINE_LOAD(load_b, b_words, b_elements, ALIGNED_B)
+
+// Runs a statement for each `line` of a tile in which this invocation moves a word.
+#define EACH_LINE(LOADS, LINES, STEP, WORDS)                                                                 \
+    [[unroll]] for (uint i = 0, line = t / WORDS; i < LOADS; i++, line += STEP)                              \
+        if (LINES % STEP == 0 || line < LINES)
+
+// Fetches this invocation's share of the tiles that start at `term`.
+#define FETCH(term)                                                                                          \
+    EACH_LINE(LOADS_A, LINES_A, STEP_A, WORDS_A)                                                             \
+        next_a[i] = load_a(top + line, (term) + word_a * W, push.m, push.k);                                 \
+    EACH_LINE(LOADS_B, LINES_B, STEP_B, WORDS_B)                                                             \
+        next_b[i] = COLUMNS ? load_b(left + line, (term) + word_b * W, push.n, push.k)                       \
+                            : load_b((term) + line, left + word_b * W, push.k, push.n);
+
+void store_c(MATRIX_C(gl_ScopeSubgroup) sum, uint row, uint column) {
+    if (WHOLE || (ALIGNED_N && row + M <= push.m && column + N <= push.n)) {
+        coopMatStore(sum, c, row * push.n + column, push.n, BY_ROWS);
+    } else if (row < push.m && column < push.n) {
+        const uint at = gl_SubgroupID * M * N;
+        LAY_OUT(sum, edge, at);
+        for (uint e = gl_SubgroupInvocationID; e < M * N; e += THREADS / (WY * WX))
+            if (row + e / N < push.m && column + e % N < push.n)
+                c[(row + e / N) * push.n + column + e % N] = edge[at + e];
+    }
+}
+
+void main() {
+    const uint group = vb_group(), t = gl_LocalInvocationID.x, tiles_m = (push.m + BM - 1) / BM;
+    if (group >= tiles_m * push.tiles_n)
+        return;
+    const uvec2 tile = banded_tile(group, tiles_m, push.tiles_n);
+    const uint top = tile[0] * BM, left = tile[1] * BN;
+    const uint y = gl_SubgroupID / WX * RM * M, x = gl_SubgroupID % WX * RN * N;
+    const uint word_a = t % WORDS_A, word_b = t % WORDS_B;
+
+    MATRIX_C(gl_ScopeSubgroup) sum[RM][RN];
+    [[unroll]] for (uint i = 0; i < RM; i++)
+        [[unroll]] for (uint j = 0; j < RN; j++)
+            sum[i][j] = MATRIX_C(gl_ScopeSubgroup)(SUM(0));
+    WORD next_a[LOADS_A], next_b[LOADS_B];
+    FETCH(0)
+
+    for (uint k = 0, side = 0; k < push.k; k += BK, side ^= SIDES - 1) {
+        const uint side_a = side * LINES_A * PITCH_A, side_b = side * LINES_B * PITCH_B;
+        if (SIDES == 1)
+            barrier();
+        EACH_LINE(LOADS_A, LINES_A, STEP_A, WORDS_A)
+            tile_a[side_a + line * PITCH_A + word_a] = next_a[i];
+        EACH_LINE(LOADS_B, LINES_B, STEP_B, WORDS_B)
+            tile_b[side_b + line * PITCH_B + word_b] = next_b[i];
+        barrier();
+        if (k + BK < push.k) {
+            FETCH(k + BK)
+        }
+        [[unroll]] for (uint d = 0; d < BK; d += K) {
+            MATRIX_A(gl_ScopeSubgroup) a[RM];
+            MATRIX_B(gl_ScopeSubgroup) b;
+            [[unroll]] for (uint i = 0; i < RM; i++)
+                coopMatLoad(a[i], tile_a, side_a + (y + i * M) * PITCH_A + d / W, PITCH_A, BY_ROWS);
+            [[unroll]] for (uint j = 0; j < RN; j++) {
+                if (COLUMNS)
+                    coopMatLoad(b, tile_b, side_b + (x + j * N) * PITCH_B + d / W, PITCH_B, BY_COLUMNS);
+                else
+                    coopMatLoad(b, tile_b, side_b + d * PITCH_B + x / W + j * N / W, PITCH_B, BY_ROWS);
+                [[unroll]] for (uint i = 0; i < RM; i++)
+                    sum[i][j] = coopMatMulAdd(a[i], b, sum[i][j]);
+            }
+        }
+    }
+
+    [[unroll]] for (uint i = 0; i < RM; i++)
+        [[unroll]] for (uint j = 0; j < RN; j++)
+            store_c(sum[i][j], top + y + i * M, left + x + j * N);
+}

@@ -1,0 +1,111 @@
+// shaders/alu/coopmat.comp describes the sums. A step is 32 terms whatever the driver's shape, so that a
+// case is the same work on every device.
+#include "benches/matmul/coop.h"
+#include "shaders/alu/chains.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { TYPE, N, STEPS, SUBGROUP, SUBGROUPS, BLOCKS, UNROLL };
+enum { INPUT, OUTPUT };
+enum { STEP_TERMS = 32 };
+
+static double work(const struct vb_case *test) {
+    return 2.0 * STEP_TERMS * (double)test->value[N] * (double)test->value[STEPS];
+}
+
+// The sums that one subgroup holds. Every subgroup works out the same ones.
+static uint64_t share_of(const struct vb_plan *plan, struct vb_matrix_shape shape) {
+    return 2 * plan->config.value[BLOCKS] * shape.m * shape.n;
+}
+
+static uint32_t products_of(const struct vb_case *test, struct vb_matrix_shape shape) {
+    return (uint32_t)test->value[STEPS] * STEP_TERMS / shape.k;
+}
+
+static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
+    enum vb_type type = vb_type_chosen(test, TYPE);
+    struct vb_matrix_shape shape = vb_coop_shape(test, plan);
+    if (STEP_TERMS % shape.k)
+        vb_plan_skip(plan, "the device lacks a shape that divides a step: its products have %u terms",
+                     shape.k);
+    uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4),
+             subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
+    uint32_t blocks = vb_plan_tune(plan, BLOCKS, plan->caps.vendor == VB_VENDOR_INTEL ? 2 : 4);
+    // Unrolled, a product recurs within a turn, and a driver that emulates it could work it out once.
+    uint32_t unroll = vb_plan_tune(plan, UNROLL, plan->caps.type == VB_DISCRETE ? 4 : 1);
+    vb_plan_buffer(plan, VB_INPUT, (uint64_t)(2 * shape.m + blocks * shape.n) * shape.k, vb_type_size(type));
+    vb_plan_buffer(plan, VB_OUTPUT, test->value[N], sizeof(float));
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "alu/coopmat TYPE=%s", vb_type_variant(type)),
+        .constants = {subgroup * subgroups, shape.m, shape.n, shape.k, subgroups, blocks, unroll},
+        .subgroup_size = subgroup,
+        .shared_bytes = sizeof(float) * subgroups * shape.m * shape.n,
+    };
+    struct vb_chain_push push = {.n = (uint32_t)test->value[N], .steps = products_of(test, shape)};
+    vb_plan_dispatch(plan, &plan->body,
+                     (struct vb_dispatch){vb_plan_program(plan, program),
+                                          vb_div_up(test->value[N], subgroups * share_of(plan, shape)),
+                                          VB_BIND(INPUT, OUTPUT), VB_PUSH(push)});
+    plan->reference_size = share_of(plan, shape) * sizeof(double);
+    plan->exact_pass = type != VB_I8; // whose only pass is exact
+}
+
+static void fill(struct vb_job *job) {
+    enum vb_type type = vb_type_chosen(job->test, TYPE);
+    struct vb_matrix_shape shape = job->plan->caps.subgroup_matrix[job->test->value[TYPE]];
+    void *lines = job->data[INPUT];
+    uint64_t random = job->seed, m = shape.m, n = shape.n, k = shape.k;
+    vb_numbers_fill(type, lines, job->plan->buffers[INPUT].size / vb_type_size(type), job->exact, &random);
+    uint32_t products = products_of(job->test, shape);
+    const uint32_t turns[2] = {(products + 1) / 2, products / 2}; // with the A it starts with, and the other
+    double *sums = job->reference;
+    for (uint64_t i = 0; i < share_of(job->plan, shape); i++) {
+        uint64_t matrix = i / (m * n), column = 2 * m + matrix / 2 * n + i % n;
+        for (uint64_t turn = 0; turn < 2; turn++) {
+            uint64_t row = (matrix + turn) % 2 * m + i / n % m;
+            for (uint64_t d = 0; d < k; d++)
+                sums[i] += turns[turn] * vb_number_get(type, lines, row * k + d) *
+                           vb_number_get(type, lines, column * k + d);
+        }
+    }
+}
+
+static bool verify(struct vb_job *job, struct vb_error *error) {
+    const struct vb_case *test = job->test;
+    enum vb_type type = vb_type_chosen(test, TYPE) == VB_I8 ? VB_I32 : VB_F32;
+    const double *sums = job->reference;
+    uint64_t share = job->plan->reference_size / sizeof *sums;
+    // Each term is off by at most an ulp of the running sum, which is never two steps beyond the last.
+    double error_share =
+        job->exact || type == VB_I32 ? 0 : VB_EPSILON * STEP_TERMS * (double)test->value[STEPS];
+    for (uint64_t i = 0; i < test->value[N]; i++) {
+        double found = vb_number_get(type, job->data[OUTPUT], i), expected = sums[i % share];
+        if (!vb_close(found, expected, error_share * (fabs(expected) + 2 * STEP_TERMS)))
+            return vb_wrong(error, "sum %" PRIu64 " is %.9g, not %.9g", i, found, expected);
+    }
+    return true;
+}
+
+const struct vb_bench vb_alu_coopmat = {
+    .name = "alu/coopmat",
+    .revision = 1,
+    .summary = "The peak of cooperative-matrix products, with no loads. A driver may emulate them.",
+    .check = "Every sum: exactly on small integers, then within a rounding bound on the random data that is "
+             "timed.",
+    // Up to 4096 steps, f32 holds the exact sums.
+    .axes = {VB_COOP_TYPE,
+             {"n", "independent sums", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 4096},
+             {"steps", "of 32 terms, for each sum", .min = 1, .max = 4096, .initial = 64},
+             VB_COOP_SUBGROUP,
+             {"subgroups", "in a workgroup", .min = 1, .max = 16, .tunable = true},
+             {"blocks", "pairs of matrices that a subgroup sums", .min = 1, .max = 8, .tunable = true},
+             {"unroll", "products a turn of the loop", .min = 1, .max = 16, .tunable = true}},
+    .defaults = VB_CHOICES("type=f16,i8,n=4Ki,16Mi,steps=1024", "type=bf16,e4m3,n=16Mi,steps=1024"),
+    .work_unit = "FLOP",
+    .work_formula = "64 * n * steps: 32 multiplications and 32 additions a step",
+    .work = work,
+    .plan = plan_coopmat,
+    .fill = fill,
+    .verify = verify,
+};

@@ -1,0 +1,23 @@
+// What the cooperative-matrix kernels share: their types, and the shapes that the driver lists.
+#pragma once
+
+#include "benches/numbers.h"
+
+// The first axis of each. Its choices are in the order of enum vb_matrix_type.
+#define VB_COOP_TYPE                                                                                         \
+    {                                                                                                        \
+        "type", "of A and B; i8 is summed in i32, and the rest in f32",                                      \
+            VB_CHOICES("f16", "i8", "bf16", "e4m3", "e5m2")                                                  \
+    }
+
+#define VB_COOP_SUBGROUP                                                                                     \
+    { "subgroup", "invocations that hold a matrix", .min = 1, .max = 128, .tunable = true }
+
+// Skips unless the device has cooperative matrices, and the case's type for their elements.
+void vb_coop_require(const struct vb_case *test, struct vb_plan *plan);
+
+// The shape of a subgroup's product. If the driver lists none it skips, and returns a usable one.
+struct vb_matrix_shape vb_coop_shape(const struct vb_case *test, struct vb_plan *plan);
+
+// The size to require of each of a workgroup's `subgroups`. Never 0.
+uint32_t vb_coop_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t subgroups);

@@ -1,0 +1,66 @@
+#include "benches/matmul/coop.h"
+#include "benches/matmul/matmul.h"
+
+enum { LAYOUT = VB_MATMUL_AXES, WORKGROUP, TILE_M, TILE_N, TILE_K, UNROLL };
+
+// The first that gives enough workgroups is used, or else the last.
+static const struct { uint32_t threads, m, n; } table[] = {{256, 128, 256}, {256, 128, 128}, {128, 64, 64}};
+
+static void check_granule(const struct vb_case *test, struct vb_plan *plan, uint32_t threads,
+                          struct vb_matrix_shape tile) {
+    struct vb_matrix_shape granule = {0};
+    for (uint32_t i = 0; i < VB_MATRIX_WORKGROUPS; i++)
+        if (threads == 1U << i)
+            granule = plan->caps.workgroup_matrix[test->value[VB_MATMUL_TYPE]][i];
+    if (!granule.m)
+        vb_plan_skip(plan,
+                     "the device lacks workgroup matrices of this type: it lists none for %u invocations",
+                     threads);
+    else if (tile.m % granule.m || tile.n % granule.n || tile.k % granule.k)
+        vb_plan_skip(plan, "the configuration is not valid: its tile is no multiple of %u x %u x %u",
+                     granule.m, granule.n, granule.k);
+}
+
+static void plan_coopmat2(const struct vb_case *test, struct vb_plan *plan) {
+    vb_coop_require(test, plan);
+    vb_plan_require(plan, VB_MATRIX_WORKGROUP_SCOPE);
+    vb_plan_require(plan, VB_MATRIX_FLEXIBLE);
+    vb_plan_require(plan, VB_MATRIX_TENSORS);
+    vb_plan_require(plan, VB_SPIRV_1_6);
+    enum vb_type type = vb_matmul_type(test);
+    size_t row = 0;
+    while (row + 1 < VB_COUNT(table) && !vb_matmul_fills_gpu(test, table[row].m, table[row].n))
+        row++;
+    uint32_t threads = vb_plan_tune_workgroup(plan, WORKGROUP, table[row].threads);
+    struct vb_matrix_shape tile = {vb_plan_tune(plan, TILE_M, table[row].m),
+                                   vb_plan_tune(plan, TILE_N, table[row].n), vb_plan_tune(plan, TILE_K, 64)};
+    check_granule(test, plan, threads, tile);
+    uint32_t m = (uint32_t)test->value[VB_MATMUL_M], n = (uint32_t)test->value[VB_MATMUL_N],
+             k = (uint32_t)test->value[VB_MATMUL_K];
+    uint32_t unroll = vb_plan_tune(plan, UNROLL, k >= 4 * tile.k ? 4 : 1);
+    bool clamp = m % tile.m || n % tile.n || k % (tile.k * unroll);
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "matmul/coopmat2 TYPE=%s CLAMP=%d", vb_type_variant(type), clamp),
+        .constants = {threads, tile.m, tile.n, tile.k, unroll, (uint32_t)test->value[LAYOUT], m, n, k},
+    };
+    vb_matmul_plan(test, plan, program, tile.m, tile.n);
+}
+
+const struct vb_bench vb_matmul_coopmat2 = {
+    .name = "matmul/coopmat2",
+    .revision = 1,
+    .summary = "Vendor-specific: matrix multiplication by NVIDIA's VK_NV_cooperative_matrix2.",
+    // Every device with the extension allows dimensions of 256.
+    .axes = {VB_COOP_TYPE,
+             VB_MATMUL_SIZES,
+             VB_MATMUL_LAYOUT,
+             {"workgroup", "invocations", .min = 32, .max = 1024, .tunable = true},
+             {"tile_m", "rows of a workgroup's matrix", .min = 16, .max = 256, .tunable = true},
+             {"tile_n", "its columns", .min = 16, .max = 256, .tunable = true},
+             {"tile_k", "terms in one product", .min = 16, .max = 256, .tunable = true},
+             {"unroll", "products a turn of the loop", .min = 1, .max = 8, .tunable = true}},
+    .defaults = VB_CHOICES(VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(4095),
+                           "type=f16,i8,b=rows,columns," VB_MATMUL_SQUARE(4096)),
+    .plan = plan_coopmat2,
+    VB_MATMUL_COMMON,
+};

@@ -1,0 +1,101 @@
+#include "gpu/matrices.h"
+
+#ifdef VK_KHR_cooperative_matrix
+
+// Drivers list a few dozen. A longer list is cut short, which can only cost a skip.
+enum { MAX_LISTED = 256 };
+
+// The type of A and B, if we have a kernel for it with these sums; or else -1.
+static int matrix_type(VkComponentTypeKHR a, VkComponentTypeKHR b, VkComponentTypeKHR c,
+                       VkComponentTypeKHR result) {
+    if (a != b || c != result ||
+        c !=
+            (a == VK_COMPONENT_TYPE_SINT8_KHR ? VK_COMPONENT_TYPE_SINT32_KHR : VK_COMPONENT_TYPE_FLOAT32_KHR))
+        return -1;
+    switch (a) {
+    case VK_COMPONENT_TYPE_FLOAT16_KHR:
+        return VB_MATRIX_F16;
+    case VK_COMPONENT_TYPE_SINT8_KHR:
+        return VB_MATRIX_I8;
+#ifdef VK_KHR_shader_bfloat16
+    case VK_COMPONENT_TYPE_BFLOAT16_KHR:
+        return VB_MATRIX_BF16;
+#endif
+#ifdef VK_EXT_shader_float8
+    case VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT:
+        return VB_MATRIX_E4M3;
+    case VK_COMPONENT_TYPE_FLOAT8_E5M2_EXT:
+        return VB_MATRIX_E5M2;
+#endif
+    default:
+        return -1;
+    }
+}
+
+static uint64_t volume(struct vb_matrix_shape shape) {
+    return (uint64_t)shape.m * shape.n * shape.k;
+}
+
+static void query_subgroup_shapes(struct vb_physical *device) {
+    VkCooperativeMatrixPropertiesKHR list[MAX_LISTED];
+    uint32_t count = MAX_LISTED;
+    for (uint32_t i = 0; i < count; i++)
+        list[i] =
+            (VkCooperativeMatrixPropertiesKHR){.sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
+    if (!vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR ||
+        vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(device->handle, &count, list) < VK_SUCCESS)
+        return;
+    for (const VkCooperativeMatrixPropertiesKHR *entry = list; entry < list + count; entry++) {
+        int type = matrix_type(entry->AType, entry->BType, entry->CType, entry->ResultType);
+        struct vb_matrix_shape shape = {entry->MSize, entry->NSize, entry->KSize};
+        // Our kernels move lines of a matrix in words of 8 or 16 bytes.
+        bool words =
+            vb_is_power_of_two(shape.n) && vb_is_power_of_two(shape.k) && VB_MIN(shape.n, shape.k) >= 8;
+        if (type >= 0 && words && entry->scope == VK_SCOPE_SUBGROUP_KHR && !entry->saturatingAccumulation &&
+            volume(shape) > volume(device->caps.subgroup_matrix[type]))
+            device->caps.subgroup_matrix[type] = shape;
+    }
+}
+
+#ifdef VK_NV_cooperative_matrix2
+static void query_workgroup_shapes(struct vb_physical *device) {
+    VkCooperativeMatrixFlexibleDimensionsPropertiesNV list[MAX_LISTED];
+    uint32_t count = MAX_LISTED;
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (VkCooperativeMatrixFlexibleDimensionsPropertiesNV){
+            .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_FLEXIBLE_DIMENSIONS_PROPERTIES_NV};
+    if (!vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV ||
+        vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV(device->handle, &count, list) <
+            VK_SUCCESS)
+        return;
+    for (const VkCooperativeMatrixFlexibleDimensionsPropertiesNV *entry = list; entry < list + count;
+         entry++) {
+        int type = matrix_type(entry->AType, entry->BType, entry->CType, entry->ResultType);
+        if (type < 0 || entry->scope != VK_SCOPE_WORKGROUP_KHR || entry->saturatingAccumulation)
+            continue;
+        struct vb_matrix_shape shape = {entry->MGranularity, entry->NGranularity, entry->KGranularity};
+        for (uint32_t i = 0; i < VB_MATRIX_WORKGROUPS; i++) {
+            struct vb_matrix_shape *known = &device->caps.workgroup_matrix[type][i];
+            if (entry->workgroupInvocations == 1U << i && (!known->m || volume(shape) < volume(*known)))
+                *known = shape;
+        }
+    }
+}
+#endif
+
+void vb_matrices_query(struct vb_physical *device) {
+    if (device->caps.has[VB_COOPERATIVE_MATRIX])
+        query_subgroup_shapes(device);
+#ifdef VK_NV_cooperative_matrix2
+    if (device->caps.has[VB_MATRIX_FLEXIBLE])
+        query_workgroup_shapes(device);
+#endif
+}
+
+#else
+
+void vb_matrices_query(struct vb_physical *device) {
+    device->caps.matrices_unknown = vb_physical_has(device, "VK_KHR_cooperative_matrix");
+}
+
+#endif
