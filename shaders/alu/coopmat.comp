@@ -31,8 +31,9 @@ shared SUM edge[SUBGROUPS * M * N];
     }
 
 void main() {
-    const uint first = (vb_group() * SUBGROUPS + gl_SubgroupID) * 2 * BLOCKS * M * N;
-    if (first >= push.n)
+    // A workgroup's subgroups all take one path, because lavapipe makes them meet at any barrier.
+    const uint share = 2 * BLOCKS * M * N, start = vb_group() * SUBGROUPS * share;
+    if (start >= push.n)
         return;
     MATRIX_A(gl_ScopeSubgroup) a[2];
     MATRIX_B(gl_ScopeSubgroup) b[BLOCKS];
@@ -52,12 +53,12 @@ void main() {
         MULTIPLY
 
     [[unroll]] for (uint i = 0; i < 2 * BLOCKS; i++) {
-        const uint to = first + i * M * N, at = gl_SubgroupID * M * N;
-        if (to + M * N <= push.n) {
+        const uint to = start + gl_SubgroupID * share + i * M * N, at = gl_SubgroupID * M * N;
+        if (start + SUBGROUPS * share <= push.n) {
             coopMatStore(sum[i], sums, to, N, BY_ROWS);
-        } else if (to < push.n) {
+        } else {
             LAY_OUT(sum[i], edge, at);
-            for (uint e = gl_SubgroupInvocationID; to + e < push.n; e += gl_WorkGroupSize.x / SUBGROUPS)
+            for (uint e = gl_SubgroupInvocationID; e < M * N && to + e < push.n; e += gl_WorkGroupSize.x / SUBGROUPS)
                 sums[to + e] = edge[at + e];
         }
     }

@@ -78,10 +78,11 @@ DEFINE_LOAD(load_b, b_words, b_elements, ALIGNED_B)
         next_b[i] = COLUMNS ? load_b(left + line, (term) + word_b * W, push.n, push.k)                       \
                             : load_b((term) + line, left + word_b * W, push.k, push.n);
 
-void store_c(MATRIX_C(gl_ScopeSubgroup) sum, uint row, uint column) {
-    if (WHOLE || (ALIGNED_N && row + M <= push.m && column + N <= push.n)) {
+// `direct` is the same throughout a workgroup, because lavapipe makes all its subgroups meet at any barrier.
+void store_c(MATRIX_C(gl_ScopeSubgroup) sum, uint row, uint column, bool direct) {
+    if (direct) {
         coopMatStore(sum, c, row * push.n + column, push.n, BY_ROWS);
-    } else if (row < push.m && column < push.n) {
+    } else {
         const uint at = gl_SubgroupID * M * N;
         LAY_OUT(sum, edge, at);
         for (uint e = gl_SubgroupInvocationID; e < M * N; e += THREADS / (WY * WX))
@@ -134,7 +135,8 @@ void main() {
         }
     }
 
+    const bool direct = WHOLE || (ALIGNED_N && top + BM <= push.m && left + BN <= push.n);
     [[unroll]] for (uint i = 0; i < RM; i++)
         [[unroll]] for (uint j = 0; j < RN; j++)
-            store_c(sum[i][j], top + y + i * M, left + x + j * N);
+            store_c(sum[i][j], top + y + i * M, left + x + j * N, direct);
 }

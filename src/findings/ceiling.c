@@ -27,12 +27,18 @@ static bool fills_device(const struct vb_result *result, const struct vb_record 
            !strcmp(vb_result_string(result, "device", "type"), "software");
 }
 
-// The first that matches a case applies. f16 matrices are summed in f32, on the f32 units.
+// The first that matches a case applies. matmul/tiled sums f16 in f32, on the f32 units.
 static const struct {
     const char *cases, *ceilings;
     bool (*bounds)(const struct vb_result *, const struct vb_record *ceiling, const struct vb_record *);
 } rules[] = {
     {"matmul/*/type=f64,*", "alu/fma/type=f64,*", fills_device},
+    {"matmul/coopmat*/type=f16,*", "alu/coopmat/type=f16,*", fills_device},
+    {"matmul/coopmat*/type=i8,*", "alu/coopmat/type=i8,*", fills_device},
+    {"matmul/coopmat*/type=bf16,*", "alu/coopmat/type=bf16,*", fills_device},
+    {"matmul/coopmat*/type=e4m3,*", "alu/coopmat/type=e4m3,*", fills_device},
+    {"matmul/coopmat*/type=e5m2,*", "alu/coopmat/type=e5m2,*", fills_device},
+    {"matmul/tiled/type=i8,*", "alu/dot/type=i8,*", fills_device},
     {"matmul/naive/*", "alu/fma/type=f32,*", fills_device},
     {"matmul/tiled/*", "alu/fma/type=f32,*", fills_device},
     {"reduce/*", "memory/read/*", same_working_set},

@@ -2,6 +2,10 @@
 
 #ifdef VK_KHR_cooperative_matrix
 
+// volk may be older than the headers, and not know these functions.
+#define LOAD(variable, name)                                                                                 \
+    PFN_##name variable = (PFN_##name)vkGetInstanceProcAddr(volkGetLoadedInstance(), #name)
+
 // Drivers list a few dozen. A longer list is cut short, which can only cost a skip.
 enum { MAX_LISTED = 256 };
 
@@ -42,8 +46,8 @@ static void query_subgroup_shapes(struct vb_physical *device) {
     for (uint32_t i = 0; i < count; i++)
         list[i] =
             (VkCooperativeMatrixPropertiesKHR){.sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
-    if (!vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR ||
-        vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(device->handle, &count, list) < VK_SUCCESS)
+    LOAD(query, vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR);
+    if (!query || query(device->handle, &count, list) < VK_SUCCESS)
         return;
     for (const VkCooperativeMatrixPropertiesKHR *entry = list; entry < list + count; entry++) {
         int type = matrix_type(entry->AType, entry->BType, entry->CType, entry->ResultType);
@@ -64,9 +68,8 @@ static void query_workgroup_shapes(struct vb_physical *device) {
     for (uint32_t i = 0; i < count; i++)
         list[i] = (VkCooperativeMatrixFlexibleDimensionsPropertiesNV){
             .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_FLEXIBLE_DIMENSIONS_PROPERTIES_NV};
-    if (!vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV ||
-        vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV(device->handle, &count, list) <
-            VK_SUCCESS)
+    LOAD(query, vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV);
+    if (!query || query(device->handle, &count, list) < VK_SUCCESS)
         return;
     for (const VkCooperativeMatrixFlexibleDimensionsPropertiesNV *entry = list; entry < list + count;
          entry++) {

@@ -166,7 +166,8 @@ static void add_kernel(struct vb_page *page, struct rows rows) {
     bool kernel = !strcmp(rows.first->primary, "execute");
     struct names names = kernel ? costs : (struct names){{rows.first->primary}, 1};
     add_metric_names(&names, rows);
-    vb_page_paragraph(page, VB_BOLD, "", 1, "%.*s", (int)vb_id_kernel_length(rows.first->id), rows.first->id);
+    vb_page_paragraph(page, VB_BOLD, "", 1, "%.*s%s", (int)vb_id_kernel_length(rows.first->id),
+                      rows.first->id, vb_id_mark(rows.first->id));
     if (kernel)
         add_cost_table(page, rows);
     for (size_t from = kernel ? costs.count : 0; from < names.count;)

@@ -41,6 +41,10 @@ uint64_t vb_id_number(const char *id, const char *name) {
     return vb_parse_count(vb_id_axis(id, name).text, &number) ? number : 0;
 }
 
+const char *vb_id_mark(const char *id) {
+    return vb_id_matches(id, "matmul/coopmat2") ? " (vendor-specific)" : "";
+}
+
 void vb_id_offer(struct vb_nearest *nearest, const char *id) {
     size_t lengths[] = {vb_id_family_length(id), vb_id_kernel_length(id), strlen(id)};
     for (size_t i = 0; i < VB_COUNT(lengths); i++) {

@@ -14,6 +14,9 @@ bool vb_same_kernel(const char *a, const char *b);
 // A filter is a pattern for the whole id, or the name of its family or kernel.
 bool vb_id_matches(const char *id, const char *filter);
 
+// Words to show after the kernel's name: " (vendor-specific)", or none.
+const char *vb_id_mark(const char *id);
+
 // The value of an axis; empty if the id does not have it.
 struct vb_word vb_id_axis(const char *id, const char *name);
 

@@ -34,6 +34,17 @@ static void a_matmul_is_held_against_the_best_peak_of_the_type_that_it_sums_in(v
     assert_share(make_rate("matmul/tiled/type=f64,m=1,n=1,k=1", 1e3, 5),
                  "alu/fma/type=f64,n=16777216,steps=2048", 0.2);
     assert_null(ceiling_of(0));
+
+    const char *halves = "alu/coopmat/type=f16,n=16777216,steps=1024",
+               *bytes = "alu/coopmat/type=i8,n=16777216,steps=1024",
+               *dot = "alu/dot/type=i8,n=8388608,steps=1024";
+    make_rate(halves, 1e6, 400);
+    make_rate(bytes, 1e6, 800);
+    make_rate(dot, 1e6, 125);
+    assert_share(make_rate("matmul/coopmat/type=f16,m=1,n=1,k=1", 1e3, 100), halves, 0.25);
+    assert_share(make_rate("matmul/coopmat2/type=i8,m=1,n=1,k=1", 1e3, 100), bytes, 0.125);
+    assert_share(make_rate("matmul/tiled/type=i8,m=1,n=1,k=1", 1e3, 100), dot, 0.8);
+    assert_null(ceiling_of(make_rate("matmul/coopmat/type=bf16,m=1,n=1,k=1", 1e3, 100)));
 }
 
 static void a_few_chains_are_a_peak_only_on_a_software_device(void **state) {

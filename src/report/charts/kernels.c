@@ -70,8 +70,8 @@ static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
 
 static void draw_name(struct vb_svg *svg, const struct vb_scale *axis, const struct vb_record *record,
                       const struct row *row, double y) {
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y, .room = PLOT_LEFT - 14, .tip = record->id}, "%.*s",
-                (int)vb_id_kernel_length(record->id), record->id);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y, .room = PLOT_LEFT - 14, .tip = record->id}, "%.*s%s",
+                (int)vb_id_kernel_length(record->id), record->id, vb_id_mark(record->id));
     if (row->range.used)
         vb_svg_rule(svg, VB_GRID, PLOT_LEFT, y, vb_scale_place(axis, row->range.high), y);
     else

@@ -14,7 +14,8 @@ void vb_table_add(struct vb_document *document, const struct vb_cell *cell) {
     char axes[VB_ID_SIZE], words[2 * VB_ID_SIZE];
     if (cell->case_id) {
         vb_show_axes(cell->case_id, true, axes, sizeof axes);
-        VB_FORMAT(words, "%.*s %s", (int)vb_id_kernel_length(cell->case_id), cell->case_id, axes);
+        VB_FORMAT(words, "%.*s%s %s", (int)vb_id_kernel_length(cell->case_id), cell->case_id,
+                  vb_id_mark(cell->case_id), axes);
         shown.note = words;
     }
     document->form->cell(document, &shown);
