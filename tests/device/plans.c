@@ -23,7 +23,7 @@ static void work_matches_values_worked_by_hand(void **state) {
         {"matmul/naive", "m=3,n=5,k=7", "FLOP", 210},
         {"matmul/tiled", "type=f16,m=4096,n=4096,k=4096", "FLOP", 137438953472},
         {"matmul/tiled", "type=f64,m=1Gi,n=1Gi,k=1Gi", "FLOP", 0x1p91},
-        {"matmul/coopmat", "type=i8,m=3,n=5,k=7,b=columns", "FLOP", 210},
+        {"matmul/coopmat", "type=i8,m=3,n=5,k=7,b=columns", "OP", 210},
         {"alu/coopmat", "n=1000,steps=3", "FLOP", 192000},
         {"reduce/shared", "type=f16,n=1001", "B", 2002},
         {"reduce/shuffle", "type=f32,n=256Mi,finish=atomic", "B", 1073741824},
