@@ -31,7 +31,7 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
                      shape.k);
     uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4),
              subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
-    uint32_t blocks = vb_plan_tune(plan, BLOCKS, plan->caps.vendor == VB_VENDOR_INTEL ? 2 : 4);
+    uint32_t blocks = vb_plan_tune(plan, BLOCKS, plan->caps.vendor == VB_VENDOR_INTEL ? 1 : 4);
     // Unrolled, a product recurs within a turn, and a driver that emulates it could work it out once.
     uint32_t unroll = vb_plan_tune(plan, UNROLL, plan->caps.type == VB_DISCRETE ? 4 : 1);
     vb_plan_buffer(plan, VB_INPUT, (uint64_t)(2 * shape.m + blocks * shape.n) * shape.k, vb_type_size(type));

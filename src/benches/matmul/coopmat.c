@@ -13,12 +13,15 @@ struct tiling {
 static const struct {
     uint32_t vendor;
     struct tiling tiling;
+    bool only_discrete;
 } table[] = {
     {VB_VENDOR_NVIDIA, {2, 2, 4, 4, 64, 2}}, // 128 x 128, 128 sums an invocation
     {VB_VENDOR_AMD, {4, 2, 2, 4, 64, 1}},    // 128 x 128, 64 sums: operands take twice NVIDIA's registers
-    {VB_VENDOR_INTEL, {4, 4, 2, 2, 64, 2}},  // a matrix takes 8 of a subgroup's 128 registers
-    {0, {2, 2, 2, 2, 64, 2}},
-    {0, {2, 2, 1, 1, 32, 1}},
+    {VB_VENDOR_INTEL, {4, 4, 2, 2, 32, 2}, true}, // a matrix takes 8 of a subgroup's 128 registers
+    {VB_VENDOR_INTEL, {4, 4, 1, 2, 32, 2}},       // Iris Xe emulates the product, which takes more
+    {VB_VENDOR_NVIDIA, {2, 2, 2, 2, 64, 2}},
+    {VB_VENDOR_AMD, {2, 2, 2, 2, 64, 2}},
+    {0, {2, 2, 1, 2, 32, 1}},
 };
 
 struct kernel {
@@ -54,7 +57,8 @@ static uint64_t shared_bytes(const struct kernel *kernel, const struct vb_case *
 static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case *test,
                                       const struct vb_caps *caps) {
     for (size_t i = 0; i < VB_COUNT(table); i++) {
-        if (table[i].vendor && table[i].vendor != caps->vendor)
+        if ((table[i].vendor && table[i].vendor != caps->vendor) ||
+            (table[i].only_discrete && caps->type != VB_DISCRETE))
             continue;
         kernel.t = table[i].tiling;
         kernel.t.bk = VB_MAX(kernel.t.bk / kernel.size, kernel.shape.k);
