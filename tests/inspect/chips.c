@@ -138,11 +138,39 @@ static void peak_arithmetic_survives(void **state) {
     assert_true(checked >= VB_COUNT(peaks) - 3);
 }
 
+// Elsewhere a driver has no cooperative matrices, or emulates them.
+static void cooperative_matrices_reach_the_matrix_units(void **state) {
+    (void)state;
+    if (!on_driver("radv-navi31") && !on_driver("anv-arc") && !on_driver("anv-battlemage"))
+        skip();
+    struct vb_cases cases = cases_default();
+    size_t products = 0, peaks = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const struct vb_case *test = &cases.list[i];
+        bool peak = !strcmp(test->bench->name, "alu/coopmat");
+        struct vb_inspection inspection;
+        if ((!peak && strcmp(test->bench->name, "matmul/coopmat")) || !compile(test, &inspection))
+            continue;
+        size_t found = count_instructions(&inspection, on_driver("radv") ? "v_wmma" : "dpas"), least = 1;
+        json_decref(inspection.programs);
+        if (peak)
+            least = 2 * inspection.config.value[vb_bench_axis(test->bench, "blocks")] *
+                    inspection.config.value[vb_bench_axis(test->bench, "unroll")];
+        if (found < least)
+            fail_msg("%s has %zu matrix instructions, not %zu", vb_case_id(test).text, found, least);
+        ++*(peak ? &peaks : &products);
+    }
+    vb_cases_free(&cases);
+    // Each in f16 and in i8, at the least.
+    assert_true(products >= 2 && peaks >= 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(defaults_compile_within_limits_and_do_not_spill),
         scratch_test(a_spill_is_seen),
         scratch_test(peak_arithmetic_survives),
+        scratch_test(cooperative_matrices_reach_the_matrix_units),
     };
     return cmocka_run_group_tests(tests, open_chip, close_chip);
 }
