@@ -1,11 +1,11 @@
 #include "benches/numbers.h"
 
+#include "base/match.h"
 #include "base/random.h"
 
 #include <assert.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 // Eight bytes of elements are (random & keep) | set: the first pair for random data, the second for exact.
 static const struct {
@@ -34,12 +34,16 @@ static const struct {
                  {0x3838383838383838, 0x4444444444444444}},
 };
 
+static bool is_named(size_t type, const char *name) {
+    return strlen(name) == strlen(types[type].variant) && vb_contains_nocase(name, types[type].variant);
+}
+
 enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis) {
     const char *name = test->bench->axes[axis].choices[test->value[axis]];
     size_t type = 0;
-    while (type + 1 < VB_COUNT(types) && strcasecmp(name, types[type].variant) != 0)
+    while (type + 1 < VB_COUNT(types) && !is_named(type, name))
         type++;
-    assert(strcasecmp(name, types[type].variant) == 0);
+    assert(is_named(type, name));
     return (enum vb_type)type;
 }
 

@@ -1,6 +1,5 @@
 #include "harness/trial.h"
 
-#include "base/random.h"
 #include "base/system.h"
 #include "harness/host.h"
 #include "harness/kernel.h"
@@ -8,7 +7,6 @@
 #include "plan/case.h"
 #include "result/json.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -230,11 +228,7 @@ static void add_details(struct vb_trial *trial) {
         json_object_set_new(details, "memory_type", json_integer(workload->buffers[0].memory_type));
     if (!workload->plan.program_count)
         return;
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < workload->plan.program_count; i++)
-        hash =
-            vb_hash(hash, workload->plan.programs[i].shader->code, workload->plan.programs[i].shader->size);
-    json_object_set_new(details, "spirv", json_sprintf("%016" PRIx64, hash));
+    json_object_set_new(details, "spirv", json_string(vb_plan_hash(&workload->plan).text));
     json_object_set_new(details, "cache",
                         json_pack("{ss ss}", "first", feedback_names[workload->pipelines[0].feedback],
                                   "again", feedback_names[trial->cached_feedback]));

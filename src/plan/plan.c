@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "base/text.h"
+#include "base/random.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -154,6 +154,15 @@ struct vb_step *vb_plan_fill(struct vb_plan *plan, struct vb_steps *steps, uint3
 
 struct vb_step *vb_plan_copy(struct vb_plan *plan, struct vb_steps *steps, uint32_t from, uint32_t to) {
     return add_step(plan, steps, (struct vb_step){.kind = VB_STEP_COPY, VB_BIND(from, to)});
+}
+
+struct vb_word vb_plan_hash(const struct vb_plan *plan) {
+    struct vb_word word;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        hash = vb_hash(hash, plan->programs[i].shader->code, plan->programs[i].shader->size);
+    VB_FORMAT(word.text, "%016" PRIx64, hash);
+    return word;
 }
 
 uint64_t vb_plan_bytes(const struct vb_plan *plan) {

@@ -4,6 +4,7 @@
 // still return something usable, so a benchmark's plan function needs no error handling.
 #pragma once
 
+#include "base/text.h"
 #include "plan/bench.h"
 #include "plan/shader.h"
 
@@ -89,6 +90,9 @@ struct vb_dispatch {
 // Calls the benchmark's plan function. Fails with VB_ERR_SKIP.
 bool vb_plan_build(struct vb_plan *plan, const struct vb_case *test, const struct vb_caps *caps,
                    struct vb_error *error);
+
+// Of its shaders, as 16 hexadecimal digits.
+struct vb_word vb_plan_hash(const struct vb_plan *plan);
 
 // Of all its buffers.
 uint64_t vb_plan_bytes(const struct vb_plan *plan);

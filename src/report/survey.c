@@ -182,7 +182,7 @@ static bool add_run(struct walk *walk, struct reader *reader, struct vb_error *e
 
 // These are a third of a result's memory, and a report has no use for them.
 static void drop_details(struct vb_result *result) {
-    static const char *const keys[] = {"axes", "config", "observed", "cache", "ceiling"};
+    static const char *const keys[] = {"axes", "config", "observed", "cache", "ceiling", "statistics"};
     for (size_t i = 0; i < result->record_count; i++)
         for (size_t k = 0; k < VB_COUNT(keys); k++)
             json_object_del(result->records[i].details, keys[k]);

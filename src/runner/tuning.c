@@ -151,15 +151,6 @@ bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error) {
     return ok;
 }
 
-static struct vb_word shader_hash(const struct vb_plan *plan) {
-    struct vb_word word;
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < plan->program_count; i++)
-        hash = vb_hash(hash, plan->programs[i].shader->code, plan->programs[i].shader->size);
-    VB_FORMAT(word.text, "%016" PRIx64, hash);
-    return word;
-}
-
 static bool has_text(const json_t *object, const char *key, const char *expected) {
     const char *text = json_string_value(json_object_get(object, key));
     return text && !strcmp(text, expected);
@@ -213,7 +204,7 @@ static bool read_entry(const json_t *entry, const struct vb_caps *caps, struct v
         return false;
     if (!vb_config_equal(&plan.config, config))
         return unusable(error, "it is stale: the kernel has an axis that it does not set");
-    return has_text(entry, "spirv", shader_hash(&plan).text) ||
+    return has_text(entry, "spirv", vb_plan_hash(&plan).text) ||
            unusable(error, "it is stale: the shaders have changed");
 }
 
@@ -243,7 +234,7 @@ bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, doub
         return false;
     json_t *entry =
         json_pack("{ss si ss sO sf ss}", "id", record.id, "revision", (int)record.revision, "spirv",
-                  shader_hash(&plan).text, "config", json_object_get(record.details, "config"), "speedup",
+                  vb_plan_hash(&plan).text, "config", json_object_get(record.details, "config"), "speedup",
                   vb_round5(speedup), "tuned", vb_result_string(&tuning->run->result, NULL, "started"));
     vb_record_free(&record);
     json_t *entries = json_object_get(tuning->root, "entries");

@@ -59,8 +59,8 @@ const struct vb_bench vb_matmul_coopmat2 = {
              {"tile_n", "its columns", .min = 16, .max = 256, .tunable = true},
              {"tile_k", "terms in one product", .min = 16, .max = 256, .tunable = true},
              {"unroll", "products a turn of the loop", .min = 1, .max = 8, .tunable = true}},
-    .defaults = VB_CHOICES(VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(4095),
-                           "type=f16,i8,b=rows,columns," VB_MATMUL_SQUARE(4096)),
+    .defaults = VB_CHOICES(VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(4095), VB_MATMUL_SQUARE(4096),
+                           "type=f16,i8,b=columns," VB_MATMUL_SQUARE(4096)),
     .plan = plan_coopmat2,
     VB_MATMUL_COMMON,
 };

@@ -10,9 +10,9 @@ const struct vb_bench vb_reduce_shuffle = {
     .revision = 1,
     .summary = "A reduction by a subgroupShuffleXor butterfly.",
     .axes = {VB_REDUCE_SUBGROUP_AXES},
-    .defaults = VB_CHOICES("n=64Ki,1Mi,4Mi,16Mi,64Mi,256Mi,finish=pass,atomic", "n=1000003",
-                           "op=min,max,n=4Mi,finish=pass,atomic", "type=f16,f64,u32,n=64Ki,4Mi,64Mi",
-                           "type=u32,op=sum,max,n=4Mi,finish=atomic"),
+    .defaults = VB_CHOICES("n=64Ki,4Mi,64Mi,256Mi,finish=pass,atomic", "n=1000003,1Mi,16Mi",
+                           "op=min,n=4Mi,finish=pass,atomic", "op=max,n=4Mi",
+                           "type=f16,f64,u32,n=64Ki,4Mi,64Mi", "type=u32,op=sum,max,n=4Mi,finish=atomic"),
     .plan = plan_shuffle,
     VB_REDUCE_COMMON,
 };
