@@ -110,6 +110,37 @@ static void time_matmul(const float *input, float *output) {
     CHECK(cublasDestroy(handle));
 }
 
+__global__ void fill_bits(unsigned *data, unsigned count, unsigned random, unsigned fixed) {
+    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        data[i] = (mix(i) & random) | fixed;
+}
+
+// With k adjacent in both A and B, which is vkbench's b=columns and the fastest layout for cuBLAS.
+static void time_matrix_units(bool half) {
+    const int n = 4096;
+    const unsigned words = n * n;
+    unsigned *data;
+    cublasHandle_t handle;
+    CHECK(cudaMalloc(&data, 3 * words * sizeof *data));
+    CHECK(cublasCreate(&handle));
+    fill_bits<<<1024, 256>>>(data, 2 * words, half ? 0x83ff83ffu : ~0u, half ? 0x38003800u : 0);
+    const float reals[] = {1, 0};
+    const int integers[] = {1, 0};
+    const void *one = half ? static_cast<const void *>(reals) : integers;
+    const void *zero = half ? static_cast<const void *>(reals + 1) : integers + 1;
+    const cudaDataType input = half ? CUDA_R_16F : CUDA_R_8I;
+    for (std::string kernel : {"coopmat", "coopmat2"})
+        report("matmul/" + kernel + "/type=" + (half ? "f16" : "i8") + ",m=4096,n=4096,k=4096,b=columns",
+               "cuBLAS", [&] {
+                   CHECK(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, n, n, n, one, data, input, n,
+                                      data + words, input, n, zero, data + 2 * words,
+                                      half ? CUDA_R_32F : CUDA_R_32I, n,
+                                      half ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
+               });
+    CHECK(cublasDestroy(handle));
+    CHECK(cudaFree(data));
+}
+
 static void time_sum(const float *input, float *output) {
     for (int n : {1 << 22, 1 << 26, 1 << 28})
         for (const char *finish : {"pass", "atomic"})
@@ -142,6 +173,8 @@ int main() {
     time_round_trip();
     time_copy(input, output, count * sizeof(float));
     time_matmul(input, output);
+    time_matrix_units(true);
+    time_matrix_units(false);
     time_sum(input, output);
     time_atomics(reinterpret_cast<unsigned *>(output));
 }
