@@ -8,6 +8,10 @@ layout(local_size_x_id = 0) in;
 #define F64 3
 #define U32 4
 #define U64 5
+#define I8 6
+#define BF16 7
+#define E4M3 8
+#define E5M2 9
 
 // A fresh salt makes a pipeline new to every cache. It reaches the machine code, and changes no result.
 layout(constant_id = VB_SALT_ID) const uint SALT = 1;

@@ -5,11 +5,6 @@
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_EXT_control_flow_attributes : require
 
-#define I8 6
-#define BF16 7
-#define E4M3 8
-#define E5M2 9
-
 #if TYPE == F16
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 #define ELEMENT float16_t

@@ -1,5 +1,4 @@
 // The types of matmul/tiled's kernels. ELEMENT is in memory; REAL is summed, and a QUAD is four of those.
-#define I8 6
 
 #if TYPE == F16
 #extension GL_EXT_shader_16bit_storage : require

@@ -11,6 +11,11 @@ void vb_vformat(char *out, size_t size, const char *format, va_list args) VB_PRI
 #define VB_FORMAT(array, ...) vb_format(array, sizeof(array), __VA_ARGS__)
 #define VB_COPY(array, string) VB_FORMAT(array, "%s", string)
 
+// Whether a byte of UTF-8 is not the first of its character.
+static inline bool vb_continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
 // A growing string; zero is empty. Running out of memory is sticky, so check `failed` once at the end.
 struct vb_text {
     char *data;

@@ -95,6 +95,18 @@ void vb_cli_notes(struct vb_text *lines) {
     vb_text_free(lines);
 }
 
+void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, const struct vb_case *test) {
+    struct vb_text config = {0};
+    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
+        const struct vb_axis *axis = &test->bench->axes[i];
+        if (axis->tunable && test->value[i])
+            vb_text_add(&config, "%s=%s ", axis->name, vb_axis_show(axis, test->value[i]).text);
+    }
+    if (config.length)
+        vb_page_paragraph(page, VB_PLAIN, label, indent, "%s", vb_text_string(&config));
+    vb_text_free(&config);
+}
+
 struct vb_link vb_cli_link(const struct vb_options *options) {
     return (struct vb_link){.executable = options->in_process ? NULL : vb_process_self(),
                             .cancelled = vb_interrupted};

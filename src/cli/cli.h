@@ -36,6 +36,9 @@ bool vb_cli_check_output(const struct vb_options *options, struct vb_error *erro
 // Prints each line as a message, and empties the text.
 void vb_cli_notes(struct vb_text *lines);
 
+// Adds the tunable axes that have a value, if any do.
+void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, const struct vb_case *test);
+
 // A link to a worker of the kind that the options ask for.
 struct vb_link vb_cli_link(const struct vb_options *options);
 

@@ -54,14 +54,7 @@ static void add_plan(struct vb_page *page, const struct vb_run *run, const struc
         vb_page_paragraph(page, VB_YELLOW, "    skipped", INDENT, "%s", skip.message);
         return;
     }
-    struct vb_text config = {0};
-    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++)
-        if (test->bench->axes[i].tunable && plan.config.value[i])
-            vb_text_add(&config, "%s=%s ", test->bench->axes[i].name,
-                        vb_axis_show(&test->bench->axes[i], plan.config.value[i]).text);
-    if (config.length)
-        vb_page_paragraph(page, VB_PLAIN, "    config", INDENT, "%s", vb_text_string(&config));
-    vb_text_free(&config);
+    vb_cli_add_config(page, "    config", INDENT, &plan.config);
     if (vb_result_value(&run->result, "tuning", "file"))
         vb_page_paragraph(page, VB_PLAIN, "    tuning", INDENT, "%s",
                           vb_result_string(&run->result, "tuning", "file"));

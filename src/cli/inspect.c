@@ -86,15 +86,7 @@ static void add_case(struct vb_page *page, const struct vb_inspection *inspectio
                           "%s", inspection->reason.message);
         return;
     }
-    struct vb_text config = {0};
-    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
-        const struct vb_axis *axis = &test->bench->axes[i];
-        if (axis->tunable && test->value[i])
-            vb_text_add(&config, "%s=%s ", axis->name, vb_axis_show(axis, test->value[i]).text);
-    }
-    if (config.length)
-        vb_page_paragraph(page, VB_PLAIN, "  config", INDENT, "%s", vb_text_string(&config));
-    vb_text_free(&config);
+    vb_cli_add_config(page, "  config", INDENT, test);
     for (size_t i = 0; i < json_array_size(inspection->programs); i++)
         add_program(page, json_array_get(inspection->programs, i), id.text);
 }

@@ -6,10 +6,6 @@
 
 enum { INDENT = 9, LINE_SIZE = 2048 };
 
-static double number(const struct vb_result *result, const char *section, const char *key) {
-    return json_number_value(vb_result_value(result, section, key));
-}
-
 static const char *named(const struct vb_result *result, const char *section, const char *key) {
     const char *text = vb_result_string(result, section, key);
     return *text ? text : "unknown";
@@ -45,13 +41,14 @@ void vb_banner_lines(const struct vb_result *result, vb_banner_line *add, void *
     add(context, VB_BOLD, "Device", line);
     if (json_is_number(vb_result_value(result, "device", "queue_family")))
         VB_FORMAT(line, "%s, Vulkan %s, queue family %g", named(result, "device", "driver"),
-                  named(result, "device", "vulkan"), number(result, "device", "queue_family"));
+                  named(result, "device", "vulkan"), vb_result_number(result, "device", "queue_family"));
     else
         VB_COPY(line, named(result, "device", "driver"));
     add(context, VB_PLAIN, "Driver", line);
-    if (number(result, "sampling", "rounds") > 0 && number(result, "sampling", "samples") > 0) {
-        VB_FORMAT(line, "%g x %g a case%s%s", number(result, "sampling", "rounds"),
-                  number(result, "sampling", "samples"),
+    if (vb_result_number(result, "sampling", "rounds") > 0 &&
+        vb_result_number(result, "sampling", "samples") > 0) {
+        VB_FORMAT(line, "%g x %g a case%s%s", vb_result_number(result, "sampling", "rounds"),
+                  vb_result_number(result, "sampling", "samples"),
                   json_is_true(vb_result_value(result, "sampling", "cold_cache")) ? ", with cold data caches"
                                                                                   : "",
                   json_is_true(vb_result_value(result, "sampling", "pipeline_cache"))

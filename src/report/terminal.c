@@ -2,14 +2,10 @@
 
 #include <string.h>
 
-static bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 size_t vb_text_width(const char *text) {
     size_t width = 0;
     for (; *text; text++)
-        width += !continues_character(*text);
+        width += !vb_continues_character(*text);
     return width;
 }
 
@@ -42,8 +38,8 @@ void vb_page_newline(struct vb_page *page) {
 // The bytes of `text` that go on a line of `width` characters: up to a space, if there is one.
 static size_t line_length(const char *text, size_t width) {
     size_t end = 0, space = 0;
-    for (size_t used = 0; text[end] && (used < width || continues_character(text[end])); end++) {
-        used += !continues_character(text[end]);
+    for (size_t used = 0; text[end] && (used < width || vb_continues_character(text[end])); end++) {
+        used += !vb_continues_character(text[end]);
         space = text[end + 1] == ' ' ? end + 1 : space;
     }
     return text[end] && space ? space : end;

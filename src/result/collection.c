@@ -28,20 +28,17 @@ static void add_lasting_name(struct vb_text *key, const char *name, bool has_id)
     }
 }
 
-static double number(const struct vb_result *result, const char *section, const char *key) {
-    return json_number_value(vb_result_value(result, section, key));
-}
-
 static bool set_device(struct vb_entry *entry, const struct vb_result *result) {
     struct vb_text name = {0}, processor = {0};
-    double id = number(result, "device", "device_id");
+    double id = vb_result_number(result, "device", "device_id");
     add_lasting_name(&name, vb_result_string(result, "device", "name"), id > 0);
     // A software device is the processor that it runs on.
     if (!strcmp(vb_result_string(result, "device", "type"), "software"))
         vb_text_add(&processor, "%.100s|%g", vb_result_string(result, "host", "cpu"),
-                    number(result, "host", "cores"));
+                    vb_result_number(result, "host", "cores"));
     VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", vb_result_string(result, "device", "vendor"),
-              vb_text_string(&name), id, number(result, "device", "driver_id"), vb_text_string(&processor));
+              vb_text_string(&name), id, vb_result_number(result, "device", "driver_id"),
+              vb_text_string(&processor));
     bool ok = !name.failed && !processor.failed;
     vb_text_free(&name);
     vb_text_free(&processor);

@@ -147,6 +147,10 @@ const char *vb_result_string(const struct vb_result *result, const char *section
     return string ? string : "";
 }
 
+double vb_result_number(const struct vb_result *result, const char *section, const char *key) {
+    return json_number_value(vb_result_value(result, section, key));
+}
+
 void vb_result_free(struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
         vb_record_free(&result->records[i]);

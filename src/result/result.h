@@ -94,4 +94,7 @@ size_t vb_result_count(const struct vb_result *result, enum vb_status status);
 const char *vb_result_string(const struct vb_result *result, const char *section, const char *key);
 json_t *vb_result_value(const struct vb_result *result, const char *section, const char *key);
 
+// The same for a number; 0 if it is not one.
+double vb_result_number(const struct vb_result *result, const char *section, const char *key);
+
 void vb_result_free(struct vb_result *result);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct session {
+struct turns {
     struct vb_ab *ab;
     uint64_t *random;
     size_t side; // of the last request, which is the one at fault if that failed
@@ -57,7 +57,7 @@ static void stop_workers(struct vb_ab *ab) {
     }
 }
 
-static bool start_workers(struct session *s, struct vb_error *error) {
+static bool start_workers(struct turns *s, struct vb_error *error) {
     size_t first = vb_random_below(s->random, 2);
     for (size_t turn = 0; turn < 2; turn++)
         if (!vb_run_revive(&s->ab->sides[first ^ turn], error))
@@ -65,7 +65,7 @@ static bool start_workers(struct session *s, struct vb_error *error) {
     return true;
 }
 
-static bool ask_both(struct session *s, enum vb_op op, const struct vb_contest *contest,
+static bool ask_both(struct turns *s, enum vb_op op, const struct vb_contest *contest,
                      struct vb_reply replies[2], struct vb_error *error) {
     struct vb_request request = vb_request_make(op, 0, contest->test);
     request.batch = contest->batch;
@@ -78,7 +78,7 @@ static bool ask_both(struct session *s, enum vb_op op, const struct vb_contest *
     return true;
 }
 
-static bool take_round(struct session *s, struct vb_contest *contest, struct vb_error *error) {
+static bool take_round(struct turns *s, struct vb_contest *contest, struct vb_error *error) {
     struct vb_reply replies[2];
     struct vb_pairs *pairs = &contest->pairs;
     size_t count = pairs->count;
@@ -97,7 +97,7 @@ static bool take_round(struct session *s, struct vb_contest *contest, struct vb_
 }
 
 // False if the trouble is not the case's.
-static bool visit(struct session *s, struct vb_contest *contest, struct vb_error *error) {
+static bool visit(struct turns *s, struct vb_contest *contest, struct vb_error *error) {
     if (!start_workers(s, error))
         return false;
     if (take_round(s, contest, error))
@@ -119,7 +119,7 @@ bool vb_interleave(struct vb_ab *ab, struct vb_contest *contests, size_t count, 
     if (!order)
         return vb_fail_memory(error);
     char stage[64];
-    struct session s = {.ab = ab, .random = random};
+    struct turns s = {.ab = ab, .random = random};
     struct vb_progress progress = {.stage = stage};
     for (uint32_t i = 0; i < count; i++)
         if (contests[i].open)

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { SAMPLES = 64, ENOUGH_WORKGROUPS = 128 };
+enum { SAMPLES = 64 };
 
 struct reference {
     struct {
@@ -46,7 +46,7 @@ double vb_matmul_work(const struct vb_case *test) {
 
 bool vb_matmul_fills_gpu(const struct vb_case *test, uint32_t tile_rows, uint32_t tile_columns) {
     return test->value[VB_MATMUL_M] / tile_rows * (test->value[VB_MATMUL_N] / tile_columns) >=
-           ENOUGH_WORKGROUPS;
+           VB_MATMUL_ENOUGH_GROUPS;
 }
 
 void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,

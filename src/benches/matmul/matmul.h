@@ -6,6 +6,9 @@
 enum { VB_MATMUL_TYPE, VB_MATMUL_M, VB_MATMUL_N, VB_MATMUL_K, VB_MATMUL_AXES };
 enum { VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C };
 
+// Fewer workgroups than this leave much of a large GPU idle, so a smaller tile is taken instead.
+enum { VB_MATMUL_ENOUGH_GROUPS = 128 };
+
 #define VB_MATMUL_SIZE(name, help)                                                                           \
     { name, help, .min = 1, .max = VB_GIB, .initial = 64, .safe = 64 }
 #define VB_MATMUL_SIZES                                                                                      \

@@ -7,9 +7,6 @@ struct tiling {
     uint32_t threads, wx, lx, rm, rn, bk;
 };
 
-// Fewer workgroups than this leave much of a large GPU idle, so a smaller tile is taken instead.
-enum { ENOUGH_WORKGROUPS = 128 };
-
 // A split k aims at this many invocations, in slices long enough to pay for storing and adding their sums.
 enum { ENOUGH_INVOCATIONS = 32 * 1024, LEAST_SLICE = 256 };
 
@@ -62,7 +59,7 @@ static struct tiling preferred_tiling(const struct vb_case *test, const struct v
             continue;
         t = table[i].tiling;
         if (t.threads <= caps->max_invocations && shared_bytes(t, test) <= caps->max_shared_bytes &&
-            (m / tile_rows(t)) * (n / tile_columns(t)) * slices >= ENOUGH_WORKGROUPS)
+            (m / tile_rows(t)) * (n / tile_columns(t)) * slices >= VB_MATMUL_ENOUGH_GROUPS)
             break;
     }
     return t;

@@ -51,13 +51,9 @@ static void close_with_tip(struct vb_svg *svg, const char *element, const char *
     vb_text_add(&svg->body, "</title></%s>", element);
 }
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 static double byte_width(char byte) {
     if ((unsigned char)byte >= 0x80)
-        return continues_character(byte) ? 0 : (unsigned char)byte >= 0xf0 ? 19 : 14.5;
+        return vb_continues_character(byte) ? 0 : (unsigned char)byte >= 0xf0 ? 19 : 14.5;
     if (strchr(" .,:;!|'/\\()[]-fijlrtI", byte))
         return 4.7;
     if (strchr("mwMW%@", byte))
@@ -80,7 +76,7 @@ static void add_without_middle(struct vb_text *out, char *text, double room) {
         head++;
     for (double used = 0; tail > head && (used += byte_width(tail[-1])) <= half;)
         tail--;
-    while (continues_character(*tail))
+    while (vb_continues_character(*tail))
         tail++;
     *head = '\0';
     vb_add_xml(out, text);
