@@ -46,10 +46,11 @@ static void a_winner_is_saved_and_used(void **state) {
     assert_contains(run_vkbench("explain", SUM).out, "items=16");
 }
 
-// The default makes 16 workgroups, and each smaller workgroup size more.
+// The default makes 16 workgroups, and each smaller workgroup size more. Each fault has a folder of its own,
+// because a search that starts from an earlier winner may never reach the small sizes.
 static struct outcome tune_with(const char *fault) {
-    return program_run(
-        (struct launch){.args = WORDS("tune", "--filter", SMALL_CASE, AMPLE), .env = UNDER_LAYER(fault)});
+    return program_run((struct launch){
+        .args = WORDS("tune", "--filter", SMALL_CASE, AMPLE, "--tuning", fault), .env = UNDER_LAYER(fault)});
 }
 
 static void bad_candidates_are_survived(void **state) {
@@ -71,7 +72,7 @@ static void a_wrong_default_is_a_fault(void **state) {
     struct outcome outcome = tune_with("VKBENCH_DROP_FROM=16");
     assert_status(outcome, 1);
     assert_contains(outcome.out, "wrong output");
-    assert_int_equal(scratch_glob("config/vkbench/*/*", NULL), 0);
+    assert_int_equal(scratch_glob("*/*/*.json", NULL), 0);
 }
 
 static void mistakes_are_named(void **state) {
