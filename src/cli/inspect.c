@@ -79,7 +79,7 @@ static void add_case(struct vb_page *page, const struct vb_inspection *inspectio
     const struct vb_case *test = &inspection->config;
     struct vb_id id = vb_case_id(test);
     vb_page_newline(page);
-    vb_page_paragraph(page, VB_BOLD, "", 0, "%s", id.text);
+    vb_page_paragraph(page, VB_BOLD, "", 0, "%s", vb_id_marked(id.text).text);
     if (inspection->reason.code) {
         bool skipped = vb_status_of(&inspection->reason) == VB_SKIPPED;
         vb_page_paragraph(page, skipped ? VB_YELLOW : VB_RED, skipped ? "  skipped" : "  failed", INDENT,

@@ -49,7 +49,7 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
                      "ceiling_share");
     for (size_t i = 0; i < VB_COUNT(times); i++)
         vb_text_add(out, ",%s_ns", times[i]);
-    vb_text_add(out, ",device,device_type,driver,started\n");
+    vb_text_add(out, ",device,device_type,driver,started,vendor_specific\n");
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         char family[VB_ID_SIZE];
@@ -67,6 +67,6 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
             VB_COPY(text, vb_result_string(result, keys[k][0], keys[k][1]));
             add_text(out, text);
         }
-        vb_text_add(out, "\n");
+        vb_text_add(out, ",%s\n", vb_id_vendor_specific(record->id) ? "true" : "false");
     }
 }

@@ -29,6 +29,8 @@ static int add_timed(json_t *list, const struct vb_record *record, const struct 
     if (rate > 0)
         failed |= json_object_set_new(
             entry, strcmp(record->work_unit, "B") ? "items_per_second" : "bytes_per_second", json_real(rate));
+    if (vb_id_vendor_specific(record->id))
+        failed |= json_object_set_new(entry, "label", json_string("vendor-specific"));
     if (figure.rounds > 1)
         failed |= json_object_set_new(entry, "spread", json_real(figure.spread));
     return json_array_append_new(list, entry) | failed;

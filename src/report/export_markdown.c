@@ -53,7 +53,8 @@ static void add_headlines(struct vb_text *out, const struct vb_result *result) {
         char status[512];
         describe(record, status, sizeof status);
         struct vb_word rate = vb_show_rate(record), spread = vb_show_spread(vb_record_figure(record, NULL));
-        const char *const cells[] = {headline->label, rate.text, spread.text, record->id, status};
+        struct vb_marked_id id = vb_id_marked(record->id);
+        const char *const cells[] = {headline->label, rate.text, spread.text, id.text, status};
         add_row(out, cells, VB_COUNT(cells));
     }
 }
@@ -77,7 +78,8 @@ static void add_case(struct vb_text *out, const struct vb_result *result, const 
     struct vb_word median = vb_show_metric(record, NULL), rate = vb_show_rate(record),
                    spread = vb_show_spread(vb_record_figure(record, NULL)),
                    share = vb_show_share(vb_ceiling_share(result, record));
-    const char *const cells[] = {record->id,  vb_record_measured(record) ? record->primary : "",
+    struct vb_marked_id id = vb_id_marked(record->id);
+    const char *const cells[] = {id.text,     vb_record_measured(record) ? record->primary : "",
                                  median.text, spread.text,
                                  rate.text,   share.text,
                                  status};

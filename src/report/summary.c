@@ -80,7 +80,7 @@ static void add_faults(struct vb_page *page, const struct vb_result *result, enu
         add_title(page, VB_RED, title);
     for (size_t i = 0; i < result->record_count; i++)
         if (result->records[i].status == status) {
-            vb_page_paragraph(page, VB_PLAIN, "", 2, "%s", result->records[i].id);
+            vb_page_paragraph(page, VB_PLAIN, "", 2, "%s", vb_id_marked(result->records[i].id).text);
             vb_page_paragraph(page, VB_RED, "", 4, "%s", result->records[i].reason);
         }
 }
@@ -97,8 +97,8 @@ static void add_headline(struct vb_page *page, const struct vb_headline *headlin
     VB_FORMAT(label, "  %-22s%12s %6s", headline->label, vb_show_rate(record).text,
               vb_show_spread(vb_record_figure(record, NULL)).text);
     vb_show_axes(record->id, true, axes, sizeof axes);
-    vb_page_paragraph(page, VB_DIM, label, INDENT, "%.*s %s", (int)vb_id_kernel_length(record->id),
-                      record->id, axes);
+    vb_page_paragraph(page, VB_DIM, label, INDENT, "%.*s%s %s", (int)vb_id_kernel_length(record->id),
+                      record->id, vb_id_mark(record->id), axes);
     if (headline->bandwidth)
         vb_page_paragraph(page, VB_DIM, "", INDENT, "over %s%s",
                           vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,

@@ -10,7 +10,7 @@ static json_t *figure(double value) {
 static json_t *case_json(const struct vb_judgement *judgement, size_t comparison) {
     bool bounded = judgement->low > 0 && judgement->high > 0;
     // clang-format off
-    return json_pack("{so ss so so so so so sb so sI}",
+    return json_pack("{so ss so so so so so sb so sb sI}",
                      "id", vb_json_text(judgement->id),
                      "verdict", vb_verdict_names[judgement->verdict],
                      "ratio", figure(judgement->ratio),
@@ -20,6 +20,7 @@ static json_t *case_json(const struct vb_judgement *judgement, size_t comparison
                      "spread", judgement->has_spread ? json_real(judgement->spread) : json_null(),
                      "regression", judgement->regression,
                      "reason", vb_json_text(judgement->reason),
+                     "vendor_specific", vb_id_vendor_specific(judgement->id),
                      "comparison", (json_int_t)comparison);
     // clang-format on
 }

@@ -41,7 +41,7 @@ static void add_row(struct vb_text *out, const struct vb_judgement *judgement, c
     struct vb_verdict_cells cells = vb_verdict_cells(judgement);
     const char *bold = judgement->regression ? "**" : "";
     vb_text_add(out, "| ");
-    vb_add_markdown(out, judgement->id);
+    vb_add_markdown(out, vb_id_marked(judgement->id).text);
     vb_text_add(out, " | %s%s%s%s", bold, cells.verdict.text, bold, reason[0] ? ": " : "");
     vb_add_markdown(out, reason);
     vb_text_add(out, " | %s | %s | %s | %s | %s |\n", cells.ratio.text, cells.interval.text, cells.old.text,

@@ -40,7 +40,8 @@ static void add_case(struct vb_page *page, const struct vb_judgement *judgement,
     char figures[96];
     VB_FORMAT(figures, "%-5s %s", cells.ratio.text, cells.interval.text);
     bool reason_fits = judgement->ratio <= 0 && reason[0] && strlen(reason) <= FIGURES_WIDTH;
-    add_row(page, style_of(judgement), cells.verdict.text, reason_fits ? reason : figures, judgement->id);
+    add_row(page, style_of(judgement), cells.verdict.text, reason_fits ? reason : figures,
+            vb_id_marked(judgement->id).text);
     if (judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER)
         vb_page_paragraph(page, VB_DIM, "", DETAIL_INDENT, "%s -> %s%s%s", cells.old.text, cells.new.text,
                           judgement->has_spread ? ", spread " : "",

@@ -41,8 +41,18 @@ uint64_t vb_id_number(const char *id, const char *name) {
     return vb_parse_count(vb_id_axis(id, name).text, &number) ? number : 0;
 }
 
+bool vb_id_vendor_specific(const char *id) {
+    return vb_id_matches(id, "matmul/coopmat2");
+}
+
 const char *vb_id_mark(const char *id) {
-    return vb_id_matches(id, "matmul/coopmat2") ? " (vendor-specific)" : "";
+    return vb_id_vendor_specific(id) ? " (vendor-specific)" : "";
+}
+
+struct vb_marked_id vb_id_marked(const char *id) {
+    struct vb_marked_id marked;
+    VB_FORMAT(marked.text, "%s%s", id, vb_id_mark(id));
+    return marked;
 }
 
 void vb_id_offer(struct vb_nearest *nearest, const char *id) {

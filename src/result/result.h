@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/error.h"
+#include "result/id.h"
 
 #include <jansson.h>
 
 #define VB_RESULT_FORMAT 1
-#define VB_ID_SIZE 256
 #define VB_NAME_SIZE 48
 
 enum vb_status { VB_VERIFIED, VB_UNCHECKED, VB_SKIPPED, VB_WRONG, VB_FAILED, VB_STATUS_COUNT };

@@ -2,7 +2,7 @@
 #include "formats/samples.h"
 
 #define NOON "2026-01-31T12:00:00Z"
-#define RUN ",\"Card \u00e9\U0001f600\",\"discrete\",\"Driver 1.0\",\"" NOON "\"\n"
+#define RUN ",\"Card \u00e9\U0001f600\",\"discrete\",\"Driver 1.0\",\"" NOON "\",false\n"
 
 static const char *show(const char *format) {
     sample_save("a.json", sample_run(NOON));
@@ -18,7 +18,7 @@ static void csv_has_raw_numbers_and_empty_gaps(void **state) {
         show("csv"),
         "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,ceiling_share,"
         "pipeline_ns,pipeline_cached_ns,first_dispatch_ns,record_ns,submit_ns,round_trip_ns,execute_ns,"
-        "device,device_type,driver,started\n"
+        "device,device_type,driver,started,vendor_specific\n"
         "\"" SAMPLE_MATMUL
         "\",\"matmul\",2,verified,,\"execute\",2000000,\"ns\",0.5,3,2000000000,\"FLOP/s\",0.25,"
         "5000000,,,,,,2000000" RUN
@@ -41,6 +41,28 @@ static void markdown_has_figures_findings_and_reasons(void **state) {
                           " | execute | 2.00 ms | 50% | 2.00 GFLOP/s | 25% | verified: a \"note\\] |\n");
     assert_contains(page, "\n| matmul/tiled/type=f64,m=64 |  |  |  |  |  | skipped: no doubles |\n");
     assert_contains(page, "\n| reduce/shared/n=8 |  |  |  |  |  | wrong: off by 1 |\n");
+}
+
+static void a_vendors_own_kernel_is_marked_in_every_view(void **state) {
+    (void)state;
+    json_t *run = sample_run(NOON);
+    sample_set(run, "cases.0.id", "matmul/coopmat2/m=64");
+    sample_save("a.json", run);
+    const char *marked = "matmul/coopmat2/m=64 (vendor-specific)";
+    assert_contains(run_vkbench("show", "a.json").out, "matmul/coopmat2 (vendor-specific)");
+    assert_contains(run_vkbench("show", "a.json", "--format", "markdown").out, marked);
+    assert_contains(run_vkbench("show", "a.json", "--format", "csv").out, ",true\n\"memory/read");
+    assert_string_equal(
+        text_at(outcome_json(run_vkbench("show", "a.json", "--format", "gbench")), "benchmarks.0.label"),
+        "vendor-specific");
+    assert_contains(run_vkbench("compare", "a.json", "a.json", "--filter", "matmul").out, marked);
+    assert_contains(
+        run_vkbench("compare", "a.json", "a.json", "--filter", "matmul", "--format", "markdown").out, marked);
+    json_t *verdicts = outcome_json(
+        run_vkbench("compare", "a.json", "a.json", "--filter", "matmul/coopmat2", "--format", "json"));
+    assert_true(json_is_true(json_at(verdicts, "cases.0.vendor_specific")));
+    assert_status(run_vkbench("report", "a.json", "--out", "page.html"), 0);
+    assert_contains(scratch_read("page.html", NULL), marked);
 }
 
 static void gbench_lists_only_times_as_benchmarks(void **state) {
@@ -119,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(csv_has_raw_numbers_and_empty_gaps),
         scratch_test(markdown_has_figures_findings_and_reasons),
+        scratch_test(a_vendors_own_kernel_is_marked_in_every_view),
         scratch_test(gbench_lists_only_times_as_benchmarks),
         scratch_test(every_format_takes_a_filter_and_a_file),
         scratch_test(out_never_replaces_a_result),

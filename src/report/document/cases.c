@@ -40,7 +40,7 @@ static void add_case(struct vb_document *document, const struct vb_survey_device
     struct vb_figure figure = vb_record_figure(record, NULL);
     double share = vb_ceiling_share(&device->shown, record);
     const struct vb_cell cells[] = {
-        vb_cell_text("%s", record->id),
+        vb_cell_text("%s", vb_id_marked(record->id).text),
         vb_cell_device(device),
         metric_cell(record, record->primary),
         noise_cell(figure),
