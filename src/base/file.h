@@ -32,6 +32,15 @@ bool vb_file_check_writable(const char *path, struct vb_error *error);
 // Makes the folders that lead to the file `path`.
 bool vb_file_make_parents(const char *path, struct vb_error *error);
 
+struct vb_lock {
+    intptr_t handle;
+};
+
+// Takes an advisory lock, waiting up to `patience` nanoseconds for its holder. `path` is a file that serves
+// only for this: it is made if need be, and never removed. The lock ends with the process at the latest.
+bool vb_file_lock(struct vb_lock *lock, const char *path, double patience, struct vb_error *error);
+void vb_file_unlock(struct vb_lock lock);
+
 // Makes a folder that only this user can enter. Fails if `path` is taken.
 bool vb_folder_create(const char *path, struct vb_error *error);
 

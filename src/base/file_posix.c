@@ -8,7 +8,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool fail_errno(struct vb_error *error, const char *verb, const char *path) {
@@ -131,6 +133,29 @@ bool vb_file_make_parents(const char *path, struct vb_error *error) {
             return fail_errno(error, "make the folder", folder);
     }
     return true;
+}
+
+bool vb_file_lock(struct vb_lock *lock, const char *path, double patience, struct vb_error *error) {
+    // NFS locks only a file that is open for writing.
+    int handle = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (handle < 0)
+        return fail_errno(error, "write", path);
+    // Any other failure means a file system without locks, where it is better to go on than to save nothing.
+    for (double end = vb_now() + patience; flock(handle, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;) {
+        if (vb_interrupted() || vb_now() >= end) {
+            close(handle);
+            return vb_interrupted()
+                       ? vb_fail(error, VB_ERR_CANCELLED, "interrupted")
+                       : vb_fail(error, VB_ERR_FILE, "another process holds the lock %.800s", path);
+        }
+        nanosleep(&(struct timespec){.tv_nsec = (long)(5 * VB_MS)}, NULL);
+    }
+    lock->handle = handle;
+    return true;
+}
+
+void vb_file_unlock(struct vb_lock lock) {
+    close((int)lock.handle);
 }
 
 bool vb_folder_create(const char *path, struct vb_error *error) {

@@ -32,13 +32,17 @@ static bool drop_untunable(struct vb_cases *cases, struct vb_error *error) {
 
 static void add_outcome(struct vb_page *page, const struct vb_tuned *tuned) {
     const struct vb_search *search = &tuned->search;
-    const char *holder = tuned->has_saved ? "the earlier tuning" : "the default";
+    const char *holder = tuned->has_earlier ? "the earlier tuning" : "the default";
     vb_page_paragraph(page, VB_PLAIN, "  searched", INDENT, "%u timed, %u pruned, %u wrong or failed%s",
                       search->timed, search->pruned, search->faulty,
                       search->cut_short ? "; its share of the budget ran out" : "");
     if (tuned->saved)
         vb_page_paragraph(page, VB_BOLD, "  saved", INDENT, "%s: %.2f times as fast as the default",
                           vb_config_show(&search->best).text, tuned->speedup);
+    else if (tuned->removed)
+        vb_page_paragraph(page, VB_BOLD, "  removed", INDENT, "the earlier tuning, %s, %s",
+                          vb_config_show(&tuned->earlier).text,
+                          search->hint_faulty ? "was rejected" : "no longer beats the default");
     else if (tuned->speedup > 0)
         vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT,
                           "%s was not clearly faster than %s when measured again",
@@ -55,7 +59,7 @@ static bool ends_all(const struct vb_error *error) {
 static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, double budget) {
     struct vb_page page = vb_cli_page(stdout);
     struct vb_error error = {0};
-    size_t done = 0, saved = 0;
+    size_t done = 0, saved = 0, removed = 0;
     bool fault = false, stopped = false;
     vb_report_banner(&page, &tuning->run->result);
     int status = vb_cli_print(&page, stdout);
@@ -78,6 +82,7 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
             fault = true;
         }
         saved += tuned.saved;
+        removed += tuned.removed;
         vb_cli_notes(&tuned.search.faults);
         vb_search_free(&tuned.search);
         status = status ? status : vb_cli_print(&page, stdout);
@@ -90,6 +95,10 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
         vb_page_paragraph(&page, VB_YELLOW, "", 0,
                           "The budget ran out before %zu of %zu cases: raise --budget, or narrow --filter.",
                           cases->count - done, cases->count);
+    if (removed) {
+        vb_page_add(&page, VB_PLAIN, "Removed %zu of %zu cases from %s", removed, cases->count, tuning->path);
+        vb_page_newline(&page);
+    }
     if (saved)
         vb_page_add(&page, VB_PLAIN, "Saved %zu of %zu cases to %s", saved, cases->count, tuning->path);
     else

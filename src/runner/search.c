@@ -164,8 +164,12 @@ bool vb_search_run(struct vb_search *search, const struct vb_case *test, const s
         return false;
     search->best = plan.config;
     search->timed = 1;
-    if (hint && keeps_fixed(test, hint) && !try_candidate(search, hint, error))
-        return false;
+    if (hint && keeps_fixed(test, hint)) {
+        if (!try_candidate(search, hint, error))
+            return false;
+        search->hint_tried = !search->cut_short;
+        search->hint_faulty = search->faulty > 0;
+    }
     struct vb_case before;
     do {
         before = search->best;

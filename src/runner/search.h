@@ -16,6 +16,7 @@ struct vb_search {
     double best_ns;
     unsigned timed, pruned, faulty;
     bool cut_short;
+    bool hint_tried, hint_faulty;
     struct vb_text faults; // a line for each candidate that was wrong or failed
     struct vb_case *seen;
     size_t seen_count;

@@ -95,9 +95,9 @@ static bool take_round(struct tuner *t, const struct vb_case sides[2], uint32_t 
 
 // The search's time for the winner is the least of many, and so is flattered. This takes new samples, in two
 // rounds, so that each side is once the first to be given memory.
-static bool duel(struct tuner *t, const struct vb_case *holder, size_t cases, struct vb_judgement *judgement,
-                 struct vb_error *error) {
-    const struct vb_case sides[2] = {*holder, t->search->best};
+static bool duel(struct tuner *t, const struct vb_case *holder, const struct vb_case *challenger,
+                 size_t cases, struct vb_judgement *judgement, struct vb_error *error) {
+    const struct vb_case sides[2] = {*holder, *challenger};
     struct vb_pairs pairs = {0};
     t->batch = (uint32_t)fmin(ceil(t->run->settings.sampling.sample_ns / t->search->best_ns), MAX_BATCH);
     for (uint32_t round = 0; round < 2; round++) {
@@ -111,31 +111,52 @@ static bool duel(struct tuner *t, const struct vb_case *holder, size_t cases, st
     return true;
 }
 
-static bool tune(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *test, size_t cases,
-                 struct vb_tuned *tuned, struct vb_error *error) {
-    struct vb_case plain = vb_config_cleared(test), earlier;
-    const struct vb_case *best = &tuned->search.best;
+static bool save_if_faster(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
+                           size_t cases, struct vb_tuned *tuned, struct vb_error *error) {
+    const struct vb_case *best = &t->search->best;
     struct vb_judgement judgement = {0};
-    struct vb_plan plan;
-    if (!vb_plan_build(&plan, &plain, &t->run->caps, error))
-        return false;
-    if (vb_plan_bytes(&plan) > t->run->caps.memory / 2)
-        return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
-    tuned->has_saved = vb_tuning_find(tuning, test, &earlier);
-    if (!check_time(t, plain, false, error) || !check_time(t, *test, false, error) ||
-        !vb_search_run(&tuned->search, test, tuned->has_saved ? &earlier : NULL, error))
-        return false;
-    if (vb_config_equal(best, &plan.config) || (tuned->has_saved && vb_config_equal(best, &earlier)))
-        return true;
-    if (!duel(t, &plain, cases, &judgement, error))
+    if (!duel(t, plain, best, cases, &judgement, error))
         return false;
     tuned->speedup = 1 / judgement.ratio;
-    if (judgement.verdict == VB_FASTER && tuned->has_saved && !duel(t, &earlier, cases, &judgement, error))
+    if (judgement.verdict == VB_FASTER && tuned->has_earlier && !t->search->hint_faulty &&
+        !duel(t, &tuned->earlier, best, cases, &judgement, error))
         return false;
     if (judgement.verdict != VB_FASTER)
         return true;
     tuned->saved = vb_tuning_save(tuning, best, tuned->speedup, error);
     return tuned->saved;
+}
+
+static bool remove_if_beaten(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
+                             size_t cases, struct vb_tuned *tuned, struct vb_error *error) {
+    // A search that --set or the budget kept from the entry says nothing about it.
+    bool lost = t->search->hint_faulty || (t->search->hint_tried && vb_config_equal(&t->search->best, plain));
+    struct vb_judgement judgement = {0};
+    if (!lost && !duel(t, &tuned->earlier, plain, cases, &judgement, error))
+        return false;
+    if (!lost && judgement.verdict != VB_FASTER)
+        return true;
+    return vb_tuning_remove(tuning, &tuned->earlier, &tuned->removed, error);
+}
+
+static bool tune(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *test, size_t cases,
+                 struct vb_tuned *tuned, struct vb_error *error) {
+    struct vb_case plain = vb_config_cleared(test);
+    const struct vb_case *best = &tuned->search.best;
+    struct vb_plan plan;
+    if (!vb_plan_build(&plan, &plain, &t->run->caps, error))
+        return false;
+    if (vb_plan_bytes(&plan) > t->run->caps.memory / 2)
+        return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
+    tuned->has_earlier = vb_tuning_find(tuning, test, &tuned->earlier);
+    const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;
+    if (!check_time(t, plain, false, error) || !check_time(t, *test, false, error) ||
+        !vb_search_run(&tuned->search, test, earlier, error))
+        return false;
+    bool is_new = !vb_config_equal(best, &plan.config) && !(earlier && vb_config_equal(best, earlier));
+    if (is_new && !save_if_faster(t, tuning, &plan.config, cases, tuned, error))
+        return false;
+    return tuned->saved || !earlier || remove_if_beaten(t, tuning, &plan.config, cases, tuned, error);
 }
 
 bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *test, double deadline, size_t cases,

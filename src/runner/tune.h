@@ -8,8 +8,9 @@
 struct vb_tuned {
     struct vb_search search;
     double speedup; // over the default, as measured again; 0 if it was not
-    bool saved;     // otherwise the default stays, or
-    bool has_saved; // an earlier tuning does
+    bool has_earlier;
+    struct vb_case earlier; // the entry that the file had
+    bool saved, removed;    // if neither, the file is as it was
 };
 
 // Starts no candidate after `deadline`, a time of vb_now. `cases` is how many share the chance of a false

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #define SIZE_LIMIT (16 * VB_MIB)
+#define LOCK_PATIENCE (60 * VB_SECOND)
 #define unusable(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
 
 // What a tuning belongs to. The first of each names the folder or the file.
@@ -68,20 +69,45 @@ static bool same(const json_t *a, const json_t *b) {
                                                   : json_equal(a, b);
 }
 
+// As JSON in ASCII, so that quotes, spaces and characters that look alike can be told apart.
+static struct vb_id show_value(const json_t *value) {
+    struct vb_id shown;
+    char *json = json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    VB_COPY(shown.text, json ? json : "missing");
+    free(json);
+    return shown;
+}
+
 static bool check_root(const struct vb_tuning *tuning, const json_t *root, struct vb_error *error) {
-    if (json_number_value(json_object_get(root, "tuning_format")) != VB_TUNING_FORMAT ||
-        !json_is_array(json_object_get(root, "entries")))
-        return unusable(error, "it is damaged: it lacks \"tuning_format\" or \"entries\"");
+    const json_t *format = json_object_get(root, "tuning_format");
+    if (json_number_value(format) != VB_TUNING_FORMAT)
+        return unusable(error, "it is damaged: \"tuning_format\" should be the number %d, but is %s",
+                        VB_TUNING_FORMAT, show_value(format).text);
+    if (!json_is_array(json_object_get(root, "entries")))
+        return unusable(error, "it is damaged: it has no list of \"entries\"");
     for (size_t part = 0; part < 2; part++)
-        for (const char *const *key = owner_keys[part]; key < owner_keys[part] + KEYS; key++)
-            if (!same(json_object_get(json_object_get(root, "device"), *key), owner(tuning->run, *key)))
-                return unusable(error, "it is stale: its \"%s\" is not that of this %s", *key,
-                                part ? "driver" : "device");
+        for (const char *const *key = owner_keys[part]; key < owner_keys[part] + KEYS; key++) {
+            const json_t *saved = json_object_get(json_object_get(root, "device"), *key);
+            if (!same(saved, owner(tuning->run, *key)))
+                return unusable(error, "it is stale: its \"%s\" is %s, not that of this %s, %s", *key,
+                                show_value(saved).text, part ? "driver" : "device",
+                                show_value(owner(tuning->run, *key)).text);
+        }
     return true;
 }
 
 // UNTOUCHABLE may be sound, though this version cannot read it.
 enum state { ABSENT, USABLE, USELESS, UNTOUCHABLE };
+
+// A result is read as JSON by the same rules, so its reader names the cause, such as UTF-16 or truncation.
+static void explain_syntax(const struct vb_text *bytes, struct vb_error *error) {
+    struct vb_result none;
+    struct vb_error why;
+    if (vb_result_parse(&none, vb_text_string(bytes), bytes->length, &why))
+        vb_error_memory(&why);
+    vb_result_free(&none);
+    vb_error_set(error, VB_ERR_FILE, "it is damaged: %.300s", why.message);
+}
 
 static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
     vb_tuning_free(tuning);
@@ -93,11 +119,10 @@ static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct v
         return UNTOUCHABLE;
     const char *text = vb_text_string(bytes);
     size_t mark = strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
-    json_error_t syntax;
-    json_t *root = json_loadb(text + mark, bytes->length - mark, JSON_REJECT_DUPLICATES, &syntax);
+    json_t *root = json_loadb(text + mark, bytes->length - mark, JSON_REJECT_DUPLICATES, NULL);
     double format = json_number_value(json_object_get(root, "tuning_format"));
     if (!root)
-        vb_error_set(error, VB_ERR_FILE, "it is damaged: line %d: %s", syntax.line, syntax.text);
+        explain_syntax(bytes, error);
     else if (format > VB_TUNING_FORMAT)
         vb_error_set(error, VB_ERR_FILE, "it is of the newer format %g, and this vkbench reads %d", format,
                      VB_TUNING_FORMAT);
@@ -137,18 +162,41 @@ static bool set_aside(struct vb_tuning *tuning, const struct vb_text *bytes, con
     return start_root(tuning, error) && write_root(tuning, error);
 }
 
-bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error) {
+static bool read_to_change(struct vb_tuning *tuning, struct vb_error *error) {
     struct vb_text bytes = {0};
     struct vb_error why;
     enum state state = load(tuning, &bytes, &why);
     bool ok = (state != UNTOUCHABLE ||
                unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
                         tuning->path, why.message)) &&
-              vb_file_make_parents(tuning->path, error) && vb_file_check_writable(tuning->path, error) &&
-              (state != ABSENT || start_root(tuning, error)) &&
+              vb_file_check_writable(tuning->path, error) && (state != ABSENT || start_root(tuning, error)) &&
               (state != USELESS || set_aside(tuning, &bytes, why.message, error));
     vb_text_free(&bytes);
     return ok;
+}
+
+static int folder_length(const struct vb_tuning *tuning) {
+    return (int)(strrchr(tuning->path, '/') - tuning->path);
+}
+
+// Reads the file as it is now, since another process may have changed it. On success the caller unlocks.
+static bool begin_change(struct vb_tuning *tuning, struct vb_lock *lock, struct vb_error *error) {
+    char path[VB_PATH_SIZE];
+    VB_FORMAT(path, "%.*s/.lock", folder_length(tuning), tuning->path);
+    if (!vb_file_make_parents(path, error) || !vb_file_lock(lock, path, LOCK_PATIENCE, error))
+        return false;
+    if (read_to_change(tuning, error))
+        return true;
+    vb_file_unlock(*lock);
+    return false;
+}
+
+bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error) {
+    struct vb_lock lock;
+    if (!begin_change(tuning, &lock, error))
+        return false;
+    vb_file_unlock(lock);
+    return true;
 }
 
 static bool has_text(const json_t *object, const char *key, const char *expected) {
@@ -224,12 +272,11 @@ bool vb_tuning_find(const struct vb_tuning *tuning, const struct vb_case *test, 
     return true;
 }
 
-bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
-                    struct vb_error *error) {
+static bool put_entry(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
+                      struct vb_error *error) {
     struct vb_plan plan;
     struct vb_record record;
-    // Read again, because another process may have added to it during the search.
-    if (!vb_tuning_open(tuning, error) || !vb_plan_build(&plan, config, &tuning->run->caps, error) ||
+    if (!vb_plan_build(&plan, config, &tuning->run->caps, error) ||
         !vb_case_record(&plan.config, &record, error))
         return false;
     json_t *entry =
@@ -242,7 +289,31 @@ bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, doub
     if (is_current(json_array_get(entries, index), config) ? json_array_set_new(entries, index, entry)
                                                            : json_array_append_new(entries, entry))
         return vb_fail_memory(error);
-    return write_root(tuning, error);
+    return true;
+}
+
+bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
+                    struct vb_error *error) {
+    struct vb_lock lock;
+    if (!begin_change(tuning, &lock, error))
+        return false;
+    bool ok = put_entry(tuning, config, speedup, error) && write_root(tuning, error);
+    vb_file_unlock(lock);
+    return ok;
+}
+
+bool vb_tuning_remove(struct vb_tuning *tuning, const struct vb_case *config, bool *removed,
+                      struct vb_error *error) {
+    struct vb_lock lock;
+    struct vb_case now;
+    if (!begin_change(tuning, &lock, error))
+        return false;
+    json_t *entries = json_object_get(tuning->root, "entries");
+    bool found = vb_tuning_find(tuning, config, &now) && vb_config_equal(&now, config) &&
+                 !json_array_remove(entries, entry_index(entries, config));
+    *removed = found && write_root(tuning, error);
+    vb_file_unlock(lock);
+    return *removed || !found;
 }
 
 void vb_tuning_free(struct vb_tuning *tuning) {
@@ -273,7 +344,7 @@ static void read_for_use(struct vb_tuning *tuning, bool named) {
     char folder[VB_PATH_SIZE];
     enum state state = load(tuning, &bytes, &why);
     vb_text_free(&bytes);
-    VB_FORMAT(folder, "%.*s", (int)(strrchr(tuning->path, '/') - tuning->path), tuning->path);
+    VB_FORMAT(folder, "%.*s", folder_length(tuning), tuning->path);
     if (state == USABLE)
         note_unusable_entries(tuning);
     else if (state != ABSENT)

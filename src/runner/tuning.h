@@ -25,6 +25,10 @@ bool vb_tuning_find(const struct vb_tuning *tuning, const struct vb_case *test, 
 // Merges one entry into the file as it is now. `speedup` is over the default.
 bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
                     struct vb_error *error);
+
+// Removes the case's entry, unless another process has since given it values other than those of `config`.
+bool vb_tuning_remove(struct vb_tuning *tuning, const struct vb_case *config, bool *removed,
+                      struct vb_error *error);
 void vb_tuning_free(struct vb_tuning *tuning);
 
 // Gives each case that sets no tunable axis its saved configuration, and names the file in the open run's

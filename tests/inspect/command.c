@@ -5,6 +5,7 @@
 #include "layer/under.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 
 #define PEAK "alu/fma/type=f32,n=4096,steps=2048"
 
@@ -58,6 +59,9 @@ static void a_crash_fails_one_case(void **state) {
     inspector_open(&inspector, false);
     assert_int_equal(compile(&inspector, "op=sin"), VB_OK);
     assert_int_equal(kill((pid_t)inspector.run.link.process.id, SIGKILL), 0);
+    // Until it is dead, and leaving it for the link to reap.
+    assert_int_equal(waitid(P_PID, (id_t)inspector.run.link.process.id, &(siginfo_t){0}, WEXITED | WNOWAIT),
+                     0);
     assert_int_equal(compile(&inspector, "op=sin,n=7"), VB_OK); // an equal program needs no worker
     assert_int_equal(compile(&inspector, "op=exp2"), VB_ERR_LOST);
     assert_int_equal(compile(&inspector, "op=log2"), VB_OK);

@@ -1,4 +1,5 @@
 // The file of a tuning, for a made-up device.
+#include "base/thread.h"
 #include "runner/select.h"
 #include "runner/tuning.h"
 #include "support/program.h"
@@ -95,10 +96,15 @@ static void what_is_unusable_is_reported_and_ignored(void **state) {
     (void)state;
     const char *text = start();
     const char *const edits[][3] = {
-        {"{", "", "damaged"},
+        {"{", "", "not valid JSON: line 2"},
+        {"{", "\xff\xfe{", "UTF-16"},
+        {"Big", "\xe9", "not UTF-8"},
+        {"]\n}\n", "", "truncated"},
         {"\"entries\"", "\"other\"", "damaged"},
         {"\"id\"", "\"other\"", "damaged"},
         {"\"tuning_format\": 1", "\"tuning_format\": 2", "newer format 2"},
+        {"\"tuning_format\": 1", "\"tuning_format\": \"1\"", "the number 1, but is \"1\""},
+        {"Big GPU", "Big\xc2\xa0GPU", "Big\\u00A0GPU"},
         {"Driver 1.0", "Driver 0.9", "not that of this driver"},
         {"\"device_id\": 2", "\"device_id\": 7", "not that of this device"},
         {"\"revision\": ", "\"revision\": 9", "revision"},
@@ -144,12 +150,71 @@ static void saving_destroys_nothing(void **state) {
     assert_int_equal(applied(SMALL_CASE, NULL), 128);
 }
 
+static void only_the_entry_that_was_judged_is_removed(void **state) {
+    (void)state;
+    start();
+    assert_ok(save(OTHER_CASE, "workgroup=128"), error);
+    for (int held = 0; held < 2; held++) {
+        struct vb_cases cases = select_case(SMALL_CASE, held ? "workgroup=32" : "workgroup=64");
+        bool removed;
+        assert_ok(vb_tuning_remove(&tuning, cases.list, &removed, &error), error);
+        vb_cases_free(&cases);
+        assert_int_equal(removed, held);
+        assert_int_equal(applied(SMALL_CASE, NULL), held ? 0 : 32);
+        assert_int_equal(applied(OTHER_CASE, NULL), 128);
+    }
+}
+
+static void a_lock_has_one_holder(void **state) {
+    (void)state;
+    struct vb_lock first, second;
+    assert_ok(vb_file_lock(&first, "lock", 0, &error), error);
+    assert_false(vb_file_lock(&second, "lock", VB_MS, &error));
+    assert_contains(error.message, "holds the lock");
+    vb_file_unlock(first);
+    assert_ok(vb_file_lock(&second, "lock", 0, &error), error);
+    vb_file_unlock(second);
+}
+
+struct saver {
+    struct vb_tuning tuning;
+    struct vb_cases cases;
+    struct vb_error error;
+    bool saved;
+};
+
+static void save_own(void *item) {
+    struct saver *saver = item;
+    saver->saved = vb_tuning_save(&saver->tuning, saver->cases.list, 1.5, &saver->error);
+}
+
+static void savers_at_once_lose_nothing(void **state) {
+    (void)state;
+    static struct saver savers[VB_MAX_THREADS];
+    start();
+    for (size_t i = 0; i < VB_COUNT(savers); i++) {
+        savers[i].cases =
+            select_case(scratch_format("matmul/naive/type=f32,m=8,n=8,k=%zu", i + 1), "workgroup=32");
+        assert_ok(vb_tuning_locate(&savers[i].tuning, "saved", &run, &error), error);
+    }
+    assert_ok(vb_threads_run(save_own, savers, VB_COUNT(savers), sizeof *savers, &error), error);
+    for (size_t i = 0; i < VB_COUNT(savers); i++) {
+        assert_ok(savers[i].saved, savers[i].error);
+        assert_int_equal(applied(vb_case_id(savers[i].cases.list).text, NULL), 32);
+        vb_tuning_free(&savers[i].tuning);
+        vb_cases_free(&savers[i].cases);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(entries_merge_and_a_set_wins),
         scratch_test(layout_makes_no_difference),
         scratch_test(what_is_unusable_is_reported_and_ignored),
         scratch_test(saving_destroys_nothing),
+        scratch_test(only_the_entry_that_was_judged_is_removed),
+        scratch_test(a_lock_has_one_holder),
+        scratch_test(savers_at_once_lose_nothing),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     vb_tuning_free(&tuning);

@@ -34,8 +34,8 @@ struct fake {
     const struct vb_case *hint;
 
     struct vb_case asked[512];
-    unsigned calls;
     struct vb_search search;
+    unsigned calls;
     struct vb_error error;
 };
 
@@ -113,6 +113,21 @@ static void goes_on_from_an_earlier_winner(void **state) {
                   "workgroup=64,items=5,layout=rows");
 }
 
+static void tells_what_became_of_an_earlier_winner(void **state) {
+    (void)state;
+    const struct vb_case hint = {&bench, {100, 1, 7, 1}};
+    struct fake fakes[] = {{flat, .hint = &hint},
+                           {flat, .hint = &hint, .bad_workgroup = 1, .bad_code = VB_ERR_WRONG},
+                           {flat, .hint = &hint, .bad_workgroup = 128, .bad_code = VB_ERR_WRONG},
+                           {flat, .hint = &hint, .allowed = 1},
+                           {flat, .hint = &hint, .fixed_items = 2}};
+    for (size_t i = 0; i < VB_COUNT(fakes); i++) {
+        assert_winner(&fakes[i], "workgroup=64,items=2,layout=rows");
+        assert_int_equal(fakes[i].search.hint_tried, i < 3);
+        assert_int_equal(fakes[i].search.hint_faulty, i == 1);
+    }
+}
+
 static void keeps_to_limits_sets_and_budget(void **state) {
     (void)state;
     struct fake small = {bowl, .max_invocations = 128}, hurried = {bowl, .allowed = 2};
@@ -150,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_known_minima),
         cmocka_unit_test(goes_on_from_an_earlier_winner),
+        cmocka_unit_test(tells_what_became_of_an_earlier_winner),
         cmocka_unit_test(keeps_to_limits_sets_and_budget),
         cmocka_unit_test(a_bad_candidate_never_wins),
         cmocka_unit_test(only_rate_kernels_are_tuned),
