@@ -1,6 +1,11 @@
 // The validation layer, with its synchronisation checks. Use it in a scratch_test.
 #pragma once
 
+#include <stdbool.h>
+
+// Whether tests/on-driver chose a layer that knows cooperative matrices.
+bool validation_is_recent(void);
+
 // For every instance from now on, in this process and in those that it starts.
 void validation_start(void);
 
