@@ -64,6 +64,9 @@ static void every_vendors_cooperative_tiling_is_right(void **state) {
         struct vb_plan plan;
         struct vb_error error;
         assert_ok(vb_plan_build(&plan, &test, &rig.caps, &error), error);
+        // A GPU's tile is about two products deep. With this driver's smaller shape it would be four or
+        // eight, which takes so long to compile that the first submit looks hung.
+        plan.config.value[vb_bench_axis(test.bench, "tile_k")] = 16;
         // More than a band of tiles down, and ragged on every side.
         memcpy(&plan.config.value[VB_MATMUL_M], (uint64_t[]){601, 72, 75}, 3 * sizeof(uint64_t));
         assert_right(&plan.config);
