@@ -3,20 +3,22 @@
 //
 // A workgroup computes a BM x BN tile of C, BK terms at a time. Its subgroups lie WY x WX, and each owns
 // RM x RN matrices. Tiles of A and B pass through shared memory as they lie in their buffers, with zeros
-// beyond the edges, and the next ones are fetched into registers meanwhile.
+// beyond the last term, and the next ones are fetched into registers meanwhile.
 #extension GL_GOOGLE_include_directive : require
 #include "matmul.h"
 
 #include "../common.glsl"
 #include "../coop.glsl"
 
-// A WORD is what one load fetches, W elements. A row of a matrix must be whole words.
+// A WORD is what one load fetches, W elements. A PART is 32 bits of it, PACK elements.
 #if BYTES == 16
 #define WORD uvec4
 #else
 #define WORD uvec2
 #endif
 #define W (BYTES / SIZE)
+#define PARTS (BYTES / 4)
+#define PACK (4 / SIZE)
 
 layout(constant_id = 4) const uint WY = 2;
 layout(constant_id = 5) const uint WX = 2;
@@ -40,8 +42,10 @@ const uint STEP_A = THREADS / WORDS_A, STEP_B = THREADS / WORDS_B; // lines that
 const uint LOADS_A = (LINES_A + STEP_A - 1) / STEP_A, LOADS_B = (LINES_B + STEP_B - 1) / STEP_B;
 
 layout(binding = 0) readonly buffer AWords { WORD a_words[]; };
+layout(binding = 0) readonly buffer AParts { uint a_parts[]; };
 layout(binding = 0) readonly buffer AElements { BITS a_elements[]; };
 layout(binding = 1) readonly buffer BWords { WORD b_words[]; };
+layout(binding = 1) readonly buffer BParts { uint b_parts[]; };
 layout(binding = 1) readonly buffer BElements { BITS b_elements[]; };
 layout(binding = 2) writeonly restrict buffer C { SUM c[]; };
 
@@ -65,18 +69,63 @@ shared SUM edge[WHOLE ? 1 : WY * WX * M * N];
 DEFINE_LOAD(load_a, a_words, a_elements, ALIGNED_K)
 DEFINE_LOAD(load_b, b_words, b_elements, ALIGNED_B)
 
+// A row that is not whole words may start anywhere. So a wide load starts at the part that holds element
+// `at`, and takes one part more. What lies beyond m or n may be anything, as its sums are never stored.
+#define LOAD_WIDE(word, more, parts, at)                                                                     \
+    {                                                                                                        \
+        const uint first = (at) / PACK;                                                                      \
+        [[unroll]] for (uint p = 0; p < PARTS; p++)                                                          \
+            word[p] = parts[first + p];                                                                      \
+        more = parts[first + PARTS];                                                                         \
+    }
+
+// Puts a wide load in place. Tiles start at multiples of PACK, so the line within the tile gives the shift.
+WORD shifted(WORD word, uint more, uint line, uint width) {
+    const uint shift = line * width % PACK * SIZE * 8;
+#if BYTES == 16
+    const WORD above = WORD(word.yzw, more);
+#else
+    const WORD above = WORD(word.y, more);
+#endif
+    return word >> shift | above << 1 << (31 - shift); // in two steps, as a shift by 32 is undefined
+}
+
+// Whether wide loads of the tiles that start at `term` stay short of the last term, and within the buffers.
+// The few tiles where they do not are loaded element by element, and not ahead of time.
+bool is_inner(uint term) {
+    return term + BK + PACK <= push.k && (COLUMNS || (push.k - term - BK) * push.n >= BN + PACK);
+}
+
 // Runs a statement for each `line` of a tile in which this invocation moves a word.
 #define EACH_LINE(LOADS, LINES, STEP, WORDS)                                                                 \
     [[unroll]] for (uint i = 0, line = t / WORDS; i < LOADS; i++, line += STEP)                              \
         if (LINES % STEP == 0 || line < LINES)
 
-// Fetches this invocation's share of the tiles that start at `term`.
+#define EACH_A EACH_LINE(LOADS_A, LINES_A, STEP_A, WORDS_A)
+#define EACH_B EACH_LINE(LOADS_B, LINES_B, STEP_B, WORDS_B)
+#define PLACE_A tile_a[side_a + line * PITCH_A + word_a]
+#define PLACE_B tile_b[side_b + line * PITCH_B + word_b]
+#define LOAD_A(term) load_a(top + line, (term) + word_a * W, push.m, push.k)
+#define LOAD_B(term)                                                                                         \
+    (COLUMNS ? load_b(left + line, (term) + word_b * W, push.n, push.k)                                      \
+             : load_b((term) + line, left + word_b * W, push.k, push.n))
+
+// Fetches this invocation's share of the tiles that start at `term`. Nothing here uses what it loads, so the
+// loads overlap the products.
 #define FETCH(term)                                                                                          \
-    EACH_LINE(LOADS_A, LINES_A, STEP_A, WORDS_A)                                                             \
-        next_a[i] = load_a(top + line, (term) + word_a * W, push.m, push.k);                                 \
-    EACH_LINE(LOADS_B, LINES_B, STEP_B, WORDS_B)                                                             \
-        next_b[i] = COLUMNS ? load_b(left + line, (term) + word_b * W, push.n, push.k)                       \
-                            : load_b((term) + line, left + word_b * W, push.k, push.n);
+    if (ALIGNED_K) {                                                                                         \
+        EACH_A next_a[i] = LOAD_A(term);                                                                     \
+    } else if (is_inner(term)) {                                                                             \
+        EACH_A LOAD_WIDE(next_a[i], more_a[i], a_parts,                                                      \
+                         min(top + line, push.m - 1) * push.k + (term) + word_a * W)                         \
+    }                                                                                                        \
+    if (ALIGNED_B) {                                                                                         \
+        EACH_B next_b[i] = LOAD_B(term);                                                                     \
+    } else if (is_inner(term)) {                                                                             \
+        EACH_B LOAD_WIDE(next_b[i], more_b[i], b_parts,                                                      \
+                         COLUMNS ? min(left + line, push.n - 1) * push.k + (term) + word_b * W               \
+                                 : ((term) + line) * push.n + left + word_b * W)                             \
+    }
 
 // `direct` is the same throughout a workgroup, because lavapipe makes all its subgroups meet at any barrier.
 void store_c(MATRIX_C(gl_ScopeSubgroup) sum, uint row, uint column, bool direct) {
@@ -105,16 +154,26 @@ void main() {
         [[unroll]] for (uint j = 0; j < RN; j++)
             sum[i][j] = MATRIX_C(gl_ScopeSubgroup)(SUM(0));
     WORD next_a[LOADS_A], next_b[LOADS_B];
+    uint more_a[LOADS_A], more_b[LOADS_B];
     FETCH(0)
 
     for (uint k = 0, side = 0; k < push.k; k += BK, side ^= SIDES - 1) {
         const uint side_a = side * LINES_A * PITCH_A, side_b = side * LINES_B * PITCH_B;
         if (SIDES == 1)
             barrier();
-        EACH_LINE(LOADS_A, LINES_A, STEP_A, WORDS_A)
-            tile_a[side_a + line * PITCH_A + word_a] = next_a[i];
-        EACH_LINE(LOADS_B, LINES_B, STEP_B, WORDS_B)
-            tile_b[side_b + line * PITCH_B + word_b] = next_b[i];
+        if (ALIGNED_K || is_inner(k)) {
+            EACH_A PLACE_A = ALIGNED_K ? next_a[i] : shifted(next_a[i], more_a[i], line, push.k);
+        } else {
+            [[dont_unroll]] for (uint line = t / WORDS_A; line < LINES_A; line += STEP_A)
+                PLACE_A = LOAD_A(k);
+        }
+        if (ALIGNED_B || is_inner(k)) {
+            EACH_B PLACE_B =
+                ALIGNED_B ? next_b[i] : shifted(next_b[i], more_b[i], line, COLUMNS ? push.k : push.n);
+        } else {
+            [[dont_unroll]] for (uint line = t / WORDS_B; line < LINES_B; line += STEP_B)
+                PLACE_B = LOAD_B(k);
+        }
         barrier();
         if (k + BK < push.k) {
             FETCH(k + BK)
