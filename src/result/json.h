@@ -6,6 +6,9 @@
 
 #define VB_RESULT_SIZE_LIMIT (64 * VB_MIB)
 
+// Any JSON file that a user may have saved. NULL, with what is wrong and where, if it is not one.
+json_t *vb_json_parse(const char *bytes, size_t size, struct vb_error *error);
+
 // Appends the file's text: one case a line, keys in a stable order.
 bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct vb_error *error);
 

@@ -186,31 +186,10 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
     return true;
 }
 
-// Jansson sees a file that ends inside a word, a number or a character only as a bad token.
-static const char *diagnose(const json_error_t *problem, const char *bytes, size_t size) {
-    enum json_error_code code = json_error_code(problem);
-    bool encoding = code == json_error_invalid_utf8;
-    bool at_end = (size_t)problem->position + (encoding ? 3 : 0) >= size;
-    bool unclosed =
-        size && bytes[0] == '{' && bytes[size - 1] != '}' && code != json_error_end_of_input_expected;
-    if (code == json_error_premature_end_of_input || (at_end && unclosed))
-        return "the file is truncated";
-    return encoding ? "it is not UTF-8" : "not valid JSON";
-}
-
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error) {
-    *result = (struct vb_result){0};
-    if (!size)
-        return malformed(error, "the file is empty");
-    if (size >= 2 &&
-        (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2) || !bytes[0] != !bytes[1]))
-        return malformed(error, "it looks like UTF-16; save it as UTF-8");
-    size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
-    json_error_t problem;
-    result->header = json_loadb(bytes + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
+    *result = (struct vb_result){.header = vb_json_parse(bytes, size, error)};
     if (!result->header)
-        return malformed(error, "%s: line %d, column %d: %s", diagnose(&problem, bytes + mark, size - mark),
-                         problem.line, problem.column, problem.text);
+        return false;
     if (read_document(result, error))
         return true;
     vb_result_free(result);

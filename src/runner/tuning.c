@@ -99,16 +99,6 @@ static bool check_root(const struct vb_tuning *tuning, const json_t *root, struc
 // UNTOUCHABLE may be sound, though this version cannot read it.
 enum state { ABSENT, USABLE, USELESS, UNTOUCHABLE };
 
-// A result is read as JSON by the same rules, so its reader names the cause, such as UTF-16 or truncation.
-static void explain_syntax(const struct vb_text *bytes, struct vb_error *error) {
-    struct vb_result none;
-    struct vb_error why;
-    if (vb_result_parse(&none, vb_text_string(bytes), bytes->length, &why))
-        vb_error_memory(&why);
-    vb_result_free(&none);
-    vb_error_set(error, VB_ERR_FILE, "it is damaged: %.300s", why.message);
-}
-
 static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
     vb_tuning_free(tuning);
     enum vb_path_kind kind = vb_path_kind(tuning->path);
@@ -117,12 +107,10 @@ static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct v
     if (!(kind != VB_PATH_STREAM || unusable(error, "it is not a regular file")) ||
         !vb_file_read(tuning->path, SIZE_LIMIT, bytes, error))
         return UNTOUCHABLE;
-    const char *text = vb_text_string(bytes);
-    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
-    json_t *root = json_loadb(text + mark, bytes->length - mark, JSON_REJECT_DUPLICATES, NULL);
+    json_t *root = vb_json_parse(vb_text_string(bytes), bytes->length, error);
     double format = json_number_value(json_object_get(root, "tuning_format"));
     if (!root)
-        explain_syntax(bytes, error);
+        vb_error_set(error, VB_ERR_FILE, "it is damaged: %.300s", error->message);
     else if (format > VB_TUNING_FORMAT)
         vb_error_set(error, VB_ERR_FILE, "it is of the newer format %g, and this vkbench reads %d", format,
                      VB_TUNING_FORMAT);
