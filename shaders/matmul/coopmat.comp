@@ -113,18 +113,18 @@ bool is_inner(uint term) {
 // Fetches this invocation's share of the tiles that start at `term`. Nothing here uses what it loads, so the
 // loads overlap the products.
 #define FETCH(term)                                                                                          \
-    if (ALIGNED_K) {                                                                                         \
+    if (ALIGNED_K)                                                                                           \
         EACH_A next_a[i] = LOAD_A(term);                                                                     \
-    } else if (is_inner(term)) {                                                                             \
-        EACH_A LOAD_WIDE(next_a[i], more_a[i], a_parts,                                                      \
-                         min(top + line, push.m - 1) * push.k + (term) + word_a * W)                         \
-    }                                                                                                        \
-    if (ALIGNED_B) {                                                                                         \
+    if (ALIGNED_B)                                                                                           \
         EACH_B next_b[i] = LOAD_B(term);                                                                     \
-    } else if (is_inner(term)) {                                                                             \
-        EACH_B LOAD_WIDE(next_b[i], more_b[i], b_parts,                                                      \
-                         COLUMNS ? min(left + line, push.n - 1) * push.k + (term) + word_b * W               \
-                                 : ((term) + line) * push.n + left + word_b * W)                             \
+    if (is_inner(term)) {                                                                                    \
+        if (!ALIGNED_K)                                                                                      \
+            EACH_A LOAD_WIDE(next_a[i], more_a[i], a_parts,                                                  \
+                             min(top + line, push.m - 1) * push.k + (term) + word_a * W)                     \
+        if (!ALIGNED_B)                                                                                      \
+            EACH_B LOAD_WIDE(next_b[i], more_b[i], b_parts,                                                  \
+                             COLUMNS ? min(left + line, push.n - 1) * push.k + (term) + word_b * W           \
+                                     : ((term) + line) * push.n + left + word_b * W)                         \
     }
 
 // `direct` is the same throughout a workgroup, because lavapipe makes all its subgroups meet at any barrier.
@@ -161,17 +161,14 @@ void main() {
         const uint side_a = side * LINES_A * PITCH_A, side_b = side * LINES_B * PITCH_B;
         if (SIDES == 1)
             barrier();
-        if (ALIGNED_K || is_inner(k)) {
-            EACH_A PLACE_A = ALIGNED_K ? next_a[i] : shifted(next_a[i], more_a[i], line, push.k);
-        } else {
-            [[dont_unroll]] for (uint line = t / WORDS_A; line < LINES_A; line += STEP_A)
+        // The registers are stored even when nothing was fetched. A branch here makes the next loads wait.
+        EACH_A PLACE_A = ALIGNED_K ? next_a[i] : shifted(next_a[i], more_a[i], line, push.k);
+        EACH_B PLACE_B =
+            ALIGNED_B ? next_b[i] : shifted(next_b[i], more_b[i], line, COLUMNS ? push.k : push.n);
+        if (!is_inner(k)) {
+            [[dont_unroll]] for (uint line = t / WORDS_A; !ALIGNED_K && line < LINES_A; line += STEP_A)
                 PLACE_A = LOAD_A(k);
-        }
-        if (ALIGNED_B || is_inner(k)) {
-            EACH_B PLACE_B =
-                ALIGNED_B ? next_b[i] : shifted(next_b[i], more_b[i], line, COLUMNS ? push.k : push.n);
-        } else {
-            [[dont_unroll]] for (uint line = t / WORDS_B; line < LINES_B; line += STEP_B)
+            [[dont_unroll]] for (uint line = t / WORDS_B; !ALIGNED_B && line < LINES_B; line += STEP_B)
                 PLACE_B = LOAD_B(k);
         }
         barrier();

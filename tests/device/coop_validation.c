@@ -18,14 +18,14 @@ static void cooperative_kernels_are_silent(void **state) {
     (void)state;
     // Compiling is nearly all of the time, so only odd sizes get every type and layout.
     static const char *const cases[][2] = {
-        {"matmul/coopmat", "type=f16,b=rows,m=32,n=64,k=64"},   // whole tiles
-        {"matmul/coopmat", "type=i8,b=columns,m=20,n=40,k=24"}, // whole words
-        {"matmul/coopmat", "type=f16,b=rows,m=37,n=67,k=75"},
-        {"matmul/coopmat", "type=f16,b=columns,m=37,n=67,k=75"},
-        {"matmul/coopmat", "type=i8,b=rows,m=37,n=67,k=75"},
-        {"matmul/coopmat", "type=i8,b=columns,m=37,n=67,k=75"},
-        {"matmul/coopmat", "type=f16,b=rows,m=1,n=1,k=1"},
-        {"matmul/coopmat", "type=i8,b=rows,m=5,n=3,k=2"},
+        {"matmul/coopmat", "type=f16,b=rows,m=32,n=64,k=64"},             // whole tiles
+        {"matmul/coopmat", "type=i8,b=columns,m=20,n=40,k=24,tile_k=16"}, // whole words
+        {"matmul/coopmat", "type=f16,b=rows,m=37,n=67,k=75,blocks_n=1"},
+        {"matmul/coopmat", "type=f16,b=columns,m=37,n=67,k=75,blocks_n=1"},
+        {"matmul/coopmat", "type=i8,b=rows,m=37,n=67,k=75,tile_k=16"},
+        {"matmul/coopmat", "type=i8,b=columns,m=37,n=67,k=75,tile_k=16"},
+        {"matmul/coopmat", "type=f16,b=rows,m=1,n=1,k=1,blocks_n=1"},
+        {"matmul/coopmat", "type=i8,b=rows,m=5,n=3,k=2,tile_k=16"},
         {"alu/coopmat", "type=f16,n=100,steps=3,blocks=1,unroll=1"},
         {"alu/coopmat", "type=i8,n=100,steps=3,blocks=1,unroll=1"},
     };
