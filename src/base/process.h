@@ -14,10 +14,20 @@ struct vb_process {
     uint64_t token; // names its temporary folder
 };
 
+// Asks whether to give up. Zero never does.
+struct vb_cancel {
+    bool (*asked)(void *context);
+    void *context;
+};
+
+static inline bool vb_cancelled(struct vb_cancel cancel) {
+    return cancel.asked && cancel.asked(cancel.context);
+}
+
 // How long a read may wait. Zero waits for ever.
 struct vb_patience {
-    double deadline;        // on vb_now's clock
-    int (*cancelled)(void); // polled while waiting; may be NULL
+    double deadline;         // on vb_now's clock
+    struct vb_cancel cancel; // polled while waiting
 };
 
 enum vb_read { VB_READ_DONE, VB_READ_CLOSED, VB_READ_LATE, VB_READ_CANCELLED };

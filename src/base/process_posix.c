@@ -135,7 +135,7 @@ bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size)
 enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,
                              struct vb_patience patience) {
     for (size_t done = 0; done < size;) {
-        if (patience.cancelled && patience.cancelled())
+        if (vb_cancelled(patience.cancel))
             return VB_READ_CANCELLED;
         struct pollfd ready = {.fd = channel.handle, .events = POLLIN};
         double before = vb_now();

@@ -107,9 +107,14 @@ void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, c
     vb_text_free(&config);
 }
 
+static bool is_interrupted(void *context) {
+    (void)context;
+    return vb_interrupted();
+}
+
 struct vb_link vb_cli_link(const struct vb_options *options) {
     return (struct vb_link){.executable = options->in_process ? NULL : vb_process_self(),
-                            .cancelled = vb_interrupted};
+                            .cancel = {is_interrupted}};
 }
 
 void vb_cli_apply_tuning(const struct vb_options *options, struct vb_run *run, struct vb_cases *cases) {

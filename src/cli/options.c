@@ -1,96 +1,12 @@
 #include "cli/options.h"
 
 #include "base/match.h"
+#include "cli/table.h"
 #include "compare/comparison.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum kind { FLAG, VALUE, MAYBE_EMPTY, LIST };
-enum {
-    RUN = 1 << VB_CMD_RUN,
-    DEVICES = 1 << VB_CMD_DEVICES,
-    EXPLAIN = 1 << VB_CMD_EXPLAIN,
-    SHOW = 1 << VB_CMD_SHOW,
-    COMPARE = 1 << VB_CMD_COMPARE,
-    AB = 1 << VB_CMD_AB,
-    REPORT = 1 << VB_CMD_REPORT,
-    TUNE = 1 << VB_CMD_TUNE,
-    INSPECT = 1 << VB_CMD_INSPECT,
-    ANY = 0xffff
-};
-
-static const struct command {
-    const char *name, *operand, *help;
-    size_t most; // operands
-} commands[] = {
-    [VB_CMD_RUN] = {"vkbench", NULL, NULL},
-    [VB_CMD_DEVICES] = {"devices", NULL, "List the Vulkan devices."},
-    [VB_CMD_EXPLAIN] = {"explain", "CASE",
-                        "Say what a case, kernel or family measures, and how it is checked.", 1},
-    [VB_CMD_SHOW] = {"show", "FILE", "Print a saved result; - is standard input.", 1},
-    [VB_CMD_COMPARE] =
-        {"compare", "OLD [NEW]",
-         "Judge each case of two saved runs; or, given one folder, of the two newest runs of each device.",
-         2},
-    [VB_CMD_AB] = {"ab", NULL, "Judge two live sides, interleaved. This is the tool for a noisy machine."},
-    [VB_CMD_REPORT] = {"report", "PATH...",
-                       "Make one page of result files and folders: --out X.html or X.md.", SIZE_MAX},
-    [VB_CMD_TUNE] = {"tune", NULL,
-                     "Search the tunable axes of the chosen cases, and save the winners for later runs."},
-    [VB_CMD_INSPECT] = {"inspect", NULL,
-                        "Compile the chosen cases without running them, and print the driver's statistics."},
-};
-
-#define AT(member) offsetof(struct vb_options, member)
-
-static const struct option {
-    const char *name, *value;
-    size_t offset;
-    enum kind kind;
-    unsigned commands;
-    const char *help;
-} table[] = {
-    {"--all", NULL, AT(all), FLAG, RUN | TUNE | INSPECT | AB, "Run every default case."},
-    {"--filter", "PATTERN", AT(selection.filters), LIST, RUN | TUNE | INSPECT | SHOW | COMPARE | AB,
-     "Only the cases whose id matches, such as 'matmul/*'. * also matches /. Repeatable."},
-    {"--set", "AXIS=V[,V...]", AT(selection.sets), LIST, RUN | TUNE | INSPECT | EXPLAIN | AB,
-     "Override an axis, such as n=1024,16Mi or type=f16. Repeatable."},
-    {"--quick", NULL, AT(selection.quick), FLAG, RUN | TUNE | INSPECT | AB,
-     "The smallest case of each kernel and type, in 3 rounds."},
-    {"--list", NULL, AT(list), FLAG, RUN, "Print the ids of the selected cases, and run nothing."},
-    {"--device", "N|NAME|UUID", AT(device), VALUE, RUN | TUNE | INSPECT | EXPLAIN | AB,
-     "By index, part of its name or driver, or UUID; all runs each in turn. Default: discrete, then "
-     "integrated, then software."},
-    {"--queue-family", "N", AT(queue_family), VALUE, RUN | TUNE | INSPECT | EXPLAIN | AB,
-     "Default: a compute-only family if there is one."},
-    {"--out", "FILE|DIR|-", AT(out), VALUE, RUN | INSPECT | SHOW | COMPARE | AB | REPORT,
-     "A new file, a folder, or - for JSON on standard output. Default: results/. For a command, the file to "
-     "write."},
-    {"--pipeline-cache", "FILE", AT(pipeline_cache), VALUE, RUN,
-     "Keep compiled pipelines between runs, and skip the cold compiles."},
-    {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN | AB, "Evict the GPU's data caches before each body."},
-    {"--seed", "N", AT(seed), VALUE, RUN | TUNE | AB, "Of the inputs and the order of sampling. Default: 1."},
-    {"--once", NULL, AT(once), FLAG, RUN, "For profilers: check each case, and time a single body."},
-    {"--in-process", NULL, AT(in_process), FLAG, RUN | INSPECT | DEVICES | EXPLAIN,
-     "For debuggers: no worker process, and so no recovery from a crash."},
-    {"--format", "FORMAT", AT(format), VALUE, SHOW | COMPARE | AB,
-     "For show: table, csv, markdown or gbench. For compare and ab: table, markdown or json."},
-    {"--threshold", "PERCENT", AT(threshold), VALUE, COMPARE | AB,
-     "The smallest change that counts. Default: 3%."},
-    {"--a", "'VAR=value ...'", AT(side[0]), MAYBE_EMPTY, AB, "The environment of side A, beyond ours."},
-    {"--b", "'VAR=value ...'", AT(side[1]), MAYBE_EMPTY, AB, "The same for side B."},
-    {"--a-device", "DEVICE", AT(side_device[0]), VALUE, AB, "The device of side A, as for --device."},
-    {"--b-device", "DEVICE", AT(side_device[1]), VALUE, AB, "The same for side B."},
-    {"--budget", "SECONDS", AT(budget), VALUE, TUNE, "How long tune may search. Default: 60."},
-    {"--tuning", "DIR", AT(tuning), VALUE, RUN | TUNE | INSPECT | EXPLAIN,
-     "The folder of saved tunings. Default: ~/.config/vkbench."},
-    {"--no-tuning", NULL, AT(no_tuning), FLAG, RUN | INSPECT | EXPLAIN, "Ignore any saved tuning."},
-    {"--assembly", NULL, AT(assembly), FLAG, INSPECT, "Print the driver's code too."},
-    {"--help", NULL, AT(help), FLAG, ANY, "Print this."},
-    {"--version", NULL, AT(version), FLAG, ANY, "Print the version."},
-};
 
 static bool looks_like_filter(const char *word) {
     struct vb_cases cases;
@@ -105,10 +21,10 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
     char dashed[128];
     VB_FORMAT(dashed, "--%s", word + strspn(word, "-"));
     struct vb_nearest option = {.typed = dashed}, command = {.typed = dashed + 2};
-    for (size_t i = 0; i < VB_COUNT(table); i++)
-        vb_nearest_offer(&option, table[i].name);
+    for (size_t i = 0; i < vb_option_count; i++)
+        vb_nearest_offer(&option, vb_option_table[i].name);
     for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
-        vb_nearest_offer(&command, commands[i].name);
+        vb_nearest_offer(&command, vb_command_table[i].name);
     if (word[0] != '-' && looks_like_filter(word))
         return vb_fail(error, VB_ERR_USAGE, "unknown command \"%.200s\"; did you mean --filter '%.200s'?",
                        word, word);
@@ -131,85 +47,89 @@ static bool append(struct vb_strings *strings, const char *value, struct vb_erro
 static bool take_word(struct vb_options *options, const char *word, struct vb_error *error) {
     if (options->command == VB_CMD_RUN) {
         for (enum vb_command i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
-            if (!strcmp(word, commands[i].name))
+            if (!strcmp(word, vb_command_table[i].name))
                 options->command = i;
         return options->command != VB_CMD_RUN || fail_unknown("command", word, error);
     }
-    if (options->operands.count == commands[options->command].most)
-        return vb_fail(error, VB_ERR_USAGE, "%s does not expect \"%.200s\"", commands[options->command].name,
-                       word);
+    if (options->operands.count == vb_command_table[options->command].most)
+        return vb_fail(error, VB_ERR_USAGE, "%s does not expect \"%.200s\"",
+                       vb_command_table[options->command].name, word);
     return append(&options->operands, word, error);
 }
 
-static bool store(struct vb_options *options, const struct option *option, const char *value,
+static bool store(struct vb_options *options, const struct vb_option *option, const char *value,
                   struct vb_error *error) {
     void *field = (char *)options + option->offset;
-    if (option->kind == FLAG) {
+    if (option->kind == VB_OPTION_FLAG) {
         *(bool *)field = true;
         return !value || vb_fail(error, VB_ERR_USAGE, "%s takes no value", option->name);
     }
-    if (!value || (!value[0] && option->kind != MAYBE_EMPTY))
+    if (!value || (!value[0] && option->kind != VB_OPTION_MAYBE_EMPTY))
         return vb_fail(error, VB_ERR_USAGE, "%s needs a value: %s", option->name, option->value);
-    if (option->kind != LIST) {
+    if (option->kind != VB_OPTION_LIST) {
         *(const char **)field = value;
         return true;
     }
     return append(field, value, error);
 }
 
-static const struct option *find_option(const char *word) {
+// `value` receives one that is attached, as in --out=file or -DNAME=1.
+static const struct vb_option *find_option(const char *word, const char **value) {
     word = strcmp(word, "-h") ? word : "--help";
-    size_t length = strcspn(word, "=");
-    for (size_t i = 0; i < VB_COUNT(table); i++)
-        if (strlen(table[i].name) == length && !strncmp(word, table[i].name, length))
-            return &table[i];
+    bool is_short = word[1] != '-';
+    size_t length = is_short ? 2 : strcspn(word, "=");
+    if (word[length])
+        *value = word + length + !is_short;
+    for (size_t i = 0; i < vb_option_count; i++)
+        if (strlen(vb_option_table[i].name) == length && !strncmp(word, vb_option_table[i].name, length))
+            return &vb_option_table[i];
     return NULL;
 }
 
 static bool check_command(const struct vb_options *options, const bool *given, struct vb_error *error) {
-    const struct command *command = &commands[options->command];
+    const struct vb_command_row *command = &vb_command_table[options->command];
     if (options->help || options->version)
         return true;
-    for (size_t i = 0; i < VB_COUNT(table); i++)
-        if (given[i] && !(table[i].commands & 1U << options->command))
-            return vb_fail(error, VB_ERR_USAGE, "%s does not apply to %s", table[i].name,
+    for (size_t i = 0; i < vb_option_count; i++)
+        if (given[i] && !(vb_option_table[i].commands & 1U << options->command))
+            return vb_fail(error, VB_ERR_USAGE, "%s does not apply to %s", vb_option_table[i].name,
                            options->command == VB_CMD_RUN ? "a run" : command->name);
-    if (command->operand && !options->operands.count)
+    if (command->operand && command->operand[0] != '[' && !options->operands.count)
         return vb_fail(error, VB_ERR_USAGE, "usage: vkbench %s %s", command->name, command->operand);
     return true;
 }
 
 bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct vb_error *error) {
     *options = (struct vb_options){0};
-    bool given[VB_COUNT(table)] = {false};
+    bool given[VB_MAX_OPTIONS] = {false};
     for (int i = 1; i < argc; i++) {
         if (argv[i][0] != '-' || !argv[i][1]) {
             if (!take_word(options, argv[i], error))
                 return false;
             continue;
         }
-        const struct option *option = find_option(argv[i]);
+        const char *value = NULL;
+        const struct vb_option *option = find_option(argv[i], &value);
         if (!option) {
             char name[128];
             VB_FORMAT(name, "%.*s", (int)strcspn(argv[i], "="), argv[i]);
             return fail_unknown("option", name, error);
         }
-        const char *value = strchr(argv[i], '=');
-        if (value)
-            value++;
-        else if (option->kind != FLAG && i + 1 < argc && strncmp(argv[i + 1], "--", 2))
+        if (!value && option->kind != VB_OPTION_FLAG && i + 1 < argc && strncmp(argv[i + 1], "--", 2))
             value = argv[++i];
         if (!store(options, option, value, error))
             return false;
-        given[option - table] = true;
+        given[option - vb_option_table] = true;
     }
     return check_command(options, given, error);
 }
 
 void vb_options_free(struct vb_options *options) {
     free(options->operands.list);
-    free(options->selection.filters.list);
-    free(options->selection.sets.list);
+    for (const struct vb_option *option = vb_option_table; option < vb_option_table + vb_option_count;
+         option++)
+        if (option->kind == VB_OPTION_LIST)
+            free(((struct vb_strings *)((char *)options + option->offset))->list);
 }
 
 static bool parse_number(const char *name, const char *text, uint64_t max, uint64_t *value,
@@ -307,10 +227,10 @@ void vb_options_help(struct vb_page *page) {
                              "       vkbench --filter PATTERN [options]\n"
                              "       vkbench COMMAND [options]\n\nCommands:\n");
     for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
-        add_entry(page, commands[i].name, commands[i].operand, commands[i].help);
+        add_entry(page, vb_command_table[i].name, vb_command_table[i].operand, vb_command_table[i].help);
     vb_text_add(&page->text, "\nOptions:\n");
-    for (size_t i = 0; i < VB_COUNT(table); i++)
-        add_entry(page, table[i].name, table[i].value, table[i].help);
+    for (size_t i = 0; i < vb_option_count; i++)
+        add_entry(page, vb_option_table[i].name, vb_option_table[i].value, vb_option_table[i].help);
     vb_text_add(&page->text,
                 "\nExit status: 0 fine, skips included; 1 a case was wrong or failed, or a comparison found "
                 "a\nregression; 2 bad usage, a bad file or nothing matched; 3 no usable device.\n");

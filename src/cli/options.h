@@ -1,6 +1,7 @@
-// The command line. One table drives both parsing and help.
+// The command line.
 #pragma once
 
+#include "custom/custom.h"
 #include "plan/settings.h"
 #include "report/terminal.h"
 #include "runner/select.h"
@@ -15,6 +16,7 @@ enum vb_command {
     VB_CMD_REPORT,
     VB_CMD_TUNE,
     VB_CMD_INSPECT,
+    VB_CMD_SHADER,
     VB_CMD_COUNT
 };
 
@@ -27,6 +29,7 @@ struct vb_options {
     const char *threshold, *side[2], *side_device[2];
     const char *budget, *tuning;
     bool no_tuning, assembly;
+    struct vb_custom_words shader; // but for its files, which are the operands
 };
 
 // Free the options even if this fails.

@@ -46,7 +46,7 @@ bool vb_link_close(struct vb_link *link, struct vb_error *error) {
 }
 
 static enum vb_read receive(struct vb_link *link, double limit, struct vb_reply *reply, json_t **json) {
-    struct vb_patience patience = {vb_now() + limit, link->cancelled};
+    struct vb_patience patience = {vb_now() + limit, link->cancel};
     enum vb_read outcome = vb_channel_read(link->process.channel, reply, sizeof *reply, patience);
     if (outcome != VB_READ_DONE || !reply->json_size)
         return outcome;
@@ -75,14 +75,14 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
     if (outcome == VB_READ_LATE)
         return vb_fail(error, VB_ERR_LOST, "the worker hung: it gave no answer in %s, and was killed",
                        vb_show_time(limit).text);
-    if (link->cancelled && link->cancelled())
+    if (vb_cancelled(link->cancel))
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     return vb_fail(error, VB_ERR_LOST, "the worker crashed: it %s", ending);
 }
 
 static bool call_local(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
                        json_t **json, struct vb_error *error) {
-    if (link->cancelled && link->cancelled())
+    if (vb_cancelled(link->cancel))
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     if (!link->local)
         link->local = vb_worker_create();

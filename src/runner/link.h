@@ -7,7 +7,7 @@
 // Set the first four fields and zero the rest. A worker starts with the first call.
 struct vb_link {
     const char *executable;   // NULL for a worker in this process
-    int (*cancelled)(void);   // may be NULL
+    struct vb_cancel cancel;  // polled during each request
     double deadline;          // for each request, in nanoseconds; 0 for the default
     char *const *environment; // of the worker process; NULL for ours
     struct vb_process process;

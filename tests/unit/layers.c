@@ -15,13 +15,16 @@ static const char *const layers[][2] = {
     {"findings", "base result"},
     {"compare", "base result"},
     {"report", "base result findings compare"},
-    {"plan", "base result"},
-    {"gpu", "base result plan shaders"},
-    {"harness", "base result plan shaders gpu"},
-    {"benches", "base result plan shaders gpu harness"},
-    {"runner", "base result findings compare plan shaders gpu harness benches"},
-    {"api", "base result findings compare report plan shaders gpu harness benches runner vkbench"},
-    {"cli", "base result findings compare report plan benches runner api vkbench"},
+    {"spirv", "base"},
+    {"plan", "base result spirv"},
+    {"custom", "base result spirv plan"},
+    {"gpu", "base result spirv plan shaders"},
+    {"harness", "base result spirv plan shaders gpu"},
+    {"benches", "base result spirv plan shaders gpu harness"},
+    {"runner", "base result findings compare spirv plan custom shaders gpu harness benches"},
+    {"api",
+     "base result findings compare report spirv plan custom shaders gpu harness benches runner vkbench"},
+    {"cli", "base result findings compare report spirv plan custom benches runner api vkbench"},
 };
 
 // Any other header without a folder of ours belongs to an operating system.

@@ -1,0 +1,39 @@
+// The scalar types of a user's shader and data.
+#pragma once
+
+#include "base/common.h"
+
+enum vb_scalar {
+    VB_SCALAR_NONE,
+    VB_SCALAR_BOOL, // of 32 bits, as a specialization constant holds it
+    VB_SCALAR_I8,
+    VB_SCALAR_U8,
+    VB_SCALAR_I16,
+    VB_SCALAR_U16,
+    VB_SCALAR_I32,
+    VB_SCALAR_U32,
+    VB_SCALAR_I64,
+    VB_SCALAR_U64,
+    VB_SCALAR_F16,
+    VB_SCALAR_F32,
+    VB_SCALAR_F64,
+    VB_SCALAR_COUNT
+};
+
+struct vb_scalar_type {
+    const char *name; // "f32"
+    size_t size;
+    bool is_float, is_signed;
+};
+
+extern const struct vb_scalar_type vb_scalars[VB_SCALAR_COUNT];
+
+// VB_SCALAR_NONE if there is no such type.
+enum vb_scalar vb_scalar_named(const char *name, size_t length);
+
+// `at` need not be aligned. Setting rounds a float to the nearest, and wraps an integer.
+double vb_scalar_get(enum vb_scalar type, const void *at);
+void vb_scalar_set(enum vb_scalar type, void *at, double value);
+
+// Writes the value of `text`, exactly for integers. False if it is not a value that the type holds.
+bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at);

@@ -1,0 +1,37 @@
+// From a user's files and words to recipes. docs/shaders.md gives the syntax.
+#pragma once
+
+#include "base/process.h"
+#include "plan/recipe.h"
+
+enum { VB_MAX_VARIANTS = 32 };
+
+// As the command line has them. NULL is not given.
+struct vb_custom_words {
+    struct vb_strings files; // GLSL, SPIR-V or manifests
+    struct vb_strings defines, includes, specs, pushes, buffers, expects, dumps;
+    const char *groups, *invocations, *entry, *subgroup_size, *flops, *bytes, *tolerance, *name;
+    bool no_restore;
+};
+
+struct vb_dump {
+    char resource[VB_SPIRV_NAME_SIZE], path[VB_PATH_SIZE];
+};
+
+// Zero is empty.
+struct vb_custom {
+    // With distinct ids. A resource has the same name, size and contents in each that has it, and its
+    // `tolerance` is set even if nothing is expected, for checking against the first.
+    struct vb_recipe *variants;
+    size_t count;
+    struct vb_dump *dumps; // of the first variant
+    size_t dump_count;
+    struct vb_text notes; // lines for the user; after a failure, the details that follow its message
+    void **blocks;        // what the recipes borrow
+    size_t block_count;
+};
+
+// Reads, compiles, reflects and checks everything that needs no device. Free `custom` even if this fails.
+bool vb_custom_load(struct vb_custom *custom, const struct vb_custom_words *words, struct vb_cancel cancel,
+                    struct vb_error *error);
+void vb_custom_free(struct vb_custom *custom);

@@ -1,0 +1,78 @@
+// What a compute shader's SPIR-V asks of its host. Unknown opcodes are skipped.
+#pragma once
+
+#include "base/error.h"
+#include "base/scalar.h"
+
+#define VB_SPIRV_SIZE_LIMIT (16 * VB_MIB)
+#define VB_NO_SPEC_ID UINT32_MAX
+
+enum { VB_SPIRV_NAME_SIZE = 96 };
+
+enum vb_binding_kind {
+    VB_BINDING_STORAGE, // a storage buffer, or the old BufferBlock
+    VB_BINDING_UNIFORM,
+    VB_BINDING_STORAGE_IMAGE, // images are 2D, with one layer and one sample
+    VB_BINDING_SAMPLED_IMAGE,
+    VB_BINDING_COMBINED_IMAGE, // with its sampler
+    VB_BINDING_SAMPLER,
+};
+
+// A value that can be given by name: `count` scalars, of a scalar, vector, matrix or array.
+struct vb_member {
+    char name[VB_SPIRV_NAME_SIZE]; // "scale", "light.colour", "lights[1].colour"; "@16", by offset, if it has
+                                   // none
+    enum vb_scalar type;           // NONE for a type that cannot be given, such as bfloat16
+    bool is_address;               // each is a buffer's device address, of type U64
+    uint32_t count;
+    uint32_t *offsets; // of each scalar, in bytes from the start of the block
+};
+
+// Variables that alias one binding are one entry, which needs what any of them needs.
+struct vb_binding {
+    uint32_t set, binding;
+    char name[VB_SPIRV_NAME_SIZE]; // of the variable, or else of its block; may be empty
+    enum vb_binding_kind kind;
+    bool used;              // by the entry point; an unused one need not be bound
+    bool written;           // false only if the shader cannot write it
+    uint64_t least_size;    // of a buffer, with no element in a run-time array
+    uint32_t stride;        // of that array; 0 if there is none
+    enum vb_scalar element; // of a buffer whose scalars have one type, or an image's sampled type; else NONE
+    uint32_t format;        // SPIR-V's Image Format; 0 is unknown
+    struct vb_member *members; // of a uniform block
+    size_t member_count;
+};
+
+// Constants that share an id are each an entry.
+struct vb_spec_constant {
+    uint32_t id;
+    char name[VB_SPIRV_NAME_SIZE]; // may be empty
+    enum vb_scalar type;
+    uint64_t bits; // its default
+};
+
+// It owns its arrays. Zero is empty.
+struct vb_reflection {
+    uint32_t version; // 0x00010300 is 1.3
+    char entry[VB_SPIRV_NAME_SIZE];
+    uint32_t workgroup[3], workgroup_ids[3]; // by default; and the constant that sets each, or VB_NO_SPEC_ID
+    uint64_t shared_bytes;                   // at least; an array sized by a constant counts as one element
+    struct vb_binding *bindings;             // by set, then binding
+    size_t binding_count;
+    struct vb_spec_constant *constants;
+    size_t constant_count;
+    struct vb_member *push;
+    size_t push_count;
+    uint32_t push_size;
+    uint32_t *capabilities; // as SPIR-V numbers them
+    size_t capability_count;
+    char (*extensions)[VB_SPIRV_NAME_SIZE];
+    size_t extension_count;
+};
+
+// `code` is a whole file, in the host's byte order. `entry` may be NULL if there is one compute entry point,
+// or one called main. Fails with VB_ERR_FILE for a damaged module, and with VB_ERR_USAGE, by name, for what
+// vkbench cannot bind. Free the reflection even if this fails.
+bool vb_reflect(struct vb_reflection *reflection, const uint32_t *code, size_t size, const char *entry,
+                struct vb_error *error);
+void vb_reflection_free(struct vb_reflection *reflection);
