@@ -3,6 +3,8 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 enum vb_scalar {
     VB_SCALAR_NONE,
     VB_SCALAR_BOOL, // of 32 bits, as a specialization constant holds it
@@ -37,3 +39,17 @@ void vb_scalar_set(enum vb_scalar type, void *at, double value);
 
 // Writes the value of `text`, exactly for integers. False if it is not a value that the type holds.
 bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at);
+
+// A finite float with so many bits of exponent and mantissa. Moving its fields into a float's leaves only the
+// exponent's bias to correct. Inline, because checks run it over gigabytes.
+static inline float vb_float_widen(uint32_t bits, uint32_t exponent, uint32_t mantissa) {
+    uint32_t sign = exponent + mantissa;
+    uint32_t words[2] = {bits >> sign << 31 | (bits & ((1U << sign) - 1)) << (23 - mantissa),
+                         (255 - (1U << (exponent - 1))) << 23};
+    float factors[2];
+    memcpy(factors, words, sizeof factors);
+    return factors[0] * factors[1];
+}
+
+// The reverse, to the nearest. `value` must be in the format's range.
+uint32_t vb_float_narrow(double value, uint32_t exponent, uint32_t mantissa);

@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 #include "base/random.h"
+#include "base/scalar.h"
 
 #include <assert.h>
 #include <math.h>
@@ -78,43 +79,18 @@ void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, 
     *random = state;
 }
 
-static inline float from_bits(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-// 2 to the power of the difference between a float's bias and that of an exponent of so many bits.
-static inline float bias_factor(uint32_t exponent) {
-    return from_bits((255 - (1U << (exponent - 1))) << 23);
-}
-
-// Moving the fields of a normal, narrow float into a float's leaves only the exponent's bias to correct.
-static inline float widen(uint32_t bits, uint32_t exponent, uint32_t mantissa) {
-    uint32_t sign = exponent + mantissa;
-    return from_bits(bits >> sign << 31 | (bits & ((1U << sign) - 1)) << (23 - mantissa)) *
-           bias_factor(exponent);
-}
-
-static uint32_t narrow(float value, uint32_t exponent, uint32_t mantissa) {
-    uint32_t bits, sign = exponent + mantissa;
-    value /= bias_factor(exponent);
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 31 << sign | (bits >> (23 - mantissa) & ((1U << sign) - 1));
-}
-
 static inline double get(enum vb_type type, const void *data, uint64_t index) {
     switch (type) {
     case VB_F32:
         return ((const float *)data)[index];
     case VB_F16:
-        return widen(((const uint16_t *)data)[index], 5, 10);
+        return vb_float_widen(((const uint16_t *)data)[index], 5, 10);
     case VB_BF16:
-        return widen(((const uint16_t *)data)[index], 8, 7);
+        return vb_float_widen(((const uint16_t *)data)[index], 8, 7);
     case VB_E4M3:
-        return widen(((const uint8_t *)data)[index], 4, 3);
+        return vb_float_widen(((const uint8_t *)data)[index], 4, 3);
     case VB_E5M2:
-        return widen(((const uint8_t *)data)[index], 5, 2);
+        return vb_float_widen(((const uint8_t *)data)[index], 5, 2);
     case VB_I8:
         return ((const int8_t *)data)[index];
     case VB_I32:
@@ -136,13 +112,13 @@ void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) 
     if (type == VB_F32)
         ((float *)data)[index] = (float)value;
     else if (type == VB_F16)
-        ((uint16_t *)data)[index] = (uint16_t)narrow((float)value, 5, 10);
+        ((uint16_t *)data)[index] = (uint16_t)vb_float_narrow(value, 5, 10);
     else if (type == VB_BF16)
-        ((uint16_t *)data)[index] = (uint16_t)narrow((float)value, 8, 7);
+        ((uint16_t *)data)[index] = (uint16_t)vb_float_narrow(value, 8, 7);
     else if (type == VB_E4M3)
-        ((uint8_t *)data)[index] = (uint8_t)narrow((float)value, 4, 3);
+        ((uint8_t *)data)[index] = (uint8_t)vb_float_narrow(value, 4, 3);
     else if (type == VB_E5M2)
-        ((uint8_t *)data)[index] = (uint8_t)narrow((float)value, 5, 2);
+        ((uint8_t *)data)[index] = (uint8_t)vb_float_narrow(value, 5, 2);
     else if (type == VB_I8)
         ((int8_t *)data)[index] = (int8_t)value;
     else if (type == VB_I32)

@@ -12,6 +12,7 @@ struct vb_custom_words {
     struct vb_strings defines, includes, specs, pushes, buffers, expects, dumps;
     const char *groups, *invocations, *entry, *subgroup_size, *flops, *bytes, *tolerance, *name;
     bool no_restore;
+    bool compile_only; // nothing will run, so a binding that is not given gets the least that it needs
 };
 
 struct vb_dump {
