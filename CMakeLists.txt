@@ -1,10 +1,12 @@
 cmake_minimum_required(VERSION 3.20)
-project(vkbench VERSION 0.1.0 LANGUAGES C)
+project(vkbench VERSION 0.1.0 DESCRIPTION "Verified Vulkan compute microbenchmarks" LANGUAGES C)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-option(VKBENCH_TESTS "Build the tests, if cmocka is installed" ON)
+option(VKBENCH_TESTS "Build the tests, if cmocka is installed" ${top_level})
+option(VKBENCH_REMEMBER_GLSLANG "Let `vkbench shader` use the build's glslang. Turn it off for a package" ON)
 option(VKBENCH_WERROR "Treat warnings as errors" OFF)
 option(VKBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(VKBENCH_TOOLCHAIN "" CACHE PATH "A prefix whose glslang and Vulkan headers are used before the system's")
@@ -13,6 +15,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# One compilation serves the executable and both libraries.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 if(VKBENCH_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -26,9 +30,11 @@ find_package(Threads REQUIRED)
 
 # Initialisers that name the first fields by position and leave the rest zero are this project's style.
 add_library(vkbench_warnings INTERFACE)
-target_compile_options(vkbench_warnings INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
-  -Wundef -Wcast-qual -Wno-missing-field-initializers $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
+if(NOT MSVC)
+  target_compile_options(vkbench_warnings INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    -Wundef -Wcast-qual -Wno-missing-field-initializers $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
+endif()
 
 set(build_info ${PROJECT_BINARY_DIR}/generated/build.c)
 add_custom_target(vkbench_build_info
@@ -46,16 +52,34 @@ vkbench_embed(core_sources vb_html_style src/report/html/page.css)
 vkbench_embed(core_sources vb_html_script src/report/html/page.js)
 
 # The device is held against these loops, so a slow build of them would flatter it.
-set_source_files_properties(src/benches/offload/loops.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
+if(NOT MSVC)
+  set_source_files_properties(src/benches/offload/loops.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
+endif()
+if(VKBENCH_REMEMBER_GLSLANG)
+  set_source_files_properties(src/custom/compile.c PROPERTIES COMPILE_DEFINITIONS "VB_BUILD_GLSLANG=\"${GLSLANG}\"")
+endif()
 
-add_library(vkbench_core STATIC ${core_sources} ${shader_sources} ${build_info})
-add_dependencies(vkbench_core vkbench_build_info)
-target_include_directories(vkbench_core PUBLIC include src .)
-target_compile_definitions(vkbench_core PRIVATE _GNU_SOURCE)
-target_link_libraries(vkbench_core PUBLIC vkbench_volk vkbench_jansson Threads::Threads m PRIVATE vkbench_warnings)
+set(system_libraries Threads::Threads ${CMAKE_DL_LIBS})
+if(UNIX)
+  list(APPEND system_libraries m)
+endif()
+
+add_library(vkbench_objects OBJECT ${core_sources} ${shader_sources} ${build_info} ${volk_source})
+add_dependencies(vkbench_objects vkbench_build_info)
+set_target_properties(vkbench_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+target_include_directories(vkbench_objects PUBLIC include src .)
+target_include_directories(vkbench_objects SYSTEM PUBLIC ${VULKAN_INCLUDE} ${VOLK_INCLUDE} ${JANSSON_INCLUDE})
+target_compile_definitions(vkbench_objects PRIVATE _GNU_SOURCE VKBENCH_BUILD $<$<BOOL:${WIN32}>:VKBENCH_SHARED>)
+target_link_libraries(vkbench_objects PRIVATE Threads::Threads vkbench_warnings)
+
+# With its vb_ symbols, for the executable and the tests. It is not installed.
+add_library(vkbench_core STATIC)
+target_link_libraries(vkbench_core PUBLIC vkbench_objects ${JANSSON_LIBRARY} ${system_libraries})
 
 add_executable(vkbench ${cli_sources})
 target_link_libraries(vkbench PRIVATE vkbench_core vkbench_warnings)
+
+include(cmake/Libraries.cmake)
 install(TARGETS vkbench)
 
 if(VKBENCH_TESTS)
