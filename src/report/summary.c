@@ -1,5 +1,6 @@
 #include "base/stats.h"
 #include "report/headline.h"
+#include "report/ranking.h"
 #include "report/report.h"
 #include "result/id.h"
 
@@ -171,5 +172,6 @@ void vb_report_summary(struct vb_page *page, const struct vb_result *result) {
     add_faults(page, result, VB_FAILED, "Failed");
     add_headlines(page, result);
     add_findings(page, result);
+    vb_report_ranking(page, result);
     add_totals(page, result);
 }

@@ -120,27 +120,9 @@ static void admit(struct vb_ab *ab, struct vb_contest *contest, size_t index) {
     }
 }
 
-// Leaves the contest open if it is to be repeated.
-static void judge(const struct vb_ab *ab, struct vb_contest *contest, struct vb_rule rule, bool repeated) {
-    struct vb_judgement *judgement = contest->judgement;
-    size_t count = contest->pairs.count, wanted = (size_t)ab->sampling.rounds * ab->sampling.samples;
-    if (count || !repeated)
-        (repeated ? vb_judge_repeat : vb_judge_pairs)(judgement, &contest->pairs, rule);
-    contest->open = !repeated && count == wanted && vb_is_flagged(judgement);
-    if (count < wanted) {
-        judgement->verdict = VB_INCONCLUSIVE;
-        judgement->regression = false;
-        VB_FORMAT(judgement->reason, "%sstopped after %zu of %zu pairs",
-                  repeated ? "it was flagged, and its repeat " : "", count, wanted);
-    } else if (contest->unstamped && !judgement->reason[0]) {
-        VB_FORMAT(judgement->reason,
-                  "%zu of %zu pairs were timed by the host's clock, which includes the submit",
-                  contest->unstamped, count);
-    }
-}
-
 static bool decide(struct vb_ab *ab, struct vb_contest *contests, size_t count, struct vb_error *error) {
     struct vb_rule rule = {.threshold = ab->threshold, .per_round = ab->sampling.samples};
+    size_t wanted = (size_t)ab->sampling.rounds * ab->sampling.samples;
     uint64_t random = ab->sides[0].settings.seed;
     for (size_t i = 0; i < count; i++) {
         admit(ab, &contests[i], i);
@@ -153,7 +135,8 @@ static bool decide(struct vb_ab *ab, struct vb_contest *contests, size_t count, 
         ok = ok && vb_interleave(ab, contests, count, repeated ? "repeat, round" : "round", &random, error);
         for (size_t i = 0; i < count; i++)
             if (contests[i].open)
-                judge(ab, &contests[i], rule, repeated);
+                contests[i].open = vb_judge_pass(contests[i].judgement, &contests[i].pairs, rule,
+                                                 (struct vb_pass){wanted, contests[i].unstamped, repeated});
     }
     return ok;
 }

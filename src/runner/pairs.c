@@ -79,3 +79,20 @@ void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_pairs *repe
     VB_FORMAT(judgement->reason, "it looked %s at first, with a ratio of %.3g, but not when it was repeated",
               vb_verdict_names[first.verdict], first.ratio);
 }
+
+bool vb_judge_pass(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule,
+                   struct vb_pass pass) {
+    if (pairs->count || !pass.repeated)
+        (pass.repeated ? vb_judge_repeat : vb_judge_pairs)(judgement, pairs, rule);
+    if (pairs->count < pass.wanted) {
+        judgement->verdict = VB_INCONCLUSIVE;
+        judgement->regression = false;
+        VB_FORMAT(judgement->reason, "%sstopped after %zu of %zu pairs",
+                  pass.repeated ? "it was flagged, and its repeat " : "", pairs->count, pass.wanted);
+    } else if (pass.unstamped && !judgement->reason[0]) {
+        VB_FORMAT(judgement->reason,
+                  "%zu of %zu pairs were timed by the host's clock, which includes the submit",
+                  pass.unstamped, pairs->count);
+    }
+    return !pass.repeated && vb_is_flagged(judgement);
+}

@@ -30,3 +30,13 @@ bool vb_is_flagged(const struct vb_judgement *judgement);
 // Takes a flagged judgement to the final one. The figures become the repeat's, because the first ones were
 // picked for being extreme.
 void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_pairs *repeat, struct vb_rule rule);
+
+// One taking of a case's pairs: the first, or the repeat.
+struct vb_pass {
+    size_t wanted, unstamped; // pairs
+    bool repeated;
+};
+
+// Either of the above, for a pass that may have been cut short. Returns whether it is to be repeated.
+bool vb_judge_pass(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule,
+                   struct vb_pass pass);

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "base/system.h"
 #include "plan/plan.h"
-#include "runner/pairs.h"
+#include "runner/duel.h"
 #include "runner/predict.h"
 
 #include <math.h>
@@ -18,14 +18,12 @@ struct tuner {
     const struct vb_search *search;
     struct vb_predictor predictor;
     double deadline;
-    uint32_t batch;
     uint64_t random;
 };
 
 static bool call(struct tuner *t, enum vb_op op, uint32_t slot, const struct vb_case *test,
                  struct vb_reply *reply, struct vb_error *error) {
     struct vb_request request = vb_request_make(op, slot, test);
-    request.batch = t->batch;
     return vb_run_revive(t->run, error) && vb_link_call(&t->run->link, &request, reply, NULL, error);
 }
 
@@ -74,40 +72,21 @@ static bool spent(void *context) {
     return vb_now() >= ((const struct tuner *)context)->deadline;
 }
 
-static bool ask_both(struct tuner *t, enum vb_op op, const struct vb_case sides[2], uint32_t first,
-                     struct vb_reply replies[2], struct vb_error *error) {
-    return call(t, op, first, &sides[first], &replies[first], error) &&
-           call(t, op, !first, &sides[!first], &replies[!first], error);
-}
-
-static bool take_round(struct tuner *t, const struct vb_case sides[2], uint32_t first, struct vb_pairs *pairs,
-                       struct vb_error *error) {
-    struct vb_reply replies[2];
-    if (!ask_both(t, VB_OP_LOAD, sides, first, replies, error))
-        return false;
-    for (int i = 0; i < PAIRS_A_ROUND; i++) {
-        if (!ask_both(t, VB_OP_TAKE, sides, (uint32_t)vb_random_below(&t->random, 2), replies, error))
-            return false;
-        vb_pairs_put(pairs, pairs->count++, replies);
-    }
-    return ask_both(t, VB_OP_CHECK, sides, first, replies, error);
-}
-
 // The search's time for the winner is the least of many, and so is flattered. This takes new samples, in two
 // rounds, so that each side is once the first to be given memory.
 static bool duel(struct tuner *t, const struct vb_case *holder, const struct vb_case *challenger,
                  size_t cases, struct vb_judgement *judgement, struct vb_error *error) {
-    const struct vb_case sides[2] = {*holder, *challenger};
-    struct vb_pairs pairs = {0};
-    t->batch = (uint32_t)fmin(ceil(t->run->settings.sampling.sample_ns / t->search->best_ns), MAX_BATCH);
-    for (uint32_t round = 0; round < 2; round++) {
-        bool ok = take_round(t, sides, round, &pairs, error);
-        release(t, 0);
-        release(t, 1);
-        if (!ok)
-            return false;
-    }
-    vb_judge_pairs(judgement, &pairs, (struct vb_rule){cases, VB_DEFAULT_THRESHOLD, PAIRS_A_ROUND});
+    struct vb_duel contest = {
+        .run = t->run,
+        .sides = {holder, challenger},
+        .batch = (uint32_t)fmin(ceil(t->run->settings.sampling.sample_ns / t->search->best_ns), MAX_BATCH),
+        .rounds = 2,
+        .per_round = PAIRS_A_ROUND,
+        .random = &t->random,
+    };
+    if (!vb_duel_run(&contest, error))
+        return false;
+    vb_judge_pairs(judgement, &contest.pairs, (struct vb_rule){cases, VB_DEFAULT_THRESHOLD, PAIRS_A_ROUND});
     return true;
 }
 

@@ -1,0 +1,83 @@
+#include "report/ranking.h"
+
+#include "compare/ranking.h"
+
+#include <string.h>
+
+enum { FULL_PAIRS = 60, ID_COLUMN = 47 };
+
+#define ROW "  %-12s %7s %-13s %8s"
+
+bool vb_standings_load(struct vb_standings *standings, const struct vb_result *result) {
+    *standings = (struct vb_standings){0};
+    return vb_ranking_load(result, &standings->ranking, &standings->pairs);
+}
+
+struct vb_verdict_cells vb_standing_cells(const struct vb_standings *standings, size_t index) {
+    const struct vb_judgement *judgement = &standings->ranking.list[index];
+    struct vb_verdict_cells cells = vb_verdict_cells(judgement);
+    if (!strcmp(judgement->id, standings->ranking.old_name))
+        VB_COPY(cells.verdict.text, "baseline");
+    else if (judgement->verdict == VB_INCOMPARABLE)
+        VB_COPY(cells.verdict.text, "not ranked");
+    return cells;
+}
+
+const char *vb_standing_reason(const struct vb_standings *standings, size_t index) {
+    const struct vb_judgement *judgement = &standings->ranking.list[index];
+    return standings->pairs > 1 || judgement->verdict != VB_INCONCLUSIVE ? judgement->reason : "";
+}
+
+struct vb_sentence vb_standings_legend(const struct vb_standings *standings) {
+    struct vb_sentence legend;
+    VB_FORMAT(
+        legend.text,
+        "A ratio is the variant's time over the baseline's, from adjacent pairs of samples. A difference "
+        "counts when its interval leaves out 1, it exceeds %g%%, and a repeat shows it again. Each "
+        "verdict is against the baseline only.",
+        100 * standings->ranking.threshold);
+    return legend;
+}
+
+struct vb_sentence vb_standings_warning(const struct vb_standings *standings) {
+    struct vb_sentence warning = {0};
+    if (standings->pairs <= 1)
+        VB_COPY(warning.text, "--once times one body of each, which is too few pairs for a verdict.");
+    else if (standings->pairs < FULL_PAIRS)
+        VB_FORMAT(warning.text,
+                  "--quick takes %zu pairs, too few to show a small difference. A full run takes %d.",
+                  standings->pairs, FULL_PAIRS);
+    return warning;
+}
+
+static void add_row(struct vb_page *page, const struct vb_standings *standings, size_t index) {
+    static const enum vb_style styles[VB_VERDICT_COUNT] = {
+        [VB_FASTER] = VB_BOLD, [VB_INCONCLUSIVE] = VB_YELLOW, [VB_INCOMPARABLE] = VB_DIM};
+    const struct vb_judgement *judgement = &standings->ranking.list[index];
+    struct vb_verdict_cells cells = vb_standing_cells(standings, index);
+    const char *reason = vb_standing_reason(standings, index);
+    char figures[200];
+    VB_FORMAT(figures, ROW, cells.verdict.text, cells.ratio.text, cells.interval.text, cells.new.text);
+    vb_page_paragraph(page, styles[judgement->verdict], figures, ID_COLUMN, "%s", judgement->id);
+    if (reason[0])
+        vb_page_paragraph(page, VB_DIM, "", ID_COLUMN, "%s", reason);
+}
+
+void vb_report_ranking(struct vb_page *page, const struct vb_result *result) {
+    struct vb_standings standings;
+    page->text.failed |= !vb_standings_load(&standings, result);
+    if (standings.ranking.count) {
+        vb_page_newline(page);
+        vb_page_paragraph(page, VB_BOLD, "", 0, "Ranking, fastest first");
+        vb_page_add(page, VB_DIM, ROW "  variant", "verdict", "ratio", "interval", "time");
+        vb_page_newline(page);
+        for (size_t i = 0; i < standings.ranking.count; i++)
+            add_row(page, &standings, i);
+        vb_page_newline(page);
+        vb_page_paragraph(page, VB_DIM, "", 0, "%s", vb_standings_legend(&standings).text);
+        struct vb_sentence warning = vb_standings_warning(&standings);
+        if (warning.text[0])
+            vb_page_paragraph(page, VB_YELLOW, "", 0, "%s", warning.text);
+    }
+    vb_comparison_free(&standings.ranking);
+}
