@@ -3,6 +3,7 @@
 #include "report/escape.h"
 #include "report/export.h"
 #include "report/headline.h"
+#include "report/ranking.h"
 #include "report/report.h"
 #include "result/id.h"
 
@@ -72,6 +73,26 @@ static void add_findings(struct vb_text *out, const struct vb_result *result) {
     }
 }
 
+static void add_ranking(struct vb_text *out, const struct vb_result *result) {
+    struct vb_standings standings;
+    out->failed |= !vb_standings_load(&standings, result);
+    if (standings.ranking.count) {
+        struct vb_sentence warning = vb_standings_warning(&standings);
+        vb_text_add(out, "\n## Ranking\n\n%s%s%s\n\n", vb_standings_legend(&standings).text,
+                    warning.text[0] ? " " : "", warning.text);
+        vb_text_add(out,
+                    "| Variant | Verdict | Ratio | Interval | Time | Note |\n|---|---|--:|--:|--:|---|\n");
+    }
+    for (size_t i = 0; i < standings.ranking.count; i++) {
+        const struct vb_judgement *judgement = &standings.ranking.list[i];
+        struct vb_verdict_cells row = vb_standing_cells(&standings, i);
+        const char *const cells[] = {judgement->id,     row.verdict.text, row.ratio.text,
+                                     row.interval.text, row.new.text,     judgement->reason};
+        add_row(out, cells, VB_COUNT(cells));
+    }
+    vb_comparison_free(&standings.ranking);
+}
+
 static void add_case(struct vb_text *out, const struct vb_result *result, const struct vb_record *record) {
     char status[512];
     describe(record, status, sizeof status);
@@ -92,6 +113,7 @@ void vb_export_markdown(struct vb_text *out, const struct vb_result *result) {
     add_totals(out, result);
     add_headlines(out, result);
     add_findings(out, result);
+    add_ranking(out, result);
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         if (!i || !vb_same_family(record[-1].id, record->id)) {

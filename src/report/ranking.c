@@ -10,7 +10,16 @@ enum { FULL_PAIRS = 60, ID_COLUMN = 47 };
 
 bool vb_standings_load(struct vb_standings *standings, const struct vb_result *result) {
     *standings = (struct vb_standings){0};
-    return vb_ranking_load(result, &standings->ranking, &standings->pairs);
+    bool ok = vb_ranking_load(result, &standings->ranking, &standings->pairs);
+    for (size_t i = 0; i < standings->ranking.count; i++) {
+        struct vb_judgement *judgement = &standings->ranking.list[i];
+        if (standings->pairs <= 1 && judgement->verdict == VB_INCONCLUSIVE)
+            judgement->reason[0] = '\0';
+        for (size_t r = 0; r < result->record_count; r++)
+            if (!vb_record_measured(&result->records[r]) && !strcmp(result->records[r].id, judgement->id))
+                VB_COPY(judgement->reason, vb_status_names[result->records[r].status]);
+    }
+    return ok;
 }
 
 struct vb_verdict_cells vb_standing_cells(const struct vb_standings *standings, size_t index) {
@@ -21,11 +30,6 @@ struct vb_verdict_cells vb_standing_cells(const struct vb_standings *standings, 
     else if (judgement->verdict == VB_INCOMPARABLE)
         VB_COPY(cells.verdict.text, "not ranked");
     return cells;
-}
-
-const char *vb_standing_reason(const struct vb_standings *standings, size_t index) {
-    const struct vb_judgement *judgement = &standings->ranking.list[index];
-    return standings->pairs > 1 || judgement->verdict != VB_INCONCLUSIVE ? judgement->reason : "";
 }
 
 struct vb_sentence vb_standings_legend(const struct vb_standings *standings) {
@@ -55,12 +59,11 @@ static void add_row(struct vb_page *page, const struct vb_standings *standings, 
         [VB_FASTER] = VB_BOLD, [VB_INCONCLUSIVE] = VB_YELLOW, [VB_INCOMPARABLE] = VB_DIM};
     const struct vb_judgement *judgement = &standings->ranking.list[index];
     struct vb_verdict_cells cells = vb_standing_cells(standings, index);
-    const char *reason = vb_standing_reason(standings, index);
     char figures[200];
     VB_FORMAT(figures, ROW, cells.verdict.text, cells.ratio.text, cells.interval.text, cells.new.text);
     vb_page_paragraph(page, styles[judgement->verdict], figures, ID_COLUMN, "%s", judgement->id);
-    if (reason[0])
-        vb_page_paragraph(page, VB_DIM, "", ID_COLUMN, "%s", reason);
+    if (judgement->reason[0])
+        vb_page_paragraph(page, VB_DIM, "", ID_COLUMN, "%s", judgement->reason);
 }
 
 void vb_report_ranking(struct vb_page *page, const struct vb_result *result) {

@@ -8,14 +8,12 @@ struct vb_standings {
     size_t pairs;
 };
 
-// False if memory ran out. Free `ranking` either way.
+// Reasons that the cases or the warning give anyway are cut short. False if memory ran out. Free `ranking`
+// either way.
 bool vb_standings_load(struct vb_standings *standings, const struct vb_result *result);
 
 // As vb_verdict_cells, with "baseline" and "not ranked" for verdicts.
 struct vb_verdict_cells vb_standing_cells(const struct vb_standings *standings, size_t index);
-
-// The reason to give beside it, or "".
-const char *vb_standing_reason(const struct vb_standings *standings, size_t index);
 
 // How to read the ratios.
 struct vb_sentence vb_standings_legend(const struct vb_standings *standings);

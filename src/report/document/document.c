@@ -26,6 +26,16 @@ static void add_missing_vendors(struct vb_text *text, const struct vb_survey *su
                     missing[i], i + 1 < count ? "" : ".");
 }
 
+// Runs of a user's shaders alone have nothing for the parts that describe a device.
+static bool only_shaders(const struct vb_survey *survey) {
+    size_t cases = 0;
+    for (size_t d = 0; d < survey->count; d++)
+        for (size_t i = 0; i < survey->devices[d].shown.record_count; i++, cases++)
+            if (!vb_id_matches(survey->devices[d].shown.records[i].id, "shader"))
+                return false;
+    return cases > 0;
+}
+
 static void begin(struct vb_document *document) {
     const struct vb_survey *survey = document->survey;
     size_t runs = 0, software = 0;
@@ -39,7 +49,8 @@ static void begin(struct vb_document *document) {
     if (software)
         vb_text_add(&summary,
                     " The figures of a software device describe a CPU, not a GPU, and are never ranked.");
-    add_missing_vendors(&summary, survey);
+    if (!only_shaders(survey))
+        add_missing_vendors(&summary, survey);
     document->form->begin(document, "vkbench results", vb_text_string(&summary));
     document->text.failed |= summary.failed;
     vb_text_free(&summary);
@@ -78,12 +89,15 @@ bool vb_document_write(struct vb_document *document, struct vb_error *error) {
     const struct vb_form *form = document->form;
     begin(document);
     vb_document_devices(document);
-    vb_document_headlines(document);
-    vb_document_shares(document);
-    vb_document_findings(document);
-    form->heading(document, "charts", "Charts");
-    for (const struct vb_chart *chart = vb_charts; chart->name; chart++)
-        add_chart(document, chart);
+    if (!only_shaders(document->survey)) {
+        vb_document_headlines(document);
+        vb_document_shares(document);
+        vb_document_findings(document);
+        form->heading(document, "charts", "Charts");
+        for (const struct vb_chart *chart = vb_charts; chart->name; chart++)
+            add_chart(document, chart);
+    }
+    vb_document_rankings(document);
     form->heading(document, "cases", "All cases");
     form->paragraph(
         document,

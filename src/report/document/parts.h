@@ -7,6 +7,7 @@ void vb_document_devices(struct vb_document *document);
 void vb_document_headlines(struct vb_document *document);
 void vb_document_shares(struct vb_document *document);
 void vb_document_findings(struct vb_document *document);
+void vb_document_rankings(struct vb_document *document);
 
 void vb_table_begin(struct vb_document *document, enum vb_table_kind kind, const char *label, size_t columns);
 void vb_table_add(struct vb_document *document, const struct vb_cell *cell);
