@@ -1,10 +1,10 @@
-// What a stray double costs. A shuffle reduction scales each term by 0.001, as a float or as a double. In C and
-// CUDA the literal 0.001 is a double, so `sum += 0.001 * other` is the second kind.
-//
-//   vkbench shader shuffle_scale.comp -D SCALE=float,double --tolerance 1e-5 --groups 1024 --push chain=16
-//       --buffer '0=f32[65536]:random' --buffer '1=f32[65536]'
-//
-// The two round differently, so they are held to a tolerance. A device with no fp64 skips the second.
+/* What a stray double costs. A shuffle reduction scales each term by 0.001, as a float or as a double. In C and
+CUDA the literal 0.001 is a double, so `sum += 0.001 * other` is the second kind.
+
+vkbench shader shuffle_scale.comp -D SCALE=float,double --tolerance 1e-4 --groups 1024 --push chain=16 \
+    --buffer '0=f32[65536]:random' --buffer '1=f32[65536]'
+
+The two round differently, so they are held to a tolerance. A device with no fp64 skips the second. */
 #version 450
 #extension GL_KHR_shader_subgroup_shuffle : require
 

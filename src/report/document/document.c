@@ -26,7 +26,6 @@ static void add_missing_vendors(struct vb_text *text, const struct vb_survey *su
                     missing[i], i + 1 < count ? "" : ".");
 }
 
-// Runs of a user's shaders alone have nothing for the parts that describe a device.
 static bool only_shaders(const struct vb_survey *survey) {
     size_t cases = 0;
     for (size_t d = 0; d < survey->count; d++)
@@ -49,7 +48,7 @@ static void begin(struct vb_document *document) {
     if (software)
         vb_text_add(&summary,
                     " The figures of a software device describe a CPU, not a GPU, and are never ranked.");
-    if (!only_shaders(survey))
+    if (!document->only_shaders)
         add_missing_vendors(&summary, survey);
     document->form->begin(document, "vkbench results", vb_text_string(&summary));
     document->text.failed |= summary.failed;
@@ -87,9 +86,10 @@ static void add_chart(struct vb_document *document, const struct vb_chart *chart
 
 bool vb_document_write(struct vb_document *document, struct vb_error *error) {
     const struct vb_form *form = document->form;
+    document->only_shaders = only_shaders(document->survey);
     begin(document);
     vb_document_devices(document);
-    if (!only_shaders(document->survey)) {
+    if (!document->only_shaders) {
         vb_document_headlines(document);
         vb_document_shares(document);
         vb_document_findings(document);

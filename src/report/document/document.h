@@ -72,6 +72,7 @@ struct vb_document {
     struct vb_text text;
     struct vb_attachment *attachments;
     size_t attachment_count;
+    bool only_shaders;           // a user's, so the parts that describe a device are left out
     size_t columns, row, column; // of the next cell. Row 0 has the titles
 };
 

@@ -26,10 +26,12 @@ static void begin(struct vb_document *document, const char *title, const char *s
     add(document, vb_html_style);
     wrap(document, "</style>\n</head>\n<body>\n<header>\n<h1>", title, "</h1>\n");
     wrap(document, "<p>", summary, "</p>\n");
-    add(document,
-        "<nav aria-label=\"Sections\"><a href=\"#devices\">Devices</a> <a href=\"#headlines\">Headlines</a> "
-        "<a href=\"#ceilings\">Ceilings</a> <a href=\"#findings\">Findings</a> "
-        "<a href=\"#charts\">Charts</a> <a href=\"#cases\">All cases</a></nav>\n</header>\n<main>\n");
+    if (!document->only_shaders)
+        add(document, "<nav aria-label=\"Sections\"><a href=\"#devices\">Devices</a> <a "
+                      "href=\"#headlines\">Headlines</a> "
+                      "<a href=\"#ceilings\">Ceilings</a> <a href=\"#findings\">Findings</a> "
+                      "<a href=\"#charts\">Charts</a> <a href=\"#cases\">All cases</a></nav>\n");
+    add(document, "</header>\n<main>\n");
 }
 
 static void end(struct vb_document *document) {
