@@ -132,26 +132,37 @@ bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size)
     return true;
 }
 
-enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,
-                             struct vb_patience patience) {
-    for (size_t done = 0; done < size;) {
-        if (vb_cancelled(patience.cancel))
-            return VB_READ_CANCELLED;
+enum vb_read vb_channel_read_some(struct vb_channel channel, void *bytes, size_t *size,
+                                  struct vb_patience *patience) {
+    while (!vb_cancelled(patience->cancel)) {
         struct pollfd ready = {.fd = channel.handle, .events = POLLIN};
         double before = vb_now();
-        if (poll(&ready, 1, patience.deadline > 0 ? POLL_MS : -1) <= 0) {
+        if (poll(&ready, 1, patience->deadline > 0 ? POLL_MS : -1) <= 0) {
             // A long absence means that we were suspended, and Ctrl-Z stops the child too.
             double away = vb_now() - before;
-            if (patience.deadline > 0 && away > VB_SECOND)
-                patience.deadline += away;
-            if (patience.deadline > 0 && vb_now() > patience.deadline)
+            if (patience->deadline > 0 && away > VB_SECOND)
+                patience->deadline += away;
+            if (patience->deadline > 0 && vb_now() > patience->deadline)
                 return VB_READ_LATE;
             continue;
         }
-        ssize_t got = recv(channel.handle, (char *)bytes + done, size - done, 0);
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return VB_READ_CLOSED;
-        done += (size_t)VB_MAX(got, 0);
+        ssize_t got = read(channel.handle, bytes, *size);
+        if (got < 0 && errno == EINTR)
+            continue;
+        *size = (size_t)VB_MAX(got, 0);
+        return got > 0 ? VB_READ_DONE : VB_READ_CLOSED;
+    }
+    return VB_READ_CANCELLED;
+}
+
+enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,
+                             struct vb_patience patience) {
+    for (size_t done = 0; done < size;) {
+        size_t got = size - done;
+        enum vb_read outcome = vb_channel_read_some(channel, (char *)bytes + done, &got, &patience);
+        if (outcome != VB_READ_DONE)
+            return outcome;
+        done += got;
     }
     return VB_READ_DONE;
 }

@@ -1,0 +1,182 @@
+#include "custom/compile.h"
+
+#include "base/tool.h"
+#include "custom/compile_copies.h"
+#include "spirv/reflect.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMPILE_LIMIT (120 * VB_SECOND)
+
+enum { MAX_MESSAGES = 100, CAPABILITY_COOPERATIVE_MATRIX = 6022 };
+
+// The oldest that will do, since it runs on the most devices.
+static const char *const targets[] = {"vulkan1.1", "vulkan1.2", "vulkan1.3"};
+
+static bool load_spirv(const char *path, struct vb_text *code, struct vb_error *error) {
+    if (!vb_file_read(path, VB_SPIRV_SIZE_LIMIT, code, error))
+        return false;
+    uint32_t magic = 0;
+    memcpy(&magic, vb_text_string(code), VB_MIN(code->length, sizeof magic));
+    if (magic == VB_SPIRV_MAGIC)
+        return true;
+    if (magic != 0x03022307)
+        return vb_fail(error, VB_ERR_FILE, "%.800s is not SPIR-V: %s", path,
+                       code->length ? "it does not start with the magic number" : "it is empty");
+    for (size_t i = 0; i + 4 <= code->length; i += 4) {
+        char *word = code->data + i;
+        memcpy(word, (char[]){word[3], word[2], word[1], word[0]}, 4);
+    }
+    return true;
+}
+
+static bool find_glslang(char path[VB_PATH_SIZE], struct vb_error *error) {
+    const char *chosen = getenv("VKBENCH_GLSLANG");
+    if (chosen && chosen[0])
+        return vb_tool_find(chosen, path) ||
+               vb_fail(error, VB_ERR_FILE, "VKBENCH_GLSLANG is %.800s, which is not a program", chosen);
+#ifdef VB_BUILD_GLSLANG
+    if (vb_tool_find(VB_BUILD_GLSLANG, path))
+        return true;
+#endif
+    return vb_tool_find("glslang", path) || vb_tool_find("glslangValidator", path) ||
+           vb_fail(error, VB_ERR_FILE,
+                   "GLSL needs glslang, and neither glslang nor glslangValidator is on PATH. Install it "
+                   "(Debian: glslang-tools), set VKBENCH_GLSLANG to its path, or give a .spv file");
+}
+
+struct job {
+    const struct vb_source *source;
+    struct vb_cancel cancel;
+    struct vb_copies copies;
+    char glslang[VB_PATH_SIZE], input[VB_PATH_SIZE], output[VB_PATH_SIZE];
+    struct vb_tool_result result;
+};
+
+static bool run_glslang(struct job *job, const char *target, struct vb_error *error) {
+    const char *const fixed[] = {job->glslang, "--target-env", target,      "-S",
+                                 "comp",       "-o",           job->output, job->input};
+    struct vb_strings defines = job->source->defines;
+    const char **arguments = calloc(VB_COUNT(fixed) + 2 * defines.count + 1, sizeof *arguments);
+    if (!arguments)
+        return vb_fail_memory(error);
+    memcpy(arguments, fixed, sizeof fixed);
+    for (size_t i = 0; i < defines.count; i++) {
+        arguments[VB_COUNT(fixed) + 2 * i] = "--define-macro";
+        arguments[VB_COUNT(fixed) + 2 * i + 1] = defines.list[i];
+    }
+    vb_text_free(&job->result.output);
+    bool ok = vb_tool_run(arguments, COMPILE_LIMIT, job->cancel, &job->result, error);
+    free(arguments);
+    return ok;
+}
+
+// Vulkan allows them in an older module only if its pipeline asks for full subgroups.
+static bool has_cooperative_matrices(const struct vb_text *code) {
+    struct vb_reflection reflection;
+    struct vb_error error;
+    bool found = false;
+    if (vb_reflect(&reflection, (const void *)code->data, code->length, NULL, &error))
+        for (size_t i = 0; i < reflection.capability_count; i++)
+            found |= reflection.capabilities[i] == CAPABILITY_COOPERATIVE_MATRIX;
+    vb_reflection_free(&reflection);
+    return found;
+}
+
+static bool wants_newer_target(const char *log) {
+    return strstr(log, "targeted SPIR-V version") || strstr(log, "requires SPIR-V");
+}
+
+static bool compile(struct job *job, struct vb_text *code, struct vb_error *error) {
+    const size_t last = VB_COUNT(targets) - 1;
+    for (size_t target = 0;;) {
+        vb_text_free(code);
+        if (!run_glslang(job, targets[target], error))
+            return false;
+        bool compiled = job->result.succeeded;
+        if (compiled && vb_path_kind(job->output) != VB_PATH_FILE)
+            return vb_fail(error, VB_ERR_FILE, "%.800s wrote no SPIR-V; is it glslang?", job->glslang);
+        if (compiled && !load_spirv(job->output, code, error))
+            return false;
+        if (target == last || !(compiled ? has_cooperative_matrices(code)
+                                         : wants_newer_target(vb_text_string(&job->result.output))))
+            return true;
+        target = compiled ? last : target + 1;
+    }
+}
+
+// Passes on the lines that say something, and cuts the log into them.
+static void add_messages(struct job *job, struct vb_text *messages) {
+    static const char *const noise[] = {": compilation terminated", " compilation errors.  No code",
+                                        "SPIR-V is not generated", "missing #endif"};
+    unsigned count = 0;
+    char *next = job->result.output.data;
+    for (char *line = next; line && *line && count < MAX_MESSAGES; line = next) {
+        size_t length = strcspn(line, "\n");
+        next = line + length + (line[length] != 0);
+        while (length && isspace((unsigned char)line[length - 1]))
+            length--;
+        line[length] = 0;
+        bool says = length && strcmp(line, job->input);
+        // An #endif is also missing whenever an earlier error stops the reading.
+        for (size_t i = 0; i < VB_COUNT(noise); i++)
+            says &= !count || !strstr(line, noise[i]);
+        if (says)
+            vb_copies_translate(&job->copies, line, messages);
+        count += says;
+    }
+}
+
+static bool check_defines(struct vb_strings defines, struct vb_error *error) {
+    for (size_t i = 0; i < defines.count; i++) {
+        const char *define = defines.list[i], *at = define;
+        while (isalnum((unsigned char)*at) || *at == '_')
+            at++;
+        if (at == define || isdigit((unsigned char)*define) || (*at && *at != '=' && *at != '(') ||
+            strpbrk(at, "\r\n"))
+            return vb_fail(error, VB_ERR_USAGE, "the define \"%.200s\" is not NAME or NAME=value on one line",
+                           define);
+    }
+    return true;
+}
+
+static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
+                      struct vb_text *messages, struct vb_error *error) {
+    struct job job = {.source = source, .cancel = cancel};
+    bool ok = check_defines(source->defines, error) && vb_copies_make(&job.copies, source, error) &&
+              find_glslang(job.glslang, error);
+    VB_FORMAT(job.input, "%s/0", job.copies.folder);
+    VB_FORMAT(job.output, "%s/out.spv", job.copies.folder);
+    ok = ok && compile(&job, code, error);
+    bool rejected = strstr(vb_text_string(&job.result.output), "ERROR: ");
+    add_messages(&job, messages);
+    if (ok && !job.result.succeeded)
+        ok = rejected ? vb_fail(error, VB_ERR_USAGE, "%.800s does not compile", source->path)
+                      : vb_fail(error, VB_ERR_FILE, "cannot compile %.400s: %.400s %s", source->path,
+                                job.glslang, job.result.ending);
+    vb_text_free(&job.result.output);
+    vb_copies_remove(&job.copies);
+    return ok && (!messages->failed || vb_fail_memory(error));
+}
+
+static bool ends_in(const char *path, const char *suffix) {
+    size_t length = strlen(path), size = strlen(suffix);
+    for (size_t i = 0; i < size; i++)
+        if (length < size || tolower((unsigned char)path[length - size + i]) != suffix[i])
+            return false;
+    return true;
+}
+
+bool vb_source_load(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
+                    struct vb_text *messages, struct vb_error *error) {
+    vb_text_free(code);
+    if (ends_in(source->path, ".spv"))
+        return load_spirv(source->path, code, error);
+    if (ends_in(source->path, ".comp") || ends_in(source->path, ".glsl"))
+        return load_glsl(source, cancel, code, messages, error);
+    bool foreign = ends_in(source->path, ".hlsl") || ends_in(source->path, ".slang");
+    return vb_fail(error, VB_ERR_USAGE, "%.800s is not a .comp, .glsl or .spv file%s", source->path,
+                   foreign ? "; compile it to SPIR-V first, with dxc -spirv or slangc -target spirv" : "");
+}

@@ -1,0 +1,218 @@
+#include "custom/compile_copies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FILES = 1024 };
+
+struct copier {
+    struct vb_copies *copies;
+    const struct vb_source *source;
+    struct vb_error *error;
+};
+
+// Drops each "./" and "folder/../", so that headers that include one another are copied once.
+static void simplify(const char *path, char out[VB_PATH_SIZE]) {
+    size_t length = 0, fixed = 0;
+    while (*path && length + strlen(path) < VB_PATH_SIZE) {
+        size_t size = strcspn(path, "/");
+        bool up = !strncmp(path, "../", 3), here = !strncmp(path, "./", 2) || (!size && length);
+        size += path[size] != 0;
+        if (up && length > fixed)
+            for (length--; length > fixed && out[length - 1] != '/';)
+                length--;
+        else if (!here) {
+            memcpy(out + length, path, size);
+            length += size;
+            fixed = up || path[0] == '/' ? length : fixed;
+        }
+        path += size;
+    }
+    out[length] = 0;
+}
+
+static bool enlist(struct copier *copier, const char *path, size_t *index) {
+    struct vb_copies *copies = copier->copies;
+    char wanted[VB_PATH_SIZE], known[VB_PATH_SIZE];
+    simplify(path, wanted);
+    for (*index = 0; *index < copies->count; ++*index) {
+        simplify(copies->originals[*index], known);
+        if (!strcmp(wanted, known))
+            return true;
+    }
+    if (copies->count == MAX_FILES)
+        return vb_fail(copier->error, VB_ERR_FILE, "%.800s includes more than %d files", copier->source->path,
+                       MAX_FILES);
+    char **originals = vb_grow(copies->originals, copies->count, sizeof *originals);
+    if (!originals)
+        return vb_fail_memory(copier->error);
+    copies->originals = originals;
+    struct vb_text copy = {0};
+    vb_text_add(&copy, "%s", path);
+    originals[copies->count++] = copy.data;
+    return !copy.failed || vb_fail_memory(copier->error);
+}
+
+static bool is_file(const char *path) {
+    enum vb_path_kind kind = vb_path_kind(path);
+    return kind == VB_PATH_FILE || kind == VB_PATH_EMPTY_FILE;
+}
+
+static bool is_beside(const char *neighbour, const char *name, char path[VB_PATH_SIZE]) {
+    const char *slash = name[0] == '/' ? NULL : strrchr(neighbour, '/');
+    vb_format(path, VB_PATH_SIZE, "%.*s%s", slash ? (int)(slash + 1 - neighbour) : 0, neighbour, name);
+    return is_file(path);
+}
+
+// Looks where glslang does: beside the includer, beside the shader, and then in the given folders.
+static bool locate(const struct copier *copier, const char *includer, const char *name,
+                   char path[VB_PATH_SIZE]) {
+    if (is_beside(includer, name, path) || is_beside(copier->source->path, name, path))
+        return true;
+    for (size_t i = 0; i < copier->source->includes.count; i++) {
+        vb_format(path, VB_PATH_SIZE, "%s/%s", copier->source->includes.list[i], name);
+        if (is_file(path))
+            return true;
+    }
+    return false;
+}
+
+// If `at` starts the directive, returns where its operand starts. Else NULL.
+static const char *after_directive(const char *at, const char *word) {
+    if (*at != '#')
+        return NULL;
+    at += 1 + strspn(at + 1, " \t");
+    return strncmp(at, word, strlen(word)) ? NULL : at + strlen(word) + strspn(at + strlen(word), " \t");
+}
+
+// `*at` is the name's opening quote or bracket, and moves past the closing one.
+static bool copy_include(struct copier *copier, const char *includer, const char **at, struct vb_text *out) {
+    char name[VB_PATH_SIZE], path[VB_PATH_SIZE];
+    size_t length = strcspn(*at + 1, **at == '<' ? ">\n" : "\"\n"), index;
+    VB_FORMAT(name, "%.*s", (int)length, *at + 1);
+    *at += 1 + length;
+    *at += **at && **at != '\n';
+    for (char *slash = name; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    // It is an error only if no #if leaves it out.
+    if (!locate(copier, includer, name, path)) {
+        vb_text_add(out, "#error \"cannot find %s to include; -I adds a folder to search\"", name);
+        return true;
+    }
+    if (!enlist(copier, path, &index))
+        return false;
+    vb_text_add(out, "#include \"%zu\"", index);
+    return true;
+}
+
+// Of the comment at `at`; 0 if there is none.
+static size_t comment_length(const char *at) {
+    if (!strncmp(at, "//", 2))
+        return strcspn(at, "\n");
+    if (strncmp(at, "/*", 2))
+        return 0;
+    const char *end = strstr(at + 2, "*/");
+    return end ? (size_t)(end + 2 - at) : strlen(at);
+}
+
+static bool copy_text(struct copier *copier, size_t index, const char *text, struct vb_text *out) {
+    const char *path = copier->copies->originals[index], *operand;
+    bool needs_version = index == 0, starts_line = true;
+    size_t line = 1;
+    for (const char *at = text; *at;) {
+        if (starts_line && (operand = after_directive(at, "include")) && *operand &&
+            strchr("\"<", *operand)) {
+            at = operand;
+            if (!copy_include(copier, path, &at, out))
+                return false;
+        } else if (starts_line && needs_version && (operand = after_directive(at, "version"))) {
+            const char *end = operand + strcspn(operand, "/\r\n");
+            vb_text_append(out, at, (size_t)(end - at));
+            vb_text_add(out, "\n#extension GL_GOOGLE_include_directive : enable\n#line %zu\n", line);
+            needs_version = false;
+            at = end;
+        } else {
+            size_t comment = comment_length(at), length = comment ? comment : 1 + strcspn(at + 1, "#/\n");
+            starts_line =
+                comment ? starts_line : (starts_line || *at == '\n') && strspn(at, " \t\r\n") >= length;
+            vb_text_append(out, at, length);
+            for (; length; length--)
+                line += *at++ == '\n';
+        }
+    }
+    vb_text_append(out, "\n", 1);
+    return !needs_version ||
+           vb_fail(copier->error, VB_ERR_FILE, "%.800s has no #version line, such as #version 450", path);
+}
+
+// Makes the text plain UTF-8, or says why it is not.
+static bool clean(const char *path, struct vb_text *text, struct vb_error *error) {
+    const char *bytes = vb_text_string(text);
+    if (!strncmp(bytes, "\xff\xfe", 2) || !strncmp(bytes, "\xfe\xff", 2) ||
+        (text->length >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
+        return vb_fail(error, VB_ERR_FILE, "%.800s is UTF-16 text; save it as UTF-8", path);
+    if (strlen(bytes) < text->length)
+        return vb_fail(error, VB_ERR_FILE, "%.800s is not GLSL: it holds a zero byte", path);
+    size_t length = 0;
+    for (size_t i = strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3; i < text->length; i++)
+        if (bytes[i] != '\r' || bytes[i + 1] != '\n')
+            text->data[length++] = (char)(bytes[i] == '\r' ? '\n' : bytes[i]);
+    if (text->data)
+        text->data[length] = 0;
+    text->length = length;
+    return true;
+}
+
+static bool copy_file(struct copier *copier, size_t index) {
+    const char *original = copier->copies->originals[index];
+    char path[VB_PATH_SIZE];
+    VB_FORMAT(path, "%s/%zu", copier->copies->folder, index);
+    struct vb_text text = {0}, out = {0};
+    struct vb_error *error = copier->error;
+    bool ok = vb_file_read(original, VB_GLSL_SIZE_LIMIT, &text, error) && clean(original, &text, error) &&
+              copy_text(copier, index, vb_text_string(&text), &out) &&
+              (!out.failed || vb_fail_memory(error)) && vb_file_replace(path, out.data, out.length, error);
+    vb_text_free(&text);
+    vb_text_free(&out);
+    return ok;
+}
+
+bool vb_copies_make(struct vb_copies *copies, const struct vb_source *source, struct vb_error *error) {
+    char folder[VB_PATH_SIZE];
+    vb_process_folder(folder);
+    if (!vb_folder_create(folder, error))
+        return false;
+    VB_COPY(copies->folder, folder);
+    struct copier copier = {copies, source, error};
+    size_t index;
+    bool ok = enlist(&copier, source->path, &index);
+    for (; ok && index < copies->count; index++)
+        ok = copy_file(&copier, index);
+    return ok;
+}
+
+void vb_copies_remove(struct vb_copies *copies) {
+    if (copies->folder[0])
+        vb_folder_remove(copies->folder);
+    for (size_t i = 0; i < copies->count; i++)
+        free(copies->originals[i]);
+    free(copies->originals);
+    *copies = (struct vb_copies){0};
+}
+
+void vb_copies_translate(const struct vb_copies *copies, const char *line, struct vb_text *out) {
+    size_t length = strlen(copies->folder);
+    for (const char *at = line; *at;) {
+        char *end = NULL;
+        bool inside = !strncmp(at, copies->folder, length) && at[length] == '/';
+        size_t index = inside ? strtoul(at + length + 1, &end, 10) : SIZE_MAX;
+        if (index >= copies->count) {
+            at = vb_text_add_printable(out, at);
+            continue;
+        }
+        for (const char *original = copies->originals[index]; *original;)
+            original = vb_text_add_printable(out, original);
+        at = end;
+    }
+    vb_text_append(out, "\n", 1);
+}

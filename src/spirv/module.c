@@ -1,0 +1,223 @@
+#include "spirv/module.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_WORDS = 5, MAX_STEPS = 1 << 20, MAX_DEPTH = 64, MAX_GROUPS = 16 };
+
+// A fact's kind is one of these, or a decoration.
+enum { FACT_DEFINITION = DECORATION_OFFSET + 1, FACT_NAME, FACT_GROUP };
+
+// Facts are sorted, and not in a table by id, so that memory follows the file's size and not its claims.
+struct vb_fact {
+    uint32_t id, member;
+    uint32_t value; // a decoration's operand, a group's id, or where the instruction starts
+    uint16_t kind;
+    bool marked;
+};
+
+static int compare_keys(const struct vb_fact *a, const struct vb_fact *b) {
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    if (a->member != b->member)
+        return a->member < b->member ? -1 : 1;
+    return a->kind - b->kind;
+}
+
+static int compare_facts(const void *left, const void *right) {
+    const struct vb_fact *a = left, *b = right;
+    int order = compare_keys(a, b);
+    return order ? order : (a->value > b->value) - (a->value < b->value);
+}
+
+// The first of its kind, or NULL.
+static struct vb_fact *find(const struct vb_module *module, uint32_t id, uint32_t member, unsigned kind) {
+    struct vb_fact key = {.id = id, .member = member, .kind = (uint16_t)kind};
+    size_t low = 0, high = module->fact_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_keys(&module->facts[middle], &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < module->fact_count && !compare_keys(&module->facts[low], &key) ? &module->facts[low] : NULL;
+}
+
+static bool add(struct vb_module *module, uint32_t id, uint32_t member, uint32_t kind, uint32_t value) {
+    if (!id || id >= module->code[3])
+        return vb_module_damaged(module, "id %u is not below its bound of %u", id, module->code[3]);
+    struct vb_fact *facts = vb_grow(module->facts, module->fact_count, sizeof *facts);
+    if (!facts)
+        return vb_fail_memory(module->error);
+    module->facts = facts;
+    facts[module->fact_count++] = (struct vb_fact){id, member, value, (uint16_t)kind};
+    return true;
+}
+
+static bool add_group(struct vb_module *module, struct vb_instruction at) {
+    bool of_members = at.op == OP_GROUP_MEMBER_DECORATE;
+    for (uint32_t i = 2; i < at.count; i += 1U + of_members)
+        if (!add(module, at.words[i], of_members ? vb_operand(at, i + 1) : VB_WHOLE, FACT_GROUP, at.words[1]))
+            return false;
+    return true;
+}
+
+static bool index_instruction(struct vb_module *module, struct vb_instruction at, bool in_function) {
+    uint32_t start = (uint32_t)(at.words - module->code), first = vb_operand(at, 1);
+    uint32_t second = vb_operand(at, 2), third = vb_operand(at, 3);
+    switch (at.op) {
+    case OP_NAME:
+        return add(module, first, VB_WHOLE, FACT_NAME, start);
+    case OP_MEMBER_NAME:
+        return add(module, first, second, FACT_NAME, start);
+    case OP_DECORATE:
+        return second >= FACT_DEFINITION || add(module, first, VB_WHOLE, second, third);
+    case OP_MEMBER_DECORATE:
+        return third >= FACT_DEFINITION || add(module, first, second, third, vb_operand(at, 4));
+    case OP_GROUP_DECORATE:
+    case OP_GROUP_MEMBER_DECORATE:
+        return add_group(module, at);
+    case OP_VARIABLE:
+    case OP_UNTYPED_VARIABLE:
+    case OP_FUNCTION:
+        return in_function || add(module, second, VB_WHOLE, FACT_DEFINITION, start);
+    case OP_TYPE_UNTYPED_POINTER:
+    case OP_TYPE_ACCELERATION_STRUCTURE:
+        return add(module, first, VB_WHOLE, FACT_DEFINITION, start);
+    default:
+        if (at.op >= OP_TYPE_VOID && at.op <= OP_TYPE_POINTER)
+            return add(module, first, VB_WHOLE, FACT_DEFINITION, start);
+        return at.op < OP_CONSTANT_TRUE || at.op > OP_SPEC_CONSTANT_OP ||
+               add(module, second, VB_WHOLE, FACT_DEFINITION, start);
+    }
+}
+
+static struct vb_instruction instruction_at(const struct vb_module *module, size_t word) {
+    return (struct vb_instruction){module->code + word, module->code[word] & 0xffff,
+                                   module->code[word] >> 16};
+}
+
+static bool check_header(const uint32_t *code, size_t size, struct vb_error *error) {
+    if (size > VB_SPIRV_SIZE_LIMIT)
+        return vb_fail(error, VB_ERR_FILE, "the SPIR-V is larger than the limit of %s",
+                       vb_show_bytes(VB_SPIRV_SIZE_LIMIT).text);
+    if (size < sizeof *code || code[0] != VB_SPIRV_MAGIC)
+        return vb_fail(error, VB_ERR_FILE, "it is not SPIR-V: it does not start with the magic number");
+    if (size % sizeof *code || size < HEADER_WORDS * sizeof *code)
+        return vb_fail(error, VB_ERR_FILE, "the SPIR-V is damaged: it is cut short, at %zu bytes", size);
+    if (code[1] < 0x10000 || code[1] > 0x10600 || code[1] & 0xff)
+        return vb_fail(error, VB_ERR_FILE, "it is SPIR-V %u.%u, and vkbench reads 1.0 to 1.6", code[1] >> 16,
+                       code[1] >> 8 & 0xff);
+    return true;
+}
+
+bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size, struct vb_error *error) {
+    *module = (struct vb_module){.code = code, .word_count = size / sizeof *code, .error = error};
+    if (!check_header(code, size, error))
+        return false;
+    bool in_function = false;
+    for (size_t word = HEADER_WORDS; word < module->word_count;) {
+        struct vb_instruction at = instruction_at(module, word);
+        if (!at.count || at.count > module->word_count - word)
+            return vb_module_damaged(module, "the instruction at byte %zu is cut short", word * sizeof *code);
+        if (at.op == (in_function ? OP_FUNCTION : OP_FUNCTION_END))
+            return vb_module_damaged(module, "its functions overlap at byte %zu", word * sizeof *code);
+        if (!index_instruction(module, at, in_function))
+            return false;
+        in_function = at.op == OP_FUNCTION || (in_function && at.op != OP_FUNCTION_END);
+        word += at.count;
+    }
+    if (in_function)
+        return vb_module_damaged(module, "it is cut short inside a function");
+    if (module->facts)
+        qsort(module->facts, module->fact_count, sizeof *module->facts, compare_facts);
+    for (size_t i = 1, repeats = 0; i < module->fact_count; i++) {
+        const struct vb_fact *fact = &module->facts[i];
+        repeats = compare_keys(fact - 1, fact) ? 0 : repeats + 1;
+        if (fact->kind == FACT_DEFINITION && repeats)
+            return vb_module_damaged(module, "id %u is defined twice", fact->id);
+        if (fact->kind == FACT_GROUP && repeats >= MAX_GROUPS)
+            return vb_fail(error, VB_ERR_FILE, "id %u is in more than %d decoration groups", fact->id,
+                           MAX_GROUPS);
+    }
+    return true;
+}
+
+void vb_module_free(struct vb_module *module) {
+    free(module->facts);
+    *module = (struct vb_module){0};
+}
+
+bool vb_module_step(struct vb_module *module, unsigned depth) {
+    if (depth > MAX_DEPTH)
+        return vb_fail(module->error, VB_ERR_FILE,
+                       "a type or constant contains itself, or is nested more than %d deep", MAX_DEPTH);
+    return ++module->steps <= MAX_STEPS ||
+           vb_fail(module->error, VB_ERR_FILE, "its types and constants have more than %d parts", MAX_STEPS);
+}
+
+bool vb_module_next(const struct vb_module *module, struct vb_instruction *instruction) {
+    size_t word =
+        instruction->words ? (size_t)(instruction->words - module->code) + instruction->count : HEADER_WORDS;
+    if (word >= module->word_count)
+        return false;
+    *instruction = instruction_at(module, word);
+    return true;
+}
+
+struct vb_instruction vb_module_definition(const struct vb_module *module, uint32_t id) {
+    const struct vb_fact *fact = find(module, id, VB_WHOLE, FACT_DEFINITION);
+    return fact ? instruction_at(module, fact->value) : (struct vb_instruction){0};
+}
+
+bool vb_module_decoration(const struct vb_module *module, uint32_t id, uint32_t member,
+                          enum vb_decoration decoration, uint32_t *value) {
+    const struct vb_fact *fact = find(module, id, member, decoration);
+    const struct vb_fact *first = fact ? NULL : find(module, id, member, FACT_GROUP);
+    for (const struct vb_fact *group = first;
+         first && !fact && group < module->facts + module->fact_count && !compare_keys(first, group); group++)
+        fact = find(module, group->value, VB_WHOLE, decoration);
+    if (fact && value)
+        *value = fact->value;
+    return fact != NULL;
+}
+
+bool vb_instruction_string(struct vb_instruction instruction, uint32_t word, char text[VB_SPIRV_NAME_SIZE]) {
+    char raw[VB_SPIRV_NAME_SIZE + 1] = "";
+    bool plain = true;
+    for (uint32_t i = 0; i < VB_SPIRV_NAME_SIZE && (!i || raw[i - 1]); i++) {
+        uint32_t byte = vb_operand(instruction, word + i / 4) >> i % 4 * 8 & 0xff;
+        plain &= !byte || (byte >= ' ' && byte <= '~');
+        raw[i] = (char)byte;
+    }
+    struct vb_text printable = {0};
+    for (const char *at = raw; !plain && *at;)
+        at = vb_text_add_printable(&printable, at);
+    vb_format(text, VB_SPIRV_NAME_SIZE, "%s", plain ? raw : vb_text_string(&printable));
+    vb_text_free(&printable);
+    return strlen(raw) < VB_SPIRV_NAME_SIZE;
+}
+
+void vb_module_name(const struct vb_module *module, uint32_t id, uint32_t member,
+                    char name[VB_SPIRV_NAME_SIZE]) {
+    const struct vb_fact *fact = find(module, id, member, FACT_NAME);
+    name[0] = 0;
+    if (fact)
+        vb_instruction_string(instruction_at(module, fact->value), member == VB_WHOLE ? 2 : 3, name);
+}
+
+struct vb_instruction vb_module_mark(struct vb_module *module, uint32_t id) {
+    struct vb_fact *fact = find(module, id, VB_WHOLE, FACT_DEFINITION);
+    if (!fact || fact->marked)
+        return (struct vb_instruction){0};
+    fact->marked = true;
+    return instruction_at(module, fact->value);
+}
+
+bool vb_module_is_marked(const struct vb_module *module, uint32_t id) {
+    const struct vb_fact *fact = find(module, id, VB_WHOLE, FACT_DEFINITION);
+    return fact && fact->marked;
+}

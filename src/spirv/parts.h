@@ -1,0 +1,35 @@
+// The parts of the reflection. Each reports to the module's error.
+#pragma once
+
+#include "spirv/module.h"
+
+// entry.c: chooses the entry point, reads its workgroup size, and marks all that it uses.
+bool vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection);
+
+// constants.c
+struct vb_constant {
+    uint64_t bits;    // with every specialization constant at its default
+    bool specialized; // it depends on one
+};
+
+bool vb_constant_evaluate(struct vb_module *module, uint32_t id, struct vb_constant *constant);
+
+// types.c
+// NONE for any other type. A device address is U64.
+enum vb_scalar vb_type_scalar(struct vb_instruction type);
+
+struct vb_extent {
+    uint64_t size;          // to the end of the last scalar, by the offsets and strides
+    uint64_t packed;        // without padding, and with one element in an array that a constant can resize
+    uint32_t stride;        // of the run-time array
+    enum vb_scalar element; // NONE unless all of its scalars have one type
+};
+
+bool vb_type_measure(struct vb_module *module, uint32_t id, struct vb_extent *extent);
+
+// Appends the values in the block `id`, which has been measured.
+bool vb_type_list_members(struct vb_module *module, uint32_t id, struct vb_member **members, size_t *count);
+void vb_members_free(struct vb_member *members, size_t count);
+
+// bindings.c: the descriptors, the push constants and the shared memory.
+bool vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection);

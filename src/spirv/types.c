@@ -1,0 +1,275 @@
+// Sizes of types, and the values in a block.
+#include "spirv/parts.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_MEMBERS = 1 << 16, MAX_SCALARS = 1 << 18 };
+
+// A type, with the decorations that it takes from the member that holds it.
+struct place {
+    uint32_t type, matrix_stride;
+    bool row_major;
+    uint32_t component_stride; // of a column of a row-major matrix; else 0
+    uint64_t offset;
+    unsigned depth;
+};
+
+// A vector, a matrix or an array.
+struct run {
+    struct place first;
+    uint64_t count, stride; // the stride is 0 if the type has no layout
+    bool specialized;
+};
+
+static uint64_t add(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static bool is_address(struct vb_instruction type) {
+    return (type.op == OP_TYPE_POINTER || type.op == OP_TYPE_UNTYPED_POINTER) &&
+           vb_operand(type, 2) == STORAGE_PHYSICAL_BUFFER;
+}
+
+static bool is_run(struct vb_instruction type) {
+    return type.op == OP_TYPE_VECTOR || type.op == OP_TYPE_MATRIX || type.op == OP_TYPE_ARRAY ||
+           type.op == OP_TYPE_RUNTIME_ARRAY;
+}
+
+enum vb_scalar vb_type_scalar(struct vb_instruction type) {
+    static const enum vb_scalar by_width[][3] = {
+        {VB_SCALAR_U8, VB_SCALAR_I8, VB_SCALAR_NONE},
+        {VB_SCALAR_U16, VB_SCALAR_I16, VB_SCALAR_F16},
+        {VB_SCALAR_U32, VB_SCALAR_I32, VB_SCALAR_F32},
+        {VB_SCALAR_U64, VB_SCALAR_I64, VB_SCALAR_F64},
+    };
+    for (unsigned i = 0; i < VB_COUNT(by_width); i++) {
+        if (vb_operand(type, 2) != 8U << i)
+            continue;
+        if (type.op == OP_TYPE_INT)
+            return by_width[i][vb_operand(type, 3) != 0];
+        // A fourth word names an encoding other than IEEE's.
+        if (type.op == OP_TYPE_FLOAT && type.count == 3)
+            return by_width[i][2];
+    }
+    return type.op == OP_TYPE_BOOL ? VB_SCALAR_BOOL : is_address(type) ? VB_SCALAR_U64 : VB_SCALAR_NONE;
+}
+
+// 0 for a type that is unknown or opaque.
+static uint32_t scalar_size(struct vb_instruction type) {
+    if (type.op == OP_TYPE_INT || type.op == OP_TYPE_FLOAT)
+        return vb_operand(type, 2) / 8;
+    return type.op == OP_TYPE_BOOL ? 4 : is_address(type) ? 8 : 0;
+}
+
+static struct place enter_member(const struct vb_module *module, struct place at, struct vb_instruction type,
+                                 uint32_t index) {
+    struct place member = {.type = vb_operand(type, 2 + index), .depth = at.depth + 1};
+    uint32_t offset = 0;
+    vb_module_decoration(module, at.type, index, DECORATION_OFFSET, &offset);
+    vb_module_decoration(module, at.type, index, DECORATION_MATRIX_STRIDE, &member.matrix_stride);
+    member.row_major = vb_module_decoration(module, at.type, index, DECORATION_ROW_MAJOR, NULL);
+    member.offset = add(at.offset, offset);
+    return member;
+}
+
+static bool enter_run(struct vb_module *module, struct place at, struct vb_instruction type,
+                      struct run *run) {
+    *run = (struct run){.first = at, .count = vb_operand(type, 3)};
+    run->first.type = vb_operand(type, 2);
+    run->first.depth++;
+    struct vb_instruction element = vb_module_definition(module, run->first.type);
+    if (type.op == OP_TYPE_VECTOR)
+        run->stride = at.component_stride ? at.component_stride : scalar_size(element);
+    else if (type.op == OP_TYPE_MATRIX && at.row_major) {
+        run->stride = scalar_size(vb_module_definition(module, vb_operand(element, 2)));
+        run->first.component_stride = at.matrix_stride;
+    } else if (type.op == OP_TYPE_MATRIX)
+        run->stride = at.matrix_stride;
+    else {
+        uint32_t stride = 0;
+        struct vb_constant length = {0};
+        vb_module_decoration(module, at.type, VB_WHOLE, DECORATION_ARRAY_STRIDE, &stride);
+        if (type.op == OP_TYPE_ARRAY && !vb_constant_evaluate(module, vb_operand(type, 3), &length))
+            return false;
+        *run = (struct run){run->first, length.bits, stride, length.specialized};
+    }
+    return true;
+}
+
+static struct place element_at(const struct run *run, uint64_t index) {
+    struct place element = run->first;
+    element.offset = add(element.offset, vb_mul(index, run->stride));
+    return element;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): vb_module_step bounds the depth
+static bool measure(struct vb_module *module, struct place at, struct vb_extent *extent) {
+    if (!vb_module_step(module, at.depth))
+        return false;
+    struct vb_instruction type = vb_module_definition(module, at.type);
+    *extent =
+        (struct vb_extent){add(at.offset, scalar_size(type)), scalar_size(type), 0, vb_type_scalar(type)};
+    for (uint32_t i = 0; type.op == OP_TYPE_STRUCT && 2 + i < type.count; i++) {
+        struct vb_extent member;
+        if (!measure(module, enter_member(module, at, type, i), &member))
+            return false;
+        extent->size = VB_MAX(extent->size, member.size);
+        extent->packed = add(extent->packed, member.packed);
+        extent->stride = VB_MAX(extent->stride, member.stride);
+        extent->element = !i || member.element == extent->element ? member.element : VB_SCALAR_NONE;
+    }
+    if (!is_run(type))
+        return true;
+    struct run run;
+    if (!enter_run(module, at, type, &run) || !measure(module, run.first, extent))
+        return false;
+    extent->size = run.count ? add(extent->size, vb_mul(run.count - 1, run.stride)) : at.offset;
+    extent->packed = vb_mul(extent->packed, run.specialized ? 1 : run.count);
+    if (type.op == OP_TYPE_RUNTIME_ARRAY)
+        extent->stride = (uint32_t)run.stride;
+    return true;
+}
+
+bool vb_type_measure(struct vb_module *module, uint32_t id, struct vb_extent *extent) {
+    return measure(module, (struct place){.type = id}, extent);
+}
+
+static bool fail_large(struct vb_module *module) {
+    return vb_fail(module->error, VB_ERR_USAGE,
+                   "the shader's uniform and push constant blocks hold more than %d members or %d values",
+                   MAX_MEMBERS, MAX_SCALARS);
+}
+
+// Slang puts an array or a matrix in a struct of its own, to give it a layout.
+static bool is_wrapper(const struct vb_module *module, uint32_t id, bool *transposed) {
+    char name[VB_SPIRV_NAME_SIZE];
+    vb_module_name(module, id, VB_WHOLE, name);
+    bool matrix = strstr(name, "_MatrixStorage_") == name;
+    *transposed = matrix && strstr(name, "ColMajor");
+    return vb_module_definition(module, id).count == 3 && (matrix || strstr(name, "_Array_") == name);
+}
+
+static bool add_scalar(struct vb_module *module, struct vb_member *member, struct vb_instruction type,
+                       uint64_t offset) {
+    if (++module->scalar_count > MAX_SCALARS || offset > INT32_MAX)
+        return fail_large(module);
+    uint32_t *offsets = vb_grow(member->offsets, member->count, sizeof *offsets);
+    if (!offsets)
+        return vb_fail_memory(module->error);
+    member->offsets = offsets;
+    offsets[member->count++] = (uint32_t)offset;
+    member->type = vb_type_scalar(type);
+    member->is_address = is_address(type);
+    return true;
+}
+
+// Adds scalars in the order of the language's own constructor: a matrix goes by columns in GLSL, and by rows
+// in HLSL and Slang. SPIR-V's columns are HLSL's rows, so only Slang's wrapped columns need turning.
+// NOLINTNEXTLINE(misc-no-recursion): vb_module_step bounds the depth
+static bool add_scalars(struct vb_module *module, struct place at, bool transposed,
+                        struct vb_member *member) {
+    if (!vb_module_step(module, at.depth))
+        return false;
+    struct vb_instruction type = vb_module_definition(module, at.type);
+    if (type.op == OP_TYPE_STRUCT) {
+        is_wrapper(module, at.type, &transposed);
+        return add_scalars(module, enter_member(module, at, type, 0), transposed, member);
+    }
+    if (!is_run(type))
+        return add_scalar(module, member, type, at.offset);
+    struct run run;
+    if (!enter_run(module, at, type, &run))
+        return false;
+    struct vb_instruction column = vb_module_definition(module, run.first.type);
+    if (transposed && column.op == OP_TYPE_VECTOR) {
+        struct vb_instruction scalar = vb_module_definition(module, vb_operand(column, 2));
+        for (uint64_t i = 0; i < vb_mul(run.count, vb_operand(column, 3)); i++)
+            if (!add_scalar(module, member, scalar,
+                            add(element_at(&run, i % run.count).offset, i / run.count * scalar_size(scalar))))
+                return false;
+        return true;
+    }
+    for (uint64_t i = 0; i < run.count; i++)
+        if (!add_scalars(module, element_at(&run, i), false, member))
+            return false;
+    return true;
+}
+
+// Whether there is a struct of the user's below the runs and wrappers. Measuring has ruled out a cycle.
+static bool holds_struct(const struct vb_module *module, uint32_t id) {
+    for (bool transposed;;) {
+        struct vb_instruction type = vb_module_definition(module, id);
+        if (!is_run(type) && (type.op != OP_TYPE_STRUCT || !is_wrapper(module, id, &transposed)))
+            return type.op == OP_TYPE_STRUCT;
+        id = vb_operand(type, 2);
+    }
+}
+
+struct listing {
+    struct vb_module *module;
+    struct vb_member **members;
+    size_t *count;
+};
+
+static bool add_member(const struct listing *listing, struct place at, const char *path) {
+    if (*listing->count >= MAX_MEMBERS)
+        return fail_large(listing->module);
+    struct vb_member *members = vb_grow(*listing->members, *listing->count, sizeof *members);
+    if (!members)
+        return vb_fail_memory(listing->module->error);
+    *listing->members = members;
+    struct vb_member *member = &members[(*listing->count)++];
+    if (path)
+        VB_COPY(member->name, path);
+    else
+        VB_FORMAT(member->name, "@%u", (uint32_t)at.offset);
+    bool ok = add_scalars(listing->module, at, false, member);
+    *listing->count -= !member->count;
+    return ok;
+}
+
+// `path` is NULL below a member that has no name, and where it would be too long to tell from others.
+// NOLINTNEXTLINE(misc-no-recursion): vb_module_step bounds the depth
+static bool list(const struct listing *listing, struct place at, const char *path) {
+    struct vb_module *module = listing->module;
+    if (!vb_module_step(module, at.depth))
+        return false;
+    if (path && strlen(path) >= VB_SPIRV_NAME_SIZE - 1)
+        path = NULL;
+    if (!holds_struct(module, at.type))
+        return add_member(listing, at, path && path[0] ? path : NULL);
+    struct vb_instruction type = vb_module_definition(module, at.type);
+    char name[VB_SPIRV_NAME_SIZE], longer[2 * VB_SPIRV_NAME_SIZE];
+    if (is_run(type)) {
+        struct run run;
+        bool ok = enter_run(module, at, type, &run);
+        for (uint64_t i = 0; ok && i < run.count; i++) {
+            VB_FORMAT(longer, "%s[%u]", path ? path : "", (uint32_t)i);
+            ok = list(listing, element_at(&run, i), path ? longer : NULL);
+        }
+        return ok;
+    }
+    bool transposed;
+    if (is_wrapper(module, at.type, &transposed))
+        return list(listing, enter_member(module, at, type, 0), path);
+    for (uint32_t i = 0; 2 + i < type.count; i++) {
+        vb_module_name(module, at.type, i, name);
+        VB_FORMAT(longer, "%s%s%s", path ? path : "", path && path[0] ? "." : "", name);
+        if (!list(listing, enter_member(module, at, type, i), path && name[0] ? longer : NULL))
+            return false;
+    }
+    return true;
+}
+
+bool vb_type_list_members(struct vb_module *module, uint32_t id, struct vb_member **members, size_t *count) {
+    return list(&(struct listing){module, members, count}, (struct place){.type = id}, "");
+}
+
+void vb_members_free(struct vb_member *members, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        free(members[i].offsets);
+    free(members);
+}
