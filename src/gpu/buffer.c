@@ -6,11 +6,16 @@
 
 bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
                       struct vb_error *error) {
+    return vb_buffer_create_for(gpu, buffer, size, host, 0, error);
+}
+
+bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
+                          VkBufferUsageFlags usage, struct vb_error *error) {
     *buffer = (struct vb_buffer){.size = size};
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+        .usage = usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
     };
     if (!VB_GPU(gpu, error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
@@ -28,15 +33,24 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
         return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no %s memory for a buffer",
                        host ? "host-visible" : "device-local");
     buffer->memory_type = (uint32_t)type;
+    bool addressed = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    VkMemoryAllocateFlagsInfo for_address = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
+                                             VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo allocate = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = addressed ? &for_address : NULL,
         .allocationSize = needs.size,
         .memoryTypeIndex = buffer->memory_type,
     };
-    return VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &allocate, NULL, &buffer->memory) &&
-           VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0) &&
-           (!host || VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0,
-                            &buffer->mapped));
+    if (!VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &allocate, NULL, &buffer->memory) ||
+        !VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0))
+        return false;
+    if (addressed)
+        buffer->address = vkGetBufferDeviceAddressKHR(
+            gpu->device,
+            &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->handle});
+    return !host ||
+           VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
 }
 
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {

@@ -8,12 +8,16 @@ struct vb_buffer {
     VkDeviceMemory memory;
     uint64_t size;
     uint32_t memory_type;
-    void *mapped; // of a host buffer
+    void *mapped;            // of a host buffer
+    VkDeviceAddress address; // if its usage asked for one
 };
 
 // Device-local memory, or with `host` mapped memory. Destroy the buffer even if this fails.
 bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
                       struct vb_error *error);
+// The same, with further uses.
+bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
+                          VkBufferUsageFlags usage, struct vb_error *error);
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer);
 
 // A host buffer through which transfers of any size pass in pieces.

@@ -44,6 +44,13 @@ void vb_commands_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages) 
     vkCmdPipelineBarrier(commands, stages, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
+void vb_commands_to_uniforms(VkCommandBuffer commands, VkPipelineStageFlags stages) {
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, writes_of(stages),
+                               VK_ACCESS_UNIFORM_READ_BIT};
+    vkCmdPipelineBarrier(commands, stages, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &barrier, 0, NULL, 0,
+                         NULL);
+}
+
 void vb_commands_to_host(VkCommandBuffer commands, VkPipelineStageFlags stages) {
     VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, writes_of(stages),
                                VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT};

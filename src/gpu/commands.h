@@ -13,6 +13,9 @@ void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands);
 // Orders writes before later reads and writes. `stages` is compute, transfer or both.
 void vb_commands_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages);
 
+// That barrier does not cover uniform blocks. This lets them see what these stages wrote.
+void vb_commands_to_uniforms(VkCommandBuffer commands, VkPipelineStageFlags stages);
+
 // Lets the host use what these stages wrote. A fence alone does not.
 void vb_commands_to_host(VkCommandBuffer commands, VkPipelineStageFlags stages);
 

@@ -35,9 +35,9 @@ static int second_family(const struct vb_gpu *gpu) {
 }
 
 // `second` is the family of a second queue, or -1.
-static bool create_device(struct vb_gpu *gpu, int second, struct vb_error *error) {
+static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, struct vb_error *error) {
     struct vb_features features;
-    vb_features_request(&features, gpu->physical);
+    vb_features_request(&features, gpu->physical, wanted);
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
         .queueFamilyIndex = gpu->family,
@@ -108,28 +108,34 @@ static bool create_twin(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu
     return false;
 }
 
-bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                        struct vb_gpu *twin, struct vb_error *error) {
+static bool create(struct vb_gpu *gpu, const struct vb_physical *physical, int family, const bool *wanted,
+                   struct vb_gpu *twin, struct vb_error *error) {
     // On a software device, polling would take a core from the kernel that it waits for.
     *gpu = (struct vb_gpu){.physical = physical, .poll = physical->caps.type != VB_SOFTWARE};
     if (!choose_family(gpu, family, error))
         return false;
     int second = twin ? second_family(gpu) : -1;
-    if (create_device(gpu, second, error) && create_layouts(gpu, error) &&
+    if (create_device(gpu, second, wanted, error) && create_layouts(gpu, error) &&
         create_submit_objects(gpu, error) && (second < 0 || create_twin(gpu, (uint32_t)second, twin, error)))
         return true;
     vb_gpu_destroy(gpu);
     return false;
 }
 
+bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
+                        struct vb_gpu *twin, struct vb_error *error) {
+    static const bool none[VB_FEATURE_COUNT] = {0};
+    return create(gpu, physical, family, none, twin, error);
+}
+
 bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                   struct vb_error *error) {
+                   const bool wanted[VB_FEATURE_COUNT], struct vb_error *error) {
     VkQueryPoolCreateInfo stamps = {
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = 2,
     };
-    if (vb_gpu_create_bare(gpu, physical, family, NULL, error) &&
+    if (create(gpu, physical, family, wanted, NULL, error) &&
         (!physical->families[gpu->family].timestampValidBits ||
          VB_GPU(gpu, error, vkCreateQueryPool, gpu->device, &stamps, NULL, &gpu->stamps)))
         return true;

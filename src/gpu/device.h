@@ -16,13 +16,15 @@ struct vb_gpu {
     VkPipelineCache cache;            // see gpu/cache.h
     bool poll;                        // wait by polling the fence, not by blocking on it
     bool is_twin;                     // it owns only its command pool and its fence
+    uint32_t body_limit; // while a user's shader runs: the seconds that a submit may take. Otherwise 0
     // Sticky. After a loss or a timeout work may still be pending, so nothing is submitted or destroyed.
     bool lost;
 };
 
-// `family` may be VB_ANY_QUEUE_FAMILY. On failure nothing is left to destroy.
+// `family` may be VB_ANY_QUEUE_FAMILY. For `wanted`, see vb_features_request. On failure nothing is left to
+// destroy.
 bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                   struct vb_error *error);
+                   const bool wanted[VB_FEATURE_COUNT], struct vb_error *error);
 
 // As an application would create it: with no timestamps. If `twin` is not NULL, the device gets a second
 // compute queue, of the same family if possible, and `twin` is the same device with that queue. It stays zero

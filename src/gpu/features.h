@@ -32,7 +32,26 @@ struct vb_features {
 #ifdef VK_EXT_shader_float8
     VkPhysicalDeviceShaderFloat8FeaturesEXT float8;
 #endif
-    const char *extensions[24];
+    VkPhysicalDeviceBufferDeviceAddressFeatures address;
+    VkPhysicalDeviceVariablePointersFeatures pointers;
+    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR shared_layout;
+    VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR control_flow;
+    VkPhysicalDeviceScalarBlockLayoutFeatures scalar_layout;
+    VkPhysicalDeviceUniformBufferStandardLayoutFeatures uniform_layout;
+    VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeaturesKHR zeroed;
+#ifdef VK_KHR_shader_subgroup_rotate
+    VkPhysicalDeviceShaderSubgroupRotateFeaturesKHR rotate;
+#endif
+#ifdef VK_KHR_shader_expect_assume
+    VkPhysicalDeviceShaderExpectAssumeFeaturesKHR expect;
+#endif
+#ifdef VK_KHR_shader_float_controls2
+    VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls2;
+#endif
+#ifdef VK_KHR_shader_maximal_reconvergence
+    VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence;
+#endif
+    const char *extensions[64];
     uint32_t extension_count;
 };
 
@@ -42,5 +61,6 @@ void vb_chain(void *head, void *link);
 // Sets device->caps.has.
 void vb_features_query(struct vb_physical *device);
 
-// What to pass to vkCreateDevice.
-void vb_features_request(struct vb_features *features, const struct vb_physical *device);
+// What to pass to vkCreateDevice. Of the features that only recipes need, it has the `wanted` ones.
+void vb_features_request(struct vb_features *features, const struct vb_physical *device,
+                         const bool wanted[VB_FEATURE_COUNT]);

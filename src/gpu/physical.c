@@ -96,6 +96,33 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
         device->caps.max_loop_iterations = 65535;
 }
 
+#define WIDTHS(controls, mode)                                                                               \
+    ((controls)->mode##16 * 16 | (controls)->mode##32 * 32 | (controls)->mode##64 * 64)
+
+// The limits that only a user's shader can reach.
+static void copy_recipe_limits(struct vb_caps *caps, const VkPhysicalDeviceLimits *limits,
+                               const VkPhysicalDeviceFloatControlsProperties *floats) {
+    const uint32_t descriptors[VB_DESCRIPTOR_COUNT] = {
+        [VB_STORAGE_BUFFERS] = limits->maxPerStageDescriptorStorageBuffers,
+        [VB_UNIFORM_BUFFERS] = limits->maxPerStageDescriptorUniformBuffers,
+        [VB_STORAGE_IMAGES] = limits->maxPerStageDescriptorStorageImages,
+        [VB_SAMPLED_IMAGES] = limits->maxPerStageDescriptorSampledImages,
+        [VB_SAMPLERS] = limits->maxPerStageDescriptorSamplers,
+        [VB_RESOURCES] = limits->maxPerStageResources,
+    };
+    const uint32_t modes[VB_FLOAT_MODES] = {
+        WIDTHS(floats, shaderDenormPreserveFloat), WIDTHS(floats, shaderDenormFlushToZeroFloat),
+        WIDTHS(floats, shaderSignedZeroInfNanPreserveFloat), WIDTHS(floats, shaderRoundingModeRTEFloat),
+        WIDTHS(floats, shaderRoundingModeRTZFloat)};
+    memcpy(caps->max_descriptors, descriptors, sizeof descriptors);
+    memcpy(caps->float_modes, modes, sizeof modes);
+    memcpy(caps->max_workgroup, limits->maxComputeWorkGroupSize, sizeof caps->max_workgroup);
+    caps->max_sets = limits->maxBoundDescriptorSets;
+    caps->max_push_bytes = limits->maxPushConstantsSize;
+    caps->max_uniform_range = limits->maxUniformBufferRange;
+    caps->max_image_side = limits->maxImageDimension2D;
+}
+
 static void query_properties(struct vb_physical *device) {
     VkPhysicalDeviceIDProperties id = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceSubgroupProperties subgroup = {
@@ -111,6 +138,10 @@ static void query_properties(struct vb_physical *device) {
         vb_chain(&all, &driver);
     if (vb_physical_has(device, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
         vb_chain(&all, &sizes);
+    VkPhysicalDeviceFloatControlsProperties floats = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+    if (vb_physical_has(device, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
+        vb_chain(&all, &floats);
     vkGetPhysicalDeviceProperties2(device->handle, &all);
     describe_driver(device, &driver, id.deviceUUID);
 
@@ -127,6 +158,7 @@ static void query_properties(struct vb_physical *device) {
     caps->min_subgroup_size = sizes.minSubgroupSize ? sizes.minSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
+    copy_recipe_limits(caps, limits, &floats);
 
     vb_features_query(device);
     vb_matrices_query(device);
@@ -135,6 +167,10 @@ static void query_properties(struct vb_physical *device) {
     caps->has[VB_SUBGROUP_BALLOT] = operations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
     caps->has[VB_SUBGROUP_SHUFFLE] = operations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
     caps->has[VB_SUBGROUP_ARITHMETIC] = operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    caps->has[VB_SUBGROUP_VOTE] = operations & VK_SUBGROUP_FEATURE_VOTE_BIT;
+    caps->has[VB_SUBGROUP_RELATIVE] = operations & VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+    caps->has[VB_SUBGROUP_CLUSTERED] = operations & VK_SUBGROUP_FEATURE_CLUSTERED_BIT;
+    caps->has[VB_SUBGROUP_QUAD] = operations & VK_SUBGROUP_FEATURE_QUAD_BIT;
     if (!(sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT))
         caps->has[VB_SUBGROUP_SIZE_CONTROL] = false;
 }

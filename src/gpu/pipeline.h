@@ -1,11 +1,12 @@
 // Compute pipelines.
 #pragma once
 
-#include "gpu/device.h"
+#include "gpu/layout.h"
 #include "plan/plan.h"
 
 // Every shader folds a specialization constant, the salt, into its code (shaders/common.glsl). A salt that
-// was never used before therefore misses every cache, the driver's hidden ones too.
+// was never used before therefore misses every cache, the driver's hidden ones too. A user's shader is given
+// the salt as a constant that it does not have, which changes only the keys that cover all constants.
 enum { VB_NO_SALT = 1 };
 uint32_t vb_fresh_salt(void);
 
@@ -14,8 +15,9 @@ enum vb_feedback { VB_FEEDBACK_NONE, VB_FEEDBACK_MISS, VB_FEEDBACK_HIT };
 
 struct vb_pipeline {
     VkPipeline handle;
-    double ns;        // to create its shader module and itself
-    double module_ns; // the first part of that
+    struct vb_layout layout; // of a user's shader; the others share the device's
+    double ns;               // to create its shader module and itself
+    double module_ns;        // the first part of that
     enum vb_feedback feedback;
 };
 

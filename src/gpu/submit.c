@@ -56,14 +56,15 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
     VkSemaphoreWaitInfo wait = {
         VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &waiter->timeline, &waiter->signals};
     VkResult result = VK_TIMEOUT;
+    double seconds = gpu->body_limit ? gpu->body_limit : WAIT_LIMIT / VB_SECOND;
     // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
-    for (int i = 0; i < WAIT_LIMIT / VB_SECOND && result == VK_TIMEOUT; i++)
+    for (int i = 0; i < seconds && result == VK_TIMEOUT; i++)
         result = has_timeline(waiter)
                      ? vkWaitSemaphoresKHR(gpu->device, &wait, (uint64_t)VB_SECOND)
                      : vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, (uint64_t)VB_SECOND);
     if (result == VK_TIMEOUT)
-        vb_error_set(error, VB_ERR_LOST, "the device hung: a submit did not finish in %.0f s",
-                     WAIT_LIMIT / VB_SECOND);
+        vb_error_set(error, VB_ERR_LOST, "%s did not finish in %.0f s",
+                     gpu->body_limit ? "the shader hung: one body" : "the device hung: a submit", seconds);
     else if (vb_vk_check(result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
         return true;
     return give_up(gpu, error);

@@ -12,6 +12,7 @@ bool vb_job_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed
         .test = &plan->config,
         .plan = plan,
         .seed = vb_hash(seed, id.text, strlen(id.text)),
+        .run_seed = seed,
         .reference = calloc(1, plan->reference_size + 1),
     };
     return job->reference || vb_fail_memory(error);
@@ -57,11 +58,15 @@ bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struc
 }
 
 static bool check_guard(const uint8_t *bytes, uint64_t size, uint64_t end, uint32_t buffer,
-                        struct vb_error *error) {
-    for (uint64_t at = size; at < end; at++)
-        if (bytes[at] != (uint8_t)VB_POISON)
-            return vb_wrong(error, "the memory after the end of buffer %u was changed", buffer);
-    return true;
+                        const struct vb_recipe *recipe, struct vb_error *error) {
+    uint64_t at = size;
+    while (at < end && bytes[at] == (uint8_t)VB_POISON)
+        at++;
+    if (at >= end)
+        return true;
+    if (recipe)
+        return vb_wrong(error, "the shader wrote past the end of buffer %s", recipe->resources[buffer].name);
+    return vb_wrong(error, "the memory after the end of buffer %u was changed", buffer);
 }
 
 bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
@@ -77,7 +82,7 @@ bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struc
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
             ok = check_guard(job->data[i], job->plan->buffers[i].size, workload->buffers[i].size / 4 * 4, i,
-                             error);
+                             job->test->bench->recipe, error);
     free_copies(job);
     return ok;
 }

@@ -2,15 +2,22 @@
 
 #include "base/system.h"
 #include "gpu/commands.h"
+#include "harness/resources.h"
 
 // Whether each body needs a reset of its own, and so its own pair of timestamps.
 static bool isolated(const struct vb_kernel *kernel) {
-    return kernel->rig->settings.cold_cache;
+    return kernel->rig->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
+}
+
+// Nothing has predicted the time of a user's shader, and it may never end.
+static uint32_t body_limit(const struct vb_kernel *kernel) {
+    uint32_t asked = kernel->rig->settings.body_limit;
+    return !vb_workload_recipe(&kernel->workload) ? 0 : asked ? asked : VB_BODY_LIMIT;
 }
 
 static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
     struct vb_rig *rig = kernel->rig;
-    if (!kernel->workload.plan.reset.count && !rig->settings.cold_cache)
+    if (!kernel->workload.plan.reset.count && !isolated(kernel))
         return true;
     if (!vb_commands_begin(&rig->gpu, &kernel->reset, error))
         return false;
@@ -54,20 +61,43 @@ bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error) {
     return poison(kernel, false, error);
 }
 
+// Records and runs the copies between a recipe's buffers and what stands behind them.
+static bool transfer(struct vb_kernel *kernel, void (*record)(const struct vb_workload *, VkCommandBuffer),
+                     struct vb_error *error) {
+    struct vb_gpu *gpu = &kernel->rig->gpu;
+    if (!vb_workload_recipe(&kernel->workload))
+        return true;
+    if (!vb_commands_begin(gpu, &kernel->scratch, error))
+        return false;
+    record(&kernel->workload, kernel->scratch);
+    return vb_commands_end(gpu, kernel->scratch, error) && vb_gpu_run(gpu, kernel->scratch, NULL, error);
+}
+
 bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error) {
     kernel->job.exact = exact;
     kernel->job.runs = 0;
     return poison(kernel, true, error) &&
-           vb_job_upload(&kernel->job, &kernel->workload, &kernel->rig->staging, error);
+           vb_job_upload(&kernel->job, &kernel->workload, &kernel->rig->staging, error) &&
+           transfer(kernel, vb_resources_record_load, error);
+}
+
+// A recipe's outputs are those of one body on the given contents, so after any other number it runs anew.
+static bool gather(struct vb_kernel *kernel, struct vb_error *error) {
+    struct vb_launch unused;
+    if (vb_workload_recipe(&kernel->workload) && kernel->job.runs != 1 &&
+        !(vb_kernel_load(kernel, false, error) && vb_kernel_launch(kernel, &unused, error)))
+        return false;
+    return transfer(kernel, vb_resources_record_gather, error);
 }
 
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
-    return vb_job_verify(&kernel->job, &kernel->workload, &kernel->rig->staging, error);
+    return gather(kernel, error) &&
+           vb_job_verify(&kernel->job, &kernel->workload, &kernel->rig->staging, error);
 }
 
 // A submit of its own, so that it is outside the host's times as well as the device's.
 static bool reset(struct vb_kernel *kernel, struct vb_error *error) {
-    if (kernel->workload.plan.reset.count)
+    if (kernel->workload.plan.reset.count || vb_plan_restores(&kernel->workload.plan))
         kernel->job.runs = 0;
     return !kernel->reset || vb_gpu_run(&kernel->rig->gpu, kernel->reset, NULL, error);
 }
@@ -84,7 +114,10 @@ bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct
         return false;
     launch->record = vb_now() - start;
     kernel->job.runs++;
-    return vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
+    gpu->body_limit = body_limit(kernel);
+    bool ok = vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
+    gpu->body_limit = 0;
+    return ok;
 }
 
 bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error) {
@@ -104,7 +137,12 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct 
     *body = (struct vb_elapsed){0};
     for (uint32_t i = 0; i < submits; i++) {
         struct vb_elapsed elapsed;
-        if (!reset(kernel, error) || !vb_timer_run(&kernel->rig->timer, kernel->timed, &elapsed, error))
+        if (!reset(kernel, error))
+            return false;
+        kernel->rig->gpu.body_limit = body_limit(kernel);
+        bool ran = vb_timer_run(&kernel->rig->timer, kernel->timed, &elapsed, error);
+        kernel->rig->gpu.body_limit = 0;
+        if (!ran)
             return false;
         kernel->job.runs += kernel->batch / submits;
         valid &= elapsed.device > 0;
@@ -114,4 +152,17 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct 
     if (!valid)
         body->device = 0;
     return true;
+}
+
+bool vb_kernel_outputs(struct vb_rig *rig, const struct vb_case *test,
+                       void *const outputs[VB_RECIPE_RESOURCES], struct vb_error *error) {
+    struct vb_kernel kernel;
+    const struct vb_workload *workload = &kernel.workload;
+    bool ok = vb_kernel_create(&kernel, rig, test, VB_NO_SALT, error) && gather(&kernel, error);
+    for (uint32_t i = 0; ok && i < workload->plan.buffer_count; i++)
+        if (outputs[i])
+            ok = vb_staging_download(&rig->staging, &workload->buffers[i], outputs[i],
+                                     workload->plan.buffers[i].size, error);
+    vb_kernel_destroy(&kernel);
+    return ok;
 }

@@ -38,3 +38,7 @@ bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_err
 
 // Resets, then times a batch. The times are for one body.
 bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct vb_error *error);
+
+// Runs one body of a recipe on its given contents. Each of `outputs` that is not NULL receives its resource.
+bool vb_kernel_outputs(struct vb_rig *rig, const struct vb_case *test,
+                       void *const outputs[VB_RECIPE_RESOURCES], struct vb_error *error);

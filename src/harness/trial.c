@@ -13,6 +13,9 @@
 
 enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_COLD_BATCH = 8 };
 
+// Restoring can cost far more than a body. A batch does not grow beyond this much of both.
+#define RESTORING_SAMPLE (8 * VB_MS)
+
 // A driver whose cache keeps nothing compiles in full each time; it is asked in the first few rounds only.
 #define SLOW_CREATION (10 * VB_MS)
 enum { SLOW_CREATION_ROUNDS = 3 };
@@ -68,6 +71,8 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
         if (!estimate_body(kernel, &pace->body_ns, error))
             return false;
         pace->round_ns = (vb_now() - start) / 2 * (sampling->warm_ups + sampling->samples + 1.0 / batch);
+        if (batch == 1 && vb_plan_restores(&kernel->workload.plan))
+            limit = (uint32_t)fmax(1, fmin(MAX_COLD_BATCH, 2 * RESTORING_SAMPLE / (vb_now() - start)));
         if (pace->body_ns * batch >= sampling->sample_ns || batch == limit)
             return true;
         double wanted = ceil(1.1 * sampling->sample_ns / pace->body_ns);
@@ -238,12 +243,36 @@ static void add_details(struct vb_trial *trial) {
     vb_statistics_record(trial->rig, &workload->plan, &trial->record);
 }
 
+// What a reader must know about the figures of a user's shader.
+static void add_caveats(struct vb_trial *trial, const struct vb_recipe *recipe) {
+    struct vb_record *record = &trial->record;
+    const struct vb_plan *plan = &trial->kernel.workload.plan;
+    struct vb_metric *compile = vb_record_find(record, "pipeline"),
+                     *execute = vb_record_find(record, "execute");
+    double bracket = trial->rig->timer.bracket_ns;
+    vb_recipe_describe(recipe, record->details);
+    if (!vb_recipe_expects(recipe))
+        record->status = VB_UNCHECKED;
+    if (compile) {
+        VB_COPY(compile->note,
+                "taken once, and not confirmed to be cold: a driver may know the shader's code");
+        vb_record_detail(record, "cache", "cold", json_string("unconfirmed"));
+    }
+    if (vb_plan_restores(plan) && !execute->note[0] && vb_metric_figure(execute).median < 10 * bracket)
+        VB_FORMAT(execute->note, "each body has its own timestamps, which take %s with nothing between them",
+                  vb_show_time(bracket).text);
+    if (plan->user_loops && plan->caps.max_loop_iterations)
+        json_object_set_new(record->details, "loop_limit", json_integer(plan->caps.max_loop_iterations));
+}
+
 static void finish_kernel(struct vb_trial *trial) {
     struct vb_record *record = &trial->record;
     record->status = trial->kernel.job.test->bench->verify ? VB_VERIFIED : VB_UNCHECKED;
     record->batch = trial->kernel.batch;
     choose_clock(trial);
     add_details(trial);
+    if (trial->kernel.job.test->bench->recipe)
+        add_caveats(trial, trial->kernel.job.test->bench->recipe);
 }
 
 static bool measures_itself(const struct vb_job *job) {

@@ -1,6 +1,7 @@
 #include "harness/workload.h"
 
 #include "gpu/commands.h"
+#include "harness/resources.h"
 
 enum { GUARD_BYTES = 256 };
 
@@ -39,10 +40,12 @@ bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) 
     for (uint32_t i = 0; i < plan->buffer_count; i++) {
         uint64_t size =
             VB_MIN(vb_div_up(plan->buffers[i].size, 16) * 16 + GUARD_BYTES, plan->caps.max_allocation);
-        if (!vb_buffer_create(gpu, &workload->buffers[i], size, plan->buffers[i].placement == VB_ON_HOST,
-                              error))
+        if (!vb_buffer_create_for(gpu, &workload->buffers[i], size, plan->buffers[i].placement == VB_ON_HOST,
+                                  vb_resources_usage(&plan->buffers[i]), error))
             return false;
     }
+    if (vb_workload_recipe(workload))
+        return vb_resources_create(workload, error);
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = 2 * VB_MAX_STEPS,
@@ -60,7 +63,7 @@ bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_
         if (!vb_pipeline_create(workload->gpu, &workload->pipelines[i], &workload->plan.programs[i], salt,
                                 error))
             return false;
-    return true;
+    return !vb_workload_recipe(workload) || vb_resources_bind(workload, error);
 }
 
 void vb_workload_destroy(struct vb_workload *workload) {
@@ -68,6 +71,7 @@ void vb_workload_destroy(struct vb_workload *workload) {
     if (workload->pool && !gpu->lost)
         vkDestroyDescriptorPool(gpu->device, workload->pool, NULL);
     workload->pool = VK_NULL_HANDLE;
+    vb_resources_destroy(workload);
     for (size_t i = 0; i < VB_MAX_PROGRAMS; i++)
         vb_pipeline_destroy(gpu, &workload->pipelines[i]);
     for (size_t i = 0; i < VB_MAX_BUFFERS; i++)
@@ -114,10 +118,13 @@ static void record_steps(const struct vb_workload *workload, VkCommandBuffer com
                                                           : VK_PIPELINE_STAGE_TRANSFER_BIT;
     VkPipelineLayout layout = workload->gpu->layout;
     const struct vb_step *bound = NULL;
+    bool uniforms = vb_workload_recipe(workload) && vb_resources_write_uniforms(&workload->plan);
     for (uint32_t i = 0; i < repeats * steps->count; i++) {
         const struct vb_step *step = &steps->list[i % steps->count];
         if (i && !step->overlaps)
             vb_commands_barrier(commands, stages);
+        if (uniforms)
+            vb_commands_to_uniforms(commands, stages);
         if (step->kind != VB_STEP_DISPATCH) {
             record_transfer(workload, commands, step);
             continue;
@@ -125,7 +132,9 @@ static void record_steps(const struct vb_workload *workload, VkCommandBuffer com
         if (!bound || bound->program != step->program)
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                               workload->pipelines[step->program].handle);
-        if (bound != step) {
+        if (bound != step && step->source) {
+            vb_resources_record_bind(workload, commands, i % steps->count);
+        } else if (bound != step) {
             vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
                                     &sets[i % steps->count], 0, NULL);
             vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof step->push,
@@ -137,6 +146,8 @@ static void record_steps(const struct vb_workload *workload, VkCommandBuffer com
 }
 
 void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffer commands) {
+    if (vb_plan_restores(&workload->plan))
+        vb_resources_record_restore(workload, commands);
     record_steps(workload, commands, &workload->plan.reset, workload->reset_sets, 1);
 }
 

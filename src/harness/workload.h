@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/buffer.h"
+#include "gpu/image.h"
 #include "gpu/pipeline.h"
 
 // All ones: NaN in every float type, and a value that no integer kernel here produces.
@@ -16,7 +17,20 @@ struct vb_workload {
     struct vb_pipeline pipelines[VB_MAX_PROGRAMS];
     VkDescriptorPool pool;
     VkDescriptorSet reset_sets[VB_MAX_STEPS], body_sets[VB_MAX_STEPS];
+    // Only for a recipe; see harness/resources.h.
+    struct vb_image images[VB_MAX_BUFFERS];
+    struct vb_buffer originals[VB_MAX_BUFFERS]; // what VB_RESTORE_COPY copies
+    VkSampler samplers[2];                      // nearest and linear
+    struct vb_bound_step {
+        VkDescriptorSet sets[VB_RECIPE_SETS];
+        uint8_t push[VB_RECIPE_PUSH_SIZE]; // with the addresses
+    } bound[VB_MAX_STEPS];
 };
+
+// NULL for a built-in kernel.
+static inline const struct vb_recipe *vb_workload_recipe(const struct vb_workload *workload) {
+    return workload->plan.config.bench->recipe;
+}
 
 // The two halves of creating one whose `gpu` and `plan` are set. Destroy it even if they fail.
 bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "plan/caps.h"
 
-enum { VB_MAX_AXES = 12, VB_MAX_BUFFERS = 8, VB_MAX_OBSERVATIONS = 6 };
+enum { VB_MAX_AXES = 12, VB_MAX_BUFFERS = 32, VB_MAX_OBSERVATIONS = 6 };
 
 // A problem axis says what the work is, and stands in the id. A tunable axis says only how it is done.
 struct vb_axis {
@@ -39,6 +39,7 @@ struct vb_job {
     const struct vb_case *test;
     const struct vb_plan *plan;
     uint64_t seed;
+    uint32_t run_seed;          // the same for every case
     bool exact;                 // the inputs are to be ones on which no operation rounds
     void *data[VB_MAX_BUFFERS]; // host copies: the inputs in `fill`, the outputs in `verify`
     void *reference;            // plan->reference_size bytes, zeroed for `fill` and kept for `verify`
@@ -68,6 +69,9 @@ struct vb_bench {
     // Only for a host benchmark: its functions (harness/host.h), and the metric that is its figure.
     const struct vb_host_bench *host;
     const char *primary;
+
+    // Only for a user's shader (plan/recipe.h). The name is then the whole id.
+    const struct vb_recipe *recipe;
 };
 
 #define vb_wrong(error, ...) vb_fail(error, VB_ERR_WRONG, "wrong output: " __VA_ARGS__)

@@ -42,8 +42,80 @@ enum vb_feature {
     VB_BFLOAT_16_MATRIX,
     VB_FLOAT_8,
     VB_FLOAT_8_MATRIX,
+    // Only a user's shader needs the rest, and they are enabled only for one.
+    VB_DEVICE_ADDRESS,
+    VB_INT_16,
+    VB_UNIFORM_16,
+    VB_PUSH_16,
+    VB_UNIFORM_8,
+    VB_PUSH_8,
+    VB_READ_WITHOUT_FORMAT,
+    VB_WRITE_WITHOUT_FORMAT,
+    VB_EXTENDED_FORMATS,
+    VB_GATHER_EXTENDED,
+    VB_BUFFER_POINTERS,
+    VB_VARIABLE_POINTERS,
+    VB_SHARED_LAYOUT,
+    VB_SHARED_LAYOUT_8,
+    VB_SHARED_LAYOUT_16,
+    VB_UNIFORM_CONTROL_FLOW,
+    VB_BUFFER_ATOMIC_F16_ADD,
+    VB_BUFFER_ATOMIC_F16_MIN,
+    VB_BUFFER_ATOMIC_F64_MIN,
+    VB_MATRIX_REDUCTIONS,
+    VB_MATRIX_CONVERSIONS,
+    VB_MATRIX_PER_ELEMENT,
+    VB_MATRIX_BLOCK_LOADS,
+    VB_BFLOAT_16_DOT,
+    VB_SUBGROUP_ROTATE,
+    VB_EXPECT_ASSUME,
+    VB_FLOAT_CONTROLS_2,
+    VB_RECONVERGENCE,
+    VB_SUBGROUP_VOTE,
+    VB_SUBGROUP_RELATIVE,
+    VB_SUBGROUP_CLUSTERED,
+    VB_SUBGROUP_QUAD,
+    VB_SPIRV_1_4,
+    VB_SPIRV_1_5,
+    VB_FLOAT_CONTROLS,
+    VB_NON_SEMANTIC,
+    VB_OLD_BALLOT,
+    VB_OLD_VOTE,
+    VB_SUBGROUP_PARTITIONED,
+    VB_NON_UNIFORM,
+    VB_DECORATE_STRING,
+    VB_HLSL_FUNCTIONALITY,
+    VB_USER_TYPE,
+    // No capability tells of these, so any recipe enables those that the device has.
+    VB_SCALAR_LAYOUT,
+    VB_UNIFORM_LAYOUT,
+    VB_ZEROED_SHARED,
+    VB_BUFFER_ATOMIC_F16,
+    VB_BUFFER_ATOMIC_F64,
+    VB_SHARED_ATOMIC_F16_ADD,
+    VB_SHARED_ATOMIC_F64,
+    VB_SHARED_ATOMIC_F64_ADD,
+    VB_IMAGE_ATOMIC_F32,
+    VB_IMAGE_ATOMIC_F32_ADD,
     VB_FEATURE_COUNT
 };
+
+#define VB_FIRST_RECIPE_FEATURE VB_DEVICE_ADDRESS
+#define VB_FIRST_UNDECLARED_FEATURE VB_SCALAR_LAYOUT
+
+// What a shader may bind. Each has a limit.
+enum vb_descriptor {
+    VB_STORAGE_BUFFERS,
+    VB_UNIFORM_BUFFERS,
+    VB_STORAGE_IMAGES,
+    VB_SAMPLED_IMAGES,
+    VB_SAMPLERS,
+    VB_RESOURCES, // all but the samplers
+    VB_DESCRIPTOR_COUNT
+};
+
+// In SPIR-V's order: denormals preserved and flushed, signed zeros preserved, rounding to even and to zero.
+enum { VB_FLOAT_MODES = 5 };
 
 // In order of preference.
 enum vb_device_type { VB_DISCRETE, VB_INTEGRATED, VB_VIRTUAL, VB_OTHER, VB_SOFTWARE, VB_DEVICE_TYPE_COUNT };
@@ -72,6 +144,9 @@ struct vb_caps {
     uint32_t vendor;
     bool has[VB_FEATURE_COUNT];
     uint32_t max_invocations, max_shared_bytes, max_groups[3];
+    uint32_t max_workgroup[3], max_sets, max_descriptors[VB_DESCRIPTOR_COUNT];
+    uint32_t max_push_bytes, max_uniform_range, max_image_side;
+    uint32_t float_modes[VB_FLOAT_MODES]; // the widths that have each: 16 | 32 | 64
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size, max_subgroups;
     uint32_t max_loop_iterations; // of one invocation in all; 0 where the driver sets no limit
     uint64_t max_storage_range, max_allocation;

@@ -1,5 +1,6 @@
 #include "plan/case.h"
 
+#include "plan/recipe.h"
 #include "result/json.h"
 
 #include <inttypes.h>
@@ -104,6 +105,8 @@ bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct
     VB_COPY(record->primary, test->bench->primary ? test->bench->primary : "execute");
     if (record->work > 0)
         VB_COPY(record->work_unit, vb_case_unit(test));
+    if (test->bench->recipe)
+        vb_recipe_describe(test->bench->recipe, record->details);
     return record->details || vb_fail_memory(error);
 }
 

@@ -87,8 +87,8 @@ static uint32_t next_index(struct vb_plan *plan, uint32_t *count, uint32_t capac
     return capacity - 1;
 }
 
-static void check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
-                       uint64_t limit) {
+void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
+                        uint64_t limit) {
     if (size > limit)
         vb_plan_skip(plan, "beyond the device's limits: %s of %s, where %s is %s", what,
                      vb_show_bytes(size).text, limit_name, vb_show_bytes(limit).text);
@@ -96,7 +96,7 @@ static void check_size(struct vb_plan *plan, const char *what, uint64_t size, co
 
 uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count, uint64_t element_size) {
     uint64_t size = vb_mul(count, element_size);
-    check_size(plan, "a buffer", size, "the largest allocation", plan->caps.max_allocation);
+    vb_plan_check_size(plan, "a buffer", size, "the largest allocation", plan->caps.max_allocation);
     uint32_t index = next_index(plan, &plan->buffer_count, VB_MAX_BUFFERS);
     plan->buffers[index] = (struct vb_buffer_plan){.size = size, .role = role};
     return index;
@@ -107,13 +107,14 @@ uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program) {
     if (program.constants[0] > caps->max_invocations)
         vb_plan_skip(plan, "beyond the device's limits: a workgroup of %u, where the largest is %u",
                      program.constants[0], caps->max_invocations);
-    check_size(plan, "shared memory", program.shared_bytes, "the most", caps->max_shared_bytes);
+    vb_plan_check_size(plan, "shared memory", program.shared_bytes, "the most", caps->max_shared_bytes);
     if (caps->max_loop_iterations && program.loop_iterations > caps->max_loop_iterations)
         vb_plan_skip(plan, "this driver ends a shader's loops after %u iterations: the case needs %" PRIu64,
                      caps->max_loop_iterations, program.loop_iterations);
     for (uint32_t i = 0; i < plan->program_count; i++) {
         const struct vb_program *known = &plan->programs[i];
-        if (known->shader == program.shader && known->subgroup_size == program.subgroup_size &&
+        if ((program.source ? known->identity == program.identity : known->shader == program.shader) &&
+            known->subgroup_size == program.subgroup_size &&
             !memcmp(known->constants, program.constants, sizeof program.constants))
             return i;
     }
@@ -140,8 +141,8 @@ struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, s
     };
     for (uint32_t i = 0; i < dispatch.buffer_count; i++) {
         step.buffers[i] = dispatch.buffers[i];
-        check_size(plan, "a buffer", plan->buffers[step.buffers[i]].size, "the storage range",
-                   plan->caps.max_storage_range);
+        vb_plan_check_size(plan, "a buffer", plan->buffers[step.buffers[i]].size, "the storage range",
+                           plan->caps.max_storage_range);
     }
     if (dispatch.push)
         memcpy(step.push, dispatch.push, dispatch.push_size);
@@ -172,12 +173,27 @@ uint64_t vb_plan_bytes(const struct vb_plan *plan) {
     return bytes;
 }
 
+uint64_t vb_plan_memory(const struct vb_plan *plan) {
+    uint64_t bytes = 0;
+    for (const struct vb_buffer_plan *buffer = plan->buffers; buffer < plan->buffers + plan->buffer_count;
+         buffer++)
+        bytes += buffer->size * (1U + buffer->image + (buffer->restore == VB_RESTORE_COPY));
+    return bytes;
+}
+
+bool vb_plan_restores(const struct vb_plan *plan) {
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        if (plan->buffers[i].restore)
+            return true;
+    return false;
+}
+
 bool vb_plan_build(struct vb_plan *plan, const struct vb_case *test, const struct vb_caps *caps,
                    struct vb_error *error) {
     *plan = (struct vb_plan){.caps = *caps, .config = *test};
     test->bench->plan(test, plan);
-    if (vb_plan_bytes(plan) > caps->memory)
+    if (vb_plan_memory(plan) > caps->memory)
         vb_plan_skip(plan, "not enough memory: it needs %s, and %s may be used",
-                     vb_show_bytes(vb_plan_bytes(plan)).text, vb_show_bytes(caps->memory).text);
+                     vb_show_bytes(vb_plan_memory(plan)).text, vb_show_bytes(caps->memory).text);
     return !plan->skip[0] || vb_fail(error, VB_ERR_SKIP, "%s", plan->skip);
 }

@@ -9,7 +9,7 @@
 #include "plan/shader.h"
 
 enum {
-    VB_MAX_PROGRAMS = 4,
+    VB_MAX_PROGRAMS = 8,
     VB_MAX_STEPS = 8,
     VB_MAX_CONSTANTS = 12,
     VB_MAX_BINDINGS = 4,
@@ -27,10 +27,19 @@ enum vb_placement {
     VB_ON_HOST, // memory that the host can map
 };
 
+// How a buffer gets its contents back before each body.
+enum vb_restore { VB_RESTORE_NOT, VB_RESTORE_ZEROS, VB_RESTORE_COPY };
+
 struct vb_buffer_plan {
     uint64_t size;
     enum vb_role role;
     enum vb_placement placement; // on the device, unless the plan changes it
+    // The rest are for a recipe's resource, which has the same index.
+    unsigned kinds; // a bit for each vb_binding_kind as which it is bound
+    bool addressed; // its device address is taken
+    bool image;     // the buffer only carries the bytes to and from an image
+    bool filtered;  // a sampler may interpolate that image
+    enum vb_restore restore;
 };
 
 struct vb_program {
@@ -39,6 +48,10 @@ struct vb_program {
     uint32_t subgroup_size;               // to require, with full subgroups; 0 leaves it to the driver
     uint64_t shared_bytes;
     uint64_t loop_iterations; // the most that one invocation makes, where that can be many
+    // Only for a user's shader. Its `constants` hold just the workgroup's size.
+    const struct vb_recipe_step *source; // gives the entry point, the constants and the layout
+    uint64_t identity;                   // a hash of those and of the code
+    uint32_t salt_id;                    // of no constant of the shader's
 };
 
 enum vb_step_kind { VB_STEP_DISPATCH, VB_STEP_FILL, VB_STEP_COPY };
@@ -54,6 +67,7 @@ struct vb_step {
     uint32_t fill_word;
     // If above 1, a dispatch is recorded this often, each time with 1 more in the push constant after `zero`.
     uint32_t repeats;
+    const struct vb_recipe_step *source; // if not NULL, it gives the bindings and the push constants
 };
 
 struct vb_steps {
@@ -74,6 +88,8 @@ struct vb_plan {
     uint64_t reference_size;
     bool exact_pass; // verify on exact inputs too, before the random ones that are timed
     bool quadratic;  // time can grow with the square of the work, as under retries
+    struct vb_shader user_shaders[VB_MAX_STEPS]; // a recipe's programs point here, so its plan is not moved
+    bool user_loops;
 };
 
 struct vb_dispatch {
@@ -96,6 +112,16 @@ struct vb_word vb_plan_hash(const struct vb_plan *plan);
 
 // Of all its buffers.
 uint64_t vb_plan_bytes(const struct vb_plan *plan);
+
+// The same with their images, and the copies that restore them.
+uint64_t vb_plan_memory(const struct vb_plan *plan);
+
+// Whether any buffer is restored before each body.
+bool vb_plan_restores(const struct vb_plan *plan);
+
+// Skips if `size` is above `limit`.
+void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
+                        uint64_t limit);
 
 void vb_plan_skip(struct vb_plan *plan, const char *format, ...) VB_PRINTF(2, 3);
 void vb_plan_require(struct vb_plan *plan, enum vb_feature feature);

@@ -94,3 +94,12 @@ struct vb_recipe {
     bool restore;        // every body sees the given contents
     double flops, bytes; // of one body; 0 if not given. With both, the rate is of the first
 };
+
+// The recipe as a benchmark with no axes, which borrows it.
+struct vb_bench vb_recipe_bench(const struct vb_recipe *recipe);
+
+// Whether any output is expected.
+bool vb_recipe_expects(const struct vb_recipe *recipe);
+
+// Fills a record's "axes" and "config", and its "expected_from" if there is any.
+void vb_recipe_describe(const struct vb_recipe *recipe, json_t *details);

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "base/file.h"
+#include "plan/caps.h"
 
 enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1 };
+
+// The longest that one body of a user's shader may take, in seconds.
+enum { VB_BODY_LIMIT = 10 };
 
 struct vb_sampling {
     uint32_t rounds;
@@ -22,6 +26,10 @@ struct vb_settings {
     bool cold_cache;
     uint32_t seed;
     struct vb_sampling sampling;
+    // For recipes. See vb_recipe_cases_create.
+    bool wanted[VB_FEATURE_COUNT]; // the features to enable, beyond those of the built-in kernels
+    bool user_loops;               // a recipe has a loop
+    uint32_t body_limit;           // 0 for VB_BODY_LIMIT
 };
 
 // What a host benchmark asks of a fresh process.

@@ -18,7 +18,8 @@ struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_
     request.op = op;
     request.slot = slot;
     if (test) {
-        while (vb_benches[request.bench] != test->bench)
+        request.custom = test->bench->recipe ? test->bench : NULL;
+        while (!request.custom && vb_benches[request.bench] != test->bench)
             request.bench++;
         memcpy(request.value, test->value, sizeof request.value);
     }
@@ -36,6 +37,7 @@ char *const *vb_link_environment(const struct vb_link *link) {
 static bool stop(struct vb_link *link, double grace, char *ending, size_t size) {
     vb_worker_destroy(link->local);
     link->local = NULL;
+    vb_sender_free(&link->sender);
     return !link->process.id || vb_process_end(&link->process, grace, ending, size);
 }
 
@@ -45,8 +47,8 @@ bool vb_link_close(struct vb_link *link, struct vb_error *error) {
            vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
 }
 
-static enum vb_read receive(struct vb_link *link, double limit, struct vb_reply *reply, json_t **json) {
-    struct vb_patience patience = {vb_now() + limit, link->cancel};
+static enum vb_read receive(struct vb_link *link, struct vb_patience patience, struct vb_reply *reply,
+                            json_t **json) {
     enum vb_read outcome = vb_channel_read(link->process.channel, reply, sizeof *reply, patience);
     if (outcome != VB_READ_DONE || !reply->json_size)
         return outcome;
@@ -65,9 +67,13 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
                                                vb_link_environment(link), error))
         return false;
     double limit = link->deadline > 0 ? link->deadline : DEFAULT_DEADLINE;
-    enum vb_read outcome = vb_channel_write(link->process.channel, request, sizeof *request)
-                               ? receive(link, limit, reply, json)
-                               : VB_READ_CLOSED;
+    enum vb_read outcome = VB_READ_CLOSED;
+    if (vb_parcel_send(&link->sender, link->process.channel, request)) {
+        struct vb_patience patience = {vb_now() + limit, link->cancel};
+        outcome = receive(link, patience, reply, json);
+        if (outcome == VB_READ_DONE && !reply->error.code)
+            outcome = vb_parcel_receive_outputs(link->process.channel, request, patience);
+    }
     if (outcome == VB_READ_DONE)
         return true;
     char ending[128];

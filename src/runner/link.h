@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/process.h"
+#include "runner/parcel.h"
 #include "runner/worker.h"
 
 // Set the first four fields and zero the rest. A worker starts with the first call.
@@ -12,6 +13,7 @@ struct vb_link {
     char *const *environment; // of the worker process; NULL for ours
     struct vb_process process;
     struct vb_worker *local;
+    struct vb_sender sender;
 };
 
 // A request about `test`, which may be NULL.

@@ -1,5 +1,6 @@
 // What a supervisor and its worker say to each other. Both are the same executable, so the messages are
-// plain structures. A reply is followed by `json_size` bytes of JSON.
+// plain structures. A reply is followed by `json_size` bytes of JSON. runner/parcel.h has what else
+// travels for a recipe.
 #pragma once
 
 #include "plan/bench.h"
@@ -25,12 +26,17 @@ enum vb_op {
     VB_OP_CHECK,       // verifies what those samples wrote
     VB_OP_INSPECT,     // compiles the case's program number `slot`; replies with its executables
     VB_OP_DISASSEMBLE, // the same, with their code
+    VB_OP_OUTPUTS,     // runs one body of a recipe, and fills `outputs`
 };
 
 struct vb_request {
     enum vb_op op;
     uint32_t slot, batch;
     uint32_t bench; // an index into vb_benches
+    // In its place, a recipe's benchmark; and places for its resources, of which any may be NULL.
+    // A worker process replaces each of these pointers with one of its own.
+    const struct vb_bench *custom;
+    void *outputs[VB_MAX_BUFFERS];
     uint64_t value[VB_MAX_AXES];
     struct vb_settings settings; // with no rounds, VB_OP_OPEN opens a device that only compiles
     struct vb_errand errand;     // VB_OP_OPEN reads its `disk_cache`

@@ -25,6 +25,11 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     vb_text_add(&run->notes, "%s", notes ? notes : "");
     if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
         vb_text_add(&run->notes, "%s\n", VB_NVIDIA_ADVICE);
+    if (run->settings.user_loops && run->caps.max_loop_iterations && run->settings.sampling.rounds)
+        vb_text_add(
+            &run->notes,
+            "this driver silently ends a shader's loops after %u iterations in all, in each invocation\n",
+            run->caps.max_loop_iterations);
     run->result.header = vb_header_create(&run->settings, json_object_get(opened, "device"), &run->link);
     json_decref(opened);
     return run->result.header || vb_fail_memory(error);

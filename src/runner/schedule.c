@@ -173,7 +173,7 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
         return false;
     if (!planned)
         return settle(s, entry, &reason);
-    entry->bytes = vb_plan_bytes(&plan);
+    entry->bytes = vb_plan_memory(&plan);
     bool fits = s->group_size < VB_MAX_SLOTS && s->group_bytes + entry->bytes <= s->run->caps.memory;
     if (s->group_size && !vb_same_family(s->group[0]->record.id, entry->record.id) && !finish_group(s, error))
         return false;

@@ -4,10 +4,12 @@
 #include "benches/list.h"
 #include "gpu/cache.h"
 #include "gpu/describe.h"
+#include "harness/kernel.h"
 #include "harness/statistics.h"
 #include "harness/trial.h"
 #include "result/json.h"
 #include "runner/fresh.h"
+#include "runner/parcel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +60,7 @@ static json_t *release(struct vb_trial **slot) {
 json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *request, struct vb_reply *reply) {
     struct vb_rig *rig = &worker->rig;
     struct vb_trial **slot = &worker->slots[request->slot];
-    struct vb_case test = {.bench = vb_benches[request->bench]};
+    struct vb_case test = {.bench = request->custom ? request->custom : vb_benches[request->bench]};
     struct vb_pace pace = {0};
     struct vb_elapsed sample = {0};
     json_t *json = NULL;
@@ -66,6 +68,8 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     memset(reply, 0, sizeof *reply);
     if (request->errand.disk_cache[0])
         vb_cache_redirect_disk(request->errand.disk_cache);
+    if (request->op == VB_OP_PREPARE || request->op == VB_OP_LOAD)
+        vb_trial_destroy(*slot);
     switch (request->op) {
     case VB_OP_DEVICES:
         return list_devices(&reply->error);
@@ -101,6 +105,9 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_DISASSEMBLE:
         return vb_statistics_inspect(rig, &test, request->slot, request->op == VB_OP_DISASSEMBLE,
                                      &reply->error);
+    case VB_OP_OUTPUTS:
+        vb_kernel_outputs(rig, &test, request->outputs, &reply->error);
+        break;
     case VB_OP_CHECK:
         vb_trial_check(*slot, &reply->error);
         break;
@@ -121,8 +128,9 @@ static bool answer(struct vb_worker *worker, struct vb_channel channel, const st
     json_t *json = vb_worker_handle(worker, request, &reply);
     char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
     reply.json_size = text ? strlen(text) : 0;
-    bool sent =
-        vb_channel_write(channel, &reply, sizeof reply) && vb_channel_write(channel, text, reply.json_size);
+    bool sent = vb_channel_write(channel, &reply, sizeof reply) &&
+                vb_channel_write(channel, text, reply.json_size) &&
+                (reply.error.code || vb_parcel_send_outputs(channel, request));
     free(text);
     json_decref(json);
     return sent;
@@ -137,10 +145,10 @@ bool vb_worker_serve(void) {
     if (worker)
         worker->spawned = true;
     struct vb_request request;
-    while (worker &&
-           vb_channel_read(channel, &request, sizeof request, (struct vb_patience){0}) == VB_READ_DONE &&
-           answer(worker, channel, &request))
+    struct vb_receiver receiver = {0};
+    while (worker && vb_parcel_receive(&receiver, channel, &request) && answer(worker, channel, &request))
         continue;
     vb_worker_destroy(worker);
+    vb_receiver_free(&receiver);
     return true;
 }

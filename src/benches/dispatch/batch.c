@@ -2,12 +2,12 @@
 
 enum { CALL, RECORD, BARRIER, N };
 
-static struct vb_recipe recipe(const struct vb_case *test, bool poll) {
-    return (struct vb_recipe){.dispatches = (uint32_t)test->value[N],
-                              .wait = poll ? VB_WAIT_POLL : VB_WAIT_BLOCK,
-                              .barriers = test->value[BARRIER],
-                              .indirect = test->value[CALL],
-                              .again = test->value[RECORD]};
+static struct vb_launch_form form(const struct vb_case *test, bool poll) {
+    return (struct vb_launch_form){.dispatches = (uint32_t)test->value[N],
+                                   .wait = poll ? VB_WAIT_POLL : VB_WAIT_BLOCK,
+                                   .barriers = test->value[BARRIER],
+                                   .indirect = test->value[CALL],
+                                   .again = test->value[RECORD]};
 }
 
 static double work(const struct vb_case *test) {
@@ -15,12 +15,12 @@ static double work(const struct vb_case *test) {
 }
 
 static void plan_batch(const struct vb_case *test, struct vb_plan *plan) {
-    vb_launcher_plan(plan, recipe(test, false));
+    vb_launcher_plan(plan, form(test, false));
 }
 
 // The check is also the first launch, in which a driver may still be compiling.
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
-    return vb_launcher_setup(job, recipe(job->test, job->rig->gpu.poll), error) &&
+    return vb_launcher_setup(job, form(job->test, job->rig->gpu.poll), error) &&
            vb_launcher_check(job->state, error);
 }
 

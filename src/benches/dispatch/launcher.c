@@ -19,14 +19,14 @@ static void plan_step(struct vb_plan *plan, const char *shader, uint32_t buffer,
     vb_plan_dispatch(plan, &plan->body, (struct vb_dispatch){program, 1, VB_BIND(buffer)});
 }
 
-void vb_launcher_plan(struct vb_plan *plan, struct vb_recipe recipe) {
-    if (recipe.wait == VB_WAIT_TIMELINE || recipe.wait == VB_WAIT_COUNTER)
+void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form) {
+    if (form.wait == VB_WAIT_TIMELINE || form.wait == VB_WAIT_COUNTER)
         vb_plan_require(plan, VB_TIMELINE_SEMAPHORE);
     vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
     vb_plan_buffer(plan, VB_INPUT, 3, 4);
     vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
-    plan_step(plan, recipe.wait == VB_WAIT_MEMORY ? "signal" : "empty", TOTAL, 0);
-    if (recipe.behind)
+    plan_step(plan, form.wait == VB_WAIT_MEMORY ? "signal" : "empty", TOTAL, 0);
+    if (form.behind)
         plan_step(plan, "busy", CHAIN, VB_BUSY_TRIPS);
 }
 
@@ -42,23 +42,23 @@ static void bind(const struct vb_launcher *launcher, VkCommandBuffer commands, u
 }
 
 static bool record(struct vb_launcher *launcher, bool counting, struct vb_error *error) {
-    const struct vb_recipe *recipe = &launcher->recipe;
+    const struct vb_launch_form *form = &launcher->form;
     struct vb_gpu *gpu = &launcher->rig->gpu;
-    if (!vb_commands_begin_bare(gpu, &launcher->commands, recipe->again, error))
+    if (!vb_commands_begin_bare(gpu, &launcher->commands, form->again, error))
         return false;
     VkCommandBuffer commands = launcher->commands;
-    if (recipe->stamped)
+    if (form->stamped)
         vb_commands_stamp_start(gpu, commands);
     bind(launcher, commands, EMPTY, counting || launcher->waiter.word ? launcher->value : 0);
-    for (uint32_t i = 0; i < recipe->dispatches; i++) {
-        if (recipe->barriers)
+    for (uint32_t i = 0; i < form->dispatches; i++) {
+        if (form->barriers)
             vb_commands_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
-        if (recipe->indirect)
+        if (form->indirect)
             vkCmdDispatchIndirect(commands, launcher->workload.buffers[GROUPS].handle, 0);
         else
             vkCmdDispatch(commands, 1, 1, 1);
     }
-    if (recipe->stamped)
+    if (form->stamped)
         vb_commands_stamp_end(gpu, commands);
     // Without this, the store may stay in the device's cache.
     if (launcher->waiter.word)
@@ -112,19 +112,19 @@ static bool map_word(struct vb_launcher *launcher, struct vb_error *error) {
     return true;
 }
 
-bool vb_launcher_setup(struct vb_host_job *job, struct vb_recipe recipe, struct vb_error *error) {
+bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error) {
     struct vb_launcher *launcher = job->state;
     struct vb_gpu *gpu = &job->rig->gpu;
     uint64_t random = job->rig->settings.seed;
     *launcher = (struct vb_launcher){.rig = job->rig,
-                                     .recipe = recipe,
+                                     .form = form,
                                      .workload = {.gpu = gpu, .plan = *job->plan},
                                      .value = (uint32_t)vb_random(&random) | 1};
     return vb_workload_allocate(&launcher->workload, error) &&
            vb_workload_compile(&launcher->workload, VB_NO_SALT, error) &&
-           vb_waiter_create(gpu, &launcher->waiter, recipe.wait, error) &&
-           (recipe.wait != VB_WAIT_MEMORY || map_word(launcher, error)) &&
-           (!recipe.behind || record_busy(launcher, error)) && fill_buffers(launcher, error) &&
+           vb_waiter_create(gpu, &launcher->waiter, form.wait, error) &&
+           (form.wait != VB_WAIT_MEMORY || map_word(launcher, error)) &&
+           (!form.behind || record_busy(launcher, error)) && fill_buffers(launcher, error) &&
            record(launcher, false, error);
 }
 
@@ -148,7 +148,7 @@ static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, 
 
 bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launched *launched, struct vb_error *error) {
     launched->record = 0;
-    if (launcher->recipe.again) {
+    if (launcher->form.again) {
         double start = vb_now();
         if (!record(launcher, false, error))
             return false;
@@ -196,7 +196,7 @@ bool vb_launcher_check(struct vb_launcher *launcher, struct vb_error *error) {
     if (launcher->waiter.word)
         return true;
     return fill_buffers(launcher, error) && record(launcher, true, error) && submit(launcher, NULL, error) &&
-           expect(launcher, TOTAL, "the dispatches' total", launcher->value * launcher->recipe.dispatches,
+           expect(launcher, TOTAL, "the dispatches' total", launcher->value * launcher->form.dispatches,
                   error) &&
            (!launcher->busy ||
             expect(launcher, CHAIN, "the busy kernel's result", end_of_chain(launcher->value), error)) &&

@@ -9,7 +9,7 @@
     "to a total, which must be exact."
 
 // What one launch is.
-struct vb_recipe {
+struct vb_launch_form {
     uint32_t dispatches;
     enum vb_wait wait;
     bool barriers; // one before each dispatch
@@ -22,7 +22,7 @@ struct vb_recipe {
 // The state of a host benchmark.
 struct vb_launcher {
     struct vb_rig *rig;
-    struct vb_recipe recipe;
+    struct vb_launch_form form;
     struct vb_workload workload;
     struct vb_waiter waiter;
     struct vb_buffer word; // for VB_WAIT_MEMORY
@@ -35,8 +35,8 @@ struct vb_launched {
     struct vb_submit_times submit;
 };
 
-void vb_launcher_plan(struct vb_plan *plan, struct vb_recipe recipe);
-bool vb_launcher_setup(struct vb_host_job *job, struct vb_recipe recipe, struct vb_error *error);
+void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form);
+bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error);
 void vb_launcher_teardown(struct vb_host_job *job);
 
 bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launched *launched, struct vb_error *error);

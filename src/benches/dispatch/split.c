@@ -3,20 +3,20 @@
 
 enum { QUEUE, BY };
 
-static struct vb_recipe recipe(const struct vb_case *test) {
-    return (struct vb_recipe){.dispatches = 1,
-                              .wait = test->value[BY] ? VB_WAIT_POLL : VB_WAIT_BLOCK,
-                              .again = true,
-                              .stamped = true,
-                              .behind = test->value[QUEUE]};
+static struct vb_launch_form form(const struct vb_case *test) {
+    return (struct vb_launch_form){.dispatches = 1,
+                                   .wait = test->value[BY] ? VB_WAIT_POLL : VB_WAIT_BLOCK,
+                                   .again = true,
+                                   .stamped = true,
+                                   .behind = test->value[QUEUE]};
 }
 
 static void plan_split(const struct vb_case *test, struct vb_plan *plan) {
-    vb_launcher_plan(plan, recipe(test));
+    vb_launcher_plan(plan, form(test));
 }
 
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
-    return vb_launcher_setup(job, recipe(job->test), error);
+    return vb_launcher_setup(job, form(job->test), error);
 }
 
 static void read_gap(struct vb_readings *readings, const char *name, struct vb_gap gap,

@@ -2,17 +2,17 @@
 
 enum { BY };
 
-static struct vb_recipe recipe(const struct vb_case *test) {
-    return (struct vb_recipe){.dispatches = 1, .wait = (enum vb_wait)test->value[BY]};
+static struct vb_launch_form form(const struct vb_case *test) {
+    return (struct vb_launch_form){.dispatches = 1, .wait = (enum vb_wait)test->value[BY]};
 }
 
 static void plan_wait(const struct vb_case *test, struct vb_plan *plan) {
-    vb_launcher_plan(plan, recipe(test));
+    vb_launcher_plan(plan, form(test));
 }
 
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
     struct vb_launcher *launcher = job->state;
-    bool ok = vb_launcher_setup(job, recipe(job->test), error);
+    bool ok = vb_launcher_setup(job, form(job->test), error);
     launcher->waiter.times_cpu = true;
     return ok;
 }

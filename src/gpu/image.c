@@ -1,0 +1,154 @@
+#include "gpu/image.h"
+
+#define FORMATS(bits, kind)                                                                                  \
+    {                                                                                                        \
+        VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind,                                     \
+            VK_FORMAT_R##bits##G##bits##B##bits##_##kind,                                                    \
+            VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind                                            \
+    }
+
+static const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+static VkFormat format_of(const struct vb_resource *resource) {
+    static const VkFormat plain[VB_SCALAR_COUNT][4] = {
+        [VB_SCALAR_I8] = FORMATS(8, SINT),     [VB_SCALAR_U8] = FORMATS(8, UINT),
+        [VB_SCALAR_I16] = FORMATS(16, SINT),   [VB_SCALAR_U16] = FORMATS(16, UINT),
+        [VB_SCALAR_I32] = FORMATS(32, SINT),   [VB_SCALAR_U32] = FORMATS(32, UINT),
+        [VB_SCALAR_F16] = FORMATS(16, SFLOAT), [VB_SCALAR_F32] = FORMATS(32, SFLOAT),
+    };
+    static const VkFormat normalised[VB_SCALAR_COUNT][4] = {
+        [VB_SCALAR_I8] = FORMATS(8, SNORM),
+        [VB_SCALAR_U8] = FORMATS(8, UNORM),
+        [VB_SCALAR_I16] = FORMATS(16, SNORM),
+        [VB_SCALAR_U16] = FORMATS(16, UNORM),
+    };
+    if (resource->channels < 1 || resource->channels > 4)
+        return VK_FORMAT_UNDEFINED;
+    return (resource->normalised ? normalised : plain)[resource->type][resource->channels - 1];
+}
+
+// The use for which the device lacks the format, or NULL.
+static const char *find_lack(const struct vb_gpu *gpu, const VkImageCreateInfo *info, bool filtered) {
+    VkFormatProperties properties = {0};
+    if (info->format)
+        vkGetPhysicalDeviceFormatProperties(gpu->physical->handle, info->format, &properties);
+    VkFormatFeatureFlags has = properties.optimalTilingFeatures;
+    if ((info->usage & VK_IMAGE_USAGE_STORAGE_BIT) && !(has & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
+        return "storage";
+    if ((info->usage & VK_IMAGE_USAGE_SAMPLED_BIT) && !(has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT))
+        return "sampled";
+    if (filtered && !(has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+        return "linearly filtered";
+    VkImageFormatProperties most;
+    if (vkGetPhysicalDeviceImageFormatProperties(gpu->physical->handle, info->format, info->imageType,
+                                                 info->tiling, info->usage, 0, &most) != VK_SUCCESS ||
+        info->extent.width > most.maxExtent.width || info->extent.height > most.maxExtent.height)
+        return "such";
+    return NULL;
+}
+
+static bool allocate(struct vb_gpu *gpu, struct vb_image *image, struct vb_error *error) {
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(gpu->device, image->handle, &needs);
+    int type =
+        vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (type < 0)
+        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no device-local memory for an image");
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, (uint32_t)type};
+    return VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &info, NULL, &image->memory) &&
+           VB_GPU(gpu, error, vkBindImageMemory, gpu->device, image->handle, image->memory, 0);
+}
+
+bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb_resource *resource,
+                     const struct vb_buffer_plan *uses, struct vb_error *error) {
+    const unsigned storage = 1U << VB_BINDING_STORAGE_IMAGE;
+    *image = (struct vb_image){
+        .extent = {resource->width, resource->height, 1},
+        .layout = uses->kinds & storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+    };
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = format_of(resource),
+        .extent = image->extent,
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    if (uses->kinds & storage)
+        info.usage |= VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    if (uses->kinds != storage)
+        info.usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
+    const char *lack = find_lack(gpu, &info, uses->filtered);
+    if (lack)
+        return vb_fail(error, VB_ERR_SKIP, "the device lacks %s images of %u %s%s channels: image %s", lack,
+                       resource->channels, resource->normalised ? "normalised " : "",
+                       resource->type ? vb_scalars[resource->type].name : "untyped", resource->name);
+    if (!VB_GPU(gpu, error, vkCreateImage, gpu->device, &info, NULL, &image->handle) ||
+        !allocate(gpu, image, error))
+        return false;
+    VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = image->handle,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = info.format,
+        .subresourceRange = whole,
+    };
+    return VB_GPU(gpu, error, vkCreateImageView, gpu->device, &view, NULL, &image->view);
+}
+
+void vb_image_destroy(struct vb_gpu *gpu, struct vb_image *image) {
+    if (image->handle && !gpu->lost) {
+        vkDestroyImageView(gpu->device, image->view, NULL);
+        vkDestroyImage(gpu->device, image->handle, NULL);
+        vkFreeMemory(gpu->device, image->memory, NULL);
+    }
+    *image = (struct vb_image){0};
+}
+
+static void change_layout(const struct vb_image *image, VkCommandBuffer commands, VkImageLayout from,
+                          VkImageLayout to) {
+    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image->handle,
+        .subresourceRange = whole,
+    };
+    vkCmdPipelineBarrier(commands, stages, stages, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+static VkBufferImageCopy region_of(const struct vb_image *image) {
+    return (VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                               .imageExtent = image->extent};
+}
+
+void vb_image_record_write(const struct vb_image *image, VkCommandBuffer commands, VkBuffer from) {
+    VkBufferImageCopy region = region_of(image);
+    change_layout(image, commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyBufferToImage(commands, from, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+    change_layout(image, commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, image->layout);
+}
+
+void vb_image_record_read(const struct vb_image *image, VkCommandBuffer commands, VkBuffer to) {
+    VkBufferImageCopy region = region_of(image);
+    vkCmdCopyImageToBuffer(commands, image->handle, image->layout, to, 1, &region);
+}
+
+bool vb_sampler_create(struct vb_gpu *gpu, VkSampler *sampler, bool linear, struct vb_error *error) {
+    VkSamplerCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+        .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+        .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+        .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+        .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+    };
+    return VB_GPU(gpu, error, vkCreateSampler, gpu->device, &info, NULL, sampler);
+}

@@ -1,0 +1,15 @@
+// What the module of a recipe's step needs of a device.
+#pragma once
+
+#include "plan/recipe.h"
+
+struct vb_needs {
+    bool features[VB_FEATURE_COUNT];
+    uint32_t float_modes[VB_FLOAT_MODES]; // as in vb_caps
+    uint64_t shared_bytes;                // at least
+    uint32_t free_id;                     // of no specialization constant
+    bool loops;
+};
+
+// Fails with VB_ERR_USAGE for a capability or an extension that we cannot enable.
+bool vb_needs_find(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error);
