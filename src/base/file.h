@@ -16,6 +16,16 @@ enum vb_path_kind {
 
 enum vb_path_kind vb_path_kind(const char *path);
 
+// What follows the last folder.
+const char *vb_path_name(const char *path);
+bool vb_path_is_absolute(const char *path);
+
+// `extension` has its dot, and matches in any case.
+bool vb_path_has_extension(const char *path, const char *extension);
+
+// Whether both lead to one file, through whatever links, or would once it is made.
+bool vb_same_file(const char *a, const char *b);
+
 // Appends the file to `contents`. One that is larger than `limit` is refused.
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error);
 

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -24,6 +25,34 @@ enum vb_path_kind vb_path_kind(const char *path) {
     if (S_ISREG(status.st_mode))
         return status.st_size ? VB_PATH_FILE : VB_PATH_EMPTY_FILE;
     return S_ISDIR(status.st_mode) ? VB_PATH_FOLDER : VB_PATH_STREAM;
+}
+
+const char *vb_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool vb_path_is_absolute(const char *path) {
+    return *path == '/';
+}
+
+bool vb_path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strcasecmp(dot, extension);
+}
+
+static bool same_node(const char *a, const char *b) {
+    struct stat first, second;
+    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool vb_same_file(const char *a, const char *b) {
+    char folders[2][VB_PATH_SIZE];
+    VB_FORMAT(folders[0], "%.*s.", (int)(vb_path_name(a) - a), a);
+    VB_FORMAT(folders[1], "%.*s.", (int)(vb_path_name(b) - b), b);
+    return same_node(a, b) ||
+           (!strcmp(vb_path_name(a), vb_path_name(b)) && same_node(folders[0], folders[1]));
 }
 
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {

@@ -4,6 +4,9 @@
 #include "base/process.h"
 #include "plan/recipe.h"
 
+#define VB_MANIFEST_SIZE_LIMIT VB_MIB
+#define VB_DATA_SIZE_LIMIT VB_GIB
+
 enum { VB_MAX_VARIANTS = 32 };
 
 // As the command line has them. NULL is not given.

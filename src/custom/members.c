@@ -1,0 +1,172 @@
+// The members of push constants and uniform blocks: numbers, and the addresses of buffers.
+#include "custom/making.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct target {
+    struct vb_making *making;
+    const struct vb_member *member;
+    struct vb_recipe_address place; // but for the resource and the offset
+    uint8_t *bytes;
+};
+
+// What follows the member's name: "" or "[2]". NULL if `name` is another's. A member of a block may have the
+// block's name before it, and one with no name goes by its offset.
+static const char *after_name(const struct vb_binding *block, const struct vb_member *member,
+                              const char *name) {
+    size_t length = block ? strlen(block->name) : 0;
+    if (length && !strncmp(name, block->name, length) && name[length] == '.')
+        name += length + 1;
+    length = strlen(member->name);
+    if (strncmp(name, member->name, length))
+        return NULL;
+    name += length;
+    return !*name ||
+                   (*name == '[' && !strcmp(name + 1 + strspn(name + 1, "0123456789"), "]") && name[1] != ']')
+               ? name
+               : NULL;
+}
+
+struct vb_statement *vb_member_given(struct vb_making *making, const struct vb_binding *block) {
+    struct vb_statement *said = NULL;
+    while ((said = vb_said_next(making->all, said, VB_SAY_PUSH, making->candidate, making->step)))
+        for (size_t i = 0; i < block->member_count; i++)
+            if (after_name(block, &block->members[i], said->name))
+                return said;
+    return NULL;
+}
+
+static struct vb_recipe_address *find_address(const struct target *target, uint32_t offset) {
+    struct vb_recipe_step *step = &target->making->recipe->steps[target->making->step];
+    for (struct vb_recipe_address *at = step->addresses; at < step->addresses + step->address_count; at++)
+        if (at->offset == offset && at->in_block == target->place.in_block && at->into == target->place.into)
+            return at;
+    return NULL;
+}
+
+static void clear_address(const struct target *target, uint32_t offset) {
+    struct vb_recipe_step *step = &target->making->recipe->steps[target->making->step];
+    struct vb_recipe_address *old = find_address(target, offset);
+    if (old)
+        *old = step->addresses[--step->address_count];
+}
+
+static bool set_address(const struct target *target, const struct vb_statement *said, uint32_t offset,
+                        const char *name) {
+    struct vb_making *making = target->making;
+    struct vb_recipe_step *step = &making->recipe->steps[making->step];
+    struct vb_resource *resource;
+    clear_address(target, offset);
+    memset(target->bytes + offset, 0, sizeof(uint64_t));
+    if (!strcmp(name, "null"))
+        return true;
+    name += *name == '&';
+    if (!vb_resource_take(making, name, &resource))
+        return false;
+    if (!resource)
+        return making->all->compile_only || vb_fail_no_buffer(making->all, said, name);
+    if (resource->channels)
+        return vb_refuse(making->all, said, "%s is an image, which has no address", resource->name);
+    if (step->address_count == VB_RECIPE_ADDRESSES)
+        return vb_refuse(making->all, said, "there are more addresses than the limit of %d",
+                         VB_RECIPE_ADDRESSES);
+    resource->written = true;
+    struct vb_recipe_address *address = &step->addresses[step->address_count++];
+    *address = target->place;
+    address->resource = (uint32_t)(resource - making->recipe->resources);
+    address->offset = offset;
+    return true;
+}
+
+// Shaders also take an address as a uint64_t or a uvec2, and cast it. There a number is a number.
+static bool looks_like_name(const char *text) {
+    return *text == '&' || *text == '_' || isalpha((unsigned char)*text);
+}
+
+static bool set_member(const struct target *target, const struct vb_statement *said, const char *index) {
+    struct vb_description *all = target->making->all;
+    const struct vb_member *member = target->member;
+    const char *type = vb_scalars[member->type].name;
+    if (!member->type)
+        return vb_refuse(all, said, "vkbench cannot give a member of this type");
+    uint32_t length = VB_MAX(member->count, 1), count = *index ? member->count / length : member->count;
+    uint64_t element = *index ? strtoull(index + 1, NULL, 10) : 0;
+    if (element >= length)
+        return vb_refuse(all, said, "the last index of %s is %" PRIu32, member->name, length - 1);
+    const uint32_t *offsets = member->offsets + element * count;
+    if (member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4 &&
+        said->values.count == 1 && looks_like_name(said->values.list[0]))
+        return set_address(target, said, offsets[0], said->values.list[0]);
+    if (said->values.count != count)
+        return vb_refuse(all, said, "it takes %" PRIu32 " %s of type %s, not %zu", count,
+                         count == 1 ? "value" : "values", type, said->values.count);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *text = said->values.list[i];
+        if (member->is_address || (member->type == VB_SCALAR_U64 && looks_like_name(text))) {
+            if (!set_address(target, said, offsets[i], text))
+                return false;
+            continue;
+        }
+        clear_address(target, offsets[i]);
+        // A block holds a bool as a uint.
+        bool is_bool = member->type == VB_SCALAR_U32 && (!strcmp(text, "true") || !strcmp(text, "false"));
+        if (!vb_scalar_parse(is_bool ? VB_SCALAR_BOOL : member->type, text, target->bytes + offsets[i]))
+            return vb_refuse(all, said, "\"%.100s\" is not a value of type %s", text, type);
+    }
+    return true;
+}
+
+// A member that is all zeros is left out of the id, as it is when it is not given.
+static void name_member(const struct target *target) {
+    const struct vb_member *member = target->member;
+    struct vb_text shown = {0};
+    bool zero = true;
+    for (uint32_t i = 0; i < member->count; i++) {
+        struct vb_word value = vb_show_scalar(member->type, target->bytes + member->offsets[i]);
+        zero &= !strcmp(value.text, "0");
+        vb_text_add(&shown, "%s%s", i ? "_" : "", value.text);
+    }
+    struct vb_description *all = target->making->all;
+    all->out_of_memory |= shown.failed;
+    if (!zero)
+        vb_id_add(target->making, VB_RANK_PUSH,
+                  *member->name == '@' ? vb_keep_format(all, "at%s", member->name + 1) : member->name,
+                  vb_keep_format(all, "%s", vb_text_string(&shown)));
+    vb_text_free(&shown);
+}
+
+bool vb_set_members(struct vb_making *making, const struct vb_binding *block, uint32_t into, uint8_t *bytes) {
+    struct vb_description *all = making->all;
+    const struct vb_reflection *reflection = &making->modules[making->step]->reflection;
+    struct target target = {making, .place = {.in_block = block != NULL, .into = into}};
+    target.bytes = bytes;
+    char omitted[400] = "";
+    for (size_t i = 0; i < (block ? block->member_count : reflection->push_count); i++) {
+        target.member = block ? &block->members[i] : &reflection->push[i];
+        bool given = false;
+        for (struct vb_statement *said = NULL;
+             (said = vb_said_next(all, said, VB_SAY_PUSH, making->candidate, making->step));) {
+            const char *index = after_name(block, target.member, said->name);
+            if (index && !set_member(&target, said, index))
+                return false;
+            said->used |= index != NULL;
+            given |= index != NULL;
+        }
+        size_t length = strlen(omitted);
+        if (given)
+            name_member(&target);
+        else if (target.member->is_address && !all->compile_only)
+            return vb_fail_missing(making, vb_keep_format(all, "the address %s", target.member->name));
+        else if (length + VB_SPIRV_NAME_SIZE + 8 < sizeof omitted)
+            vb_format(omitted + length, sizeof omitted - length, "%s%s", length ? ", " : "",
+                      target.member->name);
+        else if (omitted[length - 1] != '.')
+            vb_format(omitted + length, sizeof omitted - length, ", ...");
+    }
+    if (*omitted && !all->compile_only)
+        vb_note(all, "%s: %s that are not given are 0: %s", making->recipe->steps[making->step].name,
+                block ? "members of a uniform block" : "push constants", omitted);
+    return true;
+}

@@ -1,0 +1,128 @@
+// A variant's id. It is made of values as the shader sees them, so that their spelling does not matter.
+#include "base/random.h"
+#include "custom/making.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { LONGEST_NAME = 64, LONGEST_WORD = 36, HASH_DIGITS = 8 };
+
+struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
+    struct vb_word word;
+    double value = vb_scalar_get(type, at);
+    uint64_t wide = 0;
+    if (type == VB_SCALAR_U64 || type == VB_SCALAR_I64) {
+        memcpy(&wide, at, sizeof wide);
+        VB_FORMAT(word.text, "%s%" PRIu64, value < 0 ? "-" : "", value < 0 ? 0 - wide : wide);
+    } else if (value == floor(value) && fabs(value) < 1e15) {
+        VB_FORMAT(word.text, "%.0f", value);
+    } else {
+        // The fewest digits that read back as the same value.
+        for (int digits = 1; digits <= 17; digits++) {
+            VB_FORMAT(word.text, "%.*g", digits, value);
+            char *comma = strchr(word.text, ','); // of another locale
+            if (comma)
+                *comma = '.';
+            if (vb_scalar_parse(type, word.text, &wide) && !memcmp(&wide, at, vb_scalars[type].size))
+                break;
+        }
+    }
+    return word;
+}
+
+void vb_id_add(struct vb_making *making, enum vb_id_rank rank, const char *name, const char *value) {
+    size_t i = 0;
+    while (i < making->part_count && (making->parts[i].rank != rank || strcmp(making->parts[i].name, name)))
+        i++;
+    if (i == making->part_count) {
+        struct vb_id_part *grown = vb_grow(making->parts, making->part_count, sizeof *grown);
+        making->all->out_of_memory |= !grown;
+        if (!grown)
+            return;
+        making->parts = grown;
+        grown[making->part_count++] = (struct vb_id_part){rank, name};
+    }
+    vb_keep_append(making->all, &making->parts[i].values, value);
+}
+
+static uint32_t hash_of(const char *text) {
+    uint64_t hash = vb_hash(0, text, strlen(text));
+    return (uint32_t)(hash ^ hash >> 32);
+}
+
+// A word that has to change gains a hash, so that different words stay different.
+static void add_safe(struct vb_text *id, const char *word, size_t longest) {
+    static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-";
+    size_t length = strlen(word);
+    if (length && length <= longest && strspn(word, safe) == length) {
+        vb_text_append(id, word, length);
+        return;
+    }
+    for (size_t i = 0; i < VB_MIN(length, longest - HASH_DIGITS - 1); i++)
+        vb_text_append(id, strchr(safe, word[i]) ? &word[i] : "_", 1);
+    vb_text_add(id, "-%08" PRIx32, hash_of(word));
+}
+
+static int by_rank_and_name(const void *left, const void *right) {
+    const struct vb_id_part *a = left, *b = right;
+    return a->rank != b->rank ? (int)a->rank - (int)b->rank : strcmp(a->name, b->name);
+}
+
+// One value if the steps agree, and else each step's.
+static const char *join_values(struct vb_description *all, struct vb_strings values) {
+    const char *joined = "";
+    bool agree = true;
+    for (size_t i = 0; i < values.count; i++) {
+        agree &= !strcmp(values.list[i], values.list[0]);
+        joined = vb_keep_format(all, "%s%s%s", joined, i ? "+" : "", values.list[i]);
+    }
+    return agree && values.count ? values.list[0] : joined;
+}
+
+void vb_id_finish(struct vb_making *making) {
+    const struct vb_candidate *candidate = &making->all->candidates[making->candidate];
+    if (candidate->label)
+        vb_id_add(making, VB_RANK_CANDIDATE, "variant", candidate->label);
+    if (making->part_count)
+        qsort(making->parts, making->part_count, sizeof *making->parts, by_rank_and_name);
+    struct vb_text id = {0};
+    vb_text_add(&id, "shader/");
+    add_safe(&id, candidate->name, LONGEST_NAME);
+    size_t fits = id.length; // the whole axes that leave room for a hash
+    for (size_t i = 0; i < making->part_count; i++) {
+        vb_text_add(&id, i ? "," : "/");
+        add_safe(&id, making->parts[i].name, LONGEST_WORD);
+        vb_text_add(&id, "=");
+        add_safe(&id, join_values(making->all, making->parts[i].values), LONGEST_WORD);
+        if (id.length + sizeof ",hash=" + HASH_DIGITS <= VB_ID_SIZE)
+            fits = id.length;
+    }
+    making->all->out_of_memory |= id.failed;
+    const char *whole = vb_text_string(&id);
+    if (id.length < VB_ID_SIZE)
+        VB_COPY(making->recipe->id, whole);
+    else
+        VB_FORMAT(making->recipe->id, "%.*s,hash=%08" PRIx32, (int)fits, whole, hash_of(whole));
+    vb_text_free(&id);
+}
+
+static bool has_twin(const struct vb_description *all, uint32_t index) {
+    const struct vb_candidate *candidate = &all->candidates[index];
+    for (const struct vb_candidate *other = all->candidates; other < candidate; other++)
+        if (!strcmp(other->name, candidate->name) &&
+            !strcmp(other->label ? other->label : "", candidate->label ? candidate->label : ""))
+            return true;
+    return false;
+}
+
+void vb_candidates_tell_apart(struct vb_description *all) {
+    for (uint32_t i = 1; i < all->candidate_count; i++) {
+        struct vb_candidate *candidate = &all->candidates[i];
+        const char **word = candidate->label ? &candidate->label : &candidate->name, *taken = *word;
+        for (unsigned number = 2; has_twin(all, i) && !all->out_of_memory; number++)
+            *word = vb_keep_format(all, "%s-%u", taken, number);
+        if (*word != taken)
+            vb_note(all, "%s is called %s, because %s is taken", candidate->file, *word, taken);
+    }
+}
