@@ -297,7 +297,8 @@ VKBENCH_API enum vkbench_status vkbench_comparison_get(const struct vkbench_comp
                                                        struct vkbench_error *error);
 VKBENCH_API void vkbench_comparison_free(struct vkbench_comparison *comparison);
 
-// Of a run of several variants, fastest first. "Before" is the first variant.
+// Of a run of several variants, fastest first. "Before" is the reference: the first variant that is sound. It
+// is in the list too, with a ratio of 1.
 VKBENCH_API enum vkbench_status vkbench_result_ranking(const struct vkbench_result *result, size_t index,
                                                        struct vkbench_judgement *judgement,
                                                        struct vkbench_error *error);

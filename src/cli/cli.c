@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int vb_cli_fail(const struct vb_error *error) {
+int vb_cli_report_error(const struct vkbench_error *error) {
     // A message may quote a file, so it passes through a page, line by line.
     struct vb_page page = {0};
     for (const char *line = error->message;; line++) {
@@ -21,17 +21,23 @@ int vb_cli_fail(const struct vb_error *error) {
     }
     fputs(page.text.failed ? "vkbench: out of memory\n" : vb_text_string(&page.text), stderr);
     vb_text_free(&page.text);
-    switch (error->code) {
-    case VB_ERR_USAGE:
-    case VB_ERR_FILE:
+    switch (error->status) {
+    case VKBENCH_INVALID:
+    case VKBENCH_BAD_FILE:
         return VKBENCH_EXIT_USAGE;
-    case VB_ERR_NO_DEVICE:
+    case VKBENCH_NO_DEVICE:
         return VKBENCH_EXIT_NO_DEVICE;
-    case VB_ERR_CANCELLED:
+    case VKBENCH_CANCELLED:
         return 128 + vb_interrupted();
     default:
         return VKBENCH_EXIT_FAULT;
     }
+}
+
+int vb_cli_fail(const struct vb_error *error) {
+    struct vkbench_error shown;
+    vb_api_return(false, error, &shown);
+    return vb_cli_report_error(&shown);
 }
 
 struct vb_page vb_cli_page(FILE *stream) {
@@ -82,17 +88,21 @@ int vb_cli_deliver(const struct vb_options *options, struct vb_page *page) {
     return written ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
 }
 
-void vb_cli_notes(struct vb_text *lines) {
+void vb_cli_lines(struct vb_text *lines, const char *prefix) {
     struct vb_page page = {0};
     for (const char *line = vb_text_string(lines); *line; line += strspn(line, "\n")) {
         int length = (int)strcspn(line, "\n");
-        vb_page_add(&page, VB_PLAIN, "vkbench: %.*s", length, line);
+        vb_page_add(&page, VB_PLAIN, "%s%.*s", prefix, length, line);
         vb_page_newline(&page);
         line += length;
     }
     fputs(vb_text_string(&page.text), stderr);
     vb_text_free(&page.text);
     vb_text_free(lines);
+}
+
+void vb_cli_notes(struct vb_text *lines) {
+    vb_cli_lines(lines, "vkbench: ");
 }
 
 void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, const struct vb_case *test) {
@@ -110,6 +120,31 @@ void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, c
 static bool is_interrupted(void *context) {
     (void)context;
     return vb_interrupted();
+}
+
+static int cancel(void *context) {
+    return is_interrupted(context);
+}
+
+struct vkbench_options vb_cli_options(const struct vb_options *options) {
+    return (struct vkbench_options){
+        .size = sizeof(struct vkbench_options),
+        .executable = vb_cli_link(options).executable,
+        .device = options->device,
+        .pipeline_cache = options->pipeline_cache,
+        .tuning = options->tuning,
+        .sampling = options->once              ? VKBENCH_SAMPLING_ONCE
+                    : options->selection.quick ? VKBENCH_SAMPLING_QUICK
+                                               : VKBENCH_SAMPLING_FULL,
+        .flags =
+            (options->cold_cache ? VKBENCH_COLD_CACHE : 0U) | (options->no_tuning ? VKBENCH_NO_TUNING : 0U),
+        .cancel = cancel,
+    };
+}
+
+enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result,
+                                struct vkbench_error *error) {
+    return vkbench_result_load(strcmp(path, "-") ? path : "/dev/stdin", result, error);
 }
 
 struct vb_link vb_cli_link(const struct vb_options *options) {

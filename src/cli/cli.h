@@ -1,12 +1,10 @@
 // The commands, and what they share. Each returns the exit status.
 #pragma once
 
+#include "api/private.h"
 #include "cli/options.h"
-#include "runner/run.h"
 
-#include <vkbench/vkbench.h>
-
-int vb_cli_run(const struct vb_options *options);
+int vb_cli_run(const struct vb_options *options); // also `shader`
 int vb_cli_list(const struct vb_options *options);
 int vb_cli_devices(const struct vb_options *options);
 int vb_cli_explain(const struct vb_options *options);
@@ -19,6 +17,21 @@ int vb_cli_inspect(const struct vb_options *options);
 
 // Prints the error, and returns the status that it calls for.
 int vb_cli_fail(const struct vb_error *error);
+int vb_cli_report_error(const struct vkbench_error *error);
+
+// The options that need no parsing, as the library takes them.
+struct vkbench_options vb_cli_options(const struct vb_options *options);
+
+static inline struct vkbench_words vb_cli_words(struct vb_strings strings) {
+    return (struct vkbench_words){strings.list, strings.count};
+}
+
+// The shaders that are the operands, or else the selection. It prints its notes, and any failure.
+int vb_cli_cases(const struct vb_options *options, struct vkbench_cases **cases);
+
+// "-" is standard input.
+enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result,
+                                struct vkbench_error *error);
 
 // An empty page, coloured if `stream` is a terminal and NO_COLOR is not set.
 struct vb_page vb_cli_page(FILE *stream);
@@ -35,6 +48,7 @@ bool vb_cli_check_output(const struct vb_options *options, struct vb_error *erro
 
 // Prints each line as a message, and empties the text.
 void vb_cli_notes(struct vb_text *lines);
+void vb_cli_lines(struct vb_text *lines, const char *prefix);
 
 // Adds the tunable axes that have a value, if any do.
 void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, const struct vb_case *test);

@@ -1,10 +1,8 @@
 #include "base/file.h"
 #include "base/match.h"
 #include "cli/cli.h"
-#include "compare/runs.h"
 #include "report/verdicts.h"
 #include "result/collection.h"
-#include "result/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,10 +25,14 @@ static void job_clear(struct job *job) {
     *job = (struct job){.filters = job->filters, .threshold = job->threshold};
 }
 
-static bool load(struct job *job, struct vb_result *result, const char *path, char *name, size_t size,
-                 struct vb_error *error) {
-    if (!vb_result_load(result, strcmp(path, "-") ? path : "/dev/stdin", error))
-        return false;
+// For a folder's search, which speaks in the errors of the layers below the library.
+static void restate(const struct vkbench_error *cause, struct vb_error *error) {
+    vb_error_set(error, cause->status == VKBENCH_NO_MEMORY ? VB_ERR_MEMORY : VB_ERR_FILE, "%s",
+                 cause->message);
+}
+
+static bool describe(struct job *job, const struct vb_result *result, const char *path, char *name,
+                     size_t size, struct vb_error *error) {
     const char *device = vb_result_string(result, "device", "name");
     const char *started = vb_result_string(result, NULL, "started");
     vb_format(name, size, "%s%s%s%s%s", path, device[0] ? ", " : "", device, started[0] ? ", " : "", started);
@@ -47,13 +49,25 @@ static bool compare_files(struct job *job, const char *old_path, const char *new
     if (!grown)
         return vb_fail_memory(error);
     job->list = grown;
-    struct vb_comparison *comparison = &grown[job->count++];
-    struct vb_result old = {0}, new = {0};
-    bool ok = load(job, &old, old_path, comparison->old_name, sizeof comparison->old_name, error) &&
-              load(job, &new, new_path, comparison->new_name, sizeof comparison->new_name, error) &&
-              vb_compare_runs(comparison, &old, &new, job->filters, job->threshold, error);
-    vb_result_free(&old);
-    vb_result_free(&new);
+    struct vb_comparison *kept = &grown[job->count++];
+    struct vkbench_criteria criteria = {sizeof criteria, vb_cli_words(*job->filters), &job->threshold};
+    struct vkbench_result *old = NULL, *new = NULL;
+    struct vkbench_comparison *made = NULL;
+    struct vkbench_error cause;
+    bool ok = !vb_cli_load(old_path, &old, &cause) && !vb_cli_load(new_path, &new, &cause) &&
+              !vkbench_compare(old, new, &criteria, &made, &cause);
+    if (ok) {
+        // The views take the comparisons as one array.
+        *kept = made->comparison;
+        made->comparison = (struct vb_comparison){0};
+        ok = describe(job, &old->result, old_path, kept->old_name, sizeof kept->old_name, error) &&
+             describe(job, &new->result, new_path, kept->new_name, sizeof kept->new_name, error);
+    } else {
+        restate(&cause, error);
+    }
+    vkbench_comparison_free(made);
+    vkbench_result_free(old);
+    vkbench_result_free(new);
     return ok;
 }
 

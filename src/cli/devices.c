@@ -5,11 +5,6 @@
 
 enum { INDENT = 13 };
 
-static const char *text(const json_t *object, const char *key) {
-    const char *value = json_string_value(json_object_get(object, key));
-    return value ? value : "";
-}
-
 static int integer(const json_t *object, const char *key) {
     return (int)json_integer_value(json_object_get(object, key));
 }
@@ -17,17 +12,17 @@ static int integer(const json_t *object, const char *key) {
 static void add_device(struct vb_page *page, const json_t *device) {
     const json_t *limits = json_object_get(device, "limits"),
                  *families = json_object_get(device, "queue_families");
-    vb_page_paragraph(page, VB_BOLD, "", 0, "%d  %s%s", integer(device, "index"), text(device, "name"),
+    vb_page_paragraph(page, VB_BOLD, "", 0, "%d  %s%s", integer(device, "index"), vb_api_text(device, "name"),
                       json_is_true(json_object_get(device, "default")) ? "  (default)" : "");
-    vb_page_paragraph(page, VB_PLAIN, "   type", INDENT, "%s, by %s", text(device, "type"),
-                      text(device, "vendor"));
+    vb_page_paragraph(page, VB_PLAIN, "   type", INDENT, "%s, by %s", vb_api_text(device, "type"),
+                      vb_api_text(device, "vendor"));
     if (json_object_get(device, "unusable")) {
-        vb_page_paragraph(page, VB_RED, "   unusable", INDENT, "%s", text(device, "unusable"));
+        vb_page_paragraph(page, VB_RED, "   unusable", INDENT, "%s", vb_api_text(device, "unusable"));
         return;
     }
-    vb_page_paragraph(page, VB_PLAIN, "   driver", INDENT, "%s, Vulkan %s", text(device, "driver"),
-                      text(device, "vulkan"));
-    vb_page_paragraph(page, VB_PLAIN, "   UUID", INDENT, "%s", text(device, "uuid"));
+    vb_page_paragraph(page, VB_PLAIN, "   driver", INDENT, "%s, Vulkan %s", vb_api_text(device, "driver"),
+                      vb_api_text(device, "vulkan"));
+    vb_page_paragraph(page, VB_PLAIN, "   UUID", INDENT, "%s", vb_api_text(device, "uuid"));
     vb_page_paragraph(page, VB_PLAIN, "   limits", INDENT,
                       "subgroups of %d (%d to %d), workgroups of %d, %s of shared memory",
                       integer(limits, "subgroup"), integer(limits, "min_subgroup"),
@@ -35,26 +30,27 @@ static void add_device(struct vb_page *page, const json_t *device) {
                       vb_show_bytes((uint64_t)integer(limits, "shared_bytes")).text);
     for (size_t i = 0; i < json_array_size(families); i++) {
         const json_t *family = json_array_get(families, i);
-        if (strstr(text(family, "flags"), "compute"))
+        if (strstr(vb_api_text(family, "flags"), "compute"))
             vb_page_paragraph(page, VB_PLAIN, "   queues", INDENT, "family %zu: %d x %s, %d-bit timestamps",
-                              i, integer(family, "queues"), text(family, "flags"),
+                              i, integer(family, "queues"), vb_api_text(family, "flags"),
                               integer(family, "timestamp_bits"));
     }
 }
 
 int vb_cli_devices(const struct vb_options *options) {
-    struct vb_link link = vb_cli_link(options);
-    struct vb_error error;
-    json_t *devices = vb_link_list_devices(&link, &error);
-    if (!devices)
-        return vb_cli_fail(&error);
+    struct vkbench_options given = vb_cli_options(options);
+    struct vkbench_devices *handle;
+    struct vkbench_error error;
+    if (vkbench_devices_list(&given, &handle, &error))
+        return vb_cli_report_error(&error);
+    const json_t *devices = handle->list;
     struct vb_page page = vb_cli_page(stdout);
     bool has_nvidia = false;
     for (size_t i = 0; i < json_array_size(devices); i++) {
         add_device(&page, json_array_get(devices, i));
         has_nvidia |= integer(json_array_get(devices, i), "vendor_id") == VB_VENDOR_NVIDIA;
     }
-    json_decref(devices);
+    vkbench_devices_free(handle);
     if (!has_nvidia && vb_host_describe().has_nvidia_driver)
         fprintf(stderr, "vkbench: %s\n", VB_NVIDIA_ADVICE);
     return vb_cli_print(&page, stdout);

@@ -7,11 +7,6 @@
 
 enum { INDENT = 13 };
 
-static const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 // Lines break between the figures, because their names have spaces.
 static void add_figures(struct vb_page *page, enum vb_style style, const char *label, json_t *figures) {
     size_t used = 0;
@@ -57,9 +52,10 @@ static void add_code(struct vb_page *page, json_t *code) {
 
 static void add_program(struct vb_page *page, const json_t *program, const char *id) {
     vb_page_paragraph(page, VB_PLAIN, "  shader", INDENT, "%s, in workgroups of %.0f",
-                      text_of(program, "shader"), json_number_value(json_object_get(program, "workgroup")));
+                      vb_api_text(program, "shader"),
+                      json_number_value(json_object_get(program, "workgroup")));
     const json_t *executables = json_object_get(program, "executables");
-    bool first = !strcmp(text_of(program, "first"), id);
+    bool first = !strcmp(vb_api_text(program, "first"), id);
     for (size_t i = 0; i < json_array_size(executables); i++) {
         json_t *executable = json_array_get(executables, i),
                *summary = json_object_get(executable, "summary");
@@ -72,7 +68,7 @@ static void add_program(struct vb_page *page, const json_t *program, const char 
             add_code(page, json_object_get(executable, "code"));
     }
     if (!first && json_array_size(executables))
-        vb_page_paragraph(page, VB_DIM, "  same as", INDENT, "%s", text_of(program, "first"));
+        vb_page_paragraph(page, VB_DIM, "  same as", INDENT, "%s", vb_api_text(program, "first"));
 }
 
 static void add_case(struct vb_page *page, const struct vb_inspection *inspection) {
@@ -135,16 +131,22 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
 
 int vb_cli_inspect(const struct vb_options *options) {
     struct vb_inspector inspector = {.run.link = vb_cli_link(options), .code = options->assembly};
-    struct vb_cases cases = {0};
+    struct vkbench_cases *cases;
     struct vb_error error;
     vb_catch_interrupts();
-    bool ready = vb_options_settings(options, &inspector.run.settings, &error) &&
-                 vb_options_cases(options, &cases, &error) && vb_cli_check_output(options, &error) &&
-                 vb_inspector_open(&inspector, &error);
-    if (ready)
-        vb_cli_apply_tuning(options, &inspector.run, &cases);
-    int status = ready ? inspect_cases(options, &inspector, &cases) : vb_cli_fail(&error);
+    if (!vb_options_settings(options, &inspector.run.settings, &error))
+        return vb_cli_fail(&error);
+    int status = vb_cli_cases(options, &cases);
+    if (status)
+        return status;
+    struct vb_recipe_cases own;
+    bool ready = vb_api_cases_copy(&own, cases, &inspector.run.settings, &error) &&
+                 vb_cli_check_output(options, &error) && vb_inspector_open(&inspector, &error);
+    if (ready && cases->selected.count)
+        vb_cli_apply_tuning(options, &inspector.run, &own.cases);
+    status = ready ? inspect_cases(options, &inspector, &own.cases) : vb_cli_fail(&error);
     vb_inspector_free(&inspector);
-    vb_cases_free(&cases);
+    vb_recipe_cases_free(&own);
+    vkbench_cases_free(cases);
     return status;
 }

@@ -1,4 +1,3 @@
-#include "base/build.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -11,8 +10,8 @@ static int print_help(FILE *stream) {
 
 static int print_version(void) {
     struct vb_page page = {0};
-    vb_text_add(&page.text, "vkbench %s (%s, %s, %s)\n", vkbench_version(), vb_build.commit, vb_build.type,
-                vb_build.shader_compiler);
+    vb_api_describe_build(&page.text);
+    vb_text_add(&page.text, "\n");
     return vb_cli_print(&page, stdout);
 }
 
@@ -21,6 +20,7 @@ static int dispatch(const struct vb_options *options) {
         [VB_CMD_RUN] = vb_cli_run,       [VB_CMD_DEVICES] = vb_cli_devices, [VB_CMD_EXPLAIN] = vb_cli_explain,
         [VB_CMD_SHOW] = vb_cli_show,     [VB_CMD_COMPARE] = vb_cli_compare, [VB_CMD_AB] = vb_cli_ab,
         [VB_CMD_REPORT] = vb_cli_report, [VB_CMD_TUNE] = vb_cli_tune,       [VB_CMD_INSPECT] = vb_cli_inspect,
+        [VB_CMD_SHADER] = vb_cli_run,
     };
     if (options->help)
         return print_help(stdout);

@@ -4,9 +4,6 @@
 #include "report/export.h"
 #include "report/report.h"
 #include "result/id.h"
-#include "result/json.h"
-
-#include <string.h>
 
 static bool check_filter(const struct vb_result *result, const char *filter, struct vb_error *error) {
     struct vb_nearest nearest = {.typed = filter};
@@ -46,22 +43,25 @@ int vb_cli_show(const struct vb_options *options) {
     static const char *const formats[] = {"table", "csv", "markdown", "gbench", NULL};
     static void (*const exports[])(struct vb_text *, const struct vb_result *) = {
         NULL, vb_export_csv, vb_export_markdown, vb_export_gbench};
-    struct vb_result result = {0};
     struct vb_error error;
     size_t format;
+    if (!vb_options_format(options, formats, &format, &error) || !vb_cli_check_output(options, &error))
+        return vb_cli_fail(&error);
+    struct vkbench_result *handle;
+    struct vkbench_error unread;
+    if (vb_cli_load(options->operands.list[0], &handle, &unread))
+        return vb_cli_report_error(&unread);
+    struct vb_result *result = &handle->result;
     const struct vb_strings *filters = &options->selection.filters;
-    const char *path = strcmp(options->operands.list[0], "-") ? options->operands.list[0] : "/dev/stdin";
-    bool ok = vb_options_format(options, formats, &format, &error) && vb_cli_check_output(options, &error) &&
-              vb_result_load(&result, path, &error) &&
-              (!filters->count || keep_matching(&result, filters, &error));
+    bool ok = !filters->count || keep_matching(result, filters, &error);
     struct vb_page page = vb_cli_output(options);
     if (ok && exports[format]) {
-        exports[format](&page.text, &result);
+        exports[format](&page.text, result);
     } else if (ok) {
-        vb_report_banner(&page, &result);
-        vb_report_tables(&page, &result);
-        vb_report_summary(&page, &result);
+        vb_report_banner(&page, result);
+        vb_report_tables(&page, result);
+        vb_report_summary(&page, result);
     }
-    vb_result_free(&result);
+    vkbench_result_free(handle);
     return ok ? vb_cli_deliver(options, &page) : vb_cli_fail(&error);
 }

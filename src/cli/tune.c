@@ -111,22 +111,26 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
 int vb_cli_tune(const struct vb_options *options) {
     struct vb_run run = {.link = vb_cli_link(options)};
     struct vb_tuning tuning = {0};
-    struct vb_cases cases = {0};
     struct vb_error error;
     double budget = 0;
     vb_catch_interrupts();
     bool ready = vb_options_settings(options, &run.settings, &error) &&
                  vb_options_budget(options, &budget, &error) &&
                  (strcmp(run.settings.device, "all") ||
-                  vb_fail(&error, VB_ERR_USAGE, "tune takes one device at a time, not all")) &&
-                 vb_options_cases(options, &cases, &error) && drop_untunable(&cases, &error) &&
-                 vb_run_open(&run, &error) && vb_tuning_locate(&tuning, options->tuning, &run, &error) &&
-                 vb_tuning_open(&tuning, &error);
+                  vb_fail(&error, VB_ERR_USAGE, "tune takes one device at a time, not all"));
+    if (!ready)
+        return vb_cli_fail(&error);
+    struct vkbench_cases *cases;
+    int status = vb_cli_cases(options, &cases);
+    if (status)
+        return status;
+    ready = drop_untunable(&cases->selected, &error) && vb_run_open(&run, &error) &&
+            vb_tuning_locate(&tuning, options->tuning, &run, &error) && vb_tuning_open(&tuning, &error);
     // The banner would describe a run's rounds, which a search does not have.
     json_object_del(run.result.header, "sampling");
-    int status = ready ? tune_cases(&tuning, &cases, budget) : vb_cli_fail(&error);
+    status = ready ? tune_cases(&tuning, &cases->selected, budget) : vb_cli_fail(&error);
     vb_tuning_free(&tuning);
     vb_run_free(&run);
-    vb_cases_free(&cases);
+    vkbench_cases_free(cases);
     return status;
 }

@@ -1,0 +1,126 @@
+#include "api/call.h"
+#include "runner/select.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Moves `made` into a handle, or frees it.
+static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb_error *cause,
+                                  struct vkbench_cases **cases, struct vkbench_error *error) {
+    if (ok) {
+        made->count = made->selected.count + made->custom.count;
+        made->ids = calloc(made->count + 1, sizeof *made->ids);
+        ok = made->ids || vb_fail_memory(cause);
+    }
+    for (size_t i = 0; ok && i < made->selected.count; i++)
+        made->ids[i] = vb_case_id(&made->selected.list[i]);
+    for (size_t i = 0; ok && i < made->custom.count; i++)
+        VB_COPY(made->ids[i].text, made->custom.variants[i].id);
+    if (!ok)
+        vkbench_cases_free(made);
+    *cases = ok ? made : NULL;
+    return vb_api_return(ok, cause, error);
+}
+
+static bool select_cases(struct vb_cases *cases, const struct vkbench_selection *theirs,
+                         struct vb_error *error) {
+    struct vkbench_selection given;
+    if (!vb_api_take(&given, sizeof given, theirs, "selection", error))
+        return false;
+    struct vb_selection selection = {.quick = given.smallest};
+    return vb_api_words(&selection.filters, given.filters, "filters", error) &&
+           vb_api_words(&selection.sets, given.sets, "sets", error) && vb_select(&selection, cases, error);
+}
+
+enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selection,
+                                         struct vkbench_cases **cases, struct vkbench_error *error) {
+    if (!cases)
+        return vb_api_missing("cases", error);
+    struct vb_error cause;
+    struct vkbench_cases *made = calloc(1, sizeof *made);
+    bool ok = made ? select_cases(&made->selected, selection, &cause) : vb_fail_memory(&cause);
+    return finish(made, ok, &cause, cases, error);
+}
+
+static bool take_shader(struct vb_custom_words *words, const struct vkbench_shader *shader,
+                        struct vb_error *error) {
+    struct vkbench_shader given;
+    if (!VB_REQUIRE(shader, error) || !vb_api_take(&given, sizeof given, shader, "shader", error))
+        return false;
+    *words = (struct vb_custom_words){
+        .groups = given.groups,
+        .invocations = given.invocations,
+        .entry = given.entry,
+        .subgroup_size = given.subgroup_size,
+        .flops = given.flops,
+        .bytes = given.bytes,
+        .tolerance = given.tolerance,
+        .name = given.name,
+        .no_restore = given.no_restore,
+    };
+#define TAKE(member) vb_api_words(&words->member, given.member, #member, error)
+    return TAKE(files) && TAKE(defines) && TAKE(includes) && TAKE(specs) && TAKE(pushes) && TAKE(buffers) &&
+           TAKE(expects) && TAKE(dumps) &&
+           (words->files.count || vb_fail(error, VB_ERR_USAGE, "shader.files names no file"));
+#undef TAKE
+}
+
+static bool compile(struct vb_custom *custom, const struct vkbench_shader *shader, bool compile_only,
+                    const struct vkbench_options *options, struct vb_error *error) {
+    struct vb_caller caller;
+    struct vb_custom_words words;
+    if (!vb_caller_take(&caller, options, error) || !take_shader(&words, shader, error))
+        return false;
+    words.compile_only = compile_only;
+    bool ok = vb_custom_load(custom, &words, vb_caller_cancel(&caller), error);
+    vb_caller_notes(&caller, &custom->notes);
+    return ok;
+}
+
+enum vkbench_status vb_api_compile(const struct vkbench_shader *shader, bool compile_only,
+                                   const struct vkbench_options *options, struct vkbench_cases **cases,
+                                   struct vkbench_error *error) {
+    if (!cases)
+        return vb_api_missing("cases", error);
+    struct vb_error cause;
+    struct vkbench_cases *made = calloc(1, sizeof *made);
+    bool ok = made ? compile(&made->custom, shader, compile_only, options, &cause) : vb_fail_memory(&cause);
+    return finish(made, ok, &cause, cases, error);
+}
+
+enum vkbench_status vkbench_cases_compile(const struct vkbench_shader *shader,
+                                          const struct vkbench_options *options, struct vkbench_cases **cases,
+                                          struct vkbench_error *error) {
+    return vb_api_compile(shader, false, options, cases, error);
+}
+
+enum vkbench_status vkbench_cases_id(const struct vkbench_cases *cases, size_t index, const char **id,
+                                     struct vkbench_error *error) {
+    if (!cases || !id)
+        return vb_api_missing(cases ? "id" : "cases", error);
+    *id = index < cases->count ? cases->ids[index].text : NULL;
+    return *id ? vb_api_return(true, NULL, error) : vb_api_not_found(error, "there is no case %zu", index);
+}
+
+void vkbench_cases_free(struct vkbench_cases *cases) {
+    if (!cases)
+        return;
+    vb_cases_free(&cases->selected);
+    vb_custom_free(&cases->custom);
+    free(cases->ids);
+    free(cases);
+}
+
+bool vb_api_cases_copy(struct vb_recipe_cases *own, const struct vkbench_cases *cases,
+                       struct vb_settings *settings, struct vb_error *error) {
+    *own = (struct vb_recipe_cases){0};
+    if (cases->custom.count)
+        return vb_recipe_cases_create(own, cases->custom.variants, cases->custom.count, settings, error);
+    size_t size = cases->count * sizeof *own->cases.list;
+    own->cases.list = malloc(size);
+    if (!own->cases.list)
+        return vb_fail_memory(error);
+    memcpy(own->cases.list, cases->selected.list, size);
+    own->cases.count = cases->count;
+    return true;
+}
