@@ -16,5 +16,6 @@ int main() {
     device.size = sizeof device;
     std::cout << "vkbench " << vkbench_version() << '\n';
     for (size_t i = 0; vkbench_devices_get(devices.get(), i, &device, nullptr) == VKBENCH_OK; i++)
-        std::cout << i << ": " << device.name << ", " << device.type << (device.is_default ? " (default)\n" : "\n");
+        std::cout << i << ": " << device.name << ", " << device.type
+                  << (device.is_default ? " (default)\n" : "\n");
 }

@@ -90,9 +90,9 @@ struct vkbench_progress {
 // Wherever a function takes options, NULL gives the defaults. What a callback receives lasts for that call.
 struct vkbench_options {
     size_t size;
-    // The path of a vkbench executable of the same build as this library, which then holds the device: a
-    // crash or a hang costs one case. With NULL the device is opened in this process, nothing survives a
-    // crash, and cases that need a fresh process are skipped.
+    // A vkbench executable, by its path or its name on PATH, which then holds the device: a crash or a hang
+    // costs one case. One of another build than this library is refused. With NULL the device is opened in
+    // this process, nothing survives a crash, and cases that need a fresh process are skipped.
     const char *executable;
     const char *device;           // an index, part of a name or driver, or a UUID. Default: the best one
     const uint32_t *queue_family; // default: a compute-only family if there is one

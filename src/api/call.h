@@ -26,6 +26,7 @@ bool vb_api_threshold(double *threshold, const double *given, struct vb_error *e
 // The options of one call, and what has come of them.
 struct vb_caller {
     struct vkbench_options options;
+    char executable[VB_PATH_SIZE]; // where theirs was found
     bool cancelled;
 };
 

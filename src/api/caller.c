@@ -1,6 +1,9 @@
 #include "api/call.h"
+#include "base/tool.h"
 
 #include <string.h>
+
+#define VERSION_PATIENCE (30 * VB_SECOND)
 
 bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *options, struct vb_error *error) {
     caller->cancelled = false;
@@ -38,8 +41,36 @@ void vb_caller_notes(const struct vb_caller *caller, struct vb_text *lines) {
     vb_text_free(lines);
 }
 
+// The protocol is plain structures, which another build would misread.
+static bool check_build(struct vb_caller *caller, struct vb_error *error) {
+    struct vb_tool_result answer = {0};
+    struct vb_text ours = {0};
+    vb_api_describe_build(&ours);
+    bool ok = vb_tool_run((const char *const[]){caller->executable, "--version", NULL}, VERSION_PATIENCE,
+                          vb_caller_cancel(caller), &answer, error);
+    const char *theirs = vb_text_string(&answer.output);
+    if (!ok && error->code != VB_ERR_CANCELLED)
+        error->code = VB_ERR_USAGE;
+    else if (ours.failed)
+        ok = vb_fail_memory(error);
+    else if (ok && !(answer.succeeded && strstr(theirs, ours.data)))
+        ok = vb_fail(error, VB_ERR_USAGE,
+                     "%.400s cannot be the worker of this library, which is %s: its --version says \"%.*s\"",
+                     caller->executable, ours.data, (int)VB_MIN(strcspn(theirs, "\r\n"), 200), theirs);
+    vb_text_free(&answer.output);
+    vb_text_free(&ours);
+    return ok;
+}
+
 bool vb_caller_link(struct vb_caller *caller, struct vb_link *link, struct vb_error *error) {
-    (void)error;
-    *link = (struct vb_link){.executable = caller->options.executable, .cancel = vb_caller_cancel(caller)};
-    return true;
+    const char *given = caller->options.executable;
+    *link = (struct vb_link){.executable = given, .cancel = vb_caller_cancel(caller)};
+    // The command is its own worker, and need not ask itself.
+    if (!given || given == vb_process_self())
+        return true;
+    if (!vb_tool_find(given, caller->executable))
+        return vb_fail(error, VB_ERR_USAGE,
+                       "options.executable is \"%.400s\", and no such program can be run", given);
+    link->executable = caller->executable;
+    return check_build(caller, error);
 }

@@ -177,7 +177,6 @@ static void a_worker_of_another_build_is_refused(void **state) {
     struct vkbench_devices *devices;
     assert_invalid(vkbench_run(cases, &options, &result, &error), "vkbench 0.0.1 (abc");
     assert_contains(error.message, vkbench_version());
-    options.executable = "other";
     assert_invalid(vkbench_devices_list(&options, &devices, &error), "vkbench 0.0.1 (abc");
     assert_string_equal(scratch_read("asked", NULL), "--version\n--version\n");
     options.executable = "./absent";
@@ -257,8 +256,10 @@ static void the_compilers_errors_arrive_as_notes(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_run_in_this_process_leaves_it_alone), scratch_test(cancelling_keeps_the_finished_cases),
-        scratch_test(a_worker_of_another_build_is_refused),  scratch_test(variants_are_checked_and_ranked),
+        scratch_test(a_run_in_this_process_leaves_it_alone),
+        scratch_test(cancelling_keeps_the_finished_cases),
+        scratch_test(a_worker_of_another_build_is_refused),
+        scratch_test(variants_are_checked_and_ranked),
         scratch_test(the_compilers_errors_arrive_as_notes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,15 +97,18 @@ static void findings_and_facts_are_read(void **state) {
                         "knee 4096 B It bends.");
     assert_fails(vkbench_result_finding(result, 1, &finding, &error), VKBENCH_NOT_FOUND, "no finding 1");
 
-    static const char *const facts[][2] = {{"device.name", "Chip"}, {"device.features.1", "f64"}, {"seed", "7"},
-                                           {"sampling.cold_cache", "1"}, {"complete", "0"}};
+    static const char *const facts[][2] = {{"device.name", "Chip"},
+                                           {"device.features.1", "f64"},
+                                           {"seed", "7"},
+                                           {"sampling.cold_cache", "1"},
+                                           {"complete", "0"}};
     struct vkbench_fact fact = {sizeof fact};
     for (size_t i = 0; i < VB_COUNT(facts); i++) {
         assert_works(vkbench_result_fact(result, facts[i][0], &fact, &error));
         assert_string_equal(fact.text ? fact.text : scratch_format("%g", fact.number), facts[i][1]);
     }
-    const char *const absent[] = {"", ".", "device", "device.", "device.features.2", "seed.0",
-                                  scratch_format("%0999d", 0)};
+    const char *const absent[] = {
+        "", ".", "device", "device.", "device.features.2", "seed.0", scratch_format("%0999d", 0)};
     for (size_t i = 0; i < VB_COUNT(absent); i++)
         assert_fails(vkbench_result_fact(result, absent[i], &fact, &error), VKBENCH_NOT_FOUND, "no text");
     vkbench_result_free(result);
