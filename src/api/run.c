@@ -71,8 +71,11 @@ static void qualify_compiles(struct vb_result *result) {
         return;
     for (size_t i = 0; i < result->record_count; i++) {
         struct vb_metric *metric = vb_record_find(&result->records[i], "pipeline");
-        if (metric && !metric->note[0])
-            VB_COPY(metric->note, "the driver's disk cache was left on, so this may not be a cold compile");
+        if (!metric)
+            continue;
+        size_t used = strlen(metric->note);
+        vb_format(metric->note + used, sizeof metric->note - used,
+                  "%sthe driver's disk cache was left on, so it may not be cold", used ? "; " : "");
     }
 }
 

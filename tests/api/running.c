@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define OTHER_FAMILY "reduce/shared/type=f32,n=4096"
+#define OTHER_FAMILY "reduce/shared/type=f32,op=sum,n=65536,finish=pass"
 
 static struct vkbench_error error;
 
@@ -100,7 +100,10 @@ static const char *process_state(void) {
 
 static void a_run_in_this_process_leaves_it_alone(void **state) {
     (void)state;
-    unsetenv("MESA_SHADER_CACHE_DISABLE");
+    for (const char *const *name =
+             WORDS("MESA_SHADER_CACHE_DISABLE", "__GL_SHADER_DISK_CACHE", "AMD_VK_USE_PIPELINE_CACHE");
+         *name; name++)
+        unsetenv(*name);
     setenv("XDG_CACHE_HOME", scratch_folder(), 1);
     const char *before = process_state();
     struct listener listener = {0};
@@ -140,7 +143,6 @@ static void a_run_in_this_process_leaves_it_alone(void **state) {
     assert_null(result);
     vkbench_cases_free(cases);
     vkbench_devices_free(devices);
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
 }
 
 static void cancelling_keeps_the_finished_cases(void **state) {
@@ -254,13 +256,19 @@ static void the_compilers_errors_arrive_as_notes(void **state) {
     assert_contains(listener.notes, "scale.comp:7");
 }
 
+// No driver keeps a cache in the user's folders, but where a test says so.
+static int enter(void **state) {
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    return scratch_enter(state);
+}
+
+#define device_test(test) cmocka_unit_test_setup_teardown(test, enter, scratch_leave)
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_run_in_this_process_leaves_it_alone),
-        scratch_test(cancelling_keeps_the_finished_cases),
-        scratch_test(a_worker_of_another_build_is_refused),
-        scratch_test(variants_are_checked_and_ranked),
-        scratch_test(the_compilers_errors_arrive_as_notes),
+        device_test(a_run_in_this_process_leaves_it_alone), device_test(cancelling_keeps_the_finished_cases),
+        device_test(a_worker_of_another_build_is_refused),  device_test(variants_are_checked_and_ranked),
+        device_test(the_compilers_errors_arrive_as_notes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
