@@ -1,6 +1,23 @@
 // What the library does without a device: selections, stored results, comparisons, and bad arguments.
 #include "calls.h"
 
+// Programs that are already built depend on these. A struct may grow, but its last field never moves.
+#define FROZEN(type, field, words)                                                                           \
+    _Static_assert(sizeof(void *) != 8 || offsetof(struct type, field) == (size_t)8 * (words),               \
+                   #type " has changed")
+FROZEN(vkbench_progress, left_ns, 6);
+FROZEN(vkbench_options, cancel, 13);
+FROZEN(vkbench_device, vendor_id, 8);
+FROZEN(vkbench_selection, smallest, 5);
+FROZEN(vkbench_shader, no_restore, 25);
+FROZEN(vkbench_case, work_unit, 6);
+FROZEN(vkbench_figure, sample_count, 8);
+FROZEN(vkbench_finding, value, 4);
+FROZEN(vkbench_fact, number, 2);
+FROZEN(vkbench_judgement, high, 8);
+FROZEN(vkbench_criteria, threshold, 3);
+_Static_assert(sizeof(struct vkbench_error) == 1028, "vkbench_error cannot grow");
+
 static struct vkbench_error error;
 
 // "a/b/n=1" has 12 rounds of one sample, from 1000 to 1011 times `scale`, and does 2011 FLOP.
