@@ -54,6 +54,30 @@ struct vb_sentence vb_standings_warning(const struct vb_standings *standings) {
     return warning;
 }
 
+// `axis` is "name=value".
+static bool all_have(const struct vb_comparison *ranking, const char *axis, size_t length) {
+    for (size_t i = 0; i < ranking->count; i++) {
+        const char *at = ranking->list[i].id + vb_id_kernel_length(ranking->list[i].id);
+        while (*at && (strcspn(at + 1, ",") != length || strncmp(at + 1, axis, length) != 0))
+            at += 1 + strcspn(at + 1, ",");
+        if (!*at)
+            return false;
+    }
+    return true;
+}
+
+// The shader's name, and the axes that tell this variant from the others.
+static void add_name(struct vb_text *name, const struct vb_comparison *ranking, const char *id) {
+    size_t kernel = vb_id_kernel_length(id), start = VB_MIN(vb_id_family_length(id) + 1, kernel);
+    vb_text_append(name, id + start, kernel - start);
+    for (const char *at = id + kernel; *at;) {
+        size_t length = strcspn(++at, ",");
+        if (ranking->count == 1 || !all_have(ranking, at, length))
+            vb_text_add(name, " %.*s", (int)length, at);
+        at += length;
+    }
+}
+
 static void add_row(struct vb_page *page, const struct vb_standings *standings, size_t index) {
     static const enum vb_style styles[VB_VERDICT_COUNT] = {
         [VB_FASTER] = VB_BOLD, [VB_INCONCLUSIVE] = VB_YELLOW, [VB_INCOMPARABLE] = VB_DIM};
@@ -61,7 +85,11 @@ static void add_row(struct vb_page *page, const struct vb_standings *standings, 
     struct vb_verdict_cells cells = vb_standing_cells(standings, index);
     char figures[200];
     VB_FORMAT(figures, ROW, cells.verdict.text, cells.ratio.text, cells.interval.text, cells.new.text);
-    vb_page_paragraph(page, styles[judgement->verdict], figures, ID_COLUMN, "%s", judgement->id);
+    struct vb_text name = {0};
+    add_name(&name, &standings->ranking, judgement->id);
+    vb_page_paragraph(page, styles[judgement->verdict], figures, ID_COLUMN, "%s", vb_text_string(&name));
+    page->text.failed |= name.failed;
+    vb_text_free(&name);
     if (judgement->reason[0])
         vb_page_paragraph(page, VB_DIM, "", ID_COLUMN, "%s", judgement->reason);
 }

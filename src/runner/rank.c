@@ -1,6 +1,8 @@
 #include "runner/rank.h"
 
+#include "base/stats.h"
 #include "compare/ranking.h"
+#include "custom/custom.h"
 #include "plan/plan.h"
 #include "runner/ab.h"
 #include "runner/duel.h"
@@ -103,11 +105,18 @@ static void judge_others(struct ranker *r) {
         }
 }
 
+// Its time is the one that it took in the pairs, so that it agrees with the ratios.
 static void name_baseline(struct ranker *r) {
+    double times[VB_MAX_VARIANTS];
+    size_t count = 0;
+    for (size_t i = r->baseline + 1; i < r->cases->count && count < VB_COUNT(times); i++)
+        if (r->ranking->list[i].old_ns > 0 && vb_record_measured(&r->records[i]))
+            times[count++] = r->ranking->list[i].old_ns;
     struct vb_judgement *judgement = &r->ranking->list[r->baseline];
     conclude(r, r->baseline, VB_SAME, "", "");
     judgement->ratio = 1;
-    judgement->old_ns = judgement->new_ns = vb_record_figure(&r->records[r->baseline], NULL).median;
+    judgement->old_ns = judgement->new_ns =
+        count ? vb_median(times, count) : vb_record_figure(&r->records[r->baseline], NULL).median;
     VB_COPY(r->ranking->old_name, judgement->id);
 }
 

@@ -24,8 +24,15 @@ static struct vb_resource *find_resource(struct vb_recipe *recipe, const char *n
     return NULL;
 }
 
+// Partial results may differ where the final ones agree.
+static bool is_scratch(const char *name) {
+    return !strncmp(name, "scratch", strlen("scratch"));
+}
+
 // An input counts too if any variant may write it.
 static bool is_compared(const struct job *job, const char *name) {
+    if (is_scratch(name))
+        return false;
     for (size_t i = 0; job->custom->count > 1 && i < job->custom->count; i++) {
         const struct vb_resource *resource = find_resource(&job->custom->variants[i], name);
         if (resource && resource->written && !resource->expected.data)
@@ -90,7 +97,8 @@ static void lend_outputs(const struct job *job, size_t variant) {
     for (uint32_t i = 0; i < reference->resource_count; i++) {
         const struct vb_resource *given = &reference->resources[i];
         struct vb_resource *resource = find_resource(&job->custom->variants[variant], given->name);
-        if (!job->outputs[i] || !resource || resource->expected.data || resource->size != given->size)
+        if (!job->outputs[i] || is_scratch(given->name) || !resource || resource->expected.data ||
+            resource->size != given->size)
             continue;
         resource->expected = (struct vb_bytes){job->outputs[i], given->size};
         VB_COPY(resource->expected_from, reference->id);

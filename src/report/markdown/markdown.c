@@ -12,10 +12,13 @@ static void wrap(struct vb_document *document, const char *before, const char *t
 
 static void begin(struct vb_document *document, const char *title, const char *summary) {
     wrap(document, "<!-- Made by `vkbench report`. Do not edit. -->\n# ", title, "\n\n");
-    wrap(document, "", summary, " See [how to contribute a run](#contribute-a-run).\n\n");
+    wrap(document, "", summary,
+         document->only_shaders ? "\n\n" : " See [how to contribute a run](#contribute-a-run).\n\n");
 }
 
 static void end(struct vb_document *document) {
+    if (document->only_shaders)
+        return;
     vb_text_add(
         &document->text,
         "## Contribute a run\n\n"
