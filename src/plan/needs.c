@@ -1,5 +1,8 @@
 #include "plan/needs.h"
 
+#include "plan/fold.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #define NOTHING VB_FEATURE_COUNT
@@ -217,6 +220,19 @@ static bool add_module(struct vb_needs *needs, const struct vb_reflection *modul
     return ok || vb_fail(error, VB_ERR_USAGE, "it needs %s, which vkbench cannot enable", error->message);
 }
 
+// With the arrays as the constants size them. `least` stands if that cannot be worked out.
+static uint64_t count_shared_bytes(const struct vb_recipe_step *step, uint64_t least) {
+    struct vb_reflection module = {0};
+    struct vb_error ignored;
+    uint32_t *folded = least ? malloc(step->code.size) : NULL;
+    if (folded && vb_fold_constants(step, folded) &&
+        vb_reflect(&module, folded, step->code.size, step->entry, &ignored))
+        least = VB_MAX(least, module.shared_bytes);
+    vb_reflection_free(&module);
+    free(folded);
+    return least;
+}
+
 bool vb_needs_find(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error) {
     struct vb_reflection module = {0};
     *needs = (struct vb_needs){.free_id = 1999};
@@ -224,7 +240,7 @@ bool vb_needs_find(struct vb_needs *needs, const struct vb_recipe_step *step, st
               add_module(needs, &module, error);
     if (ok) {
         scan(needs, step->code.data, step->code.size / 4);
-        needs->shared_bytes = module.shared_bytes;
+        needs->shared_bytes = count_shared_bytes(step, module.shared_bytes);
         needs->features[VB_DEVICE_ADDRESS] |= step->address_count > 0;
         needs->features[VB_SUBGROUP_SIZE_CONTROL] |= step->subgroup_size > 0;
         while (has_constant(&module, step, needs->free_id))

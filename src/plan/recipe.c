@@ -24,8 +24,9 @@ static void check_count(struct vb_plan *plan, const char *what, uint64_t count, 
 }
 
 static void plan_resource(struct vb_plan *plan, const struct vb_resource *resource, bool restore) {
-    enum vb_role role = resource->written || resource->expected.data ? VB_INPUT | VB_OUTPUT : VB_INPUT;
-    struct vb_buffer_plan *buffer = &plan->buffers[vb_plan_buffer(plan, role, resource->size, 1)];
+    // Each is read back, because something may come to be expected of it after it is planned.
+    struct vb_buffer_plan *buffer =
+        &plan->buffers[vb_plan_buffer(plan, VB_INPUT | VB_OUTPUT, resource->size, 1)];
     buffer->image = resource->width > 0;
     bool zeros = resource->contents == VB_CONTENTS_ZERO && !buffer->image && resource->size % 4 == 0;
     if (restore && resource->written)
@@ -183,7 +184,7 @@ static void fill(struct vb_job *job) {
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const struct vb_recipe *recipe = job->test->bench->recipe;
     for (uint32_t i = 0; i < recipe->resource_count; i++)
-        if (job->data[i] && !vb_contents_verify(&recipe->resources[i], job->data[i], error))
+        if (!vb_contents_verify(&recipe->resources[i], job->data[i], error))
             return false;
     return true;
 }
