@@ -1,6 +1,6 @@
 #include "plan/needs.h"
 
-#include "plan/fold.h"
+#include "spirv/module.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -188,15 +188,47 @@ static bool add_extension(struct vb_needs *needs, const char *name, struct vb_er
     return vb_fail(error, VB_ERR_USAGE, "the extension %s", name);
 }
 
-// Reflection has checked the lengths of the instructions.
-static void scan(struct vb_needs *needs, const uint32_t *code, size_t words) {
-    enum { HEADER = 5, OP_EXECUTION_MODE = 16, OP_LOOP_MERGE = 246, FIRST_FLOAT_MODE = 4459 };
-    for (size_t at = HEADER; at < words; at += VB_MAX(code[at] >> 16, 1)) {
-        needs->loops |= (code[at] & 0xffff) == OP_LOOP_MERGE;
-        if (code[at] == (4U << 16 | OP_EXECUTION_MODE) && at + 3 < words &&
-            code[at + 2] - FIRST_FLOAT_MODE < VB_FLOAT_MODES)
-            needs->float_modes[code[at + 2] - FIRST_FLOAT_MODE] |= code[at + 3];
+// In `code`, which is a copy of the module, makes a specialization constant a plain one of the step's value.
+static void freeze(const struct vb_module *module, struct vb_instruction at,
+                   const struct vb_recipe_step *step, uint32_t *code) {
+    uint32_t *words = code + (at.words - module->code), id = VB_NO_SPEC_ID;
+    uint32_t op = at.op - OP_SPEC_CONSTANT + OP_CONSTANT;
+    vb_module_decoration(module, vb_operand(at, 2), VB_WHOLE, DECORATION_SPEC_ID, &id);
+    for (const struct vb_recipe_constant *given = step->constants;
+         given < step->constants + step->constant_count; given++) {
+        if (given->id != id)
+            continue;
+        if (op != OP_CONSTANT)
+            op = given->bits ? OP_CONSTANT_TRUE : OP_CONSTANT_FALSE;
+        for (uint32_t i = 3; i < VB_MIN(at.count, 5); i++)
+            words[i] = (uint32_t)(given->bits >> 32 * (i - 3));
     }
+    words[0] = at.count << 16 | op;
+}
+
+// Finds what reflection leaves out. Constants may size arrays in shared memory, so that is counted anew.
+static bool scan(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error) {
+    enum { OP_LOOP_MERGE = 246, FIRST_FLOAT_MODE = 4459 };
+    uint32_t *frozen = malloc(step->code.size);
+    if (!frozen)
+        return vb_fail_memory(error);
+    memcpy(frozen, step->code.data, step->code.size);
+    struct vb_module module;
+    bool ok = vb_module_open(&module, step->code.data, step->code.size, error);
+    for (struct vb_instruction at = {0}; ok && vb_module_next(&module, &at);) {
+        needs->loops |= at.op == OP_LOOP_MERGE;
+        if (at.op == OP_EXECUTION_MODE && vb_operand(at, 2) - FIRST_FLOAT_MODE < VB_FLOAT_MODES)
+            needs->float_modes[at.words[2] - FIRST_FLOAT_MODE] |= vb_operand(at, 3);
+        if (at.op >= OP_SPEC_CONSTANT_TRUE && at.op <= OP_SPEC_CONSTANT)
+            freeze(&module, at, step, frozen);
+    }
+    struct vb_reflection again = {0};
+    ok = ok && (!needs->shared_bytes || vb_reflect(&again, frozen, step->code.size, step->entry, error));
+    needs->shared_bytes = again.shared_bytes;
+    vb_reflection_free(&again);
+    vb_module_free(&module);
+    free(frozen);
+    return ok;
 }
 
 static bool has_constant(const struct vb_reflection *module, const struct vb_recipe_step *step, uint32_t id) {
@@ -220,31 +252,18 @@ static bool add_module(struct vb_needs *needs, const struct vb_reflection *modul
     return ok || vb_fail(error, VB_ERR_USAGE, "it needs %s, which vkbench cannot enable", error->message);
 }
 
-// With the arrays as the constants size them. `least` stands if that cannot be worked out.
-static uint64_t count_shared_bytes(const struct vb_recipe_step *step, uint64_t least) {
-    struct vb_reflection module = {0};
-    struct vb_error ignored;
-    uint32_t *folded = least ? malloc(step->code.size) : NULL;
-    if (folded && vb_fold_constants(step, folded) &&
-        vb_reflect(&module, folded, step->code.size, step->entry, &ignored))
-        least = VB_MAX(least, module.shared_bytes);
-    vb_reflection_free(&module);
-    free(folded);
-    return least;
-}
-
 bool vb_needs_find(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error) {
     struct vb_reflection module = {0};
     *needs = (struct vb_needs){.free_id = 1999};
     bool ok = vb_reflect(&module, step->code.data, step->code.size, step->entry, error) &&
               add_module(needs, &module, error);
     if (ok) {
-        scan(needs, step->code.data, step->code.size / 4);
-        needs->shared_bytes = count_shared_bytes(step, module.shared_bytes);
+        needs->shared_bytes = module.shared_bytes;
         needs->features[VB_DEVICE_ADDRESS] |= step->address_count > 0;
         needs->features[VB_SUBGROUP_SIZE_CONTROL] |= step->subgroup_size > 0;
         while (has_constant(&module, step, needs->free_id))
             needs->free_id++;
+        ok = scan(needs, step, error);
     }
     vb_reflection_free(&module);
     return ok || vb_fail(error, error->code, "%s: %s", step->name, error->message);

@@ -128,7 +128,8 @@ static const char bindings[] =
     "void main() { if (gl_GlobalInvocationID != uvec3(7, 3, 2)) return;\n"
     "  far = gl_NumWorkGroups * gl_WorkGroupSize; o[0] = o.length(); o[1] = odd.length() * 100 + "
     "uint(odd[6]);\n"
-    "  o[2] = subgroupAll(ON) ? uint(WIDE >> 40) : 0; o[3] = first + uint(small); o[4] = gl_SubgroupSize;\n"
+    "  o[2] = subgroupAll(ON) ? unpackUint2x32(WIDE).y >> 8 : 0; o[3] = first + uint(small); o[4] = "
+    "gl_SubgroupSize;\n"
     "  direct.at[1] += other.at[2]; }";
 
 static void add_bindings(void) {
