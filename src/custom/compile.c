@@ -56,8 +56,11 @@ struct job {
 };
 
 static bool run_glslang(struct job *job, const char *target, struct vb_error *error) {
-    const char *const fixed[] = {job->glslang, "--target-env", target,      "-S",
-                                 "comp",       "-o",           job->output, job->input};
+    // A #line with a file name moves where glslang first looks for the copies.
+    char search[VB_PATH_SIZE + 2];
+    VB_FORMAT(search, "-I%s", job->copies.folder);
+    const char *const fixed[] = {job->glslang, "--target-env", target,      "-S",      "comp",
+                                 search,       "-o",           job->output, job->input};
     struct vb_strings defines = job->source->defines;
     const char **arguments = calloc(VB_COUNT(fixed) + 2 * defines.count + 1, sizeof *arguments);
     if (!arguments)
@@ -86,7 +89,7 @@ static bool has_cooperative_matrices(const struct vb_text *code) {
 }
 
 static bool wants_newer_target(const char *log) {
-    return strstr(log, "targeted SPIR-V version") || strstr(log, "requires SPIR-V");
+    return strstr(log, "targeted SPIR-V version") || strstr(log, " SPIR-V 1.");
 }
 
 static bool compile(struct job *job, struct vb_text *code, struct vb_error *error) {
@@ -161,22 +164,15 @@ static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, s
     return ok && (!messages->failed || vb_fail_memory(error));
 }
 
-static bool ends_in(const char *path, const char *suffix) {
-    size_t length = strlen(path), size = strlen(suffix);
-    for (size_t i = 0; i < size; i++)
-        if (length < size || tolower((unsigned char)path[length - size + i]) != suffix[i])
-            return false;
-    return true;
-}
-
 bool vb_source_load(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                     struct vb_text *messages, struct vb_error *error) {
     vb_text_free(code);
-    if (ends_in(source->path, ".spv"))
+    if (vb_path_has_extension(source->path, ".spv"))
         return load_spirv(source->path, code, error);
-    if (ends_in(source->path, ".comp") || ends_in(source->path, ".glsl"))
+    if (vb_path_has_extension(source->path, ".comp") || vb_path_has_extension(source->path, ".glsl"))
         return load_glsl(source, cancel, code, messages, error);
-    bool foreign = ends_in(source->path, ".hlsl") || ends_in(source->path, ".slang");
+    bool foreign =
+        vb_path_has_extension(source->path, ".hlsl") || vb_path_has_extension(source->path, ".slang");
     return vb_fail(error, VB_ERR_USAGE, "%.800s is not a .comp, .glsl or .spv file%s", source->path,
                    foreign ? "; compile it to SPIR-V first, with dxc -spirv or slangc -target spirv" : "");
 }

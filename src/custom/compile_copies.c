@@ -11,35 +11,11 @@ struct copier {
     struct vb_error *error;
 };
 
-// Drops each "./" and "folder/../", so that headers that include one another are copied once.
-static void simplify(const char *path, char out[VB_PATH_SIZE]) {
-    size_t length = 0, fixed = 0;
-    while (*path && length + strlen(path) < VB_PATH_SIZE) {
-        size_t size = strcspn(path, "/");
-        bool up = !strncmp(path, "../", 3), here = !strncmp(path, "./", 2) || (!size && length);
-        size += path[size] != 0;
-        if (up && length > fixed)
-            for (length--; length > fixed && out[length - 1] != '/';)
-                length--;
-        else if (!here) {
-            memcpy(out + length, path, size);
-            length += size;
-            fixed = up || path[0] == '/' ? length : fixed;
-        }
-        path += size;
-    }
-    out[length] = 0;
-}
-
 static bool enlist(struct copier *copier, const char *path, size_t *index) {
     struct vb_copies *copies = copier->copies;
-    char wanted[VB_PATH_SIZE], known[VB_PATH_SIZE];
-    simplify(path, wanted);
-    for (*index = 0; *index < copies->count; ++*index) {
-        simplify(copies->originals[*index], known);
-        if (!strcmp(wanted, known))
+    for (*index = 0; *index < copies->count; ++*index)
+        if (vb_same_file(path, copies->originals[*index]))
             return true;
-    }
     if (copies->count == MAX_FILES)
         return vb_fail(copier->error, VB_ERR_FILE, "%.800s includes more than %d files", copier->source->path,
                        MAX_FILES);
@@ -59,12 +35,12 @@ static bool is_file(const char *path) {
 }
 
 static bool is_beside(const char *neighbour, const char *name, char path[VB_PATH_SIZE]) {
-    const char *slash = name[0] == '/' ? NULL : strrchr(neighbour, '/');
-    vb_format(path, VB_PATH_SIZE, "%.*s%s", slash ? (int)(slash + 1 - neighbour) : 0, neighbour, name);
+    int folder = vb_path_is_absolute(name) ? 0 : (int)(vb_path_name(neighbour) - neighbour);
+    vb_format(path, VB_PATH_SIZE, "%.*s%s", folder, neighbour, name);
     return is_file(path);
 }
 
-// Looks where glslang does: beside the includer, beside the shader, and then in the given folders.
+// Looks beside the includer, beside the shader, and then in the given folders.
 static bool locate(const struct copier *copier, const char *includer, const char *name,
                    char path[VB_PATH_SIZE]) {
     if (is_beside(includer, name, path) || is_beside(copier->source->path, name, path))

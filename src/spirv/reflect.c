@@ -39,6 +39,9 @@ static bool add_constant(struct vb_module *module, struct vb_instruction at, str
     uint32_t id = vb_operand(at, 2);
     if (!vb_module_decoration(module, id, VB_WHOLE, DECORATION_SPEC_ID, &constant.id))
         return true;
+    if (constant.id == VB_NO_SPEC_ID)
+        return vb_fail(module->error, VB_ERR_USAGE,
+                       "a specialization constant has the id %u, which is reserved", constant.id);
     if (!vb_constant_evaluate(module, id, &value))
         return false;
     void *list = grow(module, to->constants, to->constant_count, sizeof constant, "specialization constants");

@@ -26,6 +26,7 @@ struct vb_member {
     enum vb_scalar type;           // NONE for a type that cannot be given, such as bfloat16
     bool is_address;               // each is a buffer's device address, of type U64
     uint32_t count;
+    uint32_t length;   // of its outermost dimension, which divides `count`; 1 for a scalar
     uint32_t *offsets; // of each scalar, in bytes from the start of the block
 };
 

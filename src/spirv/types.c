@@ -57,11 +57,11 @@ enum vb_scalar vb_type_scalar(struct vb_instruction type) {
     return type.op == OP_TYPE_BOOL ? VB_SCALAR_BOOL : is_address(type) ? VB_SCALAR_U64 : VB_SCALAR_NONE;
 }
 
-// 0 for a type that is unknown or opaque.
+// A type that is unknown or opaque takes a byte at least.
 static uint32_t scalar_size(struct vb_instruction type) {
     if (type.op == OP_TYPE_INT || type.op == OP_TYPE_FLOAT)
-        return vb_operand(type, 2) / 8;
-    return type.op == OP_TYPE_BOOL ? 4 : is_address(type) ? 8 : 0;
+        return VB_MAX(vb_operand(type, 2) / 8, 1);
+    return type.op == OP_TYPE_BOOL ? 4 : is_address(type) ? 8 : 1;
 }
 
 static struct place enter_member(const struct vb_module *module, struct place at, struct vb_instruction type,
@@ -110,8 +110,8 @@ static bool measure(struct vb_module *module, struct place at, struct vb_extent 
     if (!vb_module_step(module, at.depth))
         return false;
     struct vb_instruction type = vb_module_definition(module, at.type);
-    *extent =
-        (struct vb_extent){add(at.offset, scalar_size(type)), scalar_size(type), 0, vb_type_scalar(type)};
+    uint32_t size = type.op == OP_TYPE_STRUCT ? 0 : scalar_size(type);
+    *extent = (struct vb_extent){add(at.offset, size), size, 0, vb_type_scalar(type)};
     for (uint32_t i = 0; type.op == OP_TYPE_STRUCT && 2 + i < type.count; i++) {
         struct vb_extent member;
         if (!measure(module, enter_member(module, at, type, i), &member))
@@ -184,7 +184,10 @@ static bool add_scalars(struct vb_module *module, struct place at, bool transpos
     if (!enter_run(module, at, type, &run))
         return false;
     struct vb_instruction column = vb_module_definition(module, run.first.type);
-    if (transposed && column.op == OP_TYPE_VECTOR) {
+    transposed &= column.op == OP_TYPE_VECTOR;
+    if (!member->length)
+        member->length = transposed ? vb_operand(column, 3) : (uint32_t)run.count;
+    if (transposed) {
         struct vb_instruction scalar = vb_module_definition(module, vb_operand(column, 2));
         for (uint64_t i = 0; i < vb_mul(run.count, vb_operand(column, 3)); i++)
             if (!add_scalar(module, member, scalar,
@@ -227,6 +230,7 @@ static bool add_member(const struct listing *listing, struct place at, const cha
     else
         VB_FORMAT(member->name, "@%u", (uint32_t)at.offset);
     bool ok = add_scalars(listing->module, at, false, member);
+    member->length = VB_MAX(member->length, 1);
     *listing->count -= !member->count;
     return ok;
 }
