@@ -1,0 +1,32 @@
+# Each GLSL fixture is compiled to SPIR-V 1.0, and to 1.6 without names.
+set(fixtures "")
+function(spirv_fixture output source)
+  set(input ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source})
+  add_custom_command(OUTPUT ${output} COMMAND ${ARGN} -o ${output} ${input} DEPENDS ${input} VERBATIM)
+  set(fixtures ${fixtures} ${output} PARENT_SCOPE)
+endfunction()
+foreach(name bindings blocks constants)
+  spirv_fixture(${name}-old.spv ${name}.comp ${GLSLANG} --quiet --target-env vulkan1.0)
+  spirv_fixture(${name}-new.spv ${name}.comp ${GLSLANG} --quiet --target-env vulkan1.3 -g0)
+endforeach()
+
+# glslang can be built without HLSL, and the assembler is a package of its own. Their tests skip without them.
+execute_process(COMMAND ${GLSLANG} -D -S comp -e main -V -o probe.out ${CMAKE_CURRENT_SOURCE_DIR}/shaders/buffers.hlsl
+                WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RESULT_VARIABLE no_hlsl OUTPUT_QUIET ERROR_QUIET)
+if(NOT no_hlsl)
+  spirv_fixture(buffers.spv buffers.hlsl ${GLSLANG} --quiet -V -D -S comp -e main)
+endif()
+cmake_path(GET GLSLANG PARENT_PATH tools)
+find_program(SPIRV_AS spirv-as HINTS ${tools})
+if(SPIRV_AS)
+  spirv_fixture(habits.spv habits.spvasm ${SPIRV_AS} --target-env spv1.0)
+endif()
+add_custom_target(spirv_fixtures DEPENDS ${fixtures})
+
+foreach(name reflect hostile compile)
+  vkbench_test_program(${name} vkbench_support)
+  vkbench_test(${name})
+  add_dependencies(test_spirv_${name} spirv_fixtures)
+  target_compile_definitions(test_spirv_${name} PRIVATE "FIXTURES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+endforeach()
+target_sources(test_spirv_hostile PRIVATE ../fuzz/spirv.c)
