@@ -5,7 +5,7 @@
 #define AT(member) offsetof(struct vb_features, member)
 
 static const struct {
-    size_t offset;
+    uint32_t offset;
     VkStructureType type;
     const char *extension; // NULL if it is in Vulkan 1.1
     enum vb_feature gate;  // if it is one that only recipes need, the link is left out unless that is wanted

@@ -316,7 +316,7 @@ static void inspecting_tells_programs_apart(void **state) {
     add_chain();
     recipes->steps[1].subgroup_size = 8;
     struct vb_inspector inspector = {.run = run};
-    struct vb_inspection inspection;
+    struct vb_inspection inspection = {0};
     struct vb_error error;
     validation_start();
     assert_ok(vb_recipe_cases_create(&made, recipes, 1, &inspector.run.settings, &error) &&
