@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_LISTED = 16 }; // values of one member
+enum { MOST_MEMBERS = 64, MOST_VALUES = 16 }; // to show of one block, and of one member
 
 const char *vb_contents_for(struct vb_description *all, const struct vb_binding *binding, bool roomy) {
     enum vb_scalar type = binding->element ? binding->element : VB_SCALAR_U32;
@@ -26,7 +26,8 @@ const char *vb_contents_for(struct vb_description *all, const struct vb_binding 
 
 static void list_members(struct vb_text *out, const char *label, const struct vb_member *members,
                          size_t count) {
-    for (const struct vb_member *member = members; count--; member++) {
+    for (size_t i = 0; i < VB_MIN(count, MOST_MEMBERS); i++) {
+        const struct vb_member *member = &members[i];
         vb_text_add(out, "  %s %s: %s", label, member->name,
                     member->is_address ? "a buffer's address"
                     : member->type     ? vb_scalars[member->type].name
@@ -35,6 +36,8 @@ static void list_members(struct vb_text *out, const char *label, const struct vb
             vb_text_add(out, " x %" PRIu32, member->count);
         vb_text_add(out, "\n");
     }
+    if (count > MOST_MEMBERS)
+        vb_text_add(out, "    and %zu more\n", count - MOST_MEMBERS);
 }
 
 static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
@@ -83,56 +86,63 @@ static void add_word(struct vb_text *out, const char *flag, const char *word) {
     vb_text_add(out, "'");
 }
 
-// Ones, because a size, a step or a divisor of 0 may never end. True if the members can all stand for a
-// block.
-static bool add_members(struct vb_description *all, struct vb_text *out, const struct vb_member *members,
-                        size_t count, unsigned *pointers) {
+struct command {
+    struct vb_description *all;
+    struct vb_text line;
+    struct vb_strings pushed; // one flag serves every block that has a member of its name
+    unsigned addresses;
+};
+
+// Ones, because a size, a step or a divisor of 0 may never end. False if no member can be given.
+static bool add_members(struct command *command, const struct vb_member *members, size_t count) {
+    struct vb_description *all = command->all;
     bool any = false;
-    for (const struct vb_member *member = members; count--; member++) {
-        if (!member->type || !member->count || member->count > MOST_LISTED)
+    for (size_t m = 0; m < VB_MIN(count, MOST_MEMBERS); m++) {
+        const struct vb_member *member = &members[m];
+        if (!member->type || member->count > MOST_VALUES)
             continue;
         any = true;
+        bool pushed = false;
+        for (size_t i = 0; i < command->pushed.count; i++)
+            pushed |= !strcmp(command->pushed.list[i], member->name);
+        if (pushed)
+            continue;
+        vb_keep_append(all, &command->pushed, member->name);
         const char *word = vb_keep_format(all, "%s=", member->name);
-        struct vb_text flag = {0};
-        add_word(&flag, "--push", word);
-        flag.length -= flag.length && flag.data[flag.length - 1] == '\'';
-        bool taken = !flag.failed &&
-                     strstr(vb_text_string(out), vb_keep_format(all, "%.*s", (int)flag.length, flag.data));
-        vb_text_free(&flag);
-        for (uint32_t i = 0; !taken && i < member->count; i++) {
-            const char *value = member->is_address ? vb_keep_format(all, "buffer%u", ++*pointers) : "1";
+        for (uint32_t i = 0; i < member->count; i++) {
+            const char *value =
+                member->is_address ? vb_keep_format(all, "buffer%u", ++command->addresses) : "1";
             if (member->is_address)
-                add_word(out, "--buffer", vb_keep_format(all, "%s=u32[1Mi]", value));
+                add_word(&command->line, "--buffer", vb_keep_format(all, "%s=u32[1Mi]", value));
             word = vb_keep_format(all, "%s%s%s", word, i ? "," : "", value);
         }
-        if (!taken)
-            add_word(out, "--push", word);
+        add_word(&command->line, "--push", word);
     }
     return any;
 }
 
 static void add_command(struct vb_description *all, struct vb_text *out, const struct vb_compiled *module) {
     const struct vb_reflection *reflection = &module->reflection;
-    struct vb_text line = {0};
-    unsigned pointers = 0;
-    add_word(&line, "", module->source.path);
+    struct command command = {all};
+    add_word(&command.line, "", module->source.path);
     for (size_t i = 0; i < module->source.defines.count; i++)
-        add_word(&line, "-D", module->source.defines.list[i]);
+        add_word(&command.line, "-D", module->source.defines.list[i]);
     for (size_t i = 0; i < module->source.includes.count; i++)
-        add_word(&line, "-I", module->source.includes.list[i]);
+        add_word(&command.line, "-I", module->source.includes.list[i]);
     if (module->entry)
-        add_word(&line, "--entry", module->entry);
+        add_word(&command.line, "--entry", module->entry);
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const struct vb_binding *binding = &reflection->bindings[i];
         if (binding->used && binding->kind != VB_BINDING_SAMPLER &&
-            !add_members(all, &line, binding->members, binding->member_count, &pointers))
-            add_word(&line, "--buffer",
+            !add_members(&command, binding->members, binding->member_count))
+            add_word(&command.line, "--buffer",
                      vb_keep_format(all, "%s=%s", vb_binding_number(binding).text,
                                     vb_contents_for(all, binding, true)));
     }
-    add_members(all, &line, reflection->push, reflection->push_count, &pointers);
-    vb_text_add(out, "A command to start from:\n  vkbench shader%s --groups 1\n", vb_text_string(&line));
-    vb_text_free(&line);
+    add_members(&command, reflection->push, reflection->push_count);
+    vb_text_add(out, "A command to start from:\n  vkbench shader%s --groups 1\n",
+                vb_text_string(&command.line));
+    vb_text_free(&command.line);
 }
 
 // Of one module, or with NULL of each file.

@@ -102,13 +102,19 @@ bool vb_resource_take(struct vb_making *making, const char *name, struct vb_reso
     return *found || !said;
 }
 
-static struct vb_statement *said_of(struct vb_making *making, enum vb_topic topic,
-                                    const struct vb_binding *binding) {
-    struct vb_statement *said = NULL, *last = NULL;
-    while ((said = vb_said_next(making->all, said, topic, making->candidate, making->step)))
-        if (vb_binding_is_called(binding, said->name))
-            (last = said)->used = true;
-    return last;
+// `*last` stays as it is if nothing is said of the binding.
+static bool find_said(struct vb_making *making, enum vb_topic topic, const struct vb_binding *binding,
+                      struct vb_statement **last) {
+    for (struct vb_statement *said = NULL;
+         (said = vb_said_next(making->all, said, topic, making->candidate, making->step));) {
+        if (!vb_binding_is_called(binding, said->name))
+            continue;
+        if (!vb_said_once(making->all, said, *last))
+            return false;
+        said->used = true;
+        *last = said;
+    }
+    return true;
 }
 
 static bool check_image(struct vb_description *all, const struct vb_statement *said,
@@ -209,9 +215,12 @@ static bool bind_sampler(struct vb_making *making, const struct vb_statement *sa
 
 static bool bind(struct vb_making *making, const struct vb_binding *binding) {
     struct vb_recipe_step *step = &making->recipe->steps[making->step];
-    struct vb_statement *link = said_of(making, VB_SAY_BINDING, binding);
-    struct vb_statement *said =
-        link ? buffer_named(making, link->values.list[0]) : said_of(making, VB_SAY_BUFFER, binding);
+    struct vb_statement *link = NULL, *said = NULL;
+    if (!find_said(making, VB_SAY_BINDING, binding, &link) ||
+        (!link && !find_said(making, VB_SAY_BUFFER, binding, &said)))
+        return false;
+    if (link)
+        said = buffer_named(making, link->values.list[0]);
     if (link && !said)
         return vb_fail_no_buffer(making->all, link, link->values.list[0]);
     if (!binding->used && !said && !(binding->kind == VB_BINDING_UNIFORM && vb_member_given(making, binding)))

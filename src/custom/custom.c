@@ -184,8 +184,8 @@ static bool check_dumps(struct vb_description *all) {
     for (size_t i = 0; i < all->custom->dump_count; i++) {
         const struct vb_dump *dump = &all->custom->dumps[i];
         // What a shader includes is not among the inputs.
-        const char *victim =
-            vb_is_glsl(dump->path) && vb_path_kind(dump->path) == VB_PATH_FILE ? dump->path : NULL;
+        bool is_source = vb_is_glsl(dump->path) || vb_path_has_extension(dump->path, ".h");
+        const char *victim = is_source && vb_path_kind(dump->path) == VB_PATH_FILE ? dump->path : NULL;
         for (size_t j = 0; j < all->inputs.count; j++)
             if (vb_same_file(dump->path, all->inputs.list[j]))
                 victim = all->inputs.list[j];

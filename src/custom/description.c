@@ -68,6 +68,12 @@ void vb_blame(struct vb_description *all, const struct vb_statement *said, const
     vb_error_set(all->error, VB_ERR_USAGE, "%.400s: %s", said->where, cause);
 }
 
+bool vb_said_once(struct vb_description *all, const struct vb_statement *said,
+                  const struct vb_statement *other) {
+    return !other || other == said || !other->is_flag || !said->is_flag ||
+           vb_refuse(all, said, "it is given twice, because %.200s is the same", other->where);
+}
+
 void vb_note(struct vb_description *all, const char *format, ...) {
     char line[1024];
     va_list args;
@@ -119,15 +125,18 @@ const char *vb_said_path(struct vb_description *all, const struct vb_statement *
     return vb_path_is_absolute(path) ? path : vb_keep_format(all, "%s%s", said->folder, path);
 }
 
+bool vb_input_add(struct vb_description *all, const char *path) {
+    vb_keep_append(all, &all->inputs, path);
+    return vb_path_kind(path) != VB_PATH_STREAM ||
+           vb_fail(all->error, VB_ERR_FILE, "%.800s is a pipe or a device, not a regular file", path);
+}
+
 bool vb_input_read(struct vb_description *all, const char *path, uint64_t limit, struct vb_bytes *bytes) {
-    if (vb_path_kind(path) == VB_PATH_STREAM)
-        return vb_fail(all->error, VB_ERR_FILE, "%.800s is a pipe or a device, not a regular file", path);
     struct vb_text text = {0};
-    if (!vb_file_read(path, limit, &text, all->error)) {
+    if (!vb_input_add(all, path) || !vb_file_read(path, limit, &text, all->error)) {
         vb_text_free(&text);
         return false;
     }
-    vb_keep_append(all, &all->inputs, path);
     *bytes = (struct vb_bytes){vb_keep(all, text.data), text.length};
     return bytes->data;
 }

@@ -36,7 +36,7 @@ struct vb_statement {
     const char *where;        // for messages: "--push add", "sum.json: steps[1].push.add"
     const char *folder;       // what its paths are relative to: "", or a path that ends in a separator
     size_t choice;            // among the values of a define or constant, in the variant being made
-    bool used;
+    bool is_flag, used;
     struct vb_resource *read; // of a buffer or an expectation, so that its file is read once
 };
 
@@ -74,6 +74,10 @@ void vb_blame(struct vb_description *all, const struct vb_statement *said, const
     VB_PRINTF(3, 4);
 #define vb_refuse(...) (vb_blame(__VA_ARGS__), false)
 
+// Fails if two flags set one thing by two of its names. `other` may be NULL.
+bool vb_said_once(struct vb_description *all, const struct vb_statement *said,
+                  const struct vb_statement *other);
+
 // Adds a line to the notes, unless they have it.
 void vb_note(struct vb_description *all, const char *format, ...) VB_PRINTF(2, 3);
 
@@ -91,7 +95,8 @@ struct vb_statement *vb_said_last(struct vb_description *all, enum vb_topic topi
 
 const char *vb_said_path(struct vb_description *all, const struct vb_statement *said, const char *path);
 
-// Reads a regular file, and remembers it as an input.
+// Remembers a file that no dump may overwrite. Refuses a pipe or a device, which may never end.
+bool vb_input_add(struct vb_description *all, const char *path);
 bool vb_input_read(struct vb_description *all, const char *path, uint64_t limit, struct vb_bytes *bytes);
 
 // Named after `file`. NULL if there are too many.

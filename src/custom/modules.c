@@ -46,7 +46,8 @@ static void add_options(struct vb_making *making, struct vb_source *source) {
 
 static bool load(struct vb_description *all, struct vb_compiled *module) {
     struct vb_text code = {0}, messages = {0};
-    bool ok = vb_source_load(&module->source, all->cancel, &code, &messages, all->error);
+    bool ok = vb_input_add(all, module->source.path) &&
+              vb_source_load(&module->source, all->cancel, &code, &messages, all->error);
     if (!ok)
         vb_text_free(&all->custom->notes);
     if (!strstr(vb_text_string(&all->custom->notes), vb_text_string(&messages)))
@@ -56,7 +57,7 @@ static bool load(struct vb_description *all, struct vb_compiled *module) {
         vb_text_free(&code);
         return false;
     }
-    vb_keep_append(all, &all->inputs, module->source.path);
+
     module->code = (struct vb_bytes){vb_keep(all, code.data), code.length};
     if (!module->code.data)
         return false;

@@ -72,6 +72,7 @@ bool vb_set_constants(struct vb_making *making) {
                                   *end = constants + reflection->constant_count;
     struct vb_recipe_step *step = &making->recipe->steps[making->step];
     memcpy(step->workgroup, reflection->workgroup, sizeof step->workgroup);
+    const struct vb_statement *setters[VB_RECIPE_CONSTANTS] = {0};
     // Backwards, because the last word on an id holds, whichever of its names that uses.
     for (size_t i = making->all->count; reflection->constant_count && i--;) {
         struct vb_statement *said = &making->all->statements[i];
@@ -84,8 +85,12 @@ bool vb_set_constants(struct vb_making *making) {
             uint32_t set = 0;
             while (set < step->constant_count && step->constants[set].id != constant->id)
                 set++;
-            if (set == step->constant_count && !set_constant(making, said, constant))
+            bool is_new = set == step->constant_count;
+            if (is_new ? !set_constant(making, said, constant)
+                       : !vb_said_once(making->all, said, setters[set]))
                 return false;
+            if (is_new)
+                setters[set] = said;
         }
     }
     return true;

@@ -4,7 +4,8 @@
 #include <string.h>
 
 static struct vb_statement of_flag(enum vb_topic topic, const char *flag) {
-    return (struct vb_statement){topic, VB_EVERY_CANDIDATE, VB_EVERY_STEP, "", .where = flag, .folder = ""};
+    return (struct vb_statement){topic,         VB_EVERY_CANDIDATE, VB_EVERY_STEP,  "",
+                                 .where = flag, .folder = "",       .is_flag = true};
 }
 
 static void say_value(struct vb_description *all, enum vb_topic topic, const char *flag, const char *value) {
