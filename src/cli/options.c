@@ -208,13 +208,6 @@ bool vb_options_budget(const struct vb_options *options, double *budget, struct 
     return true;
 }
 
-bool vb_options_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_error *error) {
-    const struct vb_selection *selection = &options->selection;
-    return vb_select(selection, cases, error) &&
-           (options->all || selection->quick || selection->filters.count || selection->sets.count ||
-            vb_fail(error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter"));
-}
-
 static void add_entry(struct vb_page *page, const char *name, const char *value, const char *help) {
     char label[64];
     VB_FORMAT(label, "  %s %s", name, value ? value : "");

@@ -49,7 +49,4 @@ bool vb_options_threshold(const struct vb_options *options, double *threshold, s
 // In nanoseconds.
 bool vb_options_budget(const struct vb_options *options, double *budget, struct vb_error *error);
 
-// The selected cases. Fails if the options select nothing.
-bool vb_options_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_error *error);
-
 void vb_options_help(struct vb_page *page);

@@ -91,7 +91,7 @@ static bool set_member(const struct target *target, const struct vb_statement *s
     const char *type = vb_scalars[member->type].name;
     if (!member->type)
         return vb_refuse(all, said, "vkbench cannot give a member of this type");
-    uint32_t length = VB_MAX(member->count, 1), count = *index ? member->count / length : member->count;
+    uint32_t length = member->length, count = *index ? member->count / length : member->count;
     uint64_t element = *index ? strtoull(index + 1, NULL, 10) : 0;
     if (element >= length)
         return vb_refuse(all, said, "the last index of %s is %" PRIu32, member->name, length - 1);

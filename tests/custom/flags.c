@@ -103,10 +103,10 @@ static void variants_have_steady_ids(void **state) {
 
     char *line = "scale.comp -D Z=1,2" BOUND;
     for (int i = 0; i < 8; i++)
-        line = scratch_format("%s -D A_RATHER_LONG_NAME_%d=1234567890123456", line, i);
+        line = scratch_format("%s -D A_RATHER_LONG_NAME_%d=a_rather_long_value", line, i);
     load(line);
     assert_int_equal(loaded.count, 2);
-    assert_true(vb_glob("*=1234567890123456,hash=????????", loaded.variants[1].id));
+    assert_true(vb_glob("*=a_rather_long_value,hash=????????", loaded.variants[1].id));
 }
 
 static void the_advised_command_loads(void **state) {
