@@ -113,8 +113,9 @@ static bool compile(struct job *job, struct vb_text *code, struct vb_error *erro
 // Passes on the lines that say something, and cuts the log into them.
 static void add_messages(struct job *job, struct vb_text *messages) {
     static const char *const noise[] = {": compilation terminated", " compilation errors.  No code",
-                                        "SPIR-V is not generated", "missing #endif"};
+                                        "SPIR-V is not generated", "missing #endif", "Missing entry point"};
     unsigned count = 0;
+    bool stopped = false;
     char *next = job->result.output.data;
     for (char *line = next; line && *line && count < MAX_MESSAGES; line = next) {
         size_t length = strcspn(line, "\n");
@@ -123,9 +124,10 @@ static void add_messages(struct job *job, struct vb_text *messages) {
             length--;
         line[length] = 0;
         bool says = length && strcmp(line, job->input);
-        // An #endif is also missing whenever an earlier error stops the reading.
+        // These follow from any earlier error, which stops the reading.
         for (size_t i = 0; i < VB_COUNT(noise); i++)
-            says &= !count || !strstr(line, noise[i]);
+            says &= !stopped || !strstr(line, noise[i]);
+        stopped |= strstr(line, "ERROR: ") == line;
         if (says)
             vb_copies_translate(&job->copies, line, messages);
         count += says;

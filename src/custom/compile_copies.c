@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILES = 1024 };
+enum { MAX_FILES = 1024, MAX_NESTING = 64 };
 
 struct copier {
     struct vb_copies *copies;
@@ -91,10 +91,29 @@ static size_t comment_length(const char *at) {
     return end ? (size_t)(end + 2 - at) : strlen(at);
 }
 
+// glslang follows a cycle of includes until memory runs out, so each included file counts its depth.
+static void add_descent(struct vb_text *out) {
+    vb_text_add(out, "#if 0\n");
+    for (int i = 0; i < MAX_NESTING; i++)
+        vb_text_add(out, "#elif !defined vkbench_depth_%d\n#define vkbench_depth_%d\n", i, i);
+    vb_text_add(
+        out, "#else\n#line 1\n#error \"includes nest over %d deep; is a guard missing?\"\n#endif\n#line 1\n",
+        MAX_NESTING);
+}
+
+static void add_ascent(struct vb_text *out) {
+    vb_text_add(out, "\n#if 0\n");
+    for (int i = MAX_NESTING - 1; i >= 0; i--)
+        vb_text_add(out, "#elif defined vkbench_depth_%d\n#undef vkbench_depth_%d\n", i, i);
+    vb_text_add(out, "#endif\n");
+}
+
 static bool copy_text(struct copier *copier, size_t index, const char *text, struct vb_text *out) {
     const char *path = copier->copies->originals[index], *operand;
     bool needs_version = index == 0, starts_line = true;
     size_t line = 1;
+    if (index)
+        add_descent(out);
     for (const char *at = text; *at;) {
         if (starts_line && (operand = after_directive(at, "include")) && *operand &&
             strchr("\"<", *operand)) {
@@ -116,7 +135,8 @@ static bool copy_text(struct copier *copier, size_t index, const char *text, str
                 line += *at++ == '\n';
         }
     }
-    vb_text_append(out, "\n", 1);
+    if (index)
+        add_ascent(out);
     return !needs_version ||
            vb_fail(copier->error, VB_ERR_FILE, "%.800s has no #version line, such as #version 450", path);
 }

@@ -132,7 +132,7 @@ bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size,
     }
     if (in_function)
         return vb_module_damaged(module, "it is cut short inside a function");
-    if (module->facts)
+    if (module->fact_count)
         qsort(module->facts, module->fact_count, sizeof *module->facts, compare_facts);
     for (size_t i = 1, repeats = 0; i < module->fact_count; i++) {
         const struct vb_fact *fact = &module->facts[i];

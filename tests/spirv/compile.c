@@ -63,7 +63,11 @@ static void awkward_files_compile(void **state) {
             "#ifdef ABSENT\r\n#include \"none.h\"\r\n#endif\r\n"
             "layout(local_size_x = X, local_size_y = Y, local_size_z = Z) in;\r\nvoid main() {}");
     put("sub/x.h", BOM "#ifndef X\n#define X \\\r\n 2\n  # include <y.h> // from -I\n#endif");
-    put("my lib/y.h", "#include \"../sub/x.h\"\n#define Y 3\n");
+    // Includes that follow one another do not count as nested.
+    const char *many = "#define Y 3\n";
+    for (int i = 0; i < 70; i++)
+        many = scratch_format("%s#include \"../sub/x.h\"\n", many);
+    put("my lib/y.h", many);
     for (int round = 0; choose_glslang(round); round++) {
         assert_ok(load_with("-a $b.comp", "Z=(1 + 3)", (struct vb_cancel){0}), error);
         assert_string_equal(vb_text_string(&messages), "");
@@ -88,6 +92,10 @@ static void errors_have_their_file_and_line(void **state) {
     assert_refused("c.comp", "does not compile");
     assert_contains(messages.data, "ERROR: c.comp:2: ");
     assert_contains(messages.data, "cannot find none.h");
+    put("none.h", "#include \"none.h\"\n");
+    assert_refused("c.comp", "does not compile");
+    assert_contains(messages.data, "ERROR: none.h:1: ");
+    assert_contains(messages.data, "is a guard missing?");
 }
 
 static void cooperative_matrices_get_a_newer_target(void **state) {
