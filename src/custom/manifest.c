@@ -49,10 +49,10 @@ static bool fail_type(struct vb_description *all, struct vb_statement at, const 
         [JSON_OBJECT] = "an object", [JSON_ARRAY] = "a list",  [JSON_STRING] = "a string",
         [JSON_INTEGER] = "a number", [JSON_REAL] = "a number", [JSON_TRUE] = "true",
         [JSON_FALSE] = "false",      [JSON_NULL] = "null"};
-    bool empty =
-        json_is_array(found) ? !json_array_size(found) : json_is_string(found) && !json_string_length(found);
-    return vb_refuse(all, &at, "expected %s, not %s%s", wanted, types[json_typeof(found)],
-                     empty ? " that is empty" : "");
+    const char *type = json_is_array(found) && !json_array_size(found)       ? "an empty list"
+                       : json_is_string(found) && !json_string_length(found) ? "an empty string"
+                                                                             : types[json_typeof(found)];
+    return vb_refuse(all, &at, "expected %s, not %s", wanted, type);
 }
 
 // With no more digits than it was written with, because it may go into a macro and into an id.
@@ -127,18 +127,28 @@ static bool say_key(struct vb_description *all, struct vb_statement at, const st
     return true;
 }
 
+static bool fail_key(struct vb_description *all, const struct vb_statement *at, int place, const char *name) {
+    struct vb_nearest nearest = {.typed = name};
+    const char *known = "";
+    for (const struct key *key = keys; key < keys + VB_COUNT(keys); key++) {
+        if (!(key->places & place))
+            continue;
+        vb_nearest_offer(&nearest, key->name);
+        known = vb_keep_format(all, "%s %s", known, key->name);
+    }
+    return vb_refuse(all, at, "unknown key; did you mean \"%s\"? The keys here are:%s", nearest.best, known);
+}
+
 static bool say_object(struct vb_description *all, struct vb_statement at, int place, json_t *object) {
     const char *name;
     json_t *value;
     json_object_foreach (object, name, value) {
         struct vb_statement here = at_key(all, at, name);
-        struct vb_nearest nearest = {.typed = name};
         const struct key *key = keys;
-        for (; key < keys + VB_COUNT(keys) && strcmp(key->name, name); key++)
-            if (key->places & place)
-                vb_nearest_offer(&nearest, key->name);
+        while (key < keys + VB_COUNT(keys) && strcmp(key->name, name))
+            key++;
         if (key == keys + VB_COUNT(keys))
-            return vb_refuse(all, &here, "unknown key; did you mean \"%s\"?", nearest.best);
+            return fail_key(all, &here, place, name);
         if (!(key->places & place))
             return vb_refuse(all, &here, "this key belongs at the top of the manifest");
         if (key->holds && !say_key(all, at, key, value))

@@ -54,6 +54,9 @@ static bool load(struct vb_description *all, struct vb_compiled *module) {
         vb_text_add(&all->custom->notes, "%s", vb_text_string(&messages));
     vb_text_free(&messages);
     if (!ok) {
+        for (size_t i = 0; i < module->source.includes.count; i++)
+            if (vb_path_kind(module->source.includes.list[i]) != VB_PATH_FOLDER)
+                vb_note(all, "the include folder %s does not exist", module->source.includes.list[i]);
         vb_text_free(&code);
         return false;
     }

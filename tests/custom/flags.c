@@ -198,6 +198,9 @@ static void mistakes_are_named(void **state) {
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++)
         assert_refused(rows[i][0], rows[i][1]);
+    assert_refused("scale.comp -D MUL=nothing -I lob" BOUND, "does not compile");
+    assert_contains(vb_text_string(&loaded.notes), "scale.comp:9: 'nothing'");
+    assert_contains(vb_text_string(&loaded.notes), "the include folder lob does not exist");
 }
 
 int run_flag_tests(void) {

@@ -73,7 +73,7 @@ static void errors_name_the_key(void **state) {
         {"{'version': 2, 'future': 1}", "reads version 1, not 2"},
         {"{'version': 1}", "shader: it is missing"},
         {"{" SCALE ", 'gruops': 1}", "m/a.json: gruops: unknown key; did you mean \"groups\"?"},
-        {"{" SCALE ", 'groups': []}", "groups: expected a number or a string, not a list that is empty"},
+        {"{" SCALE ", 'groups': []}", "groups: expected a number or a string, not an empty list"},
         {"{" SCALE ", 'groups': 1.5}", "groups: it takes X,Y,Z"},
         {"{" SCALE ", 'restore': 'no'}", "restore: expected true or false, not a string"},
         {"{" SCALE ", 'push': [1]}", "push: expected an object, not a list"},
