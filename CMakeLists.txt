@@ -80,7 +80,10 @@ add_executable(vkbench ${cli_sources})
 target_link_libraries(vkbench PRIVATE vkbench_core vkbench_warnings)
 
 include(cmake/Libraries.cmake)
-install(TARGETS vkbench)
+include(cmake/Install.cmake)
+if(top_level)
+  include(cmake/Package.cmake)
+endif()
 
 if(VKBENCH_TESTS)
   enable_testing()

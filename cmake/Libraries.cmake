@@ -3,9 +3,8 @@ include(CheckLinkerFlag)
 include(GNUInstallDirs)
 
 add_library(vkbench_shared SHARED $<TARGET_OBJECTS:vkbench_objects>)
-# Before 1.0, a minor version may change the interface.
-set_target_properties(vkbench_shared PROPERTIES EXPORT_NAME vkbench VERSION ${PROJECT_VERSION}
-                                                SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# The interface only ever grows, so the soname does not follow the version.
+set_target_properties(vkbench_shared PROPERTIES EXPORT_NAME vkbench VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_compile_definitions(vkbench_shared INTERFACE $<$<BOOL:${WIN32}>:VKBENCH_SHARED>)
 target_link_libraries(vkbench_shared PRIVATE ${JANSSON_SHARED_LIBRARY} ${system_libraries})
 
@@ -57,3 +56,4 @@ if(NOT MSVC)
 endif()
 add_library(vkbench::vkbench ALIAS vkbench_shared)
 add_library(vkbench::static ALIAS vkbench_static)
+add_executable(vkbench::command ALIAS vkbench)

@@ -37,6 +37,8 @@ is_present() {
     libjansson-dev) has_header jansson.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     libdrm-dev) has_header libdrm/i915_drm.h ;;
+    groff-base) has_command groff ;;
+    dpkg-dev) has_command dpkg-shlibdeps ;;
     mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;
     vulkan-validationlayers) has_manifest 'explicit_layer.d/VkLayer_khronos_validation.json' ;;
     *) has_command "$1" ;;

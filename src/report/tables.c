@@ -203,9 +203,9 @@ void vb_report_tables(struct vb_page *page, const struct vb_result *result) {
     vb_page_newline(page);
     vb_page_paragraph(
         page, VB_DIM, "", 0,
-        "pipeline: creating it, with every cache cold. 1st run: the first submit, to completion. dispatch: "
-        "recording plus "
-        "the submit call. rnd trip: a submit, to completion. execute: device time, or host time if "
+        "pipeline: creating it cold, which is not confirmed for a shader of yours. 1st run: the first "
+        "submit, to completion. dispatch: recording plus the submit call. rnd trip: a submit, to completion. "
+        "execute: device time, or host time if "
         "marked h. spread: of the time before it, as interquartile range over median. ceiling: the rate over "
         "this device's own multiply-add peak, or its read bandwidth at that size. '-': not measured.");
 }

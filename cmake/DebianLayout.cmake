@@ -1,0 +1,10 @@
+# A script that CPack runs on the staged files: moves those that Debian looks for elsewhere.
+set(share ${CPACK_TEMPORARY_DIRECTORY}/usr/share)
+if(NOT CPACK_GENERATOR STREQUAL "DEB" OR NOT EXISTS ${share}/doc/vkbench)
+  return()
+endif()
+configure_file(${share}/doc/vkbench/LICENSE ${share}/doc/vkbench/copyright COPYONLY)
+if(EXISTS ${share}/zsh/site-functions)
+  file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
+  execute_process(COMMAND gzip -9nf ${share}/man/man1/vkbench.1 COMMAND_ERROR_IS_FATAL ANY)
+endif()
