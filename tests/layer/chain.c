@@ -91,25 +91,36 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     return VK_ERROR_INITIALIZATION_FAILED;
 }
 
+static PFN_vkVoidFunction through_modules(const char *name, PFN_vkVoidFunction next) {
+    (void)name;
+#define OFFER(module) next = next ? module##_wrap(name, next) : NULL;
+    MODULES(OFFER)
+    return next;
+}
+
 static PFN_vkVoidFunction device_proc(VkDevice handle, const char *name) {
     if (!strcmp(name, "vkGetDeviceProcAddr"))
         return (PFN_vkVoidFunction)device_proc;
     if (!strcmp(name, "vkDestroyDevice"))
-        return (PFN_vkVoidFunction)destroy_device;
+        return through_modules(name, (PFN_vkVoidFunction)destroy_device);
     // A call that the driver lacks must stay absent.
     PFN_vkVoidFunction next = device_of(handle)->next.GetDeviceProcAddr(handle, name),
                        hook = hook_named(name);
-    return next && hook ? hook : next;
+    return through_modules(name, next && hook ? hook : next);
 }
 
 static PFN_vkVoidFunction instance_proc(VkInstance instance, const char *name) {
     if (!strcmp(name, "vkGetInstanceProcAddr"))
         return (PFN_vkVoidFunction)instance_proc;
     if (!strcmp(name, "vkCreateInstance"))
-        return (PFN_vkVoidFunction)create_instance;
+        return through_modules(name, (PFN_vkVoidFunction)create_instance);
     if (!strcmp(name, "vkCreateDevice"))
-        return (PFN_vkVoidFunction)create_device;
-    return next_instance_proc ? next_instance_proc(instance, name) : NULL;
+        return through_modules(name, (PFN_vkVoidFunction)create_device);
+    PFN_vkVoidFunction next = next_instance_proc ? next_instance_proc(instance, name) : NULL;
+    // A device's call would replace the `next` that a module was given for the device.
+    bool of_instance =
+        strstr(name, "PhysicalDevice") || strstr(name, "vkEnumerate") || strstr(name, "Instance");
+    return of_instance ? through_modules(name, next) : next;
 }
 
 __attribute__((visibility("default"))) VkResult

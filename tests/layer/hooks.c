@@ -7,8 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-// 0 if it is not set.
-static double setting(const char *name) {
+double setting(const char *name) {
     const char *text = getenv(name);
     char *end = NULL;
     double value = text ? strtod(text, &end) : 0;

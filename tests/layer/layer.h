@@ -1,5 +1,5 @@
-// The test layer. To add a fault: list the call in HOOKS, define its hook_ function in hooks.c, read its
-// setting in faults_read, and describe that in under.h.
+// The test layer. Each kind of fault is a module: one file, with a line in MODULES. Its settings are
+// variables of the environment, described in the header that tests include to use it.
 #pragma once
 
 #include "base/common.h"
@@ -67,5 +67,25 @@ bool gate_start(struct device *device);
 void gate_stop(struct device *device);
 void gate_record(const struct device *device, VkCommandBuffer commands);
 
+// A number from the environment; 0 if it is not set.
+double setting(const char *name);
+
 // NULL if the call is not in HOOKS.
 PFN_vkVoidFunction hook_named(const char *name);
+
+// A module is offered each call of an instance or a device, with what would be called without it, and returns
+// what is to be called. A test uses one driver, so a module may keep `next` in a static variable.
+// clang-format off
+#define MODULES(X)
+
+// clang-format on
+#define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);
+MODULES(DECLARE)
+#undef DECLARE
+
+// In such a function: puts hook_CALL in the place of vkCALL, which becomes next_CALL.
+#define WRAP(call)                                                                                           \
+    if (!strcmp(name, "vk" #call)) {                                                                         \
+        next_##call = (PFN_vk##call)next;                                                                    \
+        return (PFN_vkVoidFunction)(PFN_vk##call){hook_##call};                                              \
+    }
