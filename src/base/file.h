@@ -16,7 +16,7 @@ enum vb_path_kind {
 
 enum vb_path_kind vb_path_kind(const char *path);
 
-// What follows the last folder.
+// What follows the last folder or drive: nothing, if the path ends in one.
 const char *vb_path_name(const char *path);
 bool vb_path_is_absolute(const char *path);
 
@@ -53,6 +53,10 @@ void vb_file_unlock(struct vb_lock lock);
 
 // Makes a folder that only this user can enter. Fails if `path` is taken.
 bool vb_folder_create(const char *path, struct vb_error *error);
+
+// Appends where this user's vkbench settings belong. If the environment does not say, it returns false, and
+// VB_NO_SETTINGS_FOLDER is the reason.
+bool vb_folder_settings(struct vb_text *path);
 
 // Of all the files below it.
 uint64_t vb_folder_bytes(const char *path);

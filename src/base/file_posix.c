@@ -1,194 +1,106 @@
-#include "base/file.h"
+#include "base/os.h"
 
-#include "base/system.h"
-
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-static bool fail_errno(struct vb_error *error, const char *verb, const char *path) {
-    return vb_fail(error, VB_ERR_FILE, "cannot %s %.800s: %s", verb, path, strerror(errno));
-}
-
-enum vb_path_kind vb_path_kind(const char *path) {
+bool vb_os_stat(const char *path, struct vb_node *node) {
     struct stat status;
     if (stat(path, &status))
-        return VB_PATH_MISSING;
+        return false;
+    *node = (struct vb_node){VB_PATH_STREAM, (uint64_t)status.st_size, status.st_dev, status.st_ino};
     if (S_ISREG(status.st_mode))
-        return status.st_size ? VB_PATH_FILE : VB_PATH_EMPTY_FILE;
-    return S_ISDIR(status.st_mode) ? VB_PATH_FOLDER : VB_PATH_STREAM;
+        node->kind = status.st_size ? VB_PATH_FILE : VB_PATH_EMPTY_FILE;
+    if (S_ISDIR(status.st_mode))
+        node->kind = VB_PATH_FOLDER;
+    return true;
 }
 
-const char *vb_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+size_t vb_os_root_length(const char *path) {
+    return strspn(path, "/");
 }
 
-bool vb_path_is_absolute(const char *path) {
-    return *path == '/';
-}
-
-bool vb_path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strcasecmp(dot, extension);
-}
-
-static bool same_node(const char *a, const char *b) {
-    struct stat first, second;
-    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-bool vb_same_file(const char *a, const char *b) {
-    char folders[2][VB_PATH_SIZE];
-    VB_FORMAT(folders[0], "%.*s.", (int)(vb_path_name(a) - a), a);
-    VB_FORMAT(folders[1], "%.*s.", (int)(vb_path_name(b) - b), b);
-    return same_node(a, b) ||
-           (!strcmp(vb_path_name(a), vb_path_name(b)) && same_node(folders[0], folders[1]));
-}
-
-bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return fail_errno(error, "read", path);
-    struct stat status;
-    bool too_large = !fstat(fileno(file), &status) && (uint64_t)status.st_size > limit;
-    char block[16384];
-    while (!too_large && !feof(file) && !ferror(file)) {
-        vb_text_append(contents, block, fread(block, 1, sizeof block, file));
-        too_large = contents->length > limit;
-    }
-    bool ok = !ferror(file) || fail_errno(error, "read", path);
-    fclose(file);
-    if (too_large)
-        return vb_fail(error, VB_ERR_FILE, "%s is larger than the limit of %s", path,
-                       vb_show_bytes(limit).text);
-    return ok && (!contents->failed || vb_fail_memory(error));
-}
-
-static bool write_file(const char *path, const char *mode, const void *bytes, size_t size) {
-    FILE *file = fopen(path, mode);
-    if (!file)
-        return false;
-    // Streams cannot be synced, and say so with EINVAL.
-    bool ok =
-        fwrite(bytes, 1, size, file) == size && !fflush(file) && (!fsync(fileno(file)) || errno == EINVAL);
-    int cause = errno;
-    fclose(file);
-    errno = cause;
-    return ok;
-}
-
-// Writes a new file beside `path`, so that a rename can put it in place.
-static bool write_temporary(const char *path, char *temporary, const void *bytes, size_t size,
-                            struct vb_error *error) {
-    vb_format(temporary, VB_PATH_SIZE, "%s.%08" PRIx32 ".tmp", path, (uint32_t)vb_entropy());
-    if (write_file(temporary, "wbx", bytes, size))
-        return true;
-    fail_errno(error, "write", path);
-    unlink(temporary);
-    return false;
-}
-
-// A rename would replace a link itself, even one such as /dev/stdout, and not the file that it leads to.
-static const char *follow_links(const char *path, char target[VB_PATH_SIZE]) {
+bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]) {
     char *real = realpath(path, NULL);
-    vb_format(target, VB_PATH_SIZE, "%s", real ? real : path);
-    free(real);
-    return target;
-}
-
-bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error) {
-    if (vb_path_kind(path) == VB_PATH_STREAM)
-        return write_file(path, "wb", bytes, size) || fail_errno(error, "write", path);
-    char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
-    if (!write_temporary(follow_links(path, target), temporary, bytes, size, error))
+    if (!real)
         return false;
-    bool ok = !rename(temporary, target) || fail_errno(error, "write", path);
-    unlink(temporary);
-    return ok;
+    vb_format(target, VB_PATH_SIZE, "%s", real);
+    free(real);
+    return true;
 }
 
-// Fails with EEXIST if `to` is taken. NFS has only the second way, and FAT only the first.
-static bool publish(const char *from, const char *to) {
+FILE *vb_os_open(const char *path, const char *mode) {
+    return fopen(path, mode);
+}
+
+bool vb_os_sync(FILE *file) {
+    // Streams cannot be synced, and say so with EINVAL.
+    return !fsync(fileno(file)) || errno == EINVAL;
+}
+
+bool vb_os_can_write(const char *stream) {
+    return !access(stream, W_OK);
+}
+
+bool vb_os_move(const char *from, const char *to, bool replace) {
+    if (replace)
+        return !rename(from, to);
+    // NFS has only the second way, and FAT only the first.
     return !renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) || (errno != EEXIST && !link(from, to));
 }
 
-bool vb_file_create(char *path, const void *bytes, size_t size, struct vb_error *error) {
-    char temporary[VB_PATH_SIZE], wanted[VB_PATH_SIZE];
-    if (!write_temporary(path, temporary, bytes, size, error))
-        return false;
-    VB_COPY(wanted, path);
-    const char *extension = strrchr(wanted, '.');
-    if (!extension || strchr(extension, '/'))
-        extension = wanted + strlen(wanted);
-    bool ok = publish(temporary, path);
-    for (unsigned number = 2; !ok && errno == EEXIST && number < 10000; number++) {
-        vb_format(path, VB_PATH_SIZE, "%.*s-%u%s", (int)(extension - wanted), wanted, number, extension);
-        ok = publish(temporary, path);
-    }
-    if (!ok)
-        fail_errno(error, "write", path);
-    unlink(temporary);
-    return ok;
+bool vb_os_make_folder(const char *path, bool is_private) {
+    return !mkdir(path, is_private ? 0700 : 0777);
 }
 
-bool vb_file_check_writable(const char *path, struct vb_error *error) {
-    enum vb_path_kind kind = vb_path_kind(path);
-    if (kind == VB_PATH_FOLDER)
-        return vb_fail(error, VB_ERR_FILE, "cannot write %s: it is a folder", path);
-    if (kind == VB_PATH_STREAM)
-        return !access(path, W_OK) || fail_errno(error, "write", path);
-    char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
-    if (!write_temporary(follow_links(path, target), temporary, "\n", 1, error))
+bool vb_os_list(const char *folder, void (*add)(void *context, const char *name), void *context) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, NULL);
+    if (count < 0)
         return false;
-    unlink(temporary);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            add(context, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
     return true;
 }
 
-bool vb_file_make_parents(const char *path, struct vb_error *error) {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        char folder[VB_PATH_SIZE];
-        VB_FORMAT(folder, "%.*s", (int)(slash - path), path);
-        if (mkdir(folder, 0777) && errno != EEXIST)
-            return fail_errno(error, "make the folder", folder);
-    }
-    return true;
-}
-
-bool vb_file_lock(struct vb_lock *lock, const char *path, double patience, struct vb_error *error) {
+bool vb_os_lock_open(struct vb_lock *lock, const char *path) {
     // NFS locks only a file that is open for writing.
-    int handle = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (handle < 0)
-        return fail_errno(error, "write", path);
-    // Any other failure means a file system without locks, where it is better to go on than to save nothing.
-    for (double end = vb_now() + patience; flock(handle, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;) {
-        if (vb_interrupted() || vb_now() >= end) {
-            close(handle);
-            return vb_interrupted()
-                       ? vb_fail(error, VB_ERR_CANCELLED, "interrupted")
-                       : vb_fail(error, VB_ERR_FILE, "another process holds the lock %.800s", path);
-        }
-        nanosleep(&(struct timespec){.tv_nsec = (long)(5 * VB_MS)}, NULL);
-    }
-    lock->handle = handle;
-    return true;
+    lock->handle = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    return lock->handle >= 0;
+}
+
+bool vb_os_lock_is_held(struct vb_lock lock) {
+    return flock((int)lock.handle, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
 }
 
 void vb_file_unlock(struct vb_lock lock) {
     close((int)lock.handle);
 }
 
-bool vb_folder_create(const char *path, struct vb_error *error) {
-    return !mkdir(path, 0700) || fail_errno(error, "make the folder", path);
+void vb_os_sleep(unsigned milliseconds) {
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
+}
+
+bool vb_folder_settings(struct vb_text *path) {
+    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (config && config[0] == '/')
+        vb_text_add(path, "%s/vkbench", config);
+    else if (home && home[0])
+        vb_text_add(path, "%s/.config/vkbench", home);
+    else
+        return false;
+    return true;
 }
 
 enum { OPEN_FOLDERS = 16 };

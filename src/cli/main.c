@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "base/platform.h"
+
 #include <string.h>
 
 static int print_help(FILE *stream) {
@@ -32,6 +34,7 @@ static int dispatch(const struct vb_options *options) {
 int main(int argc, char **argv) {
     if (argc == 2 && !strcmp(argv[1], VB_WORKER_ARGUMENT) && vb_worker_serve())
         return VKBENCH_EXIT_OK;
+    vb_console_prepare();
     if (argc < 2) {
         print_help(stderr);
         return VKBENCH_EXIT_USAGE;

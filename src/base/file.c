@@ -1,0 +1,168 @@
+#include "base/file.h"
+
+#include "base/match.h"
+#include "base/os.h"
+#include "base/platform.h"
+#include "base/system.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+static bool fail_errno(struct vb_error *error, const char *verb, const char *path) {
+    return vb_fail(error, VB_ERR_FILE, "cannot %s %.800s: %s", verb, path, strerror(errno));
+}
+
+enum vb_path_kind vb_path_kind(const char *path) {
+    struct vb_node node;
+    return vb_os_stat(path, &node) ? node.kind : VB_PATH_MISSING;
+}
+
+const char *vb_path_name(const char *path) {
+    const char *name = path + vb_os_root_length(path);
+    for (const char *slash; (slash = strpbrk(name, VB_PATH_SEPARATORS));)
+        name = slash + 1;
+    return name;
+}
+
+bool vb_path_is_absolute(const char *path) {
+    return vb_os_root_length(path) > 0;
+}
+
+bool vb_path_has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path), wanted = strlen(extension);
+    return length >= wanted && vb_contains_nocase(path + length - wanted, extension);
+}
+
+static bool same_node(const char *a, const char *b) {
+    struct vb_node first, second;
+    return vb_os_stat(a, &first) && vb_os_stat(b, &second) && first.device == second.device &&
+           first.number == second.number;
+}
+
+bool vb_same_file(const char *a, const char *b) {
+    char folders[2][VB_PATH_SIZE];
+    VB_FORMAT(folders[0], "%.*s.", (int)(vb_path_name(a) - a), a);
+    VB_FORMAT(folders[1], "%.*s.", (int)(vb_path_name(b) - b), b);
+    return same_node(a, b) ||
+           (!strcmp(vb_path_name(a), vb_path_name(b)) && same_node(folders[0], folders[1]));
+}
+
+bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {
+    FILE *file = vb_os_open(path, "rb");
+    if (!file)
+        return fail_errno(error, "read", path);
+    struct vb_node node;
+    bool too_large = vb_os_stat(path, &node) && node.size > limit;
+    char block[16384];
+    while (!too_large && !feof(file) && !ferror(file)) {
+        vb_text_append(contents, block, fread(block, 1, sizeof block, file));
+        too_large = contents->length > limit;
+    }
+    bool ok = !ferror(file) || fail_errno(error, "read", path);
+    fclose(file);
+    if (too_large)
+        return vb_fail(error, VB_ERR_FILE, "%s is larger than the limit of %s", path,
+                       vb_show_bytes(limit).text);
+    return ok && (!contents->failed || vb_fail_memory(error));
+}
+
+static bool write_file(const char *path, const char *mode, const void *bytes, size_t size) {
+    FILE *file = vb_os_open(path, mode);
+    if (!file)
+        return false;
+    bool ok = fwrite(bytes, 1, size, file) == size && !fflush(file) && vb_os_sync(file);
+    int cause = errno;
+    fclose(file);
+    errno = cause;
+    return ok;
+}
+
+// Writes a new file beside `path`, so that a rename can put it in place.
+static bool write_temporary(const char *path, char *temporary, const void *bytes, size_t size,
+                            struct vb_error *error) {
+    vb_format(temporary, VB_PATH_SIZE, "%s.%08" PRIx32 ".tmp", path, (uint32_t)vb_entropy());
+    if (write_file(temporary, "wbx", bytes, size))
+        return true;
+    fail_errno(error, "write", path);
+    remove(temporary);
+    return false;
+}
+
+// A rename would replace a link itself, even one such as /dev/stdout, and not the file that it leads to.
+static const char *follow_links(const char *path, char target[VB_PATH_SIZE]) {
+    if (!vb_os_resolve(path, target))
+        vb_format(target, VB_PATH_SIZE, "%s", path);
+    return target;
+}
+
+bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error) {
+    if (vb_path_kind(path) == VB_PATH_STREAM)
+        return write_file(path, "wb", bytes, size) || fail_errno(error, "write", path);
+    char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
+    if (!write_temporary(follow_links(path, target), temporary, bytes, size, error))
+        return false;
+    bool ok = vb_os_move(temporary, target, true) || fail_errno(error, "write", path);
+    remove(temporary);
+    return ok;
+}
+
+bool vb_file_create(char *path, const void *bytes, size_t size, struct vb_error *error) {
+    char temporary[VB_PATH_SIZE], wanted[VB_PATH_SIZE];
+    if (!write_temporary(path, temporary, bytes, size, error))
+        return false;
+    VB_COPY(wanted, path);
+    const char *extension = strrchr(vb_path_name(wanted), '.');
+    if (!extension)
+        extension = wanted + strlen(wanted);
+    bool ok = vb_os_move(temporary, path, false);
+    for (unsigned number = 2; !ok && errno == EEXIST && number < 10000; number++) {
+        vb_format(path, VB_PATH_SIZE, "%.*s-%u%s", (int)(extension - wanted), wanted, number, extension);
+        ok = vb_os_move(temporary, path, false);
+    }
+    if (!ok)
+        fail_errno(error, "write", path);
+    remove(temporary);
+    return ok;
+}
+
+bool vb_file_check_writable(const char *path, struct vb_error *error) {
+    enum vb_path_kind kind = vb_path_kind(path);
+    if (kind == VB_PATH_FOLDER)
+        return vb_fail(error, VB_ERR_FILE, "cannot write %s: it is a folder", path);
+    if (kind == VB_PATH_STREAM)
+        return vb_os_can_write(path) || fail_errno(error, "write", path);
+    char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
+    if (!write_temporary(follow_links(path, target), temporary, "\n", 1, error))
+        return false;
+    remove(temporary);
+    return true;
+}
+
+bool vb_file_make_parents(const char *path, struct vb_error *error) {
+    for (const char *slash = path + vb_os_root_length(path); (slash = strpbrk(slash, VB_PATH_SEPARATORS));
+         slash++) {
+        char folder[VB_PATH_SIZE];
+        VB_FORMAT(folder, "%.*s", (int)(slash - path), path);
+        if (!vb_os_make_folder(folder, false) && errno != EEXIST)
+            return fail_errno(error, "make the folder", folder);
+    }
+    return true;
+}
+
+bool vb_file_lock(struct vb_lock *lock, const char *path, double patience, struct vb_error *error) {
+    if (!vb_os_lock_open(lock, path))
+        return fail_errno(error, "write", path);
+    for (double end = vb_now() + patience; vb_os_lock_is_held(*lock); vb_os_sleep(5))
+        if (vb_interrupted() || vb_now() >= end) {
+            vb_file_unlock(*lock);
+            return vb_interrupted()
+                       ? vb_fail(error, VB_ERR_CANCELLED, "interrupted")
+                       : vb_fail(error, VB_ERR_FILE, "another process holds the lock %.800s", path);
+        }
+    return true;
+}
+
+bool vb_folder_create(const char *path, struct vb_error *error) {
+    return vb_os_make_folder(path, true) || fail_errno(error, "make the folder", path);
+}
