@@ -1,0 +1,12 @@
+// A program that uses the library may have chosen a locale with a decimal comma, or other letters. Results,
+// ids and the values that users type must not depend on that.
+#pragma once
+
+// Zero has changed nothing.
+struct vb_locale {
+    void *earlier;
+};
+
+// Puts the calling thread alone in the "C" locale, until it leaves.
+void vb_locale_enter(struct vb_locale *locale);
+void vb_locale_leave(struct vb_locale *locale);
