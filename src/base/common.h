@@ -19,7 +19,9 @@
 #define VB_MS 1e6
 #define VB_SECOND 1e9
 
-#ifdef __GNUC__
+#ifdef __MINGW_PRINTF_FORMAT // there, plain "printf" means that of C89
+#define VB_PRINTF(string, first) __attribute__((format(__MINGW_PRINTF_FORMAT, string, first)))
+#elif defined(__GNUC__)
 #define VB_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
 #define VB_PRINTF(string, first)
