@@ -108,7 +108,10 @@ struct vb_word vb_show_si(double value, const char *unit) {
     return show_scaled(value, (const char *const[]){"", "k", "M", "G", "T", "P", NULL}, unit);
 }
 
-static const char *const binary_prefixes[] = {"", "Ki", "Mi", "Gi"};
+static const char *const binary_prefixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
+
+// A count goes up to Gi.
+enum { COUNT_PREFIXES = 4 };
 
 struct vb_word vb_show_bytes(uint64_t bytes) {
     double value = (double)bytes;
@@ -123,7 +126,7 @@ struct vb_word vb_show_bytes(uint64_t bytes) {
 struct vb_word vb_show_count(uint64_t count) {
     size_t prefix = 0;
     if (count >= 10000)
-        for (; count % 1024 == 0 && prefix + 1 < VB_COUNT(binary_prefixes); prefix++)
+        for (; count % 1024 == 0 && prefix + 1 < COUNT_PREFIXES; prefix++)
             count /= 1024;
     struct vb_word word;
     VB_FORMAT(word.text, "%" PRIu64 "%s", count, binary_prefixes[prefix]);
@@ -141,7 +144,7 @@ bool vb_parse_count(const char *string, uint64_t *count) {
         *count = value < 64 ? UINT64_C(1) << value : UINT64_MAX;
         return !*end;
     }
-    for (size_t i = 0; i < VB_COUNT(binary_prefixes); i++)
+    for (size_t i = 0; i < COUNT_PREFIXES; i++)
         if (!strcmp(end, binary_prefixes[i])) {
             *count = vb_mul(value, UINT64_C(1) << (10 * i));
             return true;

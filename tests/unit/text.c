@@ -24,6 +24,8 @@ static void rates_are_decimal_and_sizes_binary(void **state) {
     assert_string_equal(vb_show_bytes(1536).text, "1.5 KiB");
     assert_string_equal(vb_show_bytes(134217728).text, "128 MiB");
     assert_string_equal(vb_show_bytes(UINT64_C(85899345920)).text, "80 GiB");
+    assert_string_equal(vb_show_bytes(UINT64_C(1) << 44).text, "16 TiB");
+    assert_string_equal(vb_show_bytes(UINT64_MAX).text, "16 EiB");
 }
 
 static void assert_count(const char *text, uint64_t expected) {
