@@ -3,10 +3,7 @@
 
 #include "spirv/reflect.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#define REQUIRE(condition) ((condition) ? (void)0 : (fputs("broken: " #condition "\n", stderr), abort()))
 
 static void check_name(const char name[VB_SPIRV_NAME_SIZE]) {
     REQUIRE(memchr(name, 0, VB_SPIRV_NAME_SIZE));
@@ -51,10 +48,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(code, data, size);
     struct vb_reflection reflection;
     struct vb_error error = {0};
-    if (vb_reflect(&reflection, code, size, NULL, &error))
+    if (accepted(vb_reflect(&reflection, code, size, NULL, &error), &error))
         check(&reflection);
-    else
-        REQUIRE((error.code == VB_ERR_FILE || error.code == VB_ERR_USAGE) && error.message[0]);
     vb_reflection_free(&reflection);
     free(code);
     return 0;
