@@ -18,7 +18,7 @@ bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t
         .usage = usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
     };
-    if (!VB_GPU(gpu, error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
+    if (!VB_CREATE(gpu, error, vkCreateBuffer, &info, &buffer->handle))
         return false;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, buffer->handle, &needs);
@@ -42,7 +42,7 @@ bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t
         .allocationSize = needs.size,
         .memoryTypeIndex = buffer->memory_type,
     };
-    if (!VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &allocate, NULL, &buffer->memory) ||
+    if (!VB_CREATE(gpu, error, vkAllocateMemory, &allocate, &buffer->memory) ||
         !VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0))
         return false;
     if (addressed)
@@ -54,7 +54,7 @@ bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t
 }
 
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {
-    if (buffer->handle && !gpu->lost) {
+    if (buffer->handle && !gpu->stuck) {
         vkDestroyBuffer(gpu->device, buffer->handle, NULL);
         vkFreeMemory(gpu->device, buffer->memory, NULL);
     }
@@ -83,14 +83,16 @@ static bool copy(struct vb_staging *staging, VkBuffer from, VkBuffer to, VkBuffe
 }
 
 // Flushing and invalidating cost nothing on coherent memory, so there is one path for both kinds.
-static VkMappedMemoryRange whole_range(const struct vb_staging *staging) {
+static VkMappedMemoryRange range_of(const struct vb_staging *staging, uint64_t size) {
+    const uint64_t largest_atom = 256;
+    uint64_t used = vb_div_up(VB_MAX(size, 1), largest_atom) * largest_atom;
     return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, staging->buffer.memory, 0,
-                                 VK_WHOLE_SIZE};
+                                 used < staging->buffer.size ? used : VK_WHOLE_SIZE};
 }
 
 bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, const void *bytes,
                        uint64_t size, struct vb_error *error) {
-    VkMappedMemoryRange range = whole_range(staging);
+    VkMappedMemoryRange range = range_of(staging, size);
     for (uint64_t at = 0; at < size; at += staging->buffer.size) {
         VkBufferCopy region = {.dstOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
         memcpy(staging->buffer.mapped, (const char *)bytes + at, region.size);
@@ -103,7 +105,7 @@ bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, c
 
 bool vb_staging_download(struct vb_staging *staging, const struct vb_buffer *from, void *bytes, uint64_t size,
                          struct vb_error *error) {
-    VkMappedMemoryRange range = whole_range(staging);
+    VkMappedMemoryRange range = range_of(staging, size);
     for (uint64_t at = 0; at < size; at += staging->buffer.size) {
         VkBufferCopy region = {.srcOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
         if (!copy(staging, from->handle, staging->buffer.handle, region, error) ||

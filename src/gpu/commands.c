@@ -9,7 +9,9 @@ bool vb_commands_begin_bare(struct vb_gpu *gpu, VkCommandBuffer *commands, bool 
     };
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = once ? VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT : 0};
-    return (*commands || VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands)) &&
+    return (*commands ||
+            VB_OUTPUT_OF(VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands),
+                         commands)) &&
            VB_GPU(gpu, error, vkBeginCommandBuffer, *commands, &begin);
 }
 
@@ -25,7 +27,7 @@ bool vb_commands_end(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_err
 }
 
 void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands) {
-    if (*commands && !gpu->lost)
+    if (*commands && !gpu->stuck)
         vkFreeCommandBuffers(gpu->device, gpu->commands, 1, commands);
     *commands = VK_NULL_HANDLE;
 }

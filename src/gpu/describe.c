@@ -60,15 +60,10 @@ static json_t *families_json(const struct vb_physical *device) {
     return families;
 }
 
-// The loader answers this query with the layers that are active, however they came to be.
 static json_t *layers_json(const struct vb_physical *device) {
-    VkLayerProperties layers[32];
-    uint32_t count = VB_COUNT(layers);
-    if (vkEnumerateDeviceLayerProperties(device->handle, &count, layers) < VK_SUCCESS)
-        return json_null();
     json_t *names = json_array();
-    for (uint32_t i = 0; i < count; i++)
-        json_array_append_new(names, vb_json_text(layers[i].layerName));
+    for (uint32_t i = 0; i < device->layer_count; i++)
+        json_array_append_new(names, vb_json_text(device->layers[i].layerName));
     return names;
 }
 

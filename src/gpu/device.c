@@ -5,7 +5,8 @@
 #include "plan/settings.h"
 
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
-    gpu->lost |= result == VK_ERROR_DEVICE_LOST;
+    if (result == VK_ERROR_DEVICE_LOST && !gpu->lost)
+        gpu->lost = call;
     return vb_vk_check(result, call, error);
 }
 
@@ -79,8 +80,8 @@ static bool create_layouts(struct vb_gpu *gpu, struct vb_error *error) {
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, VB_PUSH_SIZE},
     };
-    return VB_GPU(gpu, error, vkCreateDescriptorSetLayout, gpu->device, &set, NULL, &gpu->set_layout) &&
-           VB_GPU(gpu, error, vkCreatePipelineLayout, gpu->device, &layout, NULL, &gpu->layout);
+    return VB_CREATE(gpu, error, vkCreateDescriptorSetLayout, &set, &gpu->set_layout) &&
+           VB_CREATE(gpu, error, vkCreatePipelineLayout, &layout, &gpu->layout);
 }
 
 static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
@@ -90,8 +91,8 @@ static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
         .queueFamilyIndex = gpu->family,
     };
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    return VB_GPU(gpu, error, vkCreateCommandPool, gpu->device, &pool, NULL, &gpu->commands) &&
-           VB_GPU(gpu, error, vkCreateFence, gpu->device, &fence, NULL, &gpu->fence);
+    return VB_CREATE(gpu, error, vkCreateCommandPool, &pool, &gpu->commands) &&
+           VB_CREATE(gpu, error, vkCreateFence, &fence, &gpu->fence);
 }
 
 static bool create_twin(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu *twin,
@@ -137,14 +138,14 @@ bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int f
     };
     if (create(gpu, physical, family, wanted, NULL, error) &&
         (!physical->families[gpu->family].timestampValidBits ||
-         VB_GPU(gpu, error, vkCreateQueryPool, gpu->device, &stamps, NULL, &gpu->stamps)))
+         VB_CREATE(gpu, error, vkCreateQueryPool, &stamps, &gpu->stamps)))
         return true;
     vb_gpu_destroy(gpu);
     return false;
 }
 
 void vb_gpu_destroy(struct vb_gpu *gpu) {
-    if (!gpu->device || gpu->lost)
+    if (!gpu->device || gpu->stuck)
         return;
     vkDestroyFence(gpu->device, gpu->fence, NULL);
     vkDestroyCommandPool(gpu->device, gpu->commands, NULL);

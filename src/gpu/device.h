@@ -17,8 +17,8 @@ struct vb_gpu {
     bool poll;                        // wait by polling the fence, not by blocking on it
     bool is_twin;                     // it owns only its command pool and its fence
     uint32_t body_limit; // while a user's shader runs: the seconds that a submit may take. Otherwise 0
-    // Sticky. After a loss or a timeout work may still be pending, so nothing is submitted or destroyed.
-    bool lost;
+    const char *lost;    // the call after which nothing more is submitted, or NULL
+    bool stuck;          // work may be pending for ever, so nothing is destroyed either
 };
 
 // `family` may be VB_ANY_QUEUE_FAMILY. For `wanted`, see vb_features_request. On failure nothing is left to
@@ -36,3 +36,8 @@ void vb_gpu_destroy(struct vb_gpu *gpu);
 // vb_vk_check that also records a lost device.
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error);
 #define VB_GPU(gpu, error, function, ...) vb_gpu_check(gpu, function(__VA_ARGS__), #function, error)
+
+// A call that fails may leave anything in its output, which would later be destroyed. These clear it.
+#define VB_OUTPUT_OF(call, handle) ((call) || (*(handle) = VK_NULL_HANDLE, false))
+#define VB_CREATE(gpu, error, function, info, handle)                                                        \
+    VB_OUTPUT_OF(vb_gpu_check(gpu, function((gpu)->device, info, NULL, handle), #function, error), handle)

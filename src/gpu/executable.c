@@ -49,10 +49,8 @@ static json_t *statistic_json(const VkPipelineExecutableStatisticKHR *statistic)
 }
 
 // The fixed arrays here hold several times what any driver gives. What is beyond them is left out.
-static bool check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
-    return result == VK_INCOMPLETE || vb_gpu_check(gpu, result, call, error);
-}
-#define QUERY(gpu, error, function, ...) check(gpu, function((gpu)->device, __VA_ARGS__), #function, error)
+#define QUERY(gpu, error, function, ...)                                                                     \
+    vb_gpu_check(gpu, vb_vk_listed(function((gpu)->device, __VA_ARGS__)), #function, error)
 
 static bool add_statistics(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *executable,
                            struct vb_error *error) {

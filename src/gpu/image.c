@@ -39,12 +39,21 @@ static const char *find_lack(const struct vb_gpu *gpu, const VkImageCreateInfo *
         return "sampled";
     if (filtered && !(has & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
         return "linearly filtered";
-    VkImageFormatProperties most;
-    if (vkGetPhysicalDeviceImageFormatProperties(gpu->physical->handle, info->format, info->imageType,
-                                                 info->tiling, info->usage, 0, &most) != VK_SUCCESS ||
-        info->extent.width > most.maxExtent.width || info->extent.height > most.maxExtent.height)
-        return "such";
     return NULL;
+}
+
+// Sets *lack if the device has the format, but not for such an image.
+static bool check_extent(const struct vb_gpu *gpu, const VkImageCreateInfo *info, const char **lack,
+                         struct vb_error *error) {
+    VkImageFormatProperties most;
+    VkResult result = vkGetPhysicalDeviceImageFormatProperties(
+        gpu->physical->handle, info->format, info->imageType, info->tiling, info->usage, 0, &most);
+    if (result != VK_SUCCESS && result != VK_ERROR_FORMAT_NOT_SUPPORTED)
+        return vb_vk_check(result, "vkGetPhysicalDeviceImageFormatProperties", error);
+    if (result != VK_SUCCESS || info->extent.width > most.maxExtent.width ||
+        info->extent.height > most.maxExtent.height)
+        *lack = "such";
+    return true;
 }
 
 static bool allocate(struct vb_gpu *gpu, struct vb_image *image, struct vb_error *error) {
@@ -55,7 +64,7 @@ static bool allocate(struct vb_gpu *gpu, struct vb_image *image, struct vb_error
     if (type < 0)
         return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no device-local memory for an image");
     VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, (uint32_t)type};
-    return VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &info, NULL, &image->memory) &&
+    return VB_CREATE(gpu, error, vkAllocateMemory, &info, &image->memory) &&
            VB_GPU(gpu, error, vkBindImageMemory, gpu->device, image->handle, image->memory, 0);
 }
 
@@ -81,12 +90,13 @@ bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb
     if (uses->kinds != storage)
         info.usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
     const char *lack = find_lack(gpu, &info, uses->filtered);
+    if (!lack && !check_extent(gpu, &info, &lack, error))
+        return false;
     if (lack)
         return vb_fail(error, VB_ERR_SKIP, "the device lacks %s images of %u %s%s channels: image %s", lack,
                        resource->channels, resource->normalised ? "normalised " : "",
                        resource->type ? vb_scalars[resource->type].name : "untyped", resource->name);
-    if (!VB_GPU(gpu, error, vkCreateImage, gpu->device, &info, NULL, &image->handle) ||
-        !allocate(gpu, image, error))
+    if (!VB_CREATE(gpu, error, vkCreateImage, &info, &image->handle) || !allocate(gpu, image, error))
         return false;
     VkImageViewCreateInfo view = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -95,11 +105,11 @@ bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb
         .format = info.format,
         .subresourceRange = whole,
     };
-    return VB_GPU(gpu, error, vkCreateImageView, gpu->device, &view, NULL, &image->view);
+    return VB_CREATE(gpu, error, vkCreateImageView, &view, &image->view);
 }
 
 void vb_image_destroy(struct vb_gpu *gpu, struct vb_image *image) {
-    if (image->handle && !gpu->lost) {
+    if (image->handle && !gpu->stuck) {
         vkDestroyImageView(gpu->device, image->view, NULL);
         vkDestroyImage(gpu->device, image->handle, NULL);
         vkFreeMemory(gpu->device, image->memory, NULL);
@@ -150,5 +160,5 @@ bool vb_sampler_create(struct vb_gpu *gpu, VkSampler *sampler, bool linear, stru
         .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
     };
-    return VB_GPU(gpu, error, vkCreateSampler, gpu->device, &info, NULL, sampler);
+    return VB_CREATE(gpu, error, vkCreateSampler, &info, sampler);
 }

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool fail_no_driver(struct vb_error *error, const char *cause) {
+static bool fail_no_driver(struct vb_error *error) {
+    const char *cause = error->message;
+    if (error->code == VB_ERR_MEMORY)
+        return vb_fail(error, VB_ERR_NO_DEVICE, "the Vulkan devices could not be listed: %s", cause);
     return vb_fail(error, VB_ERR_NO_DEVICE,
                    "no Vulkan device was found (%s).\n"
                    "Install your GPU's Vulkan driver. On Debian and Ubuntu, mesa-vulkan-drivers has AMD's, "
@@ -26,11 +29,18 @@ bool vb_loader_open(struct vb_error *error) {
 }
 
 // MoltenVK is listed only to programs that ask for portability drivers.
-static bool has_portability(void) {
+static bool ask_for_portability(VkInstanceCreateInfo *info, struct vb_error *error) {
+    static const char *const name = "VK_KHR_portability_enumeration";
     VkExtensionProperties extensions[128];
     uint32_t count = VB_COUNT(extensions);
-    return vkEnumerateInstanceExtensionProperties(NULL, &count, extensions) >= VK_SUCCESS &&
-           vb_extension_listed(extensions, count, "VK_KHR_portability_enumeration");
+    if (!VB_LIST(error, vkEnumerateInstanceExtensionProperties, NULL, &count, extensions))
+        return false;
+    if (vb_extension_listed(extensions, count, name)) {
+        info->flags = 1; // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, which older headers lack
+        info->enabledExtensionCount = 1;
+        info->ppEnabledExtensionNames = &name;
+    }
+    return true;
 }
 
 static bool list_devices(struct vb_instance *instance, struct vb_error *error) {
@@ -61,22 +71,17 @@ bool vb_instance_create(struct vb_instance *instance, struct vb_error *error) {
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .pApplicationName = "vkbench",
                                                  .apiVersion = VK_API_VERSION_1_3},
-        .ppEnabledExtensionNames = (const char *const[]){"VK_KHR_portability_enumeration"},
     };
-    if (has_portability()) {
-        info.flags = 1; // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, which older headers lack
-        info.enabledExtensionCount = 1;
-    }
     VkInstance handle;
-    if (!VB_VK(error, vkCreateInstance, &info, NULL, &handle))
-        return fail_no_driver(error, error->message);
+    if (!ask_for_portability(&info, error) || !VB_VK(error, vkCreateInstance, &info, NULL, &handle))
+        return fail_no_driver(error);
     instance->handle = handle;
     // Device functions come from the instance too, so that they serve every device in the process.
     volkLoadInstance(handle);
     if (list_devices(instance, error))
         return true;
     vb_instance_destroy(instance);
-    return fail_no_driver(error, error->message);
+    return fail_no_driver(error);
 }
 
 void vb_instance_destroy(struct vb_instance *instance) {

@@ -21,7 +21,7 @@ static bool create_set(struct vb_gpu *gpu, struct vb_layout *layout, const struc
         if (at->set == set)
             bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
                 at->binding, vb_descriptor_type(at->kind), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-    return VB_GPU(gpu, error, vkCreateDescriptorSetLayout, gpu->device, &info, NULL, &layout->sets[set]);
+    return VB_CREATE(gpu, error, vkCreateDescriptorSetLayout, &info, &layout->sets[set]);
 }
 
 bool vb_layout_create(struct vb_gpu *gpu, struct vb_layout *layout, const struct vb_recipe_step *step,
@@ -39,13 +39,13 @@ bool vb_layout_create(struct vb_gpu *gpu, struct vb_layout *layout, const struct
         .pushConstantRangeCount = layout->push_size > 0,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, layout->push_size},
     };
-    return VB_GPU(gpu, error, vkCreatePipelineLayout, gpu->device, &info, NULL, &layout->handle);
+    return VB_CREATE(gpu, error, vkCreatePipelineLayout, &info, &layout->handle);
 }
 
 void vb_layout_destroy(struct vb_gpu *gpu, struct vb_layout *layout) {
-    if (layout->handle && !gpu->lost)
+    if (layout->handle && !gpu->stuck)
         vkDestroyPipelineLayout(gpu->device, layout->handle, NULL);
-    for (uint32_t set = 0; set < layout->set_count && !gpu->lost; set++)
+    for (uint32_t set = 0; set < layout->set_count && !gpu->stuck; set++)
         vkDestroyDescriptorSetLayout(gpu->device, layout->sets[set], NULL);
     *layout = (struct vb_layout){0};
 }

@@ -3,8 +3,7 @@
 #ifdef VK_KHR_cooperative_matrix
 
 // volk may be older than the headers, and not know these functions.
-#define LOAD(variable, name)                                                                                 \
-    PFN_##name variable = (PFN_##name)vkGetInstanceProcAddr(volkGetLoadedInstance(), #name)
+#define LOAD(name) (PFN_##name) vkGetInstanceProcAddr(volkGetLoadedInstance(), #name)
 
 // Drivers list a few dozen. A longer list is cut short, which can only cost a skip.
 enum { MAX_LISTED = 256 };
@@ -40,15 +39,19 @@ static uint64_t volume(struct vb_matrix_shape shape) {
     return (uint64_t)shape.m * shape.n * shape.k;
 }
 
-static void query_subgroup_shapes(struct vb_physical *device) {
+static bool query_subgroup_shapes(struct vb_physical *device, struct vb_error *error) {
     VkCooperativeMatrixPropertiesKHR list[MAX_LISTED];
     uint32_t count = MAX_LISTED;
     for (uint32_t i = 0; i < count; i++)
         list[i] =
             (VkCooperativeMatrixPropertiesKHR){.sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
-    LOAD(query, vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR);
-    if (!query || query(device->handle, &count, list) < VK_SUCCESS)
-        return;
+    PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR query =
+        LOAD(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR);
+    if (!query)
+        return true;
+    if (!vb_vk_check(vb_vk_listed(query(device->handle, &count, list)),
+                     "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", error))
+        return false;
     for (const VkCooperativeMatrixPropertiesKHR *entry = list; entry < list + count; entry++) {
         int type = matrix_type(entry->AType, entry->BType, entry->CType, entry->ResultType);
         struct vb_matrix_shape shape = {entry->MSize, entry->NSize, entry->KSize};
@@ -59,18 +62,23 @@ static void query_subgroup_shapes(struct vb_physical *device) {
             volume(shape) > volume(device->caps.subgroup_matrix[type]))
             device->caps.subgroup_matrix[type] = shape;
     }
+    return true;
 }
 
 #ifdef VK_NV_cooperative_matrix2
-static void query_workgroup_shapes(struct vb_physical *device) {
+static bool query_workgroup_shapes(struct vb_physical *device, struct vb_error *error) {
     VkCooperativeMatrixFlexibleDimensionsPropertiesNV list[MAX_LISTED];
     uint32_t count = MAX_LISTED;
     for (uint32_t i = 0; i < count; i++)
         list[i] = (VkCooperativeMatrixFlexibleDimensionsPropertiesNV){
             .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_FLEXIBLE_DIMENSIONS_PROPERTIES_NV};
-    LOAD(query, vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV);
-    if (!query || query(device->handle, &count, list) < VK_SUCCESS)
-        return;
+    PFN_vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV query =
+        LOAD(vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV);
+    if (!query)
+        return true;
+    if (!vb_vk_check(vb_vk_listed(query(device->handle, &count, list)),
+                     "vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV", error))
+        return false;
     for (const VkCooperativeMatrixFlexibleDimensionsPropertiesNV *entry = list; entry < list + count;
          entry++) {
         int type = matrix_type(entry->AType, entry->BType, entry->CType, entry->ResultType);
@@ -83,22 +91,24 @@ static void query_workgroup_shapes(struct vb_physical *device) {
                 *known = shape;
         }
     }
+    return true;
 }
 #endif
 
-void vb_matrices_query(struct vb_physical *device) {
-    if (device->caps.has[VB_COOPERATIVE_MATRIX])
-        query_subgroup_shapes(device);
+bool vb_matrices_query(struct vb_physical *device, struct vb_error *error) {
+    bool ok = !device->caps.has[VB_COOPERATIVE_MATRIX] || query_subgroup_shapes(device, error);
 #ifdef VK_NV_cooperative_matrix2
-    if (device->caps.has[VB_MATRIX_FLEXIBLE])
-        query_workgroup_shapes(device);
+    ok = ok && (!device->caps.has[VB_MATRIX_FLEXIBLE] || query_workgroup_shapes(device, error));
 #endif
+    return ok;
 }
 
 #else
 
-void vb_matrices_query(struct vb_physical *device) {
+bool vb_matrices_query(struct vb_physical *device, struct vb_error *error) {
+    (void)error;
     device->caps.matrices_unknown = vb_physical_has(device, "VK_KHR_cooperative_matrix");
+    return true;
 }
 
 #endif

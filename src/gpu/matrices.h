@@ -4,4 +4,4 @@
 #include "gpu/physical.h"
 
 // Sets them in device->caps, whose features must be known.
-void vb_matrices_query(struct vb_physical *device);
+bool vb_matrices_query(struct vb_physical *device, struct vb_error *error);

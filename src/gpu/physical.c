@@ -161,7 +161,6 @@ static void query_properties(struct vb_physical *device) {
     copy_recipe_limits(caps, limits, &floats);
 
     vb_features_query(device);
-    vb_matrices_query(device);
     VkSubgroupFeatureFlags operations =
         subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT ? subgroup.supportedOperations : 0;
     caps->has[VB_SUBGROUP_BALLOT] = operations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
@@ -175,6 +174,13 @@ static void query_properties(struct vb_physical *device) {
         caps->has[VB_SUBGROUP_SIZE_CONTROL] = false;
 }
 
+// The loader answers this query with the layers that are active, however they came to be.
+static bool query_layers(struct vb_physical *device, struct vb_error *error) {
+    device->layer_count = VB_COUNT(device->layers);
+    return VB_LIST(error, vkEnumerateDeviceLayerProperties, device->handle, &device->layer_count,
+                   device->layers);
+}
+
 bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
                        struct vb_error *error) {
     *device = (struct vb_physical){.handle = handle, .index = index};
@@ -186,6 +192,8 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, device->families);
     device->caps.type = device_type(device->properties.deviceType);
     device->caps.vendor = device->properties.vendorID;
+    if (!query_layers(device, error))
+        return false;
     if (device->properties.apiVersion < VK_API_VERSION_1_1) {
         device->unusable = "it has only Vulkan 1.0";
         return true;
@@ -203,7 +211,7 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint
         return false;
     device->extension_count = count;
     query_properties(device);
-    return true;
+    return vb_matrices_query(device, error);
 }
 
 void vb_physical_free(struct vb_physical *device) {

@@ -14,6 +14,8 @@ struct vb_physical {
     uint32_t family_count;
     VkExtensionProperties *extensions;
     uint32_t extension_count;
+    VkLayerProperties layers[32]; // the active ones
+    uint32_t layer_count;
     uint32_t driver_id;
     char driver[160], uuid[40];
     struct vb_caps caps;

@@ -76,8 +76,9 @@ static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
         vb_chain(&info, &feedback);
 
     double start = vb_now();
-    if (!VB_GPU(gpu, error, vkCreateComputePipelines, gpu->device, manner.cache, 1, &info, NULL,
-                &pipeline->handle))
+    if (!VB_OUTPUT_OF(VB_GPU(gpu, error, vkCreateComputePipelines, gpu->device, manner.cache, 1, &info, NULL,
+                             &pipeline->handle),
+                      &pipeline->handle))
         return false;
     pipeline->ns += vb_now() - start;
     if (whole.flags & VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT_EXT)
@@ -99,7 +100,7 @@ static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struc
     VkShaderModule module;
     bool ok = !program->source || vb_layout_create(gpu, &pipeline->layout, program->source, error);
     double start = vb_now();
-    if (ok && VB_GPU(gpu, error, vkCreateShaderModule, gpu->device, &info, NULL, &module)) {
+    if (ok && VB_CREATE(gpu, error, vkCreateShaderModule, &info, &module)) {
         pipeline->ns = pipeline->module_ns = vb_now() - start;
         ok = create_from_module(gpu, pipeline, program, module, manner, error);
         vkDestroyShaderModule(gpu->device, module, NULL);
@@ -122,7 +123,7 @@ bool vb_pipeline_create_apart(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
 }
 
 void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline) {
-    if (pipeline->handle && !gpu->lost)
+    if (pipeline->handle && !gpu->stuck)
         vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
     pipeline->handle = VK_NULL_HANDLE;
     vb_layout_destroy(gpu, &pipeline->layout);

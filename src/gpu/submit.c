@@ -17,22 +17,47 @@ bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, enum vb_wait
     VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
-    return !has_timeline(waiter) ||
-           VB_GPU(gpu, error, vkCreateSemaphore, gpu->device, &info, NULL, &waiter->timeline);
+    return !has_timeline(waiter) || VB_CREATE(gpu, error, vkCreateSemaphore, &info, &waiter->timeline);
 }
 
 void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter) {
-    if (waiter->timeline && !gpu->lost)
+    if (waiter->timeline && !gpu->stuck)
         vkDestroySemaphore(gpu->device, waiter->timeline, NULL);
     waiter->timeline = VK_NULL_HANDLE;
 }
 
-// Whatever the cause, a submit may still be pending, and cannot be cancelled.
-static bool give_up(struct vb_gpu *gpu, struct vb_error *error) {
-    gpu->lost = true;
+static double wait_seconds(const struct vb_gpu *gpu) {
+    return gpu->body_limit ? gpu->body_limit : WAIT_LIMIT / VB_SECOND;
+}
+
+// Whether the pending work is known to have ended. Only on a lost device is vkDeviceWaitIdle sure to return.
+static bool comes_to_rest(struct vb_gpu *gpu) {
+    struct vb_error ignored;
+    VkFenceCreateInfo info = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkFence fence = VK_NULL_HANDLE;
+    bool submitted = !gpu->lost && VB_CREATE(gpu, &ignored, vkCreateFence, &info, &fence) &&
+                     VB_GPU(gpu, &ignored, vkQueueSubmit, gpu->queue, 0, NULL, fence);
+    bool rests = submitted && VB_GPU(gpu, &ignored, vkWaitForFences, gpu->device, 1, &fence, VK_TRUE,
+                                     (uint64_t)(wait_seconds(gpu) * VB_SECOND));
+    if (gpu->lost) {
+        VkResult result = vkDeviceWaitIdle(gpu->device);
+        rests = result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST;
+    }
+    if (rests || !submitted)
+        vkDestroyFence(gpu->device, fence, NULL);
+    return rests;
+}
+
+// For a call that ends with work pending, which cannot be cancelled. Any failure there loses the device.
+static bool check_pending(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
+    if (vb_gpu_check(gpu, result, call, error))
+        return true;
+    gpu->stuck = gpu->stuck || result == VK_TIMEOUT || !comes_to_rest(gpu);
+    gpu->lost = gpu->lost ? gpu->lost : call;
     error->code = VB_ERR_LOST;
     return false;
 }
+#define PENDING(gpu, error, function, ...) check_pending(gpu, function(__VA_ARGS__), #function, error)
 
 static const VkFence *fence_of(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
     return waiter->fence ? &waiter->fence : &gpu->fence;
@@ -56,23 +81,23 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
     VkSemaphoreWaitInfo wait = {
         VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &waiter->timeline, &waiter->signals};
     VkResult result = VK_TIMEOUT;
-    double seconds = gpu->body_limit ? gpu->body_limit : WAIT_LIMIT / VB_SECOND;
+    double seconds = wait_seconds(gpu);
     // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
     for (int i = 0; i < seconds && result == VK_TIMEOUT; i++)
         result = has_timeline(waiter)
                      ? vkWaitSemaphoresKHR(gpu->device, &wait, (uint64_t)VB_SECOND)
                      : vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, (uint64_t)VB_SECOND);
+    if (check_pending(gpu, result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
+        return true;
     if (result == VK_TIMEOUT)
         vb_error_set(error, VB_ERR_LOST, "%s did not finish in %.0f s",
                      gpu->body_limit ? "the shader hung: one body" : "the device hung: a submit", seconds);
-    else if (vb_vk_check(result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
-        return true;
-    return give_up(gpu, error);
+    return false;
 }
 
 // For work that was submitted with nothing to signal: a fence covers all that came before it.
 static bool drain(struct vb_gpu *gpu, struct vb_error *error) {
-    return (VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 0, NULL, gpu->fence) || give_up(gpu, error)) &&
+    return PENDING(gpu, error, vkQueueSubmit, gpu->queue, 0, NULL, gpu->fence) &&
            block(gpu, &(struct vb_waiter){VB_WAIT_BLOCK}, error);
 }
 
@@ -86,14 +111,14 @@ static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double sta
         *woke = vb_now();
     }
     if (result != VK_NOT_READY)
-        return vb_vk_check(result, peek_name(waiter), error) || give_up(gpu, error);
+        return check_pending(gpu, result, peek_name(waiter), error);
     bool ok = waiter->by == VB_WAIT_MEMORY ? drain(gpu, error) : block(gpu, waiter, error);
     *woke = vb_now();
     return ok;
 }
 
 static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer commands,
-                            struct vb_submit_times *times, struct vb_error *error) {
+                            bool behind, struct vb_submit_times *times, struct vb_error *error) {
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     VkTimelineSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -111,7 +136,8 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
     double cpu_idle = waiter->times_cpu ? vb_thread_time() : 0;
     double cpu_start = waiter->times_cpu ? vb_thread_time() : 0;
     double start = vb_now(), woke;
-    if (!VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, fence))
+    VkResult result = vkQueueSubmit(gpu->queue, 1, &submit, fence);
+    if (!(behind ? check_pending : vb_gpu_check)(gpu, result, "vkQueueSubmit", error))
         return false;
     double submitted = vb_now();
     if (!await(gpu, waiter, start, &woke, error))
@@ -124,7 +150,7 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
 // Leaves the queue idle. A wait on a lost device may report success, so this asks once more.
 static bool confirm(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_error *error) {
     if (waiter->by == VB_WAIT_MEMORY)
-        return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) && drain(gpu, error) &&
+        return PENDING(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) && drain(gpu, error) &&
                VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
     VkResult result = peek(gpu, waiter);
     if (result == VK_NOT_READY && has_timeline(waiter))
@@ -136,7 +162,7 @@ static bool confirm(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct v
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
                    VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error) {
     if (gpu->lost)
-        return vb_fail(error, VB_ERR_LOST, "the device was lost: an earlier submit failed");
+        return vb_fail(error, VB_ERR_LOST, "the device was lost earlier, in %s", gpu->lost);
     if (waiter->by == VB_WAIT_MEMORY)
         *waiter->word = 0;
     VkSubmitInfo earlier = {
@@ -145,9 +171,8 @@ bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer
         (ahead && !VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &earlier, VK_NULL_HANDLE)))
         return false;
     struct vb_submit_times ignored;
-    if (!submit_and_wait(gpu, waiter, commands, times ? times : &ignored, error))
-        return ahead ? give_up(gpu, error) : false;
-    return confirm(gpu, waiter, error);
+    return submit_and_wait(gpu, waiter, commands, ahead != VK_NULL_HANDLE, times ? times : &ignored, error) &&
+           confirm(gpu, waiter, error);
 }
 
 bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,

@@ -16,7 +16,7 @@ bool vb_application_open(struct vb_application *application, const struct vb_set
 
 void vb_application_close(struct vb_application *application) {
     vb_gpu_destroy(&application->gpu);
-    if (application->gpu.lost)
+    if (application->gpu.stuck)
         application->instance.handle = VK_NULL_HANDLE; // it still has a device
     vb_instance_destroy(&application->instance);
 }

@@ -41,7 +41,7 @@ bool vb_resources_create(struct vb_workload *workload, struct vb_error *error) {
         .poolSizeCount = VB_COUNT(sizes),
         .pPoolSizes = sizes,
     };
-    return VB_GPU(gpu, error, vkCreateDescriptorPool, gpu->device, &pool, NULL, &workload->pool) &&
+    return VB_CREATE(gpu, error, vkCreateDescriptorPool, &pool, &workload->pool) &&
            vb_sampler_create(gpu, &workload->samplers[0], false, error) &&
            vb_sampler_create(gpu, &workload->samplers[1], true, error);
 }
@@ -101,7 +101,7 @@ bool vb_resources_bind(struct vb_workload *workload, struct vb_error *error) {
 void vb_resources_destroy(struct vb_workload *workload) {
     struct vb_gpu *gpu = workload->gpu;
     for (size_t i = 0; i < VB_COUNT(workload->samplers); i++) {
-        if (workload->samplers[i] && !gpu->lost)
+        if (workload->samplers[i] && !gpu->stuck)
             vkDestroySampler(gpu->device, workload->samplers[i], NULL);
         workload->samplers[i] = VK_NULL_HANDLE;
     }

@@ -79,7 +79,7 @@ void vb_rig_close(struct vb_rig *rig) {
     vb_workload_destroy(&rig->evictor);
     vb_staging_destroy(&rig->staging);
     vb_gpu_destroy(&rig->gpu);
-    if (rig->gpu.lost)
+    if (rig->gpu.stuck)
         rig->instance.handle = VK_NULL_HANDLE; // it still has a device
     vb_instance_destroy(&rig->instance);
 }

@@ -63,7 +63,7 @@ static bool turn(struct vb_stream *stream, struct vb_error *error) {
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                            .commandBufferCount = 1,
                            .pCommandBuffers = commands_of(stream)};
-    if ((!stream->fence && !VB_GPU(gpu, error, vkCreateFence, gpu->device, &fence, NULL, &stream->fence)) ||
+    if ((!stream->fence && !VB_CREATE(gpu, error, vkCreateFence, &fence, &stream->fence)) ||
         !end(stream, error) || !await(stream, error) ||
         !VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, stream->fence))
         return false;
@@ -141,9 +141,9 @@ bool vb_stream_finish_timed(struct vb_stream *stream, const struct vb_timer *tim
 
 void vb_stream_destroy(struct vb_stream *stream) {
     struct vb_error ignored; // a wait that fails marks the device as lost
-    if (!stream->gpu->lost)
+    if (!stream->gpu->stuck)
         await(stream, &ignored);
-    if (!stream->gpu->lost)
+    if (!stream->gpu->stuck)
         vkDestroyFence(stream->gpu->device, stream->fence, NULL);
     for (size_t i = 0; i < VB_COUNT(stream->halves); i++)
         vb_commands_free(stream->gpu, &stream->halves[i].commands);

@@ -53,7 +53,7 @@ bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) 
         .pPoolSizes =
             &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2 * VB_MAX_STEPS * VB_MAX_BINDINGS},
     };
-    return VB_GPU(gpu, error, vkCreateDescriptorPool, gpu->device, &pool, NULL, &workload->pool) &&
+    return VB_CREATE(gpu, error, vkCreateDescriptorPool, &pool, &workload->pool) &&
            write_sets(workload, &plan->reset, workload->reset_sets, error) &&
            write_sets(workload, &plan->body, workload->body_sets, error);
 }
@@ -68,7 +68,7 @@ bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_
 
 void vb_workload_destroy(struct vb_workload *workload) {
     struct vb_gpu *gpu = workload->gpu;
-    if (workload->pool && !gpu->lost)
+    if (workload->pool && !gpu->stuck)
         vkDestroyDescriptorPool(gpu->device, workload->pool, NULL);
     workload->pool = VK_NULL_HANDLE;
     vb_resources_destroy(workload);

@@ -12,7 +12,7 @@ bool vb_arrays_prepare(struct vb_workload *workload, struct vb_error *error) {
         .poolSizeCount = 1,
         .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VB_MAX_BINDINGS},
     };
-    if (!VB_GPU(gpu, error, vkCreateDescriptorPool, gpu->device, &pool, NULL, &workload->pool))
+    if (!VB_CREATE(gpu, error, vkCreateDescriptorPool, &pool, &workload->pool))
         return false;
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, workload->pool,
                                        1, &gpu->set_layout};
@@ -45,11 +45,10 @@ static bool bind_memory(struct vb_workload *workload, struct vb_error *error) {
         return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no device-local memory for a buffer");
     VkMemoryAllocateInfo allocate = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, VB_ARRAYS * stride,
                                      (uint32_t)type};
-    VkDeviceMemory memory;
     void *mapped = NULL;
-    if (!VB_GPU(gpu, error, vkAllocateMemory, gpu->device, &allocate, NULL, &memory))
+    if (!VB_CREATE(gpu, error, vkAllocateMemory, &allocate, &buffers->memory))
         return false;
-    buffers->memory = memory;
+    VkDeviceMemory memory = buffers->memory;
     if (mappable && !VB_GPU(gpu, error, vkMapMemory, gpu->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped))
         return false;
     for (size_t i = 0; i < VB_ARRAYS; i++) {
@@ -73,7 +72,7 @@ bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error) {
     for (size_t i = 0; i < VB_ARRAYS; i++) {
         struct vb_buffer *buffer = &workload->buffers[i];
         *buffer = (struct vb_buffer){.size = info.size};
-        if (!VB_GPU(gpu, error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
+        if (!VB_CREATE(gpu, error, vkCreateBuffer, &info, &buffer->handle))
             return false;
         ranges[i] = (VkDescriptorBufferInfo){buffer->handle, 0, info.size};
     }

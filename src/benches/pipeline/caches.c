@@ -56,10 +56,6 @@ static void make(void *item) {
 
 // Adds the time of the pipeline's first dispatch to *ns, and verifies it.
 static bool run_first(struct vb_call *call, const struct making *making, double *ns, struct vb_error *error) {
-    if (making->error.code) {
-        *error = making->error;
-        return false;
-    }
     vb_mix_vary(&call->workload.plan, making->key, making->salt);
     if (!vb_call_poison(call, error))
         return false;
@@ -91,8 +87,10 @@ static bool measure(struct process *process, enum way way, struct vb_error *erro
     else
         make(makings);
     double creation = vb_now() - start, whole = creation;
+    // Before any is run: the thread that failed may have lost the device for all.
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = !makings[i].error.code || vb_fail(error, makings[i].error.code, "%s", makings[i].error.message);
     for (uint32_t i = 0; i < count; i++) {
-        gpu->lost |= makings[i].gpu.lost;
         ok = ok && run_first(&process->call, &makings[i], &whole, error);
         vb_pipeline_destroy(gpu, &makings[i].pipeline);
     }

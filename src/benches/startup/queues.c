@@ -38,7 +38,7 @@ static bool dispatch_again(struct queues *queues, size_t turn, struct vb_gpu *gp
     call->workload.pipelines[0] = queues->calls[FIRST_QUEUE].workload.pipelines[0];
     bool ok = vb_call_allocate(call, gpu, error) && dispatch(call, name, readings, error);
     call->workload.pipelines[0].handle = VK_NULL_HANDLE;
-    queues->application.gpu.lost |= gpu->lost;
+    queues->application.gpu.stuck |= gpu->stuck;
     return ok;
 }
 
@@ -87,7 +87,7 @@ static bool run_queues(const struct vb_case *test, const struct vb_settings *set
     }
     ok = ok && vb_application_open(&queues->application, settings, &queues->twin, error) &&
          use_first_device(queues, readings, error) && use_second_device(queues, readings, error);
-    queues->twin.lost |= queues->application.gpu.lost |= queues->other.lost;
+    queues->twin.stuck |= queues->application.gpu.stuck |= queues->other.stuck;
     for (size_t turn = 0; turn < TURNS; turn++)
         vb_call_destroy(&queues->calls[turn]);
     vb_gpu_destroy(&queues->other);
