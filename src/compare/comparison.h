@@ -21,6 +21,7 @@ struct vb_judgement {
     double low, high;      // its interval; 0 if there is none
     double spread;         // the larger of the two sides', if `has_spread`
     bool has_spread;
+    bool drifting;    // a side of a stored run is
     char reason[480]; // of a verdict that needs one
 };
 

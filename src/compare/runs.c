@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A change of this many times stands even in a noisy case.
+// A change of this many times stands even in a noisy or drifting case.
 #define GROSS_CHANGE 5.0
 
 // Three standard deviations, estimated from the median absolute deviation of at least this many cases.
@@ -54,6 +54,9 @@ static void explain_mismatch(struct vb_judgement *judgement, const struct vb_rec
                   old->revision, new->revision);
     } else if (strcmp(old->primary, new->primary)) {
         VB_FORMAT(judgement->reason, "its primary metric was %s, and is now %s", old->primary, new->primary);
+    } else if (primary_of(old)->clock != primary_of(new)->clock) {
+        VB_FORMAT(judgement->reason, "it was timed by the %s's clock, and is now by the %s's",
+                  vb_clock_names[primary_of(old)->clock], vb_clock_names[primary_of(new)->clock]);
     } else if (old->work > 0 && new->work > 0 &&
                (fabs(old->work - new->work) > 1e-4 * old->work || strcmp(old->work_unit, new->work_unit))) {
         VB_FORMAT(judgement->reason, "its work went from %g %s to %g %s", old->work, old->work_unit,
@@ -78,6 +81,7 @@ static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
     judgement->ratio = judgement->new_ns / judgement->old_ns;
     judgement->has_spread = before.rounds > 1 && after.rounds > 1;
     judgement->spread = VB_MAX(before.spread, after.spread);
+    judgement->drifting = before.drifting || after.drifting;
 }
 
 // Of more rounds than the test takes, evenly spaced ones. Returns their number, or 0 if memory ran out.
@@ -112,10 +116,14 @@ static void decide(struct vb_judgement *judgement, double low, double high, doub
     bool slower = judgement->ratio > 1, noisy = exceeds(judgement->spread, VB_NOISY_SPREAD);
     bool passes = slower ? exceeds(low, 1) : exceeds(1, high);
     double change = slower ? judgement->ratio : 1 / judgement->ratio;
-    if (noisy && !(passes && exceeds(change, GROSS_CHANGE))) {
+    bool gross = passes && exceeds(change, GROSS_CHANGE);
+    if (noisy && !gross) {
         judgement->verdict = VB_INCONCLUSIVE;
         VB_FORMAT(judgement->reason, "a spread is over %g%%; on a noisy machine, use vkbench ab",
                   100 * VB_NOISY_SPREAD);
+    } else if (judgement->drifting && !gross) {
+        judgement->verdict = VB_INCONCLUSIVE;
+        VB_COPY(judgement->reason, "a side drifted during its run; use vkbench ab");
     } else if (passes && exceeds(change, 1 + threshold) && !exceeds(change, scatter)) {
         judgement->verdict = VB_INCONCLUSIVE;
         VB_FORMAT(judgement->reason,
@@ -162,7 +170,8 @@ static bool find_scatter(const struct vb_comparison *comparison, struct rank_tes
         return false;
     size_t count = 0;
     for (size_t i = 0; i < comparison->count; i++)
-        if (comparison->list[i].ratio > 0 && exceeds(comparison->list[i].spread, VB_NOISY_SPREAD))
+        if (comparison->list[i].ratio > 0 &&
+            (comparison->list[i].drifting || exceeds(comparison->list[i].spread, VB_NOISY_SPREAD)))
             logs[count++] = log(comparison->list[i].ratio);
     test->scatter = 1;
     if (count >= SCATTER_CASES && 2 * count > test->cases) {

@@ -24,6 +24,7 @@ void vb_finding_cite(struct vb_finding *finding, const struct vb_record *record)
         if (!strcmp(json_string_value(json_array_get(finding->cases, i)), record->id))
             return;
     json_array_append_new(finding->cases, json_string(record->id));
+    finding->by_host |= vb_record_figure(record, NULL).by_host;
 }
 
 static void explain_absence(struct vb_finding *finding, const char *pattern, const struct vb_record *record) {
@@ -112,6 +113,8 @@ void vb_finding_end(struct vb_finding *finding) {
     bool has_value = finding->text.length && finding->unit[0];
     if (!finding->text.length)
         vb_finding_say(finding, "Not measured: %s.", finding->gap);
+    else if (finding->by_host)
+        vb_finding_say(finding, " Timed by the host's clock, which includes the submit.");
     if (finding->in_run)
         json_array_append_new(vb_result_value(finding->result, NULL, "findings"),
                               json_pack("{ss so* ss* so sO}", "id", finding->id, "value",

@@ -11,6 +11,7 @@ struct vb_finding {
     double value;
     char unit[16]; // empty while there is no value
     json_t *cases; // the ids that it rests on
+    bool by_host;  // whether the host's clock stood in for the device's in one of them
     char gap[700]; // why the first case that was wanted has no figures
     bool in_run;   // whether any case that was wanted was in the run at all
 };

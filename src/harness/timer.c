@@ -34,25 +34,31 @@ static bool time_fills(const struct vb_timer *timer, VkCommandBuffer *commands, 
 }
 
 // Over a long submit the two clocks must nearly agree. A busy host only ever adds to its own side, so one
-// attempt that agrees settles it.
+// attempt that agrees shows that the device's is not slow. A fast one can agree by chance, when the host is
+// held up, so the attempt before or after must be possible too.
 static bool check_rate(struct vb_timer *timer, VkCommandBuffer *commands, VkBuffer buffer,
                        struct vb_error *error) {
     enum { ATTEMPTS = 24, MAX_FILLS = 4096 };
     double best = 0;
+    uint32_t impossible = 0;
+    bool agreed = false, was_possible = false;
     for (uint32_t attempt = 0, fills = 1; attempt < ATTEMPTS; attempt++) {
         struct vb_elapsed elapsed;
         if (!time_fills(timer, commands, buffer, fills, &elapsed, error))
             return false;
         double share = elapsed.device / elapsed.host;
-        if (share >= 0.8 && (elapsed.host >= 5 * VB_MS || fills == MAX_FILLS))
+        bool agrees = share >= 0.8 && (elapsed.host >= 5 * VB_MS || fills == MAX_FILLS);
+        if (agrees ? was_possible : agreed && share > 0)
             return true;
+        agreed = agrees;
+        was_possible = share > 0;
         best = VB_MAX(best, share);
         if (elapsed.host < 25 * VB_MS)
             fills = VB_MIN(2 * fills, MAX_FILLS);
-        if (elapsed.host >= 5 * VB_MS && !(share > 0))
-            best = 0; // a fast clock looks right on short submits, where the host's overhead hides it
+        impossible += !was_possible;
     }
-    if (best > 0)
+    // A fast clock looks right on short submits, where the host's overhead hides it, but those are few.
+    if (impossible < ATTEMPTS / 2)
         VB_FORMAT(timer->distrust, "the device's timestamps run at %.2g times the host's clock", best);
     else
         VB_COPY(timer->distrust, "the device's timestamps are zero, missing or faster than the host's clock");

@@ -175,10 +175,8 @@ static bool measure_execute(struct vb_trial *trial, struct vb_error *error) {
            add_round(trial, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
 }
 
-static bool measure_launch(struct vb_trial *trial, struct vb_error *error) {
-    struct vb_launch launch;
-    return vb_kernel_launch(&trial->kernel, &launch, error) &&
-           add_host_time(trial, "record", launch.record, error) &&
+static bool add_launch(struct vb_trial *trial, struct vb_launch launch, struct vb_error *error) {
+    return add_host_time(trial, "record", launch.record, error) &&
            add_host_time(trial, "submit", launch.submit.call, error) &&
            add_host_time(trial, "round_trip", launch.submit.round_trip, error);
 }
@@ -300,9 +298,15 @@ static bool verify_round(struct vb_trial *trial, struct vb_error *error) {
 
 static bool kernel_round(struct vb_trial *trial, bool last, struct vb_error *error) {
     bool checked = last || measures_itself(&trial->kernel.job);
+    struct vb_launch launch = {0};
+    // No timed work may follow the last check, so that round's launch comes first, after its own warm-up.
+    for (uint32_t i = 0; last && i <= trial->rig->settings.sampling.warm_ups; i++)
+        if (!vb_kernel_launch(&trial->kernel, &launch, error))
+            return false;
     // Without the poison, the output of an earlier run could pass for that of the timed commands.
     if ((checked && !vb_kernel_poison(&trial->kernel, error)) || !measure_execute(trial, error) ||
-        (checked && !verify_round(trial, error)) || !measure_launch(trial, error) ||
+        (checked && !verify_round(trial, error)) ||
+        (!last && !vb_kernel_launch(&trial->kernel, &launch, error)) || !add_launch(trial, launch, error) ||
         !measure_cached_creation(trial, error))
         return false;
     if (last)

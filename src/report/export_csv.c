@@ -2,6 +2,7 @@
 #include "findings/ceiling.h"
 #include "report/escape.h"
 #include "report/export.h"
+#include "result/drift.h"
 #include "result/id.h"
 
 #include <math.h>
@@ -49,7 +50,7 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
                      "ceiling_share");
     for (size_t i = 0; i < VB_COUNT(times); i++)
         vb_text_add(out, ",%s_ns", times[i]);
-    vb_text_add(out, ",device,device_type,driver,started,vendor_specific\n");
+    vb_text_add(out, ",device,device_type,driver,started,vendor_specific,clock,drifting\n");
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         char family[VB_ID_SIZE];
@@ -67,6 +68,12 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
             VB_COPY(text, vb_result_string(result, keys[k][0], keys[k][1]));
             add_text(out, text);
         }
-        vb_text_add(out, ",%s\n", vb_id_vendor_specific(record->id) ? "true" : "false");
+        vb_text_add(out, ",%s", vb_id_vendor_specific(record->id) ? "true" : "false");
+        struct vb_figure figure = vb_record_figure(record, NULL);
+        vb_text_add(out, ",%s,%s\n",
+                    figure.rounds ? vb_clock_names[vb_record_find(record, record->primary)->clock] : "",
+                    figure.rounds < VB_DRIFT_FEWEST ? ""
+                    : figure.drifting               ? "true"
+                                                    : "false");
     }
 }

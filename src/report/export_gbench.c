@@ -1,6 +1,7 @@
 // Google Benchmark gives a skipped case a time of 0, which its readers plot, and its compare.py fails on an
 // entry with no time. So a case without a time goes in a list of its own.
 #include "report/export.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +30,11 @@ static int add_timed(json_t *list, const struct vb_record *record, const struct 
     if (rate > 0)
         failed |= json_object_set_new(
             entry, strcmp(record->work_unit, "B") ? "items_per_second" : "bytes_per_second", json_real(rate));
-    if (vb_id_vendor_specific(record->id))
-        failed |= json_object_set_new(entry, "label", json_string("vendor-specific"));
+    const char *vendor = vb_id_vendor_specific(record->id) ? "vendor-specific" : "",
+               *caveats = vb_show_caveats(figure);
+    if (*vendor || *caveats)
+        failed |= json_object_set_new(entry, "label",
+                                      json_pack("s++", vendor, *vendor && *caveats ? ", " : "", caveats));
     if (figure.rounds > 1)
         failed |= json_object_set_new(entry, "spread", json_real(figure.spread));
     return json_array_append_new(list, entry) | failed;

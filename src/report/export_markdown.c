@@ -39,7 +39,8 @@ static void add_totals(struct vb_text *out, const struct vb_result *result) {
 static void describe(const struct vb_record *record, char *out, size_t size) {
     const char *remark =
         vb_record_measured(record) ? vb_record_find(record, record->primary)->note : record->reason;
-    vb_format(out, size, "%s%s%s", vb_status_names[record->status], *remark ? ": " : "", remark);
+    vb_format(out, size, "%s%s%s%s", vb_status_names[record->status],
+              vb_record_figure(record, NULL).drifting ? ", drifting" : "", *remark ? ": " : "", remark);
 }
 
 static void add_headlines(struct vb_text *out, const struct vb_result *result) {

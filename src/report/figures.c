@@ -9,6 +9,12 @@ struct vb_word vb_show_spread(struct vb_figure figure) {
     return word;
 }
 
+const char *vb_show_caveats(struct vb_figure figure) {
+    if (figure.by_host)
+        return figure.drifting ? "drifting, host clock" : "host clock";
+    return figure.drifting ? "drifting" : "";
+}
+
 struct vb_word vb_show_rate(const struct vb_record *record) {
     struct vb_word word = {"-"};
     double rate = vb_record_rate(record);

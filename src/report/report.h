@@ -16,6 +16,9 @@ void vb_report_summary(struct vb_page *page, const struct vb_result *result);
 // "0.4%", or "-" for a figure from a single round.
 struct vb_word vb_show_spread(struct vb_figure figure);
 
+// "drifting", "host clock", both, or "".
+const char *vb_show_caveats(struct vb_figure figure);
+
 struct vb_word vb_show_rate(const struct vb_record *record);
 
 // "87%", or "-" for 0.

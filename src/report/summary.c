@@ -100,6 +100,9 @@ static void add_headline(struct vb_page *page, const struct vb_headline *headlin
     vb_show_axes(record->id, true, axes, sizeof axes);
     vb_page_paragraph(page, VB_DIM, label, INDENT, "%.*s%s %s", (int)vb_id_kernel_length(record->id),
                       record->id, vb_id_mark(record->id), axes);
+    const char *caveats = vb_show_caveats(vb_record_figure(record, NULL));
+    if (*caveats)
+        vb_page_paragraph(page, VB_YELLOW, "", INDENT, "%s", caveats);
     if (headline->bandwidth)
         vb_page_paragraph(page, VB_DIM, "", INDENT, "over %s%s",
                           vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
@@ -136,17 +139,28 @@ static void add_findings(struct vb_page *page, const struct vb_result *result) {
 
 static void add_noise(struct vb_page *page, const struct vb_result *result) {
     double *spreads = calloc(result->record_count + 1, sizeof *spreads);
-    size_t count = 0, noisy = 0;
+    size_t count = 0, noisy = 0, drifting = 0, by_host = 0;
     for (size_t i = 0; spreads && i < result->record_count; i++) {
         struct vb_figure figure = vb_record_figure(&result->records[i], NULL);
         if (figure.rounds > 1)
             spreads[count++] = figure.spread;
         noisy += figure.spread > VB_NOISY_SPREAD;
+        drifting += figure.drifting;
+        by_host += figure.by_host;
     }
     if (count)
         vb_page_paragraph(page, noisy > count / 4 ? VB_YELLOW : VB_PLAIN, "", 0,
                           "The median spread is %.2f%%. Noisy cases, above %.0f%%: %zu of %zu.",
                           100 * vb_median(spreads, count), 100 * VB_NOISY_SPREAD, noisy, count);
+    if (drifting)
+        vb_page_paragraph(
+            page, VB_YELLOW, "", 0,
+            "Drifting cases, whose time changed during the run: %zu of %zu. The device's clocks "
+            "may have changed, or another program may have used it.",
+            drifting, count);
+    if (by_host)
+        vb_page_paragraph(page, VB_YELLOW, "", 0,
+                          "Cases timed by the host's clock, which includes the submit: %zu.", by_host);
     free(spreads);
 }
 

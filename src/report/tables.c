@@ -25,7 +25,9 @@ static void add_time(struct vb_page *page, struct vb_figure figure) {
 }
 
 static void add_spread(struct vb_page *page, size_t width, struct vb_figure figure) {
-    add_cell(page, figure.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM, width, vb_show_spread(figure).text);
+    struct vb_word word;
+    VB_FORMAT(word.text, "%s%s", figure.drifting ? "*" : "", vb_show_spread(figure).text);
+    add_cell(page, figure.drifting || figure.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM, width, word.text);
 }
 
 static void add_costs(struct vb_page *page, const struct vb_record *record) {
@@ -36,8 +38,7 @@ static void add_costs(struct vb_page *page, const struct vb_record *record) {
     add_time(page, dispatch);
     add_time(page, vb_record_figure(record, "round_trip"));
     add_time(page, primary);
-    const struct vb_metric *execute = vb_record_find(record, "execute");
-    vb_page_add(page, VB_YELLOW, execute && execute->clock == VB_CLOCK_HOST ? "h" : " ");
+    vb_page_add(page, VB_YELLOW, primary.by_host ? "h" : " ");
     add_spread(page, SPREAD_WIDTH - 1, primary);
     add_cell(page, VB_BOLD, RATE_WIDTH, vb_show_rate(record).text);
 }
@@ -206,6 +207,7 @@ void vb_report_tables(struct vb_page *page, const struct vb_result *result) {
         "pipeline: creating it cold, which is not confirmed for a shader of yours. 1st run: the first "
         "submit, to completion. dispatch: recording plus the submit call. rnd trip: a submit, to completion. "
         "execute: device time, or host time if "
-        "marked h. spread: of the time before it, as interquartile range over median. ceiling: the rate over "
+        "marked h. spread: of the time before it, as interquartile range over median; * if the rounds drift. "
+        "ceiling: the rate over "
         "this device's own multiply-add peak, or its read bandwidth at that size. '-': not measured.");
 }

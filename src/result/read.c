@@ -1,4 +1,4 @@
-// Medians, spreads and rates in a file are ignored: they are derived again from `work` and `rounds`.
+// Medians, spreads, drift and rates in a file are ignored: they are derived again from `work` and `rounds`.
 #include "result/json.h"
 
 #include "base/file.h"

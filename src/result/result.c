@@ -2,6 +2,7 @@
 
 #include "base/stats.h"
 #include "base/text.h"
+#include "result/drift.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,10 +43,13 @@ struct vb_figure vb_metric_figure(const struct vb_metric *metric) {
     if (!metric || !metric->round_count)
         return figure;
     double *medians = malloc(metric->round_count * sizeof *medians);
-    if (medians && vb_metric_round_medians(metric, medians))
-        figure = (struct vb_figure){.median = vb_median(medians, metric->round_count),
-                                    .spread = vb_spread(medians, metric->round_count),
-                                    .rounds = metric->round_count};
+    if (medians && vb_metric_round_medians(metric, medians)) {
+        figure.drifting = vb_drifts(medians, metric->round_count); // before they are sorted
+        figure.median = vb_median(medians, metric->round_count);
+        figure.spread = vb_spread(medians, metric->round_count);
+        figure.rounds = metric->round_count;
+        figure.by_host = metric->clock == VB_CLOCK_HOST && !strcmp(metric->name, "execute");
+    }
     free(medians);
     return figure;
 }

@@ -30,6 +30,8 @@ struct vb_metric {
 struct vb_figure {
     double median, spread;
     size_t rounds; // 0: there is no figure. 1: its spread is unknown
+    bool drifting; // the rounds have a step or a trend
+    bool by_host;  // the host's clock stood in for the device's, so the time includes the submit
 };
 
 // Above this spread, a figure is flagged as noisy.

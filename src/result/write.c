@@ -35,6 +35,8 @@ static json_t *metric_json(const struct vb_metric *metric) {
             failed |= json_array_append_new(samples, vb_json_number(metric->samples[i]));
         failed |= json_array_append_new(rounds, samples);
     }
+    if (figure.drifting)
+        failed |= json_object_set_new(object, "drifting", json_true());
     if (metric->note[0])
         failed |= json_object_set_new(object, "note", vb_json_text(metric->note));
     if (metric->invalid)

@@ -1,0 +1,5 @@
+# Clocks that are wrong or that change, and outputs that are damaged late.
+foreach(name stamps damage drift)
+  vkbench_test_program(${name} vkbench_support)
+  vkbench_test(${name} ON lavapipe)
+endforeach()

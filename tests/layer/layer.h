@@ -76,7 +76,8 @@ PFN_vkVoidFunction hook_named(const char *name);
 // A module is offered each call of an instance or a device, with what would be called without it, and returns
 // what is to be called. A test uses one driver, so a module may keep `next` in a static variable.
 // clang-format off
-#define MODULES(X)
+#define MODULES(X) \
+    X(stamps) X(damage) X(cache)
 
 // clang-format on
 #define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);

@@ -52,11 +52,12 @@ static void add_counts(struct vb_document *document, const struct vb_result *res
 static void add_noise(struct vb_document *document, const struct vb_result *result) {
     double *spreads = calloc(result->record_count + 1, sizeof *spreads);
     document->text.failed |= !spreads;
-    size_t count = 0;
+    size_t count = 0, drifting = 0;
     for (size_t i = 0; spreads && i < result->record_count; i++) {
         struct vb_figure figure = vb_record_figure(&result->records[i], NULL);
         if (figure.rounds > 1)
             spreads[count++] = figure.spread;
+        drifting += figure.drifting;
     }
     struct vb_cell cell = vb_cell_gap("unknown", NULL);
     struct vb_text note = {0};
@@ -67,6 +68,8 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
     } else {
         vb_text_add(&note, "no case has two rounds");
     }
+    if (drifting)
+        vb_text_add(&note, "; %zu drifting", drifting);
     if (json_object_get(vb_result_value(result, "device", "timestamps"), "distrusted"))
         vb_text_add(&note, "; timed by the host's clock");
     free(spreads);

@@ -59,16 +59,22 @@ static struct vb_cell show_value(double value, const char *unit) {
     return vb_cell_text("%.4g %s", value, unit);
 }
 
-static bool rests_on_noise(const struct vb_result *result, const json_t *finding) {
+// "" if the cases that it rests on are steady.
+static const char *doubt_of(const struct vb_result *result, const json_t *finding) {
+    const char *doubt = "";
     const json_t *cited = json_object_get(finding, "cases");
     for (size_t i = 0; i < json_array_size(cited); i++) {
         const char *id = json_string_value(json_array_get(cited, i));
-        for (size_t r = 0; id && r < result->record_count; r++)
-            if (!strcmp(result->records[r].id, id) &&
-                vb_record_figure(&result->records[r], NULL).spread > VB_NOISY_SPREAD)
-                return true;
+        for (size_t r = 0; id && r < result->record_count; r++) {
+            if (strcmp(result->records[r].id, id))
+                continue;
+            struct vb_figure figure = vb_record_figure(&result->records[r], NULL);
+            if (figure.spread > VB_NOISY_SPREAD)
+                return "(noisy)";
+            doubt = figure.drifting ? "(drifting)" : doubt;
+        }
     }
-    return false;
+    return doubt;
 }
 
 static struct vb_cell finding_cell(const void *context, size_t figure,
@@ -86,8 +92,8 @@ static struct vb_cell finding_cell(const void *context, size_t figure,
         cell.number = true;
         cell.value = json_number_value(value);
         cell.note = text;
-        cell.noisy = rests_on_noise(&device->shown, finding);
-        VB_COPY(cell.noise.text, cell.noisy ? "(noisy)" : "");
+        VB_COPY(cell.noise.text, doubt_of(&device->shown, finding));
+        cell.noisy = cell.noise.text[0];
         return cell;
     }
     return vb_cell_gap("not run", "The run has no such finding.");
@@ -127,9 +133,9 @@ void vb_document_findings(struct vb_document *document) {
         form->paragraph(document, "These runs have no findings.");
     else
         form->paragraph(
-            document,
-            "Each comes from a few cases, and is marked noisy if one of those is. Its sentence gives the "
-            "noise, and the sizes, which may differ between devices. So findings are not ranked.");
+            document, "Each comes from a few cases, and is marked noisy or drifting if one of those is. Its "
+                      "sentence gives the "
+                      "noise, and the sizes, which may differ between devices. So findings are not ranked.");
     if (leading.count)
         add_table(document, "Findings", &leading);
     if (!details.count)

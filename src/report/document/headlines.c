@@ -29,7 +29,9 @@ static struct vb_figure score(const struct vb_result *result, const struct vb_re
         struct vb_figure bound = ceiling ? vb_record_figure(ceiling, NULL) : (struct vb_figure){0};
         figure = (struct vb_figure){.median = vb_ceiling_share(result, record),
                                     .spread = hypot(figure.spread, bound.spread),
-                                    .rounds = VB_MIN(figure.rounds, bound.rounds)};
+                                    .rounds = VB_MIN(figure.rounds, bound.rounds),
+                                    .drifting = figure.drifting || bound.drifting,
+                                    .by_host = figure.by_host || bound.by_host};
     }
     return figure.median > 0 && isfinite(figure.median) ? figure : (struct vb_figure){0};
 }
@@ -96,7 +98,8 @@ void vb_document_headlines(struct vb_document *document) {
     document->form->paragraph(
         document,
         "A bandwidth is from the largest working set that ran, and any other rate from the fastest case. "
-        "± is half the interquartile range of the rounds; above ±2.5% a figure is noisy.");
+        "± is half the interquartile range of the rounds; above ±2.5% a figure is noisy. "
+        "A drifting one changed during the run.");
     if (document->survey->count > 1)
         document->form->paragraph(document, "Only hardware is ranked, and \"best\" needs a lead beyond the "
                                             "noise. Devices may reach a figure in different cases.");

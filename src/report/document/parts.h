@@ -19,7 +19,7 @@ struct vb_cell vb_cell_gap(const char *word, const char *reason);
 // Why a case has no figure.
 struct vb_cell vb_cell_missing(const struct vb_record *record);
 
-// Gives the cell half the spread, as "±2%".
+// Gives the cell half the spread, as "±2%", and any caveats.
 void vb_cell_noise(struct vb_cell *cell, struct vb_figure figure);
 
 // Figures by devices, whichever way round suits the number of devices.

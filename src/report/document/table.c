@@ -57,9 +57,11 @@ struct vb_cell vb_cell_missing(const struct vb_record *record) {
 }
 
 void vb_cell_noise(struct vb_cell *cell, struct vb_figure figure) {
-    cell->noisy = figure.spread > VB_NOISY_SPREAD;
+    cell->noisy = figure.drifting || figure.spread > VB_NOISY_SPREAD;
+    const char *caveats = vb_show_caveats(figure);
     figure.spread /= 2;
-    VB_FORMAT(cell->noise.text, "±%s", figure.rounds > 1 ? vb_show_spread(figure).text : "?");
+    VB_FORMAT(cell->noise.text, "±%s%s%s", figure.rounds > 1 ? vb_show_spread(figure).text : "?",
+              *caveats ? " " : "", caveats);
 }
 
 // Row and column 0 are the titles.

@@ -1,0 +1,12 @@
+// Whether a figure moved while it was being measured. docs/method.md gives the rule's false alarms.
+#pragma once
+
+#include "base/common.h"
+
+// A smaller change is not flagged, however sure it is.
+#define VB_DRIFT_SIZE 0.05
+
+enum { VB_DRIFT_FEWEST = 8, VB_DRIFT_MOST = 64 }; // rounds
+
+// Of round medians in time order. Too few never drift; of too many, evenly spaced ones are tested.
+bool vb_drifts(const double *medians, size_t count);

@@ -1,0 +1,19 @@
+// Faults of the device's clock. They assume lavapipe's tick of one nanosecond.
+//
+//   VKBENCH_STAMPS_NONE=1      no queue family has timestamps
+//   VKBENCH_STAMPS_UNREADY=1   the queries never become available
+//   VKBENCH_STAMPS_ZERO=1      they are all zero; with 2, only those around a dispatch
+//   VKBENCH_STAMPS_REVERSE=N   every Nth pair is swapped
+//   VKBENCH_STAMPS_WRAP=MS     36 bits are valid, and they wrap in every sample: half-way between its stamps,
+//                              or MS after it began by reading the calibrated clock
+//   VKBENCH_STAMPS_PERIOD=X    the period is reported X times too long. X may be nan
+//
+// With VKBENCH_DELAY_EXECUTE, a device whose speed is known exactly. A sample is a stamped dispatch, from 0.
+//
+//   VKBENCH_STEADY=1           a sample's stamps span its delay alone, without the machine's noise
+//   VKBENCH_SLOW_BY=X          the delay is X times as long,
+//   VKBENCH_SLOW_FROM=N        from this sample on,
+//   VKBENCH_SLOW_SPELL=N       and if this is set, only in every other spell of so many samples
+#pragma once
+
+#include "layer/under.h"
