@@ -212,7 +212,7 @@ static void choose_clock(struct vb_trial *trial) {
     metric = vb_record_find(record, HOST_EXECUTE);
     const char *distrust = trial->kernel.rig->timer.distrust;
     VB_COPY(metric->name, "execute");
-    VB_FORMAT(metric->note, "timed by the host's clock, which includes the submit: %s",
+    VB_FORMAT(metric->note, VB_BY_HOST ", which includes the submit: %s",
               distrust[0] ? distrust : "most of the device's timestamps were impossible");
 }
 

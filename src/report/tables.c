@@ -38,7 +38,8 @@ static void add_costs(struct vb_page *page, const struct vb_record *record) {
     add_time(page, dispatch);
     add_time(page, vb_record_figure(record, "round_trip"));
     add_time(page, primary);
-    vb_page_add(page, VB_YELLOW, primary.by_host ? "h" : " ");
+    const struct vb_metric *execute = vb_record_find(record, "execute");
+    vb_page_add(page, VB_YELLOW, execute && execute->clock == VB_CLOCK_HOST ? "h" : " ");
     add_spread(page, SPREAD_WIDTH - 1, primary);
     add_cell(page, VB_BOLD, RATE_WIDTH, vb_show_rate(record).text);
 }

@@ -48,7 +48,8 @@ struct vb_figure vb_metric_figure(const struct vb_metric *metric) {
         figure.median = vb_median(medians, metric->round_count);
         figure.spread = vb_spread(medians, metric->round_count);
         figure.rounds = metric->round_count;
-        figure.by_host = metric->clock == VB_CLOCK_HOST && !strcmp(metric->name, "execute");
+        figure.by_host =
+            metric->clock == VB_CLOCK_HOST && !strncmp(metric->note, VB_BY_HOST, strlen(VB_BY_HOST));
     }
     free(medians);
     return figure;

@@ -34,6 +34,9 @@ struct vb_figure {
     bool by_host;  // the host's clock stood in for the device's, so the time includes the submit
 };
 
+// How the note of such a metric starts.
+#define VB_BY_HOST "timed by the host's clock"
+
 // Above this spread, a figure is flagged as noisy.
 #define VB_NOISY_SPREAD 0.05
 
