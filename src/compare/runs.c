@@ -54,9 +54,8 @@ static void explain_mismatch(struct vb_judgement *judgement, const struct vb_rec
                   old->revision, new->revision);
     } else if (strcmp(old->primary, new->primary)) {
         VB_FORMAT(judgement->reason, "its primary metric was %s, and is now %s", old->primary, new->primary);
-    } else if (primary_of(old)->clock != primary_of(new)->clock) {
-        VB_FORMAT(judgement->reason, "it was timed by the %s's clock, and is now by the %s's",
-                  vb_clock_names[primary_of(old)->clock], vb_clock_names[primary_of(new)->clock]);
+    } else if (vb_record_figure(old, NULL).by_host != vb_record_figure(new, NULL).by_host) {
+        VB_COPY(judgement->reason, "only one side was timed by the host's clock, which includes the submit");
     } else if (old->work > 0 && new->work > 0 &&
                (fabs(old->work - new->work) > 1e-4 * old->work || strcmp(old->work_unit, new->work_unit))) {
         VB_FORMAT(judgement->reason, "its work went from %g %s to %g %s", old->work, old->work_unit,

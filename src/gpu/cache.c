@@ -74,7 +74,7 @@ static bool create_from(struct vb_gpu *gpu, const struct vb_text *file, struct v
         info.initialDataSize = file->length - sizeof(struct header);
         info.pInitialData = file->data + sizeof(struct header);
     }
-    return VB_GPU(gpu, error, vkCreatePipelineCache, gpu->device, &info, NULL, &gpu->cache);
+    return VB_CREATE(gpu, error, vkCreatePipelineCache, &info, &gpu->cache);
 }
 
 bool vb_cache_create(struct vb_gpu *gpu, const char *path, struct vb_text *notes, struct vb_error *error) {

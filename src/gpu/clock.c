@@ -6,18 +6,20 @@
     (VB_NOW_IS_PERFORMANCE_COUNTER ? VK_TIME_DOMAIN_QUERY_PERFORMANCE_COUNTER_EXT                            \
                                    : VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT)
 
-struct vb_domains vb_clock_domains(const struct vb_physical *physical) {
-    struct vb_domains domains = {0};
+bool vb_clock_domains(const struct vb_physical *physical, struct vb_domains *domains,
+                      struct vb_error *error) {
+    *domains = (struct vb_domains){0};
     VkTimeDomainEXT listed[16];
     uint32_t count = VB_COUNT(listed);
-    if (!physical->caps.has[VB_CALIBRATED_TIMESTAMPS] || !vkGetPhysicalDeviceCalibrateableTimeDomainsEXT ||
-        vkGetPhysicalDeviceCalibrateableTimeDomainsEXT(physical->handle, &count, listed) < VK_SUCCESS)
-        return domains;
+    if (!physical->caps.has[VB_CALIBRATED_TIMESTAMPS] || !vkGetPhysicalDeviceCalibrateableTimeDomainsEXT)
+        return true;
+    if (!VB_LIST(error, vkGetPhysicalDeviceCalibrateableTimeDomainsEXT, physical->handle, &count, listed))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
-        domains.device |= listed[i] == VK_TIME_DOMAIN_DEVICE_EXT;
-        domains.host |= listed[i] == HOST_DOMAIN;
+        domains->device |= listed[i] == VK_TIME_DOMAIN_DEVICE_EXT;
+        domains->host |= listed[i] == HOST_DOMAIN;
     }
-    return domains;
+    return true;
 }
 
 bool vb_clock_read(struct vb_gpu *gpu, struct vb_domains domains, struct vb_clocks *clocks,

@@ -15,7 +15,7 @@ struct vb_clocks {
     uint64_t deviation; // maxDeviation, in nanoseconds
 };
 
-struct vb_domains vb_clock_domains(const struct vb_physical *physical);
+bool vb_clock_domains(const struct vb_physical *physical, struct vb_domains *domains, struct vb_error *error);
 
 // Needs the device's domain.
 bool vb_clock_read(struct vb_gpu *gpu, struct vb_domains domains, struct vb_clocks *clocks,

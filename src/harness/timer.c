@@ -82,8 +82,9 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
         .gpu = gpu,
         .format = {gpu->physical->families[gpu->family].timestampValidBits,
                    gpu->physical->properties.limits.timestampPeriod},
-        .domains = vb_clock_domains(gpu->physical),
     };
+    if (!vb_clock_domains(gpu->physical, &timer->domains, error))
+        return false;
     if (!timer->format.bits)
         VB_COPY(timer->distrust, "the queue has no timestamps");
     else if (!isfinite(timer->format.period) || timer->format.period <= 0)

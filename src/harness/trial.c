@@ -311,7 +311,8 @@ static bool kernel_round(struct vb_trial *trial, bool last, struct vb_error *err
         return false;
     if (last)
         finish_kernel(trial);
-    return true;
+    return !trial->rig->gpu.lost ||
+           vb_fail(error, VB_ERR_LOST, "the device was lost in %s", trial->rig->gpu.lost);
 }
 
 bool vb_trial_round(struct vb_trial *trial, struct vb_error *error) {

@@ -105,12 +105,12 @@ static void another_program_makes_a_case_noisy(void **state) {
 
 // A side whose last two rounds take `late`. The stored flag is a lie.
 static struct vb_result side(const char *clock, double ns, double late) {
-    const char *text = scratch_format("{\"format\":1,\"cases\":[{\"id\":\"a/"
-                                      "b\",\"status\":\"verified\",\"metrics\":{\"execute\":{\"clock\":"
-                                      "\"%s\",\"drifting\":%s,\"rounds\":[[%g],[%g],[%g],[%g],[%g],[%g],[%g],"
-                                      "[%g],[%g],[%g],[%g],[%g]]}}}]}",
-                                      clock, ns == late ? "true" : "false", ns, ns, ns, ns, ns, ns, ns, ns,
-                                      ns, ns, late, late);
+    const char *text = scratch_format(
+        "{\"format\":1,\"cases\":[{\"id\":\"a/"
+        "b\",\"status\":\"verified\",\"metrics\":{\"execute\":{\"clock\":\"%s\",\"note\":\"timed by the %s's "
+        "clock\","
+        "\"drifting\":%s,\"rounds\":[[%g],[%g],[%g],[%g],[%g],[%g],[%g],[%g],[%g],[%g],[%g],[%g]]}}}]}",
+        clock, clock, ns == late ? "true" : "false", ns, ns, ns, ns, ns, ns, ns, ns, ns, ns, late, late);
     struct vb_result result;
     struct vb_error error;
     assert_ok(vb_result_parse(&result, text, strlen(text), &error), error);
