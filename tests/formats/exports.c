@@ -2,7 +2,7 @@
 #include "formats/samples.h"
 
 #define NOON "2026-01-31T12:00:00Z"
-#define RUN ",\"Card \u00e9\U0001f600\",\"discrete\",\"Driver 1.0\",\"" NOON "\",false\n"
+#define RUN ",\"Card \u00e9\U0001f600\",\"discrete\",\"Driver 1.0\",\"" NOON "\",false,"
 
 static const char *show(const char *format) {
     sample_save("a.json", sample_run(NOON));
@@ -18,17 +18,18 @@ static void csv_has_raw_numbers_and_empty_gaps(void **state) {
         show("csv"),
         "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,ceiling_share,"
         "pipeline_ns,pipeline_cached_ns,first_dispatch_ns,record_ns,submit_ns,round_trip_ns,execute_ns,"
-        "device,device_type,driver,started,vendor_specific\n"
+        "device,device_type,driver,started,vendor_specific,clock,drifting\n"
         "\"" SAMPLE_MATMUL
         "\",\"matmul\",2,verified,,\"execute\",2000000,\"ns\",0.5,3,2000000000,\"FLOP/s\",0.25,"
-        "5000000,,,,,,2000000" RUN
+        "5000000,,,,,,2000000" RUN "host,\n"
         "\"memory/read/bytes=1000\",\"memory\",0,verified,,\"execute\",500,\"ns\",,1,2000000000,\"B/"
-        "s\",,,,,,,,500" RUN
+        "s\",,,,,,,,500" RUN "host,\n"
         "\"alu/fma/type=f32,n=1048576\",\"alu\",0,verified,,\"execute\",1000000,\"ns\",,1,8000000000,\"FLOP/"
-        "s\",,,,,,,,1000000" RUN
+        "s\",,,,,,,,1000000" RUN "host,\n"
         "\"matmul/tiled/type=f64,m=64\",\"matmul\",0,skipped,\"no doubles\",\"execute\",,,,,,,,,,,,,," RUN
-        "\"reduce/shared/n=8\",\"reduce\",0,wrong,\"off by 1\",\"execute\",,,,,,,,,,,,,," RUN
-        "\"atomic/race/n=8\",\"atomic\",0,unchecked,,\"lost\",0,\"updates\",,1,,,,,,,,,," RUN);
+        ",\n"
+        "\"reduce/shared/n=8\",\"reduce\",0,wrong,\"off by 1\",\"execute\",,,,,,,,,,,,,," RUN ",\n"
+        "\"atomic/race/n=8\",\"atomic\",0,unchecked,,\"lost\",0,\"updates\",,1,,,,,,,,,," RUN "host,\n");
 }
 
 static void markdown_has_figures_findings_and_reasons(void **state) {
@@ -51,7 +52,7 @@ static void a_vendors_own_kernel_is_marked_in_every_view(void **state) {
     const char *marked = "matmul/coopmat2/m=64 (vendor-specific)";
     assert_contains(run_vkbench("show", "a.json").out, "matmul/coopmat2 (vendor-specific)");
     assert_contains(run_vkbench("show", "a.json", "--format", "markdown").out, marked);
-    assert_contains(run_vkbench("show", "a.json", "--format", "csv").out, ",true\n\"memory/read");
+    assert_contains(run_vkbench("show", "a.json", "--format", "csv").out, ",true,host,\n\"memory/read");
     assert_string_equal(
         text_at(outcome_json(run_vkbench("show", "a.json", "--format", "gbench")), "benchmarks.0.label"),
         "vendor-specific");
