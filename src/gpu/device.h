@@ -19,6 +19,9 @@ struct vb_gpu {
     uint32_t body_limit; // while a user's shader runs: the seconds that a submit may take. Otherwise 0
     const char *lost;    // the call after which nothing more is submitted, or NULL
     bool stuck;          // work may be pending for ever, so nothing is destroyed either
+    // May be NULL. Told as each compile begins and ends, outside its time, and on the thread that compiles.
+    void (*compiling)(void *context, bool begins);
+    void *context;
 };
 
 // `family` may be VB_ANY_QUEUE_FAMILY. For `wanted`, see vb_features_request. On failure nothing is left to

@@ -89,8 +89,8 @@ static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
     return true;
 }
 
-static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
-                   struct manner manner, struct vb_error *error) {
+static bool compile(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
+                    struct manner manner, struct vb_error *error) {
     *pipeline = (struct vb_pipeline){0};
     VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -109,6 +109,16 @@ static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struc
     }
     vb_layout_destroy(gpu, &pipeline->layout);
     return false;
+}
+
+static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
+                   struct manner manner, struct vb_error *error) {
+    if (gpu->compiling)
+        gpu->compiling(gpu->context, true);
+    bool ok = compile(gpu, pipeline, program, manner, error);
+    if (gpu->compiling)
+        gpu->compiling(gpu->context, false);
+    return ok;
 }
 
 bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,

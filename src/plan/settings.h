@@ -26,6 +26,7 @@ struct vb_settings {
     bool cold_cache;
     uint32_t seed;
     struct vb_sampling sampling;
+    double deadline; // the supervisor's for each request, of which a fresh process gets half
     // For recipes. See vb_recipe_cases_create.
     bool wanted[VB_FEATURE_COUNT]; // the features to enable, beyond those of the built-in kernels
     bool user_loops;               // a recipe has a loop
