@@ -111,6 +111,13 @@ struct vkbench_options {
     void (*note)(void *context, const char *line);
     // Asked often. Once it has answered other than 0, the call ends with VKBENCH_CANCELLED.
     int (*cancel)(void *context);
+    // A family of built-in cases is finished, and `result` has all that is. See vkbench_result_replace.
+    void (*checkpoint)(void *context, const struct vkbench_result *result);
+
+    double timeout; // the seconds in which a worker must answer each request. Default: 90
+    // A result that is not complete, for vkbench_run to finish on the same device and driver. It supplies the
+    // cases, `queue_family`, `seed`, `sampling` and `flags`, so leave those NULL or 0. It is only read.
+    const struct vkbench_result *resume;
 };
 
 // ---- Devices
@@ -178,7 +185,7 @@ VKBENCH_API void vkbench_cases_free(struct vkbench_cases *cases);
 
 // Measures the cases, which can then be run again. One that is skipped, wrong or failed does not make this
 // fail: see its outcome. If the run stops after it has started, `result` is still set, with the cases that
-// were finished, so free it whatever the status.
+// were finished, so free it whatever the status. With options.resume, `cases` is NULL.
 VKBENCH_API enum vkbench_status vkbench_run(struct vkbench_cases *cases,
                                             const struct vkbench_options *options,
                                             struct vkbench_result **result, struct vkbench_error *error);
@@ -256,6 +263,11 @@ VKBENCH_API enum vkbench_status vkbench_result_load(const char *path, struct vkb
 VKBENCH_API enum vkbench_status vkbench_result_save(const struct vkbench_result *result, const char *path,
                                                     char *saved, size_t saved_size,
                                                     struct vkbench_error *error);
+
+// Replaces the file at `path`, such as an earlier checkpoint. After a failure or a kill it is whole: the old
+// one or the new.
+VKBENCH_API enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, const char *path,
+                                                       struct vkbench_error *error);
 VKBENCH_API void vkbench_result_free(struct vkbench_result *result);
 
 // ---- Comparisons

@@ -97,6 +97,12 @@ bool vb_api_words(struct vb_strings *strings, struct vkbench_words words, const 
     return true;
 }
 
+struct vb_sampling vb_api_sampling(enum vkbench_sampling kind) {
+    return kind == VKBENCH_SAMPLING_ONCE    ? VB_SAMPLING_ONCE
+           : kind == VKBENCH_SAMPLING_QUICK ? VB_SAMPLING_QUICK
+                                            : VB_SAMPLING_FULL;
+}
+
 bool vb_api_threshold(double *threshold, const double *given, struct vb_error *error) {
     *threshold = given ? *given : VB_DEFAULT_THRESHOLD;
     return (*threshold >= 0 && *threshold <= 1e4) ||

@@ -23,6 +23,8 @@ bool vb_api_words(struct vb_strings *strings, struct vkbench_words words, const 
 
 bool vb_api_threshold(double *threshold, const double *given, struct vb_error *error);
 
+struct vb_sampling vb_api_sampling(enum vkbench_sampling kind);
+
 // The options of one call, and what has come of them.
 struct vb_caller {
     struct vkbench_options options;

@@ -12,6 +12,9 @@ bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *opti
     if ((unsigned)caller->options.sampling > VKBENCH_SAMPLING_ONCE)
         return vb_fail(error, VB_ERR_USAGE, "options.sampling is %d, which this library does not know",
                        (int)caller->options.sampling);
+    if (!(caller->options.timeout >= 0 && caller->options.timeout <= VB_LONGEST_TIMEOUT))
+        return vb_fail(error, VB_ERR_USAGE, "options.timeout is %g; it is in seconds, from 0 to %d",
+                       caller->options.timeout, VB_LONGEST_TIMEOUT);
     unsigned unknown = caller->options.flags & ~(unsigned)(VKBENCH_COLD_CACHE | VKBENCH_NO_TUNING);
     return !unknown ||
            vb_fail(error, VB_ERR_USAGE, "options.flags has 0x%x, which this library does not know", unknown);
@@ -64,7 +67,9 @@ static bool check_build(struct vb_caller *caller, struct vb_error *error) {
 
 bool vb_caller_link(struct vb_caller *caller, struct vb_link *link, struct vb_error *error) {
     const char *given = caller->options.executable;
-    *link = (struct vb_link){.executable = given, .cancel = vb_caller_cancel(caller)};
+    *link = (struct vb_link){.executable = given,
+                             .cancel = vb_caller_cancel(caller),
+                             .deadline = caller->options.timeout * VB_SECOND};
     // The command is its own worker, and need not ask itself.
     if (!given || given == vb_process_self())
         return true;

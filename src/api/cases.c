@@ -1,4 +1,5 @@
 #include "api/call.h"
+#include "result/json.h"
 #include "runner/select.h"
 
 #include <stdlib.h>
@@ -22,14 +23,27 @@ static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb
     return vb_api_return(ok, cause, error);
 }
 
-static bool select_cases(struct vb_cases *cases, const struct vkbench_selection *theirs,
+static json_t *words_json(struct vb_strings words) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < words.count; i++)
+        json_array_append_new(list, vb_json_text(words.list[i]));
+    return list;
+}
+
+static bool select_cases(struct vkbench_cases *cases, const struct vkbench_selection *theirs,
                          struct vb_error *error) {
     struct vkbench_selection given;
     if (!vb_api_take(&given, sizeof given, theirs, "selection", error))
         return false;
     struct vb_selection selection = {.quick = given.smallest};
-    return vb_api_words(&selection.filters, given.filters, "filters", error) &&
-           vb_api_words(&selection.sets, given.sets, "sets", error) && vb_select(&selection, cases, error);
+    if (!vb_api_words(&selection.filters, given.filters, "filters", error) ||
+        !vb_api_words(&selection.sets, given.sets, "sets", error) ||
+        !vb_select(&selection, &cases->selected, error))
+        return false;
+    cases->selection = json_pack("{so so sb sI}", "filters", words_json(selection.filters), "sets",
+                                 words_json(selection.sets), "smallest", selection.quick, "cases",
+                                 (json_int_t)cases->selected.count);
+    return cases->selection || vb_fail_memory(error);
 }
 
 enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selection,
@@ -38,7 +52,7 @@ enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selecti
         return vb_api_missing("cases", error);
     struct vb_error cause;
     struct vkbench_cases *made = calloc(1, sizeof *made);
-    bool ok = made ? select_cases(&made->selected, selection, &cause) : vb_fail_memory(&cause);
+    bool ok = made ? select_cases(made, selection, &cause) : vb_fail_memory(&cause);
     return finish(made, ok, &cause, cases, error);
 }
 
@@ -106,6 +120,7 @@ void vkbench_cases_free(struct vkbench_cases *cases) {
     if (!cases)
         return;
     vb_cases_free(&cases->selected);
+    json_decref(cases->selection);
     vb_custom_free(&cases->custom);
     free(cases->ids);
     free(cases);

@@ -7,6 +7,8 @@
 
 #include <vkbench/vkbench.h>
 
+enum { VB_LONGEST_TIMEOUT = 1000000 }; // seconds
+
 struct vkbench_devices {
     json_t *list;              // of vb_describe_devices
     struct vb_word *selectors; // one for each
@@ -15,6 +17,7 @@ struct vkbench_devices {
 // One of the two is empty.
 struct vkbench_cases {
     struct vb_cases selected;
+    json_t *selection; // the words that selected them, as a result records those
     struct vb_custom custom;
     struct vb_id *ids;
     size_t count;

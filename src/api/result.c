@@ -158,6 +158,17 @@ enum vkbench_status vkbench_result_save(const struct vkbench_result *result, con
     return vb_api_return(ok, &cause, error);
 }
 
+enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, const char *path,
+                                           struct vkbench_error *error) {
+    struct vb_error cause;
+    struct vb_text text = {0};
+    bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
+              vb_result_write(&result->result, &text, &cause) &&
+              vb_file_replace(path, text.data, text.length, &cause);
+    vb_text_free(&text);
+    return vb_api_return(ok, &cause, error);
+}
+
 void vkbench_result_free(struct vkbench_result *result) {
     if (!result)
         return;

@@ -1,4 +1,5 @@
-#include "api/call.h"
+#include "api/resume.h"
+#include "runner/header.h"
 #include "runner/tuning.h"
 #include "runner/variants.h"
 
@@ -7,6 +8,8 @@
 
 struct job {
     struct vb_caller caller;
+    struct vkbench_cases *cases;
+    struct vb_resume resume;
     struct vb_run run;
     struct vb_recipe_cases own; // a copy, because each device has a tuning of its own
     struct vkbench_result result;
@@ -25,9 +28,7 @@ static bool take_settings(struct vb_settings *settings, const struct vkbench_opt
         .queue_family = options->queue_family ? (int)*options->queue_family : VB_ANY_QUEUE_FAMILY,
         .cold_cache = options->flags & VKBENCH_COLD_CACHE,
         .seed = options->seed ? *options->seed : 1,
-        .sampling = options->sampling == VKBENCH_SAMPLING_ONCE    ? VB_SAMPLING_ONCE
-                    : options->sampling == VKBENCH_SAMPLING_QUICK ? VB_SAMPLING_QUICK
-                                                                  : VB_SAMPLING_FULL,
+        .sampling = vb_api_sampling(options->sampling),
     };
     return copy_text(settings->device, sizeof settings->device, options->device, "device", error) &&
            copy_text(settings->pipeline_cache, sizeof settings->pipeline_cache, options->pipeline_cache,
@@ -45,52 +46,92 @@ static void pass_progress(void *context, const struct vb_progress *progress) {
                                                                    .left_ns = progress->left_ns});
 }
 
-static bool start(struct job *job, const struct vkbench_cases *cases, const struct vkbench_options *theirs,
-                  struct vb_error *error) {
+// A worker turns the driver's disk cache off. In this process that is for the program to do.
+static void qualify_compiles(struct vb_result *result) {
+    static const char doubt[] = "the driver's disk cache was left on, so it may not be cold";
+    if (getenv("MESA_SHADER_CACHE_DISABLE") || getenv("__GL_SHADER_DISK_CACHE") ||
+        getenv("AMD_VK_USE_PIPELINE_CACHE"))
+        return;
+    for (size_t i = 0; i < result->record_count; i++) {
+        struct vb_metric *metric = vb_record_find(&result->records[i], "pipeline");
+        if (!metric || strstr(metric->note, doubt))
+            continue;
+        size_t used = strlen(metric->note);
+        vb_format(metric->note + used, sizeof metric->note - used, "%s%s", used ? "; " : "", doubt);
+    }
+}
+
+static void pass_checkpoint(void *context, struct vb_result *so_far) {
+    const struct vkbench_options *options = context;
+    if (!options->executable)
+        qualify_compiles(so_far);
+    options->checkpoint(options->context, &(struct vkbench_result){*so_far});
+}
+
+static bool take_cases(struct job *job, struct vkbench_cases *cases, struct vb_error *error) {
+    if (!job->caller.options.resume) {
+        job->cases = cases;
+        return VB_REQUIRE(cases, error);
+    }
+    if (cases)
+        return vb_fail(error, VB_ERR_USAGE, "options.resume supplies the cases, so `cases` must be NULL");
+    bool ok = vb_resume_begin(&job->resume, &job->caller.options, error);
+    job->cases = job->resume.cases;
+    return ok;
+}
+
+static bool configure(struct job *job, struct vkbench_cases *cases, const struct vkbench_options *theirs,
+                      struct vb_error *error) {
+    const struct vkbench_options *options = &job->caller.options;
+    return vb_caller_take(&job->caller, theirs, error) && take_cases(job, cases, error) &&
+           take_settings(&job->run.settings, options, error) &&
+           vb_api_threshold(&job->result.ranking.threshold, options->threshold, error) &&
+           vb_api_cases_copy(&job->own, job->cases, &job->run.settings, error);
+}
+
+// A run that is cancelled before its device has opened still has a result, which can be resumed.
+static void keep_unopened(struct job *job) {
+    struct vb_error ignored;
+    json_t *device = json_object();
+    job->result.result.header = vb_header_create(&job->run.settings, device, &job->run.link);
+    json_decref(device);
+    vb_resume_record(job->result.result.header, job->cases, &job->caller.options, &ignored);
+}
+
+static bool start(struct job *job, struct vb_error *error) {
     struct vkbench_options *options = &job->caller.options;
     struct vb_run *run = &job->run;
-    if (!VB_REQUIRE(cases, error) || !vb_caller_take(&job->caller, theirs, error) ||
-        !take_settings(&run->settings, options, error) ||
-        !vb_api_threshold(&job->result.ranking.threshold, options->threshold, error) ||
-        !vb_api_cases_copy(&job->own, cases, &run->settings, error) ||
-        !vb_caller_link(&job->caller, &run->link, error) || !vb_run_open(run, error))
+    if (!vb_caller_link(&job->caller, &run->link, error) || !vb_run_open(run, error)) {
+        if (error->code == VB_ERR_CANCELLED && !options->resume)
+            keep_unopened(job);
         return false;
-    if (cases->selected.count && !(options->flags & VKBENCH_NO_TUNING))
+    }
+    bool built_in = job->cases->selected.count;
+    if (built_in && !(options->flags & VKBENCH_NO_TUNING))
         vb_tuning_apply(options->tuning, run, &job->own.cases);
+    if (!vb_resume_record(run->result.header, job->cases, options, error) ||
+        (options->resume && !vb_resume_join(run, &options->resume->result, error)))
+        return false;
     run->progress = options->progress ? pass_progress : NULL;
+    run->checkpoint = options->checkpoint && built_in ? pass_checkpoint : NULL;
     run->context = options;
     vb_caller_notes(&job->caller, &run->notes);
     return !options->started || !options->started(options->context, &(struct vkbench_result){run->result}) ||
            vb_fail(error, VB_ERR_CANCELLED, "interrupted");
 }
 
-// A worker turns the driver's disk cache off. In this process that is for the program to do.
-static void qualify_compiles(struct vb_result *result) {
-    if (getenv("MESA_SHADER_CACHE_DISABLE") || getenv("__GL_SHADER_DISK_CACHE") ||
-        getenv("AMD_VK_USE_PIPELINE_CACHE"))
-        return;
-    for (size_t i = 0; i < result->record_count; i++) {
-        struct vb_metric *metric = vb_record_find(&result->records[i], "pipeline");
-        if (!metric)
-            continue;
-        size_t used = strlen(metric->note);
-        vb_format(metric->note + used, sizeof metric->note - used,
-                  "%sthe driver's disk cache was left on, so it may not be cold", used ? "; " : "");
-    }
-}
-
-static bool measure(struct job *job, struct vkbench_cases *cases, struct vb_error *error) {
+static bool measure(struct job *job, struct vb_error *error) {
     struct vb_run *run = &job->run;
-    bool finished = cases->custom.count
-                        ? vb_run_custom(run, &cases->custom, &job->own.cases, &job->result.ranking, error)
-                        : vb_run_cases(run, &job->own.cases, error);
+    struct vb_custom *custom = &job->cases->custom;
+    bool finished = custom->count ? vb_run_custom(run, custom, &job->own.cases, &job->result.ranking, error)
+                                  : vb_run_cases(run, &job->own.cases, error);
     vb_run_close(run);
     if (!run->link.executable)
         qualify_compiles(&run->result);
     vb_caller_notes(&job->caller, &run->notes);
     job->result.result = run->result;
     run->result = (struct vb_result){0};
-    return finished;
+    return finished && (!job->caller.cancelled || vb_fail(error, VB_ERR_CANCELLED, "interrupted"));
 }
 
 enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbench_options *options,
@@ -101,9 +142,9 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
     struct job job = {0};
     // Allocated first, so that no measurement is lost for want of it.
     *result = malloc(sizeof **result);
-    bool ok = *result ? start(&job, cases, options, &cause) : vb_fail_memory(&cause);
-    if (ok) {
-        ok = measure(&job, cases, &cause);
+    bool ok = (*result || vb_fail_memory(&cause)) && configure(&job, cases, options, &cause) &&
+              start(&job, &cause) && measure(&job, &cause);
+    if (*result && job.result.result.header) {
         **result = job.result;
     } else {
         free(*result);
@@ -111,5 +152,6 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
     }
     vb_run_free(&job.run);
     vb_recipe_cases_free(&job.own);
+    vkbench_cases_free(job.resume.cases);
     return vb_api_return(ok, &cause, error);
 }

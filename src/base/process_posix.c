@@ -118,6 +118,9 @@ bool vb_process_attach(struct vb_channel *channel) {
         raise(SIGKILL);
     prctl(PR_SET_NAME, "vkbench");
     signal(SIGINT, SIG_IGN);
+    // These too are about the terminal or the pipe that we share, and are no fault of a case.
+    signal(SIGHUP, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     channel->handle = CHILD_CHANNEL;
     return vb_channel_read(*channel, &own_token, sizeof own_token, (struct vb_patience){0}) == VB_READ_DONE;
 }

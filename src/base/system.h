@@ -22,8 +22,9 @@ void vb_environment_set(const char *name, const char *value);
 // Columns of the terminal that `stream` writes to, or 0 if it is not one that understands escapes.
 unsigned vb_terminal_columns(FILE *stream);
 
-// From now on, Ctrl-C and a request to terminate only set what vb_interrupted returns: the signal's number.
-// A second one ends the process.
+// From now on, Ctrl-C, a request to terminate, a terminal that hangs up and a pipe that loses its reader only
+// set what vb_interrupted returns: the first one's signal. Either of the first two, a second or more later,
+// ends the process. A write beyond the limit on a file's size fails, as on a full disk.
 void vb_catch_interrupts(void);
 int vb_interrupted(void);
 

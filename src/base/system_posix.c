@@ -3,10 +3,12 @@
 #include "base/random.h"
 #include "base/text.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -52,20 +54,47 @@ unsigned vb_terminal_columns(FILE *stream) {
     return !ioctl(fileno(stream), TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : 80;
 }
 
-static volatile sig_atomic_t interrupted;
+static volatile struct { sig_atomic_t caught, number, at_ms; } interrupted;
 
 static void on_interrupt(int number) {
-    interrupted = number;
+    enum { WRAP = 1 << 30, ECHO_MS = 1000 };
+    int now_ms = (int)(read_clock(CLOCK_MONOTONIC) / 1000000 % WRAP);
+    if (!interrupted.number) {
+        interrupted.at_ms = now_ms;
+        interrupted.number = number;
+    }
+    // One request often arrives twice: `timeout` signals both the process and its group.
+    if ((number == SIGINT || number == SIGTERM) && (now_ms - interrupted.at_ms + WRAP) % WRAP >= ECHO_MS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
 void vb_catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, old;
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < VB_COUNT(numbers); i++) {
+        bool under_nohup =
+            numbers[i] == SIGHUP && !sigaction(SIGHUP, NULL, &old) && old.sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaction(numbers[i], &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN);
+    interrupted.caught = true;
+}
+
+// A run prints nothing there until it ends, so no failed write would tell it.
+static bool reader_has_gone(void) {
+    struct stat status;
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) > 0 && !fstat(STDOUT_FILENO, &status) &&
+           (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
 }
 
 int vb_interrupted(void) {
-    return interrupted;
+    if (interrupted.caught && !interrupted.number && reader_has_gone())
+        on_interrupt(SIGPIPE);
+    return interrupted.number;
 }
 
 struct vb_host vb_host_describe(void) {

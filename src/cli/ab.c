@@ -102,8 +102,8 @@ int vb_cli_ab(const struct vb_options *options) {
     struct vb_cases cases = {0};
     struct vb_error error;
     size_t format = 0;
-    vb_catch_interrupts();
-    bool ready = vb_options_format(options, vb_verdict_formats, &format, &error) &&
+    bool ready = vb_cli_supervise(options, &error) &&
+                 vb_options_format(options, vb_verdict_formats, &format, &error) &&
                  vb_options_threshold(options, &ab.threshold, &error) &&
                  set_up_side(options, 0, &ab.sides[0], &variables[0], &error) &&
                  set_up_side(options, 1, &ab.sides[1], &variables[1], &error) &&

@@ -50,8 +50,12 @@ int vb_cli_print(struct vb_page *page, FILE *stream) {
     if (page->text.failed)
         vb_error_memory(&error);
     else if (fputs(vb_text_string(&page->text), stream) < 0 || fflush(stream))
-        vb_error_set(&error, VB_ERR_FILE, "cannot write the output: %s", strerror(errno));
+        vb_error_set(&error, errno == EPIPE ? VB_ERR_CANCELLED : VB_ERR_FILE, "cannot write the output: %s",
+                     strerror(errno));
     vb_text_free(&page->text);
+    // A reader that has seen enough is no error to print.
+    if (error.code == VB_ERR_CANCELLED)
+        return vb_interrupted() ? 128 + vb_interrupted() : VKBENCH_EXIT_USAGE;
     return error.code ? vb_cli_fail(&error) : VKBENCH_EXIT_OK;
 }
 
@@ -126,6 +130,23 @@ static int cancel(void *context) {
     return is_interrupted(context);
 }
 
+// 0 if it was not given, or is not valid.
+static double timeout_seconds(const struct vb_options *options) {
+    const char *text = options->timeout;
+    char *end = NULL;
+    double seconds = text && !text[strspn(text, "0123456789.")] ? strtod(text, &end) : 0;
+    return end && !*end && seconds <= VB_LONGEST_TIMEOUT ? seconds : 0;
+}
+
+bool vb_cli_supervise(const struct vb_options *options, struct vb_error *error) {
+    vb_catch_interrupts();
+    if (options->timeout && options->in_process)
+        return vb_fail(error, VB_ERR_USAGE, "--timeout needs a worker to kill, and --in-process has none");
+    return !options->timeout || timeout_seconds(options) > 0 ||
+           vb_fail(error, VB_ERR_USAGE, "--timeout takes seconds, above 0 and up to %d, not \"%.200s\"",
+                   VB_LONGEST_TIMEOUT, options->timeout);
+}
+
 struct vkbench_options vb_cli_options(const struct vb_options *options) {
     return (struct vkbench_options){
         .size = sizeof(struct vkbench_options),
@@ -139,6 +160,7 @@ struct vkbench_options vb_cli_options(const struct vb_options *options) {
         .flags =
             (options->cold_cache ? VKBENCH_COLD_CACHE : 0U) | (options->no_tuning ? VKBENCH_NO_TUNING : 0U),
         .cancel = cancel,
+        .timeout = timeout_seconds(options),
     };
 }
 
@@ -149,7 +171,8 @@ enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result
 
 struct vb_link vb_cli_link(const struct vb_options *options) {
     return (struct vb_link){.executable = options->in_process ? NULL : vb_process_self(),
-                            .cancel = {is_interrupted}};
+                            .cancel = {is_interrupted},
+                            .deadline = timeout_seconds(options) * VB_SECOND};
 }
 
 void vb_cli_apply_tuning(const struct vb_options *options, struct vb_run *run, struct vb_cases *cases) {

@@ -19,6 +19,9 @@ int vb_cli_inspect(const struct vb_options *options);
 int vb_cli_fail(const struct vb_error *error);
 int vb_cli_report_error(const struct vkbench_error *error);
 
+// The first act of a command that drives a worker for long: it catches interrupts, and checks --timeout.
+bool vb_cli_supervise(const struct vb_options *options, struct vb_error *error);
+
 // The options that need no parsing, as the library takes them.
 struct vkbench_options vb_cli_options(const struct vb_options *options);
 

@@ -1,6 +1,5 @@
 #include "runner/inspect.h"
 
-#include "base/system.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -133,8 +132,7 @@ int vb_cli_inspect(const struct vb_options *options) {
     struct vb_inspector inspector = {.run.link = vb_cli_link(options), .code = options->assembly};
     struct vkbench_cases *cases;
     struct vb_error error;
-    vb_catch_interrupts();
-    if (!vb_options_settings(options, &inspector.run.settings, &error))
+    if (!vb_cli_supervise(options, &error) || !vb_options_settings(options, &inspector.run.settings, &error))
         return vb_cli_fail(&error);
     int status = vb_cli_cases(options, &cases);
     if (status)

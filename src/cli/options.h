@@ -27,7 +27,7 @@ struct vb_options {
     bool all, list, once, in_process, cold_cache, help, version;
     const char *device, *queue_family, *out, *pipeline_cache, *seed, *format;
     const char *threshold, *side[2], *side_device[2];
-    const char *budget, *tuning;
+    const char *budget, *tuning, *timeout, *resume;
     bool no_tuning, assembly;
     struct vb_custom_words shader; // but for its files, which are the operands
 };

@@ -45,15 +45,6 @@ static int compile(const struct vb_options *options, struct vkbench_cases **case
     return VKBENCH_EXIT_OK;
 }
 
-static bool is_given(const struct vb_options *options, const struct vb_option *option) {
-    const void *field = (const char *)options + option->offset;
-    if (option->kind == VB_OPTION_FLAG)
-        return *(const bool *)field;
-    if (option->kind == VB_OPTION_LIST)
-        return ((const struct vb_strings *)field)->count;
-    return *(const char *const *)field;
-}
-
 // `inspect` takes the flags of both kinds of case, but not together.
 static bool check_kind(const struct vb_options *options, struct vb_error *error) {
     bool has_files = options->operands.count;
@@ -64,7 +55,7 @@ static bool check_kind(const struct vb_options *options, struct vb_error *error)
         // Where nothing is run, --quick only selects.
         bool for_shaders = option->commands & 1U << VB_CMD_SHADER && strcmp(option->name, "--quick"),
              for_built_in = option->commands & 1U << VB_CMD_RUN;
-        if (!is_given(options, option) || for_shaders == for_built_in || for_shaders == has_files)
+        if (!vb_option_is_given(options, option) || for_shaders == for_built_in || for_shaders == has_files)
             continue;
         return vb_fail(error, VB_ERR_USAGE,
                        has_files ? "%s is for the built-in cases, and does not apply to a shader file"

@@ -63,6 +63,10 @@ const struct vb_option vb_option_table[] = {
     {"--out", "FILE|DIR|-", AT(out), VALUE, RUN | SHADER | INSPECT | SHOW | COMPARE | AB | REPORT,
      "A new file, a folder, or - for JSON on standard output. Default: results/. For a command, the file to "
      "write."},
+    {"--resume", "FILE", AT(resume), VALUE, RUN,
+     "Finish a run that was stopped, with its own cases and settings, and replace the file."},
+    {"--timeout", "SECONDS", AT(timeout), VALUE, RUN | SHADER | TUNE | INSPECT | AB,
+     "How long the driver may take over one step of a case before that case fails. Default: 90."},
     {"--pipeline-cache", "FILE", AT(pipeline_cache), VALUE, RUN | SHADER,
      "Keep compiled pipelines between runs, and skip the cold compiles."},
     {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN | SHADER | AB,
@@ -113,6 +117,15 @@ const struct vb_option vb_option_table[] = {
     {"--help", NULL, AT(help), FLAG, ANY, "Print this."},
     {"--version", NULL, AT(version), FLAG, ANY, "Print the version."},
 };
+
+bool vb_option_is_given(const struct vb_options *options, const struct vb_option *option) {
+    const void *field = (const char *)options + option->offset;
+    if (option->kind == VB_OPTION_FLAG)
+        return *(const bool *)field;
+    if (option->kind == VB_OPTION_LIST)
+        return ((const struct vb_strings *)field)->count;
+    return *(const char *const *)field;
+}
 
 const size_t vb_option_count = VB_COUNT(vb_option_table);
 _Static_assert(VB_COUNT(vb_option_table) <= VB_MAX_OPTIONS, "raise VB_MAX_OPTIONS");

@@ -23,3 +23,5 @@ struct vb_option {
 extern const struct vb_command_row vb_command_table[VB_CMD_COUNT];
 extern const struct vb_option vb_option_table[];
 extern const size_t vb_option_count;
+
+bool vb_option_is_given(const struct vb_options *options, const struct vb_option *option);

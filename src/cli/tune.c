@@ -113,8 +113,7 @@ int vb_cli_tune(const struct vb_options *options) {
     struct vb_tuning tuning = {0};
     struct vb_error error;
     double budget = 0;
-    vb_catch_interrupts();
-    bool ready = vb_options_settings(options, &run.settings, &error) &&
+    bool ready = vb_cli_supervise(options, &error) && vb_options_settings(options, &run.settings, &error) &&
                  vb_options_budget(options, &budget, &error) &&
                  (strcmp(run.settings.device, "all") ||
                   vb_fail(&error, VB_ERR_USAGE, "tune takes one device at a time, not all"));

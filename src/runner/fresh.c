@@ -3,12 +3,10 @@
 #include "harness/host.h"
 #include "runner/link.h"
 
-// Well within the supervisor's deadline for the worker, so that a hang costs only the process that hung.
-#define DEADLINE (45 * VB_SECOND)
-
 bool vb_fresh_run(const struct vb_case *test, const struct vb_settings *settings,
                   const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error) {
-    struct vb_link link = {.executable = vb_process_self(), .deadline = DEADLINE};
+    // Well within the supervisor's deadline for the worker, so that a hang costs only the process that hung.
+    struct vb_link link = {.executable = vb_process_self(), .deadline = settings->deadline / 2};
     struct vb_request request = vb_request_make(VB_OP_FRESH, 0, test);
     struct vb_reply reply;
     struct vb_error ignored;

@@ -34,6 +34,10 @@ char *const *vb_link_environment(const struct vb_link *link) {
     return link->environment ? link->environment : vb_environment();
 }
 
+double vb_link_deadline(const struct vb_link *link) {
+    return link->deadline > 0 ? link->deadline : DEFAULT_DEADLINE;
+}
+
 static bool stop(struct vb_link *link, double grace, char *ending, size_t size) {
     vb_worker_destroy(link->local);
     link->local = NULL;
@@ -41,10 +45,33 @@ static bool stop(struct vb_link *link, double grace, char *ending, size_t size) 
     return !link->process.id || vb_process_end(&link->process, grace, ending, size);
 }
 
+// A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be cancelled.
+static enum vb_read ask_to_exit(struct vb_link *link, double grace) {
+    struct vb_request request = vb_request_make(VB_OP_EXIT, 0, NULL);
+    char byte;
+    if (!link->process.id || !vb_parcel_send(&link->sender, link->process.channel, &request))
+        return VB_READ_CLOSED;
+    return vb_channel_read(link->process.channel, &byte, 1,
+                           (struct vb_patience){vb_now() + grace, link->cancel});
+}
+
 bool vb_link_close(struct vb_link *link, struct vb_error *error) {
     char ending[128];
-    return stop(link, EXIT_GRACE, ending, sizeof ending) ||
+    enum vb_read outcome = ask_to_exit(link, VB_MIN(EXIT_GRACE, vb_link_deadline(link)));
+    return stop(link, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending) ||
+           vb_cancelled(link->cancel) ||
            vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
+}
+
+// `compiles` counts those that have begun and not ended.
+static enum vb_read await_reply(struct vb_link *link, struct vb_patience *patience, int *compiles) {
+    enum vb_read outcome = VB_READ_DONE;
+    for (char mark = 0; outcome == VB_READ_DONE && mark != VB_MARK_REPLY;) {
+        mark = 0;
+        outcome = vb_channel_read_some(link->process.channel, &mark, &(size_t){1}, patience);
+        *compiles += (mark == VB_MARK_COMPILING) - (mark == VB_MARK_COMPILED);
+    }
+    return outcome;
 }
 
 static enum vb_read receive(struct vb_link *link, struct vb_patience patience, struct vb_reply *reply,
@@ -66,11 +93,14 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
     if (!link->process.id && !vb_process_spawn(&link->process, link->executable, VB_WORKER_ARGUMENT,
                                                vb_link_environment(link), error))
         return false;
-    double limit = link->deadline > 0 ? link->deadline : DEFAULT_DEADLINE;
+    double limit = vb_link_deadline(link);
+    int compiles = 0;
     enum vb_read outcome = VB_READ_CLOSED;
     if (vb_parcel_send(&link->sender, link->process.channel, request)) {
         struct vb_patience patience = {vb_now() + limit, link->cancel};
-        outcome = receive(link, patience, reply, json);
+        outcome = await_reply(link, &patience, &compiles);
+        if (outcome == VB_READ_DONE)
+            outcome = receive(link, patience, reply, json);
         if (outcome == VB_READ_DONE && !reply->error.code)
             outcome = vb_parcel_receive_outputs(link->process.channel, request, patience);
     }
@@ -78,12 +108,14 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
         return true;
     char ending[128];
     stop(link, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
-    if (outcome == VB_READ_LATE)
-        return vb_fail(error, VB_ERR_LOST, "the worker hung: it gave no answer in %s, and was killed",
-                       vb_show_time(limit).text);
     if (vb_cancelled(link->cancel))
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
-    return vb_fail(error, VB_ERR_LOST, "the worker crashed: it %s", ending);
+    const char *when = compiles > 0 ? " while compiling" : "";
+    if (outcome == VB_READ_LATE)
+        return vb_fail(error, VB_ERR_LOST, "the worker hung%s: it gave no answer in %s, and was killed", when,
+                       vb_show_time(limit).text);
+    link->compiler_crashed = compiles > 0;
+    return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, ending);
 }
 
 static bool call_local(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
@@ -101,6 +133,7 @@ static bool call_local(struct vb_link *link, const struct vb_request *request, s
 bool vb_link_call(struct vb_link *link, const struct vb_request *request, struct vb_reply *reply,
                   json_t **json, struct vb_error *error) {
     json_t *received = NULL;
+    link->compiler_crashed = false;
     if (!(link->executable ? call_process : call_local)(link, request, reply, &received, error))
         return false;
     if (!reply->error.code && json && !received)

@@ -14,6 +14,7 @@ struct vb_link {
     struct vb_process process;
     struct vb_worker *local;
     struct vb_sender sender;
+    bool compiler_crashed; // the last call failed, because the worker died inside a compile
 };
 
 // A request about `test`, which may be NULL.
@@ -25,10 +26,11 @@ bool vb_link_call(struct vb_link *link, const struct vb_request *request, struct
                   json_t **json, struct vb_error *error);
 
 bool vb_link_is_up(const struct vb_link *link);
+double vb_link_deadline(const struct vb_link *link);
 char *const *vb_link_environment(const struct vb_link *link);
 
 // Asks a worker for the list of devices, and ends it.
 json_t *vb_link_list_devices(struct vb_link *link, struct vb_error *error);
 
-// Fails, with how it ended, if the worker did not exit cleanly.
+// Fails, with how it ended, if the worker did not exit cleanly. Cancelling kills it, and is no failure.
 bool vb_link_close(struct vb_link *link, struct vb_error *error);

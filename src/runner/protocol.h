@@ -1,6 +1,6 @@
 // What a supervisor and its worker say to each other. Both are the same executable, so the messages are
-// plain structures. A reply is followed by `json_size` bytes of JSON. runner/parcel.h has what else
-// travels for a recipe.
+// plain structures. A reply follows VB_MARK_REPLY, and is followed by `json_size` bytes of JSON.
+// runner/parcel.h has what else travels for a recipe.
 #pragma once
 
 #include "plan/bench.h"
@@ -27,7 +27,11 @@ enum vb_op {
     VB_OP_INSPECT,     // compiles the case's program number `slot`; replies with its executables
     VB_OP_DISASSEMBLE, // the same, with their code
     VB_OP_OUTPUTS,     // runs one body of a recipe, and fills `outputs`
+    VB_OP_EXIT,        // has no reply: the channel closes as the process ends
 };
+
+// Single bytes from a worker process. The first two tell what it was doing, should it never reply.
+enum { VB_MARK_COMPILING = '(', VB_MARK_COMPILED = ')', VB_MARK_REPLY = '=' };
 
 struct vb_request {
     enum vb_op op;

@@ -7,6 +7,7 @@ static bool open_device(struct vb_run *run, json_t **opened, struct vb_error *er
     struct vb_request request = vb_request_make(VB_OP_OPEN, 0, NULL);
     struct vb_reply reply;
     request.settings = run->settings;
+    request.settings.deadline = vb_link_deadline(&run->link);
     VB_COPY(request.errand.disk_cache, run->disk_cache);
     if (!vb_link_call(&run->link, &request, &reply, opened, error)) {
         if (error->code == VB_ERR_LOST)

@@ -19,6 +19,9 @@ struct vb_run {
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
     unsigned rechecks;             // see vb_predictor; there is always one
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
+    // May be NULL. After each family, with all that is finished. It may change `so_far`, which is a copy.
+    void (*checkpoint)(void *context, struct vb_result *so_far);
+    const struct vb_result *earlier; // may be NULL; a case that it has is taken from it, and not run
     void *context;
 
     struct vb_caps caps;
@@ -32,8 +35,8 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error);
 // Starts a new worker on the same device if the last one was lost.
 bool vb_run_revive(struct vb_run *run, struct vb_error *error);
 
-// Adds a record for each case; a case that is wrong or fails does not make this fail. If it does fail, the
-// result keeps the cases that were finished, and is not `complete`.
+// Adds a record for each case; a case that is wrong or fails does not make this fail, short of
+// runner/losses.h. If it does fail, the result keeps the cases that were finished, and is not `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
 // Fails with VB_ERR_SKIP if one body is predicted to take longer than a run allows.

@@ -5,10 +5,12 @@
 #include "findings/findings.h"
 #include "plan/plan.h"
 #include "result/json.h"
+#include "runner/losses.h"
 #include "runner/predict.h"
 #include "runner/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The longest body of a default case. Some ninety are run, so this bounds what a case costs.
 #define BUDGET (100 * VB_MS)
@@ -33,7 +35,9 @@ struct schedule {
     struct vb_run *run;
     struct vb_predictor predictor;
     struct entry *entries;
-    size_t count;
+    struct vb_fate *fates;             // of each entry
+    uint64_t events;                   // their clock
+    size_t count, kept;                // `kept` of them come from an earlier run
     struct entry *group[VB_MAX_SLOTS]; // by slot
     uint32_t group_size;
     uint64_t group_bytes, random;
@@ -53,15 +57,42 @@ static void report_progress(const struct schedule *s, const struct entry *curren
         if (entry->state == PREPARED)
             pending += entry->round_ns * (s->run->settings.sampling.rounds - entry->rounds_done);
     }
-    if (seen >= VB_MIN(3, s->count)) {
-        progress.left_ns = pending + (elapsed + pending) / (double)seen * (double)(s->count - seen);
+    if (seen >= VB_MIN(s->kept + 3, s->count)) {
+        progress.left_ns =
+            pending + (elapsed + pending) / (double)(seen - s->kept) * (double)(s->count - seen);
         progress.fraction = elapsed / (elapsed + progress.left_ns);
     }
     s->run->progress(s->run->context, &progress);
 }
 
-// Ends a case without a figure. False if the trouble is not the case's, and ends the run.
-static bool settle(struct schedule *s, struct entry *entry, const struct vb_error *error) {
+static size_t count_settled(const struct schedule *s) {
+    size_t count = 0;
+    for (size_t i = 0; i < s->count; i++)
+        count += s->entries[i].state == SETTLED;
+    return count;
+}
+
+static void pass(struct schedule *s, const struct entry *entry, uint32_t steps) {
+    vb_fate_pass(&s->fates[entry - s->entries], steps, ++s->events);
+}
+
+// A compiler's crash says nothing about the device. Nor does a fresh process's, which is no VB_ERR_LOST.
+static bool survive(struct schedule *s, const struct entry *entry, struct vb_error *error) {
+    if (error->code == VB_ERR_WRONG) // the device did answer
+        pass(s, entry, UINT32_MAX);
+    if (error->code != VB_ERR_LOST || s->run->link.compiler_crashed)
+        return true;
+    s->fates[entry - s->entries].lost_at = ++s->events;
+    return !vb_losses_in_a_row(s->fates, s->count) || count_settled(s) == s->count ||
+           vb_fail(
+               error, VB_ERR_LOST,
+               "the run stopped after losses in a row in %d different kernels, so the device or its driver "
+               "is at fault. The last was %s: %s",
+               VB_LOSS_LIMIT, entry->record.id, error->message);
+}
+
+// Ends a case without a figure. False if the trouble is not the case's alone, and ends the run.
+static bool settle(struct schedule *s, struct entry *entry, struct vb_error *error) {
     if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE)
         return false;
     entry->record.status = vb_status_of(error);
@@ -71,7 +102,7 @@ static bool settle(struct schedule *s, struct entry *entry, const struct vb_erro
     for (uint32_t slot = 0; slot < s->group_size && !vb_link_is_up(&s->run->link); slot++)
         if (s->group[slot]->state == PREPARED)
             s->group[slot]->state = WAITING;
-    return true;
+    return survive(s, entry, error);
 }
 
 static bool call(struct schedule *s, enum vb_op op, uint32_t slot, const struct vb_case *test,
@@ -109,6 +140,7 @@ static bool prepare(struct schedule *s, uint32_t slot, struct vb_error *error) {
     entry->state = PREPARED;
     entry->round_ns = reply.round_ns;
     entry->rounds_done = 0;
+    pass(s, entry, 1);
     return reply.body_ns <= 0 || vb_predictor_learn(&s->predictor, entry->test, reply.body_ns, error);
 }
 
@@ -132,8 +164,10 @@ static bool sample(struct schedule *s, uint32_t slot, struct vb_error *error) {
     struct entry *entry = s->group[slot];
     struct vb_reply reply;
     report_progress(s, entry);
-    if (call(s, VB_OP_SAMPLE, slot, NULL, &reply, NULL, error))
-        return ++entry->rounds_done < s->run->settings.sampling.rounds || collect(s, slot, error);
+    if (call(s, VB_OP_SAMPLE, slot, NULL, &reply, NULL, error)) {
+        pass(s, entry, 1 + ++entry->rounds_done);
+        return entry->rounds_done < s->run->settings.sampling.rounds || collect(s, slot, error);
+    }
     struct vb_error ignored;
     if (vb_link_is_up(&s->run->link))
         call(s, VB_OP_RELEASE, slot, NULL, &reply, NULL, &ignored);
@@ -175,8 +209,6 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
         return settle(s, entry, &reason);
     entry->bytes = vb_plan_memory(&plan);
     bool fits = s->group_size < VB_MAX_SLOTS && s->group_bytes + entry->bytes <= s->run->caps.memory;
-    if (s->group_size && !vb_same_family(s->group[0]->record.id, entry->record.id) && !finish_group(s, error))
-        return false;
     report_progress(s, entry);
     if (!vb_run_check_time(s->run, &s->predictor, entry->test, plan.quadratic, error))
         return settle(s, entry, error);
@@ -187,24 +219,81 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     return prepare(s, s->group_size - 1, error);
 }
 
+static bool copy_record(struct vb_record *copy, const struct vb_record *record, struct vb_error *error) {
+    json_t *json = vb_record_to_json(record), *own = json_deep_copy(json);
+    bool ok = own ? vb_record_from_json(copy, own, error) : vb_fail_memory(error);
+    json_decref(own);
+    json_decref(json);
+    return ok;
+}
+
+static void checkpoint(const struct schedule *s) {
+    struct vb_result so_far = {.header = json_deep_copy(s->run->result.header)};
+    struct vb_error ignored;
+    bool ok = so_far.header;
+    for (size_t i = 0; ok && i < s->count; i++)
+        if (s->entries[i].state == SETTLED) {
+            struct vb_record *record = vb_result_add(&so_far);
+            ok = record && copy_record(record, &s->entries[i].record, &ignored);
+        }
+    if (ok) {
+        so_far.complete = so_far.record_count == s->count;
+        vb_findings_derive(&so_far);
+        s->run->checkpoint(s->run->context, &so_far);
+    }
+    vb_result_free(&so_far);
+}
+
+static bool take_earlier(struct schedule *s, struct entry *entry, struct vb_error *error) {
+    const struct vb_result *earlier = s->run->earlier;
+    struct vb_id id = vb_case_id(entry->test);
+    for (size_t i = 0; i < earlier->record_count; i++) {
+        if (strcmp(earlier->records[i].id, id.text))
+            continue;
+        if (!copy_record(&entry->record, &earlier->records[i], error))
+            return false;
+        entry->state = SETTLED;
+        s->kept++;
+        break;
+    }
+    return true;
+}
+
+static bool run_families(struct schedule *s, struct vb_error *error) {
+    bool news = false;
+    for (struct entry *entry = s->entries, *end = entry + s->count; entry < end; entry++) {
+        news |= entry->state != SETTLED;
+        if (entry->state != SETTLED && !admit(s, entry, error))
+            return false;
+        if (!news || (entry + 1 < end && vb_same_family(entry->record.id, vb_case_id(entry[1].test).text)))
+            continue;
+        if (!finish_group(s, error))
+            return false;
+        if (s->run->checkpoint)
+            checkpoint(s);
+        news = false;
+    }
+    return true;
+}
+
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error) {
     struct schedule s = {
         .run = run,
         .predictor = {.probe = probe, .context = &s, .rechecks = VB_MAX(run->rechecks, 1)},
         .entries = calloc(cases->count, sizeof *s.entries),
+        .fates = calloc(cases->count, sizeof *s.fates),
         .count = cases->count,
         .random = run->settings.seed,
         .started = vb_now(),
     };
-    if (!s.entries)
-        return vb_fail_memory(error);
-    bool ok = true;
+    bool ok = (s.entries && s.fates) || vb_fail_memory(error);
     for (size_t i = 0; ok && i < s.count; i++) {
         s.entries[i].test = &cases->list[i];
-        ok = admit(&s, &s.entries[i], error);
+        s.fates[i].bench = cases->list[i].bench;
+        ok = !run->earlier || take_earlier(&s, &s.entries[i], error);
     }
-    ok = ok && finish_group(&s, error);
-    for (size_t i = 0; i < s.count; i++) {
+    ok = ok && run_families(&s, error);
+    for (size_t i = 0; s.entries && i < s.count; i++) {
         struct vb_record *record = s.entries[i].state == SETTLED ? vb_result_add(&run->result) : NULL;
         if (record)
             *record = s.entries[i].record;
@@ -215,5 +304,6 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
     vb_findings_derive(&run->result);
     vb_predictor_free(&s.predictor);
     free(s.entries);
+    free(s.fates);
     return run->result.complete || (ok && vb_fail_memory(error));
 }

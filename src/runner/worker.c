@@ -17,7 +17,7 @@
 struct vb_worker {
     struct vb_rig rig;
     struct vb_trial *slots[VB_MAX_SLOTS];
-    bool spawned; // this process is a vkbench executable, so it can start another
+    struct vb_channel *channel; // if this process is a vkbench executable, which can then start another
 };
 
 struct vb_worker *vb_worker_create(void) {
@@ -57,6 +57,14 @@ static json_t *release(struct vb_trial **slot) {
     return record;
 }
 
+static bool mark(const struct vb_channel *channel, char byte) {
+    return vb_channel_write(*channel, &byte, 1);
+}
+
+static void mark_compile(void *channel, bool begins) {
+    mark(channel, begins ? VB_MARK_COMPILING : VB_MARK_COMPILED);
+}
+
 json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *request, struct vb_reply *reply) {
     struct vb_rig *rig = &worker->rig;
     struct vb_trial **slot = &worker->slots[request->slot];
@@ -75,7 +83,9 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
         return list_devices(&reply->error);
     case VB_OP_OPEN:
         json = open_rig(rig, &request->settings, reply);
-        rig->run_fresh = worker->spawned ? vb_fresh_run : NULL;
+        rig->run_fresh = worker->channel ? vb_fresh_run : NULL;
+        rig->gpu.compiling = worker->channel ? mark_compile : NULL;
+        rig->gpu.context = worker->channel;
         break;
     case VB_OP_PROBE:
         vb_trial_probe(rig, &test, &pace.body_ns, &reply->error);
@@ -111,6 +121,8 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_CHECK:
         vb_trial_check(*slot, &reply->error);
         break;
+    case VB_OP_EXIT:
+        break;
     }
     reply->host_ns = sample.host;
     reply->device_ns = sample.device;
@@ -128,7 +140,7 @@ static bool answer(struct vb_worker *worker, struct vb_channel channel, const st
     json_t *json = vb_worker_handle(worker, request, &reply);
     char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
     reply.json_size = text ? strlen(text) : 0;
-    bool sent = vb_channel_write(channel, &reply, sizeof reply) &&
+    bool sent = mark(&channel, VB_MARK_REPLY) && vb_channel_write(channel, &reply, sizeof reply) &&
                 vb_channel_write(channel, text, reply.json_size) &&
                 (reply.error.code || vb_parcel_send_outputs(channel, request));
     free(text);
@@ -143,10 +155,11 @@ bool vb_worker_serve(void) {
     vb_worker_set_environment();
     struct vb_worker *worker = vb_worker_create();
     if (worker)
-        worker->spawned = true;
+        worker->channel = &channel;
     struct vb_request request;
     struct vb_receiver receiver = {0};
-    while (worker && vb_parcel_receive(&receiver, channel, &request) && answer(worker, channel, &request))
+    while (worker && vb_parcel_receive(&receiver, channel, &request) && request.op != VB_OP_EXIT &&
+           answer(worker, channel, &request))
         continue;
     vb_worker_destroy(worker);
     vb_receiver_free(&receiver);
