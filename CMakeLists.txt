@@ -23,6 +23,9 @@ if(VKBENCH_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(WIN32)
+  include(cmake/Windows.cmake)
+endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Shaders.cmake)
@@ -34,6 +37,10 @@ if(NOT MSVC)
   target_compile_options(vkbench_warnings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
     -Wundef -Wcast-qual -Wno-missing-field-initializers $<$<BOOL:${VKBENCH_WERROR}>:-Werror>)
+endif()
+if(MINGW)
+  # Its isnan and isfinite trip this for every double.
+  target_compile_options(vkbench_warnings INTERFACE -Wno-float-conversion)
 endif()
 
 set(build_info ${PROJECT_BINARY_DIR}/generated/build.c)
@@ -60,7 +67,7 @@ vkbench_embed(core_sources vb_html_script src/report/html/page.js)
 if(NOT MSVC)
   set_source_files_properties(src/benches/offload/loops.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
 endif()
-if(VKBENCH_REMEMBER_GLSLANG)
+if(VKBENCH_REMEMBER_GLSLANG AND NOT CMAKE_CROSSCOMPILING)
   set_source_files_properties(src/custom/compile.c PROPERTIES COMPILE_DEFINITIONS "VB_BUILD_GLSLANG=\"${GLSLANG}\"")
 endif()
 
@@ -74,7 +81,7 @@ add_dependencies(vkbench_objects vkbench_build_info)
 set_target_properties(vkbench_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_include_directories(vkbench_objects PUBLIC include src .)
 target_include_directories(vkbench_objects SYSTEM PUBLIC ${VULKAN_INCLUDE} ${VOLK_INCLUDE} ${JANSSON_INCLUDE})
-target_compile_definitions(vkbench_objects PRIVATE _GNU_SOURCE VKBENCH_BUILD $<$<BOOL:${WIN32}>:VKBENCH_SHARED>)
+target_compile_definitions(vkbench_objects PRIVATE _GNU_SOURCE VKBENCH_BUILD)
 target_link_libraries(vkbench_objects PRIVATE Threads::Threads vkbench_warnings)
 
 # With its vb_ symbols, for the executable and the tests. It is not installed.
@@ -83,6 +90,9 @@ target_link_libraries(vkbench_core PUBLIC vkbench_objects ${JANSSON_LIBRARY} ${s
 
 add_executable(vkbench ${cli_sources})
 target_link_libraries(vkbench PRIVATE vkbench_core vkbench_warnings)
+if(WIN32)
+  vkbench_windows_program(vkbench)
+endif()
 
 include(cmake/Libraries.cmake)
 include(cmake/Install.cmake)
@@ -90,7 +100,9 @@ if(top_level)
   include(cmake/Package.cmake)
 endif()
 
-if(VKBENCH_TESTS)
+if(VKBENCH_TESTS AND WIN32)
+  add_subdirectory(tests/windows)
+elseif(VKBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

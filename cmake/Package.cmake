@@ -1,5 +1,8 @@
-# `cpack` makes a .tar.gz, and a .deb where Debian's tools are.
+# `cpack` makes a .tar.gz, and a .deb where Debian's tools are; or for Windows, a .zip.
 set(CPACK_GENERATOR TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+endif()
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
 if(DPKG_SHLIBDEPS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(APPEND CPACK_GENERATOR DEB)

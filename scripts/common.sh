@@ -37,6 +37,10 @@ is_present() {
     libjansson-dev) has_header jansson.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     libdrm-dev) has_header libdrm/i915_drm.h ;;
+    mingw-w64-common) [ -e /usr/share/mingw-w64/include/windows.h ] ;;
+    gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
+    wine64) has_command wine64 || [ -e /usr/lib/wine/wine64 ] ;;
+    xvfb) has_command xvfb-run ;;
     groff-base) has_command groff ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;
     mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;
@@ -64,6 +68,20 @@ install_packages() {
         say "could not install ${missing[*]}"
         exit 3
     }
+}
+
+# private_apt FOLDER deb|deb-src SUITE ARGUMENT...: runs apt-get in FOLDER, on the Debian mirror that this system
+# uses, with package lists of its own.
+private_apt() {
+    local work=$1 type=$2 suite=$3 mirror
+    shift 3
+    mkdir -p "$work/lists/partial" "$work/cache/archives/partial"
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: ${suite%-backports}" | head -n 1)
+    echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$work/sources.list"
+    local apt=(apt-get "-oDir::Etc::SourceList=$work/sources.list" -oDir::Etc::SourceParts=-
+        "-oDir::State::Lists=$work/lists" "-oDir::Cache=$work/cache")
+    quietly "${apt[@]}" update && (cd "$work" && quietly "${apt[@]}" "$@")
 }
 
 # conda_create NAME PACKAGE...: makes .deps/NAME from conda-forge, if there is a client. A failure is
@@ -100,13 +118,18 @@ install_build_packages() {
     install_packages gcc libc6-dev make cmake glslang-tools libvulkan-dev libvulkan-volk-dev libjansson-dev "${driver[@]}" "$@"
 }
 
+# Prints the prefix of a recent glslang and headers; nothing if the system's are, or must do.
+find_toolchain() {
+    if [ -e "$deps/toolchain.done" ] || { ! toolchain_is_recent && conda_create toolchain glslang libvulkan-headers; }; then
+        echo "$deps/toolchain"
+    fi
+}
+
 # build FOLDER TARGET [CMAKE_OPTION...]
 build() {
-    local folder=$root/$1 target=$2 toolchain=''
+    local folder=$root/$1 target=$2 toolchain
     shift 2
-    if [ -e "$deps/toolchain.done" ] || { ! toolchain_is_recent && conda_create toolchain glslang libvulkan-headers; }; then
-        toolchain=$deps/toolchain
-    fi
+    toolchain=$(find_toolchain)
     mkdir -p "$folder"
     (
         # Two scripts may be started at once.

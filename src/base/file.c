@@ -82,7 +82,7 @@ static bool write_file(const char *path, const char *mode, const void *bytes, si
 static bool write_temporary(const char *path, char *temporary, const void *bytes, size_t size,
                             struct vb_error *error) {
     vb_format(temporary, VB_PATH_SIZE, "%s.%08" PRIx32 ".tmp", path, (uint32_t)vb_entropy());
-    if (write_file(temporary, "wbx", bytes, size))
+    if (vb_os_write_unseen(temporary, bytes, size) || write_file(temporary, "wbx", bytes, size))
         return true;
     fail_errno(error, "write", path);
     remove(temporary);

@@ -40,6 +40,22 @@ FILE *vb_os_open(const char *path, const char *mode) {
     return fopen(path, mode);
 }
 
+// So a process that is killed as it writes leaves nothing behind.
+bool vb_os_write_unseen(const char *path, const void *bytes, size_t size) {
+    char folder[VB_PATH_SIZE], self[40];
+    VB_FORMAT(folder, "%.*s.", (int)(vb_path_name(path) - path), path);
+    int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file < 0)
+        return false;
+    VB_FORMAT(self, "/proc/self/fd/%d", file);
+    size_t done = 0;
+    for (ssize_t count; done < size && (count = write(file, (const char *)bytes + done, size - done)) > 0;)
+        done += (size_t)count;
+    bool ok = done == size && !fsync(file) && !linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+    close(file);
+    return ok;
+}
+
 bool vb_os_sync(FILE *file) {
     // Streams cannot be synced, and say so with EINVAL.
     return !fsync(fileno(file)) || errno == EINVAL;

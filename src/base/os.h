@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/process.h"
+#include "base/system.h"
 
 struct vb_node {
     enum vb_path_kind kind;
@@ -20,6 +21,9 @@ bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]);
 
 // `mode` is "rb", "wb" or "wbx".
 FILE *vb_os_open(const char *path, const char *mode);
+
+// Makes a new file that gets its name only once it is whole. False if that cannot be done here.
+bool vb_os_write_unseen(const char *path, const void *bytes, size_t size);
 
 // Waits until what was flushed is on the disk.
 bool vb_os_sync(FILE *file);
@@ -47,3 +51,22 @@ bool vb_os_find_program(char path[VB_PATH_SIZE]);
 
 // Starts a program with no input. Both of its streams go to the channel.
 bool vb_os_start_tool(struct vb_process *process, const char *const *arguments, struct vb_error *error);
+
+// For after a short wait, which began at `before`, has come to nothing. A long absence means that we were
+// suspended, and the child with us.
+static inline bool vb_patience_is_spent(struct vb_patience *patience, double before) {
+    double away = vb_now() - before;
+    if (patience->deadline > 0 && away > VB_SECOND)
+        patience->deadline += away;
+    return patience->deadline > 0 && vb_now() > patience->deadline;
+}
+
+struct vb_thread {
+    void (*work)(void *item);
+    void *item;
+    uintptr_t id;
+};
+
+// `thread` must stay where it is until it is joined.
+bool vb_os_thread_start(struct vb_thread *thread);
+void vb_os_thread_join(const struct vb_thread *thread);
