@@ -118,16 +118,3 @@ struct vb_host vb_host_describe(void) {
     }
     return host;
 }
-
-void vb_utc_normalise(const char *time, char *out, size_t size) {
-    struct tm parts = {0};
-    const char *rest = strptime(time, "%Y-%m-%d", &parts);
-    if (rest && *rest)
-        rest = strptime(rest + 1, "%H:%M:%S", &parts);
-    if (rest && *(rest += strspn(rest, ".0123456789")))
-        rest = strptime(rest, "%z", &parts);
-    long offset = parts.tm_gmtoff;
-    time_t seconds = timegm(&parts) - offset;
-    if (!rest || !gmtime_r(&seconds, &parts) || !strftime(out, size, "%Y-%m-%dT%H:%M:%SZ", &parts))
-        out[0] = '\0';
-}

@@ -23,9 +23,10 @@ static bool choose_target(struct target *target, const struct vb_options *option
     target->to_stdout = out && (!strcmp(out, "-") || !strcmp(out, "/dev/stdout"));
     if (target->to_stdout)
         return true;
-    target->fresh = !out || vb_glob("*/", out) || vb_path_kind(out) == VB_PATH_FOLDER;
+    bool nameless = !out || (*out && !*vb_path_name(out));
+    target->fresh = nameless || vb_path_kind(out) == VB_PATH_FOLDER;
     if (target->fresh) {
-        VB_FORMAT(target->path, "%s%sreport.html", out ? out : "", out && !vb_glob("*/", out) ? "/" : "");
+        VB_FORMAT(target->path, "%s%sreport.html", out ? out : "", nameless ? "" : "/");
         return vb_file_make_parents(target->path, error) && vb_file_check_writable(target->path, error);
     }
     VB_COPY(target->path, out);
@@ -75,9 +76,8 @@ int vb_cli_report(const struct vb_options *options) {
         return vb_cli_fail(&error);
     struct vb_text problems = {0};
     struct vb_survey survey = {0};
-    const char *slash = strrchr(target.folder, '/');
     struct vb_document document = {
-        .form = target.form, .survey = &survey, .folder = slash ? slash + 1 : target.folder};
+        .form = target.form, .survey = &survey, .folder = vb_path_name(target.folder)};
     bool ok = vb_collection_use(&options->operands, build_survey, &survey, &problems, &error);
     vb_cli_notes(&problems);
     ok = ok && vb_document_write(&document, &error) &&

@@ -137,7 +137,7 @@ static bool check_each(const char *out, const struct vkbench_cases *cases, size_
         return vb_fail(error, VB_ERR_USAGE,
                        "--device all has %zu devices here, and each would replace the dump of the last",
                        devices);
-    return devices < 2 || out[strlen(out) - 1] == '/' || vb_path_kind(out) == VB_PATH_FOLDER ||
+    return devices < 2 || (*out && !*vb_path_name(out)) || vb_path_kind(out) == VB_PATH_FOLDER ||
            vb_fail(error, VB_ERR_USAGE,
                    "--device all gives %zu results here, and --out %.200s holds one; give a folder, such as "
                    "--out results/",

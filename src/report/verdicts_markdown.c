@@ -126,7 +126,7 @@ static void add_comparison(struct comment *comment, const struct vb_comparison *
     size_t shown = 0;
     json_object_foreach (shared, reason, cases)
         if (shown++ < comment->vital_rows) {
-            vb_text_add(out, "\n**%" JSON_INTEGER_FORMAT " inconclusive:** ", json_integer_value(cases));
+            vb_text_add(out, "\n**%lld inconclusive:** ", (long long)json_integer_value(cases));
             vb_add_markdown(out, reason);
             vb_text_add(out, "\n");
         }

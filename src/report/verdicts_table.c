@@ -104,8 +104,8 @@ void vb_verdicts_table(struct vb_page *page, const struct vb_comparison *compari
         vb_page_paragraph(page, VB_DIM, "", 0, "%s", vb_show_legend(comparison).text);
     const char *reason;
     json_object_foreach (shared, reason, cases)
-        vb_page_paragraph(page, VB_YELLOW, "", 0, "%" JSON_INTEGER_FORMAT " inconclusive: %s",
-                          json_integer_value(cases), reason);
+        vb_page_paragraph(page, VB_YELLOW, "", 0, "%lld inconclusive: %s",
+                          (long long)json_integer_value(cases), reason);
     json_decref(shared);
     vb_page_paragraph(page, vb_comparison_regressions(comparison) ? VB_RED : VB_BOLD, "", 0, "%s",
                       vb_show_outcome(comparison).text);

@@ -45,7 +45,7 @@ bool vb_result_choose_path(const struct vb_result *result, const char *out, char
         return vb_fail(
             error, VB_ERR_FILE,
             "%s already exists, and a result is never written over a file; give a new name or a folder", out);
-    bool slash = out[length - 1] == '/', folder = slash || kind == VB_PATH_FOLDER;
+    bool slash = !*vb_path_name(out), folder = slash || kind == VB_PATH_FOLDER;
     struct vb_text name = {0};
     vb_text_add(&name, "%s%s", out, folder && !slash ? "/" : "");
     if (folder)

@@ -2,6 +2,7 @@
 
 #include "base/build.h"
 #include "base/match.h"
+#include "base/platform.h"
 #include "base/system.h"
 #include "result/json.h"
 
@@ -23,15 +24,16 @@ static bool steers_a_driver(const char *name) {
 
 // Of each path in a list, only the name of a driver's manifest is kept.
 static json_t *without_paths(const char *value) {
-    if (!strchr(value, '/'))
+    if (!strpbrk(value, VB_PATH_SEPARATORS))
         return vb_json_text(value);
     struct vb_text list = {0};
-    for (; *value; value += *value == ':') {
+    for (; *value; value += *value != 0) {
         char path[VB_PATH_SIZE];
-        size_t length = strcspn(value, ":");
+        size_t length = strcspn(value, VB_PATH_LIST_SEPARATOR);
         VB_FORMAT(path, "%.*s", (int)length, value);
-        const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-        vb_text_add(&list, "%s%s", list.length ? ":" : "", vb_glob("*.json", name) ? name : "(a path)");
+        const char *name = vb_path_name(path);
+        vb_text_add(&list, "%s%s", list.length ? VB_PATH_LIST_SEPARATOR : "",
+                    vb_glob("*.json", name) ? name : "(a path)");
         value += length;
     }
     json_t *json = vb_json_text(vb_text_string(&list));

@@ -1,5 +1,6 @@
 #include "runner/tuning.h"
 
+#include "base/platform.h"
 #include "base/random.h"
 #include "base/stats.h"
 #include "plan/plan.h"
@@ -37,17 +38,12 @@ static void add_name(struct vb_text *path, const struct vb_run *run, const char 
 
 bool vb_tuning_locate(struct vb_tuning *tuning, const char *folder, struct vb_run *run,
                       struct vb_error *error) {
-    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
     struct vb_text path = {0};
     *tuning = (struct vb_tuning){.run = run};
     if (folder)
         vb_text_add(&path, "%s", folder);
-    else if (config && config[0] == '/')
-        vb_text_add(&path, "%s/vkbench", config);
-    else if (home && home[0])
-        vb_text_add(&path, "%s/.config/vkbench", home);
-    else
-        return unusable(error, "neither XDG_CONFIG_HOME nor HOME is set: give --tuning DIR");
+    else if (!vb_folder_settings(&path))
+        return unusable(error, VB_NO_SETTINGS_FOLDER ": give --tuning DIR");
     while (path.length > 1 && path.data[path.length - 1] == '/')
         path.data[--path.length] = 0;
     enum vb_path_kind kind = vb_path_kind(vb_text_string(&path));
