@@ -9,6 +9,7 @@
 //           An older one zeroes the outputs that it does not know, and refuses such inputs unless they are 0.
 // Lists.    Read one by index, from 0 until VKBENCH_NOT_FOUND.
 // Enums.    Their values never change, but more may be added.
+// Locale.   Yours changes no result, id or value that is read. Callbacks run in it.
 // Threads.  Callbacks run on the calling thread. Threads may read one handle together. Make one call at a
 //           time that opens a device in this process: see `executable`.
 #ifndef VKBENCH_VKBENCH_H

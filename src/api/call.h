@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/private.h"
+#include "base/locale.h"
 
 #define VB_REQUIRE(pointer, error) ((pointer) || vb_fail(error, VB_ERR_USAGE, "%s is NULL", #pointer))
 
@@ -30,13 +31,23 @@ struct vb_caller {
     struct vkbench_options options;
     char executable[VB_PATH_SIZE]; // where theirs was found
     bool cancelled;
+    struct vb_locale locale;
 };
 
+// A call that reads or writes text works in the "C" locale, and its callbacks run in the program's own.
+#define VB_CALL_BACK(caller, statement)                                                                      \
+    do {                                                                                                     \
+        vb_locale_leave(&(caller)->locale);                                                                  \
+        statement;                                                                                           \
+        vb_locale_enter(&(caller)->locale);                                                                  \
+    } while (0)
+
+// It enters `locale`, which must be left even if this fails.
 bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *options, struct vb_error *error);
 struct vb_cancel vb_caller_cancel(struct vb_caller *caller);
 
 // Hands over each line, and empties the text.
-void vb_caller_notes(const struct vb_caller *caller, struct vb_text *lines);
+void vb_caller_notes(struct vb_caller *caller, struct vb_text *lines);
 
 // Fails if the executable is not a vkbench of this build.
 bool vb_caller_link(struct vb_caller *caller, struct vb_link *link, struct vb_error *error);

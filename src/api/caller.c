@@ -7,6 +7,7 @@
 
 bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *options, struct vb_error *error) {
     caller->cancelled = false;
+    vb_locale_enter(&caller->locale);
     if (!vb_api_take(&caller->options, sizeof caller->options, options, "options", error))
         return false;
     if ((unsigned)caller->options.sampling > VKBENCH_SAMPLING_ONCE)
@@ -24,7 +25,7 @@ bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *opti
 static bool is_cancelled(void *context) {
     struct vb_caller *caller = context;
     if (!caller->cancelled && caller->options.cancel)
-        caller->cancelled = caller->options.cancel(caller->options.context);
+        VB_CALL_BACK(caller, caller->cancelled = caller->options.cancel(caller->options.context));
     return caller->cancelled;
 }
 
@@ -32,13 +33,13 @@ struct vb_cancel vb_caller_cancel(struct vb_caller *caller) {
     return (struct vb_cancel){is_cancelled, caller};
 }
 
-void vb_caller_notes(const struct vb_caller *caller, struct vb_text *lines) {
+void vb_caller_notes(struct vb_caller *caller, struct vb_text *lines) {
     for (size_t at = 0; caller->options.note && at < lines->length;) {
         char *line = lines->data + at;
         size_t length = strcspn(line, "\n");
         line[length] = 0;
         if (length)
-            caller->options.note(caller->options.context, line);
+            VB_CALL_BACK(caller, caller->options.note(caller->options.context, line));
         at += length + 1;
     }
     vb_text_free(lines);

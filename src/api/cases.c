@@ -52,7 +52,10 @@ enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selecti
         return vb_api_missing("cases", error);
     struct vb_error cause;
     struct vkbench_cases *made = calloc(1, sizeof *made);
+    struct vb_locale locale;
+    vb_locale_enter(&locale);
     bool ok = made ? select_cases(made, selection, &cause) : vb_fail_memory(&cause);
+    vb_locale_leave(&locale);
     return finish(made, ok, &cause, cases, error);
 }
 
@@ -83,11 +86,11 @@ static bool compile(struct vb_custom *custom, const struct vkbench_shader *shade
                     const struct vkbench_options *options, struct vb_error *error) {
     struct vb_caller caller;
     struct vb_custom_words words;
-    if (!vb_caller_take(&caller, options, error) || !take_shader(&words, shader, error))
-        return false;
+    bool ok = vb_caller_take(&caller, options, error) && take_shader(&words, shader, error);
     words.compile_only = compile_only;
-    bool ok = vb_custom_load(custom, &words, vb_caller_cancel(&caller), error);
+    ok = ok && vb_custom_load(custom, &words, vb_caller_cancel(&caller), error);
     vb_caller_notes(&caller, &custom->notes);
+    vb_locale_leave(&caller.locale);
     return ok;
 }
 

@@ -23,7 +23,10 @@ enum vkbench_status vkbench_compare(const struct vkbench_result *before, const s
         return vb_api_missing("comparison", error);
     struct vb_error cause;
     struct vkbench_comparison *made = calloc(1, sizeof *made);
+    struct vb_locale locale;
+    vb_locale_enter(&locale);
     bool ok = made ? compare(&made->comparison, before, after, criteria, &cause) : vb_fail_memory(&cause);
+    vb_locale_leave(&locale);
     if (!ok)
         vkbench_comparison_free(made);
     *comparison = ok ? made : NULL;

@@ -20,9 +20,9 @@ static bool list(struct vkbench_devices *devices, const struct vkbench_options *
                  struct vb_error *error) {
     struct vb_caller caller;
     struct vb_link link;
-    if (!vb_caller_take(&caller, options, error) || !vb_caller_link(&caller, &link, error))
-        return false;
-    devices->list = vb_link_list_devices(&link, error);
+    if (vb_caller_take(&caller, options, error) && vb_caller_link(&caller, &link, error))
+        devices->list = vb_link_list_devices(&link, error);
+    vb_locale_leave(&caller.locale);
     if (!devices->list)
         return false;
     size_t count = json_array_size(devices->list);

@@ -131,7 +131,10 @@ enum vkbench_status vkbench_result_load(const char *path, struct vkbench_result 
         return vb_api_missing("result", error);
     struct vb_error cause;
     struct vkbench_result *made = calloc(1, sizeof *made);
+    struct vb_locale locale;
+    vb_locale_enter(&locale);
     bool ok = made ? load(made, path, &cause) : vb_fail_memory(&cause);
+    vb_locale_leave(&locale);
     if (!ok)
         vkbench_result_free(made);
     *result = ok ? made : NULL;
@@ -151,8 +154,11 @@ enum vkbench_status vkbench_result_save(const struct vkbench_result *result, con
                                         size_t saved_size, struct vkbench_error *error) {
     struct vb_error cause;
     char used[VB_PATH_SIZE];
+    struct vb_locale locale;
+    vb_locale_enter(&locale);
     bool ok =
         VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) && save(&result->result, path, used, &cause);
+    vb_locale_leave(&locale);
     if (saved && saved_size)
         vb_format(saved, saved_size, "%s", ok ? used : "");
     return vb_api_return(ok, &cause, error);
@@ -162,9 +168,12 @@ enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, 
                                            struct vkbench_error *error) {
     struct vb_error cause;
     struct vb_text text = {0};
+    struct vb_locale locale;
+    vb_locale_enter(&locale);
     bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
               vb_result_write(&result->result, &text, &cause) &&
               vb_file_replace(path, text.data, text.length, &cause);
+    vb_locale_leave(&locale);
     vb_text_free(&text);
     return vb_api_return(ok, &cause, error);
 }

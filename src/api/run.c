@@ -36,14 +36,17 @@ static bool take_settings(struct vb_settings *settings, const struct vkbench_opt
 }
 
 static void pass_progress(void *context, const struct vb_progress *progress) {
-    const struct vkbench_options *options = context;
-    options->progress(options->context, &(struct vkbench_progress){.size = sizeof(struct vkbench_progress),
-                                                                   .id = progress->id,
-                                                                   .stage = progress->stage,
-                                                                   .done = progress->done,
-                                                                   .total = progress->total,
-                                                                   .fraction = progress->fraction,
-                                                                   .left_ns = progress->left_ns});
+    struct vb_caller *caller = context;
+    struct vkbench_progress shown = {
+        .size = sizeof shown,
+        .id = progress->id,
+        .stage = progress->stage,
+        .done = progress->done,
+        .total = progress->total,
+        .fraction = progress->fraction,
+        .left_ns = progress->left_ns,
+    };
+    VB_CALL_BACK(caller, caller->options.progress(caller->options.context, &shown));
 }
 
 // A worker turns the driver's disk cache off. In this process that is for the program to do.
@@ -62,10 +65,11 @@ static void qualify_compiles(struct vb_result *result) {
 }
 
 static void pass_checkpoint(void *context, struct vb_result *so_far) {
-    const struct vkbench_options *options = context;
+    struct vb_caller *caller = context;
+    const struct vkbench_options *options = &caller->options;
     if (!options->executable)
         qualify_compiles(so_far);
-    options->checkpoint(options->context, &(struct vkbench_result){*so_far});
+    VB_CALL_BACK(caller, options->checkpoint(options->context, &(struct vkbench_result){*so_far}));
 }
 
 static bool take_cases(struct job *job, struct vkbench_cases *cases, struct vb_error *error) {
@@ -114,10 +118,13 @@ static bool start(struct job *job, struct vb_error *error) {
         return false;
     run->progress = options->progress ? pass_progress : NULL;
     run->checkpoint = options->checkpoint && built_in ? pass_checkpoint : NULL;
-    run->context = options;
+    run->context = &job->caller;
     vb_caller_notes(&job->caller, &run->notes);
-    return !options->started || !options->started(options->context, &(struct vkbench_result){run->result}) ||
-           vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+    int refused = 0;
+    if (options->started)
+        VB_CALL_BACK(&job->caller,
+                     refused = options->started(options->context, &(struct vkbench_result){run->result}));
+    return !refused || vb_fail(error, VB_ERR_CANCELLED, "interrupted");
 }
 
 static bool measure(struct job *job, struct vb_error *error) {
@@ -153,5 +160,6 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
     vb_run_free(&job.run);
     vb_recipe_cases_free(&job.own);
     vkbench_cases_free(job.resume.cases);
+    vb_locale_leave(&job.caller.locale);
     return vb_api_return(ok, &cause, error);
 }

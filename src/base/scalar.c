@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -101,17 +100,13 @@ void vb_scalar_set(enum vb_scalar type, void *at, double value) {
 }
 
 static bool parse_real(const char *text, double *value) {
-    // A program that embeds the library may have chosen a locale with another decimal point.
-    char local[128], *end;
-    int before = (int)strcspn(text, ".");
-    if (strlen(text) > 100 || strchr(text, ',') || isspace((unsigned char)*text))
+    char *end;
+    if (strlen(text) > 100 || isspace((unsigned char)*text))
         return false;
-    VB_FORMAT(local, "%.*s%s%s", before, text, text[before] ? localeconv()->decimal_point : "",
-              text[before] ? text + before + 1 : "");
     errno = 0;
-    *value = strtod(local, &end);
+    *value = strtod(text, &end);
     // GLSL's own suffix may have been copied with the number.
-    return end > local && (!*end || !strcmp(end, "f")) && !(errno && (isinf(*value) || *value == 0));
+    return end > text && (!*end || !strcmp(end, "f")) && !(errno && (isinf(*value) || *value == 0));
 }
 
 static bool is_hex(const char *text) {

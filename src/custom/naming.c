@@ -21,9 +21,6 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
         // The fewest digits that read back as the same value.
         for (int digits = 1; digits <= 17; digits++) {
             VB_FORMAT(word.text, "%.*g", digits, value);
-            char *comma = strchr(word.text, ','); // of another locale
-            if (comma)
-                *comma = '.';
             if (vb_scalar_parse(type, word.text, &wide) && !memcmp(&wide, at, vb_scalars[type].size))
                 break;
         }

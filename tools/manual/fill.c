@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#define EACH_OPTION(option)                                                                                  \
-    for (const struct vb_option *option = vb_option_table; (option) < vb_option_table + vb_option_count;     \
-         (option)++)
+#define EACH_OPTION                                                                                          \
+    for (const struct vb_option *option = vb_option_table; option < vb_option_table + vb_option_count;       \
+         option++)
 
 static bool applies(const struct vb_option *option, int command) {
     return option->commands & 1U << command;
@@ -63,7 +63,7 @@ static void man_commands(FILE *out) {
 
 static void man_options(FILE *out) {
     const unsigned all = (1U << VB_CMD_COUNT) - 1;
-    EACH_OPTION(option) {
+    EACH_OPTION {
         man_entry(out, option->name, option->value, option->help);
         if ((option->commands & all) == all)
             continue;
@@ -82,7 +82,7 @@ static void shell_commands(FILE *out) {
     for (int i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
         fprintf(out, " %s", vb_command_table[i].name);
     fputs(" '\n    local valued='", out);
-    EACH_OPTION(option) {
+    EACH_OPTION {
         if (option->value)
             fprintf(out, " %s", option->name);
     }
@@ -93,7 +93,7 @@ static void bash_options(FILE *out) {
     for (int i = 0; i < VB_CMD_COUNT; i++) {
         fprintf(out, "    %s) kind=%s options='", vb_command_table[i].name,
                 i == VB_CMD_RUN ? "commands" : kind_of(vb_command_table[i].operand));
-        EACH_OPTION(option) {
+        EACH_OPTION {
             if (applies(option, i))
                 fprintf(out, " %s", option->name);
         }
@@ -102,7 +102,7 @@ static void bash_options(FILE *out) {
 }
 
 static void bash_values(FILE *out) {
-    EACH_OPTION(option) {
+    EACH_OPTION {
         if (option->value)
             fprintf(out, "    %s) kind=%s ;;\n", option->name, kind_of(option->value));
     }
@@ -150,7 +150,7 @@ static void zsh_options(FILE *out) {
             zsh_value(out, command->operand);
             fputs("'\n", out);
         }
-        EACH_OPTION(option) {
+        EACH_OPTION {
             if (applies(option, i))
                 zsh_option(out, option);
         }
