@@ -13,7 +13,8 @@ struct job {
     const struct vb_cases *cases;
     size_t reference;                   // the variant in hand, and at last the one that the others must match
     void *outputs[VB_RECIPE_RESOURCES]; // its own, by resource
-    // Of the variants that took a worker with them. One that never ends is not waited for twice.
+    // Of the variants that the driver failed. One that never ends is not waited for twice, and one whose dump
+    // is missing has no figure.
     struct vb_record lost[VB_MAX_VARIANTS];
 };
 
@@ -152,13 +153,13 @@ static bool vet_reference(struct job *job, struct vb_error *error) {
 static bool pass_over(struct job *job, struct vb_error *error) {
     if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE)
         return false;
-    if (error->code != VB_ERR_LOST)
+    if (error->code == VB_ERR_WRONG || error->code == VB_ERR_SKIP) // its case will come to the same
         return true;
     struct vb_record *record = &job->lost[job->reference];
     struct vb_error fault = *error;
     if (!vb_case_record(&job->cases->list[job->reference], record, error))
         return false;
-    record->status = VB_FAILED;
+    record->status = vb_status_of(&fault);
     VB_COPY(record->reason, fault.message);
     return true;
 }
@@ -196,12 +197,12 @@ static bool run_variants(struct job *job, struct vb_error *error) {
     struct vb_case list[VB_MAX_VARIANTS];
     struct vb_cases rest = {.list = list};
     for (size_t i = 0; i < job->cases->count; i++)
-        if (job->lost[i].status != VB_FAILED)
+        if (!job->lost[i].id[0])
             list[rest.count++] = job->cases->list[i];
     result->complete = true;
     bool ok = !rest.count || vb_run_cases(job->run, &rest, error);
     for (size_t i = 0; i < job->cases->count; i++) {
-        if (job->lost[i].status != VB_FAILED)
+        if (!job->lost[i].id[0])
             continue;
         if (!vb_result_add(result)) {
             result->complete = false;
