@@ -10,7 +10,7 @@ pthread_mutex_t layer_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct device devices[8];
 
 // What follows the layer is the same for every instance of a process.
-static PFN_vkGetInstanceProcAddr next_instance_proc;
+static PFN_vkGetInstanceProcAddr next_instance_proc, next_physical_proc;
 static PFN_vkCreateDevice next_create_device;
 
 // Gives the device whose key is `from` the key `to`. A free slot has none.
@@ -54,6 +54,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
                                 VkInstance *instance) {
     VkLayerInstanceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     next_instance_proc = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    next_physical_proc = link->u.pLayerInfo->pfnNextGetPhysicalDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result =
         ((PFN_vkCreateInstance)next_instance_proc(NULL, "vkCreateInstance"))(info, allocator, instance);
@@ -92,7 +93,6 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
 }
 
 static PFN_vkVoidFunction through_modules(const char *name, PFN_vkVoidFunction next) {
-    (void)name;
 #define OFFER(module) next = next ? module##_wrap(name, next) : NULL;
     MODULES(OFFER)
     return next;
@@ -123,11 +123,16 @@ static PFN_vkVoidFunction instance_proc(VkInstance instance, const char *name) {
     return of_instance ? through_modules(name, next) : next;
 }
 
+// For the calls that are newer than the loader.
+static PFN_vkVoidFunction physical_proc(VkInstance instance, const char *name) {
+    return through_modules(name, next_physical_proc ? next_physical_proc(instance, name) : NULL);
+}
+
 __attribute__((visibility("default"))) VkResult
 vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
     pVersionStruct->loaderLayerInterfaceVersion = 2;
     pVersionStruct->pfnGetInstanceProcAddr = instance_proc;
     pVersionStruct->pfnGetDeviceProcAddr = device_proc;
-    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = physical_proc;
     return VK_SUCCESS;
 }

@@ -77,7 +77,7 @@ PFN_vkVoidFunction hook_named(const char *name);
 // what is to be called. A test uses one driver, so a module may keep `next` in a static variable.
 // clang-format off
 #define MODULES(X) \
-    X(stamps) X(damage) X(cache)
+    X(stamps) X(damage) X(cache) X(strike) X(modest_limits) X(modest_memory) X(failing)
 
 // clang-format on
 #define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);
