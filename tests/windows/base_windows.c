@@ -99,8 +99,10 @@ static void arguments_arrive_unchanged(void) {
 
 static struct vb_process spawn(const char *role) {
     static char first[] = "Greeting=no", second[] = "GREETING=é";
+    char temporary[VB_PATH_SIZE] = "TMP=";
     struct vb_process child;
-    CHECK(vb_process_spawn(&child, vb_process_self(), role, (char *[]){first, second, NULL}, &error));
+    GetTempPathA(sizeof temporary - 4, temporary + 4); // where the parent looks for the child's folder
+    CHECK(vb_process_spawn(&child, vb_process_self(), role, (char *[]){first, second, temporary, NULL}, &error));
     return child;
 }
 
@@ -121,8 +123,8 @@ static void workers_answer_and_their_ends_are_named(void) {
     CHECK(vb_channel_read(child.channel, folder, sizeof folder, forever) == VB_READ_DONE);
     CHECK(vb_channel_read(child.channel, received, 1, forever) == VB_READ_CLOSED);
     CHECK(!vb_channel_write(child.channel, sent, 1) && vb_path_kind(folder) == VB_PATH_FOLDER);
-    CHECK(!vb_process_end(&child, 60 * VB_SECOND, ending, sizeof ending) &&
-          vb_path_kind(folder) == VB_PATH_MISSING);
+    CHECK(!vb_process_end(&child, 60 * VB_SECOND, ending, sizeof ending));
+    CHECK(vb_path_kind(folder) == VB_PATH_MISSING);
     CHECK(!strcmp(ending, "was killed by exception 0xC0000005 (access violation)"));
 }
 
