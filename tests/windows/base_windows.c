@@ -102,7 +102,8 @@ static struct vb_process spawn(const char *role) {
     char temporary[VB_PATH_SIZE] = "TMP=";
     struct vb_process child;
     GetTempPathA(sizeof temporary - 4, temporary + 4); // where the parent looks for the child's folder
-    CHECK(vb_process_spawn(&child, vb_process_self(), role, (char *[]){first, second, temporary, NULL}, &error));
+    CHECK(vb_process_spawn(&child, vb_process_self(), role, (char *[]){first, second, temporary, NULL},
+                           &error));
     return child;
 }
 
