@@ -66,12 +66,11 @@ static void on_a_terminal(void **state) {
         if (scratch_glob("strikes", NULL))
             scratch_read("strikes", &strikes);
     assert_int_equal(kill(-program.id, SIGINT), 0);
-    const char *screen = program_finish(program).out, *bar = NULL, *colour = NULL;
+    const char *screen = program_finish(program).out, *bar = "", *colour = "none";
     for (const char *at = screen; *at; at++) {
         bar = strncmp(at, "\r[", 2) ? bar : at;
         colour = *at != '\033' || at[2] == 'K' ? colour : at;
     }
-    assert_true(bar && colour);
     assert_contains(bar, "\r\033[K");
     assert_memory_equal(colour, "\033[0m", 4);
     assert_lacks(screen, "\033[?"); // no mode is ever set, so even SIGKILL leaves the cursor as it was
