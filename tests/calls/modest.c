@@ -59,9 +59,11 @@ static void validation_holds_us_to_the_minimum(void **state) {
 static void the_least_of_everything(void **state) {
     (void)state;
     start_validated_minimum();
-    struct outcome run = program_run((struct launch){
-        WORDS("--all", "--quick", "--once", "--out", "-"),
-        WORDS("VKBENCH_MODEST_HOST=uncached", "VKBENCH_MODEST_HEAP=128", "VKBENCH_STAMPS_NONE=1")});
+    // The validation layer leaks, and is unloaded too early to be suppressed by name.
+    struct outcome run =
+        program_run((struct launch){WORDS("--all", "--quick", "--once", "--out", "-"),
+                                    WORDS("VKBENCH_MODEST_HOST=uncached", "VKBENCH_MODEST_HEAP=128",
+                                          "VKBENCH_STAMPS_NONE=1", "LSAN_OPTIONS=detect_leaks=0")});
     json_t *result = outcome_json(run);
     assert_string_equal(validation_log(), "");
     assert_lacks(run.out, " returned VK_");
