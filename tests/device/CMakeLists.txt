@@ -1,6 +1,7 @@
 add_library(test_device_support STATIC cases.c running.c)
 target_link_libraries(test_device_support PUBLIC vkbench_testing)
-target_compile_definitions(test_device_support PUBLIC "SCRATCH_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+set(VKBENCH_TEST_CACHES ${CMAKE_CURRENT_BINARY_DIR} CACHE PATH "Where the tests' drivers keep compiled shaders")
+target_compile_definitions(test_device_support PRIVATE "CACHES_DIR=\"${VKBENCH_TEST_CACHES}\"")
 
 foreach(name coop_validation faults kernels plans scaling shim tilings tolerances validation)
   vkbench_test_program(${name} test_device_support vkbench_support)

@@ -78,10 +78,12 @@ static void tunables_change_no_result(void **state) {
     for (size_t b = 0; b < vb_bench_count; b++) {
         struct vb_cases cases = cases_covering(vb_benches[b], &rig.caps, &random);
         for (size_t i = 0; i < 2 && cases.count; i++) {
-            struct vb_case test = cases.list[vb_random_below(&random, cases.count)];
+            // Sized first, because a tuning that plans at one size may not at another.
+            struct vb_case test =
+                resized(&cases.list[vb_random_below(&random, cases.count)], RANDOM, &random);
             if (!tune_at_random(&test, i == 0, &random))
                 continue;
-            right_at(&test, RANDOM, &random);
+            assert_right(&test);
             tuned++;
         }
         vb_cases_free(&cases);

@@ -29,7 +29,7 @@ struct vb_settings settings_for_tests(void) {
 void rig_open(const struct vb_settings *settings) {
     // Compiling is nearly all of these tests' time, so they share a shader cache in the build folder.
     char folder[VB_PATH_SIZE];
-    VB_FORMAT(folder, "%s/shaders-%s", SCRATCH_DIR, driver());
+    VB_FORMAT(folder, "%s/shaders-%s", CACHES_DIR, driver());
     setenv("MESA_SHADER_CACHE_DIR", folder, true);
     struct vb_error error;
     assert_ok(vb_rig_open(&rig, settings, &error), error);

@@ -7,7 +7,7 @@ set(on_lavapipe ${PROJECT_SOURCE_DIR}/tests/on-driver lavapipe)
 set(packages ${CMAKE_CURRENT_BINARY_DIR}/packages)
 add_test(NAME install/git COMMAND ${on_lavapipe} ${CMAKE_CURRENT_SOURCE_DIR}/from-git ${packages} ${VKBENCH_WERROR})
 add_test(NAME install/package COMMAND ${on_lavapipe} ${CMAKE_CURRENT_SOURCE_DIR}/from-package ${packages})
-set_tests_properties(install/git PROPERTIES FIXTURES_SETUP packages RUN_SERIAL ON)
+set_tests_properties(install/git PROPERTIES FIXTURES_SETUP packages COST 100)
 set_tests_properties(install/package PROPERTIES FIXTURES_REQUIRED packages)
 
 add_test(NAME install/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual $<TARGET_FILE:vkbench> ${PROJECT_BINARY_DIR}/manual)
