@@ -115,6 +115,8 @@ int main(int argc, char **argv) {
     char *end = NULL;
     double duration = argc > 2 ? strtod(argv[1], &end) : 0, start = seconds();
     need(end && end > argv[1] && !*end, "usage: soak SECONDS PATH_OF_VKBENCH [FILTER...]");
+    // malloc_trim leaves the free top of every other arena resident, and a driver's threads visit them all.
+    need(mallopt(M_ARENA_MAX, 1), "cannot keep malloc to one arena");
     struct vkbench_words filters = {(const char *const *)argv + 3, (size_t)argc - 3};
     // The first passes, and the latest of each kind.
     struct reading readings[LEAST_PASSES];
