@@ -14,7 +14,7 @@ static void each_device_has_its_own_files(void **state) {
     assert_status(outcome, 0);
     assert_contains(outcome.err, "device 1: llvmpipe");
     assert_int_equal(scratch_glob("runs/*/*/*.json", &first), 2);
-    assert_string_equal(text_at(scratch_json(scratch_read(first, NULL)), "cases.0.status"), "verified");
+    assert_string_equal(text_at(scratch_load(first), "cases.0.status"), "verified");
     assert_int_equal(scratch_glob("cache.[01]", NULL), 2);
 }
 

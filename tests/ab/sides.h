@@ -3,9 +3,6 @@
 
 #include "support/program.h"
 
-// One workgroup, where SMALL_CASE has several.
-#define TINY_CASE "matmul/naive/type=f32,m=1,n=1,k=1"
-
 // The words of a side that runs under the test layer. layer/under.h lists the faults.
 #define FAULTY(fault) ("VK_LAYER_PATH='" LAYER_DIR "' VK_INSTANCE_LAYERS=VK_LAYER_VKBENCH_test " fault)
 

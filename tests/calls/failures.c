@@ -6,7 +6,6 @@
 
 #define FILTER(pattern) WORDS("--filter", pattern, "--once", "--out", "-")
 #define HERE(...) WORDS(__VA_ARGS__, "--once", "--out", "-", "--in-process")
-#define KERNEL "matmul/naive/type=f32,m=1,n=1,k=1"
 
 static const char *const errors[] = {"VK_ERROR_OUT_OF_HOST_MEMORY", "VK_ERROR_OUT_OF_DEVICE_MEMORY",
                                      "VK_ERROR_DEVICE_LOST"};
@@ -101,20 +100,20 @@ static void fail_all(const char *const *const *commands, const char *const *call
 // One case for each way in which the host drives the device.
 static void in_a_run(void **state) {
     (void)state;
-    fail_all(COMMANDS(WORDS("devices", "--in-process"), HERE("--filter", KERNEL),
-                      HERE("--filter", KERNEL, "--pipeline-cache", "pipelines"),
-                      HERE("--filter", KERNEL, "--cold-cache"), HERE("--filter", "memory/upload/bytes=4096"),
-                      HERE("--filter", "memory/download/bytes=4096"),
-                      HERE("--filter", "dispatch/wait/by=timeline"),
-                      HERE("--filter", "dispatch/wait/by=memory"),
-                      HERE("--filter", "dispatch/split/queue=busy,by=block"),
-                      HERE("--filter", "dispatch/batch/call=indirect,record=once,barrier=no,n=1"),
-                      HERE("--filter", "offload/add/n=1024"), FILTER("startup/first_call/n=64"),
-                      FILTER("pipeline/caches/shader=tiny"),
-                      HERE("shader", (SOURCE_DIR "/tests/shader/data/resources.comp"), "--buffer",
-                           "0=r32f[4x2]:ramp", "--buffer", "1=r32f[4x2]", "--buffer", "values=f32[4]",
-                           "--push", "table=values", "--push", "gain=2", "--dump", "1=out.bin")),
-             (const char *const[]){CREATIONS(NAME) ODD_CREATIONS(ODD_NAME) PLAIN_CALLS(NAME) NULL});
+    fail_all(
+        COMMANDS(WORDS("devices", "--in-process"), HERE("--filter", TINY_CASE),
+                 HERE("--filter", TINY_CASE, "--pipeline-cache", "pipelines"),
+                 HERE("--filter", TINY_CASE, "--cold-cache"), HERE("--filter", "memory/upload/bytes=4096"),
+                 HERE("--filter", "memory/download/bytes=4096"),
+                 HERE("--filter", "dispatch/wait/by=timeline"), HERE("--filter", "dispatch/wait/by=memory"),
+                 HERE("--filter", "dispatch/split/queue=busy,by=block"),
+                 HERE("--filter", "dispatch/batch/call=indirect,record=once,barrier=no,n=1"),
+                 HERE("--filter", "offload/add/n=1024"), FILTER("startup/first_call/n=64"),
+                 FILTER("pipeline/caches/shader=tiny"),
+                 HERE("shader", (SOURCE_DIR "/tests/shader/data/resources.comp"), "--buffer",
+                      "0=r32f[4x2]:ramp", "--buffer", "1=r32f[4x2]", "--buffer", "values=f32[4]", "--push",
+                      "table=values", "--push", "gain=2", "--dump", "1=out.bin")),
+        (const char *const[]){CREATIONS(NAME) ODD_CREATIONS(ODD_NAME) PLAIN_CALLS(NAME) NULL});
 }
 
 static void in_listing_matrices(void **state) {
@@ -124,7 +123,7 @@ static void in_listing_matrices(void **state) {
 
 static void in_inspecting(void **state) {
     (void)state;
-    fail_all(COMMANDS(WORDS("inspect", "--filter", KERNEL, "--assembly", "--in-process")),
+    fail_all(COMMANDS(WORDS("inspect", "--filter", TINY_CASE, "--assembly", "--in-process")),
              (const char *const[]){STATISTICS_CALLS(NAME) NULL});
 }
 
@@ -135,8 +134,8 @@ int main(void) {
         scratch_test(in_inspecting),
     };
     const char *driver = getenv("TEST_DRIVER");
-    setenv("NODEVICE_SELECT", "1",
-           true); // Mesa's layer for choosing a device crashes if a call of its own fails
+    // Mesa's layer for choosing a device crashes if a call of its own fails.
+    setenv("NODEVICE_SELECT", "1", true);
     thorough = getenv("EVERY_FAILURE");
     cmocka_set_test_filter(!driver || !strcmp(driver, "lavapipe") ? "in_a_run"
                            : !strcmp(driver, "lavapipe26")        ? "in_listing_matrices"

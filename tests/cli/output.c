@@ -6,7 +6,7 @@
 #define BRIEF_RUN "--filter", SMALL_CASE, "--once"
 
 static void assert_result_at(const char *path) {
-    assert_string_equal(text_at(scratch_json(scratch_read(path, NULL)), "cases.0.id"), SMALL_CASE);
+    assert_string_equal(text_at(scratch_load(path), "cases.0.id"), SMALL_CASE);
 }
 
 static void tables_are_data_and_progress_is_not(void **state) {

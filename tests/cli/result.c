@@ -90,7 +90,7 @@ static void quick_takes_three_rounds(void **state) {
 
 static void once_times_a_single_body(void **state) {
     (void)state;
-    json_t *result = run_result("--filter", "matmul/naive/type=f32,m=1,n=1,k=1", "--once", "--in-process");
+    json_t *result = run_result("--filter", TINY_CASE, "--once", "--in-process");
     assert_sampling(result, 1, 1);
     assert_near(number_at(result, "cases.0.batch"), 1, 0);
     assert_true(json_is_true(json_at(result, "sampling.in_process")));

@@ -41,8 +41,7 @@ static void assert_gone(pid_t worker) {
 }
 
 static void assert_fails_alone(struct fault fault, const char *reason) {
-    const char *filters[] = {"matmul/naive/type=f32,m=1,n=1,k=1", VICTIM,
-                             "matmul/naive/type=f32,m=3,n=3,k=3"};
+    const char *filters[] = {TINY_CASE, VICTIM, "matmul/naive/type=f32,m=3,n=3,k=3"};
     struct vb_run run = {
         .settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_QUICK},
         .link = {.executable = VKBENCH_PATH},
@@ -102,14 +101,14 @@ static void a_failed_case_sets_the_status(void **state) {
     assert_status(outcome, 1);
     assert_contains(outcome.out, "\nFailed\n  reduce/");
     assert_contains(outcome.out, " verified, 1 failed.");
-    assert_true(json_is_true(json_at(scratch_json(scratch_read("a.json", NULL)), "complete")));
+    assert_true(json_is_true(json_at(scratch_load("a.json"), "complete")));
 }
 
 static void assert_interrupted(struct program program, int signal) {
     struct outcome outcome = program_finish(program);
     assert_status(outcome, 128 + signal);
     assert_contains(outcome.err, "interrupted");
-    json_t *result = scratch_json(scratch_read("a.json", NULL));
+    json_t *result = scratch_load("a.json");
     assert_true(json_is_false(json_at(result, "complete")));
     assert_string_equal(text_at(result, "cases.0.id"), SMALL_CASE);
     assert_string_equal(text_at(result, "cases.0.status"), "verified");
@@ -203,7 +202,7 @@ static struct family catch_fresh_process(void) {
 
 static void assert_first_case_failed(struct family family, const char *reason) {
     assert_status(program_finish(family.program), 1);
-    json_t *result = scratch_json(scratch_read("a.json", NULL));
+    json_t *result = scratch_load("a.json");
     assert_string_equal(text_at(result, "cases.0.status"), "failed");
     assert_contains(text_at(result, "cases.0.reason"), reason);
     assert_contains(text_at(result, "cases.0.reason"), "killed by signal 9");

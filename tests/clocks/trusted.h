@@ -3,9 +3,6 @@
 
 #include "support/program.h"
 
-// One workgroup, so that a planted delay is nearly all of its time.
-#define TINY_CASE "matmul/naive/type=f32,m=1,n=1,k=1"
-
 // A machine that is very busy at start-up can make a good clock look slow, so a test tries again.
 enum { ATTEMPTS = 20 };
 

@@ -53,7 +53,7 @@ static void json_has_its_keys_and_null_for_a_gap(void **state) {
     struct outcome run = run_compare("--format", "json", "--out", "verdicts.json");
     assert_status(run, 1);
     assert_string_equal(run.out, "");
-    json_t *root = scratch_json(scratch_read("verdicts.json", NULL));
+    json_t *root = scratch_load("verdicts.json");
     assert_int_equal(json_array_size(json_at(root, "cases")), 4);
     assert_string_equal(text_at(root, "cases.0.verdict"), "incomparable");
     assert_true(json_is_null(json_at(root, "cases.0.ratio")) &&

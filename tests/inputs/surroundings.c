@@ -62,7 +62,7 @@ static void assert_no_decimal_comma(const char *text) {
 
 // The saved file holds findings, whose text has figures with a point.
 static void assert_plain_findings(const char *path) {
-    json_t *findings = json_at(scratch_json(scratch_read(path, NULL)), "findings");
+    json_t *findings = json_at(scratch_load(path), "findings");
     assert_true(json_array_size(findings));
     for (size_t i = 0; i < json_array_size(findings); i++)
         assert_no_decimal_comma(text_at(json_array_get(findings, i), "text"));
@@ -94,7 +94,7 @@ static void the_command_gives_the_same_results(void **state) {
 
     run_homeless(WORDS("--filter", SMALL_CASE, "--once", "--pipeline-cache", IN_FOLDER("a cache"), "--out",
                        IN_FOLDER("a run.json")));
-    json_t *result = scratch_json(scratch_read(IN_FOLDER("a run.json"), NULL));
+    json_t *result = scratch_load(IN_FOLDER("a run.json"));
     assert_string_equal(text_at(result, "cases.0.status"), "verified");
     assert_int_equal(scratch_glob(IN_FOLDER("a cache"), NULL), 1);
     const char *verdicts = run_homeless(WORDS("compare", IN_FOLDER("a run.json"), IN_FOLDER("a run.json"),
@@ -146,7 +146,7 @@ static json_t *run_and_save(struct vkbench_cases *cases, const char *executable,
     assert_true(counts[true] && !counts[false]);
     vkbench_result_free(result);
     vkbench_cases_free(cases);
-    return scratch_json(scratch_read(path, NULL));
+    return scratch_load(path);
 }
 
 static const char *saved_again(const char *from, const char *to) {

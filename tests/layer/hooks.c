@@ -18,6 +18,11 @@ double setting(const char *name) {
     return value;
 }
 
+bool setting_is(const char *name, const char *word) {
+    const char *text = getenv(name);
+    return text && !strcmp(text, word);
+}
+
 struct faults faults_read(void) {
     return (struct faults){
         .delay_ms =

@@ -69,6 +69,7 @@ void gate_record(const struct device *device, VkCommandBuffer commands);
 
 // A number from the environment; 0 if it is not set.
 double setting(const char *name);
+bool setting_is(const char *name, const char *word);
 
 // NULL if the call is not in HOOKS.
 PFN_vkVoidFunction hook_named(const char *name);

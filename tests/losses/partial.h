@@ -3,7 +3,7 @@
 
 #include "layer/modules/strike.h"
 
-#define FIRST "matmul/naive/type=f32,m=1,n=1,k=1"
+#define FIRST TINY_CASE
 #define SECOND "reduce/shared/type=f32,op=sum,n=64,finish=pass"
 #define THIRD "atomic/latency/steps=64"
 #define THREE_FAMILIES "--filter", FIRST, "--filter", SECOND, "--filter", THIRD, "--once"
@@ -12,10 +12,6 @@
 #define HANGING_LATER                                                                                        \
     UNDER_LAYER("VKBENCH_STRIKE_IN=submit", "VKBENCH_STRIKE_BY=hang", "VKBENCH_STRIKE_AFTER=a.json",         \
                 "VKBENCH_STRIKE_TIMES=1")
-
-static inline json_t *saved(const char *path) {
-    return scratch_json(scratch_read(path, NULL));
-}
 
 // `statuses` has the first letter of each case's.
 static inline void assert_holds(json_t *result, bool complete, const char *statuses) {

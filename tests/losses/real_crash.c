@@ -7,7 +7,7 @@ static void the_run_is_finished(void **state) {
                       WORDS(THREE_FAMILIES, "--filter", "*/coopmat/*", "--quick", "--out", "a.json"),
                       WORDS("LP_NATIVE_VECTOR_WIDTH=512")}),
                   1);
-    json_t *result = saved("a.json"), *record;
+    json_t *result = scratch_load("a.json"), *record;
     size_t i, verified = 0, failed = 0;
     assert_true(json_is_true(json_at(result, "complete")));
     json_array_foreach (json_at(result, "cases"), i, record) {

@@ -12,7 +12,7 @@ static json_t *begin(void) {
         (struct launch){WORDS(THREE_FAMILIES, "--seed", "77", "--out", "a.json"), HANGING_LATER});
     assert_int_equal(kill(program.id, SIGTERM), 0);
     assert_status(program_finish(program), 128 + SIGTERM);
-    return saved("a.json");
+    return scratch_load("a.json");
 }
 
 static void it_keeps_the_cases_and_the_settings(void **state) {
@@ -22,8 +22,8 @@ static void it_keeps_the_cases_and_the_settings(void **state) {
     assert_status(outcome, 0);
     assert_lacks(outcome.err, "running matmul");
     assert_contains(outcome.err, "changed since the run began"); // the test layer is gone
-    assert_true(json_equal(saved("a.json"), before));
-    json_t *after = saved("b.json");
+    assert_true(json_equal(scratch_load("a.json"), before));
+    json_t *after = scratch_load("b.json");
     assert_holds(after, true, "vvv");
     for (const char *const *key = WORDS("cases.0", "started", "sampling", "device"); *key; key++)
         assert_true(json_equal(json_at(after, *key), json_at(before, *key)));
@@ -34,7 +34,7 @@ static void it_keeps_the_cases_and_the_settings(void **state) {
     outcome = run_vkbench("--resume", "b.json");
     assert_status(outcome, 0);
     assert_contains(outcome.err, "b.json is complete, so there is nothing to resume");
-    assert_true(json_equal(saved("b.json"), after));
+    assert_true(json_equal(scratch_load("b.json"), after));
 }
 
 static void assert_refused(const char *const *args, const char *cause) {
@@ -63,7 +63,8 @@ static void it_refuses_to_mix_unlike_runs(void **state) {
     };
     begin();
     for (size_t i = 0; i < VB_COUNT(edits); i++) {
-        json_t *result = saved("a.json"), *value = scratch_json(scratch_format("[%s]", edits[i].value));
+        json_t *result = scratch_load("a.json"),
+               *value = scratch_json(scratch_format("[%s]", edits[i].value));
         json_object_set(json_at(result, edits[i].parent), edits[i].key, json_at(value, "0"));
         assert_int_equal(json_dump_file(result, "edited.json", 0), 0);
         assert_refused(WORDS("--resume", "edited.json"), edits[i].cause);
@@ -100,7 +101,7 @@ static void through_the_library(void **state) {
     assert_works(vkbench_cases_select(&selection, &cases, &error));
     assert_fails(vkbench_run(cases, &options, &result, &error), VKBENCH_CANCELLED, "interrupted");
     vkbench_result_free(result);
-    assert_holds(saved("kept.json"), false, "v");
+    assert_holds(scratch_load("kept.json"), false, "v");
 
     assert_works(vkbench_result_load("kept.json", &earlier, &error));
     options.resume = earlier;
@@ -110,7 +111,7 @@ static void through_the_library(void **state) {
     options.sampling = options.flags = 0;
     assert_works(vkbench_run(NULL, &options, &result, &error));
     assert_int_equal(checkpoints, 3);
-    assert_holds(saved("kept.json"), true, "vvv");
+    assert_holds(scratch_load("kept.json"), true, "vvv");
     vkbench_result_free(result);
     vkbench_result_free(earlier);
     vkbench_cases_free(cases);

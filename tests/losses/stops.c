@@ -19,9 +19,9 @@ static void assert_stopped(struct program program, pid_t worker, int signal, con
     assert_status(outcome, 128 + signal);
     assert_contains(outcome.err, "give --resume a.json");
     assert_true(kill(worker, 0) == -1 && errno == ESRCH);
-    assert_holds(saved("a.json"), false, statuses);
+    assert_holds(scratch_load("a.json"), false, statuses);
     assert_status(run_vkbench("--resume", "a.json"), 0);
-    assert_holds(saved("a.json"), true, "vvv");
+    assert_holds(scratch_load("a.json"), true, "vvv");
     assert_int_equal(remove("a.json"), 0);
 }
 
@@ -105,15 +105,15 @@ static void by_sigkill_at_any_moment(void **state) {
         size_t left = scratch_glob("old/*/*/*.json", &path);
         assert_in_range(left, moment % 3 > 0, 1);
         if (left) {
-            json_t *first = json_at(saved(path), "cases.0");
+            json_t *first = json_at(scratch_load(path), "cases.0");
             assert_status(run_vkbench("--resume", path), 0);
-            assert_holds(saved(path), true, "vvv");
-            assert_true(json_equal(json_at(saved(path), "cases.0"), first));
+            assert_holds(scratch_load(path), true, "vvv");
+            assert_true(json_equal(json_at(scratch_load(path), "cases.0"), first));
             assert_int_equal(remove(path), 0);
         }
         // A kill between naming a finished file and moving it leaves that name, but never half a file.
         while (scratch_glob("old/*/*/*", &path)) {
-            assert_non_null(saved(path));
+            assert_non_null(scratch_load(path));
             assert_int_equal(remove(path), 0);
         }
         assert_int_equal(rename("aside", old_path), 0);
@@ -148,9 +148,9 @@ static void by_a_full_disk(void **state) {
     assert_contains(outcome.out, "a.json still holds the last checkpoint");
     assert_contains(outcome.out, "3 verified");
     assert_int_equal(scratch_glob("*.json*", NULL), 1);
-    assert_holds(saved("a.json"), false, "v");
+    assert_holds(scratch_load("a.json"), false, "v");
     assert_status(run_vkbench("--resume", "a.json"), 0);
-    assert_holds(saved("a.json"), true, "vvv");
+    assert_holds(scratch_load("a.json"), true, "vvv");
 }
 
 int main(void) {

@@ -18,7 +18,7 @@ static struct program start_in(const char *place, const char *way) {
 
 static void assert_second_fails_alone(struct program program, const char *path, const char *reason) {
     assert_status(program_finish(program), 1);
-    json_t *result = saved(path);
+    json_t *result = scratch_load(path);
     assert_holds(result, true, "vfv");
     assert_contains(text_at(result, "cases.1.reason"), reason);
     assert_int_equal(json_object_size(json_at(result, "cases.1.metrics")), 0);
@@ -33,7 +33,7 @@ static void assert_each_place(const char *way, const char *compiling, const char
     struct outcome outcome = program_finish(leaving);
     assert_status(outcome, 0);
     assert_contains(outcome.err, closing);
-    assert_holds(saved("exit/a.json"), true, "vvv");
+    assert_holds(scratch_load("exit/a.json"), true, "vvv");
 }
 
 static void crashes(void **state) {
@@ -51,10 +51,10 @@ static void hangs(void **state) {
 
 #define FOUR_KERNELS "reduce/*/type=f32,op=sum,n=65536*"
 
-static struct outcome run_struck(const char *place, const char *way, const char *times, const char *filter) {
+static struct outcome run_struck(const char *place, const char *way, const char *times) {
     remove("strikes");
     remove("a.json");
-    return program_run((struct launch){WORDS("--filter", FIRST, "--filter", filter, "--filter", THIRD,
+    return program_run((struct launch){WORDS("--filter", FIRST, "--filter", FOUR_KERNELS, "--filter", THIRD,
                                              "--quick", "--once", "--out", "a.json"),
                                        UNDER_LAYER(scratch_format("VKBENCH_STRIKE_IN=%s", place),
                                                    scratch_format("VKBENCH_STRIKE_BY=%s", way),
@@ -65,27 +65,27 @@ static struct outcome run_struck(const char *place, const char *way, const char 
 static void three_losses_in_a_row_stop_the_run(void **state) {
     (void)state;
     for (const char *const *way = WORDS("crash", "loss"); *way; way++) {
-        struct outcome outcome = run_struck("submit", *way, "3", FOUR_KERNELS);
+        struct outcome outcome = run_struck("submit", *way, "3");
         assert_status(outcome, 1);
         assert_contains(outcome.err, "the run stopped after losses in a row in 3 different kernels");
         assert_contains(outcome.err, "give --resume a.json");
-        assert_holds(saved("a.json"), false, "vfff");
+        assert_holds(scratch_load("a.json"), false, "vfff");
     }
     // The failures are results, and stay.
     assert_status(run_vkbench("--resume", "a.json"), 1);
-    assert_holds(saved("a.json"), true, "vfffvv");
+    assert_holds(scratch_load("a.json"), true, "vfffvv");
 }
 
 static void two_do_not(void **state) {
     (void)state;
-    assert_status(run_struck("submit", "crash", "2", FOUR_KERNELS), 1);
-    assert_holds(saved("a.json"), true, "vffvvv");
+    assert_status(run_struck("submit", "crash", "2"), 1);
+    assert_holds(scratch_load("a.json"), true, "vffvvv");
 }
 
 static void crashes_in_compiling_do_not(void **state) {
     (void)state;
-    assert_status(run_struck("compile", "crash", "4", FOUR_KERNELS), 1);
-    assert_holds(saved("a.json"), true, "vffffv");
+    assert_status(run_struck("compile", "crash", "4"), 1);
+    assert_holds(scratch_load("a.json"), true, "vffffv");
 }
 
 static void losses_in_one_kernel_do_not(void **state) {
@@ -95,7 +95,7 @@ static void losses_in_one_kernel_do_not(void **state) {
             WORDS("--filter", "atomic/latency", "--set", "steps=1,2,3,4,5", "--once", "--out", "a.json"),
             UNDER_LAYER("VKBENCH_STRIKE_IN=submit", "VKBENCH_STRIKE_BY=crash", "VKBENCH_STRIKE_TIMES=4")}),
         1);
-    assert_holds(saved("a.json"), true, "ffffv");
+    assert_holds(scratch_load("a.json"), true, "ffffv");
 }
 
 static void a_bad_timeout_is_refused(void **state) {

@@ -42,7 +42,7 @@ static void a_shader_is_checked_timed_and_saved(void **state) {
 
     const char *path;
     assert_int_equal(scratch_glob("results/*/*/*.json", &path), 1);
-    json_t *result = scratch_json(scratch_read(path, NULL));
+    json_t *result = scratch_load(path);
     assert_contains(text_at(result, "cases.0.id"), "shader/scale");
     for (size_t i = 0; i < VB_COUNT(metrics); i++)
         assert_true(number_at(result, scratch_format("cases.0.metrics.%s.median", metrics[i])) > 0);
@@ -65,7 +65,7 @@ static void a_wrong_output_exits_1_and_is_still_dumped(void **state) {
     assert_status(run, 1);
     assert_contains(run.out, "want.bin");
     assert_file_holds("out.bin", want, sizeof want);
-    json_t *result = scratch_json(scratch_read("run.json", NULL));
+    json_t *result = scratch_load("run.json");
     assert_string_equal(text_at(result, "cases.0.status"), "wrong");
     assert_null(json_at(result, "cases.0.rate"));
 }

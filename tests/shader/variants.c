@@ -32,7 +32,7 @@ static void a_slow_variant_is_ranked_last_and_is_no_failure(void **state) {
         .env = WORDS("LP_NUM_THREADS=0"),
     });
     assert_status(run, 0);
-    json_t *result = scratch_json(scratch_read("run.json", NULL));
+    json_t *result = scratch_load("run.json");
     assert_standing(result, "SPIN=0", "unchecked", "same");
     assert_standing(result, "SPIN=60000", "verified", "slower");
     assert_string_equal(text_at(result, "ranking.baseline"), text_at(result, "cases.0.id"));
@@ -102,7 +102,7 @@ static void a_reference_that_differs_from_itself_is_named(void **state) {
 }
 
 // A run below the command line, where a test can act between two requests.
-struct session {
+struct staged_run {
     struct vb_custom custom;
     struct vb_recipe_cases made;
     struct vb_comparison ranking;
@@ -110,11 +110,11 @@ struct session {
     int strikes;
 };
 
-static void load(struct session *s, const char *spec, struct vb_sampling sampling) {
+static void load(struct staged_run *s, const char *spec, struct vb_sampling sampling) {
     const char *file = DATA("spin.comp"), *buffer = "0=u32[64]";
     struct vb_custom_words words = {.files = {&file, 1}, .specs = {&spec, 1}, .buffers = {&buffer, 1}};
     struct vb_error error;
-    *s = (struct session){
+    *s = (struct staged_run){
         .ranking = {.threshold = VB_DEFAULT_THRESHOLD},
         .run = {.settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = sampling},
                 .link = {.executable = VKBENCH_PATH},
@@ -124,7 +124,7 @@ static void load(struct session *s, const char *spec, struct vb_sampling samplin
 }
 
 // The first variant must fail alone, and the second take its place.
-static void assert_first_fails(struct session *s, const char *reason) {
+static void assert_first_fails(struct staged_run *s, const char *reason) {
     const struct vb_recipe *variants = s->custom.variants;
     const struct vb_result *result = &s->run.result;
     struct vb_error error;
@@ -150,7 +150,7 @@ static void assert_first_fails(struct session *s, const char *reason) {
 
 // Short for that variant alone, so that a busy machine fails no other.
 static void shorten_deadline(void *context, const struct vb_progress *progress) {
-    struct session *s = context;
+    struct staged_run *s = context;
     bool endless = !strcmp(progress->id, s->custom.variants[0].id);
     s->strikes += endless;
     s->run.link.deadline = endless ? 300 * VB_MS : 0;
@@ -160,7 +160,7 @@ static void shorten_deadline(void *context, const struct vb_progress *progress) 
 // hours.
 static void a_shader_that_never_ends_fails_and_is_waited_for_once(void **state) {
     (void)state;
-    struct session s;
+    struct staged_run s;
     load(&s, "SPIN=60000,0", VB_SAMPLING_ONCE);
     s.custom.variants[0].steps[0].groups[0] = 65535;
     s.custom.variants[0].steps[0].groups[1] = 256;
@@ -171,7 +171,7 @@ static void a_shader_that_never_ends_fails_and_is_waited_for_once(void **state) 
 
 // The next request loads the baseline.
 static void kill_at_ranking(void *context, const struct vb_progress *progress) {
-    struct session *s = context;
+    struct staged_run *s = context;
     if (!progress->stage || strcmp(progress->stage, "ranking") != 0 || s->strikes++)
         return;
     assert_true(s->run.link.process.id > 0);
@@ -180,7 +180,7 @@ static void kill_at_ranking(void *context, const struct vb_progress *progress) {
 
 static void a_baseline_that_is_lost_in_the_ranking_is_replaced(void **state) {
     (void)state;
-    struct session s;
+    struct staged_run s;
     load(&s, "SPIN=0,1,2", (struct vb_sampling){.rounds = 1, .samples = 2});
     s.run.progress = kill_at_ranking;
     assert_first_fails(&s, "signal");

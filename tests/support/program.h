@@ -10,6 +10,9 @@
 // A case that every device runs in a moment.
 #define SMALL_CASE "matmul/naive/type=f32,m=64,n=64,k=64"
 
+// One workgroup, so that a planted delay is nearly all of its time.
+#define TINY_CASE "matmul/naive/type=f32,m=1,n=1,k=1"
+
 struct launch {
     const char *const *args; // may be NULL
     const char *const *env;  // changes to ours: "NAME=value" sets, and "NAME" removes. May be NULL

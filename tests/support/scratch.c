@@ -94,6 +94,10 @@ json_t *scratch_json(const char *text) {
     return json;
 }
 
+json_t *scratch_load(const char *path) {
+    return scratch_json(scratch_read(path, NULL));
+}
+
 json_t *json_at(json_t *root, const char *path) {
     for (; root && *path; path += *path == '.') {
         size_t length = strcspn(path, ".");

@@ -24,6 +24,7 @@ size_t scratch_glob(const char *pattern, const char **first);
 
 // Fails the test unless all of the text is one JSON document.
 json_t *scratch_json(const char *text);
+json_t *scratch_load(const char *path);
 
 // The value at a path such as "cases.0.id". The first returns NULL if there is none; the others fail the
 // test.

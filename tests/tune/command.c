@@ -30,7 +30,7 @@ static void a_winner_is_saved_and_used(void **state) {
     assert_status(tuned, 0);
     assert_contains(tuned.out, "Saved 1 of 1");
     assert_int_equal(scratch_glob(".config/vkbench/*/*", &path), 1);
-    json_t *saved = scratch_json(scratch_read(path, NULL));
+    json_t *saved = scratch_load(path);
     double workgroup = number_at(saved, "entries.0.config.workgroup");
     assert_true(workgroup >= 512);
     assert_near(number_at(saved, "entries.0.config.items"), 16, 0);
@@ -75,7 +75,7 @@ static void plant_entry(const char *folder, const char *id, const char *set) {
 static json_t *entries_in(const char *folder) {
     const char *path = NULL;
     assert_int_equal(scratch_glob(scratch_format("%s/*/*.json", folder), &path), 1);
-    return json_at(scratch_json(scratch_read(path, NULL)), "entries");
+    return json_at(scratch_load(path), "entries");
 }
 
 // The default takes one pass, and the entry more. With each axis fixed, no third candidate can win by chance.

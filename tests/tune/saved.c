@@ -68,7 +68,7 @@ static void entries_merge_and_a_set_wins(void **state) {
     start();
     assert_int_equal(applied(OTHER_CASE, NULL), 0);
     assert_ok(save(OTHER_CASE, "workgroup=128") && save(SMALL_CASE, "workgroup=64"), error);
-    assert_int_equal(json_array_size(json_at(scratch_json(scratch_read(tuning.path, NULL)), "entries")), 2);
+    assert_int_equal(json_array_size(json_at(scratch_load(tuning.path), "entries")), 2);
     assert_int_equal(scratch_glob("saved/big-gpu-*/*", NULL), 1);
     assert_int_equal(applied(OTHER_CASE, NULL), 128);
     assert_int_equal(applied(SMALL_CASE, NULL), 64);
@@ -139,8 +139,7 @@ static void saving_destroys_nothing(void **state) {
 
     put(replaced(text, "\"revision\": ", "\"revision\": 9"));
     assert_ok(save(SMALL_CASE, "workgroup=64"), error);
-    assert_near(number_at(scratch_json(scratch_read(tuning.path, NULL)), "entries.0.config.workgroup"), 32,
-                0);
+    assert_near(number_at(scratch_load(tuning.path), "entries.0.config.workgroup"), 32, 0);
     assert_int_equal(applied(SMALL_CASE, NULL), 64);
 
     put("{ half a file");

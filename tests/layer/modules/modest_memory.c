@@ -33,8 +33,7 @@ static struct block *block_of(VkDeviceMemory handle) {
 }
 
 static bool is_coherent(void) {
-    const char *kind = getenv("VKBENCH_MODEST_HOST");
-    return kind && !strcmp(kind, "uncached");
+    return setting_is("VKBENCH_MODEST_HOST", "uncached");
 }
 
 static VkDeviceSize heap_size(uint32_t type) {

@@ -13,11 +13,6 @@ static PFN_vkDestroyDevice next_DestroyDevice;
 
 static bool lost;
 
-static bool is(const char *name, const char *value) {
-    const char *found = getenv(name);
-    return found && !strcmp(found, value);
-}
-
 static bool is_due(void) {
     const char *after = getenv("VKBENCH_STRIKE_AFTER");
     if (after && access(after, F_OK))
@@ -31,12 +26,12 @@ static bool is_due(void) {
 }
 
 static void strike(const char *place) {
-    if (lost || !is("VKBENCH_STRIKE_IN", place) || !is_due())
+    if (lost || !setting_is("VKBENCH_STRIKE_IN", place) || !is_due())
         return;
     fputs("test layer: struck\n", stderr);
-    while (is("VKBENCH_STRIKE_BY", "hang"))
+    while (setting_is("VKBENCH_STRIKE_BY", "hang"))
         pause();
-    lost = is("VKBENCH_STRIKE_BY", "loss");
+    lost = setting_is("VKBENCH_STRIKE_BY", "loss");
     if (lost)
         return;
     // With no core file, and no report from a sanitizer.
