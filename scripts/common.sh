@@ -41,6 +41,9 @@ is_present() {
     gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
     wine64) has_command wine64 || [ -e /usr/lib/wine/wine64 ] ;;
     xvfb) has_command xvfb-run ;;
+    llvm-15-dev) has_header llvm-c-15/llvm-c/Core.h ;;
+    zlib1g-dev) has_header zlib.h ;;
+    xz-utils) has_command xz ;;
     groff-base) has_command groff ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;
     mesa-vulkan-drivers) has_manifest 'icd.d/lvp_icd*.json' ;;

@@ -115,10 +115,15 @@ struct vkbench_options {
     // A family of built-in cases is finished, and `result` has all that is. See vkbench_result_replace.
     void (*checkpoint)(void *context, const struct vkbench_result *result);
 
-    double timeout; // the seconds in which a worker must answer each request. Default: 90
+    // The seconds that the driver may take over one compile or one submit. By default that is 90 for a
+    // compile, 40 for a submit, and 10 for a body of your own shader.
+    double timeout;
     // A result that is not complete, for vkbench_run to finish on the same device and driver. It supplies the
-    // cases, `queue_family`, `seed`, `sampling` and `flags`, so leave those NULL or 0. It is only read.
+    // cases, `queue_family`, `seed`, `sampling`, `flags`, `max_time` and `warm_up`, so leave those NULL or 0. It is only read.
     const struct vkbench_result *resume;
+
+    double max_time; // a case is skipped if one body is predicted to take more seconds. Default: by the device
+    const double *warm_up; // the most seconds that a warm-up may last; 0 for none. Default: 2 on a GPU
 };
 
 // ---- Devices

@@ -5,6 +5,12 @@
 
 #define VERSION_PATIENCE (30 * VB_SECOND)
 
+static bool check_seconds(const char *name, double seconds, struct vb_error *error) {
+    return (seconds >= 0 && seconds <= VB_LONGEST_TIMEOUT) ||
+           vb_fail(error, VB_ERR_USAGE, "options.%s is %g; it is in seconds, from 0 to %d", name, seconds,
+                   VB_LONGEST_TIMEOUT);
+}
+
 bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *options, struct vb_error *error) {
     caller->cancelled = false;
     vb_locale_enter(&caller->locale);
@@ -13,9 +19,10 @@ bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *opti
     if ((unsigned)caller->options.sampling > VKBENCH_SAMPLING_ONCE)
         return vb_fail(error, VB_ERR_USAGE, "options.sampling is %d, which this library does not know",
                        (int)caller->options.sampling);
-    if (!(caller->options.timeout >= 0 && caller->options.timeout <= VB_LONGEST_TIMEOUT))
-        return vb_fail(error, VB_ERR_USAGE, "options.timeout is %g; it is in seconds, from 0 to %d",
-                       caller->options.timeout, VB_LONGEST_TIMEOUT);
+    if (!check_seconds("timeout", caller->options.timeout, error) ||
+        !check_seconds("max_time", caller->options.max_time, error) ||
+        (caller->options.warm_up && !check_seconds("warm_up", *caller->options.warm_up, error)))
+        return false;
     unsigned unknown = caller->options.flags & ~(unsigned)(VKBENCH_COLD_CACHE | VKBENCH_NO_TUNING);
     return !unknown ||
            vb_fail(error, VB_ERR_USAGE, "options.flags has 0x%x, which this library does not know", unknown);

@@ -11,6 +11,7 @@ bool vb_resume_record(json_t *header, const struct vkbench_cases *cases,
 struct vb_resume {
     struct vkbench_cases *cases;
     uint32_t seed, queue_family;
+    double warm_up;
     struct vb_word device;
 };
 

@@ -29,6 +29,8 @@ static bool take_settings(struct vb_settings *settings, const struct vkbench_opt
         .cold_cache = options->flags & VKBENCH_COLD_CACHE,
         .seed = options->seed ? *options->seed : 1,
         .sampling = vb_api_sampling(options->sampling),
+        .max_time = options->max_time * VB_SECOND,
+        .warm_up = options->warm_up ? *options->warm_up * VB_SECOND : VB_DEFAULT_WARM_UP,
     };
     return copy_text(settings->device, sizeof settings->device, options->device, "device", error) &&
            copy_text(settings->pipeline_cache, sizeof settings->pipeline_cache, options->pipeline_cache,

@@ -132,19 +132,18 @@ static int cancel(void *context) {
 
 // 0 if it was not given, or is not valid.
 static double timeout_seconds(const struct vb_options *options) {
-    const char *text = options->timeout;
-    char *end = NULL;
-    double seconds = text && !text[strspn(text, "0123456789.")] ? strtod(text, &end) : 0;
-    return end && !*end && seconds <= VB_LONGEST_TIMEOUT ? seconds : 0;
+    double seconds;
+    struct vb_error ignored;
+    vb_options_seconds("--timeout", options->timeout, false, &seconds, &ignored);
+    return seconds;
 }
 
 bool vb_cli_supervise(const struct vb_options *options, struct vb_error *error) {
     vb_catch_interrupts();
     if (options->timeout && options->in_process)
         return vb_fail(error, VB_ERR_USAGE, "--timeout needs a worker to kill, and --in-process has none");
-    return !options->timeout || timeout_seconds(options) > 0 ||
-           vb_fail(error, VB_ERR_USAGE, "--timeout takes seconds, above 0 and up to %d, not \"%.200s\"",
-                   VB_LONGEST_TIMEOUT, options->timeout);
+    double unused;
+    return vb_options_seconds("--timeout", options->timeout, false, &unused, error);
 }
 
 struct vkbench_options vb_cli_options(const struct vb_options *options) {

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "api/private.h"
 #include "base/match.h"
 #include "cli/table.h"
 #include "compare/comparison.h"
@@ -139,6 +140,20 @@ static bool parse_number(const char *name, const char *text, uint64_t max, uint6
                    max, text);
 }
 
+bool vb_options_seconds(const char *name, const char *text, bool takes_zero, double *seconds,
+                        struct vb_error *error) {
+    *seconds = 0;
+    if (!text)
+        return true;
+    char *end = NULL;
+    double value = text[strspn(text, "0123456789.")] ? 0 : strtod(text, &end);
+    if (!end || *end || value > VB_LONGEST_TIMEOUT || (value <= 0 && !takes_zero))
+        return vb_fail(error, VB_ERR_USAGE, "%s takes seconds, %s to %d, not \"%.200s\"", name,
+                       takes_zero ? "from 0" : "above 0 and up", VB_LONGEST_TIMEOUT, text);
+    *seconds = value;
+    return true;
+}
+
 static bool copy_text(const char *name, const char *text, char *out, size_t size, struct vb_error *error) {
     vb_format(out, size, "%s", text ? text : "");
     return !text || strlen(text) < size || vb_fail(error, VB_ERR_USAGE, "the value of %s is too long", name);
@@ -150,6 +165,10 @@ bool vb_options_settings(const struct vb_options *options, struct vb_settings *s
     if (!parse_number("--queue-family", options->queue_family, 255, &family, error) ||
         !parse_number("--seed", options->seed, UINT32_MAX, &seed, error))
         return false;
+    double max_time, warm_up;
+    if (!vb_options_seconds("--max-time", options->max_time, false, &max_time, error) ||
+        !vb_options_seconds("--warm-up", options->warm_up, true, &warm_up, error))
+        return false;
     *settings = (struct vb_settings){
         .queue_family = options->queue_family ? (int)family : VB_ANY_QUEUE_FAMILY,
         .cold_cache = options->cold_cache,
@@ -157,6 +176,8 @@ bool vb_options_settings(const struct vb_options *options, struct vb_settings *s
         .sampling = options->once              ? VB_SAMPLING_ONCE
                     : options->selection.quick ? VB_SAMPLING_QUICK
                                                : VB_SAMPLING_FULL,
+        .max_time = max_time * VB_SECOND,
+        .warm_up = options->warm_up ? warm_up * VB_SECOND : VB_DEFAULT_WARM_UP,
     };
     return copy_text("--device", options->device, settings->device, sizeof settings->device, error) &&
            copy_text("--pipeline-cache", options->pipeline_cache, settings->pipeline_cache,

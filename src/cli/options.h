@@ -27,7 +27,7 @@ struct vb_options {
     bool all, list, once, in_process, cold_cache, help, version;
     const char *device, *queue_family, *out, *pipeline_cache, *seed, *format;
     const char *threshold, *side[2], *side_device[2];
-    const char *budget, *tuning, *timeout, *resume;
+    const char *budget, *tuning, *timeout, *max_time, *warm_up, *resume;
     bool no_tuning, assembly;
     struct vb_custom_words shader; // but for its files, which are the operands
 };
@@ -42,6 +42,10 @@ bool vb_options_settings(const struct vb_options *options, struct vb_settings *s
 // The index of --format among `formats`, which end in NULL; 0 if it was not given.
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
                        struct vb_error *error);
+
+// Reads the value of the option `name`. `seconds` is 0 if `text` is NULL, or is not valid.
+bool vb_options_seconds(const char *name, const char *text, bool takes_zero, double *seconds,
+                        struct vb_error *error);
 
 // As a fraction.
 bool vb_options_threshold(const struct vb_options *options, double *threshold, struct vb_error *error);

@@ -235,6 +235,9 @@ int vb_cli_run(const struct vb_options *options) {
     given.seed = &checked.seed;
     given.queue_family = options->queue_family ? &family : NULL;
     given.threshold = &threshold;
+    double warm_up = checked.warm_up / VB_SECOND;
+    given.warm_up = options->warm_up ? &warm_up : NULL;
+    given.max_time = checked.max_time / VB_SECOND;
 
     struct vkbench_cases *cases;
     const char *out = options->out ? options->out : "results/";

@@ -8,7 +8,7 @@
 // A key of the header. One that holds an object is compared member by member.
 static const struct field {
     const char *label, *section, *key;
-    const char *members[8]; // those that count, since readers ignore unknown keys; with none, all do
+    const char *members[10]; // those that count, since readers ignore unknown keys; with none, all do
 } fields[] = {
     {"device", "device", "name"},
     {"vendor", "device", "vendor"},
@@ -33,7 +33,7 @@ static const struct field {
     {"sampling",
      NULL,
      "sampling",
-     {"rounds", "warm_ups", "samples", "sample_ns", "cold_cache", "pipeline_cache", "in_process"}},
+     {"rounds", "warm_ups", "samples", "sample_ns", "max_time_ns", "warm_up_ns", "cold_cache", "pipeline_cache", "in_process"}},
     {"seed", NULL, "seed"},
     {"system", "host", "os"},
     {"architecture", "host", "architecture"},

@@ -10,6 +10,11 @@ bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct 
     return vb_vk_check(result, call, error);
 }
 
+void vb_gpu_tell(const struct vb_gpu *gpu, enum vb_gpu_event event) {
+    if (gpu->listener)
+        gpu->listener(gpu->context, event);
+}
+
 static bool choose_family(struct vb_gpu *gpu, int wanted, struct vb_error *error) {
     const struct vb_physical *physical = gpu->physical;
     gpu->family = (uint32_t)(wanted == VB_ANY_QUEUE_FAMILY ? vb_physical_queue_family(physical) : wanted);

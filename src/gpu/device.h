@@ -3,6 +3,9 @@
 
 #include "gpu/physical.h"
 
+// What the owner of a device is told. Each shows that the driver is still answering.
+enum vb_gpu_event { VB_COMPILE_BEGINS, VB_COMPILE_ENDS, VB_WORK_ENDS };
+
 struct vb_gpu {
     const struct vb_physical *physical;
     VkDevice device;
@@ -16,11 +19,12 @@ struct vb_gpu {
     VkPipelineCache cache;            // see gpu/cache.h
     bool poll;                        // wait by polling the fence, not by blocking on it
     bool is_twin;                     // it owns only its command pool and its fence
-    uint32_t body_limit; // while a user's shader runs: the seconds that a submit may take. Otherwise 0
+    double wait_limit; // the nanoseconds that a submit may take; 0 for the defaults
+    bool unpredicted;  // the work that is being submitted is a user's shader, which may never end
     const char *lost;    // the call after which nothing more is submitted, or NULL
     bool stuck;          // work may be pending for ever, so nothing is destroyed either
-    // May be NULL. Told as each compile begins and ends, outside its time, and on the thread that compiles.
-    void (*compiling)(void *context, bool begins);
+    // May be NULL. It is called outside the time of the compile or the submit, on the thread that made it.
+    void (*listener)(void *context, enum vb_gpu_event event);
     void *context;
 };
 
@@ -35,6 +39,8 @@ bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int f
 bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
                         struct vb_gpu *twin, struct vb_error *error);
 void vb_gpu_destroy(struct vb_gpu *gpu);
+
+void vb_gpu_tell(const struct vb_gpu *gpu, enum vb_gpu_event event);
 
 // vb_vk_check that also records a lost device.
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error);

@@ -113,11 +113,9 @@ static bool compile(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const stru
 
 static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
                    struct manner manner, struct vb_error *error) {
-    if (gpu->compiling)
-        gpu->compiling(gpu->context, true);
+    vb_gpu_tell(gpu, VB_COMPILE_BEGINS);
     bool ok = compile(gpu, pipeline, program, manner, error);
-    if (gpu->compiling)
-        gpu->compiling(gpu->context, false);
+    vb_gpu_tell(gpu, VB_COMPILE_ENDS);
     return ok;
 }
 

@@ -1,9 +1,13 @@
 #include "gpu/submit.h"
 
 #include "base/system.h"
+#include "plan/settings.h"
 
-// Far beyond any submit that we plan, yet long enough for lavapipe, which compiles inside the first one.
-#define WAIT_LIMIT (40 * VB_SECOND)
+// A user's shader that never ends is a common mistake, so it is given up on sooner.
+#define DEFAULT_UNPREDICTED_LIMIT (10 * VB_SECOND)
+
+// The listener hears of a submit that took this long. Beside it, telling costs nothing.
+#define LONG_WAIT (100 * VB_MS)
 
 // After this long the wake-up is a negligible share of a wait, and polling would only burn a core.
 #define POLL_LIMIT (20 * VB_MS)
@@ -26,8 +30,10 @@ void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter) {
     waiter->timeline = VK_NULL_HANDLE;
 }
 
-static double wait_seconds(const struct vb_gpu *gpu) {
-    return gpu->body_limit ? gpu->body_limit : WAIT_LIMIT / VB_SECOND;
+static double wait_limit(const struct vb_gpu *gpu) {
+    if (gpu->wait_limit > 0)
+        return gpu->wait_limit;
+    return gpu->unpredicted ? DEFAULT_UNPREDICTED_LIMIT : VB_DEFAULT_WAIT_LIMIT;
 }
 
 // Whether the pending work is known to have ended. Only on a lost device is vkDeviceWaitIdle sure to return.
@@ -38,7 +44,7 @@ static bool comes_to_rest(struct vb_gpu *gpu) {
     bool submitted = !gpu->lost && VB_CREATE(gpu, &ignored, vkCreateFence, &info, &fence) &&
                      VB_GPU(gpu, &ignored, vkQueueSubmit, gpu->queue, 0, NULL, fence);
     bool rests = submitted && VB_GPU(gpu, &ignored, vkWaitForFences, gpu->device, 1, &fence, VK_TRUE,
-                                     (uint64_t)(wait_seconds(gpu) * VB_SECOND));
+                                     (uint64_t)wait_limit(gpu));
     if (gpu->lost) {
         VkResult result = vkDeviceWaitIdle(gpu->device);
         rests = result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST;
@@ -81,17 +87,18 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
     VkSemaphoreWaitInfo wait = {
         VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &waiter->timeline, &waiter->signals};
     VkResult result = VK_TIMEOUT;
-    double seconds = wait_seconds(gpu);
     // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
-    for (int i = 0; i < seconds && result == VK_TIMEOUT; i++)
-        result = has_timeline(waiter)
-                     ? vkWaitSemaphoresKHR(gpu->device, &wait, (uint64_t)VB_SECOND)
-                     : vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, (uint64_t)VB_SECOND);
+    for (uint64_t left = (uint64_t)wait_limit(gpu); left && result == VK_TIMEOUT;) {
+        uint64_t part = VB_MIN(left, (uint64_t)VB_SECOND);
+        result = has_timeline(waiter) ? vkWaitSemaphoresKHR(gpu->device, &wait, part)
+                                      : vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, part);
+        left -= part;
+    }
     if (check_pending(gpu, result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
         return true;
     if (result == VK_TIMEOUT)
-        vb_error_set(error, VB_ERR_LOST, "%s did not finish in %.0f s",
-                     gpu->body_limit ? "the shader hung: one body" : "the device hung: a submit", seconds);
+        vb_error_set(error, VB_ERR_LOST, "%s did not finish in %g s. If it is only slow, raise --timeout",
+                     gpu->unpredicted ? "the shader hung: one body" : "the device hung: a submit", wait_limit(gpu) / VB_SECOND);
     return false;
 }
 
@@ -114,6 +121,8 @@ static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double sta
         return check_pending(gpu, result, peek_name(waiter), error);
     bool ok = waiter->by == VB_WAIT_MEMORY ? drain(gpu, error) : block(gpu, waiter, error);
     *woke = vb_now();
+    if (ok && *woke - start > LONG_WAIT)
+        vb_gpu_tell(gpu, VB_WORK_ENDS);
     return ok;
 }
 
@@ -179,6 +188,12 @@ bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_t
                 struct vb_error *error) {
     struct vb_waiter waiter = {gpu->poll ? VB_WAIT_POLL : VB_WAIT_BLOCK};
     return vb_gpu_launch(gpu, &waiter, VK_NULL_HANDLE, commands, times, error);
+}
+
+bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, struct vb_error *error) {
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    return VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, fence);
 }
 
 bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error) {

@@ -41,5 +41,8 @@ bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_t
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
                    VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error);
 
-// Waits as vb_gpu_run does for a fence that the caller submitted, and resets it.
+// Submits without waiting. The fence must not be signalled.
+bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, struct vb_error *error);
+
+// Waits as vb_gpu_run does for the fence of such a submit, and resets it.
 bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error);

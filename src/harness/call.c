@@ -11,7 +11,12 @@ bool vb_application_open(struct vb_application *application, const struct vb_set
     if (!application->instance.handle && !vb_instance_create(&application->instance, error))
         return false;
     const struct vb_physical *physical = vb_instance_pick(&application->instance, settings->device, error);
-    return physical && vb_gpu_create_bare(&application->gpu, physical, settings->queue_family, twin, error);
+    if (!physical || !vb_gpu_create_bare(&application->gpu, physical, settings->queue_family, twin, error))
+        return false;
+    application->gpu.wait_limit = settings->wait_limit;
+    if (twin)
+        twin->wait_limit = settings->wait_limit;
+    return true;
 }
 
 void vb_application_close(struct vb_application *application) {

@@ -1,6 +1,7 @@
 #include "harness/host.h"
 
 #include "base/system.h"
+#include "harness/warm_up.h"
 #include "plan/case.h"
 #include "result/json.h"
 
@@ -27,6 +28,7 @@ bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings,
 static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
                         struct vb_error *error) {
     const struct vb_bench *bench = job->test->bench;
+    vb_cool_down(job->rig);
     readings->count = 0;
     job->checking = checking;
     if (!bench->host->sample(job, readings, error))

@@ -9,12 +9,6 @@ static bool isolated(const struct vb_kernel *kernel) {
     return kernel->rig->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
 }
 
-// Nothing has predicted the time of a user's shader, and it may never end.
-static uint32_t body_limit(const struct vb_kernel *kernel) {
-    uint32_t asked = kernel->rig->settings.body_limit;
-    return !vb_workload_recipe(&kernel->workload) ? 0 : asked ? asked : VB_BODY_LIMIT;
-}
-
 static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
     struct vb_rig *rig = kernel->rig;
     if (!kernel->workload.plan.reset.count && !isolated(kernel))
@@ -114,9 +108,10 @@ bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct
         return false;
     launch->record = vb_now() - start;
     kernel->job.runs++;
-    gpu->body_limit = body_limit(kernel);
+    gpu->unpredicted = vb_workload_recipe(&kernel->workload);
     bool ok = vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
-    gpu->body_limit = 0;
+    gpu->unpredicted = false;
+    kernel->rig->busy_ns += kernel->body_ns;
     return ok;
 }
 
@@ -139,9 +134,9 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct 
         struct vb_elapsed elapsed;
         if (!reset(kernel, error))
             return false;
-        kernel->rig->gpu.body_limit = body_limit(kernel);
+        kernel->rig->gpu.unpredicted = vb_workload_recipe(&kernel->workload);
         bool ran = vb_timer_run(&kernel->rig->timer, kernel->timed, &elapsed, error);
-        kernel->rig->gpu.body_limit = 0;
+        kernel->rig->gpu.unpredicted = false;
         if (!ran)
             return false;
         kernel->job.runs += kernel->batch / submits;
@@ -151,6 +146,8 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct 
     }
     if (!valid)
         body->device = 0;
+    kernel->body_ns = vb_elapsed_best(*body);
+    kernel->rig->busy_ns += kernel->body_ns * kernel->batch;
     return true;
 }
 

@@ -11,6 +11,7 @@ struct vb_kernel {
     struct vb_job job;
     uint32_t salt;
     uint32_t batch; // bodies in a sample
+    double body_ns; // in the last sample; 0 before the first
     VkCommandBuffer reset, timed, scratch;
 };
 

@@ -55,8 +55,10 @@ static bool open_rig(struct vb_rig *rig, const struct vb_settings *settings, boo
     rig->caps = physical->caps;
     for (size_t i = VB_FIRST_RECIPE_FEATURE; i < VB_FEATURE_COUNT; i++)
         rig->caps.has[i] &= settings->wanted[i];
-    if (vb_gpu_create(&rig->gpu, physical, settings->queue_family, settings->wanted, error) &&
-        (!runs || equip(rig, error)))
+    rig->settings.warm_up = vb_warm_up_limit(settings, &rig->caps);
+    bool created = vb_gpu_create(&rig->gpu, physical, settings->queue_family, settings->wanted, error);
+    rig->gpu.wait_limit = settings->wait_limit;
+    if (created && (!runs || equip(rig, error)))
         return true;
     if (error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
         vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,

@@ -60,12 +60,9 @@ static bool drain(struct vb_stream *stream, uint32_t index, struct vb_error *err
 static bool turn(struct vb_stream *stream, struct vb_error *error) {
     struct vb_gpu *gpu = stream->gpu;
     VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                           .commandBufferCount = 1,
-                           .pCommandBuffers = commands_of(stream)};
     if ((!stream->fence && !VB_CREATE(gpu, error, vkCreateFence, &fence, &stream->fence)) ||
         !end(stream, error) || !await(stream, error) ||
-        !VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, stream->fence))
+        !vb_gpu_submit(gpu, *commands_of(stream), stream->fence, error))
         return false;
     stream->in_flight = true;
     stream->current = !stream->current;

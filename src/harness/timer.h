@@ -18,6 +18,11 @@ struct vb_elapsed {
     double device; // 0 if the stamps are not trusted, or were impossible this time
 };
 
+// The device's time, or the host's where there is none.
+static inline double vb_elapsed_best(struct vb_elapsed elapsed) {
+    return elapsed.device > 0 ? elapsed.device : elapsed.host;
+}
+
 // Holds the device's clock against the host's.
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);
 

@@ -1,9 +1,11 @@
 #include "harness/trial.h"
 
+#include "base/stats.h"
 #include "base/system.h"
 #include "harness/host.h"
 #include "harness/kernel.h"
 #include "harness/statistics.h"
+#include "harness/warm_up.h"
 #include "plan/case.h"
 #include "result/json.h"
 
@@ -20,6 +22,8 @@ enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_COLD_BATCH = 8 };
 #define SLOW_CREATION (10 * VB_MS)
 enum { SLOW_CREATION_ROUNDS = 3 };
 
+#define DECISIVE_PROBE (8 * VB_MS)
+
 // The samples on the host's clock, kept in case the device's turns out to be useless.
 #define HOST_EXECUTE "execute_host"
 
@@ -28,6 +32,7 @@ struct vb_trial {
     bool on_host;
     struct vb_host_trial host;
     struct vb_kernel kernel;
+    struct vb_warm_up warm_up;
     struct vb_record record;
     uint32_t rounds_done, invalid_samples;
     double cached_ns;
@@ -44,25 +49,23 @@ static bool add_host_time(struct vb_trial *trial, const char *name, double ns, s
     return add_round(trial, name, VB_CLOCK_HOST, &ns, 1, error);
 }
 
-static double best_clock(struct vb_elapsed elapsed) {
-    return elapsed.device > 0 ? elapsed.device : elapsed.host;
-}
-
 // The faster of two samples, so that one interruption does not decide anything.
 static bool estimate_body(struct vb_kernel *kernel, double *ns, struct vb_error *error) {
     struct vb_elapsed first, second;
     if (!vb_kernel_sample(kernel, &first, error) || !vb_kernel_sample(kernel, &second, error))
         return false;
-    *ns = VB_MAX(VB_MIN(best_clock(first), best_clock(second)), 1);
+    *ns = VB_MAX(VB_MIN(vb_elapsed_best(first), vb_elapsed_best(second)), 1);
     return true;
 }
 
+// Starts from the kernel's batch, if it has one, and never makes it smaller.
 static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct vb_error *error) {
     const struct vb_settings *settings = &kernel->rig->settings;
     const struct vb_sampling *sampling = &settings->sampling;
     // With cold caches each body has its own timestamps and its own eviction, so a large batch buys little.
     uint32_t limit = settings->cold_cache ? MAX_COLD_BATCH : MAX_BATCH;
-    for (uint32_t batch = 1;;) {
+    bool restores = vb_plan_restores(&kernel->workload.plan);
+    for (uint32_t first = VB_MAX(kernel->batch, 1), batch = first;;) {
         if (!vb_kernel_set_batch(kernel, batch, error))
             return false;
         if (sampling->sample_ns <= 0)
@@ -71,8 +74,8 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
         if (!estimate_body(kernel, &pace->body_ns, error))
             return false;
         pace->round_ns = (vb_now() - start) / 2 * (sampling->warm_ups + sampling->samples + 1.0 / batch);
-        if (batch == 1 && vb_plan_restores(&kernel->workload.plan))
-            limit = (uint32_t)fmax(1, fmin(MAX_COLD_BATCH, 2 * RESTORING_SAMPLE / (vb_now() - start)));
+        if (batch == first && restores)
+            limit = (uint32_t)fmax(first, fmin(MAX_COLD_BATCH, 2 * first * RESTORING_SAMPLE / (vb_now() - start)));
         if (pace->body_ns * batch >= sampling->sample_ns || batch == limit)
             return true;
         double wanted = ceil(1.1 * sampling->sample_ns / pace->body_ns);
@@ -142,9 +145,15 @@ struct vb_trial *vb_trial_load(struct vb_rig *rig, const struct vb_case *test, u
     return create(rig, test, batch, &unused, error);
 }
 
+double *vb_trial_settled_ns(struct vb_trial *trial) {
+    return &trial->warm_up.settled_ns;
+}
+
 bool vb_trial_take(struct vb_trial *trial, struct vb_elapsed *sample, struct vb_error *error) {
     if (trial->on_host)
         return vb_host_trial_take(&trial->host, sample, error);
+    if (!vb_warm_up(&trial->kernel, &trial->warm_up, error))
+        return false;
     for (uint32_t i = 0; i <= trial->rig->settings.sampling.warm_ups; i++)
         if (!vb_kernel_sample(&trial->kernel, sample, error))
             return false;
@@ -226,6 +235,10 @@ static void add_details(struct vb_trial *trial) {
             json_object_set_new(observed, kernel->job.observed[i].name,
                                 vb_json_number(kernel->job.observed[i].value));
     json_object_set_new(details, "observed", observed);
+    if (trial->warm_up.count)
+        json_object_set_new(details, "warm_up",
+                            json_pack("{so si sb}", "ns", vb_json_number(vb_round5(trial->warm_up.total_ns)), "count",
+                                      (int)trial->warm_up.count, "settled", !trial->warm_up.reached_limit));
     json_object_set_new(details, "working_set", vb_json_number((double)vb_plan_bytes(&workload->plan)));
     if (workload->plan.buffer_count)
         json_object_set_new(details, "memory_type", json_integer(workload->buffers[0].memory_type));
@@ -296,7 +309,20 @@ static bool verify_round(struct vb_trial *trial, struct vb_error *error) {
     return true;
 }
 
+// The batch was chosen at whatever clock the device then had. If that has risen, samples would be too short.
+static bool warm_up_for_round(struct vb_trial *trial, struct vb_error *error) {
+    struct vb_kernel *kernel = &trial->kernel;
+    struct vb_pace unused;
+    if (!vb_warm_up(kernel, &trial->warm_up, error))
+        return false;
+    double sample_ns = trial->warm_up.settled_ns * kernel->batch;
+    bool too_short = sample_ns > 0 && sample_ns < kernel->rig->settings.sampling.sample_ns;
+    return trial->rounds_done > 1 || !too_short || choose_batch(kernel, &unused, error);
+}
+
 static bool kernel_round(struct vb_trial *trial, bool last, struct vb_error *error) {
+    if (!warm_up_for_round(trial, error))
+        return false;
     bool checked = last || measures_itself(&trial->kernel.job);
     struct vb_launch launch = {0};
     // No timed work may follow the last check, so that round's launch comes first, after its own warm-up.
@@ -347,6 +373,9 @@ bool vb_trial_probe(struct vb_rig *rig, const struct vb_case *test, double *ns, 
     bool ok = vb_kernel_create(&kernel, rig, test, VB_NO_SALT, error) &&
               vb_kernel_load(&kernel, false, error) && vb_kernel_set_batch(&kernel, 1, error) &&
               estimate_body(&kernel, ns, error);
+    // A time this long may rule a larger case out, so it must not come from a low clock.
+    if (ok && *ns >= DECISIVE_PROBE && rig->settings.warm_up > 0)
+        ok = vb_warm_up(&kernel, &(struct vb_warm_up){0}, error) && estimate_body(&kernel, ns, error);
     vb_kernel_destroy(&kernel);
     return ok;
 }

@@ -30,6 +30,10 @@ struct vb_trial *vb_trial_load(struct vb_rig *rig, const struct vb_case *test, u
 bool vb_trial_take(struct vb_trial *trial, struct vb_elapsed *sample, struct vb_error *error);
 bool vb_trial_check(struct vb_trial *trial, struct vb_error *error);
 
+// The time of a body at which the case's warm-up settled, or 0. Setting it to that of an earlier trial of the
+// same case lets a warm-up end as soon as the device is that fast again.
+double *vb_trial_settled_ns(struct vb_trial *trial);
+
 void vb_trial_destroy(struct vb_trial *trial);
 
 // The rough time of one body, unverified, for predicting that of a larger case.

@@ -6,8 +6,11 @@
 
 enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1 };
 
-// The longest that one body of a user's shader may take, in seconds.
-enum { VB_BODY_LIMIT = 10 };
+// For one submit: far beyond any that we plan, yet long enough for lavapipe, which compiles inside the first.
+#define VB_DEFAULT_WAIT_LIMIT (40 * VB_SECOND)
+
+// In place of a limit on the warm-up, this lets vb_warm_up_limit choose one.
+#define VB_DEFAULT_WARM_UP (-1.0)
 
 struct vb_sampling {
     uint32_t rounds;
@@ -26,12 +29,22 @@ struct vb_settings {
     bool cold_cache;
     uint32_t seed;
     struct vb_sampling sampling;
-    double deadline; // the supervisor's for each request, of which a fresh process gets half
+    // These four are in nanoseconds.
+    double deadline;   // the supervisor's, of which a fresh process gets half
+    double wait_limit; // for any one submit; 0 for the defaults
+    double max_time;   // the longest body that a case may be predicted to take; 0 for the defaults
+    double warm_up;    // the longest that one warm-up may last; 0 for no warm-up
     // For recipes. See vb_recipe_cases_create.
     bool wanted[VB_FEATURE_COUNT]; // the features to enable, beyond those of the built-in kernels
     bool user_loops;               // a recipe has a loop
-    uint32_t body_limit;           // 0 for VB_BODY_LIMIT
 };
+
+// By default only a GPU is warmed up, and not when a profiler is to see a single body.
+static inline double vb_warm_up_limit(const struct vb_settings *settings, const struct vb_caps *caps) {
+    if (settings->warm_up >= 0)
+        return settings->warm_up;
+    return caps->type == VB_SOFTWARE || settings->sampling.sample_ns <= 0 ? 0 : 2 * VB_SECOND;
+}
 
 // What a host benchmark asks of a fresh process.
 struct vb_errand {

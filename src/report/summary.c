@@ -139,7 +139,7 @@ static void add_findings(struct vb_page *page, const struct vb_result *result) {
 
 static void add_noise(struct vb_page *page, const struct vb_result *result) {
     double *spreads = calloc(result->record_count + 1, sizeof *spreads);
-    size_t count = 0, noisy = 0, drifting = 0, by_host = 0;
+    size_t count = 0, noisy = 0, drifting = 0, by_host = 0, unsettled = 0;
     for (size_t i = 0; spreads && i < result->record_count; i++) {
         struct vb_figure figure = vb_record_figure(&result->records[i], NULL);
         if (figure.rounds > 1)
@@ -147,6 +147,7 @@ static void add_noise(struct vb_page *page, const struct vb_result *result) {
         noisy += figure.spread > VB_NOISY_SPREAD;
         drifting += figure.drifting;
         by_host += figure.by_host;
+        unsettled += json_is_false(json_object_get(json_object_get(result->records[i].details, "warm_up"), "settled"));
     }
     if (count)
         vb_page_paragraph(page, noisy > count / 4 ? VB_YELLOW : VB_PLAIN, "", 0,
@@ -158,6 +159,10 @@ static void add_noise(struct vb_page *page, const struct vb_result *result) {
             "Drifting cases, whose time changed during the run: %zu of %zu. The device's clocks "
             "may have changed, or another program may have used it.",
             drifting, count);
+    if (unsettled)
+        vb_page_paragraph(page, VB_YELLOW, "", 0,
+                          "Cases whose rate had not settled when a warm-up reached its limit: %zu. They may have run "
+                          "below the device's full clock. --warm-up raises the limit.", unsettled);
     if (by_host)
         vb_page_paragraph(page, VB_YELLOW, "", 0,
                           "Cases timed by the host's clock, which includes the submit: %zu.", by_host);

@@ -7,7 +7,12 @@ static bool ask(struct vb_duel *duel, enum vb_op op, uint32_t side, struct vb_re
     struct vb_request request = vb_request_make(op, side, op == VB_OP_LOAD ? duel->sides[side] : NULL);
     request.batch = duel->batch;
     duel->side = side;
-    return vb_run_revive(duel->run, error) && vb_link_call(&duel->run->link, &request, reply, NULL, error);
+    request.settled_ns = duel->settled_ns[side];
+    if (!vb_run_revive(duel->run, error) || !vb_link_call(&duel->run->link, &request, reply, NULL, error))
+        return false;
+    if (op == VB_OP_TAKE)
+        duel->settled_ns[side] = reply->settled_ns;
+    return true;
 }
 
 static bool ask_both(struct vb_duel *duel, enum vb_op op, uint32_t first, struct vb_reply replies[2],

@@ -58,8 +58,10 @@ json_t *vb_header_create(const struct vb_settings *settings, json_t *device, con
     struct vb_host host = vb_host_describe();
     char started[32];
     vb_utc_now(started, sizeof started);
+    // A run that stops before its device has opened must still say if it was to have no warm-up.
+    bool has_warm_up = settings->warm_up > 0 || (settings->warm_up == 0 && !json_object_size(device));
     // clang-format off
-    return json_pack("{ss sI s{si si si so sb sb sb} s{ss ss ss ss ss} s{so so so si sI so} sO s[]}",
+    return json_pack("{ss sI s{si si si so so* so* sb sb sb} s{ss ss ss ss ss} s{so so so si sI so} sO s[]}",
                      "started", started,
                      "seed", (json_int_t)settings->seed,
                      "sampling",
@@ -67,6 +69,8 @@ json_t *vb_header_create(const struct vb_settings *settings, json_t *device, con
                          "warm_ups", (int)sampling->warm_ups,
                          "samples", (int)sampling->samples,
                          "sample_ns", vb_json_number(sampling->sample_ns),
+                         "max_time_ns", settings->max_time > 0 ? vb_json_number(settings->max_time) : NULL,
+                         "warm_up_ns", has_warm_up ? vb_json_number(settings->warm_up) : NULL,
                          "cold_cache", settings->cold_cache,
                          "pipeline_cache", settings->pipeline_cache[0] != 0,
                          "in_process", !link->executable,

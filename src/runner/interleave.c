@@ -65,15 +65,18 @@ static bool start_workers(struct turns *s, struct vb_error *error) {
     return true;
 }
 
-static bool ask_both(struct turns *s, enum vb_op op, const struct vb_contest *contest,
+static bool ask_both(struct turns *s, enum vb_op op, struct vb_contest *contest,
                      struct vb_reply replies[2], struct vb_error *error) {
     struct vb_request request = vb_request_make(op, 0, contest->test);
     request.batch = contest->batch;
     size_t first = vb_random_below(s->random, 2);
     for (size_t turn = 0; turn < 2; turn++) {
         s->side = first ^ turn;
+        request.settled_ns = contest->settled_ns[s->side];
         if (!vb_link_call(&s->ab->sides[s->side].link, &request, &replies[s->side], NULL, error))
             return false;
+        if (op == VB_OP_TAKE)
+            contest->settled_ns[s->side] = replies[s->side].settled_ns;
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A request is at most some ten submits of the longest body that we allow, or a few compiles.
+// For one compile, for one long submit, or for all the short ones of a request.
 #define DEFAULT_DEADLINE (90 * VB_SECOND)
 #define EXIT_GRACE (10 * VB_SECOND)
 #define JSON_LIMIT (16 * VB_MIB)
@@ -57,7 +57,7 @@ static enum vb_read ask_to_exit(struct vb_link *link, double grace) {
 
 bool vb_link_close(struct vb_link *link, struct vb_error *error) {
     char ending[128];
-    enum vb_read outcome = ask_to_exit(link, VB_MIN(EXIT_GRACE, vb_link_deadline(link)));
+    enum vb_read outcome = ask_to_exit(link, link->deadline > 0 ? link->deadline : EXIT_GRACE);
     return stop(link, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending) ||
            vb_cancelled(link->cancel) ||
            vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
@@ -69,6 +69,7 @@ static enum vb_read await_reply(struct vb_link *link, struct vb_patience *patien
     for (char mark = 0; outcome == VB_READ_DONE && mark != VB_MARK_REPLY;) {
         mark = 0;
         outcome = vb_channel_read_some(link->process.channel, &mark, &(size_t){1}, patience);
+        patience->deadline = vb_now() + vb_link_deadline(link);
         *compiles += (mark == VB_MARK_COMPILING) - (mark == VB_MARK_COMPILED);
     }
     return outcome;
@@ -112,7 +113,7 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     const char *when = compiles > 0 ? " while compiling" : "";
     if (outcome == VB_READ_LATE)
-        return vb_fail(error, VB_ERR_LOST, "the worker hung%s: it gave no answer in %s, and was killed", when,
+        return vb_fail(error, VB_ERR_LOST, "the worker hung%s: it gave no answer in %s, and was killed. If it is only slow, raise --timeout", when,
                        vb_show_time(limit).text);
     link->compiler_crashed = compiles > 0;
     return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, ending);

@@ -9,7 +9,7 @@
 struct vb_link {
     const char *executable;   // NULL for a worker in this process
     struct vb_cancel cancel;  // polled during each request
-    double deadline;          // for each request, in nanoseconds; 0 for the default
+    double deadline;          // for each sign of life from the worker, in nanoseconds; 0 for the default
     char *const *environment; // of the worker process; NULL for ours
     struct vb_process process;
     struct vb_worker *local;

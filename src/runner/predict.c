@@ -10,6 +10,24 @@
 // The most that a probe is expected to take.
 #define PROBE_LIMIT (40 * VB_MS)
 
+// Some ninety bodies are run, so this bounds what a case costs.
+double vb_time_budget(const struct vb_caps *caps) {
+    return (caps->type == VB_SOFTWARE ? 50 : 100) * VB_MS;
+}
+
+// A prediction can be well out, so this is at most half of the time after which the system resets the GPU.
+double vb_watchdog_limit(const struct vb_caps *caps) {
+    // Nothing resets a software device.
+    if (caps->type == VB_SOFTWARE)
+        return 5 * VB_SECOND;
+    // The shortest limit for these is that of Windows, 2 s.
+    if (caps->vendor == VB_VENDOR_NVIDIA || caps->vendor == VB_VENDOR_AMD)
+        return 1 * VB_SECOND;
+    // Intel's Linux drivers reset an engine that has not been preempted in 640 ms. Any other vendor's GPU is
+    // given no more than Intel's.
+    return 250 * VB_MS;
+}
+
 bool vb_predictor_learn(struct vb_predictor *predictor, const struct vb_case *test, double ns,
                         struct vb_error *error) {
     struct vb_timing *grown = vb_grow(predictor->known, predictor->known_count, sizeof *grown);

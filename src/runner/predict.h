@@ -20,6 +20,10 @@ struct vb_predictor {
     size_t known_count;
 };
 
+// The longest body of a default case, and of any case, unless --max-time says otherwise.
+double vb_time_budget(const struct vb_caps *caps);
+double vb_watchdog_limit(const struct vb_caps *caps);
+
 // Probes ever larger sizes until the prediction is within `limit`, or rests on a time long enough to be
 // believed. `ns` is 0 for a case that is small enough to need no prediction.
 bool vb_predict(struct vb_predictor *predictor, const struct vb_case *test, bool quadratic, double limit,

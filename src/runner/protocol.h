@@ -30,12 +30,14 @@ enum vb_op {
     VB_OP_EXIT,        // has no reply: the channel closes as the process ends
 };
 
-// Single bytes from a worker process. The first two tell what it was doing, should it never reply.
-enum { VB_MARK_COMPILING = '(', VB_MARK_COMPILED = ')', VB_MARK_REPLY = '=' };
+// Single bytes from a worker process. Each starts the supervisor's deadline anew. The first two also tell
+// what the worker was doing, should it never reply.
+enum { VB_MARK_COMPILING = '(', VB_MARK_COMPILED = ')', VB_MARK_WORKED = '.', VB_MARK_REPLY = '=' };
 
 struct vb_request {
     enum vb_op op;
     uint32_t slot, batch;
+    double settled_ns; // for VB_OP_LOAD: from an earlier reply about this case and side, or 0
     uint32_t bench; // an index into vb_benches
     // In its place, a recipe's benchmark; and places for its resources, of which any may be NULL.
     // A worker process replaces each of these pointers with one of its own.
@@ -51,6 +53,7 @@ struct vb_reply {
     struct vb_caps caps;
     double body_ns, round_ns;
     double host_ns, device_ns;
+    double settled_ns; // of VB_OP_TAKE; see vb_trial_settled_ns
     struct vb_readings readings;
     uint64_t json_size;
 };

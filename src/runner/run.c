@@ -2,11 +2,22 @@
 
 #include "base/system.h"
 #include "runner/header.h"
+#include "runner/predict.h"
+
+// A body may take several times what was predicted, so a long --max-time also lengthens the default deadline.
+static void allow_for_max_time(struct vb_run *run) {
+    enum { MARGIN = 10 };
+    if (run->link.deadline <= 0 && MARGIN * run->settings.max_time > VB_DEFAULT_WAIT_LIMIT)
+        run->link.deadline = VB_MAX(MARGIN * run->settings.max_time, vb_link_deadline(&run->link));
+}
 
 static bool open_device(struct vb_run *run, json_t **opened, struct vb_error *error) {
     struct vb_request request = vb_request_make(VB_OP_OPEN, 0, NULL);
     struct vb_reply reply;
+    allow_for_max_time(run);
     request.settings = run->settings;
+    if (run->link.deadline > 0)
+        request.settings.wait_limit = run->link.deadline;
     request.settings.deadline = vb_link_deadline(&run->link);
     VB_COPY(request.errand.disk_cache, run->disk_cache);
     if (!vb_link_call(&run->link, &request, &reply, opened, error)) {
@@ -22,6 +33,7 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     json_t *opened;
     if (!open_device(run, &opened, error))
         return false;
+    run->settings.warm_up = vb_warm_up_limit(&run->settings, &run->caps);
     const char *notes = json_string_value(json_object_get(opened, "notes"));
     vb_text_add(&run->notes, "%s", notes ? notes : "");
     if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
@@ -31,6 +43,9 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
             &run->notes,
             "this driver silently ends a shader's loops after %u iterations in all, in each invocation\n",
             run->caps.max_loop_iterations);
+    if (run->caps.type != VB_SOFTWARE && run->settings.max_time > vb_watchdog_limit(&run->caps))
+        vb_text_add(&run->notes, "--max-time allows a body of over %s, so the system's watchdog may reset this GPU\n",
+                    vb_show_time(vb_watchdog_limit(&run->caps)).text);
     run->result.header = vb_header_create(&run->settings, json_object_get(opened, "device"), &run->link);
     json_decref(opened);
     return run->result.header || vb_fail_memory(error);

@@ -12,14 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The longest body of a default case. Some ninety are run, so this bounds what a case costs.
-#define BUDGET (100 * VB_MS)
-#define SOFTWARE_BUDGET (50 * VB_MS)
-
-// The longest body of any case. Windows resets a GPU after 2 s; a software device has only our own deadline.
-#define WATCHDOG (1 * VB_SECOND)
-#define SOFTWARE_WATCHDOG (5 * VB_SECOND)
-
 enum state { WAITING, PREPARED, SETTLED };
 
 struct entry {
@@ -121,13 +113,17 @@ static bool probe(void *context, const struct vb_case *test, double *ns, struct 
 
 bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor, const struct vb_case *test,
                        bool quadratic, struct vb_error *error) {
-    bool software = run->caps.type == VB_SOFTWARE, asked = test->asked;
-    double watchdog = software ? SOFTWARE_WATCHDOG : WATCHDOG, budget = software ? SOFTWARE_BUDGET : BUDGET;
-    double limit = asked ? watchdog : budget, ns;
+    double limit = run->settings.max_time, ns;
+    const char *excess = "beyond the time budget of";
+    if (limit <= 0 && test->asked) {
+        limit = vb_watchdog_limit(&run->caps);
+        excess = "it would risk a watchdog, at over";
+    } else if (limit <= 0) {
+        limit = vb_time_budget(&run->caps);
+    }
     if (!vb_predict(predictor, test, quadratic, limit, &ns, error))
         return false;
-    return ns <= limit || vb_fail(error, VB_ERR_SKIP, "%s %s a body: predicted %s",
-                                  asked ? "it would risk a watchdog, at over" : "beyond the time budget of",
+    return ns <= limit || vb_fail(error, VB_ERR_SKIP, "%s %s a body: predicted %s", excess,
                                   vb_show_time(limit).text, vb_show_time(ns).text);
 }
 

@@ -58,8 +58,12 @@ static bool time_candidate(void *context, const struct vb_case *config, double *
         return false;
     bool ok = true;
     *ns = reply.body_ns;
-    // One that is twice as slow as the best is not worth more of the budget.
-    for (int i = 0; ok && i < SEARCH_SAMPLES && (!t->search->timed || *ns < 2 * t->search->best_ns); i++) {
+    // One that is twice as slow as the best is not worth more of the budget. But where there are warm-ups,
+    // only a sample shows that: the time so far is from the clock that the compile left.
+    int least_samples = t->run->settings.warm_up > 0;
+    for (int i = 0; ok && i < SEARCH_SAMPLES; i++) {
+        if (i >= least_samples && t->search->timed && *ns >= 2 * t->search->best_ns)
+            break;
         ok = call(t, VB_OP_TAKE, 0, NULL, &reply, error);
         if (ok)
             *ns = fmin(*ns, reply.device_ns > 0 ? reply.device_ns : reply.host_ns);

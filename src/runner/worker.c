@@ -61,8 +61,10 @@ static bool mark(const struct vb_channel *channel, char byte) {
     return vb_channel_write(*channel, &byte, 1);
 }
 
-static void mark_compile(void *channel, bool begins) {
-    mark(channel, begins ? VB_MARK_COMPILING : VB_MARK_COMPILED);
+static void mark_event(void *channel, enum vb_gpu_event event) {
+    static const char marks[] = {
+        [VB_COMPILE_BEGINS] = VB_MARK_COMPILING, [VB_COMPILE_ENDS] = VB_MARK_COMPILED, [VB_WORK_ENDS] = VB_MARK_WORKED};
+    mark(channel, marks[event]);
 }
 
 json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *request, struct vb_reply *reply) {
@@ -84,7 +86,7 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_OPEN:
         json = open_rig(rig, &request->settings, reply);
         rig->run_fresh = worker->channel ? vb_fresh_run : NULL;
-        rig->gpu.compiling = worker->channel ? mark_compile : NULL;
+        rig->gpu.listener = worker->channel ? mark_event : NULL;
         rig->gpu.context = worker->channel;
         break;
     case VB_OP_PROBE:
@@ -107,9 +109,12 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
         break;
     case VB_OP_LOAD:
         *slot = vb_trial_load(rig, &test, request->batch, &reply->error);
+        if (*slot)
+            *vb_trial_settled_ns(*slot) = request->settled_ns;
         break;
     case VB_OP_TAKE:
         vb_trial_take(*slot, &sample, &reply->error);
+        reply->settled_ns = *vb_trial_settled_ns(*slot);
         break;
     case VB_OP_INSPECT:
     case VB_OP_DISASSEMBLE:

@@ -33,21 +33,25 @@ struct device *device_of(const void *handle) {
     return rekey(key_of(handle), key_of(handle));
 }
 
+void *find_in_chain(const void *chain, VkStructureType type) {
+    for (VkBaseInStructure head; chain; chain = head.pNext) {
+        memcpy(&head, chain, sizeof head);
+        if (head.sType == type)
+            break;
+    }
+    void *found;
+    memcpy(&found, &chain, sizeof found);
+    return found;
+}
+
 // The loader's two structures start alike, and it expects a layer to change them.
 static void *find_link(const void *chain, VkStructureType type) {
-    for (;;) {
-        VkLayerDeviceCreateInfo head;
-        memcpy(&head, chain, offsetof(VkBaseInStructure, pNext) + sizeof chain);
-        if (head.sType == type) {
-            memcpy(&head, chain, offsetof(VkLayerDeviceCreateInfo, u));
-            if (head.function == VK_LAYER_LINK_INFO)
-                break;
-        }
-        chain = head.pNext;
+    for (VkLayerDeviceCreateInfo head;; chain = head.pNext) {
+        void *link = find_in_chain(chain, type);
+        memcpy(&head, link, offsetof(VkLayerDeviceCreateInfo, u));
+        if (head.function == VK_LAYER_LINK_INFO)
+            return link;
     }
-    void *link;
-    memcpy(&link, &chain, sizeof link);
-    return link;
 }
 
 static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
@@ -93,6 +97,8 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
 }
 
 static PFN_vkVoidFunction through_modules(const char *name, PFN_vkVoidFunction next) {
+    if (card_supply(name))
+        next = card_supply(name);
 #define OFFER(module) next = next ? module##_wrap(name, next) : NULL;
     MODULES(OFFER)
     return next;

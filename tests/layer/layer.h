@@ -71,6 +71,9 @@ void gate_record(const struct device *device, VkCommandBuffer commands);
 double setting(const char *name);
 bool setting_is(const char *name, const char *word);
 
+// The structure of that type, or NULL. It is not const, because a layer changes what passes through it.
+void *find_in_chain(const void *chain, VkStructureType type);
+
 // NULL if the call is not in HOOKS.
 PFN_vkVoidFunction hook_named(const char *name);
 
@@ -78,12 +81,15 @@ PFN_vkVoidFunction hook_named(const char *name);
 // what is to be called. A test uses one driver, so a module may keep `next` in a static variable.
 // clang-format off
 #define MODULES(X) \
-    X(stamps) X(damage) X(cache) X(strike) X(modest_limits) X(modest_memory) X(failing)
+    X(card) X(stamps) X(damage) X(cache) X(strike) X(modest_limits) X(modest_memory) X(failing)
 
 // clang-format on
 #define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);
 MODULES(DECLARE)
 #undef DECLARE
+
+// A call that the driver lacks and modules/card.c provides, or NULL.
+PFN_vkVoidFunction card_supply(const char *name);
 
 // In such a function: puts hook_CALL in the place of vkCALL, which becomes next_CALL.
 #define WRAP(call)                                                                                           \

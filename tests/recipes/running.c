@@ -299,7 +299,7 @@ static void a_shader_that_never_ends_fails(void **state) {
     buffer_add(recipe, VB_SCALAR_U32, 1, VB_CONTENTS_ZERO, true);
     bind_resource(recipe->steps, 0, 0, VB_BINDING_STORAGE, 0);
     recipe->steps->groups[0] = recipe->steps->groups[1] = 30000;
-    run.settings.body_limit = 1;
+    run.settings.wait_limit = VB_SECOND;
     setenv("LP_NUM_THREADS", "1", true);
     open_run(false);
     unsetenv("LP_NUM_THREADS");

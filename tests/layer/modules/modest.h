@@ -2,7 +2,7 @@
 //
 //   VKBENCH_MODEST_LIMITS=1      Vulkan 1.1, its minimum limits, and nothing optional. Only the driver's name
 //                                is kept. The validation layer, above this one, holds a program to them
-//   VKBENCH_MODEST_HOST=KIND     device memory cannot be mapped, and host memory is "uncached", or
+//   VKBENCH_MODEST_HOST=KIND     device memory cannot be mapped, and host memory is "cached", "uncached", or
 //                                "noncoherent": then a write needs a flush, and a read an invalidation
 //   VKBENCH_MODEST_HEAP=MIB      with that, the size of device memory. An allocation beyond it fails
 #pragma once

@@ -35,16 +35,6 @@ static void lower(VkPhysicalDeviceProperties *properties) {
     limits->nonCoherentAtomSize = 256;
 }
 
-// NULL if the chain has no such structure.
-static void *find(void *chain, VkStructureType type) {
-    for (VkBaseOutStructure head; chain; chain = head.pNext) {
-        memcpy(&head, chain, sizeof head);
-        if (head.sType == type)
-            break;
-    }
-    return chain;
-}
-
 static void hook_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
     next_GetPhysicalDeviceProperties(physical, out);
     lower(out);
@@ -54,9 +44,9 @@ static void hook_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysi
     next_GetPhysicalDeviceProperties2(physical, out);
     lower(&out->properties);
     VkPhysicalDeviceSubgroupProperties *subgroup =
-        find(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+        find_in_chain(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
     VkPhysicalDeviceMaintenance3Properties *maintenance =
-        find(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
+        find_in_chain(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
     if (subgroup)
         subgroup->supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
     if (maintenance)

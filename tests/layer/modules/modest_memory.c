@@ -33,7 +33,7 @@ static struct block *block_of(VkDeviceMemory handle) {
 }
 
 static bool is_coherent(void) {
-    return setting_is("VKBENCH_MODEST_HOST", "uncached");
+    return !setting_is("VKBENCH_MODEST_HOST", "noncoherent");
 }
 
 static VkDeviceSize heap_size(uint32_t type) {
@@ -44,8 +44,9 @@ static VkDeviceSize heap_size(uint32_t type) {
 static void hook_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
                                                    VkPhysicalDeviceMemoryProperties *out) {
     (void)physical;
-    VkMemoryPropertyFlags host =
-        is_coherent() ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    VkMemoryPropertyFlags host = is_coherent() ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0;
+    if (!setting_is("VKBENCH_MODEST_HOST", "uncached"))
+        host |= VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     *out = (VkPhysicalDeviceMemoryProperties){
         .memoryTypeCount = 2,
         .memoryTypes = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, DEVICE},

@@ -1,0 +1,196 @@
+#include "harness/warm_up.h"
+
+#include "base/stats.h"
+#include "base/system.h"
+#include "base/thread.h"
+#include "gpu/commands.h"
+
+#include <math.h>
+
+// Idle time since the last warm-up, in one gap or in many, that calls for another.
+#define LONG_IDLE (20 * VB_MS)
+
+// A governor can hold a low clock steady for a while before it raises it, so a steady rate counts only after
+// so many times the idle time, up to this long. Short idle times lower a clock less.
+#define LONGEST_PROOF (500 * VB_MS)
+enum { PROOF_PER_IDLE = 5 };
+
+// The rate is judged in windows of this share of that time. It has settled when two in a row agree.
+#define WINDOW_SHARE 0.25
+#define AGREEMENT 1.02
+
+// The length of one submit. Two are in the queue, so the host has this long to add the next.
+#define SUBMIT_NS (2 * VB_MS)
+enum { MAX_BODIES = 4096, MAX_WINDOW = 256 };
+
+// By this time after its last work, a GPU has lowered its clock again.
+#define COOL_DOWN (250 * VB_MS)
+
+// Two command buffers with the same commands, which take turns in the queue.
+struct feed {
+    struct vb_kernel *kernel;
+    uint32_t bodies; // in each
+    VkCommandBuffer commands[2];
+    VkFence fences[2];
+    uint64_t submitted, finished;
+};
+
+// The times of a body in consecutive submits.
+struct window {
+    double began, ns[MAX_WINDOW];
+    size_t count;
+};
+
+static bool record(struct feed *feed, VkCommandBuffer *commands, struct vb_error *error) {
+    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+    const struct vb_workload *workload = &feed->kernel->workload;
+    // A user's shader may rely on its buffers being restored before every body.
+    uint32_t in_a_row = vb_plan_restores(&workload->plan) ? 1 : feed->bodies;
+    if (!vb_commands_begin(workload->gpu, commands, error))
+        return false;
+    for (uint32_t done = 0; done < feed->bodies; done += in_a_row) {
+        vb_workload_record_reset(workload, *commands);
+        vb_commands_barrier(*commands, stages);
+        vb_workload_record_bodies(workload, *commands, in_a_row);
+        vb_commands_barrier(*commands, stages);
+    }
+    return vb_commands_end(workload->gpu, *commands, error);
+}
+
+static bool submit_next(struct feed *feed, struct vb_error *error) {
+    struct vb_kernel *kernel = feed->kernel;
+    const struct vb_plan *plan = &kernel->workload.plan;
+    size_t turn = feed->submitted % 2;
+    if (!vb_gpu_submit(&kernel->rig->gpu, feed->commands[turn], feed->fences[turn], error))
+        return false;
+    feed->submitted++;
+    if (vb_plan_restores(plan))
+        kernel->job.runs = 1;
+    else
+        kernel->job.runs = feed->bodies + (plan->reset.count ? 0 : kernel->job.runs);
+    return true;
+}
+
+static bool await_oldest(struct feed *feed, struct vb_error *error) {
+    return vb_gpu_wait(&feed->kernel->rig->gpu, feed->fences[feed->finished++ % 2], error);
+}
+
+// Finds how many bodies make a submit long enough. That is only measured if the case has had no sample, or
+// if restoring its buffers adds a time that the samples leave out.
+static bool choose_bodies(struct feed *feed, struct vb_error *error) {
+    const struct vb_kernel *kernel = feed->kernel;
+    double body_ns = kernel->body_ns;
+    if (body_ns <= 0 || vb_plan_restores(&kernel->workload.plan)) {
+        feed->bodies = kernel->batch;
+        if (!record(feed, feed->commands, error))
+            return false;
+        double start = vb_now();
+        if (!submit_next(feed, error) || !await_oldest(feed, error))
+            return false;
+        body_ns = (vb_now() - start) / feed->bodies;
+    }
+    feed->bodies = (uint32_t)fmin(ceil(SUBMIT_NS / fmax(body_ns, 1)), MAX_BODIES);
+    return true;
+}
+
+static bool create_feed(struct feed *feed, struct vb_error *error) {
+    struct vb_gpu *gpu = &feed->kernel->rig->gpu;
+    VkFenceCreateInfo info = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    for (size_t i = 0; i < 2; i++)
+        if (!VB_CREATE(gpu, error, vkCreateFence, &info, &feed->fences[i]))
+            return false;
+    if (!feed->bodies && !choose_bodies(feed, error))
+        return false;
+    return record(feed, &feed->commands[0], error) && record(feed, &feed->commands[1], error);
+}
+
+// Waits for what is still in the queue. A wait that fails has already brought the device to rest, or marked
+// it as stuck.
+static bool drain(struct feed *feed, struct vb_error *error) {
+    while (feed->finished < feed->submitted && !feed->kernel->rig->gpu.stuck)
+        if (!await_oldest(feed, error))
+            return false;
+    return true;
+}
+
+static void destroy_feed(struct feed *feed) {
+    struct vb_gpu *gpu = &feed->kernel->rig->gpu;
+    struct vb_error ignored;
+    while (!drain(feed, &ignored))
+        continue;
+    for (size_t i = 0; i < 2; i++) {
+        vb_commands_free(gpu, &feed->commands[i]);
+        if (!gpu->stuck)
+            vkDestroyFence(gpu->device, feed->fences[i], NULL);
+    }
+}
+
+static bool agree(double a, double b) {
+    return a <= b * AGREEMENT && b <= a * AGREEMENT;
+}
+
+// With the queue never empty, the time from the end of one submit to the end of the next is the device's.
+static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, double proof_ns, double deadline,
+                               struct vb_error *error) {
+    struct vb_gpu *gpu = &feed->kernel->rig->gpu;
+    for (size_t i = 0; i < 2; i++)
+        if (!submit_next(feed, error))
+            return false;
+    if (!await_oldest(feed, error))
+        return false;
+    double started = vb_now(), last_end = started, last_median = 0;
+    struct window window = {.began = started};
+    unsigned as_fast_as_before = 0;
+    while (last_end < deadline) {
+        if (!submit_next(feed, error) || !await_oldest(feed, error))
+            return false;
+        double now = vb_now(), body_ns = (now - last_end) / feed->bodies;
+        last_end = now;
+        // It takes two, because a wait that ends late makes the next submit look short.
+        as_fast_as_before = body_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
+        if (as_fast_as_before == 2)
+            return true;
+        window.ns[window.count++] = body_ns;
+        if (window.count < MAX_WINDOW && now - window.began < WINDOW_SHARE * proof_ns)
+            continue;
+        double median = vb_median(window.ns, window.count);
+        if (now - started >= proof_ns && agree(median, last_median)) {
+            state->settled_ns = median;
+            return true;
+        }
+        last_median = median;
+        window.began = now;
+        window.count = 0;
+        vb_gpu_tell(gpu, VB_WORK_ENDS);
+    }
+    state->reached_limit = true;
+    return true;
+}
+
+bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error) {
+    struct vb_rig *rig = kernel->rig;
+    double start = vb_now();
+    double idle_ns = rig->warmed_at > 0 ? start - rig->warmed_at - rig->busy_ns : INFINITY;
+    if (rig->settings.warm_up <= 0 || (state->count && idle_ns < LONG_IDLE))
+        return true;
+    struct feed feed = {.kernel = kernel, .bodies = state->bodies};
+    double proof_ns = fmin(PROOF_PER_IDLE * idle_ns, LONGEST_PROOF);
+    rig->gpu.unpredicted = vb_workload_recipe(&kernel->workload);
+    bool ok = create_feed(&feed, error) &&
+              feed_until_settled(&feed, state, proof_ns, start + rig->settings.warm_up, error) &&
+              drain(&feed, error);
+    destroy_feed(&feed);
+    rig->gpu.unpredicted = false;
+    rig->warmed_at = vb_now();
+    rig->busy_ns = 0;
+    state->bodies = feed.bodies;
+    state->count++;
+    state->total_ns += rig->warmed_at - start;
+    return ok;
+}
+
+void vb_cool_down(const struct vb_rig *rig) {
+    double left_ns = rig->warmed_at + rig->busy_ns + COOL_DOWN - vb_now();
+    if (rig->warmed_at > 0 && left_ns > 0)
+        vb_sleep(left_ns);
+}

@@ -1,0 +1,2 @@
+# scripts/test-gpu-path runs this on the stand-in for a GPU. The files in stand_in/ are built with Mesa.
+vkbench_test_program(execute)

@@ -1,0 +1,160 @@
+// Runs the default cases on the driver that tests/on-driver chose, and says which could not be verified.
+//   execute SECONDS CACHE_FOLDER [PATTERN...]
+// A case whose body is predicted to take longer than SECONDS runs the same pipelines on less work.
+// scripts/test-gpu-path calls this for each of the stand-in's cards. It saves no figure.
+#include "harness/statistics.h"
+#include "plan/plan.h"
+#include "runner/run.h"
+#include "runner/select.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A default case, and the case that stands for it in the next pass.
+struct entry {
+    struct vb_case full, current;
+    bool reduced;
+};
+
+struct tally {
+    size_t full, reduced, not_executed, faulty;
+};
+
+static struct vb_run run;
+
+static bool has_program(const struct vb_plan *plan, const struct vb_program *program) {
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        if (!strcmp(vb_program_key(&plan->programs[i]).text, vb_program_key(program).text))
+            return true;
+    return false;
+}
+
+static bool runs_every_program(const struct vb_case *smaller, const struct vb_plan *full) {
+    struct vb_plan plan;
+    struct vb_error ignored;
+    bool runs = vb_plan_build(&plan, smaller, &run.caps, &ignored);
+    for (uint32_t i = 0; runs && i < full->program_count; i++)
+        runs = has_program(&plan, &full->programs[i]);
+    return runs;
+}
+
+// Takes off half of the highest bit. So a power of two is halved, and an odd size stays as odd as it was.
+static uint64_t smaller_size(uint64_t size) {
+    uint64_t highest = 1;
+    while (highest <= size / 2)
+        highest *= 2;
+    return size - highest / 2;
+}
+
+// Lowers the largest size that can be lowered without changing a pipeline. False if there is none.
+static bool lower_one_size(struct vb_case *test, const struct vb_plan *full) {
+    struct vb_case best = *test;
+    uint64_t largest = 0;
+    for (size_t i = 0; i < VB_MAX_AXES; i++) {
+        struct vb_case candidate = *test;
+        uint64_t safe = test->bench->axes[i].safe;
+        candidate.value[i] = smaller_size(test->value[i]);
+        if (safe && test->value[i] > safe && test->value[i] >= largest && runs_every_program(&candidate, full)) {
+            best = candidate;
+            largest = test->value[i];
+        }
+    }
+    *test = best;
+    return largest > 0;
+}
+
+// Leaves about an eighth of the work, with the tunable axes as the full case has them.
+static bool reduce(struct entry *entry, const struct vb_plan *full) {
+    if (!entry->reduced)
+        entry->current = full->config;
+    entry->reduced = true;
+    int steps = 0;
+    while (steps < 3 && lower_one_size(&entry->current, full))
+        steps++;
+    return steps > 0;
+}
+
+// Counts the case and returns false, or reduces it and returns true.
+static bool needs_another_pass(struct entry *entry, const struct vb_record *record, struct tally *tally) {
+    struct vb_id id = vb_case_id(&entry->full);
+    struct vb_plan plan;
+    struct vb_error error;
+    if (vb_record_measured(record)) {
+        ++*(entry->reduced ? &tally->reduced : &tally->full);
+        if (entry->reduced)
+            printf("  on less work  %s, as %s\n", id.text, record->id + vb_id_kernel_length(record->id) + 1);
+        return false;
+    }
+    // A case that has a plan is skipped only for its predicted time.
+    bool planned = vb_plan_build(&plan, &entry->full, &run.caps, &error);
+    if (planned && record->status == VB_SKIPPED && reduce(entry, &plan))
+        return true;
+    // Only a missing feature excuses a case: every default must suit every card's limits.
+    bool excused = !planned && !strncmp(error.message, "the device lacks ", 17);
+    ++*(excused ? &tally->not_executed : &tally->faulty);
+    printf("  %-13s %s: %s\n", excused ? "not executed" : "FAULT", id.text, record->reason);
+    return false;
+}
+
+// Runs each entry's current case, and moves those that need another pass to the front.
+static bool take_pass(struct entry *entries, size_t *count, struct vb_cases *cases, struct tally *tally,
+                      struct vb_error *error) {
+    cases->count = *count;
+    for (size_t i = 0; i < *count; i++)
+        cases->list[i] = entries[i].current;
+    while (run.result.record_count)
+        vb_record_free(&run.result.records[--run.result.record_count]);
+    if (!vb_run_cases(&run, cases, error))
+        return false;
+    *count = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        if (needs_another_pass(&entries[i], &run.result.records[i], tally))
+            entries[(*count)++] = entries[i];
+    fflush(stdout);
+    return true;
+}
+
+static bool execute(struct vb_cases *cases, struct tally *tally, struct vb_error *error) {
+    size_t count = cases->count;
+    struct entry *entries = calloc(count, sizeof *entries);
+    bool ok = entries || vb_fail_memory(error);
+    for (size_t i = 0; ok && i < count; i++)
+        entries[i] = (struct entry){cases->list[i], cases->list[i]};
+    while (ok && count) {
+        ok = take_pass(entries, &count, cases, tally, error);
+        // More of a reduced case would show nothing more.
+        run.settings.max_time = VB_MIN(run.settings.max_time, VB_SECOND);
+    }
+    free(entries);
+    return ok;
+}
+
+int main(int argc, const char **argv) {
+    if (argc < 3) {
+        fprintf(stderr, "usage: execute SECONDS CACHE_FOLDER [PATTERN...]\n");
+        return 2;
+    }
+    // LLVM compiles inside the first dispatch, and slowly. So its code is kept, and it is given time.
+    run = (struct vb_run){
+        .settings = {.queue_family = VB_ANY_QUEUE_FAMILY,
+                     .seed = 1,
+                     .sampling = VB_SAMPLING_ONCE,
+                     .max_time = strtod(argv[1], NULL) * VB_SECOND},
+        .link = {.executable = VKBENCH_PATH, .deadline = 400 * VB_SECOND},
+    };
+    VB_COPY(run.disk_cache, argv[2]);
+    VB_FORMAT(run.settings.pipeline_cache, "%s/pipelines", argv[2]);
+    struct vb_selection selection = {.filters = {argv + 3, (size_t)argc - 3}};
+    struct vb_cases cases;
+    struct tally tally = {0};
+    struct vb_error error;
+    bool ok = vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) && execute(&cases, &tally, &error);
+    if (ok)
+        printf("%zu verified at full size, %zu on less work, %zu not executed, %zu faulty\n", tally.full,
+               tally.reduced, tally.not_executed, tally.faulty);
+    else
+        printf("stopped: %s\n", error.message);
+    vb_cases_free(&cases);
+    vb_run_free(&run);
+    return !ok || tally.faulty;
+}
