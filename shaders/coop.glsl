@@ -34,8 +34,10 @@
 
 #if TYPE == I8
 #define SUM int
+#define FOUR_SUMS ivec4
 #else
 #define SUM float
+#define FOUR_SUMS vec4
 #endif
 
 // One product is M x K times K x N.
@@ -50,17 +52,12 @@ layout(constant_id = 3) const uint K = 16;
 #define BY_COLUMNS gl_CooperativeMatrixLayoutColumnMajor
 
 // Which invocation holds which element is the driver's secret. So to store part of a matrix, a subgroup
-// first lays it out at `at` in a shared array.
+// first lays it out from element `at` of a shared array. That is of FOUR_SUMS, which aligns it to the 16 bytes
+// that a matrix needs.
 #define SUBGROUP_BARRIER                                                                                     \
     controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease)
 #define LAY_OUT(matrix, array, at)                                                                           \
     SUBGROUP_BARRIER;                                                                                        \
-    coopMatStore(matrix, array, at, N, BY_ROWS);                                                             \
+    coopMatStore(matrix, array, (at) / 4, N / 4, BY_ROWS);                                                   \
     SUBGROUP_BARRIER
-
-// The row and column of a workgroup's tile. Workgroups go down bands of 8 tiles before they go across, so
-// that those which run together share rows of A and columns of B in the cache.
-uvec2 banded_tile(uint group, uint tiles_m, uint tiles_n) {
-    const uint first = group / tiles_n / 8 * 8, rows = min(tiles_m - first, 8), at = group - first * tiles_n;
-    return uvec2(first + at % rows, at / rows);
-}
+#define LAID_OUT(array, at) array[(at) / 4][(at) % 4]

@@ -2,7 +2,9 @@
 // The input is a, c, and ROWS pairs to start from; chain i takes pair i mod ROWS. Its last y is the output.
 #include "../common.h"
 
-#define VB_CHAIN_ROWS 256
+// An invocation's chains are a workgroup's size apart. That is a power of two, and this is a prime above their
+// number. So no two of them start alike, and no compiler can work out one in place of several.
+#define VB_CHAIN_ROWS 251
 
 #define VB_SPECIAL_RSQRT 0
 #define VB_SPECIAL_EXP2 1

@@ -19,7 +19,7 @@ layout(binding = 0) readonly restrict buffer Input { uvec2 lines[]; };
 layout(binding = 1) writeonly restrict buffer Output { SUM sums[]; };
 
 const uint PITCH = K * SIZE / 8;
-shared SUM edge[SUBGROUPS * M * N];
+shared FOUR_SUMS edge[SUBGROUPS * M * N / 4];
 
 #define MULTIPLY                                                                                             \
     {                                                                                                        \
@@ -59,7 +59,7 @@ void main() {
         } else {
             LAY_OUT(sum[i], edge, at);
             for (uint e = gl_SubgroupInvocationID; e < M * N && to + e < push.n; e += gl_WorkGroupSize.x / SUBGROUPS)
-                sums[to + e] = edge[at + e];
+                sums[to + e] = LAID_OUT(edge, at + e);
         }
     }
 }

@@ -1,5 +1,7 @@
 #version 450
-// variants: TYPE=F16,BF16,I8,E4M3,E5M2 BYTES=8,16
+// variants: TYPE=F16,BF16,I8,E4M3,E5M2 BYTES_A=16 BYTES_B=16
+// variants: TYPE=I8,E4M3,E5M2 BYTES_A=8,16 BYTES_B=8
+// variants: TYPE=I8,E4M3,E5M2 BYTES_A=8 BYTES_B=16
 //
 // A workgroup computes a BM x BN tile of C, BK terms at a time. Its subgroups lie WY x WX, and each owns
 // RM x RN matrices. Tiles of A and B pass through shared memory as they lie in their buffers, with zeros
@@ -9,15 +11,24 @@
 
 #include "../common.glsl"
 #include "../coop.glsl"
+#include "workgroups.glsl"
 
-// A WORD is what one load fetches, W elements. A PART is 32 bits of it, PACK elements.
-#if BYTES == 16
-#define WORD uvec4
+// A WORD is what one load fetches, W elements. It is as long as a line of the matrix, up to 16 bytes. That is
+// the alignment which a matrix needs in shared memory, so A and B may have different words.
+#if BYTES_A == 16
+#define WORD_A uvec4
 #else
-#define WORD uvec2
+#define WORD_A uvec2
 #endif
-#define W (BYTES / SIZE)
-#define PARTS (BYTES / 4)
+#if BYTES_B == 16
+#define WORD_B uvec4
+#else
+#define WORD_B uvec2
+#endif
+#define W_A (BYTES_A / SIZE)
+#define W_B (BYTES_B / SIZE)
+
+// A part is 32 bits of a word, PACK elements.
 #define PACK (4 / SIZE)
 
 layout(constant_id = 4) const uint WY = 2;
@@ -28,32 +39,34 @@ layout(constant_id = 8) const uint BK = 32;
 layout(constant_id = 9) const uint SIDES = 2; // 2 double-buffers shared memory, and saves a barrier
 layout(constant_id = 10) const bool COLUMNS = false; // B is stored column by column
 layout(constant_id = 11) const uint FITS = 7;
+layout(constant_id = 12) const bool SPLIT = false; // k is in several slices
 
 const bool WHOLE = (FITS & 1) != 0;     // m, n and k are whole tiles: no bounds are checked
-const bool ALIGNED_K = (FITS & 2) != 0; // k is whole words
-const bool ALIGNED_N = (FITS & 4) != 0; // n is whole words
+const bool ALIGNED_K = (FITS & 2) != 0; // k is whole words of A
+const bool ALIGNED_N = (FITS & 4) != 0; // n is whole words of B
 const bool ALIGNED_B = COLUMNS ? ALIGNED_K : ALIGNED_N;
 
 // A tile is LINES of WORDS. One more word in each line spreads the lines over the banks.
 const uint THREADS = gl_WorkGroupSize.x, BM = WY * RM * M, BN = WX * RN * N;
-const uint LINES_A = BM, WORDS_A = BK / W, PITCH_A = WORDS_A + 1;
-const uint LINES_B = COLUMNS ? BN : BK, WORDS_B = (COLUMNS ? BK : BN) / W, PITCH_B = WORDS_B + 1;
+const uint LINES_A = BM, WORDS_A = BK / W_A, PITCH_A = WORDS_A + 1;
+const uint LINES_B = COLUMNS ? BN : BK, WORDS_B = (COLUMNS ? BK : BN) / W_B, PITCH_B = WORDS_B + 1;
 const uint STEP_A = THREADS / WORDS_A, STEP_B = THREADS / WORDS_B; // lines that the workgroup loads at once
 const uint LOADS_A = (LINES_A + STEP_A - 1) / STEP_A, LOADS_B = (LINES_B + STEP_B - 1) / STEP_B;
 
-layout(binding = 0) readonly buffer AWords { WORD a_words[]; };
+layout(binding = 0) readonly buffer AWords { WORD_A a_words[]; };
 layout(binding = 0) readonly buffer AParts { uint a_parts[]; };
 layout(binding = 0) readonly buffer AElements { BITS a_elements[]; };
-layout(binding = 1) readonly buffer BWords { WORD b_words[]; };
+layout(binding = 1) readonly buffer BWords { WORD_B b_words[]; };
 layout(binding = 1) readonly buffer BParts { uint b_parts[]; };
 layout(binding = 1) readonly buffer BElements { BITS b_elements[]; };
 layout(binding = 2) writeonly restrict buffer C { SUM c[]; };
 
-shared WORD tile_a[SIDES * LINES_A * PITCH_A], tile_b[SIDES * LINES_B * PITCH_B];
-shared SUM edge[WHOLE ? 1 : WY * WX * M * N];
+shared WORD_A tile_a[SIDES * LINES_A * PITCH_A];
+shared WORD_B tile_b[SIDES * LINES_B * PITCH_B];
+shared FOUR_SUMS edge[WHOLE ? 1 : WY * WX * M * N / 4];
 
 // Defines a function that loads the word that starts at element `at` of a line, in a matrix of so many lines.
-#define DEFINE_LOAD(name, words, elements, aligned)                                                          \
+#define DEFINE_LOAD(name, WORD, W, words, elements, aligned)                                                 \
     WORD name(uint line, uint at, uint lines, uint width) {                                                  \
         WORD word = WORD(0);                                                                                 \
         if (!WHOLE && (line >= lines || at >= width))                                                        \
@@ -66,29 +79,28 @@ shared SUM edge[WHOLE ? 1 : WY * WX * M * N];
         }                                                                                                    \
         return word;                                                                                         \
     }
-DEFINE_LOAD(load_a, a_words, a_elements, ALIGNED_K)
-DEFINE_LOAD(load_b, b_words, b_elements, ALIGNED_B)
+DEFINE_LOAD(load_a, WORD_A, W_A, a_words, a_elements, ALIGNED_K)
+DEFINE_LOAD(load_b, WORD_B, W_B, b_words, b_elements, ALIGNED_B)
 
 // A row that is not whole words may start anywhere. So a wide load starts at the part that holds element
 // `at`, and takes one part more. What lies beyond m or n may be anything, as its sums are never stored.
 #define LOAD_WIDE(word, more, parts, at)                                                                     \
     {                                                                                                        \
         const uint first = (at) / PACK;                                                                      \
-        [[unroll]] for (uint p = 0; p < PARTS; p++)                                                          \
+        [[unroll]] for (uint p = 0; p < word.length(); p++)                                                  \
             word[p] = parts[first + p];                                                                      \
-        more = parts[first + PARTS];                                                                         \
+        more = parts[first + word.length()];                                                                 \
     }
 
 // Puts a wide load in place. Tiles start at multiples of PACK, so the line within the tile gives the shift.
-WORD shifted(WORD word, uint more, uint line, uint width) {
-    const uint shift = line * width % PACK * SIZE * 8;
-#if BYTES == 16
-    const WORD above = WORD(word.yzw, more);
-#else
-    const WORD above = WORD(word.y, more);
-#endif
-    return word >> shift | above << 1 << (31 - shift); // in two steps, as a shift by 32 is undefined
-}
+#define DEFINE_SHIFTED(WORD, rest)                                                                           \
+    WORD shifted(WORD word, uint more, uint line, uint width) {                                              \
+        const uint shift = line * width % PACK * SIZE * 8;                                                   \
+        /* In two steps, as a shift by 32 is undefined. */                                                   \
+        return word >> shift | WORD(word.rest, more) << 1 << (31 - shift);                                   \
+    }
+DEFINE_SHIFTED(uvec2, y)
+DEFINE_SHIFTED(uvec4, yzw)
 
 // Whether wide loads of the tiles that start at `term` stay short of the last term, and within the buffers.
 // The few tiles where they do not are loaded element by element, and not ahead of time.
@@ -105,10 +117,10 @@ bool is_inner(uint term) {
 #define EACH_B EACH_LINE(LOADS_B, LINES_B, STEP_B, WORDS_B)
 #define PLACE_A tile_a[side_a + line * PITCH_A + word_a]
 #define PLACE_B tile_b[side_b + line * PITCH_B + word_b]
-#define LOAD_A(term) load_a(top + line, (term) + word_a * W, push.m, push.k)
+#define LOAD_A(term) load_a(top + line, (term) + word_a * W_A, push.m, push.k)
 #define LOAD_B(term)                                                                                         \
-    (COLUMNS ? load_b(left + line, (term) + word_b * W, push.n, push.k)                                      \
-             : load_b((term) + line, left + word_b * W, push.k, push.n))
+    (COLUMNS ? load_b(left + line, (term) + word_b * W_B, push.n, push.k)                                    \
+             : load_b((term) + line, left + word_b * W_B, push.k, push.n))
 
 // Fetches this invocation's share of the tiles that start at `term`. Nothing here uses what it loads, so the
 // loads overlap the products.
@@ -120,23 +132,24 @@ bool is_inner(uint term) {
     if (is_inner(term)) {                                                                                    \
         if (!ALIGNED_K)                                                                                      \
             EACH_A LOAD_WIDE(next_a[i], more_a[i], a_parts,                                                  \
-                             min(top + line, push.m - 1) * push.k + (term) + word_a * W)                     \
+                             min(top + line, push.m - 1) * push.k + (term) + word_a * W_A)                   \
         if (!ALIGNED_B)                                                                                      \
             EACH_B LOAD_WIDE(next_b[i], more_b[i], b_parts,                                                  \
-                             COLUMNS ? min(left + line, push.n - 1) * push.k + (term) + word_b * W           \
-                                     : ((term) + line) * push.n + left + word_b * W)                         \
+                             COLUMNS ? min(left + line, push.n - 1) * push.k + (term) + word_b * W_B         \
+                                     : ((term) + line) * push.n + left + word_b * W_B)                       \
     }
 
 // `direct` is the same throughout a workgroup, because lavapipe makes all its subgroups meet at any barrier.
 void store_c(MATRIX_C(gl_ScopeSubgroup) sum, uint row, uint column, bool direct) {
+    const uint first = ((SPLIT ? gl_WorkGroupID.z * push.m : 0) + row) * push.n + column;
     if (direct) {
-        coopMatStore(sum, c, row * push.n + column, push.n, BY_ROWS);
+        coopMatStore(sum, c, first, push.n, BY_ROWS);
     } else {
         const uint at = gl_SubgroupID * M * N;
         LAY_OUT(sum, edge, at);
         for (uint e = gl_SubgroupInvocationID; e < M * N; e += THREADS / (WY * WX))
             if (row + e / N < push.m && column + e % N < push.n)
-                c[(row + e / N) * push.n + column + e % N] = edge[at + e];
+                c[first + e / N * push.n + e % N] = LAID_OUT(edge, at + e);
     }
 }
 
@@ -144,7 +157,7 @@ void main() {
     const uint group = vb_group(), t = gl_LocalInvocationID.x, tiles_m = (push.m + BM - 1) / BM;
     if (group >= tiles_m * push.tiles_n)
         return;
-    const uvec2 tile = banded_tile(group, tiles_m, push.tiles_n);
+    const uvec2 tile = banded_tile(group, tiles_m, push.tiles_n, 8);
     const uint top = tile[0] * BM, left = tile[1] * BN;
     const uint y = gl_SubgroupID / WX * RM * M, x = gl_SubgroupID % WX * RN * N;
     const uint word_a = t % WORDS_A, word_b = t % WORDS_B;
@@ -153,11 +166,15 @@ void main() {
     [[unroll]] for (uint i = 0; i < RM; i++)
         [[unroll]] for (uint j = 0; j < RN; j++)
             sum[i][j] = MATRIX_C(gl_ScopeSubgroup)(SUM(0));
-    WORD next_a[LOADS_A], next_b[LOADS_B];
+    WORD_A next_a[LOADS_A];
+    WORD_B next_b[LOADS_B];
     uint more_a[LOADS_A], more_b[LOADS_B];
-    FETCH(0)
+    const uvec2 slice = SPLIT ? slice_terms(push.k, BK) : uvec2(0, push.k);
+    if (!SPLIT || slice.x < slice.y) {
+        FETCH(slice.x)
+    }
 
-    for (uint k = 0, side = 0; k < push.k; k += BK, side ^= SIDES - 1) {
+    for (uint k = slice.x, side = 0; k < slice.y; k += BK, side ^= SIDES - 1) {
         const uint side_a = side * LINES_A * PITCH_A, side_b = side * LINES_B * PITCH_B;
         if (SIDES == 1)
             barrier();
@@ -172,19 +189,19 @@ void main() {
                 PLACE_B = LOAD_B(k);
         }
         barrier();
-        if (k + BK < push.k) {
+        if (k + BK < slice.y) {
             FETCH(k + BK)
         }
         [[unroll]] for (uint d = 0; d < BK; d += K) {
             MATRIX_A(gl_ScopeSubgroup) a[RM];
             MATRIX_B(gl_ScopeSubgroup) b;
             [[unroll]] for (uint i = 0; i < RM; i++)
-                coopMatLoad(a[i], tile_a, side_a + (y + i * M) * PITCH_A + d / W, PITCH_A, BY_ROWS);
+                coopMatLoad(a[i], tile_a, side_a + (y + i * M) * PITCH_A + d / W_A, PITCH_A, BY_ROWS);
             [[unroll]] for (uint j = 0; j < RN; j++) {
                 if (COLUMNS)
-                    coopMatLoad(b, tile_b, side_b + (x + j * N) * PITCH_B + d / W, PITCH_B, BY_COLUMNS);
+                    coopMatLoad(b, tile_b, side_b + (x + j * N) * PITCH_B + d / W_B, PITCH_B, BY_COLUMNS);
                 else
-                    coopMatLoad(b, tile_b, side_b + d * PITCH_B + x / W + j * N / W, PITCH_B, BY_ROWS);
+                    coopMatLoad(b, tile_b, side_b + d * PITCH_B + x / W_B + j * N / W_B, PITCH_B, BY_ROWS);
                 [[unroll]] for (uint i = 0; i < RM; i++)
                     sum[i][j] = coopMatMulAdd(a[i], b, sum[i][j]);
             }

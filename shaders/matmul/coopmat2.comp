@@ -10,6 +10,7 @@
 
 #include "../common.glsl"
 #include "../coop.glsl"
+#include "workgroups.glsl"
 
 layout(constant_id = 4) const uint UNROLL = 4;
 layout(constant_id = 5) const bool COLUMNS = false; // B is stored column by column
@@ -33,7 +34,7 @@ void main() {
     const uint group = vb_group(), tiles_m = (SIZE_M + M - 1) / M, tiles_n = (SIZE_N + N - 1) / N;
     if (group >= tiles_m * tiles_n)
         return;
-    const uvec2 tile = banded_tile(group, tiles_m, tiles_n);
+    const uvec2 tile = banded_tile(group, tiles_m, tiles_n, 8);
     const uint top = tile[0] * M, left = tile[1] * N;
     tensorLayoutNV<2, MODE> all_a = TENSOR(SIZE_M, SIZE_K), all_c = TENSOR(SIZE_M, SIZE_N);
     tensorLayoutNV<2, MODE> all_b = TENSOR(COLUMNS ? SIZE_N : SIZE_K, COLUMNS ? SIZE_K : SIZE_N);

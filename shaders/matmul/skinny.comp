@@ -11,6 +11,7 @@
 
 #include "../common.glsl"
 #include "tiled_types.glsl"
+#include "workgroups.glsl"
 
 layout(constant_id = 1) const uint LX = 1;
 layout(constant_id = 2) const uint LK = 32;
@@ -21,42 +22,14 @@ layout(constant_id = 6) const bool ALIGNED_B = true; // n is
 
 const uint THREADS = gl_WorkGroupSize.x, LY = THREADS / LX / LK;
 
-// A WORD is four elements as they lie in memory.
-#if TYPE == F16
-#define WORD uvec2
-QUAD unpack(WORD word) {
-    return QUAD(unpackHalf2x16(word.x), unpackHalf2x16(word.y));
-}
-#elif TYPE == I8
-#define WORD int
-QUAD unpack(WORD word) {
-    return QUAD(bitfieldExtract(word, 0, 8), bitfieldExtract(word, 8, 8), bitfieldExtract(word, 16, 8), word >> 24);
-}
-#else
-#define WORD QUAD
-#define unpack(word) (word)
-#endif
+#include "quads.glsl"
 
-layout(binding = 0) readonly buffer AWords { WORD a_words[]; };
-layout(binding = 0) readonly buffer AElements { ELEMENT a_elements[]; };
-layout(binding = 1) readonly buffer BWords { WORD b_words[]; };
-layout(binding = 1) readonly buffer BElements { ELEMENT b_elements[]; };
 layout(binding = 2) writeonly buffer C { REAL c[]; };
 
 shared REAL partial[ROWS * COLUMNS][THREADS];
 
-// Four terms of a row of A, with 0 for those past its end.
-QUAD load_a(uint row, uint term) {
-    if (ALIGNED_A)
-        return unpack(a_words[row * (push.k / 4) + term / 4]);
-    QUAD quad;
-    [[unroll]] for (uint e = 0; e < 4; e++)
-        quad[e] = term + e < push.k ? REAL(a_elements[row * push.k + term + e]) : REAL(0);
-    return quad;
-}
-
-// The same four terms of B, a row each. Past its edges B repeats: A is 0 there, or the sum is not stored.
-void load_b(uint term, uint column, out QUAD b[4]) {
+// Four terms of B, a row each.
+void load_rows_b(uint term, uint column, out QUAD b[4]) {
     if (COLUMNS < 4 && ALIGNED_A) {
         // Four whole rows of a narrow B are COLUMNS words.
         QUAD quads[COLUMNS];
@@ -69,15 +42,8 @@ void load_b(uint term, uint column, out QUAD b[4]) {
         }
         return;
     }
-    [[unroll]] for (uint e = 0; e < 4; e++) {
-        const uint row = ALIGNED_A ? term + e : min(term + e, push.k - 1);
-        b[e] = QUAD(0);
-        if (ALIGNED_B)
-            b[e] = unpack(b_words[row * (push.n / 4) + column / 4]);
-        else
-            [[unroll]] for (uint j = 0; j < COLUMNS; j++)
-                b[e][j] = REAL(b_elements[row * push.n + min(column + j, push.n - 1)]);
-    }
+    [[unroll]] for (uint e = 0; e < 4; e++)
+        b[e] = load_b(term + e, column, COLUMNS);
 }
 
 #define EACH_SUM [[unroll]] for (uint i = 0; i < ROWS; i++) [[unroll]] for (uint j = 0; j < COLUMNS; j++)
@@ -97,7 +63,7 @@ void main() {
         QUAD a[ROWS], b[4];
         [[unroll]] for (uint i = 0; i < ROWS; i++)
             a[i] = load_a(min(top + i, push.m - 1), term);
-        load_b(term, left, b);
+        load_rows_b(term, left, b);
         [[unroll]] for (uint e = 0; e < 4; e++)
             [[unroll]] for (uint i = 0; i < ROWS; i++)
                 sum[i] += a[i][e] * b[e];

@@ -3,8 +3,7 @@
 //
 // A workgroup computes a BM x BN tile of C, BK terms at a time. Tiles of A and B pass through shared memory,
 // double-buffered so that a step needs one barrier, and the next ones are fetched into registers meanwhile.
-// Invocations work in clusters of 32, LY x LX; each owns RM x RN blocks of 4 x 4; clusters lie WY x WX.
-// Nothing depends on the subgroup size.
+// blocks.glsl says how the invocations share the tile of C.
 //
 // For i8 a term is four bytes along k, packed in an int, and a product is their dot product.
 #extension GL_GOOGLE_include_directive : require
@@ -38,9 +37,12 @@ layout(constant_id = 6) const bool WHOLE = true;     // m, n and k are whole til
 layout(constant_id = 7) const bool ALIGNED_A = true; // rows of A are whole words
 layout(constant_id = 8) const bool ALIGNED_B = true; // n is a multiple of W, for the rows of B and C
 layout(constant_id = 9) const bool SPLIT = false;    // k is in several slices
+layout(constant_id = 10) const bool PREFETCH = false; // operands are read a term ahead
+layout(constant_id = 11) const bool PEEL = false;     // the last tile of k follows the loop
+layout(constant_id = 12) const uint BAND = 1;
 
-const uint THREADS = gl_WorkGroupSize.x, WY = THREADS / 32 / WX, LY = 32 / LX;
-const uint BM = WY * LY * RM * 4, BN = WX * LX * RN * 4;
+#include "blocks.glsl"
+
 const uint STEP_A = THREADS / (BK / W), STEP_B = THREADS / (BN / W); // rows that the workgroup loads at once
 const uint LOADS_A = BM / STEP_A, LOADS_B = BK / STEP_B;
 
@@ -52,8 +54,6 @@ layout(binding = 1) readonly buffer BWords { int b_words[]; };
 layout(binding = 1) readonly buffer BWords { WORD b_words[]; };
 #endif
 layout(binding = 1) readonly buffer BElements { ELEMENT b_elements[]; };
-layout(binding = 2) writeonly buffer CQuads { QUAD c_quads[]; };
-layout(binding = 2) writeonly buffer CElements { REAL c_elements[]; };
 
 // A is stored transposed. Its extra column spreads those stores over the banks.
 shared QUAD tile_a[2][BK][BM / 4 + 1], tile_b[2][BK][BN / 4];
@@ -137,78 +137,106 @@ DEFINE_LOAD(load_b, b_words, b_elements, ALIGNED_B)
 #define product(a, b) ((a) * (b))
 #endif
 
-void store_c(uint row, uint column, QUAD quad) {
-    if (!WHOLE && (row >= push.m || column >= push.n))
-        return;
-    if (SPLIT)
-        row += gl_WorkGroupID.z * push.m;
-    if (ALIGNED_B) {
-        c_quads[row * (push.n / 4) + column / 4] = quad;
-        return;
-    }
-    [[unroll]] for (uint e = 0; e < 4; e++)
-        if (column + e < push.n)
-            c_elements[row * push.n + column + e] = quad[e];
+// The word of a tile's row that this invocation moves, and the first such row.
+#define A_ROW (gl_LocalInvocationID.x / (BK / W))
+#define A_WORD (gl_LocalInvocationID.x % (BK / W))
+#define B_ROW (gl_LocalInvocationID.x / (BN / W))
+#define B_WORD (gl_LocalInvocationID.x % (BN / W))
+
+// Indices count words where rows are aligned, and otherwise elements.
+const uint UNIT_A = ALIGNED_A ? W * PACK : 1, UNIT_B = ALIGNED_B ? W : 1;
+uint at_a, at_b, pitch_a, pitch_b;
+
+WORD next_a[LOADS_A], next_b[LOADS_B];
+
+// Fetches this invocation's share of the tiles that start at `term`, and moves on to the next ones.
+void fetch(uint term) {
+    [[unroll]] for (uint i = 0; i < LOADS_A; i++)
+        next_a[i] = load_a(at_a + i * STEP_A * pitch_a,
+                           top + A_ROW + i * STEP_A < push.m ? int(push.k - (term + A_WORD * W) * PACK) : 0);
+    [[unroll]] for (uint i = 0; i < LOADS_B; i++)
+        next_b[i] = LOAD_B(at_b + i * STEP_B * PACK * pitch_b, term + B_ROW + i * STEP_B,
+                           int(push.n - left - B_WORD * W));
+    at_a += BK * PACK / UNIT_A;
+    at_b += BK * PACK * pitch_b;
 }
 
-// Fetches this invocation's share of the tiles that start at `term`.
-#define FETCH(term)                                                                                             \
-    [[unroll]] for (uint i = 0; i < LOADS_A; i++)                                                            \
-        next_a[i] = load_a(at_a + i * STEP_A * pitch_a,                                                      \
-                           top + a_row + i * STEP_A < push.m ? int(push.k - ((term) + a_word * W) * PACK) : 0); \
-    [[unroll]] for (uint i = 0; i < LOADS_B; i++)                                                            \
-        next_b[i] = LOAD_B(at_b + i * STEP_B * PACK * pitch_b, (term) + b_row + i * STEP_B,                  \
-                           int(push.n - left - b_word * W));
+// Puts what was fetched into one side of shared memory, and waits until every invocation has.
+void stage(uint side) {
+    [[unroll]] for (uint i = 0; i < LOADS_A; i++)
+        [[unroll]] for (uint e = 0; e < W; e++)
+            tile_a[side][A_WORD * W + e][A_ROW / 4 + i * (STEP_A / 4)][A_ROW % 4] = word_quad(next_a[i], e / 4)[e % 4];
+    [[unroll]] for (uint i = 0; i < LOADS_B; i++)
+        [[unroll]] for (uint q = 0; q < W / 4; q++)
+            tile_b[side][B_ROW + i * STEP_B][B_WORD * (W / 4) + q] = b_quad(next_b[i], q);
+    barrier();
+}
+
+// One term's factors for all of an invocation's sums. With PREFETCH, terms take turns in the two sets.
+QUAD a[2][RM], b[2][RN];
+
+void read_operands(uint set, uint side, uint term) {
+    [[unroll]] for (uint i = 0; i < RM; i++)
+        a[set][i] = tile_a[side][term][y + i * LY];
+    [[unroll]] for (uint j = 0; j < RN; j++)
+        b[set][j] = tile_b[side][term][x + j * LX];
+}
+
+void multiply(uint set) {
+    [[unroll]] for (uint i = 0; i < RM * 4; i++)
+        [[unroll]] for (uint j = 0; j < RN; j++)
+            sum[i][j] += product(a[set][i / 4][i % 4], b[set][j]);
+}
+
+// Whether the next tiles are staged at the end of a step, and not at the start of the next. Then nothing that
+// was fetched is carried round the loop.
+const bool STAGES_AHEAD = PREFETCH || PEEL;
+
+// Adds the terms of the tiles that start at `term`, and fetches the next tiles meanwhile if there are `more`.
+void add_tile(uint term, uint side, bool more) {
+    if (!STAGES_AHEAD)
+        stage(side);
+    if (more)
+        fetch(term + BK);
+    [[unroll]] for (uint d = 0; d < BK; d++) {
+        // With PREFETCH, each term's operands are read before the term before it is multiplied. So the wait
+        // at the barrier, and for the first operands after it, has the last term's products to hide behind.
+        if (!PREFETCH) {
+            read_operands(0, side, d);
+        } else if (d + 1 < BK) {
+            read_operands((d + 1) % 2, side, d + 1);
+        } else if (more) {
+            stage(side ^ 1);
+            read_operands(0, side ^ 1, 0);
+        }
+        multiply(PREFETCH ? d % 2 : 0);
+    }
+    if (STAGES_AHEAD && !PREFETCH && more)
+        stage(side ^ 1);
+}
 
 void main() {
-    const uint group = vb_group(), t = gl_LocalInvocationID.x;
-    const uint top = group / push.tiles_n * BM, left = group % push.tiles_n * BN;
-    if (top >= push.m)
+    if (!has_tile())
         return;
-    const uint y = t / 32 / WX * LY * RM + t % 32 / LX, x = t / 32 % WX * LX * RN + t % LX;
-    const uint a_row = t / (BK / W), a_word = t % (BK / W), b_row = t / (BN / W), b_word = t % (BN / W);
-    const uint unit_a = ALIGNED_A ? W * PACK : 1, pitch_a = push.k / unit_a;
-    const uint unit_b = ALIGNED_B ? W : 1, pitch_b = push.n / unit_b;
+    start_blocks();
     const uint terms = (push.k + (PACK - 1)) / PACK;
     const uvec2 slice = SPLIT ? slice_terms(terms, BK) : uvec2(0, terms);
-    uint at_a = (top + a_row) * pitch_a + slice.x * PACK / unit_a + a_word * (W * PACK / unit_a);
-    uint at_b = (slice.x + b_row) * PACK * pitch_b + left / unit_b + b_word * (W / unit_b);
-
-    QUAD sum[RM * 4][RN];
-    [[unroll]] for (uint i = 0; i < RM * 4; i++)
-        [[unroll]] for (uint j = 0; j < RN; j++)
-            sum[i][j] = QUAD(0);
-    WORD next_a[LOADS_A], next_b[LOADS_B];
+    pitch_a = push.k / UNIT_A;
+    pitch_b = push.n / UNIT_B;
+    at_a = (top + A_ROW) * pitch_a + slice.x * PACK / UNIT_A + A_WORD * (W * PACK / UNIT_A);
+    at_b = (slice.x + B_ROW) * PACK * pitch_b + left / UNIT_B + B_WORD * (W / UNIT_B);
     if (!SPLIT || slice.x < slice.y) {
-        FETCH(slice.x)
+        fetch(slice.x);
+        if (STAGES_AHEAD)
+            stage(0);
+        if (PREFETCH)
+            read_operands(0, 0, 0);
+        // Compilers know the range of a masked count, which keeps additions out of the addresses.
+        uint k = slice.x, tile = 0;
+        for (; k + (PEEL ? BK : 0) < slice.y; k += BK, tile++)
+            add_tile(k, tile & 1, PEEL || k + BK < slice.y);
+        if (PEEL)
+            add_tile(k, tile & 1, false);
     }
-
-    for (uint k = slice.x, side = 0; k < slice.y; k += BK, side ^= 1) {
-        [[unroll]] for (uint i = 0; i < LOADS_A; i++)
-            [[unroll]] for (uint e = 0; e < W; e++)
-                tile_a[side][a_word * W + e][(a_row + i * STEP_A) / 4][a_row % 4] = word_quad(next_a[i], e / 4)[e % 4];
-        [[unroll]] for (uint i = 0; i < LOADS_B; i++)
-            [[unroll]] for (uint q = 0; q < W / 4; q++)
-                tile_b[side][b_row + i * STEP_B][b_word * (W / 4) + q] = b_quad(next_b[i], q);
-        barrier();
-        if (k + BK < slice.y) {
-            at_a += BK * PACK / unit_a;
-            at_b += BK * PACK * pitch_b;
-            FETCH(k + BK)
-        }
-        [[unroll]] for (uint d = 0; d < BK; d++) {
-            QUAD a[RM], b[RN];
-            [[unroll]] for (uint i = 0; i < RM; i++)
-                a[i] = tile_a[side][d][y + i * LY];
-            [[unroll]] for (uint j = 0; j < RN; j++)
-                b[j] = tile_b[side][d][x + j * LX];
-            [[unroll]] for (uint i = 0; i < RM * 4; i++)
-                [[unroll]] for (uint j = 0; j < RN; j++)
-                    sum[i][j] += product(a[i / 4][i % 4], b[j]);
-        }
-    }
-
-    [[unroll]] for (uint i = 0; i < RM * 4; i++)
-        [[unroll]] for (uint j = 0; j < RN; j++)
-            store_c(top + (y + i / 4 * LY) * 4 + i % 4, left + (x + j * LX) * 4, sum[i][j]);
+    store_sums();
 }

@@ -20,10 +20,3 @@
 #define REAL float
 #define QUAD vec4
 #endif
-
-// The third dimension of a dispatch splits the terms into slices of whole steps, of which the last may be
-// short or empty. Each slice writes a C of its own, below that of the slice before.
-uvec2 slice_terms(uint terms, uint step) {
-    const uint size = ((terms - 1) / step / gl_NumWorkGroups.z + 1) * step, first = gl_WorkGroupID.z * size;
-    return uvec2(first, min(first + size, terms));
-}

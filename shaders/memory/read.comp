@@ -10,6 +10,9 @@
 layout(constant_id = 1) const uint ITEMS = 16; // loads an invocation
 layout(constant_id = 2) const bool WRAP = false;
 
+// More loads than a GPU can have in flight would only make the code longer.
+const uint UNROLL = ITEMS <= 64 ? ITEMS : 16;
+
 #if TYPE == U64
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 layout(binding = 0) readonly buffer Words { u64vec2 words[]; };
@@ -40,8 +43,9 @@ void main() {
     barrier();
     uint sum = 0;
     if (start + size * ITEMS <= push.words) {
-        [[unroll]] for (uint i = 0; i < ITEMS; i++)
-            sum += load(start + t + i * size);
+        for (uint first = 0; first < ITEMS; first += UNROLL)
+            [[unroll]] for (uint i = 0; i < UNROLL; i++)
+                sum += load(start + t + (first + i) * size);
     } else {
         for (uint at = start + t; at < push.words; at += size)
             sum += load(at);

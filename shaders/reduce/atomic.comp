@@ -8,6 +8,8 @@ void main() {
     const uint first = vb_group() * gl_WorkGroupSize.x * ITEMS + gl_LocalInvocationID.x;
     if (push.n == 0 && first == 0)
         results[0] = identity();
+    // This is 0 in every lane. A compiler that knew so would reduce in the subgroup, and issue one atomic.
+    const uint target = gl_LocalInvocationID.x & push.zero;
     for (uint i = 0, at = first; i < ITEMS && at < push.n; i++, at += gl_WorkGroupSize.x)
-        combine_atomically(VALUE(elements[at]));
+        combine_atomically(target, VALUE(elements[at]));
 }

@@ -107,15 +107,15 @@ VALUE load_block(uint group) {
 }
 
 #if FINISH == ADD
-void combine_atomically(VALUE value) {
-    atomicAdd(results[0], value);
+void combine_atomically(uint at, VALUE value) {
+    atomicAdd(results[at], value);
 }
 #elif FINISH == ORDER && TYPE == U32
-void combine_atomically(VALUE value) {
+void combine_atomically(uint at, VALUE value) {
     if (OP == VB_REDUCE_MIN)
-        atomicMin(results[0], value);
+        atomicMin(results[at], value);
     else
-        atomicMax(results[0], value);
+        atomicMax(results[at], value);
 }
 #elif FINISH == ORDER
 // Few devices have float atomics for these. But positive floats sort as signed integers do, and negative
@@ -129,19 +129,19 @@ void combine_atomically(VALUE value) {
 #define UNSIGNED uint
 #define BITS floatBitsToInt
 #endif
-layout(binding = 1) buffer SignedResult { SIGNED signed_result; };
-layout(binding = 1) buffer UnsignedResult { UNSIGNED unsigned_result; };
+layout(binding = 1) buffer SignedResult { SIGNED signed_results[]; };
+layout(binding = 1) buffer UnsignedResult { UNSIGNED unsigned_results[]; };
 
-void combine_atomically(VALUE value) {
+void combine_atomically(uint at, VALUE value) {
     const SIGNED bits = BITS(value);
     if (bits >= 0 && OP == VB_REDUCE_MIN)
-        atomicMin(signed_result, bits);
+        atomicMin(signed_results[at], bits);
     else if (bits >= 0)
-        atomicMax(signed_result, bits);
+        atomicMax(signed_results[at], bits);
     else if (OP == VB_REDUCE_MIN)
-        atomicMax(unsigned_result, UNSIGNED(bits));
+        atomicMax(unsigned_results[at], UNSIGNED(bits));
     else
-        atomicMin(unsigned_result, UNSIGNED(bits));
+        atomicMin(unsigned_results[at], UNSIGNED(bits));
 }
 #endif
 
@@ -151,7 +151,7 @@ void publish(uint group, VALUE value) {
         return;
 #if FINISH != STORE
     if (push.n != 0)
-        combine_atomically(value);
+        combine_atomically(0, value);
     else
 #endif
         results[group] = value;

@@ -74,7 +74,8 @@ void main() {
     results[index] = vec2(own, value);
     const uint total = first / VB_COSINE_BLOCK * VB_COSINE_SPACING;
     if (!ELECTED) {
-        atomicAdd(totals[total], TERM(value));
+        // A compiler that saw the lanes share an address would add up their terms, and issue one atomic.
+        atomicAdd(totals[total + (index & push.zero)], TERM(value));
         return;
     }
     // A wide subgroup holds several reductions. Their leaders take turns: a compiler that saw two of them at

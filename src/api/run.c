@@ -1,4 +1,5 @@
 #include "api/resume.h"
+#include "gpu/cache.h"
 #include "runner/header.h"
 #include "runner/tuning.h"
 #include "runner/variants.h"
@@ -54,8 +55,7 @@ static void pass_progress(void *context, const struct vb_progress *progress) {
 // A worker turns the driver's disk cache off. In this process that is for the program to do.
 static void qualify_compiles(struct vb_result *result) {
     static const char doubt[] = "the driver's disk cache was left on, so it may not be cold";
-    if (getenv("MESA_SHADER_CACHE_DISABLE") || getenv("__GL_SHADER_DISK_CACHE") ||
-        getenv("AMD_VK_USE_PIPELINE_CACHE"))
+    if (vb_cache_disk_is_off((uint32_t)vb_result_number(result, "device", "driver_id")))
         return;
     for (size_t i = 0; i < result->record_count; i++) {
         struct vb_metric *metric = vb_record_find(&result->records[i], "pipeline");

@@ -70,3 +70,7 @@ void vb_nearest_offer(struct vb_nearest *nearest, const char *candidate) {
         nearest->distance = apart;
     }
 }
+
+bool vb_equal_nocase(const char *a, const char *b) {
+    return strlen(a) == strlen(b) && vb_contains_nocase(a, b);
+}

@@ -7,6 +7,7 @@
 bool vb_glob(const char *pattern, const char *string);
 
 bool vb_contains_nocase(const char *string, const char *part);
+bool vb_equal_nocase(const char *a, const char *b);
 
 // Set `typed`, offer every valid word, and read `best`. A `*` in `typed` stands for any text.
 struct vb_nearest {

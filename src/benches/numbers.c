@@ -27,24 +27,20 @@ static const struct {
                  {0x3f003f003f003f00, 0x4080408040804080}},
     [VB_E4M3] = {1,
                  "E4M3",
-                 {0x8787878787878787, 0x8686868686868686},
-                 {0x3030303030303030, 0x4848484848484848}},
+                 {0x8787878787878787, 0x8080808080808080},
+                 {0x3030303030303030, 0x3838383838383838}},
     [VB_E5M2] = {1,
                  "E5M2",
-                 {0x8383838383838383, 0x8383838383838383},
-                 {0x3838383838383838, 0x4444444444444444}},
+                 {0x8383838383838383, 0x8080808080808080},
+                 {0x3838383838383838, 0x3c3c3c3c3c3c3c3c}},
 };
-
-static bool is_named(size_t type, const char *name) {
-    return strlen(name) == strlen(types[type].variant) && vb_contains_nocase(name, types[type].variant);
-}
 
 enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis) {
     const char *name = test->bench->axes[axis].choices[test->value[axis]];
     size_t type = 0;
-    while (type + 1 < VB_COUNT(types) && !is_named(type, name))
+    while (type + 1 < VB_COUNT(types) && !vb_equal_nocase(name, types[type].variant))
         type++;
-    assert(is_named(type, name));
+    assert(vb_equal_nocase(name, types[type].variant));
     return (enum vb_type)type;
 }
 

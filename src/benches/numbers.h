@@ -14,6 +14,10 @@ enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis);
 
 size_t vb_type_size(enum vb_type type);
 
+static inline bool vb_type_is_fp8(enum vb_type type) {
+    return type == VB_E4M3 || type == VB_E5M2;
+}
+
 // As the TYPE variant of a shader has it: "F32".
 const char *vb_type_variant(enum vb_type type);
 
@@ -21,7 +25,7 @@ const char *vb_type_variant(enum vb_type type);
 void vb_type_require(struct vb_plan *plan, enum vb_type type);
 
 // Floats get a random sign and a full mantissa, with a magnitude in [0.5, 1); with `exact`, a whole
-// magnitude from 4 to 7. Unsigned integers get 31 random bits with bit 8 set. So no term is small enough to
+// magnitude from 4 to 7, or 1 in fp8. Unsigned integers get 31 random bits with bit 8 set. So no term is small enough to
 // hide. Signed integers take any value.
 void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random);
 

@@ -14,7 +14,7 @@ struct target {
 };
 
 static bool is_extension(const char *typed, const char *extension) {
-    return typed && strlen(typed) == strlen(extension) && vb_contains_nocase(typed, extension);
+    return typed && vb_equal_nocase(typed, extension);
 }
 
 static bool choose_target(struct target *target, const struct vb_options *options, struct vb_error *error) {

@@ -3,6 +3,7 @@
 #include "gpu/cache.h"
 
 #include "base/file.h"
+#include "base/match.h"
 #include "base/random.h"
 #include "base/system.h"
 
@@ -112,10 +113,29 @@ bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error)
     return ok;
 }
 
+// Mesa takes these words for true, in any case. NVIDIA's and AMD's drivers take a number, and AMD's reads any
+// word as 0.
+bool vb_cache_disk_is_off(uint32_t driver_id) {
+    static const char *const mesa_true[] = {"1", "y", "yes", "t", "true"};
+    if (driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY) {
+        const char *value = getenv("__GL_SHADER_DISK_CACHE");
+        return value && !strcmp(value, "0");
+    }
+    if (driver_id == VK_DRIVER_ID_AMD_PROPRIETARY || driver_id == VK_DRIVER_ID_AMD_OPEN_SOURCE) {
+        const char *value = getenv("AMD_VK_USE_PIPELINE_CACHE");
+        return value && strtol(value, NULL, 10) == 0;
+    }
+    const char *value = getenv("MESA_SHADER_CACHE_DISABLE");
+    for (size_t i = 0; value && i < VB_COUNT(mesa_true); i++)
+        if (vb_equal_nocase(value, mesa_true[i]))
+            return true;
+    return false;
+}
+
 void vb_cache_disable_disk(void) {
     vb_environment_set("MESA_SHADER_CACHE_DISABLE", "true");
     vb_environment_set("__GL_SHADER_DISK_CACHE", "0");
-    vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "false");
+    vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "0");
 }
 
 void vb_cache_redirect_disk(const char *folder) {
@@ -123,7 +143,7 @@ void vb_cache_redirect_disk(const char *folder) {
     vb_environment_set("MESA_SHADER_CACHE_DIR", folder);
     vb_environment_set("__GL_SHADER_DISK_CACHE", "1");
     vb_environment_set("__GL_SHADER_DISK_CACHE_PATH", folder);
-    vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "true");
+    vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "1");
     vb_environment_set("AMD_VK_PIPELINE_CACHE_PATH", folder);
     // Where drivers keep it if they know none of the above.
     vb_environment_set("XDG_CACHE_HOME", folder);

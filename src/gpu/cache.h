@@ -13,6 +13,9 @@ bool vb_cache_load(struct vb_gpu *gpu, const char *path, struct vb_error *error)
 
 bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error);
 
+// Whether this process's environment turns off the shader cache that the driver keeps on disk.
+bool vb_cache_disk_is_off(uint32_t driver_id);
+
 // Stops drivers reading or filling the user's shader cache on disk. It changes this process's environment,
 // and must come before the loader is opened.
 void vb_cache_disable_disk(void);

@@ -5,18 +5,30 @@
 
 #include <stdlib.h>
 
-// The names of RADV, ANV and NVIDIA. Figures with the same key are added.
+// The names of RADV, ANV, NVK, and NVIDIA's and AMD's own drivers. Mesa has changed the case of some between
+// versions, so case is ignored. Figures with the same key are added.
 static const struct {
-    const char *key, *names[3];
+    const char *key, *names[5];
 } figures[] = {
-    {"registers", {"VGPRs", "Max live registers", "Register Count"}},
-    {"spills", {"Spilled VGPRs", "Spilled SGPRs", "Spill Count"}},
-    {"scratch_bytes", {"Scratch size", "Scratch Memory Size", "Local Memory Size"}},
-    {"shared_bytes", {"LDS size", "Workgroup Memory Size", "Shared Memory Size"}},
+    {"registers", {"VGPRs", "Max live registers", "Number of GPRs", "Register Count", "numUsedVgprs"}},
+    {"spills", {"Spilled VGPRs", "Spilled SGPRs", "Spill Count", "Spills", "Spills to memory"}},
+    // NVK's SLM is shader local memory, which is scratch. It is not Intel's shared local memory.
+    {"scratch_bytes", {"Scratch size", "Scratch Memory Size", "SLM size", "Local Memory Size", "scratchMemUsageInBytes"}},
+    {"shared_bytes", {"LDS size", "Workgroup Memory Size", "Shared Memory Size", "ldsUsageSizeInBytes"}},
     {"occupancy", {"Subgroups per SIMD"}},
     {"code_bytes", {"Code size", "Binary Size"}},
     {"instructions", {"Instructions", "Instruction Count"}},
 };
+
+// NULL if the driver has no such statistic.
+static const json_t *find_statistic(const json_t *executable, const char *wanted) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_object_get(executable, "statistics"), name, value)
+        if (vb_equal_nocase(name, wanted))
+            return value;
+    return NULL;
+}
 
 json_t *vb_executable_summarise(const json_t *executable) {
     json_t *summary = json_object(), *subgroup = json_object_get(executable, "subgroup");
@@ -24,7 +36,7 @@ json_t *vb_executable_summarise(const json_t *executable) {
         json_object_set(summary, "subgroup", subgroup);
     for (size_t i = 0; i < VB_COUNT(figures); i++)
         for (size_t n = 0; n < VB_COUNT(figures[i].names) && figures[i].names[n]; n++) {
-            json_t *value = json_object_get(json_object_get(executable, "statistics"), figures[i].names[n]);
+            const json_t *value = find_statistic(executable, figures[i].names[n]);
             json_int_t before = json_integer_value(json_object_get(summary, figures[i].key));
             // None needs more than 32 bits, and NVIDIA leaves stray bits above those of its local memory.
             if (json_is_integer(value))

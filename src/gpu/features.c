@@ -175,6 +175,10 @@ static const struct {
     {VB_SHARED_ATOMIC_F64_ADD, AT(atomic_float.shaderSharedFloat64AtomicAdd)},
     {VB_IMAGE_ATOMIC_F32, AT(atomic_float.shaderImageFloat32Atomics)},
     {VB_IMAGE_ATOMIC_F32_ADD, AT(atomic_float.shaderImageFloat32AtomicAdd)},
+    {VB_SHARED_ATOMIC_F16, AT(atomic_float2.shaderSharedFloat16Atomics)},
+    {VB_SHARED_ATOMIC_F16_MIN, AT(atomic_float2.shaderSharedFloat16AtomicMinMax)},
+    {VB_SHARED_ATOMIC_F64_MIN, AT(atomic_float2.shaderSharedFloat64AtomicMinMax)},
+    {VB_IMAGE_ATOMIC_F32_MIN, AT(atomic_float2.shaderImageFloat32AtomicMinMax)},
 #ifdef VK_NV_cooperative_matrix2
     {VB_MATRIX_REDUCTIONS, AT(matrix2.cooperativeMatrixReductions)},
     {VB_MATRIX_CONVERSIONS, AT(matrix2.cooperativeMatrixConversions)},

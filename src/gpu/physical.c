@@ -90,10 +90,14 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
         vb_format(device->uuid + length, sizeof device->uuid - length, "%s%02x",
                   i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
 
-    // Before Mesa 25, lavapipe silently ends a shader's loops. Its driverVersion is a constant there.
+    // lavapipe's driverVersion is a constant before Mesa 25.
     const char *mesa = strstr(driver->driverInfo, "Mesa ");
-    if (driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE && mesa && strtol(mesa + 5, NULL, 10) < 25)
-        device->caps.max_loop_iterations = 65535;
+    if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE || !mesa)
+        return;
+    if (strtol(mesa + 5, NULL, 10) < 25)
+        device->caps.max_loop_iterations = 65535; // it then ends a shader's loops silently
+    else
+        device->caps.scalar_loads = device->caps.type == VB_SOFTWARE;
 }
 
 #define WIDTHS(controls, mode)                                                                               \
@@ -121,6 +125,33 @@ static void copy_recipe_limits(struct vb_caps *caps, const VkPhysicalDeviceLimit
     caps->max_push_bytes = limits->maxPushConstantsSize;
     caps->max_uniform_range = limits->maxUniformBufferRange;
     caps->max_image_side = limits->maxImageDimension2D;
+}
+
+static uint32_t count_compute_units(const struct vb_physical *device) {
+    VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
+    VkPhysicalDeviceShaderCoreProperties2AMD amd = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+    uint32_t *count = NULL;
+    if (vb_physical_has(device, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
+        all.pNext = &nvidia;
+        count = &nvidia.shaderSMCount;
+    } else if (vb_physical_has(device, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME)) {
+        all.pNext = &amd;
+        count = &amd.activeComputeUnitCount;
+    }
+#ifdef VK_ARM_shader_core_builtins
+    VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_BUILTINS_PROPERTIES_ARM};
+    if (vb_physical_has(device, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME)) {
+        all.pNext = &arm;
+        count = &arm.shaderCoreCount;
+    }
+#endif
+    if (!count)
+        return 0;
+    vkGetPhysicalDeviceProperties2(device->handle, &all);
+    return *count;
 }
 
 static void query_properties(struct vb_physical *device) {
@@ -158,6 +189,7 @@ static void query_properties(struct vb_physical *device) {
     caps->min_subgroup_size = sizes.minSubgroupSize ? sizes.minSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
+    caps->compute_units = count_compute_units(device);
     copy_recipe_limits(caps, limits, &floats);
 
     vb_features_query(device);

@@ -108,6 +108,7 @@ bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct
         return false;
     launch->record = vb_now() - start;
     kernel->job.runs++;
+    kernel->job.batch = 1;
     gpu->unpredicted = vb_workload_recipe(&kernel->workload);
     bool ok = vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
     gpu->unpredicted = false;
@@ -139,7 +140,8 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct 
         kernel->rig->gpu.unpredicted = false;
         if (!ran)
             return false;
-        kernel->job.runs += kernel->batch / submits;
+        kernel->job.batch = kernel->batch / submits;
+        kernel->job.runs += kernel->job.batch;
         valid &= elapsed.device > 0;
         body->host += elapsed.host / kernel->batch;
         body->device += elapsed.device / kernel->batch;

@@ -19,6 +19,7 @@ struct vb_rig {
     struct vb_workload evictor; // with cold_cache: its body pushes everything else out of the data caches
     // When the last warm-up ended, or 0; and for how long kernels have run on the device since.
     double warmed_at, busy_ns;
+    uint64_t jobs; // counts those that need inputs of their own, so that each gets a new seed
     struct vb_text notes;       // lines for the user
     json_t *statistics;         // by program; see harness/statistics.h
     // See vb_host_fresh. The owner sets it after opening; NULL where no process can be started.

@@ -152,7 +152,11 @@ double *vb_trial_settled_ns(struct vb_trial *trial) {
 bool vb_trial_take(struct vb_trial *trial, struct vb_elapsed *sample, struct vb_error *error) {
     if (trial->on_host)
         return vb_host_trial_take(&trial->host, sample, error);
+    uint32_t earlier_warm_ups = trial->warm_up.count;
     if (!vb_warm_up(&trial->kernel, &trial->warm_up, error))
+        return false;
+    // The output of a warm-up must not pass for that of the timed commands.
+    if (trial->warm_up.count > earlier_warm_ups && !vb_kernel_poison(&trial->kernel, error))
         return false;
     for (uint32_t i = 0; i <= trial->rig->settings.sampling.warm_ups; i++)
         if (!vb_kernel_sample(&trial->kernel, sample, error))

@@ -88,14 +88,15 @@ void vb_workload_record_poison(const struct vb_workload *workload, VkCommandBuff
 }
 
 static void record_transfer(const struct vb_workload *workload, VkCommandBuffer commands,
-                            const struct vb_step *step) {
+                            const struct vb_step *step, uint32_t body) {
     VkBuffer first = workload->buffers[step->buffers[0]].handle;
-    uint64_t size = workload->plan.buffers[step->buffers[0]].size;
+    uint32_t slices = VB_MAX(step->slices, 1);
+    uint64_t size = workload->plan.buffers[step->buffers[0]].size / slices, offset = body % slices * size;
     if (step->kind == VB_STEP_FILL)
         vkCmdFillBuffer(commands, first, 0, size, step->fill_word);
     else
         vkCmdCopyBuffer(commands, first, workload->buffers[step->buffers[1]].handle, 1,
-                        &(VkBufferCopy){.size = size});
+                        &(VkBufferCopy){offset, offset, size});
 }
 
 static void record_dispatches(VkCommandBuffer commands, VkPipelineLayout layout, const struct vb_step *step) {
@@ -126,7 +127,7 @@ static void record_steps(const struct vb_workload *workload, VkCommandBuffer com
         if (uniforms)
             vb_commands_to_uniforms(commands, stages);
         if (step->kind != VB_STEP_DISPATCH) {
-            record_transfer(workload, commands, step);
+            record_transfer(workload, commands, step, i / steps->count);
             continue;
         }
         if (!bound || bound->program != step->program)

@@ -5,9 +5,6 @@
 #include "gpu/image.h"
 #include "gpu/pipeline.h"
 
-// All ones: NaN in every float type, and a value that no integer kernel here produces.
-#define VB_POISON 0xffffffffU
-
 struct vb_workload {
     struct vb_gpu *gpu;
     struct vb_plan plan;

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "plan/caps.h"
 
-enum { VB_MAX_AXES = 12, VB_MAX_BUFFERS = 32, VB_MAX_OBSERVATIONS = 6 };
+enum { VB_MAX_AXES = 16, VB_MAX_BUFFERS = 32, VB_MAX_OBSERVATIONS = 6 };
 
 // A problem axis says what the work is, and stands in the id. A tunable axis says only how it is done.
 struct vb_axis {
@@ -34,6 +34,10 @@ struct vb_observation {
     double value;
 };
 
+// What an output holds before it is written. All ones is NaN in every float type, and a value that no integer
+// kernel here produces.
+#define VB_POISON 0xffffffffU
+
 // What `fill` and `verify` work on.
 struct vb_job {
     const struct vb_case *test;
@@ -44,6 +48,7 @@ struct vb_job {
     void *data[VB_MAX_BUFFERS]; // host copies: the inputs in `fill`, the outputs in `verify`
     void *reference;            // plan->reference_size bytes, zeroed for `fill` and kept for `verify`
     uint64_t runs;              // how many times the body ran since the reset
+    uint32_t batch;             // how many bodies the last submit held
     struct vb_observation observed[VB_MAX_OBSERVATIONS];
 };
 

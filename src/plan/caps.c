@@ -92,6 +92,10 @@ const char *const vb_feature_names[] = {
     [VB_SHARED_ATOMIC_F64_ADD] = "shaderSharedFloat64AtomicAdd",
     [VB_IMAGE_ATOMIC_F32] = "shaderImageFloat32Atomics",
     [VB_IMAGE_ATOMIC_F32_ADD] = "shaderImageFloat32AtomicAdd",
+    [VB_SHARED_ATOMIC_F16] = "shaderSharedFloat16Atomics",
+    [VB_SHARED_ATOMIC_F16_MIN] = "shaderSharedFloat16AtomicMinMax",
+    [VB_SHARED_ATOMIC_F64_MIN] = "shaderSharedFloat64AtomicMinMax",
+    [VB_IMAGE_ATOMIC_F32_MIN] = "shaderImageFloat32AtomicMinMax",
 };
 
 const char *const vb_device_type_names[] = {"discrete", "integrated", "virtual", "other", "software"};

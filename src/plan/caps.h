@@ -62,6 +62,17 @@ enum vb_feature {
     VB_BUFFER_ATOMIC_F16_ADD,
     VB_BUFFER_ATOMIC_F16_MIN,
     VB_BUFFER_ATOMIC_F64_MIN,
+    VB_BUFFER_ATOMIC_F16,
+    VB_BUFFER_ATOMIC_F64,
+    VB_SHARED_ATOMIC_F16,
+    VB_SHARED_ATOMIC_F16_ADD,
+    VB_SHARED_ATOMIC_F16_MIN,
+    VB_SHARED_ATOMIC_F64,
+    VB_SHARED_ATOMIC_F64_ADD,
+    VB_SHARED_ATOMIC_F64_MIN,
+    VB_IMAGE_ATOMIC_F32,
+    VB_IMAGE_ATOMIC_F32_ADD,
+    VB_IMAGE_ATOMIC_F32_MIN,
     VB_MATRIX_REDUCTIONS,
     VB_MATRIX_CONVERSIONS,
     VB_MATRIX_PER_ELEMENT,
@@ -90,13 +101,6 @@ enum vb_feature {
     VB_SCALAR_LAYOUT,
     VB_UNIFORM_LAYOUT,
     VB_ZEROED_SHARED,
-    VB_BUFFER_ATOMIC_F16,
-    VB_BUFFER_ATOMIC_F64,
-    VB_SHARED_ATOMIC_F16_ADD,
-    VB_SHARED_ATOMIC_F64,
-    VB_SHARED_ATOMIC_F64_ADD,
-    VB_IMAGE_ATOMIC_F32,
-    VB_IMAGE_ATOMIC_F32_ADD,
     VB_FEATURE_COUNT
 };
 
@@ -148,12 +152,14 @@ struct vb_caps {
     uint32_t max_push_bytes, max_uniform_range, max_image_side;
     uint32_t float_modes[VB_FLOAT_MODES]; // the widths that have each: 16 | 32 | 64
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size, max_subgroups;
+    uint32_t compute_units; // SMs, compute units or shader cores; 0 where Vulkan does not tell
     uint32_t max_loop_iterations; // of one invocation in all; 0 where the driver sets no limit
     uint64_t max_storage_range, max_allocation;
     uint64_t memory;                                              // what our buffers may take at one time
     struct vb_matrix_shape subgroup_matrix[VB_MATRIX_TYPE_COUNT]; // the largest listed
     // What a product's dimensions must be multiples of, by the log2 of the workgroup's size.
     struct vb_matrix_shape workgroup_matrix[VB_MATRIX_TYPE_COUNT][VB_MATRIX_WORKGROUPS];
+    bool scalar_loads; // a software driver that makes one plain load where all lanes have the same address
     bool matrices_unknown; // the driver has them, but this build's headers cannot ask about them
 };
 

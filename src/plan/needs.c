@@ -1,13 +1,14 @@
 #include "plan/needs.h"
 
-#include "spirv/module.h"
+#include "plan/atomics.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define NOTHING VB_FEATURE_COUNT
 
-// By SPIR-V's number. A capability has a row for each feature that it needs.
+// By SPIR-V's number. A capability has a row for each feature that it needs. What those of atomics need
+// depends on their use, which plan/atomics.c finds.
 static const struct {
     uint32_t capability;
     enum vb_feature feature;
@@ -17,7 +18,7 @@ static const struct {
     {9, VB_FLOAT_16},
     {10, VB_FLOAT_64},
     {11, VB_INT_64},
-    {12, VB_BUFFER_ATOMIC_U64},
+    {12, NOTHING}, // Int64Atomics
     {22, VB_INT_16},
     {25, VB_GATHER_EXTENDED},
     {39, VB_INT_8},
@@ -77,9 +78,9 @@ static const struct {
     {5433, VB_MATRIX_TENSORS},
     {5434, VB_MATRIX_BLOCK_LOADS},
     {5439, VB_MATRIX_TENSORS},
-    {5612, VB_BUFFER_ATOMIC_F32_MIN},
-    {5613, VB_BUFFER_ATOMIC_F64_MIN},
-    {5616, VB_BUFFER_ATOMIC_F16_MIN},
+    {5612, NOTHING}, // AtomicFloat32MinMaxEXT
+    {5613, NOTHING}, // AtomicFloat64MinMaxEXT
+    {5616, NOTHING}, // AtomicFloat16MinMaxEXT
     {5629, VB_EXPECT_ASSUME},
     {6016, VB_INTEGER_DOT},
     {6017, VB_INTEGER_DOT},
@@ -88,9 +89,9 @@ static const struct {
     {6022, VB_COOPERATIVE_MATRIX},
     {6026, VB_SUBGROUP_ROTATE},
     {6029, VB_FLOAT_CONTROLS_2},
-    {6033, VB_BUFFER_ATOMIC_F32_ADD},
-    {6034, VB_BUFFER_ATOMIC_F64_ADD},
-    {6095, VB_BUFFER_ATOMIC_F16_ADD},
+    {6033, NOTHING}, // AtomicFloat32AddEXT
+    {6034, NOTHING}, // AtomicFloat64AddEXT
+    {6095, NOTHING}, // AtomicFloat16AddEXT
 };
 
 // Names for the refusal. Any other capability is given by its number.
@@ -223,6 +224,7 @@ static bool scan(struct vb_needs *needs, const struct vb_recipe_step *step, stru
             freeze(&module, at, step, frozen);
     }
     struct vb_reflection again = {0};
+    ok = ok && vb_atomics_find_features(&module, needs->features, error);
     ok = ok && (!needs->shared_bytes || vb_reflect(&again, frozen, step->code.size, step->entry, error));
     needs->shared_bytes = again.shared_bytes;
     vb_reflection_free(&again);

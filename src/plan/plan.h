@@ -11,7 +11,7 @@
 enum {
     VB_MAX_PROGRAMS = 8,
     VB_MAX_STEPS = 8,
-    VB_MAX_CONSTANTS = 12,
+    VB_MAX_CONSTANTS = 13,
     VB_MAX_BINDINGS = 4,
     VB_PUSH_SIZE = 128
 };
@@ -67,6 +67,8 @@ struct vb_step {
     uint32_t fill_word;
     // If above 1, a dispatch is recorded this often, each time with 1 more in the push constant after `zero`.
     uint32_t repeats;
+    // If above 1, a copy's buffers are this many equal slices, and each body of a batch copies the next one.
+    uint32_t slices;
     const struct vb_recipe_step *source; // if not NULL, it gives the bindings and the push constants
 };
 

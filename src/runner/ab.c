@@ -83,7 +83,7 @@ static bool check_memory(const struct vb_ab *ab, const struct vb_case *test, str
         struct vb_plan plan;
         if (!vb_plan_build(&plan, test, &ab->sides[side].caps, error))
             return false;
-        needed += vb_plan_bytes(&plan);
+        needed += vb_plan_memory(&plan);
     }
     return needed <= available || !share_memory(&ab->sides[0], &ab->sides[1]) ||
            vb_fail(error, VB_ERR_SKIP, "together they need %s of the %s that they share",

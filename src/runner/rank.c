@@ -34,7 +34,7 @@ static bool check_memory(const struct vb_duel *duel, struct vb_error *error) {
         struct vb_plan plan;
         if (!vb_plan_build(&plan, duel->sides[side], &duel->run->caps, error))
             return false;
-        needed += vb_plan_bytes(&plan);
+        needed += vb_plan_memory(&plan);
     }
     return needed <= available || vb_fail(error, VB_ERR_SKIP, "the pair needs %s, and a run may use %s",
                                           vb_show_bytes(needed).text, vb_show_bytes(available).text);

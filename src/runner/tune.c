@@ -129,7 +129,7 @@ static bool tune(struct tuner *t, struct vb_tuning *tuning, const struct vb_case
     struct vb_plan plan;
     if (!vb_plan_build(&plan, &plain, &t->run->caps, error))
         return false;
-    if (vb_plan_bytes(&plan) > t->run->caps.memory / 2)
+    if (vb_plan_memory(&plan) > t->run->caps.memory / 2)
         return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
     tuned->has_earlier = vb_tuning_find(tuning, test, &tuned->earlier);
     const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;

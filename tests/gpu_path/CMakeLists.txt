@@ -1,2 +1,3 @@
 # scripts/test-gpu-path runs this on the stand-in for a GPU. The files in stand_in/ are built with Mesa.
 vkbench_test_program(execute)
+vkbench_test_program(host_work test_device_support)

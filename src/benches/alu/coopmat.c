@@ -29,6 +29,9 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
     if (STEP_TERMS % shape.k)
         vb_plan_skip(plan, "the device lacks a shape that divides a step: its products have %u terms",
                      shape.k);
+    // Each exact product adds 2 or -2 to a sum.
+    if (vb_type_is_fp8(type) && products_of(test, shape) >= 1U << VB_FP8_SUM_BITS)
+        vb_plan_skip(plan, "the case cannot be checked: fp8 sums of so many steps need not be exact");
     uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4),
              subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
     uint32_t blocks = vb_plan_tune(plan, BLOCKS, plan->caps.vendor == VB_VENDOR_INTEL ? 1 : 4);
@@ -51,12 +54,38 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
     plan->exact_pass = type != VB_I8; // whose only pass is exact
 }
 
+// An fp8 sum of ordinary inputs would soon be so large that its terms fall below its last bit. These two make
+// the `count` lines such that it stays small, and so exact, while every product still moves it.
+
+// A line of B is all 1 or all -1. A line of A has two more of one sign than of the other.
+static void balance_exact_lines(enum vb_type type, void *lines, uint64_t count, struct vb_matrix_shape shape) {
+    for (uint64_t line = 0; line < count; line++) {
+        double sign = vb_number_get(type, lines, line * shape.k);
+        for (uint64_t d = 0; d < shape.k; d++)
+            vb_number_set(type, lines, line * shape.k + d, line < 2 * shape.m && d % 2 && d > 1 ? -sign : sign);
+    }
+}
+
+// The second A undoes the first, except in the first term, which is 2^-8 in both and so counts the products.
+static void balance_random_lines(enum vb_type type, void *lines, uint64_t count, struct vb_matrix_shape shape) {
+    const uint64_t size = (uint64_t)shape.m * shape.k;
+    for (uint64_t at = 0; at < count * shape.k; at += shape.k)
+        vb_number_set(type, lines, at, copysign(0x1p-4, vb_number_get(type, lines, at)));
+    for (uint64_t at = 0; at < size; at++)
+        vb_number_set(type, lines, size + at, (at % shape.k ? -1 : 1) * vb_number_get(type, lines, at));
+}
+
 static void fill(struct vb_job *job) {
     enum vb_type type = vb_type_chosen(job->test, TYPE);
     struct vb_matrix_shape shape = job->plan->caps.subgroup_matrix[job->test->value[TYPE]];
     void *lines = job->data[INPUT];
     uint64_t random = job->seed, m = shape.m, n = shape.n, k = shape.k;
-    vb_numbers_fill(type, lines, job->plan->buffers[INPUT].size / vb_type_size(type), job->exact, &random);
+    uint64_t count = job->plan->buffers[INPUT].size / vb_type_size(type) / k;
+    vb_coop_fill(type, lines, count * k, job->exact, STEP_TERMS * job->test->value[STEPS], &random);
+    if (vb_type_is_fp8(type) && job->exact)
+        balance_exact_lines(type, lines, count, shape);
+    else if (vb_type_is_fp8(type))
+        balance_random_lines(type, lines, count, shape);
     uint32_t products = products_of(job->test, shape);
     const uint32_t turns[2] = {(products + 1) / 2, products / 2}; // with the A it starts with, and the other
     double *sums = job->reference;
@@ -77,8 +106,8 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
     const double *sums = job->reference;
     uint64_t share = job->plan->reference_size / sizeof *sums;
     // Each term is off by at most an ulp of the running sum, which is never two steps beyond the last.
-    double error_share =
-        job->exact || type == VB_I32 ? 0 : VB_EPSILON * STEP_TERMS * (double)test->value[STEPS];
+    bool exact = job->exact || type == VB_I32 || vb_type_is_fp8(vb_type_chosen(test, TYPE));
+    double error_share = exact ? 0 : VB_EPSILON * STEP_TERMS * (double)test->value[STEPS];
     for (uint64_t i = 0; i < test->value[N]; i++) {
         double found = vb_number_get(type, job->data[OUTPUT], i), expected = sums[i % share];
         if (!vb_close(found, expected, error_share * (fabs(expected) + 2 * STEP_TERMS)))
@@ -91,8 +120,7 @@ const struct vb_bench vb_alu_coopmat = {
     .name = "alu/coopmat",
     .revision = 1,
     .summary = "The peak of cooperative-matrix products, with no loads. A driver may emulate them.",
-    .check = "Every sum: exactly on small integers, then within a rounding bound on the random data that is "
-             "timed.",
+    .check = "Every sum: exactly on small integers, then within a rounding bound on the random data that is timed. The sums of i8 and fp8 are exact on that data too.",
     // Up to 4096 steps, f32 holds the exact sums.
     .axes = {VB_COOP_TYPE,
              {"n", "independent sums", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 4096},
@@ -101,7 +129,7 @@ const struct vb_bench vb_alu_coopmat = {
              {"subgroups", "in a workgroup", .min = 1, .max = 16, .tunable = true},
              {"blocks", "pairs of matrices that a subgroup sums", .min = 1, .max = 8, .tunable = true},
              {"unroll", "products a turn of the loop", .min = 1, .max = 16, .tunable = true}},
-    .defaults = VB_CHOICES("type=f16,i8,n=4Ki,16Mi,steps=1024", "type=bf16,e4m3,n=16Mi,steps=1024"),
+    .defaults = VB_CHOICES("type=f16,i8,n=4Ki,64Ki,1Mi,16Mi,steps=1024", "type=bf16,e4m3,n=16Mi,steps=1024"),
     .work_unit = "FLOP",
     .work_formula = "64 * n * steps: 32 multiplications and 32 additions a step",
     .work = work,

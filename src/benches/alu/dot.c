@@ -27,7 +27,7 @@ const struct vb_bench vb_alu_dot = {
         "The peak of dot products of four signed bytes, added to a 32-bit sum. A driver may emulate them.",
     .check = "The host replays the chains, which must match exactly.",
     .axes = {{"type", "of the factors", VB_CHOICES("i8")}, VB_CHAIN_AXES(4096)},
-    .defaults = VB_CHOICES("n=2Ki,8Mi,steps=1024"),
+    .defaults = VB_CHOICES("n=2Ki,32Ki,512Ki,8Mi,steps=1024"),
     .work_unit = "OP",
     .work_formula = "16 * n * steps: two dot products a step, of 4 multiplications and 4 additions",
     .work = work,

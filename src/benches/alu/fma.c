@@ -19,6 +19,9 @@ static void plan_fma(const struct vb_case *test, struct vb_plan *plan) {
     enum vb_type type = type_of(test);
     if (type == VB_F16)
         vb_plan_require(plan, VB_FLOAT_16);
+    // A CPU starts two multiply-adds of floats a cycle, and each takes four. Eight chains leave no slack.
+    if (type == VB_F32 && plan->caps.type == VB_SOFTWARE)
+        vb_plan_tune(plan, VB_CHAIN_ITEMS, 12);
     vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/fma TYPE=%s", vb_type_variant(type)), type, 0);
     plan->exact_pass = type != VB_U32;
 }
@@ -80,8 +83,8 @@ const struct vb_bench vb_alu_fma = {
         "exact.",
     .axes = {{"type", "f16 is packed in pairs", VB_CHOICES("f32", "f16", "f64", "i32")},
              VB_CHAIN_AXES(2 * HALF_WHOLE)},
-    .defaults = VB_CHOICES("type=f32,f64,n=4Ki,1Mi,16Mi,steps=2048", "type=f16,n=1Ki,8Mi,steps=2048",
-                           "type=i32,n=4Ki,4Mi,steps=2048"),
+    .defaults = VB_CHOICES("type=f32,f64,n=4Ki,64Ki,1Mi,16Mi,steps=2048", "type=f16,n=1Ki,32Ki,512Ki,8Mi,steps=2048",
+                           "type=i32,n=4Ki,256Ki,4Mi,steps=2048"),
     .work_unit = "FLOP",
     .work_formula = "4 * n * steps, and twice that for f16; those of i32 are integer operations",
     .work = work,

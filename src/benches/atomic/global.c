@@ -7,7 +7,7 @@ static void plan_global(const struct vb_case *test, struct vb_plan *plan) {
 const struct vb_bench vb_atomic_global = {
     .name = "atomic/global",
     .revision = 1,
-    .summary = "Atomics on a buffer, 16 an invocation, by how many addresses share them.",
+    .summary = "Atomics on a buffer, 16 an invocation, by how many addresses share them. With index=known a compiler may merge a subgroup's atomics into one, and some hardware merges those on one address in any case.",
     .axes = {VB_UPDATE_PROBLEM, {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}},
     .defaults = VB_CHOICES(
         "addresses=1,32,1024,32Ki,1Mi,n=1Mi,16Mi", "addresses=32,1024,32Ki,n=1Mi,layout=line",

@@ -1,5 +1,9 @@
 #include "benches/matmul/coop.h"
 
+#include "benches/matmul/matmul.h"
+
+#include <math.h>
+
 void vb_coop_require(const struct vb_case *test, struct vb_plan *plan) {
     static const enum vb_feature needs[VB_MATRIX_TYPE_COUNT][2] = {
         [VB_MATRIX_F16] = {VB_FLOAT_16, VB_FLOAT_16},
@@ -32,4 +36,35 @@ uint32_t vb_coop_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t subgr
     uint32_t size = vb_plan_tune(plan, axis, VB_MAX(plan->caps.min_subgroup_size, 1));
     vb_plan_tune_subgroup(plan, axis, size * subgroups);
     return size;
+}
+
+// RDNA3's sums are a last bit off wherever an addend is negative, even on small integers. So the exact inputs
+// of the 16-bit types are positive, for as long as f32 holds every sum of them.
+void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms, uint64_t *random) {
+    enum { LARGEST_TERM = 7 * 7, SIGN = 0x8000 };
+    vb_numbers_fill(type, data, count, exact, random);
+    if (!exact || vb_type_size(type) != 2 || terms * LARGEST_TERM > 1U << 24)
+        return;
+    for (uint16_t *element = data, *end = element + count; element < end; element++)
+        *element &= (uint16_t)~SIGN;
+}
+
+void vb_coop_matmul_fill(struct vb_job *job) {
+    vb_matmul_fill_with(job, vb_coop_fill);
+}
+
+// In fp8 each term is cut to the last bit of the running sum, which stays below 3.5 sqrt(k). Cutting moves a
+// term toward zero, so the errors cancel as the terms do, and what is left is that last bit times the sum.
+bool vb_coop_matmul_verify(struct vb_job *job, struct vb_error *error) {
+    if (!vb_type_is_fp8(vb_matmul_type(job->test)))
+        return vb_matmul_verify(job, error);
+    return vb_matmul_verify_within(job, ldexp(8 * (double)job->test->value[VB_MATMUL_K], -VB_FP8_SUM_BITS), error);
+}
+
+// The exact inputs of fp8 are 1 and -1, and a sum of k of them stays below 8 sqrt(k).
+void vb_coop_matmul_check_terms(const struct vb_case *test, struct vb_plan *plan) {
+    const uint64_t root = (2U << VB_FP8_SUM_BITS) / 8;
+    if (vb_type_is_fp8(vb_matmul_type(test)) && test->value[VB_MATMUL_K] > root * root)
+        vb_plan_skip(plan, "the case cannot be checked: fp8 sums of over %s terms need not be exact",
+                     vb_show_count(root * root).text);
 }

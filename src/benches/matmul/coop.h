@@ -13,6 +13,20 @@
 #define VB_COOP_SUBGROUP                                                                                     \
     { "subgroup", "invocations that hold a matrix", .min = 1, .max = 128, .tunable = true }
 
+// Matrix units do not add as IEEE 754 says, and Vulkan does not ask them to. docs/matrix-units.md has the
+// sources. Sums of fp8 products may keep only this many bits after the leading one, and drop the rest.
+enum { VB_FP8_SUM_BITS = 13 };
+
+// As vb_numbers_fill, for sums of `terms` products on a matrix unit. Exact inputs stay exact there.
+void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms, uint64_t *random);
+
+// The fill and the check of a matmul on the matrix units.
+void vb_coop_matmul_fill(struct vb_job *job);
+bool vb_coop_matmul_verify(struct vb_job *job, struct vb_error *error);
+
+// Skips if the sums of this matmul cannot be checked exactly.
+void vb_coop_matmul_check_terms(const struct vb_case *test, struct vb_plan *plan);
+
 // Skips unless the device has cooperative matrices, and the case's type for their elements.
 void vb_coop_require(const struct vb_case *test, struct vb_plan *plan);
 

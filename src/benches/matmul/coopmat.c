@@ -1,11 +1,12 @@
 #include "benches/matmul/coop.h"
-#include "benches/matmul/matmul.h"
+#include "benches/matmul/occupancy.h"
 
-enum { LAYOUT = VB_MATMUL_AXES, SUBGROUP, SUBGROUPS_M, SUBGROUPS_N, BLOCKS_M, BLOCKS_N, TILE_K, SIDES };
+enum { LAYOUT = VB_MATMUL_AXES, SUBGROUP, SUBGROUPS_M, SUBGROUPS_N, BLOCKS_M, BLOCKS_N, TILE_K, SIDES, SPLIT_K };
 
 // shaders/matmul/coopmat.comp explains these.
 struct tiling {
     uint32_t wy, wx, rm, rn, bk, sides;
+    bool widest; // its subgroups are the device's widest, and not its narrowest
 };
 
 // The first that suits the device and the case is used; the last suits all. A vendor of 0 is any.
@@ -16,7 +17,7 @@ static const struct {
     bool only_discrete;
 } table[] = {
     {VB_VENDOR_NVIDIA, {2, 2, 4, 4, 64, 2}}, // 128 x 128, 128 sums an invocation
-    {VB_VENDOR_AMD, {4, 2, 2, 4, 64, 1}},    // 128 x 128, 64 sums: operands take twice NVIDIA's registers
+    {VB_VENDOR_AMD, {2, 2, 4, 4, 64, 1, true}}, // 128 x 128; a wave of 64 has 64 x 64, in 64 registers
     {VB_VENDOR_INTEL, {4, 4, 2, 2, 32, 2}, true}, // a matrix takes 8 of a subgroup's 128 registers
     {VB_VENDOR_INTEL, {4, 4, 1, 2, 32, 2}},       // Iris Xe emulates the product, which takes more
     {VB_VENDOR_NVIDIA, {2, 2, 2, 2, 64, 2}},
@@ -26,10 +27,15 @@ static const struct {
 
 struct kernel {
     struct vb_matrix_shape shape;
-    uint32_t size, word; // bytes of an element, and elements of a load
+    uint32_t size;           // bytes of an element
+    uint32_t word_a, word_b; // elements of a load
     bool columns;
     struct tiling t;
 };
+
+static uint32_t subgroup_size(struct tiling t, const struct vb_caps *caps) {
+    return t.widest ? caps->max_subgroup_size : caps->min_subgroup_size;
+}
 
 static uint32_t tile_rows(const struct kernel *kernel) {
     return kernel->t.wy * kernel->t.rm * kernel->shape.m;
@@ -47,9 +53,9 @@ static bool is_whole(const struct kernel *kernel, const struct vb_case *test) {
 
 static uint64_t shared_bytes(const struct kernel *kernel, const struct vb_case *test) {
     struct tiling t = kernel->t;
-    uint64_t line = t.bk + kernel->word, columns = tile_columns(kernel);
+    uint64_t line = t.bk + kernel->word_a, columns = tile_columns(kernel);
     uint64_t elements =
-        tile_rows(kernel) * line + (kernel->columns ? columns * line : t.bk * (columns + kernel->word));
+        tile_rows(kernel) * line + (kernel->columns ? columns * line : t.bk * (columns + kernel->word_b));
     uint64_t edge = is_whole(kernel, test) ? 4 : (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
     return elements * t.sides * kernel->size + edge * sizeof(float);
 }
@@ -62,9 +68,9 @@ static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case
             continue;
         kernel.t = table[i].tiling;
         kernel.t.bk = VB_MAX(kernel.t.bk / kernel.size, kernel.shape.k);
-        if (kernel.t.wy * kernel.t.wx * caps->min_subgroup_size <= caps->max_invocations &&
+        if (kernel.t.wy * kernel.t.wx * subgroup_size(kernel.t, caps) <= caps->max_invocations &&
             shared_bytes(&kernel, test) <= caps->max_shared_bytes &&
-            vb_matmul_fills_gpu(test, tile_rows(&kernel), tile_columns(&kernel)))
+            vb_matmul_fills_gpu(test, caps, tile_rows(&kernel), tile_columns(&kernel), true))
             break;
     }
     return kernel.t;
@@ -75,34 +81,40 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
     struct vb_matrix_shape shape = vb_coop_shape(test, plan);
     struct kernel kernel = {
         .shape = shape, .size = (uint32_t)vb_type_size(type), .columns = test->value[LAYOUT]};
-    uint32_t line = kernel.columns ? shape.k : VB_MIN(shape.k, shape.n);
-    uint32_t word = kernel.word = VB_MIN(16 / kernel.size, line);
+    vb_coop_matmul_check_terms(test, plan);
+    // VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986 aligns a matrix to one of its lines, up to 16 bytes.
+    kernel.word_a = VB_MIN(16 / kernel.size, shape.k);
+    kernel.word_b = kernel.columns ? kernel.word_a : VB_MIN(16 / kernel.size, shape.n);
     struct tiling t = preferred_tiling(kernel, test, &plan->caps);
+    vb_plan_tune(plan, SUBGROUP, subgroup_size(t, &plan->caps));
     kernel.t = t = (struct tiling){
         vb_plan_tune(plan, SUBGROUPS_M, t.wy), vb_plan_tune(plan, SUBGROUPS_N, t.wx),
         vb_plan_tune(plan, BLOCKS_M, t.rm),    vb_plan_tune(plan, BLOCKS_N, t.rn),
         vb_plan_tune(plan, TILE_K, t.bk),      vb_plan_tune(plan, SIDES, t.sides),
     };
     uint32_t subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, t.wy * t.wx), threads = subgroup * t.wy * t.wx;
-    if (t.bk % shape.k || threads % (t.bk / word) ||
-        (!kernel.columns && threads % (tile_columns(&kernel) / word))) {
+    if (t.bk % shape.k || threads % (t.bk / kernel.word_a) ||
+        (!kernel.columns && threads % (tile_columns(&kernel) / kernel.word_b))) {
         vb_plan_skip(plan,
                      "the configuration is not valid: its tiles do not divide into products of %u terms "
                      "and among %u invocations",
                      shape.k, threads);
         return;
     }
-    uint32_t fits = (is_whole(&kernel, test) ? 1U : 0) | (test->value[VB_MATMUL_K] % word ? 0 : 2U) |
-                    (test->value[VB_MATMUL_N] % word ? 0 : 4U);
+    uint32_t fits = (is_whole(&kernel, test) ? 1U : 0) | (test->value[VB_MATMUL_K] % kernel.word_a ? 0 : 2U) |
+                    (test->value[VB_MATMUL_N] % kernel.word_b ? 0 : 4U);
+    uint32_t slices = vb_plan_tune(plan, SPLIT_K,
+        vb_matmul_preferred_slices(test, &plan->caps, tile_rows(&kernel), tile_columns(&kernel), threads));
     struct vb_program program = {
-        .shader = vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES=%u", vb_type_variant(type),
-                                 word * kernel.size),
+        .shader = vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES_A=%u BYTES_B=%u", vb_type_variant(type),
+                                 kernel.word_a * kernel.size, kernel.word_b * kernel.size),
         .constants = {threads, shape.m, shape.n, shape.k, t.wy, t.wx, t.rm, t.rn, t.bk, t.sides,
-                      kernel.columns, fits},
+                      kernel.columns, fits, slices > 1},
         .subgroup_size = subgroup,
         .shared_bytes = shared_bytes(&kernel, test),
     };
     vb_matmul_plan(test, plan, program, tile_rows(&kernel), tile_columns(&kernel));
+    vb_matmul_split(test, plan, slices);
 }
 
 const struct vb_bench vb_matmul_coopmat = {
@@ -118,11 +130,15 @@ const struct vb_bench vb_matmul_coopmat = {
              {"blocks_m", "matrices down a subgroup's share", .min = 1, .max = 4, .tunable = true},
              {"blocks_n", "matrices across it", .min = 1, .max = 4, .tunable = true},
              {"tile_k", "terms in a shared-memory tile", .min = 8, .max = 128, .tunable = true},
-             {"sides", "copies of the tiles; 2 saves a barrier", .min = 1, .max = 2, .tunable = true}},
-    .defaults = VB_CHOICES("type=f16,i8," VB_MATMUL_SQUARE(64), VB_MATMUL_SQUARE(256),
-                           "type=f16,i8," VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(4095),
+             {"sides", "copies of the tiles; 2 saves a barrier", .min = 1, .max = 2, .tunable = true},
+ VB_MATMUL_SPLIT_K},
+    .defaults = VB_CHOICES("type=f16,i8," VB_MATMUL_SQUARE(64), "type=f16,i8," VB_MATMUL_SQUARE(256),
+                           "type=f16,i8," VB_MATMUL_SQUARE(512), "type=f16,i8," VB_MATMUL_SQUARE(1024),
+                           "type=f16,i8," VB_MATMUL_SQUARE(2048), VB_MATMUL_SQUARE(4095),
                            "type=f16,i8,b=rows,columns," VB_MATMUL_SQUARE(4096),
-                           "type=bf16,e4m3,b=columns," VB_MATMUL_SQUARE(4096)),
+                           "type=bf16,e4m3,b=columns," VB_MATMUL_SQUARE(4096), "m=128,n=128,k=32768"),
     .plan = plan_coopmat,
+    .fill = vb_coop_matmul_fill,
+    .verify = vb_coop_matmul_verify,
     VB_MATMUL_COMMON,
 };

@@ -1,5 +1,5 @@
 #include "benches/matmul/coop.h"
-#include "benches/matmul/matmul.h"
+#include "benches/matmul/occupancy.h"
 
 enum { LAYOUT = VB_MATMUL_AXES, WORKGROUP, TILE_M, TILE_N, TILE_K, UNROLL };
 
@@ -27,9 +27,10 @@ static void plan_coopmat2(const struct vb_case *test, struct vb_plan *plan) {
     vb_plan_require(plan, VB_MATRIX_FLEXIBLE);
     vb_plan_require(plan, VB_MATRIX_TENSORS);
     vb_plan_require(plan, VB_SPIRV_1_6);
+    vb_coop_matmul_check_terms(test, plan);
     enum vb_type type = vb_matmul_type(test);
     size_t row = 0;
-    while (row + 1 < VB_COUNT(table) && !vb_matmul_fills_gpu(test, table[row].m, table[row].n))
+    while (row + 1 < VB_COUNT(table) && !vb_matmul_fills_gpu(test, &plan->caps, table[row].m, table[row].n, false))
         row++;
     uint32_t threads = vb_plan_tune_workgroup(plan, WORKGROUP, table[row].threads);
     struct vb_matrix_shape tile = {vb_plan_tune(plan, TILE_M, table[row].m),
@@ -62,5 +63,7 @@ const struct vb_bench vb_matmul_coopmat2 = {
     .defaults = VB_CHOICES(VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(4095), VB_MATMUL_SQUARE(4096),
                            "type=f16,i8,b=columns," VB_MATMUL_SQUARE(4096)),
     .plan = plan_coopmat2,
+    .fill = vb_coop_matmul_fill,
+    .verify = vb_coop_matmul_verify,
     VB_MATMUL_COMMON,
 };

@@ -44,11 +44,6 @@ double vb_matmul_work(const struct vb_case *test) {
     return 2 * (double)s.m * (double)s.n * (double)s.k;
 }
 
-bool vb_matmul_fills_gpu(const struct vb_case *test, uint32_t tile_rows, uint32_t tile_columns) {
-    return test->value[VB_MATMUL_M] / tile_rows * (test->value[VB_MATMUL_N] / tile_columns) >=
-           VB_MATMUL_ENOUGH_GROUPS;
-}
-
 void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,
                     uint32_t tile_rows, uint32_t tile_columns) {
     struct shape s = shape_of(test);
@@ -68,13 +63,22 @@ void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_
     plan->exact_pass = s.type != VB_I8; // whose only pass is exact
 }
 
+static void fill_plainly(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms, uint64_t *random) {
+    (void)terms;
+    vb_numbers_fill(type, data, count, exact, random);
+}
+
 void vb_matmul_fill(struct vb_job *job) {
+    vb_matmul_fill_with(job, fill_plainly);
+}
+
+void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
     struct shape s = shape_of(job->test);
     struct reference *reference = job->reference;
     void *a = job->data[VB_MATMUL_A], *b = job->data[VB_MATMUL_B];
     uint64_t random = job->seed;
-    vb_numbers_fill(s.type, a, s.m * s.k, job->exact, &random);
-    vb_numbers_fill(s.type, b, s.k * s.n, job->exact, &random);
+    fill(s.type, a, s.m * s.k, job->exact, s.k, &random);
+    fill(s.type, b, s.k * s.n, job->exact, s.k, &random);
 
     // Weights of ten bits, in [0.5, 1) with a random sign: on exact inputs the projection is exact too.
     double *r = reference->vectors, *br = r + s.n, *abr = br + s.k;
@@ -105,15 +109,21 @@ void vb_matmul_fill(struct vb_job *job) {
     }
 }
 
+// Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of about
+// 0.58, whose average size over the k steps stays far below 2 sqrt(k).
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
+    double k = (double)job->test->value[VB_MATMUL_K];
+    return vb_matmul_verify_within(job, VB_EPSILON * k * 2 * sqrt(k), error);
+}
+
+bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error) {
     struct shape s = shape_of(job->test);
     const struct reference *reference = job->reference;
     const double *r = reference->vectors, *abr = r + s.n + s.k;
     const void *c = job->data[VB_MATMUL_C];
     enum vb_type type = vb_matmul_sum_type(job->test);
-    // Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of
-    // about 0.58, whose average size over the k steps stays far below 2 sqrt(k).
-    double tolerance = job->exact || type == VB_I32 ? 0 : VB_EPSILON * (double)s.k * 2 * sqrt((double)s.k);
+    if (job->exact || type == VB_I32)
+        tolerance = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         uint64_t row = reference->samples[i].row, column = reference->samples[i].column;
         double found = vb_number_get(type, c, row * s.n + column);

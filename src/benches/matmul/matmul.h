@@ -6,8 +6,7 @@
 enum { VB_MATMUL_TYPE, VB_MATMUL_M, VB_MATMUL_N, VB_MATMUL_K, VB_MATMUL_AXES };
 enum { VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C };
 
-// Fewer workgroups than this leave much of a large GPU idle, so a smaller tile is taken instead.
-enum { VB_MATMUL_ENOUGH_GROUPS = 128 };
+enum { VB_MATMUL_MAX_SLICES = 256 };
 
 #define VB_MATMUL_SIZE(name, help)                                                                           \
     { name, help, .min = 1, .max = VB_GIB, .initial = 64, .safe = 64 }
@@ -19,26 +18,32 @@ enum { VB_MATMUL_ENOUGH_GROUPS = 128 };
 #define VB_MATMUL_LAYOUT                                                                                     \
     { "b", "how B is stored", VB_CHOICES("rows", "columns"), .optional = true }
 
+#define VB_MATMUL_SPLIT_K \
+    { "split_k", "workgroups that share a sum; a second pass joins them", .min = 1, .max = VB_MATMUL_MAX_SLICES, .tunable = true }
+
 #define VB_MATMUL_SQUARE(size) "m=" #size ",n=" #size ",k=" #size
 
-#define VB_MATMUL_COMMON                                                                                     \
-    .work_unit = "FLOP", .work_formula = "2 * m * n * k", .work = vb_matmul_work, .fill = vb_matmul_fill,    \
-    .verify = vb_matmul_verify,                                                                              \
-    .check = "Every row of C by a random projection, and 64 elements directly: exactly on small integers, "  \
+#define VB_MATMUL_COMMON \
+    .work_unit = "FLOP", .work_formula = "2 * m * n * k", .work = vb_matmul_work, \
+    .check = "Every row of C by a random projection, and 64 elements directly: exactly on small integers, " \
              "then within a rounding bound on the random data that is timed."
 
 double vb_matmul_work(const struct vb_case *test);
 void vb_matmul_fill(struct vb_job *job);
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error);
 
+// The same for a kernel whose sums are not those of IEEE 754. `fill` makes a matrix for sums of so many
+// terms, and `tolerance` bounds the error of an element on the random data.
+typedef void vb_matrix_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
+                            uint64_t *random);
+void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill);
+bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error);
+
 // The type of A and B.
 enum vb_type vb_matmul_type(const struct vb_case *test);
 
 // The type of C, and of the sums.
 enum vb_type vb_matmul_sum_type(const struct vb_case *test);
-
-// Whether tiles of this size give enough workgroups to keep a large GPU busy.
-bool vb_matmul_fills_gpu(const struct vb_case *test, uint32_t tile_rows, uint32_t tile_columns);
 
 // Adds the three buffers, and a dispatch of `program` with one workgroup for each tile of C.
 void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,

@@ -28,5 +28,7 @@ const struct vb_bench vb_matmul_naive = {
                    VB_MATMUL_SQUARE(512), VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(2048),
                    VB_MATMUL_SQUARE(4096), VB_MATMUL_SQUARE(8192), "m=1024,n=1,k=1024", "m=8192,n=1,k=8192"),
     .plan = plan_naive,
+    .fill = vb_matmul_fill,
+    .verify = vb_matmul_verify,
     VB_MATMUL_COMMON,
 };

@@ -6,8 +6,8 @@ enum {
     WIDEST = 8,  // rows or columns of a skinny C
     WARP = 32,   // lanes whose loads a GPU merges
     ACROSS = 16, // lanes across a wide C: 256 bytes of floats
-    // With four loads each in flight, these hide the latency of the fastest memory.
-    ENOUGH_INVOCATIONS = 128 * 1024,
+    // With four loads each in flight, these hide the latency of memory.
+    INVOCATIONS_A_UNIT = 1024,
     // A split costs a second dispatch, which takes about as long as this many steps.
     STEPS_WORTH_SPLITTING = 16,
     LEAST_STEPS = 4, // of a slice
@@ -26,7 +26,7 @@ static uint32_t preferred_lanes_k(const struct vb_case *test, const struct vb_ca
     // Each doubling adds a barrier, which is dear on a CPU.
     if (caps->type == VB_SOFTWARE)
         lanes = VB_MIN(lanes, caps->subgroup_size);
-    while (lanes > WARP && vb_mul(blocks, lanes / 2) >= ENOUGH_INVOCATIONS)
+    while (lanes > WARP && vb_mul(blocks, lanes / 2) >= INVOCATIONS_A_UNIT * vb_matmul_units(caps))
         lanes /= 2;
     while ((uint64_t)lanes / 2 * BLOCK >= test->value[VB_MATMUL_K])
         lanes /= 2;
@@ -34,9 +34,10 @@ static uint32_t preferred_lanes_k(const struct vb_case *test, const struct vb_ca
 }
 
 static uint64_t preferred_slices(const struct vb_caps *caps, uint64_t invocations, uint64_t steps) {
-    if (caps->type == VB_SOFTWARE || steps < STEPS_WORTH_SPLITTING || invocations >= ENOUGH_INVOCATIONS)
+    uint64_t enough = INVOCATIONS_A_UNIT * vb_matmul_units(caps);
+    if (caps->type == VB_SOFTWARE || steps < STEPS_WORTH_SPLITTING || invocations >= enough)
         return 1;
-    return VB_MIN(VB_MIN(ENOUGH_INVOCATIONS / invocations, steps / LEAST_STEPS), VB_TILED_MAX_SLICES);
+    return VB_MIN(VB_MIN(enough / invocations, steps / LEAST_STEPS), VB_MATMUL_MAX_SLICES);
 }
 
 struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_plan *plan) {
@@ -62,6 +63,7 @@ struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_pl
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "matmul/skinny TYPE=%s", vb_type_variant(type)),
         .constants = {threads, lx, lk, rows, columns, k % BLOCK == 0, n % BLOCK == 0},
+        .subgroup_size = vb_tiled_tune_subgroup(plan, threads, 0),
         .shared_bytes = vb_type_size(vb_matmul_sum_type(test)) * rows * columns * threads,
         // A driver may decline to unroll the loop that joins the lanes' sums, which has at most 10 levels.
         .loop_iterations = vb_div_up(steps, slices) + 12,

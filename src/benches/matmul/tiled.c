@@ -1,31 +1,63 @@
 #include "benches/matmul/tiled.h"
 
-#include "shaders/matmul/matmul.h"
-
 // shaders/matmul/tiled.comp explains these.
 struct tiling {
     uint32_t threads, wx, lx, rm, rn, bk;
+    uint32_t operands, last_tile; // 0 is the first choice
 };
 
-// A split k aims at this many invocations, in slices long enough to pay for storing and adding their sums.
-enum { ENOUGH_INVOCATIONS = 32 * 1024, LEAST_SLICE = 256 };
+// The GPUs that have tilings of their own.
+enum family { ANY, NVIDIA, AMD, RDNA, INTEL, ALCHEMIST };
 
-// The first that suits the device and the case is used; the last suits all. A vendor of 0 is any.
+enum { F32 = 1 << VB_F32, F16 = 1 << VB_F16, F64 = 1 << VB_F64, I8 = 1 << VB_I8, NOT_F64 = F32 | F16 | I8 };
+
+// The first that suits the device and the case is used. The last for each type suits all.
 static const struct {
-    uint32_t vendor;
-    bool f64;
+    enum family family;
+    unsigned types;
     struct tiling tiling;
 } table[] = {
-    {VB_VENDOR_NVIDIA, false, {128, 2, 8, 4, 2, 8}}, // 128 x 128, 128 sums an invocation
-    {VB_VENDOR_AMD, false, {256, 2, 8, 2, 2, 16}},   // 128 x 128, 64 sums
-    {VB_VENDOR_NVIDIA, true, {128, 2, 8, 4, 1, 8}},  // 128 x 64, 64 double sums
-    {VB_VENDOR_INTEL, false, {256, 2, 8, 1, 1, 32}}, // 64 x 64, 16 sums: SIMD16 leaves a lane 64 registers
-    {VB_VENDOR_INTEL, true, {256, 2, 8, 1, 1, 16}},  // 64 x 64, 16 double sums: 32 spill on Battlemage
-    {0, false, {128, 2, 8, 2, 1, 16}},               // 64 x 64, 32 sums
-    {0, true, {128, 2, 8, 2, 1, 8}},                 // 64 x 64, 32 double sums
-    {0, false, {64, 1, 8, 1, 1, 16}},                // 32 x 32, 16 sums
-    {0, true, {64, 1, 8, 1, 1, 8}},
+    {NVIDIA, NOT_F64, {128, 2, 8, 4, 2, 8}}, // 128 x 128, 128 sums an invocation
+    {NVIDIA, F64, {128, 2, 8, 4, 1, 8}},     // 128 x 64, 64 double sums
+    {RDNA, NOT_F64, {128, 2, 8, 4, 2, 8, 0, VB_LAST_TILE_PEELED}},   // 128 x 128, 128 sums
+    {AMD, NOT_F64, {256, 2, 8, 2, 2, 16}},   // 128 x 128, 64 sums: GCN has fewer registers for its waves
+    {ALCHEMIST, F32, {64, 1, 8, 2, 1, 4, VB_OPERANDS_DIRECT}}, // 64 x 32, 32 sums
+    {INTEL, NOT_F64, {128, 2, 8, 2, 1, 16}}, // 64 x 64, 32 sums
+    {INTEL, F64, {256, 2, 8, 1, 1, 16}},     // 64 x 64, 16 double sums: 32 spill on Battlemage
+    {ANY, NOT_F64, {128, 2, 8, 2, 1, 16}},   // 64 x 64, 32 sums
+    {ANY, F64, {128, 2, 8, 2, 1, 8}},        // 64 x 64, 32 double sums
+    {ANY, NOT_F64, {64, 1, 8, 1, 1, 16}},    // 32 x 32, 16 sums
+    {ANY, F64, {64, 1, 8, 1, 1, 8}},
 };
+
+// Vulkan does not name a GPU's generation, but its narrowest subgroups tell these apart.
+static bool is_of_family(const struct vb_caps *caps, enum family family) {
+    switch (family) {
+    case NVIDIA:
+        return caps->vendor == VB_VENDOR_NVIDIA;
+    case AMD:
+        return caps->vendor == VB_VENDOR_AMD;
+    case RDNA:
+        return caps->vendor == VB_VENDOR_AMD && caps->min_subgroup_size <= 32;
+    case INTEL:
+        return caps->vendor == VB_VENDOR_INTEL;
+    case ALCHEMIST:
+        return caps->vendor == VB_VENDOR_INTEL && caps->type == VB_DISCRETE && caps->min_subgroup_size == 8;
+    default:
+        return true;
+    }
+}
+
+// Intel's narrowest subgroups leave each lane the most registers. RDNA3 issues both halves of a wave of 64
+// at once; the generations before it, which have no matrix units, are faster with waves of 32.
+static uint32_t preferred_subgroup(const struct vb_caps *caps) {
+    if (!caps->has[VB_SUBGROUP_SIZE_CONTROL] || !caps->has[VB_FULL_SUBGROUPS] ||
+        caps->min_subgroup_size == caps->max_subgroup_size)
+        return 0;
+    if (is_of_family(caps, RDNA) && caps->has[VB_COOPERATIVE_MATRIX])
+        return caps->max_subgroup_size;
+    return is_of_family(caps, RDNA) || is_of_family(caps, INTEL) ? caps->min_subgroup_size : 0;
+}
 
 static uint32_t tile_rows(struct tiling t) {
     return t.threads / t.wx / t.lx * t.rm * 4;
@@ -36,30 +68,31 @@ static uint32_t tile_columns(struct tiling t) {
 }
 
 static uint64_t shared_bytes(struct tiling t, const struct vb_case *test) {
+    if (t.operands == VB_OPERANDS_DIRECT)
+        return 0;
     return vb_type_size(vb_matmul_sum_type(test)) * 2 * t.bk * (tile_rows(t) + 4 + tile_columns(t));
 }
 
-// Only a k much longer than C's shorter side is split, so never a square's. offload/matmul relies on that:
-// it has no scratch buffer.
-static uint64_t most_slices(const struct vb_case *test, const struct vb_caps *caps) {
-    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
-    if (caps->type == VB_SOFTWARE || k < 4 * VB_MAX(VB_MIN(m, n), LEAST_SLICE))
-        return 1;
-    return VB_MIN(k / LEAST_SLICE, VB_TILED_MAX_SLICES);
+// Rows that are not whole quads would be loaded element by element, by every invocation that uses them. And
+// whoever sets an axis that only tiles in shared memory have means those.
+static bool suits_direct_loads(const struct vb_case *test, const struct vb_plan *plan) {
+    const uint64_t *set = plan->config.value;
+    if (set[VB_TILED_OPERANDS])
+        return set[VB_TILED_OPERANDS] == VB_OPERANDS_DIRECT;
+    return test->value[VB_MATMUL_K] % 4 == 0 && test->value[VB_MATMUL_N] % 4 == 0 && !set[VB_TILED_TILE_K] && !set[VB_TILED_LAST_TILE];
 }
 
-static struct tiling preferred_tiling(const struct vb_case *test, const struct vb_caps *caps) {
-    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N];
-    // Half of what it could be, since the shortest slices spend the most on storing their sums.
-    uint64_t slices = vb_div_up(most_slices(test, caps), 2);
+static struct tiling preferred_tiling(const struct vb_case *test, const struct vb_plan *plan) {
+    const struct vb_caps *caps = &plan->caps;
     struct tiling t = table[0].tiling;
     for (size_t i = 0; i < VB_COUNT(table); i++) {
-        if ((table[i].vendor && table[i].vendor != caps->vendor) ||
-            table[i].f64 != (vb_matmul_type(test) == VB_F64))
+        if (!is_of_family(caps, table[i].family) || !(table[i].types >> vb_matmul_type(test) & 1))
+            continue;
+        if (table[i].tiling.operands == VB_OPERANDS_DIRECT && !suits_direct_loads(test, plan))
             continue;
         t = table[i].tiling;
         if (t.threads <= caps->max_invocations && shared_bytes(t, test) <= caps->max_shared_bytes &&
-            (m / tile_rows(t)) * (n / tile_columns(t)) * slices >= VB_MATMUL_ENOUGH_GROUPS)
+            vb_matmul_fills_gpu(test, caps, tile_rows(t), tile_columns(t), true))
             break;
     }
     return t;
@@ -67,67 +100,73 @@ static struct tiling preferred_tiling(const struct vb_case *test, const struct v
 
 // Whether the invocations divide into whole clusters, and both tiles into whole loads for each of them.
 static bool divides(struct tiling t, uint32_t word) {
-    if (t.threads % (32 * t.wx) || 32 % t.lx || t.bk % word || tile_columns(t) % word)
+    if (t.threads % (32 * t.wx) || 32 % t.lx)
+        return false;
+    if (t.operands == VB_OPERANDS_DIRECT)
+        return true;
+    if (t.bk % word || tile_columns(t) % word)
         return false;
     uint32_t words_a = t.bk / word, words_b = tile_columns(t) / word;
     return t.threads % (4 * words_a) == 0 && tile_rows(t) % (t.threads / words_a) == 0 &&
            t.threads % words_b == 0 && t.bk % (t.threads / words_b) == 0;
 }
 
-static struct vb_tiled_kernel tile_kernel(const struct vb_case *test, struct vb_plan *plan) {
+static struct vb_program direct_program(const struct vb_case *test, struct vb_plan *plan, struct tiling t,
+                                        uint32_t band, uint32_t slices) {
+    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
+    return (struct vb_program){
+        .shader = vb_plan_shader(plan, "matmul/direct TYPE=%s", vb_type_variant(vb_matmul_type(test))),
+        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, k % 4 == 0, n % 4 == 0,
+                      m % tile_rows(t) == 0 && n % tile_columns(t) == 0, band},
+        .loop_iterations = vb_div_up(vb_div_up(k, 4), slices) + 1,
+    };
+}
+
+static struct vb_program shared_program(const struct vb_case *test, struct vb_plan *plan, struct tiling t,
+                                        uint32_t band, uint32_t slices) {
     enum vb_type type = vb_matmul_type(test);
     uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
-    struct tiling t = preferred_tiling(test, &plan->caps);
-    t = (struct tiling){
-        vb_plan_tune(plan, VB_TILED_WORKGROUP, t.threads), vb_plan_tune(plan, VB_TILED_CLUSTERS_X, t.wx),
-        vb_plan_tune(plan, VB_TILED_LANES_X, t.lx),        vb_plan_tune(plan, VB_TILED_BLOCKS_M, t.rm),
-        vb_plan_tune(plan, VB_TILED_BLOCKS_N, t.rn),       vb_plan_tune(plan, VB_TILED_TILE_K, t.bk),
+    uint64_t word = type == VB_F16 ? 8 : 4, pack = type == VB_I8 ? 4 : 1, step = t.bk * pack;
+    if (type == VB_I8)
+        vb_plan_require(plan, VB_INTEGER_DOT);
+    bool whole = m % tile_rows(t) == 0 && n % tile_columns(t) == 0 && k % step == 0;
+    return (struct vb_program){
+        .shader = vb_plan_shader(plan, "matmul/tiled TYPE=%s", vb_type_variant(type)),
+        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, k % (word * pack) == 0, n % word == 0,
+                      slices > 1, t.operands == VB_OPERANDS_PREFETCHED, t.last_tile == VB_LAST_TILE_PEELED, band},
+        .shared_bytes = shared_bytes(t, test),
+        // A driver may decline to unroll the loop over a tile's terms.
+        .loop_iterations = vb_div_up(vb_div_up(k, step), slices) * (t.bk + 2),
     };
-    uint32_t word = type == VB_F16 ? 8 : 4;
-    if (!divides(t, word)) {
+}
+
+static struct vb_tiled_kernel tile_kernel(const struct vb_case *test, struct vb_plan *plan) {
+    struct tiling t = preferred_tiling(test, plan);
+    t.threads = vb_plan_tune(plan, VB_TILED_WORKGROUP, t.threads);
+    t.wx = vb_plan_tune(plan, VB_TILED_CLUSTERS_X, t.wx);
+    t.lx = vb_plan_tune(plan, VB_TILED_LANES_X, t.lx);
+    t.rm = vb_plan_tune(plan, VB_TILED_BLOCKS_M, t.rm);
+    t.rn = vb_plan_tune(plan, VB_TILED_BLOCKS_N, t.rn);
+    t.operands = vb_plan_tune(plan, VB_TILED_OPERANDS, VB_MAX(t.operands, VB_OPERANDS_SHARED));
+    bool direct = t.operands == VB_OPERANDS_DIRECT;
+    if (!direct) {
+        t.bk = vb_plan_tune(plan, VB_TILED_TILE_K, t.bk);
+        t.last_tile = vb_plan_tune(plan, VB_TILED_LAST_TILE, VB_MAX(t.last_tile, VB_LAST_TILE_LOOPED));
+    }
+    if (!divides(t, vb_matmul_type(test) == VB_F16 ? 8 : 4)) {
         vb_plan_skip(plan, "the configuration is not valid: its tiles do not divide among %u invocations",
                      t.threads);
         return (struct vb_tiled_kernel){0};
     }
     vb_plan_tune(plan, VB_TILED_LANES_K, 1);
-    uint64_t invocations = vb_mul(vb_div_up(m, tile_rows(t)) * vb_div_up(n, tile_columns(t)), t.threads);
-    uint32_t slices =
-        vb_plan_tune(plan, VB_TILED_SPLIT_K,
-                     VB_MIN(VB_MAX(ENOUGH_INVOCATIONS / invocations, 1), most_slices(test, &plan->caps)));
-    uint64_t pack = type == VB_I8 ? 4 : 1, step = t.bk * pack;
-    if (type == VB_I8)
-        vb_plan_require(plan, VB_INTEGER_DOT);
-    bool whole = m % tile_rows(t) == 0 && n % tile_columns(t) == 0 && k % step == 0;
-    struct vb_program program = {
-        .shader = vb_plan_shader(plan, "matmul/tiled TYPE=%s", vb_type_variant(type)),
-        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, k % (word * pack) == 0, n % word == 0,
-                      slices > 1},
-        .shared_bytes = shared_bytes(t, test),
-        // A driver may decline to unroll the loop over a tile's terms.
-        .loop_iterations = vb_div_up(vb_div_up(k, step), slices) * (t.bk + 2),
-    };
+    // With no shared memory the caches do its job, and bands keep more of A and B in them.
+    uint32_t band = vb_plan_tune(plan, VB_TILED_BAND, direct ? 8 : 1);
+    uint32_t slices = vb_plan_tune(plan, VB_TILED_SPLIT_K,
+                     vb_matmul_preferred_slices(test, &plan->caps, tile_rows(t), tile_columns(t), t.threads));
+    struct vb_program program =
+        direct ? direct_program(test, plan, t, band, slices) : shared_program(test, plan, t, band, slices);
+    program.subgroup_size = vb_tiled_tune_subgroup(plan, t.threads, preferred_subgroup(&plan->caps));
     return (struct vb_tiled_kernel){program, tile_rows(t), tile_columns(t), slices};
-}
-
-// Repeats the plan's one dispatch for each slice, into a scratch buffer, and adds a pass that joins them in
-// C.
-static void split(const struct vb_case *test, struct vb_plan *plan, uint32_t slices) {
-    enum { THREADS = 128 };
-    enum vb_type type = vb_matmul_type(test);
-    struct vb_matmul_push push = {.m = (uint32_t)test->value[VB_MATMUL_M],
-                                  .n = (uint32_t)test->value[VB_MATMUL_N]};
-    uint32_t scratch = vb_plan_buffer(plan, VB_SCRATCH, slices, plan->buffers[VB_MATMUL_C].size);
-    plan->body.list[0].groups[2] = slices;
-    plan->body.list[0].buffers[VB_MATMUL_C] = scratch;
-    struct vb_program join = {
-        .shader = vb_plan_shader(plan, "matmul/tiled_join TYPE=%s",
-                                 vb_type_variant(type == VB_F16 ? VB_F32 : type)),
-        .constants = {THREADS, slices},
-    };
-    vb_plan_dispatch(plan, &plan->body,
-                     (struct vb_dispatch){vb_plan_program(plan, join),
-                                          vb_div_up((uint64_t)push.m * push.n, THREADS),
-                                          VB_BIND(scratch, VB_MATMUL_C), VB_PUSH(push)});
 }
 
 static bool is_skinny(const struct vb_case *test, const struct vb_plan *plan) {
@@ -136,7 +175,7 @@ static bool is_skinny(const struct vb_case *test, const struct vb_plan *plan) {
         return set[VB_TILED_LANES_K] > 1;
     // Whoever sets an axis that only tiles have means tiles.
     return vb_skinny_suits(test) && !set[VB_TILED_CLUSTERS_X] && !set[VB_TILED_BLOCKS_M] &&
-           !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K];
+           !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] && !set[VB_TILED_OPERANDS] && !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];
 }
 
 static void plan_tiled(const struct vb_case *test, struct vb_plan *plan) {
@@ -145,8 +184,7 @@ static void plan_tiled(const struct vb_case *test, struct vb_plan *plan) {
     if (!kernel.slices)
         return;
     vb_matmul_plan(test, plan, kernel.program, kernel.rows, kernel.columns);
-    if (kernel.slices > 1 && !plan->skip[0])
-        split(test, plan, kernel.slices);
+    vb_matmul_split(test, plan, kernel.slices);
 }
 
 #define SQUARE(types, size) "type=" types "," VB_MATMUL_SQUARE(size)
@@ -168,13 +206,20 @@ const struct vb_bench vb_matmul_tiled = {
               .tunable = true},
              {"lanes_k", "invocations that share a sum: 1 for tiles, more for the skinny kernel", .min = 1,
               .max = 1024, .tunable = true},
-             {"split_k", "workgroups that share a sum; a second pass joins them", .min = 1,
-              .max = VB_TILED_MAX_SLICES, .tunable = true}},
+             VB_MATMUL_SPLIT_K,
+             {"subgroup", "lanes to require", .min = 1, .max = 128, .tunable = true},
+             {"operands", "from tiles in shared memory; the same, each a term ahead and across the barrier; or straight from the buffers",
+              VB_CHOICES("default", "shared", "prefetched", "direct"), .tunable = true},
+             {"last_tile", "of k: inside the loop, or after it, so that the loop tests nothing",
+              VB_CHOICES("default", "looped", "peeled"), .tunable = true},
+             {"band", "tiles of C that workgroups go down before they go across", .min = 1, .max = 32, .tunable = true}},
     .defaults = VB_CHOICES(SQUARE("f32,f16,f64,i8", 64), SQUARE("f32", 128), SQUARE("f32", 255),
-                           SQUARE("f32,f16,f64", 256), SQUARE("f32", 512), SQUARE("f32,f16,f64,i8", 1024),
-                           SQUARE("f32", 2048), SQUARE("f32", 4095), SQUARE("f32,f16,f64,i8", 4096),
+                           SQUARE("f32,f16,f64,i8", 256), SQUARE("f32,f16,f64", 512), SQUARE("f32,f16,f64,i8", 1024),
+                           SQUARE("f32,f16,f64", 2048), SQUARE("f32", 4095), SQUARE("f32,f16,f64,i8", 4096),
                            SQUARE("f32", 8192), "m=1024,n=1,k=1024", "m=8192,n=1,k=8192", "m=1,n=8192,k=8192",
                            "m=128,n=128,k=32768"),
     .plan = plan_tiled,
+    .fill = vb_matmul_fill,
+    .verify = vb_matmul_verify,
     VB_MATMUL_COMMON,
 };

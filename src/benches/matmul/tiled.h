@@ -1,7 +1,7 @@
-// What the two kernels of matmul/tiled share.
+// What the kernels of matmul/tiled share.
 #pragma once
 
-#include "benches/matmul/matmul.h"
+#include "benches/matmul/occupancy.h"
 
 enum {
     VB_TILED_WORKGROUP = VB_MATMUL_AXES,
@@ -11,10 +11,16 @@ enum {
     VB_TILED_BLOCKS_N,
     VB_TILED_TILE_K,
     VB_TILED_LANES_K,
-    VB_TILED_SPLIT_K
+    VB_TILED_SPLIT_K,
+    VB_TILED_SUBGROUP,
+    VB_TILED_OPERANDS,
+    VB_TILED_LAST_TILE,
+    VB_TILED_BAND,
 };
 
-enum { VB_TILED_MAX_SLICES = 256 };
+// The choices of two of those axes. 0 leaves it to the plan.
+enum { VB_OPERANDS_SHARED = 1, VB_OPERANDS_PREFETCHED, VB_OPERANDS_DIRECT };
+enum { VB_LAST_TILE_LOOPED = 1, VB_LAST_TILE_PEELED };
 
 // A kernel as it was configured: each workgroup sums a tile of C over one of the slices of k.
 struct vb_tiled_kernel {
@@ -27,3 +33,8 @@ bool vb_skinny_suits(const struct vb_case *test);
 
 // Chooses the tunable axes that are not set. Leaves a reason to skip in the plan if they are not valid.
 struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_plan *plan);
+
+// The subgroup size to require: the user's, or else `preferred`. 0 leaves it to the driver.
+static inline uint32_t vb_tiled_tune_subgroup(struct vb_plan *plan, uint32_t threads, uint32_t preferred) {
+    return vb_plan_tune(plan, VB_TILED_SUBGROUP, preferred) ? vb_plan_tune_subgroup(plan, VB_TILED_SUBGROUP, threads) : 0;
+}

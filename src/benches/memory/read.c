@@ -10,7 +10,7 @@ enum { TOTAL, WORKGROUP, ITEMS, ELEMENT, SET };
 // clang-format off
 #define TUNABLES \
     {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
-    {"items", "16-byte loads an invocation: a power of two", .min = 1, .max = 64, .tunable = true}, \
+    {"items", "16-byte loads an invocation: a power of two", .min = 1, .max = 4096, .tunable = true}, \
     {"element", "the bytes of each part of a load: 4 or 8", .min = 4, .max = 8, .tunable = true}
 // clang-format on
 
@@ -26,14 +26,29 @@ static uint64_t block_words(const struct vb_case *config) {
     return config->value[WORKGROUP] * config->value[ITEMS];
 }
 
-// As many loads as still leave a GPU 1024 workgroups. A software driver runs its subgroups in turn, so one a
-// workgroup reads in order. It loads element by element, and so is faster with wide ones.
+// A software driver runs its subgroups in turn, so one a workgroup reads in order. It gathers the lanes'
+// elements one by one, which is slower than a single invocation's plain loads where it can make those.
+static uint32_t preferred_workgroup(const struct vb_caps *caps) {
+    if (caps->type != VB_SOFTWARE)
+        return 256;
+    return caps->scalar_loads ? 1 : caps->subgroup_size;
+}
+
+// As many loads as still leave enough workgroups. A GPU needs no more than 16 in flight, but a software
+// driver pays dearly for each workgroup.
+static uint64_t preferred_items(const struct vb_case *test, const struct vb_caps *caps, uint64_t workgroup) {
+    bool software = caps->type == VB_SOFTWARE;
+    uint64_t items = software ? 16 : 2, most = software ? 1024 : 16, enough_groups = software ? 64 : 1024;
+    while (items < most && enough_groups * workgroup * 2 * items <= vb_stream_words(test))
+        items *= 2;
+    return items;
+}
+
 static void tune(const struct vb_case *test, struct vb_plan *plan) {
     bool software = plan->caps.type == VB_SOFTWARE;
-    uint64_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, software ? plan->caps.subgroup_size : 256);
-    uint64_t items = 2;
-    while (items < 16 && (software || 1024 * workgroup * 2 * items <= vb_stream_words(test)))
-        items *= 2;
+    uint64_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred_workgroup(&plan->caps));
+    uint64_t items = preferred_items(test, &plan->caps, workgroup);
+    // A software driver loads element by element, and so is faster with wide ones.
     if (!vb_is_power_of_two(vb_plan_tune(plan, ITEMS, items)) ||
         !vb_is_power_of_two(vb_plan_tune(plan, ELEMENT, software && plan->caps.has[VB_INT_64] ? 8 : 4)))
         vb_plan_skip(plan, "the configuration is not valid: items and element must be powers of two");

@@ -81,6 +81,10 @@ static void plan_copy(const struct vb_case *test, struct vb_plan *plan) {
     plan_store(test, plan, "COPY", 1);
 }
 
+static bool verify_copy(struct vb_job *job, struct vb_error *error) {
+    return vb_stream_verify(job, 4 * vb_stream_words(job->test), 0, error);
+}
+
 const struct vb_bench vb_memory_copy = {
     .name = "memory/copy",
     .revision = 1,
@@ -93,7 +97,7 @@ const struct vb_bench vb_memory_copy = {
     .work = copy_work,
     .plan = plan_copy,
     .fill = vb_stream_fill,
-    .verify = vb_stream_verify_copy,
+    .verify = verify_copy,
 };
 
 static double triad_work(const struct vb_case *test) {
@@ -105,7 +109,7 @@ static void plan_triad(const struct vb_case *test, struct vb_plan *plan) {
 }
 
 static bool verify_triad(struct vb_job *job, struct vb_error *error) {
-    return vb_stream_verify(job, VB_TRIAD_SCALE, error);
+    return vb_stream_verify(job, 4 * vb_stream_words(job->test), VB_TRIAD_SCALE, error);
 }
 
 const struct vb_bench vb_memory_triad = {

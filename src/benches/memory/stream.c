@@ -16,15 +16,15 @@ double vb_stream_bytes(const struct vb_case *test) {
 }
 
 void vb_stream_fill(struct vb_job *job) {
-    uint64_t random = job->seed, count = 4 * vb_stream_words(job->test);
+    uint64_t random = job->seed, count = job->plan->buffers[VB_STREAM_FIRST].size / sizeof(float);
     for (uint64_t at = 0; at < count; at += PIECE)
         for (uint32_t input = VB_STREAM_FIRST; input < job->plan->buffer_count; input++)
             vb_numbers_fill(VB_F32, (float *)job->data[input] + at, VB_MIN(PIECE, count - at), false,
                             &random);
 }
 
-bool vb_stream_verify(struct vb_job *job, float scale, struct vb_error *error) {
-    uint64_t random = job->seed, count = 4 * vb_stream_words(job->test);
+bool vb_stream_verify(struct vb_job *job, uint64_t count, float scale, struct vb_error *error) {
+    uint64_t random = job->seed;
     // The inputs are below 1. Their product and their sum may each round, here and on the device.
     float first[PIECE], second[PIECE] = {0};
     float tolerance = scale > 0 ? 2 * (2 * scale + 1) * (float)VB_EPSILON : 0;
@@ -43,8 +43,4 @@ bool vb_stream_verify(struct vb_job *job, float scale, struct vb_error *error) {
         }
     }
     return true;
-}
-
-bool vb_stream_verify_copy(struct vb_job *job, struct vb_error *error) {
-    return vb_stream_verify(job, 0, error);
 }

@@ -21,6 +21,6 @@ double vb_stream_bytes(const struct vb_case *test);
 // Fills every input with random floats.
 void vb_stream_fill(struct vb_job *job);
 
-// For an output that is first + scale * second; with a scale of 0, the very bits of the first.
-bool vb_stream_verify(struct vb_job *job, float scale, struct vb_error *error);
-bool vb_stream_verify_copy(struct vb_job *job, struct vb_error *error);
+// Checks that the output's first `count` floats are first + scale * second; with a scale of 0, that they are
+// the very bits of the first.
+bool vb_stream_verify(struct vb_job *job, uint64_t count, float scale, struct vb_error *error);

@@ -1,11 +1,36 @@
 // memory/upload and memory/download: vkCmdCopyBuffer between the host's memory and the device's.
 #include "benches/memory/stream.h"
 
+#include <inttypes.h>
+
+// A GPU may keep the host's memory in its L2 cache until the end of a submit, and then a repeated copy never
+// crosses the bus. So each body of a batch copies another slice of the buffers. A sample of 1 ms moves less
+// than POOL over any PCIe bus, and has at most MOST_SLICES bodies.
+#define POOL (64 * VB_MIB)
+enum { MOST_SLICES = 4096 };
+
+static uint32_t count_slices(const struct vb_case *test) {
+    return (uint32_t)VB_MIN(vb_div_up(POOL, vb_stream_words(test) * VB_STREAM_WORD), MOST_SLICES);
+}
+
 static void plan_transfer(const struct vb_case *test, struct vb_plan *plan, uint32_t on_host) {
-    vb_plan_buffer(plan, VB_OUTPUT, vb_stream_words(test), VB_STREAM_WORD);
-    vb_plan_buffer(plan, VB_INPUT, vb_stream_words(test), VB_STREAM_WORD);
+    uint64_t words = vb_stream_words(test) * count_slices(test);
+    vb_plan_buffer(plan, VB_OUTPUT, words, VB_STREAM_WORD);
+    vb_plan_buffer(plan, VB_INPUT, words, VB_STREAM_WORD);
     plan->buffers[on_host].placement = VB_ON_HOST;
-    vb_plan_copy(plan, &plan->body, VB_STREAM_FIRST, VB_STREAM_TARGET);
+    vb_plan_copy(plan, &plan->body, VB_STREAM_FIRST, VB_STREAM_TARGET)->slices = count_slices(test);
+}
+
+static bool verify(struct vb_job *job, struct vb_error *error) {
+    uint64_t slice = 4 * vb_stream_words(job->test), all = slice * count_slices(job->test);
+    uint64_t copied = VB_MIN(slice * job->batch, all);
+    if (!vb_stream_verify(job, copied, 0, error))
+        return false;
+    const uint32_t *found = job->data[VB_STREAM_TARGET];
+    for (uint64_t at = copied; at < all; at++)
+        if (found[at] != VB_POISON)
+            return vb_wrong(error, "element %" PRIu64 " was changed, and no copy reaches it", at);
+    return true;
 }
 
 static void plan_upload(const struct vb_case *test, struct vb_plan *plan) {
@@ -17,13 +42,13 @@ static void plan_download(const struct vb_case *test, struct vb_plan *plan) {
 }
 
 #define COMMON                                                                                               \
-    .check = "Every byte must equal its source.", .axes = {VB_STREAM_BYTES("to copy")},                      \
-    .defaults = VB_CHOICES("bytes=4Ki,256Ki,16Mi,256Mi"), .work_unit = "B", .work_formula = "bytes",         \
-    .work = vb_stream_bytes, .fill = vb_stream_fill, .verify = vb_stream_verify_copy
+    .check = "Every byte must equal its source. Each repeat copies other addresses, so that no cache serves it.", .axes = {VB_STREAM_BYTES("to copy")},                      \
+    .defaults = VB_CHOICES("bytes=4Ki,256Ki,2Mi,16Mi,64Mi,256Mi"), .work_unit = "B", .work_formula = "bytes",         \
+    .work = vb_stream_bytes, .fill = vb_stream_fill, .verify = verify
 
 const struct vb_bench vb_memory_upload = {
     .name = "memory/upload",
-    .revision = 1,
+    .revision = 2,
     .summary = "A copy from host-visible memory to the device's, on the compute queue.",
     .plan = plan_upload,
     COMMON,
@@ -31,7 +56,7 @@ const struct vb_bench vb_memory_upload = {
 
 const struct vb_bench vb_memory_download = {
     .name = "memory/download",
-    .revision = 1,
+    .revision = 2,
     .summary = "A copy from the device's memory to host-visible memory, on the compute queue.",
     .plan = plan_download,
     COMMON,

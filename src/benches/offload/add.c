@@ -44,7 +44,7 @@ const struct vb_bench vb_offload_add = {
     .name = "offload/add",
     .revision = 1,
     .summary = "A whole f32 vector add, " VB_OFFLOAD_SUMMARY,
-    .check = "Every element, after each way of running it and after the C loop, in every round.",
+    .check = "Every element, after every run and after the C loop. Each job has new inputs.",
     .axes = {{"n", "elements", .min = 1, .max = 256 * VB_MIB, .initial = 1024, .safe = 64 * VB_KIB}},
     .defaults = VB_CHOICES("n=1024,16Ki,64Ki,128Ki,256Ki,512Ki,1Mi,4Mi,16Mi"),
     .work_unit = "B",

@@ -1,6 +1,7 @@
-// A round times the job three ways on the device, then on the host's loop, and verifies the output of each.
+// A round times the job three ways on the device, then on the host's loop, and verifies the output of every run.
 #include "benches/offload/offload.h"
 
+#include "base/random.h"
 #include "base/system.h"
 #include "benches/offload/arrays.h"
 #include "gpu/commands.h"
@@ -54,9 +55,21 @@ static bool download(struct vb_offload_state *s, struct vb_error *error) {
            vb_stream_finish(&s->stream, error);
 }
 
-// Poisons the host's output, and the device's arrays from `first` on.
+// New memory on the device, and the staging buffer, may still hold what an earlier job left there. Poisoning
+// them would touch pages whose first use is being timed. So each job gets inputs that no other in this
+// process has had, and nothing that is left over can pass for a part of its work.
+static void renew_inputs(struct vb_host_job *job, bool exact) {
+    struct vb_offload_state *s = job->state;
+    s->data.seed = vb_hash(s->data.seed, &job->rig->jobs, sizeof job->rig->jobs);
+    job->rig->jobs++;
+    s->data.exact = exact;
+    memset(s->data.reference, 0, job->plan->reference_size);
+    job->test->bench->fill(&s->data);
+    memset(s->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
+}
+
+// Poisons the device's arrays from `first` on.
 static bool poison(struct vb_offload_state *s, size_t first, struct vb_error *error) {
-    memset(s->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(&s->workload.plan));
     VkCommandBuffer commands = vb_stream_commands(&s->stream, error);
     for (size_t i = first; commands && i < VB_ARRAYS; i++)
         vkCmdFillBuffer(commands, s->workload.buffers[i].handle, 0, VK_WHOLE_SIZE, VB_POISON);
@@ -81,6 +94,7 @@ static bool lap(struct run *run, enum part part, double *mark) {
 static bool run_whole(struct vb_host_job *job, struct run *run, struct vb_error *error) {
     struct vb_offload_state *s = job->state;
     struct vb_elapsed elapsed;
+    renew_inputs(job, false);
     double mark = vb_now();
     if (!(vb_arrays_allocate(&s->workload, error) && lap(run, ALLOCATE, &mark) && upload(s, error) &&
           vb_stream_finish(&s->stream, error) && lap(run, UPLOAD, &mark) && dispatch(s, true, error) &&
@@ -89,21 +103,31 @@ static bool run_whole(struct vb_host_job *job, struct run *run, struct vb_error 
         return false;
     vb_arrays_free(&s->workload);
     run->kernel = elapsed.device;
-    return lap(run, FREE, &mark);
+    lap(run, FREE, &mark);
+    return verify(s, "total", error);
 }
 
 // The arrays are kept from job to job, and a small job is one submit.
-static bool run_warm(struct vb_host_job *job, struct run *run, struct vb_error *error) {
-    struct vb_offload_state *s = job->state;
+static bool time_warm(struct vb_offload_state *s, struct run *run, struct vb_error *error) {
     double mark = vb_now();
     return upload(s, error) && dispatch(s, false, error) && download(s, error) && lap(run, DISPATCH, &mark);
 }
 
-// The inputs are on the device already, and the output stays there.
+static bool run_warm(struct vb_host_job *job, struct run *run, struct vb_error *error) {
+    renew_inputs(job, false);
+    return time_warm(job->state, run, error) && verify(job->state, "warm", error);
+}
+
+// The inputs are on the device already, and the output stays there until it is checked.
 static bool run_resident(struct vb_host_job *job, struct run *run, struct vb_error *error) {
     struct vb_offload_state *s = job->state;
+    if (!poison(s, VB_ARRAY_C, error))
+        return false;
     double mark = vb_now();
-    return dispatch(s, false, error) && vb_stream_finish(&s->stream, error) && lap(run, DISPATCH, &mark);
+    if (!dispatch(s, false, error) || !vb_stream_finish(&s->stream, error))
+        return false;
+    lap(run, DISPATCH, &mark);
+    return download(s, error) && verify(s, "resident", error);
 }
 
 static int by_total(const void *left, const void *right) {
@@ -142,23 +166,19 @@ static void read_whole(const struct vb_host_job *job, const struct run *run, str
 static bool sample_device(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
     struct vb_offload_state *s = job->state;
     struct run whole, warm, resident;
-    memset(s->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
-    if (!repeat(job, run_whole, &whole, error) || !verify(s, "total", error))
+    if (!repeat(job, run_whole, &whole, error))
         return false;
-    // The poison also touches every page, which an application that keeps its arrays does only once.
-    if (!vb_arrays_allocate(&s->workload, error) || !poison(s, VB_ARRAY_A, error) ||
-        !repeat(job, run_warm, &warm, error) || !verify(s, "warm", error))
+    // The poison touches every page, which an application that keeps its arrays does only once.
+    if (!vb_arrays_allocate(&s->workload, error) || !poison(s, VB_ARRAY_A, error))
         return false;
-    if (!poison(s, VB_ARRAY_C, error) || !repeat(job, run_resident, &resident, error) ||
-        !download(s, error) || !verify(s, "resident", error))
+    if (!repeat(job, run_warm, &warm, error) || !repeat(job, run_resident, &resident, error))
         return false;
     read_whole(job, &whole, readings);
     vb_read_time(readings, "warm", warm.total);
     vb_read_time(readings, "resident", resident.total);
     vb_read_fact(readings, "staged", !s->workload.buffers->mapped);
     vb_read_fact(readings, "memory_type", s->workload.buffers->memory_type);
-    // The next whole job may be given this memory again, and must not find its answer there.
-    return poison(s, VB_ARRAY_A, error);
+    return true;
 }
 
 static bool compiles_cold(const struct vb_host_job *job) {
@@ -188,12 +208,6 @@ bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, st
     return true;
 }
 
-static void fill(struct vb_job *data, bool exact) {
-    data->exact = exact;
-    memset(data->reference, 0, data->plan->reference_size);
-    data->test->bench->fill(data);
-}
-
 bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     struct vb_offload_state *s = job->state;
     const struct vb_offload *offload = (const struct vb_offload *)job->test->bench->host;
@@ -211,16 +225,14 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     }
     // The first job has exact inputs where they show more. lavapipe compiles in it.
     struct run first = {0};
-    fill(&s->data, job->plan->exact_pass);
+    renew_inputs(job, job->plan->exact_pass);
     if (!vb_workload_compile(&s->workload, compiles_cold(job) ? vb_fresh_salt() : VB_NO_SALT, error) ||
         !vb_arrays_prepare(&s->workload, error) || !vb_arrays_allocate(&s->workload, error) ||
-        !poison(s, VB_ARRAY_A, error) || !run_warm(job, &first, error) ||
-        !job->test->bench->verify(&s->data, error) || !poison(s, VB_ARRAY_A, error))
+        !poison(s, VB_ARRAY_A, error) || !time_warm(s, &first, error) ||
+        !job->test->bench->verify(&s->data, error))
         return false;
     vb_arrays_free(&s->workload);
     s->first_job_ns = first.total;
-    if (s->data.exact)
-        fill(&s->data, false);
     vb_baseline_predict(&s->baseline);
     return true;
 }

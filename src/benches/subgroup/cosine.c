@@ -142,7 +142,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 
 const struct vb_bench vb_subgroup_cosine = {
     .name = "subgroup/cosine",
-    .revision = 1,
+    .revision = 2,
     .summary =
         "A chain of cosines, five shuffle steps scaled by 0.001 as a float or a double, and an atomic.",
     .check = "Each lane's cosines must add up to the host's, within Vulkan's bound for cos. Its result must "
