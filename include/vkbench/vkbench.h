@@ -119,10 +119,12 @@ struct vkbench_options {
     // compile, 40 for a submit, and 10 for a body of your own shader.
     double timeout;
     // A result that is not complete, for vkbench_run to finish on the same device and driver. It supplies the
-    // cases, `queue_family`, `seed`, `sampling`, `flags`, `max_time` and `warm_up`, so leave those NULL or 0. It is only read.
+    // cases, `queue_family`, `seed`, `sampling`, `flags`, `max_time` and `warm_up`, so leave those NULL or 0.
+    // It is only read.
     const struct vkbench_result *resume;
 
-    double max_time; // a case is skipped if one body is predicted to take more seconds. Default: by the device
+    double
+        max_time; // a case is skipped if one body is predicted to take more seconds. Default: by the device
     const double *warm_up; // the most seconds that a warm-up may last; 0 for none. Default: 2 on a GPU
 };
 

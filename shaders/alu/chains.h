@@ -2,8 +2,8 @@
 // The input is a, c, and ROWS pairs to start from; chain i takes pair i mod ROWS. Its last y is the output.
 #include "../common.h"
 
-// An invocation's chains are a workgroup's size apart. That is a power of two, and this is a prime above their
-// number. So no two of them start alike, and no compiler can work out one in place of several.
+// An invocation's chains are a workgroup's size apart. That is a power of two, and this is a prime above
+// their number. So no two of them start alike, and no compiler can work out one in place of several.
 #define VB_CHAIN_ROWS 251
 
 #define VB_SPECIAL_RSQRT 0

@@ -112,7 +112,8 @@ static bool restore_settings(struct vb_resume *resume, const struct vb_result *e
     resume->warm_up = vb_result_number(earlier, "sampling", "warm_up_ns") / VB_SECOND;
     if (has_device(earlier) || vb_result_value(earlier, "sampling", "warm_up_ns"))
         options->warm_up = &resume->warm_up;
-    if (VB_MIN(options->max_time, resume->warm_up) < 0 || VB_MAX(options->max_time, resume->warm_up) > VB_LONGEST_TIMEOUT)
+    if (VB_MIN(options->max_time, resume->warm_up) < 0 ||
+        VB_MAX(options->max_time, resume->warm_up) > VB_LONGEST_TIMEOUT)
         return refuse(error, "its \"max_time_ns\" or \"warm_up_ns\" is out of range");
     // A tuning that has been saved since would make the later cases unlike the first.
     bool untuned = is_set(earlier, "selection", "no_tuning") ||
@@ -147,10 +148,11 @@ static void find_device(struct vb_resume *resume, const struct vb_result *earlie
 
 bool vb_resume_begin(struct vb_resume *resume, struct vkbench_options *options, struct vb_error *error) {
     const struct vb_result *earlier = &options->resume->result;
-    if (options->queue_family || options->seed || options->sampling || options->flags || options->max_time > 0 || options->warm_up)
-        return vb_fail(
-            error, VB_ERR_USAGE,
-            "options.resume supplies queue_family, seed, sampling, flags, max_time and warm_up, so they must not be set");
+    if (options->queue_family || options->seed || options->sampling || options->flags ||
+        options->max_time > 0 || options->warm_up)
+        return vb_fail(error, VB_ERR_USAGE,
+                       "options.resume supplies queue_family, seed, sampling, flags, max_time and warm_up, "
+                       "so they must not be set");
     if (earlier->complete)
         return refuse(error, "it is complete");
     if (!select_again(resume, earlier, error) || !check_cases(resume->cases, earlier, error) ||

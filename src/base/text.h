@@ -40,7 +40,7 @@ struct vb_strings {
 
 // Returned by value, so that `vb_show_time(t).text` can be an argument of printf.
 struct vb_word {
-    char text[40];
+    char text[48];
 };
 
 struct vb_word vb_show_time(double ns);                    // "12.3 ms"

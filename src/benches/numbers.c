@@ -142,8 +142,36 @@ static inline double dot(enum vb_type type, const void *data, uint64_t first, ui
 
 double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
                       const double *weights) {
-    // A constant type gives the commonest one a loop of its own.
-    return type == VB_F32 ? dot(VB_F32, data, first, count, weights) : dot(type, data, first, count, weights);
+    // A constant type gives each of the common ones a loop of its own.
+    switch (type) {
+    case VB_F32:
+        return dot(VB_F32, data, first, count, weights);
+    case VB_F16:
+        return dot(VB_F16, data, first, count, weights);
+    case VB_F64:
+        return dot(VB_F64, data, first, count, weights);
+    case VB_I8:
+        return dot(VB_I8, data, first, count, weights);
+    case VB_I32:
+        return dot(VB_I32, data, first, count, weights);
+    default:
+        return dot(type, data, first, count, weights);
+    }
+}
+
+void vb_numbers_add_scaled(enum vb_type type, const void *data, uint64_t first, uint64_t count, double scale,
+                           double *sums) {
+    for (uint64_t i = 0; i < count; i++)
+        sums[i] += get(type, data, first + i) * scale;
+}
+
+uint64_t vb_numbers_skip_repeats(enum vb_type type, const void *data, uint64_t count, uint64_t period,
+                                 uint64_t index) {
+    size_t size = types[type].size;
+    while (index && index % period == 0 && index + period <= count &&
+           !memcmp((const char *)data + index * size, data, period * size))
+        index += period;
+    return index;
 }
 
 bool vb_close(double found, double expected, double tolerance) {

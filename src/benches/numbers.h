@@ -25,8 +25,8 @@ const char *vb_type_variant(enum vb_type type);
 void vb_type_require(struct vb_plan *plan, enum vb_type type);
 
 // Floats get a random sign and a full mantissa, with a magnitude in [0.5, 1); with `exact`, a whole
-// magnitude from 4 to 7, or 1 in fp8. Unsigned integers get 31 random bits with bit 8 set. So no term is small enough to
-// hide. Signed integers take any value.
+// magnitude from 4 to 7, or 1 in fp8. Unsigned integers get 31 random bits with bit 8 set. So no term is
+// small enough to hide. Signed integers take any value.
 void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random);
 
 double vb_number_get(enum vb_type type, const void *data, uint64_t index);
@@ -37,6 +37,15 @@ void vb_number_set(enum vb_type type, void *data, uint64_t index, double value);
 // The sum of data[first + i] * weights[i]; of the elements themselves if `weights` is NULL.
 double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
                       const double *weights);
+
+// Adds data[first + i] * scale to sums[i].
+void vb_numbers_add_scaled(enum vb_type type, const void *data, uint64_t first, uint64_t count, double scale,
+                           double *sums);
+
+// For checking an array whose values repeat. Returns `index`, moved past each whole period that starts there
+// and has the very bits of the first period, which has been checked.
+uint64_t vb_numbers_skip_repeats(enum vb_type type, const void *data, uint64_t count, uint64_t period,
+                                 uint64_t index);
 
 // False for NaN.
 bool vb_close(double found, double expected, double tolerance);

@@ -66,11 +66,13 @@ const struct vb_option vb_option_table[] = {
     {"--resume", "FILE", AT(resume), VALUE, RUN,
      "Finish a run that was stopped, with its own cases and settings, and replace the file."},
     {"--timeout", "SECONDS", AT(timeout), VALUE, RUN | SHADER | TUNE | INSPECT | AB,
-     "How long the driver may take over one compile or one submit before that case fails. Default: 90 for a compile, 40 for a submit, and 10 for your own shader."},
+     "How long the driver may take over one compile or one submit before that case fails. Default: 90 for a "
+     "compile, 40 for a submit, and 10 for your own shader."},
     {"--max-time", "SECONDS", AT(max_time), VALUE, RUN | TUNE | AB,
      "Skip a case if one iteration is predicted to take longer. Default: 0.1 on a GPU, and more with --set."},
     {"--warm-up", "SECONDS", AT(warm_up), VALUE, RUN | SHADER | TUNE | AB,
-     "The longest that the device is kept busy before sampling, for its clock to settle; 0 turns that off. Default: 2 on a GPU."},
+     "The longest that the device is kept busy before sampling, for its clock to settle; 0 turns that off. "
+     "Default: 2 on a GPU."},
     {"--pipeline-cache", "FILE", AT(pipeline_cache), VALUE, RUN | SHADER,
      "Keep compiled pipelines between runs, and skip the cold compiles."},
     {"--cold-cache", NULL, AT(cold_cache), FLAG, RUN | SHADER | AB,

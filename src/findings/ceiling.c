@@ -11,8 +11,10 @@
 // A rate in bytes depends on the working set, so its ceiling must have nearly the same.
 #define SAME_WORKING_SET 1.1
 
-// With fewer chains than this most of a GPU may be idle, and the rate is no peak.
+// With fewer chains than this most of a large GPU may be idle, and the rate is no peak. But a GPU that takes
+// this long over them is a small one, and they fill it: no chain by itself is so slow.
 #define ENOUGH_CHAINS VB_MIB
+#define ENOUGH_TIME (5 * VB_MS)
 
 static bool same_working_set(const struct vb_result *result, const struct vb_record *ceiling,
                              const struct vb_record *record) {
@@ -24,6 +26,7 @@ static bool fills_device(const struct vb_result *result, const struct vb_record 
                          const struct vb_record *record) {
     (void)record;
     return vb_id_number(ceiling->id, "n") >= ENOUGH_CHAINS ||
+           vb_record_figure(ceiling, NULL).median >= ENOUGH_TIME ||
            !strcmp(vb_result_string(result, "device", "type"), "software");
 }
 

@@ -90,6 +90,12 @@ static VkMappedMemoryRange range_of(const struct vb_staging *staging, uint64_t s
                                  used < staging->buffer.size ? used : VK_WHOLE_SIZE};
 }
 
+bool vb_staging_fill(struct vb_staging *staging, uint8_t byte, uint64_t size, struct vb_error *error) {
+    VkMappedMemoryRange range = range_of(staging, size);
+    memset(staging->buffer.mapped, byte, VB_MIN(size, staging->buffer.size));
+    return VB_GPU(staging->gpu, error, vkFlushMappedMemoryRanges, staging->gpu->device, 1, &range);
+}
+
 bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, const void *bytes,
                        uint64_t size, struct vb_error *error) {
     VkMappedMemoryRange range = range_of(staging, size);

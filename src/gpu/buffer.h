@@ -33,3 +33,6 @@ bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, c
                        uint64_t size, struct vb_error *error);
 bool vb_staging_download(struct vb_staging *staging, const struct vb_buffer *from, void *bytes, uint64_t size,
                          struct vb_error *error);
+
+// Sets as much of the staging buffer as a transfer of `size` bytes would use.
+bool vb_staging_fill(struct vb_staging *staging, uint8_t byte, uint64_t size, struct vb_error *error);

@@ -68,11 +68,12 @@ static json_t *layers_json(const struct vb_physical *device) {
 }
 
 static json_t *limits_json(const struct vb_caps *caps) {
-    return json_pack("{sI sI sI sI sI sI sI so*}", "workgroup", (json_int_t)caps->max_invocations, "shared_bytes",
-                     (json_int_t)caps->max_shared_bytes, "storage_range", (json_int_t)caps->max_storage_range,
-                     "usable_bytes", (json_int_t)caps->memory, "subgroup", (json_int_t)caps->subgroup_size,
-                     "min_subgroup", (json_int_t)caps->min_subgroup_size, "max_subgroup",
-                     (json_int_t)caps->max_subgroup_size, "compute_units", caps->compute_units ? json_integer(caps->compute_units) : NULL);
+    return json_pack("{sI sI sI sI sI sI sI so*}", "workgroup", (json_int_t)caps->max_invocations,
+                     "shared_bytes", (json_int_t)caps->max_shared_bytes, "storage_range",
+                     (json_int_t)caps->max_storage_range, "usable_bytes", (json_int_t)caps->memory,
+                     "subgroup", (json_int_t)caps->subgroup_size, "min_subgroup",
+                     (json_int_t)caps->min_subgroup_size, "max_subgroup", (json_int_t)caps->max_subgroup_size,
+                     "compute_units", caps->compute_units ? json_integer(caps->compute_units) : NULL);
 }
 
 json_t *vb_describe_device(const struct vb_instance *instance, const struct vb_physical *device) {

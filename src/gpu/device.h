@@ -19,10 +19,10 @@ struct vb_gpu {
     VkPipelineCache cache;            // see gpu/cache.h
     bool poll;                        // wait by polling the fence, not by blocking on it
     bool is_twin;                     // it owns only its command pool and its fence
-    double wait_limit; // the nanoseconds that a submit may take; 0 for the defaults
-    bool unpredicted;  // the work that is being submitted is a user's shader, which may never end
-    const char *lost;    // the call after which nothing more is submitted, or NULL
-    bool stuck;          // work may be pending for ever, so nothing is destroyed either
+    double wait_limit;                // the nanoseconds that a submit may take; 0 for the defaults
+    bool unpredicted; // the work that is being submitted is a user's shader, which may never end
+    const char *lost; // the call after which nothing more is submitted, or NULL
+    bool stuck;       // work may be pending for ever, so nothing is destroyed either
     // May be NULL. It is called outside the time of the compile or the submit, on the thread that made it.
     void (*listener)(void *context, enum vb_gpu_event event);
     void *context;

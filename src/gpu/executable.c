@@ -13,7 +13,8 @@ static const struct {
     {"registers", {"VGPRs", "Max live registers", "Number of GPRs", "Register Count", "numUsedVgprs"}},
     {"spills", {"Spilled VGPRs", "Spilled SGPRs", "Spill Count", "Spills", "Spills to memory"}},
     // NVK's SLM is shader local memory, which is scratch. It is not Intel's shared local memory.
-    {"scratch_bytes", {"Scratch size", "Scratch Memory Size", "SLM size", "Local Memory Size", "scratchMemUsageInBytes"}},
+    {"scratch_bytes",
+     {"Scratch size", "Scratch Memory Size", "SLM size", "Local Memory Size", "scratchMemUsageInBytes"}},
     {"shared_bytes", {"LDS size", "Workgroup Memory Size", "Shared Memory Size", "ldsUsageSizeInBytes"}},
     {"occupancy", {"Subgroups per SIMD"}},
     {"code_bytes", {"Code size", "Binary Size"}},

@@ -130,7 +130,8 @@ static void copy_recipe_limits(struct vb_caps *caps, const VkPhysicalDeviceLimit
 static uint32_t count_compute_units(const struct vb_physical *device) {
     VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
-    VkPhysicalDeviceShaderCoreProperties2AMD amd = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
+    VkPhysicalDeviceShaderCoreProperties2AMD amd = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
     VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
     uint32_t *count = NULL;
     if (vb_physical_has(device, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {

@@ -23,28 +23,41 @@ void vb_job_free(struct vb_job *job) {
     job->reference = NULL;
 }
 
-static bool allocate_copies(struct vb_job *job, const struct vb_workload *workload, enum vb_role role,
-                            struct vb_error *error) {
-    for (uint32_t i = 0; i < job->plan->buffer_count; i++) {
-        if (!(job->plan->buffers[i].role & role))
-            continue;
-        job->data[i] = malloc(workload->buffers[i].size);
-        if (!job->data[i])
+// Each copy starts on a cache line of its own.
+static uint64_t room_for(const struct vb_buffer *buffer) {
+    return vb_div_up(buffer->size, 64) * 64;
+}
+
+static bool place_copies(struct vb_job *job, const struct vb_workload *workload, enum vb_role role,
+                         struct vb_host_copies *copies, struct vb_error *error) {
+    uint64_t needed = 0;
+    for (uint32_t i = 0; i < job->plan->buffer_count; i++)
+        if (job->plan->buffers[i].role & role)
+            needed += room_for(&workload->buffers[i]);
+    if (needed > copies->size) {
+        vb_host_copies_free(copies);
+        copies->bytes = malloc(needed);
+        if (!copies->bytes)
             return vb_fail_memory(error);
+        copies->size = needed;
     }
+    uint64_t offset = 0;
+    for (uint32_t i = 0; i < job->plan->buffer_count; i++)
+        if (job->plan->buffers[i].role & role) {
+            job->data[i] = copies->bytes + offset;
+            offset += room_for(&workload->buffers[i]);
+        }
     return true;
 }
 
-static void free_copies(struct vb_job *job) {
-    for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
-        free(job->data[i]);
-        job->data[i] = NULL;
-    }
+void vb_host_copies_free(struct vb_host_copies *copies) {
+    free(copies->bytes);
+    *copies = (struct vb_host_copies){0};
 }
 
 bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
-                   struct vb_error *error) {
-    bool ok = allocate_copies(job, workload, VB_INPUT, error);
+                   struct vb_host_copies *copies, struct vb_error *error) {
+    bool ok = place_copies(job, workload, VB_INPUT, copies, error);
     if (ok && job->test->bench->fill) {
         memset(job->reference, 0, job->plan->reference_size);
         job->test->bench->fill(job);
@@ -53,7 +66,7 @@ bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struc
         if (job->data[i])
             ok = vb_staging_upload(staging, &workload->buffers[i], job->data[i], job->plan->buffers[i].size,
                                    error);
-    free_copies(job);
+    memset(job->data, 0, sizeof job->data);
     return ok;
 }
 
@@ -70,19 +83,21 @@ static bool check_guard(const uint8_t *bytes, uint64_t size, uint64_t end, uint3
 }
 
 bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
-                   struct vb_error *error) {
+                   struct vb_host_copies *copies, struct vb_error *error) {
     if (!job->test->bench->verify)
         return true;
-    bool ok = allocate_copies(job, workload, VB_OUTPUT, error);
+    bool ok = place_copies(job, workload, VB_OUTPUT, copies, error);
+    // The staging buffer may still hold the right output, from the check before this one.
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
-            ok = vb_staging_download(staging, &workload->buffers[i], job->data[i], workload->buffers[i].size,
+            ok = vb_staging_fill(staging, (uint8_t)VB_POISON, workload->buffers[i].size, error) &&
+                 vb_staging_download(staging, &workload->buffers[i], job->data[i], workload->buffers[i].size,
                                      error);
     ok = ok && job->test->bench->verify(job, error);
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
             ok = check_guard(job->data[i], job->plan->buffers[i].size, workload->buffers[i].size / 4 * 4, i,
                              job->test->bench->recipe, error);
-    free_copies(job);
+    memset(job->data, 0, sizeof job->data);
     return ok;
 }

@@ -7,8 +7,18 @@
 bool vb_job_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed, struct vb_error *error);
 void vb_job_free(struct vb_job *job);
 
-// Host copies live only during these calls, so many cases can be resident at once.
+// The memory in which `fill` and `verify` see a job's buffers. All cases share it, so that many can be
+// resident at once. It is kept between them, because new pages cost more than filling them does. Zero is
+// empty.
+struct vb_host_copies {
+    char *bytes;
+    uint64_t size;
+};
+
+void vb_host_copies_free(struct vb_host_copies *copies);
+
+// The job's `data` is set only during these calls.
 bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
-                   struct vb_error *error);
+                   struct vb_host_copies *copies, struct vb_error *error);
 bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
-                   struct vb_error *error);
+                   struct vb_host_copies *copies, struct vb_error *error);

@@ -71,7 +71,8 @@ bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error
     kernel->job.exact = exact;
     kernel->job.runs = 0;
     return poison(kernel, true, error) &&
-           vb_job_upload(&kernel->job, &kernel->workload, &kernel->rig->staging, error) &&
+           vb_job_upload(&kernel->job, &kernel->workload, &kernel->rig->staging, &kernel->rig->copies,
+                         error) &&
            transfer(kernel, vb_resources_record_load, error);
 }
 
@@ -86,7 +87,7 @@ static bool gather(struct vb_kernel *kernel, struct vb_error *error) {
 
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
     return gather(kernel, error) &&
-           vb_job_verify(&kernel->job, &kernel->workload, &kernel->rig->staging, error);
+           vb_job_verify(&kernel->job, &kernel->workload, &kernel->rig->staging, &kernel->rig->copies, error);
 }
 
 // A submit of its own, so that it is outside the host's times as well as the device's.

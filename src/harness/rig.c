@@ -79,6 +79,7 @@ void vb_rig_close(struct vb_rig *rig) {
     rig->statistics = NULL;
     vb_text_free(&rig->notes);
     vb_workload_destroy(&rig->evictor);
+    vb_host_copies_free(&rig->copies);
     vb_staging_destroy(&rig->staging);
     vb_gpu_destroy(&rig->gpu);
     if (rig->gpu.stuck)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gpu/instance.h"
+#include "harness/data.h"
 #include "harness/timer.h"
-#include "harness/workload.h"
 #include "plan/readings.h"
 #include "plan/settings.h"
 
@@ -15,13 +15,14 @@ struct vb_rig {
     struct vb_instance instance;
     struct vb_gpu gpu;
     struct vb_staging staging;
+    struct vb_host_copies copies;
     struct vb_timer timer;
     struct vb_workload evictor; // with cold_cache: its body pushes everything else out of the data caches
     // When the last warm-up ended, or 0; and for how long kernels have run on the device since.
     double warmed_at, busy_ns;
-    uint64_t jobs; // counts those that need inputs of their own, so that each gets a new seed
-    struct vb_text notes;       // lines for the user
-    json_t *statistics;         // by program; see harness/statistics.h
+    uint64_t jobs;        // counts those that need inputs of their own, so that each gets a new seed
+    struct vb_text notes; // lines for the user
+    json_t *statistics;   // by program; see harness/statistics.h
     // See vb_host_fresh. The owner sets it after opening; NULL where no process can be started.
     bool (*run_fresh)(const struct vb_case *test, const struct vb_settings *settings,
                       const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error);

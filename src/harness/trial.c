@@ -75,7 +75,8 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
             return false;
         pace->round_ns = (vb_now() - start) / 2 * (sampling->warm_ups + sampling->samples + 1.0 / batch);
         if (batch == first && restores)
-            limit = (uint32_t)fmax(first, fmin(MAX_COLD_BATCH, 2 * first * RESTORING_SAMPLE / (vb_now() - start)));
+            limit = (uint32_t)fmax(first,
+                                   fmin(MAX_COLD_BATCH, 2 * first * RESTORING_SAMPLE / (vb_now() - start)));
         if (pace->body_ns * batch >= sampling->sample_ns || batch == limit)
             return true;
         double wanted = ceil(1.1 * sampling->sample_ns / pace->body_ns);
@@ -241,8 +242,9 @@ static void add_details(struct vb_trial *trial) {
     json_object_set_new(details, "observed", observed);
     if (trial->warm_up.count)
         json_object_set_new(details, "warm_up",
-                            json_pack("{so si sb}", "ns", vb_json_number(vb_round5(trial->warm_up.total_ns)), "count",
-                                      (int)trial->warm_up.count, "settled", !trial->warm_up.reached_limit));
+                            json_pack("{so si sb}", "ns", vb_json_number(vb_round5(trial->warm_up.total_ns)),
+                                      "count", (int)trial->warm_up.count, "settled",
+                                      !trial->warm_up.reached_limit));
     json_object_set_new(details, "working_set", vb_json_number((double)vb_plan_bytes(&workload->plan)));
     if (workload->plan.buffer_count)
         json_object_set_new(details, "memory_type", json_integer(workload->buffers[0].memory_type));

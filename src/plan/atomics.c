@@ -113,8 +113,8 @@ static enum place place_of(uint32_t storage_class) {
 }
 
 // `used` is set for the rule that the atomic falls under.
-static void add_atomic(const struct vb_module *module, const struct pointers *pointers, struct vb_instruction atomic,
-                       bool *features, bool *used) {
+static void add_atomic(const struct vb_module *module, const struct pointers *pointers,
+                       struct vb_instruction atomic, bool *features, bool *used) {
     struct pointer wanted = {vb_operand(atomic, atomic.op == OP_ATOMIC_STORE ? 1 : 3)};
     const struct pointer *pointer = bsearch(&wanted, pointers->list, pointers->count, sizeof wanted, by_id);
     if (!pointer)
@@ -123,7 +123,8 @@ static void add_atomic(const struct vb_module *module, const struct pointers *po
     struct vb_instruction type = vb_module_definition(module, vb_operand(pointer_type, 3));
     for (size_t i = 0; i < VB_COUNT(rules); i++) {
         enum vb_feature feature = rules[i].features[place_of(vb_operand(pointer_type, 2))];
-        if (rules[i].kind == kind_of(atomic.op, type) && rules[i].width == vb_operand(type, 2) && feature != NOTHING)
+        if (rules[i].kind == kind_of(atomic.op, type) && rules[i].width == vb_operand(type, 2) &&
+            feature != NOTHING)
             used[i] = features[feature] = true;
     }
 }

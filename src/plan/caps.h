@@ -152,7 +152,7 @@ struct vb_caps {
     uint32_t max_push_bytes, max_uniform_range, max_image_side;
     uint32_t float_modes[VB_FLOAT_MODES]; // the widths that have each: 16 | 32 | 64
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size, max_subgroups;
-    uint32_t compute_units; // SMs, compute units or shader cores; 0 where Vulkan does not tell
+    uint32_t compute_units;       // SMs, compute units or shader cores; 0 where Vulkan does not tell
     uint32_t max_loop_iterations; // of one invocation in all; 0 where the driver sets no limit
     uint64_t max_storage_range, max_allocation;
     uint64_t memory;                                              // what our buffers may take at one time

@@ -54,6 +54,9 @@ static void add_headlines(struct vb_text *out, const struct vb_result *result) {
         title = "";
         char status[512];
         describe(record, status, sizeof status);
+        size_t used = strlen(status);
+        if (vb_headline_is_rising(headline, result, record))
+            vb_format(status + used, sizeof status - used, "; " VB_STILL_RISING);
         struct vb_word rate = vb_show_rate(record), spread = vb_show_spread(vb_record_figure(record, NULL));
         struct vb_marked_id id = vb_id_marked(record->id);
         const char *const cells[] = {headline->label, rate.text, spread.text, id.text, status};

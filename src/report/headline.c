@@ -1,6 +1,10 @@
 #include "report/headline.h"
 
 #include "base/match.h"
+#include "result/id.h"
+
+// A gain over every smaller size that is less than this, beyond the noise, counts as having levelled off.
+#define RISING 1.1
 
 const struct vb_headline vb_headlines[] = {
     {"memory read", "memory/read/*", true},
@@ -37,4 +41,28 @@ const struct vb_record *vb_headline_case(const struct vb_headline *headline, con
             best = record;
     }
     return best;
+}
+
+// Sizes within a factor of 2, such as 4095 and 4096, count as one.
+bool vb_headline_is_rising(const struct vb_headline *headline, const struct vb_result *result,
+                           const struct vb_record *record) {
+    bool smaller_ran = false, larger_was_skipped = false;
+    double rate = vb_record_rate(record), spread = vb_record_figure(record, NULL).spread;
+    for (const struct vb_record *other = result->records; other < result->records + result->record_count;
+         other++) {
+        if (!vb_same_kernel(other->id, record->id) || !vb_glob(headline->pattern, other->id))
+            continue;
+        bool ran = vb_record_rate(other) > 0;
+        if (other->work >= 2 * record->work) {
+            if (ran)
+                return false;
+            larger_was_skipped = true;
+        } else if (ran && 2 * other->work <= record->work) {
+            double noise = (spread + vb_record_figure(other, NULL).spread) / 2;
+            if (rate <= vb_record_rate(other) * (RISING + noise))
+                return false;
+            smaller_ran = true;
+        }
+    }
+    return rate > 0 && (smaller_ran || larger_was_skipped);
 }

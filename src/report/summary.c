@@ -87,7 +87,7 @@ static void add_faults(struct vb_page *page, const struct vb_result *result, enu
 }
 
 static void add_headline(struct vb_page *page, const struct vb_headline *headline,
-                         const struct vb_record *record) {
+                         const struct vb_result *result, const struct vb_record *record) {
     enum { INDENT = 45 };
     char label[128], axes[VB_ID_SIZE];
     if (vb_record_rate(record) <= 0) {
@@ -103,6 +103,8 @@ static void add_headline(struct vb_page *page, const struct vb_headline *headlin
     const char *caveats = vb_show_caveats(vb_record_figure(record, NULL));
     if (*caveats)
         vb_page_paragraph(page, VB_YELLOW, "", INDENT, "%s", caveats);
+    if (vb_headline_is_rising(headline, result, record))
+        vb_page_paragraph(page, VB_YELLOW, "", INDENT, VB_STILL_RISING);
     if (headline->bandwidth)
         vb_page_paragraph(page, VB_DIM, "", INDENT, "over %s%s",
                           vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
@@ -117,7 +119,7 @@ static void add_headlines(struct vb_page *page, const struct vb_result *result) 
             continue;
         if (!any)
             add_title(page, VB_BOLD, "Headline figures, with their spread");
-        add_headline(page, headline, record);
+        add_headline(page, headline, result, record);
         any = true;
     }
 }
@@ -147,7 +149,8 @@ static void add_noise(struct vb_page *page, const struct vb_result *result) {
         noisy += figure.spread > VB_NOISY_SPREAD;
         drifting += figure.drifting;
         by_host += figure.by_host;
-        unsettled += json_is_false(json_object_get(json_object_get(result->records[i].details, "warm_up"), "settled"));
+        unsettled +=
+            json_is_false(json_object_get(json_object_get(result->records[i].details, "warm_up"), "settled"));
     }
     if (count)
         vb_page_paragraph(page, noisy > count / 4 ? VB_YELLOW : VB_PLAIN, "", 0,
@@ -160,9 +163,11 @@ static void add_noise(struct vb_page *page, const struct vb_result *result) {
             "may have changed, or another program may have used it.",
             drifting, count);
     if (unsettled)
-        vb_page_paragraph(page, VB_YELLOW, "", 0,
-                          "Cases whose rate had not settled when a warm-up reached its limit: %zu. They may have run "
-                          "below the device's full clock. --warm-up raises the limit.", unsettled);
+        vb_page_paragraph(
+            page, VB_YELLOW, "", 0,
+            "Cases whose rate had not settled when a warm-up reached its limit: %zu. They may have run "
+            "below the device's full clock. --warm-up raises the limit.",
+            unsettled);
     if (by_host)
         vb_page_paragraph(page, VB_YELLOW, "", 0,
                           "Cases timed by the host's clock, which includes the submit: %zu.", by_host);

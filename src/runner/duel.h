@@ -13,7 +13,7 @@ struct vb_duel {
 
     struct vb_pairs pairs; // of the rounds whose output was verified
     size_t unstamped;      // pairs that had to be timed by the host's clock
-    double settled_ns[2]; // of each side, which shortens the warm-ups of later rounds
+    double settled_ns[2];  // of each side, which shortens the warm-ups of later rounds
     size_t side;           // of the last request, which is the one at fault if that failed
 };
 

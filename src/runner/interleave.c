@@ -65,8 +65,8 @@ static bool start_workers(struct turns *s, struct vb_error *error) {
     return true;
 }
 
-static bool ask_both(struct turns *s, enum vb_op op, struct vb_contest *contest,
-                     struct vb_reply replies[2], struct vb_error *error) {
+static bool ask_both(struct turns *s, enum vb_op op, struct vb_contest *contest, struct vb_reply replies[2],
+                     struct vb_error *error) {
     struct vb_request request = vb_request_make(op, 0, contest->test);
     request.batch = contest->batch;
     size_t first = vb_random_below(s->random, 2);

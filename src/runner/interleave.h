@@ -9,7 +9,7 @@ struct vb_contest {
     const struct vb_case *test;
     struct vb_judgement *judgement;
     uint32_t batch;
-    double settled_ns[2]; // of each side, which shortens the warm-ups of later rounds
+    double settled_ns[2];  // of each side, which shortens the warm-ups of later rounds
     bool open;             // it is to be sampled
     struct vb_pairs pairs; // of the rounds whose output was verified
     size_t unstamped;      // pairs of a kernel that had to be timed by the host's clock

@@ -113,8 +113,10 @@ static bool call_process(struct vb_link *link, const struct vb_request *request,
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     const char *when = compiles > 0 ? " while compiling" : "";
     if (outcome == VB_READ_LATE)
-        return vb_fail(error, VB_ERR_LOST, "the worker hung%s: it gave no answer in %s, and was killed. If it is only slow, raise --timeout", when,
-                       vb_show_time(limit).text);
+        return vb_fail(
+            error, VB_ERR_LOST,
+            "the worker hung%s: it gave no answer in %s, and was killed. If it is only slow, raise --timeout",
+            when, vb_show_time(limit).text);
     link->compiler_crashed = compiles > 0;
     return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, ending);
 }

@@ -38,7 +38,7 @@ struct vb_request {
     enum vb_op op;
     uint32_t slot, batch;
     double settled_ns; // for VB_OP_LOAD: from an earlier reply about this case and side, or 0
-    uint32_t bench; // an index into vb_benches
+    uint32_t bench;    // an index into vb_benches
     // In its place, a recipe's benchmark; and places for its resources, of which any may be NULL.
     // A worker process replaces each of these pointers with one of its own.
     const struct vb_bench *custom;

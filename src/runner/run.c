@@ -44,7 +44,8 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
             "this driver silently ends a shader's loops after %u iterations in all, in each invocation\n",
             run->caps.max_loop_iterations);
     if (run->caps.type != VB_SOFTWARE && run->settings.max_time > vb_watchdog_limit(&run->caps))
-        vb_text_add(&run->notes, "--max-time allows a body of over %s, so the system's watchdog may reset this GPU\n",
+        vb_text_add(&run->notes,
+                    "--max-time allows a body of over %s, so the system's watchdog may reset this GPU\n",
                     vb_show_time(vb_watchdog_limit(&run->caps)).text);
     run->result.header = vb_header_create(&run->settings, json_object_get(opened, "device"), &run->link);
     json_decref(opened);

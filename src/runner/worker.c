@@ -62,8 +62,9 @@ static bool mark(const struct vb_channel *channel, char byte) {
 }
 
 static void mark_event(void *channel, enum vb_gpu_event event) {
-    static const char marks[] = {
-        [VB_COMPILE_BEGINS] = VB_MARK_COMPILING, [VB_COMPILE_ENDS] = VB_MARK_COMPILED, [VB_WORK_ENDS] = VB_MARK_WORKED};
+    static const char marks[] = {[VB_COMPILE_BEGINS] = VB_MARK_COMPILING,
+                                 [VB_COMPILE_ENDS] = VB_MARK_COMPILED,
+                                 [VB_WORK_ENDS] = VB_MARK_WORKED};
     mark(channel, marks[event]);
 }
 

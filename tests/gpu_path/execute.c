@@ -54,7 +54,8 @@ static bool lower_one_size(struct vb_case *test, const struct vb_plan *full) {
         struct vb_case candidate = *test;
         uint64_t safe = test->bench->axes[i].safe;
         candidate.value[i] = smaller_size(test->value[i]);
-        if (safe && test->value[i] > safe && test->value[i] >= largest && runs_every_program(&candidate, full)) {
+        if (safe && test->value[i] > safe && test->value[i] >= largest &&
+            runs_every_program(&candidate, full)) {
             best = candidate;
             largest = test->value[i];
         }
@@ -148,7 +149,8 @@ int main(int argc, const char **argv) {
     struct vb_cases cases;
     struct tally tally = {0};
     struct vb_error error;
-    bool ok = vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) && execute(&cases, &tally, &error);
+    bool ok =
+        vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) && execute(&cases, &tally, &error);
     if (ok)
         printf("%zu verified at full size, %zu on less work, %zu not executed, %zu faulty\n", tally.full,
                tally.reduced, tally.not_executed, tally.faulty);

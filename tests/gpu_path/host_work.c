@@ -1,6 +1,7 @@
 // Measures what the host does for `--all` on a large GPU: making inputs, copying them, and checking outputs.
 //   tests/on-driver gpu-nvidia build/tests/gpu_path/test_gpu_path_host_work [PATTERN...]
-// The time that the driver takes to submit and to execute is left out, so the stand-in's speed does not matter.
+// The time that the driver takes to submit and to execute is left out, so the stand-in's speed does not
+// matter.
 #include "base/system.h"
 #include "device/cases.h"
 #include "gpu/commands.h"
@@ -52,7 +53,8 @@ static bool give_zeros(struct vb_kernel *kernel) {
     for (uint32_t i = 0; i < plan->buffer_count; i++)
         if (plan->buffers[i].role == VB_OUTPUT)
             vkCmdFillBuffer(kernel->scratch, kernel->workload.buffers[i].handle, 0, plan->buffers[i].size, 0);
-    return vb_commands_end(&rig.gpu, kernel->scratch, &error) && vb_gpu_run(&rig.gpu, kernel->scratch, NULL, &error);
+    return vb_commands_end(&rig.gpu, kernel->scratch, &error) &&
+           vb_gpu_run(&rig.gpu, kernel->scratch, NULL, &error);
 }
 
 static bool take_pass(struct vb_kernel *kernel, bool exact, uint32_t checks, double *ns) {
@@ -82,7 +84,8 @@ static bool measure_kernel(const struct vb_case *test, double *ns) {
              vb_workload_allocate(&kernel.workload, &error);
     else
         ok = vb_kernel_create(&kernel, &rig, test, VB_NO_SALT, &error);
-    ok = ok && (!kernel.workload.plan.exact_pass || take_pass(&kernel, true, 1, ns)) && take_pass(&kernel, false, 2, ns);
+    ok = ok && (!kernel.workload.plan.exact_pass || take_pass(&kernel, true, 1, ns)) &&
+         take_pass(&kernel, false, 2, ns);
     vb_kernel_destroy(&kernel);
     return ok;
 }
@@ -103,7 +106,8 @@ static bool timed_verify(struct vb_job *job, struct vb_error *cause) {
     return right;
 }
 
-// An offloaded job's copies are what it measures, so only its fills and checks count. One round stands for all.
+// An offloaded job's copies are what it measures, so only its fills and checks count. One round stands for
+// all.
 static bool measure_offload(const struct vb_case *test, double *ns) {
     struct vb_bench bench = *test->bench;
     struct vb_case timed = *test;
@@ -134,7 +138,8 @@ static bool measure(const struct vb_case *test, double *ns) {
 }
 
 int main(int argc, const char **argv) {
-    struct vb_settings settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_FULL};
+    struct vb_settings settings = {
+        .queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_FULL};
     struct vb_cases cases;
     bool ok = vb_select(&(struct vb_selection){.filters = {argv + 1, (size_t)argc - 1}}, &cases, &error) &&
               vb_rig_open(&rig, &settings, &error);

@@ -54,8 +54,10 @@ void vb_chain_fill_integers(struct vb_job *job, uint32_t (*product)(uint32_t, ui
 bool vb_chain_verify(struct vb_job *job, struct vb_error *error) {
     const struct vb_chain_ends *expected = job->reference;
     uint64_t width = vb_chain_width(expected->type), period = width * VB_CHAIN_ROWS;
-    for (uint64_t i = 0; i < width * job->test->value[VB_CHAIN_N]; i++) {
-        double found = vb_number_get(expected->type, job->data[VB_CHAIN_OUTPUT], i);
+    uint64_t count = width * job->test->value[VB_CHAIN_N];
+    const void *ends = job->data[VB_CHAIN_OUTPUT];
+    for (uint64_t i = 0; i < count; i = vb_numbers_skip_repeats(expected->type, ends, count, period, i + 1)) {
+        double found = vb_number_get(expected->type, ends, i);
         if (!vb_close(found, expected->ends[i % period], expected->tolerance))
             return vb_wrong(error, "chain %" PRIu64 " ends at %.10g, not %.10g", i / width, found,
                             expected->ends[i % period]);

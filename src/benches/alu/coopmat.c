@@ -58,16 +58,19 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
 // the `count` lines such that it stays small, and so exact, while every product still moves it.
 
 // A line of B is all 1 or all -1. A line of A has two more of one sign than of the other.
-static void balance_exact_lines(enum vb_type type, void *lines, uint64_t count, struct vb_matrix_shape shape) {
+static void balance_exact_lines(enum vb_type type, void *lines, uint64_t count,
+                                struct vb_matrix_shape shape) {
     for (uint64_t line = 0; line < count; line++) {
         double sign = vb_number_get(type, lines, line * shape.k);
         for (uint64_t d = 0; d < shape.k; d++)
-            vb_number_set(type, lines, line * shape.k + d, line < 2 * shape.m && d % 2 && d > 1 ? -sign : sign);
+            vb_number_set(type, lines, line * shape.k + d,
+                          line < 2 * shape.m && d % 2 && d > 1 ? -sign : sign);
     }
 }
 
 // The second A undoes the first, except in the first term, which is 2^-8 in both and so counts the products.
-static void balance_random_lines(enum vb_type type, void *lines, uint64_t count, struct vb_matrix_shape shape) {
+static void balance_random_lines(enum vb_type type, void *lines, uint64_t count,
+                                 struct vb_matrix_shape shape) {
     const uint64_t size = (uint64_t)shape.m * shape.k;
     for (uint64_t at = 0; at < count * shape.k; at += shape.k)
         vb_number_set(type, lines, at, copysign(0x1p-4, vb_number_get(type, lines, at)));
@@ -108,8 +111,10 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
     // Each term is off by at most an ulp of the running sum, which is never two steps beyond the last.
     bool exact = job->exact || type == VB_I32 || vb_type_is_fp8(vb_type_chosen(test, TYPE));
     double error_share = exact ? 0 : VB_EPSILON * STEP_TERMS * (double)test->value[STEPS];
-    for (uint64_t i = 0; i < test->value[N]; i++) {
-        double found = vb_number_get(type, job->data[OUTPUT], i), expected = sums[i % share];
+    const void *output = job->data[OUTPUT];
+    for (uint64_t i = 0; i < test->value[N];
+         i = vb_numbers_skip_repeats(type, output, test->value[N], share, i + 1)) {
+        double found = vb_number_get(type, output, i), expected = sums[i % share];
         if (!vb_close(found, expected, error_share * (fabs(expected) + 2 * STEP_TERMS)))
             return vb_wrong(error, "sum %" PRIu64 " is %.9g, not %.9g", i, found, expected);
     }
@@ -120,7 +125,8 @@ const struct vb_bench vb_alu_coopmat = {
     .name = "alu/coopmat",
     .revision = 1,
     .summary = "The peak of cooperative-matrix products, with no loads. A driver may emulate them.",
-    .check = "Every sum: exactly on small integers, then within a rounding bound on the random data that is timed. The sums of i8 and fp8 are exact on that data too.",
+    .check = "Every sum: exactly on small integers, then within a rounding bound on the random data that is "
+             "timed. The sums of i8 and fp8 are exact on that data too.",
     // Up to 4096 steps, f32 holds the exact sums.
     .axes = {VB_COOP_TYPE,
              {"n", "independent sums", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 4096},

@@ -7,12 +7,14 @@ static void plan_global(const struct vb_case *test, struct vb_plan *plan) {
 const struct vb_bench vb_atomic_global = {
     .name = "atomic/global",
     .revision = 1,
-    .summary = "Atomics on a buffer, 16 an invocation, by how many addresses share them. With index=known a compiler may merge a subgroup's atomics into one, and some hardware merges those on one address in any case.",
+    .summary = "Atomics on a buffer, 16 an invocation, by how many addresses share them. With index=known a "
+               "compiler may merge a subgroup's atomics into one, and some hardware merges those on one "
+               "address in any case.",
     .axes = {VB_UPDATE_PROBLEM, {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}},
     .defaults = VB_CHOICES(
         "addresses=1,32,1024,32Ki,1Mi,n=1Mi,16Mi", "addresses=32,1024,32Ki,n=1Mi,layout=line",
         "n=1Mi,index=known", "type=u32,f32,n=1Mi,lanes=elected", "type=u32,u64,f32,addresses=1024,n=64Ki",
-        "type=u64,f32,addresses=1,1024,n=1Mi", "type=u64,f32,addresses=1Mi,n=16Mi",
+        "type=u64,f32,addresses=1,1024,n=1Mi", "type=u64,f32,addresses=1Mi,n=16Mi", "addresses=1Mi,n=128Mi",
         "op=min,exchange,addresses=1,1Mi,n=1Mi", "type=u64,f32,op=min,exchange,addresses=1024,n=1Mi",
         // On one address every success makes all the others retry, so this one is small.
         "op=add,cas,n=4096", "type=u32,u64,f32,op=cas,addresses=1024,n=256Ki", "op=cas,addresses=1Mi,n=1Mi"),

@@ -46,7 +46,9 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 const struct vb_bench vb_atomic_race = {
     .name = "atomic/race",
     .revision = 1,
-    .summary = "Every invocation adds 1 to the same word: with a plain read and write, or with an atomic. The address is a constant, as it usually is, so a compiler may merge a subgroup's atomics into one.",
+    .summary =
+        "Every invocation adds 1 to the same word: with a plain read and write, or with an atomic. The "
+        "address is a constant, as it usually is, so a compiler may merge a subgroup's atomics into one.",
     .check =
         "Each body must raise the count by 1 to n, and by exactly n with the atomic. The last invocation "
         "must have run.",

@@ -40,7 +40,8 @@ uint32_t vb_coop_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t subgr
 
 // RDNA3's sums are a last bit off wherever an addend is negative, even on small integers. So the exact inputs
 // of the 16-bit types are positive, for as long as f32 holds every sum of them.
-void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms, uint64_t *random) {
+void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
+                  uint64_t *random) {
     enum { LARGEST_TERM = 7 * 7, SIGN = 0x8000 };
     vb_numbers_fill(type, data, count, exact, random);
     if (!exact || vb_type_size(type) != 2 || terms * LARGEST_TERM > 1U << 24)
@@ -58,7 +59,8 @@ void vb_coop_matmul_fill(struct vb_job *job) {
 bool vb_coop_matmul_verify(struct vb_job *job, struct vb_error *error) {
     if (!vb_type_is_fp8(vb_matmul_type(job->test)))
         return vb_matmul_verify(job, error);
-    return vb_matmul_verify_within(job, ldexp(8 * (double)job->test->value[VB_MATMUL_K], -VB_FP8_SUM_BITS), error);
+    return vb_matmul_verify_within(job, ldexp(8 * (double)job->test->value[VB_MATMUL_K], -VB_FP8_SUM_BITS),
+                                   error);
 }
 
 // The exact inputs of fp8 are 1 and -1, and a sum of k of them stays below 8 sqrt(k).

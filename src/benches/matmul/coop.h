@@ -18,7 +18,8 @@
 enum { VB_FP8_SUM_BITS = 13 };
 
 // As vb_numbers_fill, for sums of `terms` products on a matrix unit. Exact inputs stay exact there.
-void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms, uint64_t *random);
+void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
+                  uint64_t *random);
 
 // The fill and the check of a matmul on the matrix units.
 void vb_coop_matmul_fill(struct vb_job *job);

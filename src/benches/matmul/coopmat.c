@@ -1,7 +1,17 @@
 #include "benches/matmul/coop.h"
 #include "benches/matmul/occupancy.h"
 
-enum { LAYOUT = VB_MATMUL_AXES, SUBGROUP, SUBGROUPS_M, SUBGROUPS_N, BLOCKS_M, BLOCKS_N, TILE_K, SIDES, SPLIT_K };
+enum {
+    LAYOUT = VB_MATMUL_AXES,
+    SUBGROUP,
+    SUBGROUPS_M,
+    SUBGROUPS_N,
+    BLOCKS_M,
+    BLOCKS_N,
+    TILE_K,
+    SIDES,
+    SPLIT_K
+};
 
 // shaders/matmul/coopmat.comp explains these.
 struct tiling {
@@ -16,8 +26,8 @@ static const struct {
     struct tiling tiling;
     bool only_discrete;
 } table[] = {
-    {VB_VENDOR_NVIDIA, {2, 2, 4, 4, 64, 2}}, // 128 x 128, 128 sums an invocation
-    {VB_VENDOR_AMD, {2, 2, 4, 4, 64, 1, true}}, // 128 x 128; a wave of 64 has 64 x 64, in 64 registers
+    {VB_VENDOR_NVIDIA, {2, 2, 4, 4, 64, 2}},      // 128 x 128, 128 sums an invocation
+    {VB_VENDOR_AMD, {2, 2, 4, 4, 64, 1, true}},   // 128 x 128; a wave of 64 has 64 x 64, in 64 registers
     {VB_VENDOR_INTEL, {4, 4, 2, 2, 32, 2}, true}, // a matrix takes 8 of a subgroup's 128 registers
     {VB_VENDOR_INTEL, {4, 4, 1, 2, 32, 2}},       // Iris Xe emulates the product, which takes more
     {VB_VENDOR_NVIDIA, {2, 2, 2, 2, 64, 2}},
@@ -103,7 +113,8 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
     }
     uint32_t fits = (is_whole(&kernel, test) ? 1U : 0) | (test->value[VB_MATMUL_K] % kernel.word_a ? 0 : 2U) |
                     (test->value[VB_MATMUL_N] % kernel.word_b ? 0 : 4U);
-    uint32_t slices = vb_plan_tune(plan, SPLIT_K,
+    uint32_t slices = vb_plan_tune(
+        plan, SPLIT_K,
         vb_matmul_preferred_slices(test, &plan->caps, tile_rows(&kernel), tile_columns(&kernel), threads));
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES_A=%u BYTES_B=%u", vb_type_variant(type),
@@ -131,7 +142,7 @@ const struct vb_bench vb_matmul_coopmat = {
              {"blocks_n", "matrices across it", .min = 1, .max = 4, .tunable = true},
              {"tile_k", "terms in a shared-memory tile", .min = 8, .max = 128, .tunable = true},
              {"sides", "copies of the tiles; 2 saves a barrier", .min = 1, .max = 2, .tunable = true},
- VB_MATMUL_SPLIT_K},
+             VB_MATMUL_SPLIT_K},
     .defaults = VB_CHOICES("type=f16,i8," VB_MATMUL_SQUARE(64), "type=f16,i8," VB_MATMUL_SQUARE(256),
                            "type=f16,i8," VB_MATMUL_SQUARE(512), "type=f16,i8," VB_MATMUL_SQUARE(1024),
                            "type=f16,i8," VB_MATMUL_SQUARE(2048), VB_MATMUL_SQUARE(4095),

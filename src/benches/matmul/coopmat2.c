@@ -30,7 +30,8 @@ static void plan_coopmat2(const struct vb_case *test, struct vb_plan *plan) {
     vb_coop_matmul_check_terms(test, plan);
     enum vb_type type = vb_matmul_type(test);
     size_t row = 0;
-    while (row + 1 < VB_COUNT(table) && !vb_matmul_fills_gpu(test, &plan->caps, table[row].m, table[row].n, false))
+    while (row + 1 < VB_COUNT(table) &&
+           !vb_matmul_fills_gpu(test, &plan->caps, table[row].m, table[row].n, false))
         row++;
     uint32_t threads = vb_plan_tune_workgroup(plan, WORKGROUP, table[row].threads);
     struct vb_matrix_shape tile = {vb_plan_tune(plan, TILE_M, table[row].m),

@@ -63,7 +63,8 @@ void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_
     plan->exact_pass = s.type != VB_I8; // whose only pass is exact
 }
 
-static void fill_plainly(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms, uint64_t *random) {
+static void fill_plainly(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
+                         uint64_t *random) {
     (void)terms;
     vb_numbers_fill(type, data, count, exact, random);
 }
@@ -91,8 +92,7 @@ void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
     for (uint64_t i = 0; !columns && i < s.k; i++)
         br[i] = vb_numbers_dot(s.type, b, i * s.n, s.n, r);
     for (uint64_t j = 0; columns && j < s.n; j++)
-        for (uint64_t i = 0; i < s.k; i++)
-            br[i] += vb_number_get(s.type, b, j * s.k + i) * r[j];
+        vb_numbers_add_scaled(s.type, b, j * s.k, s.k, r[j], br);
     for (uint64_t i = 0; i < s.m; i++)
         abr[i] = vb_numbers_dot(s.type, a, i * s.k, s.k, br);
 

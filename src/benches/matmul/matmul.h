@@ -18,14 +18,17 @@ enum { VB_MATMUL_MAX_SLICES = 256 };
 #define VB_MATMUL_LAYOUT                                                                                     \
     { "b", "how B is stored", VB_CHOICES("rows", "columns"), .optional = true }
 
-#define VB_MATMUL_SPLIT_K \
-    { "split_k", "workgroups that share a sum; a second pass joins them", .min = 1, .max = VB_MATMUL_MAX_SLICES, .tunable = true }
+#define VB_MATMUL_SPLIT_K                                                                                    \
+    {                                                                                                        \
+        "split_k", "workgroups that share a sum; a second pass joins them",                                  \
+            .min = 1, .max = VB_MATMUL_MAX_SLICES, .tunable = true                                           \
+    }
 
 #define VB_MATMUL_SQUARE(size) "m=" #size ",n=" #size ",k=" #size
 
-#define VB_MATMUL_COMMON \
-    .work_unit = "FLOP", .work_formula = "2 * m * n * k", .work = vb_matmul_work, \
-    .check = "Every row of C by a random projection, and 64 elements directly: exactly on small integers, " \
+#define VB_MATMUL_COMMON                                                                                     \
+    .work_unit = "FLOP", .work_formula = "2 * m * n * k", .work = vb_matmul_work,                            \
+    .check = "Every row of C by a random projection, and 64 elements directly: exactly on small integers, "  \
              "then within a rounding bound on the random data that is timed."
 
 double vb_matmul_work(const struct vb_case *test);

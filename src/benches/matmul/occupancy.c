@@ -27,9 +27,10 @@ bool vb_matmul_fills_gpu(const struct vb_case *test, const struct vb_caps *caps,
     return vb_mul(tiles, slices) >= vb_matmul_units(caps);
 }
 
-uint64_t vb_matmul_preferred_slices(const struct vb_case *test, const struct vb_caps *caps, uint32_t tile_rows,
-                                    uint32_t tile_columns, uint32_t threads) {
-    uint64_t tiles = vb_div_up(test->value[VB_MATMUL_M], tile_rows) * vb_div_up(test->value[VB_MATMUL_N], tile_columns);
+uint64_t vb_matmul_preferred_slices(const struct vb_case *test, const struct vb_caps *caps,
+                                    uint32_t tile_rows, uint32_t tile_columns, uint32_t threads) {
+    uint64_t tiles =
+        vb_div_up(test->value[VB_MATMUL_M], tile_rows) * vb_div_up(test->value[VB_MATMUL_N], tile_columns);
     uint64_t wanted = INVOCATIONS_A_UNIT * vb_matmul_units(caps) / vb_mul(tiles, threads);
     return VB_MIN(VB_MAX(wanted, 1), most_slices(test, caps));
 }
@@ -45,7 +46,8 @@ void vb_matmul_split(const struct vb_case *test, struct vb_plan *plan, uint32_t 
     plan->body.list[0].groups[2] = slices;
     plan->body.list[0].buffers[VB_MATMUL_C] = scratch;
     struct vb_program join = {
-        .shader = vb_plan_shader(plan, "matmul/tiled_join TYPE=%s", vb_type_variant(sums == VB_I32 ? VB_I8 : sums)),
+        .shader =
+            vb_plan_shader(plan, "matmul/tiled_join TYPE=%s", vb_type_variant(sums == VB_I32 ? VB_I8 : sums)),
         .constants = {THREADS, slices},
     };
     vb_plan_dispatch(plan, &plan->body,

@@ -17,16 +17,16 @@ static const struct {
     unsigned types;
     struct tiling tiling;
 } table[] = {
-    {NVIDIA, NOT_F64, {128, 2, 8, 4, 2, 8}}, // 128 x 128, 128 sums an invocation
-    {NVIDIA, F64, {128, 2, 8, 4, 1, 8}},     // 128 x 64, 64 double sums
-    {RDNA, NOT_F64, {128, 2, 8, 4, 2, 8, 0, VB_LAST_TILE_PEELED}},   // 128 x 128, 128 sums
-    {AMD, NOT_F64, {256, 2, 8, 2, 2, 16}},   // 128 x 128, 64 sums: GCN has fewer registers for its waves
+    {NVIDIA, NOT_F64, {128, 2, 8, 4, 2, 8}},                       // 128 x 128, 128 sums an invocation
+    {NVIDIA, F64, {128, 2, 8, 4, 1, 8}},                           // 128 x 64, 64 double sums
+    {RDNA, NOT_F64, {128, 2, 8, 4, 2, 8, 0, VB_LAST_TILE_PEELED}}, // 128 x 128, 128 sums
+    {AMD, NOT_F64, {256, 2, 8, 2, 2, 16}}, // 128 x 128, 64 sums: GCN has fewer registers for its waves
     {ALCHEMIST, F32, {64, 1, 8, 2, 1, 4, VB_OPERANDS_DIRECT}}, // 64 x 32, 32 sums
-    {INTEL, NOT_F64, {128, 2, 8, 2, 1, 16}}, // 64 x 64, 32 sums
-    {INTEL, F64, {256, 2, 8, 1, 1, 16}},     // 64 x 64, 16 double sums: 32 spill on Battlemage
-    {ANY, NOT_F64, {128, 2, 8, 2, 1, 16}},   // 64 x 64, 32 sums
-    {ANY, F64, {128, 2, 8, 2, 1, 8}},        // 64 x 64, 32 double sums
-    {ANY, NOT_F64, {64, 1, 8, 1, 1, 16}},    // 32 x 32, 16 sums
+    {INTEL, NOT_F64, {128, 2, 8, 2, 1, 16}},                   // 64 x 64, 32 sums
+    {INTEL, F64, {256, 2, 8, 1, 1, 16}},   // 64 x 64, 16 double sums: 32 spill on Battlemage
+    {ANY, NOT_F64, {128, 2, 8, 2, 1, 16}}, // 64 x 64, 32 sums
+    {ANY, F64, {128, 2, 8, 2, 1, 8}},      // 64 x 64, 32 double sums
+    {ANY, NOT_F64, {64, 1, 8, 1, 1, 16}},  // 32 x 32, 16 sums
     {ANY, F64, {64, 1, 8, 1, 1, 8}},
 };
 
@@ -79,7 +79,8 @@ static bool suits_direct_loads(const struct vb_case *test, const struct vb_plan 
     const uint64_t *set = plan->config.value;
     if (set[VB_TILED_OPERANDS])
         return set[VB_TILED_OPERANDS] == VB_OPERANDS_DIRECT;
-    return test->value[VB_MATMUL_K] % 4 == 0 && test->value[VB_MATMUL_N] % 4 == 0 && !set[VB_TILED_TILE_K] && !set[VB_TILED_LAST_TILE];
+    return test->value[VB_MATMUL_K] % 4 == 0 && test->value[VB_MATMUL_N] % 4 == 0 && !set[VB_TILED_TILE_K] &&
+           !set[VB_TILED_LAST_TILE];
 }
 
 static struct tiling preferred_tiling(const struct vb_case *test, const struct vb_plan *plan) {
@@ -133,7 +134,8 @@ static struct vb_program shared_program(const struct vb_case *test, struct vb_pl
     return (struct vb_program){
         .shader = vb_plan_shader(plan, "matmul/tiled TYPE=%s", vb_type_variant(type)),
         .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, k % (word * pack) == 0, n % word == 0,
-                      slices > 1, t.operands == VB_OPERANDS_PREFETCHED, t.last_tile == VB_LAST_TILE_PEELED, band},
+                      slices > 1, t.operands == VB_OPERANDS_PREFETCHED, t.last_tile == VB_LAST_TILE_PEELED,
+                      band},
         .shared_bytes = shared_bytes(t, test),
         // A driver may decline to unroll the loop over a tile's terms.
         .loop_iterations = vb_div_up(vb_div_up(k, step), slices) * (t.bk + 2),
@@ -161,7 +163,8 @@ static struct vb_tiled_kernel tile_kernel(const struct vb_case *test, struct vb_
     vb_plan_tune(plan, VB_TILED_LANES_K, 1);
     // With no shared memory the caches do its job, and bands keep more of A and B in them.
     uint32_t band = vb_plan_tune(plan, VB_TILED_BAND, direct ? 8 : 1);
-    uint32_t slices = vb_plan_tune(plan, VB_TILED_SPLIT_K,
+    uint32_t slices =
+        vb_plan_tune(plan, VB_TILED_SPLIT_K,
                      vb_matmul_preferred_slices(test, &plan->caps, tile_rows(t), tile_columns(t), t.threads));
     struct vb_program program =
         direct ? direct_program(test, plan, t, band, slices) : shared_program(test, plan, t, band, slices);
@@ -175,7 +178,8 @@ static bool is_skinny(const struct vb_case *test, const struct vb_plan *plan) {
         return set[VB_TILED_LANES_K] > 1;
     // Whoever sets an axis that only tiles have means tiles.
     return vb_skinny_suits(test) && !set[VB_TILED_CLUSTERS_X] && !set[VB_TILED_BLOCKS_M] &&
-           !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] && !set[VB_TILED_OPERANDS] && !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];
+           !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] && !set[VB_TILED_OPERANDS] &&
+           !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];
 }
 
 static void plan_tiled(const struct vb_case *test, struct vb_plan *plan) {
@@ -208,16 +212,19 @@ const struct vb_bench vb_matmul_tiled = {
               .max = 1024, .tunable = true},
              VB_MATMUL_SPLIT_K,
              {"subgroup", "lanes to require", .min = 1, .max = 128, .tunable = true},
-             {"operands", "from tiles in shared memory; the same, each a term ahead and across the barrier; or straight from the buffers",
+             {"operands",
+              "from tiles in shared memory; the same, each a term ahead and across the barrier; or straight "
+              "from the buffers",
               VB_CHOICES("default", "shared", "prefetched", "direct"), .tunable = true},
              {"last_tile", "of k: inside the loop, or after it, so that the loop tests nothing",
               VB_CHOICES("default", "looped", "peeled"), .tunable = true},
-             {"band", "tiles of C that workgroups go down before they go across", .min = 1, .max = 32, .tunable = true}},
+             {"band", "tiles of C that workgroups go down before they go across", .min = 1, .max = 32,
+              .tunable = true}},
     .defaults = VB_CHOICES(SQUARE("f32,f16,f64,i8", 64), SQUARE("f32", 128), SQUARE("f32", 255),
-                           SQUARE("f32,f16,f64,i8", 256), SQUARE("f32,f16,f64", 512), SQUARE("f32,f16,f64,i8", 1024),
-                           SQUARE("f32,f16,f64", 2048), SQUARE("f32", 4095), SQUARE("f32,f16,f64,i8", 4096),
-                           SQUARE("f32", 8192), "m=1024,n=1,k=1024", "m=8192,n=1,k=8192", "m=1,n=8192,k=8192",
-                           "m=128,n=128,k=32768"),
+                           SQUARE("f32,f16,f64,i8", 256), SQUARE("f32,f16,f64", 512),
+                           SQUARE("f32,f16,f64,i8", 1024), SQUARE("f32,f16,f64", 2048), SQUARE("f32", 4095),
+                           SQUARE("f32,f16,f64,i8", 4096), SQUARE("f32", 8192), "m=1024,n=1,k=1024",
+                           "m=8192,n=1,k=8192", "m=1,n=8192,k=8192", "m=128,n=128,k=32768"),
     .plan = plan_tiled,
     .fill = vb_matmul_fill,
     .verify = vb_matmul_verify,

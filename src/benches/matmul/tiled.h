@@ -36,5 +36,7 @@ struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_pl
 
 // The subgroup size to require: the user's, or else `preferred`. 0 leaves it to the driver.
 static inline uint32_t vb_tiled_tune_subgroup(struct vb_plan *plan, uint32_t threads, uint32_t preferred) {
-    return vb_plan_tune(plan, VB_TILED_SUBGROUP, preferred) ? vb_plan_tune_subgroup(plan, VB_TILED_SUBGROUP, threads) : 0;
+    return vb_plan_tune(plan, VB_TILED_SUBGROUP, preferred)
+               ? vb_plan_tune_subgroup(plan, VB_TILED_SUBGROUP, threads)
+               : 0;
 }

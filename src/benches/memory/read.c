@@ -91,9 +91,10 @@ static void fill(struct vb_job *job) {
     for (uint64_t group = 0; group * block < words; group++) {
         uint64_t end = VB_MIN((group + 1) * block, words);
         bool repeated = group >= period && end == (group + 1) * block;
-        sums[group] = repeated ? sums[group - period] : 0;
+        uint32_t sum = 0;
         for (uint64_t at = 2 * group * block; !repeated && at < 2 * end; at++)
-            sums[group] += (uint32_t)halves[at & mask] + (uint32_t)(halves[at & mask] >> 32);
+            sum += (uint32_t)halves[at & mask] + (uint32_t)(halves[at & mask] >> 32);
+        sums[group] = repeated ? sums[group - period] : sum;
     }
 }
 

@@ -48,7 +48,8 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 const struct vb_bench vb_memory_shared = {
     .name = "memory/shared",
     .revision = 1,
-    .summary = "4-byte loads from shared memory, with and without bank conflicts. A compiler may issue two loads as one instruction, as AMD's does.",
+    .summary = "4-byte loads from shared memory, with and without bank conflicts. A compiler may issue two "
+               "loads as one instruction, as AMD's does.",
     .check = "The sum of each invocation's loads must equal the host's.",
     .axes =
         {{"stride",

@@ -42,9 +42,11 @@ static void plan_download(const struct vb_case *test, struct vb_plan *plan) {
 }
 
 #define COMMON                                                                                               \
-    .check = "Every byte must equal its source. Each repeat copies other addresses, so that no cache serves it.", .axes = {VB_STREAM_BYTES("to copy")},                      \
-    .defaults = VB_CHOICES("bytes=4Ki,256Ki,2Mi,16Mi,64Mi,256Mi"), .work_unit = "B", .work_formula = "bytes",         \
-    .work = vb_stream_bytes, .fill = vb_stream_fill, .verify = verify
+    .check =                                                                                                 \
+        "Every byte must equal its source. Each repeat copies other addresses, so that no cache serves it.", \
+    .axes = {VB_STREAM_BYTES("to copy")}, .defaults = VB_CHOICES("bytes=4Ki,256Ki,2Mi,16Mi,64Mi,256Mi"),     \
+    .work_unit = "B", .work_formula = "bytes", .work = vb_stream_bytes, .fill = vb_stream_fill,              \
+    .verify = verify
 
 const struct vb_bench vb_memory_upload = {
     .name = "memory/upload",

@@ -44,8 +44,8 @@ const struct vb_bench vb_offload_matmul = {
     .name = "offload/matmul",
     .revision = 1,
     .summary = "A whole f32 matmul by matmul/tiled, " VB_OFFLOAD_SUMMARY,
-    .check =
-        "As matmul/tiled: once on small integers, then after every run and after the C loop. Each job has new inputs.",
+    .check = "As matmul/tiled: once on small integers, then after every run and after the C loop. Each job "
+             "has new inputs.",
     .axes = {{"n", "rows and columns of each matrix", .min = 1, .max = 16384, .initial = 64, .safe = 64}},
     .defaults = VB_CHOICES("n=16,32,48,64,96,128,192,256,512,1024,2048"),
     .work_unit = "FLOP",

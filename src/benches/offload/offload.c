@@ -1,4 +1,5 @@
-// A round times the job three ways on the device, then on the host's loop, and verifies the output of every run.
+// A round times the job three ways on the device, then on the host's loop, and verifies the output of every
+// run.
 #include "benches/offload/offload.h"
 
 #include "base/random.h"

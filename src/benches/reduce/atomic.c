@@ -17,7 +17,8 @@ static void plan_atomic(const struct vb_case *test, struct vb_plan *plan) {
 const struct vb_bench vb_reduce_atomic = {
     .name = "reduce/atomic",
     .revision = 2,
-    .summary = "The baseline: a reduction by one atomic an element, all on one address. The compiler is not told that the lanes share it, but some hardware merges their atomics itself.",
+    .summary = "The baseline: a reduction by one atomic an element, all on one address. The compiler is not "
+               "told that the lanes share it, but some hardware merges their atomics itself.",
     .axes = {VB_REDUCE_PROBLEM, VB_REDUCE_TUNABLES},
     .defaults = VB_CHOICES("type=f32,u32,n=64Ki,4Mi", "type=f16,f64,n=64Ki", "type=f32,u32,op=max,n=64Ki"),
     .plan = plan_atomic,

@@ -6,6 +6,7 @@
 #include "report/report.h"
 
 #include <math.h>
+#include <string.h>
 
 // Of the hardware devices.
 struct ranking {
@@ -74,6 +75,10 @@ static struct vb_cell figure_cell(const void *context, size_t index, const struc
     struct vb_cell cell = {.number = true, .value = figure.median, .case_id = record->id};
     VB_COPY(cell.text, (board->shares ? vb_show_share(figure.median) : vb_show_rate(record)).text);
     vb_cell_noise(&cell, figure);
+    if (!board->shares && vb_headline_is_rising(ranking->headline, &device->shown, record)) {
+        size_t used = strlen(cell.noise.text);
+        vb_format(cell.noise.text + used, sizeof cell.noise.text - used, ", still rising");
+    }
     bool ranked = !device->software && ranking->second.rounds;
     if (board->shares)
         cell.bar = fmin(figure.median, 1);

@@ -99,8 +99,9 @@ static nir_def *widen(nir_builder *b, const nir_deref_instr *matrix, nir_def *va
 
 // Where a load or a store finds an element in memory. Sets `misaligned` to whether the pointer or the stride
 // breaks VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986.
-static nir_deref_instr *place_in_memory(nir_builder *b, nir_intrinsic_instr *operation, nir_deref_instr *matrix,
-                                        nir_deref_instr *pointer, nir_def *element, nir_def **misaligned) {
+static nir_deref_instr *place_in_memory(nir_builder *b, nir_intrinsic_instr *operation,
+                                        nir_deref_instr *matrix, nir_deref_instr *pointer, nir_def *element,
+                                        nir_def **misaligned) {
     const struct glsl_cmat_description *shape = shape_of(matrix);
     const struct glsl_type *type = glsl_get_cmat_element(matrix->type);
     bool by_rows = nir_intrinsic_matrix_layout(operation) == GLSL_MATRIX_LAYOUT_ROW_MAJOR;
@@ -143,7 +144,8 @@ static nir_def *multiply_add(struct lowering *l, nir_intrinsic_instr *operation,
 
 static void lower_operation(struct lowering *l, nir_intrinsic_instr *operation) {
     nir_builder *b = &l->builder;
-    nir_deref_instr *first = nir_src_as_deref(operation->src[0]), *second = nir_src_as_deref(operation->src[1]);
+    nir_deref_instr *first = nir_src_as_deref(operation->src[0]),
+                    *second = nir_src_as_deref(operation->src[1]);
     nir_deref_instr *matrix = operation->intrinsic == nir_intrinsic_cmat_store ? second : first;
     nir_def *misaligned;
     b->cursor = nir_before_instr(&operation->instr);

@@ -22,8 +22,8 @@ union form {
 };
 
 // `values` holds the first component of every lane, then the second, and so on.
-static ALWAYS_INLINE void move_sized(char *base, const uint32_t *offsets, const uint32_t *active, char *values,
-                                     union form form, size_t size) {
+static ALWAYS_INLINE void move_sized(char *base, const uint32_t *offsets, const uint32_t *active,
+                                     char *values, union form form, size_t size) {
     for (size_t component = 0; component < form.components; component++)
         for (size_t lane = 0; lane < form.lanes; lane++, values += size) {
             char *place = base + (offsets[lane] + component) * size;
@@ -43,7 +43,8 @@ static void move(char *base, const uint32_t *offsets, const uint32_t *active, ch
     for (size_t lane = 0; lane < form.lanes; lane++)
         beyond |= active[lane] && (uint64_t)offsets[lane] + form.components > length;
     if (beyond) {
-        fprintf(stderr, "stand-in: a shader %s beyond the end of its memory\n", form.stores ? "wrote" : "read");
+        fprintf(stderr, "stand-in: a shader %s beyond the end of its memory\n",
+                form.stores ? "wrote" : "read");
         abort();
     }
     // A constant size turns each memcpy into one instruction.
@@ -94,8 +95,8 @@ static void emit_move(struct stand_in_access access, unsigned first, unsigned co
         LLVMValueRef index = lp_build_const_int32(gallivm, (int)i);
         places[i] = LLVMBuildGEP2(builder, vector, values_place, &index, 1, "");
         if (stores)
-            LLVMSetAlignment(LLVMBuildStore(builder, LLVMBuildBitCast(builder, values[i], vector, ""), places[i]),
-                             4);
+            LLVMSetAlignment(
+                LLVMBuildStore(builder, LLVMBuildBitCast(builder, values[i], vector, ""), places[i]), 4);
     }
     union form form = {{type.length, type.width / 8, count, stores}};
     LLVMValueRef arguments[] = {access.base,

@@ -21,7 +21,7 @@ struct card {
     bool integrated;
     uint32_t shared_kib, groups_x, max_subgroups;
     uint32_t min_subgroup, max_subgroup;
-    uint32_t units;                 // SMs or compute units; 0 where Vulkan does not tell
+    uint32_t units;                   // SMs or compute units; 0 where Vulkan does not tell
     uint32_t shape_16[3], shape_8[3]; // m, n and k of a product of 16-bit and of 8-bit elements
     unsigned lacks;
 };
@@ -58,7 +58,8 @@ static const struct card *chosen_card(void) {
 
 // The extensions that the layer adds to the driver's. The first two tell the count of units.
 static const char *const added[] = {"VK_NV_shader_sm_builtins", "VK_AMD_shader_core_properties2",
-                                    "VK_KHR_cooperative_matrix", "VK_KHR_shader_bfloat16", "VK_EXT_shader_float8"};
+                                    "VK_KHR_cooperative_matrix", "VK_KHR_shader_bfloat16",
+                                    "VK_EXT_shader_float8"};
 
 static bool card_has(size_t extension) {
     return extension > 1 || chosen_card()->vendor == (extension ? 0x1002U : 0x10deU);
@@ -219,9 +220,11 @@ static VkResult hook_CreateShaderModule(VkDevice device, const VkShaderModuleCre
 }
 
 #ifdef VK_EXT_shader_float8
-static VkResult list_shapes(VkPhysicalDevice physical, uint32_t *count, VkCooperativeMatrixPropertiesKHR *out) {
+static VkResult list_shapes(VkPhysicalDevice physical, uint32_t *count,
+                            VkCooperativeMatrixPropertiesKHR *out) {
     static const VkComponentTypeKHR types[] = {VK_COMPONENT_TYPE_FLOAT16_KHR, VK_COMPONENT_TYPE_SINT8_KHR,
-                                               VK_COMPONENT_TYPE_BFLOAT16_KHR, VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT};
+                                               VK_COMPONENT_TYPE_BFLOAT16_KHR,
+                                               VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT};
     const struct card *card = chosen_card();
     uint32_t listed = card->lacks & SMALL_FLOATS ? 2 : 4;
     (void)physical;
@@ -232,8 +235,9 @@ static VkResult list_shapes(VkPhysicalDevice physical, uint32_t *count, VkCooper
         out[i].NSize = shape[1];
         out[i].KSize = shape[2];
         out[i].AType = out[i].BType = types[i];
-        out[i].CType = out[i].ResultType =
-            types[i] == VK_COMPONENT_TYPE_SINT8_KHR ? VK_COMPONENT_TYPE_SINT32_KHR : VK_COMPONENT_TYPE_FLOAT32_KHR;
+        out[i].CType = out[i].ResultType = types[i] == VK_COMPONENT_TYPE_SINT8_KHR
+                                               ? VK_COMPONENT_TYPE_SINT32_KHR
+                                               : VK_COMPONENT_TYPE_FLOAT32_KHR;
         out[i].saturatingAccumulation = VK_FALSE;
         out[i].scope = VK_SCOPE_SUBGROUP_KHR;
     }
