@@ -30,6 +30,9 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error);
 
+// The second half of that, for such commands that the caller has run. `host_ns` passed around them.
+bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed, struct vb_error *error);
+
 // Why the device's stamps cannot be placed on the host's clock, or NULL if they can.
 const char *vb_timer_unsynced(const struct vb_timer *timer);
 

@@ -26,7 +26,8 @@ enum { MAX_BODIES = 4096, MAX_WINDOW = 256 };
 // By this time after its last work, a GPU has lowered its clock again.
 #define COOL_DOWN (250 * VB_MS)
 
-// Two command buffers with the same commands, which take turns in the queue.
+// Two command buffers with the same bodies, which take turns in the queue. The device has one pair of
+// timestamps, and the first of them has those.
 struct feed {
     struct vb_kernel *kernel;
     uint32_t bodies; // in each
@@ -35,25 +36,30 @@ struct feed {
     uint64_t submitted, finished;
 };
 
-// The times of a body in consecutive submits.
+// The times of a body in consecutive turns of the first command buffer.
 struct window {
     double began, ns[MAX_WINDOW];
     size_t count;
 };
 
-static bool record(struct feed *feed, VkCommandBuffer *commands, struct vb_error *error) {
+static bool record(struct feed *feed, size_t turn, struct vb_error *error) {
+    VkCommandBuffer *commands = &feed->commands[turn];
     const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     const struct vb_workload *workload = &feed->kernel->workload;
     // A user's shader may rely on its buffers being restored before every body.
     uint32_t in_a_row = vb_plan_restores(&workload->plan) ? 1 : feed->bodies;
     if (!vb_commands_begin(workload->gpu, commands, error))
         return false;
+    if (turn == 0)
+        vb_commands_stamp_start(workload->gpu, *commands);
     for (uint32_t done = 0; done < feed->bodies; done += in_a_row) {
         vb_workload_record_reset(workload, *commands);
         vb_commands_barrier(*commands, stages);
         vb_workload_record_bodies(workload, *commands, in_a_row);
         vb_commands_barrier(*commands, stages);
     }
+    if (turn == 0)
+        vb_commands_stamp_end(workload->gpu, *commands);
     return vb_commands_end(workload->gpu, *commands, error);
 }
 
@@ -82,7 +88,7 @@ static bool choose_bodies(struct feed *feed, struct vb_error *error) {
     double body_ns = kernel->body_ns;
     if (body_ns <= 0 || vb_plan_restores(&kernel->workload.plan)) {
         feed->bodies = kernel->batch;
-        if (!record(feed, feed->commands, error))
+        if (!record(feed, 0, error))
             return false;
         double start = vb_now();
         if (!submit_next(feed, error) || !await_oldest(feed, error))
@@ -101,7 +107,7 @@ static bool create_feed(struct feed *feed, struct vb_error *error) {
             return false;
     if (!feed->bodies && !choose_bodies(feed, error))
         return false;
-    return record(feed, &feed->commands[0], error) && record(feed, &feed->commands[1], error);
+    return record(feed, 0, error) && record(feed, 1, error);
 }
 
 // Waits for what is still in the queue. A wait that fails has already brought the device to rest, or marked
@@ -129,24 +135,35 @@ static bool agree(double a, double b) {
     return a <= b * AGREEMENT && b <= a * AGREEMENT;
 }
 
-// With the queue never empty, the time from the end of one submit to the end of the next is the device's.
+// Starts and ends with only the second command buffer in the queue, and never lets the queue run empty. So
+// where the timestamps fail, the host's time over both is still a measure of the device.
+static bool take_turns(struct feed *feed, double *body_ns, struct vb_error *error) {
+    double start = vb_now();
+    for (size_t i = 0; i < 2; i++)
+        if (!submit_next(feed, error) || !await_oldest(feed, error))
+            return false;
+    struct vb_elapsed elapsed;
+    if (!vb_timer_read(&feed->kernel->rig->timer, vb_now() - start, &elapsed, error))
+        return false;
+    *body_ns = (elapsed.device > 0 ? elapsed.device : elapsed.host / 2) / feed->bodies;
+    return true;
+}
+
 static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, double proof_ns, double deadline,
                                struct vb_error *error) {
     struct vb_gpu *gpu = &feed->kernel->rig->gpu;
-    for (size_t i = 0; i < 2; i++)
-        if (!submit_next(feed, error))
-            return false;
-    if (!await_oldest(feed, error))
+    feed->submitted = feed->finished = 1; // so that the second command buffer goes first
+    if (!submit_next(feed, error))
         return false;
-    double started = vb_now(), last_end = started, last_median = 0;
+    double started = vb_now(), now = started, last_median = 0;
     struct window window = {.began = started};
     unsigned as_fast_as_before = 0;
-    while (last_end < deadline) {
-        if (!submit_next(feed, error) || !await_oldest(feed, error))
+    while (now < deadline) {
+        double body_ns;
+        if (!take_turns(feed, &body_ns, error))
             return false;
-        double now = vb_now(), body_ns = (now - last_end) / feed->bodies;
-        last_end = now;
-        // It takes two, because a wait that ends late makes the next submit look short.
+        now = vb_now();
+        // It takes two, because on the host's clock a wait that ends late makes the next turn look short.
         as_fast_as_before = body_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
         if (as_fast_as_before == 2)
             return true;

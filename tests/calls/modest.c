@@ -114,12 +114,23 @@ static void only_non_coherent_memory(void **state) {
     assert_string_equal(text_at(result, "cases.0.status"), "verified");
 }
 
+// The device gives a run 32 MiB. A variant has two buffers of 6 MiB, and a copy to restore one of them.
+static void a_pair_of_variants_is_sized_with_its_copies(void **state) {
+    (void)state;
+    json_t *result = outcome_json(program_run((struct launch){
+        WORDS("shader", (SOURCE_DIR "/examples/shaders/saxpy.comp"), "--spec", "0=32,64", "--invocations", "64", "--push", "a=2", "--push", "n=64",
+              "--buffer", "0=f32[1536Ki]:random", "--buffer", "1=f32[1536Ki]:random", "--quick", "--out", "-"),
+        UNDER_LAYER("VKBENCH_MODEST_HOST=cached", "VKBENCH_MODEST_HEAP=64")}));
+    assert_contains(text_at(result, "ranking.variants.1.reason"), "the pair needs 36 MiB");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(validation_holds_us_to_the_minimum, scratch_enter, leave),
         cmocka_unit_test_setup_teardown(the_least_of_everything, scratch_enter, leave),
         scratch_test(a_small_heap_skips_what_cannot_fit),
         scratch_test(only_non_coherent_memory),
-    };
+scratch_test(a_pair_of_variants_is_sized_with_its_copies),
+};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,22 +26,27 @@ static void every_vendors_tiling_is_right(void **state) {
     (void)state;
     // AMD's needs a little over the 32 KiB that software drivers report. They allocate what a shader asks.
     rig.caps.max_shared_bytes = 48 * VB_KIB;
-    const uint32_t vendors[] = {0, VB_VENDOR_NVIDIA, VB_VENDOR_AMD, VB_VENDOR_INTEL};
+    // The narrowest subgroups tell a vendor's generations apart.
+    const uint32_t vendors[] = {0, VB_VENDOR_NVIDIA, VB_VENDOR_AMD, VB_VENDOR_AMD, VB_VENDOR_INTEL};
+    const uint32_t lanes[] = {32, 32, 32, 64, 8};
     struct vb_case tilings[MAX_TILINGS];
     size_t count = 0;
     for (size_t i = 0; i < VB_COUNT(vendors); i++) {
-        rig.caps.vendor = vendors[i];
+        struct vb_caps caps = rig.caps;
+        caps.type = VB_DISCRETE;
+        caps.vendor = vendors[i];
+        caps.min_subgroup_size = caps.max_subgroup_size = lanes[i];
         size_t before = count;
-        count = add_tilings(tilings, count, &rig.caps, "type=f32");
+        count = add_tilings(tilings, count, &caps, "type=f32");
         assert_true(count > before);
         if (rig.caps.has[VB_STORAGE_16])
-            count = add_tilings(tilings, count, &rig.caps, "type=f16");
+            count = add_tilings(tilings, count, &caps, "type=f16");
         if (rig.caps.has[VB_FLOAT_64])
-            count = add_tilings(tilings, count, &rig.caps, "type=f64");
+            count = add_tilings(tilings, count, &caps, "type=f64");
         // Its tiles are those of f32, so one vendor's show that its packing holds with many blocks.
         struct vb_case bytes = case_of("matmul/tiled", "type=i8");
         if (vendors[i] == VB_VENDOR_NVIDIA && case_plans(&bytes, &rig.caps))
-            count = add_tilings(tilings, count, &rig.caps, "type=i8");
+            count = add_tilings(tilings, count, &caps, "type=i8");
     }
     // Each shape is another pipeline, and these compile slowly. So the drivers take one shape each.
     const uint64_t whole[] = {256, 128, 96}, aligned[] = {136, 136, 40}, odd[] = {129, 129, 33};
@@ -73,8 +78,20 @@ static void every_vendors_cooperative_tiling_is_right(void **state) {
     }
 }
 
+static void a_split_sum_is_right_on_the_matrix_units(void **state) {
+    (void)state;
+    if (!rig.caps.has[VB_COOPERATIVE_MATRIX])
+        skip();
+    // Whole tiles; ragged ones with a short last slice; and more slices than there are steps.
+    for (const char *const *row = VB_CHOICES("m=32,n=64,k=256,split_k=4", "m=33,n=35,k=197,split_k=3",
+                                             "type=i8,m=20,n=40,k=70,b=columns,split_k=7"); *row; row++) {
+        struct vb_case test = case_of("matmul/coopmat", *row);
+        assert_right(&test);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_vendors_tiling_is_right),
-                                       cmocka_unit_test(every_vendors_cooperative_tiling_is_right)};
+                                       cmocka_unit_test(every_vendors_cooperative_tiling_is_right), cmocka_unit_test(a_split_sum_is_right_on_the_matrix_units)};
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

@@ -90,6 +90,15 @@ static void the_tuning_for_a_gpu_is_right(void **state) {
     assert_right(&test);
 }
 
+// A compiler could work out two chains that start alike as one, and the peak would then read too high.
+static void no_two_chains_of_an_invocation_start_from_one_row(void **state) {
+    (void)state;
+    const struct vb_axis *axes = case_of("alu/fma", "n=1").bench->axes;
+    for (uint64_t workgroup = 1; workgroup <= axes[VB_CHAIN_WORKGROUP].max; workgroup *= 2)
+        for (uint64_t apart = 1; apart < axes[VB_CHAIN_ITEMS].max; apart++)
+            assert_int_not_equal(apart * workgroup % VB_CHAIN_ROWS, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_matches_values_worked_by_hand),
@@ -97,6 +106,7 @@ int main(void) {
         cmocka_unit_test(a_dropped_period_of_halves_is_rejected),
         cmocka_unit_test(doubles_are_computed_as_doubles),
         cmocka_unit_test_teardown(the_tuning_for_a_gpu_is_right, rig_restore),
-    };
+cmocka_unit_test(no_two_chains_of_an_invocation_start_from_one_row),
+};
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

@@ -140,6 +140,56 @@ static void a_dropped_lap_is_rejected(void **state) {
     vb_kernel_destroy(&kernel);
 }
 
+static PFN_vkCmdCopyBuffer real_copy;
+static VkBufferCopy copies[8];
+static size_t copy_count;
+
+static VKAPI_ATTR void VKAPI_CALL note_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
+                                            const VkBufferCopy *regions) {
+    copies[copy_count++ % VB_COUNT(copies)] = *regions;
+    real_copy(commands, from, to, count, regions);
+}
+
+static void no_transfer_of_a_batch_repeats_an_address(void **state) {
+    (void)state;
+    real_copy = vkCmdCopyBuffer;
+    for (const char *const *bench = VB_CHOICES("memory/upload", "memory/download"); *bench; bench++) {
+        struct vb_case test = case_of(*bench, "bytes=4Ki");
+        struct vb_kernel kernel;
+        struct vb_error error;
+        assert_ok(vb_kernel_create(&kernel, &rig, &test, VB_NO_SALT, &error), error);
+        copy_count = 0;
+        vkCmdCopyBuffer = note_copy;
+        assert_ok(vb_kernel_set_batch(&kernel, VB_COUNT(copies), &error), error);
+        vkCmdCopyBuffer = real_copy;
+        assert_int_equal(copy_count, VB_COUNT(copies));
+        for (size_t i = 0; i < copy_count; i++)
+            assert_memory_equal(&copies[i], (&(VkBufferCopy){i * 4096, i * 4096, 4096}), sizeof *copies);
+        vb_kernel_destroy(&kernel);
+    }
+}
+
+static VKAPI_ATTR void VKAPI_CALL drop_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
+                                            const VkBufferCopy *regions) {
+    (void)commands, (void)from, (void)to, (void)count, (void)regions;
+}
+
+static void a_check_does_not_pass_on_the_download_before_it(void **state) {
+    (void)state;
+    struct vb_case test = case_of("memory/write", "bytes=4Ki");
+    struct vb_kernel kernel;
+    struct vb_launch launch;
+    struct vb_error error;
+    assert_ok(vb_kernel_create(&kernel, &rig, &test, VB_NO_SALT, &error) && vb_kernel_load(&kernel, false, &error) &&
+              vb_kernel_launch(&kernel, &launch, &error) && vb_kernel_verify(&kernel, &error), error);
+    real_copy = vkCmdCopyBuffer;
+    vkCmdCopyBuffer = drop_copy;
+    bool ok = vb_kernel_verify(&kernel, &error);
+    vkCmdCopyBuffer = real_copy;
+    assert_rejected(ok, &error, &test, "a dropped download");
+    vb_kernel_destroy(&kernel);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_matches_values_worked_by_hand),
@@ -149,6 +199,8 @@ int main(void) {
         cmocka_unit_test(a_transfer_has_one_side_on_the_host),
         cmocka_unit_test(the_chase_goes_on_round_one_random_cycle),
         cmocka_unit_test(a_dropped_lap_is_rejected),
-    };
+cmocka_unit_test(no_transfer_of_a_batch_repeats_an_address),
+cmocka_unit_test(a_check_does_not_pass_on_the_download_before_it),
+};
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

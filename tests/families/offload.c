@@ -337,6 +337,57 @@ static void every_size_is_right_and_silent_and_leaks_nothing(void **state) {
 
 #define rig_test(test) cmocka_unit_test_teardown(test, remove_faults)
 
+// As a driver may: new memory is the last that was freed, with all that it held.
+static VkDeviceMemory last_freed;
+
+static VKAPI_ATTR VkResult VKAPI_CALL allocate_used(VkDevice device, const VkMemoryAllocateInfo *info,
+                                                    const VkAllocationCallbacks *host, VkDeviceMemory *memory) {
+    *memory = last_freed;
+    last_freed = VK_NULL_HANDLE;
+    return *memory ? VK_SUCCESS : real_allocate(device, info, host, memory);
+}
+
+static VKAPI_ATTR void VKAPI_CALL keep_memory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *host) {
+    (void)device, (void)host;
+    last_freed = memory ? memory : last_freed;
+}
+
+// Each call in turn is the faulty one, in a run of several samples, until none is left.
+static void assert_each_fault_is_caught(const char *fault, unsigned least) {
+    struct vb_case test = case_of("offload/add", "n=1024");
+    unsigned caught = 0;
+    for (faulty_call = 1;; faulty_call++, caught++) {
+        calls = 0;
+        bool ok = measure(test);
+        if (calls < faulty_call)
+            break;
+        assert_rejected(ok, &error, &test, fault);
+    }
+    assert_true(caught >= least);
+}
+
+static void no_run_passes_on_what_an_earlier_one_left(void **state) {
+    (void)state;
+    rig.settings.sampling = (struct vb_sampling){.rounds = 2, .warm_ups = 1, .samples = 2};
+    use_staging(true);
+    vkAllocateMemory = allocate_used;
+    vkFreeMemory = keep_memory;
+    vkCmdDispatch = drop_dispatch;
+    assert_each_fault_is_caught("a dropped dispatch", 7);
+    vkCmdDispatch = real_dispatch;
+    vkCmdCopyBuffer = shorten_copy;
+    assert_each_fault_is_caught("a short copy", 17);
+    real_free(rig.gpu.device, last_freed, NULL);
+}
+
+static void a_host_benchmark_waits_for_a_warm_up_to_wear_off(void **state) {
+    (void)state;
+    double warmed_at = rig.warmed_at = vb_now();
+    assert_ok(measure(case_of("offload/add", "n=1")), error);
+    rig.warmed_at = 0;
+    assert_true(vb_now() - warmed_at >= 250 * VB_MS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(work_matches_values_worked_by_hand),
@@ -350,7 +401,9 @@ int main(void) {
         rig_test(a_slow_loop_is_timed_sparingly_or_not_at_all),
         rig_test(without_timestamps_only_the_kernel_is_missing),
         rig_test(the_first_use_is_reported_once_and_only_if_cold),
-    };
+cmocka_unit_test_teardown(no_run_passes_on_what_an_earlier_one_left, remove_faults),
+cmocka_unit_test_teardown(a_host_benchmark_waits_for_a_warm_up_to_wear_off, remove_faults),
+};
     const struct CMUnitTest validated[] = {scratch_test(every_size_is_right_and_silent_and_leaks_nothing)};
     return cmocka_run_group_tests(tests, open_rig, rig_teardown) +
            cmocka_run_group_tests(validated, NULL, NULL);

@@ -1,6 +1,7 @@
 // Runs the default cases on the driver that tests/on-driver chose, and says which could not be verified.
-//   execute SECONDS CACHE_FOLDER [PATTERN...]
-// A case whose body is predicted to take longer than SECONDS runs the same pipelines on less work.
+//   execute whole|brief CACHE_FOLDER [PATTERN...]
+// A case whose body is predicted to take over 10 s runs the same pipelines on less work. A brief run takes only
+// the cases that have a pipeline which none before them has, and all on little work.
 // scripts/test-gpu-path calls this for each of the stand-in's cards. It saves no figure.
 #include "harness/statistics.h"
 #include "plan/plan.h"
@@ -68,10 +69,10 @@ static bool lower_one_size(struct vb_case *test, const struct vb_plan *full) {
 static bool reduce(struct entry *entry, const struct vb_plan *full) {
     if (!entry->reduced)
         entry->current = full->config;
-    entry->reduced = true;
     int steps = 0;
     while (steps < 3 && lower_one_size(&entry->current, full))
         steps++;
+    entry->reduced |= steps > 0;
     return steps > 0;
 }
 
@@ -115,16 +116,46 @@ static bool take_pass(struct entry *entries, size_t *count, struct vb_cases *cas
     return true;
 }
 
-static bool execute(struct vb_cases *cases, struct tally *tally, struct vb_error *error) {
+// `seen` holds the keys of the programs so far.
+static bool has_new_program(const struct vb_plan *plan, json_t *seen) {
+    size_t before = json_object_size(seen);
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        json_object_set_new(seen, vb_program_key(&plan->programs[i]).text, json_true());
+    return json_object_size(seen) > before || !plan->program_count;
+}
+
+// Returns how many entries are left.
+static size_t abridge(struct entry *entries, size_t count) {
+    json_t *seen = json_object();
+    size_t kept = 0;
+    for (struct entry *entry = entries; entry < entries + count; entry++) {
+        struct vb_plan plan;
+        struct vb_error ignored;
+        bool planned = vb_plan_build(&plan, &entry->full, &run.caps, &ignored);
+        if (planned && !has_new_program(&plan, seen))
+            continue;
+        // Enough for several tiles of the largest matmul, and for several workgroups of anything else.
+        double most_work = vb_case_matches(&entry->full, "matmul/*") ? 1 << 27 : 1 << 24;
+        while (planned && vb_case_work(&entry->current) > most_work && reduce(entry, &plan))
+            continue;
+        entries[kept++] = *entry;
+    }
+    json_decref(seen);
+    return kept;
+}
+
+static bool execute(struct vb_cases *cases, bool brief, struct tally *tally, struct vb_error *error) {
     size_t count = cases->count;
     struct entry *entries = calloc(count, sizeof *entries);
     bool ok = entries || vb_fail_memory(error);
     for (size_t i = 0; ok && i < count; i++)
         entries[i] = (struct entry){cases->list[i], cases->list[i]};
+    if (ok && brief)
+        count = abridge(entries, count);
     while (ok && count) {
         ok = take_pass(entries, &count, cases, tally, error);
         // More of a reduced case would show nothing more.
-        run.settings.max_time = VB_MIN(run.settings.max_time, VB_SECOND);
+        run.settings.max_time = VB_SECOND;
     }
     free(entries);
     return ok;
@@ -132,7 +163,7 @@ static bool execute(struct vb_cases *cases, struct tally *tally, struct vb_error
 
 int main(int argc, const char **argv) {
     if (argc < 3) {
-        fprintf(stderr, "usage: execute SECONDS CACHE_FOLDER [PATTERN...]\n");
+        fprintf(stderr, "usage: execute whole|brief CACHE_FOLDER [PATTERN...]\n");
         return 2;
     }
     // LLVM compiles inside the first dispatch, and slowly. So its code is kept, and it is given time.
@@ -140,7 +171,7 @@ int main(int argc, const char **argv) {
         .settings = {.queue_family = VB_ANY_QUEUE_FAMILY,
                      .seed = 1,
                      .sampling = VB_SAMPLING_ONCE,
-                     .max_time = strtod(argv[1], NULL) * VB_SECOND},
+                     .max_time = 10 * VB_SECOND},
         .link = {.executable = VKBENCH_PATH, .deadline = 400 * VB_SECOND},
     };
     VB_COPY(run.disk_cache, argv[2]);
@@ -150,7 +181,7 @@ int main(int argc, const char **argv) {
     struct tally tally = {0};
     struct vb_error error;
     bool ok =
-        vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) && execute(&cases, &tally, &error);
+        vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) && execute(&cases, !strcmp(argv[1], "brief"), &tally, &error);
     if (ok)
         printf("%zu verified at full size, %zu on less work, %zu not executed, %zu faulty\n", tally.full,
                tally.reduced, tally.not_executed, tally.faulty);

@@ -165,12 +165,66 @@ static void cooperative_matrices_reach_the_matrix_units(void **state) {
     assert_true(products >= 2 && peaks >= 2);
 }
 
+static bool merges_atomics(const char *bench, const char *assignments) {
+    struct vb_case test = case_of(bench, assignments);
+    struct vb_inspection inspection;
+    assert_true(compile(&test, &inspection));
+    const char *name;
+    json_t *text;
+    bool merges = false;
+    json_object_foreach (json_at(inspection.programs, "0.executables.0.code"), name, text)
+        merges |= strstr(json_string_value(text), "@reduce ") != NULL;
+    json_decref(inspection.programs);
+    return merges;
+}
+
+// None of these has a subgroup reduction in its source, so one in the compiler's code stands for many atomics.
+static void an_atomic_for_each_lane_is_not_merged(void **state) {
+    (void)state;
+    assert_true(merges_atomics("atomic/global", "lanes=elected"));
+    assert_true(!on_driver("radv") || merges_atomics("atomic/global", "index=known"));
+    assert_false(merges_atomics("reduce/atomic", "type=u32"));
+    assert_false(merges_atomics("reduce/atomic", "type=u32,op=max"));
+    assert_false(merges_atomics("reduce/atomic", "type=f32,op=min"));
+    assert_false(merges_atomics("subgroup/cosine", "lanes=all"));
+    assert_false(merges_atomics("atomic/global", "addresses=1"));
+    assert_false(merges_atomics("atomic/shared", "addresses=1"));
+    assert_false(merges_atomics("atomic/histogram", "method=global"));
+}
+
+// The loop is from the label that the first backward branch goes to, up to that branch.
+static void nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds(void **state) {
+    (void)state;
+    if (!on_driver("radv-navi31"))
+        skip();
+    struct vb_case test = case_of("matmul/tiled", "m=4096,n=4096,k=4096");
+    struct vb_inspection inspection;
+    assert_true(compile(&test, &inspection));
+    const char *code = text_at(inspection.programs, "0.executables.0.code.Assembly"), *end = code, *start = NULL;
+    while (!start || start > end) {
+        end = strstr(end + 1, "\ts_branch BB");
+        assert_non_null(end);
+        start = strstr(code, scratch_format("\nBB%ld:", strtol(end + strlen("\ts_branch BB"), NULL, 10)));
+    }
+    size_t instructions = 0, multiply_adds = 0;
+    for (const char *at = start; at < end; at = strchr(at + 1, '\n')) {
+        instructions += at[1] == '\t';
+        multiply_adds += !strncmp(at + 1, "\tv_fma", 6);
+    }
+    json_decref(inspection.programs);
+    print_message("%zu multiply-adds in %zu instructions\n", multiply_adds, instructions);
+    assert_int_equal(multiply_adds, 1024);
+    assert_true(10 * multiply_adds >= 9 * instructions);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(defaults_compile_within_limits_and_do_not_spill),
         scratch_test(a_spill_is_seen),
         scratch_test(peak_arithmetic_survives),
         scratch_test(cooperative_matrices_reach_the_matrix_units),
-    };
+scratch_test(an_atomic_for_each_lane_is_not_merged),
+scratch_test(nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds),
+};
     return cmocka_run_group_tests(tests, open_chip, close_chip);
 }

@@ -3,7 +3,27 @@
 // software driver is sure to wait that long for its host.
 #include "layer.h"
 
+#include <time.h>
+
+static double now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / VB_MS;
+}
+
+// Sets the delay of the dispatch that has just reached the gate. under.h describes the settings.
+static void govern(struct device *device, double *busy_since, double last_end) {
+    enum { RAMP_MS = 300, IDLE_MS = 100 };
+    if (setting("VKBENCH_GOVERNOR") <= 0)
+        return;
+    if (now_ms() - last_end > IDLE_MS)
+        *busy_since = now_ms();
+    bool is_fast = now_ms() - *busy_since >= RAMP_MS;
+    device->faults.delay_ms[DELAY_EXECUTE] = setting("VKBENCH_DELAY_EXECUTE") * (is_fast ? 1 : 2);
+}
+
 static void *keep(void *argument) {
+    double busy_since = 0, last_end = 0, first_delay = setting("VKBENCH_DELAY_FIRST");
     struct device *device = argument;
     struct gate *gate = &device->gate;
     while (gate->running) {
@@ -12,7 +32,10 @@ static void *keep(void *argument) {
             continue;
         }
         device->next.ResetEvent(device->handle, gate->reached);
-        sleep_ms(device->faults.delay_ms[DELAY_EXECUTE]);
+        govern(device, &busy_since, last_end);
+        sleep_ms(device->faults.delay_ms[DELAY_EXECUTE] + first_delay);
+        first_delay = 0;
+        last_end = now_ms();
         device->next.SetEvent(device->handle, gate->open);
     }
     return NULL;

@@ -1,5 +1,5 @@
 # Drivers that crash or hang, runs that are stopped, and finishing those runs.
-foreach(name strikes stops resume)
+foreach(name strikes stops resume slowness)
   vkbench_test_program(${name} vkbench_support)
   vkbench_test(${name} ON lavapipe)
 endforeach()

@@ -1,6 +1,7 @@
 // What needs no device: a recipe's contents, its checks, and the limits that its plan is held to.
 #include "kitchen.h"
 #include "plan/contents.h"
+#include "plan/needs.h"
 #include "plan/plan.h"
 
 static void random_contents_follow_the_seed_and_the_name(void **state) {
@@ -149,12 +150,53 @@ static void only_what_is_needed_and_known_is_enabled(void **state) {
     assert_contains(error.message, "capability number 31337");
 }
 
+static void an_atomic_needs_the_feature_of_its_storage_class(void **state) {
+    (void)state;
+    static const struct {
+        const char *type, *statement;
+        enum vb_feature needed;
+    } rows[] = {
+        {"float", "atomicAdd(near[i], 1);", VB_SHARED_ATOMIC_F32_ADD},
+        {"float", "atomicAdd(far[i], 1);", VB_BUFFER_ATOMIC_F32_ADD},
+        {"float", "atomicExchange(near[i], 1);", VB_SHARED_ATOMIC_F32},
+        {"float", "atomicMax(near[i], 1);", VB_SHARED_ATOMIC_F32_MIN},
+        {"float", "imageAtomicAdd(image, ivec2(i), 1.0);", VB_IMAGE_ATOMIC_F32_ADD},
+        {"double", "atomicAdd(single, 1);", VB_SHARED_ATOMIC_F64_ADD},
+        {"double", "atomicMin(far[i], 1);", VB_BUFFER_ATOMIC_F64_MIN},
+        {"uint64_t", "atomicAdd(near[i], 1);", VB_SHARED_ATOMIC_U64},
+        {"uint64_t", "atomicCompSwap(far[i], 0, 1);", VB_BUFFER_ATOMIC_U64},
+        {"uint64_t", "atomicStore(single, T(1), gl_ScopeWorkgroup, 0, 0);", VB_SHARED_ATOMIC_U64},
+        {"uint", "atomicAdd(near[i], atomicAdd(far[i], 1));", VB_FEATURE_COUNT},
+    };
+    for (size_t i = 0; i < VB_COUNT(rows); i++) {
+        recipes_clear();
+        struct vb_recipe *recipe = recipe_add("atomic", compiled(scratch_format(
+            "#extension GL_EXT_shader_atomic_float : require\n"
+            "#extension GL_EXT_shader_atomic_float2 : require\n"
+            "#extension GL_EXT_shader_atomic_int64 : require\n"
+            "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n"
+            "#extension GL_KHR_memory_scope_semantics : require\n"
+            "#define T %s\n"
+            "layout(binding = 0) buffer B { T far[]; };\n"
+            "layout(binding = 1, r32f) uniform image2D image;\n"
+            "shared T near[4], single;\n"
+            "void main() { uint i = gl_LocalInvocationID.x; %s }", rows[i].type, rows[i].statement)));
+        struct vb_needs needs;
+        struct vb_error error;
+        assert_ok(vb_needs_find(&needs, recipe->steps, &error), error);
+        for (enum vb_feature feature = 0; feature < VB_FEATURE_COUNT; feature++)
+            if (strstr(vb_feature_names[feature], "Atomic") && needs.features[feature] != (feature == rows[i].needed))
+                fail_msg("%s on %s is wrong about %s", rows[i].statement, rows[i].type, vb_feature_names[feature]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_contents_follow_the_seed_and_the_name),
         cmocka_unit_test(tolerances_are_kept),
         scratch_test(each_limit_is_a_skip),
         scratch_test(only_what_is_needed_and_known_is_enabled),
-    };
+scratch_test(an_atomic_needs_the_feature_of_its_storage_class),
+};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 # These need no device.
-foreach(name layers match predict result_read result_write select stamps stats store text)
+foreach(name drivers layers match predict result_read result_write select stamps stats store text)
   vkbench_test_program(${name})
   vkbench_test(${name})
 endforeach()

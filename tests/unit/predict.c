@@ -139,6 +139,17 @@ static void a_failed_probe_is_passed_on(void **state) {
     assert_int_equal(predictor.known_count, 0);
 }
 
+// Windows resets any GPU after 2 s, and Intel's Linux drivers an engine after 640 ms.
+static void no_body_comes_near_a_watchdog(void **state) {
+    (void)state;
+    const uint32_t vendors[] = {VB_VENDOR_NVIDIA, VB_VENDOR_AMD, VB_VENDOR_INTEL, 0x14e4};
+    for (size_t i = 0; i < VB_COUNT(vendors); i++) {
+        struct vb_caps caps = {.type = VB_INTEGRATED, .vendor = vendors[i]};
+        assert_true(2 * vb_watchdog_limit(&caps) <= (i < 2 ? 2000 : 640) * VB_MS);
+        assert_true(vb_time_budget(&caps) <= vb_watchdog_limit(&caps));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_safe_size_needs_no_probe),
@@ -149,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_host_benchmark_is_scaled_by_its_work),
         cmocka_unit_test(only_smaller_cases_of_the_same_kind_are_reused),
         cmocka_unit_test(a_failed_probe_is_passed_on),
-    };
+cmocka_unit_test(no_body_comes_near_a_watchdog),
+};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

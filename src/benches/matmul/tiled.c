@@ -21,8 +21,7 @@ static const struct {
     {NVIDIA, F64, {128, 2, 8, 4, 1, 8}},                           // 128 x 64, 64 double sums
     {RDNA, NOT_F64, {128, 2, 8, 4, 2, 8, 0, VB_LAST_TILE_PEELED}}, // 128 x 128, 128 sums
     {AMD, NOT_F64, {256, 2, 8, 2, 2, 16}}, // 128 x 128, 64 sums: GCN has fewer registers for its waves
-    {ALCHEMIST, F32, {64, 1, 8, 2, 1, 4, VB_OPERANDS_DIRECT}}, // 64 x 32, 32 sums
-    {INTEL, NOT_F64, {128, 2, 8, 2, 1, 16}},                   // 64 x 64, 32 sums
+    {ALCHEMIST, F32, {64, 1, 8, 2, 1, 0, VB_OPERANDS_DIRECT}}, // 64 x 32, 32 sums
     {INTEL, F64, {256, 2, 8, 1, 1, 16}},   // 64 x 64, 16 double sums: 32 spill on Battlemage
     {ANY, NOT_F64, {128, 2, 8, 2, 1, 16}}, // 64 x 64, 32 sums
     {ANY, F64, {128, 2, 8, 2, 1, 8}},      // 64 x 64, 32 double sums

@@ -23,7 +23,7 @@ static void plan_transfer(const struct vb_case *test, struct vb_plan *plan, uint
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     uint64_t slice = 4 * vb_stream_words(job->test), all = slice * count_slices(job->test);
-    uint64_t copied = VB_MIN(slice * job->batch, all);
+    uint64_t copied = VB_MIN(slice * VB_MAX(job->batch, 1), all);
     if (!vb_stream_verify(job, copied, 0, error))
         return false;
     const uint32_t *found = job->data[VB_STREAM_TARGET];

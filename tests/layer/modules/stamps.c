@@ -15,20 +15,22 @@ static PFN_vkGetCalibratedTimestampsEXT next_GetCalibratedTimestampsEXT;
 
 static uint64_t wrap_at; // the driver's tick that this sample reads as 0; 0 until that is chosen
 
-static void misstate_period(VkPhysicalDeviceLimits *limits) {
+static void misstate(VkPhysicalDeviceProperties *properties) {
+    if (setting("VKBENCH_GOVERNOR") > 0)
+        properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     const char *factor = getenv("VKBENCH_STAMPS_PERIOD");
     if (factor)
-        limits->timestampPeriod *= strtof(factor, NULL);
+        properties->limits.timestampPeriod *= strtof(factor, NULL);
 }
 
 static void hook_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
     next_GetPhysicalDeviceProperties(physical, out);
-    misstate_period(&out->limits);
+    misstate(out);
 }
 
 static void hook_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out) {
     next_GetPhysicalDeviceProperties2(physical, out);
-    misstate_period(&out->properties.limits);
+    misstate(&out->properties);
 }
 
 static void hook_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_t *count,
