@@ -33,10 +33,10 @@ layout(constant_id = 2) const uint LX = 8;
 layout(constant_id = 3) const uint RM = 2;
 layout(constant_id = 4) const uint RN = 2;
 layout(constant_id = 5) const uint BK = 8;
-layout(constant_id = 6) const bool WHOLE = true;     // m, n and k are whole tiles: no bounds are checked
-layout(constant_id = 7) const bool ALIGNED_A = true; // rows of A are whole words
-layout(constant_id = 8) const bool ALIGNED_B = true; // n is a multiple of W, for the rows of B and C
-layout(constant_id = 9) const bool SPLIT = false;    // k is in several slices
+layout(constant_id = 6) const bool WHOLE = true;      // m, n and k are whole tiles: no bounds are checked
+layout(constant_id = 7) const bool ALIGNED_A = true;  // rows of A are whole words
+layout(constant_id = 8) const bool ALIGNED_B = true;  // n is a multiple of W, for the rows of B and C
+layout(constant_id = 9) const bool SPLIT = false;     // k is in several slices
 layout(constant_id = 10) const bool PREFETCH = false; // operands are read a term ahead
 layout(constant_id = 11) const bool PEEL = false;     // the last tile of k follows the loop
 layout(constant_id = 12) const uint BAND = 1;

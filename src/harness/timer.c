@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed, struct vb_error *error) {
+bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
+                   struct vb_error *error) {
     uint64_t stamps[2] = {0};
     if (!timer->distrust[0] && !vb_commands_read_stamps(timer->gpu, stamps, error))
         return false;
@@ -20,7 +21,8 @@ bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elaps
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error) {
     struct vb_submit_times times;
-    return vb_gpu_run(timer->gpu, commands, &times, error) && vb_timer_read(timer, times.round_trip, elapsed, error);
+    return vb_gpu_run(timer->gpu, commands, &times, error) &&
+           vb_timer_read(timer, times.round_trip, elapsed, error);
 }
 
 static bool time_fills(const struct vb_timer *timer, VkCommandBuffer *commands, VkBuffer buffer,

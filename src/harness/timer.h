@@ -31,7 +31,8 @@ bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct
                   struct vb_error *error);
 
 // The second half of that, for such commands that the caller has run. `host_ns` passed around them.
-bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed, struct vb_error *error);
+bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
+                   struct vb_error *error);
 
 // Why the device's stamps cannot be placed on the host's clock, or NULL if they can.
 const char *vb_timer_unsynced(const struct vb_timer *timer);

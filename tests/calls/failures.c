@@ -103,8 +103,9 @@ static void in_a_run(void **state) {
     fail_all(
         COMMANDS(WORDS("devices", "--in-process"), HERE("--filter", TINY_CASE),
                  HERE("--filter", TINY_CASE, "--pipeline-cache", "pipelines"),
-                 HERE("--filter", TINY_CASE, "--cold-cache"), HERE("--filter", "memory/upload/bytes=4096"),
-                 HERE("--filter", "memory/download/bytes=4096"),
+                 HERE("--filter", TINY_CASE, "--cold-cache"),
+                 HERE("--filter", TINY_CASE, "--warm-up", "0.01"),
+                 HERE("--filter", "memory/upload/bytes=4096"), HERE("--filter", "memory/download/bytes=4096"),
                  HERE("--filter", "dispatch/wait/by=timeline"), HERE("--filter", "dispatch/wait/by=memory"),
                  HERE("--filter", "dispatch/split/queue=busy,by=block"),
                  HERE("--filter", "dispatch/batch/call=indirect,record=once,barrier=no,n=1"),

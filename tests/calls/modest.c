@@ -118,8 +118,9 @@ static void only_non_coherent_memory(void **state) {
 static void a_pair_of_variants_is_sized_with_its_copies(void **state) {
     (void)state;
     json_t *result = outcome_json(program_run((struct launch){
-        WORDS("shader", (SOURCE_DIR "/examples/shaders/saxpy.comp"), "--spec", "0=32,64", "--invocations", "64", "--push", "a=2", "--push", "n=64",
-              "--buffer", "0=f32[1536Ki]:random", "--buffer", "1=f32[1536Ki]:random", "--quick", "--out", "-"),
+        WORDS("shader", (SOURCE_DIR "/examples/shaders/saxpy.comp"), "--spec", "0=32,64", "--invocations",
+              "64", "--push", "a=2", "--push", "n=64", "--buffer", "0=f32[1536Ki]:random", "--buffer",
+              "1=f32[1536Ki]:random", "--quick", "--out", "-"),
         UNDER_LAYER("VKBENCH_MODEST_HOST=cached", "VKBENCH_MODEST_HEAP=64")}));
     assert_contains(text_at(result, "ranking.variants.1.reason"), "the pair needs 36 MiB");
 }
@@ -130,7 +131,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(the_least_of_everything, scratch_enter, leave),
         scratch_test(a_small_heap_skips_what_cannot_fit),
         scratch_test(only_non_coherent_memory),
-scratch_test(a_pair_of_variants_is_sized_with_its_copies),
-};
+        scratch_test(a_pair_of_variants_is_sized_with_its_copies),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

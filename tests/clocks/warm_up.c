@@ -3,10 +3,12 @@
 #include "trusted.h"
 
 #define FAST (2 * VB_MS)
-#define GOVERNED(...) UNDER_LAYER("VKBENCH_DELAY_EXECUTE=2", "VKBENCH_GOVERNOR=1", "VKBENCH_STEADY=1", __VA_ARGS__)
+#define GOVERNED(...)                                                                                        \
+    UNDER_LAYER("VKBENCH_DELAY_EXECUTE=2", "VKBENCH_GOVERNOR=1", "VKBENCH_STEADY=1", __VA_ARGS__)
 
-#define SHADER "shader", (SOURCE_DIR "/examples/shaders/saxpy.comp"), "--invocations", "64", "--push", "a=2", "--push", \
-    "n=64", "--buffer", "0=f32[64]:random", "--buffer", "1=f32[64]:random"
+#define SHADER                                                                                               \
+    "shader", (SOURCE_DIR "/examples/shaders/saxpy.comp"), "--invocations", "64", "--push", "a=2", "--push", \
+        "n=64", "--buffer", "0=f32[64]:random", "--buffer", "1=f32[64]:random"
 
 static json_t *run_governed(const char *const *arguments) {
     return outcome_json(run_trusted((struct launch){arguments, GOVERNED(NULL)}));
@@ -40,8 +42,9 @@ static void without_a_warm_up_the_clock_is_low(void **state) {
 // Each round ends by creating the pipeline again, which here takes long enough for the clock to drop.
 static void a_long_gap_is_followed_by_another_warm_up(void **state) {
     (void)state;
-    json_t *result = outcome_json(run_trusted((struct launch){WORDS("--filter", TINY_CASE, "--quick", "--warm-up", "60", "--out", "-"),
-                                                 GOVERNED("VKBENCH_DELAY_PIPELINE=150")}));
+    json_t *result = outcome_json(
+        run_trusted((struct launch){WORDS("--filter", TINY_CASE, "--quick", "--warm-up", "60", "--out", "-"),
+                                    GOVERNED("VKBENCH_DELAY_PIPELINE=150")}));
     assert_at_full_clock(result);
     assert_near(number_at(result, "cases.0.warm_up.count"), 3, 0);
     assert_true(json_is_true(json_at(result, "cases.0.warm_up.settled")));
@@ -49,26 +52,29 @@ static void a_long_gap_is_followed_by_another_warm_up(void **state) {
 
 static void a_warm_up_that_reaches_its_limit_is_reported(void **state) {
     (void)state;
-    struct outcome outcome = program_run(
-        (struct launch){WORDS("--filter", TINY_CASE, "--quick", "--warm-up", "0.05", "--out", "-"), GOVERNED(NULL)});
+    struct outcome outcome = program_run((struct launch){
+        WORDS("--filter", TINY_CASE, "--quick", "--warm-up", "0.05", "--out", "-"), GOVERNED(NULL)});
     assert_true(json_is_false(json_at(outcome_json(outcome), "cases.0.warm_up.settled")));
     assert_contains(outcome.err, "had not settled");
 }
 
 static void launches_and_single_bodies_get_no_warm_up(void **state) {
     (void)state;
-    json_t *result = run_governed(WORDS("--filter", "dispatch/wait/by=block", "--filter", "startup/first_call/n=64", "--quick", "--out", "-"));
+    json_t *result = run_governed(WORDS("--filter", "dispatch/wait/by=block", "--filter",
+                                        "startup/first_call/n=64", "--quick", "--out", "-"));
     assert_int_equal(json_array_size(json_at(result, "cases")), 2);
     assert_null(json_at(result, "cases.0.warm_up"));
     assert_null(json_at(result, "cases.1.warm_up"));
-    assert_null(json_at(run_governed(WORDS("--filter", TINY_CASE, "--once", "--out", "-")), "cases.0.warm_up"));
+    assert_null(
+        json_at(run_governed(WORDS("--filter", TINY_CASE, "--once", "--out", "-")), "cases.0.warm_up"));
     assert_null(json_at(run_result("--filter", TINY_CASE, "--quick"), "cases.0.warm_up"));
 }
 
 static void both_sides_of_ab_reach_the_full_clock(void **state) {
     (void)state;
     struct outcome outcome = program_run((struct launch){
-        WORDS("ab", "--a", "", "--b", "", "--filter", TINY_CASE, "--quick", "--format", "json"), GOVERNED(NULL)});
+        WORDS("ab", "--a", "", "--b", "", "--filter", TINY_CASE, "--quick", "--format", "json"),
+        GOVERNED(NULL)});
     json_t *verdict = json_at(outcome_json(outcome), "cases.0");
     // Where a busy machine makes the device's clock look wrong, the host's times say nothing about this.
     const char *reason = json_string_value(json_at(verdict, "reason"));

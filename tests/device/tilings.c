@@ -84,7 +84,8 @@ static void a_split_sum_is_right_on_the_matrix_units(void **state) {
         skip();
     // Whole tiles; ragged ones with a short last slice; and more slices than there are steps.
     for (const char *const *row = VB_CHOICES("m=32,n=64,k=256,split_k=4", "m=33,n=35,k=197,split_k=3",
-                                             "type=i8,m=20,n=40,k=70,b=columns,split_k=7"); *row; row++) {
+                                             "type=i8,m=20,n=40,k=70,b=columns,split_k=7");
+         *row; row++) {
         struct vb_case test = case_of("matmul/coopmat", *row);
         assert_right(&test);
     }
@@ -92,6 +93,7 @@ static void a_split_sum_is_right_on_the_matrix_units(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_vendors_tiling_is_right),
-                                       cmocka_unit_test(every_vendors_cooperative_tiling_is_right), cmocka_unit_test(a_split_sum_is_right_on_the_matrix_units)};
+                                       cmocka_unit_test(every_vendors_cooperative_tiling_is_right),
+                                       cmocka_unit_test(a_split_sum_is_right_on_the_matrix_units)};
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

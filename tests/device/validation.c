@@ -93,12 +93,20 @@ static void a_missing_barrier_is_reported(void **state) {
     assert_contains(log, "SYNC-HAZARD-");
 }
 
+static void warm_ups_are_silent(void **state) {
+    (void)state;
+    struct vb_settings settings = settings_for_tests();
+    settings.warm_up = 10 * VB_MS;
+    open_validated(&settings);
+    for_cases(1, measure);
+    assert_string_equal(close_validated(), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_missing_barrier_is_reported),
-        scratch_test(every_kernel_is_silent),
-        scratch_test(cold_caches_are_silent),
-        scratch_test(a_pipeline_cache_file_is_silent),
+        scratch_test(a_missing_barrier_is_reported), scratch_test(every_kernel_is_silent),
+        scratch_test(cold_caches_are_silent),        scratch_test(a_pipeline_cache_file_is_silent),
+        scratch_test(warm_ups_are_silent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,7 +106,7 @@ int main(void) {
         cmocka_unit_test(a_dropped_period_of_halves_is_rejected),
         cmocka_unit_test(doubles_are_computed_as_doubles),
         cmocka_unit_test_teardown(the_tuning_for_a_gpu_is_right, rig_restore),
-cmocka_unit_test(no_two_chains_of_an_invocation_start_from_one_row),
-};
+        cmocka_unit_test(no_two_chains_of_an_invocation_start_from_one_row),
+    };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

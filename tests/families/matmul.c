@@ -125,7 +125,8 @@ static void the_longest_sum_of_each_method_is_right(void **state) {
 // One tile of k, several, a short last one, and empty slices; with a last band that is not full.
 static void each_way_to_read_operands_is_right_at_its_edges(void **state) {
     (void)state;
-    assert_rows_right(VB_CHOICES("m=32,n=32,k=16,operands=prefetched", "m=33,n=35,k=77,operands=prefetched,last_tile=peeled",
+    assert_rows_right(VB_CHOICES(
+        "m=32,n=32,k=16,operands=prefetched", "m=33,n=35,k=77,operands=prefetched,last_tile=peeled",
         "m=32,n=32,k=80,operands=prefetched,split_k=4", "m=32,n=64,k=16,last_tile=peeled",
         "type=f16,m=40,n=40,k=72,last_tile=peeled,split_k=7", "type=i8,m=33,n=36,k=197,operands=prefetched",
         "m=161,n=70,k=20,band=4", "m=64,n=64,k=32,operands=direct", "m=161,n=35,k=77,operands=direct,band=2",
@@ -144,11 +145,13 @@ static void tiles_and_slices_follow_the_count_of_units(void **state) {
     small.compute_units = 20;
     large.compute_units = 132;
     for (const char *const *bench = VB_CHOICES("matmul/tiled", "matmul/coopmat"); *bench; bench++)
-        for (const char *const *shape = VB_CHOICES("m=1024,n=1024,k=1024", "m=128,n=128,k=32768"); *shape; shape++) {
+        for (const char *const *shape = VB_CHOICES("m=1024,n=1024,k=1024", "m=128,n=128,k=32768"); *shape;
+             shape++) {
             struct vb_case test = case_of(*bench, *shape);
             struct vb_plan on_small, on_large;
             struct vb_error error;
-            if (!vb_plan_build(&on_small, &test, &small, &error) && strstr(error.message, "glslang is too old"))
+            if (!vb_plan_build(&on_small, &test, &small, &error) &&
+                strstr(error.message, "glslang is too old"))
                 continue;
             assert_ok(vb_plan_build(&on_large, &test, &large, &error), error);
             assert_in_range(count_groups(&on_small), 20, 131);
@@ -177,9 +180,12 @@ static void nvidias_default_is_the_timed_tiling_and_the_tuner_tries_the_others(v
     struct vb_error error;
     assert_ok(vb_search_run(&search, &test, NULL, &error), error);
     assert_string_equal(vb_config_show(&search.best).text,
-        "workgroup=128,clusters_x=2,lanes_x=8,blocks_m=4,blocks_n=2,tile_k=8,lanes_k=1,split_k=1,operands=shared,last_tile=looped,band=1");
-    for (const char *const *part = VB_CHOICES("operands=prefetched", "last_tile=peeled", "band=4",
-             "workgroup=256,clusters_x=4,lanes_x=8,blocks_m=4,blocks_n=2,tile_k=8"); *part; part++)
+                        "workgroup=128,clusters_x=2,lanes_x=8,blocks_m=4,blocks_n=2,tile_k=8,lanes_k=1,split_"
+                        "k=1,operands=shared,last_tile=looped,band=1");
+    for (const char *const *part =
+             VB_CHOICES("operands=prefetched", "last_tile=peeled", "band=4",
+                        "workgroup=256,clusters_x=4,lanes_x=8,blocks_m=4,blocks_n=2,tile_k=8");
+         *part; part++)
         assert_contains(vb_text_string(&tried), *part);
     vb_search_free(&search);
     vb_text_free(&tried);
@@ -194,9 +200,9 @@ int main(void) {
         cmocka_unit_test_teardown(short_and_empty_slices_are_right, rig_restore),
         cmocka_unit_test_teardown(packed_bytes_are_right_at_each_alignment, rig_restore),
         cmocka_unit_test(the_longest_sum_of_each_method_is_right),
-cmocka_unit_test_teardown(each_way_to_read_operands_is_right_at_its_edges, rig_restore),
-cmocka_unit_test(tiles_and_slices_follow_the_count_of_units),
-cmocka_unit_test(nvidias_default_is_the_timed_tiling_and_the_tuner_tries_the_others),
-};
+        cmocka_unit_test_teardown(each_way_to_read_operands_is_right_at_its_edges, rig_restore),
+        cmocka_unit_test(tiles_and_slices_follow_the_count_of_units),
+        cmocka_unit_test(nvidias_default_is_the_timed_tiling_and_the_tuner_tries_the_others),
+    };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

@@ -1,5 +1,5 @@
-// The checks of the matrix kernels, against models of how real matrix units add. A healthy unit must pass, and
-// one that drops a term must not. docs/matrix-units.md gives the sources of the models.
+// The checks of the matrix kernels, against models of how real matrix units add. A healthy unit must pass,
+// and one that drops a term must not. docs/matrix-units.md gives the sources of the models.
 #include "benches/matmul/coop.h"
 #include "benches/matmul/matmul.h"
 #include "played.h"
@@ -10,7 +10,8 @@ struct unit {
     const char *types[3];
     size_t block;
     int bits;
-    bool loses_on_negatives; // a negative addend is one last bit too low, and the result is rounded to nearest
+    bool
+        loses_on_negatives; // a negative addend is one last bit too low, and the result is rounded to nearest
 };
 
 static const struct unit units[] = {
@@ -57,8 +58,8 @@ static double add_lines(const struct unit *unit, double sum, struct lines lines,
         double products[MAX_BLOCK] = {0};
         for (uint64_t d = first; d < VB_MIN(first + unit->block, lines.terms); d++)
             if (d != dropped)
-                products[d - first] =
-                    vb_number_get(type, lines.a, lines.first_a + d) * vb_number_get(type, lines.b, lines.first_b + d);
+                products[d - first] = vb_number_get(type, lines.a, lines.first_a + d) *
+                                      vb_number_get(type, lines.b, lines.first_b + d);
         sum = add_block(unit, sum, products);
     }
     return sum;
@@ -98,7 +99,7 @@ static void check_matmul(const struct unit *unit, bool shows_on_random_data, uin
             multiply_element(unit, at, UINT64_MAX);
         assert_played_right();
         // On exact inputs any element shows it. The last is one of those that are checked directly.
-        multiply_element(unit, played.exact ? pass % count : count - 1, value[VB_MATMUL_K] / 2);
+        multiply_element(unit, played.exact ? pass / 2 : count - 1, value[VB_MATMUL_K] / 2);
         if (played.exact || shows_on_random_data)
             assert_played_wrong("C");
     }
@@ -117,7 +118,8 @@ static void a_matmul_passes_on_each_unit_and_shows_a_dropped_term(void **state) 
         }
 }
 
-// As shaders/alu/coopmat.comp does, for its first matrix of sums. One term of the last product may be dropped.
+// As shaders/alu/coopmat.comp does, for its first matrix of sums. One term of the last product may be
+// dropped.
 static void sum_peak_element(const struct unit *unit, uint64_t at, uint64_t dropped) {
     struct vb_matrix_shape shape = played_plan.caps.subgroup_matrix[played.test->value[0]];
     uint64_t products = played.test->value[vb_bench_axis(played.test->bench, "steps")] * 32 / shape.k;

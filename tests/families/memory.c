@@ -144,8 +144,8 @@ static PFN_vkCmdCopyBuffer real_copy;
 static VkBufferCopy copies[8];
 static size_t copy_count;
 
-static VKAPI_ATTR void VKAPI_CALL note_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
-                                            const VkBufferCopy *regions) {
+static VKAPI_ATTR void VKAPI_CALL note_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to,
+                                            uint32_t count, const VkBufferCopy *regions) {
     copies[copy_count++ % VB_COUNT(copies)] = *regions;
     real_copy(commands, from, to, count, regions);
 }
@@ -169,8 +169,8 @@ static void no_transfer_of_a_batch_repeats_an_address(void **state) {
     }
 }
 
-static VKAPI_ATTR void VKAPI_CALL drop_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
-                                            const VkBufferCopy *regions) {
+static VKAPI_ATTR void VKAPI_CALL drop_copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to,
+                                            uint32_t count, const VkBufferCopy *regions) {
     (void)commands, (void)from, (void)to, (void)count, (void)regions;
 }
 
@@ -180,8 +180,10 @@ static void a_check_does_not_pass_on_the_download_before_it(void **state) {
     struct vb_kernel kernel;
     struct vb_launch launch;
     struct vb_error error;
-    assert_ok(vb_kernel_create(&kernel, &rig, &test, VB_NO_SALT, &error) && vb_kernel_load(&kernel, false, &error) &&
-              vb_kernel_launch(&kernel, &launch, &error) && vb_kernel_verify(&kernel, &error), error);
+    assert_ok(vb_kernel_create(&kernel, &rig, &test, VB_NO_SALT, &error) &&
+                  vb_kernel_load(&kernel, false, &error) && vb_kernel_launch(&kernel, &launch, &error) &&
+                  vb_kernel_verify(&kernel, &error),
+              error);
     real_copy = vkCmdCopyBuffer;
     vkCmdCopyBuffer = drop_copy;
     bool ok = vb_kernel_verify(&kernel, &error);
@@ -199,8 +201,8 @@ int main(void) {
         cmocka_unit_test(a_transfer_has_one_side_on_the_host),
         cmocka_unit_test(the_chase_goes_on_round_one_random_cycle),
         cmocka_unit_test(a_dropped_lap_is_rejected),
-cmocka_unit_test(no_transfer_of_a_batch_repeats_an_address),
-cmocka_unit_test(a_check_does_not_pass_on_the_download_before_it),
-};
+        cmocka_unit_test(no_transfer_of_a_batch_repeats_an_address),
+        cmocka_unit_test(a_check_does_not_pass_on_the_download_before_it),
+    };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

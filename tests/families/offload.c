@@ -341,13 +341,15 @@ static void every_size_is_right_and_silent_and_leaks_nothing(void **state) {
 static VkDeviceMemory last_freed;
 
 static VKAPI_ATTR VkResult VKAPI_CALL allocate_used(VkDevice device, const VkMemoryAllocateInfo *info,
-                                                    const VkAllocationCallbacks *host, VkDeviceMemory *memory) {
+                                                    const VkAllocationCallbacks *host,
+                                                    VkDeviceMemory *memory) {
     *memory = last_freed;
     last_freed = VK_NULL_HANDLE;
     return *memory ? VK_SUCCESS : real_allocate(device, info, host, memory);
 }
 
-static VKAPI_ATTR void VKAPI_CALL keep_memory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *host) {
+static VKAPI_ATTR void VKAPI_CALL keep_memory(VkDevice device, VkDeviceMemory memory,
+                                              const VkAllocationCallbacks *host) {
     (void)device, (void)host;
     last_freed = memory ? memory : last_freed;
 }
@@ -401,9 +403,9 @@ int main(void) {
         rig_test(a_slow_loop_is_timed_sparingly_or_not_at_all),
         rig_test(without_timestamps_only_the_kernel_is_missing),
         rig_test(the_first_use_is_reported_once_and_only_if_cold),
-cmocka_unit_test_teardown(no_run_passes_on_what_an_earlier_one_left, remove_faults),
-cmocka_unit_test_teardown(a_host_benchmark_waits_for_a_warm_up_to_wear_off, remove_faults),
-};
+        cmocka_unit_test_teardown(no_run_passes_on_what_an_earlier_one_left, remove_faults),
+        cmocka_unit_test_teardown(a_host_benchmark_waits_for_a_warm_up_to_wear_off, remove_faults),
+    };
     const struct CMUnitTest validated[] = {scratch_test(every_size_is_right_and_silent_and_leaks_nothing)};
     return cmocka_run_group_tests(tests, open_rig, rig_teardown) +
            cmocka_run_group_tests(validated, NULL, NULL);

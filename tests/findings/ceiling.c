@@ -83,7 +83,8 @@ static void a_few_chains_are_a_peak_on_a_gpu_that_is_slow_over_them(void **state
     (void)state;
     make_rate("alu/fma/type=f32,n=65536,steps=2048", 5e8, 20);
     json_object_set_new(made.header, "device", json_pack("{ss}", "type", "integrated"));
-    assert_share(make_rate("matmul/tiled/type=f32,m=1,n=1,k=1", 1e3, 10), "alu/fma/type=f32,n=65536,steps=2048", 0.5);
+    assert_share(make_rate("matmul/tiled/type=f32,m=1,n=1,k=1", 1e3, 10),
+                 "alu/fma/type=f32,n=65536,steps=2048", 0.5);
 }
 
 int main(void) {
@@ -92,7 +93,7 @@ int main(void) {
         made_test(a_few_chains_are_a_peak_only_on_a_software_device),
         made_test(a_reduction_is_held_against_a_read_of_its_own_size),
         made_test(a_case_without_a_figure_neither_has_a_ceiling_nor_is_one),
-made_test(a_few_chains_are_a_peak_on_a_gpu_that_is_slow_over_them),
-};
+        made_test(a_few_chains_are_a_peak_on_a_gpu_that_is_slow_over_them),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,9 @@ static void no_headline_has_a_gap_in_its_sizes(void **state) {
     for (const struct vb_headline *headline = vb_headlines; headline->label; headline++) {
         struct vb_cases cases;
         struct vb_error error;
-        assert_ok(vb_select(&(struct vb_selection){.filters = {(const char *[]){headline->pattern}, 1}}, &cases, &error), error);
+        assert_ok(vb_select(&(struct vb_selection){.filters = {(const char *[]){headline->pattern}, 1}},
+                            &cases, &error),
+                  error);
         double least = INFINITY, most = 0;
         for (size_t i = 0; i < cases.count; i++) {
             least = fmin(least, vb_case_work(&cases.list[i]));

@@ -1,7 +1,7 @@
 // Runs the default cases on the driver that tests/on-driver chose, and says which could not be verified.
 //   execute whole|brief CACHE_FOLDER [PATTERN...]
-// A case whose body is predicted to take over 10 s runs the same pipelines on less work. A brief run takes only
-// the cases that have a pipeline which none before them has, and all on little work.
+// A case whose body is predicted to take over 10 s runs the same pipelines on less work. A brief run takes
+// only the cases that have a pipeline which none before them has, and all on little work.
 // scripts/test-gpu-path calls this for each of the stand-in's cards. It saves no figure.
 #include "harness/statistics.h"
 #include "plan/plan.h"
@@ -180,8 +180,8 @@ int main(int argc, const char **argv) {
     struct vb_cases cases;
     struct tally tally = {0};
     struct vb_error error;
-    bool ok =
-        vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) && execute(&cases, !strcmp(argv[1], "brief"), &tally, &error);
+    bool ok = vb_select(&selection, &cases, &error) && vb_run_open(&run, &error) &&
+              execute(&cases, !strcmp(argv[1], "brief"), &tally, &error);
     if (ok)
         printf("%zu verified at full size, %zu on less work, %zu not executed, %zu faulty\n", tally.full,
                tally.reduced, tally.not_executed, tally.faulty);

@@ -178,7 +178,8 @@ static bool merges_atomics(const char *bench, const char *assignments) {
     return merges;
 }
 
-// None of these has a subgroup reduction in its source, so one in the compiler's code stands for many atomics.
+// None of these has a subgroup reduction in its source, so one in the compiler's code stands for many
+// atomics.
 static void an_atomic_for_each_lane_is_not_merged(void **state) {
     (void)state;
     assert_true(merges_atomics("atomic/global", "lanes=elected"));
@@ -200,7 +201,8 @@ static void nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds(void 
     struct vb_case test = case_of("matmul/tiled", "m=4096,n=4096,k=4096");
     struct vb_inspection inspection;
     assert_true(compile(&test, &inspection));
-    const char *code = text_at(inspection.programs, "0.executables.0.code.Assembly"), *end = code, *start = NULL;
+    const char *code = text_at(inspection.programs, "0.executables.0.code.Assembly"), *end = code,
+               *start = NULL;
     while (!start || start > end) {
         end = strstr(end + 1, "\ts_branch BB");
         assert_non_null(end);
@@ -223,8 +225,8 @@ int main(void) {
         scratch_test(a_spill_is_seen),
         scratch_test(peak_arithmetic_survives),
         scratch_test(cooperative_matrices_reach_the_matrix_units),
-scratch_test(an_atomic_for_each_lane_is_not_merged),
-scratch_test(nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds),
-};
+        scratch_test(an_atomic_for_each_lane_is_not_merged),
+        scratch_test(nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds),
+    };
     return cmocka_run_group_tests(tests, open_chip, close_chip);
 }

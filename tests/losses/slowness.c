@@ -1,7 +1,8 @@
 // A device that is slow, but has not hung.
 #include "layer/under.h"
 
-#define SHADER "shader", (SOURCE_DIR "/tests/shader/data/count.comp"), "--groups", "1", "--buffer", "0=u32[1]:zero"
+#define SHADER                                                                                               \
+    "shader", (SOURCE_DIR "/tests/shader/data/count.comp"), "--groups", "1", "--buffer", "0=u32[1]:zero"
 
 static struct program start_slow(const char *const *arguments, const char *delay) {
     return program_start((struct launch){arguments, UNDER_LAYER("VKBENCH_DELAY_EXECUTE=1", delay)});
@@ -15,12 +16,16 @@ static json_t *case_of_run(struct program program) {
 static void the_timeout_governs_every_wait(void **state) {
     (void)state;
     struct program kernel =
-        start_slow(WORDS("--filter", TINY_CASE, "--once", "--timeout", "400", "--out", "-"), "VKBENCH_DELAY_FIRST=41000");
-    struct program shader = start_slow(WORDS(SHADER, "--once", "--timeout", "400", "--out", "-"), "VKBENCH_DELAY_FIRST=11000");
-    struct program by_default = start_slow(WORDS(SHADER, "--once", "--out", "-"), "VKBENCH_DELAY_FIRST=30000");
+        start_slow(WORDS("--filter", TINY_CASE, "--once", "--timeout", "400", "--out", "-"),
+                   "VKBENCH_DELAY_FIRST=41000");
+    struct program shader =
+        start_slow(WORDS(SHADER, "--once", "--timeout", "400", "--out", "-"), "VKBENCH_DELAY_FIRST=11000");
+    struct program by_default =
+        start_slow(WORDS(SHADER, "--once", "--out", "-"), "VKBENCH_DELAY_FIRST=30000");
     // A round of seven such bodies takes longer than the timeout, but no one wait does.
-    struct program steady = program_start((struct launch){
-        WORDS("--filter", TINY_CASE, "--quick", "--timeout", "7", "--out", "-"), UNDER_LAYER("VKBENCH_DELAY_EXECUTE=1200")});
+    struct program steady =
+        program_start((struct launch){WORDS("--filter", TINY_CASE, "--quick", "--timeout", "7", "--out", "-"),
+                                      UNDER_LAYER("VKBENCH_DELAY_EXECUTE=1200")});
 
     struct outcome given_up = program_finish(by_default);
     assert_status(given_up, 1);
@@ -32,8 +37,9 @@ static void the_timeout_governs_every_wait(void **state) {
 
 // The smallest size takes 100 ms here, so this one is predicted to take 800 ms.
 static json_t *run_with_limit(const char *filter, const char *option, const char *value) {
-    return outcome_json(program_run((struct launch){WORDS("--filter", filter, "--once", "--out", "-", option, value),
-                                                    UNDER_LAYER("VKBENCH_DELAY_EXECUTE=100")}));
+    return outcome_json(
+        program_run((struct launch){WORDS("--filter", filter, "--once", "--out", "-", option, value),
+                                    UNDER_LAYER("VKBENCH_DELAY_EXECUTE=100")}));
 }
 
 static void max_time_decides_what_is_skipped(void **state) {

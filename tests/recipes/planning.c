@@ -170,23 +170,27 @@ static void an_atomic_needs_the_feature_of_its_storage_class(void **state) {
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++) {
         recipes_clear();
-        struct vb_recipe *recipe = recipe_add("atomic", compiled(scratch_format(
-            "#extension GL_EXT_shader_atomic_float : require\n"
-            "#extension GL_EXT_shader_atomic_float2 : require\n"
-            "#extension GL_EXT_shader_atomic_int64 : require\n"
-            "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n"
-            "#extension GL_KHR_memory_scope_semantics : require\n"
-            "#define T %s\n"
-            "layout(binding = 0) buffer B { T far[]; };\n"
-            "layout(binding = 1, r32f) uniform image2D image;\n"
-            "shared T near[4], single;\n"
-            "void main() { uint i = gl_LocalInvocationID.x; %s }", rows[i].type, rows[i].statement)));
+        struct vb_recipe *recipe = recipe_add(
+            "atomic",
+            compiled(scratch_format("#extension GL_EXT_shader_atomic_float : require\n"
+                                    "#extension GL_EXT_shader_atomic_float2 : require\n"
+                                    "#extension GL_EXT_shader_atomic_int64 : require\n"
+                                    "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n"
+                                    "#extension GL_KHR_memory_scope_semantics : require\n"
+                                    "#define T %s\n"
+                                    "layout(binding = 0) buffer B { T far[]; };\n"
+                                    "layout(binding = 1, r32f) uniform image2D image;\n"
+                                    "shared T near[4], single;\n"
+                                    "void main() { uint i = gl_LocalInvocationID.x; %s }",
+                                    rows[i].type, rows[i].statement)));
         struct vb_needs needs;
         struct vb_error error;
         assert_ok(vb_needs_find(&needs, recipe->steps, &error), error);
         for (enum vb_feature feature = 0; feature < VB_FEATURE_COUNT; feature++)
-            if (strstr(vb_feature_names[feature], "Atomic") && needs.features[feature] != (feature == rows[i].needed))
-                fail_msg("%s on %s is wrong about %s", rows[i].statement, rows[i].type, vb_feature_names[feature]);
+            if (strstr(vb_feature_names[feature], "Atomic") &&
+                needs.features[feature] != (feature == rows[i].needed))
+                fail_msg("%s on %s is wrong about %s", rows[i].statement, rows[i].type,
+                         vb_feature_names[feature]);
     }
 }
 
@@ -196,7 +200,7 @@ int main(void) {
         cmocka_unit_test(tolerances_are_kept),
         scratch_test(each_limit_is_a_skip),
         scratch_test(only_what_is_needed_and_known_is_enabled),
-scratch_test(an_atomic_needs_the_feature_of_its_storage_class),
-};
+        scratch_test(an_atomic_needs_the_feature_of_its_storage_class),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,8 +8,10 @@ static void each_drivers_statistics_are_recognised(void **state) {
     (void)state;
     static const char *const rows[][2] = {
         // ANV 25.0 and 26.1
-        {"{'Max live registers': 90, 'Spill Count': 3, 'Instruction Count': 7}", "{'registers': 90, 'spills': 3, 'instructions': 7}"},
-        {"{'Max live registers': 90, 'GRF registers': 128, 'Spills': 3, 'Fills': 5, 'Instructions': 7, 'Code size': 9}",
+        {"{'Max live registers': 90, 'Spill Count': 3, 'Instruction Count': 7}",
+         "{'registers': 90, 'spills': 3, 'instructions': 7}"},
+        {"{'Max live registers': 90, 'GRF registers': 128, 'Spills': 3, 'Fills': 5, 'Instructions': 7, 'Code "
+         "size': 9}",
          "{'registers': 90, 'spills': 3, 'instructions': 7, 'code_bytes': 9}"},
         // NVK 25.0 and 26.1
         {"{'Instruction count': 7, 'Code Size': 9, 'Number of GPRs': 40, 'SLM Size': 16}",
@@ -17,7 +19,8 @@ static void each_drivers_statistics_are_recognised(void **state) {
         {"{'Number of GPRs': 40, 'Spills to memory': 3, 'Spills to reg': 8, 'SLM size': 16}",
          "{'registers': 40, 'spills': 3, 'scratch_bytes': 16}"},
         // AMD's own driver
-        {"{'numUsedVgprs': 64, 'numUsedSgprs': 30, 'ldsSizePerLocalWorkGroup': 65536, 'ldsUsageSizeInBytes': 512, 'scratchMemUsageInBytes': 16}",
+        {"{'numUsedVgprs': 64, 'numUsedSgprs': 30, 'ldsSizePerLocalWorkGroup': 65536, 'ldsUsageSizeInBytes': "
+         "512, 'scratchMemUsageInBytes': 16}",
          "{'registers': 64, 'shared_bytes': 512, 'scratch_bytes': 16}"},
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++) {
@@ -29,7 +32,8 @@ static void each_drivers_statistics_are_recognised(void **state) {
                 *quote = '"';
             parsed[side] = json_loads(text, 0, NULL);
         }
-        json_t *executable = json_pack("{so}", "statistics", parsed[0]), *summary = vb_executable_summarise(executable);
+        json_t *executable = json_pack("{so}", "statistics", parsed[0]),
+               *summary = vb_executable_summarise(executable);
         if (!json_equal(summary, parsed[1]))
             fail_msg("%s is not summed up as %s", rows[i][0], rows[i][1]);
         json_decref(executable);
@@ -38,8 +42,10 @@ static void each_drivers_statistics_are_recognised(void **state) {
     }
 }
 
-static const uint32_t drivers[] = {VK_DRIVER_ID_MESA_RADV, VK_DRIVER_ID_NVIDIA_PROPRIETARY, VK_DRIVER_ID_AMD_PROPRIETARY};
-static const char *const variables[] = {"MESA_SHADER_CACHE_DISABLE", "__GL_SHADER_DISK_CACHE", "AMD_VK_USE_PIPELINE_CACHE"};
+static const uint32_t drivers[] = {VK_DRIVER_ID_MESA_RADV, VK_DRIVER_ID_NVIDIA_PROPRIETARY,
+                                   VK_DRIVER_ID_AMD_PROPRIETARY};
+static const char *const variables[] = {"MESA_SHADER_CACHE_DISABLE", "__GL_SHADER_DISK_CACHE",
+                                        "AMD_VK_USE_PIPELINE_CACHE"};
 
 static void a_disk_cache_is_off_only_by_its_own_variable_and_value(void **state) {
     (void)state;
@@ -47,8 +53,9 @@ static void a_disk_cache_is_off_only_by_its_own_variable_and_value(void **state)
         size_t driver;
         const char *value;
         bool off;
-    } rows[] = {{0, "true", true}, {0, "1", true}, {0, "YES", true}, {0, "false", false}, {0, "0", false}, {0, "", false},
-                {1, "0", true}, {1, "1", false}, {2, "0", true}, {2, "false", true}, {2, "true", true}, {2, "1", false}};
+    } rows[] = {{0, "true", true}, {0, "1", true},     {0, "YES", true},  {0, "false", false},
+                {0, "0", false},   {0, "", false},     {1, "0", true},    {1, "1", false},
+                {2, "0", true},    {2, "false", true}, {2, "true", true}, {2, "1", false}};
     for (size_t i = 0; i < VB_COUNT(rows); i++) {
         for (size_t j = 0; j < VB_COUNT(variables); j++)
             unsetenv(variables[j]);

@@ -160,7 +160,7 @@ int main(void) {
         cmocka_unit_test(a_host_benchmark_is_scaled_by_its_work),
         cmocka_unit_test(only_smaller_cases_of_the_same_kind_are_reused),
         cmocka_unit_test(a_failed_probe_is_passed_on),
-cmocka_unit_test(no_body_comes_near_a_watchdog),
-};
+        cmocka_unit_test(no_body_comes_near_a_watchdog),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ uint64_t vb_matmul_preferred_slices(const struct vb_case *test, const struct vb_
                                     uint32_t tile_rows, uint32_t tile_columns, uint32_t threads) {
     uint64_t tiles =
         vb_div_up(test->value[VB_MATMUL_M], tile_rows) * vb_div_up(test->value[VB_MATMUL_N], tile_columns);
-    uint64_t wanted = INVOCATIONS_A_UNIT * vb_matmul_units(caps) / vb_mul(tiles, threads);
+    uint64_t wanted = INVOCATIONS_A_UNIT * vb_matmul_units(caps) / VB_MAX(vb_mul(tiles, threads), 1);
     return VB_MIN(VB_MAX(wanted, 1), most_slices(test, caps));
 }
 

@@ -130,7 +130,8 @@ static bool run_resident(struct vb_host_job *job, struct run *run, struct vb_err
     lap(run, DISPATCH, &mark);
     // The job before this one had the same result, and left it in the staging buffer.
     uint64_t size = VB_MIN(vb_arrays_size(job->plan), 2 * VB_STREAM_PIECE);
-    return vb_staging_fill(&job->rig->staging, (uint8_t)VB_POISON, size, error) && download(s, error) && verify(s, "resident", error);
+    return vb_staging_fill(&job->rig->staging, (uint8_t)VB_POISON, size, error) && download(s, error) &&
+           verify(s, "resident", error);
 }
 
 static int by_total(const void *left, const void *right) {
