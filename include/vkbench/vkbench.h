@@ -123,9 +123,10 @@ struct vkbench_options {
     // It is only read.
     const struct vkbench_result *resume;
 
-    double
-        max_time; // a case is skipped if one body is predicted to take more seconds. Default: by the device
-    const double *warm_up; // the most seconds that a warm-up may last; 0 for none. Default: 2 on a GPU
+    // A case is skipped if one body is predicted to take more seconds. The default suits the device.
+    double max_time;
+    // The most seconds that one warm-up may last, or 0 for none. The default is 2 on a GPU.
+    const double *warm_up;
 };
 
 // ---- Devices

@@ -3,6 +3,11 @@
 layout(constant_id = 1) const uint ITEMS = 4;   // chains an invocation, which hide each other's latency
 layout(constant_id = 2) const uint UNROLL = 64; // steps a turn of the loop
 
+// A kernel may define this as the steps between two ties, which `tied` explains.
+#ifndef TIE
+#define TIE 0
+#endif
+
 layout(binding = 0) readonly buffer Input { VALUE operands[2]; VALUE starts[]; };
 layout(binding = 1) writeonly buffer Output { VALUE ends[]; };
 
@@ -15,6 +20,15 @@ void advance(VALUE a, VALUE c) {
         ys[i] = next_y(xs[i], ys[i], c);
 }
 
+// Returns `a`, which a compiler cannot know: it must bring every chain this far before the steps that use the
+// result. Without that, one that saves registers would finish each chain's steps before it began the next's.
+VALUE tied(VALUE a) {
+    VALUE sum = xs[0];
+    [[unroll]] for (uint i = 1; i < ITEMS; i++)
+        sum += xs[i];
+    return push.zero != 0 ? sum : a;
+}
+
 void main() {
     const uint size = gl_WorkGroupSize.x, first = vb_group() * size * ITEMS + gl_LocalInvocationID.x;
     const VALUE a = operands[0], c = operands[1];
@@ -24,9 +38,15 @@ void main() {
         ys[i] = starts[2 * row + 1];
     }
     uint left = push.steps;
-    [[dont_unroll]] for (; left >= UNROLL; left -= UNROLL)
-        [[unroll]] for (uint i = 0; i < UNROLL; i++)
-            advance(a, c);
+    [[dont_unroll]] for (; left >= UNROLL; left -= UNROLL) {
+        VALUE step_a = a;
+        [[unroll]] for (uint i = 0; i < UNROLL; i++) {
+            // A tie is used one step later, so that nothing waits for its additions.
+            const VALUE next_a = TIE != 0 && i != 0 && i % max(TIE, 1) == 0 ? tied(a) : step_a;
+            advance(step_a, c);
+            step_a = next_a;
+        }
+    }
     [[dont_unroll]] for (; left > 0; left--)
         advance(a, c);
     [[unroll]] for (uint i = 0; i < ITEMS; i++)

@@ -20,6 +20,9 @@
 #define VALUE float
 #endif
 
+layout(constant_id = 3) const uint TIE_STEPS = 0;
+#define TIE TIE_STEPS
+
 VALUE next_x(VALUE x, VALUE y, VALUE a) {
     return fma(a, y, x);
 }

@@ -97,7 +97,7 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
     if (strtol(mesa + 5, NULL, 10) < 25)
         device->caps.max_loop_iterations = 65535; // it then ends a shader's loops silently
     else
-        device->caps.scalar_loads = device->caps.type == VB_SOFTWARE;
+        device->caps.scalar_loads = device->caps.separates_chains = device->caps.type == VB_SOFTWARE;
 }
 
 #define WIDTHS(controls, mode)                                                                               \

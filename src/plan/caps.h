@@ -160,6 +160,7 @@ struct vb_caps {
     // What a product's dimensions must be multiples of, by the log2 of the workgroup's size.
     struct vb_matrix_shape workgroup_matrix[VB_MATRIX_TYPE_COUNT][VB_MATRIX_WORKGROUPS];
     bool scalar_loads; // a software driver that makes one plain load where all lanes have the same address
+    bool separates_chains; // its compiler puts independent chains of arithmetic one after the other
     bool matrices_unknown; // the driver has them, but this build's headers cannot ask about them
 };
 

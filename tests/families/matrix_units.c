@@ -10,8 +10,8 @@ struct unit {
     const char *types[3];
     size_t block;
     int bits;
-    bool
-        loses_on_negatives; // a negative addend is one last bit too low, and the result is rounded to nearest
+    // A negative addend is one last bit too low, and the result is rounded to nearest.
+    bool loses_on_negatives;
 };
 
 static const struct unit units[] = {

@@ -19,10 +19,13 @@ static void plan_fma(const struct vb_case *test, struct vb_plan *plan) {
     enum vb_type type = type_of(test);
     if (type == VB_F16)
         vb_plan_require(plan, VB_FLOAT_16);
-    // A CPU starts two multiply-adds of floats a cycle, and each takes four. Eight chains leave no slack.
-    if (type == VB_F32 && plan->caps.type == VB_SOFTWARE)
-        vb_plan_tune(plan, VB_CHAIN_ITEMS, 12);
-    vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/fma TYPE=%s", vb_type_variant(type)), type, 0);
+    // Ties let such a driver take a long turn of the loop, and still overlap the chains. It emulates f16, and
+    // then has enough to overlap within one chain.
+    uint32_t tie_steps = plan->caps.separates_chains && type != VB_F16 ? 8 : 0;
+    if (tie_steps)
+        vb_plan_tune(plan, VB_CHAIN_UNROLL, 64);
+    vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/fma TYPE=%s", vb_type_variant(type)), type,
+                  tie_steps);
     plan->exact_pass = type != VB_U32;
 }
 
