@@ -6,7 +6,7 @@
 
 #include <time.h>
 
-enum { PAIRS = 9, ATTEMPTS = 8 };
+enum { COPIES = 5, ROUNDS = 5, PAIRS = COPIES * ROUNDS };
 
 // Far above what a submit costs by itself.
 #define ENOUGH (4 * VB_MS)
@@ -39,38 +39,43 @@ static double least_cost(struct vb_kernel *kernel) {
     return least;
 }
 
-// Adjacent runs meet the same machine, and the median ignores the pairs that did not.
-static double cost_ratio(struct vb_kernel *small, struct vb_kernel *large) {
+// Adjacent runs meet the same machine, and the median ignores the pairs that did not. On lavapipe one
+// pipeline with its buffers can also stay slower than an identical one, so each case has several copies.
+static double cost_ratio(const struct vb_case *once, const struct vb_case *twice) {
+    struct vb_kernel small[COPIES], large[COPIES];
+    for (size_t copy = 0; copy < COPIES; copy++) {
+        start(&small[copy], once);
+        start(&large[copy], twice);
+    }
     double ratios[PAIRS];
-    for (size_t i = 0; i < PAIRS; i++) {
-        double first = cost(small);
-        ratios[i] = cost(large) / first;
+    for (size_t pair = 0; pair < PAIRS; pair++) {
+        double first = cost(&small[pair % COPIES]);
+        ratios[pair] = cost(&large[pair % COPIES]) / first;
+    }
+    for (size_t copy = 0; copy < COPIES; copy++) {
+        vb_kernel_destroy(&small[copy]);
+        vb_kernel_destroy(&large[copy]);
     }
     return vb_median(ratios, PAIRS);
 }
 
 static void assert_scales(struct vb_case test, size_t axis) {
-    struct vb_kernel small, large;
-    for (start(&small, &test); least_cost(&small) < ENOUGH; start(&small, &test)) {
-        vb_kernel_destroy(&small);
+    struct vb_kernel trial;
+    for (start(&trial, &test); least_cost(&trial) < ENOUGH; start(&trial, &test)) {
+        vb_kernel_destroy(&trial);
         test.value[axis] *= 2;
         assert_true(2 * test.value[axis] <= test.bench->axes[axis].max);
     }
-    struct vb_case twice = small.workload.plan.config; // with the same tuning
+    struct vb_case twice = trial.workload.plan.config; // with the same tuning
+    vb_kernel_destroy(&trial);
     twice.value[axis] *= 2;
-    start(&large, &twice);
-    double expected = vb_case_work(&twice) / vb_case_work(&test), ratio = 0;
+    double expected = vb_case_work(&twice) / vb_case_work(&test);
     assert_true(expected >= 2);
-    bool near = false;
-    for (int attempt = 0; attempt < ATTEMPTS && !near; attempt++) {
-        ratio = cost_ratio(&small, &large);
-        near = ratio > expected * 0.75 && ratio < expected * 1.4;
-    }
-    if (!near)
-        fail_msg("%s: twice the %s costs %.2f times as much, not %.2f", case_name(&test).text,
-                 test.bench->axes[axis].name, ratio, expected);
-    vb_kernel_destroy(&small);
-    vb_kernel_destroy(&large);
+    double ratio = cost_ratio(&test, &twice);
+    print_message("%s: twice the %s costs %.2f times as much\n", case_name(&test).text,
+                  test.bench->axes[axis].name, ratio);
+    if (!(ratio > expected * 0.75 && ratio < expected * 1.4))
+        fail_msg("it should cost %.2f times as much", expected);
 }
 
 static void twice_the_work_costs_twice_the_time(void **state) {
