@@ -1,7 +1,8 @@
 // Runs the default cases on the driver that tests/on-driver chose, and says which could not be verified.
 //   execute whole|brief CACHE_FOLDER [PATTERN...]
-// A case whose body is predicted to take over 10 s runs the same pipelines on less work. A brief run takes
-// only the cases that have a pipeline which none before them has, and all on little work.
+// A case whose body is predicted to take over 10 s runs the same pipelines on less work. If less work would
+// change a pipeline, the case gets more time instead. A brief run takes only the cases that have a pipeline
+// which none before them has, and all on little work.
 // scripts/test-gpu-path calls this for each of the stand-in's cards. It saves no figure.
 #include "harness/statistics.h"
 #include "plan/plan.h"
@@ -11,10 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LONGEST_BODY (120 * VB_SECOND)
+
 // A default case, and the case that stands for it in the next pass.
 struct entry {
     struct vb_case full, current;
     bool reduced;
+    bool irreducible; // it took too long, and any less work would change a pipeline
 };
 
 struct tally {
@@ -76,7 +80,7 @@ static bool reduce(struct entry *entry, const struct vb_plan *full) {
     return steps > 0;
 }
 
-// Counts the case and returns false, or reduces it and returns true.
+// Counts the case and returns false, or reduces it as far as that is possible and returns true.
 static bool needs_another_pass(struct entry *entry, const struct vb_record *record, struct tally *tally) {
     struct vb_id id = vb_case_id(&entry->full);
     struct vb_plan plan;
@@ -89,8 +93,10 @@ static bool needs_another_pass(struct entry *entry, const struct vb_record *reco
     }
     // A case that has a plan is skipped only for its predicted time.
     bool planned = vb_plan_build(&plan, &entry->full, &run.caps, &error);
-    if (planned && record->status == VB_SKIPPED && reduce(entry, &plan))
+    if (planned && record->status == VB_SKIPPED && run.settings.max_time < LONGEST_BODY) {
+        entry->irreducible = !reduce(entry, &plan);
         return true;
+    }
     // Only a missing feature excuses a case: every default must suit every card's limits.
     bool excused = !planned && !strncmp(error.message, "the device lacks ", 17);
     ++*(excused ? &tally->not_executed : &tally->faulty);
@@ -144,6 +150,13 @@ static size_t abridge(struct entry *entries, size_t count) {
     return kept;
 }
 
+static bool all_irreducible(const struct entry *entries, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!entries[i].irreducible)
+            return false;
+    return true;
+}
+
 static bool execute(struct vb_cases *cases, bool brief, struct tally *tally, struct vb_error *error) {
     size_t count = cases->count;
     struct entry *entries = calloc(count, sizeof *entries);
@@ -155,7 +168,7 @@ static bool execute(struct vb_cases *cases, bool brief, struct tally *tally, str
     while (ok && count) {
         ok = take_pass(entries, &count, cases, tally, error);
         // More of a reduced case would show nothing more.
-        run.settings.max_time = VB_SECOND;
+        run.settings.max_time = all_irreducible(entries, count) ? LONGEST_BODY : VB_SECOND;
     }
     free(entries);
     return ok;
