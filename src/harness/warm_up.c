@@ -149,20 +149,41 @@ static bool take_turns(struct feed *feed, double *body_ns, struct vb_error *erro
     return true;
 }
 
-static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, double proof_ns, double deadline,
+// For how long the device has had no work since the last warm-up.
+static double idle_time(const struct vb_rig *rig) {
+    return rig->warmed_at > 0 ? vb_now() - rig->warmed_at - rig->busy_ns : INFINITY;
+}
+
+static double proof_time(double idle_ns) {
+    return fmin(PROOF_PER_IDLE * idle_ns, LONGEST_PROOF);
+}
+
+static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, double deadline,
                                struct vb_error *error) {
-    struct vb_gpu *gpu = &feed->kernel->rig->gpu;
+    struct vb_rig *rig = feed->kernel->rig;
+    double now = vb_now(), proof_ns = proof_time(idle_time(rig));
+    double proven_at = now + proof_ns, last_median = 0;
     feed->submitted = feed->finished = 1; // so that the second command buffer goes first
     if (!submit_next(feed, error))
         return false;
-    double started = vb_now(), now = started, last_median = 0;
-    struct window window = {.began = started};
+    struct window window = {.began = now};
     unsigned as_fast_as_before = 0;
     while (now < deadline) {
-        double body_ns;
+        double body_ns, before = now;
         if (!take_turns(feed, &body_ns, error))
             return false;
         now = vb_now();
+        // If this turn is the last, idle time counts from here, apart from the submit that is still queued.
+        rig->warmed_at = now;
+        rig->busy_ns = body_ns * feed->bodies;
+        // A host that is held up lets the queue run empty, and the clock may then be low again.
+        double busy_ns = 2 * rig->busy_ns, idle_ns = now - before - busy_ns;
+        if (idle_ns >= fmax(LONG_IDLE, busy_ns)) {
+            proven_at = fmax(proven_at, now + proof_time(idle_ns));
+            as_fast_as_before = 0;
+            vb_gpu_tell(&rig->gpu, VB_WORK_ENDS);
+            continue;
+        }
         // It takes two, because on the host's clock a wait that ends late makes the next turn look short.
         as_fast_as_before = body_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
         if (as_fast_as_before == 2)
@@ -171,14 +192,14 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
         if (window.count < MAX_WINDOW && now - window.began < WINDOW_SHARE * proof_ns)
             continue;
         double median = vb_median(window.ns, window.count);
-        if (now - started >= proof_ns && agree(median, last_median)) {
+        if (now >= proven_at && agree(median, last_median)) {
             state->settled_ns = median;
             return true;
         }
         last_median = median;
         window.began = now;
         window.count = 0;
-        vb_gpu_tell(gpu, VB_WORK_ENDS);
+        vb_gpu_tell(&rig->gpu, VB_WORK_ENDS);
     }
     state->reached_limit = true;
     return true;
@@ -187,22 +208,17 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
 bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error) {
     struct vb_rig *rig = kernel->rig;
     double start = vb_now();
-    double idle_ns = rig->warmed_at > 0 ? start - rig->warmed_at - rig->busy_ns : INFINITY;
-    if (rig->settings.warm_up <= 0 || (state->count && idle_ns < LONG_IDLE))
+    if (rig->settings.warm_up <= 0 || (state->count && idle_time(rig) < LONG_IDLE))
         return true;
     struct feed feed = {.kernel = kernel, .bodies = state->bodies};
-    double proof_ns = fmin(PROOF_PER_IDLE * idle_ns, LONGEST_PROOF);
     rig->gpu.unpredicted = vb_workload_recipe(&kernel->workload);
     bool ok = create_feed(&feed, error) &&
-              feed_until_settled(&feed, state, proof_ns, start + rig->settings.warm_up, error) &&
-              drain(&feed, error);
+              feed_until_settled(&feed, state, start + rig->settings.warm_up, error) && drain(&feed, error);
     destroy_feed(&feed);
     rig->gpu.unpredicted = false;
-    rig->warmed_at = vb_now();
-    rig->busy_ns = 0;
     state->bodies = feed.bodies;
     state->count++;
-    state->total_ns += rig->warmed_at - start;
+    state->total_ns += vb_now() - start;
     return ok;
 }
 

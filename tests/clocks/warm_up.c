@@ -50,6 +50,16 @@ static void a_long_gap_is_followed_by_another_warm_up(void **state) {
     assert_true(json_is_true(json_at(result, "cases.0.warm_up.settled")));
 }
 
+// A busy host can let the queue run empty. The clock is then low again, and steady for long enough to pass
+// for the full one, unless the warm-up counts its time anew.
+static void a_gap_inside_a_warm_up_prolongs_it(void **state) {
+    (void)state;
+    json_t *result = outcome_json(
+        run_trusted((struct launch){WORDS("--filter", TINY_CASE, "--quick", "--warm-up", "60", "--out", "-"),
+                                    GOVERNED("VKBENCH_STARVE_AT=280")}));
+    assert_at_full_clock(result);
+}
+
 static void a_warm_up_that_reaches_its_limit_is_reported(void **state) {
     (void)state;
     struct outcome outcome = program_run((struct launch){
@@ -99,6 +109,7 @@ int main(void) {
         scratch_test(a_users_shader_reaches_the_full_clock),
         scratch_test(without_a_warm_up_the_clock_is_low),
         scratch_test(a_long_gap_is_followed_by_another_warm_up),
+        scratch_test(a_gap_inside_a_warm_up_prolongs_it),
         scratch_test(a_warm_up_that_reaches_its_limit_is_reported),
         scratch_test(launches_and_single_bodies_get_no_warm_up),
         scratch_test(both_sides_of_ab_reach_the_full_clock),

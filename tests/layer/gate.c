@@ -13,11 +13,18 @@ static double now_ms(void) {
 
 // Sets the delay of the dispatch that has just reached the gate. under.h describes the settings.
 static void govern(struct device *device, double *busy_since, double last_end) {
-    enum { RAMP_MS = 300, IDLE_MS = 100 };
+    enum { RAMP_MS = 300, IDLE_MS = 100, STARVED_MS = 150 };
+    static bool starved;
     if (setting("VKBENCH_GOVERNOR") <= 0)
         return;
     if (now_ms() - last_end > IDLE_MS)
         *busy_since = now_ms();
+    double starve_at = setting("VKBENCH_STARVE_AT");
+    if (starve_at > 0 && !starved && now_ms() - *busy_since >= starve_at) {
+        starved = true;
+        sleep_ms(STARVED_MS);
+        *busy_since = now_ms();
+    }
     bool is_fast = now_ms() - *busy_since >= RAMP_MS;
     device->faults.delay_ms[DELAY_EXECUTE] = setting("VKBENCH_DELAY_EXECUTE") * (is_fast ? 1 : 2);
 }

@@ -13,6 +13,7 @@
 //   VKBENCH_DELAY_FIRST      is added to the first dispatch, as by a driver that compiles there
 //   VKBENCH_GOVERNOR=1       the device says that it is a discrete GPU. Its delay is twice as long until
 //                            it has been busy for 300 ms, and again after it has been idle for 100 ms
+//   VKBENCH_STARVE_AT        once, after so many ms of work, the governed device gets no work for 150 ms
 //
 //   VKBENCH_DROP_FROM        a dispatch of this many workgroups or more is left out, so its output is wrong
 //   VKBENCH_CRASH_FROM       recording such a dispatch kills the process
