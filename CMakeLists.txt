@@ -101,7 +101,7 @@ if(top_level)
 endif()
 
 if(VKBENCH_TESTS AND WIN32)
-  add_subdirectory(tests/windows)
+  add_subdirectory(tests/end_to_end/windows)
 elseif(VKBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

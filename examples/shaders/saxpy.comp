@@ -3,7 +3,7 @@
 vkbench shader saxpy.comp --spec 0=32,64,128 --invocations 1048576 --push a=2.5 --push n=1048576 \
     --buffer '0=f32[1048576]:random' --buffer '1=f32[1048576]:ramp' --bytes 12582912
 
-Every body starts from the same y, and each size must give the first one's output, byte for byte. */
+Every iteration starts from the same y, and each size must give the first one's output, byte for byte. */
 #version 450
 
 layout(local_size_x_id = 0) in;

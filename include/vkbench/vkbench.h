@@ -71,11 +71,11 @@ VKBENCH_API const char *vkbench_version(void);
 enum vkbench_sampling {
     VKBENCH_SAMPLING_FULL = 0,  // 12 rounds
     VKBENCH_SAMPLING_QUICK = 1, // 3 rounds
-    VKBENCH_SAMPLING_ONCE = 2   // a single body, for profilers
+    VKBENCH_SAMPLING_ONCE = 2   // a single iteration, for profilers
 };
 
 enum vkbench_flag {
-    VKBENCH_COLD_CACHE = 1, // evict the device's data caches before each body
+    VKBENCH_COLD_CACHE = 1, // evict the device's data caches before each iteration
     VKBENCH_NO_TUNING = 2   // ignore what `vkbench tune` has saved
 };
 
@@ -116,14 +116,14 @@ struct vkbench_options {
     void (*checkpoint)(void *context, const struct vkbench_result *result);
 
     // The seconds that the driver may take over one compile or one submit. By default that is 90 for a
-    // compile, 40 for a submit, and 10 for a body of your own shader.
+    // compile, 40 for a submit, and 10 for an iteration of your own shader.
     double timeout;
     // A result that is not complete, for vkbench_run to finish on the same device and driver. It supplies the
     // cases, `queue_family`, `seed`, `sampling`, `flags`, `max_time` and `warm_up`, so leave those NULL or 0.
     // It is only read.
     const struct vkbench_result *resume;
 
-    // A case is skipped if one body is predicted to take more seconds. The default suits the device.
+    // A case is skipped if one iteration is predicted to take more seconds. The default suits the device.
     double max_time;
     // The most seconds that one warm-up may last, or 0 for none. The default is 2 on a GPU.
     const double *warm_up;
@@ -175,7 +175,7 @@ struct vkbench_shader {
     struct vkbench_words expects;  // as --expect: "1.2=@want.bin"
     struct vkbench_words dumps;    // as --dump: "1.2=out.bin"
     const char *groups, *invocations, *entry, *subgroup_size, *flops, *bytes, *tolerance, *name;
-    size_t no_restore; // not 0 lets each body see what the last one left
+    size_t no_restore; // not 0 lets each iteration see what the last one left
 };
 
 // Built-in cases; all the default ones if `selection` is NULL.
@@ -215,7 +215,7 @@ struct vkbench_case {
     enum vkbench_outcome outcome;
     uint32_t revision; // one id and revision is the same work on every device
     const char *reason;
-    double work, rate;     // of one body, and per second; 0 if it has no rate
+    double work, rate;     // of one iteration, and per second; 0 if it has no rate
     const char *work_unit; // such as "FLOP" or "B"
 };
 
@@ -225,7 +225,7 @@ struct vkbench_figure {
     size_t size;
     const char *name, *unit; // such as "execute" and "ns"
     const char *note;        // what a reader must know about it; often empty
-    double median;           // of the medians of the rounds, for one body
+    double median;           // of the medians of the rounds, for one iteration
     double spread;           // its noise: their interquartile range over `median`. Unknown from one round
     uint32_t rounds;
     enum vkbench_clock clock;

@@ -28,7 +28,7 @@ void wait_at_door() {
         return;
     atomicAdd(waited, 1);
     uint quiet = 0;
-    for (uint look = 0; look < push.limit && quiet < push.patience && seen < VB_DOOR_CLOSED; look++) {
+    for (uint look = 0; look < push.limit && quiet < push.quiet_polls && seen < VB_DOOR_CLOSED; look++) {
         const uint before = seen;
         // A pause, so that a wait can be long enough where a driver limits a shader's iterations.
         [[unroll]] for (uint i = 0; i < PAUSE; i++)

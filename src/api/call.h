@@ -50,4 +50,4 @@ struct vb_cancel vb_caller_cancel(struct vb_caller *caller);
 void vb_caller_notes(struct vb_caller *caller, struct vb_text *lines);
 
 // Fails if the executable is not a vkbench of this build.
-bool vb_caller_link(struct vb_caller *caller, struct vb_link *link, struct vb_error *error);
+bool vb_caller_client(struct vb_caller *caller, struct vb_client *client, struct vb_error *error);

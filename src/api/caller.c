@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define VERSION_PATIENCE (30 * VB_SECOND)
+#define VERSION_DEADLINE (30 * VB_SECOND)
 
 static bool check_seconds(const char *name, double seconds, struct vb_error *error) {
     return (seconds >= 0 && seconds <= VB_LONGEST_TIMEOUT) ||
@@ -57,7 +57,7 @@ static bool check_build(struct vb_caller *caller, struct vb_error *error) {
     struct vb_tool_result answer = {0};
     struct vb_text ours = {0};
     vb_api_describe_build(&ours);
-    bool ok = vb_tool_run((const char *const[]){caller->executable, "--version", NULL}, VERSION_PATIENCE,
+    bool ok = vb_tool_run((const char *const[]){caller->executable, "--version", NULL}, VERSION_DEADLINE,
                           vb_caller_cancel(caller), &answer, error);
     const char *theirs = vb_text_string(&answer.output);
     if (!ok && error->code != VB_ERR_CANCELLED)
@@ -73,17 +73,17 @@ static bool check_build(struct vb_caller *caller, struct vb_error *error) {
     return ok;
 }
 
-bool vb_caller_link(struct vb_caller *caller, struct vb_link *link, struct vb_error *error) {
+bool vb_caller_client(struct vb_caller *caller, struct vb_client *client, struct vb_error *error) {
     const char *given = caller->options.executable;
-    *link = (struct vb_link){.executable = given,
-                             .cancel = vb_caller_cancel(caller),
-                             .deadline = caller->options.timeout * VB_SECOND};
+    *client = (struct vb_client){.executable = given,
+                                 .cancel = vb_caller_cancel(caller),
+                                 .deadline = caller->options.timeout * VB_SECOND};
     // The command is its own worker, and need not ask itself.
     if (!given || given == vb_process_self())
         return true;
     if (!vb_tool_find(given, caller->executable))
         return vb_fail(error, VB_ERR_USAGE,
                        "options.executable is \"%.400s\", and no such program can be run", given);
-    link->executable = caller->executable;
+    client->executable = caller->executable;
     return check_build(caller, error);
 }

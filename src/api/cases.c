@@ -1,6 +1,6 @@
 #include "api/call.h"
 #include "result/json.h"
-#include "runner/select.h"
+#include "runner/selection/select.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -129,11 +129,11 @@ void vkbench_cases_free(struct vkbench_cases *cases) {
     free(cases);
 }
 
-bool vb_api_cases_copy(struct vb_recipe_cases *own, const struct vkbench_cases *cases,
+bool vb_api_cases_copy(struct vb_shader_job_cases *own, const struct vkbench_cases *cases,
                        struct vb_settings *settings, struct vb_error *error) {
-    *own = (struct vb_recipe_cases){0};
+    *own = (struct vb_shader_job_cases){0};
     if (cases->custom.count)
-        return vb_recipe_cases_create(own, cases->custom.variants, cases->custom.count, settings, error);
+        return vb_shader_job_cases_create(own, cases->custom.variants, cases->custom.count, settings, error);
     size_t size = cases->count * sizeof *own->cases.list;
     own->cases.list = malloc(size);
     if (!own->cases.list)

@@ -19,9 +19,9 @@ static struct vb_word selector_of(const json_t *devices, size_t index) {
 static bool list(struct vkbench_devices *devices, const struct vkbench_options *options,
                  struct vb_error *error) {
     struct vb_caller caller;
-    struct vb_link link;
-    if (vb_caller_take(&caller, options, error) && vb_caller_link(&caller, &link, error))
-        devices->list = vb_link_list_devices(&link, error);
+    struct vb_client client;
+    if (vb_caller_take(&caller, options, error) && vb_caller_client(&caller, &client, error))
+        devices->list = vb_client_list_devices(&client, error);
     vb_locale_leave(&caller.locale);
     if (!devices->list)
         return false;

@@ -3,7 +3,7 @@
 
 #include "compare/comparison.h"
 #include "custom/custom.h"
-#include "runner/recipes.h"
+#include "runner/selection/shader_cases.h"
 
 #include <vkbench/vkbench.h>
 
@@ -41,8 +41,8 @@ enum vkbench_status vb_api_compile(const struct vkbench_shader *shader, bool com
                                    struct vkbench_error *error);
 
 // The cases for one run to use and to tune. It adds what they need to `settings`. Free `own` with
-// vb_recipe_cases_free, even if this fails.
-bool vb_api_cases_copy(struct vb_recipe_cases *own, const struct vkbench_cases *cases,
+// vb_shader_job_cases_free, even if this fails.
+bool vb_api_cases_copy(struct vb_shader_job_cases *own, const struct vkbench_cases *cases,
                        struct vb_settings *settings, struct vb_error *error);
 
 // The line that `vkbench --version` prints. Builds with the same line speak the same protocol.

@@ -1,8 +1,8 @@
 #include "api/resume.h"
 #include "gpu/cache.h"
-#include "runner/header.h"
-#include "runner/tuning.h"
-#include "runner/variants.h"
+#include "runner/paired/variants.h"
+#include "runner/schedule/header.h"
+#include "runner/tuning/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ struct job {
     struct vkbench_cases *cases;
     struct vb_resume resume;
     struct vb_run run;
-    struct vb_recipe_cases own; // a copy, because each device has a tuning of its own
+    struct vb_shader_job_cases own; // a copy, because each device has a tuning of its own
     struct vkbench_result result;
 };
 
@@ -99,7 +99,7 @@ static bool configure(struct job *job, struct vkbench_cases *cases, const struct
 static void keep_unopened(struct job *job) {
     struct vb_error ignored;
     json_t *device = json_object();
-    job->result.result.header = vb_header_create(&job->run.settings, device, &job->run.link);
+    job->result.result.header = vb_header_create(&job->run.settings, device, &job->run.client);
     json_decref(device);
     vb_resume_record(job->result.result.header, job->cases, &job->caller.options, &ignored);
 }
@@ -107,7 +107,7 @@ static void keep_unopened(struct job *job) {
 static bool start(struct job *job, struct vb_error *error) {
     struct vkbench_options *options = &job->caller.options;
     struct vb_run *run = &job->run;
-    if (!vb_caller_link(&job->caller, &run->link, error) || !vb_run_open(run, error)) {
+    if (!vb_caller_client(&job->caller, &run->client, error) || !vb_run_open(run, error)) {
         if (error->code == VB_ERR_CANCELLED && !options->resume)
             keep_unopened(job);
         return false;
@@ -135,7 +135,7 @@ static bool measure(struct job *job, struct vb_error *error) {
     bool finished = custom->count ? vb_run_custom(run, custom, &job->own.cases, &job->result.ranking, error)
                                   : vb_run_cases(run, &job->own.cases, error);
     vb_run_close(run);
-    if (!run->link.executable)
+    if (!run->client.executable)
         qualify_compiles(&run->result);
     vb_caller_notes(&job->caller, &run->notes);
     job->result.result = run->result;
@@ -160,7 +160,7 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
         *result = NULL;
     }
     vb_run_free(&job.run);
-    vb_recipe_cases_free(&job.own);
+    vb_shader_job_cases_free(&job.own);
     vkbench_cases_free(job.resume.cases);
     vb_locale_leave(&job.caller.locale);
     return vb_api_return(ok, &cause, error);

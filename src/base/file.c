@@ -150,10 +150,10 @@ bool vb_file_make_parents(const char *path, struct vb_error *error) {
     return true;
 }
 
-bool vb_file_lock(struct vb_lock *lock, const char *path, double patience, struct vb_error *error) {
+bool vb_file_lock(struct vb_lock *lock, const char *path, double timeout, struct vb_error *error) {
     if (!vb_os_lock_open(lock, path))
         return fail_errno(error, "write", path);
-    for (double end = vb_now() + patience; vb_os_lock_is_held(*lock); vb_os_sleep(5))
+    for (double end = vb_now() + timeout; vb_os_lock_is_held(*lock); vb_os_sleep(5))
         if (vb_interrupted() || vb_now() >= end) {
             vb_file_unlock(*lock);
             return vb_interrupted()

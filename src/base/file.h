@@ -46,9 +46,9 @@ struct vb_lock {
     intptr_t handle;
 };
 
-// Takes an advisory lock, waiting up to `patience` nanoseconds for its holder. `path` is a file that serves
+// Takes an advisory lock, waiting up to `timeout` nanoseconds for its holder. `path` is a file that serves
 // only for this: it is made if need be, and never removed. The lock ends with the process at the latest.
-bool vb_file_lock(struct vb_lock *lock, const char *path, double patience, struct vb_error *error);
+bool vb_file_lock(struct vb_lock *lock, const char *path, double timeout, struct vb_error *error);
 void vb_file_unlock(struct vb_lock lock);
 
 // Makes a folder that only this user can enter. Fails if `path` is taken.

@@ -54,11 +54,11 @@ bool vb_os_start_tool(struct vb_process *process, const char *const *arguments, 
 
 // For after a short wait, which began at `before`, has come to nothing. A long absence means that we were
 // suspended, and the child with us.
-static inline bool vb_patience_is_spent(struct vb_patience *patience, double before) {
+static inline bool vb_deadline_has_passed(struct vb_deadline *deadline, double before) {
     double away = vb_now() - before;
-    if (patience->deadline > 0 && away > VB_SECOND)
-        patience->deadline += away;
-    return patience->deadline > 0 && vb_now() > patience->deadline;
+    if (deadline->time > 0 && away > VB_SECOND)
+        deadline->time += away;
+    return deadline->time > 0 && vb_now() > deadline->time;
 }
 
 struct vb_thread {

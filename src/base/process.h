@@ -25,8 +25,8 @@ static inline bool vb_cancelled(struct vb_cancel cancel) {
 }
 
 // How long a read may wait. Zero waits for ever.
-struct vb_patience {
-    double deadline;         // on vb_now's clock
+struct vb_deadline {
+    double time;             // on vb_now's clock
     struct vb_cancel cancel; // polled while waiting
 };
 
@@ -54,9 +54,9 @@ void vb_process_folder(char path[VB_PATH_SIZE]);
 
 bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size);
 enum vb_read vb_channel_read(struct vb_channel channel, void *bytes, size_t size,
-                             struct vb_patience patience);
+                             struct vb_deadline deadline);
 
 // Returns as soon as there is anything. `size` is the room, and then the number of bytes read. The deadline
 // moves on by any time for which this process was suspended.
 enum vb_read vb_channel_read_some(struct vb_channel channel, void *bytes, size_t *size,
-                                  struct vb_patience *patience);
+                                  struct vb_deadline *deadline);

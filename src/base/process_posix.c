@@ -71,8 +71,8 @@ bool vb_process_spawn(struct vb_process *process, const char *executable, const 
     return true;
 }
 
-static bool reap(pid_t id, double patience, int *status) {
-    double deadline = vb_now() + patience;
+static bool reap(pid_t id, double timeout, int *status) {
+    double deadline = vb_now() + timeout;
     while (!waitpid(id, status, WNOHANG)) {
         if (vb_now() >= deadline)
             return false;
@@ -122,7 +122,7 @@ bool vb_process_attach(struct vb_channel *channel) {
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     channel->handle = CHILD_CHANNEL;
-    return vb_channel_read(*channel, &own_token, sizeof own_token, (struct vb_patience){0}) == VB_READ_DONE;
+    return vb_channel_read(*channel, &own_token, sizeof own_token, (struct vb_deadline){0}) == VB_READ_DONE;
 }
 
 bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size) {
@@ -136,16 +136,16 @@ bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size)
 }
 
 enum vb_read vb_channel_read_some(struct vb_channel channel, void *bytes, size_t *size,
-                                  struct vb_patience *patience) {
-    while (!vb_cancelled(patience->cancel)) {
+                                  struct vb_deadline *deadline) {
+    while (!vb_cancelled(deadline->cancel)) {
         struct pollfd ready = {.fd = channel.handle, .events = POLLIN};
         double before = vb_now();
-        if (poll(&ready, 1, patience->deadline > 0 ? POLL_MS : -1) <= 0) {
+        if (poll(&ready, 1, deadline->time > 0 ? POLL_MS : -1) <= 0) {
             // A long absence means that we were suspended, and Ctrl-Z stops the child too.
             double away = vb_now() - before;
-            if (patience->deadline > 0 && away > VB_SECOND)
-                patience->deadline += away;
-            if (patience->deadline > 0 && vb_now() > patience->deadline)
+            if (deadline->time > 0 && away > VB_SECOND)
+                deadline->time += away;
+            if (deadline->time > 0 && vb_now() > deadline->time)
                 return VB_READ_LATE;
             continue;
         }

@@ -147,19 +147,19 @@ bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size)
     return ok;
 }
 
-static enum vb_read await_read(HANDLE event, struct vb_patience *patience) {
-    while (!vb_cancelled(patience->cancel)) {
+static enum vb_read await_read(HANDLE event, struct vb_deadline *deadline) {
+    while (!vb_cancelled(deadline->cancel)) {
         double before = vb_now();
-        if (WaitForSingleObject(event, patience->deadline > 0 ? POLL_MS : INFINITE) != WAIT_TIMEOUT)
+        if (WaitForSingleObject(event, deadline->time > 0 ? POLL_MS : INFINITE) != WAIT_TIMEOUT)
             return VB_READ_DONE;
-        if (vb_patience_is_spent(patience, before))
+        if (vb_deadline_has_passed(deadline, before))
             return VB_READ_LATE;
     }
     return VB_READ_CANCELLED;
 }
 
 enum vb_read vb_channel_read_some(struct vb_channel channel, void *bytes, size_t *size,
-                                  struct vb_patience *patience) {
+                                  struct vb_deadline *deadline) {
     HANDLE pipe = vb_windows_handle(channel.handle);
     OVERLAPPED request = {.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
     if (!request.hEvent)
@@ -167,7 +167,7 @@ enum vb_read vb_channel_read_some(struct vb_channel channel, void *bytes, size_t
     enum vb_read outcome = VB_READ_CLOSED;
     DWORD got = 0;
     if (ReadFile(pipe, bytes, portion(*size), NULL, &request) || GetLastError() == ERROR_IO_PENDING) {
-        outcome = await_read(request.hEvent, patience);
+        outcome = await_read(request.hEvent, deadline);
         if (outcome != VB_READ_DONE)
             CancelIoEx(pipe, &request);
         // Until it has finished, even a cancelled read may write to `bytes`.

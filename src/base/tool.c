@@ -29,19 +29,19 @@ bool vb_tool_run(const char *const *arguments, double limit, struct vb_cancel ca
     struct vb_process process;
     if (!vb_os_start_tool(&process, arguments, error))
         return false;
-    struct vb_patience patience = {vb_now() + limit, cancel};
+    struct vb_deadline deadline = {vb_now() + limit, cancel};
     enum vb_read outcome = VB_READ_DONE;
     while (outcome == VB_READ_DONE) {
         char block[4096];
         size_t size = sizeof block;
-        outcome = vb_channel_read_some(process.channel, block, &size, &patience);
+        outcome = vb_channel_read_some(process.channel, block, &size, &deadline);
         if (outcome == VB_READ_DONE && result->output.length < VB_MIB)
             vb_text_append(&result->output, block, size);
         // A program that never stops printing never makes us wait.
-        else if (outcome == VB_READ_DONE && vb_now() > patience.deadline)
+        else if (outcome == VB_READ_DONE && vb_now() > deadline.time)
             outcome = VB_READ_LATE;
     }
-    double grace = outcome == VB_READ_CLOSED ? VB_MAX(patience.deadline - vb_now(), VB_SECOND) : 0;
+    double grace = outcome == VB_READ_CLOSED ? VB_MAX(deadline.time - vb_now(), VB_SECOND) : 0;
     result->succeeded = vb_process_end(&process, grace, result->ending, sizeof result->ending);
     // Ctrl-C reaches the program too, and may have ended it first.
     if (outcome == VB_READ_CANCELLED || vb_cancelled(cancel))

@@ -35,8 +35,8 @@ static const struct {
                  {0x3838383838383838, 0x3c3c3c3c3c3c3c3c}},
 };
 
-enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis) {
-    const char *name = test->bench->axes[axis].choices[test->value[axis]];
+enum vb_type vb_type_chosen(const struct vb_case *bench_case, size_t axis) {
+    const char *name = bench_case->bench->axes[axis].choices[bench_case->value[axis]];
     size_t type = 0;
     while (type + 1 < VB_COUNT(types) && !vb_equal_nocase(name, types[type].variant))
         type++;

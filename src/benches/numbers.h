@@ -10,7 +10,7 @@ enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64, VB_I8, VB_I32, VB_BF16, V
 #define VB_EPSILON 0x1p-23
 
 // The type that a case chooses on `axis`, by the choice's name: "f32".
-enum vb_type vb_type_chosen(const struct vb_case *test, size_t axis);
+enum vb_type vb_type_chosen(const struct vb_case *bench_case, size_t axis);
 
 size_t vb_type_size(enum vb_type type);
 

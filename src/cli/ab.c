@@ -1,10 +1,10 @@
-#include "runner/ab.h"
+#include "runner/paired/ab.h"
 
 #include "base/system.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "report/verdicts.h"
-#include "runner/environment.h"
+#include "runner/worker/environment.h"
 
 #include <string.h>
 
@@ -21,8 +21,8 @@ static bool set_up_side(const struct vb_options *options, size_t side, struct vb
         return vb_fail(error, VB_ERR_USAGE, "a side has one device, not all: see --a-device and --b-device");
     if (!vb_variables_parse(variables, side_words(options, side), error))
         return vb_fail(error, error->code, "%s: %s", side ? "--b" : "--a", error->message);
-    run->link = vb_cli_link(options);
-    run->link.environment = variables->list;
+    run->client = vb_cli_client(options);
+    run->client.environment = variables->list;
     return vb_options_settings(&own, &run->settings, error);
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/system.h"
 #include "result/json.h"
-#include "runner/tuning.h"
+#include "runner/tuning/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -109,12 +109,13 @@ void vb_cli_notes(struct vb_text *lines) {
     vb_cli_lines(lines, "vkbench: ");
 }
 
-void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, const struct vb_case *test) {
+void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
+                       const struct vb_case *bench_case) {
     struct vb_text config = {0};
-    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
-        const struct vb_axis *axis = &test->bench->axes[i];
-        if (axis->tunable && test->value[i])
-            vb_text_add(&config, "%s=%s ", axis->name, vb_axis_show(axis, test->value[i]).text);
+    for (size_t i = 0; i < vb_bench_axis_count(bench_case->bench); i++) {
+        const struct vb_axis *axis = &bench_case->bench->axes[i];
+        if (axis->tunable && bench_case->value[i])
+            vb_text_add(&config, "%s=%s ", axis->name, vb_axis_show(axis, bench_case->value[i]).text);
     }
     if (config.length)
         vb_page_paragraph(page, VB_PLAIN, label, indent, "%s", vb_text_string(&config));
@@ -149,7 +150,7 @@ bool vb_cli_supervise(const struct vb_options *options, struct vb_error *error) 
 struct vkbench_options vb_cli_options(const struct vb_options *options) {
     return (struct vkbench_options){
         .size = sizeof(struct vkbench_options),
-        .executable = vb_cli_link(options).executable,
+        .executable = vb_cli_client(options).executable,
         .device = options->device,
         .pipeline_cache = options->pipeline_cache,
         .tuning = options->tuning,
@@ -168,10 +169,10 @@ enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result
     return vkbench_result_load(strcmp(path, "-") ? path : "/dev/stdin", result, error);
 }
 
-struct vb_link vb_cli_link(const struct vb_options *options) {
-    return (struct vb_link){.executable = options->in_process ? NULL : vb_process_self(),
-                            .cancel = {is_interrupted},
-                            .deadline = timeout_seconds(options) * VB_SECOND};
+struct vb_client vb_cli_client(const struct vb_options *options) {
+    return (struct vb_client){.executable = options->in_process ? NULL : vb_process_self(),
+                              .cancel = {is_interrupted},
+                              .deadline = timeout_seconds(options) * VB_SECOND};
 }
 
 void vb_cli_apply_tuning(const struct vb_options *options, struct vb_run *run, struct vb_cases *cases) {

@@ -54,10 +54,11 @@ void vb_cli_notes(struct vb_text *lines);
 void vb_cli_lines(struct vb_text *lines, const char *prefix);
 
 // Adds the tunable axes that have a value, if any do.
-void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent, const struct vb_case *test);
+void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
+                       const struct vb_case *bench_case);
 
 // A link to a worker of the kind that the options ask for.
-struct vb_link vb_cli_link(const struct vb_options *options);
+struct vb_client vb_cli_client(const struct vb_options *options);
 
 // Gives the cases the saved tuning of the open run's device, unless the options say not to, and names it in
 // the run's header. What is ignored goes to the run's notes.

@@ -46,11 +46,11 @@ static void add_steps(struct vb_page *page, const struct vb_plan *plan, const ch
     }
 }
 
-static void add_plan(struct vb_page *page, const struct vb_run *run, const struct vb_case *test) {
+static void add_plan(struct vb_page *page, const struct vb_run *run, const struct vb_case *bench_case) {
     struct vb_plan plan;
     struct vb_error skip;
     vb_page_paragraph(page, VB_DIM, "", 2, "On %s", vb_result_string(&run->result, "device", "name"));
-    if (!vb_plan_build(&plan, test, &run->caps, &skip)) {
+    if (!vb_plan_build(&plan, bench_case, &run->caps, &skip)) {
         vb_page_paragraph(page, VB_YELLOW, "    skipped", INDENT, "%s", skip.message);
         return;
     }
@@ -60,13 +60,13 @@ static void add_plan(struct vb_page *page, const struct vb_run *run, const struc
                           vb_result_string(&run->result, "tuning", "file"));
     vb_page_paragraph(page, VB_PLAIN, "    buffers", INDENT, "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
     add_steps(page, &plan, "    untimed", &plan.reset);
-    add_steps(page, &plan, "    timed", &plan.body);
+    add_steps(page, &plan, "    timed", &plan.iteration);
 }
 
 // All but this part of an explanation works without a device.
 static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_cases *cases,
                             struct vb_error *error) {
-    struct vb_run run = {.link = vb_cli_link(options)};
+    struct vb_run run = {.client = vb_cli_client(options)};
     bool opened = vb_options_settings(options, &run.settings, error) && vb_run_open(&run, error);
     if (opened) {
         vb_cli_apply_tuning(options, &run, cases);
@@ -88,18 +88,18 @@ int vb_cli_explain(const struct vb_options *options) {
         return vb_cli_fail(&error);
     struct vb_page page = vb_cli_page(stdout);
     for (size_t i = 0; i < cases.count; i++) {
-        const struct vb_case *test = &cases.list[i];
-        if (!i || test->bench != test[-1].bench) {
+        const struct vb_case *bench_case = &cases.list[i];
+        if (!i || bench_case->bench != bench_case[-1].bench) {
             if (i)
                 vb_page_newline(&page);
-            add_kernel(&page, test->bench);
+            add_kernel(&page, bench_case->bench);
             vb_page_paragraph(&page, VB_DIM, "", 2, cases.count > 1 ? "Cases" : "Case");
         }
-        if (test->bench->work)
-            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s: %.0f %s", vb_case_id(test).text,
-                              vb_case_work(test), vb_case_unit(test));
+        if (bench_case->bench->work)
+            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s: %.0f %s", vb_case_id(bench_case).text,
+                              vb_case_work(bench_case), vb_case_unit(bench_case));
         else
-            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(test).text);
+            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(bench_case).text);
     }
     bool ok = cases.count > 1 || add_device_part(&page, options, &cases, &error);
     vb_cases_free(&cases);

@@ -1,4 +1,4 @@
-#include "runner/inspect.h"
+#include "runner/schedule/inspect.h"
 
 #include "cli/cli.h"
 
@@ -71,8 +71,8 @@ static void add_program(struct vb_page *page, const json_t *program, const char 
 }
 
 static void add_case(struct vb_page *page, const struct vb_inspection *inspection) {
-    const struct vb_case *test = &inspection->config;
-    struct vb_id id = vb_case_id(test);
+    const struct vb_case *bench_case = &inspection->config;
+    struct vb_id id = vb_case_id(bench_case);
     vb_page_newline(page);
     vb_page_paragraph(page, VB_BOLD, "", 0, "%s", vb_id_marked(id.text).text);
     if (inspection->reason.code) {
@@ -81,7 +81,7 @@ static void add_case(struct vb_page *page, const struct vb_inspection *inspectio
                           "%s", inspection->reason.message);
         return;
     }
-    vb_cli_add_config(page, "  config", INDENT, test);
+    vb_cli_add_config(page, "  config", INDENT, bench_case);
     for (size_t i = 0; i < json_array_size(inspection->programs); i++)
         add_program(page, json_array_get(inspection->programs, i), id.text);
 }
@@ -129,7 +129,7 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
 }
 
 int vb_cli_inspect(const struct vb_options *options) {
-    struct vb_inspector inspector = {.run.link = vb_cli_link(options), .code = options->assembly};
+    struct vb_inspector inspector = {.run.client = vb_cli_client(options), .code = options->assembly};
     struct vkbench_cases *cases;
     struct vb_error error;
     if (!vb_cli_supervise(options, &error) || !vb_options_settings(options, &inspector.run.settings, &error))
@@ -137,14 +137,14 @@ int vb_cli_inspect(const struct vb_options *options) {
     int status = vb_cli_cases(options, &cases);
     if (status)
         return status;
-    struct vb_recipe_cases own;
+    struct vb_shader_job_cases own;
     bool ready = vb_api_cases_copy(&own, cases, &inspector.run.settings, &error) &&
                  vb_cli_check_output(options, &error) && vb_inspector_open(&inspector, &error);
     if (ready && cases->selected.count)
         vb_cli_apply_tuning(options, &inspector.run, &own.cases);
     status = ready ? inspect_cases(options, &inspector, &own.cases) : vb_cli_fail(&error);
     vb_inspector_free(&inspector);
-    vb_recipe_cases_free(&own);
+    vb_shader_job_cases_free(&own);
     vkbench_cases_free(cases);
     return status;
 }

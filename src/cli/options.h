@@ -4,7 +4,7 @@
 #include "custom/custom.h"
 #include "plan/settings.h"
 #include "report/terminal.h"
-#include "runner/select.h"
+#include "runner/selection/select.h"
 
 enum vb_command {
     VB_CMD_RUN,

@@ -1,7 +1,7 @@
 // Progress on standard error: a bar on a terminal, and elsewhere a line for each family or stage.
 #pragma once
 
-#include "runner/run.h"
+#include "runner/schedule/run.h"
 
 // Zero it to start.
 struct vb_progress_view {

@@ -65,8 +65,8 @@ static bool write_files(struct target *target, const struct vb_document *documen
     return true;
 }
 
-static bool build_survey(void *survey, const struct vb_collection *collection, struct vb_error *error) {
-    return vb_survey_build(survey, collection, error);
+static bool build_model(void *model, const struct vb_collection *collection, struct vb_error *error) {
+    return vb_report_model_build(model, collection, error);
 }
 
 int vb_cli_report(const struct vb_options *options) {
@@ -75,10 +75,10 @@ int vb_cli_report(const struct vb_options *options) {
     if (!choose_target(&target, options, &error))
         return vb_cli_fail(&error);
     struct vb_text problems = {0};
-    struct vb_survey survey = {0};
+    struct vb_report_model model = {0};
     struct vb_document document = {
-        .form = target.form, .survey = &survey, .folder = vb_path_name(target.folder)};
-    bool ok = vb_collection_use(&options->operands, build_survey, &survey, &problems, &error);
+        .form = target.form, .model = &model, .folder = vb_path_name(target.folder)};
+    bool ok = vb_collection_use(&options->operands, build_model, &model, &problems, &error);
     vb_cli_notes(&problems);
     ok = ok && vb_document_write(&document, &error) &&
          (target.to_stdout || write_files(&target, &document, &error));
@@ -89,6 +89,6 @@ int vb_cli_report(const struct vb_options *options) {
         status = vb_cli_print(&page, stdout);
     }
     vb_document_free(&document);
-    vb_survey_free(&survey);
+    vb_report_model_free(&model);
     return status;
 }

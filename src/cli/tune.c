@@ -1,4 +1,4 @@
-#include "runner/tune.h"
+#include "runner/tuning/tune.h"
 
 #include "base/system.h"
 #include "cli/cli.h"
@@ -109,7 +109,7 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
 }
 
 int vb_cli_tune(const struct vb_options *options) {
-    struct vb_run run = {.link = vb_cli_link(options)};
+    struct vb_run run = {.client = vb_cli_client(options)};
     struct vb_tuning tuning = {0};
     struct vb_error error;
     double budget = 0;

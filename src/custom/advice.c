@@ -1,7 +1,7 @@
 // After a missing binding or an unknown name: what the shaders expect, and a command line to start from.
 #include "base/match.h"
+#include "custom/builder.h"
 #include "custom/contents.h"
-#include "custom/making.h"
 
 #include <inttypes.h>
 
@@ -194,14 +194,14 @@ static const char *suggestion(struct vb_description *all, const struct vb_neares
                                                : "";
 }
 
-bool vb_fail_missing(struct vb_making *making, const char *what) {
-    struct vb_description *all = making->all;
-    const struct vb_compiled *module = making->modules[making->step];
-    const struct vb_candidate *candidate = &all->candidates[making->candidate];
+bool vb_fail_missing(struct vb_builder *builder, const char *what) {
+    struct vb_description *all = builder->all;
+    const struct vb_compiled *module = builder->modules[builder->step];
+    const struct vb_candidate *candidate = &all->candidates[builder->candidate];
     vb_error_set(all->error, VB_ERR_USAGE, "%.300s needs %s, which is not given", module->source.path, what);
     if (candidate->step_count > 1)
         vb_error_set(all->error, VB_ERR_USAGE, "%.300s: steps[%" PRIu32 "]: %s", candidate->file,
-                     making->step, all->error->message);
+                     builder->step, all->error->message);
     // A slip in a name is the likeliest cause.
     for (size_t i = 0; i < all->count; i++) {
         const struct vb_statement *said = &all->statements[i];

@@ -1,6 +1,6 @@
-// Expands the statements into a recipe for each variant, and checks what concerns them all.
+// Expands the statements into a shader job for each variant, and checks what concerns them all.
+#include "custom/builder.h"
 #include "custom/contents.h"
-#include "custom/making.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -39,26 +39,26 @@ static bool choose_next(struct vb_description *all, uint32_t candidate) {
     return false;
 }
 
-static bool set_amount(struct vb_making *making, enum vb_topic topic, double *amount) {
-    const struct vb_statement *said = vb_said_last(making->all, topic, making->candidate, VB_EVERY_STEP);
+static bool set_amount(struct vb_builder *builder, enum vb_topic topic, double *amount) {
+    const struct vb_statement *said = vb_said_last(builder->all, topic, builder->candidate, VB_EVERY_STEP);
     return !said ||
            (vb_scalar_parse(VB_SCALAR_F64, said->values.list[0], amount) && isfinite(*amount) &&
             *amount > 0) ||
-           vb_refuse(making->all, said,
+           vb_refuse(builder->all, said,
                      "it takes a number above 0, such as 8388608, 8Mi or 2e9, not \"%.100s\"",
                      said->values.list[0]);
 }
 
-static bool set_checks(struct vb_making *making) {
-    struct vb_description *all = making->all;
-    struct vb_recipe *recipe = making->recipe;
-    struct vb_statement *said = vb_said_last(all, VB_SAY_TOLERANCE, making->candidate, VB_EVERY_STEP);
+static bool set_checks(struct vb_builder *builder) {
+    struct vb_description *all = builder->all;
+    struct vb_shader_job *shader_job = builder->shader_job;
+    struct vb_statement *said = vb_said_last(all, VB_SAY_TOLERANCE, builder->candidate, VB_EVERY_STEP);
     struct vb_tolerance tolerance;
     if (said && !vb_tolerance_parse(said->values.list[0], &tolerance))
         return vb_refuse(all, said, "it takes " VB_TOLERANCE_EXAMPLE ", not \"%.100s\"",
                          said->values.list[0]);
-    for (uint32_t i = 0; said && i < recipe->resource_count; i++) {
-        struct vb_resource *resource = &recipe->resources[i];
+    for (uint32_t i = 0; said && i < shader_job->resource_count; i++) {
+        struct vb_resource *resource = &shader_job->resources[i];
         tolerance.type = resource->type;
         if (resource->written && vb_scalars[resource->type].is_float)
             resource->tolerance = tolerance;
@@ -66,18 +66,18 @@ static bool set_checks(struct vb_making *making) {
             vb_note(all, "buffer %s has no type, so the tolerance does not apply to it; give it as f32:@FILE",
                     resource->name);
     }
-    for (said = NULL; (said = vb_said_next(all, said, VB_SAY_EXPECT, making->candidate, VB_EVERY_STEP));) {
-        struct vb_resource *resource = vb_resource_find(making, said->name);
+    for (said = NULL; (said = vb_said_next(all, said, VB_SAY_EXPECT, builder->candidate, VB_EVERY_STEP));) {
+        struct vb_resource *resource = vb_resource_find(builder, said->name);
         if (resource && !vb_expectation_read(all, said, resource))
             return false;
     }
     return true;
 }
 
-static bool add_dump(struct vb_making *making, struct vb_statement *said) {
-    struct vb_description *all = making->all;
+static bool add_dump(struct vb_builder *builder, struct vb_statement *said) {
+    struct vb_description *all = builder->all;
     struct vb_custom *custom = all->custom;
-    const struct vb_resource *resource = vb_resource_find(making, said->name);
+    const struct vb_resource *resource = vb_resource_find(builder, said->name);
     if (!resource)
         return true;
     const char *name = said->values.list[0], *path = vb_said_path(all, said, name + (*name == '@'));
@@ -93,31 +93,31 @@ static bool add_dump(struct vb_making *making, struct vb_statement *said) {
     return said->used = true;
 }
 
-static bool make_recipe(struct vb_making *making) {
-    struct vb_description *all = making->all;
-    struct vb_recipe *recipe = making->recipe;
-    for (; making->step < all->candidates[making->candidate].step_count; making->step++) {
-        if (!vb_compile_step(making))
+static bool make_shader_job(struct vb_builder *builder) {
+    struct vb_description *all = builder->all;
+    struct vb_shader_job *shader_job = builder->shader_job;
+    for (; builder->step < all->candidates[builder->candidate].step_count; builder->step++) {
+        if (!vb_compile_step(builder))
             return false;
-        recipe->step_count++;
-        if (!vb_set_constants(making) || !vb_bind_step(making) || !vb_set_dispatch(making))
+        shader_job->step_count++;
+        if (!vb_set_constants(builder) || !vb_bind_step(builder) || !vb_set_dispatch(builder))
             return false;
     }
-    const struct vb_statement *restore = vb_said_last(all, VB_SAY_RESTORE, making->candidate, VB_EVERY_STEP);
-    recipe->restore = !restore || !strcmp(restore->values.list[0], "1");
-    if (!recipe->restore)
-        vb_id_add(making, VB_RANK_DISPATCH, "restore", "no");
-    vb_id_finish(making);
-    if (!set_amount(making, VB_SAY_FLOPS, &recipe->flops) ||
-        !set_amount(making, VB_SAY_BYTES, &recipe->bytes))
+    const struct vb_statement *restore = vb_said_last(all, VB_SAY_RESTORE, builder->candidate, VB_EVERY_STEP);
+    shader_job->restore = !restore || !strcmp(restore->values.list[0], "1");
+    if (!shader_job->restore)
+        vb_id_add(builder, VB_RANK_DISPATCH, "restore", "no");
+    vb_id_finish(builder);
+    if (!set_amount(builder, VB_SAY_FLOPS, &shader_job->flops) ||
+        !set_amount(builder, VB_SAY_BYTES, &shader_job->bytes))
         return false;
     if (all->compile_only)
         return true;
     for (struct vb_statement *said = NULL;
          !all->custom->count && (said = vb_said_next(all, said, VB_SAY_DUMP, 0, VB_EVERY_STEP));)
-        if (!add_dump(making, said))
+        if (!add_dump(builder, said))
             return false;
-    return set_checks(making);
+    return set_checks(builder);
 }
 
 static bool same_contents(const struct vb_resource *a, const struct vb_resource *b) {
@@ -129,12 +129,12 @@ static bool same_contents(const struct vb_resource *a, const struct vb_resource 
 }
 
 // Variants are held against each other's output, which means nothing unless their inputs are the same.
-static bool check_inputs(struct vb_making *making, const struct vb_recipe *earlier) {
-    for (uint32_t i = 0; i < making->recipe->resource_count; i++)
-        for (uint32_t j = 0; making->origins[i] && j < earlier->resource_count; j++)
-            if (!strcmp(making->recipe->resources[i].name, earlier->resources[j].name) &&
-                !same_contents(&making->recipe->resources[i], &earlier->resources[j]))
-                return vb_refuse(making->all, making->origins[i],
+static bool check_inputs(struct vb_builder *builder, const struct vb_shader_job *earlier) {
+    for (uint32_t i = 0; i < builder->shader_job->resource_count; i++)
+        for (uint32_t j = 0; builder->origins[i] && j < earlier->resource_count; j++)
+            if (!strcmp(builder->shader_job->resources[i].name, earlier->resources[j].name) &&
+                !same_contents(&builder->shader_job->resources[i], &earlier->resources[j]))
+                return vb_refuse(builder->all, builder->origins[i],
                                  "variants need the same inputs, but %s has another size or contents here",
                                  earlier->id);
     return true;
@@ -144,17 +144,17 @@ static bool add_variant(struct vb_description *all, uint32_t candidate) {
     struct vb_custom *custom = all->custom;
     if (vb_cancelled(all->cancel))
         return vb_fail(all->error, VB_ERR_CANCELLED, "interrupted");
-    struct vb_recipe *grown = vb_grow(custom->variants, custom->count, sizeof *grown);
+    struct vb_shader_job *grown = vb_grow(custom->variants, custom->count, sizeof *grown);
     if (!grown)
         return vb_fail_memory(all->error);
     custom->variants = grown;
-    struct vb_making making = {all, &grown[custom->count], candidate};
-    bool ok = make_recipe(&making), is_new = true;
-    free(making.parts);
-    // A list of values that this shader has no use for gives the same recipe again.
+    struct vb_builder builder = {all, &grown[custom->count], candidate};
+    bool ok = make_shader_job(&builder), is_new = true;
+    free(builder.parts);
+    // A list of values that this shader has no use for gives the same shader job again.
     for (size_t i = 0; ok && i < custom->count; i++) {
-        is_new &= strcmp(grown[i].id, making.recipe->id) != 0;
-        ok = all->compile_only || check_inputs(&making, &grown[i]);
+        is_new &= strcmp(grown[i].id, builder.shader_job->id) != 0;
+        ok = all->compile_only || check_inputs(&builder, &grown[i]);
     }
     custom->count += ok && is_new;
     return ok;

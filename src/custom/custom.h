@@ -1,8 +1,8 @@
-// From a user's files and words to recipes. docs/shaders.md gives the syntax.
+// From a user's files and words to shader jobs. docs/shaders.md gives the syntax.
 #pragma once
 
 #include "base/process.h"
-#include "plan/recipe.h"
+#include "plan/shader_job.h"
 
 #define VB_MANIFEST_SIZE_LIMIT VB_MIB
 #define VB_DATA_SIZE_LIMIT VB_GIB
@@ -26,12 +26,12 @@ struct vb_dump {
 struct vb_custom {
     // With distinct ids. A resource has the same name, size and contents in each that has it, and its
     // `tolerance` is set even if nothing is expected, for checking against the first.
-    struct vb_recipe *variants;
+    struct vb_shader_job *variants;
     size_t count;
     struct vb_dump *dumps; // of the first variant
     size_t dump_count;
     struct vb_text notes; // lines for the user; after a failure, the details that follow its message
-    void **blocks;        // what the recipes borrow
+    void **blocks;        // what the shader jobs borrow
     size_t block_count;
 };
 

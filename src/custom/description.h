@@ -61,7 +61,7 @@ struct vb_description {
     struct vb_compiled *modules;
 };
 
-// These last as long as the recipes. The first takes a heap block, and returns it.
+// These last as long as the shader jobs. The first takes a heap block, and returns it.
 void *vb_keep(struct vb_description *all, void *block);
 const char *vb_keep_format(struct vb_description *all, const char *format, ...) VB_PRINTF(2, 3);
 void vb_keep_append(struct vb_description *all, struct vb_strings *strings, const char *string);

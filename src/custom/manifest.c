@@ -188,7 +188,7 @@ static bool check_objects(struct vb_description *all, struct vb_statement at, js
 
 static bool say_steps(struct vb_description *all, struct vb_statement at, json_t *object) {
     json_t *steps = json_object_get(object, "steps");
-    if (!check_objects(all, at, object, "steps", VB_RECIPE_STEPS))
+    if (!check_objects(all, at, object, "steps", VB_SHADER_JOB_STEPS))
         return false;
     for (at.step = 0; at.step < json_array_size(steps); at.step++) {
         json_t *step = json_array_get(steps, at.step);

@@ -1,14 +1,14 @@
 // The members of push constants and uniform blocks: numbers, and the addresses of buffers.
-#include "custom/making.h"
+#include "custom/builder.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 struct target {
-    struct vb_making *making;
+    struct vb_builder *builder;
     const struct vb_member *member;
-    struct vb_recipe_address place; // but for the resource and the offset
+    struct vb_shader_job_address place; // but for the resource and the offset
     uint8_t *bytes;
 };
 
@@ -29,53 +29,53 @@ static const char *after_name(const struct vb_binding *block, const struct vb_me
                : NULL;
 }
 
-struct vb_statement *vb_member_given(struct vb_making *making, const struct vb_binding *block) {
+struct vb_statement *vb_member_given(struct vb_builder *builder, const struct vb_binding *block) {
     struct vb_statement *said = NULL;
-    while ((said = vb_said_next(making->all, said, VB_SAY_PUSH, making->candidate, making->step)))
+    while ((said = vb_said_next(builder->all, said, VB_SAY_PUSH, builder->candidate, builder->step)))
         for (size_t i = 0; i < block->member_count; i++)
             if (after_name(block, &block->members[i], said->name))
                 return said;
     return NULL;
 }
 
-static struct vb_recipe_address *find_address(const struct target *target, uint32_t offset) {
-    struct vb_recipe_step *step = &target->making->recipe->steps[target->making->step];
-    for (struct vb_recipe_address *at = step->addresses; at < step->addresses + step->address_count; at++)
+static struct vb_shader_job_address *find_address(const struct target *target, uint32_t offset) {
+    struct vb_shader_job_step *step = &target->builder->shader_job->steps[target->builder->step];
+    for (struct vb_shader_job_address *at = step->addresses; at < step->addresses + step->address_count; at++)
         if (at->offset == offset && at->in_block == target->place.in_block && at->into == target->place.into)
             return at;
     return NULL;
 }
 
 static void clear_address(const struct target *target, uint32_t offset) {
-    struct vb_recipe_step *step = &target->making->recipe->steps[target->making->step];
-    struct vb_recipe_address *old = find_address(target, offset);
+    struct vb_shader_job_step *step = &target->builder->shader_job->steps[target->builder->step];
+    struct vb_shader_job_address *old = find_address(target, offset);
     if (old)
         *old = step->addresses[--step->address_count];
 }
 
 static bool set_address(const struct target *target, const struct vb_statement *said, uint32_t offset,
                         const char *name) {
-    struct vb_making *making = target->making;
-    struct vb_recipe_step *step = &making->recipe->steps[making->step];
+    struct vb_builder *builder = target->builder;
+    struct vb_shader_job_step *step = &builder->shader_job->steps[builder->step];
     struct vb_resource *resource;
     clear_address(target, offset);
     memset(target->bytes + offset, 0, sizeof(uint64_t));
     if (!strcmp(name, "null"))
         return true;
     name += *name == '&';
-    if (!vb_resource_take(making, name, &resource))
+    if (!vb_resource_take(builder, name, &resource))
         return false;
     if (!resource)
-        return making->all->compile_only || vb_fail_no_buffer(making->all, said, name);
+        return builder->all->compile_only || vb_fail_no_buffer(builder->all, said, name);
     if (resource->channels)
-        return vb_refuse(making->all, said, "%s is an image, which has no address", resource->name);
-    if (step->address_count == VB_RECIPE_ADDRESSES)
-        return vb_refuse(making->all, said, "there are more addresses than the limit of %d",
-                         VB_RECIPE_ADDRESSES);
+        return vb_refuse(builder->all, said, "%s is an image, which has no address", resource->name);
+    if (step->address_count == VB_SHADER_JOB_ADDRESSES)
+        return vb_refuse(builder->all, said, "there are more addresses than the limit of %d",
+                         VB_SHADER_JOB_ADDRESSES);
     resource->written = true;
-    struct vb_recipe_address *address = &step->addresses[step->address_count++];
+    struct vb_shader_job_address *address = &step->addresses[step->address_count++];
     *address = target->place;
-    address->resource = (uint32_t)(resource - making->recipe->resources);
+    address->resource = (uint32_t)(resource - builder->shader_job->resources);
     address->offset = offset;
     return true;
 }
@@ -86,7 +86,7 @@ static bool looks_like_name(const char *text) {
 }
 
 static bool set_member(const struct target *target, const struct vb_statement *said, const char *index) {
-    struct vb_description *all = target->making->all;
+    struct vb_description *all = target->builder->all;
     const struct vb_member *member = target->member;
     const char *type = vb_scalars[member->type].name;
     if (!member->type)
@@ -128,26 +128,27 @@ static void name_member(const struct target *target) {
         zero &= !strcmp(value.text, "0");
         vb_text_add(&shown, "%s%s", i ? "_" : "", value.text);
     }
-    struct vb_description *all = target->making->all;
+    struct vb_description *all = target->builder->all;
     all->out_of_memory |= shown.failed;
     if (!zero)
-        vb_id_add(target->making, VB_RANK_PUSH,
+        vb_id_add(target->builder, VB_RANK_PUSH,
                   *member->name == '@' ? vb_keep_format(all, "at%s", member->name + 1) : member->name,
                   vb_keep_format(all, "%s", vb_text_string(&shown)));
     vb_text_free(&shown);
 }
 
-bool vb_set_members(struct vb_making *making, const struct vb_binding *block, uint32_t into, uint8_t *bytes) {
-    struct vb_description *all = making->all;
-    const struct vb_reflection *reflection = &making->modules[making->step]->reflection;
-    struct target target = {making, .place = {.in_block = block != NULL, .into = into}};
+bool vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
+                    uint8_t *bytes) {
+    struct vb_description *all = builder->all;
+    const struct vb_reflection *reflection = &builder->modules[builder->step]->reflection;
+    struct target target = {builder, .place = {.in_block = block != NULL, .into = into}};
     target.bytes = bytes;
     char omitted[400] = "";
     for (size_t i = 0; i < (block ? block->member_count : reflection->push_count); i++) {
         target.member = block ? &block->members[i] : &reflection->push[i];
         bool given = false;
         for (struct vb_statement *said = NULL;
-             (said = vb_said_next(all, said, VB_SAY_PUSH, making->candidate, making->step));) {
+             (said = vb_said_next(all, said, VB_SAY_PUSH, builder->candidate, builder->step));) {
             const char *index = after_name(block, target.member, said->name);
             if (index && !set_member(&target, said, index))
                 return false;
@@ -158,7 +159,7 @@ bool vb_set_members(struct vb_making *making, const struct vb_binding *block, ui
         if (given)
             name_member(&target);
         else if (target.member->is_address && !all->compile_only)
-            return vb_fail_missing(making, vb_keep_format(all, "the address %s", target.member->name));
+            return vb_fail_missing(builder, vb_keep_format(all, "the address %s", target.member->name));
         else if (length + VB_SPIRV_NAME_SIZE + 8 < sizeof omitted)
             vb_format(omitted + length, sizeof omitted - length, "%s%s", length ? ", " : "",
                       target.member->name);
@@ -166,7 +167,7 @@ bool vb_set_members(struct vb_making *making, const struct vb_binding *block, ui
             vb_format(omitted + length, sizeof omitted - length, ", ...");
     }
     if (*omitted && !all->compile_only)
-        vb_note(all, "%s: %s that are not given are 0: %s", making->recipe->steps[making->step].name,
+        vb_note(all, "%s: %s that are not given are 0: %s", builder->shader_job->steps[builder->step].name,
                 block ? "members of a uniform block" : "push constants", omitted);
     return true;
 }

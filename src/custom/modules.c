@@ -1,5 +1,5 @@
 // Compiling and reflecting a step's shader, once for each set of defines.
-#include "custom/making.h"
+#include "custom/builder.h"
 
 #include <stdlib.h>
 
@@ -20,14 +20,14 @@ static bool same_module(const struct vb_compiled *a, const struct vb_compiled *b
            !strcmp(a->entry ? a->entry : "", b->entry ? b->entry : "");
 }
 
-static void add_options(struct vb_making *making, struct vb_source *source) {
-    struct vb_description *all = making->all;
+static void add_options(struct vb_builder *builder, struct vb_source *source) {
+    struct vb_description *all = builder->all;
     struct vb_statement *said = NULL;
-    while ((said = vb_said_next(all, said, VB_SAY_DEFINE, making->candidate, making->step))) {
+    while ((said = vb_said_next(all, said, VB_SAY_DEFINE, builder->candidate, builder->step))) {
         said->used = true;
         // A step's own define overrides one for every step.
         struct vb_statement *later = said;
-        while ((later = vb_said_next(all, later, VB_SAY_DEFINE, making->candidate, making->step)) &&
+        while ((later = vb_said_next(all, later, VB_SAY_DEFINE, builder->candidate, builder->step)) &&
                strcmp(later->name, said->name))
             continue;
         if (later)
@@ -35,9 +35,9 @@ static void add_options(struct vb_making *making, struct vb_source *source) {
         const char *value = said->values.count ? said->values.list[said->choice] : NULL;
         vb_keep_append(all, &source->defines,
                        value ? vb_keep_format(all, "%s=%s", said->name, value) : said->name);
-        vb_id_add(making, VB_RANK_DEFINE, said->name, value ? value : "defined");
+        vb_id_add(builder, VB_RANK_DEFINE, said->name, value ? value : "defined");
     }
-    while ((said = vb_said_next(all, said, VB_SAY_INCLUDE, making->candidate, making->step))) {
+    while ((said = vb_said_next(all, said, VB_SAY_INCLUDE, builder->candidate, builder->step))) {
         said->used = true;
         for (size_t i = 0; i < said->values.count; i++)
             vb_keep_append(all, &source->includes, vb_said_path(all, said, said->values.list[i]));
@@ -68,21 +68,21 @@ static bool load(struct vb_description *all, struct vb_compiled *module) {
            vb_fail(all->error, all->error->code, "%.400s: %s", module->source.path, all->error->message);
 }
 
-bool vb_compile_step(struct vb_making *making) {
-    struct vb_description *all = making->all;
-    struct vb_statement *file = vb_said_last(all, VB_SAY_SHADER, making->candidate, making->step);
-    struct vb_statement *entry = vb_said_last(all, VB_SAY_ENTRY, making->candidate, making->step);
+bool vb_compile_step(struct vb_builder *builder) {
+    struct vb_description *all = builder->all;
+    struct vb_statement *file = vb_said_last(all, VB_SAY_SHADER, builder->candidate, builder->step);
+    struct vb_statement *entry = vb_said_last(all, VB_SAY_ENTRY, builder->candidate, builder->step);
     struct vb_compiled wanted = {.source.path = vb_said_path(all, file, file->values.list[0])};
     bool is_glsl = vb_is_glsl(wanted.source.path);
     if (is_glsl)
-        add_options(making, &wanted.source);
+        add_options(builder, &wanted.source);
     if (entry && (!is_glsl || !strcmp(entry->values.list[0], "main"))) {
         for (struct vb_statement *said = NULL;
-             (said = vb_said_next(all, said, VB_SAY_ENTRY, making->candidate, making->step));)
+             (said = vb_said_next(all, said, VB_SAY_ENTRY, builder->candidate, builder->step));)
             said->used = true;
         wanted.entry = entry->values.list[0];
         if (strcmp(wanted.entry, "main"))
-            vb_id_add(making, VB_RANK_CANDIDATE, "entry", wanted.entry);
+            vb_id_add(builder, VB_RANK_CANDIDATE, "entry", wanted.entry);
     }
     struct vb_compiled **link = &all->modules;
     while (*link && !same_module(*link, &wanted))
@@ -96,8 +96,8 @@ bool vb_compile_step(struct vb_making *making) {
             return *file->where &&
                    vb_fail(all->error, all->error->code, "%.400s: %s", file->where, all->error->message);
     }
-    making->modules[making->step] = *link;
-    struct vb_recipe_step *step = &making->recipe->steps[making->step];
+    builder->modules[builder->step] = *link;
+    struct vb_shader_job_step *step = &builder->shader_job->steps[builder->step];
     VB_COPY(step->name, vb_path_name(wanted.source.path));
     VB_COPY(step->entry, (*link)->reflection.entry);
     step->code = (*link)->code;

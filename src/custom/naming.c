@@ -1,6 +1,6 @@
 // A variant's id. It is made of values as the shader sees them, so that their spelling does not matter.
 #include "base/random.h"
-#include "custom/making.h"
+#include "custom/builder.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,19 +28,20 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
     return word;
 }
 
-void vb_id_add(struct vb_making *making, enum vb_id_rank rank, const char *name, const char *value) {
+void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value) {
     size_t i = 0;
-    while (i < making->part_count && (making->parts[i].rank != rank || strcmp(making->parts[i].name, name)))
+    while (i < builder->part_count &&
+           (builder->parts[i].rank != rank || strcmp(builder->parts[i].name, name)))
         i++;
-    if (i == making->part_count) {
-        struct vb_id_part *grown = vb_grow(making->parts, making->part_count, sizeof *grown);
-        making->all->out_of_memory |= !grown;
+    if (i == builder->part_count) {
+        struct vb_id_part *grown = vb_grow(builder->parts, builder->part_count, sizeof *grown);
+        builder->all->out_of_memory |= !grown;
         if (!grown)
             return;
-        making->parts = grown;
-        grown[making->part_count++] = (struct vb_id_part){rank, name};
+        builder->parts = grown;
+        grown[builder->part_count++] = (struct vb_id_part){rank, name};
     }
-    vb_keep_append(making->all, &making->parts[i].values, value);
+    vb_keep_append(builder->all, &builder->parts[i].values, value);
 }
 
 static uint32_t hash_of(const char *text) {
@@ -77,30 +78,30 @@ static const char *join_values(struct vb_description *all, struct vb_strings val
     return agree && values.count ? values.list[0] : joined;
 }
 
-void vb_id_finish(struct vb_making *making) {
-    const struct vb_candidate *candidate = &making->all->candidates[making->candidate];
+void vb_id_finish(struct vb_builder *builder) {
+    const struct vb_candidate *candidate = &builder->all->candidates[builder->candidate];
     if (candidate->label)
-        vb_id_add(making, VB_RANK_CANDIDATE, "variant", candidate->label);
-    if (making->part_count)
-        qsort(making->parts, making->part_count, sizeof *making->parts, by_rank_and_name);
+        vb_id_add(builder, VB_RANK_CANDIDATE, "variant", candidate->label);
+    if (builder->part_count)
+        qsort(builder->parts, builder->part_count, sizeof *builder->parts, by_rank_and_name);
     struct vb_text id = {0};
     vb_text_add(&id, "shader/");
     add_safe(&id, candidate->name, LONGEST_NAME);
     size_t fits = id.length; // the whole axes that leave room for a hash
-    for (size_t i = 0; i < making->part_count; i++) {
+    for (size_t i = 0; i < builder->part_count; i++) {
         vb_text_add(&id, i ? "," : "/");
-        add_safe(&id, making->parts[i].name, LONGEST_WORD);
+        add_safe(&id, builder->parts[i].name, LONGEST_WORD);
         vb_text_add(&id, "=");
-        add_safe(&id, join_values(making->all, making->parts[i].values), LONGEST_WORD);
+        add_safe(&id, join_values(builder->all, builder->parts[i].values), LONGEST_WORD);
         if (id.length + sizeof ",hash=" + HASH_DIGITS <= VB_ID_SIZE)
             fits = id.length;
     }
-    making->all->out_of_memory |= id.failed;
+    builder->all->out_of_memory |= id.failed;
     const char *whole = vb_text_string(&id);
     if (id.length < VB_ID_SIZE)
-        VB_COPY(making->recipe->id, whole);
+        VB_COPY(builder->shader_job->id, whole);
     else
-        VB_FORMAT(making->recipe->id, "%.*s,hash=%08" PRIx32, (int)fits, whole, hash_of(whole));
+        VB_FORMAT(builder->shader_job->id, "%.*s,hash=%08" PRIx32, (int)fits, whole, hash_of(whole));
     vb_text_free(&id);
 }
 

@@ -1,5 +1,5 @@
 #include "findings/findings.h"
-#include "findings/twins.h"
+#include "findings/pair.h"
 
 #include <math.h>
 

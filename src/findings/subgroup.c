@@ -1,5 +1,5 @@
 #include "findings/findings.h"
-#include "findings/twins.h"
+#include "findings/pair.h"
 #include "result/id.h"
 
 #define BY_FLOAT "subgroup/cosine/scale=f32,"

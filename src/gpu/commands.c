@@ -64,29 +64,29 @@ static void execution_barrier(VkCommandBuffer commands) {
                          0, NULL, 0, NULL, 0, NULL);
 }
 
-void vb_commands_stamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands) {
-    if (!gpu->stamps)
+void vb_commands_timestamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands) {
+    if (!gpu->timestamps)
         return;
-    vkCmdResetQueryPool(commands, gpu->stamps, 0, 2);
+    vkCmdResetQueryPool(commands, gpu->timestamps, 0, 2);
     execution_barrier(commands);
     // TOP_OF_PIPE would wait for nothing; and no timestamp holds back what follows it, hence the barrier.
-    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->stamps, 0);
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->timestamps, 0);
     execution_barrier(commands);
 }
 
-void vb_commands_stamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands) {
-    if (gpu->stamps)
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->stamps, 1);
+void vb_commands_timestamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands) {
+    if (gpu->timestamps)
+        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->timestamps, 1);
 }
 
-bool vb_commands_read_stamps(struct vb_gpu *gpu, uint64_t stamps[2], struct vb_error *error) {
+bool vb_commands_read_timestamps(struct vb_gpu *gpu, uint64_t timestamps[2], struct vb_error *error) {
     // Without WAIT, which hangs on a query that the driver never writes.
     VkResult result = VK_NOT_READY;
-    if (gpu->stamps)
-        result = vkGetQueryPoolResults(gpu->device, gpu->stamps, 0, 2, 2 * sizeof *stamps, stamps,
-                                       sizeof *stamps, VK_QUERY_RESULT_64_BIT);
+    if (gpu->timestamps)
+        result = vkGetQueryPoolResults(gpu->device, gpu->timestamps, 0, 2, 2 * sizeof *timestamps, timestamps,
+                                       sizeof *timestamps, VK_QUERY_RESULT_64_BIT);
     if (result != VK_NOT_READY)
         return vb_gpu_check(gpu, result, "vkGetQueryPoolResults", error);
-    stamps[0] = stamps[1] = 0;
+    timestamps[0] = timestamps[1] = 0;
     return true;
 }

@@ -20,8 +20,8 @@ void vb_commands_to_uniforms(VkCommandBuffer commands, VkPipelineStageFlags stag
 void vb_commands_to_host(VkCommandBuffer commands, VkPipelineStageFlags stages);
 
 // These bracket the commands between them with the device's two timestamps, if it has them.
-void vb_commands_stamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands);
-void vb_commands_stamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands);
+void vb_commands_timestamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands);
+void vb_commands_timestamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands);
 
-// Call after the submit has finished. Stamps that are absent, or were never written, read as 0.
-bool vb_commands_read_stamps(struct vb_gpu *gpu, uint64_t stamps[2], struct vb_error *error);
+// Call after the submit has finished. Timestamps that are absent, or were never written, read as 0.
+bool vb_commands_read_timestamps(struct vb_gpu *gpu, uint64_t timestamps[2], struct vb_error *error);

@@ -136,14 +136,14 @@ bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, 
 
 bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
                    const bool wanted[VB_FEATURE_COUNT], struct vb_error *error) {
-    VkQueryPoolCreateInfo stamps = {
+    VkQueryPoolCreateInfo timestamps = {
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = 2,
     };
     if (create(gpu, physical, family, wanted, NULL, error) &&
         (!physical->families[gpu->family].timestampValidBits ||
-         VB_CREATE(gpu, error, vkCreateQueryPool, &stamps, &gpu->stamps)))
+         VB_CREATE(gpu, error, vkCreateQueryPool, &timestamps, &gpu->timestamps)))
         return true;
     vb_gpu_destroy(gpu);
     return false;
@@ -158,7 +158,7 @@ void vb_gpu_destroy(struct vb_gpu *gpu) {
         vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
         vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
         vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
-        vkDestroyQueryPool(gpu->device, gpu->stamps, NULL);
+        vkDestroyQueryPool(gpu->device, gpu->timestamps, NULL);
         vkDestroyDevice(gpu->device, NULL);
     }
     *gpu = (struct vb_gpu){0};

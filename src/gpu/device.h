@@ -13,7 +13,7 @@ struct vb_gpu {
     VkQueue queue;
     VkCommandPool commands;
     VkFence fence;
-    VkQueryPool stamps;               // two timestamps; null if the queue has none
+    VkQueryPool timestamps;           // two timestamps; null if the queue has none
     VkDescriptorSetLayout set_layout; // VB_MAX_BINDINGS storage buffers
     VkPipelineLayout layout;          // that set, and VB_PUSH_SIZE bytes of push constants
     VkPipelineCache cache;            // see gpu/cache.h

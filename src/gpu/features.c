@@ -8,7 +8,8 @@ static const struct {
     uint32_t offset;
     VkStructureType type;
     const char *extension; // NULL if it is in Vulkan 1.1
-    enum vb_feature gate;  // if it is one that only recipes need, the link is left out unless that is wanted
+    enum vb_feature
+        gate; // if it is one that only shader jobs need, the link is left out unless that is wanted
 } links[] = {
     {AT(storage16), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, NULL},
     {AT(subgroup_types), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES,
@@ -211,7 +212,7 @@ void vb_chain(void *head, void *link) {
 
 // NULL wants all.
 static bool is_wanted(const bool *wanted, enum vb_feature feature) {
-    return feature < VB_FIRST_RECIPE_FEATURE || !wanted || wanted[feature];
+    return feature < VB_FIRST_SHADER_JOB_FEATURE || !wanted || wanted[feature];
 }
 
 static void build_chain(struct vb_features *features, const struct vb_physical *device, const bool *wanted) {

@@ -61,6 +61,6 @@ void vb_chain(void *head, void *link);
 // Sets device->caps.has.
 void vb_features_query(struct vb_physical *device);
 
-// What to pass to vkCreateDevice. Of the features that only recipes need, it has the `wanted` ones.
+// What to pass to vkCreateDevice. Of the features that only shader jobs need, it has the `wanted` ones.
 void vb_features_request(struct vb_features *features, const struct vb_physical *device,
                          const bool wanted[VB_FEATURE_COUNT]);

@@ -3,7 +3,7 @@
 
 #include "gpu/device.h"
 #include "plan/plan.h"
-#include "plan/recipe.h"
+#include "plan/shader_job.h"
 
 // Zero is none.
 struct vb_image {

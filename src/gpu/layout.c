@@ -12,19 +12,20 @@ VkDescriptorType vb_descriptor_type(enum vb_binding_kind kind) {
     return types[kind];
 }
 
-static bool create_set(struct vb_gpu *gpu, struct vb_layout *layout, const struct vb_recipe_step *step,
+static bool create_set(struct vb_gpu *gpu, struct vb_layout *layout, const struct vb_shader_job_step *step,
                        uint32_t set, struct vb_error *error) {
-    VkDescriptorSetLayoutBinding bindings[VB_RECIPE_BINDINGS];
+    VkDescriptorSetLayoutBinding bindings[VB_SHADER_JOB_BINDINGS];
     VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                             .pBindings = bindings};
-    for (const struct vb_recipe_binding *at = step->bindings; at < step->bindings + step->binding_count; at++)
+    for (const struct vb_shader_job_binding *at = step->bindings; at < step->bindings + step->binding_count;
+         at++)
         if (at->set == set)
             bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
                 at->binding, vb_descriptor_type(at->kind), 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     return VB_CREATE(gpu, error, vkCreateDescriptorSetLayout, &info, &layout->sets[set]);
 }
 
-bool vb_layout_create(struct vb_gpu *gpu, struct vb_layout *layout, const struct vb_recipe_step *step,
+bool vb_layout_create(struct vb_gpu *gpu, struct vb_layout *layout, const struct vb_shader_job_step *step,
                       struct vb_error *error) {
     *layout = (struct vb_layout){.push_size = (uint32_t)vb_div_up(step->push_size, 4) * 4};
     for (uint32_t i = 0; i < step->binding_count; i++)

@@ -104,8 +104,8 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
     ((controls)->mode##16 * 16 | (controls)->mode##32 * 32 | (controls)->mode##64 * 64)
 
 // The limits that only a user's shader can reach.
-static void copy_recipe_limits(struct vb_caps *caps, const VkPhysicalDeviceLimits *limits,
-                               const VkPhysicalDeviceFloatControlsProperties *floats) {
+static void copy_shader_job_limits(struct vb_caps *caps, const VkPhysicalDeviceLimits *limits,
+                                   const VkPhysicalDeviceFloatControlsProperties *floats) {
     const uint32_t descriptors[VB_DESCRIPTOR_COUNT] = {
         [VB_STORAGE_BUFFERS] = limits->maxPerStageDescriptorStorageBuffers,
         [VB_UNIFORM_BUFFERS] = limits->maxPerStageDescriptorUniformBuffers,
@@ -191,7 +191,7 @@ static void query_properties(struct vb_physical *device) {
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
     caps->compute_units = count_compute_units(device);
-    copy_recipe_limits(caps, limits, &floats);
+    copy_shader_job_limits(caps, limits, &floats);
 
     vb_features_query(device);
     VkSubgroupFeatureFlags operations =

@@ -18,8 +18,8 @@ struct manner {
 };
 
 struct constants {
-    VkSpecializationMapEntry entries[VB_RECIPE_CONSTANTS + 1];
-    uint8_t bytes[(VB_RECIPE_CONSTANTS + 1) * sizeof(uint64_t)];
+    VkSpecializationMapEntry entries[VB_SHADER_JOB_CONSTANTS + 1];
+    uint8_t bytes[(VB_SHADER_JOB_CONSTANTS + 1) * sizeof(uint64_t)];
     uint32_t count, size;
 };
 
@@ -32,7 +32,7 @@ static void add_constant(struct constants *constants, uint32_t id, const void *v
 
 static VkSpecializationInfo specialize(struct constants *constants, const struct vb_program *program,
                                        uint32_t salt) {
-    const struct vb_recipe_step *source = program->source;
+    const struct vb_shader_job_step *source = program->source;
     *constants = (struct constants){0};
     for (uint32_t i = 0; !source && i < VB_MAX_CONSTANTS; i++)
         add_constant(constants, i, &program->constants[i], 4);
@@ -46,7 +46,7 @@ static VkSpecializationInfo specialize(struct constants *constants, const struct
 static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
                                const struct vb_program *program, VkShaderModule module, struct manner manner,
                                struct vb_error *error) {
-    const struct vb_recipe_step *source = program->source;
+    const struct vb_shader_job_step *source = program->source;
     struct constants constants;
     VkSpecializationInfo specialization = specialize(&constants, program, manner.salt);
     VkComputePipelineCreateInfo info = {

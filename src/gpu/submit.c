@@ -98,7 +98,7 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
         return true;
     if (result == VK_TIMEOUT)
         vb_error_set(error, VB_ERR_LOST, "%s did not finish in %g s. If it is only slow, raise --timeout",
-                     gpu->unpredicted ? "the shader hung: one body" : "the device hung: a submit",
+                     gpu->unpredicted ? "the shader hung: one iteration" : "the device hung: a submit",
                      wait_limit(gpu) / VB_SECOND);
     return false;
 }

@@ -26,7 +26,7 @@ void vb_application_close(struct vb_application *application) {
     vb_instance_destroy(&application->instance);
 }
 
-bool vb_call_prepare(struct vb_call *call, const struct vb_case *test, uint32_t seed,
+bool vb_call_prepare(struct vb_call *call, const struct vb_case *bench_case, uint32_t seed,
                      struct vb_error *error) {
     static const struct vb_caps least = {
         .max_invocations = 128,
@@ -37,7 +37,7 @@ bool vb_call_prepare(struct vb_call *call, const struct vb_case *test, uint32_t 
         .memory = VB_GIB,
     };
     const struct vb_plan *plan = &call->workload.plan;
-    if (!vb_plan_build(&call->workload.plan, test, &least, error) ||
+    if (!vb_plan_build(&call->workload.plan, bench_case, &least, error) ||
         !vb_job_create(&call->job, plan, seed, error))
         return false;
     for (uint32_t i = 0; i < plan->buffer_count; i++) {
@@ -46,8 +46,8 @@ bool vb_call_prepare(struct vb_call *call, const struct vb_case *test, uint32_t 
             return vb_fail_memory(error);
         memset(call->job.data[i], (uint8_t)VB_POISON, plan->buffers[i].size);
     }
-    if (test->bench->fill)
-        test->bench->fill(&call->job);
+    if (bench_case->bench->fill)
+        bench_case->bench->fill(&call->job);
     return true;
 }
 
@@ -95,7 +95,7 @@ bool vb_call_download(struct vb_call *call, struct vb_error *error) {
 bool vb_call_record(struct vb_call *call, struct vb_error *error) {
     if (!vb_commands_begin(call->workload.gpu, &call->commands, error))
         return false;
-    vb_workload_record_bodies(&call->workload, call->commands, 1);
+    vb_workload_record_iterations(&call->workload, call->commands, 1);
     return vb_commands_end(call->workload.gpu, call->commands, error);
 }
 
@@ -113,7 +113,7 @@ bool vb_call_poison(struct vb_call *call, struct vb_error *error) {
 }
 
 bool vb_call_verify(struct vb_call *call, struct vb_error *error) {
-    return call->job.test->bench->verify(&call->job, error);
+    return call->job.bench_case->bench->verify(&call->job, error);
 }
 
 bool vb_call_check(struct vb_call *call, struct vb_error *error) {

@@ -1,5 +1,5 @@
-// A kernel run as an application runs it, in steps that a fresh process can time. There is no rig here: a rig
-// calibrates clocks and fills buffers, which would pay a first call's costs before it is timed.
+// A kernel run as an application runs it, in steps that a fresh process can time. There is no context here: a
+// context calibrates clocks and fills buffers, which would pay a first call's costs before it is timed.
 #pragma once
 
 #include "gpu/instance.h"
@@ -28,7 +28,8 @@ struct vb_call {
 
 // Plans the case for the least that Vulkan promises, and makes its inputs. It needs no Vulkan, so it can come
 // before the first clock reading. Destroy the call even if this fails.
-bool vb_call_prepare(struct vb_call *call, const struct vb_case *test, uint32_t seed, struct vb_error *error);
+bool vb_call_prepare(struct vb_call *call, const struct vb_case *bench_case, uint32_t seed,
+                     struct vb_error *error);
 void vb_call_destroy(struct vb_call *call);
 
 // An application's steps. Compile with vb_workload_compile after the first, and submit with vb_gpu_run.

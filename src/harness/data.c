@@ -9,7 +9,7 @@
 bool vb_job_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed, struct vb_error *error) {
     struct vb_id id = vb_case_id(&plan->config);
     *job = (struct vb_job){
-        .test = &plan->config,
+        .bench_case = &plan->config,
         .plan = plan,
         .seed = vb_hash(seed, id.text, strlen(id.text)),
         .run_seed = seed,
@@ -58,9 +58,9 @@ void vb_host_copies_free(struct vb_host_copies *copies) {
 bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
                    struct vb_host_copies *copies, struct vb_error *error) {
     bool ok = place_copies(job, workload, VB_INPUT, copies, error);
-    if (ok && job->test->bench->fill) {
+    if (ok && job->bench_case->bench->fill) {
         memset(job->reference, 0, job->plan->reference_size);
-        job->test->bench->fill(job);
+        job->bench_case->bench->fill(job);
     }
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
@@ -71,20 +71,21 @@ bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struc
 }
 
 static bool check_guard(const uint8_t *bytes, uint64_t size, uint64_t end, uint32_t buffer,
-                        const struct vb_recipe *recipe, struct vb_error *error) {
+                        const struct vb_shader_job *shader_job, struct vb_error *error) {
     uint64_t at = size;
     while (at < end && bytes[at] == (uint8_t)VB_POISON)
         at++;
     if (at >= end)
         return true;
-    if (recipe)
-        return vb_wrong(error, "the shader wrote past the end of buffer %s", recipe->resources[buffer].name);
+    if (shader_job)
+        return vb_wrong(error, "the shader wrote past the end of buffer %s",
+                        shader_job->resources[buffer].name);
     return vb_wrong(error, "the memory after the end of buffer %u was changed", buffer);
 }
 
 bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
                    struct vb_host_copies *copies, struct vb_error *error) {
-    if (!job->test->bench->verify)
+    if (!job->bench_case->bench->verify)
         return true;
     bool ok = place_copies(job, workload, VB_OUTPUT, copies, error);
     // The staging buffer may still hold the right output, from the check before this one.
@@ -93,11 +94,11 @@ bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struc
             ok = vb_staging_fill(staging, (uint8_t)VB_POISON, workload->buffers[i].size, error) &&
                  vb_staging_download(staging, &workload->buffers[i], job->data[i], workload->buffers[i].size,
                                      error);
-    ok = ok && job->test->bench->verify(job, error);
+    ok = ok && job->bench_case->bench->verify(job, error);
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
             ok = check_guard(job->data[i], job->plan->buffers[i].size, workload->buffers[i].size / 4 * 4, i,
-                             job->test->bench->recipe, error);
+                             job->bench_case->bench->shader_job, error);
     memset(job->data, 0, sizeof job->data);
     return ok;
 }

@@ -9,26 +9,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A guess for the progress bar, where a trial run would cost too much.
+// A guess for the progress bar, where a benchmark instance run would cost too much.
 #define COSTLY_ROUND (250 * VB_MS)
 
 static bool is_costly(const struct vb_host_bench *host) {
     return host->costly || host->in_fresh_process;
 }
 
-bool vb_host_fresh(struct vb_host_job *job, const struct vb_errand *errand, struct vb_readings *readings,
-                   struct vb_error *error) {
-    return job->rig->run_fresh(job->test, &job->rig->settings, errand, readings, error);
+bool vb_host_fresh(struct vb_host_job *job, const struct vb_subprocess_request *subprocess,
+                   struct vb_readings *readings, struct vb_error *error) {
+    return job->context->run_fresh(job->bench_case, &job->context->settings, subprocess, readings, error);
 }
 
 bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
-    return vb_host_fresh(job, &(struct vb_errand){.salt = vb_fresh_salt()}, readings, error);
+    return vb_host_fresh(job, &(struct vb_subprocess_request){.salt = vb_fresh_salt()}, readings, error);
 }
 
 static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
                         struct vb_error *error) {
-    const struct vb_bench *bench = job->test->bench;
-    vb_cool_down(job->rig);
+    const struct vb_bench *bench = job->bench_case->bench;
+    vb_cool_down(job->context);
     readings->count = 0;
     job->checking = checking;
     if (!bench->host->sample(job, readings, error))
@@ -38,19 +38,21 @@ static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readin
            vb_fail(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
 }
 
-bool vb_host_trial_prepare(struct vb_host_trial *trial, struct vb_rig *rig, const struct vb_case *test,
-                           struct vb_record *record, double *round_ns, struct vb_error *error) {
-    const struct vb_host_bench *host = test->bench->host;
-    struct vb_host_job *job = &trial->job;
-    *trial = (struct vb_host_trial){.job = {rig, &trial->plan.config, &trial->plan}};
-    if (host->in_fresh_process && !rig->run_fresh)
+bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_context *context,
+                              const struct vb_case *bench_case, struct vb_record *record, double *round_ns,
+                              struct vb_error *error) {
+    const struct vb_host_bench *host = bench_case->bench->host;
+    struct vb_host_job *job = &instance->job;
+    *instance = (struct vb_host_instance){.job = {context, &instance->plan.config, &instance->plan}};
+    if (host->in_fresh_process && !context->run_fresh)
         return vb_fail(error, VB_ERR_SKIP, "it needs a fresh process: this run is in-process");
-    if (!vb_plan_build(&trial->plan, test, &rig->caps, error) || !vb_case_record(job->test, record, error))
+    if (!vb_plan_build(&instance->plan, bench_case, &context->caps, error) ||
+        !vb_case_record(job->bench_case, record, error))
         return false;
     job->state = calloc(1, host->state_size + 1);
     if (!job->state)
         return vb_fail_memory(error);
-    trial->set_up = true;
+    instance->set_up = true;
     if (host->setup && !host->setup(job, error))
         return false;
     *round_ns = COSTLY_ROUND;
@@ -59,7 +61,7 @@ bool vb_host_trial_prepare(struct vb_host_trial *trial, struct vb_rig *rig, cons
     struct vb_readings readings;
     if (!take_sample(job, true, &readings, error))
         return false;
-    const struct vb_sampling *sampling = &rig->settings.sampling;
+    const struct vb_sampling *sampling = &context->settings.sampling;
     *round_ns =
         vb_readings_find(&readings, record->primary)->value * (sampling->warm_ups + sampling->samples);
     return true;
@@ -121,8 +123,8 @@ static void reconcile(struct vb_record *record) {
 
 static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings *taken,
                          struct vb_record *record, struct vb_error *error) {
-    bool costly = is_costly(job->test->bench->host);
-    const struct vb_sampling *sampling = &job->rig->settings.sampling;
+    bool costly = is_costly(job->bench_case->bench->host);
+    const struct vb_sampling *sampling = &job->context->settings.sampling;
     uint32_t warm_ups = costly ? 0 : sampling->warm_ups, count = costly ? 1 : sampling->samples;
     double primary[VB_MAX_SAMPLES] = {0};
     for (uint32_t i = 0; i < warm_ups; i++)
@@ -145,38 +147,41 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
     return true;
 }
 
-bool vb_host_trial_round(struct vb_host_trial *trial, bool last, struct vb_record *record,
-                         struct vb_error *error) {
+bool vb_host_instance_round(struct vb_host_instance *instance, bool last, struct vb_record *record,
+                            struct vb_error *error) {
     struct vb_readings *taken = calloc(VB_MAX_SAMPLES, sizeof *taken);
-    bool ok = taken ? sample_round(&trial->job, last, taken, record, error) : vb_fail_memory(error);
+    bool ok = taken ? sample_round(&instance->job, last, taken, record, error) : vb_fail_memory(error);
     free(taken);
     if (ok && last) {
-        record->status = trial->job.test->bench->host->verifies ? VB_VERIFIED : VB_UNCHECKED;
+        record->status = instance->job.bench_case->bench->host->verifies ? VB_VERIFIED : VB_UNCHECKED;
         record->batch = 1;
         reconcile(record);
     }
     return ok;
 }
 
-bool vb_host_trial_take(struct vb_host_trial *trial, struct vb_elapsed *sample, struct vb_error *error) {
-    struct vb_host_job *job = &trial->job;
-    bool costly = is_costly(job->test->bench->host);
+bool vb_host_instance_take(struct vb_host_instance *instance, struct vb_elapsed *sample,
+                           struct vb_error *error) {
+    struct vb_host_job *job = &instance->job;
+    bool costly = is_costly(job->bench_case->bench->host);
     struct vb_readings readings;
-    for (uint32_t i = 0; i <= (costly ? 0 : job->rig->settings.sampling.warm_ups); i++)
+    for (uint32_t i = 0; i <= (costly ? 0 : job->context->settings.sampling.warm_ups); i++)
         if (!take_sample(job, costly, &readings, error))
             return false;
-    *sample = (struct vb_elapsed){.host = vb_readings_find(&readings, job->test->bench->primary)->value};
+    *sample =
+        (struct vb_elapsed){.host = vb_readings_find(&readings, job->bench_case->bench->primary)->value};
     return true;
 }
 
-bool vb_host_trial_check(struct vb_host_trial *trial, struct vb_error *error) {
+bool vb_host_instance_check(struct vb_host_instance *instance, struct vb_error *error) {
     struct vb_readings readings;
-    return is_costly(trial->job.test->bench->host) || take_sample(&trial->job, true, &readings, error);
+    return is_costly(instance->job.bench_case->bench->host) ||
+           take_sample(&instance->job, true, &readings, error);
 }
 
-void vb_host_trial_destroy(struct vb_host_trial *trial) {
-    if (trial->set_up && trial->job.test->bench->host->teardown)
-        trial->job.test->bench->host->teardown(&trial->job);
-    free(trial->job.state);
-    *trial = (struct vb_host_trial){0};
+void vb_host_instance_destroy(struct vb_host_instance *instance) {
+    if (instance->set_up && instance->job.bench_case->bench->host->teardown)
+        instance->job.bench_case->bench->host->teardown(&instance->job);
+    free(instance->job.state);
+    *instance = (struct vb_host_instance){0};
 }

@@ -1,13 +1,14 @@
-// A host benchmark times Vulkan calls, where a kernel benchmark times a body. Its descriptor still has a
-// `plan`, which gives the reasons to skip and the memory that it takes, and may hold a kernel for it to run.
+// A host benchmark times Vulkan calls, where a kernel benchmark times an iteration. Its descriptor still has
+// a `plan`, which gives the reasons to skip and the memory that it takes, and may hold a kernel for it to
+// run.
 #pragma once
 
-#include "harness/rig.h"
+#include "harness/context.h"
 #include "plan/readings.h"
 
 struct vb_host_job {
-    struct vb_rig *rig;
-    const struct vb_case *test; // with the tunable axes as the plan chose them
+    struct vb_context *context;
+    const struct vb_case *bench_case; // with the tunable axes as the plan chose them
     const struct vb_plan *plan;
     void *state; // `state_size` bytes, zeroed before `setup`
     // Set for one sample before the timed ones, and for the last. Outside what it times, the sample is then
@@ -31,29 +32,32 @@ struct vb_host_bench {
     bool (*sample)(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
 
     // Runs for vb_host_fresh, in a process that has not touched Vulkan. NULL if no process is needed.
-    bool (*in_fresh_process)(const struct vb_case *test, const struct vb_settings *settings,
-                             const struct vb_errand *errand, struct vb_readings *readings,
+    bool (*in_fresh_process)(const struct vb_case *bench_case, const struct vb_settings *settings,
+                             const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                              struct vb_error *error);
 };
 
 // Starts a process, has it call `in_fresh_process`, which adds to `readings`, and waits until it has exited.
-bool vb_host_fresh(struct vb_host_job *job, const struct vb_errand *errand, struct vb_readings *readings,
-                   struct vb_error *error);
+bool vb_host_fresh(struct vb_host_job *job, const struct vb_subprocess_request *subprocess,
+                   struct vb_readings *readings, struct vb_error *error);
 
 // A `sample` that is one such process, with a fresh salt and the driver's disk cache off.
 bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
 
-// The host's kind of trial; harness/trial.h describes the calls. Destroy one even if preparing it fails.
-struct vb_host_trial {
+// The host's kind of benchmark instance; harness/bench_instance.h describes the calls. Destroy one even if
+// preparing it fails.
+struct vb_host_instance {
     struct vb_host_job job;
     struct vb_plan plan;
     bool set_up;
 };
 
-bool vb_host_trial_prepare(struct vb_host_trial *trial, struct vb_rig *rig, const struct vb_case *test,
-                           struct vb_record *record, double *round_ns, struct vb_error *error);
-bool vb_host_trial_round(struct vb_host_trial *trial, bool last, struct vb_record *record,
-                         struct vb_error *error);
-bool vb_host_trial_take(struct vb_host_trial *trial, struct vb_elapsed *sample, struct vb_error *error);
-bool vb_host_trial_check(struct vb_host_trial *trial, struct vb_error *error);
-void vb_host_trial_destroy(struct vb_host_trial *trial);
+bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_context *context,
+                              const struct vb_case *bench_case, struct vb_record *record, double *round_ns,
+                              struct vb_error *error);
+bool vb_host_instance_round(struct vb_host_instance *instance, bool last, struct vb_record *record,
+                            struct vb_error *error);
+bool vb_host_instance_take(struct vb_host_instance *instance, struct vb_elapsed *sample,
+                           struct vb_error *error);
+bool vb_host_instance_check(struct vb_host_instance *instance, struct vb_error *error);
+void vb_host_instance_destroy(struct vb_host_instance *instance);

@@ -4,38 +4,38 @@
 #include "gpu/commands.h"
 #include "harness/resources.h"
 
-// Whether each body needs a reset of its own, and so its own pair of timestamps.
+// Whether each iteration needs a reset of its own, and so its own pair of timestamps.
 static bool isolated(const struct vb_kernel *kernel) {
-    return kernel->rig->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
+    return kernel->context->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
 }
 
 static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
-    struct vb_rig *rig = kernel->rig;
+    struct vb_context *context = kernel->context;
     if (!kernel->workload.plan.reset.count && !isolated(kernel))
         return true;
-    if (!vb_commands_begin(&rig->gpu, &kernel->reset, error))
+    if (!vb_commands_begin(&context->gpu, &kernel->reset, error))
         return false;
     vb_workload_record_reset(&kernel->workload, kernel->reset);
-    if (rig->settings.cold_cache) {
+    if (context->settings.cold_cache) {
         vb_commands_barrier(kernel->reset,
                             VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
-        vb_workload_record_bodies(&rig->evictor, kernel->reset, 1);
+        vb_workload_record_iterations(&context->evictor, kernel->reset, 1);
     }
-    return vb_commands_end(&rig->gpu, kernel->reset, error);
+    return vb_commands_end(&context->gpu, kernel->reset, error);
 }
 
-bool vb_kernel_create(struct vb_kernel *kernel, struct vb_rig *rig, const struct vb_case *test, uint32_t salt,
-                      struct vb_error *error) {
-    *kernel = (struct vb_kernel){.rig = rig, .workload.gpu = &rig->gpu, .salt = salt};
+bool vb_kernel_create(struct vb_kernel *kernel, struct vb_context *context, const struct vb_case *bench_case,
+                      uint32_t salt, struct vb_error *error) {
+    *kernel = (struct vb_kernel){.context = context, .workload.gpu = &context->gpu, .salt = salt};
     struct vb_workload *workload = &kernel->workload;
-    return vb_plan_build(&workload->plan, test, &rig->caps, error) &&
-           vb_job_create(&kernel->job, &workload->plan, rig->settings.seed, error) &&
+    return vb_plan_build(&workload->plan, bench_case, &context->caps, error) &&
+           vb_job_create(&kernel->job, &workload->plan, context->settings.seed, error) &&
            vb_workload_allocate(workload, error) && vb_workload_compile(workload, salt, error) &&
            record_reset(kernel, error);
 }
 
 void vb_kernel_destroy(struct vb_kernel *kernel) {
-    struct vb_gpu *gpu = &kernel->rig->gpu;
+    struct vb_gpu *gpu = &kernel->context->gpu;
     vb_commands_free(gpu, &kernel->reset);
     vb_commands_free(gpu, &kernel->timed);
     vb_commands_free(gpu, &kernel->scratch);
@@ -44,7 +44,7 @@ void vb_kernel_destroy(struct vb_kernel *kernel) {
 }
 
 static bool poison(struct vb_kernel *kernel, bool inputs, struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->rig->gpu;
+    struct vb_gpu *gpu = &kernel->context->gpu;
     if (!vb_commands_begin(gpu, &kernel->scratch, error))
         return false;
     vb_workload_record_poison(&kernel->workload, kernel->scratch, inputs);
@@ -55,11 +55,11 @@ bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error) {
     return poison(kernel, false, error);
 }
 
-// Records and runs the copies between a recipe's buffers and what stands behind them.
+// Records and runs the copies between a shader job's buffers and what stands behind them.
 static bool transfer(struct vb_kernel *kernel, void (*record)(const struct vb_workload *, VkCommandBuffer),
                      struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->rig->gpu;
-    if (!vb_workload_recipe(&kernel->workload))
+    struct vb_gpu *gpu = &kernel->context->gpu;
+    if (!vb_workload_shader_job(&kernel->workload))
         return true;
     if (!vb_commands_begin(gpu, &kernel->scratch, error))
         return false;
@@ -71,97 +71,98 @@ bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error
     kernel->job.exact = exact;
     kernel->job.runs = 0;
     return poison(kernel, true, error) &&
-           vb_job_upload(&kernel->job, &kernel->workload, &kernel->rig->staging, &kernel->rig->copies,
+           vb_job_upload(&kernel->job, &kernel->workload, &kernel->context->staging, &kernel->context->copies,
                          error) &&
            transfer(kernel, vb_resources_record_load, error);
 }
 
-// A recipe's outputs are those of one body on the given contents, so after any other number it runs anew.
+// A shader job's outputs are those of one iteration on the given contents, so after any other number it runs
+// anew.
 static bool gather(struct vb_kernel *kernel, struct vb_error *error) {
     struct vb_launch unused;
-    if (vb_workload_recipe(&kernel->workload) && kernel->job.runs != 1 &&
+    if (vb_workload_shader_job(&kernel->workload) && kernel->job.runs != 1 &&
         !(vb_kernel_load(kernel, false, error) && vb_kernel_launch(kernel, &unused, error)))
         return false;
     return transfer(kernel, vb_resources_record_gather, error);
 }
 
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
-    return gather(kernel, error) &&
-           vb_job_verify(&kernel->job, &kernel->workload, &kernel->rig->staging, &kernel->rig->copies, error);
+    return gather(kernel, error) && vb_job_verify(&kernel->job, &kernel->workload, &kernel->context->staging,
+                                                  &kernel->context->copies, error);
 }
 
 // A submit of its own, so that it is outside the host's times as well as the device's.
 static bool reset(struct vb_kernel *kernel, struct vb_error *error) {
     if (kernel->workload.plan.reset.count || vb_plan_restores(&kernel->workload.plan))
         kernel->job.runs = 0;
-    return !kernel->reset || vb_gpu_run(&kernel->rig->gpu, kernel->reset, NULL, error);
+    return !kernel->reset || vb_gpu_run(&kernel->context->gpu, kernel->reset, NULL, error);
 }
 
 bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->rig->gpu;
+    struct vb_gpu *gpu = &kernel->context->gpu;
     if (!reset(kernel, error))
         return false;
     double start = vb_now();
     if (!vb_commands_begin(gpu, &kernel->scratch, error))
         return false;
-    vb_workload_record_bodies(&kernel->workload, kernel->scratch, 1);
+    vb_workload_record_iterations(&kernel->workload, kernel->scratch, 1);
     if (!vb_commands_end(gpu, kernel->scratch, error))
         return false;
     launch->record = vb_now() - start;
     kernel->job.runs++;
     kernel->job.batch = 1;
-    gpu->unpredicted = vb_workload_recipe(&kernel->workload);
+    gpu->unpredicted = vb_workload_shader_job(&kernel->workload);
     bool ok = vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
     gpu->unpredicted = false;
-    kernel->rig->busy_ns += kernel->body_ns;
+    kernel->context->busy_ns += kernel->iteration_ns;
     return ok;
 }
 
 bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->rig->gpu;
+    struct vb_gpu *gpu = &kernel->context->gpu;
     kernel->batch = batch;
     if (!vb_commands_begin(gpu, &kernel->timed, error))
         return false;
-    vb_commands_stamp_start(gpu, kernel->timed);
-    vb_workload_record_bodies(&kernel->workload, kernel->timed, isolated(kernel) ? 1 : batch);
-    vb_commands_stamp_end(gpu, kernel->timed);
+    vb_commands_timestamp_start(gpu, kernel->timed);
+    vb_workload_record_iterations(&kernel->workload, kernel->timed, isolated(kernel) ? 1 : batch);
+    vb_commands_timestamp_end(gpu, kernel->timed);
     return vb_commands_end(gpu, kernel->timed, error);
 }
 
-bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct vb_error *error) {
+bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, struct vb_error *error) {
     uint32_t submits = isolated(kernel) ? kernel->batch : 1;
     bool valid = true;
-    *body = (struct vb_elapsed){0};
+    *iteration = (struct vb_elapsed){0};
     for (uint32_t i = 0; i < submits; i++) {
         struct vb_elapsed elapsed;
         if (!reset(kernel, error))
             return false;
-        kernel->rig->gpu.unpredicted = vb_workload_recipe(&kernel->workload);
-        bool ran = vb_timer_run(&kernel->rig->timer, kernel->timed, &elapsed, error);
-        kernel->rig->gpu.unpredicted = false;
+        kernel->context->gpu.unpredicted = vb_workload_shader_job(&kernel->workload);
+        bool ran = vb_timer_run(&kernel->context->timer, kernel->timed, &elapsed, error);
+        kernel->context->gpu.unpredicted = false;
         if (!ran)
             return false;
         kernel->job.batch = kernel->batch / submits;
         kernel->job.runs += kernel->job.batch;
         valid &= elapsed.device > 0;
-        body->host += elapsed.host / kernel->batch;
-        body->device += elapsed.device / kernel->batch;
+        iteration->host += elapsed.host / kernel->batch;
+        iteration->device += elapsed.device / kernel->batch;
     }
     if (!valid)
-        body->device = 0;
-    kernel->body_ns = vb_elapsed_best(*body);
-    kernel->rig->busy_ns += kernel->body_ns * kernel->batch;
+        iteration->device = 0;
+    kernel->iteration_ns = vb_elapsed_best(*iteration);
+    kernel->context->busy_ns += kernel->iteration_ns * kernel->batch;
     return true;
 }
 
-bool vb_kernel_outputs(struct vb_rig *rig, const struct vb_case *test,
-                       void *const outputs[VB_RECIPE_RESOURCES], struct vb_error *error) {
+bool vb_kernel_outputs(struct vb_context *context, const struct vb_case *bench_case,
+                       void *const outputs[VB_SHADER_JOB_RESOURCES], struct vb_error *error) {
     struct vb_kernel kernel;
     const struct vb_workload *workload = &kernel.workload;
-    bool ok = vb_kernel_create(&kernel, rig, test, VB_NO_SALT, error) && gather(&kernel, error);
+    bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error) && gather(&kernel, error);
     for (uint32_t i = 0; ok && i < workload->plan.buffer_count; i++)
         if (outputs[i])
-            ok = vb_staging_download(&rig->staging, &workload->buffers[i], outputs[i],
+            ok = vb_staging_download(&context->staging, &workload->buffers[i], outputs[i],
                                      workload->plan.buffers[i].size, error);
     vb_kernel_destroy(&kernel);
     return ok;

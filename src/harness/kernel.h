@@ -2,28 +2,28 @@
 #pragma once
 
 #include "gpu/submit.h"
+#include "harness/context.h"
 #include "harness/data.h"
-#include "harness/rig.h"
 
 struct vb_kernel {
-    struct vb_rig *rig;
+    struct vb_context *context;
     struct vb_workload workload;
     struct vb_job job;
     uint32_t salt;
-    uint32_t batch; // bodies in a sample
-    double body_ns; // in the last sample; 0 before the first
+    uint32_t batch;      // iterations in a sample
+    double iteration_ns; // in the last sample; 0 before the first
     VkCommandBuffer reset, timed, scratch;
 };
 
-// Host times of running one body with no queries.
+// Host times of running one iteration with no queries.
 struct vb_launch {
     double record;
     struct vb_submit_times submit;
 };
 
 // Plans, allocates and compiles. The kernel must not be moved afterwards. Destroy it even if this fails.
-bool vb_kernel_create(struct vb_kernel *kernel, struct vb_rig *rig, const struct vb_case *test, uint32_t salt,
-                      struct vb_error *error);
+bool vb_kernel_create(struct vb_kernel *kernel, struct vb_context *context, const struct vb_case *bench_case,
+                      uint32_t salt, struct vb_error *error);
 void vb_kernel_destroy(struct vb_kernel *kernel);
 
 // Uploads exact or random inputs, and poisons everything else.
@@ -31,15 +31,16 @@ bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error
 bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error);
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error);
 
-// Resets, then records and runs one body.
+// Resets, then records and runs one iteration.
 bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct vb_error *error);
 
 // Records the timed commands. It must come before vb_kernel_sample.
 bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error);
 
-// Resets, then times a batch. The times are for one body.
-bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *body, struct vb_error *error);
+// Resets, then times a batch. The times are for one iteration.
+bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, struct vb_error *error);
 
-// Runs one body of a recipe on its given contents. Each of `outputs` that is not NULL receives its resource.
-bool vb_kernel_outputs(struct vb_rig *rig, const struct vb_case *test,
-                       void *const outputs[VB_RECIPE_RESOURCES], struct vb_error *error);
+// Runs one iteration of a shader job on its given contents. Each of `outputs` that is not NULL receives its
+// resource.
+bool vb_kernel_outputs(struct vb_context *context, const struct vb_case *bench_case,
+                       void *const outputs[VB_SHADER_JOB_RESOURCES], struct vb_error *error);

@@ -15,18 +15,18 @@ VkBufferUsageFlags vb_resources_usage(const struct vb_buffer_plan *buffer) {
 
 bool vb_resources_write_uniforms(const struct vb_plan *plan) {
     for (uint32_t i = 0; i < plan->buffer_count; i++)
-        if (is_uniform(&plan->buffers[i]) && plan->config.bench->recipe->resources[i].written)
+        if (is_uniform(&plan->buffers[i]) && plan->config.bench->shader_job->resources[i].written)
             return true;
     return false;
 }
 
 bool vb_resources_create(struct vb_workload *workload, struct vb_error *error) {
     struct vb_gpu *gpu = workload->gpu;
-    const struct vb_recipe *recipe = vb_workload_recipe(workload);
-    for (uint32_t i = 0; i < recipe->resource_count; i++) {
+    const struct vb_shader_job *shader_job = vb_workload_shader_job(workload);
+    for (uint32_t i = 0; i < shader_job->resource_count; i++) {
         const struct vb_buffer_plan *planned = &workload->plan.buffers[i];
         if ((planned->image &&
-             !vb_image_create(gpu, &workload->images[i], &recipe->resources[i], planned, error)) ||
+             !vb_image_create(gpu, &workload->images[i], &shader_job->resources[i], planned, error)) ||
             (planned->restore == VB_RESTORE_COPY &&
              !vb_buffer_create(gpu, &workload->originals[i], planned->size, false, error)))
             return false;
@@ -34,10 +34,10 @@ bool vb_resources_create(struct vb_workload *workload, struct vb_error *error) {
     VkDescriptorPoolSize sizes[VB_BINDING_SAMPLER + 1];
     for (size_t kind = 0; kind < VB_COUNT(sizes); kind++)
         sizes[kind] = (VkDescriptorPoolSize){vb_descriptor_type((enum vb_binding_kind)kind),
-                                             recipe->step_count * VB_RECIPE_BINDINGS};
+                                             shader_job->step_count * VB_SHADER_JOB_BINDINGS};
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = recipe->step_count * VB_RECIPE_SETS,
+        .maxSets = shader_job->step_count * VB_SHADER_JOB_SETS,
         .poolSizeCount = VB_COUNT(sizes),
         .pPoolSizes = sizes,
     };
@@ -47,7 +47,7 @@ bool vb_resources_create(struct vb_workload *workload, struct vb_error *error) {
 }
 
 static void write_binding(const struct vb_workload *workload, VkDescriptorSet set,
-                          const struct vb_recipe_binding *binding) {
+                          const struct vb_shader_job_binding *binding) {
     VkDescriptorBufferInfo buffer = {0};
     VkDescriptorImageInfo image = {.sampler = workload->samplers[binding->linear]};
     if (binding->kind != VB_BINDING_SAMPLER) {
@@ -55,9 +55,9 @@ static void write_binding(const struct vb_workload *workload, VkDescriptorSet se
         // Without the guard, so that a shader finds the length that it was given.
         buffer =
             (VkDescriptorBufferInfo){workload->buffers[index].handle, 0, workload->plan.buffers[index].size};
-        image =
-            (VkDescriptorImageInfo){workload->samplers[vb_workload_recipe(workload)->resources[index].linear],
-                                    workload->images[index].view, workload->images[index].layout};
+        image = (VkDescriptorImageInfo){
+            workload->samplers[vb_workload_shader_job(workload)->resources[index].linear],
+            workload->images[index].view, workload->images[index].layout};
     }
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -72,13 +72,13 @@ static void write_binding(const struct vb_workload *workload, VkDescriptorSet se
 }
 
 static const struct vb_layout *layout_of(const struct vb_workload *workload, uint32_t index) {
-    return &workload->pipelines[workload->plan.body.list[index].program].layout;
+    return &workload->pipelines[workload->plan.iteration.list[index].program].layout;
 }
 
 bool vb_resources_bind(struct vb_workload *workload, struct vb_error *error) {
     struct vb_gpu *gpu = workload->gpu;
-    for (uint32_t i = 0; i < workload->plan.body.count; i++) {
-        const struct vb_recipe_step *step = workload->plan.body.list[i].source;
+    for (uint32_t i = 0; i < workload->plan.iteration.count; i++) {
+        const struct vb_shader_job_step *step = workload->plan.iteration.list[i].source;
         const struct vb_layout *layout = layout_of(workload, i);
         struct vb_bound_step *bound = &workload->bound[i];
         VkDescriptorSetAllocateInfo allocate = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
@@ -89,8 +89,8 @@ bool vb_resources_bind(struct vb_workload *workload, struct vb_error *error) {
         for (uint32_t j = 0; j < step->binding_count; j++)
             write_binding(workload, bound->sets[step->bindings[j].set], &step->bindings[j]);
         memcpy(bound->push, step->push, sizeof bound->push);
-        for (const struct vb_recipe_address *at = step->addresses; at < step->addresses + step->address_count;
-             at++)
+        for (const struct vb_shader_job_address *at = step->addresses;
+             at < step->addresses + step->address_count; at++)
             if (!at->in_block)
                 memcpy(bound->push + at->offset, &workload->buffers[at->resource].address,
                        sizeof(VkDeviceAddress));
@@ -113,10 +113,10 @@ void vb_resources_destroy(struct vb_workload *workload) {
 
 void vb_resources_record_load(const struct vb_workload *workload, VkCommandBuffer commands) {
     const struct vb_plan *plan = &workload->plan;
-    for (uint32_t i = 0; i < plan->body.count; i++) {
-        const struct vb_recipe_step *step = plan->body.list[i].source;
-        for (const struct vb_recipe_address *at = step->addresses; at < step->addresses + step->address_count;
-             at++)
+    for (uint32_t i = 0; i < plan->iteration.count; i++) {
+        const struct vb_shader_job_step *step = plan->iteration.list[i].source;
+        for (const struct vb_shader_job_address *at = step->addresses;
+             at < step->addresses + step->address_count; at++)
             if (at->in_block) {
                 vkCmdUpdateBuffer(commands, workload->buffers[at->into].handle, at->offset,
                                   sizeof(VkDeviceAddress), &workload->buffers[at->resource].address);

@@ -1,5 +1,5 @@
-// The parts of a workload that only a recipe has: images, samplers, addresses, sets of its own layouts, and
-// the copies that restore its contents. Every resource is uploaded to a buffer and downloaded from it.
+// The parts of a workload that only a shader job has: images, samplers, addresses, sets of its own layouts,
+// and the copies that restore its contents. Every resource is uploaded to a buffer and downloaded from it.
 #pragma once
 
 #include "harness/workload.h"
@@ -15,10 +15,10 @@ bool vb_resources_create(struct vb_workload *workload, struct vb_error *error);
 bool vb_resources_bind(struct vb_workload *workload, struct vb_error *error);
 void vb_resources_destroy(struct vb_workload *workload);
 
-// After an upload, before each body, and before a download.
+// After an upload, before each iteration, and before a download.
 void vb_resources_record_load(const struct vb_workload *workload, VkCommandBuffer commands);
 void vb_resources_record_restore(const struct vb_workload *workload, VkCommandBuffer commands);
 void vb_resources_record_gather(const struct vb_workload *workload, VkCommandBuffer commands);
 
-// The sets and the push constants of the body's step `index`.
+// The sets and the push constants of the iteration's step `index`.
 void vb_resources_record_bind(const struct vb_workload *workload, VkCommandBuffer commands, uint32_t index);

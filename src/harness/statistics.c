@@ -18,16 +18,17 @@ struct vb_program_key vb_program_key(const struct vb_program *program) {
     return key;
 }
 
-json_t *vb_statistics_inspect(struct vb_rig *rig, const struct vb_case *test, uint32_t index, bool code,
-                              struct vb_error *error) {
+json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,
+                              bool code, struct vb_error *error) {
     struct vb_plan plan;
-    if (!vb_plan_build(&plan, test, &rig->caps, error))
+    if (!vb_plan_build(&plan, bench_case, &context->caps, error))
         return NULL;
     if (index >= plan.program_count) {
         vb_error_set(error, VB_ERR_DRIVER, "the device's limits changed, and with them the case's plan");
         return NULL;
     }
-    json_t *executables = vb_executables_describe(&rig->gpu, &plan.programs[index], code, error), *executable;
+    json_t *executables = vb_executables_describe(&context->gpu, &plan.programs[index], code, error),
+           *executable;
     size_t i;
     json_array_foreach (executables, i, executable)
         json_object_set_new(executable, "summary", vb_executable_summarise(executable));
@@ -35,34 +36,35 @@ json_t *vb_statistics_inspect(struct vb_rig *rig, const struct vb_case *test, ui
 }
 
 // A borrowed list of summaries. Most cases share their programs with others, so each is compiled once.
-static json_t *summaries_of(struct vb_rig *rig, const struct vb_program *program, struct vb_error *error) {
+static json_t *summaries_of(struct vb_context *context, const struct vb_program *program,
+                            struct vb_error *error) {
     struct vb_program_key key = vb_program_key(program);
-    if (!rig->statistics)
-        rig->statistics = json_object();
-    json_t *summaries = json_object_get(rig->statistics, key.text);
+    if (!context->statistics)
+        context->statistics = json_object();
+    json_t *summaries = json_object_get(context->statistics, key.text);
     if (summaries)
         return summaries;
-    json_t *executables = vb_executables_describe(&rig->gpu, program, false, error);
+    json_t *executables = vb_executables_describe(&context->gpu, program, false, error);
     if (!executables)
         return NULL;
     summaries = json_array();
     for (size_t i = 0; i < json_array_size(executables); i++)
         json_array_append_new(summaries, vb_executable_summarise(json_array_get(executables, i)));
     json_decref(executables);
-    if (!json_object_set_new(rig->statistics, key.text, summaries))
+    if (!json_object_set_new(context->statistics, key.text, summaries))
         return summaries;
     vb_error_memory(error);
     return NULL;
 }
 
-void vb_statistics_record(struct vb_rig *rig, const struct vb_plan *plan, struct vb_record *record) {
-    if (!rig->caps.has[VB_EXECUTABLE_INFO])
+void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan, struct vb_record *record) {
+    if (!context->caps.has[VB_EXECUTABLE_INFO])
         return;
     struct vb_error error = {.message = "--pipeline-cache skips the compiles that give them"};
     json_t *all = json_array();
-    bool ok = !rig->settings.pipeline_cache[0];
+    bool ok = !context->settings.pipeline_cache[0];
     for (uint32_t i = 0; ok && i < plan->program_count; i++) {
-        json_t *summaries = summaries_of(rig, &plan->programs[i], &error);
+        json_t *summaries = summaries_of(context, &plan->programs[i], &error);
         ok = summaries != NULL;
         json_array_extend(all, summaries);
     }

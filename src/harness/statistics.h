@@ -1,7 +1,7 @@
 // The compiler's statistics of a plan's programs, for inspection and for a run's record.
 #pragma once
 
-#include "harness/rig.h"
+#include "harness/context.h"
 #include "result/result.h"
 
 // Equal for programs that compile alike.
@@ -12,8 +12,8 @@ struct vb_program_key {
 struct vb_program_key vb_program_key(const struct vb_program *program);
 
 // The executables (gpu/executable.h) of the case's program `index`, each with its "summary".
-json_t *vb_statistics_inspect(struct vb_rig *rig, const struct vb_case *test, uint32_t index, bool code,
-                              struct vb_error *error);
+json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,
+                              bool code, struct vb_error *error);
 
 // Gives the record its "statistics", or the reason why it has none, where the driver has any.
-void vb_statistics_record(struct vb_rig *rig, const struct vb_plan *plan, struct vb_record *record);
+void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan, struct vb_record *record);

@@ -9,11 +9,11 @@
 
 bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
                    struct vb_error *error) {
-    uint64_t stamps[2] = {0};
-    if (!timer->distrust[0] && !vb_commands_read_stamps(timer->gpu, stamps, error))
+    uint64_t timestamps[2] = {0};
+    if (!timer->distrust[0] && !vb_commands_read_timestamps(timer->gpu, timestamps, error))
         return false;
     elapsed->host = host_ns;
-    if (!vb_stamps_elapsed(timer->format, stamps[0], stamps[1], elapsed->host, &elapsed->device))
+    if (!vb_timestamps_elapsed(timer->format, timestamps[0], timestamps[1], elapsed->host, &elapsed->device))
         elapsed->device = 0;
     return true;
 }
@@ -29,12 +29,12 @@ static bool time_fills(const struct vb_timer *timer, VkCommandBuffer *commands, 
                        uint32_t fills, struct vb_elapsed *elapsed, struct vb_error *error) {
     if (!vb_commands_begin(timer->gpu, commands, error))
         return false;
-    vb_commands_stamp_start(timer->gpu, *commands);
+    vb_commands_timestamp_start(timer->gpu, *commands);
     for (uint32_t i = 0; i < fills; i++) {
         vkCmdFillBuffer(*commands, buffer, 0, VK_WHOLE_SIZE, i);
         vb_commands_barrier(*commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
     }
-    vb_commands_stamp_end(timer->gpu, *commands);
+    vb_commands_timestamp_end(timer->gpu, *commands);
     return vb_commands_end(timer->gpu, *commands, error) && vb_timer_run(timer, *commands, elapsed, error);
 }
 
@@ -70,7 +70,7 @@ static bool check_rate(struct vb_timer *timer, VkCommandBuffer *commands, VkBuff
     return true;
 }
 
-static bool measure_bracket(struct vb_timer *timer, VkCommandBuffer *commands, struct vb_error *error) {
+static bool measure_query_pair(struct vb_timer *timer, VkCommandBuffer *commands, struct vb_error *error) {
     double samples[9];
     for (size_t i = 0; i < VB_COUNT(samples); i++) {
         struct vb_elapsed elapsed;
@@ -78,7 +78,7 @@ static bool measure_bracket(struct vb_timer *timer, VkCommandBuffer *commands, s
             return false;
         samples[i] = elapsed.device;
     }
-    timer->bracket_ns = vb_median(samples, VB_COUNT(samples));
+    timer->query_pair_ns = vb_median(samples, VB_COUNT(samples));
     return true;
 }
 
@@ -99,7 +99,8 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
     struct vb_buffer buffer;
     VkCommandBuffer commands = VK_NULL_HANDLE;
     bool ok = vb_buffer_create(gpu, &buffer, 8 * VB_MIB, false, error) &&
-              check_rate(timer, &commands, buffer.handle, error) && measure_bracket(timer, &commands, error);
+              check_rate(timer, &commands, buffer.handle, error) &&
+              measure_query_pair(timer, &commands, error);
     vb_commands_free(gpu, &commands);
     vb_buffer_destroy(gpu, &buffer);
     return ok;
@@ -120,7 +121,7 @@ bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb
         if (!vb_clock_read(timer->gpu, timer->domains, &clocks, error))
             return false;
         struct vb_sync claim = {clocks.device, (double)clocks.host, (double)clocks.deviation};
-        struct vb_sync found = vb_stamps_sync(timer->format, claim, called, vb_now());
+        struct vb_sync found = vb_timestamps_sync(timer->format, claim, called, vb_now());
         if (!i || found.deviation < sync->deviation)
             *sync = found;
     }

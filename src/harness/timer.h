@@ -3,19 +3,20 @@
 
 #include "gpu/buffer.h"
 #include "gpu/clock.h"
-#include "harness/stamps.h"
+#include "harness/timestamps.h"
 
 struct vb_timer {
     struct vb_gpu *gpu;
-    struct vb_stamp_format format;
-    char distrust[128]; // why the device's clock is not used; empty if it is
-    double bracket_ns;  // between two stamps with nothing between them; 0 if that is below their resolution
+    struct vb_timestamp_format format;
+    char distrust[128];   // why the device's clock is not used; empty if it is
+    double query_pair_ns; // between two timestamps with nothing between them; 0 if that is below their
+                          // resolution
     struct vb_domains domains;
 };
 
 struct vb_elapsed {
     double host;
-    double device; // 0 if the stamps are not trusted, or were impossible this time
+    double device; // 0 if the timestamps are not trusted, or were impossible this time
 };
 
 // The device's time, or the host's where there is none.
@@ -26,7 +27,7 @@ static inline double vb_elapsed_best(struct vb_elapsed elapsed) {
 // Holds the device's clock against the host's.
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);
 
-// Runs commands that were recorded between vb_commands_stamp_start and vb_commands_stamp_end.
+// Runs commands that were recorded between vb_commands_timestamp_start and vb_commands_timestamp_end.
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error);
 
@@ -34,7 +35,7 @@ bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct
 bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
                    struct vb_error *error);
 
-// Why the device's stamps cannot be placed on the host's clock, or NULL if they can.
+// Why the device's timestamps cannot be placed on the host's clock, or NULL if they can.
 const char *vb_timer_unsynced(const struct vb_timer *timer);
 
 // Reads both clocks at one moment, as nearly as the driver can. Only if the above is NULL.

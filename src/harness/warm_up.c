@@ -21,22 +21,22 @@ enum { PROOF_PER_IDLE = 5 };
 
 // The length of one submit. Two are in the queue, so the host has this long to add the next.
 #define SUBMIT_NS (2 * VB_MS)
-enum { MAX_BODIES = 4096, MAX_WINDOW = 256 };
+enum { MAX_ITERATIONS = 4096, MAX_WINDOW = 256 };
 
 // By this time after its last work, a GPU has lowered its clock again.
 #define COOL_DOWN (250 * VB_MS)
 
-// Two command buffers with the same bodies, which take turns in the queue. The device has one pair of
+// Two command buffers with the same iterations, which take turns in the queue. The device has one pair of
 // timestamps, and the first of them has those.
 struct feed {
     struct vb_kernel *kernel;
-    uint32_t bodies; // in each
+    uint32_t iterations; // in each
     VkCommandBuffer commands[2];
     VkFence fences[2];
     uint64_t submitted, finished;
 };
 
-// The times of a body in consecutive turns of the first command buffer.
+// The times of an iteration in consecutive turns of the first command buffer.
 struct window {
     double began, ns[MAX_WINDOW];
     size_t count;
@@ -46,20 +46,20 @@ static bool record(struct feed *feed, size_t turn, struct vb_error *error) {
     VkCommandBuffer *commands = &feed->commands[turn];
     const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     const struct vb_workload *workload = &feed->kernel->workload;
-    // A user's shader may rely on its buffers being restored before every body.
-    uint32_t in_a_row = vb_plan_restores(&workload->plan) ? 1 : feed->bodies;
+    // A user's shader may rely on its buffers being restored before every iteration.
+    uint32_t in_a_row = vb_plan_restores(&workload->plan) ? 1 : feed->iterations;
     if (!vb_commands_begin(workload->gpu, commands, error))
         return false;
     if (turn == 0)
-        vb_commands_stamp_start(workload->gpu, *commands);
-    for (uint32_t done = 0; done < feed->bodies; done += in_a_row) {
+        vb_commands_timestamp_start(workload->gpu, *commands);
+    for (uint32_t done = 0; done < feed->iterations; done += in_a_row) {
         vb_workload_record_reset(workload, *commands);
         vb_commands_barrier(*commands, stages);
-        vb_workload_record_bodies(workload, *commands, in_a_row);
+        vb_workload_record_iterations(workload, *commands, in_a_row);
         vb_commands_barrier(*commands, stages);
     }
     if (turn == 0)
-        vb_commands_stamp_end(workload->gpu, *commands);
+        vb_commands_timestamp_end(workload->gpu, *commands);
     return vb_commands_end(workload->gpu, *commands, error);
 }
 
@@ -67,45 +67,45 @@ static bool submit_next(struct feed *feed, struct vb_error *error) {
     struct vb_kernel *kernel = feed->kernel;
     const struct vb_plan *plan = &kernel->workload.plan;
     size_t turn = feed->submitted % 2;
-    if (!vb_gpu_submit(&kernel->rig->gpu, feed->commands[turn], feed->fences[turn], error))
+    if (!vb_gpu_submit(&kernel->context->gpu, feed->commands[turn], feed->fences[turn], error))
         return false;
     feed->submitted++;
     if (vb_plan_restores(plan))
         kernel->job.runs = 1;
     else
-        kernel->job.runs = feed->bodies + (plan->reset.count ? 0 : kernel->job.runs);
+        kernel->job.runs = feed->iterations + (plan->reset.count ? 0 : kernel->job.runs);
     return true;
 }
 
 static bool await_oldest(struct feed *feed, struct vb_error *error) {
-    return vb_gpu_wait(&feed->kernel->rig->gpu, feed->fences[feed->finished++ % 2], error);
+    return vb_gpu_wait(&feed->kernel->context->gpu, feed->fences[feed->finished++ % 2], error);
 }
 
-// Finds how many bodies make a submit long enough. That is only measured if the case has had no sample, or
-// if restoring its buffers adds a time that the samples leave out.
-static bool choose_bodies(struct feed *feed, struct vb_error *error) {
+// Finds how many iterations make a submit long enough. That is only measured if the case has had no sample,
+// or if restoring its buffers adds a time that the samples leave out.
+static bool choose_iterations(struct feed *feed, struct vb_error *error) {
     const struct vb_kernel *kernel = feed->kernel;
-    double body_ns = kernel->body_ns;
-    if (body_ns <= 0 || vb_plan_restores(&kernel->workload.plan)) {
-        feed->bodies = kernel->batch;
+    double iteration_ns = kernel->iteration_ns;
+    if (iteration_ns <= 0 || vb_plan_restores(&kernel->workload.plan)) {
+        feed->iterations = kernel->batch;
         if (!record(feed, 0, error))
             return false;
         double start = vb_now();
         if (!submit_next(feed, error) || !await_oldest(feed, error))
             return false;
-        body_ns = (vb_now() - start) / feed->bodies;
+        iteration_ns = (vb_now() - start) / feed->iterations;
     }
-    feed->bodies = (uint32_t)fmin(ceil(SUBMIT_NS / fmax(body_ns, 1)), MAX_BODIES);
+    feed->iterations = (uint32_t)fmin(ceil(SUBMIT_NS / fmax(iteration_ns, 1)), MAX_ITERATIONS);
     return true;
 }
 
 static bool create_feed(struct feed *feed, struct vb_error *error) {
-    struct vb_gpu *gpu = &feed->kernel->rig->gpu;
+    struct vb_gpu *gpu = &feed->kernel->context->gpu;
     VkFenceCreateInfo info = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     for (size_t i = 0; i < 2; i++)
         if (!VB_CREATE(gpu, error, vkCreateFence, &info, &feed->fences[i]))
             return false;
-    if (!feed->bodies && !choose_bodies(feed, error))
+    if (!feed->iterations && !choose_iterations(feed, error))
         return false;
     return record(feed, 0, error) && record(feed, 1, error);
 }
@@ -113,14 +113,14 @@ static bool create_feed(struct feed *feed, struct vb_error *error) {
 // Waits for what is still in the queue. A wait that fails has already brought the device to rest, or marked
 // it as stuck.
 static bool drain(struct feed *feed, struct vb_error *error) {
-    while (feed->finished < feed->submitted && !feed->kernel->rig->gpu.stuck)
+    while (feed->finished < feed->submitted && !feed->kernel->context->gpu.stuck)
         if (!await_oldest(feed, error))
             return false;
     return true;
 }
 
 static void destroy_feed(struct feed *feed) {
-    struct vb_gpu *gpu = &feed->kernel->rig->gpu;
+    struct vb_gpu *gpu = &feed->kernel->context->gpu;
     struct vb_error ignored;
     while (!drain(feed, &ignored))
         continue;
@@ -137,21 +137,21 @@ static bool agree(double a, double b) {
 
 // Starts and ends with only the second command buffer in the queue, and never lets the queue run empty. So
 // where the timestamps fail, the host's time over both is still a measure of the device.
-static bool take_turns(struct feed *feed, double *body_ns, struct vb_error *error) {
+static bool take_turns(struct feed *feed, double *iteration_ns, struct vb_error *error) {
     double start = vb_now();
     for (size_t i = 0; i < 2; i++)
         if (!submit_next(feed, error) || !await_oldest(feed, error))
             return false;
     struct vb_elapsed elapsed;
-    if (!vb_timer_read(&feed->kernel->rig->timer, vb_now() - start, &elapsed, error))
+    if (!vb_timer_read(&feed->kernel->context->timer, vb_now() - start, &elapsed, error))
         return false;
-    *body_ns = (elapsed.device > 0 ? elapsed.device : elapsed.host / 2) / feed->bodies;
+    *iteration_ns = (elapsed.device > 0 ? elapsed.device : elapsed.host / 2) / feed->iterations;
     return true;
 }
 
 // For how long the device has had no work since the last warm-up.
-static double idle_time(const struct vb_rig *rig) {
-    return rig->warmed_at > 0 ? vb_now() - rig->warmed_at - rig->busy_ns : INFINITY;
+static double idle_time(const struct vb_context *context) {
+    return context->warmed_at > 0 ? vb_now() - context->warmed_at - context->busy_ns : INFINITY;
 }
 
 static double proof_time(double idle_ns) {
@@ -160,8 +160,8 @@ static double proof_time(double idle_ns) {
 
 static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, double deadline,
                                struct vb_error *error) {
-    struct vb_rig *rig = feed->kernel->rig;
-    double now = vb_now(), proof_ns = proof_time(idle_time(rig));
+    struct vb_context *context = feed->kernel->context;
+    double now = vb_now(), proof_ns = proof_time(idle_time(context));
     double proven_at = now + proof_ns, last_median = 0;
     feed->submitted = feed->finished = 1; // so that the second command buffer goes first
     if (!submit_next(feed, error))
@@ -169,26 +169,26 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
     struct window window = {.began = now};
     unsigned as_fast_as_before = 0;
     while (now < deadline) {
-        double body_ns, before = now;
-        if (!take_turns(feed, &body_ns, error))
+        double iteration_ns, before = now;
+        if (!take_turns(feed, &iteration_ns, error))
             return false;
         now = vb_now();
         // If this turn is the last, idle time counts from here, apart from the submit that is still queued.
-        rig->warmed_at = now;
-        rig->busy_ns = body_ns * feed->bodies;
+        context->warmed_at = now;
+        context->busy_ns = iteration_ns * feed->iterations;
         // A host that is held up lets the queue run empty, and the clock may then be low again.
-        double busy_ns = 2 * rig->busy_ns, idle_ns = now - before - busy_ns;
+        double busy_ns = 2 * context->busy_ns, idle_ns = now - before - busy_ns;
         if (idle_ns >= fmax(LONG_IDLE, busy_ns)) {
             proven_at = fmax(proven_at, now + proof_time(idle_ns));
             as_fast_as_before = 0;
-            vb_gpu_tell(&rig->gpu, VB_WORK_ENDS);
+            vb_gpu_tell(&context->gpu, VB_WORK_ENDS);
             continue;
         }
         // It takes two, because on the host's clock a wait that ends late makes the next turn look short.
-        as_fast_as_before = body_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
+        as_fast_as_before = iteration_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
         if (as_fast_as_before == 2)
             return true;
-        window.ns[window.count++] = body_ns;
+        window.ns[window.count++] = iteration_ns;
         if (window.count < MAX_WINDOW && now - window.began < WINDOW_SHARE * proof_ns)
             continue;
         double median = vb_median(window.ns, window.count);
@@ -199,31 +199,32 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
         last_median = median;
         window.began = now;
         window.count = 0;
-        vb_gpu_tell(&rig->gpu, VB_WORK_ENDS);
+        vb_gpu_tell(&context->gpu, VB_WORK_ENDS);
     }
     state->reached_limit = true;
     return true;
 }
 
 bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error) {
-    struct vb_rig *rig = kernel->rig;
+    struct vb_context *context = kernel->context;
     double start = vb_now();
-    if (rig->settings.warm_up <= 0 || (state->count && idle_time(rig) < LONG_IDLE))
+    if (context->settings.warm_up <= 0 || (state->count && idle_time(context) < LONG_IDLE))
         return true;
-    struct feed feed = {.kernel = kernel, .bodies = state->bodies};
-    rig->gpu.unpredicted = vb_workload_recipe(&kernel->workload);
+    struct feed feed = {.kernel = kernel, .iterations = state->iterations};
+    context->gpu.unpredicted = vb_workload_shader_job(&kernel->workload);
     bool ok = create_feed(&feed, error) &&
-              feed_until_settled(&feed, state, start + rig->settings.warm_up, error) && drain(&feed, error);
+              feed_until_settled(&feed, state, start + context->settings.warm_up, error) &&
+              drain(&feed, error);
     destroy_feed(&feed);
-    rig->gpu.unpredicted = false;
-    state->bodies = feed.bodies;
+    context->gpu.unpredicted = false;
+    state->iterations = feed.iterations;
     state->count++;
     state->total_ns += vb_now() - start;
     return ok;
 }
 
-void vb_cool_down(const struct vb_rig *rig) {
-    double left_ns = rig->warmed_at + rig->busy_ns + COOL_DOWN - vb_now();
-    if (rig->warmed_at > 0 && left_ns > 0)
+void vb_cool_down(const struct vb_context *context) {
+    double left_ns = context->warmed_at + context->busy_ns + COOL_DOWN - vb_now();
+    if (context->warmed_at > 0 && left_ns > 0)
         vb_sleep(left_ns);
 }

@@ -7,15 +7,15 @@
 struct vb_warm_up {
     uint32_t count;
     double total_ns;
-    bool reached_limit; // one of them was ended by its limit, before the rate had settled
-    uint32_t bodies;    // in one submit
-    double settled_ns;  // the time of a body once the rate had settled; 0 if that is not known
+    bool reached_limit;  // one of them was ended by its limit, before the rate had settled
+    uint32_t iterations; // in one submit
+    double settled_ns;   // the time of an iteration once the rate had settled; 0 if that is not known
 };
 
-// Keeps the queue fed with the kernel's bodies until their rate has settled, or the limit in the settings is
-// reached. It does nothing if that limit is 0, or if the case has been warmed up and the device has been
+// Keeps the queue fed with the kernel's iterations until their rate has settled, or the limit in the settings
+// is reached. It does nothing if that limit is 0, or if the case has been warmed up and the device has been
 // busy since. The kernel's inputs must be loaded, and its outputs are overwritten.
 bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error);
 
 // For a benchmark that must find the device idle: waits until the last warm-up has worn off.
-void vb_cool_down(const struct vb_rig *rig);
+void vb_cool_down(const struct vb_context *context);

@@ -44,7 +44,7 @@ bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) 
                                   vb_resources_usage(&plan->buffers[i]), error))
             return false;
     }
-    if (vb_workload_recipe(workload))
+    if (vb_workload_shader_job(workload))
         return vb_resources_create(workload, error);
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -55,7 +55,7 @@ bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) 
     };
     return VB_CREATE(gpu, error, vkCreateDescriptorPool, &pool, &workload->pool) &&
            write_sets(workload, &plan->reset, workload->reset_sets, error) &&
-           write_sets(workload, &plan->body, workload->body_sets, error);
+           write_sets(workload, &plan->iteration, workload->iteration_sets, error);
 }
 
 bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_error *error) {
@@ -63,7 +63,7 @@ bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_
         if (!vb_pipeline_create(workload->gpu, &workload->pipelines[i], &workload->plan.programs[i], salt,
                                 error))
             return false;
-    return !vb_workload_recipe(workload) || vb_resources_bind(workload, error);
+    return !vb_workload_shader_job(workload) || vb_resources_bind(workload, error);
 }
 
 void vb_workload_destroy(struct vb_workload *workload) {
@@ -88,10 +88,11 @@ void vb_workload_record_poison(const struct vb_workload *workload, VkCommandBuff
 }
 
 static void record_transfer(const struct vb_workload *workload, VkCommandBuffer commands,
-                            const struct vb_step *step, uint32_t body) {
+                            const struct vb_step *step, uint32_t iteration) {
     VkBuffer first = workload->buffers[step->buffers[0]].handle;
     uint32_t slices = VB_MAX(step->slices, 1);
-    uint64_t size = workload->plan.buffers[step->buffers[0]].size / slices, offset = body % slices * size;
+    uint64_t size = workload->plan.buffers[step->buffers[0]].size / slices,
+             offset = iteration % slices * size;
     if (step->kind == VB_STEP_FILL)
         vkCmdFillBuffer(commands, first, 0, size, step->fill_word);
     else
@@ -119,7 +120,7 @@ static void record_steps(const struct vb_workload *workload, VkCommandBuffer com
                                                           : VK_PIPELINE_STAGE_TRANSFER_BIT;
     VkPipelineLayout layout = workload->gpu->layout;
     const struct vb_step *bound = NULL;
-    bool uniforms = vb_workload_recipe(workload) && vb_resources_write_uniforms(&workload->plan);
+    bool uniforms = vb_workload_shader_job(workload) && vb_resources_write_uniforms(&workload->plan);
     for (uint32_t i = 0; i < repeats * steps->count; i++) {
         const struct vb_step *step = &steps->list[i % steps->count];
         if (i && !step->overlaps)
@@ -152,6 +153,7 @@ void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffe
     record_steps(workload, commands, &workload->plan.reset, workload->reset_sets, 1);
 }
 
-void vb_workload_record_bodies(const struct vb_workload *workload, VkCommandBuffer commands, uint32_t count) {
-    record_steps(workload, commands, &workload->plan.body, workload->body_sets, count);
+void vb_workload_record_iterations(const struct vb_workload *workload, VkCommandBuffer commands,
+                                   uint32_t count) {
+    record_steps(workload, commands, &workload->plan.iteration, workload->iteration_sets, count);
 }

@@ -13,20 +13,20 @@ struct vb_workload {
     struct vb_buffer buffers[VB_MAX_BUFFERS];
     struct vb_pipeline pipelines[VB_MAX_PROGRAMS];
     VkDescriptorPool pool;
-    VkDescriptorSet reset_sets[VB_MAX_STEPS], body_sets[VB_MAX_STEPS];
-    // Only for a recipe; see harness/resources.h.
+    VkDescriptorSet reset_sets[VB_MAX_STEPS], iteration_sets[VB_MAX_STEPS];
+    // Only for a shader job; see harness/resources.h.
     struct vb_image images[VB_MAX_BUFFERS];
     struct vb_buffer originals[VB_MAX_BUFFERS]; // what VB_RESTORE_COPY copies
     VkSampler samplers[2];                      // nearest and linear
     struct vb_bound_step {
-        VkDescriptorSet sets[VB_RECIPE_SETS];
-        uint8_t push[VB_RECIPE_PUSH_SIZE]; // with the addresses
+        VkDescriptorSet sets[VB_SHADER_JOB_SETS];
+        uint8_t push[VB_SHADER_JOB_PUSH_SIZE]; // with the addresses
     } bound[VB_MAX_STEPS];
 };
 
 // NULL for a built-in kernel.
-static inline const struct vb_recipe *vb_workload_recipe(const struct vb_workload *workload) {
-    return workload->plan.config.bench->recipe;
+static inline const struct vb_shader_job *vb_workload_shader_job(const struct vb_workload *workload) {
+    return workload->plan.config.bench->shader_job;
 }
 
 // The two halves of creating one whose `gpu` and `plan` are set. Destroy it even if they fail.
@@ -37,4 +37,5 @@ void vb_workload_destroy(struct vb_workload *workload);
 // Poisons every buffer but the inputs; with `inputs`, their guards too, which must precede their upload.
 void vb_workload_record_poison(const struct vb_workload *workload, VkCommandBuffer commands, bool inputs);
 void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffer commands);
-void vb_workload_record_bodies(const struct vb_workload *workload, VkCommandBuffer commands, uint32_t count);
+void vb_workload_record_iterations(const struct vb_workload *workload, VkCommandBuffer commands,
+                                   uint32_t count);

@@ -40,15 +40,15 @@ struct vb_observation {
 
 // What `fill` and `verify` work on.
 struct vb_job {
-    const struct vb_case *test;
+    const struct vb_case *bench_case;
     const struct vb_plan *plan;
     uint64_t seed;
     uint32_t run_seed;          // the same for every case
     bool exact;                 // the inputs are to be ones on which no operation rounds
     void *data[VB_MAX_BUFFERS]; // host copies: the inputs in `fill`, the outputs in `verify`
     void *reference;            // plan->reference_size bytes, zeroed for `fill` and kept for `verify`
-    uint64_t runs;              // how many times the body ran since the reset
-    uint32_t batch;             // how many bodies the last submit held
+    uint64_t runs;              // how many times the iteration ran since the reset
+    uint32_t batch;             // how many iterations the last submit held
     struct vb_observation observed[VB_MAX_OBSERVATIONS];
 };
 
@@ -62,10 +62,10 @@ struct vb_bench {
         *defaults; // in the syntax of --set, ending in NULL; each gives the product of its lists
 
     const char *work_unit, *work_formula;
-    double (*work)(const struct vb_case *test);
+    double (*work)(const struct vb_case *bench_case);
 
     // Builds the plan, or leaves in it a reason to skip.
-    void (*plan)(const struct vb_case *test, struct vb_plan *plan);
+    void (*plan)(const struct vb_case *bench_case, struct vb_plan *plan);
     // Writes seeded inputs, and what `verify` will need to know about them. May be NULL.
     void (*fill)(struct vb_job *job);
     // Fails with VB_ERR_WRONG. NULL if there is no output to check.
@@ -75,8 +75,8 @@ struct vb_bench {
     const struct vb_host_bench *host;
     const char *primary;
 
-    // Only for a user's shader (plan/recipe.h). The name is then the whole id.
-    const struct vb_recipe *recipe;
+    // Only for a user's shader (plan/shader_job.h). The name is then the whole id.
+    const struct vb_shader_job *shader_job;
 };
 
 #define vb_wrong(error, ...) vb_fail(error, VB_ERR_WRONG, "wrong output: " __VA_ARGS__)

@@ -97,14 +97,14 @@ enum vb_feature {
     VB_DECORATE_STRING,
     VB_HLSL_FUNCTIONALITY,
     VB_USER_TYPE,
-    // No capability tells of these, so any recipe enables those that the device has.
+    // No capability tells of these, so any shader job enables those that the device has.
     VB_SCALAR_LAYOUT,
     VB_UNIFORM_LAYOUT,
     VB_ZEROED_SHARED,
     VB_FEATURE_COUNT
 };
 
-#define VB_FIRST_RECIPE_FEATURE VB_DEVICE_ADDRESS
+#define VB_FIRST_SHADER_JOB_FEATURE VB_DEVICE_ADDRESS
 #define VB_FIRST_UNDECLARED_FEATURE VB_SCALAR_LAYOUT
 
 // What a shader may bind. Each has a limit.

@@ -1,6 +1,6 @@
 #include "plan/case.h"
 
-#include "plan/recipe.h"
+#include "plan/shader_job.h"
 #include "result/json.h"
 
 #include <inttypes.h>
@@ -46,46 +46,46 @@ void vb_axis_describe(const struct vb_axis *axis, struct vb_text *out) {
 }
 
 struct vb_case vb_case_initial(const struct vb_bench *bench) {
-    struct vb_case test = {.bench = bench};
+    struct vb_case bench_case = {.bench = bench};
     for (size_t i = 0; i < VB_MAX_AXES; i++)
-        test.value[i] = bench->axes[i].initial;
-    return test;
+        bench_case.value[i] = bench->axes[i].initial;
+    return bench_case;
 }
 
-struct vb_id vb_case_id(const struct vb_case *test) {
+struct vb_id vb_case_id(const struct vb_case *bench_case) {
     struct vb_id id;
-    VB_COPY(id.text, test->bench->name);
+    VB_COPY(id.text, bench_case->bench->name);
     char separator = '/';
-    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
-        const struct vb_axis *axis = &test->bench->axes[i];
-        if (axis->tunable || (axis->optional && test->value[i] == axis->initial))
+    for (size_t i = 0; i < vb_bench_axis_count(bench_case->bench); i++) {
+        const struct vb_axis *axis = &bench_case->bench->axes[i];
+        if (axis->tunable || (axis->optional && bench_case->value[i] == axis->initial))
             continue;
         size_t length = strlen(id.text);
         vb_format(id.text + length, sizeof id.text - length, "%c%s=%s", separator, axis->name,
-                  vb_axis_show(axis, test->value[i]).text);
+                  vb_axis_show(axis, bench_case->value[i]).text);
         separator = ',';
     }
     return id;
 }
 
-bool vb_case_matches(const struct vb_case *test, const char *filter) {
-    return vb_id_matches(vb_case_id(test).text, filter);
+bool vb_case_matches(const struct vb_case *bench_case, const char *filter) {
+    return vb_id_matches(vb_case_id(bench_case).text, filter);
 }
 
-double vb_case_work(const struct vb_case *test) {
-    return test->bench->work ? test->bench->work(test) : 0;
+double vb_case_work(const struct vb_case *bench_case) {
+    return bench_case->bench->work ? bench_case->bench->work(bench_case) : 0;
 }
 
-const char *vb_case_unit(const struct vb_case *test) {
-    bool integer = vb_id_axis(vb_case_id(test).text, "type").text[0] == 'i';
-    return integer && !strcmp(test->bench->work_unit, "FLOP") ? "OP" : test->bench->work_unit;
+const char *vb_case_unit(const struct vb_case *bench_case) {
+    bool integer = vb_id_axis(vb_case_id(bench_case).text, "type").text[0] == 'i';
+    return integer && !strcmp(bench_case->bench->work_unit, "FLOP") ? "OP" : bench_case->bench->work_unit;
 }
 
-static json_t *axes_json(const struct vb_case *test, bool tunable) {
+static json_t *axes_json(const struct vb_case *bench_case, bool tunable) {
     json_t *object = json_object();
-    for (size_t i = 0; i < vb_bench_axis_count(test->bench); i++) {
-        const struct vb_axis *axis = &test->bench->axes[i];
-        uint64_t value = test->value[i];
+    for (size_t i = 0; i < vb_bench_axis_count(bench_case->bench); i++) {
+        const struct vb_axis *axis = &bench_case->bench->axes[i];
+        uint64_t value = bench_case->value[i];
         if (axis->tunable == tunable && (value || !tunable))
             json_object_set_new(object, axis->name,
                                 axis->choices ? json_string(axis->choices[value])
@@ -94,19 +94,20 @@ static json_t *axes_json(const struct vb_case *test, bool tunable) {
     return object;
 }
 
-bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct vb_error *error) {
+bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, struct vb_error *error) {
     *record = (struct vb_record){
-        .revision = test->bench->revision,
+        .revision = bench_case->bench->revision,
         .status = VB_SKIPPED,
-        .work = vb_case_work(test),
-        .details = json_pack("{so so}", "axes", axes_json(test, false), "config", axes_json(test, true)),
+        .work = vb_case_work(bench_case),
+        .details =
+            json_pack("{so so}", "axes", axes_json(bench_case, false), "config", axes_json(bench_case, true)),
     };
-    VB_COPY(record->id, vb_case_id(test).text);
-    VB_COPY(record->primary, test->bench->primary ? test->bench->primary : "execute");
+    VB_COPY(record->id, vb_case_id(bench_case).text);
+    VB_COPY(record->primary, bench_case->bench->primary ? bench_case->bench->primary : "execute");
     if (record->work > 0)
-        VB_COPY(record->work_unit, vb_case_unit(test));
-    if (test->bench->recipe)
-        vb_recipe_describe(test->bench->recipe, record->details);
+        VB_COPY(record->work_unit, vb_case_unit(bench_case));
+    if (bench_case->bench->shader_job)
+        vb_shader_job_describe(bench_case->bench->shader_job, record->details);
     return record->details || vb_fail_memory(error);
 }
 

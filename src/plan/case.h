@@ -24,12 +24,12 @@ void vb_axis_describe(const struct vb_axis *axis, struct vb_text *out);
 // Every axis at its initial value.
 struct vb_case vb_case_initial(const struct vb_bench *bench);
 
-struct vb_id vb_case_id(const struct vb_case *test);
-bool vb_case_matches(const struct vb_case *test, const char *filter);
-double vb_case_work(const struct vb_case *test);
+struct vb_id vb_case_id(const struct vb_case *bench_case);
+bool vb_case_matches(const struct vb_case *bench_case, const char *filter);
+double vb_case_work(const struct vb_case *bench_case);
 
 // The benchmark's, except that the FLOP of an integer type are OP.
-const char *vb_case_unit(const struct vb_case *test);
+const char *vb_case_unit(const struct vb_case *bench_case);
 
 // Starts a record with all that is known before the case runs. Tunable axes at 0 are left out of "config".
-bool vb_case_record(const struct vb_case *test, struct vb_record *record, struct vb_error *error);
+bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, struct vb_error *error);

@@ -1,7 +1,7 @@
-// The bytes of a recipe's resource: what it starts with, and whether it ends as expected.
+// The bytes of a shader job's resource: what it starts with, and whether it ends as expected.
 #pragma once
 
-#include "plan/recipe.h"
+#include "plan/shader_job.h"
 
 // A ramp counts from 0, and wraps in an integer type. Random floats are in [0, 1), and random integers have
 // any value. Plain bytes count as u8.

@@ -191,11 +191,11 @@ static bool add_extension(struct vb_needs *needs, const char *name, struct vb_er
 
 // In `code`, which is a copy of the module, makes a specialization constant a plain one of the step's value.
 static void freeze(const struct vb_module *module, struct vb_instruction at,
-                   const struct vb_recipe_step *step, uint32_t *code) {
+                   const struct vb_shader_job_step *step, uint32_t *code) {
     uint32_t *words = code + (at.words - module->code), id = VB_NO_SPEC_ID;
     uint32_t op = at.op - OP_SPEC_CONSTANT + OP_CONSTANT;
     vb_module_decoration(module, vb_operand(at, 2), VB_WHOLE, DECORATION_SPEC_ID, &id);
-    for (const struct vb_recipe_constant *given = step->constants;
+    for (const struct vb_shader_job_constant *given = step->constants;
          given < step->constants + step->constant_count; given++) {
         if (given->id != id)
             continue;
@@ -208,7 +208,7 @@ static void freeze(const struct vb_module *module, struct vb_instruction at,
 }
 
 // Finds what reflection leaves out. Constants may size arrays in shared memory, so that is counted anew.
-static bool scan(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error) {
+static bool scan(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error) {
     enum { OP_LOOP_MERGE = 246, FIRST_FLOAT_MODE = 4459 };
     uint32_t *frozen = malloc(step->code.size);
     if (!frozen)
@@ -233,7 +233,8 @@ static bool scan(struct vb_needs *needs, const struct vb_recipe_step *step, stru
     return ok;
 }
 
-static bool has_constant(const struct vb_reflection *module, const struct vb_recipe_step *step, uint32_t id) {
+static bool has_constant(const struct vb_reflection *module, const struct vb_shader_job_step *step,
+                         uint32_t id) {
     bool found = false;
     for (size_t i = 0; i < module->constant_count; i++)
         found |= module->constants[i].id == id;
@@ -254,7 +255,7 @@ static bool add_module(struct vb_needs *needs, const struct vb_reflection *modul
     return ok || vb_fail(error, VB_ERR_USAGE, "it needs %s, which vkbench cannot enable", error->message);
 }
 
-bool vb_needs_find(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error) {
+bool vb_needs_find(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error) {
     struct vb_reflection module = {0};
     *needs = (struct vb_needs){.free_id = 1999};
     bool ok = vb_reflect(&module, step->code.data, step->code.size, step->entry, error) &&

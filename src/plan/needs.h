@@ -1,7 +1,7 @@
-// What the module of a recipe's step needs of a device.
+// What the module of a shader job's step needs of a device.
 #pragma once
 
-#include "plan/recipe.h"
+#include "plan/shader_job.h"
 
 struct vb_needs {
     bool features[VB_FEATURE_COUNT];
@@ -12,4 +12,4 @@ struct vb_needs {
 };
 
 // Fails with VB_ERR_USAGE for a capability or an extension that we cannot enable.
-bool vb_needs_find(struct vb_needs *needs, const struct vb_recipe_step *step, struct vb_error *error);
+bool vb_needs_find(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error);

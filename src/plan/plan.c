@@ -188,10 +188,10 @@ bool vb_plan_restores(const struct vb_plan *plan) {
     return false;
 }
 
-bool vb_plan_build(struct vb_plan *plan, const struct vb_case *test, const struct vb_caps *caps,
+bool vb_plan_build(struct vb_plan *plan, const struct vb_case *bench_case, const struct vb_caps *caps,
                    struct vb_error *error) {
-    *plan = (struct vb_plan){.caps = *caps, .config = *test};
-    test->bench->plan(test, plan);
+    *plan = (struct vb_plan){.caps = *caps, .config = *bench_case};
+    bench_case->bench->plan(bench_case, plan);
     if (vb_plan_memory(plan) > caps->memory)
         vb_plan_skip(plan, "not enough memory: it needs %s, and %s may be used",
                      vb_show_bytes(vb_plan_memory(plan)).text, vb_show_bytes(caps->memory).text);

@@ -27,14 +27,14 @@ enum vb_placement {
     VB_ON_HOST, // memory that the host can map
 };
 
-// How a buffer gets its contents back before each body.
+// How a buffer gets its contents back before each iteration.
 enum vb_restore { VB_RESTORE_NOT, VB_RESTORE_ZEROS, VB_RESTORE_COPY };
 
 struct vb_buffer_plan {
     uint64_t size;
     enum vb_role role;
     enum vb_placement placement; // on the device, unless the plan changes it
-    // The rest are for a recipe's resource, which has the same index.
+    // The rest are for a shader job's resource, which has the same index.
     unsigned kinds; // a bit for each vb_binding_kind as which it is bound
     bool addressed; // its device address is taken
     bool image;     // the buffer only carries the bytes to and from an image
@@ -49,9 +49,9 @@ struct vb_program {
     uint64_t shared_bytes;
     uint64_t loop_iterations; // the most that one invocation makes, where that can be many
     // Only for a user's shader. Its `constants` hold just the workgroup's size.
-    const struct vb_recipe_step *source; // gives the entry point, the constants and the layout
-    uint64_t identity;                   // a hash of those and of the code
-    uint32_t salt_id;                    // of no constant of the shader's
+    const struct vb_shader_job_step *source; // gives the entry point, the constants and the layout
+    uint64_t identity;                       // a hash of those and of the code
+    uint32_t salt_id;                        // of no constant of the shader's
 };
 
 enum vb_step_kind { VB_STEP_DISPATCH, VB_STEP_FILL, VB_STEP_COPY };
@@ -67,9 +67,10 @@ struct vb_step {
     uint32_t fill_word;
     // If above 1, a dispatch is recorded this often, each time with 1 more in the push constant after `zero`.
     uint32_t repeats;
-    // If above 1, a copy's buffers are this many equal slices, and each body of a batch copies the next one.
+    // If above 1, a copy's buffers are this many equal slices, and each iteration of a batch copies the next
+    // one.
     uint32_t slices;
-    const struct vb_recipe_step *source; // if not NULL, it gives the bindings and the push constants
+    const struct vb_shader_job_step *source; // if not NULL, it gives the bindings and the push constants
 };
 
 struct vb_steps {
@@ -85,12 +86,13 @@ struct vb_plan {
     uint32_t buffer_count;
     struct vb_program programs[VB_MAX_PROGRAMS];
     uint32_t program_count;
-    struct vb_steps reset; // before each sample, untimed
-    struct vb_steps body;  // timed
+    struct vb_steps reset;     // before each sample, untimed
+    struct vb_steps iteration; // timed
     uint64_t reference_size;
     bool exact_pass; // verify on exact inputs too, before the random ones that are timed
     bool quadratic;  // time can grow with the square of the work, as under retries
-    struct vb_shader user_shaders[VB_MAX_STEPS]; // a recipe's programs point here, so its plan is not moved
+    struct vb_shader
+        user_shaders[VB_MAX_STEPS]; // a shader job's programs point here, so its plan is not moved
     bool user_loops;
 };
 
@@ -106,7 +108,7 @@ struct vb_dispatch {
 #define VB_PUSH(block) .push = &(block), .push_size = sizeof(block)
 
 // Calls the benchmark's plan function. Fails with VB_ERR_SKIP.
-bool vb_plan_build(struct vb_plan *plan, const struct vb_case *test, const struct vb_caps *caps,
+bool vb_plan_build(struct vb_plan *plan, const struct vb_case *bench_case, const struct vb_caps *caps,
                    struct vb_error *error);
 
 // Of its shaders, as 16 hexadecimal digits.
@@ -118,7 +120,7 @@ uint64_t vb_plan_bytes(const struct vb_plan *plan);
 // The same with their images, and the copies that restore them.
 uint64_t vb_plan_memory(const struct vb_plan *plan);
 
-// Whether any buffer is restored before each body.
+// Whether any buffer is restored before each iteration.
 bool vb_plan_restores(const struct vb_plan *plan);
 
 // Skips if `size` is above `limit`.

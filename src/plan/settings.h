@@ -15,7 +15,7 @@ enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1 };
 struct vb_sampling {
     uint32_t rounds;
     uint32_t warm_ups, samples; // in each round
-    double sample_ns;           // the batch grows until a sample lasts this long; 0 keeps it at one body
+    double sample_ns;           // the batch grows until a sample lasts this long; 0 keeps it at one iteration
 };
 
 #define VB_SAMPLING_FULL ((struct vb_sampling){.rounds = 12, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
@@ -32,14 +32,14 @@ struct vb_settings {
     // These four are in nanoseconds.
     double deadline;   // the supervisor's, of which a fresh process gets half
     double wait_limit; // for any one submit; 0 for the defaults
-    double max_time;   // the longest body that a case may be predicted to take; 0 for the defaults
+    double max_time;   // the longest iteration that a case may be predicted to take; 0 for the defaults
     double warm_up;    // the longest that one warm-up may last; 0 for no warm-up
-    // For recipes. See vb_recipe_cases_create.
+    // For shader jobs. See vb_shader_job_cases_create.
     bool wanted[VB_FEATURE_COUNT]; // the features to enable, beyond those of the built-in kernels
-    bool user_loops;               // a recipe has a loop
+    bool user_loops;               // a shader job has a loop
 };
 
-// By default only a GPU is warmed up, and not when a profiler is to see a single body.
+// By default only a GPU is warmed up, and not when a profiler is to see a single iteration.
 static inline double vb_warm_up_limit(const struct vb_settings *settings, const struct vb_caps *caps) {
     if (settings->warm_up >= 0)
         return settings->warm_up;
@@ -47,7 +47,7 @@ static inline double vb_warm_up_limit(const struct vb_settings *settings, const 
 }
 
 // What a host benchmark asks of a fresh process.
-struct vb_errand {
+struct vb_subprocess_request {
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
     // These mean what the benchmark makes them mean.
     char file[VB_PATH_SIZE];

@@ -18,11 +18,11 @@ static json_t *context_json(const struct vb_result *result) {
 // Jansson's setters return nonzero if either side is NULL, so these build first and check once.
 static int add_timed(json_t *list, const struct vb_record *record, const struct vb_metric *primary) {
     struct vb_figure figure = vb_metric_figure(primary);
-    json_int_t bodies = (json_int_t)primary->sample_count * VB_MAX(record->batch, 1);
+    json_int_t iterations = (json_int_t)primary->sample_count * VB_MAX(record->batch, 1);
     // clang-format off
     json_t *entry = json_pack("{ss ss ss si si si sI sf sf ss}",
                               "name", record->id, "run_name", record->id, "run_type", "iteration",
-                              "repetitions", 1, "repetition_index", 0, "threads", 1, "iterations", bodies,
+                              "repetitions", 1, "repetition_index", 0, "threads", 1, "iterations", iterations,
                               "real_time", figure.median, "cpu_time", figure.median, "time_unit", "ns");
     // clang-format on
     double rate = vb_record_rate(record);

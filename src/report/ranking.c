@@ -46,7 +46,7 @@ struct vb_sentence vb_standings_legend(const struct vb_standings *standings) {
 struct vb_sentence vb_standings_warning(const struct vb_standings *standings) {
     struct vb_sentence warning = {0};
     if (standings->pairs <= 1)
-        VB_COPY(warning.text, "--once times one body of each, which is too few pairs for a verdict.");
+        VB_COPY(warning.text, "--once times one iteration of each, which is too few pairs for a verdict.");
     else if (standings->pairs < FULL_PAIRS)
         VB_FORMAT(warning.text,
                   "--quick takes %zu pairs, too few to show a small difference. A full run takes %d.",

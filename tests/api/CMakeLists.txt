@@ -1,8 +1,6 @@
 # The library, through its public header alone.
-vkbench_test_program(stored vkbench_support)
-vkbench_test(stored)
-vkbench_test_program(running vkbench_support)
-vkbench_test(running ON lavapipe)
+vkbench_tests(stored)
+vkbench_tests(running ON lavapipe)
 
 # Sanitizers add variables of their own to every object.
 if(CMAKE_OBJDUMP AND NOT VKBENCH_SANITIZE)

@@ -1,7 +1,7 @@
 // Assertions on the library's calls. Each needs a `struct vkbench_error error`, which the call fills.
 #pragma once
 
-#include "support/program.h"
+#include "program.h"
 
 #include <vkbench/vkbench.h>
 

@@ -262,7 +262,7 @@ static int enter(void **state) {
     return scratch_enter(state);
 }
 
-#define device_test(test) cmocka_unit_test_setup_teardown(test, enter, scratch_leave)
+#define device_test(bench_case) cmocka_unit_test_setup_teardown(bench_case, enter, scratch_leave)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

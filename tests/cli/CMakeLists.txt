@@ -1,8 +1,8 @@
 # The executable, as its users meet it.
-foreach(name usage devices result output terminal caches supervision)
-  vkbench_test_program(${name} vkbench_support)
-  vkbench_test(${name} ON lavapipe)
-endforeach()
+vkbench_tests(usage devices result output terminal caches supervision ab every_device tune shader variants ON lavapipe)
+vkbench_tests(inspect WITH test_benches_support ON lavapipe radv-navi31)
+vkbench_tests(ranking)
+target_compile_definitions(test_cli_shader PRIVATE "GLSLANG_PATH=\"${GLSLANG}\"")
 
 if(JANSSON_LIBRARY MATCHES "\\.a$")
   target_compile_definitions(test_cli_devices PRIVATE STATIC_JANSSON)

@@ -1,5 +1,5 @@
 // Finding and choosing a device, and what the executable needs from the machine.
-#include "support/program.h"
+#include "program.h"
 
 #include <sys/stat.h>
 

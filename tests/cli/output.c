@@ -1,5 +1,5 @@
 // Where a result goes, and reading it back.
-#include "support/program.h"
+#include "program.h"
 
 #include <unistd.h>
 

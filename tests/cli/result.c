@@ -1,5 +1,5 @@
 // What a run records. Programs outside this project rely on these keys.
-#include "support/program.h"
+#include "program.h"
 
 #include <ctype.h>
 #include <pwd.h>
@@ -57,21 +57,21 @@ static void a_full_run_has_every_key_and_metric(void **state) {
     assert_sampling(result, 12, 5);
     assert_int_equal(json_array_size(json_at(result, "cases")), 1);
 
-    json_t *test = json_at(result, "cases.0"), *metric;
+    json_t *bench_case = json_at(result, "cases.0"), *metric;
     const char *name;
-    assert_string_equal(text_at(test, "id"), SMALL_CASE);
-    assert_true(number_at(test, "revision") >= 1 && number_at(test, "batch") >= 1);
-    assert_true(
-        json_equal(json_at(test, "axes"), scratch_json("{\"type\":\"f32\",\"m\":64,\"n\":64,\"k\":64}")));
-    assert_true(number_at(test, "config.workgroup") >= 1);
-    assert_string_equal(text_at(test, "primary"), "execute");
-    assert_near(number_at(test, "work.value"), 2 * 64 * 64 * 64, 0);
-    assert_string_equal(text_at(test, "work.unit"), "FLOP");
-    assert_string_equal(text_at(test, "rate.unit"), "FLOP/s");
-    double seconds = number_at(test, "metrics.execute.median") * 1e-9;
-    assert_near(number_at(test, "rate.value") * seconds / (2 * 64 * 64 * 64), 1, 2e-4);
-    assert_int_equal(json_object_size(json_at(test, "metrics")), 7);
-    json_object_foreach (json_at(test, "metrics"), name, metric) {
+    assert_string_equal(text_at(bench_case, "id"), SMALL_CASE);
+    assert_true(number_at(bench_case, "revision") >= 1 && number_at(bench_case, "batch") >= 1);
+    assert_true(json_equal(json_at(bench_case, "axes"),
+                           scratch_json("{\"type\":\"f32\",\"m\":64,\"n\":64,\"k\":64}")));
+    assert_true(number_at(bench_case, "config.workgroup") >= 1);
+    assert_string_equal(text_at(bench_case, "primary"), "execute");
+    assert_near(number_at(bench_case, "work.value"), 2 * 64 * 64 * 64, 0);
+    assert_string_equal(text_at(bench_case, "work.unit"), "FLOP");
+    assert_string_equal(text_at(bench_case, "rate.unit"), "FLOP/s");
+    double seconds = number_at(bench_case, "metrics.execute.median") * 1e-9;
+    assert_near(number_at(bench_case, "rate.value") * seconds / (2 * 64 * 64 * 64), 1, 2e-4);
+    assert_int_equal(json_object_size(json_at(bench_case, "metrics")), 7);
+    json_object_foreach (json_at(bench_case, "metrics"), name, metric) {
         assert_string_equal(text_at(metric, "unit"), "ns");
         assert_string_equal(text_at(metric, "clock"), strcmp(name, "execute") ? "host" : "device");
         assert_true(number_at(metric, "median") > 0 && number_at(metric, "spread") >= 0);
@@ -88,7 +88,7 @@ static void quick_takes_three_rounds(void **state) {
     assert_true(json_is_false(json_at(result, "sampling.in_process")));
 }
 
-static void once_times_a_single_body(void **state) {
+static void once_times_a_single_iteration(void **state) {
     (void)state;
     json_t *result = run_result("--filter", TINY_CASE, "--once", "--in-process");
     assert_sampling(result, 1, 1);
@@ -118,10 +118,10 @@ static void a_skip_has_a_reason_and_no_rate(void **state) {
     (void)state;
     struct outcome outcome =
         run_vkbench("--filter", "matmul/naive/type=f32,m=1048576,n=1048576,k=1", "--out", "-");
-    json_t *test = json_at(outcome_json(outcome), "cases.0");
-    assert_string_equal(text_at(test, "status"), "skipped");
-    assert_contains(text_at(test, "reason"), "beyond the device's limits");
-    assert_null(json_at(test, "rate"));
+    json_t *bench_case = json_at(outcome_json(outcome), "cases.0");
+    assert_string_equal(text_at(bench_case, "status"), "skipped");
+    assert_contains(text_at(bench_case, "reason"), "beyond the device's limits");
+    assert_null(json_at(bench_case, "rate"));
     assert_contains(outcome.err, "Skipped\n  beyond the device's limits (1)\n");
 }
 
@@ -160,7 +160,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_full_run_has_every_key_and_metric),
         scratch_test(quick_takes_three_rounds),
-        scratch_test(once_times_a_single_body),
+        scratch_test(once_times_a_single_iteration),
         scratch_test(cold_caches_are_recorded),
         scratch_test(set_reaches_the_kernel),
         scratch_test(a_skip_has_a_reason_and_no_rate),

@@ -1,8 +1,8 @@
 // A worker or a fresh process that crashes or hangs, and a run that is interrupted.
-#include "support/program.h"
+#include "program.h"
 
-#include "runner/run.h"
-#include "runner/select.h"
+#include "runner/schedule/run.h"
+#include "runner/selection/select.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -18,22 +18,22 @@ enum { PREPARING = 2, SECOND_ROUND = 4 };
 
 struct fault {
     int signal, moment;
-    struct vb_link *link;
+    struct vb_client *client;
     int reports;
     pid_t worker;
 };
 
-static void strike(void *context, const struct vb_progress *progress) {
+static void injected_fault(void *context, const struct vb_progress *progress) {
     struct fault *fault = context;
-    fault->link->deadline = 0;
+    fault->client->deadline = 0;
     if (strcmp(progress->id, VICTIM) || ++fault->reports != fault->moment)
         return;
-    fault->worker = (pid_t)fault->link->process.id;
+    fault->worker = (pid_t)fault->client->process.id;
     assert_true(fault->worker > 0);
     assert_int_equal(kill(fault->worker, fault->signal), 0);
     // Short for this request alone, so that a busy machine fails no other.
     if (fault->signal == SIGSTOP)
-        fault->link->deadline = 100 * VB_MS;
+        fault->client->deadline = 100 * VB_MS;
 }
 
 static void assert_gone(pid_t worker) {
@@ -44,13 +44,13 @@ static void assert_fails_alone(struct fault fault, const char *reason) {
     const char *filters[] = {TINY_CASE, VICTIM, "matmul/naive/type=f32,m=3,n=3,k=3"};
     struct vb_run run = {
         .settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_QUICK},
-        .link = {.executable = VKBENCH_PATH},
-        .progress = strike,
+        .client = {.executable = VKBENCH_PATH},
+        .progress = injected_fault,
         .context = &fault,
     };
     struct vb_cases cases;
     struct vb_error error;
-    fault.link = &run.link;
+    fault.client = &run.client;
     assert_ok(vb_select(&(struct vb_selection){.filters = {filters, VB_COUNT(filters)}}, &cases, &error),
               error);
     assert_ok(vb_run_open(&run, &error) && vb_run_cases(&run, &cases, &error), error);
@@ -66,7 +66,7 @@ static void assert_fails_alone(struct fault fault, const char *reason) {
         if (victim)
             assert_contains(record->reason, reason);
     }
-    assert_ok(vb_link_close(&run.link, &error), error);
+    assert_ok(vb_client_close(&run.client, &error), error);
     vb_run_free(&run);
     vb_cases_free(&cases);
 }

@@ -1,5 +1,5 @@
 // Colour, the progress bar and the width of the tables.
-#include "support/program.h"
+#include "program.h"
 
 #define BOLD "\033[1m"
 #define ERASE_LINE "\r\033[K"

@@ -1,5 +1,5 @@
 // Help, selection, explanations and mistakes.
-#include "support/program.h"
+#include "program.h"
 
 #include <vkbench/vkbench.h>
 

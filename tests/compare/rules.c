@@ -224,7 +224,7 @@ static void add_like_a_gpu(struct vb_result *run, const char *id, double time, u
 
 static void every_planted_5_percent_is_caught_and_nothing_else(void **state) {
     (void)state;
-    for (uint64_t trial = 0, seed = 1; trial < 20; trial++) {
+    for (uint64_t instance = 0, seed = 1; instance < 20; instance++) {
         sides_clear();
         for (size_t i = 0; i < 375; i++) {
             bool planted = i % 15 == 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/runs.h"
-#include "support/program.h"
+#include "program.h"
 
 enum { ROUNDS = 12 };
 
@@ -10,7 +10,7 @@ extern struct vb_result old, new;
 extern struct vb_comparison compared;
 
 // In place of scratch_test: both runs start empty.
-#define sides_test(test) cmocka_unit_test_setup_teardown(test, sides_start, sides_end)
+#define sides_test(bench_case) cmocka_unit_test_setup_teardown(bench_case, sides_start, sides_end)
 int sides_start(void **state);
 int sides_end(void **state);
 void sides_clear(void);

@@ -9,26 +9,26 @@
 #define VALUES "values.spv --buffer 0=f32[8] --push bias=0 "
 #define PICTURE "images.spv --buffer 2=r32f[4x4] --buffer 0="
 
-static void the_documented_line_is_a_recipe(void **state) {
+static void the_documented_line_is_a_shader_job(void **state) {
     (void)state;
     write_text("lib/unused.glsl", "");
-    const struct vb_recipe *recipe = load(
+    const struct vb_shader_job *shader_job = load(
         "scale.comp -D MUL=3 -I lib --spec 3=64 --push add=7 --groups 64,1,1 --buffer 0=f32[1048576]:random "
         "--buffer 1.2=@in.bin --expect 1.2=@want.bin --dump 1.2=out.bin --bytes 8388608");
     assert_int_equal(loaded.count, 1);
-    assert_string_equal(recipe->id, "shader/scale/MUL=3,spec3=64,add=7,groups=64");
-    const struct vb_recipe_step *step = recipe->steps;
+    assert_string_equal(shader_job->id, "shader/scale/MUL=3,spec3=64,add=7,groups=64");
+    const struct vb_shader_job_step *step = shader_job->steps;
     assert_memory_equal(step->groups, ((uint32_t[]){64, 1, 1}), 12);
     assert_memory_equal(step->workgroup, ((uint32_t[]){64, 1, 1}), 12);
     assert_memory_equal(step->push, &(int32_t){7}, 4);
     assert_true(step->constant_count == 1 && step->constants[0].id == 3 && step->constants[0].bits == 64);
-    const struct vb_resource *source = resource_of(recipe, "0"), *target = resource_of(recipe, "1.2");
+    const struct vb_resource *source = resource_of(shader_job, "0"), *target = resource_of(shader_job, "1.2");
     assert_true(source->size == 4 << 20 && source->contents == VB_CONTENTS_RANDOM && !source->written);
     assert_true(target->size == 64 && target->written && !target->tolerance.type);
     assert_memory_equal(target->bytes.data, ((float[16]){1, 2}), 64);
     assert_memory_equal(target->expected.data, ((float[16]){3, 4}), 64);
-    assert_true(step->bindings[1].set == 1 && &recipe->resources[step->bindings[1].resource] == target);
-    assert_true(recipe->restore && recipe->bytes == 8388608 && loaded.dump_count == 1);
+    assert_true(step->bindings[1].set == 1 && &shader_job->resources[step->bindings[1].resource] == target);
+    assert_true(shader_job->restore && shader_job->bytes == 8388608 && loaded.dump_count == 1);
     assert_string_equal(loaded.dumps[0].resource, "1.2");
     assert_int_equal(vb_path_kind("out.bin"), VB_PATH_MISSING);
     assert_string_equal(vb_text_string(&loaded.notes), "");
@@ -52,37 +52,39 @@ static void buffers_and_checks_are_read(void **state) {
     assert_true(found->tolerance.absolute == 0.125 && found->tolerance.relative == 0.125);
     assert_false(resource_of(load(SCALE "--tolerance 0.125 --expect 1.2=@want.bin"), "1.2")->tolerance.type);
 
-    const struct vb_recipe *recipe =
+    const struct vb_shader_job *shader_job =
         load("images.spv --buffer picture=rgba8[6x2]:0.2 --buffer 2=r32f[4x4]:linear:@in.bin");
-    found = resource_of(recipe, "picture");
+    found = resource_of(shader_job, "picture");
     assert_true(found->width == 6 && found->height == 2 && found->channels == 4 && found->size == 48);
     assert_true(found->normalised && found->type == VB_SCALAR_U8 && found->constant == 51);
-    assert_true(recipe->steps[0].bindings[1].kind == VB_BINDING_SAMPLER &&
-                recipe->steps[0].bindings[1].linear);
+    assert_true(shader_job->steps[0].bindings[1].kind == VB_BINDING_SAMPLER &&
+                shader_job->steps[0].bindings[1].linear);
 }
 
 static void values_take_the_shaders_types(void **state) {
     (void)state;
-    const struct vb_recipe *recipe = load("values.spv --buffer 0=f32[8] --push m=1,2,3,4 --push a[2]=5,6 "
-                                          "--push h=-2 --push s=-0x10 --push b=true "
-                                          "--push u.taps=7,8,9 --spec FAST=true --spec 2=0.1");
-    const struct vb_recipe_step *step = recipe->steps;
+    const struct vb_shader_job *shader_job =
+        load("values.spv --buffer 0=f32[8] --push m=1,2,3,4 --push a[2]=5,6 "
+             "--push h=-2 --push s=-0x10 --push b=true "
+             "--push u.taps=7,8,9 --spec FAST=true --spec 2=0.1");
+    const struct vb_shader_job_step *step = shader_job->steps;
     assert_memory_equal(step->push, ((float[]){1, 2, 3, 4, 0, 0, 0, 0, 5, 6}), 40);
     assert_memory_equal(step->push + 40, ((uint16_t[]){0xc000, 0xfff0, 1, 0}), 8);
     assert_int_equal(step->binding_count, 2);
-    const struct vb_resource *block = &recipe->resources[step->bindings[1].resource];
+    const struct vb_resource *block = &shader_job->resources[step->bindings[1].resource];
     assert_memory_equal(block->bytes.data, ((float[16]){[4] = 7, [8] = 8, [12] = 9}), 64);
     assert_true(step->constants[0].id == 2 && step->constants[0].bits == 0x3dcccccd);
     assert_string_equal(
-        recipe->id,
+        shader_job->id,
         "shader/values/FAST=1,GAIN=0.1,a=0_0_0_0_5_6,b=1,h=-2,m=1_2_3_4,s=-16,taps=7_8_9,groups=1");
 
-    recipe = load("pointers.spv --buffer 1=u32[4] --buffer out=u32[8] --push from=1 --push to=out");
-    const struct vb_recipe_address *from = &recipe->steps[0].addresses[0], *to = from + 1;
-    assert_true(from->in_block && from->offset == 8 && from->into == recipe->steps[0].bindings[0].resource);
-    assert_string_equal(recipe->resources[from->resource].name, "1");
-    assert_true(!to->in_block && to->offset == 8 && recipe->resources[to->resource].written);
-    assert_string_equal(recipe->resources[to->resource].name, "out");
+    shader_job = load("pointers.spv --buffer 1=u32[4] --buffer out=u32[8] --push from=1 --push to=out");
+    const struct vb_shader_job_address *from = &shader_job->steps[0].addresses[0], *to = from + 1;
+    assert_true(from->in_block && from->offset == 8 &&
+                from->into == shader_job->steps[0].bindings[0].resource);
+    assert_string_equal(shader_job->resources[from->resource].name, "1");
+    assert_true(!to->in_block && to->offset == 8 && shader_job->resources[to->resource].written);
+    assert_string_equal(shader_job->resources[to->resource].name, "out");
 }
 
 static void variants_have_steady_ids(void **state) {
@@ -205,9 +207,9 @@ static void mistakes_are_named(void **state) {
 
 int run_flag_tests(void) {
     const struct CMUnitTest tests[] = {
-        loading_test(the_documented_line_is_a_recipe), loading_test(buffers_and_checks_are_read),
-        loading_test(values_take_the_shaders_types),   loading_test(variants_have_steady_ids),
-        loading_test(the_advised_command_loads),       loading_test(mistakes_are_named),
+        loading_test(the_documented_line_is_a_shader_job), loading_test(buffers_and_checks_are_read),
+        loading_test(values_take_the_shaders_types),       loading_test(variants_have_steady_ids),
+        loading_test(the_advised_command_loads),           loading_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,11 +3,11 @@
 
 #include "base/match.h"
 #include "custom/custom.h"
-#include "support/scratch.h"
+#include "scratch.h"
 
 // The folder has scale, values, images and pointers, each as .comp and .spv, and in.bin and want.bin of 64
 // bytes.
-#define loading_test(test) cmocka_unit_test_setup_teardown(test, loading_enter, loading_leave)
+#define loading_test(bench_case) cmocka_unit_test_setup_teardown(bench_case, loading_enter, loading_leave)
 int loading_enter(void **state);
 int loading_leave(void **state);
 
@@ -16,10 +16,10 @@ extern struct vb_custom loaded;
 extern struct vb_error load_error;
 
 bool try_load(const char *line);
-const struct vb_recipe *load(const char *line);
+const struct vb_shader_job *load(const char *line);
 void assert_refused(const char *line, const char *part);
 
-const struct vb_resource *resource_of(const struct vb_recipe *recipe, const char *name);
+const struct vb_resource *resource_of(const struct vb_shader_job *shader_job, const char *name);
 void write_text(const char *path, const char *text);
 
 int run_flag_tests(void);

@@ -115,7 +115,7 @@ bool try_load(const char *line) {
     return ok;
 }
 
-const struct vb_recipe *load(const char *line) {
+const struct vb_shader_job *load(const char *line) {
     if (!try_load(line))
         fail_msg("%s: %s\n%s", line, load_error.message, vb_text_string(&loaded.notes));
     return loaded.variants;
@@ -128,12 +128,12 @@ void assert_refused(const char *line, const char *part) {
     assert_contains(load_error.message, part);
 }
 
-const struct vb_resource *resource_of(const struct vb_recipe *recipe, const char *name) {
+const struct vb_resource *resource_of(const struct vb_shader_job *shader_job, const char *name) {
     uint32_t i = 0;
-    while (i + 1 < recipe->resource_count && strcmp(recipe->resources[i].name, name))
+    while (i + 1 < shader_job->resource_count && strcmp(shader_job->resources[i].name, name))
         i++;
-    assert_string_equal(recipe->resources[i].name, name);
-    return &recipe->resources[i];
+    assert_string_equal(shader_job->resources[i].name, name);
+    return &shader_job->resources[i];
 }
 
 int main(void) {

@@ -23,22 +23,22 @@ static void steps_share_named_buffers(void **state) {
         "{'shader': '../scale.spv', 'bindings': {'0': 'a', 'target': 'b'}},"
         "{'shader': '../scale.spv', 'bindings': {'0': 'b', '1.2': 'a'}, 'push': {'add': -4},"
         " 'invocations': '1Ki'}]}");
-    const struct vb_recipe *recipe = load("m/twice.json");
-    const struct vb_recipe_step *steps = recipe->steps;
-    assert_string_equal(recipe->id, "shader/twice/add=1+-4,groups=2x3+128,restore=no");
-    assert_true(recipe->step_count == 2 && recipe->resource_count == 2 && !recipe->restore &&
-                recipe->flops == 2e9);
+    const struct vb_shader_job *shader_job = load("m/twice.json");
+    const struct vb_shader_job_step *steps = shader_job->steps;
+    assert_string_equal(shader_job->id, "shader/twice/add=1+-4,groups=2x3+128,restore=no");
+    assert_true(shader_job->step_count == 2 && shader_job->resource_count == 2 && !shader_job->restore &&
+                shader_job->flops == 2e9);
     assert_int_equal(steps[0].bindings[1].resource, steps[1].bindings[0].resource);
     assert_int_equal(steps[0].bindings[0].resource, steps[1].bindings[1].resource);
     assert_memory_equal(steps[1].push, &(int32_t){-4}, 4);
-    assert_memory_equal(resource_of(recipe, "a")->expected.data, ((float[16]){3, 4}), 64);
+    assert_memory_equal(resource_of(shader_job, "a")->expected.data, ((float[16]){3, 4}), 64);
     assert_string_equal(loaded.dumps[0].path, "m/b.bin");
 
-    recipe =
+    shader_job =
         load("m/twice.json --push add=9 --groups 5 --buffer b=f32:@want.bin --dump b=b.bin --spec 3=4,16");
     assert_int_equal(loaded.count, 2);
-    assert_string_equal(recipe[1].id, "shader/twice/spec3=16,add=9,groups=5,restore=no");
-    assert_memory_equal(resource_of(recipe, "b")->bytes.data, ((float[16]){3, 4}), 64);
+    assert_string_equal(shader_job[1].id, "shader/twice/spec3=16,add=9,groups=5,restore=no");
+    assert_memory_equal(resource_of(shader_job, "b")->bytes.data, ((float[16]){3, 4}), 64);
     assert_true(loaded.dump_count == 1 && !strcmp(loaded.dumps[0].path, "b.bin"));
     assert_refused("m/twice.json --dump b=m/twice.json", "would overwrite");
     assert_refused("m/twice.json --buffer 0=f32[4]", "give that one by its name");
@@ -50,12 +50,12 @@ static void variants_override_the_top(void **state) {
                                "{'name': 'wide', 'spec': {'3': [32, 64]}},"
                                "{'shader': '../scale.comp', 'defines': {'MUL': 0.1}, 'push': {'add': 3}},"
                                "{'steps': [{'shader': '../scale.spv'}, {'shader': '../scale.spv'}]}]}");
-    const struct vb_recipe *recipes = load("m/v.json");
+    const struct vb_shader_job *shader_jobs = load("m/v.json");
     assert_int_equal(loaded.count, 4);
-    assert_string_equal(recipes[1].id, "shader/sum/variant=wide,spec3=64,add=2,groups=1");
-    assert_string_equal(recipes[2].id, "shader/sum/variant=scale,MUL=0.1,add=3,groups=1");
-    assert_string_equal(recipes[3].id, "shader/sum/variant=3,add=2,groups=1");
-    assert_int_equal(recipes[3].step_count, 2);
+    assert_string_equal(shader_jobs[1].id, "shader/sum/variant=wide,spec3=64,add=2,groups=1");
+    assert_string_equal(shader_jobs[2].id, "shader/sum/variant=scale,MUL=0.1,add=3,groups=1");
+    assert_string_equal(shader_jobs[3].id, "shader/sum/variant=3,add=2,groups=1");
+    assert_int_equal(shader_jobs[3].step_count, 2);
 
     write_manifest("m/a.json", "{" SCALE "}");
     write_manifest("b.json",

@@ -7,7 +7,7 @@
 extern struct vb_result made;
 
 // In place of cmocka_unit_test: `made` starts empty.
-#define made_test(test) cmocka_unit_test_setup_teardown(test, made_start, made_free)
+#define made_test(bench_case) cmocka_unit_test_setup_teardown(bench_case, made_start, made_free)
 int made_start(void **state);
 int made_free(void **state);
 

@@ -3,7 +3,7 @@
 #include "constructed.h"
 #include "report/export.h"
 #include "report/report.h"
-#include "runner/select.h"
+#include "runner/selection/select.h"
 
 #include <string.h>
 

@@ -2,10 +2,9 @@
 add_library(test_report_support STATIC runs.c)
 target_link_libraries(test_report_support PUBLIC vkbench_support vkbench_testing)
 
-foreach(name survey content output)
-  vkbench_test_program(${name} test_report_support)
-  vkbench_test(${name})
-endforeach()
+vkbench_tests(model content output WITH test_report_support)
+vkbench_tests(escape exports hostile WITH test_result_support)
+add_subdirectory(charts)
 
 vkbench_test_program(browser test_report_support)
 add_test(NAME report/browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-chromium $<TARGET_FILE:test_report_browser>)

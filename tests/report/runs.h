@@ -1,7 +1,7 @@
 // Result files made up by a test. Use them in a scratch_test.
 #pragma once
 
-#include "support/program.h"
+#include "program.h"
 
 // Real runs of one device, which give every chart.
 #define REAL_RUNS (SOURCE_DIR "/results/mesa/llvmpipe-llvm-15.0.6-256-bits")

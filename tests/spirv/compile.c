@@ -1,5 +1,5 @@
 // Loading a user's file, and running glslang.
-#include "support/scratch.h"
+#include "scratch.h"
 
 #include "base/tool.h"
 #include "custom/compile.h"
@@ -166,8 +166,8 @@ static bool has_started(void *context) {
     return vb_path_kind("started") != VB_PATH_MISSING;
 }
 
-static void put_script(const char *body) {
-    put("tool", scratch_format("#!/bin/sh\n%s\n", body));
+static void put_script(const char *iteration) {
+    put("tool", scratch_format("#!/bin/sh\n%s\n", iteration));
     assert_int_equal(chmod("tool", 0700), 0);
 }
 

@@ -1,8 +1,8 @@
 // Modules that must be refused, written word by word, and damaged ones.
-#include "support/scratch.h"
+#include "scratch.h"
 
 #include "base/random.h"
-#include "fuzz/target.h"
+#include "end_to_end/fuzz/target.h"
 #include "spirv/module.h"
 
 enum { MAIN = 1, FLOAT, UINT, TYPE, POINTER, VARIABLE, LENGTH, FREE = 100 };

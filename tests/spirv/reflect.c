@@ -1,5 +1,5 @@
 // What compilers write. The offsets are worked out from the layout rules of GLSL and HLSL.
-#include "support/scratch.h"
+#include "scratch.h"
 
 #include "base/file.h"
 #include "plan/shader.h"

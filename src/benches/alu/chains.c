@@ -8,13 +8,13 @@ uint32_t vb_chain_width(enum vb_type type) {
     return type == VB_F16 ? 2 : 1;
 }
 
-double vb_chain_steps(const struct vb_case *test) {
-    return (double)(test->value[VB_CHAIN_N] * test->value[VB_CHAIN_STEPS]);
+double vb_chain_steps(const struct vb_case *bench_case) {
+    return (double)(bench_case->value[VB_CHAIN_N] * bench_case->value[VB_CHAIN_STEPS]);
 }
 
 // A GPU spends 3 instructions on the loop for 512 multiply-adds. Its workgroups are small and many, so that
 // its cores finish nearly together. A software driver has no other invocations to hide latency behind.
-void vb_chain_plan(const struct vb_case *test, struct vb_plan *plan, const struct vb_shader *shader,
+void vb_chain_plan(const struct vb_case *bench_case, struct vb_plan *plan, const struct vb_shader *shader,
                    enum vb_type type, uint32_t constant) {
     bool software = plan->caps.type == VB_SOFTWARE;
     uint32_t workgroup = vb_plan_tune_workgroup(plan, VB_CHAIN_WORKGROUP, software ? 32 : 128);
@@ -23,12 +23,12 @@ void vb_chain_plan(const struct vb_case *test, struct vb_plan *plan, const struc
     uint64_t size = vb_type_size(type) * vb_chain_width(type);
     vb_type_require(plan, type);
     vb_plan_buffer(plan, VB_INPUT, VB_CHAIN_VALUES, size);
-    vb_plan_buffer(plan, VB_OUTPUT, test->value[VB_CHAIN_N], size);
+    vb_plan_buffer(plan, VB_OUTPUT, bench_case->value[VB_CHAIN_N], size);
     uint32_t program = vb_plan_program(
         plan, (struct vb_program){.shader = shader, .constants = {workgroup, items, unroll, constant}});
-    struct vb_chain_push push = {.n = (uint32_t)test->value[VB_CHAIN_N],
-                                 .steps = (uint32_t)test->value[VB_CHAIN_STEPS]};
-    vb_plan_dispatch(plan, &plan->body,
+    struct vb_chain_push push = {.n = (uint32_t)bench_case->value[VB_CHAIN_N],
+                                 .steps = (uint32_t)bench_case->value[VB_CHAIN_STEPS]};
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){program, vb_div_up(push.n, workgroup * items),
                                           VB_BIND(VB_CHAIN_INPUT, VB_CHAIN_OUTPUT), VB_PUSH(push)});
     plan->reference_size = sizeof(struct vb_chain_ends);
@@ -43,7 +43,7 @@ void vb_chain_fill_integers(struct vb_job *job, uint32_t (*product)(uint32_t, ui
     expected->type = VB_U32;
     for (size_t row = 0; row < VB_CHAIN_ROWS; row++) {
         uint32_t x = input[VB_CHAIN_STARTS + 2 * row], y = input[VB_CHAIN_STARTS + 2 * row + 1];
-        for (uint64_t step = 0; step < job->test->value[VB_CHAIN_STEPS]; step++) {
+        for (uint64_t step = 0; step < job->bench_case->value[VB_CHAIN_STEPS]; step++) {
             x += product(input[VB_CHAIN_A], y);
             y += product(input[VB_CHAIN_C], x);
         }
@@ -54,7 +54,7 @@ void vb_chain_fill_integers(struct vb_job *job, uint32_t (*product)(uint32_t, ui
 bool vb_chain_verify(struct vb_job *job, struct vb_error *error) {
     const struct vb_chain_ends *expected = job->reference;
     uint64_t width = vb_chain_width(expected->type), period = width * VB_CHAIN_ROWS;
-    uint64_t count = width * job->test->value[VB_CHAIN_N];
+    uint64_t count = width * job->bench_case->value[VB_CHAIN_N];
     const void *ends = job->data[VB_CHAIN_OUTPUT];
     for (uint64_t i = 0; i < count; i = vb_numbers_skip_repeats(expected->type, ends, count, period, i + 1)) {
         double found = vb_number_get(expected->type, ends, i);

@@ -31,10 +31,10 @@ struct vb_chain_ends {
 uint32_t vb_chain_width(enum vb_type type);
 
 // Of all the chains together.
-double vb_chain_steps(const struct vb_case *test);
+double vb_chain_steps(const struct vb_case *bench_case);
 
 // `constant` is the shader's own, with id 3.
-void vb_chain_plan(const struct vb_case *test, struct vb_plan *plan, const struct vb_shader *shader,
+void vb_chain_plan(const struct vb_case *bench_case, struct vb_plan *plan, const struct vb_shader *shader,
                    enum vb_type type, uint32_t constant);
 
 // Fills with random words, and replays steps that add `product` to x, and then to y.

@@ -14,20 +14,21 @@ static const struct {
 
 enum { MOST_STEPS = 1024, TAKEN_BACK = 7 };
 
-static double work(const struct vb_case *test) {
-    return 2 * vb_chain_steps(test);
+static double work(const struct vb_case *bench_case) {
+    return 2 * vb_chain_steps(bench_case);
 }
 
-static void plan_convert(const struct vb_case *test, struct vb_plan *plan) {
-    enum vb_type other = others[test->value[VB_CHAIN_KIND]].type;
+static void plan_convert(const struct vb_case *bench_case, struct vb_plan *plan) {
+    enum vb_type other = others[bench_case->value[VB_CHAIN_KIND]].type;
     if (other == VB_F64)
         vb_plan_require(plan, VB_FLOAT_64);
-    vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/convert TYPE=%s", vb_type_variant(other)), VB_U32, 0);
+    vb_chain_plan(bench_case, plan, vb_plan_shader(plan, "alu/convert TYPE=%s", vb_type_variant(other)),
+                  VB_U32, 0);
 }
 
 static void fill(struct vb_job *job) {
-    uint32_t *input = job->data[VB_CHAIN_INPUT], steps = (uint32_t)job->test->value[VB_CHAIN_STEPS];
-    uint64_t random = job->seed, kind = job->test->value[VB_CHAIN_KIND];
+    uint32_t *input = job->data[VB_CHAIN_INPUT], steps = (uint32_t)job->bench_case->value[VB_CHAIN_STEPS];
+    uint64_t random = job->seed, kind = job->bench_case->value[VB_CHAIN_KIND];
     uint32_t unit = others[kind].unit;
     struct vb_chain_ends *expected = job->reference;
     input[VB_CHAIN_A] = 0;

@@ -10,8 +10,8 @@ enum { TYPE, N, STEPS, SUBGROUP, SUBGROUPS, BLOCKS, UNROLL };
 enum { INPUT, OUTPUT };
 enum { STEP_TERMS = 32 };
 
-static double work(const struct vb_case *test) {
-    return 2.0 * STEP_TERMS * (double)test->value[N] * (double)test->value[STEPS];
+static double work(const struct vb_case *bench_case) {
+    return 2.0 * STEP_TERMS * (double)bench_case->value[N] * (double)bench_case->value[STEPS];
 }
 
 // The sums that one subgroup holds. Every subgroup works out the same ones.
@@ -19,18 +19,18 @@ static uint64_t share_of(const struct vb_plan *plan, struct vb_matrix_shape shap
     return 2 * plan->config.value[BLOCKS] * shape.m * shape.n;
 }
 
-static uint32_t products_of(const struct vb_case *test, struct vb_matrix_shape shape) {
-    return (uint32_t)test->value[STEPS] * STEP_TERMS / shape.k;
+static uint32_t products_of(const struct vb_case *bench_case, struct vb_matrix_shape shape) {
+    return (uint32_t)bench_case->value[STEPS] * STEP_TERMS / shape.k;
 }
 
-static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
-    enum vb_type type = vb_type_chosen(test, TYPE);
-    struct vb_matrix_shape shape = vb_coop_shape(test, plan);
+static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan) {
+    enum vb_type type = vb_type_chosen(bench_case, TYPE);
+    struct vb_matrix_shape shape = vb_coop_shape(bench_case, plan);
     if (STEP_TERMS % shape.k)
         vb_plan_skip(plan, "the device lacks a shape that divides a step: its products have %u terms",
                      shape.k);
     // Each exact product adds 2 or -2 to a sum.
-    if (vb_type_is_fp8(type) && products_of(test, shape) >= 1U << VB_FP8_SUM_BITS)
+    if (vb_type_is_fp8(type) && products_of(bench_case, shape) >= 1U << VB_FP8_SUM_BITS)
         vb_plan_skip(plan, "the case cannot be checked: fp8 sums of so many steps need not be exact");
     uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4),
              subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
@@ -38,17 +38,18 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
     // Unrolled, a product recurs within a turn, and a driver that emulates it could work it out once.
     uint32_t unroll = vb_plan_tune(plan, UNROLL, plan->caps.type == VB_DISCRETE ? 4 : 1);
     vb_plan_buffer(plan, VB_INPUT, (uint64_t)(2 * shape.m + blocks * shape.n) * shape.k, vb_type_size(type));
-    vb_plan_buffer(plan, VB_OUTPUT, test->value[N], sizeof(float));
+    vb_plan_buffer(plan, VB_OUTPUT, bench_case->value[N], sizeof(float));
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "alu/coopmat TYPE=%s", vb_type_variant(type)),
         .constants = {subgroup * subgroups, shape.m, shape.n, shape.k, subgroups, blocks, unroll},
         .subgroup_size = subgroup,
         .shared_bytes = sizeof(float) * subgroups * shape.m * shape.n,
     };
-    struct vb_chain_push push = {.n = (uint32_t)test->value[N], .steps = products_of(test, shape)};
-    vb_plan_dispatch(plan, &plan->body,
+    struct vb_chain_push push = {.n = (uint32_t)bench_case->value[N],
+                                 .steps = products_of(bench_case, shape)};
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program),
-                                          vb_div_up(test->value[N], subgroups * share_of(plan, shape)),
+                                          vb_div_up(bench_case->value[N], subgroups * share_of(plan, shape)),
                                           VB_BIND(INPUT, OUTPUT), VB_PUSH(push)});
     plan->reference_size = share_of(plan, shape) * sizeof(double);
     plan->exact_pass = type != VB_I8; // whose only pass is exact
@@ -79,17 +80,17 @@ static void balance_random_lines(enum vb_type type, void *lines, uint64_t count,
 }
 
 static void fill(struct vb_job *job) {
-    enum vb_type type = vb_type_chosen(job->test, TYPE);
-    struct vb_matrix_shape shape = job->plan->caps.subgroup_matrix[job->test->value[TYPE]];
+    enum vb_type type = vb_type_chosen(job->bench_case, TYPE);
+    struct vb_matrix_shape shape = job->plan->caps.subgroup_matrix[job->bench_case->value[TYPE]];
     void *lines = job->data[INPUT];
     uint64_t random = job->seed, m = shape.m, n = shape.n, k = shape.k;
     uint64_t count = job->plan->buffers[INPUT].size / vb_type_size(type) / k;
-    vb_coop_fill(type, lines, count * k, job->exact, STEP_TERMS * job->test->value[STEPS], &random);
+    vb_coop_fill(type, lines, count * k, job->exact, STEP_TERMS * job->bench_case->value[STEPS], &random);
     if (vb_type_is_fp8(type) && job->exact)
         balance_exact_lines(type, lines, count, shape);
     else if (vb_type_is_fp8(type))
         balance_random_lines(type, lines, count, shape);
-    uint32_t products = products_of(job->test, shape);
+    uint32_t products = products_of(job->bench_case, shape);
     const uint32_t turns[2] = {(products + 1) / 2, products / 2}; // with the A it starts with, and the other
     double *sums = job->reference;
     for (uint64_t i = 0; i < share_of(job->plan, shape); i++) {
@@ -104,16 +105,16 @@ static void fill(struct vb_job *job) {
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
-    const struct vb_case *test = job->test;
-    enum vb_type type = vb_type_chosen(test, TYPE) == VB_I8 ? VB_I32 : VB_F32;
+    const struct vb_case *bench_case = job->bench_case;
+    enum vb_type type = vb_type_chosen(bench_case, TYPE) == VB_I8 ? VB_I32 : VB_F32;
     const double *sums = job->reference;
     uint64_t share = job->plan->reference_size / sizeof *sums;
     // Each term is off by at most an ulp of the running sum, which is never two steps beyond the last.
-    bool exact = job->exact || type == VB_I32 || vb_type_is_fp8(vb_type_chosen(test, TYPE));
-    double error_share = exact ? 0 : VB_EPSILON * STEP_TERMS * (double)test->value[STEPS];
+    bool exact = job->exact || type == VB_I32 || vb_type_is_fp8(vb_type_chosen(bench_case, TYPE));
+    double error_share = exact ? 0 : VB_EPSILON * STEP_TERMS * (double)bench_case->value[STEPS];
     const void *output = job->data[OUTPUT];
-    for (uint64_t i = 0; i < test->value[N];
-         i = vb_numbers_skip_repeats(type, output, test->value[N], share, i + 1)) {
+    for (uint64_t i = 0; i < bench_case->value[N];
+         i = vb_numbers_skip_repeats(type, output, bench_case->value[N], share, i + 1)) {
         double found = vb_number_get(type, output, i), expected = sums[i % share];
         if (!vb_close(found, expected, error_share * (fabs(expected) + 2 * STEP_TERMS)))
             return vb_wrong(error, "sum %" PRIu64 " is %.9g, not %.9g", i, found, expected);

@@ -1,12 +1,12 @@
 #include "benches/alu/chains.h"
 
-static double work(const struct vb_case *test) {
-    return 16 * vb_chain_steps(test);
+static double work(const struct vb_case *bench_case) {
+    return 16 * vb_chain_steps(bench_case);
 }
 
-static void plan_dot(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_dot(const struct vb_case *bench_case, struct vb_plan *plan) {
     vb_plan_require(plan, VB_INTEGER_DOT);
-    vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/dot"), VB_U32, 0);
+    vb_chain_plan(bench_case, plan, vb_plan_shader(plan, "alu/dot"), VB_U32, 0);
 }
 
 static uint32_t dot(uint32_t a, uint32_t b) {

@@ -7,16 +7,16 @@
 enum { HALF_WHOLE = 2048 };
 
 // The choices are in the order of enum vb_type. Integers wrap around alike with and without a sign.
-static enum vb_type type_of(const struct vb_case *test) {
-    return (enum vb_type)test->value[VB_CHAIN_KIND];
+static enum vb_type type_of(const struct vb_case *bench_case) {
+    return (enum vb_type)bench_case->value[VB_CHAIN_KIND];
 }
 
-static double work(const struct vb_case *test) {
-    return 4 * vb_chain_width(type_of(test)) * vb_chain_steps(test);
+static double work(const struct vb_case *bench_case) {
+    return 4 * vb_chain_width(type_of(bench_case)) * vb_chain_steps(bench_case);
 }
 
-static void plan_fma(const struct vb_case *test, struct vb_plan *plan) {
-    enum vb_type type = type_of(test);
+static void plan_fma(const struct vb_case *bench_case, struct vb_plan *plan) {
+    enum vb_type type = type_of(bench_case);
     if (type == VB_F16)
         vb_plan_require(plan, VB_FLOAT_16);
     // Ties let such a driver take a long turn of the loop, and still overlap the chains. It emulates f16, and
@@ -24,7 +24,7 @@ static void plan_fma(const struct vb_case *test, struct vb_plan *plan) {
     uint32_t tie_steps = plan->caps.separates_chains && type != VB_F16 ? 8 : 0;
     if (tie_steps)
         vb_plan_tune(plan, VB_CHAIN_UNROLL, 64);
-    vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/fma TYPE=%s", vb_type_variant(type)), type,
+    vb_chain_plan(bench_case, plan, vb_plan_shader(plan, "alu/fma TYPE=%s", vb_type_variant(type)), type,
                   tie_steps);
     plan->exact_pass = type != VB_U32;
 }
@@ -42,7 +42,7 @@ static uint32_t multiply(uint32_t a, uint32_t b) {
 static void fill_floats(struct vb_job *job, enum vb_type type) {
     void *input = job->data[VB_CHAIN_INPUT];
     struct vb_chain_ends *expected = job->reference;
-    uint64_t random = job->seed, width = vb_chain_width(type), steps = job->test->value[VB_CHAIN_STEPS];
+    uint64_t random = job->seed, width = vb_chain_width(type), steps = job->bench_case->value[VB_CHAIN_STEPS];
     bool rounds = !job->exact && type != VB_F16;
     vb_numbers_fill(type, input, VB_CHAIN_VALUES * width, false, &random);
     double a = rounds ? vb_number_get(type, input, 0) : !job->exact, c = job->exact ? 1 : -a;
@@ -70,10 +70,10 @@ static void fill_floats(struct vb_job *job, enum vb_type type) {
 }
 
 static void fill(struct vb_job *job) {
-    if (type_of(job->test) == VB_U32)
+    if (type_of(job->bench_case) == VB_U32)
         vb_chain_fill_integers(job, multiply);
     else
-        fill_floats(job, type_of(job->test));
+        fill_floats(job, type_of(job->bench_case));
 }
 
 const struct vb_bench vb_alu_fma = {

@@ -21,17 +21,17 @@ static const struct {
     [VB_SPECIAL_SIN] = {sin, 0x1p-11},
 };
 
-static void plan_special(const struct vb_case *test, struct vb_plan *plan) {
-    vb_chain_plan(test, plan, vb_plan_shader(plan, "alu/special"), VB_F32,
-                  (uint32_t)test->value[VB_CHAIN_KIND]);
+static void plan_special(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_chain_plan(bench_case, plan, vb_plan_shader(plan, "alu/special"), VB_F32,
+                  (uint32_t)bench_case->value[VB_CHAIN_KIND]);
 }
 
 // Every x is a multiple of 2^-24 below 0.75, so only y rounds.
 static void fill(struct vb_job *job) {
     float *input = job->data[VB_CHAIN_INPUT];
     struct vb_chain_ends *expected = job->reference;
-    uint64_t random = job->seed, steps = job->test->value[VB_CHAIN_STEPS],
-             op = job->test->value[VB_CHAIN_KIND];
+    uint64_t random = job->seed, steps = job->bench_case->value[VB_CHAIN_STEPS],
+             op = job->bench_case->value[VB_CHAIN_KIND];
     input[VB_CHAIN_A] = (float)(2048 + vb_random_below(&random, 2048)) * 0x1p-24F;
     input[VB_CHAIN_C] = 0;
     double largest = 0;

@@ -1,7 +1,7 @@
 #include "benches/atomic/update.h"
 
-static void plan_global(const struct vb_case *test, struct vb_plan *plan) {
-    vb_update_plan(test, plan, false, vb_plan_tune_workgroup(plan, VB_UPDATE_AXES, 256));
+static void plan_global(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_update_plan(bench_case, plan, false, vb_plan_tune_workgroup(plan, VB_UPDATE_AXES, 256));
 }
 
 const struct vb_bench vb_atomic_global = {

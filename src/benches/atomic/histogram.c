@@ -7,15 +7,15 @@
 enum { METHOD, INPUT, BINS, N, WORKGROUP, ITEMS };
 enum { KEYS, COUNTS };
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[N];
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[N];
 }
 
-static void plan_histogram(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_histogram(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256), items = vb_plan_tune(plan, ITEMS, 16);
-    uint32_t bins = (uint32_t)test->value[BINS];
-    bool privatised = test->value[METHOD];
-    vb_plan_buffer(plan, VB_INPUT, test->value[N], 4);
+    uint32_t bins = (uint32_t)bench_case->value[BINS];
+    bool privatised = bench_case->value[METHOD];
+    vb_plan_buffer(plan, VB_INPUT, bench_case->value[N], 4);
     vb_plan_buffer(plan, VB_OUTPUT, bins, 4);
     vb_plan_fill(plan, &plan->reset, COUNTS, 0);
     uint32_t program =
@@ -24,8 +24,8 @@ static void plan_histogram(const struct vb_case *test, struct vb_plan *plan) {
                                   .constants = {workgroup, items, privatised, privatised ? bins : 1},
                                   .shared_bytes = privatised ? bins * 4 : 4,
                               });
-    struct vb_histogram_push push = {.n = (uint32_t)test->value[N]};
-    vb_plan_dispatch(plan, &plan->body,
+    struct vb_histogram_push push = {.n = (uint32_t)bench_case->value[N]};
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){program, vb_div_up(push.n, 4 * workgroup * items),
                                           VB_BIND(KEYS, COUNTS), VB_PUSH(push)});
     plan->reference_size = bins * sizeof(uint32_t);
@@ -33,9 +33,9 @@ static void plan_histogram(const struct vb_case *test, struct vb_plan *plan) {
 
 static void fill(struct vb_job *job) {
     uint32_t *keys = job->data[KEYS], *counts = job->reference;
-    uint64_t random = job->seed, bins = job->test->value[BINS];
-    int squarings = job->test->value[INPUT] ? 3 : 0;
-    for (uint64_t i = 0; i < job->test->value[N]; i++) {
+    uint64_t random = job->seed, bins = job->bench_case->value[BINS];
+    int squarings = job->bench_case->value[INPUT] ? 3 : 0;
+    for (uint64_t i = 0; i < job->bench_case->value[N]; i++) {
         uint64_t fraction = vb_random(&random) >> 32;
         for (int s = 0; s < squarings; s++)
             fraction = fraction * fraction >> 32;
@@ -46,7 +46,7 @@ static void fill(struct vb_job *job) {
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[COUNTS], *counts = job->reference;
-    for (uint64_t bin = 0; bin < job->test->value[BINS]; bin++) {
+    for (uint64_t bin = 0; bin < job->bench_case->value[BINS]; bin++) {
         uint32_t expected = (uint32_t)(counts[bin] * job->runs);
         if (found[bin] != expected)
             return vb_wrong(error, "bin %" PRIu64 " holds %u, not %u", bin, found[bin], expected);

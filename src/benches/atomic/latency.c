@@ -5,12 +5,12 @@
 enum { STEPS };
 enum { OPERAND, WORDS };
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[STEPS];
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[STEPS];
 }
 
-static void plan_latency(const struct vb_case *test, struct vb_plan *plan) {
-    struct vb_atomic_latency_push push = {.steps = (uint32_t)test->value[STEPS]};
+static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan) {
+    struct vb_atomic_latency_push push = {.steps = (uint32_t)bench_case->value[STEPS]};
     vb_plan_buffer(plan, VB_INPUT, 1, 4);
     vb_plan_buffer(plan, VB_OUTPUT, 2, 4);
     vb_plan_fill(plan, &plan->reset, WORDS, 0);
@@ -20,7 +20,7 @@ static void plan_latency(const struct vb_case *test, struct vb_plan *plan) {
                   .constants = {1},
                   .loop_iterations = push.steps / VB_ATOMIC_LATENCY_UNROLL + VB_ATOMIC_LATENCY_UNROLL + 2,
               });
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){program, 1, VB_BIND(OPERAND, WORDS), VB_PUSH(push)});
 }
 
@@ -36,7 +36,7 @@ static void fill(struct vb_job *job) {
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[WORDS];
-    uint64_t steps = job->test->value[STEPS], earlier = (job->runs - 1) * steps;
+    uint64_t steps = job->bench_case->value[STEPS], earlier = (job->runs - 1) * steps;
     uint32_t counter = (uint32_t)(earlier + steps) * operand(job);
     uint32_t sum = (uint32_t)(earlier * steps + steps * (steps - 1) / 2) * operand(job);
     if (found[0] != counter)

@@ -7,33 +7,33 @@ enum { OP, N, WORKGROUP };
 enum { COUNTS };
 enum { COUNTER, ATTEMPTS, WORDS };
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[N];
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[N];
 }
 
-static void plan_race(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_race(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
     vb_plan_buffer(plan, VB_OUTPUT, WORDS, 4);
     vb_plan_fill(plan, &plan->reset, COUNTS, 0);
     uint32_t program = vb_plan_program(plan, (struct vb_program){
                                                  .shader = vb_plan_shader(plan, "atomic/race"),
-                                                 .constants = {workgroup, (uint32_t)test->value[OP]},
+                                                 .constants = {workgroup, (uint32_t)bench_case->value[OP]},
                                              });
-    struct vb_race_push push = {.n = (uint32_t)test->value[N]};
+    struct vb_race_push push = {.n = (uint32_t)bench_case->value[N]};
     vb_plan_dispatch(
-        plan, &plan->body,
+        plan, &plan->iteration,
         (struct vb_dispatch){program, vb_div_up(push.n, workgroup), VB_BIND(COUNTS), VB_PUSH(push)});
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *words = job->data[COUNTS], count = words[COUNTER];
-    uint64_t total = job->test->value[N] * job->runs;
+    uint64_t total = job->bench_case->value[N] * job->runs;
     if (words[ATTEMPTS] != (uint32_t)total)
         return vb_wrong(error, "the kernel reports %u increments, not %u", words[ATTEMPTS], (uint32_t)total);
-    if (job->test->value[OP])
+    if (job->bench_case->value[OP])
         return count == (uint32_t)total ||
                vb_wrong(error, "the atomic count is %u, not %u", count, (uint32_t)total);
-    // Whichever write comes last, it holds more than the counter did when its body began.
+    // Whichever write comes last, it holds more than the counter did when its iteration began.
     if (count < job->runs || count > total)
         return vb_wrong(error, "the count is %u, not between %" PRIu64 " and %" PRIu64, count, job->runs,
                         total);
@@ -49,9 +49,9 @@ const struct vb_bench vb_atomic_race = {
     .summary =
         "Every invocation adds 1 to the same word: with a plain read and write, or with an atomic. The "
         "address is a constant, as it usually is, so a compiler may merge a subgroup's atomics into one.",
-    .check =
-        "Each body must raise the count by 1 to n, and by exactly n with the atomic. The last invocation "
-        "must have run.",
+    .check = "Each iteration must raise the count by 1 to n, and by exactly n with the atomic. The last "
+             "invocation "
+             "must have run.",
     .axes = {{"op", "plain is a data race, which loses increments", VB_CHOICES("plain", "atomic"),
               .contrast = true},
              {"n", "increments", .min = 1, .max = VB_GIB, .initial = 64 * VB_KIB, .safe = 64 * VB_KIB},

@@ -2,8 +2,8 @@
 
 #include "shaders/atomic/update.h"
 
-static void plan_shared(const struct vb_case *test, struct vb_plan *plan) {
-    vb_update_plan(test, plan, true, VB_SHARED_INVOCATIONS);
+static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_update_plan(bench_case, plan, true, VB_SHARED_INVOCATIONS);
 }
 
 const struct vb_bench vb_atomic_shared = {

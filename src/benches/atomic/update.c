@@ -16,25 +16,25 @@ struct problem {
     uint64_t tables, span, invocations; // the last two are of one whole table
 };
 
-static struct problem problem_of(const struct vb_case *test, bool shared) {
+static struct problem problem_of(const struct vb_case *bench_case, bool shared) {
     static const enum vb_type types[] = {VB_U32, VB_U64, VB_F32};
     struct problem p = {
-        .type = types[test->value[VB_UPDATE_TYPE]],
-        .op = (enum op)test->value[VB_UPDATE_OP],
+        .type = types[bench_case->value[VB_UPDATE_TYPE]],
+        .op = (enum op)bench_case->value[VB_UPDATE_OP],
         .shared = shared,
-        .elected = test->value[VB_UPDATE_LANES],
-        .n = test->value[VB_UPDATE_N],
-        .addresses = test->value[VB_UPDATE_ADDRESSES],
+        .elected = bench_case->value[VB_UPDATE_LANES],
+        .n = bench_case->value[VB_UPDATE_N],
+        .addresses = bench_case->value[VB_UPDATE_ADDRESSES],
     };
-    p.spacing = test->value[VB_UPDATE_LAYOUT] ? LINE_BYTES / vb_type_size(p.type) : 1;
+    p.spacing = bench_case->value[VB_UPDATE_LAYOUT] ? LINE_BYTES / vb_type_size(p.type) : 1;
     p.invocations = shared ? VB_SHARED_INVOCATIONS : vb_div_up(p.n, VB_GLOBAL_UPDATES);
     p.span = shared ? VB_SHARED_INVOCATIONS * VB_SHARED_UPDATES : p.n;
     p.tables = vb_div_up(p.n, p.span);
     return p;
 }
 
-double vb_update_work(const struct vb_case *test) {
-    return (double)test->value[VB_UPDATE_N];
+double vb_update_work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[VB_UPDATE_N];
 }
 
 static bool adds(const struct problem *p) {
@@ -61,14 +61,14 @@ static void require_features(const struct problem *p, struct vb_plan *plan) {
         vb_plan_require(plan, VB_SUBGROUP_EXTENDED_TYPES);
 }
 
-void vb_update_plan(const struct vb_case *test, struct vb_plan *plan, bool shared, uint32_t workgroup) {
+void vb_update_plan(const struct vb_case *bench_case, struct vb_plan *plan, bool shared, uint32_t workgroup) {
     static const char *const variants[] = {"ADD", "MIN", "EXCHANGE", "CAS"};
-    struct problem p = problem_of(test, shared);
+    struct problem p = problem_of(bench_case, shared);
     require_features(&p, plan);
     uint64_t size = vb_type_size(p.type), words = p.addresses * p.spacing;
     vb_plan_buffer(plan, VB_OUTPUT, shared ? p.tables * p.addresses : words, size);
     vb_plan_buffer(plan, VB_OUTPUT, p.op == EXCHANGE ? p.tables * p.invocations : 1, 4);
-    // A global table carries on from body to body. A shared one starts afresh in each.
+    // A global table carries on from iteration to iteration. A shared one starts afresh in each.
     if (!shared) {
         vb_plan_fill(plan, &plan->reset, VB_UPDATE_TABLE, adds(&p) ? 0 : VB_HIGH_WORD);
         vb_plan_fill(plan, &plan->reset, VB_UPDATE_REPORT, 0);
@@ -77,16 +77,16 @@ void vb_update_plan(const struct vb_case *test, struct vb_plan *plan, bool share
     uint32_t program = vb_plan_program(
         plan,
         (struct vb_program){
-            .shader = vb_plan_shader(plan, "%s TYPE=%s OP=%s LANES=%s", test->bench->name,
+            .shader = vb_plan_shader(plan, "%s TYPE=%s OP=%s LANES=%s", bench_case->bench->name,
                                      vb_type_variant(p.type), variants[p.op], p.elected ? "ELECTED" : "ALL"),
             .constants = {workgroup, (uint32_t)p.spacing, p.invocations % p.addresses != 0,
-                          test->value[VB_UPDATE_INDEX] ? (uint32_t)p.addresses : 0,
+                          bench_case->value[VB_UPDATE_INDEX] ? (uint32_t)p.addresses : 0,
                           shared ? (uint32_t)words : 0},
             .shared_bytes = shared ? words * size : 0,
         });
     struct vb_update_push push = {
         .n = (uint32_t)p.n, .invocations = (uint32_t)p.invocations, .addresses = (uint32_t)p.addresses};
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){program, vb_div_up(p.tables * p.invocations, workgroup),
                                           VB_BIND(VB_UPDATE_TABLE, VB_UPDATE_REPORT), VB_PUSH(push)});
     plan->reference_size = p.addresses * sizeof(uint64_t);
@@ -126,8 +126,8 @@ static uint32_t fold(uint64_t word) {
     return (uint32_t)word + (uint32_t)(word >> 32);
 }
 
-// Leaves in `expected` what one body makes of a table; for exchanges, that is the word found there if it is
-// one that can have come last. Returns the sum of the operands.
+// Leaves in `expected` what one iteration makes of a table; for exchanges, that is the word found there if it
+// is one that can have come last. Returns the sum of the operands.
 static uint32_t replay(const struct problem *p, const struct vb_job *job, uint64_t table,
                        uint64_t *expected) {
     uint64_t first = table * p->span, span = VB_MIN(p->span, p->n - first),
@@ -172,7 +172,7 @@ static bool check_exchanges(const struct problem *p, const struct vb_job *job, u
 }
 
 bool vb_update_verify(struct vb_job *job, struct vb_error *error) {
-    struct problem p = problem_of(job->test, job->plan->programs[0].shared_bytes > 0);
+    struct problem p = problem_of(job->bench_case, job->plan->programs[0].shared_bytes > 0);
     uint64_t *expected = job->reference, repeats = adds(&p) && !p.shared ? job->runs : 1;
     for (uint64_t table = 0; table < p.tables; table++) {
         uint32_t written = replay(&p, job, table, expected);

@@ -32,6 +32,6 @@ enum { VB_UPDATE_TABLE, VB_UPDATE_REPORT };
         "The host replays the updates. Every word must match exactly; after exchanges, each must hold "      \
         "some invocation's last operand, and the words that came back must add up to those that went in."
 
-double vb_update_work(const struct vb_case *test);
+double vb_update_work(const struct vb_case *bench_case);
 bool vb_update_verify(struct vb_job *job, struct vb_error *error);
-void vb_update_plan(const struct vb_case *test, struct vb_plan *plan, bool shared, uint32_t workgroup);
+void vb_update_plan(const struct vb_case *bench_case, struct vb_plan *plan, bool shared, uint32_t workgroup);

@@ -2,40 +2,40 @@
 
 enum { CALL, RECORD, BARRIER, N };
 
-static struct vb_launch_form form(const struct vb_case *test, bool poll) {
-    return (struct vb_launch_form){.dispatches = (uint32_t)test->value[N],
+static struct vb_launch_form form(const struct vb_case *bench_case, bool poll) {
+    return (struct vb_launch_form){.dispatches = (uint32_t)bench_case->value[N],
                                    .wait = poll ? VB_WAIT_POLL : VB_WAIT_BLOCK,
-                                   .barriers = test->value[BARRIER],
-                                   .indirect = test->value[CALL],
-                                   .again = test->value[RECORD]};
+                                   .barriers = bench_case->value[BARRIER],
+                                   .indirect = bench_case->value[CALL],
+                                   .again = bench_case->value[RECORD]};
 }
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[N];
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[N];
 }
 
-static void plan_batch(const struct vb_case *test, struct vb_plan *plan) {
-    vb_launcher_plan(plan, form(test, false));
+static void plan_batch(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_launcher_plan(plan, form(bench_case, false));
 }
 
 // The check is also the first launch, in which a driver may still be compiling.
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
-    return vb_launcher_setup(job, form(job->test, job->rig->gpu.poll), error) &&
+    return vb_launcher_setup(job, form(job->bench_case, job->context->gpu.poll), error) &&
            vb_launcher_check(job->state, error);
 }
 
 // A long batch takes a software driver a tenth of a second, so a round is one sample, which launches as often
 // as fits in the time of a usual round.
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
-    const struct vb_sampling *sampling = &job->rig->settings.sampling;
+    const struct vb_sampling *sampling = &job->context->settings.sampling;
     struct vb_launched launched;
     if (!vb_launcher_repeat(job->state, sampling->sample_ns * sampling->samples, &launched, error))
         return false;
     double whole = launched.record + launched.submit.round_trip;
     vb_read_time(readings, "launch", whole);
-    vb_read_time(readings, "each", whole / work(job->test));
+    vb_read_time(readings, "each", whole / work(job->bench_case));
     vb_read_time(readings, "submit", launched.submit.call);
-    if (job->test->value[RECORD])
+    if (job->bench_case->value[RECORD])
         vb_read_time(readings, "record", launched.record);
     return vb_launcher_check(job->state, error);
 }

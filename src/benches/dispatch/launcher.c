@@ -16,7 +16,7 @@ static void plan_step(struct vb_plan *plan, const char *shader, uint32_t buffer,
         vb_plan_program(plan, (struct vb_program){.shader = vb_plan_shader(plan, "dispatch/%s", shader),
                                                   .constants = {1},
                                                   .loop_iterations = loop_iterations});
-    vb_plan_dispatch(plan, &plan->body, (struct vb_dispatch){program, 1, VB_BIND(buffer)});
+    vb_plan_dispatch(plan, &plan->iteration, (struct vb_dispatch){program, 1, VB_BIND(buffer)});
 }
 
 void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form) {
@@ -37,18 +37,18 @@ static void bind(const struct vb_launcher *launcher, VkCommandBuffer commands, u
     struct vb_dispatch_push push = {.value = value};
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, workload->pipelines[step].handle);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
-                            &workload->body_sets[step], 0, NULL);
+                            &workload->iteration_sets[step], 0, NULL);
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
 }
 
 static bool record(struct vb_launcher *launcher, bool counting, struct vb_error *error) {
     const struct vb_launch_form *form = &launcher->form;
-    struct vb_gpu *gpu = &launcher->rig->gpu;
+    struct vb_gpu *gpu = &launcher->context->gpu;
     if (!vb_commands_begin_bare(gpu, &launcher->commands, form->again, error))
         return false;
     VkCommandBuffer commands = launcher->commands;
-    if (form->stamped)
-        vb_commands_stamp_start(gpu, commands);
+    if (form->timestamped)
+        vb_commands_timestamp_start(gpu, commands);
     bind(launcher, commands, EMPTY, counting || launcher->waiter.word ? launcher->value : 0);
     for (uint32_t i = 0; i < form->dispatches; i++) {
         if (form->barriers)
@@ -58,8 +58,8 @@ static bool record(struct vb_launcher *launcher, bool counting, struct vb_error 
         else
             vkCmdDispatch(commands, 1, 1, 1);
     }
-    if (form->stamped)
-        vb_commands_stamp_end(gpu, commands);
+    if (form->timestamped)
+        vb_commands_timestamp_end(gpu, commands);
     // Without this, the store may stay in the device's cache.
     if (launcher->waiter.word)
         vb_commands_to_host(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
@@ -67,7 +67,7 @@ static bool record(struct vb_launcher *launcher, bool counting, struct vb_error 
 }
 
 static bool record_busy(struct vb_launcher *launcher, struct vb_error *error) {
-    struct vb_gpu *gpu = &launcher->rig->gpu;
+    struct vb_gpu *gpu = &launcher->context->gpu;
     if (!vb_commands_begin(gpu, &launcher->busy, error))
         return false;
     bind(launcher, launcher->busy, BUSY, launcher->value);
@@ -78,7 +78,7 @@ static bool record_busy(struct vb_launcher *launcher, struct vb_error *error) {
 // Clears the outputs, and sets an indirect dispatch to one workgroup. The launches have no barrier of their
 // own, so this ends with one.
 static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
-    struct vb_gpu *gpu = &launcher->rig->gpu;
+    struct vb_gpu *gpu = &launcher->context->gpu;
     if (!vb_commands_begin(gpu, &launcher->commands, error))
         return false;
     for (uint32_t i = TOTAL; i <= CHAIN; i++)
@@ -94,7 +94,7 @@ static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
 
 // Points the kernel at a word of the host's memory, in place of the total.
 static bool map_word(struct vb_launcher *launcher, struct vb_error *error) {
-    struct vb_gpu *gpu = &launcher->rig->gpu;
+    struct vb_gpu *gpu = &launcher->context->gpu;
     if (!vb_buffer_create(gpu, &launcher->word, sizeof(uint32_t), true, error))
         return false;
     if (!(gpu->physical->memory.memoryTypes[launcher->word.memory_type].propertyFlags &
@@ -103,7 +103,7 @@ static bool map_word(struct vb_launcher *launcher, struct vb_error *error) {
     launcher->waiter.word = launcher->word.mapped;
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = launcher->workload.body_sets[EMPTY],
+        .dstSet = launcher->workload.iteration_sets[EMPTY],
         .descriptorCount = 1,
         .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
         .pBufferInfo = &(VkDescriptorBufferInfo){launcher->word.handle, 0, VK_WHOLE_SIZE},
@@ -114,9 +114,9 @@ static bool map_word(struct vb_launcher *launcher, struct vb_error *error) {
 
 bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error) {
     struct vb_launcher *launcher = job->state;
-    struct vb_gpu *gpu = &job->rig->gpu;
-    uint64_t random = job->rig->settings.seed;
-    *launcher = (struct vb_launcher){.rig = job->rig,
+    struct vb_gpu *gpu = &job->context->gpu;
+    uint64_t random = job->context->settings.seed;
+    *launcher = (struct vb_launcher){.context = job->context,
                                      .form = form,
                                      .workload = {.gpu = gpu, .plan = *job->plan},
                                      .value = (uint32_t)vb_random(&random) | 1};
@@ -130,7 +130,7 @@ bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, stru
 
 void vb_launcher_teardown(struct vb_host_job *job) {
     struct vb_launcher *launcher = job->state;
-    struct vb_gpu *gpu = &job->rig->gpu;
+    struct vb_gpu *gpu = &job->context->gpu;
     vb_commands_free(gpu, &launcher->commands);
     vb_commands_free(gpu, &launcher->busy);
     vb_waiter_destroy(gpu, &launcher->waiter);
@@ -140,8 +140,8 @@ void vb_launcher_teardown(struct vb_host_job *job) {
 
 static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, struct vb_error *error) {
     const volatile uint32_t *word = launcher->waiter.word;
-    return vb_gpu_launch(&launcher->rig->gpu, &launcher->waiter, launcher->busy, launcher->commands, times,
-                         error) &&
+    return vb_gpu_launch(&launcher->context->gpu, &launcher->waiter, launcher->busy, launcher->commands,
+                         times, error) &&
            (!word || *word == launcher->value ||
             vb_wrong(error, "the kernel stored %u, not %u", *word, launcher->value));
 }
@@ -180,7 +180,7 @@ bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launc
 static bool expect(struct vb_launcher *launcher, uint32_t buffer, const char *what, uint32_t expected,
                    struct vb_error *error) {
     uint32_t found;
-    return vb_staging_download(&launcher->rig->staging, &launcher->workload.buffers[buffer], &found,
+    return vb_staging_download(&launcher->context->staging, &launcher->workload.buffers[buffer], &found,
                                sizeof found, error) &&
            (found == expected || vb_wrong(error, "%s is %u, not %u", what, found, expected));
 }

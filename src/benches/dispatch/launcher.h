@@ -14,14 +14,14 @@ struct vb_launch_form {
     enum vb_wait wait;
     bool barriers; // one before each dispatch
     bool indirect;
-    bool again;   // recorded again for each launch
-    bool stamped; // between two timestamps
-    bool behind;  // submitted just after a long kernel
+    bool again;       // recorded again for each launch
+    bool timestamped; // between two timestamps
+    bool behind;      // submitted just after a long kernel
 };
 
 // The state of a host benchmark.
 struct vb_launcher {
-    struct vb_rig *rig;
+    struct vb_context *context;
     struct vb_launch_form form;
     struct vb_workload workload;
     struct vb_waiter waiter;

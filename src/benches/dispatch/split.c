@@ -3,20 +3,20 @@
 
 enum { QUEUE, BY };
 
-static struct vb_launch_form form(const struct vb_case *test) {
+static struct vb_launch_form form(const struct vb_case *bench_case) {
     return (struct vb_launch_form){.dispatches = 1,
-                                   .wait = test->value[BY] ? VB_WAIT_POLL : VB_WAIT_BLOCK,
+                                   .wait = bench_case->value[BY] ? VB_WAIT_POLL : VB_WAIT_BLOCK,
                                    .again = true,
-                                   .stamped = true,
-                                   .behind = test->value[QUEUE]};
+                                   .timestamped = true,
+                                   .behind = bench_case->value[QUEUE]};
 }
 
-static void plan_split(const struct vb_case *test, struct vb_plan *plan) {
-    vb_launcher_plan(plan, form(test));
+static void plan_split(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_launcher_plan(plan, form(bench_case));
 }
 
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
-    return vb_launcher_setup(job, form(job->test), error);
+    return vb_launcher_setup(job, form(job->bench_case), error);
 }
 
 static void read_gap(struct vb_readings *readings, const char *name, struct vb_gap gap,
@@ -32,29 +32,29 @@ static void read_execute(struct vb_readings *readings, const struct vb_timer *ti
     double ns;
     if (timer->distrust[0])
         vb_read_missing(readings, "execute", timer->distrust);
-    else if (vb_stamps_elapsed(timer->format, marks->start, marks->end, marks->woke - marks->called, &ns))
+    else if (vb_timestamps_elapsed(timer->format, marks->start, marks->end, marks->woke - marks->called, &ns))
         vb_read_time(readings, "execute", ns)->clock = VB_CLOCK_DEVICE;
     else
         vb_read_missing(readings, "execute", "the device's timestamps were equal or impossible");
 }
 
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
-    const struct vb_timer *timer = &job->rig->timer;
+    const struct vb_timer *timer = &job->context->timer;
     const char *unsynced = vb_timer_unsynced(timer);
     struct vb_launch_marks marks = {0};
     struct vb_launched launched;
-    uint64_t stamps[2] = {0};
+    uint64_t timestamps[2] = {0};
     if ((!unsynced && !vb_timer_sync(timer, &marks.before, error)) ||
         !vb_launcher_run(job->state, &launched, error) ||
         (!unsynced && !vb_timer_sync(timer, &marks.after, error)) ||
-        (!timer->distrust[0] && !vb_commands_read_stamps(timer->gpu, stamps, error)))
+        (!timer->distrust[0] && !vb_commands_read_timestamps(timer->gpu, timestamps, error)))
         return false;
     marks.called = launched.submit.start;
     marks.returned = marks.called + launched.submit.call;
     marks.woke = marks.called + launched.submit.round_trip;
-    marks.start = stamps[0];
-    marks.end = stamps[1];
-    struct vb_split split = vb_stamps_split(timer->format, &marks);
+    marks.start = timestamps[0];
+    marks.end = timestamps[1];
+    struct vb_split split = vb_timestamps_split(timer->format, &marks);
     vb_read_time(readings, "launch", launched.record + launched.submit.round_trip);
     vb_read_time(readings, "record", launched.record);
     vb_read_time(readings, "submit", launched.submit.call);

@@ -2,24 +2,24 @@
 
 enum { BY };
 
-static struct vb_launch_form form(const struct vb_case *test) {
-    return (struct vb_launch_form){.dispatches = 1, .wait = (enum vb_wait)test->value[BY]};
+static struct vb_launch_form form(const struct vb_case *bench_case) {
+    return (struct vb_launch_form){.dispatches = 1, .wait = (enum vb_wait)bench_case->value[BY]};
 }
 
-static void plan_wait(const struct vb_case *test, struct vb_plan *plan) {
-    vb_launcher_plan(plan, form(test));
+static void plan_wait(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_launcher_plan(plan, form(bench_case));
 }
 
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
     struct vb_launcher *launcher = job->state;
-    bool ok = vb_launcher_setup(job, form(job->test), error);
+    bool ok = vb_launcher_setup(job, form(job->bench_case), error);
     launcher->waiter.times_cpu = true;
     return ok;
 }
 
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
     struct vb_launched launched;
-    if (!vb_launcher_repeat(job->state, job->rig->settings.sampling.sample_ns, &launched, error))
+    if (!vb_launcher_repeat(job->state, job->context->settings.sampling.sample_ns, &launched, error))
         return false;
     vb_read_time(readings, "round_trip", launched.submit.round_trip);
     if (launched.submit.cpu > 0)

@@ -26,13 +26,13 @@ void vb_coop_matmul_fill(struct vb_job *job);
 bool vb_coop_matmul_verify(struct vb_job *job, struct vb_error *error);
 
 // Skips if the sums of this matmul cannot be checked exactly.
-void vb_coop_matmul_check_terms(const struct vb_case *test, struct vb_plan *plan);
+void vb_coop_matmul_check_terms(const struct vb_case *bench_case, struct vb_plan *plan);
 
 // Skips unless the device has cooperative matrices, and the case's type for their elements.
-void vb_coop_require(const struct vb_case *test, struct vb_plan *plan);
+void vb_coop_require(const struct vb_case *bench_case, struct vb_plan *plan);
 
 // The shape of a subgroup's product. If the driver lists none it skips, and returns a usable one.
-struct vb_matrix_shape vb_coop_shape(const struct vb_case *test, struct vb_plan *plan);
+struct vb_matrix_shape vb_coop_shape(const struct vb_case *bench_case, struct vb_plan *plan);
 
 // The size to require of each of a workgroup's `subgroups`. Never 0.
 uint32_t vb_coop_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t subgroups);

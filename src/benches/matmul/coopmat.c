@@ -55,22 +55,23 @@ static uint32_t tile_columns(const struct kernel *kernel) {
     return kernel->t.wx * kernel->t.rn * kernel->shape.n;
 }
 
-static bool is_whole(const struct kernel *kernel, const struct vb_case *test) {
-    return test->value[VB_MATMUL_M] % tile_rows(kernel) == 0 &&
-           test->value[VB_MATMUL_N] % tile_columns(kernel) == 0 &&
-           test->value[VB_MATMUL_K] % kernel->t.bk == 0;
+static bool is_whole(const struct kernel *kernel, const struct vb_case *bench_case) {
+    return bench_case->value[VB_MATMUL_M] % tile_rows(kernel) == 0 &&
+           bench_case->value[VB_MATMUL_N] % tile_columns(kernel) == 0 &&
+           bench_case->value[VB_MATMUL_K] % kernel->t.bk == 0;
 }
 
-static uint64_t shared_bytes(const struct kernel *kernel, const struct vb_case *test) {
+static uint64_t shared_bytes(const struct kernel *kernel, const struct vb_case *bench_case) {
     struct tiling t = kernel->t;
     uint64_t line = t.bk + kernel->word_a, columns = tile_columns(kernel);
     uint64_t elements =
         tile_rows(kernel) * line + (kernel->columns ? columns * line : t.bk * (columns + kernel->word_b));
-    uint64_t edge = is_whole(kernel, test) ? 4 : (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
+    uint64_t edge =
+        is_whole(kernel, bench_case) ? 4 : (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
     return elements * t.sides * kernel->size + edge * sizeof(float);
 }
 
-static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case *test,
+static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case *bench_case,
                                       const struct vb_caps *caps) {
     for (size_t i = 0; i < VB_COUNT(table); i++) {
         if ((table[i].vendor && table[i].vendor != caps->vendor) ||
@@ -79,23 +80,23 @@ static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case
         kernel.t = table[i].tiling;
         kernel.t.bk = VB_MAX(kernel.t.bk / kernel.size, kernel.shape.k);
         if (kernel.t.wy * kernel.t.wx * subgroup_size(kernel.t, caps) <= caps->max_invocations &&
-            shared_bytes(&kernel, test) <= caps->max_shared_bytes &&
-            vb_matmul_fills_gpu(test, caps, tile_rows(&kernel), tile_columns(&kernel), true))
+            shared_bytes(&kernel, bench_case) <= caps->max_shared_bytes &&
+            vb_matmul_fills_gpu(bench_case, caps, tile_rows(&kernel), tile_columns(&kernel), true))
             break;
     }
     return kernel.t;
 }
 
-static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
-    enum vb_type type = vb_matmul_type(test);
-    struct vb_matrix_shape shape = vb_coop_shape(test, plan);
+static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan) {
+    enum vb_type type = vb_matmul_type(bench_case);
+    struct vb_matrix_shape shape = vb_coop_shape(bench_case, plan);
     struct kernel kernel = {
-        .shape = shape, .size = (uint32_t)vb_type_size(type), .columns = test->value[LAYOUT]};
-    vb_coop_matmul_check_terms(test, plan);
+        .shape = shape, .size = (uint32_t)vb_type_size(type), .columns = bench_case->value[LAYOUT]};
+    vb_coop_matmul_check_terms(bench_case, plan);
     // VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986 aligns a matrix to one of its lines, up to 16 bytes.
     kernel.word_a = VB_MIN(16 / kernel.size, shape.k);
     kernel.word_b = kernel.columns ? kernel.word_a : VB_MIN(16 / kernel.size, shape.n);
-    struct tiling t = preferred_tiling(kernel, test, &plan->caps);
+    struct tiling t = preferred_tiling(kernel, bench_case, &plan->caps);
     vb_plan_tune(plan, SUBGROUP, subgroup_size(t, &plan->caps));
     kernel.t = t = (struct tiling){
         vb_plan_tune(plan, SUBGROUPS_M, t.wy), vb_plan_tune(plan, SUBGROUPS_N, t.wx),
@@ -111,21 +112,22 @@ static void plan_coopmat(const struct vb_case *test, struct vb_plan *plan) {
                      shape.k, threads);
         return;
     }
-    uint32_t fits = (is_whole(&kernel, test) ? 1U : 0) | (test->value[VB_MATMUL_K] % kernel.word_a ? 0 : 2U) |
-                    (test->value[VB_MATMUL_N] % kernel.word_b ? 0 : 4U);
-    uint32_t slices = vb_plan_tune(
-        plan, SPLIT_K,
-        vb_matmul_preferred_slices(test, &plan->caps, tile_rows(&kernel), tile_columns(&kernel), threads));
+    uint32_t fits = (is_whole(&kernel, bench_case) ? 1U : 0) |
+                    (bench_case->value[VB_MATMUL_K] % kernel.word_a ? 0 : 2U) |
+                    (bench_case->value[VB_MATMUL_N] % kernel.word_b ? 0 : 4U);
+    uint32_t slices = vb_plan_tune(plan, SPLIT_K,
+                                   vb_matmul_preferred_slices(bench_case, &plan->caps, tile_rows(&kernel),
+                                                              tile_columns(&kernel), threads));
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES_A=%u BYTES_B=%u", vb_type_variant(type),
                                  kernel.word_a * kernel.size, kernel.word_b * kernel.size),
         .constants = {threads, shape.m, shape.n, shape.k, t.wy, t.wx, t.rm, t.rn, t.bk, t.sides,
                       kernel.columns, fits, slices > 1},
         .subgroup_size = subgroup,
-        .shared_bytes = shared_bytes(&kernel, test),
+        .shared_bytes = shared_bytes(&kernel, bench_case),
     };
-    vb_matmul_plan(test, plan, program, tile_rows(&kernel), tile_columns(&kernel));
-    vb_matmul_split(test, plan, slices);
+    vb_matmul_plan(bench_case, plan, program, tile_rows(&kernel), tile_columns(&kernel));
+    vb_matmul_split(bench_case, plan, slices);
 }
 
 const struct vb_bench vb_matmul_coopmat = {

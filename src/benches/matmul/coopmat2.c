@@ -6,12 +6,12 @@ enum { LAYOUT = VB_MATMUL_AXES, WORKGROUP, TILE_M, TILE_N, TILE_K, UNROLL };
 // The first that gives enough workgroups is used, or else the last.
 static const struct { uint32_t threads, m, n; } table[] = {{256, 128, 256}, {256, 128, 128}, {128, 64, 64}};
 
-static void check_granule(const struct vb_case *test, struct vb_plan *plan, uint32_t threads,
+static void check_granule(const struct vb_case *bench_case, struct vb_plan *plan, uint32_t threads,
                           struct vb_matrix_shape tile) {
     struct vb_matrix_shape granule = {0};
     for (uint32_t i = 0; i < VB_MATRIX_WORKGROUPS; i++)
         if (threads == 1U << i)
-            granule = plan->caps.workgroup_matrix[test->value[VB_MATMUL_TYPE]][i];
+            granule = plan->caps.workgroup_matrix[bench_case->value[VB_MATMUL_TYPE]][i];
     if (!granule.m)
         vb_plan_skip(plan,
                      "the device lacks workgroup matrices of this type: it lists none for %u invocations",
@@ -21,31 +21,31 @@ static void check_granule(const struct vb_case *test, struct vb_plan *plan, uint
                      granule.m, granule.n, granule.k);
 }
 
-static void plan_coopmat2(const struct vb_case *test, struct vb_plan *plan) {
-    vb_coop_require(test, plan);
+static void plan_coopmat2(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_coop_require(bench_case, plan);
     vb_plan_require(plan, VB_MATRIX_WORKGROUP_SCOPE);
     vb_plan_require(plan, VB_MATRIX_FLEXIBLE);
     vb_plan_require(plan, VB_MATRIX_TENSORS);
     vb_plan_require(plan, VB_SPIRV_1_6);
-    vb_coop_matmul_check_terms(test, plan);
-    enum vb_type type = vb_matmul_type(test);
+    vb_coop_matmul_check_terms(bench_case, plan);
+    enum vb_type type = vb_matmul_type(bench_case);
     size_t row = 0;
     while (row + 1 < VB_COUNT(table) &&
-           !vb_matmul_fills_gpu(test, &plan->caps, table[row].m, table[row].n, false))
+           !vb_matmul_fills_gpu(bench_case, &plan->caps, table[row].m, table[row].n, false))
         row++;
     uint32_t threads = vb_plan_tune_workgroup(plan, WORKGROUP, table[row].threads);
     struct vb_matrix_shape tile = {vb_plan_tune(plan, TILE_M, table[row].m),
                                    vb_plan_tune(plan, TILE_N, table[row].n), vb_plan_tune(plan, TILE_K, 64)};
-    check_granule(test, plan, threads, tile);
-    uint32_t m = (uint32_t)test->value[VB_MATMUL_M], n = (uint32_t)test->value[VB_MATMUL_N],
-             k = (uint32_t)test->value[VB_MATMUL_K];
+    check_granule(bench_case, plan, threads, tile);
+    uint32_t m = (uint32_t)bench_case->value[VB_MATMUL_M], n = (uint32_t)bench_case->value[VB_MATMUL_N],
+             k = (uint32_t)bench_case->value[VB_MATMUL_K];
     uint32_t unroll = vb_plan_tune(plan, UNROLL, k >= 4 * tile.k ? 4 : 1);
     bool clamp = m % tile.m || n % tile.n || k % (tile.k * unroll);
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "matmul/coopmat2 TYPE=%s CLAMP=%d", vb_type_variant(type), clamp),
-        .constants = {threads, tile.m, tile.n, tile.k, unroll, (uint32_t)test->value[LAYOUT], m, n, k},
+        .constants = {threads, tile.m, tile.n, tile.k, unroll, (uint32_t)bench_case->value[LAYOUT], m, n, k},
     };
-    vb_matmul_plan(test, plan, program, tile.m, tile.n);
+    vb_matmul_plan(bench_case, plan, program, tile.m, tile.n);
 }
 
 const struct vb_bench vb_matmul_coopmat2 = {

@@ -23,39 +23,40 @@ struct shape {
     uint64_t m, n, k;
 };
 
-enum vb_type vb_matmul_type(const struct vb_case *test) {
-    return vb_type_chosen(test, VB_MATMUL_TYPE);
+enum vb_type vb_matmul_type(const struct vb_case *bench_case) {
+    return vb_type_chosen(bench_case, VB_MATMUL_TYPE);
 }
 
-static struct shape shape_of(const struct vb_case *test) {
-    const uint64_t *value = test->value;
-    return (struct shape){vb_matmul_type(test), value[VB_MATMUL_M], value[VB_MATMUL_N], value[VB_MATMUL_K]};
+static struct shape shape_of(const struct vb_case *bench_case) {
+    const uint64_t *value = bench_case->value;
+    return (struct shape){vb_matmul_type(bench_case), value[VB_MATMUL_M], value[VB_MATMUL_N],
+                          value[VB_MATMUL_K]};
 }
 
-enum vb_type vb_matmul_sum_type(const struct vb_case *test) {
-    enum vb_type type = vb_matmul_type(test);
+enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
+    enum vb_type type = vb_matmul_type(bench_case);
     if (type == VB_I8)
         return VB_I32;
     return type == VB_F64 ? VB_F64 : VB_F32;
 }
 
-double vb_matmul_work(const struct vb_case *test) {
-    struct shape s = shape_of(test);
+double vb_matmul_work(const struct vb_case *bench_case) {
+    struct shape s = shape_of(bench_case);
     return 2 * (double)s.m * (double)s.n * (double)s.k;
 }
 
-void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,
+void vb_matmul_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_program program,
                     uint32_t tile_rows, uint32_t tile_columns) {
-    struct shape s = shape_of(test);
+    struct shape s = shape_of(bench_case);
     vb_type_require(plan, s.type);
     vb_plan_buffer(plan, VB_INPUT, s.m * s.k, vb_type_size(s.type));
     vb_plan_buffer(plan, VB_INPUT, s.k * s.n, vb_type_size(s.type));
-    vb_plan_buffer(plan, VB_OUTPUT, s.m * s.n, vb_type_size(vb_matmul_sum_type(test)));
+    vb_plan_buffer(plan, VB_OUTPUT, s.m * s.n, vb_type_size(vb_matmul_sum_type(bench_case)));
     struct vb_matmul_push push = {.m = (uint32_t)s.m,
                                   .n = (uint32_t)s.n,
                                   .k = (uint32_t)s.k,
                                   .tiles_n = (uint32_t)vb_div_up(s.n, tile_columns)};
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program),
                                           vb_div_up(s.m, tile_rows) * push.tiles_n,
                                           VB_BIND(VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C), VB_PUSH(push)});
@@ -74,7 +75,7 @@ void vb_matmul_fill(struct vb_job *job) {
 }
 
 void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
-    struct shape s = shape_of(job->test);
+    struct shape s = shape_of(job->bench_case);
     struct reference *reference = job->reference;
     void *a = job->data[VB_MATMUL_A], *b = job->data[VB_MATMUL_B];
     uint64_t random = job->seed;
@@ -87,8 +88,8 @@ void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
         uint64_t bits = vb_random(&random);
         r[j] = (double)(512 + bits % 512) / (bits & 512 ? 1024 : -1024);
     }
-    int layout = vb_bench_axis(job->test->bench, "b");
-    bool columns = layout >= 0 && job->test->value[layout];
+    int layout = vb_bench_axis(job->bench_case->bench, "b");
+    bool columns = layout >= 0 && job->bench_case->value[layout];
     for (uint64_t i = 0; !columns && i < s.k; i++)
         br[i] = vb_numbers_dot(s.type, b, i * s.n, s.n, r);
     for (uint64_t j = 0; columns && j < s.n; j++)
@@ -112,16 +113,16 @@ void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
 // Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of about
 // 0.58, whose average size over the k steps stays far below 2 sqrt(k).
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
-    double k = (double)job->test->value[VB_MATMUL_K];
+    double k = (double)job->bench_case->value[VB_MATMUL_K];
     return vb_matmul_verify_within(job, VB_EPSILON * k * 2 * sqrt(k), error);
 }
 
 bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error) {
-    struct shape s = shape_of(job->test);
+    struct shape s = shape_of(job->bench_case);
     const struct reference *reference = job->reference;
     const double *r = reference->vectors, *abr = r + s.n + s.k;
     const void *c = job->data[VB_MATMUL_C];
-    enum vb_type type = vb_matmul_sum_type(job->test);
+    enum vb_type type = vb_matmul_sum_type(job->bench_case);
     if (job->exact || type == VB_I32)
         tolerance = 0;
     for (size_t i = 0; i < SAMPLES; i++) {

@@ -31,7 +31,7 @@ enum { VB_MATMUL_MAX_SLICES = 256 };
     .check = "Every row of C by a random projection, and 64 elements directly: exactly on small integers, "  \
              "then within a rounding bound on the random data that is timed."
 
-double vb_matmul_work(const struct vb_case *test);
+double vb_matmul_work(const struct vb_case *bench_case);
 void vb_matmul_fill(struct vb_job *job);
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error);
 
@@ -43,11 +43,11 @@ void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill);
 bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error);
 
 // The type of A and B.
-enum vb_type vb_matmul_type(const struct vb_case *test);
+enum vb_type vb_matmul_type(const struct vb_case *bench_case);
 
 // The type of C, and of the sums.
-enum vb_type vb_matmul_sum_type(const struct vb_case *test);
+enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case);
 
 // Adds the three buffers, and a dispatch of `program` with one workgroup for each tile of C.
-void vb_matmul_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_program program,
+void vb_matmul_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_program program,
                     uint32_t tile_rows, uint32_t tile_columns);

@@ -2,18 +2,18 @@
 
 enum { WORKGROUP = VB_MATMUL_AXES };
 
-static void plan_naive(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_naive(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
     // Narrower for a narrow C, so that lanes are not left idle.
     uint32_t columns = VB_MIN(32, workgroup);
-    while (columns / 2 >= test->value[VB_MATMUL_N])
+    while (columns / 2 >= bench_case->value[VB_MATMUL_N])
         columns /= 2;
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "matmul/naive"),
         .constants = {workgroup, columns},
-        .loop_iterations = test->value[VB_MATMUL_K] + 1,
+        .loop_iterations = bench_case->value[VB_MATMUL_K] + 1,
     };
-    vb_matmul_plan(test, plan, program, workgroup / columns, columns);
+    vb_matmul_plan(bench_case, plan, program, workgroup / columns, columns);
 }
 
 const struct vb_bench vb_matmul_naive = {

@@ -13,13 +13,13 @@ enum {
     LEAST_STEPS = 4, // of a slice
 };
 
-bool vb_skinny_suits(const struct vb_case *test) {
-    return VB_MIN(test->value[VB_MATMUL_M], test->value[VB_MATMUL_N]) <= WIDEST;
+bool vb_skinny_suits(const struct vb_case *bench_case) {
+    return VB_MIN(bench_case->value[VB_MATMUL_M], bench_case->value[VB_MATMUL_N]) <= WIDEST;
 }
 
-static uint32_t preferred_lanes_k(const struct vb_case *test, const struct vb_caps *caps, uint32_t lanes,
-                                  uint64_t blocks) {
-    uint64_t m = test->value[VB_MATMUL_M];
+static uint32_t preferred_lanes_k(const struct vb_case *bench_case, const struct vb_caps *caps,
+                                  uint32_t lanes, uint64_t blocks) {
+    uint64_t m = bench_case->value[VB_MATMUL_M];
     // Two rows of blocks in one workgroup read B once.
     if (m > BLOCK && m <= WIDEST)
         lanes /= 2;
@@ -28,7 +28,7 @@ static uint32_t preferred_lanes_k(const struct vb_case *test, const struct vb_ca
         lanes = VB_MIN(lanes, caps->subgroup_size);
     while (lanes > WARP && vb_mul(blocks, lanes / 2) >= INVOCATIONS_A_UNIT * vb_matmul_units(caps))
         lanes /= 2;
-    while ((uint64_t)lanes / 2 * BLOCK >= test->value[VB_MATMUL_K])
+    while ((uint64_t)lanes / 2 * BLOCK >= bench_case->value[VB_MATMUL_K])
         lanes /= 2;
     return VB_MAX(lanes, 2);
 }
@@ -40,17 +40,18 @@ static uint64_t preferred_slices(const struct vb_caps *caps, uint64_t invocation
     return VB_MIN(VB_MIN(enough / invocations, steps / LEAST_STEPS), VB_MATMUL_MAX_SLICES);
 }
 
-struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_plan *plan) {
-    enum vb_type type = vb_matmul_type(test);
-    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
+struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct vb_plan *plan) {
+    enum vb_type type = vb_matmul_type(bench_case);
+    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
+             k = bench_case->value[VB_MATMUL_K];
     uint64_t blocks = vb_div_up(m, BLOCK) * vb_div_up(n, BLOCK);
     uint32_t threads = vb_plan_tune_workgroup(plan, VB_TILED_WORKGROUP, 128), lx = 1;
     while (lx < ACROSS && (uint64_t)lx * BLOCK < n &&
            2 * plan->config.value[VB_TILED_LANES_K] * lx <= threads)
         lx *= 2;
     lx = vb_plan_tune(plan, VB_TILED_LANES_X, lx);
-    uint32_t lk =
-        vb_plan_tune(plan, VB_TILED_LANES_K, preferred_lanes_k(test, &plan->caps, threads / lx, blocks));
+    uint32_t lk = vb_plan_tune(plan, VB_TILED_LANES_K,
+                               preferred_lanes_k(bench_case, &plan->caps, threads / lx, blocks));
     if (threads % (lx * lk)) {
         vb_plan_skip(plan, "the configuration is not valid: %u x %u lanes do not divide %u invocations", lx,
                      lk, threads);
@@ -64,7 +65,7 @@ struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_pl
         .shader = vb_plan_shader(plan, "matmul/skinny TYPE=%s", vb_type_variant(type)),
         .constants = {threads, lx, lk, rows, columns, k % BLOCK == 0, n % BLOCK == 0},
         .subgroup_size = vb_tiled_tune_subgroup(plan, threads, 0),
-        .shared_bytes = vb_type_size(vb_matmul_sum_type(test)) * rows * columns * threads,
+        .shared_bytes = vb_type_size(vb_matmul_sum_type(bench_case)) * rows * columns * threads,
         // A driver may decline to unroll the loop that joins the lanes' sums, which has at most 10 levels.
         .loop_iterations = vb_div_up(steps, slices) + 12,
     };

@@ -66,33 +66,33 @@ static uint32_t tile_columns(struct tiling t) {
     return t.wx * t.lx * t.rn * 4;
 }
 
-static uint64_t shared_bytes(struct tiling t, const struct vb_case *test) {
+static uint64_t shared_bytes(struct tiling t, const struct vb_case *bench_case) {
     if (t.operands == VB_OPERANDS_DIRECT)
         return 0;
-    return vb_type_size(vb_matmul_sum_type(test)) * 2 * t.bk * (tile_rows(t) + 4 + tile_columns(t));
+    return vb_type_size(vb_matmul_sum_type(bench_case)) * 2 * t.bk * (tile_rows(t) + 4 + tile_columns(t));
 }
 
 // Rows that are not whole quads would be loaded element by element, by every invocation that uses them. And
 // whoever sets an axis that only tiles in shared memory have means those.
-static bool suits_direct_loads(const struct vb_case *test, const struct vb_plan *plan) {
+static bool suits_direct_loads(const struct vb_case *bench_case, const struct vb_plan *plan) {
     const uint64_t *set = plan->config.value;
     if (set[VB_TILED_OPERANDS])
         return set[VB_TILED_OPERANDS] == VB_OPERANDS_DIRECT;
-    return test->value[VB_MATMUL_K] % 4 == 0 && test->value[VB_MATMUL_N] % 4 == 0 && !set[VB_TILED_TILE_K] &&
-           !set[VB_TILED_LAST_TILE];
+    return bench_case->value[VB_MATMUL_K] % 4 == 0 && bench_case->value[VB_MATMUL_N] % 4 == 0 &&
+           !set[VB_TILED_TILE_K] && !set[VB_TILED_LAST_TILE];
 }
 
-static struct tiling preferred_tiling(const struct vb_case *test, const struct vb_plan *plan) {
+static struct tiling preferred_tiling(const struct vb_case *bench_case, const struct vb_plan *plan) {
     const struct vb_caps *caps = &plan->caps;
     struct tiling t = table[0].tiling;
     for (size_t i = 0; i < VB_COUNT(table); i++) {
-        if (!is_of_family(caps, table[i].family) || !(table[i].types >> vb_matmul_type(test) & 1))
+        if (!is_of_family(caps, table[i].family) || !(table[i].types >> vb_matmul_type(bench_case) & 1))
             continue;
-        if (table[i].tiling.operands == VB_OPERANDS_DIRECT && !suits_direct_loads(test, plan))
+        if (table[i].tiling.operands == VB_OPERANDS_DIRECT && !suits_direct_loads(bench_case, plan))
             continue;
         t = table[i].tiling;
-        if (t.threads <= caps->max_invocations && shared_bytes(t, test) <= caps->max_shared_bytes &&
-            vb_matmul_fills_gpu(test, caps, tile_rows(t), tile_columns(t), true))
+        if (t.threads <= caps->max_invocations && shared_bytes(t, bench_case) <= caps->max_shared_bytes &&
+            vb_matmul_fills_gpu(bench_case, caps, tile_rows(t), tile_columns(t), true))
             break;
     }
     return t;
@@ -111,21 +111,23 @@ static bool divides(struct tiling t, uint32_t word) {
            t.threads % words_b == 0 && t.bk % (t.threads / words_b) == 0;
 }
 
-static struct vb_program direct_program(const struct vb_case *test, struct vb_plan *plan, struct tiling t,
-                                        uint32_t band, uint32_t slices) {
-    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
+static struct vb_program direct_program(const struct vb_case *bench_case, struct vb_plan *plan,
+                                        struct tiling t, uint32_t band, uint32_t slices) {
+    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
+             k = bench_case->value[VB_MATMUL_K];
     return (struct vb_program){
-        .shader = vb_plan_shader(plan, "matmul/direct TYPE=%s", vb_type_variant(vb_matmul_type(test))),
+        .shader = vb_plan_shader(plan, "matmul/direct TYPE=%s", vb_type_variant(vb_matmul_type(bench_case))),
         .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, k % 4 == 0, n % 4 == 0,
                       m % tile_rows(t) == 0 && n % tile_columns(t) == 0, band},
         .loop_iterations = vb_div_up(vb_div_up(k, 4), slices) + 1,
     };
 }
 
-static struct vb_program shared_program(const struct vb_case *test, struct vb_plan *plan, struct tiling t,
-                                        uint32_t band, uint32_t slices) {
-    enum vb_type type = vb_matmul_type(test);
-    uint64_t m = test->value[VB_MATMUL_M], n = test->value[VB_MATMUL_N], k = test->value[VB_MATMUL_K];
+static struct vb_program shared_program(const struct vb_case *bench_case, struct vb_plan *plan,
+                                        struct tiling t, uint32_t band, uint32_t slices) {
+    enum vb_type type = vb_matmul_type(bench_case);
+    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
+             k = bench_case->value[VB_MATMUL_K];
     uint64_t word = type == VB_F16 ? 8 : 4, pack = type == VB_I8 ? 4 : 1, step = t.bk * pack;
     if (type == VB_I8)
         vb_plan_require(plan, VB_INTEGER_DOT);
@@ -135,14 +137,14 @@ static struct vb_program shared_program(const struct vb_case *test, struct vb_pl
         .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, k % (word * pack) == 0, n % word == 0,
                       slices > 1, t.operands == VB_OPERANDS_PREFETCHED, t.last_tile == VB_LAST_TILE_PEELED,
                       band},
-        .shared_bytes = shared_bytes(t, test),
+        .shared_bytes = shared_bytes(t, bench_case),
         // A driver may decline to unroll the loop over a tile's terms.
         .loop_iterations = vb_div_up(vb_div_up(k, step), slices) * (t.bk + 2),
     };
 }
 
-static struct vb_tiled_kernel tile_kernel(const struct vb_case *test, struct vb_plan *plan) {
-    struct tiling t = preferred_tiling(test, plan);
+static struct vb_tiled_kernel tile_kernel(const struct vb_case *bench_case, struct vb_plan *plan) {
+    struct tiling t = preferred_tiling(bench_case, plan);
     t.threads = vb_plan_tune(plan, VB_TILED_WORKGROUP, t.threads);
     t.wx = vb_plan_tune(plan, VB_TILED_CLUSTERS_X, t.wx);
     t.lx = vb_plan_tune(plan, VB_TILED_LANES_X, t.lx);
@@ -154,7 +156,7 @@ static struct vb_tiled_kernel tile_kernel(const struct vb_case *test, struct vb_
         t.bk = vb_plan_tune(plan, VB_TILED_TILE_K, t.bk);
         t.last_tile = vb_plan_tune(plan, VB_TILED_LAST_TILE, VB_MAX(t.last_tile, VB_LAST_TILE_LOOPED));
     }
-    if (!divides(t, vb_matmul_type(test) == VB_F16 ? 8 : 4)) {
+    if (!divides(t, vb_matmul_type(bench_case) == VB_F16 ? 8 : 4)) {
         vb_plan_skip(plan, "the configuration is not valid: its tiles do not divide among %u invocations",
                      t.threads);
         return (struct vb_tiled_kernel){0};
@@ -162,32 +164,32 @@ static struct vb_tiled_kernel tile_kernel(const struct vb_case *test, struct vb_
     vb_plan_tune(plan, VB_TILED_LANES_K, 1);
     // With no shared memory the caches do its job, and bands keep more of A and B in them.
     uint32_t band = vb_plan_tune(plan, VB_TILED_BAND, direct ? 8 : 1);
-    uint32_t slices =
-        vb_plan_tune(plan, VB_TILED_SPLIT_K,
-                     vb_matmul_preferred_slices(test, &plan->caps, tile_rows(t), tile_columns(t), t.threads));
-    struct vb_program program =
-        direct ? direct_program(test, plan, t, band, slices) : shared_program(test, plan, t, band, slices);
+    uint32_t slices = vb_plan_tune(
+        plan, VB_TILED_SPLIT_K,
+        vb_matmul_preferred_slices(bench_case, &plan->caps, tile_rows(t), tile_columns(t), t.threads));
+    struct vb_program program = direct ? direct_program(bench_case, plan, t, band, slices)
+                                       : shared_program(bench_case, plan, t, band, slices);
     program.subgroup_size = vb_tiled_tune_subgroup(plan, t.threads, preferred_subgroup(&plan->caps));
     return (struct vb_tiled_kernel){program, tile_rows(t), tile_columns(t), slices};
 }
 
-static bool is_skinny(const struct vb_case *test, const struct vb_plan *plan) {
+static bool is_skinny(const struct vb_case *bench_case, const struct vb_plan *plan) {
     const uint64_t *set = plan->config.value;
     if (set[VB_TILED_LANES_K])
         return set[VB_TILED_LANES_K] > 1;
     // Whoever sets an axis that only tiles have means tiles.
-    return vb_skinny_suits(test) && !set[VB_TILED_CLUSTERS_X] && !set[VB_TILED_BLOCKS_M] &&
+    return vb_skinny_suits(bench_case) && !set[VB_TILED_CLUSTERS_X] && !set[VB_TILED_BLOCKS_M] &&
            !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] && !set[VB_TILED_OPERANDS] &&
            !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];
 }
 
-static void plan_tiled(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_tiled(const struct vb_case *bench_case, struct vb_plan *plan) {
     struct vb_tiled_kernel kernel =
-        is_skinny(test, plan) ? vb_skinny_kernel(test, plan) : tile_kernel(test, plan);
+        is_skinny(bench_case, plan) ? vb_skinny_kernel(bench_case, plan) : tile_kernel(bench_case, plan);
     if (!kernel.slices)
         return;
-    vb_matmul_plan(test, plan, kernel.program, kernel.rows, kernel.columns);
-    vb_matmul_split(test, plan, kernel.slices);
+    vb_matmul_plan(bench_case, plan, kernel.program, kernel.rows, kernel.columns);
+    vb_matmul_split(bench_case, plan, kernel.slices);
 }
 
 #define SQUARE(types, size) "type=" types "," VB_MATMUL_SQUARE(size)

@@ -29,10 +29,10 @@ struct vb_tiled_kernel {
 };
 
 // Whether C has so few rows or columns that a square tile would be mostly empty.
-bool vb_skinny_suits(const struct vb_case *test);
+bool vb_skinny_suits(const struct vb_case *bench_case);
 
 // Chooses the tunable axes that are not set. Leaves a reason to skip in the plan if they are not valid.
-struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *test, struct vb_plan *plan);
+struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct vb_plan *plan);
 
 // The subgroup size to require: the user's, or else `preferred`. 0 leaves it to the driver.
 static inline uint32_t vb_tiled_tune_subgroup(struct vb_plan *plan, uint32_t threads, uint32_t preferred) {

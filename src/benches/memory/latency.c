@@ -6,40 +6,40 @@ enum { BYTES, STEPS };
 enum { LINKS, CURSOR, RESULT };
 enum { LINE_BYTES = 4 * VB_CHASE_LINE };
 
-static uint64_t count_lines(const struct vb_case *test) {
-    return test->value[BYTES] / LINE_BYTES;
+static uint64_t count_lines(const struct vb_case *bench_case) {
+    return bench_case->value[BYTES] / LINE_BYTES;
 }
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[STEPS];
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[STEPS];
 }
 
 // The cursor is an input, so that no poison and no reset moves it: a chase that began again each time would
 // only ever visit a few lines, and find them in a cache.
-static void plan_latency(const struct vb_case *test, struct vb_plan *plan) {
-    uint64_t lines = count_lines(test);
+static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan) {
+    uint64_t lines = count_lines(bench_case);
     vb_plan_buffer(plan, VB_INPUT, lines, LINE_BYTES);
     vb_plan_buffer(plan, VB_INPUT, 1, 4);
     vb_plan_buffer(plan, VB_OUTPUT, VB_CHASE_END + 1, 4);
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "memory/latency"),
         .constants = {VB_CHASE_WORKGROUP},
-        .loop_iterations = test->value[STEPS] / VB_CHASE_UNROLL + VB_CHASE_UNROLL + 2,
+        .loop_iterations = bench_case->value[STEPS] / VB_CHASE_UNROLL + VB_CHASE_UNROLL + 2,
     };
     struct vb_chase_push push = {.lines = (uint32_t)lines};
     struct vb_dispatch dispatch = {vb_plan_program(plan, program), vb_div_up(lines, VB_CHASE_WORKGROUP),
                                    VB_BIND(LINKS, CURSOR, RESULT), VB_PUSH(push)};
     vb_plan_dispatch(plan, &plan->reset, dispatch);
-    push.steps = (uint32_t)test->value[STEPS];
+    push.steps = (uint32_t)bench_case->value[STEPS];
     dispatch.groups = 1;
-    vb_plan_dispatch(plan, &plan->body, dispatch);
+    vb_plan_dispatch(plan, &plan->iteration, dispatch);
     plan->reference_size = lines * sizeof(uint32_t);
 }
 
 // The reference is the links in the order of their one cycle.
 static void fill(struct vb_job *job) {
     uint32_t *links = job->data[LINKS], *cycle = job->reference;
-    uint64_t random = job->seed, lines = count_lines(job->test);
+    uint64_t random = job->seed, lines = count_lines(job->bench_case);
     vb_numbers_fill(VB_U32, links, lines * VB_CHASE_LINE, false, &random);
     for (uint32_t i = 0; i < lines; i++)
         cycle[i] = i * VB_CHASE_LINE;
@@ -51,7 +51,7 @@ static void fill(struct vb_job *job) {
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[RESULT], *cycle = job->reference;
-    uint64_t lines = count_lines(job->test), steps = job->runs * job->test->value[STEPS], at = 0;
+    uint64_t lines = count_lines(job->bench_case), steps = job->runs * job->bench_case->value[STEPS], at = 0;
     while (at < lines && cycle[at] != found[VB_CHASE_START])
         at++;
     if (at == lines)

@@ -14,12 +14,12 @@ enum { TOTAL, WORKGROUP, ITEMS, ELEMENT, SET };
     {"element", "the bytes of each part of a load: 4 or 8", .min = 4, .max = 8, .tunable = true}
 // clang-format on
 
-static bool wraps(const struct vb_case *test) {
-    return test->value[SET];
+static bool wraps(const struct vb_case *bench_case) {
+    return bench_case->value[SET];
 }
 
-static uint64_t set_words(const struct vb_case *test) {
-    return wraps(test) ? test->value[SET] / VB_STREAM_WORD : vb_stream_words(test);
+static uint64_t set_words(const struct vb_case *bench_case) {
+    return wraps(bench_case) ? bench_case->value[SET] / VB_STREAM_WORD : vb_stream_words(bench_case);
 }
 
 static uint64_t block_words(const struct vb_case *config) {
@@ -36,57 +36,59 @@ static uint32_t preferred_workgroup(const struct vb_caps *caps) {
 
 // As many loads as still leave enough workgroups. A GPU needs no more than 16 in flight, but a software
 // driver pays dearly for each workgroup.
-static uint64_t preferred_items(const struct vb_case *test, const struct vb_caps *caps, uint64_t workgroup) {
+static uint64_t preferred_items(const struct vb_case *bench_case, const struct vb_caps *caps,
+                                uint64_t workgroup) {
     bool software = caps->type == VB_SOFTWARE;
     uint64_t items = software ? 16 : 2, most = software ? 1024 : 16, enough_groups = software ? 64 : 1024;
-    while (items < most && enough_groups * workgroup * 2 * items <= vb_stream_words(test))
+    while (items < most && enough_groups * workgroup * 2 * items <= vb_stream_words(bench_case))
         items *= 2;
     return items;
 }
 
-static void tune(const struct vb_case *test, struct vb_plan *plan) {
+static void tune(const struct vb_case *bench_case, struct vb_plan *plan) {
     bool software = plan->caps.type == VB_SOFTWARE;
     uint64_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred_workgroup(&plan->caps));
-    uint64_t items = preferred_items(test, &plan->caps, workgroup);
+    uint64_t items = preferred_items(bench_case, &plan->caps, workgroup);
     // A software driver loads element by element, and so is faster with wide ones.
     if (!vb_is_power_of_two(vb_plan_tune(plan, ITEMS, items)) ||
         !vb_is_power_of_two(vb_plan_tune(plan, ELEMENT, software && plan->caps.has[VB_INT_64] ? 8 : 4)))
         vb_plan_skip(plan, "the configuration is not valid: items and element must be powers of two");
 }
 
-static void plan_read(const struct vb_case *test, struct vb_plan *plan) {
-    tune(test, plan);
+static void plan_read(const struct vb_case *bench_case, struct vb_plan *plan) {
+    tune(bench_case, plan);
     const uint64_t *tuned = plan->config.value;
     enum vb_type type = tuned[ELEMENT] == 8 ? VB_U64 : VB_U32;
-    uint64_t groups = vb_div_up(vb_stream_words(test), block_words(&plan->config));
+    uint64_t groups = vb_div_up(vb_stream_words(bench_case), block_words(&plan->config));
     vb_type_require(plan, type);
     vb_plan_buffer(plan, VB_OUTPUT, groups, 4);
-    vb_plan_buffer(plan, VB_INPUT, set_words(test), VB_STREAM_WORD);
+    vb_plan_buffer(plan, VB_INPUT, set_words(bench_case), VB_STREAM_WORD);
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "memory/read TYPE=%s", vb_type_variant(type)),
-        .constants = {(uint32_t)tuned[WORKGROUP], (uint32_t)tuned[ITEMS], wraps(test)},
+        .constants = {(uint32_t)tuned[WORKGROUP], (uint32_t)tuned[ITEMS], wraps(bench_case)},
         .shared_bytes = 4,
     };
-    struct vb_stream_push push = {.words = (uint32_t)vb_stream_words(test),
-                                  .mask = (uint32_t)set_words(test) - 1};
-    vb_plan_dispatch(plan, &plan->body,
+    struct vb_stream_push push = {.words = (uint32_t)vb_stream_words(bench_case),
+                                  .mask = (uint32_t)set_words(bench_case) - 1};
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program), groups,
                                           VB_BIND(VB_STREAM_FIRST, VB_STREAM_TARGET), VB_PUSH(push)});
     plan->reference_size = groups * sizeof(uint32_t);
 }
 
-static void plan_reread(const struct vb_case *test, struct vb_plan *plan) {
-    if (!vb_is_power_of_two(test->value[SET]))
+static void plan_reread(const struct vb_case *bench_case, struct vb_plan *plan) {
+    if (!vb_is_power_of_two(bench_case->value[SET]))
         vb_plan_skip(plan, "the case is not valid: the working set must be a power of two");
-    plan_read(test, plan);
+    plan_read(bench_case, plan);
 }
 
 static void fill(struct vb_job *job) {
-    const struct vb_case *test = job->test;
+    const struct vb_case *bench_case = job->bench_case;
     uint32_t *sums = job->reference;
     uint64_t *halves = job->data[VB_STREAM_FIRST], random = job->seed;
-    uint64_t words = vb_stream_words(test), set = set_words(test), block = block_words(test);
-    uint64_t mask = wraps(test) ? 2 * set - 1 : UINT64_MAX, period = vb_div_up(set, block);
+    uint64_t words = vb_stream_words(bench_case), set = set_words(bench_case),
+             block = block_words(bench_case);
+    uint64_t mask = wraps(bench_case) ? 2 * set - 1 : UINT64_MAX, period = vb_div_up(set, block);
     vb_numbers_fill(VB_F32, halves, 4 * set, false, &random);
     for (uint64_t group = 0; group * block < words; group++) {
         uint64_t end = VB_MIN((group + 1) * block, words);

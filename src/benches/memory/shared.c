@@ -6,19 +6,20 @@
 enum { STRIDE, N, WORKGROUP };
 enum { TABLE, SUMS };
 
-static double work(const struct vb_case *test) {
-    return 4.0 * VB_BANK_TURNS * VB_BANK_ROWS * (double)test->value[N];
+static double work(const struct vb_case *bench_case) {
+    return 4.0 * VB_BANK_TURNS * VB_BANK_ROWS * (double)bench_case->value[N];
 }
 
-static void plan_shared(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
     vb_plan_buffer(plan, VB_INPUT, VB_BANK_WORDS, 4);
-    vb_plan_buffer(plan, VB_OUTPUT, test->value[N], 4);
+    vb_plan_buffer(plan, VB_OUTPUT, bench_case->value[N], 4);
     struct vb_program program = {.shader = vb_plan_shader(plan, "memory/shared"),
                                  .constants = {workgroup},
                                  .shared_bytes = 4 * VB_BANK_WORDS};
-    struct vb_bank_push push = {.n = (uint32_t)test->value[N], .stride = (uint32_t)test->value[STRIDE]};
-    vb_plan_dispatch(plan, &plan->body,
+    struct vb_bank_push push = {.n = (uint32_t)bench_case->value[N],
+                                .stride = (uint32_t)bench_case->value[STRIDE]};
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program), vb_div_up(push.n, workgroup),
                                           VB_BIND(TABLE, SUMS), VB_PUSH(push)});
     plan->reference_size = VB_BANK_SPAN * sizeof(uint32_t);
@@ -37,8 +38,8 @@ static void fill(struct vb_job *job) {
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[SUMS], *sums = job->reference;
-    for (uint64_t i = 0; i < job->test->value[N]; i++) {
-        uint32_t expected = sums[i * job->test->value[STRIDE] % VB_BANK_SPAN];
+    for (uint64_t i = 0; i < job->bench_case->value[N]; i++) {
+        uint32_t expected = sums[i * job->bench_case->value[STRIDE] % VB_BANK_SPAN];
         if (found[i] != expected)
             return vb_wrong(error, "invocation %" PRIu64 " summed to %u, not %u", i, found[i], expected);
     }

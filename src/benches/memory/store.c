@@ -17,10 +17,11 @@ enum { BYTES, WORKGROUP, ITEMS };
 
 // A GPU copies fastest with one word an invocation. With no sources the one input is a word of keys, and an
 // invocation stores several words, so as to wait for them only once.
-static void plan_store(const struct vb_case *test, struct vb_plan *plan, const char *op, uint32_t sources) {
+static void plan_store(const struct vb_case *bench_case, struct vb_plan *plan, const char *op,
+                       uint32_t sources) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
     uint32_t items = vb_plan_tune(plan, ITEMS, sources && plan->caps.type != VB_SOFTWARE ? 1 : 4);
-    uint64_t words = vb_stream_words(test);
+    uint64_t words = vb_stream_words(bench_case);
     struct vb_stream_push push = {.words = (uint32_t)words};
     struct vb_program program = {.shader = vb_plan_shader(plan, "memory/store OP=%s", op),
                                  .constants = {workgroup, items}};
@@ -30,11 +31,11 @@ static void plan_store(const struct vb_case *test, struct vb_plan *plan, const c
     for (uint32_t i = 0; i < VB_MAX(sources, 1); i++)
         dispatch.buffers[dispatch.buffer_count++] =
             vb_plan_buffer(plan, VB_INPUT, sources ? words : 1, VB_STREAM_WORD);
-    vb_plan_dispatch(plan, &plan->body, dispatch);
+    vb_plan_dispatch(plan, &plan->iteration, dispatch);
 }
 
-static void plan_write(const struct vb_case *test, struct vb_plan *plan) {
-    plan_store(test, plan, "WRITE", 0);
+static void plan_write(const struct vb_case *bench_case, struct vb_plan *plan) {
+    plan_store(bench_case, plan, "WRITE", 0);
     plan->reference_size = VB_STREAM_WORD;
 }
 
@@ -48,7 +49,7 @@ static void fill_keys(struct vb_job *job) {
 
 static bool verify_write(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[VB_STREAM_TARGET], *keys = job->reference;
-    for (uint64_t word = 0, words = vb_stream_words(job->test); word < words; word++) {
+    for (uint64_t word = 0, words = vb_stream_words(job->bench_case); word < words; word++) {
         uint32_t hash = vb_stream_hash((uint32_t)word), differing = 0;
         for (size_t i = 0; i < 4; i++)
             differing |= found[4 * word + i] ^ hash * keys[i];
@@ -73,16 +74,16 @@ const struct vb_bench vb_memory_write = {
     .verify = verify_write,
 };
 
-static double copy_work(const struct vb_case *test) {
-    return 2 * vb_stream_bytes(test);
+static double copy_work(const struct vb_case *bench_case) {
+    return 2 * vb_stream_bytes(bench_case);
 }
 
-static void plan_copy(const struct vb_case *test, struct vb_plan *plan) {
-    plan_store(test, plan, "COPY", 1);
+static void plan_copy(const struct vb_case *bench_case, struct vb_plan *plan) {
+    plan_store(bench_case, plan, "COPY", 1);
 }
 
 static bool verify_copy(struct vb_job *job, struct vb_error *error) {
-    return vb_stream_verify(job, 4 * vb_stream_words(job->test), 0, error);
+    return vb_stream_verify(job, 4 * vb_stream_words(job->bench_case), 0, error);
 }
 
 const struct vb_bench vb_memory_copy = {
@@ -100,16 +101,16 @@ const struct vb_bench vb_memory_copy = {
     .verify = verify_copy,
 };
 
-static double triad_work(const struct vb_case *test) {
-    return 3 * vb_stream_bytes(test);
+static double triad_work(const struct vb_case *bench_case) {
+    return 3 * vb_stream_bytes(bench_case);
 }
 
-static void plan_triad(const struct vb_case *test, struct vb_plan *plan) {
-    plan_store(test, plan, "TRIAD", 2);
+static void plan_triad(const struct vb_case *bench_case, struct vb_plan *plan) {
+    plan_store(bench_case, plan, "TRIAD", 2);
 }
 
 static bool verify_triad(struct vb_job *job, struct vb_error *error) {
-    return vb_stream_verify(job, 4 * vb_stream_words(job->test), VB_TRIAD_SCALE, error);
+    return vb_stream_verify(job, 4 * vb_stream_words(job->bench_case), VB_TRIAD_SCALE, error);
 }
 
 const struct vb_bench vb_memory_triad = {

@@ -7,12 +7,12 @@
 // The inputs are made in pieces of this many floats, so that the check can make them again and keep none.
 enum { PIECE = 2048 };
 
-uint64_t vb_stream_words(const struct vb_case *test) {
-    return test->value[0] / VB_STREAM_WORD;
+uint64_t vb_stream_words(const struct vb_case *bench_case) {
+    return bench_case->value[0] / VB_STREAM_WORD;
 }
 
-double vb_stream_bytes(const struct vb_case *test) {
-    return (double)(vb_stream_words(test) * VB_STREAM_WORD);
+double vb_stream_bytes(const struct vb_case *bench_case) {
+    return (double)(vb_stream_words(bench_case) * VB_STREAM_WORD);
 }
 
 void vb_stream_fill(struct vb_job *job) {

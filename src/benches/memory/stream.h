@@ -15,8 +15,8 @@ enum { VB_STREAM_WORD = 16 };
 // The output is buffer 0, and the inputs follow.
 enum { VB_STREAM_TARGET, VB_STREAM_FIRST, VB_STREAM_SECOND };
 
-uint64_t vb_stream_words(const struct vb_case *test);
-double vb_stream_bytes(const struct vb_case *test);
+uint64_t vb_stream_words(const struct vb_case *bench_case);
+double vb_stream_bytes(const struct vb_case *bench_case);
 
 // Fills every input with random floats.
 void vb_stream_fill(struct vb_job *job);

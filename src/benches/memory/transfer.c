@@ -4,25 +4,26 @@
 #include <inttypes.h>
 
 // A GPU may keep the host's memory in its L2 cache until the end of a submit, and then a repeated copy never
-// crosses the bus. So each body of a batch copies another slice of the buffers. A sample of 1 ms moves less
-// than POOL over any PCIe bus, and has at most MOST_SLICES bodies.
+// crosses the bus. So each iteration of a batch copies another slice of the buffers. A sample of 1 ms moves
+// less than POOL over any PCIe bus, and has at most MOST_SLICES iterations.
 #define POOL (64 * VB_MIB)
 enum { MOST_SLICES = 4096 };
 
-static uint32_t count_slices(const struct vb_case *test) {
-    return (uint32_t)VB_MIN(vb_div_up(POOL, vb_stream_words(test) * VB_STREAM_WORD), MOST_SLICES);
+static uint32_t count_slices(const struct vb_case *bench_case) {
+    return (uint32_t)VB_MIN(vb_div_up(POOL, vb_stream_words(bench_case) * VB_STREAM_WORD), MOST_SLICES);
 }
 
-static void plan_transfer(const struct vb_case *test, struct vb_plan *plan, uint32_t on_host) {
-    uint64_t words = vb_stream_words(test) * count_slices(test);
+static void plan_transfer(const struct vb_case *bench_case, struct vb_plan *plan, uint32_t on_host) {
+    uint64_t words = vb_stream_words(bench_case) * count_slices(bench_case);
     vb_plan_buffer(plan, VB_OUTPUT, words, VB_STREAM_WORD);
     vb_plan_buffer(plan, VB_INPUT, words, VB_STREAM_WORD);
     plan->buffers[on_host].placement = VB_ON_HOST;
-    vb_plan_copy(plan, &plan->body, VB_STREAM_FIRST, VB_STREAM_TARGET)->slices = count_slices(test);
+    vb_plan_copy(plan, &plan->iteration, VB_STREAM_FIRST, VB_STREAM_TARGET)->slices =
+        count_slices(bench_case);
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
-    uint64_t slice = 4 * vb_stream_words(job->test), all = slice * count_slices(job->test);
+    uint64_t slice = 4 * vb_stream_words(job->bench_case), all = slice * count_slices(job->bench_case);
     uint64_t copied = VB_MIN(slice * VB_MAX(job->batch, 1), all);
     if (!vb_stream_verify(job, copied, 0, error))
         return false;
@@ -33,12 +34,12 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
     return true;
 }
 
-static void plan_upload(const struct vb_case *test, struct vb_plan *plan) {
-    plan_transfer(test, plan, VB_STREAM_FIRST);
+static void plan_upload(const struct vb_case *bench_case, struct vb_plan *plan) {
+    plan_transfer(bench_case, plan, VB_STREAM_FIRST);
 }
 
-static void plan_download(const struct vb_case *test, struct vb_plan *plan) {
-    plan_transfer(test, plan, VB_STREAM_TARGET);
+static void plan_download(const struct vb_case *bench_case, struct vb_plan *plan) {
+    plan_transfer(bench_case, plan, VB_STREAM_TARGET);
 }
 
 #define COMMON                                                                                               \

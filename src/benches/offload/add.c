@@ -6,18 +6,18 @@
 #include <inttypes.h>
 #include <math.h>
 
-static double work_add(const struct vb_case *test) {
-    return 12 * (double)test->value[VB_OFFLOAD_N];
+static double work_add(const struct vb_case *bench_case) {
+    return 12 * (double)bench_case->value[VB_OFFLOAD_N];
 }
 
-static void plan_add(const struct vb_case *test, struct vb_plan *plan) {
-    struct vb_add_push push = {.words = (uint32_t)vb_div_up(test->value[VB_OFFLOAD_N], 4)};
+static void plan_add(const struct vb_case *bench_case, struct vb_plan *plan) {
+    struct vb_add_push push = {.words = (uint32_t)vb_div_up(bench_case->value[VB_OFFLOAD_N], 4)};
     uint32_t workgroup = VB_MIN(256, plan->caps.max_invocations);
     for (size_t i = 0; i < VB_ARRAYS; i++)
         vb_plan_buffer(plan, i == VB_ARRAY_C ? VB_OUTPUT : VB_INPUT, push.words, 16);
     uint32_t program = vb_plan_program(
         plan, (struct vb_program){.shader = vb_plan_shader(plan, "offload/add"), .constants = {workgroup}});
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){program, vb_div_up(push.words, workgroup),
                                           VB_BIND(VB_ARRAY_A, VB_ARRAY_B, VB_ARRAY_C), VB_PUSH(push)});
     vb_offload_fit(plan);
@@ -32,7 +32,7 @@ static void fill_add(struct vb_job *job) {
 // A sum is below 2, so it is off by at most one unit in the last place, whichever way the device rounds.
 static bool verify_add(struct vb_job *job, struct vb_error *error) {
     const float *a = job->data[VB_ARRAY_A], *b = job->data[VB_ARRAY_B], *c = job->data[VB_ARRAY_C];
-    for (uint64_t i = 0, n = job->test->value[VB_OFFLOAD_N]; i < n; i++)
+    for (uint64_t i = 0, n = job->bench_case->value[VB_OFFLOAD_N]; i < n; i++)
         if (!(fabs((double)a[i] + b[i] - c[i]) <= VB_EPSILON))
             return vb_wrong(error, "c[%" PRIu64 "] is %.9g, not %.9g", i, c[i], (double)a[i] + b[i]);
     return true;

@@ -16,7 +16,7 @@ bool vb_arrays_prepare(struct vb_workload *workload, struct vb_error *error) {
         return false;
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, workload->pool,
                                        1, &gpu->set_layout};
-    return VB_GPU(gpu, error, vkAllocateDescriptorSets, gpu->device, &set, workload->body_sets);
+    return VB_GPU(gpu, error, vkAllocateDescriptorSets, gpu->device, &set, workload->iteration_sets);
 }
 
 static int choose_memory(const struct vb_workload *workload, uint32_t allowed, bool *mappable) {
@@ -80,7 +80,7 @@ bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error) {
         return false;
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = workload->body_sets[0],
+        .dstSet = workload->iteration_sets[0],
         .descriptorCount = VB_ARRAYS,
         .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
         .pBufferInfo = ranges,

@@ -2,7 +2,7 @@
 // and mapped where the device shares cached memory with the host.
 #pragma once
 
-#include "harness/rig.h"
+#include "harness/context.h"
 
 enum { VB_ARRAY_A, VB_ARRAY_B, VB_ARRAY_C, VB_ARRAYS };
 

@@ -4,37 +4,37 @@
 
 extern const struct vb_bench vb_matmul_tiled;
 
-static struct vb_case as_tiled(const struct vb_case *test) {
-    uint64_t n = test->value[VB_OFFLOAD_N];
+static struct vb_case as_tiled(const struct vb_case *bench_case) {
+    uint64_t n = bench_case->value[VB_OFFLOAD_N];
     return (struct vb_case){
         &vb_matmul_tiled,
         {[VB_MATMUL_TYPE] = VB_F32, [VB_MATMUL_M] = n, [VB_MATMUL_N] = n, [VB_MATMUL_K] = n}};
 }
 
-static double work_matmul(const struct vb_case *test) {
-    struct vb_case tiled = as_tiled(test);
+static double work_matmul(const struct vb_case *bench_case) {
+    struct vb_case tiled = as_tiled(bench_case);
     return vb_matmul_work(&tiled);
 }
 
-static void plan_matmul(const struct vb_case *test, struct vb_plan *plan) {
-    struct vb_case tiled = as_tiled(test);
+static void plan_matmul(const struct vb_case *bench_case, struct vb_plan *plan) {
+    struct vb_case tiled = as_tiled(bench_case);
     plan->config = tiled;
     vb_matmul_tiled.plan(&tiled, plan);
-    plan->config = *test;
+    plan->config = *bench_case;
     vb_offload_fit(plan);
 }
 
 static void fill_matmul(struct vb_job *job) {
-    struct vb_case tiled = as_tiled(job->test);
+    struct vb_case tiled = as_tiled(job->bench_case);
     struct vb_job inner = *job;
-    inner.test = &tiled;
+    inner.bench_case = &tiled;
     vb_matmul_fill(&inner);
 }
 
 static bool verify_matmul(struct vb_job *job, struct vb_error *error) {
-    struct vb_case tiled = as_tiled(job->test);
+    struct vb_case tiled = as_tiled(job->bench_case);
     struct vb_job inner = *job;
-    inner.test = &tiled;
+    inner.bench_case = &tiled;
     return vb_matmul_verify(&inner, error);
 }
 

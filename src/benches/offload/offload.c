@@ -38,15 +38,15 @@ static bool upload(struct vb_offload_state *s, struct vb_error *error) {
     return true;
 }
 
-static bool dispatch(struct vb_offload_state *s, bool stamped, struct vb_error *error) {
+static bool dispatch(struct vb_offload_state *s, bool timestamped, struct vb_error *error) {
     VkCommandBuffer commands = vb_stream_commands(&s->stream, error);
     if (!commands)
         return false;
-    if (stamped)
-        vb_commands_stamp_start(s->stream.gpu, commands);
-    vb_workload_record_bodies(&s->workload, commands, 1);
-    if (stamped)
-        vb_commands_stamp_end(s->stream.gpu, commands);
+    if (timestamped)
+        vb_commands_timestamp_start(s->stream.gpu, commands);
+    vb_workload_record_iterations(&s->workload, commands, 1);
+    if (timestamped)
+        vb_commands_timestamp_end(s->stream.gpu, commands);
     return true;
 }
 
@@ -61,11 +61,11 @@ static bool download(struct vb_offload_state *s, struct vb_error *error) {
 // process has had, and nothing that is left over can pass for a part of its work.
 static void renew_inputs(struct vb_host_job *job, bool exact) {
     struct vb_offload_state *s = job->state;
-    s->data.seed = vb_hash(s->data.seed, &job->rig->jobs, sizeof job->rig->jobs);
-    job->rig->jobs++;
+    s->data.seed = vb_hash(s->data.seed, &job->context->jobs, sizeof job->context->jobs);
+    job->context->jobs++;
     s->data.exact = exact;
     memset(s->data.reference, 0, job->plan->reference_size);
-    job->test->bench->fill(&s->data);
+    job->bench_case->bench->fill(&s->data);
     memset(s->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
 }
 
@@ -78,7 +78,7 @@ static bool poison(struct vb_offload_state *s, size_t first, struct vb_error *er
 }
 
 static bool verify(struct vb_offload_state *s, const char *metric, struct vb_error *error) {
-    return s->data.test->bench->verify(&s->data, error) ||
+    return s->data.bench_case->bench->verify(&s->data, error) ||
            vb_fail(error, error->code, "%s, from the job timed as %s", error->message, metric);
 }
 
@@ -99,7 +99,7 @@ static bool run_whole(struct vb_host_job *job, struct run *run, struct vb_error 
     double mark = vb_now();
     if (!(vb_arrays_allocate(&s->workload, error) && lap(run, ALLOCATE, &mark) && upload(s, error) &&
           vb_stream_finish(&s->stream, error) && lap(run, UPLOAD, &mark) && dispatch(s, true, error) &&
-          vb_stream_finish_timed(&s->stream, &job->rig->timer, &elapsed, error) &&
+          vb_stream_finish_timed(&s->stream, &job->context->timer, &elapsed, error) &&
           lap(run, DISPATCH, &mark) && download(s, error) && lap(run, DOWNLOAD, &mark)))
         return false;
     vb_arrays_free(&s->workload);
@@ -130,7 +130,7 @@ static bool run_resident(struct vb_host_job *job, struct run *run, struct vb_err
     lap(run, DISPATCH, &mark);
     // The job before this one had the same result, and left it in the staging buffer.
     uint64_t size = VB_MIN(vb_arrays_size(job->plan), 2 * VB_STREAM_PIECE);
-    return vb_staging_fill(&job->rig->staging, (uint8_t)VB_POISON, size, error) && download(s, error) &&
+    return vb_staging_fill(&job->context->staging, (uint8_t)VB_POISON, size, error) && download(s, error) &&
            verify(s, "resident", error);
 }
 
@@ -141,7 +141,7 @@ static int by_total(const void *left, const void *right) {
 
 // Keeps the run in the middle, so that the parts are those of one whole.
 static bool repeat(struct vb_host_job *job, way *run_once, struct run *kept, struct vb_error *error) {
-    const struct vb_sampling *sampling = &job->rig->settings.sampling;
+    const struct vb_sampling *sampling = &job->context->settings.sampling;
     struct run runs[VB_MAX_SAMPLES] = {0};
     uint32_t taken = 0;
     double start = vb_now();
@@ -157,7 +157,7 @@ static bool repeat(struct vb_host_job *job, way *run_once, struct run *kept, str
 
 static void read_whole(const struct vb_host_job *job, const struct run *run, struct vb_readings *readings) {
     static const char *const names[PARTS] = {"allocate", "upload", "dispatch", "download", "free"};
-    const char *distrust = job->rig->timer.distrust;
+    const char *distrust = job->context->timer.distrust;
     vb_read_time(readings, "total", run->total);
     for (size_t i = 0; i < PARTS; i++)
         vb_read_time(readings, names[i], run->parts[i]);
@@ -186,7 +186,7 @@ static bool sample_device(struct vb_host_job *job, struct vb_readings *readings,
 }
 
 static bool compiles_cold(const struct vb_host_job *job) {
-    return !job->rig->settings.pipeline_cache[0];
+    return !job->context->settings.pipeline_cache[0];
 }
 
 // These are taken once, in the set-up.
@@ -205,7 +205,7 @@ bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, st
     if (!sample_device(job, readings, error))
         return false;
     vb_arrays_free(&s->workload);
-    if (!vb_baseline_round(&s->baseline, &job->rig->settings.sampling, readings, error))
+    if (!vb_baseline_round(&s->baseline, &job->context->settings.sampling, readings, error))
         return false;
     if (s->first_job_ns > 0)
         read_first_use(job, readings);
@@ -214,13 +214,13 @@ bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, st
 
 bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     struct vb_offload_state *s = job->state;
-    const struct vb_offload *offload = (const struct vb_offload *)job->test->bench->host;
+    const struct vb_offload *offload = (const struct vb_offload *)job->bench_case->bench->host;
     *s = (struct vb_offload_state){
-        .workload = {.gpu = &job->rig->gpu, .plan = *job->plan},
-        .stream = {&job->rig->gpu, &job->rig->staging.buffer},
-        .baseline = {offload->loop, &s->data, job->test->value[VB_OFFLOAD_N]},
+        .workload = {.gpu = &job->context->gpu, .plan = *job->plan},
+        .stream = {&job->context->gpu, &job->context->staging.buffer},
+        .baseline = {offload->loop, &s->data, job->bench_case->value[VB_OFFLOAD_N]},
     };
-    if (!vb_job_create(&s->data, job->plan, job->rig->settings.seed, error))
+    if (!vb_job_create(&s->data, job->plan, job->context->settings.seed, error))
         return false;
     for (size_t i = 0; i < VB_ARRAYS; i++) {
         s->data.data[i] = malloc(vb_arrays_size(job->plan));
@@ -233,7 +233,7 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     if (!vb_workload_compile(&s->workload, compiles_cold(job) ? vb_fresh_salt() : VB_NO_SALT, error) ||
         !vb_arrays_prepare(&s->workload, error) || !vb_arrays_allocate(&s->workload, error) ||
         !poison(s, VB_ARRAY_A, error) || !time_warm(s, &first, error) ||
-        !job->test->bench->verify(&s->data, error))
+        !job->bench_case->bench->verify(&s->data, error))
         return false;
     vb_arrays_free(&s->workload);
     s->first_job_ns = first.total;

@@ -36,12 +36,12 @@ static const struct {
 struct process {
     struct vb_application application;
     struct vb_call call;
-    const struct vb_errand *errand;
+    const struct vb_subprocess_request *subprocess;
     struct vb_readings *readings;
 };
 
 // A pipeline in the making, with all that a thread writes to.
-struct making {
+struct builder {
     struct vb_gpu gpu;
     struct vb_program program;
     uint32_t key, salt;
@@ -50,16 +50,17 @@ struct making {
 };
 
 static void make(void *item) {
-    struct making *making = item;
-    vb_pipeline_create(&making->gpu, &making->pipeline, &making->program, making->salt, &making->error);
+    struct builder *builder = item;
+    vb_pipeline_create(&builder->gpu, &builder->pipeline, &builder->program, builder->salt, &builder->error);
 }
 
 // Adds the time of the pipeline's first dispatch to *ns, and verifies it.
-static bool run_first(struct vb_call *call, const struct making *making, double *ns, struct vb_error *error) {
-    vb_mix_vary(&call->workload.plan, making->key, making->salt);
+static bool run_first(struct vb_call *call, const struct builder *builder, double *ns,
+                      struct vb_error *error) {
+    vb_mix_vary(&call->workload.plan, builder->key, builder->salt);
     if (!vb_call_poison(call, error))
         return false;
-    call->workload.pipelines[0] = making->pipeline;
+    call->workload.pipelines[0] = builder->pipeline;
     double start = vb_now();
     bool ok = vb_call_dispatch(call, error);
     *ns += vb_now() - start;
@@ -71,59 +72,61 @@ static bool run_first(struct vb_call *call, const struct making *making, double 
 static bool measure(struct process *process, enum way way, struct vb_error *error) {
     struct vb_gpu *gpu = &process->application.gpu;
     struct vb_plan *plan = &process->call.workload.plan;
-    uint32_t count = way == THREADED ? THREADS : 1, salt = process->errand->salt;
-    struct making makings[THREADS];
+    uint32_t count = way == THREADED ? THREADS : 1, salt = process->subprocess->salt;
+    struct builder builders[THREADS];
     double start = vb_now();
-    if (way == FILED && !vb_cache_load(gpu, process->errand->file, error))
+    if (way == FILED && !vb_cache_load(gpu, process->subprocess->file, error))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t key = salt + (way == CHANGED ? 1 : way == THREADED ? 2 + i : 0);
         vb_mix_vary(plan, key, salt);
-        makings[i] = (struct making){*gpu, plan->programs[0], key, salt};
+        builders[i] = (struct builder){*gpu, plan->programs[0], key, salt};
     }
     bool ok = true;
     if (way == THREADED)
-        ok = vb_threads_run(make, makings, count, sizeof *makings, error);
+        ok = vb_threads_run(make, builders, count, sizeof *builders, error);
     else
-        make(makings);
+        make(builders);
     double creation = vb_now() - start, whole = creation;
     // Before any is run: the thread that failed may have lost the device for all.
     for (uint32_t i = 0; ok && i < count; i++)
-        ok = !makings[i].error.code || vb_fail(error, makings[i].error.code, "%s", makings[i].error.message);
+        ok = !builders[i].error.code ||
+             vb_fail(error, builders[i].error.code, "%s", builders[i].error.message);
     for (uint32_t i = 0; i < count; i++) {
-        ok = ok && run_first(&process->call, &makings[i], &whole, error);
-        vb_pipeline_destroy(gpu, &makings[i].pipeline);
+        ok = ok && run_first(&process->call, &builders[i], &whole, error);
+        vb_pipeline_destroy(gpu, &builders[i].pipeline);
     }
     vb_read_time(process->readings, ways[way].name, whole);
     vb_read_time(process->readings, ways[way].creation, creation);
-    enum vb_feedback feedback = makings[0].pipeline.feedback;
+    enum vb_feedback feedback = builders[0].pipeline.feedback;
     if (ways[way].hits && feedback != VB_FEEDBACK_NONE)
         vb_read_fact(process->readings, feedback == VB_FEEDBACK_HIT ? ways[way].hits : ways[way].misses, 1);
     return ok;
 }
 
 static bool do_task(struct process *process, struct vb_error *error) {
-    const struct vb_errand *errand = process->errand;
+    const struct vb_subprocess_request *subprocess = process->subprocess;
     struct vb_gpu *gpu = &process->application.gpu;
-    if (errand->task == FROM_DISK)
+    if (subprocess->task == FROM_DISK)
         return measure(process, DISK, error);
-    if (errand->task == FROM_FILE)
+    if (subprocess->task == FROM_FILE)
         return measure(process, FILED, error) && measure(process, MEMORY, error);
     // A driver makes an index and caches its own shaders even if it keeps none of ours.
-    vb_read_fact(process->readings, "disk_before", (double)vb_folder_bytes(errand->disk_cache));
+    vb_read_fact(process->readings, "disk_before", (double)vb_folder_bytes(subprocess->disk_cache));
     return vb_cache_create(gpu, "", NULL, error) && measure(process, COLD, error) &&
-           vb_cache_save(gpu, errand->file, error) && measure(process, CHANGED, error) &&
+           vb_cache_save(gpu, subprocess->file, error) && measure(process, CHANGED, error) &&
            measure(process, THREADED, error);
 }
 
-static bool run_task(const struct vb_case *test, const struct vb_settings *settings,
-                     const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error) {
+static bool run_task(const struct vb_case *bench_case, const struct vb_settings *settings,
+                     const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
+                     struct vb_error *error) {
     struct process *process = calloc(1, sizeof *process);
     if (!process)
         return vb_fail_memory(error);
-    process->errand = errand;
+    process->subprocess = subprocess;
     process->readings = readings;
-    bool ok = vb_call_prepare(&process->call, test, settings->seed, error) &&
+    bool ok = vb_call_prepare(&process->call, bench_case, settings->seed, error) &&
               vb_application_open(&process->application, settings, NULL, error) &&
               vb_call_allocate(&process->call, &process->application.gpu, error) &&
               vb_call_poison(&process->call, error) && do_task(process, error);
@@ -149,20 +152,20 @@ static double fact(const struct vb_readings *readings, const char *name) {
 // Adds how much the driver wrote to its disk cache, and the size of our file.
 static bool run_processes(struct vb_host_job *job, const char *folder, struct vb_readings *found,
                           struct vb_error *error) {
-    struct vb_errand errand = {.task = COMPILE, .salt = vb_fresh_salt()};
-    VB_FORMAT(errand.disk_cache, "%s/driver", folder);
-    VB_FORMAT(errand.file, "%s/pipelines", folder);
-    if (!vb_folder_create(errand.disk_cache, error) || !vb_host_fresh(job, &errand, found, error))
+    struct vb_subprocess_request subprocess = {.task = COMPILE, .salt = vb_fresh_salt()};
+    VB_FORMAT(subprocess.disk_cache, "%s/driver", folder);
+    VB_FORMAT(subprocess.file, "%s/pipelines", folder);
+    if (!vb_folder_create(subprocess.disk_cache, error) || !vb_host_fresh(job, &subprocess, found, error))
         return false;
-    double written = (double)vb_folder_bytes(errand.disk_cache) - fact(found, "disk_before");
+    double written = (double)vb_folder_bytes(subprocess.disk_cache) - fact(found, "disk_before");
     vb_read_fact(found, "disk_bytes", VB_MAX(written, 0));
-    vb_read_fact(found, "file_bytes", (double)vb_folder_bytes(errand.file));
-    errand.task = FROM_DISK;
-    if (written > 0 && !vb_host_fresh(job, &errand, found, error))
+    vb_read_fact(found, "file_bytes", (double)vb_folder_bytes(subprocess.file));
+    subprocess.task = FROM_DISK;
+    if (written > 0 && !vb_host_fresh(job, &subprocess, found, error))
         return false;
-    errand.task = FROM_FILE;
-    errand.disk_cache[0] = 0;
-    return vb_host_fresh(job, &errand, found, error);
+    subprocess.task = FROM_FILE;
+    subprocess.disk_cache[0] = 0;
+    return vb_host_fresh(job, &subprocess, found, error);
 }
 
 static void pass_on(const struct vb_readings *found, const char *name, struct vb_readings *readings) {
@@ -207,8 +210,8 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     return ok;
 }
 
-static void plan_caches(const struct vb_case *test, struct vb_plan *plan) {
-    vb_mix_plan(plan, (enum vb_mix_size)test->value[SHADER]);
+static void plan_caches(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_mix_plan(plan, (enum vb_mix_size)bench_case->value[SHADER]);
 }
 
 static const struct vb_host_bench host = {

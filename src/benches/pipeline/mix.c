@@ -13,7 +13,7 @@ void vb_mix_plan(struct vb_plan *plan, enum vb_mix_size size) {
     uint32_t words = vb_plan_buffer(plan, VB_OUTPUT, WORKGROUP * GROUPS, 8);
     struct vb_program program = {.shader = vb_plan_shader(plan, "pipeline/mix STEPS=%u", steps[size]),
                                  .constants = {WORKGROUP}};
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program), GROUPS, VB_BIND(words)});
     // No shader reads this one. It tells vb_mix_verify which variant was planned.
     plan->programs[0].constants[KEY + 1] = steps[size];
@@ -21,13 +21,13 @@ void vb_mix_plan(struct vb_plan *plan, enum vb_mix_size size) {
 
 void vb_mix_vary(struct vb_plan *plan, uint32_t key, uint32_t start) {
     plan->programs[0].constants[KEY] = key;
-    memcpy(plan->body.list[0].push, &(struct vb_mix_push){.start = start}, sizeof(struct vb_mix_push));
+    memcpy(plan->iteration.list[0].push, &(struct vb_mix_push){.start = start}, sizeof(struct vb_mix_push));
 }
 
 bool vb_mix_verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *constants = job->plan->programs[0].constants, *found = job->data[0];
     struct vb_mix_push push;
-    memcpy(&push, job->plan->body.list[0].push, sizeof push);
+    memcpy(&push, job->plan->iteration.list[0].push, sizeof push);
     for (uint32_t index = 0; index < WORKGROUP * GROUPS; index++, found += 2) {
         uint32_t a = index, b = push.start;
         for (uint32_t step = 0; step < constants[KEY + 1]; step++)

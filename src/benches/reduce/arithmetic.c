@@ -1,8 +1,8 @@
 #include "benches/reduce/reduce.h"
 
-static void plan_arithmetic(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_arithmetic(const struct vb_case *bench_case, struct vb_plan *plan) {
     vb_plan_require(plan, VB_SUBGROUP_ARITHMETIC);
-    vb_reduce_plan_tree(test, plan, true);
+    vb_reduce_plan_tree(bench_case, plan, true);
 }
 
 const struct vb_bench vb_reduce_arithmetic = {

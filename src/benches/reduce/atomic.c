@@ -1,17 +1,19 @@
 #include "benches/reduce/reduce.h"
 
-static void plan_atomic(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_atomic(const struct vb_case *bench_case, struct vb_plan *plan) {
     enum { WORKGROUP = VB_REDUCE_FINISH, ITEMS };
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256), items = vb_plan_tune(plan, ITEMS, 4);
-    vb_reduce_plan_buffers(test, plan);
+    vb_reduce_plan_buffers(bench_case, plan);
     uint32_t program = vb_plan_program(
         plan, (struct vb_program){
-                  .shader = vb_reduce_shader(test, plan, (enum vb_type)test->value[VB_REDUCE_TYPE], true),
-                  .constants = {workgroup, (uint32_t)test->value[VB_REDUCE_OP], items},
+                  .shader = vb_reduce_shader(bench_case, plan,
+                                             (enum vb_type)bench_case->value[VB_REDUCE_TYPE], true),
+                  .constants = {workgroup, (uint32_t)bench_case->value[VB_REDUCE_OP], items},
               });
     uint64_t block = (uint64_t)workgroup * items;
     vb_reduce_dispatch(plan, program, 0, block, VB_REDUCE_INPUT, VB_REDUCE_RESULT);
-    vb_reduce_dispatch(plan, program, test->value[VB_REDUCE_N], block, VB_REDUCE_INPUT, VB_REDUCE_RESULT);
+    vb_reduce_dispatch(plan, program, bench_case->value[VB_REDUCE_N], block, VB_REDUCE_INPUT,
+                       VB_REDUCE_RESULT);
 }
 
 const struct vb_bench vb_reduce_atomic = {

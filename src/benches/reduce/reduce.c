@@ -5,37 +5,37 @@
 
 #include <math.h>
 
-static enum vb_type input_type(const struct vb_case *test) {
-    return (enum vb_type)test->value[VB_REDUCE_TYPE];
+static enum vb_type input_type(const struct vb_case *bench_case) {
+    return (enum vb_type)bench_case->value[VB_REDUCE_TYPE];
 }
 
-static enum vb_type result_type(const struct vb_case *test) {
-    return input_type(test) == VB_F16 ? VB_F32 : input_type(test);
+static enum vb_type result_type(const struct vb_case *bench_case) {
+    return input_type(bench_case) == VB_F16 ? VB_F32 : input_type(bench_case);
 }
 
-double vb_reduce_work(const struct vb_case *test) {
-    return (double)(test->value[VB_REDUCE_N] * vb_type_size(input_type(test)));
+double vb_reduce_work(const struct vb_case *bench_case) {
+    return (double)(bench_case->value[VB_REDUCE_N] * vb_type_size(input_type(bench_case)));
 }
 
-void vb_reduce_plan_buffers(const struct vb_case *test, struct vb_plan *plan) {
-    vb_type_require(plan, input_type(test));
-    vb_plan_buffer(plan, VB_INPUT, test->value[VB_REDUCE_N], vb_type_size(input_type(test)));
-    vb_plan_buffer(plan, VB_OUTPUT, 1, vb_type_size(result_type(test)));
+void vb_reduce_plan_buffers(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_type_require(plan, input_type(bench_case));
+    vb_plan_buffer(plan, VB_INPUT, bench_case->value[VB_REDUCE_N], vb_type_size(input_type(bench_case)));
+    vb_plan_buffer(plan, VB_OUTPUT, 1, vb_type_size(result_type(bench_case)));
     plan->reference_size = sizeof(double);
     // Every term of an integer sum shows in it already.
-    plan->exact_pass = input_type(test) != VB_U32 || test->value[VB_REDUCE_OP] != VB_REDUCE_SUM;
+    plan->exact_pass = input_type(bench_case) != VB_U32 || bench_case->value[VB_REDUCE_OP] != VB_REDUCE_SUM;
 }
 
-const struct vb_shader *vb_reduce_shader(const struct vb_case *test, struct vb_plan *plan, enum vb_type type,
-                                         bool atomic) {
-    bool sum = test->value[VB_REDUCE_OP] == VB_REDUCE_SUM;
+const struct vb_shader *vb_reduce_shader(const struct vb_case *bench_case, struct vb_plan *plan,
+                                         enum vb_type type, bool atomic) {
+    bool sum = bench_case->value[VB_REDUCE_OP] == VB_REDUCE_SUM;
     if (atomic && sum && type != VB_U32)
         vb_plan_require(plan, type == VB_F64 ? VB_BUFFER_ATOMIC_F64_ADD : VB_BUFFER_ATOMIC_F32_ADD);
     if (atomic && !sum && type == VB_F64) {
         vb_plan_require(plan, VB_INT_64);
         vb_plan_require(plan, VB_BUFFER_ATOMIC_U64);
     }
-    return vb_plan_shader(plan, "%s TYPE=%s FINISH=%s", test->bench->name, vb_type_variant(type),
+    return vb_plan_shader(plan, "%s TYPE=%s FINISH=%s", bench_case->bench->name, vb_type_variant(type),
                           !atomic ? "STORE"
                           : sum   ? "ADD"
                                   : "ORDER");
@@ -47,47 +47,49 @@ void vb_reduce_dispatch(struct vb_plan *plan, uint32_t program, uint64_t n, uint
     struct vb_dispatch dispatch = {program, VB_MAX(vb_div_up(n, block), 1), VB_BIND(from, to), VB_PUSH(push)};
     if (plan->buffers[VB_REDUCE_LANES].role == VB_OUTPUT)
         dispatch.buffers[dispatch.buffer_count++] = VB_REDUCE_LANES;
-    vb_plan_dispatch(plan, &plan->body, dispatch);
+    vb_plan_dispatch(plan, &plan->iteration, dispatch);
 }
 
 // Sixteen loads in flight reach the memory's bandwidth. A small input gets fewer, so that it still makes
 // enough workgroups to fill a GPU; a software device has few cores, and pays dearly for each workgroup.
-static uint32_t preferred_items(const struct vb_case *test, const struct vb_caps *caps, uint32_t workgroup) {
+static uint32_t preferred_items(const struct vb_case *bench_case, const struct vb_caps *caps,
+                                uint32_t workgroup) {
     uint32_t items = 16;
-    while (caps->type != VB_SOFTWARE && items > 2 && vb_reduce_work(test) / 16 / workgroup / items < 1024)
+    while (caps->type != VB_SOFTWARE && items > 2 &&
+           vb_reduce_work(bench_case) / 16 / workgroup / items < 1024)
         items /= 2;
     return items;
 }
 
-void vb_reduce_plan_tree(const struct vb_case *test, struct vb_plan *plan, bool subgroups) {
+void vb_reduce_plan_tree(const struct vb_case *bench_case, struct vb_plan *plan, bool subgroups) {
     uint32_t preferred = subgroups ? vb_plan_fit_subgroups(plan, VB_REDUCE_SUBGROUP, 256) : 256;
     uint32_t workgroup = vb_plan_tune_workgroup(plan, VB_REDUCE_WORKGROUP, preferred);
-    uint32_t items = vb_plan_tune(plan, VB_REDUCE_ITEMS, preferred_items(test, &plan->caps, workgroup));
+    uint32_t items = vb_plan_tune(plan, VB_REDUCE_ITEMS, preferred_items(bench_case, &plan->caps, workgroup));
     uint32_t lanes = subgroups ? vb_plan_tune_subgroup(plan, VB_REDUCE_SUBGROUP, workgroup) : 0;
     uint32_t partials = lanes ? workgroup / lanes : workgroup;
-    bool atomic = test->value[VB_REDUCE_FINISH];
-    vb_reduce_plan_buffers(test, plan);
+    bool atomic = bench_case->value[VB_REDUCE_FINISH];
+    vb_reduce_plan_buffers(bench_case, plan);
     if (subgroups) {
         vb_plan_require(plan, VB_SUBGROUP_BALLOT);
         vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
     }
     struct vb_program program = {
-        .constants = {workgroup, (uint32_t)test->value[VB_REDUCE_OP], items, lanes, partials},
+        .constants = {workgroup, (uint32_t)bench_case->value[VB_REDUCE_OP], items, lanes, partials},
         .subgroup_size = lanes,
-        .shared_bytes = partials * vb_type_size(result_type(test)),
+        .shared_bytes = partials * vb_type_size(result_type(bench_case)),
     };
-    enum vb_type type = input_type(test);
-    uint64_t n = test->value[VB_REDUCE_N];
+    enum vb_type type = input_type(bench_case);
+    uint64_t n = bench_case->value[VB_REDUCE_N];
     for (uint32_t from = VB_REDUCE_INPUT; from != VB_REDUCE_RESULT && !plan->skip[0];
-         type = result_type(test)) {
-        program.shader = vb_reduce_shader(test, plan, type, atomic);
+         type = result_type(bench_case)) {
+        program.shader = vb_reduce_shader(bench_case, plan, type, atomic);
         uint32_t index = vb_plan_program(plan, program), to = VB_REDUCE_RESULT;
         uint64_t block = 16 / vb_type_size(type) * workgroup * items, groups = vb_div_up(n, block);
         // Clearing an atomic's target is part of the job, so it is timed.
         if (atomic)
             vb_reduce_dispatch(plan, index, 0, block, from, to);
         else if (groups > 1)
-            to = vb_plan_buffer(plan, VB_SCRATCH, groups, vb_type_size(result_type(test)));
+            to = vb_plan_buffer(plan, VB_SCRATCH, groups, vb_type_size(result_type(bench_case)));
         vb_reduce_dispatch(plan, index, n, block, from, to);
         from = to;
         n = groups;
@@ -95,8 +97,9 @@ void vb_reduce_plan_tree(const struct vb_case *test, struct vb_plan *plan, bool 
 }
 
 void vb_reduce_fill(struct vb_job *job) {
-    enum vb_type type = input_type(job->test);
-    uint64_t n = job->test->value[VB_REDUCE_N], op = job->test->value[VB_REDUCE_OP], random = job->seed;
+    enum vb_type type = input_type(job->bench_case);
+    uint64_t n = job->bench_case->value[VB_REDUCE_N], op = job->bench_case->value[VB_REDUCE_OP],
+             random = job->seed;
     void *data = job->data[VB_REDUCE_INPUT];
     double *expected = job->reference;
     vb_numbers_fill(type, data, n, job->exact, &random);
@@ -119,19 +122,20 @@ void vb_reduce_fill(struct vb_job *job) {
 // few hundred additions, of far smaller sums, which may all round the same way: 16 ulps of the total cover
 // that. The atomics form one chain at full size, and round to nearest, so their errors add in quadrature.
 static double sum_tolerance(const struct vb_job *job) {
-    const struct vb_case *test = job->test;
-    const struct vb_step *last = &job->plan->body.list[job->plan->body.count - 1];
-    double n = (double)test->value[VB_REDUCE_N];
-    bool tree = !test->bench->axes[VB_REDUCE_FINISH].tunable;
+    const struct vb_case *bench_case = job->bench_case;
+    const struct vb_step *last = &job->plan->iteration.list[job->plan->iteration.count - 1];
+    double n = (double)bench_case->value[VB_REDUCE_N];
+    bool tree = !bench_case->bench->axes[VB_REDUCE_FINISH].tunable;
     double chain = tree ? (double)last->groups[0] * last->groups[1] : n;
     return VB_EPSILON * 4 * sqrt(n) * (16 + sqrt(chain));
 }
 
 bool vb_reduce_verify(struct vb_job *job, struct vb_error *error) {
-    const struct vb_case *test = job->test;
-    double found = vb_number_get(result_type(test), job->data[VB_REDUCE_RESULT], 0),
+    const struct vb_case *bench_case = job->bench_case;
+    double found = vb_number_get(result_type(bench_case), job->data[VB_REDUCE_RESULT], 0),
            expected = *(double *)job->reference;
-    bool rounds = !job->exact && test->value[VB_REDUCE_OP] == VB_REDUCE_SUM && input_type(test) != VB_U32;
+    bool rounds =
+        !job->exact && bench_case->value[VB_REDUCE_OP] == VB_REDUCE_SUM && input_type(bench_case) != VB_U32;
     if (!vb_close(found, expected, rounds ? sum_tolerance(job) : 0))
         return vb_wrong(error, "the result is %.10g, not %.10g", found, expected);
     if (job->data[VB_REDUCE_LANES])

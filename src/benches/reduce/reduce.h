@@ -40,19 +40,19 @@ enum { VB_REDUCE_INPUT, VB_REDUCE_RESULT, VB_REDUCE_LANES };
         "Exactly on small integers, with a minimum or maximum planted in the last element. Then on the "     \
         "random data that is timed: a float sum within a rounding bound, and the rest exactly."
 
-double vb_reduce_work(const struct vb_case *test);
+double vb_reduce_work(const struct vb_case *bench_case);
 void vb_reduce_fill(struct vb_job *job);
 bool vb_reduce_verify(struct vb_job *job, struct vb_error *error);
 
 // Adds the input and the result.
-void vb_reduce_plan_buffers(const struct vb_case *test, struct vb_plan *plan);
+void vb_reduce_plan_buffers(const struct vb_case *bench_case, struct vb_plan *plan);
 
 // The benchmark's shader for inputs of `type`. With `atomic`, requires what its atomic needs.
-const struct vb_shader *vb_reduce_shader(const struct vb_case *test, struct vb_plan *plan, enum vb_type type,
-                                         bool atomic);
+const struct vb_shader *vb_reduce_shader(const struct vb_case *bench_case, struct vb_plan *plan,
+                                         enum vb_type type, bool atomic);
 
 // Adds a dispatch that reduces `n` elements of one buffer into another. With n = 0 it stores the identity.
 void vb_reduce_dispatch(struct vb_plan *plan, uint32_t program, uint64_t n, uint64_t block, uint32_t from,
                         uint32_t to);
 
-void vb_reduce_plan_tree(const struct vb_case *test, struct vb_plan *plan, bool subgroups);
+void vb_reduce_plan_tree(const struct vb_case *bench_case, struct vb_plan *plan, bool subgroups);

@@ -1,7 +1,7 @@
 #include "benches/reduce/reduce.h"
 
-static void plan_shared(const struct vb_case *test, struct vb_plan *plan) {
-    vb_reduce_plan_tree(test, plan, false);
+static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) {
+    vb_reduce_plan_tree(bench_case, plan, false);
 }
 
 const struct vb_bench vb_reduce_shared = {

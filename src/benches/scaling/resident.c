@@ -16,17 +16,17 @@ static uint64_t preferred_groups(const struct vb_caps *caps, uint32_t workgroup)
 
 // A GPU starts its workgroups within microseconds, and a look takes it 0.4 us or more. A software device
 // looks in about 0.2 us, and on a busy machine its threads wait milliseconds for a core.
-static uint32_t patience(const struct vb_caps *caps) {
+static uint32_t quiet_polls(const struct vb_caps *caps) {
     return caps->type == VB_SOFTWARE ? 40000 : 512;
 }
 
-static void plan_resident(const struct vb_case *test, struct vb_plan *plan) {
-    uint32_t workgroup = (uint32_t)test->value[WORKGROUP],
-             words = (uint32_t)vb_div_up(test->value[SHARED], 4);
+static void plan_resident(const struct vb_case *bench_case, struct vb_plan *plan) {
+    uint32_t workgroup = (uint32_t)bench_case->value[WORKGROUP],
+             words = (uint32_t)vb_div_up(bench_case->value[SHARED], 4);
     struct vb_resident_push push = {
         .groups = vb_plan_tune(plan, LAUNCHED, preferred_groups(&plan->caps, workgroup)),
-        .patience = patience(&plan->caps),
-        .limit = patience(&plan->caps) * 3 / 2,
+        .quiet_polls = quiet_polls(&plan->caps),
+        .limit = quiet_polls(&plan->caps) * 3 / 2,
     };
     vb_plan_buffer(plan, VB_INPUT, workgroup, 4);
     vb_plan_buffer(plan, VB_OUTPUT, sizeof(struct census) / 4 + push.groups, 4);
@@ -36,9 +36,9 @@ static void plan_resident(const struct vb_case *test, struct vb_plan *plan) {
                                                  .shared_bytes = UINT64_C(4) * words,
                                                  .loop_iterations = push.limit,
                                              });
-    // Every body of a batch needs the door open again.
-    vb_plan_fill(plan, &plan->body, CENSUS, 0);
-    vb_plan_dispatch(plan, &plan->body,
+    // Every iteration of a batch needs the door open again.
+    vb_plan_fill(plan, &plan->iteration, CENSUS, 0);
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){program, push.groups, VB_BIND(KEYS, CENSUS), VB_PUSH(push)});
     plan->reference_size = sizeof(uint32_t);
 }
@@ -46,8 +46,8 @@ static void plan_resident(const struct vb_case *test, struct vb_plan *plan) {
 static void fill(struct vb_job *job) {
     uint32_t *keys = job->data[KEYS], *sum = job->reference;
     uint64_t random = job->seed;
-    vb_numbers_fill(VB_U32, keys, job->test->value[WORKGROUP], false, &random);
-    for (uint64_t i = 0; i < job->test->value[WORKGROUP]; i++)
+    vb_numbers_fill(VB_U32, keys, job->bench_case->value[WORKGROUP], false, &random);
+    for (uint64_t i = 0; i < job->bench_case->value[WORKGROUP]; i++)
         *sum += keys[i];
 }
 

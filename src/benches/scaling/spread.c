@@ -9,8 +9,8 @@ struct terms {
     uint32_t key, factor, addend;
 };
 
-static double work(const struct vb_case *test) {
-    return 2.0 * VB_SPREAD_STEPS * (double)test->value[VB_SHARES_N];
+static double work(const struct vb_case *bench_case) {
+    return 2.0 * VB_SPREAD_STEPS * (double)bench_case->value[VB_SHARES_N];
 }
 
 static void plan_job(struct vb_plan *plan, bool serial) {
@@ -28,17 +28,17 @@ static void plan_job(struct vb_plan *plan, bool serial) {
                                                  .loop_iterations = push.rows + 2 + VB_SPREAD_STEPS,
                                              });
     struct vb_dispatch dispatch = {program, serial ? 1 : push.groups, VB_BIND(TERMS, SUMS), VB_PUSH(push)};
-    vb_plan_dispatch(plan, &plan->body, dispatch)->repeats = serial ? push.groups : 1;
+    vb_plan_dispatch(plan, &plan->iteration, dispatch)->repeats = serial ? push.groups : 1;
     plan->reference_size = sizeof(struct terms);
 }
 
-static void plan_spread(const struct vb_case *test, struct vb_plan *plan) {
-    (void)test;
+static void plan_spread(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
     plan_job(plan, false);
 }
 
-static void plan_serial(const struct vb_case *test, struct vb_plan *plan) {
-    (void)test;
+static void plan_serial(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
     plan_job(plan, true);
 }
 

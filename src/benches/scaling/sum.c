@@ -1,13 +1,13 @@
 #include "benches/numbers.h"
 #include "benches/scaling/shares.h"
 
-enum { WORDS, TOTAL, STAMPS };
+enum { WORDS, TOTAL, TIMESTAMPS };
 
 // The values of the observation "clock".
 enum clock { NO_CLOCK, SUBGROUP_CLOCK, DEVICE_CLOCK };
 
 // As in the shader.
-struct stamps {
+struct timestamps {
     uint64_t start, end;
 };
 
@@ -17,20 +17,20 @@ static enum clock best_clock(const struct vb_caps *caps) {
                                           : NO_CLOCK;
 }
 
-static double work(const struct vb_case *test) {
-    return 4 * (double)test->value[VB_SHARES_N];
+static double work(const struct vb_case *bench_case) {
+    return 4 * (double)bench_case->value[VB_SHARES_N];
 }
 
-static void plan_sum(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_sum(const struct vb_case *bench_case, struct vb_plan *plan) {
     static const char *const clocks[] = {"NONE", "SUBGROUP", "DEVICE"};
     // A software device runs a workgroup's subgroups in turn, so a wide one would stride through memory.
     uint32_t workgroup =
         vb_plan_tune_workgroup(plan, VB_SHARES_WORKGROUP, plan->caps.type == VB_SOFTWARE ? 16 : 256);
     struct vb_shares_push push = vb_shares(plan, 4);
     vb_plan_require(plan, VB_SUBGROUP_ARITHMETIC);
-    vb_plan_buffer(plan, VB_INPUT, test->value[VB_SHARES_N], 4);
+    vb_plan_buffer(plan, VB_INPUT, bench_case->value[VB_SHARES_N], 4);
     vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
-    vb_plan_buffer(plan, VB_OUTPUT, push.groups, sizeof(struct stamps));
+    vb_plan_buffer(plan, VB_OUTPUT, push.groups, sizeof(struct timestamps));
     vb_plan_fill(plan, &plan->reset, TOTAL, 0);
     struct vb_program program = {
         .shader = vb_plan_shader(plan, "scaling/sum CLOCK=%s", clocks[best_clock(&plan->caps)]),
@@ -38,15 +38,15 @@ static void plan_sum(const struct vb_case *test, struct vb_plan *plan) {
         .shared_bytes = 4,
         .loop_iterations = push.rows / VB_SUM_LOADS + 3 * VB_SUM_LOADS,
     };
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program), push.groups,
-                                          VB_BIND(WORDS, TOTAL, STAMPS), VB_PUSH(push)});
+                                          VB_BIND(WORDS, TOTAL, TIMESTAMPS), VB_PUSH(push)});
     plan->reference_size = sizeof(uint32_t);
 }
 
 static void fill(struct vb_job *job) {
     uint32_t *words = job->data[WORDS], sum = 0;
-    uint64_t n = job->test->value[VB_SHARES_N], random = job->seed;
+    uint64_t n = job->bench_case->value[VB_SHARES_N], random = job->seed;
     vb_numbers_fill(VB_U32, words, n, false, &random);
     for (uint64_t i = 0; i < n; i++)
         sum += words[i];
@@ -54,10 +54,10 @@ static void fill(struct vb_job *job) {
 }
 
 // A clock that wrapped or stood still gives no figures. The sum is no less right for that.
-static void measure_stamps(struct vb_job *job, const struct stamps *stamps, uint32_t groups) {
+static void measure_timestamps(struct vb_job *job, const struct timestamps *timestamps, uint32_t groups) {
     uint64_t first = UINT64_MAX, last = 0, longest = 0;
     double summed = 0;
-    for (const struct stamps *group = stamps; group < stamps + groups; group++) {
+    for (const struct timestamps *group = timestamps; group < timestamps + groups; group++) {
         if (group->end < group->start)
             return;
         first = VB_MIN(first, group->start);
@@ -75,17 +75,17 @@ static void measure_stamps(struct vb_job *job, const struct stamps *stamps, uint
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
-    const struct stamps *stamps = job->data[STAMPS];
+    const struct timestamps *timestamps = job->data[TIMESTAMPS];
     uint32_t groups = vb_shares(job->plan, 4).groups, found = *(uint32_t *)job->data[TOTAL];
     uint32_t expected = (uint32_t)(*(uint32_t *)job->reference * job->runs);
     if (found != expected)
         return vb_wrong(error, "the sum is %u, not %u", found, expected);
     for (uint32_t group = 0; group < groups; group++)
-        if (stamps[group].end == UINT64_MAX)
+        if (timestamps[group].end == UINT64_MAX)
             return vb_wrong(error, "workgroup %u left no times", group);
     vb_job_observe(job, "workgroups", groups);
     vb_job_observe(job, "clock", best_clock(&job->plan->caps));
-    measure_stamps(job, stamps, groups);
+    measure_timestamps(job, timestamps, groups);
     return true;
 }
 

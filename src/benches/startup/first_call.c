@@ -25,14 +25,14 @@ struct first_call {
     struct parts parts;
 };
 
-static struct vb_case matmul_of(const struct vb_case *test) {
+static struct vb_case matmul_of(const struct vb_case *bench_case) {
     struct vb_case matmul = vb_case_initial(&vb_matmul_naive);
-    matmul.value[VB_MATMUL_M] = matmul.value[VB_MATMUL_N] = matmul.value[VB_MATMUL_K] = test->value[N];
+    matmul.value[VB_MATMUL_M] = matmul.value[VB_MATMUL_N] = matmul.value[VB_MATMUL_K] = bench_case->value[N];
     return matmul;
 }
 
-static void plan_first_call(const struct vb_case *test, struct vb_plan *plan) {
-    struct vb_case own = *test, matmul = matmul_of(test);
+static void plan_first_call(const struct vb_case *bench_case, struct vb_plan *plan) {
+    struct vb_case own = *bench_case, matmul = matmul_of(bench_case);
     struct vb_caps caps = plan->caps;
     struct vb_error left_in_plan;
     caps.max_invocations = VB_MIN(caps.max_invocations, 128); // as vb_call_prepare will have it
@@ -40,10 +40,10 @@ static void plan_first_call(const struct vb_case *test, struct vb_plan *plan) {
     plan->config = own;
 }
 
-static void plan_empty(const struct vb_case *test, struct vb_plan *plan) {
-    (void)test;
+static void plan_empty(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
     struct vb_program program = {.shader = vb_plan_shader(plan, "startup/empty"), .constants = {1}};
-    vb_plan_dispatch(plan, &plan->body, (struct vb_dispatch){vb_plan_program(plan, program), 1});
+    vb_plan_dispatch(plan, &plan->iteration, (struct vb_dispatch){vb_plan_program(plan, program), 1});
 }
 
 static bool end_part(const struct first_call *first, double *ns, bool ok) {
@@ -109,20 +109,20 @@ static bool measure(struct first_call *first, const struct vb_settings *settings
     return vb_call_check(call, error);
 }
 
-static bool run_first_call(const struct vb_case *test, const struct vb_settings *settings,
-                           const struct vb_errand *errand, struct vb_readings *readings,
+static bool run_first_call(const struct vb_case *bench_case, const struct vb_settings *settings,
+                           const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                            struct vb_error *error) {
     static const struct vb_bench empty = {.name = "startup/empty", .plan = plan_empty};
-    struct vb_case matmul = matmul_of(test);
+    struct vb_case matmul = matmul_of(bench_case);
     struct first_call *first = calloc(1, sizeof *first);
     if (!first)
         return vb_fail_memory(error);
-    first->warmed = test->bench == &vb_startup_warmed_call;
+    first->warmed = bench_case->bench == &vb_startup_warmed_call;
     // Poisoning C would be a submit ahead of the first. Instead the inputs are new to each process, so no
     // product that an earlier one left in memory can pass.
-    bool ok = vb_call_prepare(&first->matmul, &matmul, settings->seed ^ errand->salt, error) &&
+    bool ok = vb_call_prepare(&first->matmul, &matmul, settings->seed ^ subprocess->salt, error) &&
               vb_call_prepare(&first->empty, &(struct vb_case){&empty}, 0, error) &&
-              measure(first, settings, errand->salt, readings, error);
+              measure(first, settings, subprocess->salt, readings, error);
     vb_call_destroy(&first->matmul);
     vb_call_destroy(&first->empty);
     vb_application_close(&first->application);

@@ -17,8 +17,8 @@ struct queues {
     uint32_t salt;
 };
 
-static void plan_queues(const struct vb_case *test, struct vb_plan *plan) {
-    (void)test;
+static void plan_queues(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
     vb_mix_plan(plan, VB_MIX_TINY);
 }
 
@@ -73,17 +73,18 @@ static bool use_second_device(struct queues *queues, struct vb_readings *reading
     return true;
 }
 
-static bool run_queues(const struct vb_case *test, const struct vb_settings *settings,
-                       const struct vb_errand *errand, struct vb_readings *readings, struct vb_error *error) {
+static bool run_queues(const struct vb_case *bench_case, const struct vb_settings *settings,
+                       const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
+                       struct vb_error *error) {
     struct queues *queues = calloc(1, sizeof *queues);
     if (!queues)
         return vb_fail_memory(error);
-    queues->salt = errand->salt;
+    queues->salt = subprocess->salt;
     bool ok = true;
     // Poisoning an output would be a queue's first work. Instead each turn has a result that is new.
     for (uint32_t turn = 0; ok && turn < TURNS; turn++) {
-        ok = vb_call_prepare(&queues->calls[turn], test, settings->seed, error);
-        vb_mix_vary(&queues->calls[turn].workload.plan, errand->salt, turn);
+        ok = vb_call_prepare(&queues->calls[turn], bench_case, settings->seed, error);
+        vb_mix_vary(&queues->calls[turn].workload.plan, subprocess->salt, turn);
     }
     ok = ok && vb_application_open(&queues->application, settings, &queues->twin, error) &&
          use_first_device(queues, readings, error) && use_second_device(queues, readings, error);

@@ -19,31 +19,33 @@ struct lane {
     float own, reduced;
 };
 
-static double work(const struct vb_case *test) {
-    return (double)(test->value[N] * test->value[CHAIN]);
+static double work(const struct vb_case *bench_case) {
+    return (double)(bench_case->value[N] * bench_case->value[CHAIN]);
 }
 
-static void plan_cosine(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_cosine(const struct vb_case *bench_case, struct vb_plan *plan) {
     static const char *const scales[] = {"NONE", "F32", "CONVERT", "F64"};
     vb_plan_require(plan, VB_SUBGROUP_SHUFFLE);
-    if (test->value[SCALE] >= CONVERTED)
+    if (bench_case->value[SCALE] >= CONVERTED)
         vb_plan_require(plan, VB_FLOAT_64);
-    if (test->value[TYPE])
+    if (bench_case->value[TYPE])
         vb_plan_require(plan, VB_BUFFER_ATOMIC_F32_ADD);
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, vb_plan_fit_subgroups(plan, SUBGROUP, 256));
     vb_plan_buffer(plan, VB_INPUT, VB_COSINE_ANGLES, sizeof(float));
-    vb_plan_buffer(plan, VB_OUTPUT, test->value[N], sizeof(struct lane));
+    vb_plan_buffer(plan, VB_OUTPUT, bench_case->value[N], sizeof(struct lane));
     struct vb_program program = vb_whole_program(plan, SUBGROUP, workgroup);
-    vb_plan_buffer(plan, VB_OUTPUT, vb_div_up(test->value[N], VB_COSINE_BLOCK) * VB_COSINE_SPACING, 4);
+    vb_plan_buffer(plan, VB_OUTPUT, vb_div_up(bench_case->value[N], VB_COSINE_BLOCK) * VB_COSINE_SPACING, 4);
     vb_plan_fill(plan, &plan->reset, TOTALS, 0);
 
-    program.shader = vb_plan_shader(plan, "subgroup/cosine SCALE=%s TYPE=%s", scales[test->value[SCALE]],
-                                    test->value[TYPE] ? "F32" : "U32");
-    program.constants[2] = !test->value[LANES];
-    struct vb_cosine_push push = {
-        .n = (uint32_t)test->value[N], .chain = (uint32_t)test->value[CHAIN], .factor = (float)FACTOR};
+    program.shader =
+        vb_plan_shader(plan, "subgroup/cosine SCALE=%s TYPE=%s", scales[bench_case->value[SCALE]],
+                       bench_case->value[TYPE] ? "F32" : "U32");
+    program.constants[2] = !bench_case->value[LANES];
+    struct vb_cosine_push push = {.n = (uint32_t)bench_case->value[N],
+                                  .chain = (uint32_t)bench_case->value[CHAIN],
+                                  .factor = (float)FACTOR};
     memcpy(push.wide_factor, &(double){FACTOR}, sizeof push.wide_factor);
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program), vb_div_up(push.n, workgroup),
                                           VB_BIND(VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES, TOTALS),
                                           VB_PUSH(push)});
@@ -58,7 +60,7 @@ static void fill(struct vb_job *job) {
     for (size_t a = 0; a < VB_COSINE_ANGLES; a++) {
         angles[a] = fabsf(angles[a]);
         double angle = angles[a], x = angle;
-        for (uint64_t i = 0; i < job->test->value[CHAIN]; i++) {
+        for (uint64_t i = 0; i < job->bench_case->value[CHAIN]; i++) {
             x = cos(angle - x);
             sums[a] += x;
         }
@@ -70,9 +72,9 @@ static void fill(struct vb_job *job) {
 static bool check_chains(const struct vb_job *job, struct vb_error *error) {
     const struct lane *found = job->data[VB_WHOLE_RESULTS];
     const double *sums = job->reference;
-    double chain = (double)job->test->value[CHAIN];
+    double chain = (double)job->bench_case->value[CHAIN];
     double tolerance = chain * (2 * (COSINE_ERROR + VB_EPSILON) + chain * VB_EPSILON);
-    for (uint64_t i = 0; i < job->test->value[N]; i++)
+    for (uint64_t i = 0; i < job->bench_case->value[N]; i++)
         if (!vb_close(found[i].own, sums[i % VB_COSINE_ANGLES], tolerance))
             return vb_wrong(error, "the cosines of lane %" PRIu64 " add up to %.7g, not %.7g", i,
                             (double)found[i].own, sums[i % VB_COSINE_ANGLES]);
@@ -94,13 +96,13 @@ static void butterfly(double *values, uint32_t width, double factor) {
 // All terms are positive, and a step rounds at most three times: the factor, the product and the sum.
 static bool check_shuffles(const struct vb_job *job, uint32_t width, struct vb_error *error) {
     const struct lane *found = job->data[VB_WHOLE_RESULTS];
-    uint64_t n = job->test->value[N];
+    uint64_t n = job->bench_case->value[N];
     for (uint64_t first = 0; first < n; first += width) {
         double values[VB_COSINE_WIDTH] = {0};
         uint64_t count = VB_MIN(width, n - first);
         for (uint64_t lane = 0; lane < count; lane++)
             values[lane] = found[first + lane].own;
-        butterfly(values, width, job->test->value[SCALE] == UNSCALED ? 1 : FACTOR);
+        butterfly(values, width, job->bench_case->value[SCALE] == UNSCALED ? 1 : FACTOR);
         for (uint64_t lane = 0; lane < count; lane++)
             if (!vb_close(found[first + lane].reduced, values[lane],
                           3 * VB_COSINE_STEPS * VB_EPSILON * values[lane]))
@@ -110,11 +112,11 @@ static bool check_shuffles(const struct vb_job *job, uint32_t width, struct vb_e
     return true;
 }
 
-// A total carries on from body to body. Each float atomic may round by one part in 2^23 of it.
+// A total carries on from iteration to iteration. Each float atomic may round by one part in 2^23 of it.
 static bool check_totals(const struct vb_job *job, uint32_t stride, struct vb_error *error) {
     const struct lane *found = job->data[VB_WHOLE_RESULTS];
-    bool floats = job->test->value[TYPE];
-    uint64_t n = job->test->value[N];
+    bool floats = job->bench_case->value[TYPE];
+    uint64_t n = job->bench_case->value[N];
     for (uint64_t block = 0; block * VB_COSINE_BLOCK < n; block++) {
         double sum = 0;
         uint64_t fixed = 0, terms = 0, end = VB_MIN(n, (block + 1) * VB_COSINE_BLOCK);
@@ -137,7 +139,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
         return false;
     uint32_t width = VB_MIN(lanes, VB_COSINE_WIDTH);
     return check_chains(job, error) && check_shuffles(job, width, error) &&
-           check_totals(job, job->test->value[LANES] ? 1 : width, error);
+           check_totals(job, job->bench_case->value[LANES] ? 1 : width, error);
 }
 
 const struct vb_bench vb_subgroup_cosine = {

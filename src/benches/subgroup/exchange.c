@@ -7,9 +7,9 @@
 
 enum { CHAINS_CONSTANT = 2 };
 
-void vb_exchange_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_exchange shape) {
+void vb_exchange_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_exchange shape) {
     static const char *const variants[] = {"SHUFFLE", "BROADCAST", "BALLOT", "ADD", "SHARED", "BARRIER"};
-    uint64_t op = test->value[VB_EXCHANGE_OP], words = (uint64_t)shape.chains * shape.workgroup;
+    uint64_t op = bench_case->value[VB_EXCHANGE_OP], words = (uint64_t)shape.chains * shape.workgroup;
     if (op == VB_BY_SHUFFLE)
         vb_plan_require(plan, VB_SUBGROUP_SHUFFLE);
     if (op == VB_BY_ADD)
@@ -22,7 +22,7 @@ void vb_exchange_plan(const struct vb_case *test, struct vb_plan *plan, struct v
     program.shared_bytes = op >= VB_BY_SHARED ? 2 * words * 4 : 0;
     program.loop_iterations = shape.steps / (VB_EXCHANGE_UNROLL / shape.chains) + VB_EXCHANGE_UNROLL + 2;
     struct vb_exchange_push push = {.n = shape.invocations, .steps = shape.steps};
-    vb_plan_dispatch(plan, &plan->body,
+    vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program), vb_div_up(push.n, shape.workgroup),
                                           VB_BIND(VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES),
                                           VB_PUSH(push)});
@@ -53,7 +53,7 @@ static void advance(enum vb_exchange_op op, uint32_t *x, const uint32_t *keys, u
 }
 
 bool vb_exchange_verify(struct vb_job *job, uint64_t steps, struct vb_error *error) {
-    enum vb_exchange_op op = (enum vb_exchange_op)job->test->value[VB_EXCHANGE_OP];
+    enum vb_exchange_op op = (enum vb_exchange_op)job->bench_case->value[VB_EXCHANGE_OP];
     const uint32_t *constants = job->plan->programs[0].constants, workgroup = constants[0];
     uint32_t lanes;
     if (!vb_whole_lanes(job, &lanes, error))

@@ -22,6 +22,6 @@ struct vb_exchange {
     uint32_t workgroup, invocations, chains, steps;
 };
 
-void vb_exchange_plan(const struct vb_case *test, struct vb_plan *plan, struct vb_exchange shape);
+void vb_exchange_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_exchange shape);
 void vb_exchange_fill(struct vb_job *job);
 bool vb_exchange_verify(struct vb_job *job, uint64_t steps, struct vb_error *error);

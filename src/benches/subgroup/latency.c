@@ -3,24 +3,24 @@
 // The most that every device allows. A barrier in a single subgroup would be compiled away.
 enum { BARRIER_WORKGROUP = 128 };
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[VB_EXCHANGE_SIZE];
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[VB_EXCHANGE_SIZE];
 }
 
-static void plan_latency(const struct vb_case *test, struct vb_plan *plan) {
-    uint32_t asked = (uint32_t)test->value[VB_EXCHANGE_SUBGROUP];
+static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan) {
+    uint32_t asked = (uint32_t)bench_case->value[VB_EXCHANGE_SUBGROUP];
     uint32_t workgroup = asked ? asked : plan->caps.subgroup_size;
-    if (test->value[VB_EXCHANGE_OP] == VB_BY_BARRIER)
+    if (bench_case->value[VB_EXCHANGE_OP] == VB_BY_BARRIER)
         workgroup = BARRIER_WORKGROUP;
-    vb_exchange_plan(test, plan,
+    vb_exchange_plan(bench_case, plan,
                      (struct vb_exchange){.workgroup = workgroup,
                                           .invocations = workgroup,
                                           .chains = 1,
-                                          .steps = (uint32_t)test->value[VB_EXCHANGE_SIZE]});
+                                          .steps = (uint32_t)bench_case->value[VB_EXCHANGE_SIZE]});
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
-    return vb_exchange_verify(job, job->test->value[VB_EXCHANGE_SIZE], error);
+    return vb_exchange_verify(job, job->bench_case->value[VB_EXCHANGE_SIZE], error);
 }
 
 const struct vb_bench vb_subgroup_latency = {

@@ -7,19 +7,19 @@ enum { WORKGROUP = VB_EXCHANGE_AXES };
 // Resident subgroups alone do not hide an exchange's latency on every GPU, so a lane has several chains.
 enum { CHAINS = VB_EXCHANGE_MAX_CHAINS, STEPS = 256 };
 
-static double work(const struct vb_case *test) {
-    return (double)test->value[VB_EXCHANGE_SIZE] * CHAINS * STEPS;
+static double work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[VB_EXCHANGE_SIZE] * CHAINS * STEPS;
 }
 
-static void plan_throughput(const struct vb_case *test, struct vb_plan *plan) {
+static void plan_throughput(const struct vb_case *bench_case, struct vb_plan *plan) {
     // In subgroups of 32, Intel's registers do not hold the chains and their addresses in shared memory.
     if (plan->caps.vendor == VB_VENDOR_INTEL && plan->caps.has[VB_SUBGROUP_SIZE_CONTROL] &&
         plan->caps.has[VB_FULL_SUBGROUPS])
         vb_plan_tune(plan, VB_EXCHANGE_SUBGROUP, 16);
     uint32_t preferred = vb_plan_fit_subgroups(plan, VB_EXCHANGE_SUBGROUP, 256);
-    vb_exchange_plan(test, plan,
+    vb_exchange_plan(bench_case, plan,
                      (struct vb_exchange){.workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred),
-                                          .invocations = (uint32_t)test->value[VB_EXCHANGE_SIZE],
+                                          .invocations = (uint32_t)bench_case->value[VB_EXCHANGE_SIZE],
                                           .chains = CHAINS,
                                           .steps = STEPS});
 }

@@ -12,7 +12,7 @@ static size_t count_rates(const struct vb_result *result, const char *pattern) {
 
 // On a GPU the small job is partly the cost of a dispatch. The large one is drawn if no device loses a point
 // by that.
-bool vb_draw_atomics(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+bool vb_draw_atomics(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
     static const char large[] = "atomic/global/type=u32,op=add,addresses=*,n=16777216";
     struct vb_sweep sweep = {
         .heading = "1Mi atomic u32 additions in a buffer",
@@ -23,13 +23,13 @@ bool vb_draw_atomics(struct vb_text *out, const struct vb_survey *survey, struct
         .y = {"Rate (additions/s)", VB_DECADES, VB_AMOUNT},
     };
     size_t able = 0;
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct vb_result *result = &survey->devices[i].shown;
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_result *result = &model->devices[i].shown;
         able += count_rates(result, large) >= count_rates(result, sweep.pattern);
     }
-    if (able == survey->count) {
+    if (able == model->count) {
         sweep.heading = "16Mi atomic u32 additions in a buffer";
         sweep.pattern = large;
     }
-    return vb_sweep_draw(&sweep, out, survey, gap);
+    return vb_sweep_draw(&sweep, out, model, gap);
 }

@@ -2,15 +2,16 @@
 // script, so it stands in a page, or in a file beside Markdown.
 #pragma once
 
-#include "report/survey.h"
+#include "report/model.h"
 
 struct vb_chart {
     const char *name; // lower case and dashes, for an anchor or a file's name
     const char *title, *caption;
     // One of these is set. Each appends the SVG and returns true, or appends to `gap`, as plain text, why
     // there is nothing to draw. With an SVG, `gap` may still say what is missing from it.
-    bool (*draw_all)(struct vb_text *svg, const struct vb_survey *survey, struct vb_text *gap);
-    bool (*draw_device)(struct vb_text *svg, const struct vb_survey_device *device, struct vb_text *gap);
+    bool (*draw_all)(struct vb_text *svg, const struct vb_report_model *model, struct vb_text *gap);
+    bool (*draw_device)(struct vb_text *svg, const struct vb_report_model_device *device,
+                        struct vb_text *gap);
 };
 
 // Ends with a zeroed entry.

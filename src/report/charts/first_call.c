@@ -77,13 +77,13 @@ static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const s
     }
 }
 
-bool vb_draw_first_call(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+bool vb_draw_first_call(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
     struct vb_scale axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
     vb_scale_include(&axis, 0);
-    for (size_t i = 0; i < survey->count; i++) {
-        struct call call = call_of(&survey->devices[i].shown);
+    for (size_t i = 0; i < model->count; i++) {
+        struct call call = call_of(&model->devices[i].shown);
         vb_scale_include(&axis, call.sum);
-        vb_gap_say(&call.gap, survey->count > 1 ? survey->devices[i].label : NULL, gap);
+        vb_gap_say(&call.gap, model->count > 1 ? model->devices[i].label : NULL, gap);
     }
     if (axis.high <= 0)
         return false;
@@ -93,10 +93,10 @@ bool vb_draw_first_call(struct vb_text *out, const struct vb_survey *survey, str
     double x = 0;
     for (size_t i = 0; i < STAGES; i++)
         vb_svg_key(&svg, &x, (struct vb_look){i}, stage_names[i]);
-    for (size_t i = 0; i < survey->count; i++) {
-        struct call call = call_of(&survey->devices[i].shown);
+    for (size_t i = 0; i < model->count; i++) {
+        struct call call = call_of(&model->devices[i].shown);
         svg.y += 7;
-        vb_svg_device(&svg, VB_SVG_LEFT, &survey->devices[i], show_total(&call).text, call.gap.first);
+        vb_svg_device(&svg, VB_SVG_LEFT, &model->devices[i], show_total(&call).text, call.gap.first);
         if (call.sum <= 0)
             continue;
         for (size_t tick = 0; tick < axis.tick_count; tick++) {
@@ -110,7 +110,7 @@ bool vb_draw_first_call(struct vb_text *out, const struct vb_survey *survey, str
     return vb_svg_finish(&svg, out, "Where a first call's time goes", NULL);
 }
 
-bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_survey_device *device,
+bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_report_model_device *device,
                               struct vb_text *gap) {
     struct call call = call_of(&device->shown);
     vb_gap_say(&call.gap, NULL, gap);

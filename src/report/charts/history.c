@@ -21,8 +21,8 @@ enum {
 static const struct vb_look rate_look = {0}, driver_look = {29}, regression_look = {19};
 
 struct timeline {
-    const struct vb_survey_device *device;
-    const struct vb_survey_run *runs;
+    const struct vb_report_model_device *device;
+    const struct vb_report_model_run *runs;
     size_t count, columns;
 };
 
@@ -36,7 +36,7 @@ static double column_x(const struct timeline *line, size_t column) {
 }
 
 // "2026-01-31 12:00"
-static struct vb_word show_date(const struct vb_survey_run *run) {
+static struct vb_word show_date(const struct vb_report_model_run *run) {
     struct vb_word word = {"undated"};
     if (run->started[0])
         vb_format(word.text, sizeof "2026-01-31 12:00", "%s", run->started);
@@ -89,7 +89,7 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
     struct column columns[MAX_COLUMNS + 1] = {0};
     struct vb_text path = {0}, band = {0};
     double *rates = calloc(line->count / line->columns + 1, sizeof *rates);
-    svg->body.failed |= !rates;
+    svg->iteration.failed |= !rates;
     for (size_t i = 0; rates && i < line->columns; i++) {
         columns[i] = column_of(line, i, headline, rates);
         if (columns[i].rate <= 0)
@@ -144,15 +144,15 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
 }
 
 // Each of these describes an event, if the run has one.
-typedef bool describe_event(const struct vb_survey_run *run, char *text, size_t size);
+typedef bool describe_event(const struct vb_report_model_run *run, char *text, size_t size);
 
-static bool describe_driver(const struct vb_survey_run *run, char *text, size_t size) {
+static bool describe_driver(const struct vb_report_model_run *run, char *text, size_t size) {
     if (run->driver_changed)
         vb_format(text, size, "%s: %s", show_date(run).text, run->driver);
     return run->driver_changed;
 }
 
-static bool describe_regression(const struct vb_survey_run *run, char *text, size_t size) {
+static bool describe_regression(const struct vb_report_model_run *run, char *text, size_t size) {
     if (run->regressions)
         vb_format(text, size, "%s: %zu %s %.*s", show_date(run).text, run->regressions,
                   run->regressions > 1 ? "cases, the worst in" : "case, in",
@@ -210,7 +210,7 @@ static void draw_dates(struct vb_svg *svg, const struct timeline *line) {
     svg->y += 52;
 }
 
-bool vb_draw_history(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+bool vb_draw_history(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
     size_t count = device->history_count;
     if (!count) {
         vb_text_add(gap, "There are no runs.");

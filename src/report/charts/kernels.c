@@ -79,7 +79,7 @@ static void draw_name(struct vb_svg *svg, const struct vb_scale *axis, const str
                     vb_record_measured(record) ? "no figures" : vb_status_names[record->status]);
 }
 
-bool vb_draw_kernels(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+bool vb_draw_kernels(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
     struct vb_scale axis = {"Time (log scale)", VB_DECADES, VB_TIME, .from = PLOT_LEFT + 4,
                             .to = VB_SVG_RIGHT - 18};
     const struct vb_record *cases[MAX_KERNELS];

@@ -64,7 +64,7 @@ static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const s
     return true;
 }
 
-bool vb_draw_offload(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+bool vb_draw_offload(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
     struct vb_svg svg = {0};
     svg.y = 6;
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
@@ -76,6 +76,6 @@ bool vb_draw_offload(struct vb_text *out, const struct vb_survey_device *device,
         drawn |= draw_job(&svg, &device->shown, &jobs[i], gap);
     if (drawn)
         return vb_svg_finish(&svg, out, "Offload break-even", device->label);
-    vb_text_free(&svg.body);
+    vb_text_free(&svg.iteration);
     return false;
 }

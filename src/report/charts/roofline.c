@@ -74,7 +74,7 @@ static void draw_roof(struct vb_svg *svg, const struct vb_scale *x, const struct
     vb_svg_group_end(svg);
 }
 
-bool vb_draw_roofline(struct vb_text *out, const struct vb_survey_device *device, struct vb_text *gap) {
+bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
     struct vb_gap missing = {0};
     double bandwidth = find_bandwidth(&device->shown, &missing), peak = find_peak(&device->shown, &missing);
     if (bandwidth <= 0 || peak <= 0) {

@@ -13,7 +13,7 @@ static bool is_even_square(const char *id) {
     return is_even(id) && vb_id_number(id, "m") == n && vb_id_number(id, "k") == n;
 }
 
-bool vb_draw_matmul(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+bool vb_draw_matmul(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "Tiled f32 matmul, n × n",
         .pattern = "matmul/tiled/type=f32,m=*,n=*,k=*",
@@ -23,10 +23,10 @@ bool vb_draw_matmul(struct vb_text *out, const struct vb_survey *survey, struct 
         .y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT},
         .keeps = is_even_square,
     };
-    return vb_sweep_draw(&sweep, out, survey, gap);
+    return vb_sweep_draw(&sweep, out, model, gap);
 }
 
-bool vb_draw_reduce(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+bool vb_draw_reduce(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "f32 sum by subgroup shuffles",
         .pattern = "reduce/shuffle/type=f32,op=sum,n=*,finish=pass",
@@ -36,10 +36,10 @@ bool vb_draw_reduce(struct vb_text *out, const struct vb_survey *survey, struct 
         .y = {"Rate (B/s)", VB_DECADES, VB_AMOUNT},
         .keeps = is_even,
     };
-    return vb_sweep_draw(&sweep, out, survey, gap);
+    return vb_sweep_draw(&sweep, out, model, gap);
 }
 
-bool vb_draw_read(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+bool vb_draw_read(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "Reading an array once",
         .pattern = "memory/read/bytes=*",
@@ -48,10 +48,10 @@ bool vb_draw_read(struct vb_text *out, const struct vb_survey *survey, struct vb
         .x = {"Array (bytes)", VB_DOUBLINGS, VB_BYTES},
         .y = {"Rate (B/s)", VB_DECADES, VB_AMOUNT},
     };
-    return vb_sweep_draw(&sweep, out, survey, gap);
+    return vb_sweep_draw(&sweep, out, model, gap);
 }
 
-bool vb_draw_latency(struct vb_text *out, const struct vb_survey *survey, struct vb_text *gap) {
+bool vb_draw_latency(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
     static const struct vb_sweep sweep = {
         .heading = "One invocation following random links",
         .pattern = "memory/latency/bytes=*,steps=*",
@@ -59,5 +59,5 @@ bool vb_draw_latency(struct vb_text *out, const struct vb_survey *survey, struct
         .x = {"Working set (bytes)", VB_DOUBLINGS, VB_BYTES},
         .y = {"Time for one load", VB_DECADES, VB_TIME},
     };
-    return vb_sweep_draw(&sweep, out, survey, gap);
+    return vb_sweep_draw(&sweep, out, model, gap);
 }

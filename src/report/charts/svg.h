@@ -1,18 +1,18 @@
 // The drawing layer: text, rules, marks, bars and legends. A chart is laid out from the top down.
 #pragma once
 
-#include "report/survey.h"
+#include "report/model.h"
 
 // Text of 14 units is still 10.5 px on a phone that is 360 px wide.
 enum { VB_SVG_WIDTH = 480, VB_SVG_LEFT = 8, VB_SVG_RIGHT = 472, VB_SVG_LINE = 20, VB_COLOURS = 6 };
 
 // Zero is empty.
 struct vb_svg {
-    struct vb_text body;
+    struct vb_text iteration;
     double y; // the bottom of what has been laid out
 };
 
-// Writes the whole element, with `name` for those who cannot see it, and frees the body. Returns true.
+// Writes the whole element, with `name` for those who cannot see it, and frees the iteration. Returns true.
 bool vb_svg_finish(struct vb_svg *svg, struct vb_text *out, const char *name, const char *device);
 
 enum vb_anchor { VB_START, VB_MIDDLE, VB_END };
@@ -33,8 +33,8 @@ void vb_svg_text(struct vb_svg *svg, struct vb_label label, const char *format, 
 void vb_svg_heading(struct vb_svg *svg, const char *text);
 
 // A line with the device's name from `x` on, and `note` at the right. Both `note` and `tip` may be empty.
-void vb_svg_device(struct vb_svg *svg, double x, const struct vb_survey_device *device, const char *note,
-                   const char *tip);
+void vb_svg_device(struct vb_svg *svg, double x, const struct vb_report_model_device *device,
+                   const char *note, const char *tip);
 
 enum vb_rule { VB_GRID, VB_INK, VB_DASHED };
 void vb_svg_rule(struct vb_svg *svg, enum vb_rule rule, double x1, double y1, double x2, double y2);

@@ -16,10 +16,10 @@ static bool belongs(const struct vb_sweep *sweep, const struct vb_record *record
            (!sweep->keeps || sweep->keeps(record->id));
 }
 
-static unsigned newest_revision(const struct vb_sweep *sweep, const struct vb_survey *survey) {
+static unsigned newest_revision(const struct vb_sweep *sweep, const struct vb_report_model *model) {
     unsigned newest = 0;
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct vb_result *result = &survey->devices[i].shown;
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_result *result = &model->devices[i].shown;
         for (size_t j = 0; j < result->record_count; j++)
             if (vb_record_measured(&result->records[j]) && belongs(sweep, &result->records[j]))
                 newest = VB_MAX(newest, result->records[j].revision);
@@ -29,14 +29,14 @@ static unsigned newest_revision(const struct vb_sweep *sweep, const struct vb_su
 
 struct sheet {
     const struct vb_sweep *sweep;
-    const struct vb_survey *survey;
+    const struct vb_report_model *model;
     unsigned revision; // another one is other work
     struct vb_scale x, y;
 };
 
 static struct vb_gap collect(const struct sheet *sheet, size_t index, struct vb_series *series) {
     const struct vb_sweep *sweep = sheet->sweep;
-    const struct vb_survey_device *device = &sheet->survey->devices[index];
+    const struct vb_report_model_device *device = &sheet->model->devices[index];
     struct vb_gap gap = {0};
     *series = (struct vb_series){device->label, sweep->unit, {index, device->software}};
     for (size_t i = 0; i < device->shown.record_count; i++) {
@@ -59,7 +59,7 @@ static struct vb_gap collect(const struct sheet *sheet, size_t index, struct vb_
     return gap;
 }
 
-static void draw_key(struct vb_svg *svg, const struct vb_survey_device *device,
+static void draw_key(struct vb_svg *svg, const struct vb_report_model_device *device,
                      const struct vb_series *series, const struct vb_gap *gap) {
     double y = svg->y + VB_SVG_LINE / 2.0;
     struct vb_text line = {0};
@@ -79,7 +79,7 @@ static void draw_key(struct vb_svg *svg, const struct vb_survey_device *device,
 
 // A panel has no more devices than there are colours.
 static void draw_panel(struct vb_svg *svg, const struct sheet *sheet, size_t first) {
-    size_t count = VB_MIN(sheet->survey->count - first, (size_t)VB_COLOURS), drawn = 0;
+    size_t count = VB_MIN(sheet->model->count - first, (size_t)VB_COLOURS), drawn = 0;
     struct vb_series series[VB_COLOURS];
     struct vb_gap gaps[VB_COLOURS];
     for (size_t i = 0; i < count; i++) {
@@ -88,28 +88,28 @@ static void draw_panel(struct vb_svg *svg, const struct sheet *sheet, size_t fir
     }
     if (drawn) {
         struct vb_scale x = sheet->x, y = sheet->y;
-        vb_frame_draw(svg, &x, &y, sheet->survey->count > VB_COLOURS ? 170 : 200);
+        vb_frame_draw(svg, &x, &y, sheet->model->count > VB_COLOURS ? 170 : 200);
         for (size_t i = count; i--;)
             vb_series_draw(svg, &series[i], &x, &y);
     }
     for (size_t i = 0; i < count; i++)
-        draw_key(svg, &sheet->survey->devices[first + i], &series[i], &gaps[i]);
+        draw_key(svg, &sheet->model->devices[first + i], &series[i], &gaps[i]);
 }
 
-bool vb_sweep_draw(const struct vb_sweep *sweep, struct vb_text *out, const struct vb_survey *survey,
+bool vb_sweep_draw(const struct vb_sweep *sweep, struct vb_text *out, const struct vb_report_model *model,
                    struct vb_text *gap) {
-    struct sheet sheet = {sweep, survey, newest_revision(sweep, survey), sweep->x, sweep->y};
-    for (size_t i = 0; i < survey->count; i++) {
+    struct sheet sheet = {sweep, model, newest_revision(sweep, model), sweep->x, sweep->y};
+    for (size_t i = 0; i < model->count; i++) {
         struct vb_series series;
         struct vb_gap missing = collect(&sheet, i, &series);
         vb_series_include(&series, &sheet.x, &sheet.y);
-        vb_gap_say(&missing, survey->count > 1 ? survey->devices[i].label : NULL, gap);
+        vb_gap_say(&missing, model->count > 1 ? model->devices[i].label : NULL, gap);
     }
     if (!sheet.y.used)
         return false;
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, sweep->heading);
-    for (size_t first = 0; first < survey->count; first += VB_COLOURS) {
+    for (size_t first = 0; first < model->count; first += VB_COLOURS) {
         svg.y += first ? 20 : 0;
         draw_panel(&svg, &sheet, first);
     }

@@ -12,5 +12,5 @@ struct vb_sweep {
     bool (*keeps)(const char *id); // may be NULL
 };
 
-bool vb_sweep_draw(const struct vb_sweep *sweep, struct vb_text *out, const struct vb_survey *survey,
+bool vb_sweep_draw(const struct vb_sweep *sweep, struct vb_text *out, const struct vb_report_model *model,
                    struct vb_text *gap);

@@ -35,7 +35,7 @@ static struct vb_cell noise_cell(struct vb_figure figure) {
     return figure.rounds ? cell : no_figure;
 }
 
-static void add_case(struct vb_document *document, const struct vb_survey_device *device,
+static void add_case(struct vb_document *document, const struct vb_report_model_device *device,
                      const struct vb_record *record, bool named) {
     struct vb_figure figure = vb_record_figure(record, NULL);
     double share = vb_ceiling_share(&device->shown, record);
@@ -55,7 +55,8 @@ static void add_case(struct vb_document *document, const struct vb_survey_device
             vb_table_add(document, &cells[i]);
 }
 
-void vb_document_cases(struct vb_document *document, const struct vb_survey_device *devices, size_t count) {
+void vb_document_cases(struct vb_document *document, const struct vb_report_model_device *devices,
+                       size_t count) {
     static const struct vb_cell titles[] = {
         {"Case"},
         {"Device"},

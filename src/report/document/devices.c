@@ -17,7 +17,7 @@ static void add_noted(struct vb_document *document, struct vb_cell cell, struct 
     vb_text_free(note);
 }
 
-static void add_run(struct vb_document *document, const struct vb_survey_device *device) {
+static void add_run(struct vb_document *document, const struct vb_report_model_device *device) {
     static const char *const kinds[] = {[VB_RUN_INTERRUPTED] = "interrupted",
                                         [VB_RUN_FILTERED] = "filtered",
                                         [VB_RUN_QUICK] = "quick",
@@ -78,14 +78,14 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
 
 void vb_document_devices(struct vb_document *document) {
     static const char *const titles[] = {"Device", "Driver", "Run shown", "Cases", "Noise"};
-    const struct vb_survey *survey = document->survey;
+    const struct vb_report_model *model = document->model;
     document->form->heading(document, "devices", "Devices");
     vb_table_begin(document, VB_TABLE_DEVICES, "Devices", VB_COUNT(titles));
     struct vb_text note = {0};
     for (size_t i = 0; i < VB_COUNT(titles); i++)
         add_noted(document, vb_cell_text("%s", titles[i]), &note);
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct vb_survey_device *device = &survey->devices[i];
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_report_model_device *device = &model->devices[i];
         const struct vb_result *result = &device->shown;
         vb_text_add(&note, "%.100s, %.100s", stated(result, "device", "vendor"),
                     device->software ? "running on the CPU" : stated(result, "device", "type"));

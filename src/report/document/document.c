@@ -3,20 +3,20 @@
 
 #include <stdlib.h>
 
-static bool has_hardware(const struct vb_survey *survey, const char *vendor) {
-    for (size_t i = 0; i < survey->count; i++)
-        if (!survey->devices[i].software &&
-            vb_contains_nocase(vb_result_string(&survey->devices[i].shown, "device", "vendor"), vendor))
+static bool has_hardware(const struct vb_report_model *model, const char *vendor) {
+    for (size_t i = 0; i < model->count; i++)
+        if (!model->devices[i].software &&
+            vb_contains_nocase(vb_result_string(&model->devices[i].shown, "device", "vendor"), vendor))
             return true;
     return false;
 }
 
-static void add_missing_vendors(struct vb_text *text, const struct vb_survey *survey) {
+static void add_missing_vendors(struct vb_text *text, const struct vb_report_model *model) {
     static const char *const vendors[] = {"Intel", "AMD", "NVIDIA"};
     const char *missing[VB_COUNT(vendors)];
     size_t count = 0;
     for (size_t i = 0; i < VB_COUNT(vendors); i++)
-        if (!has_hardware(survey, vendors[i]))
+        if (!has_hardware(model, vendors[i]))
             missing[count++] = vendors[i];
     for (size_t i = 0; i < count; i++)
         vb_text_add(text, "%s%s%s",
@@ -26,39 +26,39 @@ static void add_missing_vendors(struct vb_text *text, const struct vb_survey *su
                     missing[i], i + 1 < count ? "" : ".");
 }
 
-static bool only_shaders(const struct vb_survey *survey) {
+static bool only_shaders(const struct vb_report_model *model) {
     size_t cases = 0;
-    for (size_t d = 0; d < survey->count; d++)
-        for (size_t i = 0; i < survey->devices[d].shown.record_count; i++, cases++)
-            if (!vb_id_matches(survey->devices[d].shown.records[i].id, "shader"))
+    for (size_t d = 0; d < model->count; d++)
+        for (size_t i = 0; i < model->devices[d].shown.record_count; i++, cases++)
+            if (!vb_id_matches(model->devices[d].shown.records[i].id, "shader"))
                 return false;
     return cases > 0;
 }
 
 static void begin(struct vb_document *document) {
-    const struct vb_survey *survey = document->survey;
+    const struct vb_report_model *model = document->model;
     size_t runs = 0, software = 0;
-    for (size_t i = 0; i < survey->count; i++) {
-        runs += survey->devices[i].history_count;
-        software += survey->devices[i].software;
+    for (size_t i = 0; i < model->count; i++) {
+        runs += model->devices[i].history_count;
+        software += model->devices[i].software;
     }
     struct vb_text summary = {0};
-    vb_text_add(&summary, "Vulkan compute on %zu device%s, from %zu run%s.", survey->count,
-                survey->count == 1 ? "" : "s", runs, runs == 1 ? "" : "s");
+    vb_text_add(&summary, "Vulkan compute on %zu device%s, from %zu run%s.", model->count,
+                model->count == 1 ? "" : "s", runs, runs == 1 ? "" : "s");
     if (software)
         vb_text_add(&summary,
                     " The figures of a software device describe a CPU, not a GPU, and are never ranked.");
     if (!document->only_shaders)
-        add_missing_vendors(&summary, survey);
+        add_missing_vendors(&summary, model);
     document->form->begin(document, "vkbench results", vb_text_string(&summary));
     document->text.failed |= summary.failed;
     vb_text_free(&summary);
 }
 
 static void add_figure(struct vb_document *document, const struct vb_chart *chart,
-                       const struct vb_survey_device *device) {
+                       const struct vb_report_model_device *device) {
     struct vb_text svg = {0}, gap = {0};
-    bool drawn = chart->draw_all ? chart->draw_all(&svg, document->survey, &gap)
+    bool drawn = chart->draw_all ? chart->draw_all(&svg, document->model, &gap)
                                  : chart->draw_device(&svg, device, &gap);
     document->form->figure(
         document,
@@ -69,15 +69,15 @@ static void add_figure(struct vb_document *document, const struct vb_chart *char
 }
 
 static void add_chart(struct vb_document *document, const struct vb_chart *chart) {
-    const struct vb_survey *survey = document->survey;
+    const struct vb_report_model *model = document->model;
     document->form->chart_begin(document, chart);
-    size_t figures = chart->draw_all ? 1 : survey->count;
+    size_t figures = chart->draw_all ? 1 : model->count;
     bool many = figures > VB_FEW_DEVICES;
     if (many)
         document->form->fold_begin(document,
-                                   vb_cell_text("A chart for each of %zu devices", survey->count).text);
+                                   vb_cell_text("A chart for each of %zu devices", model->count).text);
     for (size_t i = 0; i < figures; i++)
-        add_figure(document, chart, chart->draw_all ? NULL : &survey->devices[i]);
+        add_figure(document, chart, chart->draw_all ? NULL : &model->devices[i]);
     if (many)
         document->form->fold_end(document);
     if (document->form->chart_end)
@@ -86,7 +86,7 @@ static void add_chart(struct vb_document *document, const struct vb_chart *chart
 
 bool vb_document_write(struct vb_document *document, struct vb_error *error) {
     const struct vb_form *form = document->form;
-    document->only_shaders = only_shaders(document->survey);
+    document->only_shaders = only_shaders(document->model);
     begin(document);
     vb_document_devices(document);
     if (!document->only_shaders) {

@@ -1,4 +1,4 @@
-// A report on a survey. What it says is written once, here; a form turns that into HTML or Markdown.
+// A report on a report model. What it says is written once, here; a form turns that into HTML or Markdown.
 // All strings are plain text, which the form escapes.
 #pragma once
 
@@ -32,8 +32,8 @@ enum vb_table_kind {
 
 struct vb_figure_block {
     const struct vb_chart *chart;
-    const struct vb_survey_device *device; // NULL for a chart of all of them
-    const char *svg;                       // NULL if there was nothing to draw
+    const struct vb_report_model_device *device; // NULL for a chart of all of them
+    const char *svg;                             // NULL if there was nothing to draw
     const char *gap;
 };
 
@@ -67,7 +67,7 @@ struct vb_attachment {
 // Set the first three, and leave the rest zero.
 struct vb_document {
     const struct vb_form *form;
-    const struct vb_survey *survey;
+    const struct vb_report_model *model;
     const char *folder; // of the attachments, from the main file
     struct vb_text text;
     struct vb_attachment *attachments;
@@ -78,9 +78,11 @@ struct vb_document {
 
 extern const struct vb_form vb_html_form, vb_markdown_form;
 
-// Fills `text` and the attachments. They depend on the survey alone. Free the document even if this fails.
+// Fills `text` and the attachments. They depend on the report model alone. Free the document even if this
+// fails.
 bool vb_document_write(struct vb_document *document, struct vb_error *error);
 void vb_document_free(struct vb_document *document);
 
 // One table of the cases of these devices.
-void vb_document_cases(struct vb_document *document, const struct vb_survey_device *devices, size_t count);
+void vb_document_cases(struct vb_document *document, const struct vb_report_model_device *devices,
+                       size_t count);

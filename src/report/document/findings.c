@@ -78,7 +78,7 @@ static const char *doubt_of(const struct vb_result *result, const json_t *findin
 }
 
 static struct vb_cell finding_cell(const void *context, size_t figure,
-                                   const struct vb_survey_device *device) {
+                                   const struct vb_report_model_device *device) {
     const json_t *findings = vb_result_value(&device->shown, NULL, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i), *value = json_object_get(finding, "value");
@@ -100,10 +100,10 @@ static struct vb_cell finding_cell(const void *context, size_t figure,
 }
 
 // Those of any device, in the order of the files. The id of a detail has a slash.
-static struct ids collect(const struct vb_survey *survey, bool details) {
+static struct ids collect(const struct vb_report_model *model, bool details) {
     struct ids ids = {0};
-    for (size_t d = 0; d < survey->count; d++) {
-        const json_t *findings = vb_result_value(&survey->devices[d].shown, NULL, "findings");
+    for (size_t d = 0; d < model->count; d++) {
+        const json_t *findings = vb_result_value(&model->devices[d].shown, NULL, "findings");
         for (size_t i = 0; i < json_array_size(findings) && ids.count < MAX_FINDINGS; i++) {
             const char *id = string_of(json_array_get(findings, i), "id");
             size_t known = 0;
@@ -127,7 +127,7 @@ static void add_table(struct vb_document *document, const char *label, const str
 
 void vb_document_findings(struct vb_document *document) {
     const struct vb_form *form = document->form;
-    struct ids leading = collect(document->survey, false), details = collect(document->survey, true);
+    struct ids leading = collect(document->model, false), details = collect(document->model, true);
     form->heading(document, "findings", "Findings");
     if (!leading.count && !details.count)
         form->paragraph(document, "These runs have no findings.");

@@ -37,11 +37,12 @@ static struct vb_figure score(const struct vb_result *result, const struct vb_re
     return figure.median > 0 && isfinite(figure.median) ? figure : (struct vb_figure){0};
 }
 
-static struct ranking rank(const struct vb_survey *survey, const struct vb_headline *headline, bool share) {
+static struct ranking rank(const struct vb_report_model *model, const struct vb_headline *headline,
+                           bool share) {
     struct ranking ranking = {headline};
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct vb_result *result = &survey->devices[i].shown;
-        if (survey->devices[i].software)
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_result *result = &model->devices[i].shown;
+        if (model->devices[i].software)
             continue;
         struct vb_figure figure = score(result, vb_headline_case(headline, result), share);
         if (figure.median > ranking.first.median) {
@@ -62,7 +63,8 @@ static struct vb_cell title(const void *context, size_t figure) {
     return cell;
 }
 
-static struct vb_cell figure_cell(const void *context, size_t index, const struct vb_survey_device *device) {
+static struct vb_cell figure_cell(const void *context, size_t index,
+                                  const struct vb_report_model_device *device) {
     const struct board *board = context;
     const struct ranking *ranking = &board->rankings[index];
     const struct vb_record *record = vb_headline_case(ranking->headline, &device->shown);
@@ -94,7 +96,7 @@ static void add_board(struct vb_document *document, const char *label, bool shar
     struct vb_matrix matrix = {.label = label, .context = &board, .title = title, .cell = figure_cell};
     for (size_t i = 0; i < VB_MAX_HEADLINES && vb_headlines[i].label; i++)
         if (!shares || vb_headlines[i].ceiling)
-            board.rankings[matrix.figures++] = rank(document->survey, &vb_headlines[i], shares);
+            board.rankings[matrix.figures++] = rank(document->model, &vb_headlines[i], shares);
     vb_document_matrix(document, &matrix);
 }
 
@@ -105,7 +107,7 @@ void vb_document_headlines(struct vb_document *document) {
         "A bandwidth is from the largest working set that ran, and any other rate from the fastest case. "
         "± is half the interquartile range of the rounds; above ±2.5% a figure is noisy. "
         "A drifting one changed during the run.");
-    if (document->survey->count > 1)
+    if (document->model->count > 1)
         document->form->paragraph(document, "Only hardware is ranked, and \"best\" needs a lead beyond the "
                                             "noise. Devices may reach a figure in different cases.");
     add_board(document, "Headline figures", false);

@@ -13,7 +13,7 @@ void vb_table_begin(struct vb_document *document, enum vb_table_kind kind, const
 void vb_table_add(struct vb_document *document, const struct vb_cell *cell);
 
 struct vb_cell vb_cell_text(const char *format, ...) VB_PRINTF(1, 2);
-struct vb_cell vb_cell_device(const struct vb_survey_device *device);
+struct vb_cell vb_cell_device(const struct vb_report_model_device *device);
 struct vb_cell vb_cell_gap(const char *word, const char *reason);
 
 // Why a case has no figure.
@@ -29,7 +29,7 @@ struct vb_matrix {
     bool sentences; // the notes are long
     const void *context;
     struct vb_cell (*title)(const void *context, size_t figure);
-    struct vb_cell (*cell)(const void *context, size_t figure, const struct vb_survey_device *device);
+    struct vb_cell (*cell)(const void *context, size_t figure, const struct vb_report_model_device *device);
 };
 
 void vb_document_matrix(struct vb_document *document, const struct vb_matrix *matrix);

@@ -36,8 +36,8 @@ static void add_table(struct vb_document *document, const struct vb_standings *s
 
 void vb_document_rankings(struct vb_document *document) {
     bool any = false;
-    for (size_t d = 0; d < document->survey->count; d++) {
-        const struct vb_survey_device *device = &document->survey->devices[d];
+    for (size_t d = 0; d < document->model->count; d++) {
+        const struct vb_report_model_device *device = &document->model->devices[d];
         struct vb_standings standings;
         document->text.failed |= !vb_standings_load(&standings, &device->shown);
         if (standings.ranking.count) {

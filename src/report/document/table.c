@@ -32,7 +32,7 @@ struct vb_cell vb_cell_text(const char *format, ...) {
     return cell;
 }
 
-struct vb_cell vb_cell_device(const struct vb_survey_device *device) {
+struct vb_cell vb_cell_device(const struct vb_report_model_device *device) {
     struct vb_cell cell = vb_cell_text("%s", device->label);
     cell.tag = device->software ? "software" : NULL;
     cell.unranked = device->software;
@@ -65,21 +65,20 @@ void vb_cell_noise(struct vb_cell *cell, struct vb_figure figure) {
 }
 
 // Row and column 0 are the titles.
-static struct vb_cell matrix_cell(const struct vb_survey *survey, const struct vb_matrix *matrix,
+static struct vb_cell matrix_cell(const struct vb_report_model *model, const struct vb_matrix *matrix,
                                   size_t figure, size_t device) {
-    bool few = survey->count <= VB_FEW_DEVICES;
+    bool few = model->count <= VB_FEW_DEVICES;
     if (!figure)
-        return device ? vb_cell_device(&survey->devices[device - 1])
-                      : vb_cell_text(few ? "Figure" : "Device");
+        return device ? vb_cell_device(&model->devices[device - 1]) : vb_cell_text(few ? "Figure" : "Device");
     if (!device)
         return matrix->title(matrix->context, figure - 1);
-    struct vb_cell cell = matrix->cell(matrix->context, figure - 1, &survey->devices[device - 1]);
-    cell.folded = matrix->sentences ? survey->count > 1 : !few;
+    struct vb_cell cell = matrix->cell(matrix->context, figure - 1, &model->devices[device - 1]);
+    cell.folded = matrix->sentences ? model->count > 1 : !few;
     return cell;
 }
 
 void vb_document_matrix(struct vb_document *document, const struct vb_matrix *matrix) {
-    size_t devices = document->survey->count;
+    size_t devices = document->model->count;
     bool few = devices <= VB_FEW_DEVICES;
     size_t rows = 1 + (few ? matrix->figures : devices), columns = 1 + (few ? devices : matrix->figures);
     enum vb_table_kind kind = few ? VB_TABLE_COLUMNS : VB_TABLE_ROWS;
@@ -88,7 +87,7 @@ void vb_document_matrix(struct vb_document *document, const struct vb_matrix *ma
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++) {
             struct vb_cell cell =
-                matrix_cell(document->survey, matrix, few ? row : column, few ? column : row);
+                matrix_cell(document->model, matrix, few ? row : column, few ? column : row);
             vb_table_add(document, &cell);
         }
     document->form->table_end(document);

@@ -119,7 +119,7 @@ static void table_end(struct vb_document *document) {
 static void chart_begin(struct vb_document *document, const struct vb_chart *chart) {
     vb_text_add(&document->text, "%s<section class=\"chart%s\" id=\"chart-%s\">",
                 chart == vb_charts ? "<div class=\"charts\">\n" : "",
-                chart->draw_device && document->survey->count > 1 ? " wide" : "", chart->name);
+                chart->draw_device && document->model->count > 1 ? " wide" : "", chart->name);
     wrap(document, "<h3>", chart->title, "</h3>\n");
     paragraph(document, chart->caption);
 }
@@ -147,7 +147,7 @@ static void cases(struct vb_document *document) {
     add(document, "<div class=\"search\" role=\"search\" hidden><label for=\"search\">Search</label> "
                   "<input id=\"search\" type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "
                   "spellcheck=\"false\"> <output for=\"search\"></output></div>\n");
-    vb_document_cases(document, document->survey->devices, document->survey->count);
+    vb_document_cases(document, document->model->devices, document->model->count);
 }
 
 const struct vb_form vb_html_form = {

@@ -106,8 +106,8 @@ static void figure(struct vb_document *document, const struct vb_figure_block *b
     struct vb_attachment file = {0};
     VB_FORMAT(file.name, "%s.svg", block->chart->name);
     if (block->device) {
-        VB_FORMAT(file.name, "%s-%td.svg", block->chart->name, block->device - document->survey->devices + 1);
-        if (document->survey->count > 1)
+        VB_FORMAT(file.name, "%s-%td.svg", block->chart->name, block->device - document->model->devices + 1);
+        if (document->model->count > 1)
             wrap(document, "#### ", block->device->label,
                  block->device->software ? " (software)\n\n" : "\n\n");
     }
@@ -124,25 +124,25 @@ static void figure(struct vb_document *document, const struct vb_figure_block *b
 
 // GitHub shows only the first 500 KiB of a file, so with many devices each gets a file for its cases.
 static void cases(struct vb_document *document) {
-    const struct vb_survey *survey = document->survey;
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct vb_survey_device *device = &survey->devices[i];
+    const struct vb_report_model *model = document->model;
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_report_model_device *device = &model->devices[i];
         char title[sizeof device->label + 16];
         VB_FORMAT(title, "%s%s", device->label, device->software ? " (software)" : "");
-        if (survey->count <= VB_FEW_DEVICES) {
+        if (model->count <= VB_FEW_DEVICES) {
             fold_begin(document, title);
             vb_document_cases(document, device, 1);
             fold_end(document);
             continue;
         }
-        struct vb_document part = {.form = document->form, .survey = survey};
+        struct vb_document part = {.form = document->form, .model = model};
         wrap(&part, "# ", title, "\n\n");
         vb_document_cases(&part, device, 1);
         struct vb_attachment file = {.text = part.text};
         VB_FORMAT(file.name, "cases-%zu.md", i + 1);
         wrap(document, "- [", title, "]");
         attach(document, file);
-        vb_text_add(&document->text, i + 1 < survey->count ? "\n" : "\n\n");
+        vb_text_add(&document->text, i + 1 < model->count ? "\n" : "\n\n");
     }
 }
 

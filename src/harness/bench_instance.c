@@ -1,0 +1,394 @@
+#include "harness/bench_instance.h"
+
+#include "base/stats.h"
+#include "base/system.h"
+#include "harness/host.h"
+#include "harness/kernel.h"
+#include "harness/statistics.h"
+#include "harness/warm_up.h"
+#include "plan/case.h"
+#include "result/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_COLD_BATCH = 8 };
+
+// Restoring can cost far more than an iteration. A batch does not grow beyond this much of both.
+#define RESTORING_SAMPLE (8 * VB_MS)
+
+// A driver whose cache keeps nothing compiles in full each time; it is asked in the first few rounds only.
+#define SLOW_CREATION (10 * VB_MS)
+enum { SLOW_CREATION_ROUNDS = 3 };
+
+#define DECISIVE_PROBE (8 * VB_MS)
+
+// The samples on the host's clock, kept in case the device's turns out to be useless.
+#define HOST_EXECUTE "execute_host"
+
+struct vb_bench_instance {
+    struct vb_context *context;
+    bool on_host;
+    struct vb_host_instance host;
+    struct vb_kernel kernel;
+    struct vb_warm_up warm_up;
+    struct vb_record record;
+    uint32_t rounds_done, invalid_samples;
+    double cached_ns;
+    enum vb_feedback cached_feedback;
+};
+
+static bool add_round(struct vb_bench_instance *instance, const char *name, enum vb_clock clock,
+                      const double *samples, size_t count, struct vb_error *error) {
+    struct vb_metric *metric = vb_record_metric(&instance->record, name, "ns", clock);
+    return (metric && (!count || vb_metric_add_round(metric, samples, count))) || vb_fail_memory(error);
+}
+
+static bool add_host_time(struct vb_bench_instance *instance, const char *name, double ns,
+                          struct vb_error *error) {
+    return add_round(instance, name, VB_CLOCK_HOST, &ns, 1, error);
+}
+
+// The faster of two samples, so that one interruption does not decide anything.
+static bool estimate_iteration(struct vb_kernel *kernel, double *ns, struct vb_error *error) {
+    struct vb_elapsed first, second;
+    if (!vb_kernel_sample(kernel, &first, error) || !vb_kernel_sample(kernel, &second, error))
+        return false;
+    *ns = VB_MAX(VB_MIN(vb_elapsed_best(first), vb_elapsed_best(second)), 1);
+    return true;
+}
+
+// Starts from the kernel's batch, if it has one, and never makes it smaller.
+static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct vb_error *error) {
+    const struct vb_settings *settings = &kernel->context->settings;
+    const struct vb_sampling *sampling = &settings->sampling;
+    // With cold caches each iteration has its own timestamps and its own eviction, so a large batch buys
+    // little.
+    uint32_t limit = settings->cold_cache ? MAX_COLD_BATCH : MAX_BATCH;
+    bool restores = vb_plan_restores(&kernel->workload.plan);
+    for (uint32_t first = VB_MAX(kernel->batch, 1), batch = first;;) {
+        if (!vb_kernel_set_batch(kernel, batch, error))
+            return false;
+        if (sampling->sample_ns <= 0)
+            return true;
+        double start = vb_now();
+        if (!estimate_iteration(kernel, &pace->iteration_ns, error))
+            return false;
+        pace->round_ns = (vb_now() - start) / 2 * (sampling->warm_ups + sampling->samples + 1.0 / batch);
+        if (batch == first && restores)
+            limit = (uint32_t)fmax(first,
+                                   fmin(MAX_COLD_BATCH, 2 * first * RESTORING_SAMPLE / (vb_now() - start)));
+        if (pace->iteration_ns * batch >= sampling->sample_ns || batch == limit)
+            return true;
+        double wanted = ceil(1.1 * sampling->sample_ns / pace->iteration_ns);
+        batch = (uint32_t)VB_MIN(wanted, VB_MIN(batch * MAX_GROWTH, limit));
+    }
+}
+
+static bool run_checked(struct vb_kernel *kernel, bool exact, struct vb_launch *launch,
+                        struct vb_error *error) {
+    return vb_kernel_load(kernel, exact, error) && vb_kernel_launch(kernel, launch, error) &&
+           vb_kernel_verify(kernel, error);
+}
+
+static bool measure_first_use(struct vb_bench_instance *instance, struct vb_error *error) {
+    struct vb_kernel *kernel = &instance->kernel;
+    const struct vb_plan *plan = &kernel->workload.plan;
+    double compile_ns = 0;
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        compile_ns += kernel->workload.pipelines[i].ns;
+    struct vb_launch first, second;
+    return (kernel->salt == VB_NO_SALT || !plan->program_count ||
+            add_host_time(instance, "pipeline", compile_ns, error)) &&
+           run_checked(kernel, plan->exact_pass, &first, error) &&
+           add_host_time(instance, "first_dispatch", first.submit.round_trip, error) &&
+           (!plan->exact_pass || run_checked(kernel, false, &second, error));
+}
+
+static bool prepare_kernel(struct vb_bench_instance *instance, const struct vb_case *bench_case,
+                           uint32_t batch, struct vb_pace *pace, struct vb_error *error) {
+    uint32_t salt = instance->context->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
+    struct vb_kernel *kernel = &instance->kernel;
+    if (!vb_kernel_create(kernel, instance->context, bench_case, salt, error) ||
+        !vb_case_record(&kernel->workload.plan.config, &instance->record, error))
+        return false;
+    if (batch)
+        return vb_kernel_load(kernel, false, error) && vb_kernel_set_batch(kernel, batch, error);
+    return measure_first_use(instance, error) && choose_batch(kernel, pace, error);
+}
+
+// With a `batch` of 0, a kernel is verified and its batch is chosen.
+static struct vb_bench_instance *create(struct vb_context *context, const struct vb_case *bench_case,
+                                        uint32_t batch, struct vb_pace *pace, struct vb_error *error) {
+    struct vb_bench_instance *instance = calloc(1, sizeof *instance);
+    if (!instance) {
+        vb_error_memory(error);
+        return NULL;
+    }
+    instance->context = context;
+    instance->on_host = bench_case->bench->host;
+    *pace = (struct vb_pace){0};
+    if (instance->on_host ? vb_host_instance_prepare(&instance->host, context, bench_case, &instance->record,
+                                                     &pace->round_ns, error)
+                          : prepare_kernel(instance, bench_case, batch, pace, error))
+        return instance;
+    vb_bench_instance_destroy(instance);
+    return NULL;
+}
+
+struct vb_bench_instance *vb_bench_instance_prepare(struct vb_context *context,
+                                                    const struct vb_case *bench_case, struct vb_pace *pace,
+                                                    struct vb_error *error) {
+    return create(context, bench_case, 0, pace, error);
+}
+
+struct vb_bench_instance *vb_bench_instance_load(struct vb_context *context, const struct vb_case *bench_case,
+                                                 uint32_t batch, struct vb_error *error) {
+    struct vb_pace unused;
+    return create(context, bench_case, batch, &unused, error);
+}
+
+double *vb_bench_instance_settled_ns(struct vb_bench_instance *instance) {
+    return &instance->warm_up.settled_ns;
+}
+
+bool vb_bench_instance_take(struct vb_bench_instance *instance, struct vb_elapsed *sample,
+                            struct vb_error *error) {
+    if (instance->on_host)
+        return vb_host_instance_take(&instance->host, sample, error);
+    uint32_t earlier_warm_ups = instance->warm_up.count;
+    if (!vb_warm_up(&instance->kernel, &instance->warm_up, error))
+        return false;
+    // The output of a warm-up must not pass for that of the timed commands.
+    if (instance->warm_up.count > earlier_warm_ups && !vb_kernel_poison(&instance->kernel, error))
+        return false;
+    for (uint32_t i = 0; i <= instance->context->settings.sampling.warm_ups; i++)
+        if (!vb_kernel_sample(&instance->kernel, sample, error))
+            return false;
+    return true;
+}
+
+bool vb_bench_instance_check(struct vb_bench_instance *instance, struct vb_error *error) {
+    return instance->on_host ? vb_host_instance_check(&instance->host, error)
+                             : vb_kernel_verify(&instance->kernel, error);
+}
+
+static bool measure_execute(struct vb_bench_instance *instance, struct vb_error *error) {
+    const struct vb_sampling *sampling = &instance->kernel.context->settings.sampling;
+    double host[VB_MAX_SAMPLES], device[VB_MAX_SAMPLES];
+    size_t taken = 0, valid = 0;
+    for (uint32_t i = 0; i < sampling->warm_ups + sampling->samples; i++) {
+        struct vb_elapsed iteration;
+        if (!vb_kernel_sample(&instance->kernel, &iteration, error))
+            return false;
+        if (i < sampling->warm_ups)
+            continue;
+        host[taken++] = iteration.host;
+        if (iteration.device > 0)
+            device[valid++] = iteration.device;
+    }
+    instance->invalid_samples += (uint32_t)(taken - valid);
+    return add_round(instance, "execute", VB_CLOCK_DEVICE, device, valid, error) &&
+           add_round(instance, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
+}
+
+static bool add_launch(struct vb_bench_instance *instance, struct vb_launch launch, struct vb_error *error) {
+    return add_host_time(instance, "record", launch.record, error) &&
+           add_host_time(instance, "submit", launch.submit.call, error) &&
+           add_host_time(instance, "round_trip", launch.submit.round_trip, error);
+}
+
+static bool measure_cached_creation(struct vb_bench_instance *instance, struct vb_error *error) {
+    struct vb_workload *workload = &instance->kernel.workload;
+    if (!workload->plan.program_count ||
+        (instance->cached_ns > SLOW_CREATION && instance->rounds_done > SLOW_CREATION_ROUNDS))
+        return true;
+    instance->cached_ns = 0;
+    for (uint32_t i = 0; i < workload->plan.program_count; i++) {
+        struct vb_pipeline again;
+        if (!vb_pipeline_create(workload->gpu, &again, &workload->plan.programs[i], instance->kernel.salt,
+                                error))
+            return false;
+        instance->cached_ns += again.ns;
+        instance->cached_feedback = again.feedback;
+        vb_pipeline_destroy(workload->gpu, &again);
+    }
+    return add_host_time(instance, "pipeline_cached", instance->cached_ns, error);
+}
+
+// Keeps the device's samples, unless they are too few.
+static void choose_clock(struct vb_bench_instance *instance) {
+    struct vb_record *record = &instance->record;
+    struct vb_metric *metric = vb_record_find(record, "execute");
+    if (metric->sample_count > instance->invalid_samples) {
+        metric->invalid = instance->invalid_samples;
+        vb_record_remove(record, HOST_EXECUTE);
+        return;
+    }
+    vb_record_remove(record, "execute");
+    metric = vb_record_find(record, HOST_EXECUTE);
+    const char *distrust = instance->kernel.context->timer.distrust;
+    VB_COPY(metric->name, "execute");
+    VB_FORMAT(metric->note, VB_BY_HOST ", which includes the submit: %s",
+              distrust[0] ? distrust : "most of the device's timestamps were impossible");
+}
+
+static void add_details(struct vb_bench_instance *instance) {
+    static const char *const feedback_names[] = {"unconfirmed", "miss", "hit"};
+    const struct vb_kernel *kernel = &instance->kernel;
+    const struct vb_workload *workload = &kernel->workload;
+    json_t *details = instance->record.details, *observed = json_object();
+    for (size_t i = 0; i < VB_MAX_OBSERVATIONS && kernel->job.observed[i].name[0]; i++)
+        if (!kernel->job.observed[i].unit[0])
+            json_object_set_new(observed, kernel->job.observed[i].name,
+                                vb_json_number(kernel->job.observed[i].value));
+    json_object_set_new(details, "observed", observed);
+    if (instance->warm_up.count)
+        json_object_set_new(
+            details, "warm_up",
+            json_pack("{so si sb}", "ns", vb_json_number(vb_round5(instance->warm_up.total_ns)), "count",
+                      (int)instance->warm_up.count, "settled", !instance->warm_up.reached_limit));
+    json_object_set_new(details, "working_set", vb_json_number((double)vb_plan_bytes(&workload->plan)));
+    if (workload->plan.buffer_count)
+        json_object_set_new(details, "memory_type", json_integer(workload->buffers[0].memory_type));
+    if (!workload->plan.program_count)
+        return;
+    json_object_set_new(details, "spirv", json_string(vb_plan_hash(&workload->plan).text));
+    json_object_set_new(details, "cache",
+                        json_pack("{ss ss}", "first", feedback_names[workload->pipelines[0].feedback],
+                                  "again", feedback_names[instance->cached_feedback]));
+    if (kernel->salt == VB_NO_SALT)
+        json_object_set_new(details, "unmeasured",
+                            json_pack("{ss}", "pipeline", "--pipeline-cache skips the cold compiles"));
+    vb_statistics_record(instance->context, &workload->plan, &instance->record);
+}
+
+// What a reader must know about the figures of a user's shader.
+static void add_caveats(struct vb_bench_instance *instance, const struct vb_shader_job *shader_job) {
+    struct vb_record *record = &instance->record;
+    const struct vb_plan *plan = &instance->kernel.workload.plan;
+    struct vb_metric *compile = vb_record_find(record, "pipeline"),
+                     *execute = vb_record_find(record, "execute");
+    double bracket = instance->context->timer.query_pair_ns;
+    vb_shader_job_describe(shader_job, record->details);
+    if (!vb_shader_job_expects(shader_job))
+        record->status = VB_UNCHECKED;
+    if (compile) {
+        VB_COPY(compile->note,
+                "taken once, and not confirmed to be cold: a driver may know the shader's code");
+        vb_record_detail(record, "cache", "cold", json_string("unconfirmed"));
+    }
+    if (vb_plan_restores(plan) && !execute->note[0] && vb_metric_figure(execute).median < 10 * bracket)
+        VB_FORMAT(execute->note,
+                  "each iteration has its own timestamps, which take %s with nothing between them",
+                  vb_show_time(bracket).text);
+    if (plan->user_loops && plan->caps.max_loop_iterations)
+        json_object_set_new(record->details, "loop_limit", json_integer(plan->caps.max_loop_iterations));
+}
+
+static void finish_kernel(struct vb_bench_instance *instance) {
+    struct vb_record *record = &instance->record;
+    record->status = instance->kernel.job.bench_case->bench->verify ? VB_VERIFIED : VB_UNCHECKED;
+    record->batch = instance->kernel.batch;
+    choose_clock(instance);
+    add_details(instance);
+    if (instance->kernel.job.bench_case->bench->shader_job)
+        add_caveats(instance, instance->kernel.job.bench_case->bench->shader_job);
+}
+
+static bool measures_itself(const struct vb_job *job) {
+    for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++)
+        if (job->observed[i].unit[0])
+            return true;
+    return false;
+}
+
+static bool verify_round(struct vb_bench_instance *instance, struct vb_error *error) {
+    struct vb_job *job = &instance->kernel.job;
+    memset(job->observed, 0, sizeof job->observed);
+    if (!vb_kernel_verify(&instance->kernel, error))
+        return false;
+    for (const struct vb_observation *seen = job->observed; seen < job->observed + VB_MAX_OBSERVATIONS;
+         seen++) {
+        if (!seen->unit[0])
+            continue;
+        struct vb_metric *metric =
+            vb_record_metric(&instance->record, seen->name, seen->unit, VB_CLOCK_DEVICE);
+        if (!metric || !vb_metric_add_round(metric, &seen->value, 1))
+            return vb_fail_memory(error);
+    }
+    return true;
+}
+
+// The batch was chosen at whatever clock the device then had. If that has risen, samples would be too short.
+static bool warm_up_for_round(struct vb_bench_instance *instance, struct vb_error *error) {
+    struct vb_kernel *kernel = &instance->kernel;
+    struct vb_pace unused;
+    if (!vb_warm_up(kernel, &instance->warm_up, error))
+        return false;
+    double sample_ns = instance->warm_up.settled_ns * kernel->batch;
+    bool too_short = sample_ns > 0 && sample_ns < kernel->context->settings.sampling.sample_ns;
+    return instance->rounds_done > 1 || !too_short || choose_batch(kernel, &unused, error);
+}
+
+static bool kernel_round(struct vb_bench_instance *instance, bool last, struct vb_error *error) {
+    if (!warm_up_for_round(instance, error))
+        return false;
+    bool checked = last || measures_itself(&instance->kernel.job);
+    struct vb_launch launch = {0};
+    // No timed work may follow the last check, so that round's launch comes first, after its own warm-up.
+    for (uint32_t i = 0; last && i <= instance->context->settings.sampling.warm_ups; i++)
+        if (!vb_kernel_launch(&instance->kernel, &launch, error))
+            return false;
+    // Without the poison, the output of an earlier run could pass for that of the timed commands.
+    if ((checked && !vb_kernel_poison(&instance->kernel, error)) || !measure_execute(instance, error) ||
+        (checked && !verify_round(instance, error)) ||
+        (!last && !vb_kernel_launch(&instance->kernel, &launch, error)) ||
+        !add_launch(instance, launch, error) || !measure_cached_creation(instance, error))
+        return false;
+    if (last)
+        finish_kernel(instance);
+    return !instance->context->gpu.lost ||
+           vb_fail(error, VB_ERR_LOST, "the device was lost in %s", instance->context->gpu.lost);
+}
+
+bool vb_bench_instance_round(struct vb_bench_instance *instance, struct vb_error *error) {
+    struct vb_record *record = &instance->record;
+    bool last = ++instance->rounds_done == instance->context->settings.sampling.rounds;
+    if (!(instance->on_host ? vb_host_instance_round(&instance->host, last, record, error)
+                            : kernel_round(instance, last, error)))
+        return false;
+    for (size_t i = 0; last && i < record->metric_count; i++)
+        if (record->metrics[i].round_count == 1 && !record->metrics[i].note[0])
+            VB_COPY(record->metrics[i].note, "taken once: noise unknown");
+    return true;
+}
+
+const struct vb_record *vb_bench_instance_record(const struct vb_bench_instance *instance) {
+    return &instance->record;
+}
+
+void vb_bench_instance_destroy(struct vb_bench_instance *instance) {
+    if (!instance)
+        return;
+    if (instance->on_host)
+        vb_host_instance_destroy(&instance->host);
+    else
+        vb_kernel_destroy(&instance->kernel);
+    vb_record_free(&instance->record);
+    free(instance);
+}
+
+bool vb_bench_instance_probe(struct vb_context *context, const struct vb_case *bench_case, double *ns,
+                             struct vb_error *error) {
+    struct vb_kernel kernel;
+    bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error) &&
+              vb_kernel_load(&kernel, false, error) && vb_kernel_set_batch(&kernel, 1, error) &&
+              estimate_iteration(&kernel, ns, error);
+    // A time this long may rule a larger case out, so it must not come from a low clock.
+    if (ok && *ns >= DECISIVE_PROBE && context->settings.warm_up > 0)
+        ok = vb_warm_up(&kernel, &(struct vb_warm_up){0}, error) && estimate_iteration(&kernel, ns, error);
+    vb_kernel_destroy(&kernel);
+    return ok;
+}

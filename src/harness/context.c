@@ -1,0 +1,103 @@
+#include "harness/context.h"
+
+#include "gpu/cache.h"
+#include "gpu/commands.h"
+#include "gpu/describe.h"
+#include "result/json.h"
+#include "shaders/harness/evict.h"
+
+#include <math.h>
+
+static void plan_eviction(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
+    // Twice the largest cache on any GPU today, where the device allows it.
+    uint64_t bytes = VB_MIN(256 * VB_MIB, VB_MIN(plan->caps.max_storage_range, plan->caps.memory / 4));
+    uint64_t groups = bytes / ((uint64_t)VB_EVICT_WORKGROUP * VB_EVICT_LOADS * VB_EVICT_STRIDE);
+    struct vb_evict_push push = {.groups = (uint32_t)groups};
+    uint32_t buffer = vb_plan_buffer(plan, VB_SCRATCH, bytes / 4, 4);
+    uint32_t program =
+        vb_plan_program(plan, (struct vb_program){.shader = vb_plan_shader(plan, "harness/evict"),
+                                                  .constants = {VB_EVICT_WORKGROUP}});
+    vb_plan_dispatch(plan, &plan->iteration,
+                     (struct vb_dispatch){program, groups, VB_BIND(buffer), VB_PUSH(push)});
+}
+
+static bool create_evictor(struct vb_context *context, struct vb_error *error) {
+    static const struct vb_bench bench = {.name = "harness/evict", .plan = plan_eviction};
+    struct vb_workload *evictor = &context->evictor;
+    evictor->gpu = &context->gpu;
+    VkCommandBuffer *commands = &context->staging.commands;
+    if (!vb_plan_build(&evictor->plan, &(struct vb_case){.bench = &bench}, &context->caps, error) ||
+        !vb_workload_allocate(evictor, error) || !vb_workload_compile(evictor, VB_NO_SALT, error) ||
+        !vb_commands_begin(&context->gpu, commands, error))
+        return false;
+    context->caps.memory -= vb_plan_bytes(&evictor->plan);
+    // Pages that were never written can all be one page of zeros, which would evict nothing.
+    vb_workload_record_poison(evictor, *commands, true);
+    return vb_commands_end(&context->gpu, *commands, error) &&
+           vb_gpu_run(&context->gpu, *commands, NULL, error);
+}
+
+static bool equip(struct vb_context *context, struct vb_error *error) {
+    return vb_cache_create(&context->gpu, context->settings.pipeline_cache, &context->notes, error) &&
+           vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error) &&
+           vb_timer_calibrate(&context->timer, &context->gpu, error) &&
+           (!context->settings.cold_cache || create_evictor(context, error));
+}
+
+static bool open_context(struct vb_context *context, const struct vb_settings *settings, bool runs,
+                         struct vb_error *error) {
+    *context = (struct vb_context){.settings = *settings};
+    if (!vb_instance_create(&context->instance, error))
+        return false;
+    const struct vb_physical *physical = vb_instance_pick(&context->instance, settings->device, error);
+    if (!physical)
+        return false;
+    context->caps = physical->caps;
+    for (size_t i = VB_FIRST_SHADER_JOB_FEATURE; i < VB_FEATURE_COUNT; i++)
+        context->caps.has[i] &= settings->wanted[i];
+    context->settings.warm_up = vb_warm_up_limit(settings, &context->caps);
+    bool created = vb_gpu_create(&context->gpu, physical, settings->queue_family, settings->wanted, error);
+    context->gpu.wait_limit = settings->wait_limit;
+    if (created && (!runs || equip(context, error)))
+        return true;
+    if (error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
+        vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,
+                     error->message);
+    return false;
+}
+
+bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error) {
+    return open_context(context, settings, true, error);
+}
+
+bool vb_context_open_compiler(struct vb_context *context, const struct vb_settings *settings,
+                              struct vb_error *error) {
+    return open_context(context, settings, false, error);
+}
+
+void vb_context_close(struct vb_context *context) {
+    json_decref(context->statistics);
+    context->statistics = NULL;
+    vb_text_free(&context->notes);
+    vb_workload_destroy(&context->evictor);
+    vb_host_copies_free(&context->copies);
+    vb_staging_destroy(&context->staging);
+    vb_gpu_destroy(&context->gpu);
+    if (context->gpu.stuck)
+        context->instance.handle = VK_NULL_HANDLE; // it still has a device
+    vb_instance_destroy(&context->instance);
+}
+
+json_t *vb_context_describe(const struct vb_context *context) {
+    const struct vb_timer *timer = &context->timer;
+    json_t *device = vb_describe_device(&context->instance, context->gpu.physical);
+    json_t *timestamps =
+        json_pack("{si so* so* ss*}", "bits", (int)timer->format.bits, "period_ns",
+                  isfinite(timer->format.period) ? vb_json_number(timer->format.period) : NULL,
+                  "empty_bracket_ns", timer->query_pair_ns > 0 ? vb_json_number(timer->query_pair_ns) : NULL,
+                  "distrusted", timer->distrust[0] ? timer->distrust : NULL);
+    json_object_update_new(device, json_pack("{si ss so}", "queue_family", (int)context->gpu.family, "wait",
+                                             context->gpu.poll ? "poll" : "block", "timestamps", timestamps));
+    return device;
+}

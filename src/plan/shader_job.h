@@ -1,0 +1,105 @@
+// A shader job: one variant of a user's shaders, with every name resolved and every value typed. Plain data.
+// custom/ makes shader jobs, and each becomes an ordinary benchmark with one case.
+#pragma once
+
+#include "plan/case.h"
+#include "spirv/reflect.h"
+
+enum {
+    VB_SHADER_JOB_RESOURCES = 32,
+    VB_SHADER_JOB_STEPS = 8,
+    VB_SHADER_JOB_BINDINGS = 32,
+    VB_SHADER_JOB_SETS = 8,
+    VB_SHADER_JOB_CONSTANTS = 64,
+    VB_SHADER_JOB_ADDRESSES = 16,
+    VB_SHADER_JOB_PUSH_SIZE = 256,
+};
+
+// Borrowed. NULL is none.
+struct vb_bytes {
+    const void *data;
+    uint64_t size;
+};
+
+enum vb_contents {
+    VB_CONTENTS_ZERO,
+    VB_CONTENTS_CONSTANT,
+    VB_CONTENTS_RAMP,
+    VB_CONTENTS_RANDOM,
+    VB_CONTENTS_BYTES
+};
+
+// A value passes within absolute + relative * |expected|. With no type the bytes must be equal.
+struct vb_tolerance {
+    enum vb_scalar type;
+    double relative, absolute;
+};
+
+// A buffer or an image. An image's bytes are its rows, with no padding.
+struct vb_resource {
+    char name[VB_SPIRV_NAME_SIZE]; // "0", "1.2" or a manifest's. With the run's seed it decides random
+                                   // contents
+    uint64_t size;
+    uint32_t width, height, channels; // 0 for a buffer
+    bool normalised;                  // an image whose integers read as fractions
+    bool linear;                      // a combined sampler interpolates
+    bool written;                     // a step may write it
+    enum vb_scalar type;              // of its elements or channels; NONE for plain bytes
+    enum vb_contents contents;
+    uint64_t constant;        // the bits of one element
+    struct vb_bytes bytes;    // `size` of them
+    struct vb_bytes expected; // after one iteration; `size` of them, or none
+    struct vb_tolerance tolerance;
+    char expected_from[VB_ID_SIZE]; // a file's name with no folder, or another variant's id
+};
+
+struct vb_shader_job_binding {
+    uint32_t set, binding;
+    enum vb_binding_kind kind;
+    uint32_t resource; // not for a sampler
+    bool linear;       // only for a sampler
+};
+
+struct vb_shader_job_constant {
+    uint32_t id, size;
+    uint64_t bits;
+};
+
+// The device address of `resource` goes at `offset` of the push constants, or of the uniform block `into`.
+struct vb_shader_job_address {
+    uint32_t resource, offset;
+    bool in_block;
+    uint32_t into;
+};
+
+struct vb_shader_job_step {
+    char name[VB_SPIRV_NAME_SIZE]; // the file's, with no folder
+    struct vb_bytes code;          // SPIR-V that vb_reflect accepts, aligned to 4 bytes
+    char entry[VB_SPIRV_NAME_SIZE];
+    uint32_t groups[3], workgroup[3]; // the latter as the constants make it
+    uint32_t subgroup_size;           // to require; 0 leaves it to the driver
+    struct vb_shader_job_binding bindings[VB_SHADER_JOB_BINDINGS];
+    struct vb_shader_job_constant constants[VB_SHADER_JOB_CONSTANTS];
+    struct vb_shader_job_address addresses[VB_SHADER_JOB_ADDRESSES];
+    uint32_t binding_count, constant_count, address_count;
+    uint8_t push[VB_SHADER_JOB_PUSH_SIZE];
+    uint32_t push_size;
+};
+
+struct vb_shader_job {
+    char id[VB_ID_SIZE]; // "shader/NAME/axis=value,..."
+    struct vb_resource resources[VB_SHADER_JOB_RESOURCES];
+    struct vb_shader_job_step steps[VB_SHADER_JOB_STEPS]; // one iteration, with barriers between them
+    uint32_t resource_count, step_count;
+    bool restore;        // every iteration sees the given contents
+    double flops, bytes; // of one iteration; 0 if not given. With both, the rate is of the first
+};
+
+// The shader job as a benchmark with no axes, which borrows it.
+struct vb_bench vb_shader_job_bench(const struct vb_shader_job *shader_job);
+
+// Whether any output is expected.
+bool vb_shader_job_expects(const struct vb_shader_job *shader_job);
+
+// Fills a record's "axes" and "config", and its "expected_from" if there is any.
+void vb_shader_job_describe(const struct vb_shader_job *shader_job, json_t *details);

@@ -1,0 +1,94 @@
+// What a record says about its shader job. Like a built-in case's, each value is a word or a number.
+#include "plan/shader_job.h"
+
+#include "result/json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Adds to the value of `key`, after `separator` if there is one already. It empties `text`.
+static void append(json_t *object, const char *key, const char *separator, struct vb_text *text) {
+    const char *before = json_string_value(json_object_get(object, key));
+    struct vb_text whole = {0};
+    vb_text_add(&whole, "%s%s%s", before ? before : "", before ? separator : "", vb_text_string(text));
+    if (text->length)
+        json_object_set_new(object, key, vb_json_text(vb_text_string(&whole)));
+    vb_text_free(&whole);
+    vb_text_free(text);
+}
+
+static json_t *axes_of(const char *id) {
+    json_t *axes = json_object();
+    for (const char *at = id + vb_id_kernel_length(id); *at;) {
+        char pair[VB_ID_SIZE];
+        size_t length = strcspn(++at, ",");
+        VB_FORMAT(pair, "%.*s", (int)length, at);
+        at += length;
+        char *value = strchr(pair, '=');
+        if (!value)
+            continue;
+        *value++ = 0;
+        uint64_t number;
+        bool whole =
+            strlen(value) < 16 && !value[strspn(value, "0123456789")] && vb_parse_count(value, &number);
+        json_object_set_new(axes, pair, whole ? vb_json_number((double)number) : vb_json_text(value));
+    }
+    return axes;
+}
+
+static void describe_step(const struct vb_shader_job_step *step, json_t *config) {
+    struct vb_text text = {0};
+    vb_text_add(&text, "%s", step->name);
+    if (strcmp(step->entry, "main"))
+        vb_text_add(&text, ":%s", step->entry);
+    append(config, "shader", "; ", &text);
+    vb_text_add(&text, "%u,%u,%u", step->groups[0], step->groups[1], step->groups[2]);
+    append(config, "groups", "; ", &text);
+    vb_text_add(&text, "%u,%u,%u", step->workgroup[0], step->workgroup[1], step->workgroup[2]);
+    append(config, "workgroup", "; ", &text);
+    if (step->subgroup_size)
+        vb_text_add(&text, "%u", step->subgroup_size);
+    append(config, "subgroup", "; ", &text);
+    for (uint32_t i = 0; i < step->constant_count; i++)
+        vb_text_add(&text, "%s%u=0x%" PRIx64, i ? " " : "", step->constants[i].id, step->constants[i].bits);
+    append(config, "constants", "; ", &text);
+    for (uint32_t at = 0; at < step->push_size; at += 4) {
+        uint32_t word;
+        memcpy(&word, step->push + at, sizeof word);
+        vb_text_add(&text, "%s0x%x", at ? " " : "", word);
+    }
+    append(config, "push", "; ", &text);
+}
+
+static void describe_resource(const struct vb_resource *resource, json_t *config) {
+    static const char *const contents[] = {"zero", "", "ramp", "random", "file"};
+    enum vb_scalar type = resource->type ? resource->type : VB_SCALAR_U8;
+    struct vb_text text = {0};
+    vb_text_add(&text, "%s=%s%s", resource->name, vb_scalars[type].name, resource->normalised ? "n" : "");
+    if (resource->width)
+        vb_text_add(&text, "[%ux%ux%u]", resource->width, resource->height, resource->channels);
+    else
+        vb_text_add(&text, "[%" PRIu64 "]", resource->size / vb_scalars[type].size);
+    vb_text_add(&text, ":%s", contents[resource->contents]);
+    if (resource->contents == VB_CONTENTS_CONSTANT)
+        vb_text_add(&text, "%.9g", vb_scalar_get(type, &resource->constant));
+    append(config, "buffers", " ", &text);
+}
+
+void vb_shader_job_describe(const struct vb_shader_job *shader_job, json_t *details) {
+    json_t *config = json_pack("{ss}", "restore", shader_job->restore ? "yes" : "no");
+    for (uint32_t i = 0; i < shader_job->step_count; i++)
+        describe_step(&shader_job->steps[i], config);
+    json_t *sources = json_object();
+    for (uint32_t i = 0; i < shader_job->resource_count; i++) {
+        const struct vb_resource *resource = &shader_job->resources[i];
+        describe_resource(resource, config);
+        if (resource->expected.data)
+            json_object_set_new(sources, resource->name, vb_json_text(resource->expected_from));
+    }
+    if (json_object_size(sources))
+        json_object_set(details, "expected_from", sources);
+    json_decref(sources);
+    json_object_set_new(details, "axes", axes_of(shader_job->id));
+    json_object_set_new(details, "config", config);
+}

@@ -1,0 +1,98 @@
+#include "runner/paired/pairs.h"
+
+#include "base/stats.h"
+#include "compare/exact.h"
+
+#include <math.h>
+
+// "same" needs a warning where its interval holds a change this large.
+#define WIDE 0.25
+
+bool vb_pairs_put(struct vb_pairs *pairs, size_t index, const struct vb_reply replies[2]) {
+    // The host's time includes the submit, so a pair is never half of one clock and half of the other.
+    bool timestamped = replies[0].device_ns > 0 && replies[1].device_ns > 0;
+    for (size_t side = 0; side < 2; side++)
+        pairs->ns[side][index] = timestamped ? replies[side].device_ns : replies[side].host_ns;
+    return timestamped;
+}
+
+// Of the round medians, as in a result.
+static double spread(double *ns, size_t rounds, size_t per_round) {
+    double medians[VB_MAX_PAIRS];
+    for (size_t round = 0; round < rounds; round++)
+        medians[round] = vb_median(ns + round * per_round, per_round);
+    return vb_spread(medians, rounds);
+}
+
+// What is known with no test. Leaves the ratios of B to A in `sorted`.
+static void describe(struct vb_judgement *judgement, struct vb_pairs pairs, size_t per_round,
+                     double *sorted) {
+    for (size_t i = 0; i < pairs.count; i++)
+        sorted[i] = pairs.ns[1][i] / pairs.ns[0][i];
+    judgement->ratio = vb_median(sorted, pairs.count);
+    size_t rounds = pairs.count / per_round;
+    judgement->has_spread = rounds > 1;
+    if (judgement->has_spread)
+        judgement->spread =
+            fmax(spread(pairs.ns[0], rounds, per_round), spread(pairs.ns[1], rounds, per_round));
+    judgement->old_ns = vb_median(pairs.ns[0], pairs.count);
+    judgement->new_ns = vb_median(pairs.ns[1], pairs.count);
+}
+
+void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule) {
+    struct vb_judgement found = {.verdict = VB_INCONCLUSIVE};
+    double sorted[VB_MAX_PAIRS];
+    long limit = -1;
+    VB_COPY(found.id, judgement->id);
+    if (pairs->count) {
+        describe(&found, *pairs, rule.per_round, sorted);
+        limit = vb_sign_limit(pairs->count, VB_ALPHA / (double)rule.cases);
+    }
+    if (limit < 0) {
+        VB_FORMAT(found.reason, "%zu pairs are too few for a test among %zu cases", pairs->count, rule.cases);
+    } else {
+        // B loses all but `limit` pairs just when `low` is above 1, so the interval is the sign test. A tie
+        // counts against a difference.
+        found.low = sorted[limit];
+        found.high = sorted[pairs->count - 1 - (size_t)limit];
+        found.regression = found.low > 1 && found.ratio > 1 + rule.threshold;
+        bool faster = found.high < 1 && found.ratio < 1 / (1 + rule.threshold);
+        found.verdict = found.regression ? VB_SLOWER : faster ? VB_FASTER : VB_SAME;
+    }
+    double wide = 1 + fmax(WIDE, rule.threshold);
+    if (found.verdict == VB_SAME && (found.high > wide || found.low < 1 / wide))
+        VB_COPY(found.reason, "no change was shown, but the noise could hide a large one");
+    *judgement = found;
+}
+
+bool vb_is_flagged(const struct vb_judgement *judgement) {
+    return judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
+}
+
+void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_pairs *repeat, struct vb_rule rule) {
+    struct vb_judgement first = *judgement;
+    vb_judge_pairs(judgement, repeat, rule);
+    if (judgement->verdict == first.verdict || judgement->verdict == VB_INCONCLUSIVE)
+        return;
+    judgement->verdict = vb_is_flagged(judgement) ? VB_INCONCLUSIVE : VB_SAME;
+    judgement->regression = false;
+    VB_FORMAT(judgement->reason, "it looked %s at first, with a ratio of %.3g, but not when it was repeated",
+              vb_verdict_names[first.verdict], first.ratio);
+}
+
+bool vb_judge_pass(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule,
+                   struct vb_pass pass) {
+    if (pairs->count || !pass.repeated)
+        (pass.repeated ? vb_judge_repeat : vb_judge_pairs)(judgement, pairs, rule);
+    if (pairs->count < pass.wanted) {
+        judgement->verdict = VB_INCONCLUSIVE;
+        judgement->regression = false;
+        VB_FORMAT(judgement->reason, "%sstopped after %zu of %zu pairs",
+                  pass.repeated ? "it was flagged, and its repeat " : "", pairs->count, pass.wanted);
+    } else if (pass.host_timed && !judgement->reason[0]) {
+        VB_FORMAT(judgement->reason,
+                  "%zu of %zu pairs were timed by the host's clock, which includes the submit",
+                  pass.host_timed, pairs->count);
+    }
+    return !pass.repeated && vb_is_flagged(judgement);
+}

@@ -1,0 +1,257 @@
+#include "runner/paired/variants.h"
+
+#include "plan/plan.h"
+#include "runner/paired/duel.h"
+#include "runner/paired/rank.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct job {
+    struct vb_run *run;
+    struct vb_custom *custom;
+    const struct vb_cases *cases;
+    size_t reference; // the variant in hand, and at last the one that the others must match
+    void *outputs[VB_SHADER_JOB_RESOURCES]; // its own, by resource
+    // Of the variants that the driver failed. One that never ends is not waited for twice, and one whose dump
+    // is missing has no figure.
+    struct vb_record lost[VB_MAX_VARIANTS];
+};
+
+static struct vb_resource *find_resource(struct vb_shader_job *shader_job, const char *name) {
+    for (uint32_t i = 0; i < shader_job->resource_count; i++)
+        if (!strcmp(shader_job->resources[i].name, name))
+            return &shader_job->resources[i];
+    return NULL;
+}
+
+// Partial results may differ where the final ones agree.
+static bool is_scratch(const char *name) {
+    return !strncmp(name, "scratch", strlen("scratch"));
+}
+
+// An input counts too if any variant may write it.
+static bool is_compared(const struct job *job, const char *name) {
+    if (is_scratch(name))
+        return false;
+    for (size_t i = 0; job->custom->count > 1 && i < job->custom->count; i++) {
+        const struct vb_resource *resource = find_resource(&job->custom->variants[i], name);
+        if (resource && resource->written && !resource->expected.data)
+            return true;
+    }
+    return false;
+}
+
+static bool is_dumped(const struct job *job, const char *name) {
+    for (size_t i = 0; !job->reference && i < job->custom->dump_count; i++)
+        if (!strcmp(job->custom->dumps[i].resource, name))
+            return true;
+    return false;
+}
+
+static void free_outputs(struct job *job) {
+    for (size_t i = 0; i < VB_SHADER_JOB_RESOURCES; i++) {
+        free(job->outputs[i]);
+        job->outputs[i] = NULL;
+    }
+}
+
+static bool take_outputs(struct job *job, struct vb_error *error) {
+    const struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
+    const struct vb_case *bench_case = &job->cases->list[job->reference];
+    struct vb_progress progress = {
+        .id = shader_job->id, .stage = "reading its output", .total = job->cases->count};
+    struct vb_plan plan;
+    free_outputs(job);
+    if (job->run->progress)
+        job->run->progress(job->run->context, &progress);
+    // The plan refuses sizes that the device cannot hold, before the host is asked for them.
+    if (!vb_plan_build(&plan, bench_case, &job->run->caps, error))
+        return false;
+    for (uint32_t i = 0; i < shader_job->resource_count; i++) {
+        const struct vb_resource *resource = &shader_job->resources[i];
+        if (!is_compared(job, resource->name) && !is_dumped(job, resource->name))
+            continue;
+        job->outputs[i] = malloc(resource->size);
+        if (!job->outputs[i])
+            return vb_fail_memory(error);
+    }
+    return vb_shader_job_outputs(job->run, bench_case, job->outputs, error);
+}
+
+static bool write_dumps(const struct job *job, struct vb_error *error) {
+    struct vb_shader_job *first = job->custom->variants;
+    for (size_t i = 0; i < job->custom->dump_count; i++) {
+        const struct vb_dump *dump = &job->custom->dumps[i];
+        const struct vb_resource *resource = find_resource(first, dump->resource);
+        if (!resource)
+            return vb_fail(error, VB_ERR_USAGE, "%s has no %s to dump", first->id, dump->resource);
+        if (!vb_file_replace(dump->path, job->outputs[resource - first->resources], resource->size, error))
+            return false;
+    }
+    return true;
+}
+
+// Makes the reference's outputs what a variant must give, where the user expects nothing.
+static void lend_outputs(const struct job *job, size_t variant) {
+    const struct vb_shader_job *reference = &job->custom->variants[job->reference];
+    for (uint32_t i = 0; i < reference->resource_count; i++) {
+        const struct vb_resource *given = &reference->resources[i];
+        struct vb_resource *resource = find_resource(&job->custom->variants[variant], given->name);
+        if (!job->outputs[i] || is_scratch(given->name) || !resource || resource->expected.data ||
+            resource->size != given->size)
+            continue;
+        resource->expected = (struct vb_bytes){job->outputs[i], given->size};
+        VB_COPY(resource->expected_from, reference->id);
+    }
+}
+
+static bool is_lent(const struct job *job, const struct vb_resource *resource) {
+    for (size_t i = 0; resource->expected.data && i < VB_SHADER_JOB_RESOURCES; i++)
+        if (resource->expected.data == job->outputs[i])
+            return true;
+    return false;
+}
+
+static void take_back_outputs(const struct job *job, size_t variant) {
+    struct vb_shader_job *shader_job = &job->custom->variants[variant];
+    for (struct vb_resource *at = shader_job->resources;
+         at < shader_job->resources + shader_job->resource_count; at++)
+        if (is_lent(job, at)) {
+            at->expected = (struct vb_bytes){0};
+            at->expected_from[0] = '\0';
+        }
+}
+
+static bool expects_anything(const struct vb_shader_job *shader_job) {
+    for (uint32_t i = 0; i < shader_job->resource_count; i++)
+        if (shader_job->resources[i].expected.data)
+            return true;
+    return false;
+}
+
+// The reference must give what the user expects. Agreeing with itself is no proof, so its case is not run
+// against its own outputs, and is not called verified for that.
+static bool vet_reference(struct job *job, struct vb_error *error) {
+    const struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
+    const struct vb_case *bench_case = &job->cases->list[job->reference];
+    if (expects_anything(shader_job) && !vb_try_case(job->run, bench_case, error))
+        return false;
+    lend_outputs(job, job->reference);
+    bool steady = vb_try_case(job->run, bench_case, error);
+    take_back_outputs(job, job->reference);
+    if (steady || error->code != VB_ERR_WRONG)
+        return steady;
+    vb_text_add(&job->run->notes,
+                "%s does not agree with itself from run to run, so the other variants cannot be expected to "
+                "match it (%s). If it adds floats in no fixed order, give --tolerance or widen it; otherwise "
+                "look for a race\n",
+                shader_job->id, error->message);
+    return true;
+}
+
+// False if the trouble is not the variant's, and ends the run.
+static bool pass_over(struct job *job, struct vb_error *error) {
+    if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE)
+        return false;
+    if (error->code == VB_ERR_WRONG || error->code == VB_ERR_SKIP) // its case will come to the same
+        return true;
+    struct vb_record *record = &job->lost[job->reference];
+    struct vb_error fault = *error;
+    if (!vb_case_record(&job->cases->list[job->reference], record, error))
+        return false;
+    record->status = vb_status_of(&fault);
+    VB_COPY(record->reason, fault.message);
+    return true;
+}
+
+// Writes the dumps, and finds the first sound variant.
+static bool choose_reference(struct job *job, struct vb_error *error) {
+    const struct vb_custom *custom = job->custom;
+    for (size_t i = 0; i < custom->dump_count; i++)
+        if (!vb_file_check_writable(custom->dumps[i].path, error))
+            return false;
+    for (; job->reference < custom->count; job->reference++) {
+        bool ran = take_outputs(job, error);
+        if (ran && !job->reference && !write_dumps(job, error))
+            return false;
+        if (ran && (custom->count == 1 || vet_reference(job, error)))
+            break;
+        if (!ran && !job->reference && custom->dump_count)
+            vb_text_add(&job->run->notes, "nothing was dumped, because %s did not run: %s\n",
+                        custom->variants[0].id, error->message);
+        if (!pass_over(job, error))
+            return false;
+    }
+    if (job->reference && job->reference < custom->count)
+        vb_text_add(&job->run->notes, "the first variant is wrong or did not run, so %s is the reference\n",
+                    custom->variants[job->reference].id);
+    for (size_t i = 0; job->reference < custom->count && i < custom->count; i++)
+        if (i != job->reference)
+            lend_outputs(job, i);
+    return true;
+}
+
+// Leaves a record for each variant, in order, unless it fails.
+static bool run_variants(struct job *job, struct vb_error *error) {
+    struct vb_result *result = &job->run->result;
+    struct vb_case list[VB_MAX_VARIANTS];
+    struct vb_cases rest = {.list = list};
+    for (size_t i = 0; i < job->cases->count; i++)
+        if (!job->lost[i].id[0])
+            list[rest.count++] = job->cases->list[i];
+    result->complete = true;
+    bool ok = !rest.count || vb_run_cases(job->run, &rest, error);
+    for (size_t i = 0; i < job->cases->count; i++) {
+        if (!job->lost[i].id[0])
+            continue;
+        if (!vb_result_add(result)) {
+            result->complete = false;
+            return vb_fail_memory(error);
+        }
+        size_t last = result->record_count - 1, place = VB_MIN(i, last);
+        memmove(&result->records[place + 1], &result->records[place],
+                (last - place) * sizeof *result->records);
+        result->records[place] = job->lost[i];
+        job->lost[i] = (struct vb_record){0};
+    }
+    return ok;
+}
+
+// What a user should know about how the variants were held to the reference.
+static void note_checks(const struct job *job) {
+    bool exact_floats = false;
+    for (size_t i = job->reference + 1; i < job->custom->count; i++) {
+        const struct vb_shader_job *shader_job = &job->custom->variants[i];
+        enum vb_status status = job->run->result.records[i].status;
+        if (status == VB_UNCHECKED)
+            vb_text_add(&job->run->notes, "%s shares no output with %s, so nothing shows that they agree\n",
+                        shader_job->id, job->custom->variants[job->reference].id);
+        for (const struct vb_resource *at = shader_job->resources;
+             at < shader_job->resources + shader_job->resource_count; at++)
+            exact_floats |= status == VB_WRONG && is_lent(job, at) && vb_scalars[at->type].is_float &&
+                            at->tolerance.relative <= 0 && at->tolerance.absolute <= 0;
+    }
+    if (exact_floats)
+        vb_text_add(
+            &job->run->notes,
+            "the variants' floats had to be equal; if they may round differently, give --tolerance\n");
+}
+
+bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb_cases *cases,
+                   struct vb_comparison *ranking, struct vb_error *error) {
+    struct job job = {.run = run, .custom = custom, .cases = cases};
+    bool several = custom->count > 1;
+    bool ok =
+        ((!several && !custom->dump_count) || choose_reference(&job, error)) && run_variants(&job, error);
+    if (ok && several) {
+        note_checks(&job);
+        ok = vb_rank(run, cases, ranking, error);
+    }
+    for (size_t i = 0; i < custom->count; i++) {
+        take_back_outputs(&job, i);
+        vb_record_free(&job.lost[i]);
+    }
+    free_outputs(&job);
+    return ok;
+}

@@ -1,0 +1,54 @@
+// A run: the supervisor's side. It owns the schedule and the result, and never touches Vulkan.
+#pragma once
+
+#include "runner/selection/assign.h"
+#include "runner/worker/client.h"
+
+struct vb_progress {
+    const char *id;    // the case in hand
+    const char *stage; // such as "round 3 of 12", where cases are not done one by one; otherwise NULL
+    size_t done, total;
+    double fraction; // of the time
+    double left_ns;  // 0 until there is something to estimate it from
+};
+
+// Set the fields down to `context`, and zero the rest.
+struct vb_run {
+    struct vb_settings settings;
+    struct vb_client client;
+    char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
+    unsigned rechecks;             // see vb_predictor; there is always one
+    void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
+    // May be NULL. After each family, with all that is finished. It may change `so_far`, which is a copy.
+    void (*checkpoint)(void *context, struct vb_result *so_far);
+    const struct vb_result *earlier; // may be NULL; a case that it has is taken from it, and not run
+    void *context;
+
+    struct vb_caps caps;
+    struct vb_result result;
+    struct vb_text notes; // lines for the user
+};
+
+// Opens the device, and fills `caps` and the result's header.
+bool vb_run_open(struct vb_run *run, struct vb_error *error);
+
+// Starts a new worker on the same device if the last one was lost.
+bool vb_run_revive(struct vb_run *run, struct vb_error *error);
+
+// Adds a record for each case; a case that is wrong or fails does not make this fail, short of
+// runner/schedule/losses.h. If it does fail, the result keeps the cases that were finished, and is not
+// `complete`.
+bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
+
+// Fails with VB_ERR_SKIP if one iteration is predicted to take longer than a run allows.
+struct vb_predictor;
+bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
+                       const struct vb_case *bench_case, bool quadratic, struct vb_error *error);
+
+// Saves the pipeline cache and ends the worker. Trouble with either goes to the notes.
+void vb_run_close(struct vb_run *run);
+
+void vb_run_free(struct vb_run *run);
+
+// Of a case that has ended with this error.
+enum vb_status vb_status_of(const struct vb_error *error);

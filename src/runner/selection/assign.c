@@ -1,0 +1,102 @@
+#include "runner/selection/assign.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool take_word(struct vb_word *word, const char *start, size_t length) {
+    for (; length && *start == ' '; length--)
+        start++;
+    while (length && start[length - 1] == ' ')
+        length--;
+    VB_FORMAT(word->text, "%.*s", (int)length, start);
+    return length && length < sizeof word->text;
+}
+
+static struct vb_assignment *find_or_add(struct vb_assignments *assignments, struct vb_word axis) {
+    for (size_t i = 0; i < assignments->count; i++)
+        if (!strcmp(assignments->list[i].axis.text, axis.text))
+            return &assignments->list[i];
+    if (assignments->count == VB_MAX_ASSIGNMENTS)
+        return NULL;
+    struct vb_assignment *added = &assignments->list[assignments->count++];
+    added->axis = axis;
+    added->count = 0;
+    return added;
+}
+
+bool vb_assignments_parse(struct vb_assignments *assignments, const char *text, struct vb_error *error) {
+    struct vb_assignment *current = NULL;
+    bool needs_value = false;
+    for (const char *at = text;; at++) {
+        struct vb_word word;
+        size_t length = strcspn(at, ",=");
+        bool is_axis = at[length] == '=';
+        if (!take_word(&word, at, length) || (!current && !is_axis))
+            return vb_fail(error, VB_ERR_USAGE,
+                           "\"%.200s\" is not of the form axis=value[,value...], such as n=1024,2048", text);
+        at += length;
+        if (is_axis) {
+            if (needs_value)
+                return vb_fail(error, VB_ERR_USAGE, "\"%.200s\" gives the axis %s no value", text,
+                               current->axis.text);
+            current = find_or_add(assignments, word);
+            if (!current)
+                return vb_fail(error, VB_ERR_USAGE, "more than %d axes are set", VB_MAX_ASSIGNMENTS);
+            needs_value = true;
+            continue;
+        }
+        needs_value = false;
+        if (current->count == VB_MAX_VALUES)
+            return vb_fail(error, VB_ERR_USAGE, "the axis %s has more than %d values", current->axis.text,
+                           VB_MAX_VALUES);
+        current->values[current->count++] = word;
+        if (!*at)
+            return true;
+    }
+}
+
+static bool add_unique(struct vb_cases *cases, const struct vb_case *bench_case, struct vb_error *error) {
+    for (size_t i = cases->count; i-- > 0 && cases->list[i].bench == bench_case->bench;)
+        if (!memcmp(cases->list[i].value, bench_case->value, sizeof bench_case->value))
+            return true;
+    struct vb_case *grown = vb_grow(cases->list, cases->count, sizeof *grown);
+    if (!grown)
+        return vb_fail_memory(error);
+    cases->list = grown;
+    grown[cases->count++] = *bench_case;
+    return true;
+}
+
+bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
+                     const struct vb_assignments *assignments, bool asked, struct vb_error *error) {
+    const struct vb_bench *bench = base->bench;
+    uint64_t combinations = 1;
+    for (size_t i = 0; i < assignments->count; i++)
+        if (vb_bench_axis(bench, assignments->list[i].axis.text) >= 0)
+            combinations = vb_mul(combinations, assignments->list[i].count);
+    if (combinations > VB_MAX_CASES || cases->count > VB_MAX_CASES)
+        return vb_fail(error, VB_ERR_USAGE, "these values make more than %d cases", VB_MAX_CASES);
+    for (uint64_t combination = 0; combination < combinations; combination++) {
+        struct vb_case bench_case = *base;
+        bool valid = true;
+        uint64_t digits = combination;
+        for (size_t i = assignments->count; i-- > 0;) {
+            const struct vb_assignment *assignment = &assignments->list[i];
+            int axis = vb_bench_axis(bench, assignment->axis.text);
+            if (axis < 0)
+                continue;
+            valid &= vb_axis_parse(&bench->axes[axis], assignment->values[digits % assignment->count].text,
+                                   &bench_case.value[axis]);
+            digits /= assignment->count;
+            bench_case.asked |= asked && !bench->axes[axis].tunable;
+        }
+        if (valid && !add_unique(cases, &bench_case, error))
+            return false;
+    }
+    return true;
+}
+
+void vb_cases_free(struct vb_cases *cases) {
+    free(cases->list);
+    *cases = (struct vb_cases){0};
+}

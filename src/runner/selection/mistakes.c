@@ -1,0 +1,153 @@
+#include "runner/selection/mistakes.h"
+
+#include "base/match.h"
+
+#include <string.h>
+
+struct kernels {
+    const struct vb_bench *list[256];
+    size_t count;
+};
+
+static void add_kernel(struct kernels *kernels, const struct vb_bench *bench) {
+    if ((!kernels->count || kernels->list[kernels->count - 1] != bench) && kernels->count < 256)
+        kernels->list[kernels->count++] = bench;
+}
+
+static struct kernels kernels_in_question(const struct vb_cases *cases, const struct vb_strings *filters) {
+    struct kernels all = {0}, matched = {0};
+    // A filter may match only once the values are set, and then it says nothing about the kernels.
+    bool every_filter_matches = filters->count > 0;
+    for (size_t f = 0; f < filters->count; f++) {
+        struct vb_error ignored;
+        every_filter_matches &=
+            !strchr(filters->list[f], '=') && vb_check_filter(filters->list[f], cases, &ignored);
+    }
+    for (size_t i = 0; i < cases->count; i++) {
+        add_kernel(&all, cases->list[i].bench);
+        for (size_t f = 0; f < filters->count; f++)
+            if (vb_case_matches(&cases->list[i], filters->list[f]))
+                add_kernel(&matched, cases->list[i].bench);
+    }
+    return every_filter_matches ? matched : all;
+}
+
+static bool fail_axis(const char *name, const struct kernels *kernels, struct vb_error *error) {
+    struct vb_nearest nearest = {.typed = name};
+    for (size_t k = 0; k < kernels->count; k++)
+        for (size_t i = 0; i < vb_bench_axis_count(kernels->list[k]); i++)
+            vb_nearest_offer(&nearest, kernels->list[k]->axes[i].name);
+    if (!nearest.best[0])
+        return vb_fail(error, VB_ERR_USAGE, "--set: the selected cases have no axes, so none called \"%s\"",
+                       name);
+    return vb_fail(error, VB_ERR_USAGE,
+                   "--set: no selected case has an axis \"%s\"; did you mean \"%s\"? `vkbench explain "
+                   "KERNEL` lists a kernel's axes.",
+                   name, nearest.best);
+}
+
+static bool check_value(const char *name, const char *value, const struct kernels *kernels,
+                        struct vb_error *error) {
+    struct vb_nearest nearest = {.typed = value};
+    const struct vb_bench *example = NULL;
+    for (size_t k = 0; k < kernels->count; k++) {
+        int index = vb_bench_axis(kernels->list[k], name);
+        if (index < 0)
+            continue;
+        const struct vb_axis *axis = &kernels->list[k]->axes[index];
+        uint64_t parsed;
+        if (vb_axis_parse(axis, value, &parsed))
+            return true;
+        struct vb_nearest before = nearest;
+        for (size_t i = 0; axis->choices && axis->choices[i]; i++)
+            vb_nearest_offer(&nearest, axis->choices[i]);
+        if (!example || strcmp(before.best, nearest.best))
+            example = kernels->list[k];
+    }
+    if (!example)
+        return fail_axis(name, kernels, error);
+    const struct vb_axis *axis = &example->axes[vb_bench_axis(example, name)];
+    struct vb_text valid = {0};
+    vb_axis_describe(axis, &valid);
+    if (axis->choices)
+        vb_error_set(error, VB_ERR_USAGE,
+                     "--set: \"%s\" is not a value of %s; did you mean \"%s\"? %s takes %s.", value, name,
+                     nearest.best, example->name, vb_text_string(&valid));
+    else
+        vb_error_set(error, VB_ERR_USAGE,
+                     "--set: \"%s\" is not a value of %s. %s takes a whole number from %s, written like "
+                     "4096, 4Ki or 2^12.",
+                     value, name, example->name, vb_text_string(&valid));
+    vb_text_free(&valid);
+    return false;
+}
+
+static bool is_tunable(const char *name, const struct kernels *kernels) {
+    for (size_t k = 0; k < kernels->count; k++) {
+        int axis = vb_bench_axis(kernels->list[k], name);
+        if (axis >= 0 && kernels->list[k]->axes[axis].tunable)
+            return true;
+    }
+    return false;
+}
+
+bool vb_check_sets(const struct vb_assignments *sets, const struct vb_cases *cases,
+                   const struct vb_strings *filters, struct vb_error *error) {
+    struct kernels kernels = kernels_in_question(cases, filters);
+    for (size_t i = 0; i < sets->count; i++) {
+        const struct vb_assignment *set = &sets->list[i];
+        for (size_t v = 0; v < set->count; v++)
+            if (!check_value(set->axis.text, set->values[v].text, &kernels, error))
+                return false;
+        if (set->count > 1 && is_tunable(set->axis.text, &kernels))
+            return vb_fail(error, VB_ERR_USAGE,
+                           "--set: %s is a tunable axis, which is no part of a case's id, so a run takes one "
+                           "value of it",
+                           set->axis.text);
+    }
+    return true;
+}
+
+// Offers what was typed with one word of it replaced: "*type=f23*" becomes "*type=f32*".
+static void offer_respellings(struct vb_nearest *nearest, const char *id) {
+    static const char separators[] = "/,=*?";
+    const char *filter = nearest->typed;
+    for (const char *word = filter + strspn(filter, separators); *word;) {
+        const char *after = word + strcspn(word, separators);
+        for (const char *part = id; *part; part += strspn(part, separators)) {
+            char candidate[VB_ID_SIZE];
+            size_t length = strcspn(part, separators);
+            VB_FORMAT(candidate, "%.*s%.*s%s", (int)(word - filter), filter, (int)length, part, after);
+            if (vb_id_matches(id, candidate))
+                vb_nearest_offer(nearest, candidate);
+            part += length;
+        }
+        word = after + strspn(after, separators);
+    }
+}
+
+bool vb_check_filter(const char *filter, const struct vb_cases *cases, struct vb_error *error) {
+    for (size_t i = 0; i < cases->count; i++)
+        if (vb_case_matches(&cases->list[i], filter))
+            return true;
+    struct vb_nearest nearest = {.typed = filter};
+    for (size_t i = 0; i < cases->count && strlen(filter) < VB_ID_SIZE; i++) {
+        struct vb_id id = vb_case_id(&cases->list[i]), pattern;
+        offer_respellings(&nearest, id.text);
+        VB_FORMAT(pattern.text, "%.*s/*", (int)vb_id_family_length(id.text), id.text);
+        vb_nearest_offer(&nearest, pattern.text);
+        VB_FORMAT(pattern.text, "%s/*", cases->list[i].bench->name);
+        vb_nearest_offer(&nearest, vb_id_matches(id.text, pattern.text) ? pattern.text : id.text);
+        vb_nearest_offer(&nearest, id.text);
+        // A part of an id, such as "shuffle", needs only stars around it.
+        VB_FORMAT(pattern.text, "*%s*", filter);
+        if (filter[0] && vb_id_matches(id.text, pattern.text))
+            vb_nearest_offer(&nearest, pattern.text);
+    }
+    if (!nearest.best[0])
+        return vb_fail(error, VB_ERR_USAGE, "no case matches \"%.200s\". `vkbench --list` lists the cases.",
+                       filter);
+    return vb_fail(error, VB_ERR_USAGE,
+                   "no case matches \"%s\"; did you mean \"%s\"? `vkbench --list` lists the cases.", filter,
+                   nearest.best);
+}

@@ -1,0 +1,365 @@
+#include "runner/tuning/file.h"
+
+#include "base/platform.h"
+#include "base/random.h"
+#include "base/stats.h"
+#include "plan/plan.h"
+#include "result/json.h"
+#include "result/store.h"
+#include "runner/tuning/search.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SIZE_LIMIT (16 * VB_MIB)
+#define LOCK_DEADLINE (60 * VB_SECOND)
+#define unusable(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
+
+// What a tuning belongs to. The first of each names the folder or the file.
+enum { KEYS = 3 };
+static const char *const owner_keys[2][KEYS] = {{"name", "vendor_id", "device_id"},
+                                                {"driver", "driver_id", "driver_version"}};
+
+static json_t *owner(const struct vb_run *run, const char *key) {
+    return vb_result_value(&run->result, "device", key);
+}
+
+static void add_name(struct vb_text *path, const struct vb_run *run, const char *const keys[KEYS]) {
+    char all[1024];
+    const char *name = vb_result_string(&run->result, "device", keys[0]);
+    VB_FORMAT(all, "%s %.0f %.0f", name, json_number_value(owner(run, keys[1])),
+              json_number_value(owner(run, keys[2])));
+    vb_text_add(path, "/");
+    vb_path_add_slug(path, name);
+    vb_text_add(path, "-%08" PRIx32, (uint32_t)vb_hash(0, all, strlen(all)));
+}
+
+bool vb_tuning_locate(struct vb_tuning *tuning, const char *folder, struct vb_run *run,
+                      struct vb_error *error) {
+    struct vb_text path = {0};
+    *tuning = (struct vb_tuning){.run = run};
+    if (folder)
+        vb_text_add(&path, "%s", folder);
+    else if (!vb_folder_settings(&path))
+        return unusable(error, VB_NO_SETTINGS_FOLDER ": give --tuning DIR");
+    while (path.length > 1 && path.data[path.length - 1] == '/')
+        path.data[--path.length] = 0;
+    enum vb_path_kind kind = vb_path_kind(vb_text_string(&path));
+    bool ok = kind == VB_PATH_MISSING || kind == VB_PATH_FOLDER ||
+              unusable(error, "%.800s is not a folder, so it holds no tunings", vb_text_string(&path));
+    tuning->name_at = path.length + 1;
+    add_name(&path, run, owner_keys[0]);
+    add_name(&path, run, owner_keys[1]);
+    VB_FORMAT(tuning->path, "%s.json", vb_text_string(&path));
+    ok = ok && (!path.failed || vb_fail_memory(error)) &&
+         (path.length < VB_PATH_SIZE - 64 || unusable(error, "the path of the tuning folder is too long"));
+    vb_text_free(&path);
+    return ok;
+}
+
+// Some tools write 1 as 1.0.
+static bool same(const json_t *a, const json_t *b) {
+    return json_is_number(a) && json_is_number(b) ? json_number_value(a) == json_number_value(b)
+                                                  : json_equal(a, b);
+}
+
+// As JSON in ASCII, so that quotes, spaces and characters that look alike can be told apart.
+static struct vb_id show_value(const json_t *value) {
+    struct vb_id shown;
+    char *json = json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    VB_COPY(shown.text, json ? json : "missing");
+    free(json);
+    return shown;
+}
+
+static bool check_root(const struct vb_tuning *tuning, const json_t *root, struct vb_error *error) {
+    const json_t *format = json_object_get(root, "tuning_format");
+    if (json_number_value(format) != VB_TUNING_FORMAT)
+        return unusable(error, "it is damaged: \"tuning_format\" should be the number %d, but is %s",
+                        VB_TUNING_FORMAT, show_value(format).text);
+    if (!json_is_array(json_object_get(root, "entries")))
+        return unusable(error, "it is damaged: it has no list of \"entries\"");
+    for (size_t part = 0; part < 2; part++)
+        for (const char *const *key = owner_keys[part]; key < owner_keys[part] + KEYS; key++) {
+            const json_t *saved = json_object_get(json_object_get(root, "device"), *key);
+            if (!same(saved, owner(tuning->run, *key)))
+                return unusable(error, "it is stale: its \"%s\" is %s, not that of this %s, %s", *key,
+                                show_value(saved).text, part ? "driver" : "device",
+                                show_value(owner(tuning->run, *key)).text);
+        }
+    return true;
+}
+
+// UNTOUCHABLE may be sound, though this version cannot read it.
+enum state { ABSENT, USABLE, USELESS, UNTOUCHABLE };
+
+static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
+    vb_tuning_free(tuning);
+    enum vb_path_kind kind = vb_path_kind(tuning->path);
+    if (kind == VB_PATH_MISSING)
+        return ABSENT;
+    if (!(kind != VB_PATH_STREAM || unusable(error, "it is not a regular file")) ||
+        !vb_file_read(tuning->path, SIZE_LIMIT, bytes, error))
+        return UNTOUCHABLE;
+    json_t *root = vb_json_parse(vb_text_string(bytes), bytes->length, error);
+    double format = json_number_value(json_object_get(root, "tuning_format"));
+    if (!root)
+        vb_error_set(error, VB_ERR_FILE, "it is damaged: %.300s", error->message);
+    else if (format > VB_TUNING_FORMAT)
+        vb_error_set(error, VB_ERR_FILE, "it is of the newer format %g, and this vkbench reads %d", format,
+                     VB_TUNING_FORMAT);
+    else if (check_root(tuning, root, error))
+        tuning->root = json_incref(root);
+    json_decref(root);
+    return tuning->root ? USABLE : format > VB_TUNING_FORMAT ? UNTOUCHABLE : USELESS;
+}
+
+static bool write_root(const struct vb_tuning *tuning, struct vb_error *error) {
+    struct vb_text text = {0};
+    char *json = json_dumps(tuning->root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    vb_text_add(&text, "%s\n", json ? json : "");
+    bool ok = json && !text.failed ? vb_file_replace(tuning->path, text.data, text.length, error)
+                                   : vb_fail_memory(error);
+    free(json);
+    vb_text_free(&text);
+    return ok;
+}
+
+static bool start_root(struct vb_tuning *tuning, struct vb_error *error) {
+    json_t *device = json_object();
+    for (size_t part = 0; part < 2; part++)
+        for (const char *const *key = owner_keys[part]; key < owner_keys[part] + KEYS; key++)
+            json_object_set(device, *key, owner(tuning->run, *key));
+    tuning->root = json_pack("{si so s[]}", "tuning_format", VB_TUNING_FORMAT, "device", device, "entries");
+    return tuning->root || vb_fail_memory(error);
+}
+
+static bool set_aside(struct vb_tuning *tuning, const struct vb_text *bytes, const char *why,
+                      struct vb_error *error) {
+    char copy[VB_PATH_SIZE];
+    VB_FORMAT(copy, "%s.bak", tuning->path);
+    if (!vb_file_create(copy, vb_text_string(bytes), bytes->length, error))
+        return false;
+    vb_text_add(&tuning->run->notes, "the old tuning is moved to %s, because %s\n", copy, why);
+    return start_root(tuning, error) && write_root(tuning, error);
+}
+
+static bool read_to_change(struct vb_tuning *tuning, struct vb_error *error) {
+    struct vb_text bytes = {0};
+    struct vb_error why;
+    enum state state = load(tuning, &bytes, &why);
+    bool ok = (state != UNTOUCHABLE ||
+               unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
+                        tuning->path, why.message)) &&
+              vb_file_check_writable(tuning->path, error) && (state != ABSENT || start_root(tuning, error)) &&
+              (state != USELESS || set_aside(tuning, &bytes, why.message, error));
+    vb_text_free(&bytes);
+    return ok;
+}
+
+static int folder_length(const struct vb_tuning *tuning) {
+    return (int)(strrchr(tuning->path, '/') - tuning->path);
+}
+
+// Reads the file as it is now, since another process may have changed it. On success the caller unlocks.
+static bool begin_change(struct vb_tuning *tuning, struct vb_lock *lock, struct vb_error *error) {
+    char path[VB_PATH_SIZE];
+    VB_FORMAT(path, "%.*s/.lock", folder_length(tuning), tuning->path);
+    if (!vb_file_make_parents(path, error) || !vb_file_lock(lock, path, LOCK_DEADLINE, error))
+        return false;
+    if (read_to_change(tuning, error))
+        return true;
+    vb_file_unlock(*lock);
+    return false;
+}
+
+bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error) {
+    struct vb_lock lock;
+    if (!begin_change(tuning, &lock, error))
+        return false;
+    vb_file_unlock(lock);
+    return true;
+}
+
+static bool has_text(const json_t *object, const char *key, const char *expected) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text && !strcmp(text, expected);
+}
+
+static bool is_current(const json_t *entry, const struct vb_case *bench_case) {
+    return json_number_value(json_object_get(entry, "revision")) == bench_case->bench->revision;
+}
+
+// The entry of the case's revision; failing that, one of another; failing that, past the end.
+static size_t entry_index(const json_t *entries, const struct vb_case *bench_case) {
+    struct vb_id id = vb_case_id(bench_case);
+    size_t found = json_array_size(entries);
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (has_text(json_array_get(entries, i), "id", id.text)) {
+            found = i;
+            if (is_current(json_array_get(entries, i), bench_case))
+                break;
+        }
+    return found;
+}
+
+static bool read_config(json_t *saved, struct vb_case *config, struct vb_error *error) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (saved, name, value) {
+        int index = vb_bench_axis(config->bench, name);
+        if (index < 0 || !config->bench->axes[index].tunable)
+            return unusable(error, "it is stale: \"%.60s\" is not a tunable axis", name);
+        char word[64];
+        if (json_is_string(value))
+            VB_COPY(word, json_string_value(value));
+        else
+            VB_FORMAT(word, "%.17g", json_is_number(value) ? json_number_value(value) : NAN);
+        if (!vb_axis_parse(&config->bench->axes[index], word, &config->value[index]))
+            return unusable(error, "%s=%s is out of range", name, word);
+    }
+    return json_object_size(saved) || unusable(error, "it has no \"config\"");
+}
+
+static bool read_entry(const json_t *entry, const struct vb_caps *caps, struct vb_case *config,
+                       struct vb_error *error) {
+    struct vb_plan plan;
+    const char *refusal = vb_search_refusal(config->bench);
+    if (refusal)
+        return unusable(error, "this kernel is never tuned: %s", refusal);
+    if (!is_current(entry, config))
+        return unusable(error, "it is stale: the kernel is now at revision %u", config->bench->revision);
+    if (!read_config(json_object_get(entry, "config"), config, error) ||
+        !vb_plan_build(&plan, config, caps, error))
+        return false;
+    if (!vb_config_equal(&plan.config, config))
+        return unusable(error, "it is stale: the kernel has an axis that it does not set");
+    return has_text(entry, "spirv", vb_plan_hash(&plan).text) ||
+           unusable(error, "it is stale: the shaders have changed");
+}
+
+bool vb_tuning_find(const struct vb_tuning *tuning, const struct vb_case *bench_case,
+                    struct vb_case *config) {
+    const json_t *entries = json_object_get(tuning->root, "entries");
+    const json_t *entry = json_array_get(entries, entry_index(entries, bench_case));
+    struct vb_case saved = vb_config_cleared(bench_case);
+    struct vb_error error;
+    if (!entry)
+        return false;
+    if (!read_entry(entry, &tuning->run->caps, &saved, &error)) {
+        vb_text_add(&tuning->run->notes, "the saved tuning of %s is ignored: %s\n",
+                    vb_case_id(bench_case).text, error.message);
+        return false;
+    }
+    *config = saved;
+    return true;
+}
+
+static bool put_entry(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
+                      struct vb_error *error) {
+    struct vb_plan plan;
+    struct vb_record record;
+    if (!vb_plan_build(&plan, config, &tuning->run->caps, error) ||
+        !vb_case_record(&plan.config, &record, error))
+        return false;
+    json_t *entry =
+        json_pack("{ss si ss sO sf ss}", "id", record.id, "revision", (int)record.revision, "spirv",
+                  vb_plan_hash(&plan).text, "config", json_object_get(record.details, "config"), "speedup",
+                  vb_round5(speedup), "tuned", vb_result_string(&tuning->run->result, NULL, "started"));
+    vb_record_free(&record);
+    json_t *entries = json_object_get(tuning->root, "entries");
+    size_t index = entry_index(entries, config);
+    if (is_current(json_array_get(entries, index), config) ? json_array_set_new(entries, index, entry)
+                                                           : json_array_append_new(entries, entry))
+        return vb_fail_memory(error);
+    return true;
+}
+
+bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
+                    struct vb_error *error) {
+    struct vb_lock lock;
+    if (!begin_change(tuning, &lock, error))
+        return false;
+    bool ok = put_entry(tuning, config, speedup, error) && write_root(tuning, error);
+    vb_file_unlock(lock);
+    return ok;
+}
+
+bool vb_tuning_remove(struct vb_tuning *tuning, const struct vb_case *config, bool *removed,
+                      struct vb_error *error) {
+    struct vb_lock lock;
+    struct vb_case now;
+    if (!begin_change(tuning, &lock, error))
+        return false;
+    json_t *entries = json_object_get(tuning->root, "entries");
+    bool found = vb_tuning_find(tuning, config, &now) && vb_config_equal(&now, config) &&
+                 !json_array_remove(entries, entry_index(entries, config));
+    *removed = found && write_root(tuning, error);
+    vb_file_unlock(lock);
+    return *removed || !found;
+}
+
+void vb_tuning_free(struct vb_tuning *tuning) {
+    json_decref(tuning->root);
+    tuning->root = NULL;
+}
+
+static bool note_other_driver(void *notes, const char *path, const struct vb_error *problem) {
+    if (!problem)
+        vb_text_add(notes, "%s is ignored: it is stale, made with another driver; see `vkbench tune`\n",
+                    path);
+    return problem;
+}
+
+static void note_unusable_entries(const struct vb_tuning *tuning) {
+    const json_t *entries = json_object_get(tuning->root, "entries");
+    size_t nameless = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        nameless += !json_is_string(json_object_get(json_array_get(entries, i), "id"));
+    if (nameless)
+        vb_text_add(&tuning->run->notes, "%s is damaged: entries with no \"id\" are ignored (%zu)\n",
+                    tuning->path, nameless);
+}
+
+static void read_for_use(struct vb_tuning *tuning, bool named) {
+    struct vb_text bytes = {0}, *notes = &tuning->run->notes;
+    struct vb_error why;
+    char folder[VB_PATH_SIZE];
+    enum state state = load(tuning, &bytes, &why);
+    vb_text_free(&bytes);
+    VB_FORMAT(folder, "%.*s", folder_length(tuning), tuning->path);
+    if (state == USABLE)
+        note_unusable_entries(tuning);
+    else if (state != ABSENT)
+        vb_text_add(notes, "%s is ignored: %s\n", tuning->path, why.message);
+    else if (vb_path_kind(folder) == VB_PATH_FOLDER)
+        vb_folder_search(folder, ".json", note_other_driver, notes);
+    else if (named)
+        vb_text_add(notes, "there is no tuning for this device in %.*s\n", (int)tuning->name_at - 1,
+                    tuning->path);
+}
+
+void vb_tuning_apply(const char *folder, struct vb_run *run, struct vb_cases *cases) {
+    struct vb_tuning tuning;
+    struct vb_error error;
+    if (!vb_tuning_locate(&tuning, folder, run, &error)) {
+        if (folder)
+            vb_text_add(&run->notes, "no tuning is used: %s\n", error.message);
+        return;
+    }
+    read_for_use(&tuning, folder);
+    json_t *ids = json_array();
+    for (struct vb_case *bench_case = cases->list; bench_case < cases->list + cases->count; bench_case++) {
+        // A mixture of set and saved values is a configuration that nobody has measured.
+        struct vb_case plain = vb_config_cleared(bench_case);
+        if (vb_config_equal(bench_case, &plain) && vb_tuning_find(&tuning, &plain, bench_case))
+            json_array_append_new(ids, json_string(vb_case_id(bench_case).text));
+    }
+    if (json_array_size(ids))
+        json_object_set_new(run->result.header, "tuning",
+                            json_pack("{ss sO}", "file", tuning.path + tuning.name_at, "cases", ids));
+    json_decref(ids);
+    vb_tuning_free(&tuning);
+}

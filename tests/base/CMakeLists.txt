@@ -1,0 +1,1 @@
+vkbench_tests(match stats text)

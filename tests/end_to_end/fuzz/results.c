@@ -1,0 +1,103 @@
+// Any bytes give an error with a message, or a result that can be shown in every way, compared and saved.
+#include "target.h"
+
+#include "compare/runs.h"
+#include "findings/findings.h"
+#include "report/document/document.h"
+#include "report/export.h"
+#include "report/report.h"
+#include "report/verdicts.h"
+#include "result/json.h"
+
+#include <string.h>
+
+static void check_text(struct vb_text *text, bool is_json) {
+    REQUIRE(!text->failed);
+    json_t *value = is_json ? json_loadb(text->data, text->length, 0, NULL)
+                            : json_stringn(vb_text_string(text), text->length);
+    REQUIRE(value); // UTF-8, at the least
+    json_decref(value);
+    vb_text_free(text);
+}
+
+static void check_views(const struct vb_result *result) {
+    struct vb_page page = {0};
+    vb_report_banner(&page, result);
+    vb_report_tables(&page, result);
+    vb_report_summary(&page, result);
+    REQUIRE(!strchr(vb_text_string(&page.text), '\033'));
+    vb_export_csv(&page.text, result);
+    vb_export_markdown(&page.text, result);
+    check_text(&page.text, false);
+    vb_export_gbench(&page.text, result);
+    check_text(&page.text, true);
+}
+
+static void check_comparison(const struct vb_result *old, const struct vb_result *new, bool is_copy) {
+    struct vb_comparison comparison = {0};
+    struct vb_error error;
+    REQUIRE(vb_compare_runs(&comparison, old, new, &(struct vb_strings){0}, VB_DEFAULT_THRESHOLD, &error));
+    REQUIRE(!is_copy || !vb_comparison_regressions(&comparison));
+    for (int format = 0; vb_verdict_formats[format]; format++) {
+        struct vb_page page = {0};
+        vb_report_verdicts(&page, (enum vb_verdict_format)format, &comparison, 1);
+        check_text(&page.text, format == VB_VERDICTS_JSON);
+    }
+    vb_comparison_free(&comparison);
+}
+
+// Against a run of the same cases whose figures have changed places.
+static void check_other_run(const struct vb_result *result, struct vb_result *copy) {
+    for (size_t i = 1; i < copy->record_count; i += 2) {
+        VB_COPY(copy->records[i].id, result->records[i - 1].id);
+        VB_COPY(copy->records[i - 1].id, result->records[i].id);
+    }
+    check_comparison(result, copy, false);
+}
+
+static void check_saving(const struct vb_result *result) {
+    struct vb_text text = {0};
+    struct vb_result copy;
+    struct vb_error error;
+    REQUIRE(vb_result_write(result, &text, &error));
+    REQUIRE(vb_result_recognise(text.data, text.length));
+    REQUIRE(vb_result_parse(&copy, text.data, text.length, &error));
+    REQUIRE(copy.record_count == result->record_count && copy.complete == result->complete);
+    check_comparison(result, &copy, true);
+    check_other_run(result, &copy);
+    vb_result_free(&copy);
+    vb_text_free(&text);
+}
+
+// This skims the file, and then loads it.
+static bool write_report(void *form, const struct vb_collection *collection, struct vb_error *error) {
+    struct vb_report_model model = {0};
+    struct vb_document document = {
+        .form = *(const struct vb_form **)form, .model = &model, .folder = "files"};
+    bool ok = vb_report_model_build(&model, collection, error) && vb_document_write(&document, error);
+    check_text(&document.text, false);
+    vb_document_free(&document);
+    vb_report_model_free(&model);
+    return ok;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const char *name = "result.json";
+    const struct vb_form *form = size % 2 ? &vb_html_form : &vb_markdown_form;
+    struct vb_result result;
+    struct vb_text problems = {0};
+    struct vb_error error = {0};
+    vb_result_recognise((const char *)data, size);
+    bool parsed = accepted(vb_result_parse(&result, (const char *)data, size, &error), &error);
+    write_file(name, data, size);
+    bool reported = vb_collection_use(&(struct vb_strings){&name, 1}, write_report, &form, &problems, &error);
+    REQUIRE(accepted(reported, &error) == parsed);
+    vb_text_free(&problems);
+    if (parsed) {
+        check_saving(&result);
+        vb_findings_derive(&result);
+        check_views(&result);
+    }
+    vb_result_free(&result);
+    return 0;
+}

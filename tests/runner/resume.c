@@ -1,0 +1,127 @@
+// Finishing a run, by the command and by the library.
+#include "api/calls.h"
+#include "runner/partial.h"
+
+#include <signal.h>
+
+static struct vkbench_error error;
+
+// Leaves a.json with the first family.
+static json_t *begin(void) {
+    struct program program = start_struck(
+        (struct launch){WORDS(THREE_FAMILIES, "--seed", "77", "--out", "a.json"), HANGING_LATER});
+    assert_int_equal(kill(program.id, SIGTERM), 0);
+    assert_status(program_finish(program), 128 + SIGTERM);
+    return scratch_load("a.json");
+}
+
+static void it_keeps_the_cases_and_the_settings(void **state) {
+    (void)state;
+    json_t *before = begin();
+    struct outcome outcome = run_vkbench("--resume", "a.json", "--out", "b.json");
+    assert_status(outcome, 0);
+    assert_lacks(outcome.err, "running matmul");
+    assert_contains(outcome.err, "changed since the run began"); // the test layer is gone
+    assert_true(json_equal(scratch_load("a.json"), before));
+    json_t *after = scratch_load("b.json");
+    assert_holds(after, true, "vvv");
+    for (const char *const *key = WORDS("cases.0", "started", "sampling", "device"); *key; key++)
+        assert_true(json_equal(json_at(after, *key), json_at(before, *key)));
+    assert_near(number_at(after, "seed"), 77, 0);
+    assert_near(number_at(after, "resumed.0.kept"), 1, 0);
+    assert_contains(text_at(after, "resumed.0.differences.0"), "VK_LAYER_VKBENCH_test");
+
+    outcome = run_vkbench("--resume", "b.json");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "b.json is complete, so there is nothing to resume");
+    assert_true(json_equal(scratch_load("b.json"), after));
+}
+
+static void assert_refused(const char *const *args, const char *cause) {
+    const char *before = scratch_read(args[1], NULL);
+    struct outcome outcome = program_run((struct launch){args});
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, cause);
+    assert_string_equal(scratch_read(args[1], NULL), before);
+}
+
+static void it_refuses_to_mix_unlike_runs(void **state) {
+    (void)state;
+    static const struct {
+        const char *parent, *key, *value, *cause;
+    } edits[] = {
+        {"device", "name", "\"Another GPU\"", "it began on Another GPU"},
+        {"device", "driver", "\"older 1.0\"", "with the driver older 1.0"},
+        {"cases.0", "revision", "99", "it has revision 99 of " FIRST},
+        {"cases.0", "id", "\"matmul/gone\"", "which this build does not select"},
+        {"selection", "cases", "4", "it selected 4 cases, and this build selects 3"},
+        {"selection", "filters", "[\"gone/*\"]", "its selection is not valid in this build"},
+        {"selection", "filters", "[7]", "its selection is not valid in this build"},
+        {"selection", "filters", "null", "it records no selection"},
+        {"sampling", "rounds", "4", "\"sampling\" is none that this build has"},
+        {"sampling", "pipeline_cache", "true", "it began with --pipeline-cache"},
+    };
+    begin();
+    for (size_t i = 0; i < VB_COUNT(edits); i++) {
+        json_t *result = scratch_load("a.json"),
+               *value = scratch_json(scratch_format("[%s]", edits[i].value));
+        json_object_set(json_at(result, edits[i].parent), edits[i].key, json_at(value, "0"));
+        assert_int_equal(json_dump_file(result, "edited.json", 0), 0);
+        assert_refused(WORDS("--resume", "edited.json"), edits[i].cause);
+    }
+    assert_refused(WORDS("--resume", "a.json", "--in-process"), "it began in a worker process");
+    assert_refused(WORDS("--resume", "a.json", "--seed", "1"), "--seed does not apply to --resume");
+    assert_refused(WORDS("--resume", "a.json", "--device", "all"), "--device cannot be all");
+    scratch_write("cut.json", scratch_read("a.json", NULL), 300);
+    assert_refused(WORDS("--resume", "cut.json"), "cut.json");
+}
+
+static void keep(void *context, const struct vkbench_result *result) {
+    ++*(int *)context;
+    assert_works(vkbench_result_replace(result, "kept.json", &error));
+}
+
+static int cancel_after_one(void *context) {
+    return *(int *)context == 1;
+}
+
+static void through_the_library(void **state) {
+    (void)state;
+    int checkpoints = 0;
+    struct vkbench_selection selection = {sizeof selection, LIST(FIRST, SECOND, THIRD)};
+    struct vkbench_options options = {sizeof options,
+                                      VKBENCH_PATH,
+                                      .sampling = VKBENCH_SAMPLING_ONCE,
+                                      .flags = VKBENCH_NO_TUNING,
+                                      .context = &checkpoints,
+                                      .cancel = cancel_after_one,
+                                      .checkpoint = keep};
+    struct vkbench_cases *cases;
+    struct vkbench_result *result, *earlier;
+    assert_works(vkbench_cases_select(&selection, &cases, &error));
+    assert_fails(vkbench_run(cases, &options, &result, &error), VKBENCH_CANCELLED, "interrupted");
+    vkbench_result_free(result);
+    assert_holds(scratch_load("kept.json"), false, "v");
+
+    assert_works(vkbench_result_load("kept.json", &earlier, &error));
+    options.resume = earlier;
+    options.cancel = NULL;
+    assert_invalid(vkbench_run(cases, &options, &result, &error), "`cases` must be NULL");
+    assert_invalid(vkbench_run(NULL, &options, &result, &error), "must not be set");
+    options.sampling = options.flags = 0;
+    assert_works(vkbench_run(NULL, &options, &result, &error));
+    assert_int_equal(checkpoints, 3);
+    assert_holds(scratch_load("kept.json"), true, "vvv");
+    vkbench_result_free(result);
+    vkbench_result_free(earlier);
+    vkbench_cases_free(cases);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(it_keeps_the_cases_and_the_settings),
+        scratch_test(it_refuses_to_mix_unlike_runs),
+        scratch_test(through_the_library),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

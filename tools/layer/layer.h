@@ -1,0 +1,99 @@
+// The test layer. Each kind of fault is a module: one file, with a line in MODULES. Its settings are
+// variables of the environment, described in the header that tests include to use it.
+#pragma once
+
+#include "base/common.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <vulkan/vulkan.h>
+
+// The device's calls that the layer takes over, and the others that it makes.
+// clang-format off
+#define HOOKS(X) \
+    X(CreateComputePipelines) \
+    X(BeginCommandBuffer) \
+    X(CmdDispatch) \
+    X(CmdDispatchIndirect) \
+    X(EndCommandBuffer) \
+    X(FreeCommandBuffers) \
+    X(QueueSubmit) \
+    X(WaitForFences)
+#define CALLS(X) \
+    X(GetDeviceProcAddr) X(DestroyDevice) \
+    X(CreateEvent) X(DestroyEvent) X(GetEventStatus) X(SetEvent) X(ResetEvent) \
+    X(CmdSetEvent) X(CmdWaitEvents) X(CmdResetEvent)
+// clang-format on
+
+enum delay { DELAY_PIPELINE, DELAY_RECORD, DELAY_SUBMIT, DELAY_EXECUTE, DELAY_WAKE, DELAY_COUNT };
+
+struct faults {
+    double delay_ms[DELAY_COUNT];
+    double drop_from, crash_from; // workgroups in a dispatch; 0 for never
+};
+
+// Holds the device up in the middle of a command buffer, for a time that the host decides.
+struct gate {
+    VkEvent reached, open;
+    pthread_t keeper;
+    atomic_bool running;
+};
+
+struct device {
+    void *key; // the loader's table, which a device shares with its queues and command buffers
+    VkDevice handle;
+    struct {
+#define MEMBER(name) PFN_vk##name name;
+        HOOKS(MEMBER)
+        CALLS(MEMBER)
+#undef MEMBER
+    } next;
+    struct faults faults;
+    struct gate gate;
+    VkCommandBuffer dispatching[256]; // those that hold a dispatch; null where free
+    atomic_bool dispatched;           // whether the last submit did
+};
+
+// Guards the list of devices, and each one's `dispatching`.
+extern pthread_mutex_t layer_lock;
+
+// Of a device, queue or command buffer.
+struct device *device_of(const void *handle);
+
+struct faults faults_read(void);
+void sleep_ms(double ms);
+
+bool gate_start(struct device *device);
+void gate_stop(struct device *device);
+void gate_record(const struct device *device, VkCommandBuffer commands);
+
+// A number from the environment; 0 if it is not set.
+double setting(const char *name);
+bool setting_is(const char *name, const char *word);
+
+// The structure of that type, or NULL. It is not const, because a layer changes what passes through it.
+void *find_in_chain(const void *chain, VkStructureType type);
+
+// NULL if the call is not in HOOKS.
+PFN_vkVoidFunction hook_named(const char *name);
+
+// A module is offered each call of an instance or a device, with what would be called without it, and returns
+// what is to be called. A test uses one driver, so a module may keep `next` in a static variable.
+// clang-format off
+#define MODULES(X) \
+    X(card) X(timestamps) X(damage) X(cache) X(injected_fault) X(minimum_limits) X(minimum_memory) X(failing)
+
+// clang-format on
+#define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);
+MODULES(DECLARE)
+#undef DECLARE
+
+// A call that the driver lacks and modules/card.c provides, or NULL.
+PFN_vkVoidFunction card_supply(const char *name);
+
+// In such a function: puts hook_CALL in the place of vkCALL, which becomes next_CALL.
+#define WRAP(call)                                                                                           \
+    if (!strcmp(name, "vk" #call)) {                                                                         \
+        next_##call = (PFN_vk##call)next;                                                                    \
+        return (PFN_vkVoidFunction)(PFN_vk##call){hook_##call};                                              \
+    }
