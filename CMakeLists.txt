@@ -80,7 +80,7 @@ add_library(vkbench_objects OBJECT ${core_sources} ${shader_sources} ${build_inf
 add_dependencies(vkbench_objects vkbench_build_info)
 set_target_properties(vkbench_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_include_directories(vkbench_objects PUBLIC include src .)
-target_include_directories(vkbench_objects SYSTEM PUBLIC ${VULKAN_INCLUDE} ${VOLK_INCLUDE} ${JANSSON_INCLUDE})
+target_include_directories(vkbench_objects SYSTEM PUBLIC ${VULKAN_INCLUDE} ${SPIRV_INCLUDE} ${VOLK_INCLUDE} ${JANSSON_INCLUDE})
 target_compile_definitions(vkbench_objects PRIVATE _GNU_SOURCE VKBENCH_BUILD)
 target_link_libraries(vkbench_objects PRIVATE Threads::Threads vkbench_warnings)
 

@@ -1,4 +1,4 @@
-# Finds glslang, the Vulkan headers, volk and Jansson. The loader is opened at run time, and is not linked.
+# Finds glslang, the Vulkan and SPIR-V headers, volk and Jansson. The loader is opened at run time, not linked.
 
 function(vkbench_need variable what package)
   if(NOT ${variable})
@@ -15,6 +15,9 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" GLSLANG_VERSION "${GLSLANG_VERSION
 
 find_path(VULKAN_INCLUDE vulkan/vulkan.h HINTS ${prefixes} PATH_SUFFIXES include)
 vkbench_need(VULKAN_INCLUDE vulkan/vulkan.h libvulkan-dev)
+
+find_path(SPIRV_INCLUDE spirv/unified1/spirv.h HINTS ${prefixes} PATH_SUFFIXES include)
+vkbench_need(SPIRV_INCLUDE spirv/unified1/spirv.h spirv-headers)
 
 # volk.h includes volk.c under VOLK_IMPLEMENTATION, which works however a distribution packages the two.
 find_path(VOLK_INCLUDE volk.c HINTS ${prefixes} PATH_SUFFIXES include volk include/volk)

@@ -34,6 +34,7 @@ is_present() {
     glslang-tools) has_command glslang || has_command glslangValidator ;;
     libvulkan-dev) has_header vulkan/vulkan.h ;;
     libvulkan-volk-dev) has_header volk.c || has_header volk/volk.c ;;
+    spirv-headers) has_header spirv/unified1/spirv.h ;;
     libjansson-dev) has_header jansson.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     libdrm-dev) has_header libdrm/i915_drm.h ;;
@@ -118,7 +119,8 @@ install_build_packages() {
     local driver=(mesa-vulkan-drivers)
     # Where we cannot install it, any driver will do.
     if has_manifest 'icd.d/*.json' && ! { has_apt && [ "$(id -u)" -eq 0 ]; }; then driver=(); fi
-    install_packages gcc libc6-dev make cmake glslang-tools libvulkan-dev libvulkan-volk-dev libjansson-dev "${driver[@]}" "$@"
+    install_packages gcc libc6-dev make cmake glslang-tools libvulkan-dev libvulkan-volk-dev spirv-headers libjansson-dev \
+        "${driver[@]}" "$@"
 }
 
 # Prints the prefix of a recent glslang and headers; nothing if the system's are, or must do.

@@ -3,6 +3,7 @@ CLANG ?= clang
 out := build/fuzz/code
 # Not optimised, because compiling is most of a brief run.
 flags := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I. -gline-tables-only -O0 -fno-pie -fno-sanitize-recover=all
+flags += -idirafter "$(shell sed -n 's/^SPIRV_INCLUDE:PATH=//p' build/CMakeCache.txt)"
 # Clang, unlike GCC, counts NULL + 0 as an overflow, and that is how a loop finds the end of an empty list.
 sanitizers := address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow
 objects = $(patsubst %.c,$(out)/%.o,$(wildcard $(1)))
