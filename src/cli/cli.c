@@ -164,6 +164,10 @@ struct vkbench_options vb_cli_options(const struct vb_options *options) {
     };
 }
 
+bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error) {
+    return vb_result_load(result, strcmp(path, "-") ? path : "/dev/stdin", error);
+}
+
 enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result,
                                 struct vkbench_error *error) {
     return vkbench_result_load(strcmp(path, "-") ? path : "/dev/stdin", result, error);

@@ -32,7 +32,8 @@ static inline struct vkbench_words vb_cli_words(struct vb_strings strings) {
 // The shaders that are the operands, or else the selection. It prints its notes, and any failure.
 int vb_cli_cases(const struct vb_options *options, struct vkbench_cases **cases);
 
-// "-" is standard input.
+// Loads a result file, or standard input if `path` is "-". On failure `result` is left empty.
+bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error);
 enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result,
                                 struct vkbench_error *error);
 

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/platform.h"
+#include "runner/worker/server.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 # These need no device.
-vkbench_tests(predict select environment rechecks search tuning_file)
+vkbench_tests(predict select environment rechecks sampler search tuning_file)
 
 # The rounds of `ab`, drivers that crash or hang, runs that are stopped, and finishing those runs.
 vkbench_tests(rounds injected_faults stops resume slowness ON lavapipe)

@@ -3,15 +3,19 @@
 #include "runner/paired/ab.h"
 
 #include "compare/runs.h"
-#include "plan/plan.h"
-#include "runner/paired/interleave.h"
+#include "runner/paired/sampler.h"
 
 #include <stdlib.h>
-
-// The batch that suits a fast side could keep a slow one busy for minutes.
-#define LONGEST_SAMPLE (20 * VB_MS)
+#include <string.h>
 
 enum { RECHECKS = 5 };
+
+// Puts the side's name before the message, and returns false.
+static bool blame_side(size_t side, struct vb_error *error) {
+    if (error->code != VB_ERR_CANCELLED)
+        vb_error_set(error, error->code, "side %c: %s", side ? 'B' : 'A', error->message);
+    return false;
+}
 
 // A side has caches of its own, since a driver's key need not cover the option that is being compared.
 static void give_caches(struct vb_ab *ab, struct vb_run *run) {
@@ -38,38 +42,38 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
         run->rechecks = RECHECKS;
         give_caches(ab, run);
         if (!vb_run_open(run, error))
-            return vb_blame_side(side, error);
+            return blame_side(side, error);
         take_notes(ab, run);
     }
     return true;
 }
 
-struct rehearsal {
+struct solo_run {
     const struct vb_ab *ab;
     const char *stage;
 };
 
-static void report_rehearsal(void *context, const struct vb_progress *progress) {
-    const struct rehearsal *rehearsal = context;
+static void report_solo_run(void *context, const struct vb_progress *progress) {
+    const struct solo_run *solo = context;
     struct vb_progress staged = *progress;
-    staged.stage = rehearsal->stage;
-    rehearsal->ab->progress(rehearsal->ab->context, &staged);
+    staged.stage = solo->stage;
+    solo->ab->progress(solo->ab->context, &staged);
 }
 
-static bool rehearse(struct vb_ab *ab, size_t side, const struct vb_cases *cases, struct vb_error *error) {
+static bool run_alone(struct vb_ab *ab, size_t side, const struct vb_cases *cases, struct vb_error *error) {
     struct vb_run *run = &ab->sides[side];
-    struct rehearsal rehearsal = {ab, side ? "checking side B" : "checking side A"};
-    run->progress = ab->progress ? report_rehearsal : NULL;
-    run->context = &rehearsal;
+    struct solo_run solo = {ab, side ? "checking side B" : "checking side A"};
+    run->progress = ab->progress ? report_solo_run : NULL;
+    run->context = &solo;
     bool ok = vb_run_cases(run, cases, error);
     run->progress = NULL;
     run->context = NULL;
     vb_run_close(run);
     take_notes(ab, run);
-    return ok || vb_blame_side(side, error);
+    return ok || blame_side(side, error);
 }
 
-// Only a discrete device has memory of its own. Two of one model cannot be told from one.
+// Only a discrete device has memory of its own. Two cards of one model are taken to be the same card.
 static bool share_memory(const struct vb_run *a, const struct vb_run *b) {
     if (a->caps.type != VB_DISCRETE || b->caps.type != VB_DISCRETE)
         return a->caps.type != VB_DISCRETE && b->caps.type != VB_DISCRETE;
@@ -77,26 +81,55 @@ static bool share_memory(const struct vb_run *a, const struct vb_run *b) {
                       vb_result_value(&b->result, "device", "device_id"));
 }
 
-static bool check_memory(const struct vb_ab *ab, const struct vb_case *bench_case, struct vb_error *error) {
-    uint64_t needed = 0, available = VB_MIN(ab->sides[0].caps.memory, ab->sides[1].caps.memory);
-    for (size_t side = 0; side < 2; side++) {
-        struct vb_plan plan;
-        if (!vb_plan_build(&plan, bench_case, &ab->sides[side].caps, error))
-            return false;
-        needed += vb_plan_memory(&plan);
-    }
-    return needed <= available || !share_memory(&ab->sides[0], &ab->sides[1]) ||
-           vb_fail(error, VB_ERR_SKIP, "together they need %s of the %s that they share",
-                   vb_show_bytes(needed).text, vb_show_bytes(available).text);
+static bool check_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing,
+                         struct vb_error *error) {
+    const struct vb_run *a = sampler->runs[0], *b = sampler->runs[1];
+    uint64_t needed, available = VB_MIN(a->caps.memory, b->caps.memory);
+    if (!vb_pairing_memory(sampler, pairing, &needed, error))
+        return false;
+    if (needed > available && share_memory(a, b))
+        return vb_fail(error, VB_ERR_SKIP, "together they need %s of the %s that they share",
+                       vb_show_bytes(needed).text, vb_show_bytes(available).text);
+    return true;
 }
 
-uint32_t vb_common_batch(const uint32_t batches[2], const double iteration_ns[2]) {
-    double most = LONGEST_SAMPLE / VB_MAX(iteration_ns[0], iteration_ns[1]);
-    return (uint32_t)VB_MAX(VB_MIN(VB_MAX(batches[0], batches[1]), most), 1);
+// Makes a case incomparable. `reasons` has NULL for a side that is sound.
+static void exclude(struct vb_ab *ab, struct vb_judgement *judgement, const enum vb_status statuses[2],
+                    const char *const reasons[2]) {
+    struct vb_judgement excluded = {.verdict = VB_INCOMPARABLE};
+    const char *a = vb_status_names[statuses[0]], *b = vb_status_names[statuses[1]];
+    if (!reasons[0])
+        VB_FORMAT(excluded.reason, "%s on side B: %s", b, reasons[1]);
+    else if (!reasons[1])
+        VB_FORMAT(excluded.reason, "%s on side A: %s", a, reasons[0]);
+    else if (a == b && !strcmp(reasons[0], reasons[1]))
+        VB_FORMAT(excluded.reason, "%s on both sides: %s", a, reasons[0]);
+    else
+        VB_FORMAT(excluded.reason, "%s on side A: %s; %s on side B: %s", a, reasons[0], b, reasons[1]);
+    bool a_broken = reasons[0] && statuses[0] != VB_SKIPPED;
+    bool b_broken = reasons[1] && statuses[1] != VB_SKIPPED;
+    excluded.regression = b_broken && !reasons[0];
+    VB_COPY(excluded.id, judgement->id);
+    *judgement = excluded;
+    ab->faults += a_broken || b_broken;
 }
 
-// Opens the contest for case `index`, unless the rehearsal has ruled it out.
-static void admit(struct vb_ab *ab, struct vb_contest *contest, size_t index) {
+static void handle_fault(void *ab, struct vb_pairing *pairing, size_t side, const struct vb_error *fault) {
+    enum vb_status status = vb_status_of(fault);
+    const char *reasons[2] = {NULL, NULL};
+    reasons[side] = fault->message;
+    exclude(ab, pairing->judgement, (enum vb_status[]){status, status}, reasons);
+}
+
+static void report_progress(void *context, const struct vb_progress *progress) {
+    const struct vb_ab *ab = context;
+    if (ab->progress)
+        ab->progress(ab->context, progress);
+}
+
+// Makes the pairing of case `index` active, unless what the sides found by themselves rules it out.
+static void admit(struct vb_ab *ab, const struct vb_sampler *sampler, size_t index) {
+    struct vb_pairing *pairing = &sampler->pairings[index];
     enum vb_status statuses[2];
     const char *reasons[2];
     uint32_t batches[2];
@@ -110,34 +143,44 @@ static void admit(struct vb_ab *ab, struct vb_contest *contest, size_t index) {
         iteration_ns[side] = vb_record_figure(record, NULL).median;
     }
     if (reasons[0] || reasons[1]) {
-        vb_contest_forfeit(ab, contest, statuses, reasons);
-    } else if (!check_memory(ab, contest->bench_case, &error)) {
-        vb_contest_forfeit(ab, contest, (enum vb_status[]){VB_SKIPPED, VB_SKIPPED},
-                           (const char *[]){error.message, error.message});
+        exclude(ab, pairing->judgement, statuses, reasons);
+    } else if (!check_memory(sampler, pairing, &error)) {
+        exclude(ab, pairing->judgement, (enum vb_status[]){VB_SKIPPED, VB_SKIPPED},
+                (const char *[]){error.message, error.message});
     } else {
-        contest->batch = vb_common_batch(batches, iteration_ns);
-        contest->open = true;
+        pairing->batch = vb_common_batch(batches, iteration_ns);
+        pairing->active = true;
     }
 }
 
-static bool decide(struct vb_ab *ab, struct vb_contest *contests, size_t count, struct vb_error *error) {
-    struct vb_rule rule = {.threshold = ab->threshold, .per_round = ab->sampling.samples};
-    size_t wanted = (size_t)ab->sampling.rounds * ab->sampling.samples;
+static bool sample_sides(struct vb_ab *ab, struct vb_pairing *pairings, size_t count,
+                         struct vb_error *error) {
     uint64_t random = ab->sides[0].settings.seed;
+    struct vb_sampler sampler = {
+        .runs = {&ab->sides[0], &ab->sides[1]},
+        .pairings = pairings,
+        .count = count,
+        .rounds = ab->sampling.rounds,
+        .rule = {.threshold = ab->threshold, .per_round = ab->sampling.samples},
+        .repeat_flagged = true,
+        .random = &random,
+        .stages = {"round", "repeat, round"},
+        .progress = report_progress,
+        .fault = handle_fault,
+        .context = ab,
+    };
     for (size_t i = 0; i < count; i++) {
-        admit(ab, &contests[i], i);
-        rule.cases += contests[i].open;
+        admit(ab, &sampler, i);
+        sampler.rule.cases += pairings[i].active;
     }
-    bool ok = true;
-    for (int repeated = 0; repeated < 2; repeated++) {
-        for (size_t i = 0; i < count; i++)
-            contests[i].pairs.count = contests[i].host_timed = 0;
-        ok = ok && vb_interleave(ab, contests, count, repeated ? "repeat, round" : "round", &random, error);
-        for (size_t i = 0; i < count; i++)
-            if (contests[i].open)
-                contests[i].open = vb_judge_pass(contests[i].judgement, &contests[i].pairs, rule,
-                                                 (struct vb_pass){wanted, contests[i].host_timed, repeated});
-    }
+    bool ok = vb_sampler_run(&sampler, error);
+    for (size_t side = 0; side < 2; side++)
+        if (sampler.unclean_exit[side].code) {
+            blame_side(side, &sampler.unclean_exit[side]);
+            vb_text_add(&ab->notes, "%s\n", sampler.unclean_exit[side].message);
+        }
+    if (!ok && error->code == VB_ERR_NO_DEVICE)
+        blame_side(sampler.side, error);
     return ok;
 }
 
@@ -145,22 +188,23 @@ bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_com
                    struct vb_error *error) {
     comparison->live = true;
     comparison->threshold = ab->threshold;
-    if (!rehearse(ab, 0, cases, error) || !rehearse(ab, 1, cases, error))
-        return false;
+    for (size_t side = 0; side < 2; side++)
+        if (!run_alone(ab, side, cases, error))
+            return false;
     vb_describe_differences(&comparison->differences, &ab->sides[0].result, &ab->sides[1].result);
-    struct vb_contest *contests = calloc(cases->count, sizeof *contests);
-    bool ok = contests;
+    struct vb_pairing *pairings = calloc(cases->count, sizeof *pairings);
+    bool ok = pairings;
     for (size_t i = 0; ok && i < cases->count; i++)
         ok = vb_comparison_add(comparison, vb_case_id(&cases->list[i]).text);
     if (!ok) {
         comparison->count = 0;
-        free(contests);
+        free(pairings);
         return vb_fail_memory(error);
     }
     for (size_t i = 0; i < cases->count; i++)
-        contests[i] = (struct vb_contest){.bench_case = &cases->list[i], .judgement = &comparison->list[i]};
-    ok = decide(ab, contests, cases->count, error);
-    free(contests);
+        pairings[i] = (struct vb_pairing){{&cases->list[i], &cases->list[i]}, &comparison->list[i]};
+    ok = sample_sides(ab, pairings, cases->count, error);
+    free(pairings);
     vb_comparison_sort(comparison);
     return ok;
 }

@@ -1,11 +1,11 @@
-// Two live sides, interleaved. docs/ab.md gives the method and its reasons.
+// The `ab` command compares two live sides, each with its own environment or device, in paired samples.
 #pragma once
 
 #include "compare/comparison.h"
 #include "runner/schedule/run.h"
 
-// Set the fields down to `context`, and zero the rest. Of a side, set its settings and its link, which must
-// be to a process.
+// Set the fields down to `context`, and zero the rest. Of a side, set its settings and its client, whose
+// worker must be a process.
 struct vb_ab {
     struct vb_run sides[2];
     struct vb_sampling sampling; // `samples` is the pairs in a round; at most VB_MAX_PAIRS in all
@@ -26,7 +26,3 @@ bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_com
                    struct vb_error *error);
 
 void vb_ab_free(struct vb_ab *ab);
-
-// The one batch of both sides, from what each chose for itself: the larger, unless that would make the slower
-// side's sample long.
-uint32_t vb_common_batch(const uint32_t batches[2], const double iteration_ns[2]);

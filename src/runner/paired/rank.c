@@ -3,156 +3,161 @@
 #include "base/stats.h"
 #include "compare/ranking.h"
 #include "custom/custom.h"
-#include "plan/plan.h"
-#include "runner/paired/ab.h"
-#include "runner/paired/duel.h"
+#include "runner/paired/sampler.h"
 
-// Index i is the same variant in the cases, the records and the ranking, until that is sorted.
+// An index means the same variant in the cases, the records, the pairings and the ranking, until that is
+// sorted.
 struct ranker {
     struct vb_run *run;
     const struct vb_cases *cases;
     struct vb_comparison *ranking;
     struct vb_record *records;
-    size_t baseline, wanted;
-    struct vb_rule rule;
+    struct vb_pairing pairings[VB_MAX_VARIANTS];
+    size_t baseline;
+    size_t wanted; // pairs for each variant
     uint64_t random;
-    struct vb_error *error;
-    bool stopped; // by trouble that is no variant's
 };
 
-static void conclude(struct ranker *r, size_t index, enum vb_verdict verdict, const char *what,
-                     const char *reason) {
-    struct vb_judgement *judgement = &r->ranking->list[index];
+// Replaces a variant's judgement by a bare verdict.
+static struct vb_judgement *set_verdict(struct ranker *ranker, size_t index, enum vb_verdict verdict) {
+    struct vb_judgement *judgement = &ranker->ranking->list[index];
     *judgement = (struct vb_judgement){.verdict = verdict};
-    VB_COPY(judgement->id, r->records[index].id);
-    VB_FORMAT(judgement->reason, "%s%s%s", what, what[0] ? ": " : "", reason);
+    VB_COPY(judgement->id, ranker->records[index].id);
+    return judgement;
 }
 
-static bool check_memory(const struct vb_duel *duel, struct vb_error *error) {
-    uint64_t needed = 0, available = duel->run->caps.memory;
-    for (size_t side = 0; side < 2; side++) {
-        struct vb_plan plan;
-        if (!vb_plan_build(&plan, duel->sides[side], &duel->run->caps, error))
-            return false;
-        needed += vb_plan_memory(&plan);
-    }
-    return needed <= available || vb_fail(error, VB_ERR_SKIP, "the pair needs %s, and a run may use %s",
-                                          vb_show_bytes(needed).text, vb_show_bytes(available).text);
+static void exclude(struct ranker *ranker, size_t index, enum vb_status status, const char *reason) {
+    struct vb_judgement *judgement = set_verdict(ranker, index, VB_INCOMPARABLE);
+    VB_FORMAT(judgement->reason, "%s: %s", vb_status_names[status], reason);
 }
 
-static void forfeit(struct ranker *r, size_t index, size_t culprit, const struct vb_error *fault) {
+// A variant that is wrong or fails loses its figures. If that is the baseline, nothing more is held against
+// it.
+static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
+                         const struct vb_error *fault) {
+    struct ranker *ranker = context;
+    size_t index = (size_t)(pairing - ranker->pairings);
     enum vb_status status = vb_status_of(fault);
-    conclude(r, index, VB_INCOMPARABLE, vb_status_names[status], fault->message);
+    exclude(ranker, index, status, fault->message);
     if (status == VB_SKIPPED)
         return;
-    struct vb_record *record = &r->records[culprit];
+    struct vb_record *record = &ranker->records[side ? index : ranker->baseline];
     record->status = status;
     VB_COPY(record->reason, fault->message);
     vb_record_clear_metrics(record);
+    for (size_t i = 0; side == 0 && i < ranker->cases->count; i++)
+        ranker->pairings[i].active = false;
 }
 
-static void take_pass(struct ranker *r, size_t index, bool repeated) {
-    const struct vb_record *a = &r->records[r->baseline], *b = &r->records[index];
+static void report_progress(void *context, const struct vb_progress *progress) {
+    const struct vb_run *run = ((struct ranker *)context)->run;
+    if (run->progress)
+        run->progress(run->context, progress);
+}
+
+static bool check_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing,
+                         struct vb_error *error) {
+    uint64_t needed, available = sampler->runs[0]->caps.memory;
+    if (!vb_pairing_memory(sampler, pairing, &needed, error))
+        return false;
+    if (needed > available)
+        return vb_fail(error, VB_ERR_SKIP, "the pair needs %s, and a run may use %s",
+                       vb_show_bytes(needed).text, vb_show_bytes(available).text);
+    return true;
+}
+
+static void pair_with_baseline(struct ranker *ranker, const struct vb_sampler *sampler, size_t index) {
+    const struct vb_record *a = &ranker->records[ranker->baseline], *b = &ranker->records[index];
     const double iteration_ns[2] = {vb_record_figure(a, NULL).median, vb_record_figure(b, NULL).median};
-    struct vb_duel duel = {
-        .run = r->run,
-        .sides = {&r->cases->list[r->baseline], &r->cases->list[index]},
-        .batch = vb_common_batch((uint32_t[]){a->batch, b->batch}, iteration_ns),
-        .rounds = r->run->settings.sampling.rounds,
-        .per_round = r->run->settings.sampling.samples,
-        .random = &r->random,
-    };
-    struct vb_progress progress = {
-        .id = b->id,
-        .stage = repeated ? "ranking, repeat" : "ranking",
-        .done = index,
-        .total = r->cases->count,
-        .fraction = (double)index / (double)r->cases->count,
-    };
-    if (r->run->progress && !r->stopped)
-        r->run->progress(r->run->context, &progress);
-    if (!r->stopped && !(check_memory(&duel, r->error) && vb_duel_run(&duel, r->error))) {
-        r->stopped = r->error->code == VB_ERR_CANCELLED || r->error->code == VB_ERR_NO_DEVICE;
-        if (!r->stopped) {
-            forfeit(r, index, duel.side ? index : r->baseline, r->error);
-            return;
-        }
+    // A profiler is to see one iteration of each variant, so the run's own times serve.
+    if (ranker->wanted == 1) {
+        struct vb_judgement *judgement = set_verdict(ranker, index, VB_INCONCLUSIVE);
+        VB_COPY(judgement->reason, "one iteration of each is too few pairs for a test");
+        judgement->old_ns = iteration_ns[0];
+        judgement->new_ns = iteration_ns[1];
+        judgement->ratio = iteration_ns[0] > 0 ? iteration_ns[1] / iteration_ns[0] : 0;
+        return;
     }
-    vb_judge_pass(&r->ranking->list[index], &duel.pairs, r->rule,
-                  (struct vb_pass){r->wanted, duel.host_timed, repeated});
+    struct vb_pairing *pairing = &ranker->pairings[index];
+    struct vb_error skip;
+    *pairing = (struct vb_pairing){
+        .cases = {&ranker->cases->list[ranker->baseline], &ranker->cases->list[index]},
+        .judgement = &ranker->ranking->list[index],
+        .batch = vb_common_batch((uint32_t[]){a->batch, b->batch}, iteration_ns),
+    };
+    pairing->active = check_memory(sampler, pairing, &skip);
+    if (!pairing->active)
+        exclude(ranker, index, VB_SKIPPED, skip.message);
 }
 
-// A profiler is to see one iteration of each variant, so the run's own times serve.
-static void quote_times(struct ranker *r, size_t index) {
-    struct vb_judgement *judgement = &r->ranking->list[index];
-    conclude(r, index, VB_INCONCLUSIVE, "", "one iteration of each is too few pairs for a test");
-    judgement->old_ns = vb_record_figure(&r->records[r->baseline], NULL).median;
-    judgement->new_ns = vb_record_figure(&r->records[index], NULL).median;
-    judgement->ratio = judgement->old_ns > 0 ? judgement->new_ns / judgement->old_ns : 0;
-}
-
-// Repeats come after every first pass, so that one slow spell is less likely to cover both.
-static void judge_others(struct ranker *r) {
-    const struct vb_record *baseline = &r->records[r->baseline];
-    for (int repeated = 0; repeated < 2; repeated++)
-        for (size_t i = r->baseline + 1; i < r->cases->count && vb_record_measured(baseline); i++) {
-            if (!vb_record_measured(&r->records[i]))
-                continue;
-            if (r->wanted == 1)
-                quote_times(r, i);
-            else if (!repeated || vb_is_flagged(&r->ranking->list[i]))
-                take_pass(r, i, repeated);
+static bool judge_against_baseline(struct ranker *ranker, struct vb_error *error) {
+    const struct vb_sampling *sampling = &ranker->run->settings.sampling;
+    struct vb_sampler sampler = {
+        .runs = {ranker->run, ranker->run},
+        .pairings = ranker->pairings,
+        .count = ranker->cases->count,
+        .rounds = sampling->rounds,
+        .rule = {.threshold = ranker->ranking->threshold, .per_round = sampling->samples},
+        .repeat_flagged = true,
+        .random = &ranker->random,
+        .stages = {"ranking", "ranking, repeat"},
+        .progress = report_progress,
+        .fault = handle_fault,
+        .context = ranker,
+    };
+    for (size_t i = ranker->baseline + 1; i < ranker->cases->count; i++)
+        if (vb_record_measured(&ranker->records[i])) {
+            pair_with_baseline(ranker, &sampler, i);
+            sampler.rule.cases++;
         }
+    return vb_sampler_run(&sampler, error);
 }
 
-// Its time is the one that it took in the pairs, so that it agrees with the ratios.
-static void name_baseline(struct ranker *r) {
+// The baseline is given the time that it took in the pairs, so that it agrees with the ratios.
+static void name_baseline(struct ranker *ranker) {
     double times[VB_MAX_VARIANTS];
     size_t count = 0;
-    for (size_t i = r->baseline + 1; i < r->cases->count && count < VB_COUNT(times); i++)
-        if (r->ranking->list[i].old_ns > 0 && vb_record_measured(&r->records[i]))
-            times[count++] = r->ranking->list[i].old_ns;
-    struct vb_judgement *judgement = &r->ranking->list[r->baseline];
-    conclude(r, r->baseline, VB_SAME, "", "");
+    for (size_t i = ranker->baseline + 1; i < ranker->cases->count; i++)
+        if (ranker->ranking->list[i].old_ns > 0 && vb_record_measured(&ranker->records[i]))
+            times[count++] = ranker->ranking->list[i].old_ns;
+    struct vb_judgement *judgement = set_verdict(ranker, ranker->baseline, VB_SAME);
     judgement->ratio = 1;
     judgement->old_ns = judgement->new_ns =
-        count ? vb_median(times, count) : vb_record_figure(&r->records[r->baseline], NULL).median;
-    VB_COPY(r->ranking->old_name, judgement->id);
+        count ? vb_median(times, count) : vb_record_figure(&ranker->records[ranker->baseline], NULL).median;
+    VB_COPY(ranker->ranking->old_name, judgement->id);
 }
 
 bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_comparison *ranking,
              struct vb_error *error) {
     const struct vb_sampling *sampling = &run->settings.sampling;
-    struct ranker r = {
+    struct vb_record *records = run->result.records;
+    struct ranker ranker = {
         .run = run,
         .cases = cases,
         .ranking = ranking,
-        .records = run->result.records,
+        .records = records,
         .wanted = VB_MIN((size_t)sampling->rounds * sampling->samples, VB_MAX_PAIRS),
-        .rule = {.threshold = ranking->threshold, .per_round = sampling->samples},
         .random = run->settings.seed,
-        .error = error,
     };
     ranking->live = true;
     for (size_t i = 0; i < cases->count; i++)
-        if (!vb_comparison_add(ranking, r.records[i].id))
+        if (!vb_comparison_add(ranking, records[i].id))
             return vb_fail_memory(error);
-    // If the baseline goes wrong on the way, all starts again with the next one.
-    for (; r.baseline < cases->count && !ranking->old_name[0]; r.baseline++) {
-        r.rule.cases = 0;
-        for (size_t i = r.baseline + 1; i < cases->count; i++)
-            r.rule.cases += vb_record_measured(&r.records[i]);
-        judge_others(&r);
-        if (vb_record_measured(&r.records[r.baseline]))
-            name_baseline(&r);
+    // If the baseline goes wrong on the way, the ranking starts again with the next variant as its baseline.
+    bool finished = true;
+    for (; ranker.baseline < cases->count && !ranking->old_name[0]; ranker.baseline++) {
+        if (vb_record_measured(&records[ranker.baseline]))
+            finished = judge_against_baseline(&ranker, error);
+        if (vb_record_measured(&records[ranker.baseline]))
+            name_baseline(&ranker);
     }
     for (size_t i = 0; i < cases->count; i++) {
         ranking->list[i].regression = false;
-        if (!vb_record_measured(&r.records[i]))
-            conclude(&r, i, VB_INCOMPARABLE, vb_status_names[r.records[i].status], r.records[i].reason);
+        if (!vb_record_measured(&records[i]))
+            exclude(&ranker, i, records[i].status, records[i].reason);
     }
     vb_ranking_sort(ranking);
-    run->result.complete &= !r.stopped;
-    bool stored = vb_ranking_store(&run->result, ranking, r.wanted);
-    return !r.stopped && (stored || vb_fail_memory(error));
+    run->result.complete &= finished;
+    bool stored = vb_ranking_store(&run->result, ranking, ranker.wanted);
+    return finished && (stored || vb_fail_memory(error));
 }

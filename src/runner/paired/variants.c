@@ -1,7 +1,6 @@
 #include "runner/paired/variants.h"
 
 #include "plan/plan.h"
-#include "runner/paired/duel.h"
 #include "runner/paired/rank.h"
 
 #include <stdlib.h>
@@ -76,7 +75,7 @@ static bool take_outputs(struct job *job, struct vb_error *error) {
         if (!job->outputs[i])
             return vb_fail_memory(error);
     }
-    return vb_shader_job_outputs(job->run, bench_case, job->outputs, error);
+    return vb_client_read_outputs(&job->run->client, bench_case, job->outputs, error);
 }
 
 static bool write_dumps(const struct job *job, struct vb_error *error) {
@@ -130,15 +129,26 @@ static bool expects_anything(const struct vb_shader_job *shader_job) {
     return false;
 }
 
+// Takes one sample of a case by itself, and verifies what that wrote.
+static bool try_case(struct vb_client *client, const struct vb_case *bench_case, struct vb_error *error) {
+    struct vb_single_sample sample;
+    struct vb_error ignored;
+    bool ok = vb_client_load(client, 0, bench_case, 1, 0, error);
+    ok = ok && vb_client_take(client, 0, &sample, error);
+    ok = ok && vb_client_check(client, 0, error);
+    vb_client_release(client, 0, &ignored);
+    return ok;
+}
+
 // The reference must give what the user expects. Agreeing with itself is no proof, so its case is not run
 // against its own outputs, and is not called verified for that.
 static bool vet_reference(struct job *job, struct vb_error *error) {
     const struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
     const struct vb_case *bench_case = &job->cases->list[job->reference];
-    if (expects_anything(shader_job) && !vb_try_case(job->run, bench_case, error))
+    if (expects_anything(shader_job) && !try_case(&job->run->client, bench_case, error))
         return false;
     lend_outputs(job, job->reference);
-    bool steady = vb_try_case(job->run, bench_case, error);
+    bool steady = try_case(&job->run->client, bench_case, error);
     take_back_outputs(job, job->reference);
     if (steady || error->code != VB_ERR_WRONG)
         return steady;
@@ -152,7 +162,7 @@ static bool vet_reference(struct job *job, struct vb_error *error) {
 
 // False if the trouble is not the variant's, and ends the run.
 static bool pass_over(struct job *job, struct vb_error *error) {
-    if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE)
+    if (vb_ends_run(error))
         return false;
     if (error->code == VB_ERR_WRONG || error->code == VB_ERR_SKIP) // its case will come to the same
         return true;

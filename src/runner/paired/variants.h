@@ -3,6 +3,7 @@
 
 #include "compare/comparison.h"
 #include "custom/custom.h"
+#include "runner/schedule/run.h"
 #include "runner/selection/shader_cases.h"
 
 // In place of vb_run_cases, for the `cases` that were made of `custom`. With several variants, each is

@@ -19,12 +19,9 @@ static bool add_program(struct vb_inspector *inspector, const struct vb_plan *pl
     const struct vb_program *program = &plan->programs[index];
     struct vb_program_key key = vb_program_key(program);
     if (!json_object_get(inspector->known, key.text)) {
-        struct vb_request request =
-            vb_request_make(inspector->code ? VB_OP_DISASSEMBLE : VB_OP_INSPECT, index, bench_case);
-        struct vb_reply reply;
-        json_t *executables;
-        if (!vb_run_revive(&inspector->run, error) ||
-            !vb_client_call(&inspector->run.client, &request, &reply, &executables, error))
+        json_t *executables =
+            vb_client_inspect(&inspector->run.client, bench_case, index, inspector->code, error);
+        if (!executables)
             return false;
         json_object_set_new(inspector->known, key.text,
                             json_pack("{ss si ss so}", "shader", program->shader->name, "workgroup",
@@ -45,7 +42,7 @@ bool vb_inspect(struct vb_inspector *inspector, const struct vb_case *bench_case
     inspection->config = plan.config;
     for (uint32_t i = 0; ok && i < plan.program_count; i++)
         ok = add_program(inspector, &plan, i, bench_case, inspection->programs, reason);
-    if (reason->code != VB_ERR_CANCELLED && reason->code != VB_ERR_NO_DEVICE)
+    if (!vb_ends_run(reason))
         return true;
     json_decref(inspection->programs);
     *error = *reason;

@@ -1,11 +1,11 @@
-// When lost workers show that a run should stop: the device has gone bad, and no one kernel is to blame.
+// Decides when lost workers show that the device has gone bad, so that no one kernel is to blame.
 #pragma once
 
 #include "plan/bench.h"
 
 enum { VB_LOSS_LIMIT = 3 };
 
-// What has become of one case. Zero is one that has not begun. The times are those of any rising count.
+// How far one case has come; zero means that it has not begun. The times come from any rising counter.
 struct vb_case_progress {
     const struct vb_bench *bench;
     uint32_t steps;       // the most that it has passed: preparing, and then each round
@@ -13,8 +13,8 @@ struct vb_case_progress {
     uint64_t lost_at;     // when it took a worker with it; 0 if it has not, or if that loss does not count
 };
 
-// Doing again what a lost worker had done is no advance.
-void vb_case_progress_pass(struct vb_case_progress *fate, uint32_t steps, uint64_t now);
+// Records that the case has passed `steps`. Repeating what a lost worker had done is no advance.
+void vb_case_progress_advance(struct vb_case_progress *progress, uint32_t steps, uint64_t now);
 
 // Whether VB_LOSS_LIMIT different kernels have been lost since the last advance of a case that was not.
-bool vb_losses_in_a_row(const struct vb_case_progress *fates, size_t count);
+bool vb_losses_in_a_row(const struct vb_case_progress *cases, size_t count);

@@ -2,7 +2,6 @@
 
 #include "base/system.h"
 #include "runner/schedule/header.h"
-#include "runner/schedule/predict.h"
 
 // An iteration may take several times what was predicted, so a long --max-time also lengthens the default
 // deadline.
@@ -12,31 +11,13 @@ static void allow_for_max_time(struct vb_run *run) {
         run->client.deadline = VB_MAX(MARGIN * run->settings.max_time, vb_client_deadline(&run->client));
 }
 
-static bool open_device(struct vb_run *run, json_t **opened, struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_OPEN, 0, NULL);
-    struct vb_reply reply;
-    allow_for_max_time(run);
-    request.settings = run->settings;
-    if (run->client.deadline > 0)
-        request.settings.wait_limit = run->client.deadline;
-    request.settings.deadline = vb_client_deadline(&run->client);
-    VB_COPY(request.subprocess.disk_cache, run->disk_cache);
-    if (!vb_client_call(&run->client, &request, &reply, opened, error)) {
-        if (error->code == VB_ERR_LOST)
-            vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
-        return false;
-    }
-    run->caps = reply.caps;
-    return true;
-}
-
 bool vb_run_open(struct vb_run *run, struct vb_error *error) {
-    json_t *opened;
-    if (!open_device(run, &opened, error))
+    struct vb_opened_device opened;
+    allow_for_max_time(run);
+    if (!vb_client_open(&run->client, &run->settings, run->disk_cache, &opened, &run->notes, error))
         return false;
+    run->caps = opened.caps;
     run->settings.warm_up = vb_warm_up_limit(&run->settings, &run->caps);
-    const char *notes = json_string_value(json_object_get(opened, "notes"));
-    vb_text_add(&run->notes, "%s", notes ? notes : "");
     if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
         vb_text_add(&run->notes, "%s\n", VB_NVIDIA_ADVICE);
     if (run->settings.user_loops && run->caps.max_loop_iterations && run->settings.sampling.rounds)
@@ -49,35 +30,42 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
             &run->notes,
             "--max-time allows an iteration of over %s, so the system's watchdog may reset this GPU\n",
             vb_show_time(vb_watchdog_limit(&run->caps)).text);
-    run->result.header = vb_header_create(&run->settings, json_object_get(opened, "device"), &run->client);
-    json_decref(opened);
+    run->result.header = vb_header_create(&run->settings, opened.description, &run->client);
+    json_decref(opened.description);
     return run->result.header || vb_fail_memory(error);
 }
 
-bool vb_run_revive(struct vb_run *run, struct vb_error *error) {
-    json_t *opened;
-    if (vb_client_is_up(&run->client))
-        return true;
-    if (!open_device(run, &opened, error)) {
-        // It was opened with these settings before, so they are not at fault, and neither is a case.
-        if (error->code != VB_ERR_CANCELLED)
-            error->code = VB_ERR_NO_DEVICE;
-        return false;
+static bool probe(void *client, const struct vb_case *bench_case, double *ns, struct vb_error *error) {
+    return vb_client_probe(client, bench_case, ns, error);
+}
+
+struct vb_predictor vb_run_predictor(struct vb_run *run) {
+    return (struct vb_predictor){
+        .probe = probe, .context = &run->client, .rechecks = VB_MAX(run->rechecks, 1)};
+}
+
+bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
+                       const struct vb_case *bench_case, bool quadratic, struct vb_error *error) {
+    double limit = run->settings.max_time, ns;
+    const char *excess = "beyond the time budget of";
+    if (limit <= 0 && bench_case->asked) {
+        limit = vb_watchdog_limit(&run->caps);
+        excess = "it would risk a watchdog, at over";
+    } else if (limit <= 0) {
+        limit = vb_time_budget(&run->caps);
     }
-    // A GPU that has just been lost may be gone from the list, and the best device is then another one.
-    const json_t *now = json_object_get(opened, "device");
-    bool same = json_equal(json_object_get(now, "name"), vb_result_value(&run->result, "device", "name")) &&
-                json_equal(json_object_get(now, "driver"), vb_result_value(&run->result, "device", "driver"));
-    json_decref(opened);
-    return same || vb_fail(error, VB_ERR_NO_DEVICE, "the device did not come back after it was lost");
+    if (!vb_predict(predictor, bench_case, quadratic, limit, &ns, error))
+        return false;
+    if (ns > limit)
+        return vb_fail(error, VB_ERR_SKIP, "%s %s an iteration: predicted %s", excess,
+                       vb_show_time(limit).text, vb_show_time(ns).text);
+    return true;
 }
 
 void vb_run_close(struct vb_run *run) {
-    struct vb_request request = vb_request_make(VB_OP_SAVE, 0, NULL);
-    struct vb_reply reply;
     struct vb_error error;
-    if (run->settings.pipeline_cache[0] && run->result.complete && vb_client_is_up(&run->client) &&
-        !vb_client_call(&run->client, &request, &reply, NULL, &error))
+    if (run->settings.pipeline_cache[0] && run->result.complete &&
+        !vb_client_save_cache(&run->client, &error))
         vb_text_add(&run->notes, "the pipeline cache was not saved: %s\n", error.message);
     if (!vb_client_close(&run->client, &error))
         vb_text_add(&run->notes, "%s\n", error.message);
@@ -88,6 +76,10 @@ void vb_run_free(struct vb_run *run) {
     vb_client_close(&run->client, &ignored);
     vb_result_free(&run->result);
     vb_text_free(&run->notes);
+}
+
+bool vb_ends_run(const struct vb_error *error) {
+    return error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE;
 }
 
 enum vb_status vb_status_of(const struct vb_error *error) {

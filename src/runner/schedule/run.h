@@ -1,6 +1,7 @@
 // A run: the supervisor's side. It owns the schedule and the result, and never touches Vulkan.
 #pragma once
 
+#include "runner/schedule/predict.h"
 #include "runner/selection/assign.h"
 #include "runner/worker/client.h"
 
@@ -32,16 +33,18 @@ struct vb_run {
 // Opens the device, and fills `caps` and the result's header.
 bool vb_run_open(struct vb_run *run, struct vb_error *error);
 
-// Starts a new worker on the same device if the last one was lost.
-bool vb_run_revive(struct vb_run *run, struct vb_error *error);
+// Old interface.
+#define vb_run_revive(run, error) vb_client_revive(&(run)->client, error)
 
 // Adds a record for each case; a case that is wrong or fails does not make this fail, short of
 // runner/schedule/losses.h. If it does fail, the result keeps the cases that were finished, and is not
 // `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
-// Fails with VB_ERR_SKIP if one iteration is predicted to take longer than a run allows.
-struct vb_predictor;
+// Returns an empty predictor that probes on the run's worker.
+struct vb_predictor vb_run_predictor(struct vb_run *run);
+
+// Fails with VB_ERR_SKIP if one iteration is predicted to take longer than the run allows.
 bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
                        const struct vb_case *bench_case, bool quadratic, struct vb_error *error);
 
@@ -50,5 +53,8 @@ void vb_run_close(struct vb_run *run);
 
 void vb_run_free(struct vb_run *run);
 
-// Of a case that has ended with this error.
+// Whether an error is no fault of the case in hand, so that no other case can run either.
+bool vb_ends_run(const struct vb_error *error);
+
+// Returns the status of a case that has ended with this error.
 enum vb_status vb_status_of(const struct vb_error *error);

@@ -3,18 +3,20 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "benches/list.h"
+#include "result/json.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// For one compile, for one long submit, or for all the short ones of a request.
+// This must cover one compile, one long submit, or all the short submits of a request.
 #define DEFAULT_DEADLINE (90 * VB_SECOND)
 #define EXIT_GRACE (10 * VB_SECOND)
 #define JSON_LIMIT (16 * VB_MIB)
 
+// `bench_case` may be NULL.
 struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *bench_case) {
     struct vb_request request;
-    memset(&request, 0, sizeof request);
+    memset(&request, 0, sizeof request); // the padding is sent too
     request.op = op;
     request.slot = slot;
     if (bench_case) {
@@ -38,6 +40,7 @@ double vb_client_deadline(const struct vb_client *client) {
     return client->deadline > 0 ? client->deadline : DEFAULT_DEADLINE;
 }
 
+// Returns whether the worker exited cleanly within `grace`. If not, `ending` says how it ended.
 static bool stop(struct vb_client *client, double grace, char *ending, size_t size) {
     vb_worker_destroy(client->local);
     client->local = NULL;
@@ -58,12 +61,13 @@ static enum vb_read ask_to_exit(struct vb_client *client, double grace) {
 bool vb_client_close(struct vb_client *client, struct vb_error *error) {
     char ending[128];
     enum vb_read outcome = ask_to_exit(client, client->deadline > 0 ? client->deadline : EXIT_GRACE);
-    return stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending) ||
-           vb_cancelled(client->cancel) ||
-           vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
+    bool clean = stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
+    if (!clean && !vb_cancelled(client->cancel))
+        return vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
+    return true;
 }
 
-// `compiles` counts those that have begun and not ended.
+// Reads signs of life until the reply begins. `compiles` counts the compiles that have begun and not ended.
 static enum vb_read await_reply(struct vb_client *client, struct vb_deadline *deadline, int *compiles) {
     enum vb_read outcome = VB_READ_DONE;
     for (char mark = 0; outcome == VB_READ_DONE && mark != VB_MARK_REPLY;) {
@@ -81,8 +85,9 @@ static enum vb_read receive(struct vb_client *client, struct vb_deadline deadlin
     if (outcome != VB_READ_DONE || !reply->json_size)
         return outcome;
     char *text = reply->json_size <= JSON_LIMIT ? malloc(reply->json_size) : NULL;
-    outcome =
-        text ? vb_channel_read(client->process.channel, text, reply->json_size, deadline) : VB_READ_CLOSED;
+    if (!text)
+        return VB_READ_CLOSED;
+    outcome = vb_channel_read(client->process.channel, text, reply->json_size, deadline);
     if (outcome == VB_READ_DONE)
         *json = json_loadb(text, reply->json_size, 0, NULL);
     free(text);
@@ -126,32 +131,31 @@ static bool call_local(struct vb_client *client, const struct vb_request *reques
     if (vb_cancelled(client->cancel))
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     if (!client->local)
-        client->local = vb_worker_create();
+        client->local = vb_worker_create(NULL, NULL);
     if (!client->local)
         return vb_fail_memory(error);
     *json = vb_worker_handle(client->local, request, reply);
     return true;
 }
 
+// Sends a request, starting a worker if there is none. If `json` is not NULL, the reply must have some.
 bool vb_client_call(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
                     json_t **json, struct vb_error *error) {
     json_t *received = NULL;
     client->compiler_crashed = false;
-    if (!(client->executable ? call_process : call_local)(client, request, reply, &received, error))
-        return false;
-    if (!reply->error.code && json && !received)
-        vb_error_memory(&reply->error);
-    if (!reply->error.code && json)
+    bool answered = client->executable ? call_process(client, request, reply, &received, error)
+                                       : call_local(client, request, reply, &received, error);
+    if (answered && !reply->error.code && json) {
         *json = received;
-    else
-        json_decref(received);
-    if (!reply->error.code)
-        return true;
-    *error = reply->error;
-    if (error->code == VB_ERR_LOST) {
-        char ending[128];
-        stop(client, 0, ending, sizeof ending);
+        return received || vb_fail_memory(error);
     }
+    json_decref(received);
+    if (!answered || !reply->error.code)
+        return answered;
+    *error = reply->error;
+    char ending[128];
+    if (error->code == VB_ERR_LOST)
+        stop(client, 0, ending, sizeof ending);
     return false;
 }
 
@@ -164,4 +168,165 @@ json_t *vb_client_list_devices(struct vb_client *client, struct vb_error *error)
         error->code = VB_ERR_NO_DEVICE;
     vb_client_close(client, &ignored);
     return devices;
+}
+
+// Returns the reply's {"device", "notes"}, and sets `client->device`.
+static json_t *open_device(struct vb_client *client, struct vb_reply *reply, struct vb_error *error) {
+    json_t *json = NULL;
+    if (client->deadline > 0)
+        client->opening.settings.wait_limit = client->deadline;
+    client->opening.settings.deadline = vb_client_deadline(client);
+    if (!vb_client_call(client, &client->opening, reply, &json, error)) {
+        if (error->code == VB_ERR_LOST)
+            vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
+        return NULL;
+    }
+    const char *name = "", *driver = "";
+    json_unpack(json, "{s{ss ss}}", "device", "name", &name, "driver", &driver);
+    VB_FORMAT(client->device, "%s\n%s", name, driver);
+    return json;
+}
+
+bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
+                    struct vb_opened_device *opened, struct vb_text *notes, struct vb_error *error) {
+    struct vb_reply reply;
+    client->opening = vb_request_make(VB_OP_OPEN, 0, NULL);
+    client->opening.settings = *settings;
+    VB_COPY(client->opening.subprocess.disk_cache, disk_cache);
+    json_t *json = open_device(client, &reply, error);
+    if (!json)
+        return false;
+    *opened = (struct vb_opened_device){reply.caps, json_incref(json_object_get(json, "device"))};
+    const char *lines = json_string_value(json_object_get(json, "notes"));
+    vb_text_add(notes, "%s", lines ? lines : "");
+    json_decref(json);
+    return true;
+}
+
+bool vb_client_revive(struct vb_client *client, struct vb_error *error) {
+    if (vb_client_is_up(client))
+        return true;
+    struct vb_reply reply;
+    char before[sizeof client->device];
+    VB_COPY(before, client->device);
+    json_t *json = open_device(client, &reply, error);
+    if (!json) {
+        // The device was opened with these settings before, so neither they nor a case are at fault.
+        if (error->code != VB_ERR_CANCELLED)
+            error->code = VB_ERR_NO_DEVICE;
+        return false;
+    }
+    json_decref(json);
+    // A GPU that has just been lost may be gone from the list, and the best device is then another one.
+    if (strcmp(before, client->device))
+        return vb_fail(error, VB_ERR_NO_DEVICE, "the device did not come back after it was lost");
+    return true;
+}
+
+// Sends a request that needs the open device. `reply` and `json` may be NULL.
+static bool call_device(struct vb_client *client, struct vb_request request, struct vb_reply *reply,
+                        json_t **json, struct vb_error *error) {
+    struct vb_reply unused;
+    if (!vb_client_revive(client, error))
+        return false;
+    return vb_client_call(client, &request, reply ? reply : &unused, json, error);
+}
+
+bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case, double *ns,
+                     struct vb_error *error) {
+    struct vb_reply reply;
+    if (!call_device(client, vb_request_make(VB_OP_PROBE, 0, bench_case), &reply, NULL, error))
+        return false;
+    *ns = reply.iteration_ns;
+    return true;
+}
+
+bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case,
+                       double *iteration_ns, double *round_ns, struct vb_error *error) {
+    struct vb_reply reply;
+    if (!call_device(client, vb_request_make(VB_OP_PREPARE, slot, bench_case), &reply, NULL, error))
+        return false;
+    *iteration_ns = reply.iteration_ns;
+    *round_ns = reply.round_ns;
+    return true;
+}
+
+bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_error *error) {
+    return call_device(client, vb_request_make(VB_OP_SAMPLE, slot, NULL), NULL, NULL, error);
+}
+
+bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record *record,
+                       struct vb_error *error) {
+    json_t *json;
+    if (!call_device(client, vb_request_make(VB_OP_RELEASE, slot, NULL), NULL, &json, error))
+        return false;
+    bool ok = vb_record_from_json(record, json, error);
+    json_decref(json);
+    return ok;
+}
+
+bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_error *error) {
+    return !vb_client_is_up(client) ||
+           call_device(client, vb_request_make(VB_OP_RELEASE, slot, NULL), NULL, NULL, error);
+}
+
+bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case, uint32_t batch,
+                    double settled_ns, struct vb_error *error) {
+    struct vb_request request = vb_request_make(VB_OP_LOAD, slot, bench_case);
+    request.batch = batch;
+    request.settled_ns = settled_ns;
+    return call_device(client, request, NULL, NULL, error);
+}
+
+bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_single_sample *sample,
+                    struct vb_error *error) {
+    struct vb_reply reply;
+    if (!call_device(client, vb_request_make(VB_OP_TAKE, slot, NULL), &reply, NULL, error))
+        return false;
+    *sample = reply.sample;
+    return true;
+}
+
+bool vb_client_check(struct vb_client *client, uint32_t slot, struct vb_error *error) {
+    return call_device(client, vb_request_make(VB_OP_CHECK, slot, NULL), NULL, NULL, error);
+}
+
+json_t *vb_client_inspect(struct vb_client *client, const struct vb_case *bench_case, uint32_t program,
+                          bool with_code, struct vb_error *error) {
+    struct vb_request request = vb_request_make(VB_OP_INSPECT, 0, bench_case);
+    json_t *executables = NULL;
+    request.program = program;
+    request.with_code = with_code;
+    call_device(client, request, NULL, &executables, error);
+    return executables;
+}
+
+bool vb_client_read_outputs(struct vb_client *client, const struct vb_case *bench_case,
+                            void *const outputs[VB_MAX_BUFFERS], struct vb_error *error) {
+    struct vb_request request = vb_request_make(VB_OP_OUTPUTS, 0, bench_case);
+    memcpy(request.outputs, outputs, sizeof request.outputs);
+    return call_device(client, request, NULL, NULL, error);
+}
+
+bool vb_client_save_cache(struct vb_client *client, struct vb_error *error) {
+    return !vb_client_is_up(client) ||
+           call_device(client, vb_request_make(VB_OP_SAVE, 0, NULL), NULL, NULL, error);
+}
+
+bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *bench_case,
+                              const struct vb_settings *settings,
+                              const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
+                              struct vb_error *error) {
+    struct vb_request request = vb_request_make(VB_OP_SUBPROCESS, 0, bench_case);
+    struct vb_reply reply;
+    struct vb_error ignored;
+    request.settings = *settings;
+    request.subprocess = *subprocess;
+    bool answered = vb_client_call(client, &request, &reply, NULL, error);
+    bool closed = vb_client_close(client, answered ? error : &ignored);
+    if (!answered || !closed)
+        return false;
+    for (uint32_t i = 0; i < reply.readings.count && readings->count < VB_MAX_READINGS; i++)
+        readings->list[readings->count++] = reply.readings.list[i];
+    return true;
 }

@@ -1,36 +1,104 @@
-// The supervisor's end of a worker, which is another process or, for debuggers, this one.
+// The supervisor's end of a worker, with one call for each request. The worker is another process or, for
+// debuggers, this one.
+//
+// After a crash, a hang or a lost device, a call fails with VB_ERR_LOST, and the worker is gone with all that
+// its slots held. The next call starts a new worker on the same device, or fails with VB_ERR_NO_DEVICE.
 #pragma once
 
 #include "base/process.h"
+#include "result/result.h"
 #include "runner/worker/serialise.h"
 #include "runner/worker/worker.h"
 
-// Set the first four fields and zero the rest. A worker starts with the first call.
+// Set the first four fields and zero the rest.
 struct vb_client {
     const char *executable;   // NULL for a worker in this process
     struct vb_cancel cancel;  // polled during each request
     double deadline;          // for each sign of life from the worker, in nanoseconds; 0 for the default
     char *const *environment; // of the worker process; NULL for ours
+
     struct vb_process process;
     struct vb_worker *local;
     struct vb_sender sender;
-    bool compiler_crashed; // the last call failed, because the worker died inside a compile
+    struct vb_request opening; // is sent again to each new worker
+    char device[1024];         // the name and driver of the device that was opened
+    bool compiler_crashed;     // the last call failed because the worker died inside a compile
 };
 
-// A request about `bench_case`, which may be NULL.
-struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *bench_case);
+// Returns the array of vb_describe_devices, which the caller owns, and ends the worker.
+json_t *vb_client_list_devices(struct vb_client *client, struct vb_error *error);
 
-// `json` may be NULL; otherwise a successful reply must have some. After a crash, a hang or a lost device the
-// error is VB_ERR_LOST, and the worker is gone.
-bool vb_client_call(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
-                    json_t **json, struct vb_error *error);
+struct vb_opened_device {
+    struct vb_caps caps;
+    json_t *description; // of vb_context_describe; the caller owns it
+};
+
+// Starts a worker and opens the device, which can only compile if the settings have no rounds. `disk_cache`
+// is a folder for the driver's disk cache, or empty to keep that off. The worker's warnings are added to
+// `notes`.
+bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
+                    struct vb_opened_device *opened, struct vb_text *notes, struct vb_error *error);
+
+// Starts a new worker if the last one was lost or closed. The calls below do this themselves.
+bool vb_client_revive(struct vb_client *client, struct vb_error *error);
+
+// Ends the worker. Fails, with how it ended, if it did not exit cleanly. Cancelling kills it, and succeeds.
+bool vb_client_close(struct vb_client *client, struct vb_error *error);
 
 bool vb_client_is_up(const struct vb_client *client);
 double vb_client_deadline(const struct vb_client *client);
 char *const *vb_client_environment(const struct vb_client *client);
 
-// Asks a worker for the list of devices, and ends it.
-json_t *vb_client_list_devices(struct vb_client *client, struct vb_error *error);
+// Roughly times one iteration, without verifying it.
+bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case, double *ns,
+                     struct vb_error *error);
 
-// Fails, with how it ended, if the worker did not exit cleanly. Cancelling kills it, and is no failure.
-bool vb_client_close(struct vb_client *client, struct vb_error *error);
+// Compiles and verifies the case, chooses its batch, and keeps it in `slot`. `iteration_ns` is 0 if there was
+// no occasion to time it, and `round_ns` is what each round is expected to take.
+bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case,
+                       double *iteration_ns, double *round_ns, struct vb_error *error);
+
+// Takes the next round of a prepared case.
+bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_error *error);
+
+// Empties the slot, and fills a zeroed record with its samples. Free the record even if this fails.
+bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record *record,
+                       struct vb_error *error);
+
+// Empties the slot. If there is no worker, it does nothing.
+bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_error *error);
+
+// Keeps the case in `slot` for single samples of `batch` iterations. `settled_ns` is 0, or comes from an
+// earlier sample of this case, and then shortens the warm-up.
+bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case, uint32_t batch,
+                    double settled_ns, struct vb_error *error);
+
+// Takes one sample of a loaded or prepared case.
+bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_single_sample *sample,
+                    struct vb_error *error);
+
+// Verifies what those samples wrote.
+bool vb_client_check(struct vb_client *client, uint32_t slot, struct vb_error *error);
+
+// Compiles one program of the case's plan. Returns the array of its executables, which the caller owns.
+json_t *vb_client_inspect(struct vb_client *client, const struct vb_case *bench_case, uint32_t program,
+                          bool with_code, struct vb_error *error);
+
+// Runs one iteration of a shader job, unchecked. Each of `outputs` that is not NULL receives the whole
+// resource that has its index.
+bool vb_client_read_outputs(struct vb_client *client, const struct vb_case *bench_case,
+                            void *const outputs[VB_MAX_BUFFERS], struct vb_error *error);
+
+// Writes the pipeline cache to its file. If there is no worker, it does nothing.
+bool vb_client_save_cache(struct vb_client *client, struct vb_error *error);
+
+// Starts a worker that does only this request of a host benchmark, and ends it. Appends to `readings`.
+bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *bench_case,
+                              const struct vb_settings *settings,
+                              const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
+                              struct vb_error *error);
+
+// Old interface.
+struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *bench_case);
+bool vb_client_call(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
+                    json_t **json, struct vb_error *error);

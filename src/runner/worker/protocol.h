@@ -1,6 +1,7 @@
-// What a supervisor and its worker say to each other. Both are the same executable, so the messages are
-// plain structures. A reply follows VB_MARK_REPLY, and is followed by `json_size` bytes of JSON.
-// runner/worker/serialise.h has what else travels for a shader job.
+// The messages between a supervisor and its worker. Only the files of this folder build them; everything else
+// uses the typed calls of client.h. Both ends are the same build, so the messages are plain structures.
+// A reply follows VB_MARK_REPLY, and is followed by `json_size` bytes of JSON. serialise.h describes what
+// else is sent for a shader job.
 #pragma once
 
 #include "plan/bench.h"
@@ -9,51 +10,60 @@
 
 #define VB_WORKER_ARGUMENT "--worker"
 
-// How many cases a worker holds prepared at once.
+// A worker holds each prepared case in a slot, and has this many.
 enum { VB_MAX_SLOTS = 128 };
 
+// client.h says what each request does.
 enum vb_op {
-    VB_OP_DEVICES,     // replies with the list of devices
-    VB_OP_OPEN,        // opens the device of `settings`; replies with `caps`, and {"device", "notes"}
-    VB_OP_PROBE,       // replies with `iteration_ns`
-    VB_OP_PREPARE,     // puts the case in `slot`; replies with `iteration_ns` and `round_ns`
-    VB_OP_SAMPLE,      // takes a round of `slot`
-    VB_OP_RELEASE,     // empties `slot`; replies with its record
-    VB_OP_SAVE,        // writes the pipeline cache to its file
-    VB_OP_FRESH,       // does the case's `subprocess`, as a process's only request; replies with `readings`
-    VB_OP_LOAD,        // puts the case in `slot` for single samples of `batch` iterations
-    VB_OP_TAKE,        // takes one sample of a loaded `slot`; replies with `host_ns` and `device_ns`
-    VB_OP_CHECK,       // verifies what those samples wrote
-    VB_OP_INSPECT,     // compiles the case's program number `slot`; replies with its executables
-    VB_OP_DISASSEMBLE, // the same, with their code
-    VB_OP_OUTPUTS,     // runs one iteration of a shader job, and fills `outputs`
-    VB_OP_EXIT,        // has no reply: the channel closes as the process ends
+    VB_OP_DEVICES,
+    VB_OP_OPEN,
+    VB_OP_PROBE,
+    VB_OP_PREPARE,
+    VB_OP_SAMPLE,
+    VB_OP_RELEASE,
+    VB_OP_SAVE,
+    VB_OP_SUBPROCESS,
+    VB_OP_LOAD,
+    VB_OP_TAKE,
+    VB_OP_CHECK,
+    VB_OP_INSPECT,
+    VB_OP_OUTPUTS,
+    VB_OP_EXIT, // has no reply: the channel closes as the process ends
 };
 
-// Single bytes from a worker process. Each starts the supervisor's deadline anew. The first two also tell
-// what the worker was doing, should it never reply.
+// A worker process sends these single bytes as signs of life, and each restarts the supervisor's deadline.
+// If the worker never replies, the first two tell whether it was compiling.
 enum { VB_MARK_COMPILING = '(', VB_MARK_COMPILED = ')', VB_MARK_WORKED = '.', VB_MARK_REPLY = '=' };
 
 struct vb_request {
     enum vb_op op;
-    uint32_t slot, batch;
-    double settled_ns; // for VB_OP_LOAD: from an earlier reply about this case and side, or 0
+    uint32_t slot;
+    uint32_t batch;    // for VB_OP_LOAD
+    double settled_ns; // for VB_OP_LOAD
+    uint32_t program;  // for VB_OP_INSPECT
+    bool with_code;    // for VB_OP_INSPECT
     uint32_t bench;    // an index into vb_benches
-    // In its place, a shader job's benchmark; and places for its resources, of which any may be NULL.
-    // A worker process replaces each of these pointers with one of its own.
+    // A shader job's benchmark stands in place of `bench`, and `outputs` receive its resources. Any may be
+    // NULL. A worker process replaces each of these pointers with one of its own.
     const struct vb_bench *custom;
     void *outputs[VB_MAX_BUFFERS];
     uint64_t value[VB_MAX_AXES];
-    struct vb_settings settings;             // with no rounds, VB_OP_OPEN opens a device that only compiles
+    struct vb_settings settings;
     struct vb_subprocess_request subprocess; // VB_OP_OPEN reads its `disk_cache`
+};
+
+// One sample of a loaded case, as the time of one iteration.
+struct vb_single_sample {
+    double host_ns;
+    double device_ns;  // 0 if there is no usable timestamp
+    double settled_ns; // the time at which the warm-up settled, or 0
 };
 
 struct vb_reply {
     struct vb_error error; // VB_OK on success
     struct vb_caps caps;
     double iteration_ns, round_ns;
-    double host_ns, device_ns;
-    double settled_ns; // of VB_OP_TAKE; see vb_bench_instance_settled_ns
+    struct vb_single_sample sample;
     struct vb_readings readings;
     uint64_t json_size;
 };

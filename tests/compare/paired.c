@@ -1,16 +1,15 @@
 // The rule of `ab`, on constructed pairs. Of 60 fair tosses, 16 heads or fewer have a chance of 0.000197, and
 // 17 or fewer of 0.000533; 23 or fewer have 0.0462, and 24 or fewer 0.0775.
-#include "runner/paired/pairs.h"
+#include "compare/paired.h"
 
-#include "runner/paired/ab.h"
 #include "testing.h"
 
-static const struct vb_rule among_200 = {.cases = 200, .threshold = 0.03, .per_round = 5};
+static const struct vb_paired_rule among_200 = {.cases = 200, .threshold = 0.03, .per_round = 5};
 
 // B takes `ratio` times as long in the first `count` pairs, and `rest` times in the others. The machine slows
 // 60-fold meanwhile, which no test on pooled samples would see through.
-static struct vb_pairs construct(size_t count, double ratio, double rest) {
-    struct vb_pairs pairs = {.count = 60};
+static struct vb_paired_samples construct(size_t count, double ratio, double rest) {
+    struct vb_paired_samples pairs = {.count = 60};
     for (size_t i = 0; i < pairs.count; i++) {
         pairs.ns[0][i] = 1000 * (double)(i + 1);
         pairs.ns[1][i] = pairs.ns[0][i] * (i < count ? ratio : rest);
@@ -18,7 +17,7 @@ static struct vb_pairs construct(size_t count, double ratio, double rest) {
     return pairs;
 }
 
-static struct vb_judgement judge(struct vb_pairs pairs, struct vb_rule rule) {
+static struct vb_judgement judge(struct vb_paired_samples pairs, struct vb_paired_rule rule) {
     struct vb_judgement judgement = {.id = "a/b"};
     vb_judge_pairs(&judgement, &pairs, rule);
     assert_string_equal(judgement.id, "a/b");
@@ -36,7 +35,7 @@ static void the_limit_is_44_of_60_among_200_cases(void **state) {
 
 static void the_limit_is_37_of_60_for_one_case(void **state) {
     (void)state;
-    struct vb_rule alone = {1, 0.03, 5};
+    struct vb_paired_rule alone = {1, 0.03, 5};
     assert_int_equal(judge(construct(37, 1.1, 0.9), alone).verdict, VB_SLOWER);
     assert_int_equal(judge(construct(36, 1.1, 0.9), alone).verdict, VB_SAME);
 }
@@ -45,7 +44,7 @@ static void a_tie_is_no_loss(void **state) {
     (void)state;
     assert_int_equal(judge(construct(43, 2, 1), among_200).verdict, VB_SAME);
     assert_int_equal(judge(construct(43, 0.5, 1), among_200).verdict, VB_SAME);
-    assert_int_equal(judge(construct(60, 1, 1), (struct vb_rule){1, 0, 5}).verdict, VB_SAME);
+    assert_int_equal(judge(construct(60, 1, 1), (struct vb_paired_rule){1, 0, 5}).verdict, VB_SAME);
 }
 
 static void the_threshold_is_mirrored(void **state) {
@@ -54,7 +53,7 @@ static void the_threshold_is_mirrored(void **state) {
     assert_int_equal(judge(construct(60, 1.0299, 0), among_200).verdict, VB_SAME);
     assert_int_equal(judge(construct(60, 1 / 1.0301, 0), among_200).verdict, VB_FASTER);
     assert_int_equal(judge(construct(60, 1 / 1.0299, 0), among_200).verdict, VB_SAME);
-    assert_int_equal(judge(construct(60, 1.4, 0), (struct vb_rule){200, 0.5, 5}).verdict, VB_SAME);
+    assert_int_equal(judge(construct(60, 1.4, 0), (struct vb_paired_rule){200, 0.5, 5}).verdict, VB_SAME);
 }
 
 static void a_wide_interval_is_pointed_out(void **state) {
@@ -68,7 +67,7 @@ static void a_wide_interval_is_pointed_out(void **state) {
 static void the_figures_are_order_statistics(void **state) {
     (void)state;
     // The ratios are 60, 59, ... 1.
-    struct vb_pairs pairs = {.count = 60};
+    struct vb_paired_samples pairs = {.count = 60};
     for (size_t i = 0; i < pairs.count; i++) {
         pairs.ns[0][i] = 10;
         pairs.ns[1][i] = 10 * (double)(60 - i);
@@ -87,7 +86,7 @@ static void the_figures_are_order_statistics(void **state) {
 static void too_few_pairs_decide_nothing(void **state) {
     (void)state;
     // 2^-12 is just under 0.05 / 200.
-    struct vb_pairs pairs = construct(60, 2, 0);
+    struct vb_paired_samples pairs = construct(60, 2, 0);
     pairs.count = 12;
     assert_int_equal(judge(pairs, among_200).verdict, VB_SLOWER);
     pairs.count = 11;
@@ -115,7 +114,7 @@ static void only_a_flag_that_comes_again_is_reported(void **state) {
     };
     for (size_t i = 0; i < VB_COUNT(table); i++) {
         struct vb_judgement judgement = judge(construct(60, table[i].first, 0), among_200);
-        struct vb_pairs repeat = construct(60, table[i].again, 0);
+        struct vb_paired_samples repeat = construct(60, table[i].again, 0);
         assert_true(vb_is_flagged(&judgement));
         vb_judge_repeat(&judgement, &repeat, among_200);
         assert_int_equal(judgement.verdict, table[i].verdict);
@@ -123,15 +122,6 @@ static void only_a_flag_that_comes_again_is_reported(void **state) {
         assert_near(judgement.ratio, table[i].again, 0);
         assert_contains(judgement.reason, table[i].reason);
     }
-}
-
-static void one_batch_suits_both_sides(void **state) {
-    (void)state;
-    assert_int_equal(vb_common_batch((uint32_t[]){11, 6}, (double[]){100 * VB_US, 200 * VB_US}), 11);
-    assert_int_equal(vb_common_batch((uint32_t[]){6, 11}, (double[]){200 * VB_US, 100 * VB_US}), 11);
-    // A GPU against a software device.
-    assert_int_equal(vb_common_batch((uint32_t[]){550, 1}, (double[]){2 * VB_US, 4 * VB_MS}), 5);
-    assert_int_equal(vb_common_batch((uint32_t[]){1, 550}, (double[]){45 * VB_MS, 2 * VB_US}), 1);
 }
 
 int main(void) {
@@ -144,7 +134,6 @@ int main(void) {
         cmocka_unit_test(the_figures_are_order_statistics),
         cmocka_unit_test(too_few_pairs_decide_nothing),
         cmocka_unit_test(only_a_flag_that_comes_again_is_reported),
-        cmocka_unit_test(one_batch_suits_both_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,22 +1,14 @@
-#include "runner/paired/pairs.h"
+#include "compare/paired.h"
 
 #include "base/stats.h"
 #include "compare/exact.h"
 
 #include <math.h>
 
-// "same" needs a warning where its interval holds a change this large.
+// A verdict of "same" gets a warning if its interval holds a change this large.
 #define WIDE 0.25
 
-bool vb_pairs_put(struct vb_pairs *pairs, size_t index, const struct vb_reply replies[2]) {
-    // The host's time includes the submit, so a pair is never half of one clock and half of the other.
-    bool timestamped = replies[0].device_ns > 0 && replies[1].device_ns > 0;
-    for (size_t side = 0; side < 2; side++)
-        pairs->ns[side][index] = timestamped ? replies[side].device_ns : replies[side].host_ns;
-    return timestamped;
-}
-
-// Of the round medians, as in a result.
+// Returns the spread of the round medians, as a result defines it.
 static double spread(double *ns, size_t rounds, size_t per_round) {
     double medians[VB_MAX_PAIRS];
     for (size_t round = 0; round < rounds; round++)
@@ -24,8 +16,8 @@ static double spread(double *ns, size_t rounds, size_t per_round) {
     return vb_spread(medians, rounds);
 }
 
-// What is known with no test. Leaves the ratios of B to A in `sorted`.
-static void describe(struct vb_judgement *judgement, struct vb_pairs pairs, size_t per_round,
+// Sets the figures that need no test, and leaves the ratios of B to A in `sorted`.
+static void describe(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
                      double *sorted) {
     for (size_t i = 0; i < pairs.count; i++)
         sorted[i] = pairs.ns[1][i] / pairs.ns[0][i];
@@ -39,7 +31,8 @@ static void describe(struct vb_judgement *judgement, struct vb_pairs pairs, size
     judgement->new_ns = vb_median(pairs.ns[1], pairs.count);
 }
 
-void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule) {
+void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+                    struct vb_paired_rule rule) {
     struct vb_judgement found = {.verdict = VB_INCONCLUSIVE};
     double sorted[VB_MAX_PAIRS];
     long limit = -1;
@@ -56,8 +49,12 @@ void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_pairs *pairs
         found.low = sorted[limit];
         found.high = sorted[pairs->count - 1 - (size_t)limit];
         found.regression = found.low > 1 && found.ratio > 1 + rule.threshold;
-        bool faster = found.high < 1 && found.ratio < 1 / (1 + rule.threshold);
-        found.verdict = found.regression ? VB_SLOWER : faster ? VB_FASTER : VB_SAME;
+        if (found.regression)
+            found.verdict = VB_SLOWER;
+        else if (found.high < 1 && found.ratio < 1 / (1 + rule.threshold))
+            found.verdict = VB_FASTER;
+        else
+            found.verdict = VB_SAME;
     }
     double wide = 1 + fmax(WIDE, rule.threshold);
     if (found.verdict == VB_SAME && (found.high > wide || found.low < 1 / wide))
@@ -69,7 +66,8 @@ bool vb_is_flagged(const struct vb_judgement *judgement) {
     return judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
 }
 
-void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_pairs *repeat, struct vb_rule rule) {
+void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_paired_samples *repeat,
+                     struct vb_paired_rule rule) {
     struct vb_judgement first = *judgement;
     vb_judge_pairs(judgement, repeat, rule);
     if (judgement->verdict == first.verdict || judgement->verdict == VB_INCONCLUSIVE)
@@ -80,19 +78,20 @@ void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_pairs *repe
               vb_verdict_names[first.verdict], first.ratio);
 }
 
-bool vb_judge_pass(struct vb_judgement *judgement, const struct vb_pairs *pairs, struct vb_rule rule,
-                   struct vb_pass pass) {
-    if (pairs->count || !pass.repeated)
-        (pass.repeated ? vb_judge_repeat : vb_judge_pairs)(judgement, pairs, rule);
-    if (pairs->count < pass.wanted) {
+void vb_judge_pass(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+                   struct vb_paired_rule rule, size_t wanted, bool is_repeat) {
+    if (!is_repeat)
+        vb_judge_pairs(judgement, pairs, rule);
+    else if (pairs->count)
+        vb_judge_repeat(judgement, pairs, rule);
+    if (pairs->count < wanted) {
         judgement->verdict = VB_INCONCLUSIVE;
         judgement->regression = false;
         VB_FORMAT(judgement->reason, "%sstopped after %zu of %zu pairs",
-                  pass.repeated ? "it was flagged, and its repeat " : "", pairs->count, pass.wanted);
-    } else if (pass.host_timed && !judgement->reason[0]) {
+                  is_repeat ? "it was flagged, and its repeat " : "", pairs->count, wanted);
+    } else if (pairs->host_timed && !judgement->reason[0]) {
         VB_FORMAT(judgement->reason,
                   "%zu of %zu pairs were timed by the host's clock, which includes the submit",
-                  pass.host_timed, pairs->count);
+                  pairs->host_timed, pairs->count);
     }
-    return !pass.repeated && vb_is_flagged(judgement);
 }

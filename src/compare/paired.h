@@ -1,0 +1,35 @@
+// Judging paired samples of two live sides with a sign test. `ab`, `tune` and the ranking of variants use it.
+#pragma once
+
+#include "compare/comparison.h"
+
+enum { VB_MAX_PAIRS = 60 };
+
+// Pair i is ns[0][i] on side A and ns[1][i] on side B, taken one right after the other. Times are positive.
+struct vb_paired_samples {
+    double ns[2][VB_MAX_PAIRS];
+    size_t count;
+    size_t host_timed; // how many pairs of a kernel had to be timed by the host's clock
+};
+
+struct vb_paired_rule {
+    size_t cases;     // how many cases share VB_ALPHA
+    double threshold; // the smallest change that counts, as a fraction
+    size_t per_round; // pairs
+};
+
+// Sets all of the judgement but its id. With too few pairs for the sign test, it is inconclusive.
+void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+                    struct vb_paired_rule rule);
+
+// Whether the verdict is slower or faster, so that a repeat must confirm it.
+bool vb_is_flagged(const struct vb_judgement *judgement);
+
+// Turns a flagged judgement into the final one. The figures become the repeat's, because the first ones were
+// picked for being extreme.
+void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_paired_samples *repeat,
+                     struct vb_paired_rule rule);
+
+// Judges a first pass or a repeat that was meant to have `wanted` pairs. With fewer, it is inconclusive.
+void vb_judge_pass(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+                   struct vb_paired_rule rule, size_t wanted, bool is_repeat);

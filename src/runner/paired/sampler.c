@@ -1,0 +1,193 @@
+// Neither side is always the first to start, to allocate or to run. One pairing is loaded at a time, and one
+// worker is busy at a time.
+#include "runner/paired/sampler.h"
+
+#include "base/random.h"
+#include "base/system.h"
+#include "plan/plan.h"
+
+#include <stdlib.h>
+
+// The batch that suits a fast side could keep a slow one busy for minutes.
+#define LONGEST_SAMPLE (20 * VB_MS)
+
+enum request { REVIVE, LOAD, TAKE, CHECK, RELEASE };
+
+// One round of one pairing.
+struct visit {
+    struct vb_sampler *sampler;
+    struct vb_pairing *pairing;
+    uint32_t round;
+    struct vb_single_sample samples[2]; // the latest pair
+};
+
+static bool shares_worker(const struct vb_sampler *sampler) {
+    return sampler->runs[0] == sampler->runs[1];
+}
+
+static bool ask_side(struct visit *visit, enum request request, size_t side, struct vb_error *error) {
+    struct vb_client *client = &visit->sampler->runs[side]->client;
+    const struct vb_pairing *pairing = visit->pairing;
+    uint32_t slot = shares_worker(visit->sampler) ? (uint32_t)side : 0;
+    visit->sampler->side = side;
+    switch (request) {
+    case REVIVE:
+        return vb_client_revive(client, error);
+    case LOAD:
+        return vb_client_load(client, slot, pairing->cases[side], pairing->batch, pairing->settled_ns[side],
+                              error);
+    case TAKE:
+        return vb_client_take(client, slot, &visit->samples[side], error);
+    case CHECK:
+        return vb_client_check(client, slot, error);
+    default:
+        return vb_client_release(client, slot, error);
+    }
+}
+
+// A coin decides which side goes first. Inside one worker that holds only for samples: there the sides take
+// turns at being the first to be given memory.
+static bool ask_both(struct visit *visit, enum request request, struct vb_error *error) {
+    size_t first = visit->round % 2;
+    if (request == TAKE || !shares_worker(visit->sampler))
+        first = vb_random_below(visit->sampler->random, 2);
+    if (!ask_side(visit, request, first, error))
+        return false;
+    return ask_side(visit, request, 1 - first, error);
+}
+
+static void store_pair(const struct visit *visit, struct vb_paired_samples *pairs) {
+    const struct vb_single_sample *samples = visit->samples;
+    // The host's time includes the submit, so a pair never mixes the two clocks.
+    bool timestamped = samples[0].device_ns > 0 && samples[1].device_ns > 0;
+    for (size_t side = 0; side < 2; side++) {
+        pairs->ns[side][pairs->count] = timestamped ? samples[side].device_ns : samples[side].host_ns;
+        visit->pairing->settled_ns[side] = samples[side].settled_ns;
+    }
+    pairs->count++;
+    pairs->host_timed += !timestamped && !visit->pairing->cases[0]->bench->host;
+}
+
+static bool take_round(struct visit *visit, struct vb_error *error) {
+    struct vb_paired_samples unverified = visit->pairing->pairs;
+    if (!ask_both(visit, REVIVE, error) || !ask_both(visit, LOAD, error))
+        return false;
+    for (size_t i = 0; i < visit->sampler->rule.per_round && unverified.count < VB_MAX_PAIRS; i++) {
+        if (!ask_both(visit, TAKE, error))
+            return false;
+        store_pair(visit, &unverified);
+    }
+    if (!ask_both(visit, CHECK, error))
+        return false;
+    visit->pairing->pairs = unverified;
+    return ask_both(visit, RELEASE, error);
+}
+
+static void close_workers(struct vb_sampler *sampler) {
+    for (size_t side = 0; side < 2; side++)
+        vb_client_close(&sampler->runs[side]->client, &sampler->unclean_exit[side]);
+}
+
+// Takes a round, and cleans up after a fault. Returns false if the sampling must end.
+static bool visit_pairing(struct vb_sampler *sampler, struct vb_pairing *pairing, uint32_t round,
+                          struct vb_error *error) {
+    struct visit visit = {sampler, pairing, round};
+    struct vb_error ignored;
+    if (take_round(&visit, error))
+        return true;
+    if (shares_worker(sampler)) {
+        vb_client_release(&sampler->runs[0]->client, 0, &ignored);
+        vb_client_release(&sampler->runs[0]->client, 1, &ignored);
+    } else {
+        close_workers(sampler); // or one side would go on with an older process than the other
+    }
+    if (vb_ends_run(error) || !sampler->fault)
+        return false;
+    pairing->active = false;
+    sampler->fault(sampler->context, pairing, sampler->side, error);
+    return true;
+}
+
+static bool sample_by_pairing(struct vb_sampler *sampler, const char *stage, struct vb_error *error) {
+    for (size_t i = 0; i < sampler->count; i++) {
+        struct vb_pairing *pairing = &sampler->pairings[i];
+        double fraction = (double)i / (double)sampler->count;
+        if (pairing->active && sampler->progress)
+            sampler->progress(sampler->context, &(struct vb_progress){pairing->judgement->id, stage, i,
+                                                                      sampler->count, fraction});
+        for (uint32_t round = 0; pairing->active && round < sampler->rounds; round++)
+            if (!visit_pairing(sampler, pairing, round, error))
+                return false;
+    }
+    return true;
+}
+
+static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct vb_error *error) {
+    uint32_t *order = calloc(sampler->count + 1, sizeof *order);
+    if (!order)
+        return vb_fail_memory(error);
+    char stage[64];
+    struct vb_progress progress = {.stage = stage};
+    for (uint32_t i = 0; i < sampler->count; i++)
+        if (sampler->pairings[i].active)
+            order[progress.total++] = i;
+    bool ok = true;
+    double started = vb_now();
+    for (uint32_t round = 0; ok && round < sampler->rounds; round++) {
+        VB_FORMAT(stage, "%s %u of %u", name, round + 1, sampler->rounds);
+        vb_shuffle(sampler->random, order, progress.total);
+        for (size_t i = 0; ok && i < progress.total; i++) {
+            struct vb_pairing *pairing = &sampler->pairings[order[i]];
+            if (!pairing->active)
+                continue;
+            progress.id = pairing->judgement->id;
+            progress.fraction = (round + (double)i / (double)progress.total) / sampler->rounds;
+            progress.left_ns = round || i > 2 ? (vb_now() - started) * (1 / progress.fraction - 1) : 0;
+            if (sampler->progress)
+                sampler->progress(sampler->context, &progress);
+            ok = visit_pairing(sampler, pairing, round, error);
+        }
+        close_workers(sampler);
+    }
+    free(order);
+    return ok;
+}
+
+// The repeats come after every first pass, so that one slow spell is less likely to cover both.
+bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
+    size_t wanted = VB_MIN(sampler->rounds * sampler->rule.per_round, VB_MAX_PAIRS);
+    size_t passes = sampler->repeat_flagged ? 2 : 1;
+    bool ok = true;
+    for (size_t pass = 0; pass < passes; pass++) {
+        if (ok && shares_worker(sampler))
+            ok = sample_by_pairing(sampler, sampler->stages[pass], error);
+        else if (ok)
+            ok = sample_by_round(sampler, sampler->stages[pass], error);
+        for (size_t i = 0; i < sampler->count; i++) {
+            struct vb_pairing *pairing = &sampler->pairings[i];
+            if (!pairing->active)
+                continue;
+            vb_judge_pass(pairing->judgement, &pairing->pairs, sampler->rule, wanted, pass > 0);
+            pairing->active = vb_is_flagged(pairing->judgement);
+            pairing->pairs = (struct vb_paired_samples){0};
+        }
+    }
+    return ok;
+}
+
+uint32_t vb_common_batch(const uint32_t batches[2], const double iteration_ns[2]) {
+    double most = LONGEST_SAMPLE / VB_MAX(iteration_ns[0], iteration_ns[1]);
+    return (uint32_t)VB_MAX(VB_MIN(VB_MAX(batches[0], batches[1]), most), 1);
+}
+
+bool vb_pairing_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing, uint64_t *bytes,
+                       struct vb_error *error) {
+    *bytes = 0;
+    for (size_t side = 0; side < 2; side++) {
+        struct vb_plan plan;
+        if (!vb_plan_build(&plan, pairing->cases[side], &sampler->runs[side]->caps, error))
+            return false;
+        *bytes += vb_plan_memory(&plan);
+    }
+    return true;
+}

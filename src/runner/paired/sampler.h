@@ -1,0 +1,51 @@
+// The paired sampler, which serves `ab`, `tune` and the ranking of variants. In each round it loads both
+// sides of a comparison anew, samples them in turns, and verifies what they wrote. compare/paired.h judges
+// the pairs.
+#pragma once
+
+#include "compare/paired.h"
+#include "runner/schedule/run.h"
+
+// One comparison of side B against side A. Set the fields down to `active`, and zero the rest.
+struct vb_pairing {
+    const struct vb_case *cases[2];
+    struct vb_judgement *judgement; // receives the verdict
+    uint32_t batch;
+    bool active; // it is still to be sampled
+
+    struct vb_paired_samples pairs; // of the rounds whose output was verified
+    double settled_ns[2];           // of each side; it shortens the warm-ups of later rounds
+};
+
+// Set the fields down to `context`, and zero the rest.
+struct vb_sampler {
+    // If the sides have a run each, every round has new workers and visits all the pairings. If they share
+    // one, each pairing takes all its rounds in turn, in the worker's first two slots.
+    struct vb_run *runs[2];
+    struct vb_pairing *pairings;
+    size_t count;
+    uint32_t rounds;
+    struct vb_paired_rule rule;
+    bool repeat_flagged; // a verdict of slower or faster must come again in a second pass
+    uint64_t *random;
+    const char *stages[2]; // what progress calls the first pass and the repeat
+    void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
+    // Is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others go
+    // on. If this is NULL, such a fault ends the sampling.
+    void (*fault)(void *context, struct vb_pairing *pairing, size_t side, const struct vb_error *error);
+    void *context;
+
+    size_t side;                     // of the last request, which is the one at fault if that failed
+    struct vb_error unclean_exit[2]; // how a side's worker last failed to exit, or VB_OK
+};
+
+// Samples and judges the active pairings. If it fails, those that were not finished are inconclusive.
+bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error);
+
+// Chooses one batch for both sides from those that each chose for itself. It is the larger, unless that would
+// make the slower side's sample long.
+uint32_t vb_common_batch(const uint32_t batches[2], const double iteration_ns[2]);
+
+// Finds how much device memory the two sides of a pairing need together.
+bool vb_pairing_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing, uint64_t *bytes,
+                       struct vb_error *error);
