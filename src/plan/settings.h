@@ -1,4 +1,4 @@
-// How a run measures. Plain data, which a supervisor sends to its worker as it is.
+// The part of a run's configuration that its worker sees. It holds no pointers, so it is sent as it is.
 #pragma once
 
 #include "base/file.h"
@@ -6,12 +6,14 @@
 
 enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1 };
 
-// For one submit: far beyond any that we plan, yet long enough for lavapipe, which compiles inside the first.
+// One submit may take this long. That is far beyond any that we plan, because lavapipe compiles inside the
+// first one.
 #define VB_DEFAULT_WAIT_LIMIT (40 * VB_SECOND)
 
 // In place of a limit on the warm-up, this lets vb_warm_up_limit choose one.
 #define VB_DEFAULT_WARM_UP (-1.0)
 
+// How each case is sampled. With no rounds, the device is opened only to compile.
 struct vb_sampling {
     uint32_t rounds;
     uint32_t warm_ups, samples; // in each round
@@ -24,32 +26,34 @@ struct vb_sampling {
 
 struct vb_settings {
     char device[256]; // an index, part of a name or driver, or a UUID; empty for the best one
-    int queue_family;
+    int queue_family; // an index, or VB_ANY_QUEUE_FAMILY
     char pipeline_cache[VB_PATH_SIZE]; // empty to compile everything cold
-    bool cold_cache;
-    uint32_t seed;
+    bool cold_cache;                   // evict the device's data caches before each iteration
+    uint32_t seed;                     // of the inputs and the order of sampling
     struct vb_sampling sampling;
     // These four are in nanoseconds.
-    double deadline;   // the supervisor's, of which a fresh process gets half
-    double wait_limit; // for any one submit; 0 for the defaults
+    double deadline;   // how long the supervisor waits for a sign of life; a subprocess gets half
+    double wait_limit; // how long one submit may take; 0 for the defaults
     double max_time;   // the longest iteration that a case may be predicted to take; 0 for the defaults
     double warm_up;    // the longest that one warm-up may last; 0 for no warm-up
-    // For shader jobs. See vb_shader_job_cases_create.
+    // vb_shader_job_cases_create sets these two for a user's shaders.
     bool wanted[VB_FEATURE_COUNT]; // the features to enable, beyond those of the built-in kernels
     bool user_loops;               // a shader job has a loop
 };
 
-// By default only a GPU is warmed up, and not when a profiler is to see a single iteration.
+// Returns the longest that one warm-up may last. By default only a GPU is warmed up, and not when a profiler
+// is to see a single iteration.
 static inline double vb_warm_up_limit(const struct vb_settings *settings, const struct vb_caps *caps) {
     if (settings->warm_up >= 0)
         return settings->warm_up;
     return caps->type == VB_SOFTWARE || settings->sampling.sample_ns <= 0 ? 0 : 2 * VB_SECOND;
 }
 
-// What a host benchmark asks of a fresh process.
+// What a host benchmark asks of a subprocess, in which the driver starts from nothing.
 struct vb_subprocess_request {
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
-    // These mean what the benchmark makes them mean.
-    char file[VB_PATH_SIZE];
-    uint32_t task, salt;
+    // The runner passes these through unread, from a benchmark to its own function in the subprocess.
+    char file[VB_PATH_SIZE]; // a file to read or write, such as a pipeline cache
+    uint32_t task;           // which of the benchmark's tasks to do
+    uint32_t salt;           // makes its shaders differ from any that a cache holds
 };

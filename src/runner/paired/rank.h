@@ -1,4 +1,4 @@
-// Ranking a user's variants by `ab`'s rule. docs/variants.md gives the method.
+// Ranking a user's variants by `ab`'s rule.
 #pragma once
 
 #include "compare/comparison.h"

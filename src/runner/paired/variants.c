@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct job {
+struct variant_run {
     struct vb_run *run;
     struct vb_custom *custom;
     const struct vb_cases *cases;
-    size_t reference; // the variant in hand, and at last the one that the others must match
-    void *outputs[VB_SHADER_JOB_RESOURCES]; // its own, by resource
-    // Of the variants that the driver failed. One that never ends is not waited for twice, and one whose dump
-    // is missing has no figure.
-    struct vb_record lost[VB_MAX_VARIANTS];
+    size_t reference; // the variant being tried, and at last the one that others must match
+    void *outputs[VB_SHADER_JOB_RESOURCES]; // of the reference, by resource
+    // A variant that fails while it is tried as the reference gets its record here, and is not run again. So
+    // one that never ends is not waited for twice, and one whose dump is missing has no figure.
+    struct vb_record failed[VB_MAX_VARIANTS];
 };
 
 static struct vb_resource *find_resource(struct vb_shader_job *shader_job, const char *name) {
@@ -24,13 +24,13 @@ static struct vb_resource *find_resource(struct vb_shader_job *shader_job, const
     return NULL;
 }
 
-// Partial results may differ where the final ones agree.
+// Scratch buffers are not compared, because partial results may differ where the final ones agree.
 static bool is_scratch(const char *name) {
     return !strncmp(name, "scratch", strlen("scratch"));
 }
 
-// An input counts too if any variant may write it.
-static bool is_compared(const struct job *job, const char *name) {
+// A resource is compared if any variant may write it, and the user has not said what to expect there.
+static bool is_compared(const struct variant_run *job, const char *name) {
     if (is_scratch(name))
         return false;
     for (size_t i = 0; job->custom->count > 1 && i < job->custom->count; i++) {
@@ -41,21 +41,21 @@ static bool is_compared(const struct job *job, const char *name) {
     return false;
 }
 
-static bool is_dumped(const struct job *job, const char *name) {
+static bool is_dumped(const struct variant_run *job, const char *name) {
     for (size_t i = 0; !job->reference && i < job->custom->dump_count; i++)
         if (!strcmp(job->custom->dumps[i].resource, name))
             return true;
     return false;
 }
 
-static void free_outputs(struct job *job) {
+static void free_outputs(struct variant_run *job) {
     for (size_t i = 0; i < VB_SHADER_JOB_RESOURCES; i++) {
         free(job->outputs[i]);
         job->outputs[i] = NULL;
     }
 }
 
-static bool take_outputs(struct job *job, struct vb_error *error) {
+static bool take_outputs(struct variant_run *job, struct vb_error *error) {
     const struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
     const struct vb_case *bench_case = &job->cases->list[job->reference];
     struct vb_progress progress = {
@@ -78,7 +78,7 @@ static bool take_outputs(struct job *job, struct vb_error *error) {
     return vb_client_read_outputs(&job->run->client, bench_case, job->outputs, error);
 }
 
-static bool write_dumps(const struct job *job, struct vb_error *error) {
+static bool write_dumps(const struct variant_run *job, struct vb_error *error) {
     struct vb_shader_job *first = job->custom->variants;
     for (size_t i = 0; i < job->custom->dump_count; i++) {
         const struct vb_dump *dump = &job->custom->dumps[i];
@@ -92,7 +92,7 @@ static bool write_dumps(const struct job *job, struct vb_error *error) {
 }
 
 // Makes the reference's outputs what a variant must give, where the user expects nothing.
-static void lend_outputs(const struct job *job, size_t variant) {
+static void expect_outputs(const struct variant_run *job, size_t variant) {
     const struct vb_shader_job *reference = &job->custom->variants[job->reference];
     for (uint32_t i = 0; i < reference->resource_count; i++) {
         const struct vb_resource *given = &reference->resources[i];
@@ -105,28 +105,21 @@ static void lend_outputs(const struct job *job, size_t variant) {
     }
 }
 
-static bool is_lent(const struct job *job, const struct vb_resource *resource) {
+static bool expects_output(const struct variant_run *job, const struct vb_resource *resource) {
     for (size_t i = 0; resource->expected.data && i < VB_SHADER_JOB_RESOURCES; i++)
         if (resource->expected.data == job->outputs[i])
             return true;
     return false;
 }
 
-static void take_back_outputs(const struct job *job, size_t variant) {
+static void forget_outputs(const struct variant_run *job, size_t variant) {
     struct vb_shader_job *shader_job = &job->custom->variants[variant];
     for (struct vb_resource *at = shader_job->resources;
          at < shader_job->resources + shader_job->resource_count; at++)
-        if (is_lent(job, at)) {
+        if (expects_output(job, at)) {
             at->expected = (struct vb_bytes){0};
             at->expected_from[0] = '\0';
         }
-}
-
-static bool expects_anything(const struct vb_shader_job *shader_job) {
-    for (uint32_t i = 0; i < shader_job->resource_count; i++)
-        if (shader_job->resources[i].expected.data)
-            return true;
-    return false;
 }
 
 // Takes one sample of a case by itself, and verifies what that wrote.
@@ -142,14 +135,14 @@ static bool try_case(struct vb_client *client, const struct vb_case *bench_case,
 
 // The reference must give what the user expects. Agreeing with itself is no proof, so its case is not run
 // against its own outputs, and is not called verified for that.
-static bool vet_reference(struct job *job, struct vb_error *error) {
+static bool check_reference(struct variant_run *job, struct vb_error *error) {
     const struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
     const struct vb_case *bench_case = &job->cases->list[job->reference];
-    if (expects_anything(shader_job) && !try_case(&job->run->client, bench_case, error))
+    if (vb_shader_job_expects(shader_job) && !try_case(&job->run->client, bench_case, error))
         return false;
-    lend_outputs(job, job->reference);
+    expect_outputs(job, job->reference);
     bool steady = try_case(&job->run->client, bench_case, error);
-    take_back_outputs(job, job->reference);
+    forget_outputs(job, job->reference);
     if (steady || error->code != VB_ERR_WRONG)
         return steady;
     vb_text_add(&job->run->notes,
@@ -160,13 +153,14 @@ static bool vet_reference(struct job *job, struct vb_error *error) {
     return true;
 }
 
-// False if the trouble is not the variant's, and ends the run.
-static bool pass_over(struct job *job, struct vb_error *error) {
+// Gives up on this variant as the reference. Returns false if the trouble is not the variant's, and ends the
+// run.
+static bool reject_reference(struct variant_run *job, struct vb_error *error) {
     if (vb_ends_run(error))
         return false;
-    if (error->code == VB_ERR_WRONG || error->code == VB_ERR_SKIP) // its case will come to the same
+    if (error->code == VB_ERR_WRONG || error->code == VB_ERR_SKIP) // running its case will show the same
         return true;
-    struct vb_record *record = &job->lost[job->reference];
+    struct vb_record *record = &job->failed[job->reference];
     struct vb_error fault = *error;
     if (!vb_case_record(&job->cases->list[job->reference], record, error))
         return false;
@@ -176,7 +170,7 @@ static bool pass_over(struct job *job, struct vb_error *error) {
 }
 
 // Writes the dumps, and finds the first sound variant.
-static bool choose_reference(struct job *job, struct vb_error *error) {
+static bool choose_reference(struct variant_run *job, struct vb_error *error) {
     const struct vb_custom *custom = job->custom;
     for (size_t i = 0; i < custom->dump_count; i++)
         if (!vb_file_check_writable(custom->dumps[i].path, error))
@@ -185,12 +179,12 @@ static bool choose_reference(struct job *job, struct vb_error *error) {
         bool ran = take_outputs(job, error);
         if (ran && !job->reference && !write_dumps(job, error))
             return false;
-        if (ran && (custom->count == 1 || vet_reference(job, error)))
+        if (ran && (custom->count == 1 || check_reference(job, error)))
             break;
         if (!ran && !job->reference && custom->dump_count)
             vb_text_add(&job->run->notes, "nothing was dumped, because %s did not run: %s\n",
                         custom->variants[0].id, error->message);
-        if (!pass_over(job, error))
+        if (!reject_reference(job, error))
             return false;
     }
     if (job->reference && job->reference < custom->count)
@@ -198,22 +192,22 @@ static bool choose_reference(struct job *job, struct vb_error *error) {
                     custom->variants[job->reference].id);
     for (size_t i = 0; job->reference < custom->count && i < custom->count; i++)
         if (i != job->reference)
-            lend_outputs(job, i);
+            expect_outputs(job, i);
     return true;
 }
 
 // Leaves a record for each variant, in order, unless it fails.
-static bool run_variants(struct job *job, struct vb_error *error) {
+static bool run_variants(struct variant_run *job, struct vb_error *error) {
     struct vb_result *result = &job->run->result;
     struct vb_case list[VB_MAX_VARIANTS];
     struct vb_cases rest = {.list = list};
     for (size_t i = 0; i < job->cases->count; i++)
-        if (!job->lost[i].id[0])
+        if (!job->failed[i].id[0])
             list[rest.count++] = job->cases->list[i];
     result->complete = true;
     bool ok = !rest.count || vb_run_cases(job->run, &rest, error);
     for (size_t i = 0; i < job->cases->count; i++) {
-        if (!job->lost[i].id[0])
+        if (!job->failed[i].id[0])
             continue;
         if (!vb_result_add(result)) {
             result->complete = false;
@@ -222,14 +216,14 @@ static bool run_variants(struct job *job, struct vb_error *error) {
         size_t last = result->record_count - 1, place = VB_MIN(i, last);
         memmove(&result->records[place + 1], &result->records[place],
                 (last - place) * sizeof *result->records);
-        result->records[place] = job->lost[i];
-        job->lost[i] = (struct vb_record){0};
+        result->records[place] = job->failed[i];
+        job->failed[i] = (struct vb_record){0};
     }
     return ok;
 }
 
-// What a user should know about how the variants were held to the reference.
-static void note_checks(const struct job *job) {
+// Notes what a user should know about how the variants were checked against the reference.
+static void note_checks(const struct variant_run *job) {
     bool exact_floats = false;
     for (size_t i = job->reference + 1; i < job->custom->count; i++) {
         const struct vb_shader_job *shader_job = &job->custom->variants[i];
@@ -239,7 +233,7 @@ static void note_checks(const struct job *job) {
                         shader_job->id, job->custom->variants[job->reference].id);
         for (const struct vb_resource *at = shader_job->resources;
              at < shader_job->resources + shader_job->resource_count; at++)
-            exact_floats |= status == VB_WRONG && is_lent(job, at) && vb_scalars[at->type].is_float &&
+            exact_floats |= status == VB_WRONG && expects_output(job, at) && vb_scalars[at->type].is_float &&
                             at->tolerance.relative <= 0 && at->tolerance.absolute <= 0;
     }
     if (exact_floats)
@@ -250,17 +244,19 @@ static void note_checks(const struct job *job) {
 
 bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb_cases *cases,
                    struct vb_comparison *ranking, struct vb_error *error) {
-    struct job job = {.run = run, .custom = custom, .cases = cases};
+    struct variant_run job = {.run = run, .custom = custom, .cases = cases};
     bool several = custom->count > 1;
-    bool ok =
-        ((!several && !custom->dump_count) || choose_reference(&job, error)) && run_variants(&job, error);
+    bool ok = true;
+    if (several || custom->dump_count)
+        ok = choose_reference(&job, error);
+    ok = ok && run_variants(&job, error);
     if (ok && several) {
         note_checks(&job);
         ok = vb_rank(run, cases, ranking, error);
     }
     for (size_t i = 0; i < custom->count; i++) {
-        take_back_outputs(&job, i);
-        vb_record_free(&job.lost[i]);
+        forget_outputs(&job, i);
+        vb_record_free(&job.failed[i]);
     }
     free_outputs(&job);
     return ok;

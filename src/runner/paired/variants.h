@@ -6,8 +6,8 @@
 #include "runner/schedule/run.h"
 #include "runner/selection/shader_cases.h"
 
-// In place of vb_run_cases, for the `cases` that were made of `custom`. With several variants, each is
-// checked against the first one's output, and `ranking` receives a judgement of each against the first,
-// fastest first, as compare/ranking.h describes. `ranking` starts empty but for its threshold.
+// Measures the `cases` that were made of `custom`, as vb_run_cases does built-in ones. With several variants,
+// each is checked against the first one's output, and `ranking` receives a judgement of each against the
+// first, fastest first, as compare/ranking.h describes. `ranking` starts empty but for its threshold.
 bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb_cases *cases,
                    struct vb_comparison *ranking, struct vb_error *error);

@@ -5,7 +5,9 @@
 bool vb_inspector_open(struct vb_inspector *inspector, struct vb_error *error) {
     inspector->run.settings.sampling.rounds = 0;
     inspector->known = json_object();
-    return (inspector->known || vb_fail_memory(error)) && vb_run_open(&inspector->run, error);
+    if (!inspector->known)
+        return vb_fail_memory(error);
+    return vb_run_open(&inspector->run, error);
 }
 
 void vb_inspector_free(struct vb_inspector *inspector) {
@@ -36,9 +38,9 @@ bool vb_inspect(struct vb_inspector *inspector, const struct vb_case *bench_case
     struct vb_plan plan;
     struct vb_error *reason = &inspection->reason;
     *inspection = (struct vb_inspection){.programs = json_array()};
-    bool ok =
-        vb_plan_build(&plan, bench_case, &inspector->run.caps, reason) &&
-        (plan.program_count || vb_fail(reason, VB_ERR_SKIP, "nothing to compile: its plan has no shader"));
+    bool ok = vb_plan_build(&plan, bench_case, &inspector->run.caps, reason);
+    if (ok && !plan.program_count)
+        ok = vb_fail(reason, VB_ERR_SKIP, "nothing to compile: its plan has no shader");
     inspection->config = plan.config;
     for (uint32_t i = 0; ok && i < plan.program_count; i++)
         ok = add_program(inspector, &plan, i, bench_case, inspection->programs, reason);

@@ -3,11 +3,11 @@
 
 #include "runner/schedule/run.h"
 
-// Set the run's settings and link, and `code`; zero the rest.
+// Set the run's settings and client, and `code`, and zero the rest.
 struct vb_inspector {
     struct vb_run run;
     bool code;     // the driver's code is wanted too
-    json_t *known; // the programs so far
+    json_t *known; // the programs that have been compiled, by their keys
 };
 
 struct vb_inspection {

@@ -7,8 +7,11 @@
 // scales well.
 #define BELIEVABLE (8 * VB_MS)
 
-// The most that a probe is expected to take.
+// A probe is sized to take no longer than this.
 #define PROBE_LIMIT (40 * VB_MS)
+
+// A prediction looks at this many of the latest timings. Cases run in sweeps, so the useful ones are there.
+enum { RECENT_TIMINGS = 1024 };
 
 // Some ninety iterations are run, so this bounds what a case costs.
 double vb_time_budget(const struct vb_caps *caps) {
@@ -44,19 +47,20 @@ void vb_predictor_free(struct vb_predictor *predictor) {
     predictor->known_count = 0;
 }
 
-// The same kernel, no larger on any size axis, and equal on the others.
+// Whether `small` is the same kernel, no larger on any size axis, and equal on the others.
 static bool is_within(const struct vb_case *small, const struct vb_case *large) {
     if (small->bench != large->bench)
         return false;
-    for (size_t i = 0; i < VB_MAX_AXES; i++)
-        if (large->bench->axes[i].safe ? small->value[i] > large->value[i]
-                                       : small->value[i] != large->value[i])
+    for (size_t i = 0; i < VB_MAX_AXES; i++) {
+        bool is_smaller = large->bench->axes[i].safe && small->value[i] < large->value[i];
+        if (small->value[i] != large->value[i] && !is_smaller)
             return false;
+    }
     return true;
 }
 
-// The product of the size axes. One axis of a host benchmark may stand for several, as the n of a square
-// matmul does, so there it is the work.
+// Returns the product of the size axes. One axis of a host benchmark may stand for several, as the n of a
+// square matmul does, so there it is the work.
 static double volume(const struct vb_case *bench_case) {
     if (bench_case->bench->host && bench_case->bench->work)
         return vb_case_work(bench_case);
@@ -69,7 +73,8 @@ static double volume(const struct vb_case *bench_case) {
 static struct vb_timing *largest_within(const struct vb_predictor *predictor,
                                         const struct vb_case *bench_case) {
     struct vb_timing *best = NULL;
-    for (size_t i = 0; i < predictor->known_count; i++) {
+    size_t oldest = predictor->known_count - VB_MIN(predictor->known_count, RECENT_TIMINGS);
+    for (size_t i = oldest; i < predictor->known_count; i++) {
         struct vb_timing *timing = &predictor->known[i];
         if (is_within(&timing->bench_case, bench_case) &&
             (!best || volume(&timing->bench_case) >= volume(&best->bench_case)))
@@ -83,7 +88,7 @@ static double scale(const struct vb_timing *from, const struct vb_case *to, bool
     return from->ns * ratio * (quadratic ? ratio : 1);
 }
 
-// Halves the size that is furthest above that of `floor`. False if none is above it.
+// Halves the size that is furthest above that of `floor`. Returns false if none is above it.
 static bool halve(struct vb_case *bench_case, const struct vb_case *floor) {
     size_t widest = 0;
     double most = 1;
@@ -108,7 +113,8 @@ static struct vb_case safe_size(const struct vb_case *bench_case) {
     return safe;
 }
 
-// Noise only adds time, so the least stands. `excess` is the prediction from `base` over its limit.
+// Times `base` again before it rules a case out. Noise only adds time, so the shortest is kept. `excess` is
+// the prediction from `base` divided by its limit.
 static bool recheck(struct vb_predictor *predictor, struct vb_timing *base, double excess,
                     struct vb_error *error) {
     double allowed = base->ns / excess;
@@ -144,8 +150,9 @@ bool vb_predict(struct vb_predictor *predictor, const struct vb_case *bench_case
                 return true;
         }
         double measured;
-        if (!predictor->probe(predictor->context, &next, &measured, error) ||
-            !vb_predictor_learn(predictor, &next, measured, error))
+        if (!predictor->probe(predictor->context, &next, &measured, error))
+            return false;
+        if (!vb_predictor_learn(predictor, &next, measured, error))
             return false;
     }
 }

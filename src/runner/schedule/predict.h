@@ -6,7 +6,7 @@
 struct vb_timing {
     struct vb_case bench_case;
     double ns;
-    unsigned rechecks; // so far
+    unsigned rechecks; // how often it has been timed again
 };
 
 struct vb_predictor {
@@ -20,7 +20,7 @@ struct vb_predictor {
     size_t known_count;
 };
 
-// The longest iteration of a default case, and of any case, unless --max-time says otherwise.
+// These return the longest iteration that a default case, and any case, may take without --max-time.
 double vb_time_budget(const struct vb_caps *caps);
 double vb_watchdog_limit(const struct vb_caps *caps);
 
@@ -29,6 +29,7 @@ double vb_watchdog_limit(const struct vb_caps *caps);
 bool vb_predict(struct vb_predictor *predictor, const struct vb_case *bench_case, bool quadratic,
                 double limit, double *ns, struct vb_error *error);
 
+// Remembers the time of one iteration of a case, for later predictions.
 bool vb_predictor_learn(struct vb_predictor *predictor, const struct vb_case *bench_case, double ns,
                         struct vb_error *error);
 void vb_predictor_free(struct vb_predictor *predictor);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Copies the text without the spaces around it. Returns false if it is empty or too long.
 static bool take_word(struct vb_word *word, const char *start, size_t length) {
     for (; length && *start == ' '; length--)
         start++;
@@ -55,43 +56,48 @@ bool vb_assignments_parse(struct vb_assignments *assignments, const char *text, 
     }
 }
 
-static bool add_unique(struct vb_cases *cases, const struct vb_case *bench_case, struct vb_error *error) {
-    for (size_t i = cases->count; i-- > 0 && cases->list[i].bench == bench_case->bench;)
-        if (!memcmp(cases->list[i].value, bench_case->value, sizeof bench_case->value))
-            return true;
-    struct vb_case *grown = vb_grow(cases->list, cases->count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(error);
-    cases->list = grown;
-    grown[cases->count++] = *bench_case;
-    return true;
+// Writes the distinct values of the assignment that the axis takes, and returns their count.
+static size_t parse_values(const struct vb_axis *axis, const struct vb_assignment *assignment,
+                           uint64_t values[VB_MAX_VALUES]) {
+    size_t count = 0;
+    for (size_t i = 0; i < assignment->count; i++) {
+        if (!vb_axis_parse(axis, assignment->values[i].text, &values[count]))
+            continue;
+        size_t first = 0;
+        while (values[first] != values[count])
+            first++;
+        count += first == count;
+    }
+    return count;
 }
 
 bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
                      const struct vb_assignments *assignments, bool asked, struct vb_error *error) {
-    const struct vb_bench *bench = base->bench;
-    uint64_t combinations = 1;
-    for (size_t i = 0; i < assignments->count; i++)
-        if (vb_bench_axis(bench, assignments->list[i].axis.text) >= 0)
-            combinations = vb_mul(combinations, assignments->list[i].count);
-    if (combinations > VB_MAX_CASES || cases->count > VB_MAX_CASES)
+    struct vb_case bench_case = *base;
+    uint64_t values[VB_MAX_AXES][VB_MAX_VALUES], combinations = 1;
+    size_t counts[VB_MAX_AXES] = {0};
+    for (size_t i = 0; i < assignments->count; i++) {
+        int axis = vb_bench_axis(base->bench, assignments->list[i].axis.text);
+        if (axis < 0)
+            continue;
+        counts[axis] = parse_values(&base->bench->axes[axis], &assignments->list[i], values[axis]);
+        combinations = vb_mul(combinations, counts[axis]);
+        bench_case.asked |= asked && !base->bench->axes[axis].tunable;
+    }
+    if (combinations > VB_MAX_CASES - cases->count)
         return vb_fail(error, VB_ERR_USAGE, "these values make more than %d cases", VB_MAX_CASES);
     for (uint64_t combination = 0; combination < combinations; combination++) {
-        struct vb_case bench_case = *base;
-        bool valid = true;
         uint64_t digits = combination;
-        for (size_t i = assignments->count; i-- > 0;) {
-            const struct vb_assignment *assignment = &assignments->list[i];
-            int axis = vb_bench_axis(bench, assignment->axis.text);
-            if (axis < 0)
-                continue;
-            valid &= vb_axis_parse(&bench->axes[axis], assignment->values[digits % assignment->count].text,
-                                   &bench_case.value[axis]);
-            digits /= assignment->count;
-            bench_case.asked |= asked && !bench->axes[axis].tunable;
-        }
-        if (valid && !add_unique(cases, &bench_case, error))
-            return false;
+        for (size_t axis = VB_MAX_AXES; axis-- > 0;)
+            if (counts[axis]) {
+                bench_case.value[axis] = values[axis][digits % counts[axis]];
+                digits /= counts[axis];
+            }
+        struct vb_case *grown = vb_grow(cases->list, cases->count, sizeof *grown);
+        if (!grown)
+            return vb_fail_memory(error);
+        cases->list = grown;
+        grown[cases->count++] = bench_case;
     }
     return true;
 }

@@ -23,9 +23,9 @@ struct vb_cases {
 // Adds to `assignments`. An axis that is named again gains the further values.
 bool vb_assignments_parse(struct vb_assignments *assignments, const char *text, struct vb_error *error);
 
-// Adds `base` with every combination of the values, less the cases that are there already. An axis that the
-// benchmark lacks is ignored, and a value that it does not take gives no case. With `asked`, cases that get
-// a value on a problem axis are marked so.
+// Appends `base` with every distinct combination of the values. An axis that the benchmark lacks is ignored,
+// and a value that it does not take gives no case. With `asked`, a case that gets a value on a problem axis
+// is marked as asked for. Fails if there would be more than VB_MAX_CASES in all.
 bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
                      const struct vb_assignments *assignments, bool asked, struct vb_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct kernels {
@@ -9,27 +10,50 @@ struct kernels {
     size_t count;
 };
 
+// A kernel's cases are adjacent, so only the last entry can be the same one.
 static void add_kernel(struct kernels *kernels, const struct vb_bench *bench) {
-    if ((!kernels->count || kernels->list[kernels->count - 1] != bench) && kernels->count < 256)
+    bool is_new = !kernels->count || kernels->list[kernels->count - 1] != bench;
+    if (is_new && kernels->count < VB_COUNT(kernels->list))
         kernels->list[kernels->count++] = bench;
 }
 
-static struct kernels kernels_in_question(const struct vb_cases *cases, const struct vb_strings *filters) {
-    struct kernels all = {0}, matched = {0};
-    // A filter may match only once the values are set, and then it says nothing about the kernels.
-    bool every_filter_matches = filters->count > 0;
-    for (size_t f = 0; f < filters->count; f++) {
-        struct vb_error ignored;
-        every_filter_matches &=
-            !strchr(filters->list[f], '=') && vb_check_filter(filters->list[f], cases, &ignored);
-    }
-    for (size_t i = 0; i < cases->count; i++) {
-        add_kernel(&all, cases->list[i].bench);
+// Finds the kernels that the filters match, and the first filter that matches no case, or else NULL.
+static bool match_filters(const struct vb_strings *filters, const struct vb_cases *cases,
+                          struct kernels *kernels, const char **unmatched, struct vb_error *error) {
+    bool *matched = calloc(filters->count + 1, sizeof *matched);
+    if (!matched)
+        return vb_fail_memory(error);
+    for (size_t i = 0; filters->count && i < cases->count; i++) {
+        struct vb_id id = vb_case_id(&cases->list[i]);
         for (size_t f = 0; f < filters->count; f++)
-            if (vb_case_matches(&cases->list[i], filters->list[f]))
-                add_kernel(&matched, cases->list[i].bench);
+            if (vb_id_matches(id.text, filters->list[f])) {
+                matched[f] = true;
+                add_kernel(kernels, cases->list[i].bench);
+            }
     }
-    return every_filter_matches ? matched : all;
+    size_t first = 0;
+    while (matched[first])
+        first++;
+    *unmatched = first < filters->count ? filters->list[first] : NULL;
+    free(matched);
+    return true;
+}
+
+static bool find_kernels(const struct vb_cases *cases, const struct vb_strings *filters,
+                         struct kernels *kernels, struct vb_error *error) {
+    const char *unmatched;
+    if (!match_filters(filters, cases, kernels, &unmatched, error))
+        return false;
+    // A filter may match only once the values are set, and then it says nothing about the kernels.
+    bool conclusive = filters->count && !unmatched;
+    for (size_t f = 0; f < filters->count; f++)
+        conclusive &= !strchr(filters->list[f], '=');
+    if (conclusive)
+        return true;
+    kernels->count = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        add_kernel(kernels, cases->list[i].bench);
+    return true;
 }
 
 static bool fail_axis(const char *name, const struct kernels *kernels, struct vb_error *error) {
@@ -93,7 +117,9 @@ static bool is_tunable(const char *name, const struct kernels *kernels) {
 
 bool vb_check_sets(const struct vb_assignments *sets, const struct vb_cases *cases,
                    const struct vb_strings *filters, struct vb_error *error) {
-    struct kernels kernels = kernels_in_question(cases, filters);
+    struct kernels kernels = {0};
+    if (!find_kernels(cases, filters, &kernels, error))
+        return false;
     for (size_t i = 0; i < sets->count; i++) {
         const struct vb_assignment *set = &sets->list[i];
         for (size_t v = 0; v < set->count; v++)
@@ -126,10 +152,14 @@ static void offer_respellings(struct vb_nearest *nearest, const char *id) {
     }
 }
 
-bool vb_check_filter(const char *filter, const struct vb_cases *cases, struct vb_error *error) {
-    for (size_t i = 0; i < cases->count; i++)
-        if (vb_case_matches(&cases->list[i], filter))
-            return true;
+bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *cases,
+                      struct vb_error *error) {
+    struct kernels unused = {0};
+    const char *filter;
+    if (!match_filters(filters, cases, &unused, &filter, error))
+        return false;
+    if (!filter)
+        return true;
     struct vb_nearest nearest = {.typed = filter};
     for (size_t i = 0; i < cases->count && strlen(filter) < VB_ID_SIZE; i++) {
         struct vb_id id = vb_case_id(&cases->list[i]), pattern;

@@ -1,11 +1,12 @@
 // Finding a mistyped axis, value or filter, and naming the nearest valid one.
 #pragma once
 
-#include "runner/selection/select.h"
+#include "runner/selection/assign.h"
 
 // Every axis and value must be one that some kernel among `cases` takes. If the filters match any of the
 // cases, only those count.
 bool vb_check_sets(const struct vb_assignments *sets, const struct vb_cases *cases,
                    const struct vb_strings *filters, struct vb_error *error);
 
-bool vb_check_filter(const char *filter, const struct vb_cases *cases, struct vb_error *error);
+// Every filter must match one of the cases.
+bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *cases, struct vb_error *error);

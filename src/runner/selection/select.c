@@ -14,12 +14,13 @@ static bool add_spelled_out(struct vb_cases *cases, const struct vb_bench *bench
     struct vb_case base = vb_case_initial(bench);
     struct vb_cases spelled = {0};
     scratch->count = 0;
-    bool named = !strncmp(filter, bench->name, length) && filter[length] == '/' &&
-                 vb_assignments_parse(scratch, filter + length + 1, &ignored) &&
-                 vb_cases_expand(&spelled, &base, scratch, false, &ignored) && spelled.count == 1 &&
-                 !strcmp(vb_case_id(spelled.list).text, filter);
+    if (strncmp(filter, bench->name, length) || filter[length] != '/')
+        return true;
+    if (vb_assignments_parse(scratch, filter + length + 1, &ignored))
+        vb_cases_expand(&spelled, &base, scratch, false, &ignored);
+    bool is_id = spelled.count == 1 && !strcmp(vb_case_id(spelled.list).text, filter);
     vb_cases_free(&spelled);
-    return !named || vb_cases_expand(cases, &base, scratch, false, error);
+    return !is_id || vb_cases_expand(cases, &base, scratch, false, error);
 }
 
 static bool add_defaults(struct vb_cases *cases, const struct vb_strings *filters,
@@ -28,8 +29,9 @@ static bool add_defaults(struct vb_cases *cases, const struct vb_strings *filter
         struct vb_case base = vb_case_initial(vb_benches[b]);
         for (const char *const *text = base.bench->defaults; *text; text++) {
             scratch->count = 0;
-            if ((**text && !vb_assignments_parse(scratch, *text, error)) ||
-                !vb_cases_expand(cases, &base, scratch, false, error))
+            if (**text && !vb_assignments_parse(scratch, *text, error))
+                return false;
+            if (!vb_cases_expand(cases, &base, scratch, false, error))
                 return false;
         }
         for (size_t i = 0; i < filters->count; i++)
@@ -39,7 +41,8 @@ static bool add_defaults(struct vb_cases *cases, const struct vb_strings *filter
     return true;
 }
 
-// Within a kernel: by every axis that is not a size, then by work. So a table reads as a set of sweeps.
+// Orders a kernel's cases by every axis that is not a size, and then by work, so that a table reads as
+// sweeps.
 static int compare_cases(const void *left, const void *right) {
     const struct vb_case *a = left, *b = right;
     for (int sizes = 0; sizes < 2; sizes++) {
@@ -52,65 +55,119 @@ static int compare_cases(const void *left, const void *right) {
     return 0;
 }
 
-static void sort_kernels(struct vb_cases *cases) {
+static int compare_values(const void *left, const void *right) {
+    const struct vb_case *a = left, *b = right;
+    return memcmp(a->value, b->value, sizeof a->value);
+}
+
+// Sorts the cases of each kernel, and keeps one of any that are equal.
+static void sort_and_merge(struct vb_cases *cases, int (*compare)(const void *, const void *)) {
+    size_t kept = 0;
     for (size_t start = 0, end = 0; start < cases->count; start = end) {
         while (end < cases->count && cases->list[end].bench == cases->list[start].bench)
             end++;
-        qsort(cases->list + start, end - start, sizeof *cases->list, compare_cases);
+        qsort(cases->list + start, end - start, sizeof *cases->list, compare);
+        for (size_t i = start; i < end; i++)
+            if (i == start || compare_values(&cases->list[i], &cases->list[kept - 1]))
+                cases->list[kept++] = cases->list[i];
     }
+    cases->count = kept;
 }
 
-// --quick keeps one case of each kernel, type and contrast, and does not drop a value that was asked for.
-static bool interchangeable(const struct vb_case *a, const struct vb_case *b,
-                            const struct vb_assignments *sets) {
-    if (a->bench != b->bench)
-        return false;
-    for (size_t i = 0; i < VB_MAX_AXES; i++)
-        if (a->bench->axes[i].contrast && a->value[i] != b->value[i])
+static bool is_set(const struct vb_assignments *sets, const struct vb_axis *axis) {
+    for (size_t i = 0; axis->name && i < sets->count; i++)
+        if (!strcmp(sets->list[i].axis.text, axis->name))
+            return true;
+    return false;
+}
+
+// Defaults that differ only on axes that are set would give the same cases, so they are merged first.
+static bool apply_sets(struct vb_cases *defaults, const struct vb_assignments *sets, struct vb_cases *cases,
+                       struct vb_error *error) {
+    for (size_t i = 0; i < defaults->count; i++)
+        for (size_t axis = 0; axis < VB_MAX_AXES; axis++)
+            if (is_set(sets, &defaults->list[i].bench->axes[axis]))
+                defaults->list[i].value[axis] = 0;
+    sort_and_merge(defaults, compare_values);
+    for (size_t i = 0; i < defaults->count; i++)
+        if (!vb_cases_expand(cases, &defaults->list[i], sets, true, error))
             return false;
-    for (size_t i = 0; i <= sets->count; i++) {
-        int axis = vb_bench_axis(a->bench, i < sets->count ? sets->list[i].axis.text : "type");
-        if (axis >= 0 && a->value[axis] != b->value[axis])
-            return false;
-    }
+    sort_and_merge(cases, compare_cases);
     return true;
 }
 
-// Writes the indices of the cases that one filter selects, and returns their count.
-static size_t pick(const struct vb_cases *cases, const char *filter, bool quick,
-                   const struct vb_assignments *sets, size_t *picked) {
-    size_t count = 0;
-    for (size_t i = 0; i < cases->count; i++) {
-        const struct vb_case *bench_case = &cases->list[i];
-        if (!vb_case_matches(bench_case, filter))
-            continue;
-        size_t slot = quick ? 0 : count;
-        while (slot < count && !interchangeable(&cases->list[picked[slot]], bench_case, sets))
-            slot++;
-        if (slot == count || vb_case_work(bench_case) < vb_case_work(&cases->list[picked[slot]]))
-            picked[slot] = i;
-        count += slot == count;
-    }
-    return count;
+// A filter selects the smallest case that it matches in each group. Without --quick, every case is a group.
+struct grouped_case {
+    size_t kernel;               // the index of its kernel's first case
+    uint64_t group[VB_MAX_AXES]; // its values on the axes that tell groups apart
+    double work;
+    size_t index;
+};
+
+static int compare_groups(const struct grouped_case *a, const struct grouped_case *b) {
+    if (a->kernel != b->kernel)
+        return a->kernel < b->kernel ? -1 : 1;
+    return memcmp(a->group, b->group, sizeof a->group);
 }
 
-// Each filter picks by itself, so their order does not matter, and --quick drops none of them.
+static int compare_grouped(const void *left, const void *right) {
+    const struct grouped_case *a = left, *b = right;
+    if (compare_groups(a, b))
+        return compare_groups(a, b);
+    if (a->work != b->work)
+        return a->work < b->work ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+// --quick has a group for each kernel, type and contrast, and for each value that was asked for.
+static void group_cases(const struct vb_cases *cases, bool quick, const struct vb_assignments *sets,
+                        struct grouped_case *grouped) {
+    for (size_t i = 0, kernel = 0; i < cases->count; i++) {
+        const struct vb_case *bench_case = &cases->list[i];
+        if (bench_case->bench != cases->list[kernel].bench)
+            kernel = i;
+        grouped[i] = (struct grouped_case){.kernel = kernel, .work = vb_case_work(bench_case), .index = i};
+        for (size_t a = 0; a < vb_bench_axis_count(bench_case->bench); a++) {
+            const struct vb_axis *axis = &bench_case->bench->axes[a];
+            if (!quick || axis->contrast || !strcmp(axis->name, "type") || is_set(sets, axis))
+                grouped[i].group[a] = bench_case->value[a];
+        }
+    }
+    qsort(grouped, cases->count, sizeof *grouped, compare_grouped);
+}
+
+// Each filter selects by itself, so their order does not matter, and --quick drops none of them.
 static bool narrow(struct vb_cases *cases, const struct vb_selection *selection,
                    const struct vb_assignments *sets, struct vb_error *error) {
-    const struct vb_strings *filters = &selection->filters;
-    size_t *picked = calloc(cases->count + 1, sizeof *picked), kept = 0;
-    bool *wanted = calloc(cases->count + 1, sizeof *wanted), ok = picked && wanted;
-    for (size_t f = 0; ok && f < VB_MAX(filters->count, 1); f++) {
-        size_t count = pick(cases, filters->count ? filters->list[f] : "*", selection->quick, sets, picked);
-        for (size_t i = 0; i < count; i++)
-            wanted[picked[i]] = true;
+    struct vb_strings filters = selection->filters;
+    const char *everything = "*";
+    if (!filters.count)
+        filters = (struct vb_strings){&everything, 1};
+    struct grouped_case *grouped = calloc(cases->count + 1, sizeof *grouped);
+    size_t *last_group = calloc(filters.count, sizeof *last_group); // in which each filter selected a case
+    bool ok = grouped && last_group;
+    if (ok)
+        group_cases(cases, selection->quick, sets, grouped);
+    for (size_t i = 0, group = 0; ok && i < cases->count; i++) {
+        struct vb_case *bench_case = &cases->list[grouped[i].index];
+        struct vb_id id = vb_case_id(bench_case);
+        bool selected = false;
+        group += i == 0 || compare_groups(&grouped[i - 1], &grouped[i]);
+        for (size_t f = 0; f < filters.count; f++)
+            if (last_group[f] != group && vb_id_matches(id.text, filters.list[f])) {
+                last_group[f] = group;
+                selected = true;
+            }
+        if (!selected)
+            bench_case->bench = NULL;
     }
-    for (size_t i = 0; ok && i < cases->count; i++)
-        if (wanted[i])
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        if (cases->list[i].bench)
             cases->list[kept++] = cases->list[i];
     cases->count = kept;
-    free(picked);
-    free(wanted);
+    free(grouped);
+    free(last_group);
     return ok || vb_fail_memory(error);
 }
 
@@ -122,16 +179,13 @@ static bool select_with(const struct vb_selection *selection, struct vb_assignme
     for (size_t i = 0; i < selection->sets.count; i++)
         if (!vb_assignments_parse(sets, selection->sets.list[i], error))
             return vb_fail(error, error->code, "--set: %s", error->message);
-    // Against the kernels that the filters are about, so that a mistake is explained in their terms.
+    // The sets are first checked against the kernels of the filters, to explain a mistake in their terms.
     if (!vb_check_sets(sets, defaults, &selection->filters, error))
         return false;
-    for (size_t i = 0; i < defaults->count; i++)
-        if (!vb_cases_expand(cases, &defaults->list[i], sets, true, error))
-            return false;
-    for (size_t i = 0; i < selection->filters.count; i++)
-        if (!vb_check_filter(selection->filters.list[i], cases, error))
-            return false;
-    sort_kernels(cases);
+    if (!apply_sets(defaults, sets, cases, error))
+        return false;
+    if (!vb_check_filters(&selection->filters, cases, error))
+        return false;
     if (!narrow(cases, selection, sets, error))
         return false;
     if (!cases->count)

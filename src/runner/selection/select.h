@@ -1,10 +1,10 @@
-// From options to cases.
+// Selecting built-in cases with --filter, --set and --quick.
 #pragma once
 
 #include "runner/selection/assign.h"
 
 struct vb_selection {
-    struct vb_strings filters; // none selects everything
+    struct vb_strings filters; // with none, every default case is selected
     struct vb_strings sets;
     bool quick;
 };

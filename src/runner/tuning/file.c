@@ -17,7 +17,7 @@
 #define LOCK_DEADLINE (60 * VB_SECOND)
 #define unusable(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
 
-// What a tuning belongs to. The first of each names the folder or the file.
+// These keys identify the device and the driver of a tuning. The first of each names the folder or the file.
 enum { KEYS = 3 };
 static const char *const owner_keys[2][KEYS] = {{"name", "vendor_id", "device_id"},
                                                 {"driver", "driver_id", "driver_version"}};
@@ -47,14 +47,17 @@ bool vb_tuning_locate(struct vb_tuning *tuning, const char *folder, struct vb_ru
     while (path.length > 1 && path.data[path.length - 1] == '/')
         path.data[--path.length] = 0;
     enum vb_path_kind kind = vb_path_kind(vb_text_string(&path));
-    bool ok = kind == VB_PATH_MISSING || kind == VB_PATH_FOLDER ||
-              unusable(error, "%.800s is not a folder, so it holds no tunings", vb_text_string(&path));
+    bool ok = true;
+    if (kind != VB_PATH_MISSING && kind != VB_PATH_FOLDER)
+        ok = unusable(error, "%.800s is not a folder, so it holds no tunings", vb_text_string(&path));
     tuning->name_at = path.length + 1;
     add_name(&path, run, owner_keys[0]);
     add_name(&path, run, owner_keys[1]);
     VB_FORMAT(tuning->path, "%s.json", vb_text_string(&path));
-    ok = ok && (!path.failed || vb_fail_memory(error)) &&
-         (path.length < VB_PATH_SIZE - 64 || unusable(error, "the path of the tuning folder is too long"));
+    if (ok && path.failed)
+        ok = vb_fail_memory(error);
+    if (ok && path.length >= VB_PATH_SIZE - 64)
+        ok = unusable(error, "the path of the tuning folder is too long");
     vb_text_free(&path);
     return ok;
 }
@@ -65,7 +68,7 @@ static bool same(const json_t *a, const json_t *b) {
                                                   : json_equal(a, b);
 }
 
-// As JSON in ASCII, so that quotes, spaces and characters that look alike can be told apart.
+// Shows a value as JSON in ASCII, so that quotes, spaces and characters that look alike can be told apart.
 static struct vb_id show_value(const json_t *value) {
     struct vb_id shown;
     char *json = json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
@@ -92,17 +95,35 @@ static bool check_root(const struct vb_tuning *tuning, const json_t *root, struc
     return true;
 }
 
-// UNTOUCHABLE may be sound, though this version cannot read it.
-enum state { ABSENT, USABLE, USELESS, UNTOUCHABLE };
+static void index_entries(struct vb_tuning *tuning) {
+    const json_t *entries = json_object_get(tuning->root, "entries");
+    json_decref(tuning->index);
+    tuning->index = json_object();
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const char *id = json_string_value(json_object_get(json_array_get(entries, i), "id"));
+        if (!id)
+            continue;
+        if (!json_object_get(tuning->index, id))
+            json_object_set_new(tuning->index, id, json_array());
+        json_array_append_new(json_object_get(tuning->index, id), json_integer((json_int_t)i));
+    }
+}
 
-static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
+// An INVALID file is damaged or stale. An UNREADABLE one may be sound, so it is never replaced.
+enum file_state { ABSENT, USABLE, INVALID, UNREADABLE };
+
+// Reads the file into `bytes` and, if it is usable, into the tuning. Otherwise `error` says why it is not.
+static enum file_state load(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
     vb_tuning_free(tuning);
     enum vb_path_kind kind = vb_path_kind(tuning->path);
     if (kind == VB_PATH_MISSING)
         return ABSENT;
-    if (!(kind != VB_PATH_STREAM || unusable(error, "it is not a regular file")) ||
-        !vb_file_read(tuning->path, SIZE_LIMIT, bytes, error))
-        return UNTOUCHABLE;
+    if (kind == VB_PATH_STREAM) {
+        vb_error_set(error, VB_ERR_FILE, "it is not a regular file");
+        return UNREADABLE;
+    }
+    if (!vb_file_read(tuning->path, SIZE_LIMIT, bytes, error))
+        return UNREADABLE;
     json_t *root = vb_json_parse(vb_text_string(bytes), bytes->length, error);
     double format = json_number_value(json_object_get(root, "tuning_format"));
     if (!root)
@@ -113,10 +134,14 @@ static enum state load(struct vb_tuning *tuning, struct vb_text *bytes, struct v
     else if (check_root(tuning, root, error))
         tuning->root = json_incref(root);
     json_decref(root);
-    return tuning->root ? USABLE : format > VB_TUNING_FORMAT ? UNTOUCHABLE : USELESS;
+    index_entries(tuning);
+    if (tuning->root)
+        return USABLE;
+    return format > VB_TUNING_FORMAT ? UNREADABLE : INVALID;
 }
 
-static bool write_root(const struct vb_tuning *tuning, struct vb_error *error) {
+static bool write_root(struct vb_tuning *tuning, struct vb_error *error) {
+    index_entries(tuning);
     struct vb_text text = {0};
     char *json = json_dumps(tuning->root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     vb_text_add(&text, "%s\n", json ? json : "");
@@ -149,12 +174,17 @@ static bool set_aside(struct vb_tuning *tuning, const struct vb_text *bytes, con
 static bool read_to_change(struct vb_tuning *tuning, struct vb_error *error) {
     struct vb_text bytes = {0};
     struct vb_error why;
-    enum state state = load(tuning, &bytes, &why);
-    bool ok = (state != UNTOUCHABLE ||
-               unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
-                        tuning->path, why.message)) &&
-              vb_file_check_writable(tuning->path, error) && (state != ABSENT || start_root(tuning, error)) &&
-              (state != USELESS || set_aside(tuning, &bytes, why.message, error));
+    enum file_state state = load(tuning, &bytes, &why);
+    bool ok;
+    if (state == UNREADABLE)
+        ok = unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
+                      tuning->path, why.message);
+    else
+        ok = vb_file_check_writable(tuning->path, error);
+    if (ok && state == ABSENT)
+        ok = start_root(tuning, error);
+    if (ok && state == INVALID)
+        ok = set_aside(tuning, &bytes, why.message, error);
     vb_text_free(&bytes);
     return ok;
 }
@@ -192,16 +222,16 @@ static bool is_current(const json_t *entry, const struct vb_case *bench_case) {
     return json_number_value(json_object_get(entry, "revision")) == bench_case->bench->revision;
 }
 
-// The entry of the case's revision; failing that, one of another; failing that, past the end.
-static size_t entry_index(const json_t *entries, const struct vb_case *bench_case) {
-    struct vb_id id = vb_case_id(bench_case);
-    size_t found = json_array_size(entries);
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (has_text(json_array_get(entries, i), "id", id.text)) {
-            found = i;
-            if (is_current(json_array_get(entries, i), bench_case))
-                break;
-        }
+// Returns the position of the case's entry, preferring one of its revision, or SIZE_MAX if there is none.
+static size_t entry_index(const struct vb_tuning *tuning, const struct vb_case *bench_case) {
+    const json_t *entries = json_object_get(tuning->root, "entries");
+    const json_t *positions = json_object_get(tuning->index, vb_case_id(bench_case).text);
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; i < json_array_size(positions); i++) {
+        found = (size_t)json_integer_value(json_array_get(positions, i));
+        if (is_current(json_array_get(entries, found), bench_case))
+            break;
+    }
     return found;
 }
 
@@ -243,7 +273,7 @@ static bool read_entry(const json_t *entry, const struct vb_caps *caps, struct v
 bool vb_tuning_find(const struct vb_tuning *tuning, const struct vb_case *bench_case,
                     struct vb_case *config) {
     const json_t *entries = json_object_get(tuning->root, "entries");
-    const json_t *entry = json_array_get(entries, entry_index(entries, bench_case));
+    const json_t *entry = json_array_get(entries, entry_index(tuning, bench_case));
     struct vb_case saved = vb_config_cleared(bench_case);
     struct vb_error error;
     if (!entry)
@@ -270,11 +300,10 @@ static bool put_entry(struct vb_tuning *tuning, const struct vb_case *config, do
                   vb_round5(speedup), "tuned", vb_result_string(&tuning->run->result, NULL, "started"));
     vb_record_free(&record);
     json_t *entries = json_object_get(tuning->root, "entries");
-    size_t index = entry_index(entries, config);
-    if (is_current(json_array_get(entries, index), config) ? json_array_set_new(entries, index, entry)
-                                                           : json_array_append_new(entries, entry))
-        return vb_fail_memory(error);
-    return true;
+    size_t index = entry_index(tuning, config);
+    bool replaces = is_current(json_array_get(entries, index), config);
+    int failed = replaces ? json_array_set_new(entries, index, entry) : json_array_append_new(entries, entry);
+    return !failed || vb_fail_memory(error);
 }
 
 bool vb_tuning_save(struct vb_tuning *tuning, const struct vb_case *config, double speedup,
@@ -294,16 +323,20 @@ bool vb_tuning_remove(struct vb_tuning *tuning, const struct vb_case *config, bo
     if (!begin_change(tuning, &lock, error))
         return false;
     json_t *entries = json_object_get(tuning->root, "entries");
-    bool found = vb_tuning_find(tuning, config, &now) && vb_config_equal(&now, config) &&
-                 !json_array_remove(entries, entry_index(entries, config));
-    *removed = found && write_root(tuning, error);
+    bool found = vb_tuning_find(tuning, config, &now) && vb_config_equal(&now, config);
+    *removed = false;
+    if (found) {
+        json_array_remove(entries, entry_index(tuning, config));
+        *removed = write_root(tuning, error);
+    }
     vb_file_unlock(lock);
     return *removed || !found;
 }
 
 void vb_tuning_free(struct vb_tuning *tuning) {
     json_decref(tuning->root);
-    tuning->root = NULL;
+    json_decref(tuning->index);
+    tuning->root = tuning->index = NULL;
 }
 
 static bool note_other_driver(void *notes, const char *path, const struct vb_error *problem) {
@@ -327,7 +360,7 @@ static void read_for_use(struct vb_tuning *tuning, bool named) {
     struct vb_text bytes = {0}, *notes = &tuning->run->notes;
     struct vb_error why;
     char folder[VB_PATH_SIZE];
-    enum state state = load(tuning, &bytes, &why);
+    enum file_state state = load(tuning, &bytes, &why);
     vb_text_free(&bytes);
     VB_FORMAT(folder, "%.*s", folder_length(tuning), tuning->path);
     if (state == USABLE)

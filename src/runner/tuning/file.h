@@ -1,4 +1,4 @@
-// Saved tunings: one file for each device and driver. docs/tuning.md gives the format.
+// Saved tunings: one file for each device and driver.
 #pragma once
 
 #include "runner/schedule/run.h"
@@ -10,13 +10,15 @@ struct vb_tuning {
     char path[VB_PATH_SIZE]; // of the file, which need not exist
     size_t name_at;          // where the part below the folder starts
     json_t *root;            // NULL if there is no usable file
+    json_t *index;           // maps an id to the array of its entries' positions
 };
 
 // Finds the file for an open run, under `folder`, or under the user's if that is NULL. It reads nothing.
 bool vb_tuning_locate(struct vb_tuning *tuning, const char *folder, struct vb_run *run,
                       struct vb_error *error);
 
-// Reads it to add to it. Fails if it could not be saved, or not without loss. A damaged one is first copied.
+// Reads the file, in order to add to it. Fails if it could not be saved, or not without loss. A damaged file
+// is first copied aside.
 bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error);
 
 // Whether there is a usable entry for the case's id. One that is stale or invalid is noted.

@@ -59,7 +59,8 @@ struct vb_id vb_config_show(const struct vb_case *config) {
     return shown;
 }
 
-// None on an axis that is fixed, or that the plan does not use. `far` adds steps over an invalid value.
+// Writes the values to try next on one axis, and returns their count. There are none on an axis that is
+// fixed, or that the plan does not use. `far` adds longer steps, which pass over an invalid value.
 static size_t neighbours(const struct vb_case *bench_case, const struct vb_case *from, size_t index, bool far,
                          uint64_t values[MAX_NEIGHBOURS]) {
     const struct vb_axis *axis = &bench_case->bench->axes[index];
@@ -89,7 +90,7 @@ static bool remember(struct vb_search *search, const struct vb_case *config, str
     return true;
 }
 
-// False if the trouble is not the candidate's.
+// Times a candidate, unless it has been seen. Returns false if the trouble is not the candidate's.
 static bool try_candidate(struct vb_search *search, const struct vb_case *candidate, struct vb_error *error) {
     struct vb_plan plan;
     double ns;
@@ -101,9 +102,9 @@ static bool try_candidate(struct vb_search *search, const struct vb_case *candid
         return true;
     if (!remember(search, candidate, error))
         return false;
-    bool planned = vb_plan_build(&plan, candidate, search->caps, error) &&
-                   (vb_case_work(candidate) == vb_case_work(&search->best) ||
-                    vb_fail(error, VB_ERR_SKIP, "it is other work"));
+    bool planned = vb_plan_build(&plan, candidate, search->caps, error);
+    if (planned && vb_case_work(candidate) != vb_case_work(&search->best))
+        planned = vb_fail(error, VB_ERR_SKIP, "it is other work");
     if (planned && search->time(search->context, &plan.config, &ns, error)) {
         search->timed++;
         if (ns * MARGIN < search->best_ns) {
@@ -159,8 +160,11 @@ static bool keeps_fixed(const struct vb_case *bench_case, const struct vb_case *
 bool vb_search_run(struct vb_search *search, const struct vb_case *bench_case, const struct vb_case *hint,
                    struct vb_error *error) {
     struct vb_plan plan;
-    if (!vb_plan_build(&plan, bench_case, search->caps, error) || !remember(search, &plan.config, error) ||
-        !search->time(search->context, &plan.config, &search->best_ns, error))
+    if (!vb_plan_build(&plan, bench_case, search->caps, error))
+        return false;
+    if (!remember(search, &plan.config, error))
+        return false;
+    if (!search->time(search->context, &plan.config, &search->best_ns, error))
         return false;
     search->best = plan.config;
     search->timed = 1;

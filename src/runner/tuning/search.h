@@ -1,4 +1,5 @@
-// The search for a case's fastest configuration. It has no clock and no device: the caller times.
+// The search for a case's fastest configuration. It has no clock and no device, so the caller does the
+// timing.
 #pragma once
 
 #include "plan/case.h"
@@ -14,15 +15,15 @@ struct vb_search {
 
     struct vb_case best; // with every tunable axis as its plan chose
     double best_ns;
-    unsigned timed, pruned, faulty;
-    bool cut_short;
+    unsigned timed, pruned, faulty; // candidates
+    bool cut_short;                 // the time ran out
     bool hint_tried, hint_faulty;
     struct vb_text faults; // a line for each candidate that was wrong or failed
-    struct vb_case *seen;
+    struct vb_case *seen;  // every candidate so far
     size_t seen_count;
 };
 
-// Why the benchmark is never tuned, or NULL if it can be.
+// Returns why the benchmark is never tuned, or NULL if it can be.
 const char *vb_search_refusal(const struct vb_bench *bench);
 
 // Climbs from the plan's default, or from `hint` if that is faster; it may be NULL. Tunable axes that
@@ -33,8 +34,8 @@ void vb_search_free(struct vb_search *search);
 
 bool vb_config_equal(const struct vb_case *a, const struct vb_case *b);
 
-// The case with no tunable axis set.
+// Returns the case with no tunable axis set.
 struct vb_case vb_config_cleared(const struct vb_case *bench_case);
 
-// The tunable axes that are set, in the syntax of --set.
+// Returns the tunable axes that are set, in the syntax of --set.
 struct vb_id vb_config_show(const struct vb_case *config);

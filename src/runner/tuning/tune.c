@@ -8,8 +8,8 @@
 
 enum { SEARCH_SAMPLES = 3, PAIRS_PER_ROUND = 15, MAX_BATCH = 4096 };
 
-// Beside an iteration this long, a candidate that spills could meet a watchdog, so its time is predicted
-// first.
+// If the best iteration so far is this long, a candidate that spills could meet a watchdog, so its time is
+// predicted first.
 #define LONG_ITERATION (20 * VB_MS)
 
 struct tuner {
@@ -80,6 +80,7 @@ static bool compare(struct tuner *t, const struct vb_case *baseline, const struc
     return vb_sampler_run(&sampler, error);
 }
 
+// Saves the search's winner if it beats the default, and any earlier entry too.
 static bool save_if_faster(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
                            struct vb_tuned *tuned, struct vb_error *error) {
     const struct vb_case *best = &t->search->best;
@@ -96,6 +97,7 @@ static bool save_if_faster(struct tuner *t, struct vb_tuning *tuning, const stru
     return tuned->saved;
 }
 
+// Removes the earlier entry if it is faulty, or if the default now beats it.
 static bool remove_if_beaten(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
                              struct vb_tuned *tuned, struct vb_error *error) {
     // A search that --set or the budget kept from the entry says nothing about it.
@@ -119,13 +121,16 @@ static bool tune(struct tuner *t, struct vb_tuning *tuning, const struct vb_case
         return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
     tuned->has_earlier = vb_tuning_find(tuning, bench_case, &tuned->earlier);
     const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;
-    if (!check_time(t, plain, false, error) || !check_time(t, *bench_case, false, error) ||
-        !vb_search_run(&tuned->search, bench_case, earlier, error))
+    if (!check_time(t, plain, false, error) || !check_time(t, *bench_case, false, error))
+        return false;
+    if (!vb_search_run(&tuned->search, bench_case, earlier, error))
         return false;
     bool is_new = !vb_config_equal(best, &plan.config) && !(earlier && vb_config_equal(best, earlier));
     if (is_new && !save_if_faster(t, tuning, &plan.config, tuned, error))
         return false;
-    return tuned->saved || !earlier || remove_if_beaten(t, tuning, &plan.config, tuned, error);
+    if (tuned->saved || !earlier)
+        return true;
+    return remove_if_beaten(t, tuning, &plan.config, tuned, error);
 }
 
 bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, double deadline, size_t cases,

@@ -1,10 +1,10 @@
-// Tuning one case on a run's worker: the search, then the winner against what it would replace.
+// Tunes one case on a run's worker: it searches, and then judges the winner against what that would replace.
 #pragma once
 
 #include "runner/tuning/file.h"
 #include "runner/tuning/search.h"
 
-// Free its search, whatever came of it.
+// What came of tuning a case. Free its search even after a failure.
 struct vb_tuned {
     struct vb_search search;
     double speedup; // over the default, as measured again; 0 if it was not

@@ -49,19 +49,26 @@ static bool stop(struct vb_client *client, double grace, char *ending, size_t si
 }
 
 // A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be cancelled.
-static enum vb_read ask_to_exit(struct vb_client *client, double grace) {
+static enum vb_read ask_to_exit(struct vb_client *client, char *last_mark) {
     struct vb_request request = vb_request_make(VB_OP_EXIT, 0, NULL);
-    char byte;
     if (!client->process.id || !vb_serialise_send(&client->sender, client->process.channel, &request))
         return VB_READ_CLOSED;
-    return vb_channel_read(client->process.channel, &byte, 1,
-                           (struct vb_deadline){vb_now() + grace, client->cancel});
+    struct vb_deadline deadline = {vb_now() + (client->deadline > 0 ? client->deadline : EXIT_GRACE),
+                                   client->cancel};
+    enum vb_read outcome = VB_READ_DONE;
+    while (outcome == VB_READ_DONE)
+        outcome = vb_channel_read(client->process.channel, last_mark, 1, deadline);
+    return outcome;
 }
 
+// A program that ignores SIGCHLD never learns a worker's exit status, so only the missing mark shows a crash.
 bool vb_client_close(struct vb_client *client, struct vb_error *error) {
-    char ending[128];
-    enum vb_read outcome = ask_to_exit(client, client->deadline > 0 ? client->deadline : EXIT_GRACE);
+    char ending[128], last_mark = 0;
+    bool is_process = client->process.id;
+    enum vb_read outcome = ask_to_exit(client, &last_mark);
     bool clean = stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
+    if (is_process && last_mark != VB_MARK_CLOSED)
+        clean = false;
     if (!clean && !vb_cancelled(client->cancel))
         return vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
     return true;

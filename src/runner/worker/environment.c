@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +15,10 @@ static bool take_word(const char **at, struct vb_text *words, struct vb_error *e
     const char *start = *at;
     char quote = 0;
     for (; **at && (quote || !strchr(SPACES, **at)); ++*at) {
-        if (quote ? **at == quote : **at == '\'' || **at == '"')
-            quote = (char)(quote ? 0 : **at);
+        if (!quote && strchr("'\"", **at))
+            quote = **at;
+        else if (**at == quote)
+            quote = 0;
         else
             vb_text_append(words, *at, 1);
     }
@@ -30,19 +33,26 @@ static bool check_word(const char *word, struct vb_error *error) {
                        "\"%.200s\" is not of the form VAR=value; a value that holds spaces needs quotes, as "
                        "in VAR=\"a b\"",
                        word);
-    return (length && strspn(word, NAME_CHARACTERS) == length && !strchr(DIGITS, word[0])) ||
-           vb_fail(error, VB_ERR_USAGE,
-                   "\"%.200s\" does not start with the name of a variable: a letter or _, then letters, "
-                   "digits or _",
-                   word);
+    if (!length || strspn(word, NAME_CHARACTERS) != length || strchr(DIGITS, word[0]))
+        return vb_fail(error, VB_ERR_USAGE,
+                       "\"%.200s\" does not start with the name of a variable: a letter or _, then letters, "
+                       "digits or _",
+                       word);
+    return true;
 }
 
-// A list that has room for one more.
-static void put(char **list, char *entry) {
-    size_t length = strcspn(entry, "=") + 1;
-    while (*list && strncmp(*list, entry, length))
-        list++;
-    *list = entry;
+// Adds an entry to a list that has room for it, or replaces the one of the same name. `places` maps each name
+// in the list to its index. Returns false if memory ran out.
+static bool put(char **list, json_t *places, char *entry) {
+    struct vb_text name = {0};
+    vb_text_append(&name, entry, strcspn(entry, "="));
+    const json_t *known = json_object_get(places, vb_text_string(&name));
+    json_int_t place = known ? json_integer_value(known) : (json_int_t)json_object_size(places);
+    list[place] = entry;
+    bool ok =
+        !name.failed && !json_object_set_new_nocheck(places, vb_text_string(&name), json_integer(place));
+    vb_text_free(&name);
+    return ok;
 }
 
 bool vb_variables_parse(struct vb_variables *variables, const char *text, struct vb_error *error) {
@@ -61,13 +71,14 @@ bool vb_variables_parse(struct vb_variables *variables, const char *text, struct
     for (char *const *entry = vb_environment(); *entry; entry++)
         count++;
     variables->list = calloc(count + 1, sizeof *variables->list);
-    if (!variables->list)
-        return vb_fail_memory(error);
-    for (char *const *entry = vb_environment(); *entry; entry++)
-        put(variables->list, *entry);
-    for (size_t at = 0; at < words->length; at += strlen(words->data + at) + 1)
-        put(variables->list, words->data + at);
-    return true;
+    json_t *places = json_object();
+    bool ok = variables->list && places;
+    for (char *const *entry = vb_environment(); ok && *entry; entry++)
+        ok = put(variables->list, places, *entry);
+    for (size_t at = 0; ok && at < words->length; at += strlen(words->data + at) + 1)
+        ok = put(variables->list, places, words->data + at);
+    json_decref(places);
+    return ok || vb_fail_memory(error);
 }
 
 void vb_variables_free(struct vb_variables *variables) {

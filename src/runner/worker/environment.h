@@ -1,10 +1,10 @@
-// A worker's environment: ours, changed by words such as "A=1 B='two words'". No shell reads them.
+// A worker's environment is ours, changed by words such as "A=1 B='two words'". No shell reads them.
 #pragma once
 
 #include "base/error.h"
 #include "base/text.h"
 
-// Zero is empty.
+// A zeroed struct is empty.
 struct vb_variables {
     char **list;          // "NAME=value" entries, ending in NULL
     struct vb_text words; // holds those that were given

@@ -28,12 +28,18 @@ enum vb_op {
     VB_OP_CHECK,
     VB_OP_INSPECT,
     VB_OP_OUTPUTS,
-    VB_OP_EXIT, // has no reply: the channel closes as the process ends
+    VB_OP_EXIT, // is answered by VB_MARK_CLOSED alone, and then the process ends
 };
 
 // A worker process sends these single bytes as signs of life, and each restarts the supervisor's deadline.
 // If the worker never replies, the first two tell whether it was compiling.
-enum { VB_MARK_COMPILING = '(', VB_MARK_COMPILED = ')', VB_MARK_WORKED = '.', VB_MARK_REPLY = '=' };
+enum {
+    VB_MARK_COMPILING = '(',
+    VB_MARK_COMPILED = ')',
+    VB_MARK_WORKED = '.',
+    VB_MARK_REPLY = '=',
+    VB_MARK_CLOSED = '!'
+};
 
 struct vb_request {
     enum vb_op op;

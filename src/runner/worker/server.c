@@ -47,5 +47,6 @@ bool vb_worker_serve(void) {
             break;
     vb_worker_destroy(worker);
     vb_receiver_free(&receiver);
+    vb_channel_write(channel, &(char){VB_MARK_CLOSED}, 1);
     return true;
 }
