@@ -31,7 +31,7 @@ static inline uint64_t vb_div_up(uint64_t a, uint64_t b) {
     return a / b + (a % b != 0);
 }
 
-// Saturates, so that an absurd size stays absurd and is refused by the limit that it meets next.
+// Multiplies, and saturates at UINT64_MAX, so that a size which overflows still fails the next limit.
 static inline uint64_t vb_mul(uint64_t a, uint64_t b) {
     return b && a > UINT64_MAX / b ? UINT64_MAX : a * b;
 }

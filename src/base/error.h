@@ -21,9 +21,11 @@ struct vb_error {
     char message[1024];
 };
 
-// The arguments may include the error's own message, to add context to it.
+// Sets the code, and formats the message. The arguments may include the error's own message, to add context
+// to it.
 void vb_error_set(struct vb_error *error, enum vb_code code, const char *format, ...) VB_PRINTF(3, 4);
 
+// This sets the error and is false, so that a function can `return vb_fail(...)`.
 #define vb_fail(...) (vb_error_set(__VA_ARGS__), false)
 #define vb_error_memory(error) vb_error_set(error, VB_ERR_MEMORY, "out of memory: a host allocation failed")
 #define vb_fail_memory(error) (vb_error_memory(error), false)

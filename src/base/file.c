@@ -82,7 +82,7 @@ static bool write_file(const char *path, const char *mode, const void *bytes, si
 static bool write_temporary(const char *path, char *temporary, const void *bytes, size_t size,
                             struct vb_error *error) {
     vb_format(temporary, VB_PATH_SIZE, "%s.%08" PRIx32 ".tmp", path, (uint32_t)vb_entropy());
-    if (vb_os_write_unseen(temporary, bytes, size) || write_file(temporary, "wbx", bytes, size))
+    if (vb_os_write_unnamed(temporary, bytes, size) || write_file(temporary, "wbx", bytes, size))
         return true;
     fail_errno(error, "write", path);
     remove(temporary);
@@ -153,13 +153,16 @@ bool vb_file_make_parents(const char *path, struct vb_error *error) {
 bool vb_file_lock(struct vb_lock *lock, const char *path, double timeout, struct vb_error *error) {
     if (!vb_os_lock_open(lock, path))
         return fail_errno(error, "write", path);
-    for (double end = vb_now() + timeout; vb_os_lock_is_held(*lock); vb_os_sleep(5))
-        if (vb_interrupted() || vb_now() >= end) {
+    double deadline = vb_now() + timeout;
+    while (!vb_os_try_lock(*lock)) {
+        if (vb_interrupted() || vb_now() >= deadline) {
             vb_file_unlock(*lock);
-            return vb_interrupted()
-                       ? vb_fail(error, VB_ERR_CANCELLED, "interrupted")
-                       : vb_fail(error, VB_ERR_FILE, "another process holds the lock %.800s", path);
+            if (vb_interrupted())
+                return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+            return vb_fail(error, VB_ERR_FILE, "another process holds the lock %.800s", path);
         }
+        vb_os_sleep(5);
+    }
     return true;
 }
 

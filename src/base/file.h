@@ -1,4 +1,4 @@
-// Whole files and folders. A write appears complete or not at all.
+// Paths, whole files and folders. A file that is written appears complete or not at all.
 #pragma once
 
 #include "base/error.h"
@@ -16,23 +16,23 @@ enum vb_path_kind {
 
 enum vb_path_kind vb_path_kind(const char *path);
 
-// What follows the last folder or drive: nothing, if the path ends in one.
+// Returns the part of `path` after its last folder or drive. That is "" if the path ends in one.
 const char *vb_path_name(const char *path);
 bool vb_path_is_absolute(const char *path);
 
-// `extension` has its dot, and matches in any case.
+// `extension` includes its dot. Case is ignored.
 bool vb_path_has_extension(const char *path, const char *extension);
 
-// Whether both lead to one file, through whatever links, or would once it is made.
+// Whether two paths lead to the same file, through any links. The file need not exist yet.
 bool vb_same_file(const char *a, const char *b);
 
 // Appends the file to `contents`. One that is larger than `limit` is refused.
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error);
 
-// Replaces whatever is at `path`, or at the end of a link there.
+// Writes a file, replacing any that is at `path`. If `path` is a link, its target is replaced.
 bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error);
 
-// Never replaces anything: if `path` is taken, the name gains "-2", "-3", ... before its extension.
+// Writes a new file. If `path` is taken, the name gains "-2", "-3", ... before its extension.
 // `path` holds VB_PATH_SIZE bytes, and receives the name that was used.
 bool vb_file_create(char *path, const void *bytes, size_t size, struct vb_error *error);
 
@@ -55,18 +55,18 @@ void vb_file_unlock(struct vb_lock lock);
 bool vb_folder_create(const char *path, struct vb_error *error);
 
 // Appends where this user's vkbench settings belong. If the environment does not say, it returns false, and
-// VB_NO_SETTINGS_FOLDER is the reason.
+// VB_NO_SETTINGS_FOLDER gives the reason for a message.
 bool vb_folder_settings(struct vb_text *path);
 
-// Of all the files below it.
+// Returns the total size of the files in a folder, at any depth.
 uint64_t vb_folder_bytes(const char *path);
 
-// Removes a folder of this user's, with all that it holds. It follows no link, and leaves anything else.
+// Removes a folder and its contents. It follows no link, and does nothing unless this user owns the folder.
 void vb_folder_remove(const char *path);
 
 // Calls `visit` for each regular file at any depth whose name ends in `suffix`, in any case. For such a name
 // that is no regular file, and for a folder that cannot be read, it passes the `problem` too. Hidden names
-// are passed over. Links are followed, and no folder is entered twice. False if `visit` was, or memory ran
-// out.
+// are skipped. Links are followed, and no folder is entered twice. Returns false if `visit` does, or if
+// memory runs out.
 typedef bool vb_visit(void *context, const char *path, const struct vb_error *problem);
 bool vb_folder_search(const char *folder, const char *suffix, vb_visit *visit, void *context);

@@ -40,8 +40,7 @@ FILE *vb_os_open(const char *path, const char *mode) {
     return fopen(path, mode);
 }
 
-// So a process that is killed as it writes leaves nothing behind.
-bool vb_os_write_unseen(const char *path, const void *bytes, size_t size) {
+bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size) {
     char folder[VB_PATH_SIZE], self[40];
     VB_FORMAT(folder, "%.*s.", (int)(vb_path_name(path) - path), path);
     int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -49,8 +48,12 @@ bool vb_os_write_unseen(const char *path, const void *bytes, size_t size) {
         return false;
     VB_FORMAT(self, "/proc/self/fd/%d", file);
     size_t done = 0;
-    for (ssize_t count; done < size && (count = write(file, (const char *)bytes + done, size - done)) > 0;)
+    while (done < size) {
+        ssize_t count = write(file, (const char *)bytes + done, size - done);
+        if (count <= 0)
+            break;
         done += (size_t)count;
+    }
     bool ok = done == size && !fsync(file) && !linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
     close(file);
     return ok;
@@ -68,8 +71,10 @@ bool vb_os_can_write(const char *stream) {
 bool vb_os_move(const char *from, const char *to, bool replace) {
     if (replace)
         return !rename(from, to);
-    // NFS has only the second way, and FAT only the first.
-    return !renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) || (errno != EEXIST && !link(from, to));
+    if (!renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE))
+        return true;
+    // NFS lacks RENAME_NOREPLACE. A hard link cannot be the only way, because FAT lacks those.
+    return errno != EEXIST && !link(from, to);
 }
 
 bool vb_os_make_folder(const char *path, bool is_private) {
@@ -96,8 +101,8 @@ bool vb_os_lock_open(struct vb_lock *lock, const char *path) {
     return lock->handle >= 0;
 }
 
-bool vb_os_lock_is_held(struct vb_lock lock) {
-    return flock((int)lock.handle, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
+bool vb_os_try_lock(struct vb_lock lock) {
+    return !flock((int)lock.handle, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;
 }
 
 void vb_file_unlock(struct vb_lock lock) {
@@ -106,6 +111,15 @@ void vb_file_unlock(struct vb_lock lock) {
 
 void vb_os_sleep(unsigned milliseconds) {
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
+}
+
+void vb_os_temporary_folder(char path[VB_PATH_SIZE]) {
+    const char *chosen = getenv("TMPDIR");
+    vb_format(path, VB_PATH_SIZE, "%.3900s/", chosen && chosen[0] ? chosen : "/tmp");
+}
+
+bool vb_os_find_program(char path[VB_PATH_SIZE]) {
+    return vb_path_kind(path) == VB_PATH_FILE && !access(path, X_OK);
 }
 
 bool vb_folder_settings(struct vb_text *path) {
@@ -121,7 +135,7 @@ bool vb_folder_settings(struct vb_text *path) {
 
 enum { OPEN_FOLDERS = 16 };
 
-// nftw passes no context.
+// This is a global because nftw passes no context to its callback.
 static _Thread_local uint64_t counted_bytes;
 
 static int count_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -144,9 +158,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 void vb_folder_remove(const char *path) {
-    // More than once, because a process that has just been killed may still be adding a file.
-    struct stat status;
-    for (int i = 0; i < 3 && !lstat(path, &status) && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
-         i++)
+    // Try more than once, because a process that has just been killed may still be adding a file.
+    for (int i = 0; i < 3; i++) {
+        struct stat status;
+        if (lstat(path, &status) || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
+            return;
         nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    }
 }

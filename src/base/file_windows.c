@@ -46,7 +46,7 @@ bool vb_windows_fail(void) {
 
 HANDLE vb_windows_open(const char *path, DWORD access, DWORD disposition) {
     HANDLE self = GetCurrentProcess(), file = INVALID_HANDLE_VALUE;
-    // Windows has no name for it, so it goes by the one that other systems use.
+    // Windows has no path for standard input, so vkbench accepts the one that other systems use.
     if (!strcmp(path, "/dev/stdin")) {
         if (!DuplicateHandle(self, GetStdHandle(STD_INPUT_HANDLE), self, &file, 0, FALSE,
                              DUPLICATE_SAME_ACCESS))
@@ -78,9 +78,9 @@ bool vb_os_stat(const char *path, struct vb_node *node) {
     node->size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
     node->device = facts.dwVolumeSerialNumber;
     node->number = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow;
-    node->kind = facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? VB_PATH_FOLDER
-                 : node->size                                      ? VB_PATH_FILE
-                                                                   : VB_PATH_EMPTY_FILE;
+    node->kind = node->size ? VB_PATH_FILE : VB_PATH_EMPTY_FILE;
+    if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
+        node->kind = VB_PATH_FOLDER;
     return true;
 }
 
@@ -88,7 +88,7 @@ size_t vb_os_root_length(const char *path) {
     size_t length = strspn(path, VB_PATH_SEPARATORS);
     if (isalpha((unsigned char)path[0]) && path[1] == ':')
         return 2 + strspn(path + 2, VB_PATH_SEPARATORS);
-    // Two more parts belong to \\server\share\ and to \\?\C:\ alike.
+    // In both \\server\share\ and \\?\C:\ the root goes on for two more parts.
     for (int parts = length == 2 ? 2 : 0; parts; parts--) {
         length += strcspn(path + length, VB_PATH_SEPARATORS);
         length += strspn(path + length, VB_PATH_SEPARATORS);
@@ -97,7 +97,7 @@ size_t vb_os_root_length(const char *path) {
 }
 
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]) {
-    // Any other path keeps its spelling, for messages.
+    // A path that is not a link keeps its spelling, so that messages show what the user typed.
     DWORD attributes = GetFileAttributesA(path);
     if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
         return false;
@@ -127,8 +127,8 @@ FILE *vb_os_open(const char *path, const char *mode) {
     return file;
 }
 
-// Every file has a name here.
-bool vb_os_write_unseen(const char *path, const void *bytes, size_t size) {
+// Windows cannot make a file without a name.
+bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size) {
     (void)path, (void)bytes, (void)size;
     return false;
 }
@@ -138,7 +138,7 @@ bool vb_os_sync(FILE *file) {
     return GetFileType(handle) != FILE_TYPE_DISK || FlushFileBuffers(handle) || vb_windows_fail();
 }
 
-// Only opening it would tell.
+// The only way to find out is to open the stream, which would use up a named pipe.
 bool vb_os_can_write(const char *stream) {
     (void)stream;
     return true;
@@ -156,21 +156,22 @@ bool vb_os_move(const char *from, const char *to, bool replace) {
     return true;
 }
 
-// A private one is made under the user's temporary folder, whose rights it inherits.
+// A private folder is made under the user's temporary folder, whose rights it inherits.
 bool vb_os_make_folder(const char *path, bool is_private) {
     (void)is_private;
     return CreateDirectoryA(path, NULL) || vb_windows_fail();
 }
 
-struct entry {
+struct folder_entry {
     char name[3 * MAX_PATH];
     DWORD attributes;
     uint64_t size;
 };
 
-// The wide calls, because a name in UTF-8 can outgrow the field of the narrow ones.
+// Calls `visit` for each entry of a folder. It uses the wide functions, because a name in UTF-8 can outgrow
+// the field of the narrow ones.
 static bool each_entry(const char *folder,
-                       void (*visit)(void *context, const char *folder, const struct entry *entry),
+                       void (*visit)(void *context, const char *folder, const struct folder_entry *entry),
                        void *context) {
     char narrow[VB_PATH_SIZE + 2];
     wchar_t pattern[VB_PATH_SIZE + 2];
@@ -182,8 +183,8 @@ static bool each_entry(const char *folder,
     if (search == INVALID_HANDLE_VALUE)
         return GetLastError() == ERROR_FILE_NOT_FOUND || vb_windows_fail();
     do {
-        struct entry entry = {.attributes = found.dwFileAttributes,
-                              .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow};
+        struct folder_entry entry = {.attributes = found.dwFileAttributes,
+                                     .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow};
         if (WideCharToMultiByte(CP_ACP, 0, found.cFileName, -1, entry.name, sizeof entry.name, NULL, NULL) &&
             strcmp(entry.name, ".") && strcmp(entry.name, ".."))
             visit(context, folder, &entry);
@@ -198,7 +199,7 @@ struct lister {
     void *context;
 };
 
-static void list_entry(void *context, const char *folder, const struct entry *entry) {
+static void list_entry(void *context, const char *folder, const struct folder_entry *entry) {
     (void)folder;
     const struct lister *lister = context;
     if (entry->name[0] != '.' && !(entry->attributes & FILE_ATTRIBUTE_HIDDEN))
@@ -209,13 +210,13 @@ bool vb_os_list(const char *folder, void (*add)(void *context, const char *name)
     return each_entry(folder, list_entry, &(struct lister){add, context});
 }
 
-// A link or a junction to a folder is not one.
+// Whether the attributes are those of a folder, and not of a link or a junction to one.
 static bool is_true_folder(DWORD attributes) {
     return (attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)) ==
            FILE_ATTRIBUTE_DIRECTORY;
 }
 
-static void count_entry(void *bytes, const char *folder, const struct entry *entry) {
+static void count_entry(void *bytes, const char *folder, const struct folder_entry *entry) {
     char path[VB_PATH_SIZE];
     VB_FORMAT(path, "%s\\%s", folder, entry->name);
     if (is_true_folder(entry->attributes))
@@ -230,7 +231,7 @@ uint64_t vb_folder_bytes(const char *path) {
     return bytes;
 }
 
-static void remove_entry(void *context, const char *folder, const struct entry *entry) {
+static void remove_entry(void *context, const char *folder, const struct folder_entry *entry) {
     char path[VB_PATH_SIZE];
     VB_FORMAT(path, "%s\\%s", folder, entry->name);
     if (is_true_folder(entry->attributes))
@@ -240,12 +241,28 @@ static void remove_entry(void *context, const char *folder, const struct entry *
 }
 
 void vb_folder_remove(const char *path) {
-    // More than once, because a process that has just been killed may still hold a file open.
+    // Try more than once, because a process that has just been killed may still hold a file open.
     for (int i = 0; i < 3 && is_true_folder(GetFileAttributesA(path)); i++) {
         each_entry(path, remove_entry, NULL);
         if (!RemoveDirectoryA(path))
             Sleep(20);
     }
+}
+
+void vb_os_temporary_folder(char path[VB_PATH_SIZE]) {
+    path[0] = '\0';
+    GetTempPathA(VB_PATH_SIZE - 64, path);
+    // glslang joins paths with a slash, and its messages are searched for this path.
+    for (char *slash = path; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+}
+
+// A batch file never counts, because its arguments would pass through a shell.
+bool vb_os_find_program(char path[VB_PATH_SIZE]) {
+    size_t length = strlen(path);
+    if (!vb_path_has_extension(path, ".exe"))
+        vb_format(path + length, VB_PATH_SIZE - length, ".exe");
+    return vb_path_kind(path) == VB_PATH_FILE;
 }
 
 bool vb_folder_settings(struct vb_text *path) {
@@ -262,8 +279,8 @@ bool vb_os_lock_open(struct vb_lock *lock, const char *path) {
     return file != INVALID_HANDLE_VALUE;
 }
 
-bool vb_os_lock_is_held(struct vb_lock lock) {
-    return !LockFile(vb_windows_handle(lock.handle), 0, 0, 1, 0) && GetLastError() == ERROR_LOCK_VIOLATION;
+bool vb_os_try_lock(struct vb_lock lock) {
+    return LockFile(vb_windows_handle(lock.handle), 0, 0, 1, 0) || GetLastError() != ERROR_LOCK_VIOLATION;
 }
 
 void vb_file_unlock(struct vb_lock lock) {

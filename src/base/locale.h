@@ -2,11 +2,11 @@
 // ids and the values that users type must not depend on that.
 #pragma once
 
-// Zero has changed nothing.
+// Holds the locale to go back to. Leaving with a zeroed struct does nothing.
 struct vb_locale {
     void *earlier;
 };
 
-// Puts the calling thread alone in the "C" locale, until it leaves.
+// Puts the calling thread in the "C" locale until vb_locale_leave. Other threads keep theirs.
 void vb_locale_enter(struct vb_locale *locale);
 void vb_locale_leave(struct vb_locale *locale);

@@ -38,7 +38,8 @@ bool vb_contains_nocase(const char *string, const char *part) {
     }
 }
 
-// Edit distance in which swapping two neighbours counts as one edit, and a `*` in `a` absorbs text.
+// Returns an edit distance in which swapping two neighbours counts as one edit, and a `*` in `a` absorbs
+// text.
 static size_t distance(const char *a, const char *b) {
     enum { LONGEST = 255 };
     size_t rows[3][LONGEST + 1] = {{0}};
@@ -60,7 +61,7 @@ static size_t distance(const char *a, const char *b) {
 }
 
 void vb_nearest_offer(struct vb_nearest *nearest, const char *candidate) {
-    // A word that was cut short ("--cold", "exch") is as near as a word with one slip.
+    // A word that was cut short ("--cold", "exch") is as near as a word with one typo.
     size_t length = strlen(nearest->typed);
     size_t apart = distance(nearest->typed, candidate);
     if (length >= 3 && !strncmp(nearest->typed, candidate, length))

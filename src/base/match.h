@@ -3,13 +3,15 @@
 
 #include "base/common.h"
 
-// `*` matches any run of characters, `/` included, and `?` matches one.
+// Whether all of `string` matches the pattern. `*` matches any run of characters, `/` included, and `?`
+// matches one.
 bool vb_glob(const char *pattern, const char *string);
 
 bool vb_contains_nocase(const char *string, const char *part);
 bool vb_equal_nocase(const char *a, const char *b);
 
-// Set `typed`, offer every valid word, and read `best`. A `*` in `typed` stands for any text.
+// Finds what a user probably meant. Set `typed`, offer every valid word, and then read `best` and its edit
+// `distance`. A `*` in `typed` stands for any text.
 struct vb_nearest {
     const char *typed;
     char best[256];

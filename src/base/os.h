@@ -1,4 +1,4 @@
-// What each system supplies to the portable code of this folder. A failure leaves its cause in errno.
+// What each operating system supplies to the portable code of base/. A failure leaves its cause in errno.
 #pragma once
 
 #include "base/process.h"
@@ -7,57 +7,74 @@
 struct vb_node {
     enum vb_path_kind kind;
     uint64_t size;
-    uint64_t device, number; // together they identify it
+    uint64_t device, number; // together they identify the file
 };
 
-// Follows links.
+// Describes the file or folder at `path`, following links.
 bool vb_os_stat(const char *path, struct vb_node *node);
 
-// Of the part that says where a path starts, such as "/" or "C:\". A relative path has none.
+// Returns the length of a path's root, such as "/" or "C:\". It is 0 for a relative path.
 size_t vb_os_root_length(const char *path);
 
-// Where `path` leads, through any links. False if that is nowhere.
+// Follows the links in `path`. Returns false if there is no target, and `path` should be used as it is.
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]);
 
-// `mode` is "rb", "wb" or "wbx".
+// Like fopen. `mode` is "rb", "wb" or "wbx".
 FILE *vb_os_open(const char *path, const char *mode);
 
-// Makes a new file that gets its name only once it is whole. False if that cannot be done here.
-bool vb_os_write_unseen(const char *path, const void *bytes, size_t size);
+// Writes a new file that gets its name only once it is complete, so that a process which is killed meanwhile
+// leaves nothing behind. Returns false if this system or file system cannot do that.
+bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size);
 
-// Waits until what was flushed is on the disk.
+// Waits until the flushed contents of `file` are on the disk.
 bool vb_os_sync(FILE *file);
 
+// Whether this process may write to the device or pipe at the path `stream`.
 bool vb_os_can_write(const char *stream);
 
-// Unless it may `replace`, it fails with EEXIST if `to` is taken. `from` may remain.
+// Renames a file. Without `replace`, it fails with EEXIST if `to` exists. `from` may still exist afterwards.
 bool vb_os_move(const char *from, const char *to, bool replace);
 
 bool vb_os_make_folder(const char *path, bool is_private);
 
-// Calls `add` with each name in the folder, but for hidden ones.
+// Gives the system's folder for temporary files, with a slash at its end.
+void vb_os_temporary_folder(char path[VB_PATH_SIZE]);
+
+// Calls `add` with each name in the folder that is not hidden.
 bool vb_os_list(const char *folder, void (*add)(void *context, const char *name), void *context);
 
+// Opens or makes a lock file, without locking it.
 bool vb_os_lock_open(struct vb_lock *lock, const char *path);
 
-// Takes the lock, unless it is held. A file system without locks says that it is not: there it is better to
-// go on than to save nothing.
-bool vb_os_lock_is_held(struct vb_lock lock);
+// Takes the lock, and returns false if someone else holds it. On a file system without locks it returns true,
+// because going on is better than saving nothing.
+bool vb_os_try_lock(struct vb_lock lock);
 
 void vb_os_sleep(unsigned milliseconds);
 
-// May add to `path` the extension that programs have.
+// Whether `path` is a program that we may run. On Windows it adds ".exe" to the path if that is missing.
 bool vb_os_find_program(char path[VB_PATH_SIZE]);
 
-// Starts a program with no input. Both of its streams go to the channel.
-bool vb_os_start_tool(struct vb_process *process, const char *const *arguments, struct vb_error *error);
+struct vb_spawn_info {
+    const char *const *arguments; // the program's path first, and NULL last
+    char *const *environment;
+    bool is_worker; // a worker opens the channel with vb_os_attach; any other program prints to it
+};
 
-// For after a short wait, which began at `before`, has come to nothing. A long absence means that we were
-// suspended, and the child with us.
+// These are the system's parts of vb_process_spawn, vb_process_attach and vb_process_end.
+bool vb_os_spawn(struct vb_process *process, struct vb_spawn_info info);
+bool vb_os_attach(struct vb_channel *channel);
+bool vb_os_end(const struct vb_process *process, double grace, char *ending, size_t size);
+
+// How often a read that has a deadline checks whether it was cancelled.
+enum { VB_POLL_MS = 50 };
+
+// Call this when a wait of VB_POLL_MS, which began at `before`, has timed out. If the wait took far longer,
+// we were suspended (by Ctrl-Z, for example) and so was the child, so the deadline is extended.
 static inline bool vb_deadline_has_passed(struct vb_deadline *deadline, double before) {
-    double away = vb_now() - before;
-    if (deadline->time > 0 && away > VB_SECOND)
-        deadline->time += away;
+    double waited = vb_now() - before;
+    if (deadline->time > 0 && waited > VB_SECOND)
+        deadline->time += waited;
     return deadline->time > 0 && vb_now() > deadline->time;
 }
 
@@ -67,6 +84,6 @@ struct vb_thread {
     uintptr_t id;
 };
 
-// `thread` must stay where it is until it is joined.
+// `thread` must stay at the same address until it is joined.
 bool vb_os_thread_start(struct vb_thread *thread);
 void vb_os_thread_join(const struct vb_thread *thread);

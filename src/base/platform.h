@@ -12,10 +12,11 @@
 // Whether vb_now reads QueryPerformanceCounter, and not CLOCK_MONOTONIC.
 #define VB_NOW_IS_PERFORMANCE_COUNTER true
 
-// What vb_now returns when its clock reads `ticks`.
+// Returns what vb_now would when its clock reads `ticks`.
 uint64_t vb_now_at(uint64_t ticks);
 
-// For a program, at its start: makes the standard streams carry bytes unchanged, and the console show UTF-8.
+// The executable calls this at its start. It makes the standard streams carry bytes unchanged, and the
+// console show UTF-8.
 void vb_console_prepare(void);
 
 #else

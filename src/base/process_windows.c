@@ -1,14 +1,8 @@
 #include "base/os_windows.h"
 
-#include "base/system.h"
-
-#include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { POLL_MS = 50 };
 
 static char own_path[VB_PATH_SIZE];
 
@@ -22,29 +16,6 @@ const char *vb_process_self(void) {
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
     InitOnceExecuteOnce(&once, find_self, NULL, NULL);
     return own_path;
-}
-
-// In a child, its parent gives this.
-static uint64_t own_token;
-
-static void name_folder(uint64_t token, char path[VB_PATH_SIZE]) {
-    char base[VB_PATH_SIZE - 64] = "";
-    GetTempPathA(sizeof base, base);
-    // glslang joins paths with a slash, and its messages are searched for this one.
-    for (char *slash = base; (slash = strchr(slash, '\\'));)
-        *slash = '/';
-    vb_format(path, VB_PATH_SIZE, "%svkbench-%016" PRIx64, base, token);
-}
-
-void vb_process_folder(char path[VB_PATH_SIZE]) {
-    name_folder(own_token ? own_token : vb_entropy(), path);
-}
-
-bool vb_process_spawn(struct vb_process *process, const char *executable, const char *argument,
-                      char *const *environment, struct vb_error *error) {
-    const char *const arguments[] = {executable, argument, NULL};
-    return vb_windows_launch(process, (struct vb_launch){arguments, environment, .is_worker = true}) ||
-           vb_fail(error, VB_ERR_LOST, "cannot start a worker process: %s", strerror(errno));
 }
 
 static const char *name_exception(DWORD code) {
@@ -77,7 +48,8 @@ static bool await_exit(HANDLE child, double grace, char *ending, size_t size) {
     DWORD code = 1;
     if (WaitForSingleObject(child, (DWORD)fmin(ceil(grace / VB_MS), INFINITE - 1)) != WAIT_OBJECT_0) {
         TerminateProcess(child, 1);
-        WaitForSingleObject(child, 1000); // bounded: a process stuck in a kernel driver outlives that
+        // The wait is bounded, because a process that is stuck in a kernel driver cannot be terminated.
+        WaitForSingleObject(child, 1000);
         vb_format(ending, size, "did not exit, and was killed");
         return false;
     }
@@ -91,15 +63,11 @@ static bool await_exit(HANDLE child, double grace, char *ending, size_t size) {
     return code == 0;
 }
 
-bool vb_process_end(struct vb_process *process, double grace, char *ending, size_t size) {
-    char folder[VB_PATH_SIZE];
+bool vb_os_end(const struct vb_process *process, double grace, char *ending, size_t size) {
     CloseHandle(vb_windows_handle(process->channel.handle));
-    bool clean = await_exit(vb_windows_handle(process->id), grace, ending, size);
+    bool ok = await_exit(vb_windows_handle(process->id), grace, ending, size);
     CloseHandle(vb_windows_handle(process->id));
-    name_folder(process->token, folder);
-    vb_folder_remove(folder);
-    *process = (struct vb_process){0};
-    return clean;
+    return ok;
 }
 
 static BOOL WINAPI leave_to_parent(DWORD event) {
@@ -112,14 +80,12 @@ static LONG WINAPI die_at_once(EXCEPTION_POINTERS *exception) {
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
-bool vb_process_attach(struct vb_channel *channel) {
+bool vb_os_attach(struct vb_channel *channel) {
     const char *given = getenv(VB_CHANNEL_VARIABLE);
-    char *token = NULL;
-    channel->handle = given ? (int)strtol(given, &token, 16) : 0;
+    channel->handle = given ? (int)strtol(given, NULL, 16) : 0;
     HANDLE pipe = vb_windows_handle(channel->handle);
     if (!given || GetFileType(pipe) != FILE_TYPE_PIPE)
         return false;
-    own_token = strtoull(token, NULL, 16);
     SetHandleInformation(pipe, HANDLE_FLAG_INHERIT, 0);
     SetConsoleCtrlHandler(leave_to_parent, TRUE);
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
@@ -139,9 +105,9 @@ bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size)
     DWORD sent = 0;
     for (size_t done = 0; ok && done < size; done += sent) {
         OVERLAPPED request = {.hEvent = event};
-        ok = (WriteFile(pipe, (const char *)bytes + done, portion(size - done), NULL, &request) ||
-              GetLastError() == ERROR_IO_PENDING) &&
-             GetOverlappedResult(pipe, &request, &sent, TRUE);
+        ok = WriteFile(pipe, (const char *)bytes + done, portion(size - done), NULL, &request) ||
+             GetLastError() == ERROR_IO_PENDING;
+        ok = ok && GetOverlappedResult(pipe, &request, &sent, TRUE);
     }
     CloseHandle(event);
     return ok;
@@ -150,7 +116,7 @@ bool vb_channel_write(struct vb_channel channel, const void *bytes, size_t size)
 static enum vb_read await_read(HANDLE event, struct vb_deadline *deadline) {
     while (!vb_cancelled(deadline->cancel)) {
         double before = vb_now();
-        if (WaitForSingleObject(event, deadline->time > 0 ? POLL_MS : INFINITE) != WAIT_TIMEOUT)
+        if (WaitForSingleObject(event, deadline->time > 0 ? VB_POLL_MS : INFINITE) != WAIT_TIMEOUT)
             return VB_READ_DONE;
         if (vb_deadline_has_passed(deadline, before))
             return VB_READ_LATE;

@@ -10,12 +10,12 @@ static inline uint64_t vb_random(uint64_t *state) {
     return z ^ (z >> 31);
 }
 
-// In [0, bound). The bias is negligible for bounds far below 2^64.
+// Returns a number in [0, bound). The bias is negligible for bounds far below 2^64.
 static inline uint64_t vb_random_below(uint64_t *state, uint64_t bound) {
     return vb_random(state) % bound;
 }
 
 void vb_shuffle(uint64_t *state, uint32_t *items, size_t count);
 
-// Pass an earlier hash as `seed` to chain.
+// Pass an earlier hash as `seed` to hash several pieces together.
 uint64_t vb_hash(uint64_t seed, const void *bytes, size_t size);

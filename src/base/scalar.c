@@ -51,13 +51,17 @@ static double from_half(uint32_t bits) {
     uint32_t magnitude = bits & (HALF_SIGN - 1);
     if (magnitude < HALF_INFINITY)
         return vb_float_widen(bits, 5, 10);
-    return magnitude > HALF_INFINITY ? NAN : bits & HALF_SIGN ? -INFINITY : INFINITY;
+    if (magnitude > HALF_INFINITY)
+        return NAN;
+    return bits & HALF_SIGN ? -INFINITY : INFINITY;
 }
 
 static uint32_t to_half(double value) {
     if (fabs(value) < HALF_OVERFLOW)
         return vb_float_narrow(value, 5, 10);
-    return isnan(value) ? HALF_NAN : value < 0 ? HALF_SIGN | HALF_INFINITY : HALF_INFINITY;
+    if (isnan(value))
+        return HALF_NAN;
+    return value < 0 ? HALF_SIGN | HALF_INFINITY : HALF_INFINITY;
 }
 
 static void store(enum vb_scalar type, void *at, uint64_t bits) {
@@ -76,9 +80,12 @@ double vb_scalar_get(enum vb_scalar type, const void *at) {
     size_t size = vb_scalars[type].size;
     union value value = {.u64 = 0};
     memcpy(&value, at, size);
+    if (type == VB_SCALAR_F16)
+        return from_half(value.u16);
     if (vb_scalars[type].is_float)
-        return size == 2 ? from_half(value.u16) : size == 4 ? value.f32 : value.f64;
-    uint64_t bits = size == 1 ? value.u8 : size == 2 ? value.u16 : size == 4 ? value.u32 : value.u64;
+        return type == VB_SCALAR_F32 ? value.f32 : value.f64;
+    const uint64_t by_size[] = {[1] = value.u8, [2] = value.u16, [4] = value.u32, [8] = value.u64};
+    uint64_t bits = by_size[size];
     uint64_t sign = UINT64_C(1) << (8 * size - 1);
     return vb_scalars[type].is_signed && bits & sign ? -(double)(2 * sign - bits) : (double)bits;
 }
@@ -113,7 +120,7 @@ static bool is_hex(const char *text) {
     return text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
 }
 
-// "12", "0xc", "16Mi", "2^20", or a real that is whole and small enough to be exact: "1e6".
+// Accepts "12", "0xc", "16Mi", "2^20", or a real that is whole and small enough to be exact: "1e6".
 static bool parse_magnitude(const char *text, uint64_t *magnitude) {
     if (!isdigit((unsigned char)*text))
         return false;
@@ -136,9 +143,10 @@ static bool parse_float(enum vb_scalar type, const char *text, void *at) {
     uint64_t count;
     if (vb_parse_count(text, &count) && count < UINT64_MAX)
         value = (double)count;
-    else if ((is_hex(text + (*text == '-' || *text == '+')) && !strpbrk(text, "pP")) ||
-             !parse_real(text, &value))
+    else if (is_hex(text + (*text == '-' || *text == '+')) && !strpbrk(text, "pP"))
         return false; // 0x3f800000 could mean the bits or the number
+    else if (!parse_real(text, &value))
+        return false;
     union value rounded;
     vb_scalar_set(type, &rounded, value);
     double held = vb_scalar_get(type, &rounded);
@@ -151,8 +159,8 @@ static bool parse_float(enum vb_scalar type, const char *text, void *at) {
 bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at) {
     if (vb_scalars[type].is_float)
         return parse_float(type, text, at);
-    if (type == VB_SCALAR_BOOL)
-        text = !strcmp(text, "true") ? "1" : !strcmp(text, "false") ? "0" : text;
+    if (type == VB_SCALAR_BOOL && (!strcmp(text, "true") || !strcmp(text, "false")))
+        text = *text == 't' ? "1" : "0";
     bool negative = *text == '-', is_signed = vb_scalars[type].is_signed;
     uint64_t magnitude, most = type == VB_SCALAR_BOOL ? 1 : UINT64_MAX >> (64 - 8 * vb_scalars[type].size);
     if (type == VB_SCALAR_NONE || !parse_magnitude(text + (negative || *text == '+'), &magnitude))

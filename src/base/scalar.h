@@ -30,18 +30,20 @@ struct vb_scalar_type {
 
 extern const struct vb_scalar_type vb_scalars[VB_SCALAR_COUNT];
 
-// VB_SCALAR_NONE if there is no such type.
+// Looks up a type by a name such as "f32". Returns VB_SCALAR_NONE if there is no such type.
 enum vb_scalar vb_scalar_named(const char *name, size_t length);
 
-// `at` need not be aligned. Setting rounds a float to the nearest, and wraps an integer.
+// These read and write one value at `at`, which need not be aligned. Setting rounds a float to the nearest,
+// and wraps an integer.
 double vb_scalar_get(enum vb_scalar type, const void *at);
 void vb_scalar_set(enum vb_scalar type, void *at, double value);
 
-// Writes the value of `text`, exactly for integers. False if it is not a value that the type holds.
+// Parses `text` into `at`. Integers are exact. Returns false if the type cannot hold the value.
 bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at);
 
-// A finite float with so many bits of exponent and mantissa. Moving its fields into a float's leaves only the
-// exponent's bias to correct. Inline, because checks run it over gigabytes.
+// Decodes a finite float that has `exponent` bits of exponent and `mantissa` bits of mantissa. Moving its
+// fields into a float's leaves only the exponent's bias to correct. It is inline because checks run it over
+// gigabytes.
 static inline float vb_float_widen(uint32_t bits, uint32_t exponent, uint32_t mantissa) {
     uint32_t sign = exponent + mantissa;
     uint32_t words[2] = {bits >> sign << 31 | (bits & ((1U << sign) - 1)) << (23 - mantissa),
@@ -51,5 +53,5 @@ static inline float vb_float_widen(uint32_t bits, uint32_t exponent, uint32_t ma
     return factors[0] * factors[1];
 }
 
-// The reverse, to the nearest. `value` must be in the format's range.
+// Encodes such a float, rounding to the nearest. `value` must be in the format's range.
 uint32_t vb_float_narrow(double value, uint32_t exponent, uint32_t mantissa);

@@ -39,8 +39,7 @@ static bool has_five_digits(double value) {
 }
 
 double vb_round5(double value) {
-    // Every sample of a stored result is such a value, and printing them all would double the time to read
-    // it.
+    // Stored samples are rounded already, and printing each again would double the time to read a file.
     if (has_five_digits(value))
         return value;
     char digits[32];

@@ -7,8 +7,8 @@
 double vb_quantile(double *values, size_t count, double q);
 double vb_median(double *values, size_t count);
 
-// The interquartile range over the median. Always finite: 1 where the median is too small to divide by.
+// Returns the interquartile range divided by the median, or 1 if the median is too small to divide by.
 double vb_spread(double *values, size_t count);
 
-// To five significant digits, the precision of a result file.
+// Rounds to five significant digits, which is the precision of a result file.
 double vb_round5(double value);

@@ -81,10 +81,13 @@ void vb_catch_interrupts(void) {
             sigaction(numbers[i], &action, NULL);
     }
     signal(SIGXFSZ, SIG_IGN);
+    // If this was inherited as ignored, the exit status of every worker would be lost.
+    signal(SIGCHLD, SIG_DFL);
     interrupted.caught = true;
 }
 
-// A run prints nothing there until it ends, so no failed write would tell it.
+// Whether standard output is a pipe that has lost its reader. A run prints nothing there until it ends, so it
+// would get no SIGPIPE.
 static bool reader_has_gone(void) {
     struct stat status;
     return poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) > 0 && !fstat(STDOUT_FILENO, &status) &&
@@ -105,7 +108,8 @@ struct vb_host vb_host_describe(void) {
     };
     struct utsname name;
     if (!uname(&name)) {
-        // The numbers only: the suffix of a kernel built at home often names its builder.
+        // Keep only the version's numbers, because the suffix of a kernel built at home often names its
+        // builder.
         VB_FORMAT(host.os, "%s %.*s", name.sysname, (int)strspn(name.release, "0123456789."), name.release);
         VB_COPY(host.architecture, name.machine);
     }

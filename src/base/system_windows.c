@@ -27,7 +27,7 @@ static uint64_t nanoseconds(FILETIME time) {
     return ((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) * 100;
 }
 
-// It moves only at the scheduler's tick, about every 16 ms.
+// This clock advances only at the scheduler's tick, about every 16 ms.
 double vb_thread_time(void) {
     FILETIME started, ended, kernel = {0}, user = {0};
     GetThreadTimes(GetCurrentThread(), &started, &ended, &kernel, &user);
@@ -91,17 +91,18 @@ unsigned vb_terminal_columns(FILE *stream) {
                : 80;
 }
 
-enum { HANG_UP = 1 }; // SIGHUP, elsewhere
+enum { HANG_UP = 1 }; // the number of SIGHUP on other systems
 
 static volatile LONG interrupted;
 
-// It runs on a thread of its own.
+// Windows calls this on a thread of its own.
 static BOOL WINAPI on_interrupt(DWORD event) {
     static volatile ULONGLONG first;
     bool is_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
     if (!first)
         first = GetTickCount64();
-    InterlockedCompareExchange(&interrupted, event == CTRL_C_EVENT ? SIGINT : is_key ? SIGTERM : HANG_UP, 0);
+    LONG key_signal = event == CTRL_C_EVENT ? SIGINT : SIGTERM;
+    InterlockedCompareExchange(&interrupted, is_key ? key_signal : HANG_UP, 0);
     // When the window is closed, returning ends the process. Windows allows five seconds to save.
     if (!is_key)
         Sleep(5000);
@@ -146,14 +147,16 @@ struct vb_host vb_host_describe(void) {
     struct vb_host host = {.cores = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS),
                            .memory = memory.ullTotalPhys};
     describe_system(&host);
-    // By the names that Linux gives them, so that results compare.
+    // The architecture gets the name that Linux gives it, so that results can be compared.
     SYSTEM_INFO system;
     GetNativeSystemInfo(&system);
     WORD architecture = system.wProcessorArchitecture;
-    VB_COPY(host.architecture, architecture == PROCESSOR_ARCHITECTURE_AMD64   ? "x86_64"
-                               : architecture == PROCESSOR_ARCHITECTURE_ARM64 ? "aarch64"
-                               : architecture == PROCESSOR_ARCHITECTURE_INTEL ? "i686"
-                                                                              : "");
+    if (architecture == PROCESSOR_ARCHITECTURE_AMD64)
+        VB_COPY(host.architecture, "x86_64");
+    else if (architecture == PROCESSOR_ARCHITECTURE_ARM64)
+        VB_COPY(host.architecture, "aarch64");
+    else if (architecture == PROCESSOR_ARCHITECTURE_INTEL)
+        VB_COPY(host.architecture, "i686");
     char cpu[256];
     DWORD size = sizeof cpu;
     if (!RegGetValueA(HKEY_LOCAL_MACHINE, "HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0",

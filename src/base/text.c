@@ -5,15 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Returns the number of bytes in a UTF-8 character that starts with `lead`.
+static size_t character_length(unsigned char lead) {
+    if (lead < 0xc0)
+        return 1;
+    if (lead < 0xe0)
+        return 2;
+    return lead < 0xf0 ? 3 : 4;
+}
+
 void vb_vformat(char *out, size_t size, const char *format, va_list args) {
     if (vsnprintf(out, size, format, args) < (int)size)
         return;
     size_t end = size - 1, last = end;
-    while (last && (out[--last] & 0xc0) == 0x80)
+    while (last && vb_continues_character(out[--last]))
         continue;
-    unsigned char lead = (unsigned char)out[last];
-    size_t needed = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 1;
-    if (last + needed > end)
+    if (last + character_length((unsigned char)out[last]) > end)
         out[last] = '\0';
 }
 
@@ -69,12 +76,12 @@ static bool is_printable(uint32_t code) {
 const char *vb_text_add_printable(struct vb_text *text, const char *at) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t code = (unsigned char)*at;
-    size_t needed = code >= 0xf0 ? 4 : code >= 0xe0 ? 3 : code >= 0x80 ? 2 : 1, length = 1;
+    size_t needed = character_length((unsigned char)*at), length = 1;
     bool leads = code < 0x80 || (code >= 0xc0 && code < 0xf8);
     code &= 0xffU >> needed;
-    for (; leads && length < needed && (at[length] & 0xc0) == 0x80; length++)
+    for (; leads && length < needed && vb_continues_character(at[length]); length++)
         code = code << 6 | (at[length] & 0x3f);
-    bool shown = length == needed && code >= least[needed] && is_printable(code);
+    bool shown = leads && length == needed && code >= least[needed] && is_printable(code);
     vb_text_append(text, shown ? at : "?", shown ? length : 1);
     return at + length;
 }
@@ -88,15 +95,16 @@ void vb_text_free(struct vb_text *text) {
     *text = (struct vb_text){0};
 }
 
-// Three significant digits, under the largest prefix that leaves a digit before the point.
+// Shows three significant digits, under the largest prefix that leaves a digit before the point.
 static struct vb_word show_scaled(double value, const char *const *prefixes, const char *unit) {
     for (; value >= 999.5 && prefixes[1]; prefixes++)
         value /= 1000;
+    int decimals = (value < 9.995) + (value < 99.95);
     struct vb_word word;
     if (value < 0.9995 || value >= 1e6)
         VB_FORMAT(word.text, "%.2g %s%s", value, *prefixes, unit);
     else
-        VB_FORMAT(word.text, "%.*f %s%s", value < 9.995 ? 2 : value < 99.95 ? 1 : 0, value, *prefixes, unit);
+        VB_FORMAT(word.text, "%.*f %s%s", decimals, value, *prefixes, unit);
     return word;
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdarg.h>
 
-// snprintf that, when it has to cut, cuts between UTF-8 characters.
+// These work like snprintf, but never cut in the middle of a UTF-8 character.
 void vb_format(char *out, size_t size, const char *format, ...) VB_PRINTF(3, 4);
 void vb_vformat(char *out, size_t size, const char *format, va_list args) VB_PRINTF(3, 0);
 #define VB_FORMAT(array, ...) vb_format(array, sizeof(array), __VA_ARGS__)
@@ -16,7 +16,8 @@ static inline bool vb_continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
-// A growing string; zero is empty. Running out of memory is sticky, so check `failed` once at the end.
+// A growing string. A zeroed struct is empty. Running out of memory sets `failed` for good, so it is enough
+// to check that once, at the end.
 struct vb_text {
     char *data;
     size_t length, capacity;
@@ -30,6 +31,7 @@ void vb_text_add(struct vb_text *text, const char *format, ...) VB_PRINTF(2, 3);
 // one that XML forbids, and a byte that is not UTF-8 become "?".
 const char *vb_text_add_printable(struct vb_text *text, const char *at);
 
+// Returns the text, which is "" and not NULL if nothing was added.
 const char *vb_text_string(const struct vb_text *text);
 void vb_text_free(struct vb_text *text);
 
@@ -38,7 +40,7 @@ struct vb_strings {
     size_t count;
 };
 
-// Returned by value, so that `vb_show_time(t).text` can be an argument of printf.
+// A short string. It is returned by value, so that `vb_show_time(t).text` can be an argument of printf.
 struct vb_word {
     char text[48];
 };

@@ -2,7 +2,7 @@
 
 #include <process.h>
 
-// What Linux gives, and the command's first thread has.
+// This is the stack that Linux gives a thread, and that the executable's main thread has.
 enum { STACK_SIZE = 8 << 20 };
 
 static unsigned __stdcall enter(void *context) {

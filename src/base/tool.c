@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "base/system.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,8 +28,8 @@ bool vb_tool_run(const char *const *arguments, double limit, struct vb_cancel ca
                  struct vb_tool_result *result, struct vb_error *error) {
     *result = (struct vb_tool_result){0};
     struct vb_process process;
-    if (!vb_os_start_tool(&process, arguments, error))
-        return false;
+    if (!vb_os_spawn(&process, (struct vb_spawn_info){arguments, vb_environment()}))
+        return vb_fail(error, VB_ERR_FILE, "cannot run %.800s: %s", arguments[0], strerror(errno));
     struct vb_deadline deadline = {vb_now() + limit, cancel};
     enum vb_read outcome = VB_READ_DONE;
     while (outcome == VB_READ_DONE) {
@@ -37,7 +38,7 @@ bool vb_tool_run(const char *const *arguments, double limit, struct vb_cancel ca
         outcome = vb_channel_read_some(process.channel, block, &size, &deadline);
         if (outcome == VB_READ_DONE && result->output.length < VB_MIB)
             vb_text_append(&result->output, block, size);
-        // A program that never stops printing never makes us wait.
+        // If a program never stops printing, no read waits, and so no read checks the deadline.
         else if (outcome == VB_READ_DONE && vb_now() > deadline.time)
             outcome = VB_READ_LATE;
     }

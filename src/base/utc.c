@@ -13,22 +13,27 @@ static bool take(const char **at, int digits, int least, int most, int *value) {
     return *at > start && *value >= least && *value <= most;
 }
 
+// Moves past `mark`, if that is the next character.
 static bool skip(const char **at, char mark) {
     bool found = **at == mark;
     *at += found;
     return found;
 }
 
-// In minutes east of Greenwich.
+// Reads a time zone, as an offset in minutes east of Greenwich.
 static bool take_zone(const char *at, int *offset) {
     int hours = 0, minutes = 0;
     at += strspn(at, " ");
     bool west = skip(&at, '-');
     if (!west && !skip(&at, '+'))
         return !*at || *at == 'Z';
-    bool ok = take(&at, 2, 0, 23, &hours) && ((!skip(&at, ':') && !*at) || take(&at, 2, 0, 59, &minutes));
+    if (!take(&at, 2, 0, 23, &hours))
+        return false;
+    bool has_minutes = skip(&at, ':') || *at;
+    if (has_minutes && !take(&at, 2, 0, 59, &minutes))
+        return false;
     *offset = (west ? -1 : 1) * (60 * hours + minutes);
-    return ok;
+    return true;
 }
 
 static int days_in(int year, int month) {
@@ -38,14 +43,19 @@ static int days_in(int year, int month) {
 
 void vb_utc_normalise(const char *time, char *out, size_t size) {
     enum { DAY = 24 * 60 };
-    int year, month, day, hour = 0, minute = 0, second = 0, offset = 0;
+    int year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0, offset = 0;
     out[0] = '\0';
-    if (!(take(&time, 4, 1, 9999, &year) && skip(&time, '-') && take(&time, 2, 1, 12, &month) &&
-          skip(&time, '-') && take(&time, 2, 1, days_in(year, month), &day)))
-        return;
-    if (*time++ && !(take(&time, 2, 0, 23, &hour) && skip(&time, ':') && take(&time, 2, 0, 59, &minute) &&
-                     skip(&time, ':') && take(&time, 2, 0, 60, &second) &&
-                     take_zone(time + strspn(time, ".0123456789"), &offset)))
+    bool ok = take(&time, 4, 1, 9999, &year) && skip(&time, '-');
+    ok = ok && take(&time, 2, 1, 12, &month) && skip(&time, '-');
+    ok = ok && take(&time, 2, 1, days_in(year, month), &day);
+    if (ok && *time) {
+        time++; // past the "T"
+        ok = take(&time, 2, 0, 23, &hour) && skip(&time, ':');
+        ok = ok && take(&time, 2, 0, 59, &minute) && skip(&time, ':');
+        ok = ok && take(&time, 2, 0, 60, &second);
+        ok = ok && take_zone(time + strspn(time, ".0123456789"), &offset);
+    }
+    if (!ok)
         return;
     // A zone moves the date by a day at most.
     minute += 60 * hour - offset;

@@ -10,25 +10,28 @@
 
 #define COMPILE_LIMIT (120 * VB_SECOND)
 
-enum { MAX_MESSAGES = 100, CAPABILITY_COOPERATIVE_MATRIX = 6022 };
+enum { MAX_MESSAGES = 100 };
 
-// The oldest that will do, since it runs on the most devices.
+// A shader is compiled for the oldest of these that it allows, because that runs on the most devices.
 static const char *const targets[] = {"vulkan1.1", "vulkan1.2", "vulkan1.3"};
+
+static void swap_bytes(char word[4]) {
+    memcpy(word, (char[]){word[3], word[2], word[1], word[0]}, 4);
+}
 
 static bool load_spirv(const char *path, struct vb_text *code, struct vb_error *error) {
     if (!vb_file_read(path, VB_SPIRV_SIZE_LIMIT, code, error))
         return false;
     uint32_t magic = 0;
     memcpy(&magic, vb_text_string(code), VB_MIN(code->length, sizeof magic));
-    if (magic == VB_SPIRV_MAGIC)
+    if (magic == SpvMagicNumber)
         return true;
-    if (magic != 0x03022307)
+    swap_bytes((char *)&magic);
+    if (magic != SpvMagicNumber)
         return vb_fail(error, VB_ERR_FILE, "%.800s is not SPIR-V: %s", path,
                        code->length ? "it does not start with the magic number" : "it is empty");
-    for (size_t i = 0; i + 4 <= code->length; i += 4) {
-        char *word = code->data + i;
-        memcpy(word, (char[]){word[3], word[2], word[1], word[0]}, 4);
-    }
+    for (size_t i = 0; i + 4 <= code->length; i += 4)
+        swap_bytes(code->data + i);
     return true;
 }
 
@@ -47,7 +50,7 @@ static bool find_glslang(char path[VB_PATH_SIZE], struct vb_error *error) {
                    "(Debian: glslang-tools), set VKBENCH_GLSLANG to its path, or give a .spv file");
 }
 
-struct job {
+struct compilation {
     const struct vb_source *source;
     struct vb_cancel cancel;
     struct vb_copies copies;
@@ -55,13 +58,13 @@ struct job {
     struct vb_tool_result result;
 };
 
-static bool run_glslang(struct job *job, const char *target, struct vb_error *error) {
+static bool run_glslang(struct compilation *compilation, const char *target, struct vb_error *error) {
     // A #line with a file name moves where glslang first looks for the copies.
     char search[VB_PATH_SIZE + 2];
-    VB_FORMAT(search, "-I%s", job->copies.folder);
-    const char *const fixed[] = {job->glslang, "--target-env", target,      "-S",      "comp",
-                                 search,       "-o",           job->output, job->input};
-    struct vb_strings defines = job->source->defines;
+    VB_FORMAT(search, "-I%s", compilation->copies.folder);
+    const char *const fixed[] = {compilation->glslang, "--target-env",    target, "-S", "comp", search, "-o",
+                                 compilation->output,  compilation->input};
+    struct vb_strings defines = compilation->source->defines;
     const char **arguments = calloc(VB_COUNT(fixed) + 2 * defines.count + 1, sizeof *arguments);
     if (!arguments)
         return vb_fail_memory(error);
@@ -70,20 +73,22 @@ static bool run_glslang(struct job *job, const char *target, struct vb_error *er
         arguments[VB_COUNT(fixed) + 2 * i] = "--define-macro";
         arguments[VB_COUNT(fixed) + 2 * i + 1] = defines.list[i];
     }
-    vb_text_free(&job->result.output);
-    bool ok = vb_tool_run(arguments, COMPILE_LIMIT, job->cancel, &job->result, error);
+    vb_text_free(&compilation->result.output);
+    remove(compilation->output);
+    bool ok = vb_tool_run(arguments, COMPILE_LIMIT, compilation->cancel, &compilation->result, error);
     free(arguments);
     return ok;
 }
 
-// Vulkan allows them in an older module only if its pipeline asks for full subgroups.
+// Vulkan allows cooperative matrices in a module older than SPIR-V 1.6 only if its pipeline asks for full
+// subgroups.
 static bool has_cooperative_matrices(const struct vb_text *code) {
     struct vb_reflection reflection;
     struct vb_error error;
     bool found = false;
     if (vb_reflect(&reflection, (const void *)code->data, code->length, NULL, &error))
         for (size_t i = 0; i < reflection.capability_count; i++)
-            found |= reflection.capabilities[i] == CAPABILITY_COOPERATIVE_MATRIX;
+            found |= reflection.capabilities[i] == SpvCapabilityCooperativeMatrixKHR;
     vb_reflection_free(&reflection);
     return found;
 }
@@ -92,45 +97,55 @@ static bool wants_newer_target(const char *log) {
     return strstr(log, "targeted SPIR-V version") || strstr(log, " SPIR-V 1.");
 }
 
-static bool compile(struct job *job, struct vb_text *code, struct vb_error *error) {
+static bool compile(struct compilation *compilation, struct vb_text *code, struct vb_error *error) {
     const size_t last = VB_COUNT(targets) - 1;
-    for (size_t target = 0;;) {
+    for (size_t target = 0; target <= last;) {
         vb_text_free(code);
-        if (!run_glslang(job, targets[target], error))
+        if (!run_glslang(compilation, targets[target], error))
             return false;
-        bool compiled = job->result.succeeded;
-        if (compiled && vb_path_kind(job->output) != VB_PATH_FILE)
-            return vb_fail(error, VB_ERR_FILE, "%.800s wrote no SPIR-V; is it glslang?", job->glslang);
-        if (compiled && !load_spirv(job->output, code, error))
-            return false;
-        if (target == last || !(compiled ? has_cooperative_matrices(code)
-                                         : wants_newer_target(vb_text_string(&job->result.output))))
-            return true;
-        target = compiled ? last : target + 1;
+        // The exit status can be lost (see vb_process_end), so only the output file proves success.
+        if (compilation->result.succeeded && vb_path_kind(compilation->output) == VB_PATH_FILE) {
+            if (!load_spirv(compilation->output, code, error))
+                return false;
+            if (target == last || !has_cooperative_matrices(code))
+                return true;
+            target = last;
+        } else if (wants_newer_target(vb_text_string(&compilation->result.output))) {
+            target++;
+        } else {
+            break;
+        }
     }
+    if (strstr(vb_text_string(&compilation->result.output), "ERROR: "))
+        return vb_fail(error, VB_ERR_USAGE, "%.800s does not compile", compilation->source->path);
+    if (compilation->result.succeeded)
+        return vb_fail(error, VB_ERR_FILE, "%.800s wrote no SPIR-V, and %s; is it glslang?",
+                       compilation->glslang, compilation->result.ending);
+    return vb_fail(error, VB_ERR_FILE, "cannot compile %.400s: %.400s %s", compilation->source->path,
+                   compilation->glslang, compilation->result.ending);
 }
 
-// Passes on the lines that say something, and cuts the log into them.
-static void add_messages(struct job *job, struct vb_text *messages) {
+// Passes on the useful lines of glslang's log. It overwrites the log's line ends as it goes.
+static void add_messages(struct compilation *compilation, struct vb_text *messages) {
     static const char *const noise[] = {": compilation terminated", " compilation errors.  No code",
                                         "SPIR-V is not generated", "missing #endif", "Missing entry point"};
     unsigned count = 0;
     bool stopped = false;
-    char *next = job->result.output.data;
+    char *next = compilation->result.output.data;
     for (char *line = next; line && *line && count < MAX_MESSAGES; line = next) {
         size_t length = strcspn(line, "\n");
         next = line + length + (line[length] != 0);
         while (length && isspace((unsigned char)line[length - 1]))
             length--;
         line[length] = 0;
-        bool says = length && strcmp(line, job->input);
+        bool is_useful = length && strcmp(line, compilation->input);
         // These follow from any earlier error, which stops the reading.
         for (size_t i = 0; i < VB_COUNT(noise); i++)
-            says &= !stopped || !strstr(line, noise[i]);
+            is_useful &= !stopped || !strstr(line, noise[i]);
         stopped |= strstr(line, "ERROR: ") == line;
-        if (says)
-            vb_copies_translate(&job->copies, line, messages);
-        count += says;
+        if (is_useful)
+            vb_copies_translate(&compilation->copies, line, messages);
+        count += is_useful;
     }
 }
 
@@ -149,20 +164,16 @@ static bool check_defines(struct vb_strings defines, struct vb_error *error) {
 
 static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                       struct vb_text *messages, struct vb_error *error) {
-    struct job job = {.source = source, .cancel = cancel};
-    bool ok = check_defines(source->defines, error) && vb_copies_make(&job.copies, source, error) &&
-              find_glslang(job.glslang, error);
-    VB_FORMAT(job.input, "%s/0", job.copies.folder);
-    VB_FORMAT(job.output, "%s/out.spv", job.copies.folder);
-    ok = ok && compile(&job, code, error);
-    bool rejected = strstr(vb_text_string(&job.result.output), "ERROR: ");
-    add_messages(&job, messages);
-    if (ok && !job.result.succeeded)
-        ok = rejected ? vb_fail(error, VB_ERR_USAGE, "%.800s does not compile", source->path)
-                      : vb_fail(error, VB_ERR_FILE, "cannot compile %.400s: %.400s %s", source->path,
-                                job.glslang, job.result.ending);
-    vb_text_free(&job.result.output);
-    vb_copies_remove(&job.copies);
+    struct compilation compilation = {.source = source, .cancel = cancel};
+    bool ok = check_defines(source->defines, error);
+    ok = ok && vb_copies_make(&compilation.copies, source, error);
+    ok = ok && find_glslang(compilation.glslang, error);
+    VB_FORMAT(compilation.input, "%s/0", compilation.copies.folder);
+    VB_FORMAT(compilation.output, "%s/out.spv", compilation.copies.folder);
+    ok = ok && compile(&compilation, code, error);
+    add_messages(&compilation, messages);
+    vb_text_free(&compilation.result.output);
+    vb_copies_remove(&compilation.copies);
     return ok && (!messages->failed || vb_fail_memory(error));
 }
 
@@ -171,7 +182,7 @@ bool vb_source_load(const struct vb_source *source, struct vb_cancel cancel, str
     vb_text_free(code);
     if (vb_path_has_extension(source->path, ".spv"))
         return load_spirv(source->path, code, error);
-    if (vb_path_has_extension(source->path, ".comp") || vb_path_has_extension(source->path, ".glsl"))
+    if (vb_path_is_glsl(source->path))
         return load_glsl(source, cancel, code, messages, error);
     bool foreign =
         vb_path_has_extension(source->path, ".hlsl") || vb_path_has_extension(source->path, ".slang");

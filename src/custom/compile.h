@@ -1,4 +1,4 @@
-// A user's shader file, as SPIR-V.
+// Loads a user's shader file as SPIR-V.
 #pragma once
 
 #include "base/process.h"
@@ -11,7 +11,12 @@ struct vb_source {
     struct vb_strings includes; // folders
 };
 
+static inline bool vb_path_is_glsl(const char *path) {
+    return vb_path_has_extension(path, ".comp") || vb_path_has_extension(path, ".glsl");
+}
+
 // GLSL is compiled by a glslang process. `code` receives the module in the host's byte order. `messages`
-// receives glslang's errors and warnings, a line each, with their file and line.
+// receives glslang's errors and warnings, a line each, with their file and line. The caller frees both, even
+// after a failure.
 bool vb_source_load(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                     struct vb_text *messages, struct vb_error *error);

@@ -1,1 +1,1 @@
-vkbench_tests(match stats text)
+vkbench_tests(match process stats text)

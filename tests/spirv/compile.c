@@ -5,6 +5,7 @@
 #include "custom/compile.h"
 #include "spirv/reflect.h"
 
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -166,8 +167,8 @@ static bool has_started(void *context) {
     return vb_path_kind("started") != VB_PATH_MISSING;
 }
 
-static void put_script(const char *iteration) {
-    put("tool", scratch_format("#!/bin/sh\n%s\n", iteration));
+static void put_script(const char *commands) {
+    put("tool", scratch_format("#!/bin/sh\n%s\n", commands));
     assert_int_equal(chmod("tool", 0700), 0);
 }
 
@@ -185,6 +186,20 @@ static void a_broken_compiler_is_named(void **state) {
     assert_false(load_with("a.comp", NULL, (struct vb_cancel){has_started}));
     assert_int_equal(error.code, VB_ERR_CANCELLED);
     set_variable("VKBENCH_GLSLANG", NULL);
+}
+
+static void a_program_that_ignores_sigchld_can_compile(void **state) {
+    (void)state;
+    put("good.comp", "#version 450\nvoid main() {}");
+    put("bad.comp", "#version 450\nvoid main() { missing = 1; }");
+    signal(SIGCHLD, SIG_IGN);
+    assert_ok(load("good.comp"), error);
+    assert_refused("bad.comp", "bad.comp does not compile");
+    set_variable("VKBENCH_GLSLANG", "./tool");
+    put_script("kill -KILL $$");
+    assert_refused("good.comp", "./tool wrote no SPIR-V, and ended with an unknown status");
+    set_variable("VKBENCH_GLSLANG", NULL);
+    signal(SIGCHLD, SIG_DFL);
 }
 
 static void a_tool_that_never_ends_is_killed(void **state) {
@@ -208,6 +223,7 @@ int main(void) {
         scratch_test(spirv_loads_in_either_byte_order),
         scratch_test(bad_files_are_explained),
         scratch_test(a_broken_compiler_is_named),
+        scratch_test(a_program_that_ignores_sigchld_can_compile),
         scratch_test(a_tool_that_never_ends_is_killed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

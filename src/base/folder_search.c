@@ -1,4 +1,5 @@
-// nftw would serve, but that it gives up at a link that leads to itself, and Windows lacks it.
+// The search of a folder tree. It does not use nftw, which Windows lacks, and which gives up at a link that
+// leads to itself.
 #include "base/os.h"
 
 #include <errno.h>
@@ -40,17 +41,22 @@ static bool add_folder(struct search *search, const char *path, struct vb_node n
 static bool examine(struct search *search, const char *path) {
     bool wanted = vb_path_has_extension(path, search->suffix);
     struct vb_node node;
-    if (!vb_os_stat(path, &node))
-        return (!wanted && (errno == ENOENT || errno == ELOOP)) || complain(search, path, strerror(errno));
+    if (!vb_os_stat(path, &node)) {
+        // A broken link matters only if it has the name of a file that is wanted.
+        if (!wanted && (errno == ENOENT || errno == ELOOP))
+            return true;
+        return complain(search, path, strerror(errno));
+    }
     if (node.kind == VB_PATH_FOLDER)
         return add_folder(search, path, node);
     if (!wanted)
         return true;
-    return node.kind != VB_PATH_STREAM ? search->visit(search->context, path, NULL)
-                                       : complain(search, path, "it is a pipe or a device, not a file");
+    if (node.kind == VB_PATH_STREAM)
+        return complain(search, path, "it is a pipe or a device, not a file");
+    return search->visit(search->context, path, NULL);
 }
 
-struct listing {
+struct folder_listing {
     const char *folder;
     struct vb_text *paths;
     size_t count;
@@ -58,7 +64,7 @@ struct listing {
 };
 
 static void add_name(void *context, const char *name) {
-    struct listing *listing = context;
+    struct folder_listing *listing = context;
     struct vb_text *grown = vb_grow(listing->paths, listing->count, sizeof *grown);
     if (!grown) {
         listing->failed = true;
@@ -75,9 +81,9 @@ static int by_path(const void *a, const void *b) {
 }
 
 static bool read_folder(struct search *search, const char *folder) {
-    struct listing listing = {folder};
-    bool ok = (vb_os_list(folder, add_name, &listing) || complain(search, folder, strerror(errno))) &&
-              !listing.failed;
+    struct folder_listing listing = {folder};
+    bool ok = vb_os_list(folder, add_name, &listing) || complain(search, folder, strerror(errno));
+    ok = ok && !listing.failed;
     if (listing.count)
         qsort(listing.paths, listing.count, sizeof *listing.paths, by_path);
     for (size_t i = 0; i < listing.count; i++) {

@@ -1,8 +1,6 @@
 // Starting a program: its command line, its environment, its handles and its job.
 #include "base/os_windows.h"
 
-#include "base/system.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,7 +12,7 @@
 
 enum { PIPE_BUFFER = 1 << 16 };
 
-// So that the C library's start-up code reads it back as one argument, unchanged. Backslashes are special
+// Quotes an argument so that the C library's start-up code reads it back unchanged. Backslashes are special
 // only before a quote.
 static void add_argument(struct vb_text *line, const char *argument) {
     vb_text_add(line, "%s\"", line->length ? " " : "");
@@ -35,7 +33,7 @@ static bool same_name(const char *a, const char *b) {
     return !_strnicmp(a, b, strcspn(a, "=") + 1);
 }
 
-// Names have no case here, so of two that differ only in case the later one counts.
+// Windows ignores the case of a variable's name, so of two that differ only in case the later one counts.
 static void add_environment(struct vb_text *block, char *const *environment) {
     for (; *environment; environment++) {
         bool replaced = same_name(*environment, VB_CHANNEL_VARIABLE "=");
@@ -46,7 +44,7 @@ static void add_environment(struct vb_text *block, char *const *environment) {
     }
 }
 
-// Two zeros end it, as they must a block of variables.
+// Converts to UTF-16. The result ends in two zeros, as an environment block must. The caller frees it.
 static wchar_t *widen(const struct vb_text *text) {
     wchar_t *wide = text->failed ? NULL : calloc(text->length + 2, sizeof *wide);
     if (wide)
@@ -87,13 +85,13 @@ static bool create(wchar_t *const strings[3], HANDLE inherited[3], size_t count,
         EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT | (GetConsoleCP() ? 0 : CREATE_NO_WINDOW);
     PROCESS_INFORMATION made = {0};
     bool listed = list && InitializeProcThreadAttributeList(list, 2, 0, &size);
-    bool ok =
-        (listed &&
-         UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &job, sizeof job, NULL, NULL) &&
-         UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
-                                   count * sizeof(HANDLE), NULL, NULL) &&
-         CreateProcessW(strings[0], strings[1], NULL, NULL, TRUE, flags, strings[2], NULL,
-                        &startup.StartupInfo, &made)) ||
+    bool ok = listed && UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &job, sizeof job,
+                                                  NULL, NULL);
+    ok = ok && UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
+                                         count * sizeof(HANDLE), NULL, NULL);
+    ok = ok && CreateProcessW(strings[0], strings[1], NULL, NULL, TRUE, flags, strings[2], NULL,
+                              &startup.StartupInfo, &made);
+    if (!ok)
         vb_windows_fail();
     if (listed)
         DeleteProcThreadAttributeList(list);
@@ -118,21 +116,21 @@ static HANDLE copy_standard_error(void) {
     return copied ? copy : open_nothing();
 }
 
-static bool start(struct vb_launch launch, HANDLE theirs, uint64_t token, HANDLE *process) {
+static bool start(struct vb_spawn_info info, HANDLE theirs, HANDLE *process) {
     struct vb_text texts[3] = {{0}}, *path = &texts[0], *line = &texts[1], *block = &texts[2];
-    vb_text_add(path, "%s", launch.arguments[0]);
-    for (const char *const *argument = launch.arguments; *argument; argument++)
+    vb_text_add(path, "%s", info.arguments[0]);
+    for (const char *const *argument = info.arguments; *argument; argument++)
         add_argument(line, *argument);
-    add_environment(block, launch.environment);
-    if (launch.is_worker)
-        vb_text_add(block, VB_CHANNEL_VARIABLE "=%" PRIxPTR " %" PRIx64, (uintptr_t)theirs, token);
+    add_environment(block, info.environment);
+    if (info.is_worker)
+        vb_text_add(block, VB_CHANNEL_VARIABLE "=%" PRIxPTR, (uintptr_t)theirs);
     wchar_t *strings[] = {widen(path), widen(line), widen(block)};
-    HANDLE inherited[] = {open_nothing(), launch.is_worker ? copy_standard_error() : theirs, theirs};
+    HANDLE inherited[] = {open_nothing(), info.is_worker ? copy_standard_error() : theirs, theirs};
     errno = ENOMEM;
-    bool ok = strings[0] && strings[1] && strings[2] &&
-              create(strings, inherited, launch.is_worker ? 3 : 2, process);
+    bool ok =
+        strings[0] && strings[1] && strings[2] && create(strings, inherited, info.is_worker ? 3 : 2, process);
     CloseHandle(inherited[0]);
-    if (launch.is_worker)
+    if (info.is_worker)
         CloseHandle(inherited[1]);
     for (size_t i = 0; i < VB_COUNT(texts); i++) {
         free(strings[i]);
@@ -141,25 +139,22 @@ static bool start(struct vb_launch launch, HANDLE theirs, uint64_t token, HANDLE
     return ok;
 }
 
-bool vb_windows_launch(struct vb_process *process, struct vb_launch launch) {
+bool vb_os_spawn(struct vb_process *process, struct vb_spawn_info info) {
     // Only a pipe with a name can be read with a deadline. It takes one client, and we are that client.
     char name[64];
-    uint64_t token = vb_entropy();
     VB_FORMAT(name, "\\\\.\\pipe\\vkbench-%016" PRIx64, vb_entropy());
     HANDLE ours =
         CreateNamedPipeA(name, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
                          PIPE_REJECT_REMOTE_CLIENTS, 1, PIPE_BUFFER, PIPE_BUFFER, 0, NULL);
     if (ours == INVALID_HANDLE_VALUE)
         return vb_windows_fail();
-    HANDLE child = NULL,
-           theirs = CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, &inheritable, OPEN_EXISTING,
-                                launch.is_worker ? FILE_FLAG_OVERLAPPED : 0, NULL);
-    bool ok = theirs == INVALID_HANDLE_VALUE ? vb_windows_fail() : start(launch, theirs, token, &child);
+    HANDLE child = NULL, theirs = CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, &inheritable,
+                                              OPEN_EXISTING, info.is_worker ? FILE_FLAG_OVERLAPPED : 0, NULL);
+    bool ok = theirs == INVALID_HANDLE_VALUE ? vb_windows_fail() : start(info, theirs, &child);
     if (theirs != INVALID_HANDLE_VALUE)
         CloseHandle(theirs);
     if (ok)
-        *process =
-            (struct vb_process){.id = HandleToLong(child), .channel = {HandleToLong(ours)}, .token = token};
+        *process = (struct vb_process){.id = HandleToLong(child), .channel = {HandleToLong(ours)}};
     else
         CloseHandle(ours);
     return ok;
