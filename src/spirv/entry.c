@@ -1,4 +1,4 @@
-// The entry point: which it is, its workgroup, and what it reaches.
+// Chooses the entry point, reads its workgroup size, and finds the variables that it uses.
 #include "spirv/parts.h"
 
 #include "base/text.h"
@@ -6,25 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODEL_COMPUTE = 5, MODE_LOCAL_SIZE = 17, MODE_LOCAL_SIZE_ID = 38, BUILT_IN_WORKGROUP_SIZE = 25 };
-
 static const char *stage_name(uint32_t model) {
     static const char *const names[] = {
-        "a vertex shader",
-        "a tessellation control shader",
-        "a tessellation evaluation shader",
-        "a geometry shader",
-        "a fragment shader",
-        "a compute shader",
-        "an OpenCL kernel",
+        [SpvExecutionModelVertex] = "a vertex shader",
+        [SpvExecutionModelTessellationControl] = "a tessellation control shader",
+        [SpvExecutionModelTessellationEvaluation] = "a tessellation evaluation shader",
+        [SpvExecutionModelGeometry] = "a geometry shader",
+        [SpvExecutionModelFragment] = "a fragment shader",
+        [SpvExecutionModelGLCompute] = "a compute shader",
+        [SpvExecutionModelKernel] = "an OpenCL kernel",
     };
     if (model < VB_COUNT(names))
         return names[model];
-    if (model >= 5313 && model <= 5318)
+    if (model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR)
         return "a ray tracing shader";
-    if (model == 5267 || model == 5364)
+    if (model == SpvExecutionModelTaskNV || model == SpvExecutionModelTaskEXT)
         return "a task shader";
-    return model == 5268 || model == 5365 ? "a mesh shader" : "of an unknown stage";
+    if (model == SpvExecutionModelMeshNV || model == SpvExecutionModelMeshEXT)
+        return "a mesh shader";
+    return "of an unknown stage";
 }
 
 static bool choose(struct vb_module *module, const char *wanted, struct vb_instruction *entry) {
@@ -32,18 +32,20 @@ static bool choose(struct vb_module *module, const char *wanted, struct vb_instr
     char name[VB_SPIRV_NAME_SIZE], names[512] = "";
     size_t count = 0;
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
-        if (at.op != OP_ENTRY_POINT)
+        if (at.op != SpvOpEntryPoint)
             continue;
         vb_instruction_string(at, 3, name);
         bool matches = !strcmp(name, wanted ? wanted : "main");
-        if (vb_operand(at, 1) != MODEL_COMPUTE) {
-            other = matches || !wanted ? at : other;
+        if (vb_operand(at, 1) != SpvExecutionModelGLCompute) {
+            if (matches || !wanted)
+                other = at;
             continue;
         }
         size_t length = strlen(names);
         vb_format(names + length, sizeof names - length, "%s%s", count++ ? ", " : "", name);
         only = at;
-        named = matches ? at : named;
+        if (matches)
+            named = at;
     }
     *entry = !wanted && count == 1 ? only : named;
     if (entry->words)
@@ -68,11 +70,11 @@ static bool read_workgroup(struct vb_module *module, uint32_t function, struct v
     struct vb_instruction sizes = {0};
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
         uint32_t second = vb_operand(at, 2), built_in = 0;
-        if (at.op == OP_CONSTANT_COMPOSITE || at.op == OP_SPEC_CONSTANT_COMPOSITE)
-            vb_module_decoration(module, second, VB_WHOLE, DECORATION_BUILT_IN, &built_in);
-        bool is_mode = (at.op == OP_EXECUTION_MODE && second == MODE_LOCAL_SIZE) ||
-                       (at.op == OP_EXECUTION_MODE_ID && second == MODE_LOCAL_SIZE_ID);
-        if (built_in == BUILT_IN_WORKGROUP_SIZE || (is_mode && vb_operand(at, 1) == function))
+        if (at.op == SpvOpConstantComposite || at.op == SpvOpSpecConstantComposite)
+            vb_module_decoration(module, second, VB_WHOLE, SpvDecorationBuiltIn, &built_in);
+        bool is_mode = (at.op == SpvOpExecutionMode && second == SpvExecutionModeLocalSize) ||
+                       (at.op == SpvOpExecutionModeId && second == SpvExecutionModeLocalSizeId);
+        if (built_in == SpvBuiltInWorkgroupSize || (is_mode && vb_operand(at, 1) == function))
             sizes = at;
     }
     if (!sizes.words)
@@ -81,10 +83,10 @@ static bool read_workgroup(struct vb_module *module, uint32_t function, struct v
         uint32_t operand = vb_operand(sizes, 3 + i);
         struct vb_constant size = {operand};
         reflection->workgroup_ids[i] = VB_NO_SPEC_ID;
-        if (sizes.op != OP_EXECUTION_MODE) {
+        if (sizes.op != SpvOpExecutionMode) {
             if (!vb_constant_evaluate(module, operand, &size))
                 return false;
-            vb_module_decoration(module, operand, VB_WHOLE, DECORATION_SPEC_ID,
+            vb_module_decoration(module, operand, VB_WHOLE, SpvDecorationSpecId,
                                  &reflection->workgroup_ids[i]);
         }
         if (!size.bits && !size.specialized)
@@ -95,31 +97,32 @@ static bool read_workgroup(struct vb_module *module, uint32_t function, struct v
     return true;
 }
 
-// Opcodes with literal operands, which could pass for ids, and the words that can name a variable. Any word
-// of another opcode may, so an unknown one can make a variable seem used, but never hide a use.
-static const struct operands {
-    uint16_t first_op, last_op, first_word, last_word;
+// These opcodes have literal operands, which could be mistaken for ids. Each row gives the words that can
+// name a variable, and a row without words has none. For any other opcode every word counts, so an unknown
+// opcode can make a variable seem used, but can never hide a use.
+static const struct id_operands {
+    uint16_t first_op, last_op, first_word, word_count;
 } with_literals[] = {
-    {8, 8, 1, 0},            // Line
-    {12, 12, 5, UINT16_MAX}, // ExtInst
-    {54, 54, 1, 0},          // Function
-    {59, 59, 4, 4},          // Variable
-    {61, 61, 3, 3},          // Load
-    {62, 64, 1, 2},          // Store, CopyMemory, CopyMemorySized
-    {68, 68, 3, 3},          // ArrayLength
-    {79, 79, 1, 0},          // VectorShuffle
-    {81, 82, 3, 3},          // CompositeExtract, CompositeInsert
-    {87, 99, 1, 0},          // sampling, reading and writing of images
-    {246, 251, 1, 0},        // merges and branches
-    {264, 271, 1, 0},        // group arithmetic
-    {305, 320, 1, 0},        // sparse images
-    {342, 364, 1, 0},        // subgroup arithmetic
-    {4450, 4455, 1, 0},      // integer dot products
-    {4457, 4457, 3, 3},      // CooperativeMatrixLoadKHR
-    {4458, 4458, 1, 1},      // CooperativeMatrixStoreKHR
-    {4459, 4459, 1, 0},      // CooperativeMatrixMulAddKHR
-    {5359, 5359, 3, 3},      // CooperativeMatrixLoadNV
-    {5360, 5360, 1, 1},      // CooperativeMatrixStoreNV
+    {SpvOpLine, SpvOpLine},
+    {SpvOpExtInst, SpvOpExtInst, 5, UINT16_MAX},
+    {SpvOpFunction, SpvOpFunction},
+    {SpvOpVariable, SpvOpVariable, 4, 1},
+    {SpvOpLoad, SpvOpLoad, 3, 1},
+    {SpvOpStore, SpvOpCopyMemorySized, 1, 2},
+    {SpvOpArrayLength, SpvOpArrayLength, 3, 1},
+    {SpvOpVectorShuffle, SpvOpVectorShuffle},
+    {SpvOpCompositeExtract, SpvOpCompositeInsert, 3, 1},
+    {SpvOpImageSampleImplicitLod, SpvOpImageWrite},
+    {SpvOpLoopMerge, SpvOpSwitch},
+    {SpvOpGroupIAdd, SpvOpGroupSMax},
+    {SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseRead},
+    {SpvOpGroupNonUniformBallotBitCount, SpvOpGroupNonUniformLogicalXor},
+    {SpvOpSDot, SpvOpSUDotAccSat},
+    {SpvOpCooperativeMatrixLoadKHR, SpvOpCooperativeMatrixLoadKHR, 3, 1},
+    {SpvOpCooperativeMatrixStoreKHR, SpvOpCooperativeMatrixStoreKHR, 1, 1},
+    {SpvOpCooperativeMatrixMulAddKHR, SpvOpCooperativeMatrixMulAddKHR},
+    {SpvOpCooperativeMatrixLoadNV, SpvOpCooperativeMatrixLoadNV, 3, 1},
+    {SpvOpCooperativeMatrixStoreNV, SpvOpCooperativeMatrixStoreNV, 1, 1},
 };
 
 // Definitions that are marked, and not yet searched.
@@ -130,7 +133,7 @@ struct pending {
 
 static bool reach(struct vb_module *module, uint32_t id, struct pending *pending) {
     struct vb_instruction found = vb_module_mark(module, id);
-    if (found.op != OP_FUNCTION && found.op != OP_VARIABLE)
+    if (found.op != SpvOpFunction && found.op != SpvOpVariable)
         return true;
     struct vb_instruction *list = vb_grow(pending->list, pending->count, sizeof *list);
     if (!list)
@@ -141,37 +144,41 @@ static bool reach(struct vb_module *module, uint32_t id, struct pending *pending
 }
 
 static bool check_function(struct vb_module *module, uint32_t id) {
-    return vb_module_definition(module, id).op == OP_FUNCTION ||
+    return vb_module_definition(module, id).op == SpvOpFunction ||
            vb_module_damaged(module, "function %u is missing", id);
 }
 
 static bool search(struct vb_module *module, struct vb_instruction at, struct pending *pending) {
-    if (at.op == OP_FUNCTION_CALL && !check_function(module, vb_operand(at, 3)))
+    if (at.op == SpvOpFunctionCall && !check_function(module, vb_operand(at, 3)))
         return false;
     // HLSL's textures do not say whether they hold depths. Only these Dref instructions do.
-    if (at.op == 89 || at.op == 90 || at.op == 93 || at.op == 94 || at.op == 97)
+    if (at.op == SpvOpImageSampleDrefImplicitLod || at.op == SpvOpImageSampleDrefExplicitLod ||
+        at.op == SpvOpImageSampleProjDrefImplicitLod || at.op == SpvOpImageSampleProjDrefExplicitLod ||
+        at.op == SpvOpImageDrefGather)
         return vb_fail(module->error, VB_ERR_USAGE,
                        "the shader compares against a depth image, which vkbench cannot bind");
-    struct operands operands = {.first_word = 1, .last_word = UINT16_MAX};
+    struct id_operands operands = {.first_word = 1, .word_count = UINT16_MAX};
     for (size_t i = 0; i < VB_COUNT(with_literals); i++)
         if (at.op >= with_literals[i].first_op && at.op <= with_literals[i].last_op)
             operands = with_literals[i];
-    for (uint32_t i = operands.first_word; i <= operands.last_word && i < at.count; i++)
+    uint32_t end = VB_MIN((uint32_t)operands.first_word + operands.word_count, at.count);
+    for (uint32_t i = operands.first_word; i < end; i++)
         if (!reach(module, at.words[i], pending))
             return false;
     return true;
 }
 
-// The interface list would not do: it omits descriptors before SPIR-V 1.4, and may hold unused ones since.
+// Marks all that `function` reaches. The entry point's interface list cannot serve for this: before
+// SPIR-V 1.4 it omits descriptors, and from 1.4 on it may list unused ones.
 static bool mark_used(struct vb_module *module, uint32_t function) {
     struct pending pending = {0};
     bool ok = check_function(module, function) && reach(module, function, &pending);
     for (size_t i = 0; ok && i < pending.count; i++) {
         struct vb_instruction at = pending.list[i];
-        if (at.op == OP_VARIABLE)
+        if (at.op == SpvOpVariable)
             ok = search(module, at, &pending);
         else
-            while (ok && vb_module_next(module, &at) && at.op != OP_FUNCTION_END)
+            while (ok && vb_module_next(module, &at) && at.op != SpvOpFunctionEnd)
                 ok = search(module, at, &pending);
     }
     free(pending.list);

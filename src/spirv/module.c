@@ -7,10 +7,11 @@
 
 enum { HEADER_WORDS = 5, MAX_STEPS = 1 << 20, MAX_DEPTH = 64, MAX_GROUPS = 16 };
 
-// A fact's kind is one of these, or a decoration.
-enum { FACT_DEFINITION = DECORATION_OFFSET + 1, FACT_NAME, FACT_GROUP };
+// A fact's kind is one of these, or a decoration. The reflector needs no decoration above Offset.
+enum { FACT_DEFINITION = SpvDecorationOffset + 1, FACT_NAME, FACT_GROUP };
 
-// Facts are sorted, and not in a table by id, so that memory follows the file's size and not its claims.
+// One entry of the index. The facts are a sorted list, and not a table by id, so that their memory depends on
+// the file's real size and not on the bound that it claims.
 struct vb_fact {
     uint32_t id, member;
     uint32_t value; // a decoration's operand, a group's id, or where the instruction starts
@@ -32,7 +33,7 @@ static int compare_facts(const void *left, const void *right) {
     return order ? order : (a->value > b->value) - (a->value < b->value);
 }
 
-// The first of its kind, or NULL.
+// Returns the first fact that has this key, or NULL.
 static struct vb_fact *find(const struct vb_module *module, uint32_t id, uint32_t member, unsigned kind) {
     struct vb_fact key = {.id = id, .member = member, .kind = (uint16_t)kind};
     size_t low = 0, high = module->fact_count;
@@ -58,7 +59,7 @@ static bool add(struct vb_module *module, uint32_t id, uint32_t member, uint32_t
 }
 
 static bool add_group(struct vb_module *module, struct vb_instruction at) {
-    bool of_members = at.op == OP_GROUP_MEMBER_DECORATE;
+    bool of_members = at.op == SpvOpGroupMemberDecorate;
     for (uint32_t i = 2; i < at.count; i += 1U + of_members)
         if (!add(module, at.words[i], of_members ? vb_operand(at, i + 1) : VB_WHOLE, FACT_GROUP, at.words[1]))
             return false;
@@ -69,42 +70,43 @@ static bool index_instruction(struct vb_module *module, struct vb_instruction at
     uint32_t start = (uint32_t)(at.words - module->code), first = vb_operand(at, 1);
     uint32_t second = vb_operand(at, 2), third = vb_operand(at, 3);
     switch (at.op) {
-    case OP_NAME:
+    case SpvOpName:
         return add(module, first, VB_WHOLE, FACT_NAME, start);
-    case OP_MEMBER_NAME:
+    case SpvOpMemberName:
         return add(module, first, second, FACT_NAME, start);
-    case OP_DECORATE:
+    case SpvOpDecorate:
         return second >= FACT_DEFINITION || add(module, first, VB_WHOLE, second, third);
-    case OP_MEMBER_DECORATE:
+    case SpvOpMemberDecorate:
         return third >= FACT_DEFINITION || add(module, first, second, third, vb_operand(at, 4));
-    case OP_GROUP_DECORATE:
-    case OP_GROUP_MEMBER_DECORATE:
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
         return add_group(module, at);
-    case OP_VARIABLE:
-    case OP_UNTYPED_VARIABLE:
-    case OP_FUNCTION:
+    case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
+    case SpvOpFunction:
         return in_function || add(module, second, VB_WHOLE, FACT_DEFINITION, start);
-    case OP_TYPE_UNTYPED_POINTER:
-    case OP_TYPE_ACCELERATION_STRUCTURE:
+    case SpvOpTypeUntypedPointerKHR:
+    case SpvOpTypeAccelerationStructureKHR:
         return add(module, first, VB_WHOLE, FACT_DEFINITION, start);
     default:
-        if (at.op >= OP_TYPE_VOID && at.op <= OP_TYPE_POINTER)
+        if (at.op >= SpvOpTypeVoid && at.op <= SpvOpTypePointer)
             return add(module, first, VB_WHOLE, FACT_DEFINITION, start);
-        return at.op < OP_CONSTANT_TRUE || at.op > OP_SPEC_CONSTANT_OP ||
-               add(module, second, VB_WHOLE, FACT_DEFINITION, start);
+        if (at.op >= SpvOpConstantTrue && at.op <= SpvOpSpecConstantOp)
+            return add(module, second, VB_WHOLE, FACT_DEFINITION, start);
+        return true;
     }
 }
 
 static struct vb_instruction instruction_at(const struct vb_module *module, size_t word) {
-    return (struct vb_instruction){module->code + word, module->code[word] & 0xffff,
-                                   module->code[word] >> 16};
+    return (struct vb_instruction){module->code + word, module->code[word] & SpvOpCodeMask,
+                                   module->code[word] >> SpvWordCountShift};
 }
 
 static bool check_header(const uint32_t *code, size_t size, struct vb_error *error) {
     if (size > VB_SPIRV_SIZE_LIMIT)
         return vb_fail(error, VB_ERR_FILE, "the SPIR-V is larger than the limit of %s",
                        vb_show_bytes(VB_SPIRV_SIZE_LIMIT).text);
-    if (size < sizeof *code || code[0] != VB_SPIRV_MAGIC)
+    if (size < sizeof *code || code[0] != SpvMagicNumber)
         return vb_fail(error, VB_ERR_FILE, "it is not SPIR-V: it does not start with the magic number");
     if (size % sizeof *code || size < HEADER_WORDS * sizeof *code)
         return vb_fail(error, VB_ERR_FILE, "the SPIR-V is damaged: it is cut short, at %zu bytes", size);
@@ -123,11 +125,11 @@ bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size,
         struct vb_instruction at = instruction_at(module, word);
         if (!at.count || at.count > module->word_count - word)
             return vb_module_damaged(module, "the instruction at byte %zu is cut short", word * sizeof *code);
-        if (at.op == (in_function ? OP_FUNCTION : OP_FUNCTION_END))
+        if (at.op == (in_function ? SpvOpFunction : SpvOpFunctionEnd))
             return vb_module_damaged(module, "its functions overlap at byte %zu", word * sizeof *code);
         if (!index_instruction(module, at, in_function))
             return false;
-        in_function = at.op == OP_FUNCTION || (in_function && at.op != OP_FUNCTION_END);
+        in_function = at.op == SpvOpFunction || (in_function && at.op != SpvOpFunctionEnd);
         word += at.count;
     }
     if (in_function)
@@ -174,12 +176,15 @@ struct vb_instruction vb_module_definition(const struct vb_module *module, uint3
 }
 
 bool vb_module_decoration(const struct vb_module *module, uint32_t id, uint32_t member,
-                          enum vb_decoration decoration, uint32_t *value) {
+                          SpvDecoration decoration, uint32_t *value) {
     const struct vb_fact *fact = find(module, id, member, decoration);
-    const struct vb_fact *first = fact ? NULL : find(module, id, member, FACT_GROUP);
-    for (const struct vb_fact *group = first;
-         first && !fact && group < module->facts + module->fact_count && !compare_keys(first, group); group++)
+    const struct vb_fact *first_group = find(module, id, member, FACT_GROUP);
+    const struct vb_fact *end = module->facts + module->fact_count;
+    for (const struct vb_fact *group = first_group; !fact && group && group < end; group++) {
+        if (compare_keys(first_group, group))
+            break;
         fact = find(module, group->value, VB_WHOLE, decoration);
+    }
     if (fact && value)
         *value = fact->value;
     return fact != NULL;

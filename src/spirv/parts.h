@@ -1,21 +1,20 @@
-// The parts of the reflection. Each reports to the module's error.
+// The parts of the reflector, which are private to spirv/. Each reports failure in the module's error.
 #pragma once
 
 #include "spirv/module.h"
 
-// entry.c: chooses the entry point, reads its workgroup size, and marks all that it uses.
+// In entry.c. Chooses the entry point, reads its workgroup size, and marks all that it uses.
 bool vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection);
 
-// constants.c
 struct vb_constant {
     uint64_t bits;    // with every specialization constant at its default
     bool specialized; // it depends on one
 };
 
+// In constants.c. Evaluates an integer or boolean constant, or an expression of them.
 bool vb_constant_evaluate(struct vb_module *module, uint32_t id, struct vb_constant *constant);
 
-// types.c
-// NONE for any other type. A device address is U64.
+// In types.c. Returns VB_SCALAR_NONE for a type that is not a scalar. A device address is U64.
 enum vb_scalar vb_type_scalar(struct vb_instruction type);
 
 struct vb_extent {
@@ -25,11 +24,12 @@ struct vb_extent {
     enum vb_scalar element; // NONE unless all of its scalars have one type
 };
 
+// Works out the size and the contents of the type `id`.
 bool vb_type_measure(struct vb_module *module, uint32_t id, struct vb_extent *extent);
 
-// Appends the values in the block `id`, which has been measured.
+// Appends the members of the block `id`. Measure the block first, because that rules out a cycle of types.
 bool vb_type_list_members(struct vb_module *module, uint32_t id, struct vb_member **members, size_t *count);
 void vb_members_free(struct vb_member *members, size_t count);
 
-// bindings.c: the descriptors, the push constants and the shared memory.
+// In variables.c. Reflects the descriptors, the push constants and the shared memory.
 bool vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection);

@@ -2,14 +2,16 @@
 
 #include <stdlib.h>
 
-// Of each of capabilities, extensions and specialization constants.
+// This limit applies separately to capabilities, extensions and specialization constants.
 enum { MAX_LISTED = 4096 };
 
 static void *grow(struct vb_module *module, void *array, size_t count, size_t size, const char *what) {
-    void *grown = count < MAX_LISTED ? vb_grow(array, count, size) : NULL;
-    if (count >= MAX_LISTED)
+    if (count >= MAX_LISTED) {
         vb_error_set(module->error, VB_ERR_USAGE, "the shader has more than %d %s", MAX_LISTED, what);
-    else if (!grown)
+        return NULL;
+    }
+    void *grown = vb_grow(array, count, size);
+    if (!grown)
         vb_error_memory(module->error);
     return grown;
 }
@@ -37,7 +39,7 @@ static bool add_constant(struct vb_module *module, struct vb_instruction at, str
     struct vb_spec_constant constant = {0};
     struct vb_constant value;
     uint32_t id = vb_operand(at, 2);
-    if (!vb_module_decoration(module, id, VB_WHOLE, DECORATION_SPEC_ID, &constant.id))
+    if (!vb_module_decoration(module, id, VB_WHOLE, SpvDecorationSpecId, &constant.id))
         return true;
     if (constant.id == VB_NO_SPEC_ID)
         return vb_fail(module->error, VB_ERR_USAGE,
@@ -59,16 +61,17 @@ bool vb_reflect(struct vb_reflection *reflection, const uint32_t *code, size_t s
                 struct vb_error *error) {
     *reflection = (struct vb_reflection){0};
     struct vb_module module;
-    bool ok = vb_module_open(&module, code, size, error) && vb_entry_reflect(&module, entry, reflection) &&
-              vb_variables_reflect(&module, reflection);
+    bool ok = vb_module_open(&module, code, size, error);
+    ok = ok && vb_entry_reflect(&module, entry, reflection);
+    ok = ok && vb_variables_reflect(&module, reflection);
     if (ok)
         reflection->version = code[1];
     for (struct vb_instruction at = {0}; ok && vb_module_next(&module, &at);) {
-        if (at.op == OP_CAPABILITY)
+        if (at.op == SpvOpCapability)
             ok = add_capability(&module, at, reflection);
-        else if (at.op == OP_EXTENSION)
+        else if (at.op == SpvOpExtension)
             ok = add_extension(&module, at, reflection);
-        else if (at.op >= OP_SPEC_CONSTANT_TRUE && at.op <= OP_SPEC_CONSTANT)
+        else if (at.op >= SpvOpSpecConstantTrue && at.op <= SpvOpSpecConstant)
             ok = add_constant(&module, at, reflection);
     }
     vb_module_free(&module);

@@ -1,12 +1,12 @@
-// What a compute shader's SPIR-V asks of its host. Unknown opcodes are skipped.
+// Reflection: what a compute shader's SPIR-V needs from its host. Unknown opcodes are skipped.
 #pragma once
 
 #include "base/error.h"
 #include "base/scalar.h"
+#include "spirv/names.h"
 
 #define VB_SPIRV_SIZE_LIMIT (16 * VB_MIB)
 #define VB_NO_SPEC_ID UINT32_MAX
-#define VB_SPIRV_MAGIC UINT32_C(0x07230203)
 
 enum { VB_SPIRV_NAME_SIZE = 96 };
 
@@ -19,10 +19,9 @@ enum vb_binding_kind {
     VB_BINDING_SAMPLER,
 };
 
-// A value that can be given by name: `count` scalars, of a scalar, vector, matrix or array.
+// A scalar, vector, matrix or array in a block, which a user can set by name. It holds `count` scalars.
 struct vb_member {
-    char name[VB_SPIRV_NAME_SIZE]; // "scale", "light.colour", "lights[1].colour"; "@16", by offset, if it has
-                                   // none
+    char name[VB_SPIRV_NAME_SIZE]; // "scale" or "lights[1].colour", or an offset such as "@16"
     enum vb_scalar type;           // NONE for a type that cannot be given, such as bfloat16
     bool is_address;               // each is a buffer's device address, of type U64
     uint32_t count;
@@ -40,12 +39,12 @@ struct vb_binding {
     uint64_t least_size;    // of a buffer, with no element in a run-time array
     uint32_t stride;        // of that array; 0 if there is none
     enum vb_scalar element; // of a buffer whose scalars have one type, or an image's sampled type; else NONE
-    uint32_t format;        // SPIR-V's Image Format; 0 is unknown
+    uint32_t format;        // an SpvImageFormat
     struct vb_member *members; // of a uniform block
     size_t member_count;
 };
 
-// Constants that share an id are each an entry.
+// Several constants may share one id, and each of them has an entry.
 struct vb_spec_constant {
     uint32_t id;
     char name[VB_SPIRV_NAME_SIZE]; // may be empty
@@ -53,28 +52,29 @@ struct vb_spec_constant {
     uint64_t bits; // its default
 };
 
-// It owns its arrays. Zero is empty.
+// A reflection owns its arrays. A zeroed struct is empty.
 struct vb_reflection {
     uint32_t version; // 0x00010300 is 1.3
     char entry[VB_SPIRV_NAME_SIZE];
-    uint32_t workgroup[3], workgroup_ids[3]; // by default; and the constant that sets each, or VB_NO_SPEC_ID
-    uint64_t shared_bytes;                   // at least; an array sized by a constant counts as one element
-    struct vb_binding *bindings;             // by set, then binding
+    uint32_t workgroup[3];       // with every constant at its default
+    uint32_t workgroup_ids[3];   // of the constant that sets each size, or VB_NO_SPEC_ID
+    uint64_t shared_bytes;       // a lower bound: an array sized by a constant counts as one element
+    struct vb_binding *bindings; // by set, then binding
     size_t binding_count;
     struct vb_spec_constant *constants;
     size_t constant_count;
     struct vb_member *push;
     size_t push_count;
     uint32_t push_size;
-    uint32_t *capabilities; // as SPIR-V numbers them
+    uint32_t *capabilities; // each is an SpvCapability
     size_t capability_count;
     char (*extensions)[VB_SPIRV_NAME_SIZE];
     size_t extension_count;
 };
 
-// `code` is a whole file, in the host's byte order. `entry` may be NULL if there is one compute entry point,
-// or one called main. Fails with VB_ERR_FILE for a damaged module, and with VB_ERR_USAGE, by name, for what
-// vkbench cannot bind. Free the reflection even if this fails.
+// Reflects one entry point. `code` is a whole file, in the host's byte order. `entry` may be NULL if there is
+// one compute entry point, or one called main. Fails with VB_ERR_FILE for a damaged module, and with
+// VB_ERR_USAGE for anything that vkbench cannot bind. Free the reflection even if this fails.
 bool vb_reflect(struct vb_reflection *reflection, const uint32_t *code, size_t size, const char *entry,
                 struct vb_error *error);
 void vb_reflection_free(struct vb_reflection *reflection);

@@ -7,7 +7,7 @@
 
 // The folder has scale, values, images and pointers, each as .comp and .spv, and in.bin and want.bin of 64
 // bytes.
-#define loading_test(bench_case) cmocka_unit_test_setup_teardown(bench_case, loading_enter, loading_leave)
+#define loading_test(test) cmocka_unit_test_setup_teardown(test, loading_enter, loading_leave)
 int loading_enter(void **state);
 int loading_leave(void **state);
 

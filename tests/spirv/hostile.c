@@ -6,7 +6,7 @@
 #include "spirv/module.h"
 
 enum { MAIN = 1, FLOAT, UINT, TYPE, POINTER, VARIABLE, LENGTH, FREE = 100 };
-enum { OP_LOAD = 61, COMPUTE = 5, LOCAL_SIZE = 17, TEXT_MAIN = 0x6e69616d, TEXT_V = 'v' };
+enum { TEXT_MAIN = 0x6e69616d, TEXT_V = 'v' };
 
 static uint32_t words[4096];
 static size_t word_count;
@@ -24,17 +24,17 @@ static void emit(const uint32_t *instruction, size_t size) {
 static void begin(uint32_t model) {
     memcpy(words, (const uint32_t[]){0x07230203, 0x10300, 0, UINT32_MAX, 0}, 20);
     word_count = 5;
-    EMIT(OP_ENTRY_POINT, model, MAIN, TEXT_MAIN, 0);
-    EMIT(OP_EXECUTION_MODE, MAIN, LOCAL_SIZE, 1, 1, 1);
-    EMIT(OP_TYPE_FLOAT, FLOAT, 32);
-    EMIT(OP_TYPE_INT, UINT, 32, 0);
+    EMIT(SpvOpEntryPoint, model, MAIN, TEXT_MAIN, 0);
+    EMIT(SpvOpExecutionMode, MAIN, SpvExecutionModeLocalSize, 1, 1, 1);
+    EMIT(SpvOpTypeFloat, FLOAT, 32);
+    EMIT(SpvOpTypeInt, UINT, 32, 0);
 }
 
 static void declare(uint32_t variable, uint32_t pointer, uint32_t storage, uint32_t type) {
-    EMIT(OP_NAME, variable, TEXT_V);
-    EMIT(OP_DECORATE, variable, DECORATION_BINDING, 3);
-    EMIT(OP_TYPE_POINTER, pointer, storage, type);
-    EMIT(OP_VARIABLE, pointer, variable, storage);
+    EMIT(SpvOpName, variable, TEXT_V);
+    EMIT(SpvOpDecorate, variable, SpvDecorationBinding, 3);
+    EMIT(SpvOpTypePointer, pointer, storage, type);
+    EMIT(SpvOpVariable, pointer, variable, storage);
 }
 
 static bool reflect(void) {
@@ -45,14 +45,14 @@ static bool reflect(void) {
 // Declares VARIABLE, of TYPE, and a main that holds one instruction.
 static bool finish_with(uint32_t storage, uint32_t op, uint32_t third, uint32_t fourth) {
     declare(VARIABLE, POINTER, storage, TYPE);
-    EMIT(OP_FUNCTION, 0, MAIN, 0, 0);
+    EMIT(SpvOpFunction, 0, MAIN, 0, 0);
     EMIT(op, 0, 0, third, fourth);
-    EMIT(OP_FUNCTION_END);
+    EMIT(SpvOpFunctionEnd);
     return reflect();
 }
 
 static bool finish(uint32_t storage) {
-    return finish_with(storage, OP_LOAD, VARIABLE, 0);
+    return finish_with(storage, SpvOpLoad, VARIABLE, 0);
 }
 
 static void assert_refused(bool ok, enum vb_code code, const char *part) {
@@ -67,28 +67,29 @@ static void what_cannot_be_bound_is_named_if_used(void **state) {
         uint32_t instruction[9];
         const char *name;
     } rows[] = {
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 0, 0, 0, 0, 2}, "a 1D image"},
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 2, 0, 0, 0, 2}, "a 3D image"},
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 3, 0, 0, 0, 1}, "a cube image"},
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 5, 0, 0, 0, 2}, "a texel buffer"},
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 1, 1, 0, 0, 1}, "a depth image"},
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 1, 0, 1, 0, 1}, "an array image"},
-        {{OP_TYPE_IMAGE, TYPE, FLOAT, 1, 0, 0, 1, 1}, "a multisample image"},
-        {{OP_TYPE_ARRAY, TYPE, FLOAT, LENGTH}, "an array of descriptors"},
-        {{OP_TYPE_RUNTIME_ARRAY, TYPE, FLOAT}, "an array of descriptors"},
-        {{OP_TYPE_ACCELERATION_STRUCTURE, TYPE}, "an acceleration structure"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 0, 0, 0, 0, 2}, "a 1D image"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 2, 0, 0, 0, 2}, "a 3D image"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 3, 0, 0, 0, 1}, "a cube image"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 5, 0, 0, 0, 2}, "a texel buffer"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 1, 1, 0, 0, 1}, "a depth image"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 1, 0, 1, 0, 1}, "an array image"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 1, 0, 0, 1, 1}, "a multisample image"},
+        {{SpvOpTypeArray, TYPE, FLOAT, LENGTH}, "an array of descriptors"},
+        {{SpvOpTypeRuntimeArray, TYPE, FLOAT}, "an array of descriptors"},
+        {{SpvOpTypeAccelerationStructureKHR, TYPE}, "an acceleration structure"},
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++) {
-        begin(COMPUTE);
+        begin(SpvExecutionModelGLCompute);
         emit(rows[i].instruction, sizeof rows[i].instruction);
         size_t declared = word_count;
         const char *message = scratch_format("binding 0.3 (v) is %s,", rows[i].name);
-        assert_refused(finish(STORAGE_UNIFORM_CONSTANT), VB_ERR_USAGE, message);
+        assert_refused(finish(SpvStorageClassUniformConstant), VB_ERR_USAGE, message);
         // An opcode from the future counts as a use, and a literal that equals the id does not.
         word_count = declared;
-        assert_refused(finish_with(STORAGE_UNIFORM_CONSTANT, 60000, 0, VARIABLE), VB_ERR_USAGE, message);
+        assert_refused(finish_with(SpvStorageClassUniformConstant, 60000, 0, VARIABLE), VB_ERR_USAGE,
+                       message);
         word_count = declared;
-        assert_ok(finish_with(STORAGE_UNIFORM_CONSTANT, OP_LOAD, 0, VARIABLE), error);
+        assert_ok(finish_with(SpvStorageClassUniformConstant, SpvOpLoad, 0, VARIABLE), error);
         assert_int_equal(found.binding_count, 0);
     }
 }
@@ -96,55 +97,55 @@ static void what_cannot_be_bound_is_named_if_used(void **state) {
 static void stages_and_aliases_are_named(void **state) {
     (void)state;
     begin(4);
-    assert_refused(finish(STORAGE_PRIVATE), VB_ERR_USAGE, "main is a fragment shader");
+    assert_refused(finish(SpvStorageClassPrivate), VB_ERR_USAGE, "main is a fragment shader");
     begin(6);
-    assert_refused(finish(STORAGE_PRIVATE), VB_ERR_USAGE, "main is an OpenCL kernel");
-    begin(COMPUTE);
+    assert_refused(finish(SpvStorageClassPrivate), VB_ERR_USAGE, "main is an OpenCL kernel");
+    begin(SpvExecutionModelGLCompute);
     words[8] = 'a';
-    EMIT(OP_ENTRY_POINT, COMPUTE, MAIN, 'b');
-    assert_refused(finish(STORAGE_PRIVATE), VB_ERR_USAGE, "--entry: a, b");
-    begin(COMPUTE);
-    EMIT(OP_TYPE_STRUCT, TYPE, FLOAT);
-    declare(FREE, FREE + 1, STORAGE_UNIFORM, TYPE);
+    EMIT(SpvOpEntryPoint, SpvExecutionModelGLCompute, MAIN, 'b');
+    assert_refused(finish(SpvStorageClassPrivate), VB_ERR_USAGE, "--entry: a, b");
+    begin(SpvExecutionModelGLCompute);
+    EMIT(SpvOpTypeStruct, TYPE, FLOAT);
+    declare(FREE, FREE + 1, SpvStorageClassUniform, TYPE);
     size_t declared = word_count;
-    assert_refused(finish_with(STORAGE_BUFFER, 60000, VARIABLE, FREE), VB_ERR_USAGE,
+    assert_refused(finish_with(SpvStorageClassStorageBuffer, 60000, VARIABLE, FREE), VB_ERR_USAGE,
                    "0.3 is both a uniform block (v) and a storage buffer (v)");
     word_count = declared;
-    assert_ok(finish(STORAGE_BUFFER), error);
+    assert_ok(finish(SpvStorageClassStorageBuffer), error);
     assert_true(found.binding_count == 1 && found.bindings[0].kind == VB_BINDING_STORAGE);
 }
 
 static void work_is_bounded(void **state) {
     (void)state;
-    begin(COMPUTE);
-    EMIT(OP_TYPE_STRUCT, TYPE, TYPE);
-    assert_refused(finish(STORAGE_BUFFER), VB_ERR_FILE, "contains itself");
+    begin(SpvExecutionModelGLCompute);
+    EMIT(SpvOpTypeStruct, TYPE, TYPE);
+    assert_refused(finish(SpvStorageClassStorageBuffer), VB_ERR_FILE, "contains itself");
 
-    begin(COMPUTE);
-    EMIT(OP_SPEC_CONSTANT_OP, UINT, LENGTH, 128, LENGTH, LENGTH);
-    EMIT(OP_TYPE_ARRAY, TYPE, FLOAT, LENGTH);
-    assert_refused(finish(STORAGE_WORKGROUP), VB_ERR_FILE, "contains itself");
+    begin(SpvExecutionModelGLCompute);
+    EMIT(SpvOpSpecConstantOp, UINT, LENGTH, SpvOpIAdd, LENGTH, LENGTH);
+    EMIT(SpvOpTypeArray, TYPE, FLOAT, LENGTH);
+    assert_refused(finish(SpvStorageClassWorkgroup), VB_ERR_FILE, "contains itself");
 
-    begin(COMPUTE); // 2^50 floats, in 50 types
-    EMIT(OP_TYPE_STRUCT, FREE, FLOAT);
+    begin(SpvExecutionModelGLCompute); // 2^50 floats, in 50 types
+    EMIT(SpvOpTypeStruct, FREE, FLOAT);
     for (uint32_t i = FREE; i < FREE + 50; i++)
-        EMIT(OP_TYPE_STRUCT, i + 1, i, i);
-    EMIT(OP_TYPE_STRUCT, TYPE, FREE + 50);
-    assert_refused(finish(STORAGE_BUFFER), VB_ERR_FILE, "parts");
+        EMIT(SpvOpTypeStruct, i + 1, i, i);
+    EMIT(SpvOpTypeStruct, TYPE, FREE + 50);
+    assert_refused(finish(SpvStorageClassStorageBuffer), VB_ERR_FILE, "parts");
 
-    begin(COMPUTE);
-    EMIT(OP_CONSTANT, UINT, LENGTH, UINT32_MAX);
-    EMIT(OP_DECORATE, FREE, DECORATION_ARRAY_STRIDE, 4);
-    EMIT(OP_TYPE_ARRAY, FREE, FLOAT, LENGTH);
-    EMIT(OP_TYPE_STRUCT, TYPE, FREE);
+    begin(SpvExecutionModelGLCompute);
+    EMIT(SpvOpConstant, UINT, LENGTH, UINT32_MAX);
+    EMIT(SpvOpDecorate, FREE, SpvDecorationArrayStride, 4);
+    EMIT(SpvOpTypeArray, FREE, FLOAT, LENGTH);
+    EMIT(SpvOpTypeStruct, TYPE, FREE);
     size_t declared = word_count;
-    assert_refused(finish(STORAGE_PUSH_CONSTANT), VB_ERR_USAGE, "hold more than");
+    assert_refused(finish(SpvStorageClassPushConstant), VB_ERR_USAGE, "hold more than");
     word_count = declared;
-    assert_ok(finish(STORAGE_BUFFER), error);
+    assert_ok(finish(SpvStorageClassStorageBuffer), error);
     assert_int_equal(found.bindings[0].least_size, UINT64_C(4) * UINT32_MAX);
 
-    begin(COMPUTE); // main calls itself
-    assert_ok(finish_with(STORAGE_PRIVATE, OP_FUNCTION_CALL, MAIN, 0), error);
+    begin(SpvExecutionModelGLCompute); // main calls itself
+    assert_ok(finish_with(SpvStorageClassPrivate, SpvOpFunctionCall, MAIN, 0), error);
     words[1] = 0x10700;
     assert_refused(reflect(), VB_ERR_FILE, "SPIR-V 1.7");
 }

@@ -1,5 +1,6 @@
 // card.h describes the setting. AMD's and Intel's figures are those that RADV and ANV report.
 #include "layer/layer.h"
+#include "spirv/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -196,21 +197,21 @@ static VkResult hook_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreat
 // Makes bf16 and e4m3 unsigned integers of their size. tools/stand_in/matrices.c decodes those.
 static VkResult hook_CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
                                         const VkAllocationCallbacks *allocator, VkShaderModule *module) {
-    enum { HEADER = 5, OP_CAPABILITY = 17, OP_TYPE_INT = 21, OP_TYPE_FLOAT = 22, SHADER = 1 };
-    enum { FLOAT_8 = 4212, FLOAT_8_MATRIX = 4213, BFLOAT_16 = 5116, BFLOAT_16_MATRIX = 5118 };
+    enum { HEADER_WORDS = 5 };
     uint32_t *code = malloc(info->codeSize);
     if (!code)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     memcpy(code, info->pCode, info->codeSize);
-    for (uint32_t *at = code + HEADER; at < code + info->codeSize / 4; at += *at >> 16) {
+    for (uint32_t *at = code + HEADER_WORDS; at < code + info->codeSize / 4; at += *at >> SpvWordCountShift) {
         // The fourth word of a float type is its encoding, and that of an integer type its signedness.
-        if (*at == (4 << 16 | OP_TYPE_FLOAT)) {
-            at[0] = 4 << 16 | OP_TYPE_INT;
+        if (*at == (4 << SpvWordCountShift | SpvOpTypeFloat)) {
+            at[0] = 4 << SpvWordCountShift | SpvOpTypeInt;
             at[3] = 0;
         }
-        if (*at == (2 << 16 | OP_CAPABILITY) &&
-            (at[1] == FLOAT_8 || at[1] == FLOAT_8_MATRIX || at[1] == BFLOAT_16 || at[1] == BFLOAT_16_MATRIX))
-            at[1] = SHADER;
+        if ((*at & SpvOpCodeMask) == SpvOpCapability &&
+            (at[1] == SpvCapabilityFloat8EXT || at[1] == SpvCapabilityFloat8CooperativeMatrixEXT ||
+             at[1] == SpvCapabilityBFloat16TypeKHR || at[1] == SpvCapabilityBFloat16CooperativeMatrixKHR))
+            at[1] = SpvCapabilityShader;
     }
     VkShaderModuleCreateInfo own = *info;
     own.pCode = code;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MAX_BINDINGS = 4096 };
+// The words of an OpTypeImage.
 enum {
     IMAGE_TYPE = 2,
     IMAGE_DIM,
@@ -36,12 +37,12 @@ static bool next_variable(const struct vb_module *module, struct vb_instruction 
                           struct variable *variable) {
     while (vb_module_next(module, at)) {
         uint32_t id = vb_operand(*at, 2);
-        if ((at->op != OP_VARIABLE && at->op != OP_UNTYPED_VARIABLE) ||
+        if ((at->op != SpvOpVariable && at->op != SpvOpUntypedVariableKHR) ||
             vb_module_definition(module, id).words != at->words)
             continue;
-        uint32_t type = at->op == OP_VARIABLE
-                            ? vb_operand(vb_module_definition(module, vb_operand(*at, 1)), 3)
-                            : vb_operand(*at, 4);
+        uint32_t type = vb_operand(*at, 4);
+        if (at->op == SpvOpVariable)
+            type = vb_operand(vb_module_definition(module, vb_operand(*at, 1)), 3);
         *variable = (struct variable){id, vb_operand(*at, 3), type, vb_module_is_marked(module, id)};
         return true;
     }
@@ -55,20 +56,21 @@ static void name_variable(const struct vb_module *module, struct variable variab
         return;
     char block[VB_SPIRV_NAME_SIZE];
     vb_module_name(module, variable.type, VB_WHOLE, block);
-    // DXC's are like "type.ConstantBuffer.Params".
+    // DXC gives blocks names such as "type.ConstantBuffer.Params".
     vb_format(name, VB_SPIRV_NAME_SIZE, "%s",
               strstr(block, "type.") == block ? strrchr(block, '.') + 1 : block);
 }
 
-// Returns what the image is if it cannot be bound, or NULL.
+// Returns NULL if vkbench can bind the image, and otherwise what it is, for the message.
 static const char *classify_image(const struct vb_module *module, struct vb_instruction image,
                                   struct vb_binding *binding) {
     static const char *const dimensions[] = {
-        "a 1D image",          NULL, "a 3D image", "a cube image", "a rectangle image", "a texel buffer",
-        "an input attachment",
+        [SpvDim1D] = "a 1D image",         [SpvDim3D] = "a 3D image",
+        [SpvDimCube] = "a cube image",     [SpvDimRect] = "a rectangle image",
+        [SpvDimBuffer] = "a texel buffer", [SpvDimSubpassData] = "an input attachment",
     };
     uint32_t dimension = vb_operand(image, IMAGE_DIM);
-    if (image.op != OP_TYPE_IMAGE || dimension >= VB_COUNT(dimensions))
+    if (image.op != SpvOpTypeImage || dimension >= VB_COUNT(dimensions))
         return "an image of an unknown kind";
     binding->element = vb_type_scalar(vb_module_definition(module, vb_operand(image, IMAGE_TYPE)));
     binding->format = vb_operand(image, IMAGE_FORMAT);
@@ -81,35 +83,35 @@ static const char *classify_image(const struct vb_module *module, struct vb_inst
     return vb_operand(image, IMAGE_DEPTH) == 1 ? "a depth image" : NULL; // DXC writes 2, for unknown
 }
 
-// Sets the kind. Returns what the variable is if it cannot be bound, or NULL.
+// Sets the binding's kind. Returns NULL if vkbench can bind the variable, and otherwise what it is.
 static const char *classify(const struct vb_module *module, struct variable variable,
                             struct vb_binding *binding) {
     struct vb_instruction type = vb_module_definition(module, variable.type);
-    if (variable.storage == STORAGE_ATOMIC_COUNTER)
+    if (variable.storage == SpvStorageClassAtomicCounter)
         return "an OpenGL atomic counter";
-    if (variable.storage != STORAGE_UNIFORM_CONSTANT && variable.storage != STORAGE_UNIFORM &&
-        variable.storage != STORAGE_BUFFER)
+    if (variable.storage != SpvStorageClassUniformConstant && variable.storage != SpvStorageClassUniform &&
+        variable.storage != SpvStorageClassStorageBuffer)
         return "in a storage class other than those of Vulkan's compute shaders";
-    if (type.op == OP_TYPE_ARRAY || type.op == OP_TYPE_RUNTIME_ARRAY)
+    if (type.op == SpvOpTypeArray || type.op == SpvOpTypeRuntimeArray)
         return "an array of descriptors";
-    if (variable.storage != STORAGE_UNIFORM_CONSTANT) {
-        bool storage = variable.storage == STORAGE_BUFFER ||
-                       vb_module_decoration(module, variable.type, VB_WHOLE, DECORATION_BUFFER_BLOCK, NULL);
+    if (variable.storage != SpvStorageClassUniformConstant) {
+        bool storage = variable.storage == SpvStorageClassStorageBuffer ||
+                       vb_module_decoration(module, variable.type, VB_WHOLE, SpvDecorationBufferBlock, NULL);
         binding->kind = storage ? VB_BINDING_STORAGE : VB_BINDING_UNIFORM;
-        return type.op == OP_TYPE_STRUCT ? NULL : "a buffer without a block";
+        return type.op == SpvOpTypeStruct ? NULL : "a buffer without a block";
     }
     switch (type.op) {
-    case OP_TYPE_SAMPLER:
+    case SpvOpTypeSampler:
         binding->kind = VB_BINDING_SAMPLER;
         return NULL;
-    case OP_TYPE_IMAGE:
+    case SpvOpTypeImage:
         binding->kind =
             vb_operand(type, IMAGE_SAMPLED) == 2 ? VB_BINDING_STORAGE_IMAGE : VB_BINDING_SAMPLED_IMAGE;
         return classify_image(module, type, binding);
-    case OP_TYPE_SAMPLED_IMAGE:
+    case SpvOpTypeSampledImage:
         binding->kind = VB_BINDING_COMBINED_IMAGE;
         return classify_image(module, vb_module_definition(module, vb_operand(type, 2)), binding);
-    case OP_TYPE_ACCELERATION_STRUCTURE:
+    case SpvOpTypeAccelerationStructureKHR:
         return "an acceleration structure";
     default:
         return type.words ? "a uniform outside a block" : "a descriptor of an unknown type";
@@ -117,11 +119,11 @@ static const char *classify(const struct vb_module *module, struct variable vari
 }
 
 static bool is_writable(const struct vb_module *module, struct variable variable, enum vb_binding_kind kind) {
-    if (vb_module_decoration(module, variable.id, VB_WHOLE, DECORATION_NON_WRITABLE, NULL))
+    if (vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationNonWritable, NULL))
         return false;
     uint32_t words = kind == VB_BINDING_STORAGE ? vb_module_definition(module, variable.type).count : 0;
     for (uint32_t i = 0; 2 + i < words; i++)
-        if (!vb_module_decoration(module, variable.type, i, DECORATION_NON_WRITABLE, NULL))
+        if (!vb_module_decoration(module, variable.type, i, SpvDecorationNonWritable, NULL))
             return true;
     return kind == VB_BINDING_STORAGE_IMAGE;
 }
@@ -160,8 +162,8 @@ static bool add_descriptor(struct vb_module *module, struct variable variable,
                            struct vb_reflection *reflection) {
     struct vb_binding found = {.used = variable.used};
     name_variable(module, variable, found.name);
-    vb_module_decoration(module, variable.id, VB_WHOLE, DECORATION_DESCRIPTOR_SET, &found.set);
-    bool bound = vb_module_decoration(module, variable.id, VB_WHOLE, DECORATION_BINDING, &found.binding);
+    vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationDescriptorSet, &found.set);
+    bool bound = vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationBinding, &found.binding);
     const char *refused = classify(module, variable, &found), *name = found.name[0] ? found.name : "unnamed";
     if (!variable.used && (refused || !bound))
         return true;
@@ -191,13 +193,15 @@ static bool add_descriptor(struct vb_module *module, struct variable variable,
             return vb_fail_memory(module->error);
         reflection->bindings = bindings;
         bindings[reflection->binding_count++] = found;
-    } else if (reflection->bindings[index].used != found.used)
-        return true; // the unused alias may be another entry point's
-    else if (!merge(module, &reflection->bindings[index], &found))
+    } else if (reflection->bindings[index].used != found.used) {
+        return true; // the unused alias may belong to another entry point
+    } else if (!merge(module, &reflection->bindings[index], &found)) {
         return false;
+    }
     struct vb_binding *binding = &reflection->bindings[index];
-    return binding->kind != VB_BINDING_UNIFORM || found.kind != VB_BINDING_UNIFORM ||
-           vb_type_list_members(module, variable.type, &binding->members, &binding->member_count);
+    if (binding->kind != VB_BINDING_UNIFORM || found.kind != VB_BINDING_UNIFORM)
+        return true;
+    return vb_type_list_members(module, variable.type, &binding->members, &binding->member_count);
 }
 
 static bool add_push(struct vb_module *module, struct variable variable, struct vb_reflection *reflection) {
@@ -218,9 +222,9 @@ static bool add_shared(struct vb_module *module, struct variable variable, struc
     struct vb_extent extent;
     if (!vb_type_measure(module, variable.type, &extent))
         return false;
-    // Blocks of shared memory lie over one another.
+    // Explicitly laid out blocks of shared memory alias one another.
     uint64_t *total = &reflection->shared_bytes;
-    if (vb_module_decoration(module, variable.type, VB_WHOLE, DECORATION_BLOCK, NULL))
+    if (vb_module_decoration(module, variable.type, VB_WHOLE, SpvDecorationBlock, NULL))
         *total = VB_MAX(*total, extent.packed);
     else
         *total += VB_MIN(extent.packed, UINT64_MAX - *total);
@@ -237,21 +241,25 @@ static int compare_bindings(const void *left, const void *right) {
 static bool add_variables(struct vb_module *module, bool used, struct vb_reflection *reflection) {
     size_t entries = 0, descriptors = 0;
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);)
-        entries += at.op == OP_ENTRY_POINT;
+        entries += at.op == SpvOpEntryPoint;
     struct variable variable;
     bool ok = true;
     for (struct vb_instruction at = {0}; ok && next_variable(module, &at, &variable);) {
-        if (variable.storage == STORAGE_INPUT || variable.storage == STORAGE_PRIVATE || variable.used != used)
+        if (variable.storage == SpvStorageClassInput || variable.storage == SpvStorageClassPrivate ||
+            variable.used != used)
             continue;
-        if (variable.storage == STORAGE_WORKGROUP)
-            ok = !used || add_shared(module, variable, reflection);
-        else if (variable.storage == STORAGE_PUSH_CONSTANT)
+        if (variable.storage == SpvStorageClassWorkgroup) {
+            if (used)
+                ok = add_shared(module, variable, reflection);
+        } else if (variable.storage == SpvStorageClassPushConstant) {
             // An unused block still takes values, since one variant may ignore what another needs.
-            ok = (!used && entries > 1) || add_push(module, variable, reflection);
-        else if (++descriptors > MAX_BINDINGS)
+            if (used || entries <= 1)
+                ok = add_push(module, variable, reflection);
+        } else if (++descriptors > MAX_BINDINGS) {
             ok = vb_fail(module->error, VB_ERR_USAGE, "the shader has more than %d bindings", MAX_BINDINGS);
-        else
+        } else {
             ok = add_descriptor(module, variable, reflection);
+        }
     }
     return ok;
 }
