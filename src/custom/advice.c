@@ -1,43 +1,26 @@
-// After a missing binding or an unknown name: what the shaders expect, and a command line to start from.
+// Explains a missing binding or an unknown name. It lists what the shaders expect, and gives a command line
+// to start from.
 #include "base/match.h"
 #include "custom/builder.h"
 #include "custom/contents.h"
 
 #include <inttypes.h>
 
-enum { MOST_MEMBERS = 64, MOST_VALUES = 16 }; // to show of one block, and of one member
-
-const char *vb_contents_for(struct vb_description *all, const struct vb_binding *binding, bool roomy) {
-    enum vb_scalar type = binding->element ? binding->element : VB_SCALAR_U32;
-    // Zeros are the one integer that is sure to be a valid index or count.
-    const char *fill = roomy && binding->element && vb_scalars[type].is_float ? ":random" : "";
-    if (vb_binding_is_image(binding)) {
-        const char *format = vb_format_name(binding->format);
-        if (!format)
-            format = vb_scalars[type].is_float ? "rgba8" : vb_scalars[type].is_signed ? "r32i" : "r32ui";
-        return vb_keep_format(all, "%s[%s]%s", format, roomy ? "512x512" : "1x1", fill);
-    }
-    uint64_t size = binding->least_size + binding->stride;
-    if (roomy && binding->stride)
-        size = VB_MAX(size, binding->least_size + VB_MIN(binding->stride * VB_MIB, 64 * VB_MIB));
-    return vb_keep_format(all, "%s[%s]%s", vb_scalars[type].name,
-                          vb_show_count(VB_MAX(vb_div_up(size, vb_scalars[type].size), 1)).text, fill);
-}
+enum { MAX_SHOWN_MEMBERS = 64, MAX_SHOWN_VALUES = 16 }; // of one block, and of one member
 
 static void list_members(struct vb_text *out, const char *label, const struct vb_member *members,
                          size_t count) {
-    for (size_t i = 0; i < VB_MIN(count, MOST_MEMBERS); i++) {
+    for (size_t i = 0; i < VB_MIN(count, MAX_SHOWN_MEMBERS); i++) {
         const struct vb_member *member = &members[i];
+        const char *type = member->type ? vb_scalars[member->type].name : "cannot be given";
         vb_text_add(out, "  %s %s: %s", label, member->name,
-                    member->is_address ? "a buffer's address"
-                    : member->type     ? vb_scalars[member->type].name
-                                       : "cannot be given");
+                    member->is_address ? "a buffer's address" : type);
         if (member->count > 1)
             vb_text_add(out, " x %" PRIu32, member->count);
         vb_text_add(out, "\n");
     }
-    if (count > MOST_MEMBERS)
-        vb_text_add(out, "    and %zu more\n", count - MOST_MEMBERS);
+    if (count > MAX_SHOWN_MEMBERS)
+        vb_text_add(out, "    and %zu more\n", count - MAX_SHOWN_MEMBERS);
 }
 
 static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
@@ -57,7 +40,8 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
             vb_text_add(out, " of %s", holds ? holds : vb_scalars[binding->element].name);
         if (binding->least_size)
             vb_text_add(out, ", at least %" PRIu64 " bytes", binding->least_size);
-        vb_text_add(out, "%s\n", !binding->used ? ", unused" : binding->written ? ", written" : "");
+        const char *access = binding->written ? ", written" : "";
+        vb_text_add(out, "%s\n", binding->used ? access : ", unused");
         list_members(out, "  member", binding->members, binding->member_count);
     }
     list_members(out, "push constant", reflection->push, reflection->push_count);
@@ -73,6 +57,7 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
     }
 }
 
+// Appends a flag and its value, which is quoted for a shell if it has to be.
 static void add_word(struct vb_text *out, const char *flag, const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,+-=:/@";
     vb_text_add(out, "%s%s ", *flag ? " " : "", flag);
@@ -87,19 +72,20 @@ static void add_word(struct vb_text *out, const char *flag, const char *word) {
 }
 
 struct command {
-    struct vb_description *all;
+    struct vb_loader *loader;
     struct vb_text line;
     struct vb_strings pushed; // one flag serves every block that has a member of its name
     unsigned addresses;
 };
 
-// Ones, because a size, a step or a divisor of 0 may never end. False if no member can be given.
+// Gives every member the value 1, because with a size, a step or a divisor of 0 a shader may never end.
+// Returns false if no member can be given.
 static bool add_members(struct command *command, const struct vb_member *members, size_t count) {
-    struct vb_description *all = command->all;
+    struct vb_loader *loader = command->loader;
     bool any = false;
-    for (size_t m = 0; m < VB_MIN(count, MOST_MEMBERS); m++) {
+    for (size_t m = 0; m < VB_MIN(count, MAX_SHOWN_MEMBERS); m++) {
         const struct vb_member *member = &members[m];
-        if (!member->type || member->count > MOST_VALUES)
+        if (!member->type || member->count > MAX_SHOWN_VALUES)
             continue;
         any = true;
         bool pushed = false;
@@ -107,23 +93,23 @@ static bool add_members(struct command *command, const struct vb_member *members
             pushed |= !strcmp(command->pushed.list[i], member->name);
         if (pushed)
             continue;
-        vb_keep_append(all, &command->pushed, member->name);
-        const char *word = vb_keep_format(all, "%s=", member->name);
+        vb_keep_append(loader, &command->pushed, member->name);
+        const char *word = vb_keep_format(loader, "%s=", member->name);
         for (uint32_t i = 0; i < member->count; i++) {
             const char *value =
-                member->is_address ? vb_keep_format(all, "buffer%u", ++command->addresses) : "1";
+                member->is_address ? vb_keep_format(loader, "buffer%u", ++command->addresses) : "1";
             if (member->is_address)
-                add_word(&command->line, "--buffer", vb_keep_format(all, "%s=u32[1Mi]", value));
-            word = vb_keep_format(all, "%s%s%s", word, i ? "," : "", value);
+                add_word(&command->line, "--buffer", vb_keep_format(loader, "%s=u32[1Mi]", value));
+            word = vb_keep_format(loader, "%s%s%s", word, i ? "," : "", value);
         }
         add_word(&command->line, "--push", word);
     }
     return any;
 }
 
-static void add_command(struct vb_description *all, struct vb_text *out, const struct vb_compiled *module) {
+static void add_command(struct vb_loader *loader, struct vb_text *out, const struct vb_compiled *module) {
     const struct vb_reflection *reflection = &module->reflection;
-    struct command command = {all};
+    struct command command = {loader};
     add_word(&command.line, "", module->source.path);
     for (size_t i = 0; i < module->source.defines.count; i++)
         add_word(&command.line, "-D", module->source.defines.list[i]);
@@ -136,8 +122,8 @@ static void add_command(struct vb_description *all, struct vb_text *out, const s
         if (binding->used && binding->kind != VB_BINDING_SAMPLER &&
             !add_members(&command, binding->members, binding->member_count))
             add_word(&command.line, "--buffer",
-                     vb_keep_format(all, "%s=%s", vb_binding_number(binding).text,
-                                    vb_contents_for(all, binding, true)));
+                     vb_keep_format(loader, "%s=%s", vb_binding_number(binding).text,
+                                    vb_contents_example(loader, binding, true)));
     }
     add_members(&command, reflection->push, reflection->push_count);
     vb_text_add(out, "A command to start from:\n  vkbench shader%s --groups 1\n",
@@ -145,19 +131,19 @@ static void add_command(struct vb_description *all, struct vb_text *out, const s
     vb_text_free(&command.line);
 }
 
-// Of one module, or with NULL of each file.
-static bool advise(struct vb_description *all, const struct vb_compiled *only) {
-    struct vb_text *notes = &all->custom->notes;
+// Replaces the notes with what the module `only` expects or, if that is NULL, what each file does.
+static bool advise(struct vb_loader *loader, const struct vb_compiled *only) {
+    struct vb_text *notes = &loader->custom->notes;
     vb_text_free(notes);
-    for (const struct vb_compiled *module = all->modules; module; module = module->next) {
-        const struct vb_compiled *first = all->modules;
+    for (const struct vb_compiled *module = loader->modules; module; module = module->next) {
+        const struct vb_compiled *first = loader->modules;
         while (strcmp(first->source.path, module->source.path))
             first = first->next;
         if (module == (only ? only : first))
             list_needs(notes, module);
     }
-    if (all->modules)
-        add_command(all, notes, only ? only : all->modules);
+    if (loader->modules)
+        add_command(loader, notes, only ? only : loader->modules);
     return false;
 }
 
@@ -166,19 +152,20 @@ static void offer_members(struct vb_nearest *nearest, const struct vb_member *me
         vb_nearest_offer(nearest, members[i].name);
 }
 
-static void offer_names(struct vb_description *all, struct vb_nearest *nearest, enum vb_topic topic) {
-    for (const struct vb_compiled *module = all->modules; module; module = module->next) {
+static void offer_names(struct vb_loader *loader, struct vb_nearest *nearest,
+                        enum vb_shader_option_kind kind) {
+    for (const struct vb_compiled *module = loader->modules; module; module = module->next) {
         const struct vb_reflection *reflection = &module->reflection;
-        for (size_t i = 0; topic == VB_SAY_SPEC && i < reflection->constant_count; i++) {
-            vb_nearest_offer(nearest, vb_keep_format(all, "%" PRIu32, reflection->constants[i].id));
+        for (size_t i = 0; kind == VB_OPTION_SPEC && i < reflection->constant_count; i++) {
+            vb_nearest_offer(nearest, vb_keep_format(loader, "%" PRIu32, reflection->constants[i].id));
             if (*reflection->constants[i].name)
                 vb_nearest_offer(nearest, reflection->constants[i].name);
         }
-        if (topic == VB_SAY_PUSH)
+        if (kind == VB_OPTION_PUSH)
             offer_members(nearest, reflection->push, reflection->push_count);
-        for (size_t i = 0; topic != VB_SAY_SPEC && i < reflection->binding_count; i++) {
+        for (size_t i = 0; kind != VB_OPTION_SPEC && i < reflection->binding_count; i++) {
             const struct vb_binding *binding = &reflection->bindings[i];
-            if (topic == VB_SAY_PUSH) {
+            if (kind == VB_OPTION_PUSH) {
                 offer_members(nearest, binding->members, binding->member_count);
                 continue;
             }
@@ -189,59 +176,65 @@ static void offer_names(struct vb_description *all, struct vb_nearest *nearest, 
     }
 }
 
-static const char *suggestion(struct vb_description *all, const struct vb_nearest *nearest) {
-    return *nearest->best && nearest->distance ? vb_keep_format(all, "; did you mean \"%s\"?", nearest->best)
-                                               : "";
+static const char *suggestion(struct vb_loader *loader, const struct vb_nearest *nearest) {
+    return *nearest->best && nearest->distance
+               ? vb_keep_format(loader, "; did you mean \"%s\"?", nearest->best)
+               : "";
 }
 
 bool vb_fail_missing(struct vb_builder *builder, const char *what) {
-    struct vb_description *all = builder->all;
-    const struct vb_compiled *module = builder->modules[builder->step];
-    const struct vb_candidate *candidate = &all->candidates[builder->candidate];
-    vb_error_set(all->error, VB_ERR_USAGE, "%.300s needs %s, which is not given", module->source.path, what);
+    struct vb_loader *loader = builder->loader;
+    const struct vb_compiled *module = builder->modules[builder->step_index];
+    const struct vb_candidate *candidate = &loader->candidates[builder->candidate];
+    vb_error_set(loader->error, VB_ERR_USAGE, "%.300s needs %s, which is not given", module->source.path,
+                 what);
     if (candidate->step_count > 1)
-        vb_error_set(all->error, VB_ERR_USAGE, "%.300s: steps[%" PRIu32 "]: %s", candidate->file,
-                     builder->step, all->error->message);
-    // A slip in a name is the likeliest cause.
-    for (size_t i = 0; i < all->count; i++) {
-        const struct vb_statement *said = &all->statements[i];
-        struct vb_nearest nearest = {.typed = said->name};
-        if (said->used || !said->candidates ||
-            (said->topic != VB_SAY_BUFFER && said->topic != VB_SAY_PUSH && said->topic != VB_SAY_BINDING))
+        vb_error_set(loader->error, VB_ERR_USAGE, "%.300s: steps[%" PRIu32 "]: %s", candidate->file,
+                     builder->step_index, loader->error->message);
+    // The likeliest cause is a misspelt name in an option that went unused.
+    for (size_t i = 0; i < loader->option_count; i++) {
+        const struct vb_shader_option *option = &loader->options[i];
+        struct vb_nearest nearest = {.typed = option->name};
+        if (option->used || !option->candidates ||
+            (option->kind != VB_OPTION_BUFFER && option->kind != VB_OPTION_PUSH &&
+             option->kind != VB_OPTION_BINDING))
             continue;
-        offer_names(all, &nearest, said->topic);
+        offer_names(loader, &nearest, option->kind);
         if (*nearest.best && nearest.distance && nearest.distance <= 2) {
-            vb_error_set(all->error, VB_ERR_USAGE, "%s; and it has no \"%.100s\" (%.200s)%s",
-                         all->error->message, said->name, said->where, suggestion(all, &nearest));
+            vb_error_set(loader->error, VB_ERR_USAGE, "%s; and it has no \"%.100s\" (%.200s)%s",
+                         loader->error->message, option->name, option->where, suggestion(loader, &nearest));
             break;
         }
     }
-    return advise(all, module);
+    return advise(loader, module);
 }
 
-bool vb_fail_no_buffer(struct vb_description *all, const struct vb_statement *said, const char *name) {
+bool vb_fail_no_buffer(struct vb_loader *loader, const struct vb_shader_option *option, const char *name) {
     struct vb_nearest nearest = {.typed = name};
-    for (size_t i = 0; i < all->count; i++)
-        if (all->statements[i].topic == VB_SAY_BUFFER && all->statements[i].candidates)
-            vb_nearest_offer(&nearest, all->statements[i].name);
-    vb_blame(all, said, "no buffer or image %s called \"%.100s\"%s",
-             *nearest.best && !nearest.distance ? "in use is" : "is", name, suggestion(all, &nearest));
-    return advise(all, NULL);
+    for (size_t i = 0; i < loader->option_count; i++)
+        if (loader->options[i].kind == VB_OPTION_BUFFER && loader->options[i].candidates)
+            vb_nearest_offer(&nearest, loader->options[i].name);
+    vb_option_error(loader, option, "no buffer or image %s called \"%.100s\"%s",
+                    *nearest.best && !nearest.distance ? "in use is" : "is", name,
+                    suggestion(loader, &nearest));
+    return advise(loader, NULL);
 }
 
-bool vb_fail_unknown(struct vb_description *all, const struct vb_statement *said) {
-    if (said->topic == VB_SAY_EXPECT || said->topic == VB_SAY_DUMP)
-        return vb_fail_no_buffer(all, said, said->name);
-    struct vb_nearest nearest = {.typed = said->name};
-    offer_names(all, &nearest, said->topic);
-    const char *noun = said->topic == VB_SAY_SPEC   ? "specialization constant"
-                       : said->topic == VB_SAY_PUSH ? "push constant or uniform member"
-                                                    : "binding";
-    if (said->topic == VB_SAY_BUFFER && *nearest.best && !nearest.distance)
-        vb_blame(all, said, "the manifest binds another buffer there; give that one by its name");
+bool vb_fail_unknown(struct vb_loader *loader, const struct vb_shader_option *option) {
+    if (option->kind == VB_OPTION_EXPECT || option->kind == VB_OPTION_DUMP)
+        return vb_fail_no_buffer(loader, option, option->name);
+    struct vb_nearest nearest = {.typed = option->name};
+    offer_names(loader, &nearest, option->kind);
+    const char *noun = "binding";
+    if (option->kind == VB_OPTION_SPEC)
+        noun = "specialization constant";
+    if (option->kind == VB_OPTION_PUSH)
+        noun = "push constant or uniform member";
+    if (option->kind == VB_OPTION_BUFFER && *nearest.best && !nearest.distance)
+        vb_option_error(loader, option, "the manifest binds another buffer there; give that one by its name");
     else
-        vb_blame(all, said, "%s no %s \"%.100s\"%s",
-                 all->modules && all->modules->next ? "there is" : "the shader has", noun, said->name,
-                 suggestion(all, &nearest));
-    return advise(all, NULL);
+        vb_option_error(loader, option, "%s no %s \"%.100s\"%s",
+                        loader->modules && loader->modules->next ? "there is" : "the shader has", noun,
+                        option->name, suggestion(loader, &nearest));
+    return advise(loader, NULL);
 }

@@ -1,10 +1,11 @@
-// One variant, on its way from statements to a shader job. Private to custom/.
+// Builds the shader job of one variant from the options. This is private to custom/. The files are listed
+// from the bottom up: each calls only those before it.
 #pragma once
 
 #include "custom/compile.h"
-#include "custom/description.h"
+#include "custom/loader.h"
 
-// A shader, compiled with one set of defines.
+// A shader that has been compiled with one set of defines, and reflected.
 struct vb_compiled {
     struct vb_compiled *next;
     struct vb_source source;
@@ -13,62 +14,75 @@ struct vb_compiled {
     struct vb_reflection reflection;
 };
 
-// In the order that an id has them.
-enum vb_id_rank { VB_RANK_CANDIDATE, VB_RANK_DEFINE, VB_RANK_CONSTANT, VB_RANK_PUSH, VB_RANK_DISPATCH };
-
-struct vb_id_part {
-    enum vb_id_rank rank;
-    const char *name;
-    struct vb_strings values; // of each step that has it
-};
-
 struct vb_builder {
-    struct vb_description *all;
-    struct vb_shader_job *shader_job;
-    uint32_t candidate, step;
+    struct vb_loader *loader;
+    struct vb_shader_job *job;
+    uint32_t candidate;
+    uint32_t step_index; // of the current step, and VB_EVERY_STEP once all the steps are built
+    struct vb_shader_job_step *step;
+    const struct vb_reflection *reflection; // of the current step
     const struct vb_compiled *modules[VB_SHADER_JOB_STEPS];
-    const struct vb_statement
-        *origins[VB_SHADER_JOB_RESOURCES]; // NULL for a resource that no statement describes
+    const struct vb_shader_option *origins[VB_SHADER_JOB_RESOURCES]; // what gave each resource, or NULL
     struct vb_id_part *parts;
     size_t part_count;
 };
 
-// modules.c
-bool vb_is_glsl(const char *path);
-bool vb_compile_step(struct vb_builder *builder); // for the current step
-void vb_compiled_free(struct vb_description *all);
+// In option.c. These find the options of one kind that apply to the current candidate and step. Pass NULL as
+// `previous` to get the first. Both return NULL if there is none.
+struct vb_shader_option *vb_option_next(const struct vb_builder *builder, enum vb_shader_option_kind kind,
+                                        const struct vb_shader_option *previous);
+struct vb_shader_option *vb_option_last(const struct vb_builder *builder, enum vb_shader_option_kind kind);
 
-// bindings.c
-struct vb_word vb_binding_number(const struct vb_binding *binding); // "0" or "1.2"
-bool vb_binding_is_called(const struct vb_binding *binding, const char *name);
-bool vb_binding_is_image(const struct vb_binding *binding);
-bool vb_bind_step(struct vb_builder *builder);
-
-// By its own name, or that of a binding so far. NULL if there is none.
-struct vb_resource *vb_resource_find(struct vb_builder *builder, const char *name);
-
-// The same, but it adds a described buffer that nothing has used yet. `*found` is NULL if there is none.
-bool vb_resource_take(struct vb_builder *builder, const char *name, struct vb_resource **found);
-
-// values.c
-bool vb_set_constants(struct vb_builder *builder);
-bool vb_set_dispatch(struct vb_builder *builder);
-
-// members.c. `block` is NULL for the push constants, and else is held by the resource `into`.
-bool vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
-                    uint8_t *bytes);
-struct vb_statement *vb_member_given(struct vb_builder *builder, const struct vb_binding *block);
-
-// naming.c
-struct vb_word vb_show_scalar(enum vb_scalar type, const void *at);
+// In variant_id.c. vb_id_add collects the name=value parts, and vb_id_finish writes the job's id from them,
+// sorted by rank and name. vb_show_scalar gives the shortest text that reads back as the same value.
+enum vb_id_rank { VB_RANK_CANDIDATE, VB_RANK_DEFINE, VB_RANK_CONSTANT, VB_RANK_PUSH, VB_RANK_DISPATCH };
 void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value);
 void vb_id_finish(struct vb_builder *builder);
-void vb_candidates_tell_apart(struct vb_description *all);
+struct vb_word vb_show_scalar(enum vb_scalar type, const void *at);
 
-// advice.c. These put what the shaders expect in the notes, and return false.
+// Gives "-2", "-3" and so on to candidates whose names are taken.
+void vb_candidates_make_distinct(struct vb_loader *loader);
+
+// In resources.c. A binding's number is "2" or, outside set 0, "1.2". It is also called by its variable's
+// name.
+struct vb_word vb_binding_number(const struct vb_binding *binding);
+bool vb_binding_is_called(const struct vb_binding *binding, const char *name);
+
+// Finds a resource of the job by its own name, or by that of a binding that has it. Returns NULL if none
+// does.
+struct vb_resource *vb_resource_find(struct vb_builder *builder, const char *name);
+
+// Returns the last buffer option that has this name, or NULL.
+struct vb_shader_option *vb_buffer_option(struct vb_builder *builder, const char *name);
+
+// These return a resource of the job, or NULL on failure. The first adds a copy of `contents`. The second
+// adds what a buffer option describes, unless the job already has it.
+struct vb_resource *vb_resource_add(struct vb_builder *builder, const struct vb_resource *contents,
+                                    const char *name);
+struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_shader_option *option);
+
+// In advice.c. These report something that is missing or unknown, put what the shaders expect in the notes,
+// and return false.
 bool vb_fail_missing(struct vb_builder *builder, const char *what);
-bool vb_fail_unknown(struct vb_description *all, const struct vb_statement *said);
-bool vb_fail_no_buffer(struct vb_description *all, const struct vb_statement *said, const char *name);
+bool vb_fail_unknown(struct vb_loader *loader, const struct vb_shader_option *option);
+bool vb_fail_no_buffer(struct vb_loader *loader, const struct vb_shader_option *option, const char *name);
 
-// The least that suits a binding, or with `roomy` enough to start from: "f32[1Mi]".
-const char *vb_contents_for(struct vb_description *all, const struct vb_binding *binding, bool roomy);
+// In members.c. Writes the values that --push gives into `bytes`. They are the push constants if `block` is
+// NULL, and otherwise the contents of that uniform block, whose resource has the index `into`.
+bool vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
+                    uint8_t *bytes);
+
+// Returns the first option that sets a member of a uniform block. Returns NULL for any other binding.
+struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struct vb_binding *block);
+
+// These build the current step, and are called in this order.
+bool vb_compile_step(struct vb_builder *builder);  // modules.c
+bool vb_set_constants(struct vb_builder *builder); // constants.c
+bool vb_bind_step(struct vb_builder *builder);     // bindings.c
+bool vb_set_dispatch(struct vb_builder *builder);  // dispatch.c
+
+// In outputs.c. Sets the tolerances and the expected contents, and lists the first variant's dumps.
+bool vb_set_outputs(struct vb_builder *builder);
+
+// Fails if a dump cannot be written, or would overwrite an input or another dump.
+bool vb_check_dumps(struct vb_loader *loader);

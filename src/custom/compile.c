@@ -1,7 +1,7 @@
 #include "custom/compile.h"
 
 #include "base/tool.h"
-#include "custom/compile_copies.h"
+#include "custom/glsl_copies.h"
 #include "spirv/reflect.h"
 
 #include <ctype.h>

@@ -6,25 +6,53 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Beyond any device, and far from overflowing.
-#define LARGEST (1024 * VB_GIB)
-enum { LONGEST_SIDE = 1 << 20 };
+// This is more than any device holds, and far from overflowing.
+#define MAX_RESOURCE_SIZE (1024 * VB_GIB)
+enum { MAX_IMAGE_SIDE = 1 << 20 };
 
-// As SPIR-V numbers them.
-static const char *const formats[] = {NULL,        "rgba32f",      "rgba16f",
-                                      "r32f",      "rgba8",        "rgba8_snorm",
-                                      "rg32f",     "rg16f",        "r11f_g11f_b10f",
-                                      "r16f",      "rgba16",       "rgb10_a2",
-                                      "rg16",      "rg8",          "r16",
-                                      "r8",        "rgba16_snorm", "rg16_snorm",
-                                      "rg8_snorm", "r16_snorm",    "r8_snorm",
-                                      "rgba32i",   "rgba16i",      "rgba8i",
-                                      "r32i",      "rg32i",        "rg16i",
-                                      "rg8i",      "r16i",         "r8i",
-                                      "rgba32ui",  "rgba16ui",     "rgba8ui",
-                                      "r32ui",     "rgb10_a2ui",   "rg32ui",
-                                      "rg16ui",    "rg8ui",        "r16ui",
-                                      "r8ui",      "r64ui",        "r64i"};
+static const char *const formats[] = {
+    [SpvImageFormatRgba32f] = "rgba32f",
+    [SpvImageFormatRgba16f] = "rgba16f",
+    [SpvImageFormatR32f] = "r32f",
+    [SpvImageFormatRgba8] = "rgba8",
+    [SpvImageFormatRgba8Snorm] = "rgba8_snorm",
+    [SpvImageFormatRg32f] = "rg32f",
+    [SpvImageFormatRg16f] = "rg16f",
+    [SpvImageFormatR11fG11fB10f] = "r11f_g11f_b10f",
+    [SpvImageFormatR16f] = "r16f",
+    [SpvImageFormatRgba16] = "rgba16",
+    [SpvImageFormatRgb10A2] = "rgb10_a2",
+    [SpvImageFormatRg16] = "rg16",
+    [SpvImageFormatRg8] = "rg8",
+    [SpvImageFormatR16] = "r16",
+    [SpvImageFormatR8] = "r8",
+    [SpvImageFormatRgba16Snorm] = "rgba16_snorm",
+    [SpvImageFormatRg16Snorm] = "rg16_snorm",
+    [SpvImageFormatRg8Snorm] = "rg8_snorm",
+    [SpvImageFormatR16Snorm] = "r16_snorm",
+    [SpvImageFormatR8Snorm] = "r8_snorm",
+    [SpvImageFormatRgba32i] = "rgba32i",
+    [SpvImageFormatRgba16i] = "rgba16i",
+    [SpvImageFormatRgba8i] = "rgba8i",
+    [SpvImageFormatR32i] = "r32i",
+    [SpvImageFormatRg32i] = "rg32i",
+    [SpvImageFormatRg16i] = "rg16i",
+    [SpvImageFormatRg8i] = "rg8i",
+    [SpvImageFormatR16i] = "r16i",
+    [SpvImageFormatR8i] = "r8i",
+    [SpvImageFormatRgba32ui] = "rgba32ui",
+    [SpvImageFormatRgba16ui] = "rgba16ui",
+    [SpvImageFormatRgba8ui] = "rgba8ui",
+    [SpvImageFormatR32ui] = "r32ui",
+    [SpvImageFormatRgb10a2ui] = "rgb10_a2ui",
+    [SpvImageFormatRg32ui] = "rg32ui",
+    [SpvImageFormatRg16ui] = "rg16ui",
+    [SpvImageFormatRg8ui] = "rg8ui",
+    [SpvImageFormatR16ui] = "r16ui",
+    [SpvImageFormatR8ui] = "r8ui",
+    [SpvImageFormatR64ui] = "r64ui",
+    [SpvImageFormatR64i] = "r64i",
+};
 
 const char *vb_format_name(uint32_t format) {
     return format < VB_COUNT(formats) ? formats[format] : NULL;
@@ -36,70 +64,76 @@ bool vb_format_parse(const char *name, struct vb_resource *image) {
         i++;
     if (i == VB_COUNT(formats))
         return false;
+    // A name is the channels, their width, and a suffix: "f", "i", "ui", "_snorm", or none for unorm.
     size_t channels = strspn(name, "rgba");
     int digits = (int)strspn(name + channels, "0123456789");
     const char *suffix = name + channels + digits;
-    char type[8];
-    VB_FORMAT(type, "%c%.*s",
-              *suffix == 'f'                     ? 'f'
-              : *suffix == 'i' || *suffix == '_' ? 'i'
-                                                 : 'u',
-              digits, name + channels);
+    char type[8], letter = 'u';
+    if (*suffix == 'f')
+        letter = 'f';
+    else if (*suffix == 'i' || *suffix == '_')
+        letter = 'i';
+    VB_FORMAT(type, "%c%.*s", letter, digits, name + channels);
     image->type = vb_scalar_named(type, strlen(type));
     image->channels = (uint32_t)channels;
     image->normalised = !*suffix || *suffix == '_';
     return image->type != VB_SCALAR_NONE;
 }
 
-static bool parse_type(struct vb_description *all, const struct vb_statement *said, const char *name,
-                       struct vb_resource *made) {
-    made->type = vb_scalar_named(name, strlen(name));
-    if (made->type || vb_format_parse(name, made))
+static bool parse_type(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
+                       struct vb_resource *resource) {
+    resource->type = vb_scalar_named(name, strlen(name));
+    if (resource->type || vb_format_parse(name, resource))
         return true;
-    if (vb_path_kind(vb_said_path(all, said, said->values.list[0])) == VB_PATH_FILE)
-        return vb_refuse(all, said, "a file's name needs an @ before it: @%.400s", said->values.list[0]);
-    return vb_refuse(all, said,
-                     "\"%.100s\" is not a type. A buffer holds f16, f32, f64, i8 to i64 or u8 to u64, as in "
-                     "f32[1024]:random; an image has one of GLSL's unpacked formats, as in rgba8[640x480]",
-                     name);
+    if (vb_path_kind(vb_option_path(loader, option, option->values.list[0])) == VB_PATH_FILE)
+        return vb_option_fail(loader, option, "a file's name needs an @ before it: @%.400s",
+                              option->values.list[0]);
+    return vb_option_fail(
+        loader, option,
+        "\"%.100s\" is not a type. A buffer holds f16, f32, f64, i8 to i64 or u8 to u64, as in "
+        "f32[1024]:random; an image has one of GLSL's unpacked formats, as in rgba8[640x480]",
+        name);
 }
 
-static bool parse_extent(struct vb_description *all, const struct vb_statement *said, const char *text,
-                         struct vb_resource *made) {
+static bool parse_extent(struct vb_loader *loader, const struct vb_shader_option *option, const char *text,
+                         struct vb_resource *resource) {
     uint64_t count = 0, height = 0;
-    if (made->channels) {
+    if (resource->channels) {
         const char *cross = strchr(text, 'x');
-        if (!cross || !vb_parse_count(vb_keep_format(all, "%.*s", (int)(cross - text), text), &count) ||
-            !vb_parse_count(cross + 1, &height) || !count || !height || VB_MAX(count, height) > LONGEST_SIDE)
-            return vb_refuse(all, said, "an image's size is [WIDTHxHEIGHT], each from 1 to %d, not [%.100s]",
-                             LONGEST_SIDE, text);
-        made->width = (uint32_t)count;
-        made->height = (uint32_t)height;
-        count *= height * made->channels;
+        if (!cross || !vb_parse_count(vb_keep_format(loader, "%.*s", (int)(cross - text), text), &count) ||
+            !vb_parse_count(cross + 1, &height) || !count || !height ||
+            VB_MAX(count, height) > MAX_IMAGE_SIDE)
+            return vb_option_fail(loader, option,
+                                  "an image's size is [WIDTHxHEIGHT], each from 1 to %d, not [%.100s]",
+                                  MAX_IMAGE_SIDE, text);
+        resource->width = (uint32_t)count;
+        resource->height = (uint32_t)height;
+        count *= height * resource->channels;
     } else if (!vb_parse_count(text, &count) || !count) {
-        return vb_refuse(all, said,
-                         "a buffer's length is a count from 1 up, such as 4096, 1Mi or 2^20, not \"%.100s\"",
-                         text);
+        return vb_option_fail(
+            loader, option,
+            "a buffer's length is a count from 1 up, such as 4096, 1Mi or 2^20, not \"%.100s\"", text);
     }
-    made->size = vb_mul(count, vb_scalars[made->type].size);
-    return made->size <= LARGEST ||
-           vb_refuse(all, said, "it is larger than the limit of %s", vb_show_bytes(LARGEST).text);
+    resource->size = vb_mul(count, vb_scalars[resource->type].size);
+    return resource->size <= MAX_RESOURCE_SIZE ||
+           vb_option_fail(loader, option, "it is larger than the limit of %s",
+                          vb_show_bytes(MAX_RESOURCE_SIZE).text);
 }
 
 // A normalised image takes the fraction that the shader will read.
-static bool parse_constant(const char *word, struct vb_resource *made) {
-    if (!made->normalised)
-        return vb_scalar_parse(made->type, word, &made->constant);
-    const struct vb_scalar_type *type = &vb_scalars[made->type];
+static bool parse_constant(const char *word, struct vb_resource *resource) {
+    if (!resource->normalised)
+        return vb_scalar_parse(resource->type, word, &resource->constant);
+    const struct vb_scalar_type *type = &vb_scalars[resource->type];
     double fraction, one = ldexp(1, 8 * (int)type->size - type->is_signed) - 1;
     if (!vb_scalar_parse(VB_SCALAR_F64, word, &fraction) || !(fraction <= 1 && fraction >= -type->is_signed))
         return false;
-    vb_scalar_set(made->type, &made->constant, round(fraction * one));
+    vb_scalar_set(resource->type, &resource->constant, round(fraction * one));
     return true;
 }
 
-static bool parse_fill(struct vb_description *all, const struct vb_statement *said, const char *word,
-                       struct vb_resource *made) {
+static bool parse_fill(struct vb_loader *loader, const struct vb_shader_option *option, const char *word,
+                       struct vb_resource *resource) {
     static const struct {
         const char *word;
         enum vb_contents contents;
@@ -109,156 +143,108 @@ static bool parse_fill(struct vb_description *all, const struct vb_statement *sa
                  {"random", VB_CONTENTS_RANDOM}};
     struct vb_nearest nearest = {.typed = word};
     for (size_t i = 0; i < VB_COUNT(fills); i++) {
-        made->contents = fills[i].contents;
+        resource->contents = fills[i].contents;
         if (!strcmp(word, fills[i].word))
             return true;
         vb_nearest_offer(&nearest, fills[i].word);
     }
-    made->contents = VB_CONTENTS_CONSTANT;
-    if (parse_constant(word, made))
+    resource->contents = VB_CONTENTS_CONSTANT;
+    if (parse_constant(word, resource))
         return true;
     if (nearest.distance <= 2)
-        return vb_refuse(all, said, "unknown contents \"%.100s\"; did you mean \"%s\"?", word, nearest.best);
-    return vb_refuse(all, said, "\"%.100s\" is not zeros, ramp, random, @FILE or a %s%s", word,
-                     made->normalised ? "fraction that the image holds" : "value of type ",
-                     made->normalised ? "" : vb_scalars[made->type].name);
+        return vb_option_fail(loader, option, "unknown contents \"%.100s\"; did you mean \"%s\"?", word,
+                              nearest.best);
+    return vb_option_fail(loader, option, "\"%.100s\" is not zeros, ramp, random, @FILE or a %s%s", word,
+                          resource->normalised ? "fraction that the image holds" : "value of type ",
+                          resource->normalised ? "" : vb_scalars[resource->type].name);
 }
 
-static bool read_data(struct vb_description *all, const struct vb_statement *said, const char *name,
-                      struct vb_bytes *bytes) {
+bool vb_contents_read_file(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
+                           struct vb_bytes *bytes) {
     if (!*name)
-        return vb_refuse(all, said, "a file's name must follow the @");
-    if (!vb_input_read(all, vb_said_path(all, said, name), VB_DATA_SIZE_LIMIT, bytes))
-        return vb_fail(all->error, all->error->code, "%.400s: %s", said->where, all->error->message);
-    return bytes->size || vb_refuse(all, said, "%.400s is empty", name);
+        return vb_option_fail(loader, option, "a file's name must follow the @");
+    if (!vb_input_read(loader, vb_option_path(loader, option, name), VB_DATA_SIZE_LIMIT, bytes))
+        return vb_fail(loader->error, loader->error->code, "%.400s: %s", option->where,
+                       loader->error->message);
+    return bytes->size || vb_option_fail(loader, option, "%.400s is empty", name);
 }
 
-static bool fill_from_file(struct vb_description *all, const struct vb_statement *said, const char *name,
-                           struct vb_resource *made) {
-    if (!read_data(all, said, name, &made->bytes))
+static bool fill_from_file(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
+                           struct vb_resource *resource) {
+    if (!vb_contents_read_file(loader, option, name, &resource->bytes))
         return false;
-    uint64_t size = made->bytes.size;
-    if (made->size && made->size != size)
-        return vb_refuse(all, said, "%.400s has %" PRIu64 " bytes, but the size given is %" PRIu64 " bytes",
-                         name, size, made->size);
-    made->contents = VB_CONTENTS_BYTES;
-    made->size = size;
-    return size % vb_scalars[made->type].size == 0 ||
-           vb_refuse(all, said, "%.400s has %" PRIu64 " bytes, which is no whole number of %s", name, size,
-                     vb_scalars[made->type].name);
+    uint64_t size = resource->bytes.size;
+    if (resource->size && resource->size != size)
+        return vb_option_fail(loader, option,
+                              "%.400s has %" PRIu64 " bytes, but the size given is %" PRIu64 " bytes", name,
+                              size, resource->size);
+    resource->contents = VB_CONTENTS_BYTES;
+    resource->size = size;
+    return size % vb_scalars[resource->type].size == 0 ||
+           vb_option_fail(loader, option, "%.400s has %" PRIu64 " bytes, which is no whole number of %s",
+                          name, size, vb_scalars[resource->type].name);
 }
 
-// TYPE[SIZE]:WORD:WORD. A file comes last, so that its name may hold anything.
-static bool parse_contents(struct vb_description *all, const struct vb_statement *said,
-                           struct vb_resource *made) {
-    const char *at = said->values.list[0];
+// Parses TYPE[SIZE]:WORD:WORD. A file comes last, so that its name may hold anything.
+static bool parse_contents(struct vb_loader *loader, const struct vb_shader_option *option,
+                           struct vb_resource *resource) {
+    const char *at = option->values.list[0];
     if (*at == '@')
-        return fill_from_file(all, said, at + 1, made);
+        return fill_from_file(loader, option, at + 1, resource);
     size_t length = strcspn(at, "[:");
-    if (!parse_type(all, said, vb_keep_format(all, "%.*s", (int)length, at), made))
+    if (!parse_type(loader, option, vb_keep_format(loader, "%.*s", (int)length, at), resource))
         return false;
     at += length;
     if (*at == '[' && strchr(at, ']')) {
         length = strcspn(at, "]");
-        if (!parse_extent(all, said, vb_keep_format(all, "%.*s", (int)length - 1, at + 1), made))
+        if (!parse_extent(loader, option, vb_keep_format(loader, "%.*s", (int)length - 1, at + 1), resource))
             return false;
         at += length + 1;
-    } else if (made->channels || strncmp(at, ":@", 2)) {
-        return vb_refuse(all, said, "a size must follow the type, as in f32[1024] or rgba8[640x480]");
+    } else if (resource->channels || strncmp(at, ":@", 2)) {
+        return vb_option_fail(loader, option,
+                              "a size must follow the type, as in f32[1024] or rgba8[640x480]");
     }
     for (bool filled = false; *at; at += length + 1) {
         length = strcspn(at + 1, ":");
-        const char *word = vb_keep_format(all, "%.*s", (int)length, at + 1);
-        bool is_filter = made->channels && (!strcmp(word, "linear") || !strcmp(word, "nearest"));
+        const char *word = vb_keep_format(loader, "%.*s", (int)length, at + 1);
+        bool is_filter = resource->channels && (!strcmp(word, "linear") || !strcmp(word, "nearest"));
         if (*at != ':' || (filled && !is_filter))
-            return vb_refuse(all, said, "\"%.100s\" is not expected; the form is TYPE[SIZE]:CONTENTS", at);
+            return vb_option_fail(loader, option,
+                                  "\"%.100s\" is not expected; the form is TYPE[SIZE]:CONTENTS", at);
         if (*word == '@')
-            return fill_from_file(all, said, at + 2, made);
+            return fill_from_file(loader, option, at + 2, resource);
         if (is_filter)
-            made->linear = *word == 'l';
-        else if (!parse_fill(all, said, word, made))
+            resource->linear = *word == 'l';
+        else if (!parse_fill(loader, option, word, resource))
             return false;
         filled |= !is_filter;
     }
     return true;
 }
 
-const struct vb_resource *vb_contents_read(struct vb_description *all, struct vb_statement *said) {
-    said->used = true;
-    if (said->read)
-        return said->read;
-    said->read = vb_keep(all, calloc(1, sizeof *said->read));
-    return said->read && parse_contents(all, said, said->read) ? said->read : NULL;
+const struct vb_resource *vb_contents_read(struct vb_loader *loader, struct vb_shader_option *option) {
+    option->used = true;
+    if (option->parsed)
+        return option->parsed;
+    option->parsed = vb_keep(loader, calloc(1, sizeof *option->parsed));
+    return option->parsed && parse_contents(loader, option, option->parsed) ? option->parsed : NULL;
 }
 
-static bool parse_bound(const char *text, size_t length, double *bound) {
-    char number[64];
-    VB_FORMAT(number, "%.*s", (int)length, text);
-    return length < sizeof number && vb_scalar_parse(VB_SCALAR_F64, number, bound) && isfinite(*bound) &&
-           *bound >= 0;
-}
-
-bool vb_tolerance_parse(const char *text, struct vb_tolerance *tolerance) {
-    tolerance->absolute = tolerance->relative = 0;
-    if (!strchr(text, '='))
-        return parse_bound(text, strlen(text), &tolerance->absolute) &&
-               parse_bound(text, strlen(text), &tolerance->relative);
-    for (;; text++) {
-        size_t length = strcspn(text, ",");
-        double *bound = !strncmp(text, "abs=", 4)   ? &tolerance->absolute
-                        : !strncmp(text, "rel=", 4) ? &tolerance->relative
-                                                    : NULL;
-        if (!bound || !parse_bound(text + 4, length - 4, bound))
-            return false;
-        text += length;
-        if (!*text)
-            return true;
+const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic) {
+    enum vb_scalar type = binding->element ? binding->element : VB_SCALAR_U32;
+    // Zeros are the one integer that is sure to be a valid index or count.
+    const char *fill = realistic && binding->element && vb_scalars[type].is_float ? ":random" : "";
+    if (vb_binding_is_image(binding)) {
+        const char *format = vb_format_name(binding->format);
+        if (!format && vb_scalars[type].is_float)
+            format = "rgba8";
+        else if (!format)
+            format = vb_scalars[type].is_signed ? "r32i" : "r32ui";
+        return vb_keep_format(loader, "%s[%s]%s", format, realistic ? "512x512" : "1x1", fill);
     }
-}
-
-// @FILE or @FILE:TYPE:TOLERANCE. A name that a file has is never taken apart.
-static bool parse_expectation(struct vb_description *all, const struct vb_statement *said,
-                              struct vb_resource *made) {
-    const char *name = said->values.list[0];
-    if (*name++ != '@')
-        return vb_refuse(all, said, "a file's name needs an @ before it: @%.400s", name - 1);
-    const char *last = strrchr(name, ':');
-    if (last && vb_path_kind(vb_said_path(all, said, name)) == VB_PATH_MISSING) {
-        const char *type = last;
-        while (type > name && type[-1] != ':')
-            type--;
-        made->tolerance.type = type > name ? vb_scalar_named(type, (size_t)(last - type)) : VB_SCALAR_NONE;
-        bool has_bound = vb_tolerance_parse(last + 1, &made->tolerance);
-        if (made->tolerance.type && has_bound)
-            name = vb_keep_format(all, "%.*s", (int)(type - 1 - name), name);
-        else if (made->tolerance.type || has_bound || vb_scalar_named(last + 1, strlen(last + 1)))
-            return vb_refuse(all, said,
-                             "a type and a tolerance come together, as in @FILE:f32:1e-5 or "
-                             "@FILE:f32:abs=1e-6,rel=1e-3, not \"%.200s\"",
-                             name);
-    }
-    VB_COPY(made->expected_from, vb_path_name(name));
-    return read_data(all, said, name, &made->expected);
-}
-
-bool vb_expectation_read(struct vb_description *all, struct vb_statement *said,
-                         struct vb_resource *resource) {
-    said->used = true;
-    if (!said->read) {
-        said->read = vb_keep(all, calloc(1, sizeof *said->read));
-        if (!said->read || !parse_expectation(all, said, said->read))
-            return false;
-    }
-    const struct vb_resource *read = said->read;
-    if (read->expected.size != resource->size)
-        return vb_refuse(all, said, "%s has %" PRIu64 " bytes, but %s has %" PRIu64, read->expected_from,
-                         read->expected.size, resource->channels ? "the image" : "the buffer",
-                         resource->size);
-    if (resource->size % vb_scalars[read->tolerance.type].size)
-        return vb_refuse(all, said, "%" PRIu64 " bytes are no whole number of %s", resource->size,
-                         vb_scalars[read->tolerance.type].name);
-    resource->expected = read->expected;
-    resource->tolerance = read->tolerance;
-    VB_COPY(resource->expected_from, read->expected_from);
-    return true;
+    uint64_t size = binding->least_size + binding->stride;
+    if (realistic && binding->stride)
+        size = VB_MAX(size, binding->least_size + VB_MIN(binding->stride * VB_MIB, 64 * VB_MIB));
+    return vb_keep_format(loader, "%s[%s]%s", vb_scalars[type].name,
+                          vb_show_count(VB_MAX(vb_div_up(size, vb_scalars[type].size), 1)).text, fill);
 }

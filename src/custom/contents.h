@@ -1,20 +1,25 @@
-// The words for a buffer, an image, an expectation and a tolerance. Private to custom/.
+// Parses the contents of a buffer or an image, such as "f32[1Mi]:random". This is private to custom/.
 #pragma once
 
-#include "custom/description.h"
+#include "custom/loader.h"
 
-// What the statement describes, with no name. NULL on failure.
-const struct vb_resource *vb_contents_read(struct vb_description *all, struct vb_statement *said);
+// Returns the resource that a buffer option describes, without a name. Returns NULL on failure.
+const struct vb_resource *vb_contents_read(struct vb_loader *loader, struct vb_shader_option *option);
 
-// Sets what `resource` is expected to hold, and the tolerance.
-bool vb_expectation_read(struct vb_description *all, struct vb_statement *said, struct vb_resource *resource);
+// Reads the file that an option names after an "@".
+bool vb_contents_read_file(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
+                           struct vb_bytes *bytes);
 
-// "1e-5" or "abs=1e-6,rel=1e-3". It leaves the type alone.
-bool vb_tolerance_parse(const char *text, struct vb_tolerance *tolerance);
-#define VB_TOLERANCE_EXAMPLE "1e-5 or abs=1e-6,rel=1e-3"
+// Returns contents that suit a binding: the smallest possible, or `realistic` ones for a user to start from.
+const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic);
 
-// GLSL's name for one of SPIR-V's formats; NULL for 0 or one that is unknown.
+// Returns GLSL's name for an SpvImageFormat, or NULL if the format is unknown.
 const char *vb_format_name(uint32_t format);
 
-// Sets the type, channels and `normalised`. False for a packed or unknown format.
+// Sets an image's type, channels and `normalised`. Returns false for a packed or unknown format.
 bool vb_format_parse(const char *name, struct vb_resource *image);
+
+static inline bool vb_binding_is_image(const struct vb_binding *binding) {
+    return binding->kind == VB_BINDING_STORAGE_IMAGE || binding->kind == VB_BINDING_SAMPLED_IMAGE ||
+           binding->kind == VB_BINDING_COMBINED_IMAGE;
+}

@@ -1,4 +1,4 @@
-// From a user's files and words to shader jobs. docs/shaders.md gives the syntax.
+// Turns a user's shaders, manifests and flags into shader jobs. docs/shaders.md gives the syntax.
 #pragma once
 
 #include "base/process.h"
@@ -9,7 +9,7 @@
 
 enum { VB_MAX_VARIANTS = 32 };
 
-// As the command line has them. NULL is not given.
+// The operands and flags of `vkbench shader`, as they were typed. NULL means that a flag was not given.
 struct vb_custom_words {
     struct vb_strings files; // GLSL, SPIR-V or manifests
     struct vb_strings defines, includes, specs, pushes, buffers, expects, dumps;
@@ -22,16 +22,16 @@ struct vb_dump {
     char resource[VB_SPIRV_NAME_SIZE], path[VB_PATH_SIZE];
 };
 
-// Zero is empty.
+// What vb_custom_load makes. A zeroed struct is empty.
 struct vb_custom {
-    // With distinct ids. A resource has the same name, size and contents in each that has it, and its
-    // `tolerance` is set even if nothing is expected, for checking against the first.
+    // The variants have distinct ids. A resource has the same name, size and contents in each that has it,
+    // and its `tolerance` is set even if nothing is expected, for checking against the first.
     struct vb_shader_job *variants;
     size_t count;
     struct vb_dump *dumps; // of the first variant
     size_t dump_count;
     struct vb_text notes; // lines for the user; after a failure, the details that follow its message
-    void **blocks;        // what the shader jobs borrow
+    void **blocks;        // the memory that the shader jobs point into
     size_t block_count;
 };
 

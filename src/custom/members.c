@@ -1,19 +1,19 @@
-// The members of push constants and uniform blocks: numbers, and the addresses of buffers.
+// Sets the members of push constants and uniform blocks, to numbers or to the addresses of buffers.
 #include "custom/builder.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct target {
+struct member_target {
     struct vb_builder *builder;
     const struct vb_member *member;
-    struct vb_shader_job_address place; // but for the resource and the offset
+    struct vb_shader_job_address place; // says which block this is; its resource and offset are not set
     uint8_t *bytes;
 };
 
-// What follows the member's name: "" or "[2]". NULL if `name` is another's. A member of a block may have the
-// block's name before it, and one with no name goes by its offset.
+// If `name` means this member, returns its index, such as "[2]" or "". Otherwise returns NULL. A member of a
+// block may have the block's name before it, and one with no name goes by its offset.
 static const char *after_name(const struct vb_binding *block, const struct vb_member *member,
                               const char *name) {
     size_t length = block ? strlen(block->name) : 0;
@@ -23,89 +23,88 @@ static const char *after_name(const struct vb_binding *block, const struct vb_me
     if (strncmp(name, member->name, length))
         return NULL;
     name += length;
-    return !*name ||
-                   (*name == '[' && !strcmp(name + 1 + strspn(name + 1, "0123456789"), "]") && name[1] != ']')
-               ? name
-               : NULL;
+    size_t digits = *name == '[' ? strspn(name + 1, "0123456789") : 0;
+    bool is_index = digits && !strcmp(name + 1 + digits, "]");
+    return !*name || is_index ? name : NULL;
 }
 
-struct vb_statement *vb_member_given(struct vb_builder *builder, const struct vb_binding *block) {
-    struct vb_statement *said = NULL;
-    while ((said = vb_said_next(builder->all, said, VB_SAY_PUSH, builder->candidate, builder->step)))
+struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struct vb_binding *block) {
+    struct vb_shader_option *option = NULL;
+    while ((option = vb_option_next(builder, VB_OPTION_PUSH, option)))
         for (size_t i = 0; i < block->member_count; i++)
-            if (after_name(block, &block->members[i], said->name))
-                return said;
+            if (after_name(block, &block->members[i], option->name))
+                return option;
     return NULL;
 }
 
-static struct vb_shader_job_address *find_address(const struct target *target, uint32_t offset) {
-    struct vb_shader_job_step *step = &target->builder->shader_job->steps[target->builder->step];
-    for (struct vb_shader_job_address *at = step->addresses; at < step->addresses + step->address_count; at++)
+// Forgets an address that an earlier option put at `offset`.
+static void clear_address(const struct member_target *target, uint32_t offset) {
+    struct vb_shader_job_step *step = target->builder->step;
+    for (uint32_t i = 0; i < step->address_count; i++) {
+        struct vb_shader_job_address *at = &step->addresses[i];
         if (at->offset == offset && at->in_block == target->place.in_block && at->into == target->place.into)
-            return at;
-    return NULL;
+            *at = step->addresses[--step->address_count];
+    }
 }
 
-static void clear_address(const struct target *target, uint32_t offset) {
-    struct vb_shader_job_step *step = &target->builder->shader_job->steps[target->builder->step];
-    struct vb_shader_job_address *old = find_address(target, offset);
-    if (old)
-        *old = step->addresses[--step->address_count];
-}
-
-static bool set_address(const struct target *target, const struct vb_statement *said, uint32_t offset,
-                        const char *name) {
+static bool set_address(const struct member_target *target, const struct vb_shader_option *option,
+                        uint32_t offset, const char *name) {
     struct vb_builder *builder = target->builder;
-    struct vb_shader_job_step *step = &builder->shader_job->steps[builder->step];
-    struct vb_resource *resource;
+    struct vb_shader_job_step *step = builder->step;
     clear_address(target, offset);
     memset(target->bytes + offset, 0, sizeof(uint64_t));
     if (!strcmp(name, "null"))
         return true;
     name += *name == '&';
-    if (!vb_resource_take(builder, name, &resource))
+    struct vb_shader_option *buffer = vb_buffer_option(builder, name);
+    struct vb_resource *resource =
+        buffer ? vb_resource_of_option(builder, buffer) : vb_resource_find(builder, name);
+    if (buffer && !resource)
         return false;
     if (!resource)
-        return builder->all->compile_only || vb_fail_no_buffer(builder->all, said, name);
+        return builder->loader->compile_only || vb_fail_no_buffer(builder->loader, option, name);
     if (resource->channels)
-        return vb_refuse(builder->all, said, "%s is an image, which has no address", resource->name);
+        return vb_option_fail(builder->loader, option, "%s is an image, which has no address",
+                              resource->name);
     if (step->address_count == VB_SHADER_JOB_ADDRESSES)
-        return vb_refuse(builder->all, said, "there are more addresses than the limit of %d",
-                         VB_SHADER_JOB_ADDRESSES);
+        return vb_option_fail(builder->loader, option, "there are more addresses than the limit of %d",
+                              VB_SHADER_JOB_ADDRESSES);
     resource->written = true;
     struct vb_shader_job_address *address = &step->addresses[step->address_count++];
     *address = target->place;
-    address->resource = (uint32_t)(resource - builder->shader_job->resources);
+    address->resource = (uint32_t)(resource - builder->job->resources);
     address->offset = offset;
     return true;
 }
 
-// Shaders also take an address as a uint64_t or a uvec2, and cast it. There a number is a number.
+// Shaders also take an address as a uint64_t or a uvec2, and cast it. For such a member, only a value that
+// looks like a name is taken for a buffer.
 static bool looks_like_name(const char *text) {
     return *text == '&' || *text == '_' || isalpha((unsigned char)*text);
 }
 
-static bool set_member(const struct target *target, const struct vb_statement *said, const char *index) {
-    struct vb_description *all = target->builder->all;
+static bool set_member(const struct member_target *target, const struct vb_shader_option *option,
+                       const char *index) {
+    struct vb_loader *loader = target->builder->loader;
     const struct vb_member *member = target->member;
     const char *type = vb_scalars[member->type].name;
     if (!member->type)
-        return vb_refuse(all, said, "vkbench cannot give a member of this type");
+        return vb_option_fail(loader, option, "vkbench cannot give a member of this type");
     uint32_t length = member->length, count = *index ? member->count / length : member->count;
     uint64_t element = *index ? strtoull(index + 1, NULL, 10) : 0;
     if (element >= length)
-        return vb_refuse(all, said, "the last index of %s is %" PRIu32, member->name, length - 1);
+        return vb_option_fail(loader, option, "the last index of %s is %" PRIu32, member->name, length - 1);
     const uint32_t *offsets = member->offsets + element * count;
     if (member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4 &&
-        said->values.count == 1 && looks_like_name(said->values.list[0]))
-        return set_address(target, said, offsets[0], said->values.list[0]);
-    if (said->values.count != count)
-        return vb_refuse(all, said, "it takes %" PRIu32 " %s of type %s, not %zu", count,
-                         count == 1 ? "value" : "values", type, said->values.count);
+        option->values.count == 1 && looks_like_name(option->values.list[0]))
+        return set_address(target, option, offsets[0], option->values.list[0]);
+    if (option->values.count != count)
+        return vb_option_fail(loader, option, "it takes %" PRIu32 " %s of type %s, not %zu", count,
+                              count == 1 ? "value" : "values", type, option->values.count);
     for (uint32_t i = 0; i < count; i++) {
-        const char *text = said->values.list[i];
+        const char *text = option->values.list[i];
         if (member->is_address || (member->type == VB_SCALAR_U64 && looks_like_name(text))) {
-            if (!set_address(target, said, offsets[i], text))
+            if (!set_address(target, option, offsets[i], text))
                 return false;
             continue;
         }
@@ -113,13 +112,13 @@ static bool set_member(const struct target *target, const struct vb_statement *s
         // A block holds a bool as a uint.
         bool is_bool = member->type == VB_SCALAR_U32 && (!strcmp(text, "true") || !strcmp(text, "false"));
         if (!vb_scalar_parse(is_bool ? VB_SCALAR_BOOL : member->type, text, target->bytes + offsets[i]))
-            return vb_refuse(all, said, "\"%.100s\" is not a value of type %s", text, type);
+            return vb_option_fail(loader, option, "\"%.100s\" is not a value of type %s", text, type);
     }
     return true;
 }
 
 // A member that is all zeros is left out of the id, as it is when it is not given.
-static void name_member(const struct target *target) {
+static void name_member(const struct member_target *target) {
     const struct vb_member *member = target->member;
     struct vb_text shown = {0};
     bool zero = true;
@@ -128,46 +127,47 @@ static void name_member(const struct target *target) {
         zero &= !strcmp(value.text, "0");
         vb_text_add(&shown, "%s%s", i ? "_" : "", value.text);
     }
-    struct vb_description *all = target->builder->all;
-    all->out_of_memory |= shown.failed;
+    struct vb_loader *loader = target->builder->loader;
+    loader->out_of_memory |= shown.failed;
     if (!zero)
         vb_id_add(target->builder, VB_RANK_PUSH,
-                  *member->name == '@' ? vb_keep_format(all, "at%s", member->name + 1) : member->name,
-                  vb_keep_format(all, "%s", vb_text_string(&shown)));
+                  *member->name == '@' ? vb_keep_format(loader, "at%s", member->name + 1) : member->name,
+                  vb_keep_format(loader, "%s", vb_text_string(&shown)));
     vb_text_free(&shown);
 }
 
 bool vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
                     uint8_t *bytes) {
-    struct vb_description *all = builder->all;
-    const struct vb_reflection *reflection = &builder->modules[builder->step]->reflection;
-    struct target target = {builder, .place = {.in_block = block != NULL, .into = into}};
+    struct vb_loader *loader = builder->loader;
+    const struct vb_reflection *reflection = builder->reflection;
+    struct member_target target = {builder, .place = {.in_block = block != NULL, .into = into}};
     target.bytes = bytes;
     char omitted[400] = "";
     for (size_t i = 0; i < (block ? block->member_count : reflection->push_count); i++) {
         target.member = block ? &block->members[i] : &reflection->push[i];
         bool given = false;
-        for (struct vb_statement *said = NULL;
-             (said = vb_said_next(all, said, VB_SAY_PUSH, builder->candidate, builder->step));) {
-            const char *index = after_name(block, target.member, said->name);
-            if (index && !set_member(&target, said, index))
+        struct vb_shader_option *option = NULL;
+        while ((option = vb_option_next(builder, VB_OPTION_PUSH, option))) {
+            const char *index = after_name(block, target.member, option->name);
+            if (!index)
+                continue;
+            if (!set_member(&target, option, index))
                 return false;
-            said->used |= index != NULL;
-            given |= index != NULL;
+            option->used = given = true;
         }
         size_t length = strlen(omitted);
         if (given)
             name_member(&target);
-        else if (target.member->is_address && !all->compile_only)
-            return vb_fail_missing(builder, vb_keep_format(all, "the address %s", target.member->name));
+        else if (target.member->is_address && !loader->compile_only)
+            return vb_fail_missing(builder, vb_keep_format(loader, "the address %s", target.member->name));
         else if (length + VB_SPIRV_NAME_SIZE + 8 < sizeof omitted)
             vb_format(omitted + length, sizeof omitted - length, "%s%s", length ? ", " : "",
                       target.member->name);
         else if (omitted[length - 1] != '.')
             vb_format(omitted + length, sizeof omitted - length, ", ...");
     }
-    if (*omitted && !all->compile_only)
-        vb_note(all, "%s: %s that are not given are 0: %s", builder->shader_job->steps[builder->step].name,
+    if (*omitted && !loader->compile_only)
+        vb_note(loader, "%s: %s that are not given are 0: %s", builder->step->name,
                 block ? "members of a uniform block" : "push constants", omitted);
     return true;
 }

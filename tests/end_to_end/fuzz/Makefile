@@ -9,7 +9,7 @@ sanitizers := address,undefined,float-cast-overflow -fno-sanitize=pointer-overfl
 objects = $(patsubst %.c,$(out)/%.o,$(wildcard $(1)))
 
 base := $(patsubst %,src/base/%.c,common error match scalar stats text) src/result/id.c src/result/parse.c
-shaders := tests/end_to_end/fuzz/shaders.c src/spirv/*.c $(filter-out src/custom/compile%,$(wildcard src/custom/*.c))
+shaders := tests/end_to_end/fuzz/shaders.c src/spirv/*.c $(filter-out src/custom/compile.c,$(wildcard src/custom/*.c))
 
 $(out)/spirv: $(call objects,src/spirv/*.c)
 $(out)/results: $(call objects,tests/end_to_end/fuzz/mutator.c src/result/*.c src/compare/*.c src/findings/*.c src/report/*.c src/report/*/*.c)

@@ -1,4 +1,4 @@
-#include "custom/compile_copies.h"
+#include "custom/glsl_copies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,8 @@ struct copier {
     struct vb_error *error;
 };
 
-static bool enlist(struct copier *copier, const char *path, size_t *index) {
+// Finds the number of the copy of `path`. A file that is new is added to the list of those to copy.
+static bool add_original(struct copier *copier, const char *path, size_t *index) {
     struct vb_copies *copies = copier->copies;
     for (*index = 0; *index < copies->count; ++*index)
         if (vb_same_file(path, copies->originals[*index]))
@@ -53,7 +54,7 @@ static bool locate(const struct copier *copier, const char *includer, const char
     return false;
 }
 
-// If `at` starts the directive, returns where its operand starts. Else NULL.
+// If `at` starts the directive, returns where its operand starts. Otherwise returns NULL.
 static const char *after_directive(const char *at, const char *word) {
     if (*at != '#')
         return NULL;
@@ -70,18 +71,18 @@ static bool copy_include(struct copier *copier, const char *includer, const char
     *at += **at && **at != '\n';
     for (char *slash = name; (slash = strchr(slash, '\\'));)
         *slash = '/';
-    // It is an error only if no #if leaves it out.
+    // A missing file becomes an #error, because an #if may yet leave the line out.
     if (!locate(copier, includer, name, path)) {
         vb_text_add(out, "#error \"cannot find %s to include; -I adds a folder to search\"", name);
         return true;
     }
-    if (!enlist(copier, path, &index))
+    if (!add_original(copier, path, &index))
         return false;
     vb_text_add(out, "#include \"%zu\"", index);
     return true;
 }
 
-// Of the comment at `at`; 0 if there is none.
+// Returns the length of the comment that starts at `at`, or 0 if none does.
 static size_t comment_length(const char *at) {
     if (!strncmp(at, "//", 2))
         return strcspn(at, "\n");
@@ -92,7 +93,7 @@ static size_t comment_length(const char *at) {
 }
 
 // glslang follows a cycle of includes until memory runs out, so each included file counts its depth.
-static void add_descent(struct vb_text *out) {
+static void add_depth_increment(struct vb_text *out) {
     vb_text_add(out, "#if 0\n");
     for (int i = 0; i < MAX_NESTING; i++)
         vb_text_add(out, "#elif !defined vkbench_depth_%d\n#define vkbench_depth_%d\n", i, i);
@@ -101,7 +102,7 @@ static void add_descent(struct vb_text *out) {
         MAX_NESTING);
 }
 
-static void add_ascent(struct vb_text *out) {
+static void add_depth_decrement(struct vb_text *out) {
     vb_text_add(out, "\n#if 0\n");
     for (int i = MAX_NESTING - 1; i >= 0; i--)
         vb_text_add(out, "#elif defined vkbench_depth_%d\n#undef vkbench_depth_%d\n", i, i);
@@ -113,7 +114,7 @@ static bool copy_text(struct copier *copier, size_t index, const char *text, str
     bool needs_version = index == 0, starts_line = true;
     size_t line = 1;
     if (index)
-        add_descent(out);
+        add_depth_increment(out);
     for (const char *at = text; *at;) {
         if (starts_line && (operand = after_directive(at, "include")) && *operand &&
             strchr("\"<", *operand)) {
@@ -128,15 +129,15 @@ static bool copy_text(struct copier *copier, size_t index, const char *text, str
             at = end;
         } else {
             size_t comment = comment_length(at), length = comment ? comment : 1 + strcspn(at + 1, "#/\n");
-            starts_line =
-                comment ? starts_line : (starts_line || *at == '\n') && strspn(at, " \t\r\n") >= length;
+            if (!comment)
+                starts_line = (starts_line || *at == '\n') && strspn(at, " \t\r\n") >= length;
             vb_text_append(out, at, length);
             for (; length; length--)
                 line += *at++ == '\n';
         }
     }
     if (index)
-        add_ascent(out);
+        add_depth_decrement(out);
     return !needs_version ||
            vb_fail(copier->error, VB_ERR_FILE, "%.800s has no #version line, such as #version 450", path);
 }
@@ -165,9 +166,12 @@ static bool copy_file(struct copier *copier, size_t index) {
     VB_FORMAT(path, "%s/%zu", copier->copies->folder, index);
     struct vb_text text = {0}, out = {0};
     struct vb_error *error = copier->error;
-    bool ok = vb_file_read(original, VB_GLSL_SIZE_LIMIT, &text, error) && clean(original, &text, error) &&
-              copy_text(copier, index, vb_text_string(&text), &out) &&
-              (!out.failed || vb_fail_memory(error)) && vb_file_replace(path, out.data, out.length, error);
+    bool ok = vb_file_read(original, VB_GLSL_SIZE_LIMIT, &text, error);
+    ok = ok && clean(original, &text, error);
+    ok = ok && copy_text(copier, index, vb_text_string(&text), &out);
+    if (ok && out.failed)
+        ok = vb_fail_memory(error);
+    ok = ok && vb_file_replace(path, out.data, out.length, error);
     vb_text_free(&text);
     vb_text_free(&out);
     return ok;
@@ -181,7 +185,7 @@ bool vb_copies_make(struct vb_copies *copies, const struct vb_source *source, st
     VB_COPY(copies->folder, folder);
     struct copier copier = {copies, source, error};
     size_t index;
-    bool ok = enlist(&copier, source->path, &index);
+    bool ok = add_original(&copier, source->path, &index);
     for (; ok && index < copies->count; index++)
         ok = copy_file(&copier, index);
     return ok;

@@ -1,4 +1,5 @@
-// A variant's id. It is made of values as the shader sees them, so that their spelling does not matter.
+// Makes a variant's id. The id is made of values as the shader sees them, so that their spelling does not
+// matter.
 #include "base/random.h"
 #include "custom/builder.h"
 
@@ -7,6 +8,12 @@
 #include <stdlib.h>
 
 enum { LONGEST_NAME = 64, LONGEST_WORD = 36, HASH_DIGITS = 8 };
+
+struct vb_id_part {
+    enum vb_id_rank rank;
+    const char *name;
+    struct vb_strings values; // one for each step that has this part
+};
 
 struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
     struct vb_word word;
@@ -18,7 +25,7 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
     } else if (value == floor(value) && fabs(value) < 1e15) {
         VB_FORMAT(word.text, "%.0f", value);
     } else {
-        // The fewest digits that read back as the same value.
+        // Find the fewest digits that read back as the same value.
         for (int digits = 1; digits <= 17; digits++) {
             VB_FORMAT(word.text, "%.*g", digits, value);
             if (vb_scalar_parse(type, word.text, &wide) && !memcmp(&wide, at, vb_scalars[type].size))
@@ -35,13 +42,13 @@ void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *nam
         i++;
     if (i == builder->part_count) {
         struct vb_id_part *grown = vb_grow(builder->parts, builder->part_count, sizeof *grown);
-        builder->all->out_of_memory |= !grown;
+        builder->loader->out_of_memory |= !grown;
         if (!grown)
             return;
         builder->parts = grown;
         grown[builder->part_count++] = (struct vb_id_part){rank, name};
     }
-    vb_keep_append(builder->all, &builder->parts[i].values, value);
+    vb_keep_append(builder->loader, &builder->parts[i].values, value);
 }
 
 static uint32_t hash_of(const char *text) {
@@ -67,19 +74,19 @@ static int by_rank_and_name(const void *left, const void *right) {
     return a->rank != b->rank ? (int)a->rank - (int)b->rank : strcmp(a->name, b->name);
 }
 
-// One value if the steps agree, and else each step's.
-static const char *join_values(struct vb_description *all, struct vb_strings values) {
+// Returns one value if the steps agree, and otherwise every step's, joined by "+".
+static const char *join_values(struct vb_loader *loader, struct vb_strings values) {
     const char *joined = "";
     bool agree = true;
     for (size_t i = 0; i < values.count; i++) {
         agree &= !strcmp(values.list[i], values.list[0]);
-        joined = vb_keep_format(all, "%s%s%s", joined, i ? "+" : "", values.list[i]);
+        joined = vb_keep_format(loader, "%s%s%s", joined, i ? "+" : "", values.list[i]);
     }
     return agree && values.count ? values.list[0] : joined;
 }
 
 void vb_id_finish(struct vb_builder *builder) {
-    const struct vb_candidate *candidate = &builder->all->candidates[builder->candidate];
+    const struct vb_candidate *candidate = &builder->loader->candidates[builder->candidate];
     if (candidate->label)
         vb_id_add(builder, VB_RANK_CANDIDATE, "variant", candidate->label);
     if (builder->part_count)
@@ -92,35 +99,35 @@ void vb_id_finish(struct vb_builder *builder) {
         vb_text_add(&id, i ? "," : "/");
         add_safe(&id, builder->parts[i].name, LONGEST_WORD);
         vb_text_add(&id, "=");
-        add_safe(&id, join_values(builder->all, builder->parts[i].values), LONGEST_WORD);
+        add_safe(&id, join_values(builder->loader, builder->parts[i].values), LONGEST_WORD);
         if (id.length + sizeof ",hash=" + HASH_DIGITS <= VB_ID_SIZE)
             fits = id.length;
     }
-    builder->all->out_of_memory |= id.failed;
+    builder->loader->out_of_memory |= id.failed;
     const char *whole = vb_text_string(&id);
     if (id.length < VB_ID_SIZE)
-        VB_COPY(builder->shader_job->id, whole);
+        VB_COPY(builder->job->id, whole);
     else
-        VB_FORMAT(builder->shader_job->id, "%.*s,hash=%08" PRIx32, (int)fits, whole, hash_of(whole));
+        VB_FORMAT(builder->job->id, "%.*s,hash=%08" PRIx32, (int)fits, whole, hash_of(whole));
     vb_text_free(&id);
 }
 
-static bool has_twin(const struct vb_description *all, uint32_t index) {
-    const struct vb_candidate *candidate = &all->candidates[index];
-    for (const struct vb_candidate *other = all->candidates; other < candidate; other++)
+static bool name_is_taken(const struct vb_loader *loader, uint32_t index) {
+    const struct vb_candidate *candidate = &loader->candidates[index];
+    for (const struct vb_candidate *other = loader->candidates; other < candidate; other++)
         if (!strcmp(other->name, candidate->name) &&
             !strcmp(other->label ? other->label : "", candidate->label ? candidate->label : ""))
             return true;
     return false;
 }
 
-void vb_candidates_tell_apart(struct vb_description *all) {
-    for (uint32_t i = 1; i < all->candidate_count; i++) {
-        struct vb_candidate *candidate = &all->candidates[i];
+void vb_candidates_make_distinct(struct vb_loader *loader) {
+    for (uint32_t i = 1; i < loader->candidate_count; i++) {
+        struct vb_candidate *candidate = &loader->candidates[i];
         const char **word = candidate->label ? &candidate->label : &candidate->name, *taken = *word;
-        for (unsigned number = 2; has_twin(all, i) && !all->out_of_memory; number++)
-            *word = vb_keep_format(all, "%s-%u", taken, number);
+        for (unsigned number = 2; name_is_taken(loader, i) && !loader->out_of_memory; number++)
+            *word = vb_keep_format(loader, "%s-%u", taken, number);
         if (*word != taken)
-            vb_note(all, "%s is called %s, because %s is taken", candidate->file, *word, taken);
+            vb_note(loader, "%s is called %s, because %s is taken", candidate->file, *word, taken);
     }
 }

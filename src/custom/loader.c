@@ -1,0 +1,106 @@
+#include "custom/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *vb_keep(struct vb_loader *loader, void *block) {
+    struct vb_custom *custom = loader->custom;
+    void **grown = block ? vb_grow(custom->blocks, custom->block_count, sizeof *grown) : NULL;
+    if (!grown) {
+        free(block);
+        loader->out_of_memory = true;
+        vb_error_memory(loader->error);
+        return NULL;
+    }
+    custom->blocks = grown;
+    return grown[custom->block_count++] = block;
+}
+
+const char *vb_keep_format(struct vb_loader *loader, const char *format, ...) {
+    va_list args, again;
+    va_start(args, format);
+    va_copy(again, args);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    char *string = vb_keep(loader, malloc(VB_MAX(size, 1)));
+    if (string)
+        vsnprintf(string, size, format, again);
+    va_end(again);
+    va_end(args);
+    return string ? string : "";
+}
+
+void vb_keep_append(struct vb_loader *loader, struct vb_strings *strings, const char *string) {
+    if (!strings->count || vb_is_power_of_two(strings->count)) {
+        const char **list = vb_keep(loader, calloc(2 * strings->count + 1, sizeof *list));
+        if (!list)
+            return;
+        if (strings->count)
+            memcpy(list, strings->list, strings->count * sizeof *list);
+        strings->list = list;
+    }
+    strings->list[strings->count++] = string;
+}
+
+void vb_keep_split(struct vb_loader *loader, struct vb_strings *strings, const char *text) {
+    int depth = 0;
+    for (const char *at = text;; at++) {
+        if (*at && (*at != ',' || depth > 0)) {
+            depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
+            continue;
+        }
+        const char *end = at;
+        text += strspn(text, " ");
+        while (end > text && end[-1] == ' ')
+            end--;
+        vb_keep_append(loader, strings, vb_keep_format(loader, "%.*s", (int)(end - text), text));
+        if (!*at)
+            return;
+        text = at + 1;
+    }
+}
+
+void vb_note(struct vb_loader *loader, const char *format, ...) {
+    char line[1024];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(line, sizeof line, format, args);
+    va_end(args);
+    if (!strstr(vb_text_string(&loader->custom->notes), line))
+        vb_text_add(&loader->custom->notes, "%s\n", line);
+}
+
+bool vb_input_add(struct vb_loader *loader, const char *path) {
+    vb_keep_append(loader, &loader->inputs, path);
+    return vb_path_kind(path) != VB_PATH_STREAM ||
+           vb_fail(loader->error, VB_ERR_FILE, "%.800s is a pipe or a device, not a regular file", path);
+}
+
+bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, struct vb_bytes *bytes) {
+    struct vb_text text = {0};
+    if (!vb_input_add(loader, path) || !vb_file_read(path, limit, &text, loader->error)) {
+        vb_text_free(&text);
+        return false;
+    }
+    *bytes = (struct vb_bytes){vb_keep(loader, text.data), text.length};
+    return bytes->data;
+}
+
+const char *vb_keep_stem(struct vb_loader *loader, const char *path) {
+    const char *name = vb_path_name(path), *dot = strrchr(name, '.');
+    size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
+    // A name such as scale.comp.spv loses both extensions.
+    if (length > 5 && !strncmp(name + length - 5, ".comp", 5))
+        length -= 5;
+    return vb_keep_format(loader, "%.*s", (int)length, name);
+}
+
+struct vb_candidate *vb_candidate_add(struct vb_loader *loader, const char *file) {
+    if (loader->candidate_count == VB_MAX_VARIANTS) {
+        vb_error_set(loader->error, VB_ERR_USAGE, "%.800s: there are more variants than the limit of %d",
+                     file, VB_MAX_VARIANTS);
+        return NULL;
+    }
+    struct vb_candidate *candidate = &loader->candidates[loader->candidate_count++];
+    *candidate = (struct vb_candidate){.name = vb_keep_stem(loader, file), .file = file, .step_count = 1};
+    return candidate;
+}

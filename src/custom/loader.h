@@ -1,0 +1,113 @@
+// The state of one vb_custom_load, which is private to custom/. Loading has two stages:
+//
+//   1. flags.c and manifest.c turn the command line and the manifests into one list of options.
+//   2. custom.c builds a shader job from those options for each variant. builder.h lists the parts of that.
+#pragma once
+
+#include "custom/custom.h"
+
+enum vb_shader_option_kind {
+    VB_OPTION_SHADER,
+    VB_OPTION_INCLUDE,
+    VB_OPTION_DEFINE,
+    VB_OPTION_SPEC,
+    VB_OPTION_PUSH,
+    VB_OPTION_BINDING, // names the buffer that a step has at a binding
+    VB_OPTION_GROUPS,
+    VB_OPTION_INVOCATIONS,
+    VB_OPTION_ENTRY,
+    VB_OPTION_SUBGROUP_SIZE,
+    VB_OPTION_BUFFER,
+    VB_OPTION_EXPECT,
+    VB_OPTION_DUMP,
+    VB_OPTION_FLOPS,
+    VB_OPTION_BYTES,
+    VB_OPTION_TOLERANCE,
+    VB_OPTION_RESTORE,
+};
+
+#define VB_EVERY_STEP UINT32_MAX
+#define VB_EVERY_CANDIDATE UINT32_MAX
+_Static_assert(VB_MAX_VARIANTS <= 32, "an option has a bit for each candidate");
+
+// One flag, or one key of a manifest. Its values stay text until a shader gives them a type.
+struct vb_shader_option {
+    enum vb_shader_option_kind kind;
+    uint32_t candidates;      // a bit for each candidate that it applies to; overriding clears bits
+    uint32_t step;            // the step that it applies to, or VB_EVERY_STEP
+    const char *name;         // the "add" of --push add=7; "" for a kind that takes no name
+    struct vb_strings values; // there is at least one, except in a define without a value
+    const char *where;        // for messages: "--push add", "sum.json: steps[1].push.add"
+    const char *folder;       // what its paths are relative to: "", or a path that ends in a separator
+    size_t choice;            // which value of a define or constant the current variant takes
+    bool is_flag, used;
+    struct vb_resource *parsed; // caches a buffer or an expectation, so that its file is read once
+};
+
+// A shader file, a manifest, or an entry in a manifest's "variants". It gives one variant for each
+// combination of the values that are listed for its defines and constants.
+struct vb_candidate {
+    const char *name, *label; // the label tells apart candidates of one name, and may be NULL
+    const char *file;
+    uint32_t step_count;
+};
+
+struct vb_loader {
+    struct vb_custom *custom; // the result
+    struct vb_error *error;
+    struct vb_cancel cancel;
+    bool compile_only;
+    bool out_of_memory;               // checked once at the end, so that making a string need not be checked
+    struct vb_shader_option *options; // a later one overrides an earlier one
+    size_t option_count;
+    struct vb_candidate candidates[VB_MAX_VARIANTS];
+    uint32_t candidate_count;
+    struct vb_strings inputs; // every file that was read
+    struct vb_compiled *modules;
+};
+
+// Memory from the vb_keep functions lasts until vb_custom_free. vb_keep takes over a heap block, and returns
+// it. Out of memory, it returns NULL and vb_keep_format returns "".
+void *vb_keep(struct vb_loader *loader, void *block);
+const char *vb_keep_format(struct vb_loader *loader, const char *format, ...) VB_PRINTF(2, 3);
+void vb_keep_append(struct vb_loader *loader, struct vb_strings *strings, const char *string);
+
+// Splits `text` at the commas that are outside brackets, and appends the parts.
+void vb_keep_split(struct vb_loader *loader, struct vb_strings *strings, const char *text);
+
+// Returns a file's name without its folder and its extension.
+const char *vb_keep_stem(struct vb_loader *loader, const char *path);
+
+// Adds a line to the notes for the user, unless they already have it.
+void vb_note(struct vb_loader *loader, const char *format, ...) VB_PRINTF(2, 3);
+
+// Records an input file, which no dump may overwrite. It refuses a pipe or a device, which might never end.
+// vb_input_read also reads the file, into memory that is kept.
+bool vb_input_add(struct vb_loader *loader, const char *path);
+bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, struct vb_bytes *bytes);
+
+// Adds a candidate that is named after `file`. Returns NULL if there are too many.
+struct vb_candidate *vb_candidate_add(struct vb_loader *loader, const char *file);
+
+// In option.c. Appends an option, which overrides any earlier one of the same kind and name.
+void vb_option_add(struct vb_loader *loader, struct vb_shader_option option);
+
+// Whether an option has this kind, and applies to the candidate and step. VB_EVERY_STEP matches any step.
+bool vb_option_applies(const struct vb_shader_option *option, enum vb_shader_option_kind kind,
+                       uint32_t candidate, uint32_t step);
+
+// Resolves a path that an option gave against the option's folder.
+const char *vb_option_path(struct vb_loader *loader, const struct vb_shader_option *option, const char *path);
+
+// Sets a usage error whose message starts with where the option was given.
+void vb_option_error(struct vb_loader *loader, const struct vb_shader_option *option, const char *format, ...)
+    VB_PRINTF(3, 4);
+#define vb_option_fail(...) (vb_option_error(__VA_ARGS__), false)
+
+// Fails if both are flags, and so set one thing by two of its names. `other` may be NULL.
+bool vb_option_check_once(struct vb_loader *loader, const struct vb_shader_option *option,
+                          const struct vb_shader_option *other);
+
+// In flags.c and manifest.c. These add the candidates and the options of a command line or of a manifest.
+bool vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words);
+bool vb_manifest_read(struct vb_loader *loader, const char *path);

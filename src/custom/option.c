@@ -1,0 +1,60 @@
+// The list of options: adding one, looking them up, and reporting a mistake in one.
+#include "custom/builder.h"
+
+void vb_option_add(struct vb_loader *loader, struct vb_shader_option option) {
+    struct vb_shader_option *grown =
+        loader->out_of_memory ? NULL : vb_grow(loader->options, loader->option_count, sizeof *grown);
+    if (!grown) {
+        loader->out_of_memory = true;
+        return;
+    }
+    loader->options = grown;
+    for (struct vb_shader_option *old = grown; old < grown + loader->option_count; old++)
+        if (old->kind == option.kind && option.kind != VB_OPTION_INCLUDE && !strcmp(old->name, option.name) &&
+            (option.step == VB_EVERY_STEP || option.step == old->step))
+            old->candidates &= ~option.candidates;
+    grown[loader->option_count++] = option;
+}
+
+bool vb_option_applies(const struct vb_shader_option *option, enum vb_shader_option_kind kind,
+                       uint32_t candidate, uint32_t step) {
+    return option->kind == kind && option->candidates >> candidate & 1 &&
+           (option->step == step || option->step == VB_EVERY_STEP || step == VB_EVERY_STEP);
+}
+
+struct vb_shader_option *vb_option_next(const struct vb_builder *builder, enum vb_shader_option_kind kind,
+                                        const struct vb_shader_option *previous) {
+    const struct vb_loader *loader = builder->loader;
+    for (size_t i = previous ? (size_t)(previous - loader->options) + 1 : 0; i < loader->option_count; i++)
+        if (vb_option_applies(&loader->options[i], kind, builder->candidate, builder->step_index))
+            return &loader->options[i];
+    return NULL;
+}
+
+struct vb_shader_option *vb_option_last(const struct vb_builder *builder, enum vb_shader_option_kind kind) {
+    struct vb_shader_option *option = NULL, *last = NULL;
+    while ((option = vb_option_next(builder, kind, option)))
+        last = option;
+    return last;
+}
+
+const char *vb_option_path(struct vb_loader *loader, const struct vb_shader_option *option,
+                           const char *path) {
+    return vb_path_is_absolute(path) ? path : vb_keep_format(loader, "%s%s", option->folder, path);
+}
+
+void vb_option_error(struct vb_loader *loader, const struct vb_shader_option *option, const char *format,
+                     ...) {
+    char cause[sizeof loader->error->message];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(cause, sizeof cause, format, args);
+    va_end(args);
+    vb_error_set(loader->error, VB_ERR_USAGE, "%.400s: %s", option->where, cause);
+}
+
+bool vb_option_check_once(struct vb_loader *loader, const struct vb_shader_option *option,
+                          const struct vb_shader_option *other) {
+    return !other || other == option || !other->is_flag || !option->is_flag ||
+           vb_option_fail(loader, option, "it is given twice, because %.200s is the same", other->where);
+}
