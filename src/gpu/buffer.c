@@ -4,13 +4,18 @@
 
 #include <string.h>
 
-bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
-                      struct vb_error *error) {
-    return vb_buffer_create_for(gpu, buffer, size, host, 0, error);
+bool vb_memory_allocate(struct vb_gpu *gpu, VkDeviceMemory *memory, uint64_t size, int type,
+                        VkMemoryAllocateFlags flags, struct vb_error *error) {
+    if (type < 0)
+        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no suitable memory type");
+    VkMemoryAllocateFlagsInfo flags_info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL, flags};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, flags ? &flags_info : NULL, size,
+                                 (uint32_t)type};
+    return VB_CREATE(gpu, error, vkAllocateMemory, &info, memory);
 }
 
-bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
-                          VkBufferUsageFlags usage, struct vb_error *error) {
+bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
+                      VkBufferUsageFlags usage, struct vb_error *error) {
     *buffer = (struct vb_buffer){.size = size};
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -22,35 +27,27 @@ bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t
         return false;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, buffer->handle, &needs);
-    // Reading uncached memory is very slow, but a device need not have any other.
+    // The host reads uncached memory very slowly, so that is used only if the device has no cached memory.
     VkMemoryPropertyFlags flags =
         host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     int type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits,
                                        flags | (host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0));
     if (type < 0)
         type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, flags);
-    if (type < 0)
-        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no %s memory for a buffer",
-                       host ? "host-visible" : "device-local");
     buffer->memory_type = (uint32_t)type;
     bool addressed = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    VkMemoryAllocateFlagsInfo for_address = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
-                                             VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    VkMemoryAllocateInfo allocate = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = addressed ? &for_address : NULL,
-        .allocationSize = needs.size,
-        .memoryTypeIndex = buffer->memory_type,
-    };
-    if (!VB_CREATE(gpu, error, vkAllocateMemory, &allocate, &buffer->memory) ||
-        !VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0))
+    VkMemoryAllocateFlags allocate_flags = addressed ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : 0;
+    if (!vb_memory_allocate(gpu, &buffer->memory, needs.size, type, allocate_flags, error))
+        return false;
+    if (!VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0))
         return false;
     if (addressed)
         buffer->address = vkGetBufferDeviceAddressKHR(
             gpu->device,
             &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->handle});
-    return !host ||
-           VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
+    if (!host)
+        return true;
+    return VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
 }
 
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {
@@ -64,7 +61,7 @@ void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {
 bool vb_staging_create(struct vb_staging *staging, struct vb_gpu *gpu, uint64_t size,
                        struct vb_error *error) {
     *staging = (struct vb_staging){.gpu = gpu};
-    return vb_buffer_create(gpu, &staging->buffer, size, true, error);
+    return vb_buffer_create(gpu, &staging->buffer, size, true, 0, error);
 }
 
 void vb_staging_destroy(struct vb_staging *staging) {
@@ -78,13 +75,12 @@ static bool copy(struct vb_staging *staging, VkBuffer from, VkBuffer to, VkBuffe
         return false;
     vkCmdCopyBuffer(staging->commands, from, to, 1, &region);
     vb_commands_to_host(staging->commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
-    return vb_commands_end(staging->gpu, staging->commands, error) &&
-           vb_gpu_run(staging->gpu, staging->commands, NULL, error);
+    return vb_commands_run(staging->gpu, staging->commands, error);
 }
 
-// Flushing and invalidating cost nothing on coherent memory, so there is one path for both kinds.
+// Returns the range to flush or invalidate. That costs nothing on coherent memory, so it is always done.
 static VkMappedMemoryRange range_of(const struct vb_staging *staging, uint64_t size) {
-    const uint64_t largest_atom = 256;
+    const uint64_t largest_atom = 256; // the most that nonCoherentAtomSize may be
     uint64_t used = vb_div_up(VB_MAX(size, 1), largest_atom) * largest_atom;
     return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, staging->buffer.memory, 0,
                                  used < staging->buffer.size ? used : VK_WHOLE_SIZE};
@@ -102,8 +98,9 @@ bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, c
     for (uint64_t at = 0; at < size; at += staging->buffer.size) {
         VkBufferCopy region = {.dstOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
         memcpy(staging->buffer.mapped, (const char *)bytes + at, region.size);
-        if (!VB_GPU(staging->gpu, error, vkFlushMappedMemoryRanges, staging->gpu->device, 1, &range) ||
-            !copy(staging, staging->buffer.handle, to->handle, region, error))
+        if (!VB_GPU(staging->gpu, error, vkFlushMappedMemoryRanges, staging->gpu->device, 1, &range))
+            return false;
+        if (!copy(staging, staging->buffer.handle, to->handle, region, error))
             return false;
     }
     return true;
@@ -114,8 +111,9 @@ bool vb_staging_download(struct vb_staging *staging, const struct vb_buffer *fro
     VkMappedMemoryRange range = range_of(staging, size);
     for (uint64_t at = 0; at < size; at += staging->buffer.size) {
         VkBufferCopy region = {.srcOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
-        if (!copy(staging, from->handle, staging->buffer.handle, region, error) ||
-            !VB_GPU(staging->gpu, error, vkInvalidateMappedMemoryRanges, staging->gpu->device, 1, &range))
+        if (!copy(staging, from->handle, staging->buffer.handle, region, error))
+            return false;
+        if (!VB_GPU(staging->gpu, error, vkInvalidateMappedMemoryRanges, staging->gpu->device, 1, &range))
             return false;
         memcpy((char *)bytes + at, staging->buffer.mapped, region.size);
     }

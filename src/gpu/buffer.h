@@ -8,19 +8,22 @@ struct vb_buffer {
     VkDeviceMemory memory;
     uint64_t size;
     uint32_t memory_type;
-    void *mapped;            // of a host buffer
-    VkDeviceAddress address; // if its usage asked for one
+    void *mapped;            // NULL unless the buffer is in host-visible memory
+    VkDeviceAddress address; // 0 unless its usage includes SHADER_DEVICE_ADDRESS
 };
 
-// Device-local memory, or with `host` mapped memory. Destroy the buffer even if this fails.
+// Allocates memory of a type that vb_physical_memory_type returned, and fails if that was -1.
+bool vb_memory_allocate(struct vb_gpu *gpu, VkDeviceMemory *memory, uint64_t size, int type,
+                        VkMemoryAllocateFlags flags, struct vb_error *error);
+
+// Creates a buffer in device-local memory or, with `host`, in mapped host-visible memory. Every buffer serves
+// for storage, transfers and indirect dispatches, and `usage` adds to that. Destroy it even if this fails.
 bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
-                      struct vb_error *error);
-// The same, with further uses.
-bool vb_buffer_create_for(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
-                          VkBufferUsageFlags usage, struct vb_error *error);
+                      VkBufferUsageFlags usage, struct vb_error *error);
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer);
 
-// A host buffer through which transfers of any size pass in pieces.
+// A staging buffer. A transfer of any size passes through it in pieces, and is complete when the call
+// returns.
 struct vb_staging {
     struct vb_gpu *gpu;
     struct vb_buffer buffer;
@@ -34,5 +37,5 @@ bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, c
 bool vb_staging_download(struct vb_staging *staging, const struct vb_buffer *from, void *bytes, uint64_t size,
                          struct vb_error *error);
 
-// Sets as much of the staging buffer as a transfer of `size` bytes would use.
+// Fills as much of the staging buffer with `byte` as a transfer of `size` bytes would use.
 bool vb_staging_fill(struct vb_staging *staging, uint8_t byte, uint64_t size, struct vb_error *error);

@@ -1,5 +1,5 @@
-// Damaged cache data is invalid usage, not an error that a driver must report, and some crash on it. So the
-// file wraps it in a header of our own.
+// Passing damaged cache data is invalid usage, which a driver need not report, and some drivers crash on it.
+// The file therefore has a header with a checksum and a key for the device.
 #include "gpu/cache.h"
 
 #include "base/file.h"
@@ -12,18 +12,18 @@
 
 #define SIZE_LIMIT (512 * VB_MIB)
 
-struct header {
+struct cache_header {
     char magic[16];
     uint64_t device_key, size, checksum;
 };
 
-static struct header make_header(const struct vb_physical *device, const void *data, size_t size) {
+static struct cache_header make_header(const struct vb_physical *device, const void *data, size_t size) {
     const VkPhysicalDeviceProperties *properties = &device->properties;
     uint32_t ids[] = {properties->vendorID, properties->deviceID, properties->driverVersion, sizeof(void *)};
     uint64_t key = vb_hash(0, ids, sizeof ids);
     key = vb_hash(key, properties->pipelineCacheUUID, VK_UUID_SIZE);
     key = vb_hash(key, device->driver, strlen(device->driver));
-    return (struct header){"vkbench cache 1", key, size, vb_hash(0, data, size)};
+    return (struct cache_header){"vkbench cache 1", key, size, vb_hash(0, data, size)};
 }
 
 static bool is_ours(const struct vb_text *file) {
@@ -31,19 +31,19 @@ static bool is_ours(const struct vb_text *file) {
 }
 
 static const char *find_fault(const struct vb_physical *device, const struct vb_text *file) {
-    struct header found;
+    struct cache_header found;
     if (!is_ours(file))
         return "is not a vkbench pipeline cache";
     if (file->length < sizeof found)
         return "is truncated";
     memcpy(&found, file->data, sizeof found);
-    struct header wanted = make_header(device, file->data + sizeof found, file->length - sizeof found);
+    struct cache_header wanted = make_header(device, file->data + sizeof found, file->length - sizeof found);
     if (found.size != wanted.size || found.checksum != wanted.checksum)
         return found.size > wanted.size ? "is truncated" : "is damaged";
     return found.device_key != wanted.device_key ? "is from another device or driver" : NULL;
 }
 
-// Leaves `file` empty unless it can be used.
+// Reads the file, but leaves `file` empty if it cannot be used.
 static bool load(const struct vb_physical *device, const char *path, struct vb_text *file,
                  struct vb_text *notes, struct vb_error *error) {
     if (!vb_file_check_writable(path, error))
@@ -72,15 +72,16 @@ static bool load(const struct vb_physical *device, const char *path, struct vb_t
 static bool create_from(struct vb_gpu *gpu, const struct vb_text *file, struct vb_error *error) {
     VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
     if (file->length) {
-        info.initialDataSize = file->length - sizeof(struct header);
-        info.pInitialData = file->data + sizeof(struct header);
+        info.initialDataSize = file->length - sizeof(struct cache_header);
+        info.pInitialData = file->data + sizeof(struct cache_header);
     }
     return VB_CREATE(gpu, error, vkCreatePipelineCache, &info, &gpu->cache);
 }
 
 bool vb_cache_create(struct vb_gpu *gpu, const char *path, struct vb_text *notes, struct vb_error *error) {
     struct vb_text file = {0};
-    bool ok = (!path[0] || load(gpu->physical, path, &file, notes, error)) && create_from(gpu, &file, error);
+    bool ok = !path[0] || load(gpu->physical, path, &file, notes, error);
+    ok = ok && create_from(gpu, &file, error);
     vb_text_free(&file);
     return ok;
 }
@@ -97,11 +98,11 @@ bool vb_cache_load(struct vb_gpu *gpu, const char *path, struct vb_error *error)
 }
 
 bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error) {
-    // The exact size first: drivers disagree about what to do with a larger buffer.
+    // Ask for the exact size first, because drivers disagree about what to do with a larger buffer.
     size_t size = 0;
     if (!VB_GPU(gpu, error, vkGetPipelineCacheData, gpu->device, gpu->cache, &size, NULL))
         return false;
-    struct header *file = calloc(1, sizeof *file + size);
+    struct cache_header *file = calloc(1, sizeof *file + size);
     if (!file)
         return vb_fail_memory(error);
     bool ok = VB_GPU(gpu, error, vkGetPipelineCacheData, gpu->device, gpu->cache, &size, file + 1);
@@ -145,6 +146,6 @@ void vb_cache_redirect_disk(const char *folder) {
     vb_environment_set("__GL_SHADER_DISK_CACHE_PATH", folder);
     vb_environment_set("AMD_VK_USE_PIPELINE_CACHE", "1");
     vb_environment_set("AMD_VK_PIPELINE_CACHE_PATH", folder);
-    // Where drivers keep it if they know none of the above.
+    // Drivers that know none of the variables above keep their cache here.
     vb_environment_set("XDG_CACHE_HOME", folder);
 }

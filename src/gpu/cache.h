@@ -8,17 +8,17 @@
 // shown to the driver: the cache starts empty, and a line is added to `notes`.
 bool vb_cache_create(struct vb_gpu *gpu, const char *path, struct vb_text *notes, struct vb_error *error);
 
-// The same from a file that vb_cache_save has just written, so any fault in it is an error. It only reads.
+// Creates gpu->cache from a file that vb_cache_save has just written. Any fault in the file is an error.
 bool vb_cache_load(struct vb_gpu *gpu, const char *path, struct vb_error *error);
 
 bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error);
 
-// Whether this process's environment turns off the shader cache that the driver keeps on disk.
+// Returns whether this process's environment turns off the shader cache that the driver keeps on disk.
 bool vb_cache_disk_is_off(uint32_t driver_id);
 
 // Stops drivers reading or filling the user's shader cache on disk. It changes this process's environment,
 // and must come before the loader is opened.
 void vb_cache_disable_disk(void);
 
-// Turns that cache on again, in a folder of ours.
+// Turns the driver's disk cache on again, and points it at `folder`.
 void vb_cache_redirect_disk(const char *folder);

@@ -3,20 +3,20 @@
 
 #include "gpu/device.h"
 
-// The clocks that the driver can read.
+// The time domains that the driver can calibrate.
 struct vb_domains {
     bool device;
-    bool host; // the one of vb_now
+    bool host; // the clock that vb_now reads
 };
 
 struct vb_clocks {
     uint64_t device;    // in the ticks of a timestamp
-    uint64_t host;      // 0 without that domain
+    uint64_t host;      // as vb_now gives it; 0 if the driver lacks the host's domain
     uint64_t deviation; // maxDeviation, in nanoseconds
 };
 
 bool vb_clock_domains(const struct vb_physical *physical, struct vb_domains *domains, struct vb_error *error);
 
-// Needs the device's domain.
+// Reads the clocks with vkGetCalibratedTimestamps. The driver must have the device's domain.
 bool vb_clock_read(struct vb_gpu *gpu, struct vb_domains domains, struct vb_clocks *clocks,
                    struct vb_error *error);

@@ -9,21 +9,28 @@ bool vb_commands_begin_bare(struct vb_gpu *gpu, VkCommandBuffer *commands, bool 
     };
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = once ? VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT : 0};
-    return (*commands ||
-            VB_OUTPUT_OF(VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands),
-                         commands)) &&
-           VB_GPU(gpu, error, vkBeginCommandBuffer, *commands, &begin);
+    if (!*commands && !VB_GPU(gpu, error, vkAllocateCommandBuffers, gpu->device, &allocate, commands)) {
+        *commands = VK_NULL_HANDLE;
+        return false;
+    }
+    return VB_GPU(gpu, error, vkBeginCommandBuffer, *commands, &begin);
 }
 
 bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error) {
     if (!vb_commands_begin_bare(gpu, commands, false, error))
         return false;
-    vb_commands_barrier(*commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
+    vb_commands_barrier(*commands, VB_BOTH_STAGES);
     return true;
 }
 
 bool vb_commands_end(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_error *error) {
     return VB_GPU(gpu, error, vkEndCommandBuffer, commands);
+}
+
+bool vb_commands_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_error *error) {
+    if (!vb_commands_end(gpu, commands, error))
+        return false;
+    return vb_gpu_run(gpu, commands, NULL, error);
 }
 
 void vb_commands_free(struct vb_gpu *gpu, VkCommandBuffer *commands) {
@@ -69,7 +76,8 @@ void vb_commands_timestamp_start(const struct vb_gpu *gpu, VkCommandBuffer comma
         return;
     vkCmdResetQueryPool(commands, gpu->timestamps, 0, 2);
     execution_barrier(commands);
-    // TOP_OF_PIPE would wait for nothing; and no timestamp holds back what follows it, hence the barrier.
+    // A timestamp at TOP_OF_PIPE would not wait for earlier commands. No timestamp holds back later
+    // commands either, so a barrier follows it.
     vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->timestamps, 0);
     execution_barrier(commands);
 }
@@ -80,7 +88,7 @@ void vb_commands_timestamp_end(const struct vb_gpu *gpu, VkCommandBuffer command
 }
 
 bool vb_commands_read_timestamps(struct vb_gpu *gpu, uint64_t timestamps[2], struct vb_error *error) {
-    // Without WAIT, which hangs on a query that the driver never writes.
+    // VK_QUERY_RESULT_WAIT_BIT is not set, because it would hang on a query that the driver never writes.
     VkResult result = VK_NOT_READY;
     if (gpu->timestamps)
         result = vkGetQueryPoolResults(gpu->device, gpu->timestamps, 0, 2, 2 * sizeof *timestamps, timestamps,

@@ -79,7 +79,7 @@ static json_t *limits_json(const struct vb_caps *caps) {
 json_t *vb_describe_device(const struct vb_instance *instance, const struct vb_physical *device) {
     const VkPhysicalDeviceProperties *properties = &device->properties;
     json_t *features = json_array();
-    for (size_t i = 0; i < VB_FIRST_SHADER_JOB_FEATURE; i++)
+    for (size_t i = 0; i < VB_FIRST_FEATURE_ON_REQUEST; i++)
         if (device->caps.has[i])
             json_array_append_new(features, json_string(vb_feature_names[i]));
     // clang-format off

@@ -1,8 +1,10 @@
 #include "gpu/device.h"
 
 #include "gpu/features.h"
-#include "plan/plan.h"
 #include "plan/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
     if (result == VK_ERROR_DEVICE_LOST && !gpu->lost)
@@ -10,7 +12,7 @@ bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct 
     return vb_vk_check(result, call, error);
 }
 
-void vb_gpu_tell(const struct vb_gpu *gpu, enum vb_gpu_event event) {
+void vb_gpu_notify(const struct vb_gpu *gpu, enum vb_gpu_event event) {
     if (gpu->listener)
         gpu->listener(gpu->context, event);
 }
@@ -29,7 +31,7 @@ static bool choose_family(struct vb_gpu *gpu, int wanted, struct vb_error *error
     return false;
 }
 
-// -1 if the device has only one compute queue.
+// Returns the family for a second compute queue, or -1 if the device has only one such queue.
 static int second_family(const struct vb_gpu *gpu) {
     const struct vb_physical *physical = gpu->physical;
     if (physical->families[gpu->family].queueCount > 1)
@@ -42,8 +44,10 @@ static int second_family(const struct vb_gpu *gpu) {
 
 // `second` is the family of a second queue, or -1.
 static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, struct vb_error *error) {
+    static const bool none[VB_FEATURE_COUNT];
     struct vb_features features;
-    vb_features_request(&features, gpu->physical, wanted);
+    vb_features_request(&features, gpu->physical->extensions, gpu->physical->caps.has,
+                        wanted ? wanted : none);
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
         .queueFamilyIndex = gpu->family,
@@ -54,7 +58,7 @@ static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, st
     queues[1].queueFamilyIndex = (uint32_t)second;
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &features.core,
+        .pNext = features.chain,
         .queueCreateInfoCount = second >= 0 && second != (int)gpu->family ? 2 : 1,
         .pQueueCreateInfos = queues,
         .enabledExtensionCount = features.extension_count,
@@ -68,25 +72,46 @@ static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, st
     return true;
 }
 
-static bool create_layouts(struct vb_gpu *gpu, struct vb_error *error) {
-    VkDescriptorSetLayoutBinding bindings[VB_MAX_BINDINGS];
-    for (uint32_t i = 0; i < VB_MAX_BINDINGS; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                                                     VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-    VkDescriptorSetLayoutCreateInfo set = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = VB_MAX_BINDINGS,
-        .pBindings = bindings,
-    };
-    VkPipelineLayoutCreateInfo layout = {
+static bool create_layout(struct vb_gpu *gpu, struct vb_layout *layout, struct vb_error *error) {
+    const struct vb_layout_plan *plan = &layout->plan;
+    for (uint32_t i = 0; i < plan->binding_count; i++)
+        layout->set_count = VB_MAX(layout->set_count, plan->bindings[i].set + 1);
+    for (uint32_t set = 0; set < layout->set_count; set++) {
+        VkDescriptorSetLayoutBinding bindings[VB_MAX_BINDINGS];
+        VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                .pBindings = bindings};
+        for (uint32_t i = 0; i < plan->binding_count; i++)
+            if (plan->bindings[i].set == set)
+                bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
+                    plan->bindings[i].binding, (VkDescriptorType)plan->bindings[i].type, 1,
+                    VK_SHADER_STAGE_COMPUTE_BIT};
+        if (!VB_CREATE(gpu, error, vkCreateDescriptorSetLayout, &info, &layout->sets[set]))
+            return false;
+    }
+    VkPipelineLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = 1,
-        .pSetLayouts = &gpu->set_layout,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, VB_PUSH_SIZE},
+        .setLayoutCount = layout->set_count,
+        .pSetLayouts = layout->sets,
+        .pushConstantRangeCount = plan->push_size > 0,
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, plan->push_size},
     };
-    return VB_CREATE(gpu, error, vkCreateDescriptorSetLayout, &set, &gpu->set_layout) &&
-           VB_CREATE(gpu, error, vkCreatePipelineLayout, &layout, &gpu->layout);
+    return VB_CREATE(gpu, error, vkCreatePipelineLayout, &info, &layout->handle);
+}
+
+const struct vb_layout *vb_gpu_layout(struct vb_gpu *gpu, const struct vb_layout_plan *plan,
+                                      struct vb_error *error) {
+    // A layout whose creation failed stays in the list without a handle, until the device is destroyed.
+    struct vb_layout **slot = &gpu->layouts;
+    for (; *slot; slot = &(*slot)->next)
+        if ((*slot)->handle && !memcmp(&(*slot)->plan, plan, sizeof *plan))
+            return *slot;
+    *slot = calloc(1, sizeof **slot);
+    if (!*slot) {
+        vb_error_memory(error);
+        return NULL;
+    }
+    (*slot)->plan = *plan;
+    return create_layout(gpu, *slot, error) ? *slot : NULL;
 }
 
 static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
@@ -96,57 +121,46 @@ static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
         .queueFamilyIndex = gpu->family,
     };
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    return VB_CREATE(gpu, error, vkCreateCommandPool, &pool, &gpu->commands) &&
-           VB_CREATE(gpu, error, vkCreateFence, &fence, &gpu->fence);
-}
-
-static bool create_twin(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu *twin,
-                        struct vb_error *error) {
-    *twin = *gpu;
-    twin->is_twin = true;
-    twin->family = family;
-    twin->commands = VK_NULL_HANDLE;
-    twin->fence = VK_NULL_HANDLE;
-    vkGetDeviceQueue(gpu->device, family, family == gpu->family ? 1 : 0, &twin->queue);
-    if (create_submit_objects(twin, error))
-        return true;
-    vb_gpu_destroy(twin);
-    return false;
-}
-
-static bool create(struct vb_gpu *gpu, const struct vb_physical *physical, int family, const bool *wanted,
-                   struct vb_gpu *twin, struct vb_error *error) {
-    // On a software device, polling would take a core from the kernel that it waits for.
-    *gpu = (struct vb_gpu){.physical = physical, .poll = physical->caps.type != VB_SOFTWARE};
-    if (!choose_family(gpu, family, error))
+    if (!VB_CREATE(gpu, error, vkCreateCommandPool, &pool, &gpu->commands))
         return false;
-    int second = twin ? second_family(gpu) : -1;
-    if (create_device(gpu, second, wanted, error) && create_layouts(gpu, error) &&
-        create_submit_objects(gpu, error) && (second < 0 || create_twin(gpu, (uint32_t)second, twin, error)))
+    return VB_CREATE(gpu, error, vkCreateFence, &fence, &gpu->fence);
+}
+
+static bool create_second_queue(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu *second,
+                                struct vb_error *error) {
+    *second = *gpu;
+    second->borrows_device = true;
+    second->family = family;
+    second->commands = VK_NULL_HANDLE;
+    second->fence = VK_NULL_HANDLE;
+    vkGetDeviceQueue(gpu->device, family, family == gpu->family ? 1 : 0, &second->queue);
+    if (create_submit_objects(second, error))
         return true;
-    vb_gpu_destroy(gpu);
+    vb_gpu_destroy(second);
     return false;
 }
 
-bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                        struct vb_gpu *twin, struct vb_error *error) {
-    static const bool none[VB_FEATURE_COUNT] = {0};
-    return create(gpu, physical, family, none, twin, error);
-}
-
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                   const bool wanted[VB_FEATURE_COUNT], struct vb_error *error) {
-    VkQueryPoolCreateInfo timestamps = {
-        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-        .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = 2,
-    };
-    if (create(gpu, physical, family, wanted, NULL, error) &&
-        (!physical->families[gpu->family].timestampValidBits ||
-         VB_CREATE(gpu, error, vkCreateQueryPool, &timestamps, &gpu->timestamps)))
-        return true;
-    vb_gpu_destroy(gpu);
-    return false;
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_gpu_params *params, struct vb_error *error) {
+    const struct vb_physical *physical = params->physical;
+    *gpu = (struct vb_gpu){.physical = physical, .wait_limit = params->wait_limit};
+    // On a software device, polling would take a core from the kernel that it waits for.
+    gpu->poll = physical->caps.type != VB_SOFTWARE;
+    if (!choose_family(gpu, params->family, error))
+        return false;
+    int second = params->second_queue ? second_family(gpu) : -1;
+    VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    bool ok = create_device(gpu, second, params->wanted, error);
+    // Creating this layout now keeps it out of the times of allocation and pipeline creation.
+    ok = ok && vb_gpu_layout(gpu, &vb_kernel_layout, error);
+    ok = ok && create_submit_objects(gpu, error);
+    if (ok && params->timestamps && physical->families[gpu->family].timestampValidBits)
+        ok = VB_CREATE(gpu, error, vkCreateQueryPool, &queries, &gpu->timestamps);
+    if (ok && second >= 0)
+        ok = create_second_queue(gpu, (uint32_t)second, params->second_queue, error);
+    if (!ok)
+        vb_gpu_destroy(gpu);
+    return ok;
 }
 
 void vb_gpu_destroy(struct vb_gpu *gpu) {
@@ -154,10 +168,16 @@ void vb_gpu_destroy(struct vb_gpu *gpu) {
         return;
     vkDestroyFence(gpu->device, gpu->fence, NULL);
     vkDestroyCommandPool(gpu->device, gpu->commands, NULL);
-    if (!gpu->is_twin) {
+    if (!gpu->borrows_device) {
         vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
-        vkDestroyPipelineLayout(gpu->device, gpu->layout, NULL);
-        vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
+        while (gpu->layouts) {
+            struct vb_layout *layout = gpu->layouts;
+            gpu->layouts = layout->next;
+            vkDestroyPipelineLayout(gpu->device, layout->handle, NULL);
+            for (uint32_t set = 0; set < layout->set_count; set++)
+                vkDestroyDescriptorSetLayout(gpu->device, layout->sets[set], NULL);
+            free(layout);
+        }
         vkDestroyQueryPool(gpu->device, gpu->timestamps, NULL);
         vkDestroyDevice(gpu->device, NULL);
     }

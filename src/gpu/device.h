@@ -1,10 +1,19 @@
-// One logical device with one compute queue.
+// A logical device with one compute queue, and the objects that last as long as the device does.
 #pragma once
 
 #include "gpu/physical.h"
+#include "plan/program.h"
 
-// What the owner of a device is told. Each shows that the driver is still answering.
+// The events that a device reports to its listener. Each shows that the driver is still responding.
 enum vb_gpu_event { VB_COMPILE_BEGINS, VB_COMPILE_ENDS, VB_WORK_ENDS };
+
+struct vb_layout {
+    struct vb_layout_plan plan;
+    VkPipelineLayout handle;
+    VkDescriptorSetLayout sets[VB_MAX_SETS]; // a set that has no bindings gets an empty layout
+    uint32_t set_count;
+    struct vb_layout *next;
+};
 
 struct vb_gpu {
     const struct vb_physical *physical;
@@ -13,40 +22,50 @@ struct vb_gpu {
     VkQueue queue;
     VkCommandPool commands;
     VkFence fence;
-    VkQueryPool timestamps;           // two timestamps; null if the queue has none
-    VkDescriptorSetLayout set_layout; // VB_MAX_BINDINGS storage buffers
-    VkPipelineLayout layout;          // that set, and VB_PUSH_SIZE bytes of push constants
-    VkPipelineCache cache;            // see gpu/cache.h
-    bool poll;                        // wait by polling the fence, not by blocking on it
-    bool is_twin;                     // it owns only its command pool and its fence
-    double wait_limit;                // the nanoseconds that a submit may take; 0 for the defaults
-    bool unpredicted; // the work that is being submitted is a user's shader, which may never end
-    const char *lost; // the call after which nothing more is submitted, or NULL
-    bool stuck;       // work may be pending for ever, so nothing is destroyed either
-    // May be NULL. It is called outside the time of the compile or the submit, on the thread that made it.
+    VkQueryPool timestamps;    // two queries; null if the queue has no timestamps or none were asked for
+    struct vb_layout *layouts; // see vb_gpu_layout
+    VkPipelineCache cache;     // see gpu/cache.h
+    bool poll;                 // wait by polling the fence, not by blocking on it
+    bool borrows_device;       // this is a second queue, which owns only its command pool and its fence
+    // A submit counts as hung after the first of these times that is not 0, or else after a default time.
+    double wait_limit;        // the user's limit for any submit
+    double iteration_timeout; // that of the plan whose iterations are being submitted
+    const char *lost;         // the call that lost the device, or NULL; nothing more is submitted after it
+    bool stuck;               // work may be pending for ever, so no object may be destroyed either
+    // If this is not NULL, it is called on the thread that compiles or submits, but outside the measured
+    // time.
     void (*listener)(void *context, enum vb_gpu_event event);
     void *context;
 };
 
-// `family` may be VB_ANY_QUEUE_FAMILY. For `wanted`, see vb_features_request. On failure nothing is left to
-// destroy.
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                   const bool wanted[VB_FEATURE_COUNT], struct vb_error *error);
+struct vb_gpu_params {
+    const struct vb_physical *physical;
+    int family;         // or VB_ANY_QUEUE_FAMILY
+    const bool *wanted; // the features to request (see vb_features_request), or NULL for none
+    bool timestamps;
+    double wait_limit;
+    // If this is not NULL, it receives the same device with a second compute queue, from the same family if
+    // possible. It is left untouched if there is no second queue. Destroy it before the device.
+    struct vb_gpu *second_queue;
+};
 
-// As an application would create it: with no timestamps. If `twin` is not NULL, the device gets a second
-// compute queue, of the same family if possible, and `twin` is the same device with that queue. It stays zero
-// if there is none. Destroy it first.
-bool vb_gpu_create_bare(struct vb_gpu *gpu, const struct vb_physical *physical, int family,
-                        struct vb_gpu *twin, struct vb_error *error);
+// If creation fails, nothing is left to destroy.
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_gpu_params *params, struct vb_error *error);
 void vb_gpu_destroy(struct vb_gpu *gpu);
 
-void vb_gpu_tell(const struct vb_gpu *gpu, enum vb_gpu_event event);
+// Returns the pipeline layout for `plan`, or NULL on failure. The device creates each layout once, and owns
+// it. Several threads may call this at once only for a layout that already exists, as vb_kernel_layout does.
+const struct vb_layout *vb_gpu_layout(struct vb_gpu *gpu, const struct vb_layout_plan *plan,
+                                      struct vb_error *error);
 
-// vb_vk_check that also records a lost device.
+// Calls the listener, if there is one.
+void vb_gpu_notify(const struct vb_gpu *gpu, enum vb_gpu_event event);
+
+// Does what vb_vk_check does, and also records a lost device.
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error);
 #define VB_GPU(gpu, error, function, ...) vb_gpu_check(gpu, function(__VA_ARGS__), #function, error)
 
-// A call that fails may leave anything in its output, which would later be destroyed. These clear it.
-#define VB_OUTPUT_OF(call, handle) ((call) || (*(handle) = VK_NULL_HANDLE, false))
+// Calls a vkCreate function. A failure may leave garbage in the handle, so this then sets it to null.
 #define VB_CREATE(gpu, error, function, info, handle)                                                        \
-    VB_OUTPUT_OF(vb_gpu_check(gpu, function((gpu)->device, info, NULL, handle), #function, error), handle)
+    (vb_gpu_check(gpu, function((gpu)->device, info, NULL, handle), #function, error) ||                     \
+     (*(handle) = VK_NULL_HANDLE, false))

@@ -1,5 +1,8 @@
 #include "gpu/image.h"
 
+#include "gpu/commands.h"
+
+// The formats with one to four channels.
 #define FORMATS(bits, kind)                                                                                  \
     {                                                                                                        \
         VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind,                                     \
@@ -9,7 +12,7 @@
 
 static const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
-static VkFormat format_of(const struct vb_resource *resource) {
+static VkFormat format_of(const struct vb_image_plan *plan) {
     static const VkFormat plain[VB_SCALAR_COUNT][4] = {
         [VB_SCALAR_I8] = FORMATS(8, SINT),     [VB_SCALAR_U8] = FORMATS(8, UINT),
         [VB_SCALAR_I16] = FORMATS(16, SINT),   [VB_SCALAR_U16] = FORMATS(16, UINT),
@@ -22,12 +25,13 @@ static VkFormat format_of(const struct vb_resource *resource) {
         [VB_SCALAR_I16] = FORMATS(16, SNORM),
         [VB_SCALAR_U16] = FORMATS(16, UNORM),
     };
-    if (resource->channels < 1 || resource->channels > 4)
+    if (plan->channels < 1 || plan->channels > 4)
         return VK_FORMAT_UNDEFINED;
-    return (resource->normalised ? normalised : plain)[resource->type][resource->channels - 1];
+    const VkFormat *formats = plan->normalised ? normalised[plan->type] : plain[plan->type];
+    return formats[plan->channels - 1];
 }
 
-// The use for which the device lacks the format, or NULL.
+// Returns the use for which the device does not support the format, or NULL if it supports all of them.
 static const char *find_lack(const struct vb_gpu *gpu, const VkImageCreateInfo *info, bool filtered) {
     VkFormatProperties properties = {0};
     if (info->format)
@@ -42,7 +46,7 @@ static const char *find_lack(const struct vb_gpu *gpu, const VkImageCreateInfo *
     return NULL;
 }
 
-// Sets *lack if the device has the format, but not for such an image.
+// Sets *lack if the device supports the format, but not for an image of this size and usage.
 static bool check_extent(const struct vb_gpu *gpu, const VkImageCreateInfo *info, const char **lack,
                          struct vb_error *error) {
     VkImageFormatProperties most;
@@ -56,47 +60,43 @@ static bool check_extent(const struct vb_gpu *gpu, const VkImageCreateInfo *info
     return true;
 }
 
-static bool allocate(struct vb_gpu *gpu, struct vb_image *image, struct vb_error *error) {
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(gpu->device, image->handle, &needs);
-    int type =
-        vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    if (type < 0)
-        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no device-local memory for an image");
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, (uint32_t)type};
-    return VB_CREATE(gpu, error, vkAllocateMemory, &info, &image->memory) &&
-           VB_GPU(gpu, error, vkBindImageMemory, gpu->device, image->handle, image->memory, 0);
-}
-
-bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb_resource *resource,
-                     const struct vb_buffer_plan *uses, struct vb_error *error) {
-    const unsigned storage = 1U << VB_BINDING_STORAGE_IMAGE;
-    *image = (struct vb_image){
-        .extent = {resource->width, resource->height, 1},
-        .layout = uses->kinds & storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-    };
+bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb_buffer_plan *plan,
+                     struct vb_error *error) {
+    const unsigned storage = 1U << VB_DESCRIPTOR_STORAGE_IMAGE;
+    *image = (struct vb_image){.extent = {plan->image.width, plan->image.height, 1},
+                               .layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = format_of(resource),
+        .format = format_of(&plan->image),
         .extent = image->extent,
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    if (uses->kinds & storage)
+    if (plan->descriptor_types & storage) {
         info.usage |= VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
-    if (uses->kinds != storage)
+        image->layout = VK_IMAGE_LAYOUT_GENERAL;
+    }
+    if (plan->descriptor_types != storage)
         info.usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
-    const char *lack = find_lack(gpu, &info, uses->filtered);
+    const char *lack = find_lack(gpu, &info, plan->image.filtered);
     if (!lack && !check_extent(gpu, &info, &lack, error))
         return false;
     if (lack)
         return vb_fail(error, VB_ERR_SKIP, "the device lacks %s images of %u %s%s channels: image %s", lack,
-                       resource->channels, resource->normalised ? "normalised " : "",
-                       resource->type ? vb_scalars[resource->type].name : "untyped", resource->name);
-    if (!VB_CREATE(gpu, error, vkCreateImage, &info, &image->handle) || !allocate(gpu, image, error))
+                       plan->image.channels, plan->image.normalised ? "normalised " : "",
+                       plan->image.type ? vb_scalars[plan->image.type].name : "untyped", plan->name);
+    if (!VB_CREATE(gpu, error, vkCreateImage, &info, &image->handle))
+        return false;
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(gpu->device, image->handle, &needs);
+    int type =
+        vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (!vb_memory_allocate(gpu, &image->memory, needs.size, type, 0, error))
+        return false;
+    if (!VB_GPU(gpu, error, vkBindImageMemory, gpu->device, image->handle, image->memory, 0))
         return false;
     VkImageViewCreateInfo view = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -119,7 +119,6 @@ void vb_image_destroy(struct vb_gpu *gpu, struct vb_image *image) {
 
 static void change_layout(const struct vb_image *image, VkCommandBuffer commands, VkImageLayout from,
                           VkImageLayout to) {
-    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
@@ -131,7 +130,7 @@ static void change_layout(const struct vb_image *image, VkCommandBuffer commands
         .image = image->handle,
         .subresourceRange = whole,
     };
-    vkCmdPipelineBarrier(commands, stages, stages, 0, 0, NULL, 0, NULL, 1, &barrier);
+    vkCmdPipelineBarrier(commands, VB_BOTH_STAGES, VB_BOTH_STAGES, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 static VkBufferImageCopy region_of(const struct vb_image *image) {

@@ -35,7 +35,7 @@ static bool ask_for_portability(VkInstanceCreateInfo *info, struct vb_error *err
     uint32_t count = VB_COUNT(extensions);
     if (!VB_LIST(error, vkEnumerateInstanceExtensionProperties, NULL, &count, extensions))
         return false;
-    if (vb_extension_listed(extensions, count, name)) {
+    if (vb_has_extension((struct vb_extensions){extensions, count}, name)) {
         info->flags = 1; // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, which older headers lack
         info->enabledExtensionCount = 1;
         info->ppEnabledExtensionNames = &name;
@@ -65,7 +65,7 @@ bool vb_instance_create(struct vb_instance *instance, struct vb_error *error) {
     if (!vb_loader_open(error))
         return false;
     instance->loader_version = volkGetInstanceVersion();
-    // The version is the most that we use, for one kernel's SPIR-V. Devices with only 1.1 still serve.
+    // Vulkan 1.3 is needed only for SPIR-V 1.6. Devices that have only 1.1 can still be used.
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -73,7 +73,9 @@ bool vb_instance_create(struct vb_instance *instance, struct vb_error *error) {
                                                  .apiVersion = VK_API_VERSION_1_3},
     };
     VkInstance handle;
-    if (!ask_for_portability(&info, error) || !VB_VK(error, vkCreateInstance, &info, NULL, &handle))
+    if (!ask_for_portability(&info, error))
+        return fail_no_driver(error);
+    if (!VB_VK(error, vkCreateInstance, &info, NULL, &handle))
         return fail_no_driver(error);
     instance->handle = handle;
     // Device functions come from the instance too, so that they serve every device in the process.
@@ -94,7 +96,7 @@ void vb_instance_destroy(struct vb_instance *instance) {
 }
 
 static bool is_named(const struct vb_physical *device, const char *wanted) {
-    // One or two digits are an index; "4090" is part of a name.
+    // One or two digits are an index, but a longer number such as "4090" is part of a name.
     size_t length = strlen(wanted);
     if (length <= 2 && strspn(wanted, "0123456789") == length)
         return strtoul(wanted, NULL, 10) == device->index;

@@ -10,12 +10,13 @@ struct vb_instance {
     uint32_t device_count;
 };
 
-// These fail with VB_ERR_NO_DEVICE, and say what to install.
+// Both fail with VB_ERR_NO_DEVICE and a message that says what to install. The second calls the first.
 bool vb_loader_open(struct vb_error *error);
 bool vb_instance_create(struct vb_instance *instance, struct vb_error *error);
 
 void vb_instance_destroy(struct vb_instance *instance);
 
-// `wanted` is an index, a UUID, or part of a name or driver. Empty picks the best kind of device.
+// Returns the device that `wanted` names by its index, its UUID, or a part of its name or its driver's. An
+// empty string picks the default device. The instance owns the result.
 const struct vb_physical *vb_instance_pick(const struct vb_instance *instance, const char *wanted,
                                            struct vb_error *error);

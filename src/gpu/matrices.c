@@ -5,15 +5,15 @@
 // volk may be older than the headers, and not know these functions.
 #define LOAD(name) (PFN_##name) vkGetInstanceProcAddr(volkGetLoadedInstance(), #name)
 
-// Drivers list a few dozen. A longer list is cut short, which can only cost a skip.
+// Drivers list a few dozen. A longer list is cut short, which at worst skips a case.
 enum { MAX_LISTED = 256 };
 
-// The type of A and B, if we have a kernel for it with these sums; or else -1.
+// Returns the vb_matrix_type of A and B, or -1 if no kernel uses this combination of component types.
 static int matrix_type(VkComponentTypeKHR a, VkComponentTypeKHR b, VkComponentTypeKHR c,
                        VkComponentTypeKHR result) {
-    if (a != b || c != result ||
-        c !=
-            (a == VK_COMPONENT_TYPE_SINT8_KHR ? VK_COMPONENT_TYPE_SINT32_KHR : VK_COMPONENT_TYPE_FLOAT32_KHR))
+    bool integer = a == VK_COMPONENT_TYPE_SINT8_KHR;
+    VkComponentTypeKHR accumulator = integer ? VK_COMPONENT_TYPE_SINT32_KHR : VK_COMPONENT_TYPE_FLOAT32_KHR;
+    if (a != b || c != accumulator || result != accumulator)
         return -1;
     switch (a) {
     case VK_COMPONENT_TYPE_FLOAT16_KHR:
@@ -39,7 +39,7 @@ static uint64_t volume(struct vb_matrix_shape shape) {
     return (uint64_t)shape.m * shape.n * shape.k;
 }
 
-static bool query_subgroup_shapes(struct vb_physical *device, struct vb_error *error) {
+static bool query_subgroup_shapes(VkPhysicalDevice device, struct vb_caps *caps, struct vb_error *error) {
     VkCooperativeMatrixPropertiesKHR list[MAX_LISTED];
     uint32_t count = MAX_LISTED;
     for (uint32_t i = 0; i < count; i++)
@@ -49,24 +49,24 @@ static bool query_subgroup_shapes(struct vb_physical *device, struct vb_error *e
         LOAD(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR);
     if (!query)
         return true;
-    if (!vb_vk_check(vb_vk_listed(query(device->handle, &count, list)),
+    if (!vb_vk_check(vb_vk_listed(query(device, &count, list)),
                      "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR", error))
         return false;
     for (const VkCooperativeMatrixPropertiesKHR *entry = list; entry < list + count; entry++) {
         int type = matrix_type(entry->AType, entry->BType, entry->CType, entry->ResultType);
         struct vb_matrix_shape shape = {entry->MSize, entry->NSize, entry->KSize};
-        // Our kernels move lines of a matrix in words of 8 or 16 bytes.
+        // The kernels load a matrix's rows and columns in words of 8 or 16 bytes.
         bool words =
             vb_is_power_of_two(shape.n) && vb_is_power_of_two(shape.k) && VB_MIN(shape.n, shape.k) >= 8;
         if (type >= 0 && words && entry->scope == VK_SCOPE_SUBGROUP_KHR && !entry->saturatingAccumulation &&
-            volume(shape) > volume(device->caps.subgroup_matrix[type]))
-            device->caps.subgroup_matrix[type] = shape;
+            volume(shape) > volume(caps->subgroup_matrix[type]))
+            caps->subgroup_matrix[type] = shape;
     }
     return true;
 }
 
 #ifdef VK_NV_cooperative_matrix2
-static bool query_workgroup_shapes(struct vb_physical *device, struct vb_error *error) {
+static bool query_workgroup_shapes(VkPhysicalDevice device, struct vb_caps *caps, struct vb_error *error) {
     VkCooperativeMatrixFlexibleDimensionsPropertiesNV list[MAX_LISTED];
     uint32_t count = MAX_LISTED;
     for (uint32_t i = 0; i < count; i++)
@@ -76,7 +76,7 @@ static bool query_workgroup_shapes(struct vb_physical *device, struct vb_error *
         LOAD(vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV);
     if (!query)
         return true;
-    if (!vb_vk_check(vb_vk_listed(query(device->handle, &count, list)),
+    if (!vb_vk_check(vb_vk_listed(query(device, &count, list)),
                      "vkGetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV", error))
         return false;
     for (const VkCooperativeMatrixFlexibleDimensionsPropertiesNV *entry = list; entry < list + count;
@@ -86,7 +86,7 @@ static bool query_workgroup_shapes(struct vb_physical *device, struct vb_error *
             continue;
         struct vb_matrix_shape shape = {entry->MGranularity, entry->NGranularity, entry->KGranularity};
         for (uint32_t i = 0; i < VB_MATRIX_WORKGROUPS; i++) {
-            struct vb_matrix_shape *known = &device->caps.workgroup_matrix[type][i];
+            struct vb_matrix_shape *known = &caps->workgroup_matrix[type][i];
             if (entry->workgroupInvocations == 1U << i && (!known->m || volume(shape) < volume(*known)))
                 *known = shape;
         }
@@ -95,20 +95,17 @@ static bool query_workgroup_shapes(struct vb_physical *device, struct vb_error *
 }
 #endif
 
-bool vb_matrices_query(struct vb_physical *device, struct vb_error *error) {
-    bool ok = !device->caps.has[VB_COOPERATIVE_MATRIX] || query_subgroup_shapes(device, error);
-#ifdef VK_NV_cooperative_matrix2
-    ok = ok && (!device->caps.has[VB_MATRIX_FLEXIBLE] || query_workgroup_shapes(device, error));
 #endif
-    return ok;
-}
 
-#else
-
-bool vb_matrices_query(struct vb_physical *device, struct vb_error *error) {
-    (void)error;
-    device->caps.matrices_unknown = vb_physical_has(device, "VK_KHR_cooperative_matrix");
+bool vb_matrices_query(VkPhysicalDevice device, struct vb_caps *caps, struct vb_error *error) {
+    (void)device, (void)caps, (void)error; // old Vulkan headers have neither extension
+#ifdef VK_KHR_cooperative_matrix
+    if (caps->has[VB_COOPERATIVE_MATRIX] && !query_subgroup_shapes(device, caps, error))
+        return false;
+#endif
+#ifdef VK_NV_cooperative_matrix2
+    if (caps->has[VB_MATRIX_FLEXIBLE] && !query_workgroup_shapes(device, caps, error))
+        return false;
+#endif
     return true;
 }
-
-#endif

@@ -1,7 +1,8 @@
 // The shapes of cooperative matrices that a driver lists.
 #pragma once
 
-#include "gpu/physical.h"
+#include "gpu/vk.h"
+#include "plan/caps.h"
 
-// Sets them in device->caps, whose features must be known.
-bool vb_matrices_query(struct vb_physical *device, struct vb_error *error);
+// Sets the shapes in `caps`, whose features must already be known.
+bool vb_matrices_query(VkPhysicalDevice device, struct vb_caps *caps, struct vb_error *error);

@@ -7,17 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool vb_extension_listed(const VkExtensionProperties *extensions, uint32_t count, const char *name) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!strcmp(extensions[i].extensionName, name))
-            return true;
-    return false;
-}
-
-bool vb_physical_has(const struct vb_physical *device, const char *extension) {
-    return vb_extension_listed(device->extensions, device->extension_count, extension);
-}
-
 int vb_physical_memory_type(const struct vb_physical *device, uint32_t allowed,
                             VkMemoryPropertyFlags needed) {
     const VkMemoryPropertyFlags special = VK_MEMORY_PROPERTY_PROTECTED_BIT |
@@ -63,7 +52,7 @@ static uint64_t usable_memory(const struct vb_physical *device) {
     int type = vb_physical_memory_type(device, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     uint32_t heap = device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
     uint64_t available = device->memory.memoryHeaps[heap].size;
-    if (vb_physical_has(device, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    if (vb_has_extension(device->extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
         VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
             .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
         VkPhysicalDeviceMemoryProperties2 memory = {
@@ -73,7 +62,7 @@ static uint64_t usable_memory(const struct vb_physical *device) {
     }
     if (device->caps.type == VB_DISCRETE)
         return available / 4 * 3;
-    // Elsewhere our buffers compete with the system, and with our own host copies of them.
+    // Other devices share their memory with the system, and with the host's copies of the buffers.
     return VB_MIN(available / 2, device->caps.type == VB_SOFTWARE ? 768 * VB_MIB : 4 * VB_GIB);
 }
 
@@ -86,16 +75,20 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
     else
         VB_FORMAT(device->driver, "%s %u.%u.%u", driver->driverName[0] ? driver->driverName : "driver",
                   version >> 22, VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
-    for (size_t i = 0, length = 0; i < VK_UUID_SIZE; i++, length = strlen(device->uuid))
-        vb_format(device->uuid + length, sizeof device->uuid - length, "%s%02x",
-                  i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+    char *end = device->uuid;
+    for (size_t i = 0; i < VK_UUID_SIZE; i++) {
+        if (i == 4 || i == 6 || i == 8 || i == 10)
+            *end++ = '-';
+        vb_format(end, 3, "%02x", uuid[i]);
+        end += 2;
+    }
 
-    // lavapipe's driverVersion is a constant before Mesa 25.
+    // Before Mesa 25, lavapipe's driverVersion is a constant, so the version is read from driverInfo.
     const char *mesa = strstr(driver->driverInfo, "Mesa ");
     if (driver->driverID != VK_DRIVER_ID_MESA_LLVMPIPE || !mesa)
         return;
     if (strtol(mesa + 5, NULL, 10) < 25)
-        device->caps.max_loop_iterations = 65535; // it then ends a shader's loops silently
+        device->caps.max_loop_iterations = 65535; // after so many it silently ends a shader's loops
     else
         device->caps.scalar_loads = device->caps.separates_chains = device->caps.type == VB_SOFTWARE;
 }
@@ -103,10 +96,10 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
 #define WIDTHS(controls, mode)                                                                               \
     ((controls)->mode##16 * 16 | (controls)->mode##32 * 32 | (controls)->mode##64 * 64)
 
-// The limits that only a user's shader can reach.
-static void copy_shader_job_limits(struct vb_caps *caps, const VkPhysicalDeviceLimits *limits,
-                                   const VkPhysicalDeviceFloatControlsProperties *floats) {
-    const uint32_t descriptors[VB_DESCRIPTOR_COUNT] = {
+// Copies the limits on descriptors, push constants, images, workgroup dimensions and float controls.
+static void copy_interface_limits(struct vb_caps *caps, const VkPhysicalDeviceLimits *limits,
+                                  const VkPhysicalDeviceFloatControlsProperties *floats) {
+    const uint32_t descriptors[VB_DESCRIPTOR_LIMIT_COUNT] = {
         [VB_STORAGE_BUFFERS] = limits->maxPerStageDescriptorStorageBuffers,
         [VB_UNIFORM_BUFFERS] = limits->maxPerStageDescriptorUniformBuffers,
         [VB_STORAGE_IMAGES] = limits->maxPerStageDescriptorStorageImages,
@@ -134,17 +127,17 @@ static uint32_t count_compute_units(const struct vb_physical *device) {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
     VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
     uint32_t *count = NULL;
-    if (vb_physical_has(device, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
+    if (vb_has_extension(device->extensions, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
         all.pNext = &nvidia;
         count = &nvidia.shaderSMCount;
-    } else if (vb_physical_has(device, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME)) {
+    } else if (vb_has_extension(device->extensions, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME)) {
         all.pNext = &amd;
         count = &amd.activeComputeUnitCount;
     }
 #ifdef VK_ARM_shader_core_builtins
     VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_BUILTINS_PROPERTIES_ARM};
-    if (vb_physical_has(device, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME)) {
+    if (vb_has_extension(device->extensions, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME)) {
         all.pNext = &arm;
         count = &arm.shaderCoreCount;
     }
@@ -166,13 +159,13 @@ static void query_properties(struct vb_physical *device) {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &maintenance};
-    if (vb_physical_has(device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+    if (vb_has_extension(device->extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
         vb_chain(&all, &driver);
-    if (vb_physical_has(device, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
+    if (vb_has_extension(device->extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
         vb_chain(&all, &sizes);
     VkPhysicalDeviceFloatControlsProperties floats = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
-    if (vb_physical_has(device, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
+    if (vb_has_extension(device->extensions, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
         vb_chain(&all, &floats);
     vkGetPhysicalDeviceProperties2(device->handle, &all);
     describe_driver(device, &driver, id.deviceUUID);
@@ -191,9 +184,12 @@ static void query_properties(struct vb_physical *device) {
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
     caps->compute_units = count_compute_units(device);
-    copy_shader_job_limits(caps, limits, &floats);
+    copy_interface_limits(caps, limits, &floats);
 
-    vb_features_query(device);
+    vb_features_query(device->handle, device->properties.apiVersion, device->extensions, caps->has);
+#ifndef VK_KHR_cooperative_matrix
+    caps->matrices_unknown = vb_has_extension(device->extensions, "VK_KHR_cooperative_matrix");
+#endif
     VkSubgroupFeatureFlags operations =
         subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT ? subgroup.supportedOperations : 0;
     caps->has[VB_SUBGROUP_BALLOT] = operations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
@@ -207,25 +203,20 @@ static void query_properties(struct vb_physical *device) {
         caps->has[VB_SUBGROUP_SIZE_CONTROL] = false;
 }
 
-// The loader answers this query with the layers that are active, however they came to be.
-static bool query_layers(struct vb_physical *device, struct vb_error *error) {
-    device->layer_count = VB_COUNT(device->layers);
-    return VB_LIST(error, vkEnumerateDeviceLayerProperties, device->handle, &device->layer_count,
-                   device->layers);
-}
-
 bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
                        struct vb_error *error) {
     *device = (struct vb_physical){.handle = handle, .index = index};
     vkGetPhysicalDeviceProperties(handle, &device->properties);
     vkGetPhysicalDeviceMemoryProperties(handle, &device->memory);
-    // The count first: given a longer array, SwiftShader fills all of it with copies of its one family.
+    // Ask for the count first, because SwiftShader fills a longer array with copies of its one family.
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, NULL);
     device->family_count = VB_MIN(device->family_count, (uint32_t)VB_COUNT(device->families));
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, device->families);
     device->caps.type = device_type(device->properties.deviceType);
     device->caps.vendor = device->properties.vendorID;
-    if (!query_layers(device, error))
+    // The loader answers this query with the active layers, whatever enabled them.
+    device->layer_count = VB_COUNT(device->layers);
+    if (!VB_LIST(error, vkEnumerateDeviceLayerProperties, handle, &device->layer_count, device->layers))
         return false;
     if (device->properties.apiVersion < VK_API_VERSION_1_1) {
         device->unusable = "it has only Vulkan 1.0";
@@ -237,17 +228,17 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint
     uint32_t count = 0;
     if (!VB_VK(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, NULL))
         return false;
-    device->extensions = calloc((size_t)count + 1, sizeof *device->extensions);
-    if (!device->extensions)
+    device->extensions.list = calloc((size_t)count + 1, sizeof *device->extensions.list);
+    if (!device->extensions.list)
         return vb_fail_memory(error);
-    if (!VB_VK(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, device->extensions))
+    if (!VB_VK(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, device->extensions.list))
         return false;
-    device->extension_count = count;
+    device->extensions.count = count;
     query_properties(device);
-    return vb_matrices_query(device, error);
+    return vb_matrices_query(handle, &device->caps, error);
 }
 
 void vb_physical_free(struct vb_physical *device) {
-    free(device->extensions);
-    device->extensions = NULL;
+    free(device->extensions.list);
+    device->extensions = (struct vb_extensions){0};
 }

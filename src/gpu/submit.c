@@ -3,10 +3,7 @@
 #include "base/system.h"
 #include "plan/settings.h"
 
-// A user's shader that never ends is a common mistake, so it is given up on sooner.
-#define DEFAULT_UNPREDICTED_LIMIT (10 * VB_SECOND)
-
-// The listener hears of a submit that took this long. Beside it, telling costs nothing.
+// The listener is notified after a wait of this length, beside which that takes no time worth counting.
 #define LONG_WAIT (100 * VB_MS)
 
 // After this long the wake-up is a negligible share of a wait, and polling would only burn a core.
@@ -21,7 +18,9 @@ bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, enum vb_wait
     VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
-    return !has_timeline(waiter) || VB_CREATE(gpu, error, vkCreateSemaphore, &info, &waiter->timeline);
+    if (!has_timeline(waiter))
+        return true;
+    return VB_CREATE(gpu, error, vkCreateSemaphore, &info, &waiter->timeline);
 }
 
 void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter) {
@@ -33,33 +32,37 @@ void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter) {
 static double wait_limit(const struct vb_gpu *gpu) {
     if (gpu->wait_limit > 0)
         return gpu->wait_limit;
-    return gpu->unpredicted ? DEFAULT_UNPREDICTED_LIMIT : VB_DEFAULT_WAIT_LIMIT;
+    return gpu->iteration_timeout > 0 ? gpu->iteration_timeout : VB_DEFAULT_WAIT_LIMIT;
 }
 
-// Whether the pending work is known to have ended. Only on a lost device is vkDeviceWaitIdle sure to return.
-static bool comes_to_rest(struct vb_gpu *gpu) {
+// Returns whether the pending work is known to have ended. It waits for a fence, because vkDeviceWaitIdle has
+// no timeout and is sure to return only on a lost device.
+static bool becomes_idle(struct vb_gpu *gpu) {
     struct vb_error ignored;
     VkFenceCreateInfo info = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence = VK_NULL_HANDLE;
-    bool submitted = !gpu->lost && VB_CREATE(gpu, &ignored, vkCreateFence, &info, &fence) &&
-                     VB_GPU(gpu, &ignored, vkQueueSubmit, gpu->queue, 0, NULL, fence);
-    bool rests = submitted && VB_GPU(gpu, &ignored, vkWaitForFences, gpu->device, 1, &fence, VK_TRUE,
-                                     (uint64_t)wait_limit(gpu));
+    uint64_t timeout = (uint64_t)wait_limit(gpu);
+    bool created = !gpu->lost && VB_CREATE(gpu, &ignored, vkCreateFence, &info, &fence);
+    bool submitted = created && VB_GPU(gpu, &ignored, vkQueueSubmit, gpu->queue, 0, NULL, fence);
+    bool idle = submitted && VB_GPU(gpu, &ignored, vkWaitForFences, gpu->device, 1, &fence, VK_TRUE, timeout);
     if (gpu->lost) {
         VkResult result = vkDeviceWaitIdle(gpu->device);
-        rests = result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST;
+        idle = result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST;
     }
-    if (rests || !submitted)
+    if (idle || !submitted)
         vkDestroyFence(gpu->device, fence, NULL);
-    return rests;
+    return idle;
 }
 
-// For a call that ends with work pending, which cannot be cancelled. Any failure there loses the device.
+// Checks a call that was made while work is pending. That work cannot be cancelled, so any failure counts as
+// the loss of the device.
 static bool check_pending(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
     if (vb_gpu_check(gpu, result, call, error))
         return true;
-    gpu->stuck = gpu->stuck || result == VK_TIMEOUT || !comes_to_rest(gpu);
-    gpu->lost = gpu->lost ? gpu->lost : call;
+    if (!gpu->stuck)
+        gpu->stuck = result == VK_TIMEOUT || !becomes_idle(gpu);
+    if (!gpu->lost)
+        gpu->lost = call;
     error->code = VB_ERR_LOST;
     return false;
 }
@@ -69,7 +72,7 @@ static const VkFence *fence_of(const struct vb_gpu *gpu, const struct vb_waiter 
     return waiter->fence ? &waiter->fence : &gpu->fence;
 }
 
-static VkResult peek(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
+static VkResult poll_once(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
     if (waiter->by == VB_WAIT_MEMORY)
         return *waiter->word ? VK_SUCCESS : VK_NOT_READY;
     if (!has_timeline(waiter))
@@ -79,7 +82,7 @@ static VkResult peek(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
     return result == VK_SUCCESS && value < waiter->signals ? VK_NOT_READY : result;
 }
 
-static const char *peek_name(const struct vb_waiter *waiter) {
+static const char *poll_function(const struct vb_waiter *waiter) {
     return has_timeline(waiter) ? "vkGetSemaphoreCounterValue" : "vkGetFenceStatus";
 }
 
@@ -87,26 +90,30 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
     VkSemaphoreWaitInfo wait = {
         VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &waiter->timeline, &waiter->signals};
     VkResult result = VK_TIMEOUT;
-    // A second at a time, so that a process that was suspended meanwhile does not take that for a hang.
+    // Wait a second at a time, so that time for which the process is suspended does not count as a hang.
     for (uint64_t left = (uint64_t)wait_limit(gpu); left && result == VK_TIMEOUT;) {
         uint64_t part = VB_MIN(left, (uint64_t)VB_SECOND);
-        result = has_timeline(waiter) ? vkWaitSemaphoresKHR(gpu->device, &wait, part)
-                                      : vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, part);
+        if (has_timeline(waiter))
+            result = vkWaitSemaphoresKHR(gpu->device, &wait, part);
+        else
+            result = vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, part);
         left -= part;
     }
     if (check_pending(gpu, result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
         return true;
     if (result == VK_TIMEOUT)
         vb_error_set(error, VB_ERR_LOST, "%s did not finish in %g s. If it is only slow, raise --timeout",
-                     gpu->unpredicted ? "the shader hung: one iteration" : "the device hung: a submit",
+                     gpu->iteration_timeout > 0 ? "the shader hung: one iteration"
+                                                : "the device hung: a submit",
                      wait_limit(gpu) / VB_SECOND);
     return false;
 }
 
-// For work that was submitted with nothing to signal: a fence covers all that came before it.
+// Waits for work that signals nothing, by submitting a fence, which covers all earlier submits.
 static bool drain(struct vb_gpu *gpu, struct vb_error *error) {
-    return PENDING(gpu, error, vkQueueSubmit, gpu->queue, 0, NULL, gpu->fence) &&
-           block(gpu, &(struct vb_waiter){VB_WAIT_BLOCK}, error);
+    if (!PENDING(gpu, error, vkQueueSubmit, gpu->queue, 0, NULL, gpu->fence))
+        return false;
+    return block(gpu, &(struct vb_waiter){VB_WAIT_BLOCK}, error);
 }
 
 static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double start, double *woke,
@@ -115,20 +122,20 @@ static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double sta
     VkResult result = VK_NOT_READY;
     *woke = start;
     while (polls && result == VK_NOT_READY && *woke - start < POLL_LIMIT) {
-        result = peek(gpu, waiter);
+        result = poll_once(gpu, waiter);
         *woke = vb_now();
     }
     if (result != VK_NOT_READY)
-        return check_pending(gpu, result, peek_name(waiter), error);
+        return check_pending(gpu, result, poll_function(waiter), error);
     bool ok = waiter->by == VB_WAIT_MEMORY ? drain(gpu, error) : block(gpu, waiter, error);
     *woke = vb_now();
     if (ok && *woke - start > LONG_WAIT)
-        vb_gpu_tell(gpu, VB_WORK_ENDS);
+        vb_gpu_notify(gpu, VB_WORK_ENDS);
     return ok;
 }
 
 static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer commands,
-                            bool behind, struct vb_submit_times *times, struct vb_error *error) {
+                            bool work_pending, struct vb_submit_times *times, struct vb_error *error) {
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     VkTimelineSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -141,14 +148,16 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
         submit.pSignalSemaphores = &waiter->timeline;
     }
     VkFence fence = has_timeline(waiter) || waiter->by == VB_WAIT_MEMORY ? VK_NULL_HANDLE : gpu->fence;
-    // The thread's clock is slow to read, so it is read outside the round trip, and its own cost is taken
-    // off.
+    // The thread's CPU clock is slow to read, so it is read outside the round trip. Reading it twice shows
+    // its own cost, which is subtracted.
     double cpu_idle = waiter->times_cpu ? vb_thread_time() : 0;
     double cpu_start = waiter->times_cpu ? vb_thread_time() : 0;
     double start = vb_now(), woke;
     VkResult result = vkQueueSubmit(gpu->queue, 1, &submit, fence);
-    if (!(behind ? check_pending : vb_gpu_check)(gpu, result, "vkQueueSubmit", error))
-        return false;
+    if (result != VK_SUCCESS && work_pending)
+        return check_pending(gpu, result, "vkQueueSubmit", error);
+    if (result != VK_SUCCESS)
+        return vb_gpu_check(gpu, result, "vkQueueSubmit", error);
     double submitted = vb_now();
     if (!await(gpu, waiter, start, &woke, error))
         return false;
@@ -157,16 +166,18 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
     return true;
 }
 
-// Leaves the queue idle. A wait on a lost device may report success, so this asks once more.
+// Makes sure that the queue is idle. A wait on a lost device may report success, so this asks once more.
 static bool confirm(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_error *error) {
-    if (waiter->by == VB_WAIT_MEMORY)
-        return PENDING(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) && drain(gpu, error) &&
-               VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
-    VkResult result = peek(gpu, waiter);
+    if (waiter->by == VB_WAIT_MEMORY) {
+        bool ok = PENDING(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence);
+        ok = ok && drain(gpu, error);
+        return ok && VB_GPU(gpu, error, vkGetFenceStatus, gpu->device, gpu->fence);
+    }
+    VkResult result = poll_once(gpu, waiter);
     if (result == VK_NOT_READY && has_timeline(waiter))
         return vb_fail(error, VB_ERR_DRIVER,
                        "the driver failed: a wait ended before its semaphore was signalled");
-    return vb_gpu_check(gpu, result, peek_name(waiter), error);
+    return vb_gpu_check(gpu, result, poll_function(waiter), error);
 }
 
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
@@ -175,14 +186,14 @@ bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer
         return vb_fail(error, VB_ERR_LOST, "the device was lost earlier, in %s", gpu->lost);
     if (waiter->by == VB_WAIT_MEMORY)
         *waiter->word = 0;
-    VkSubmitInfo earlier = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &ahead};
-    if (!VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence) ||
-        (ahead && !VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &earlier, VK_NULL_HANDLE)))
+    if (!VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &gpu->fence))
+        return false;
+    if (ahead && !vb_gpu_submit(gpu, ahead, VK_NULL_HANDLE, error))
         return false;
     struct vb_submit_times ignored;
-    return submit_and_wait(gpu, waiter, commands, ahead != VK_NULL_HANDLE, times ? times : &ignored, error) &&
-           confirm(gpu, waiter, error);
+    if (!submit_and_wait(gpu, waiter, commands, ahead != VK_NULL_HANDLE, times ? times : &ignored, error))
+        return false;
+    return confirm(gpu, waiter, error);
 }
 
 bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
@@ -200,6 +211,7 @@ bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, 
 bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error) {
     struct vb_waiter waiter = {gpu->poll ? VB_WAIT_POLL : VB_WAIT_BLOCK, .fence = fence};
     double woke;
-    return await(gpu, &waiter, vb_now(), &woke, error) &&
-           VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &fence);
+    if (!await(gpu, &waiter, vb_now(), &woke, error))
+        return false;
+    return VB_GPU(gpu, error, vkResetFences, gpu->device, 1, &fence);
 }

@@ -3,30 +3,38 @@
 
 #include "gpu/device.h"
 
-// Host times of one submit.
+// The times of one submit, on the host's clock.
 struct vb_submit_times {
-    double call;       // vkQueueSubmit alone
-    double round_trip; // from before it until the wait ended
-    double start;      // when that was, by vb_now
-    double cpu;        // this thread's part of the round trip; 0 if not asked for, or its clock is too coarse
+    double call;       // of vkQueueSubmit alone
+    double round_trip; // from before that call until the wait ended
+    double start;      // vb_now() before that call
+    double cpu; // this thread's CPU time in the round trip; 0 without `times_cpu`, or if that clock is too
+                // coarse
 };
 
-// The ways that poll give up after a while, and block.
+// The times of recording a command buffer and submitting it.
+struct vb_launch_times {
+    double record; // 0 if the command buffer was reused
+    struct vb_submit_times submit;
+};
+
+// How the host waits for a submit. The methods that poll give up after a while, and block.
 enum vb_wait {
-    VB_WAIT_BLOCK,    // on the fence
-    VB_WAIT_POLL,     // the fence
+    VB_WAIT_BLOCK,    // block on the fence
+    VB_WAIT_POLL,     // poll the fence
     VB_WAIT_TIMELINE, // block on a timeline semaphore
-    VB_WAIT_COUNTER,  // poll its value
-    VB_WAIT_MEMORY,   // poll a word that the commands write, with nothing to signal
+    VB_WAIT_COUNTER,  // poll that semaphore's counter
+    VB_WAIT_MEMORY,   // signal nothing, and poll a word that the commands write
 };
 
 struct vb_waiter {
     enum vb_wait by;
     bool times_cpu;
-    VkFence fence; // only vb_gpu_wait sets it; otherwise the fence is the device's own
+    VkFence fence; // if this is null, the device's own fence is used
     VkSemaphore timeline;
-    uint64_t signals;
-    volatile uint32_t *word; // mapped and coherent; the caller sets it. It is cleared before each submit
+    uint64_t signals; // the value that the last submit signals
+    // For VB_WAIT_MEMORY, the caller points this at coherent mapped memory. It is cleared before each submit.
+    volatile uint32_t *word;
 };
 
 // Destroy the waiter even if creating it fails.
@@ -37,12 +45,12 @@ void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter);
 bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
                 struct vb_error *error);
 
-// The same, waiting in a given way. `ahead`, if not null, is submitted just before and is not timed.
+// Does the same with the waiter's method. If `ahead` is not null, it is submitted first and is not timed.
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
                    VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error);
 
 // Submits without waiting. The fence must not be signalled.
 bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, struct vb_error *error);
 
-// Waits as vb_gpu_run does for the fence of such a submit, and resets it.
+// Waits for the fence of such a submit in the way that vb_gpu_run waits, and resets it.
 bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error);

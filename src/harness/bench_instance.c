@@ -86,7 +86,7 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
     }
 }
 
-static bool run_checked(struct vb_kernel *kernel, bool exact, struct vb_launch *launch,
+static bool run_checked(struct vb_kernel *kernel, bool exact, struct vb_launch_times *launch,
                         struct vb_error *error) {
     return vb_kernel_load(kernel, exact, error) && vb_kernel_launch(kernel, launch, error) &&
            vb_kernel_verify(kernel, error);
@@ -98,7 +98,7 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
     double compile_ns = 0;
     for (uint32_t i = 0; i < plan->program_count; i++)
         compile_ns += kernel->workload.pipelines[i].ns;
-    struct vb_launch first, second;
+    struct vb_launch_times first, second;
     return (kernel->salt == VB_NO_SALT || !plan->program_count ||
             add_host_time(instance, "pipeline", compile_ns, error)) &&
            run_checked(kernel, plan->exact_pass, &first, error) &&
@@ -193,7 +193,8 @@ static bool measure_execute(struct vb_bench_instance *instance, struct vb_error 
            add_round(instance, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
 }
 
-static bool add_launch(struct vb_bench_instance *instance, struct vb_launch launch, struct vb_error *error) {
+static bool add_launch(struct vb_bench_instance *instance, struct vb_launch_times launch,
+                       struct vb_error *error) {
     return add_host_time(instance, "record", launch.record, error) &&
            add_host_time(instance, "submit", launch.submit.call, error) &&
            add_host_time(instance, "round_trip", launch.submit.round_trip, error);
@@ -264,17 +265,21 @@ static void add_details(struct vb_bench_instance *instance) {
     vb_statistics_record(instance->context, &workload->plan, &instance->record);
 }
 
-// What a reader must know about the figures of a user's shader.
-static void add_caveats(struct vb_bench_instance *instance, const struct vb_shader_job *shader_job) {
+static bool reads_salt(const struct vb_plan *plan) {
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        if (!plan->programs[i].reads_salt)
+            return false;
+    return true;
+}
+
+// Adds the notes that a reader needs in order to trust the figures.
+static void add_caveats(struct vb_bench_instance *instance) {
     struct vb_record *record = &instance->record;
     const struct vb_plan *plan = &instance->kernel.workload.plan;
     struct vb_metric *compile = vb_record_find(record, "pipeline"),
                      *execute = vb_record_find(record, "execute");
     double bracket = instance->context->timer.query_pair_ns;
-    vb_shader_job_describe(shader_job, record->details);
-    if (!vb_shader_job_expects(shader_job))
-        record->status = VB_UNCHECKED;
-    if (compile) {
+    if (compile && !reads_salt(plan)) {
         VB_COPY(compile->note,
                 "taken once, and not confirmed to be cold: a driver may know the shader's code");
         vb_record_detail(record, "cache", "cold", json_string("unconfirmed"));
@@ -283,18 +288,18 @@ static void add_caveats(struct vb_bench_instance *instance, const struct vb_shad
         VB_FORMAT(execute->note,
                   "each iteration has its own timestamps, which take %s with nothing between them",
                   vb_show_time(bracket).text);
-    if (plan->user_loops && plan->caps.max_loop_iterations)
-        json_object_set_new(record->details, "loop_limit", json_integer(plan->caps.max_loop_iterations));
+    if (plan->loop_limit)
+        json_object_set_new(record->details, "loop_limit", json_integer(plan->loop_limit));
 }
 
 static void finish_kernel(struct vb_bench_instance *instance) {
     struct vb_record *record = &instance->record;
-    record->status = instance->kernel.job.bench_case->bench->verify ? VB_VERIFIED : VB_UNCHECKED;
+    const struct vb_plan *plan = &instance->kernel.workload.plan;
+    record->status = plan->config.bench->verify && !plan->unchecked ? VB_VERIFIED : VB_UNCHECKED;
     record->batch = instance->kernel.batch;
     choose_clock(instance);
     add_details(instance);
-    if (instance->kernel.job.bench_case->bench->shader_job)
-        add_caveats(instance, instance->kernel.job.bench_case->bench->shader_job);
+    add_caveats(instance);
 }
 
 static bool measures_itself(const struct vb_job *job) {
@@ -336,7 +341,7 @@ static bool kernel_round(struct vb_bench_instance *instance, bool last, struct v
     if (!warm_up_for_round(instance, error))
         return false;
     bool checked = last || measures_itself(&instance->kernel.job);
-    struct vb_launch launch = {0};
+    struct vb_launch_times launch = {0};
     // No timed work may follow the last check, so that round's launch comes first, after its own warm-up.
     for (uint32_t i = 0; last && i <= instance->context->settings.sampling.warm_ups; i++)
         if (!vb_kernel_launch(&instance->kernel, &launch, error))

@@ -1,34 +1,33 @@
 #include "harness/call.h"
 
-#include "gpu/commands.h"
 #include "harness/data.h"
+#include "harness/recording.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 bool vb_application_open(struct vb_application *application, const struct vb_settings *settings,
-                         struct vb_gpu *twin, struct vb_error *error) {
+                         struct vb_gpu *second_queue, struct vb_error *error) {
     if (!application->instance.handle && !vb_instance_create(&application->instance, error))
         return false;
     const struct vb_physical *physical = vb_instance_pick(&application->instance, settings->device, error);
-    if (!physical || !vb_gpu_create_bare(&application->gpu, physical, settings->queue_family, twin, error))
+    if (!physical)
         return false;
-    application->gpu.wait_limit = settings->wait_limit;
-    if (twin)
-        twin->wait_limit = settings->wait_limit;
-    return true;
+    struct vb_gpu_params params = {physical, settings->queue_family, .wait_limit = settings->wait_limit,
+                                   .second_queue = second_queue};
+    return vb_gpu_create(&application->gpu, &params, error);
 }
 
 void vb_application_close(struct vb_application *application) {
     vb_gpu_destroy(&application->gpu);
     if (application->gpu.stuck)
-        application->instance.handle = VK_NULL_HANDLE; // it still has a device
+        application->instance.handle = VK_NULL_HANDLE; // its device still exists, so it cannot be destroyed
     vb_instance_destroy(&application->instance);
 }
 
 bool vb_call_prepare(struct vb_call *call, const struct vb_case *bench_case, uint32_t seed,
                      struct vb_error *error) {
-    static const struct vb_caps least = {
+    static const struct vb_caps minimum_limits = {
         .max_invocations = 128,
         .max_shared_bytes = 16 * VB_KIB,
         .max_groups = {65535, 65535, 65535},
@@ -37,8 +36,9 @@ bool vb_call_prepare(struct vb_call *call, const struct vb_case *bench_case, uin
         .memory = VB_GIB,
     };
     const struct vb_plan *plan = &call->workload.plan;
-    if (!vb_plan_build(&call->workload.plan, bench_case, &least, error) ||
-        !vb_job_create(&call->job, plan, seed, error))
+    if (!vb_plan_build(&call->workload.plan, bench_case, &minimum_limits, error))
+        return false;
+    if (!vb_job_create(&call->job, plan, seed, error))
         return false;
     for (uint32_t i = 0; i < plan->buffer_count; i++) {
         call->job.data[i] = malloc(plan->buffers[i].size);
@@ -68,8 +68,9 @@ bool vb_call_allocate(struct vb_call *call, struct vb_gpu *gpu, struct vb_error 
     for (uint32_t i = 0; i < plan->buffer_count; i++)
         largest = VB_MAX(largest, plan->buffers[i].size);
     call->workload.gpu = call->staging.gpu = gpu;
-    return vb_workload_allocate(&call->workload, error) &&
-           (!largest || vb_staging_create(&call->staging, gpu, largest, error));
+    if (!vb_workload_allocate(&call->workload, error))
+        return false;
+    return !largest || vb_staging_create(&call->staging, gpu, largest, error);
 }
 
 bool vb_call_upload(struct vb_call *call, struct vb_error *error) {
@@ -100,22 +101,17 @@ bool vb_call_record(struct vb_call *call, struct vb_error *error) {
 }
 
 bool vb_call_dispatch(struct vb_call *call, struct vb_error *error) {
-    return vb_call_record(call, error) && vb_gpu_run(call->workload.gpu, call->commands, NULL, error);
+    if (!vb_call_record(call, error))
+        return false;
+    return vb_gpu_run(call->workload.gpu, call->commands, NULL, error);
 }
 
 bool vb_call_poison(struct vb_call *call, struct vb_error *error) {
-    struct vb_gpu *gpu = call->workload.gpu;
-    VkCommandBuffer *commands = &call->staging.commands;
-    if (!vb_commands_begin(gpu, commands, error))
-        return false;
-    vb_workload_record_poison(&call->workload, *commands, false);
-    return vb_commands_end(gpu, *commands, error) && vb_gpu_run(gpu, *commands, NULL, error);
-}
-
-bool vb_call_verify(struct vb_call *call, struct vb_error *error) {
-    return call->job.bench_case->bench->verify(&call->job, error);
+    return vb_workload_poison(&call->workload, &call->staging.commands, false, error);
 }
 
 bool vb_call_check(struct vb_call *call, struct vb_error *error) {
-    return vb_call_download(call, error) && vb_call_verify(call, error);
+    if (!vb_call_download(call, error))
+        return false;
+    return call->job.bench_case->bench->verify(&call->job, error);
 }

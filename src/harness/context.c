@@ -1,8 +1,8 @@
 #include "harness/context.h"
 
 #include "gpu/cache.h"
-#include "gpu/commands.h"
 #include "gpu/describe.h"
+#include "harness/recording.h"
 #include "result/json.h"
 #include "shaders/harness/evict.h"
 
@@ -10,7 +10,7 @@
 
 static void plan_eviction(const struct vb_case *bench_case, struct vb_plan *plan) {
     (void)bench_case;
-    // Twice the largest cache on any GPU today, where the device allows it.
+    // 256 MiB is twice the largest cache on any GPU today.
     uint64_t bytes = VB_MIN(256 * VB_MIB, VB_MIN(plan->caps.max_storage_range, plan->caps.memory / 4));
     uint64_t groups = bytes / ((uint64_t)VB_EVICT_WORKGROUP * VB_EVICT_LOADS * VB_EVICT_STRIDE);
     struct vb_evict_push push = {.groups = (uint32_t)groups};
@@ -26,23 +26,24 @@ static bool create_evictor(struct vb_context *context, struct vb_error *error) {
     static const struct vb_bench bench = {.name = "harness/evict", .plan = plan_eviction};
     struct vb_workload *evictor = &context->evictor;
     evictor->gpu = &context->gpu;
-    VkCommandBuffer *commands = &context->staging.commands;
-    if (!vb_plan_build(&evictor->plan, &(struct vb_case){.bench = &bench}, &context->caps, error) ||
-        !vb_workload_allocate(evictor, error) || !vb_workload_compile(evictor, VB_NO_SALT, error) ||
-        !vb_commands_begin(&context->gpu, commands, error))
+    bool ok = vb_plan_build(&evictor->plan, &(struct vb_case){.bench = &bench}, &context->caps, error);
+    ok = ok && vb_workload_allocate(evictor, error);
+    ok = ok && vb_workload_compile(evictor, VB_NO_SALT, error);
+    if (!ok)
         return false;
     context->caps.memory -= vb_plan_bytes(&evictor->plan);
     // Pages that were never written can all be one page of zeros, which would evict nothing.
-    vb_workload_record_poison(evictor, *commands, true);
-    return vb_commands_end(&context->gpu, *commands, error) &&
-           vb_gpu_run(&context->gpu, *commands, NULL, error);
+    return vb_workload_poison(evictor, &context->staging.commands, true, error);
 }
 
-static bool equip(struct vb_context *context, struct vb_error *error) {
-    return vb_cache_create(&context->gpu, context->settings.pipeline_cache, &context->notes, error) &&
-           vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error) &&
-           vb_timer_calibrate(&context->timer, &context->gpu, error) &&
-           (!context->settings.cold_cache || create_evictor(context, error));
+// Creates what a context needs in order to run kernels.
+static bool prepare_to_run(struct vb_context *context, struct vb_error *error) {
+    bool ok = vb_cache_create(&context->gpu, context->settings.pipeline_cache, &context->notes, error);
+    ok = ok && vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error);
+    ok = ok && vb_timer_calibrate(&context->timer, &context->gpu, error);
+    if (ok && context->settings.cold_cache)
+        ok = create_evictor(context, error);
+    return ok;
 }
 
 static bool open_context(struct vb_context *context, const struct vb_settings *settings, bool runs,
@@ -54,12 +55,15 @@ static bool open_context(struct vb_context *context, const struct vb_settings *s
     if (!physical)
         return false;
     context->caps = physical->caps;
-    for (size_t i = VB_FIRST_SHADER_JOB_FEATURE; i < VB_FEATURE_COUNT; i++)
+    for (size_t i = VB_FIRST_FEATURE_ON_REQUEST; i < VB_FEATURE_COUNT; i++)
         context->caps.has[i] &= settings->wanted[i];
     context->settings.warm_up = vb_warm_up_limit(settings, &context->caps);
-    bool created = vb_gpu_create(&context->gpu, physical, settings->queue_family, settings->wanted, error);
-    context->gpu.wait_limit = settings->wait_limit;
-    if (created && (!runs || equip(context, error)))
+    struct vb_gpu_params params = {physical, settings->queue_family, settings->wanted, .timestamps = true,
+                                   .wait_limit = settings->wait_limit};
+    bool ok = vb_gpu_create(&context->gpu, &params, error);
+    if (ok && runs)
+        ok = prepare_to_run(context, error);
+    if (ok)
         return true;
     if (error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
         vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,
@@ -85,7 +89,7 @@ void vb_context_close(struct vb_context *context) {
     vb_staging_destroy(&context->staging);
     vb_gpu_destroy(&context->gpu);
     if (context->gpu.stuck)
-        context->instance.handle = VK_NULL_HANDLE; // it still has a device
+        context->instance.handle = VK_NULL_HANDLE; // its device still exists, so it cannot be destroyed
     vb_instance_destroy(&context->instance);
 }
 

@@ -28,6 +28,7 @@ static uint64_t room_for(const struct vb_buffer *buffer) {
     return vb_div_up(buffer->size, 64) * 64;
 }
 
+// Points job->data at host memory for each buffer that has this role.
 static bool place_copies(struct vb_job *job, const struct vb_workload *workload, enum vb_role role,
                          struct vb_host_copies *copies, struct vb_error *error) {
     uint64_t needed = 0;
@@ -70,17 +71,18 @@ bool vb_job_upload(struct vb_job *job, const struct vb_workload *workload, struc
     return ok;
 }
 
-static bool check_guard(const uint8_t *bytes, uint64_t size, uint64_t end, uint32_t buffer,
-                        const struct vb_shader_job *shader_job, struct vb_error *error) {
-    uint64_t at = size;
-    while (at < end && bytes[at] == (uint8_t)VB_POISON)
-        at++;
-    if (at >= end)
-        return true;
-    if (shader_job)
-        return vb_wrong(error, "the shader wrote past the end of buffer %s",
-                        shader_job->resources[buffer].name);
-    return vb_wrong(error, "the memory after the end of buffer %u was changed", buffer);
+// Checks that the guard zone of a downloaded buffer still holds poison.
+static bool check_guard(const struct vb_job *job, const struct vb_workload *workload, uint32_t index,
+                        struct vb_error *error) {
+    const struct vb_buffer_plan *plan = &job->plan->buffers[index];
+    const uint8_t *bytes = job->data[index];
+    struct vb_word number;
+    VB_FORMAT(number.text, "%u", index);
+    for (uint64_t at = plan->size; at < workload->buffers[index].size / 4 * 4; at++)
+        if (bytes[at] != (uint8_t)VB_POISON)
+            return vb_wrong(error, "the memory after the end of buffer %s was changed",
+                            plan->name ? plan->name : number.text);
+    return true;
 }
 
 bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struct vb_staging *staging,
@@ -88,17 +90,18 @@ bool vb_job_verify(struct vb_job *job, const struct vb_workload *workload, struc
     if (!job->bench_case->bench->verify)
         return true;
     bool ok = place_copies(job, workload, VB_OUTPUT, copies, error);
-    // The staging buffer may still hold the right output, from the check before this one.
-    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
-        if (job->data[i])
-            ok = vb_staging_fill(staging, (uint8_t)VB_POISON, workload->buffers[i].size, error) &&
-                 vb_staging_download(staging, &workload->buffers[i], job->data[i], workload->buffers[i].size,
-                                     error);
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++) {
+        const struct vb_buffer *buffer = &workload->buffers[i];
+        if (!job->data[i])
+            continue;
+        // Poison the staging buffer, which may still hold the right output from the previous check.
+        ok = vb_staging_fill(staging, (uint8_t)VB_POISON, buffer->size, error);
+        ok = ok && vb_staging_download(staging, buffer, job->data[i], buffer->size, error);
+    }
     ok = ok && job->bench_case->bench->verify(job, error);
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
-            ok = check_guard(job->data[i], job->plan->buffers[i].size, workload->buffers[i].size / 4 * 4, i,
-                             job->bench_case->bench->shader_job, error);
+            ok = check_guard(job, workload, i, error);
     memset(job->data, 0, sizeof job->data);
     return ok;
 }

@@ -1,10 +1,9 @@
 #include "harness/kernel.h"
 
 #include "base/system.h"
-#include "gpu/commands.h"
-#include "harness/resources.h"
+#include "harness/recording.h"
 
-// Whether each iteration needs a reset of its own, and so its own pair of timestamps.
+// Returns whether each iteration needs a reset of its own, and so its own pair of timestamps.
 static bool isolated(const struct vb_kernel *kernel) {
     return kernel->context->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
 }
@@ -17,8 +16,7 @@ static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
         return false;
     vb_workload_record_reset(&kernel->workload, kernel->reset);
     if (context->settings.cold_cache) {
-        vb_commands_barrier(kernel->reset,
-                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
+        vb_commands_barrier(kernel->reset, VB_BOTH_STAGES);
         vb_workload_record_iterations(&context->evictor, kernel->reset, 1);
     }
     return vb_commands_end(&context->gpu, kernel->reset, error);
@@ -28,10 +26,11 @@ bool vb_kernel_create(struct vb_kernel *kernel, struct vb_context *context, cons
                       uint32_t salt, struct vb_error *error) {
     *kernel = (struct vb_kernel){.context = context, .workload.gpu = &context->gpu, .salt = salt};
     struct vb_workload *workload = &kernel->workload;
-    return vb_plan_build(&workload->plan, bench_case, &context->caps, error) &&
-           vb_job_create(&kernel->job, &workload->plan, context->settings.seed, error) &&
-           vb_workload_allocate(workload, error) && vb_workload_compile(workload, salt, error) &&
-           record_reset(kernel, error);
+    bool ok = vb_plan_build(&workload->plan, bench_case, &context->caps, error);
+    ok = ok && vb_job_create(&kernel->job, &workload->plan, context->settings.seed, error);
+    ok = ok && vb_workload_allocate(workload, error);
+    ok = ok && vb_workload_compile(workload, salt, error);
+    return ok && record_reset(kernel, error);
 }
 
 void vb_kernel_destroy(struct vb_kernel *kernel) {
@@ -43,62 +42,46 @@ void vb_kernel_destroy(struct vb_kernel *kernel) {
     vb_job_free(&kernel->job);
 }
 
-static bool poison(struct vb_kernel *kernel, bool inputs, struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->context->gpu;
-    if (!vb_commands_begin(gpu, &kernel->scratch, error))
-        return false;
-    vb_workload_record_poison(&kernel->workload, kernel->scratch, inputs);
-    return vb_commands_end(gpu, kernel->scratch, error) && vb_gpu_run(gpu, kernel->scratch, NULL, error);
-}
-
 bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error) {
-    return poison(kernel, false, error);
-}
-
-// Records and runs the copies between a shader job's buffers and what stands behind them.
-static bool transfer(struct vb_kernel *kernel, void (*record)(const struct vb_workload *, VkCommandBuffer),
-                     struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->context->gpu;
-    if (!vb_workload_shader_job(&kernel->workload))
-        return true;
-    if (!vb_commands_begin(gpu, &kernel->scratch, error))
-        return false;
-    record(&kernel->workload, kernel->scratch);
-    return vb_commands_end(gpu, kernel->scratch, error) && vb_gpu_run(gpu, kernel->scratch, NULL, error);
+    return vb_workload_poison(&kernel->workload, &kernel->scratch, false, error);
 }
 
 bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error) {
+    struct vb_context *context = kernel->context;
     kernel->job.exact = exact;
     kernel->job.runs = 0;
-    return poison(kernel, true, error) &&
-           vb_job_upload(&kernel->job, &kernel->workload, &kernel->context->staging, &kernel->context->copies,
-                         error) &&
-           transfer(kernel, vb_resources_record_load, error);
+    bool ok = vb_workload_poison(&kernel->workload, &kernel->scratch, true, error);
+    ok = ok && vb_job_upload(&kernel->job, &kernel->workload, &context->staging, &context->copies, error);
+    return ok && vb_workload_finish_upload(&kernel->workload, &kernel->scratch, error);
 }
 
-// A shader job's outputs are those of one iteration on the given contents, so after any other number it runs
-// anew.
-static bool gather(struct vb_kernel *kernel, struct vb_error *error) {
-    struct vb_launch unused;
-    if (vb_workload_shader_job(&kernel->workload) && kernel->job.runs != 1 &&
-        !(vb_kernel_load(kernel, false, error) && vb_kernel_launch(kernel, &unused, error)))
+static bool run_on_initial_inputs(struct vb_kernel *kernel, struct vb_error *error) {
+    struct vb_launch_times unused;
+    if (!vb_kernel_load(kernel, false, error))
         return false;
-    return transfer(kernel, vb_resources_record_gather, error);
+    return vb_kernel_launch(kernel, &unused, error);
 }
 
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
-    return gather(kernel, error) && vb_job_verify(&kernel->job, &kernel->workload, &kernel->context->staging,
-                                                  &kernel->context->copies, error);
+    struct vb_context *context = kernel->context;
+    bool must_run_again = kernel->workload.plan.verifies_one_iteration && kernel->job.runs != 1;
+    if (must_run_again && !run_on_initial_inputs(kernel, error))
+        return false;
+    if (!vb_workload_prepare_download(&kernel->workload, &kernel->scratch, error))
+        return false;
+    return vb_job_verify(&kernel->job, &kernel->workload, &context->staging, &context->copies, error);
 }
 
-// A submit of its own, so that it is outside the host's times as well as the device's.
+// The reset is a submit of its own, so that it is outside the host's times as well as the device's.
 static bool reset(struct vb_kernel *kernel, struct vb_error *error) {
     if (kernel->workload.plan.reset.count || vb_plan_restores(&kernel->workload.plan))
         kernel->job.runs = 0;
-    return !kernel->reset || vb_gpu_run(&kernel->context->gpu, kernel->reset, NULL, error);
+    if (!kernel->reset)
+        return true;
+    return vb_gpu_run(&kernel->context->gpu, kernel->reset, NULL, error);
 }
 
-bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct vb_error *error) {
+bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch_times *launch, struct vb_error *error) {
     struct vb_gpu *gpu = &kernel->context->gpu;
     if (!reset(kernel, error))
         return false;
@@ -111,9 +94,9 @@ bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct
     launch->record = vb_now() - start;
     kernel->job.runs++;
     kernel->job.batch = 1;
-    gpu->unpredicted = vb_workload_shader_job(&kernel->workload);
+    gpu->iteration_timeout = kernel->workload.plan.iteration_timeout;
     bool ok = vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
-    gpu->unpredicted = false;
+    gpu->iteration_timeout = 0;
     kernel->context->busy_ns += kernel->iteration_ns;
     return ok;
 }
@@ -137,9 +120,9 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, st
         struct vb_elapsed elapsed;
         if (!reset(kernel, error))
             return false;
-        kernel->context->gpu.unpredicted = vb_workload_shader_job(&kernel->workload);
+        kernel->context->gpu.iteration_timeout = kernel->workload.plan.iteration_timeout;
         bool ran = vb_timer_run(&kernel->context->timer, kernel->timed, &elapsed, error);
-        kernel->context->gpu.unpredicted = false;
+        kernel->context->gpu.iteration_timeout = 0;
         if (!ran)
             return false;
         kernel->job.batch = kernel->batch / submits;
@@ -156,10 +139,12 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, st
 }
 
 bool vb_kernel_outputs(struct vb_context *context, const struct vb_case *bench_case,
-                       void *const outputs[VB_SHADER_JOB_RESOURCES], struct vb_error *error) {
+                       void *const outputs[VB_MAX_BUFFERS], struct vb_error *error) {
     struct vb_kernel kernel;
     const struct vb_workload *workload = &kernel.workload;
-    bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error) && gather(&kernel, error);
+    bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error);
+    ok = ok && run_on_initial_inputs(&kernel, error);
+    ok = ok && vb_workload_prepare_download(workload, &kernel.scratch, error);
     for (uint32_t i = 0; ok && i < workload->plan.buffer_count; i++)
         if (outputs[i])
             ok = vb_staging_download(&context->staging, &workload->buffers[i], outputs[i],

@@ -1,4 +1,4 @@
-// Running one kernel case: its workload, its data, and the command buffers that run and time it.
+// A kernel is one case on the device: its workload, its data, and the command buffers that run and time it.
 #pragma once
 
 #include "gpu/submit.h"
@@ -10,15 +10,9 @@ struct vb_kernel {
     struct vb_workload workload;
     struct vb_job job;
     uint32_t salt;
-    uint32_t batch;      // iterations in a sample
-    double iteration_ns; // in the last sample; 0 before the first
+    uint32_t batch;      // the number of iterations in a sample
+    double iteration_ns; // the time of one iteration in the last sample; 0 before the first sample
     VkCommandBuffer reset, timed, scratch;
-};
-
-// Host times of running one iteration with no queries.
-struct vb_launch {
-    double record;
-    struct vb_submit_times submit;
 };
 
 // Plans, allocates and compiles. The kernel must not be moved afterwards. Destroy it even if this fails.
@@ -28,19 +22,23 @@ void vb_kernel_destroy(struct vb_kernel *kernel);
 
 // Uploads exact or random inputs, and poisons everything else.
 bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error);
+
+// Poisons everything but the inputs.
 bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error);
+
+// Downloads the outputs, and checks them and their guard zones. Fails with VB_ERR_WRONG.
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error);
 
-// Resets, then records and runs one iteration.
-bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch *launch, struct vb_error *error);
+// Runs the reset, and then records and runs one iteration without timestamps.
+bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch_times *launch, struct vb_error *error);
 
 // Records the timed commands. It must come before vb_kernel_sample.
 bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error);
 
-// Resets, then times a batch. The times are for one iteration.
+// Runs the reset, and then times a batch. The times are divided by the number of iterations.
 bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, struct vb_error *error);
 
-// Runs one iteration of a shader job on its given contents. Each of `outputs` that is not NULL receives its
-// resource.
+// Runs one iteration of a case on its initial inputs, without verifying it. Each of `outputs` that is not
+// NULL receives the buffer with its index.
 bool vb_kernel_outputs(struct vb_context *context, const struct vb_case *bench_case,
-                       void *const outputs[VB_SHADER_JOB_RESOURCES], struct vb_error *error);
+                       void *const outputs[VB_MAX_BUFFERS], struct vb_error *error);

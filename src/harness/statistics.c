@@ -3,21 +3,6 @@
 #include "gpu/executable.h"
 #include "result/json.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-struct vb_program_key vb_program_key(const struct vb_program *program) {
-    struct vb_program_key key;
-    VB_FORMAT(key.text, "%s %u", program->shader->name, program->subgroup_size);
-    if (program->source)
-        VB_FORMAT(key.text, "%016" PRIx64 " %s", program->identity, program->shader->name);
-    for (size_t i = 0; i < VB_MAX_CONSTANTS; i++) {
-        size_t used = strlen(key.text);
-        vb_format(key.text + used, sizeof key.text - used, " %x", program->constants[i]);
-    }
-    return key;
-}
-
 json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,
                               bool code, struct vb_error *error) {
     struct vb_plan plan;

@@ -4,13 +4,6 @@
 #include "harness/context.h"
 #include "result/result.h"
 
-// Equal for programs that compile alike.
-struct vb_program_key {
-    char text[320];
-};
-
-struct vb_program_key vb_program_key(const struct vb_program *program);
-
 // The executables (gpu/executable.h) of the case's program `index`, each with its "summary".
 json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,
                               bool code, struct vb_error *error);

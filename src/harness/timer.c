@@ -98,7 +98,7 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
         return true;
     struct vb_buffer buffer;
     VkCommandBuffer commands = VK_NULL_HANDLE;
-    bool ok = vb_buffer_create(gpu, &buffer, 8 * VB_MIB, false, error) &&
+    bool ok = vb_buffer_create(gpu, &buffer, 8 * VB_MIB, false, 0, error) &&
               check_rate(timer, &commands, buffer.handle, error) &&
               measure_query_pair(timer, &commands, error);
     vb_commands_free(gpu, &commands);

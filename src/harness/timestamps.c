@@ -24,14 +24,14 @@ struct vb_sync vb_timestamps_sync(struct vb_timestamp_format format, struct vb_s
                             fmax(claim.deviation, (returned - called) / 2 + format.period)};
 }
 
-static struct vb_gap gap(double ns, double deviation) {
+static struct vb_interval gap(double ns, double deviation) {
     if (fabs(ns) < deviation)
-        return (struct vb_gap){ns, "it is shorter than the uncertainty between the two clocks"};
-    return (struct vb_gap){ns, ns < 0 ? "the device started before the submit call returned" : NULL};
+        return (struct vb_interval){ns, "it is shorter than the uncertainty between the two clocks"};
+    return (struct vb_interval){ns, ns < 0 ? "the device started before the submit call returned" : NULL};
 }
 
 static struct vb_split unsplit(const char *reason, double deviation) {
-    struct vb_gap none = {.missing = reason};
+    struct vb_interval none = {.missing = reason};
     return (struct vb_split){none, none, none, deviation};
 }
 

@@ -34,15 +34,15 @@ struct vb_launch_marks {
 };
 
 // A time from one clock to the other.
-struct vb_gap {
+struct vb_interval {
     double ns;
     const char *missing; // if not NULL, why `ns` is not to be used
 };
 
 struct vb_split {
-    struct vb_gap to_start; // from the submit call
-    struct vb_gap queued;   // from its return
-    struct vb_gap wake;
+    struct vb_interval to_start; // from the submit call
+    struct vb_interval queued;   // from its return
+    struct vb_interval wake;
     double deviation; // a shorter gap is unresolved
 };
 

@@ -3,7 +3,7 @@
 #include "base/stats.h"
 #include "base/system.h"
 #include "base/thread.h"
-#include "gpu/commands.h"
+#include "harness/recording.h"
 
 #include <math.h>
 
@@ -181,7 +181,7 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
         if (idle_ns >= fmax(LONG_IDLE, busy_ns)) {
             proven_at = fmax(proven_at, now + proof_time(idle_ns));
             as_fast_as_before = 0;
-            vb_gpu_tell(&context->gpu, VB_WORK_ENDS);
+            vb_gpu_notify(&context->gpu, VB_WORK_ENDS);
             continue;
         }
         // It takes two, because on the host's clock a wait that ends late makes the next turn look short.
@@ -199,7 +199,7 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
         last_median = median;
         window.began = now;
         window.count = 0;
-        vb_gpu_tell(&context->gpu, VB_WORK_ENDS);
+        vb_gpu_notify(&context->gpu, VB_WORK_ENDS);
     }
     state->reached_limit = true;
     return true;
@@ -211,12 +211,12 @@ bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_er
     if (context->settings.warm_up <= 0 || (state->count && idle_time(context) < LONG_IDLE))
         return true;
     struct feed feed = {.kernel = kernel, .iterations = state->iterations};
-    context->gpu.unpredicted = vb_workload_shader_job(&kernel->workload);
+    context->gpu.iteration_timeout = kernel->workload.plan.iteration_timeout;
     bool ok = create_feed(&feed, error) &&
               feed_until_settled(&feed, state, start + context->settings.warm_up, error) &&
               drain(&feed, error);
     destroy_feed(&feed);
-    context->gpu.unpredicted = false;
+    context->gpu.iteration_timeout = 0;
     state->iterations = feed.iterations;
     state->count++;
     state->total_ns += vb_now() - start;

@@ -1,41 +1,37 @@
-// A plan made real on a device: its buffers, pipelines and descriptor sets.
+// A workload holds the Vulkan objects of a plan: its buffers, images, pipelines and descriptor sets.
+// harness/recording.h records its commands.
 #pragma once
 
-#include "gpu/buffer.h"
 #include "gpu/image.h"
 #include "gpu/pipeline.h"
+
+// The descriptor sets of one dispatch.
+struct vb_step_sets {
+    const struct vb_layout *layout; // NULL if the step is not a dispatch
+    VkDescriptorSet sets[VB_MAX_SETS];
+};
 
 struct vb_workload {
     struct vb_gpu *gpu;
     struct vb_plan plan;
-    // Each is a little longer than planned. That guard stays poisoned, so a kernel that reads past the end
-    // gets NaN, and one that writes there is caught.
+    // Each buffer is a little longer than planned. That guard zone stays poisoned, so a kernel that reads
+    // past the end gets NaN, and one that writes there is caught.
     struct vb_buffer buffers[VB_MAX_BUFFERS];
+    struct vb_image images[VB_MAX_BUFFERS];
+    struct vb_buffer originals[VB_MAX_BUFFERS]; // the initial contents, for VB_RESTORE_COPY
+    VkSampler samplers[2];                      // nearest and linear, each created when it is first bound
     struct vb_pipeline pipelines[VB_MAX_PROGRAMS];
     VkDescriptorPool pool;
-    VkDescriptorSet reset_sets[VB_MAX_STEPS], iteration_sets[VB_MAX_STEPS];
-    // Only for a shader job; see harness/resources.h.
-    struct vb_image images[VB_MAX_BUFFERS];
-    struct vb_buffer originals[VB_MAX_BUFFERS]; // what VB_RESTORE_COPY copies
-    VkSampler samplers[2];                      // nearest and linear
-    struct vb_bound_step {
-        VkDescriptorSet sets[VB_SHADER_JOB_SETS];
-        uint8_t push[VB_SHADER_JOB_PUSH_SIZE]; // with the addresses
-    } bound[VB_MAX_STEPS];
+    struct vb_step_sets reset_sets[VB_MAX_STEPS], iteration_sets[VB_MAX_STEPS];
 };
 
-// NULL for a built-in kernel.
-static inline const struct vb_shader_job *vb_workload_shader_job(const struct vb_workload *workload) {
-    return workload->plan.config.bench->shader_job;
-}
-
-// The two halves of creating one whose `gpu` and `plan` are set. Destroy it even if they fail.
+// To create a workload, zero it, set its `gpu` and `plan`, and call these two. The first creates everything
+// but the pipelines. Destroy the workload even if they fail.
 bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error);
 bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_error *error);
 void vb_workload_destroy(struct vb_workload *workload);
 
-// Poisons every buffer but the inputs; with `inputs`, their guards too, which must precede their upload.
-void vb_workload_record_poison(const struct vb_workload *workload, VkCommandBuffer commands, bool inputs);
-void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffer commands);
-void vb_workload_record_iterations(const struct vb_workload *workload, VkCommandBuffer commands,
-                                   uint32_t count);
+// These two replace vb_workload_allocate for a caller that creates the buffers itself. Call the first once,
+// and the second whenever there are new buffers. It writes the descriptors and the device addresses.
+bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *error);
+bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error);

@@ -2,8 +2,12 @@
 
 #include "base/random.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
+
+static_assert(sizeof(struct vb_plan) <= 32 * VB_KIB,
+              "plans are kept on the stack, which may have only 1 MiB");
 
 void vb_plan_skip(struct vb_plan *plan, const char *format, ...) {
     if (plan->skip[0])
@@ -79,7 +83,7 @@ const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format,
     return NULL;
 }
 
-// The index of the next item of a fixed array; the last one again if the array is full.
+// Returns the index for a new item in a fixed array. If the array is full, the last item is reused.
 static uint32_t next_index(struct vb_plan *plan, uint32_t *count, uint32_t capacity) {
     if (*count < capacity)
         return (*count)++;
@@ -102,25 +106,35 @@ uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count,
     return index;
 }
 
-uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program) {
+uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *program) {
     const struct vb_caps *caps = &plan->caps;
-    if (program.constants[0] > caps->max_invocations)
+    if (program->constants[0] > caps->max_invocations)
         vb_plan_skip(plan, "beyond the device's limits: a workgroup of %u, where the largest is %u",
-                     program.constants[0], caps->max_invocations);
-    vb_plan_check_size(plan, "shared memory", program.shared_bytes, "the most", caps->max_shared_bytes);
-    if (caps->max_loop_iterations && program.loop_iterations > caps->max_loop_iterations)
+                     program->constants[0], caps->max_invocations);
+    vb_plan_check_size(plan, "shared memory", program->shared_bytes, "the most", caps->max_shared_bytes);
+    if (caps->max_loop_iterations && program->loop_iterations > caps->max_loop_iterations)
         vb_plan_skip(plan, "this driver ends a shader's loops after %u iterations: the case needs %" PRIu64,
-                     caps->max_loop_iterations, program.loop_iterations);
-    for (uint32_t i = 0; i < plan->program_count; i++) {
-        const struct vb_program *known = &plan->programs[i];
-        if ((program.source ? known->identity == program.identity : known->shader == program.shader) &&
-            known->subgroup_size == program.subgroup_size &&
-            !memcmp(known->constants, program.constants, sizeof program.constants))
+                     caps->max_loop_iterations, program->loop_iterations);
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        if (vb_program_equal(&plan->programs[i], program))
             return i;
-    }
     uint32_t index = next_index(plan, &plan->program_count, VB_MAX_PROGRAMS);
-    plan->programs[index] = program;
+    plan->programs[index] = *program;
     return index;
+}
+
+uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program) {
+    for (size_t i = VB_KERNEL_CONSTANTS; i < VB_COUNT(program.constants); i++)
+        assert(!program.constants[i]); // the shader would never see it
+    for (uint16_t id = 0; id < VB_KERNEL_CONSTANTS; id++)
+        program.constant_map[id] = (struct vb_constant_entry){.id = id, .word = id, .size = 4};
+    program.constant_count = VB_KERNEL_CONSTANTS;
+    program.entry = "main";
+    program.layout = vb_kernel_layout;
+    program.salt_id = VB_KERNEL_SALT_ID;
+    program.reads_salt = true;
+    program.full_subgroups = program.subgroup_size != 0;
+    return vb_plan_add_program(plan, &program);
 }
 
 static struct vb_step *add_step(struct vb_plan *plan, struct vb_steps *steps, struct vb_step step) {
@@ -174,10 +188,13 @@ uint64_t vb_plan_bytes(const struct vb_plan *plan) {
 }
 
 uint64_t vb_plan_memory(const struct vb_plan *plan) {
-    uint64_t bytes = 0;
-    for (const struct vb_buffer_plan *buffer = plan->buffers; buffer < plan->buffers + plan->buffer_count;
-         buffer++)
-        bytes += buffer->size * (1U + buffer->image + (buffer->restore == VB_RESTORE_COPY));
+    uint64_t bytes = vb_plan_bytes(plan);
+    for (uint32_t i = 0; i < plan->buffer_count; i++) {
+        if (plan->buffers[i].image.width)
+            bytes += plan->buffers[i].size;
+        if (plan->buffers[i].restore == VB_RESTORE_COPY)
+            bytes += plan->buffers[i].size;
+    }
     return bytes;
 }
 

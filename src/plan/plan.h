@@ -1,76 +1,79 @@
-// A plan: the buffers, programs and steps that run one case on one device. Plain data.
+// A plan describes the buffers, programs and steps that run one case on one device. It is plain data, and
+// borrows only SPIR-V code and names, which must outlive it.
 //
-// The builders check the device's limits. The first one that fails leaves its reason in `skip` and the rest
-// still return something usable, so a benchmark's plan function needs no error handling.
+// The functions that build a plan check the device's limits. The first check that fails leaves its reason in
+// `skip`, and later calls still return something usable, so a benchmark's plan function handles no errors.
 #pragma once
 
+#include "base/scalar.h"
 #include "base/text.h"
 #include "plan/bench.h"
-#include "plan/shader.h"
+#include "plan/program.h"
 
-enum {
-    VB_MAX_PROGRAMS = 8,
-    VB_MAX_STEPS = 8,
-    VB_MAX_CONSTANTS = 13,
-    VB_MAX_BINDINGS = 4,
-    VB_PUSH_SIZE = 128
-};
+enum { VB_MAX_PROGRAMS = 8, VB_MAX_STEPS = 8, VB_MAX_ADDRESSES = 16 };
 
+// These are flags: a buffer can be both an input and an output.
 enum vb_role {
     VB_SCRATCH = 0,
-    VB_INPUT = 1,  // written by `fill`. Every other buffer is poisoned before a checked run
+    VB_INPUT = 1,  // written by `fill`; every other buffer is poisoned before a verified run
     VB_OUTPUT = 2, // read back for `verify`
 };
 
-enum vb_placement {
-    VB_ON_DEVICE,
-    VB_ON_HOST, // memory that the host can map
-};
+// Whether a buffer is in device-local or in host-visible memory.
+enum vb_placement { VB_ON_DEVICE, VB_ON_HOST };
 
-// How a buffer gets its contents back before each iteration.
+// How a buffer gets its initial contents back before each iteration.
 enum vb_restore { VB_RESTORE_NOT, VB_RESTORE_ZEROS, VB_RESTORE_COPY };
+
+// A 2D image with one mip level, one layer and one sample.
+struct vb_image_plan {
+    uint32_t width, height, channels;
+    enum vb_scalar type; // of one channel
+    bool normalised;     // the format is UNORM or SNORM
+    bool filtered;       // a sampler may filter it linearly
+};
 
 struct vb_buffer_plan {
     uint64_t size;
     enum vb_role role;
-    enum vb_placement placement; // on the device, unless the plan changes it
-    // The rest are for a shader job's resource, which has the same index.
-    unsigned kinds; // a bit for each vb_binding_kind as which it is bound
-    bool addressed; // its device address is taken
-    bool image;     // the buffer only carries the bytes to and from an image
-    bool filtered;  // a sampler may interpolate that image
+    enum vb_placement placement;
     enum vb_restore restore;
+    const char *name;          // for messages; if it is NULL, they give the buffer's index
+    unsigned descriptor_types; // a bit for each vb_descriptor_type that refers to it, but storage buffers
+                               // need none
+    bool addressed;            // a shader is given its device address
+    bool exact_range; // descriptors cover exactly `size` bytes and not the guard zone, so length() is right
+    // If this has a width, shaders see an image. The buffer then only carries its rows, without padding.
+    struct vb_image_plan image;
 };
 
-struct vb_program {
-    const struct vb_shader *shader;
-    uint32_t constants[VB_MAX_CONSTANTS]; // by specialization id; 0 is the workgroup size
-    uint32_t subgroup_size;               // to require, with full subgroups; 0 leaves it to the driver
-    uint64_t shared_bytes;
-    uint64_t loop_iterations; // the most that one invocation makes, where that can be many
-    // Only for a user's shader. Its `constants` hold just the workgroup's size.
-    const struct vb_shader_job_step *source; // gives the entry point, the constants and the layout
-    uint64_t identity;                       // a hash of those and of the code
-    uint32_t salt_id;                        // of no constant of the shader's
+// The device address of the buffer with index `resource` is written at `offset` in the step's push constants
+// or, with `in_block`, at that offset in the uniform buffer with index `into`.
+struct vb_address {
+    uint32_t resource, offset;
+    bool in_block;
+    uint32_t into;
 };
 
 enum vb_step_kind { VB_STEP_DISPATCH, VB_STEP_FILL, VB_STEP_COPY };
 
 struct vb_step {
     enum vb_step_kind kind;
-    bool overlaps; // no barrier between the step before and this one
-    uint32_t
-        buffers[VB_MAX_BINDINGS]; // a dispatch's bindings, a fill's target, or a copy's source and target
-    uint32_t buffer_count;
+    bool overlaps; // there is no barrier between the previous step and this one
+    // A dispatch has a buffer for each of the first bindings of its program's layout, though that of a
+    // sampler is ignored. A fill has its destination, and a copy has its source and its destination.
+    uint32_t buffers[VB_MAX_BINDINGS], buffer_count;
+    bool linear[VB_MAX_BINDINGS]; // whether the binding's sampler filters linearly
     uint32_t program, groups[3];
-    uint32_t push[VB_PUSH_SIZE / 4];
+    uint32_t push[VB_MAX_PUSH_SIZE / 4];
+    struct vb_address addresses[VB_MAX_ADDRESSES];
+    uint32_t address_count;
     uint32_t fill_word;
-    // If above 1, a dispatch is recorded this often, each time with 1 more in the push constant after `zero`.
+    // If this is above 1, the dispatch is recorded so many times, and push[1] grows by 1 each time.
     uint32_t repeats;
-    // If above 1, a copy's buffers are this many equal slices, and each iteration of a batch copies the next
-    // one.
+    // If this is above 1, a copy's buffers consist of so many equal slices, and each iteration copies the
+    // next.
     uint32_t slices;
-    const struct vb_shader_job_step *source; // if not NULL, it gives the bindings and the push constants
 };
 
 struct vb_steps {
@@ -86,20 +89,30 @@ struct vb_plan {
     uint32_t buffer_count;
     struct vb_program programs[VB_MAX_PROGRAMS];
     uint32_t program_count;
-    struct vb_steps reset;     // before each sample, untimed
-    struct vb_steps iteration; // timed
-    uint64_t reference_size;
-    bool exact_pass; // verify on exact inputs too, before the random ones that are timed
-    bool quadratic;  // time can grow with the square of the work, as under retries
-    struct vb_shader
-        user_shaders[VB_MAX_STEPS]; // a shader job's programs point here, so its plan is not moved
-    bool user_loops;
+    // Shaders that are not embedded in the executable. Programs point here, so a plan with any cannot be
+    // moved.
+    struct vb_shader shaders[VB_MAX_PROGRAMS];
+    uint32_t shader_count;
+    struct vb_steps reset;     // runs before each sample, and is not timed
+    struct vb_steps iteration; // is timed
+    uint64_t reference_size;   // see vb_job.reference
+    bool exact_pass;           // verify on exact inputs first, before the random ones that are timed
+    bool quadratic;            // the time can grow with the square of the work, as when atomics are retried
+    bool writes_uniforms;      // a step may write a buffer that is also bound as a uniform buffer
+    bool
+        verifies_one_iteration; // `verify` expects the outputs of exactly one iteration on the initial inputs
+    bool unchecked;             // `verify` has no expected outputs to compare with
+    double iteration_timeout;   // iterations that take this long count as hung; 0 for the limit of any submit
+    uint32_t loop_limit; // the driver's limit on loop iterations, if a shader may run into it; otherwise 0
 };
 
+// A dispatch of a program that was added with vb_plan_program.
 struct vb_dispatch {
     uint32_t program;
-    uint64_t groups; // laid out in two dimensions if need be; the shader reads vb_group() and ignores extras
-    uint32_t buffers[VB_MAX_BINDINGS], buffer_count;
+    // Too many workgroups for one dimension are laid out in two. The shader finds its index with vb_group(),
+    // and must ignore the few extra workgroups.
+    uint64_t groups;
+    uint32_t buffers[VB_KERNEL_BINDINGS], buffer_count;
     const void *push;
     size_t push_size;
 };
@@ -107,47 +120,54 @@ struct vb_dispatch {
 #define VB_BIND(...) .buffers = {__VA_ARGS__}, .buffer_count = VB_COUNT(((uint32_t[]){__VA_ARGS__}))
 #define VB_PUSH(block) .push = &(block), .push_size = sizeof(block)
 
-// Calls the benchmark's plan function. Fails with VB_ERR_SKIP.
+// Calls the benchmark's plan function. Fails with VB_ERR_SKIP if the device cannot run the case.
 bool vb_plan_build(struct vb_plan *plan, const struct vb_case *bench_case, const struct vb_caps *caps,
                    struct vb_error *error);
 
-// Of its shaders, as 16 hexadecimal digits.
+// Returns a hash of the plan's SPIR-V, as 16 hexadecimal digits.
 struct vb_word vb_plan_hash(const struct vb_plan *plan);
 
-// Of all its buffers.
+// Returns the total size of the plan's buffers.
 uint64_t vb_plan_bytes(const struct vb_plan *plan);
 
-// The same with their images, and the copies that restore them.
+// Returns the memory that the plan takes: its buffers, its images, and the copies that restore them.
 uint64_t vb_plan_memory(const struct vb_plan *plan);
 
-// Whether any buffer is restored before each iteration.
+// Returns whether any buffer is restored before each iteration.
 bool vb_plan_restores(const struct vb_plan *plan);
 
-// Skips if `size` is above `limit`.
+// Skips the case if `size` is above `limit`. Both are in bytes.
 void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
                         uint64_t limit);
 
 void vb_plan_skip(struct vb_plan *plan, const char *format, ...) VB_PRINTF(2, 3);
 void vb_plan_require(struct vb_plan *plan, enum vb_feature feature);
 
-// The value of a tunable axis: the user's, or else `preferred`.
+// Returns the value of a tunable axis. If the case leaves it open, it is set to `preferred`.
 uint32_t vb_plan_tune(struct vb_plan *plan, size_t axis, uint64_t preferred);
 
-// The same for a workgroup size, which is a power of two, and by default within the device's limit.
+// Does the same for a workgroup size, which must be a power of two. `preferred` is halved until it fits.
 uint32_t vb_plan_tune_workgroup(struct vb_plan *plan, size_t axis, uint32_t preferred);
 
-// The same for a subgroup size to require. 0 where the device lets us require none.
+// Does the same for a required subgroup size. Returns 0 if the device cannot be made to use one.
 uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workgroup);
 
-// A preferred workgroup size, halved until the device lets it hold subgroups of that axis's size.
+// Halves a workgroup size until it is within the device's limit on subgroups of the size that `axis` gives.
 uint32_t vb_plan_fit_subgroups(const struct vb_plan *plan, size_t axis, uint32_t workgroup);
 
+// Finds an embedded shader by its name.
 const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format, ...) VB_PRINTF(2, 3);
 
-// These return the new item's index. Equal programs are one program.
+// Adds a buffer, and returns its index.
 uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count, uint64_t element_size);
+
+// Adds a complete program unless the plan has an equal one, and returns its index.
+uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *program);
+
+// Does the same for an embedded shader. The caller sets only the program's first five fields.
 uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program);
 
+// These append a step to plan->reset or plan->iteration, and return it for further changes.
 struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, struct vb_dispatch dispatch);
 struct vb_step *vb_plan_fill(struct vb_plan *plan, struct vb_steps *steps, uint32_t buffer, uint32_t word);
 struct vb_step *vb_plan_copy(struct vb_plan *plan, struct vb_steps *steps, uint32_t from, uint32_t to);

@@ -1,21 +1,31 @@
-// A shader job's benchmark: its plan, held against the device's limits, and its data.
+// Makes a benchmark of a shader job. Its plan function lowers the job to an ordinary plan, and checks it
+// against the device's limits.
 #include "plan/shader_job.h"
 
-#include "base/random.h"
 #include "plan/contents.h"
 #include "plan/needs.h"
-#include "plan/plan.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-static_assert((int)VB_SHADER_JOB_RESOURCES <= VB_MAX_BUFFERS && (int)VB_SHADER_JOB_STEPS <= VB_MAX_STEPS &&
-                  (int)VB_SHADER_JOB_STEPS <= VB_MAX_PROGRAMS,
-              "a plan holds any recipe");
-
-// No limit names this one, but drivers allocate for every number up to the highest.
+// Vulkan sets no limit on a binding's number, but drivers allocate memory for every number up to the highest.
 enum { MAX_BINDING = 65535 };
+
+// An endless loop is a common mistake in a user's shader, so it gets less time than other submits do.
+#define ITERATION_TIMEOUT (10 * VB_SECOND)
+
+// The descriptor type of each kind of binding, and the device limit that it counts against.
+static const struct {
+    enum vb_descriptor_type type;
+    enum vb_descriptor_limit limit;
+} binding_kinds[] = {
+    [VB_BINDING_STORAGE] = {VB_DESCRIPTOR_STORAGE_BUFFER, VB_STORAGE_BUFFERS},
+    [VB_BINDING_UNIFORM] = {VB_DESCRIPTOR_UNIFORM_BUFFER, VB_UNIFORM_BUFFERS},
+    [VB_BINDING_STORAGE_IMAGE] = {VB_DESCRIPTOR_STORAGE_IMAGE, VB_STORAGE_IMAGES},
+    [VB_BINDING_SAMPLED_IMAGE] = {VB_DESCRIPTOR_SAMPLED_IMAGE, VB_SAMPLED_IMAGES},
+    [VB_BINDING_COMBINED_IMAGE] = {VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, VB_SAMPLED_IMAGES},
+    [VB_BINDING_SAMPLER] = {VB_DESCRIPTOR_SAMPLER, VB_SAMPLERS},
+};
 
 static void check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit) {
     if (count > limit)
@@ -23,12 +33,17 @@ static void check_count(struct vb_plan *plan, const char *what, uint64_t count, 
                      what, limit);
 }
 
-static void plan_resource(struct vb_plan *plan, const struct vb_resource *resource, bool restore) {
-    // Each is read back, because something may come to be expected of it after it is planned.
-    struct vb_buffer_plan *buffer =
-        &plan->buffers[vb_plan_buffer(plan, VB_INPUT | VB_OUTPUT, resource->size, 1)];
-    buffer->image = resource->width > 0;
-    bool zeros = resource->contents == VB_CONTENTS_ZERO && !buffer->image && resource->size % 4 == 0;
+// Adds the buffer for a resource, which gets the same index.
+static void lower_resource(struct vb_plan *plan, const struct vb_resource *resource, bool restore) {
+    // Every resource is an output, because the caller may set `expected` after the job has been planned.
+    uint32_t index = vb_plan_buffer(plan, VB_INPUT | VB_OUTPUT, resource->size, 1);
+    struct vb_buffer_plan *buffer = &plan->buffers[index];
+    buffer->name = resource->name;
+    buffer->exact_range = true;
+    buffer->image = (struct vb_image_plan){resource->width, resource->height, resource->channels,
+                                           resource->type, resource->normalised};
+    // vkCmdFillBuffer works only on buffers, and only on whole words.
+    bool zeros = resource->contents == VB_CONTENTS_ZERO && !resource->width && resource->size % 4 == 0;
     if (restore && resource->written)
         buffer->restore = zeros ? VB_RESTORE_ZEROS : VB_RESTORE_COPY;
     if (!resource->size)
@@ -44,49 +59,62 @@ static bool has_linear_sampler(const struct vb_shader_job_step *step) {
     return false;
 }
 
-static void plan_bindings(struct vb_plan *plan, const struct vb_shader_job *shader_job,
-                          const struct vb_shader_job_step *step) {
-    static const char *const names[VB_DESCRIPTOR_COUNT] = {
+static void check_binding_limits(struct vb_plan *plan, const struct vb_shader_job_step *step) {
+    static const char *const names[VB_DESCRIPTOR_LIMIT_COUNT] = {
         "storage buffers", "uniform blocks", "storage images", "sampled images", "samplers", "bindings"};
-    static const enum vb_descriptor counted_as[] = {
-        [VB_BINDING_STORAGE] = VB_STORAGE_BUFFERS,       [VB_BINDING_UNIFORM] = VB_UNIFORM_BUFFERS,
-        [VB_BINDING_STORAGE_IMAGE] = VB_STORAGE_IMAGES,  [VB_BINDING_SAMPLED_IMAGE] = VB_SAMPLED_IMAGES,
-        [VB_BINDING_COMBINED_IMAGE] = VB_SAMPLED_IMAGES, [VB_BINDING_SAMPLER] = VB_SAMPLERS,
-    };
     const struct vb_caps *caps = &plan->caps;
-    uint32_t counts[VB_DESCRIPTOR_COUNT] = {0};
-    for (const struct vb_shader_job_binding *at = step->bindings; at < step->bindings + step->binding_count;
-         at++) {
-        check_count(plan, "descriptor sets", (uint64_t)at->set + 1,
-                    VB_MIN(caps->max_sets, VB_SHADER_JOB_SETS));
-        check_count(plan, "as a binding's number", at->binding, MAX_BINDING);
-        counts[counted_as[at->kind]]++;
-        if (at->kind == VB_BINDING_SAMPLER)
-            continue;
-        const struct vb_resource *resource = &shader_job->resources[at->resource];
-        struct vb_buffer_plan *buffer = &plan->buffers[at->resource];
-        counts[VB_RESOURCES]++;
-        counts[VB_SAMPLERS] += at->kind == VB_BINDING_COMBINED_IMAGE;
-        buffer->kinds |= 1U << at->kind;
-        if (at->kind == VB_BINDING_STORAGE)
-            vb_plan_check_size(plan, "a buffer", buffer->size, "the storage range", caps->max_storage_range);
-        else if (at->kind == VB_BINDING_UNIFORM)
-            vb_plan_check_size(plan, "a uniform block", buffer->size, "the uniform range",
-                               caps->max_uniform_range);
-        else if (at->kind == VB_BINDING_COMBINED_IMAGE)
-            buffer->filtered |= resource->linear;
-        else if (at->kind == VB_BINDING_SAMPLED_IMAGE) // integers cannot be interpolated, so they are fetched
-            buffer->filtered |=
-                has_linear_sampler(step) && (resource->normalised || vb_scalars[resource->type].is_float);
+    uint32_t counts[VB_DESCRIPTOR_LIMIT_COUNT] = {0};
+    for (uint32_t i = 0; i < step->binding_count; i++) {
+        const struct vb_shader_job_binding *binding = &step->bindings[i];
+        check_count(plan, "descriptor sets", (uint64_t)binding->set + 1, VB_MIN(caps->max_sets, VB_MAX_SETS));
+        check_count(plan, "as a binding's number", binding->binding, MAX_BINDING);
+        counts[binding_kinds[binding->kind].limit]++;
+        counts[VB_RESOURCES] += binding->kind != VB_BINDING_SAMPLER;
+        counts[VB_SAMPLERS] += binding->kind == VB_BINDING_COMBINED_IMAGE;
+        if (binding->kind == VB_BINDING_STORAGE)
+            vb_plan_check_size(plan, "a buffer", plan->buffers[binding->resource].size, "the storage range",
+                               caps->max_storage_range);
+        if (binding->kind == VB_BINDING_UNIFORM)
+            vb_plan_check_size(plan, "a uniform block", plan->buffers[binding->resource].size,
+                               "the uniform range", caps->max_uniform_range);
     }
-    for (size_t i = 0; i < VB_DESCRIPTOR_COUNT; i++)
+    for (size_t i = 0; i < VB_DESCRIPTOR_LIMIT_COUNT; i++)
         check_count(plan, names[i], counts[i], caps->max_descriptors[i]);
-    for (uint32_t i = 0; i < step->address_count; i++)
-        plan->buffers[step->addresses[i].resource].addressed = true;
     vb_plan_check_size(plan, "push constants", step->push_size, "the most", caps->max_push_bytes);
 }
 
-// Returns the invocations in a workgroup.
+// Gives the dispatch its buffers and samplers, and notes on each buffer how it is used.
+static void lower_bindings(struct vb_plan *plan, const struct vb_shader_job *shader_job,
+                           const struct vb_shader_job_step *step, struct vb_step *dispatch) {
+    dispatch->buffer_count = step->binding_count;
+    for (uint32_t i = 0; i < step->binding_count; i++) {
+        const struct vb_shader_job_binding *binding = &step->bindings[i];
+        if (binding->kind == VB_BINDING_SAMPLER) {
+            dispatch->linear[i] = binding->linear;
+            continue;
+        }
+        const struct vb_resource *resource = &shader_job->resources[binding->resource];
+        struct vb_buffer_plan *buffer = &plan->buffers[binding->resource];
+        dispatch->buffers[i] = binding->resource;
+        dispatch->linear[i] = resource->linear;
+        buffer->descriptor_types |= 1U << binding_kinds[binding->kind].type;
+        if (binding->kind == VB_BINDING_UNIFORM)
+            plan->writes_uniforms |= resource->written;
+        if (binding->kind == VB_BINDING_COMBINED_IMAGE)
+            buffer->image.filtered |= resource->linear;
+        // An integer image cannot be filtered, so a linear sampler must be meant for another image.
+        bool filterable = resource->normalised || vb_scalars[resource->type].is_float;
+        if (binding->kind == VB_BINDING_SAMPLED_IMAGE)
+            buffer->image.filtered |= filterable && has_linear_sampler(step);
+    }
+    dispatch->address_count = step->address_count;
+    for (uint32_t i = 0; i < step->address_count; i++) {
+        dispatch->addresses[i] = step->addresses[i];
+        plan->buffers[step->addresses[i].resource].addressed = true;
+    }
+}
+
+// Checks the sizes of the dispatch, its workgroups and its subgroups. Returns the invocations in a workgroup.
 static uint32_t check_shape(struct vb_plan *plan, const struct vb_shader_job_step *step) {
     static const char *const groups[] = {"workgroups along x", "workgroups along y", "workgroups along z"};
     static const char *const sides[] = {"invocations along a workgroup's x",
@@ -111,7 +139,7 @@ static uint32_t check_shape(struct vb_plan *plan, const struct vb_shader_job_ste
     return (uint32_t)VB_MIN(invocations, UINT32_MAX);
 }
 
-static void require(struct vb_plan *plan, const struct vb_needs *needs) {
+static void require_features(struct vb_plan *plan, const struct vb_needs *needs) {
     static const char *const modes[VB_FLOAT_MODES] = {"DenormPreserve", "DenormFlushToZero",
                                                       "SignedZeroInfNanPreserve", "RoundingModeRTE",
                                                       "RoundingModeRTZ"};
@@ -126,49 +154,72 @@ static void require(struct vb_plan *plan, const struct vb_needs *needs) {
                 vb_plan_skip(plan, "the device lacks shader%sFloat%u", modes[i], width);
 }
 
-static uint64_t identify(const struct vb_shader_job_step *step) {
-    uint32_t sizes[] = {step->subgroup_size, step->push_size, step->constant_count};
-    uint64_t hash = vb_hash(0, step->code.data, step->code.size);
-    hash = vb_hash(vb_hash(hash, sizes, sizeof sizes), step->entry, strlen(step->entry));
-    hash = vb_hash(hash, step->constants, step->constant_count * sizeof *step->constants);
-    for (uint32_t i = 0; i < step->binding_count; i++) {
-        uint32_t place[] = {step->bindings[i].set, step->bindings[i].binding, step->bindings[i].kind};
-        hash = vb_hash(hash, place, sizeof place);
+// Returns the plan's shader for the step's code. Steps with equal code share one, and so can share a program.
+static const struct vb_shader *lower_shader(struct vb_plan *plan, const struct vb_shader_job_step *step) {
+    for (uint32_t i = 0; i < plan->shader_count; i++) {
+        const struct vb_shader *known = &plan->shaders[i];
+        if (known->size == step->code.size && !memcmp(known->code, step->code.data, known->size))
+            return known;
     }
-    return hash;
+    plan->shaders[plan->shader_count] = (struct vb_shader){step->name, step->code.data, step->code.size};
+    return &plan->shaders[plan->shader_count++];
 }
 
-static void plan_step(struct vb_plan *plan, const struct vb_shader_job *shader_job, uint32_t index) {
-    const struct vb_shader_job_step *source = &shader_job->steps[index];
+static uint32_t lower_program(struct vb_plan *plan, const struct vb_shader_job_step *step,
+                              const struct vb_needs *needs) {
+    struct vb_program program = {
+        .shader = lower_shader(plan, step),
+        .subgroup_size = step->subgroup_size,
+        .shared_bytes = needs->shared_bytes,
+        .entry = step->entry,
+        .constant_count = step->constant_count,
+        .salt_id = needs->free_id,
+        .layout = {.binding_count = step->binding_count,
+                   .push_size = (uint32_t)vb_div_up(step->push_size, 4) * 4},
+    };
+    program.constants[0] = check_shape(plan, step);
+    program.full_subgroups = step->subgroup_size && step->workgroup[0] % step->subgroup_size == 0 &&
+                             plan->caps.has[VB_FULL_SUBGROUPS];
+    for (uint32_t i = 0; i < step->constant_count; i++) {
+        const struct vb_shader_job_constant *constant = &step->constants[i];
+        uint16_t word = (uint16_t)(1 + 2 * i);
+        memcpy(&program.constants[word], &constant->bits, sizeof constant->bits);
+        program.constant_map[i] = (struct vb_constant_entry){constant->id, word, (uint16_t)constant->size};
+    }
+    for (uint32_t i = 0; i < step->binding_count; i++) {
+        const struct vb_shader_job_binding *binding = &step->bindings[i];
+        program.layout.bindings[i] =
+            (struct vb_layout_binding){binding->set, binding->binding, binding_kinds[binding->kind].type};
+    }
+    return vb_plan_add_program(plan, &program);
+}
+
+static void lower_step(struct vb_plan *plan, const struct vb_shader_job *shader_job,
+                       const struct vb_shader_job_step *step) {
     struct vb_needs needs;
     struct vb_error error;
-    if (!vb_needs_find(&needs, source, &error))
+    if (!vb_needs_find(&needs, step, &error))
         vb_plan_skip(plan, "the shader is refused: %s", error.message);
-    require(plan, &needs);
-    plan_bindings(plan, shader_job, source);
-    plan->user_loops |= needs.loops;
-    plan->user_shaders[index] = (struct vb_shader){source->name, source->code.data, source->code.size};
-    struct vb_program program = {
-        .shader = &plan->user_shaders[index],
-        .constants = {check_shape(plan, source)},
-        .subgroup_size = source->subgroup_size,
-        .shared_bytes = needs.shared_bytes,
-        .source = source,
-        .identity = identify(source),
-        .salt_id = needs.free_id,
-    };
-    struct vb_step *step = &plan->iteration.list[plan->iteration.count++];
-    *step = (struct vb_step){
-        .kind = VB_STEP_DISPATCH, .program = vb_plan_program(plan, program), .source = source};
-    memcpy(step->groups, source->groups, sizeof step->groups);
+    require_features(plan, &needs);
+    check_binding_limits(plan, step);
+    if (needs.loops)
+        plan->loop_limit = plan->caps.max_loop_iterations;
+    struct vb_step *dispatch = &plan->iteration.list[plan->iteration.count++];
+    *dispatch = (struct vb_step){.kind = VB_STEP_DISPATCH, .program = lower_program(plan, step, &needs)};
+    memcpy(dispatch->groups, step->groups, sizeof step->groups);
+    memcpy(dispatch->push, step->push, sizeof step->push);
+    lower_bindings(plan, shader_job, step, dispatch);
 }
 
-static void plan_shader_job(const struct vb_case *bench_case, struct vb_plan *plan) {
+static void lower(const struct vb_case *bench_case, struct vb_plan *plan) {
     const struct vb_shader_job *shader_job = bench_case->bench->shader_job;
+    plan->verifies_one_iteration = true;
+    plan->unchecked = !vb_shader_job_expects(shader_job);
+    plan->iteration_timeout = ITERATION_TIMEOUT;
     for (uint32_t i = 0; i < shader_job->resource_count; i++)
-        plan_resource(plan, &shader_job->resources[i], shader_job->restore);
+        lower_resource(plan, &shader_job->resources[i], shader_job->restore);
     for (uint32_t i = 0; i < shader_job->step_count; i++)
-        plan_step(plan, shader_job, i);
+        lower_step(plan, shader_job, &shader_job->steps[i]);
 }
 
 static double work(const struct vb_case *bench_case) {
@@ -206,7 +257,7 @@ struct vb_bench vb_shader_job_bench(const struct vb_shader_job *shader_job) {
         .work_unit = shader_job->flops > 0 ? "FLOP" : "B",
         .work_formula = "as given",
         .work = work,
-        .plan = plan_shader_job,
+        .plan = lower,
         .fill = fill,
         .verify = verify,
         .shader_job = shader_job,

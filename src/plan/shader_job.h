@@ -1,19 +1,23 @@
-// A shader job: one variant of a user's shaders, with every name resolved and every value typed. Plain data.
-// custom/ makes shader jobs, and each becomes an ordinary benchmark with one case.
+// A shader job is one variant of a user's shaders as plain data, with every name resolved and every value
+// typed. custom/ builds shader jobs. Each becomes a benchmark with one case, and is lowered to an ordinary
+// plan.
 #pragma once
 
 #include "plan/case.h"
+#include "plan/plan.h"
 #include "spirv/reflect.h"
 
+// A shader job may be as large as a plan. It has at most one program for each step.
 enum {
-    VB_SHADER_JOB_RESOURCES = 32,
-    VB_SHADER_JOB_STEPS = 8,
-    VB_SHADER_JOB_BINDINGS = 32,
-    VB_SHADER_JOB_SETS = 8,
-    VB_SHADER_JOB_CONSTANTS = 64,
-    VB_SHADER_JOB_ADDRESSES = 16,
-    VB_SHADER_JOB_PUSH_SIZE = 256,
+    VB_SHADER_JOB_RESOURCES = VB_MAX_BUFFERS,
+    VB_SHADER_JOB_STEPS = VB_MIN(VB_MAX_STEPS, VB_MAX_PROGRAMS),
+    VB_SHADER_JOB_BINDINGS = VB_MAX_BINDINGS,
+    VB_SHADER_JOB_SETS = VB_MAX_SETS,
+    VB_SHADER_JOB_CONSTANTS = VB_MAX_CONSTANTS,
+    VB_SHADER_JOB_ADDRESSES = VB_MAX_ADDRESSES,
+    VB_SHADER_JOB_PUSH_SIZE = VB_MAX_PUSH_SIZE,
 };
+#define vb_shader_job_address vb_address
 
 // Borrowed. NULL is none.
 struct vb_bytes {
@@ -65,13 +69,6 @@ struct vb_shader_job_constant {
     uint64_t bits;
 };
 
-// The device address of `resource` goes at `offset` of the push constants, or of the uniform block `into`.
-struct vb_shader_job_address {
-    uint32_t resource, offset;
-    bool in_block;
-    uint32_t into;
-};
-
 struct vb_shader_job_step {
     char name[VB_SPIRV_NAME_SIZE]; // the file's, with no folder
     struct vb_bytes code;          // SPIR-V that vb_reflect accepts, aligned to 4 bytes
@@ -80,7 +77,7 @@ struct vb_shader_job_step {
     uint32_t subgroup_size;           // to require; 0 leaves it to the driver
     struct vb_shader_job_binding bindings[VB_SHADER_JOB_BINDINGS];
     struct vb_shader_job_constant constants[VB_SHADER_JOB_CONSTANTS];
-    struct vb_shader_job_address addresses[VB_SHADER_JOB_ADDRESSES];
+    struct vb_address addresses[VB_SHADER_JOB_ADDRESSES];
     uint32_t binding_count, constant_count, address_count;
     uint8_t push[VB_SHADER_JOB_PUSH_SIZE];
     uint32_t push_size;

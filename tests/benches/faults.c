@@ -36,7 +36,7 @@ static void assert_word_matters(struct vb_kernel *kernel, uint32_t *words, uint6
 
 static void damage_output(const struct vb_case *bench_case, bool exact) {
     struct vb_kernel kernel;
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     struct vb_error error;
     assert_ok(vb_kernel_create(&kernel, &context, bench_case, VB_NO_SALT, &error) &&
                   vb_kernel_load(&kernel, exact, &error),

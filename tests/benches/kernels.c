@@ -102,7 +102,7 @@ static void subgroups_have_the_size_that_the_driver_was_chosen_for(void **state)
                                     case_of("atomic/global", "n=5000,lanes=elected")};
     for (size_t i = 0; i < VB_COUNT(cases); i++) {
         struct vb_kernel kernel;
-        struct vb_launch launch;
+        struct vb_launch_times launch;
         struct vb_error error;
         assert_ok(vb_kernel_create(&kernel, &context, &cases[i], VB_NO_SALT, &error) &&
                       vb_kernel_load(&kernel, false, &error) && vb_kernel_launch(&kernel, &launch, &error) &&

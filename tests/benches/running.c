@@ -57,7 +57,7 @@ int context_teardown(void **state) {
 
 bool case_run(const struct vb_case *bench_case, struct vb_error *error) {
     struct vb_kernel kernel;
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     struct vb_elapsed elapsed;
     bool ok = vb_kernel_create(&kernel, &context, bench_case, VB_NO_SALT, error) &&
               vb_kernel_load(&kernel, kernel.workload.plan.exact_pass, error) &&

@@ -18,7 +18,7 @@ static double processor_time(void) {
 }
 
 static double cost(struct vb_kernel *kernel) {
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     struct vb_error error;
     double start = processor_time();
     assert_ok(vb_kernel_launch(kernel, &launch, &error), error);

@@ -146,8 +146,8 @@ static void add_bindings(void) {
     bind_resource(step, 2, 9, VB_BINDING_STORAGE, 0);
     bind_resource(step, 0, 3, VB_BINDING_STORAGE, 1);
     bind_resource(step, 2, 0, VB_BINDING_UNIFORM, 2);
-    step->addresses[step->address_count++] = (struct vb_shader_job_address){.resource = 3};
-    step->addresses[step->address_count++] = (struct vb_shader_job_address){4, 8, true, 2};
+    step->addresses[step->address_count++] = (struct vb_address){.resource = 3};
+    step->addresses[step->address_count++] = (struct vb_address){4, 8, true, 2};
     step->constants[step->constant_count++] = (struct vb_shader_job_constant){7000, 4, 8};
     step->constants[step->constant_count++] = (struct vb_shader_job_constant){100, 8, UINT64_C(5) << 40};
     step->constants[step->constant_count++] = (struct vb_shader_job_constant){1999, 4, 1};

@@ -25,6 +25,8 @@ void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form) {
     vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
     vb_plan_buffer(plan, VB_INPUT, 3, 4);
     vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
+    if (form.wait == VB_WAIT_MEMORY)
+        plan->buffers[TOTAL].placement = VB_ON_HOST;
     plan_step(plan, form.wait == VB_WAIT_MEMORY ? "signal" : "empty", TOTAL, 0);
     if (form.behind)
         plan_step(plan, "busy", CHAIN, VB_BUSY_TRIPS);
@@ -33,11 +35,11 @@ void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form) {
 static void bind(const struct vb_launcher *launcher, VkCommandBuffer commands, uint32_t step,
                  uint32_t value) {
     const struct vb_workload *workload = &launcher->workload;
-    VkPipelineLayout layout = workload->gpu->layout;
+    VkPipelineLayout layout = workload->iteration_sets[step].layout->handle;
     struct vb_dispatch_push push = {.value = value};
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, workload->pipelines[step].handle);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
-                            &workload->iteration_sets[step], 0, NULL);
+                            workload->iteration_sets[step].sets, 0, NULL);
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
 }
 
@@ -92,23 +94,13 @@ static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
            vb_gpu_run(gpu, launcher->commands, NULL, error);
 }
 
-// Points the kernel at a word of the host's memory, in place of the total.
-static bool map_word(struct vb_launcher *launcher, struct vb_error *error) {
-    struct vb_gpu *gpu = &launcher->context->gpu;
-    if (!vb_buffer_create(gpu, &launcher->word, sizeof(uint32_t), true, error))
-        return false;
-    if (!(gpu->physical->memory.memoryTypes[launcher->word.memory_type].propertyFlags &
-          VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+// Has the waiter poll the word that the kernel writes, which the plan placed in host-visible memory.
+static bool watch_word(struct vb_launcher *launcher, struct vb_error *error) {
+    const struct vb_buffer *buffer = &launcher->workload.buffers[TOTAL];
+    const VkMemoryType *type = &launcher->context->gpu.physical->memory.memoryTypes[buffer->memory_type];
+    if (!(type->propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         return vb_fail(error, VB_ERR_SKIP, "the device lacks host memory that is both cached and coherent");
-    launcher->waiter.word = launcher->word.mapped;
-    VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = launcher->workload.iteration_sets[EMPTY],
-        .descriptorCount = 1,
-        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-        .pBufferInfo = &(VkDescriptorBufferInfo){launcher->word.handle, 0, VK_WHOLE_SIZE},
-    };
-    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    launcher->waiter.word = buffer->mapped;
     return true;
 }
 
@@ -123,7 +115,7 @@ bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, stru
     return vb_workload_allocate(&launcher->workload, error) &&
            vb_workload_compile(&launcher->workload, VB_NO_SALT, error) &&
            vb_waiter_create(gpu, &launcher->waiter, form.wait, error) &&
-           (form.wait != VB_WAIT_MEMORY || map_word(launcher, error)) &&
+           (form.wait != VB_WAIT_MEMORY || watch_word(launcher, error)) &&
            (!form.behind || record_busy(launcher, error)) && fill_buffers(launcher, error) &&
            record(launcher, false, error);
 }
@@ -135,7 +127,6 @@ void vb_launcher_teardown(struct vb_host_job *job) {
     vb_commands_free(gpu, &launcher->busy);
     vb_waiter_destroy(gpu, &launcher->waiter);
     vb_workload_destroy(&launcher->workload);
-    vb_buffer_destroy(gpu, &launcher->word);
 }
 
 static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, struct vb_error *error) {
@@ -146,7 +137,7 @@ static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, 
             vb_wrong(error, "the kernel stored %u, not %u", *word, launcher->value));
 }
 
-bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launched *launched, struct vb_error *error) {
+bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launch_times *launched, struct vb_error *error) {
     launched->record = 0;
     if (launcher->form.again) {
         double start = vb_now();
@@ -158,14 +149,14 @@ bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launched *launched,
 }
 
 static int compare_launches(const void *left, const void *right) {
-    const struct vb_launched *a = left, *b = right;
+    const struct vb_launch_times *a = left, *b = right;
     double difference = a->record + a->submit.round_trip - b->record - b->submit.round_trip;
     return (difference > 0) - (difference < 0);
 }
 
-bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launched *launched,
+bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launch_times *launched,
                         struct vb_error *error) {
-    struct vb_launched all[MAX_REPEATS];
+    struct vb_launch_times all[MAX_REPEATS];
     size_t count = 0;
     double end = vb_now() + ns;
     do {

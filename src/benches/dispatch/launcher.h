@@ -25,24 +25,18 @@ struct vb_launcher {
     struct vb_launch_form form;
     struct vb_workload workload;
     struct vb_waiter waiter;
-    struct vb_buffer word; // for VB_WAIT_MEMORY
     VkCommandBuffer commands, busy;
     uint32_t value; // seeded, and odd
-};
-
-struct vb_launched {
-    double record; // 0 if the commands were reused
-    struct vb_submit_times submit;
 };
 
 void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form);
 bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error);
 void vb_launcher_teardown(struct vb_host_job *job);
 
-bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launched *launched, struct vb_error *error);
+bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launch_times *launched, struct vb_error *error);
 
 // Launches back to back for about `ns`, at least once, and gives the launch whose time is in the middle.
-bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launched *launched,
+bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launch_times *launched,
                         struct vb_error *error);
 
 // Makes the launch once more, untimed, with dispatches that count themselves.

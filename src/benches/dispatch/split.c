@@ -19,7 +19,7 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
     return vb_launcher_setup(job, form(job->bench_case), error);
 }
 
-static void read_gap(struct vb_readings *readings, const char *name, struct vb_gap gap,
+static void read_gap(struct vb_readings *readings, const char *name, struct vb_interval gap,
                      const char *unsynced) {
     if (unsynced || gap.missing)
         vb_read_missing(readings, name, unsynced ? unsynced : gap.missing);
@@ -42,7 +42,7 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     const struct vb_timer *timer = &job->context->timer;
     const char *unsynced = vb_timer_unsynced(timer);
     struct vb_launch_marks marks = {0};
-    struct vb_launched launched;
+    struct vb_launch_times launched;
     uint64_t timestamps[2] = {0};
     if ((!unsynced && !vb_timer_sync(timer, &marks.before, error)) ||
         !vb_launcher_run(job->state, &launched, error) ||
@@ -62,7 +62,7 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     read_execute(readings, timer, &marks);
     read_gap(readings, "wake", split.wake, unsynced);
     read_gap(readings, "to_start", split.to_start, unsynced);
-    read_gap(readings, "deviation", (struct vb_gap){split.deviation}, unsynced);
+    read_gap(readings, "deviation", (struct vb_interval){split.deviation}, unsynced);
     return !job->checking || vb_launcher_check(job->state, error);
 }
 

@@ -18,7 +18,7 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
 }
 
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
-    struct vb_launched launched;
+    struct vb_launch_times launched;
     if (!vb_launcher_repeat(job->state, job->context->settings.sampling.sample_ns, &launched, error))
         return false;
     vb_read_time(readings, "round_trip", launched.submit.round_trip);

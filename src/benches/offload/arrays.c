@@ -4,24 +4,9 @@ uint64_t vb_arrays_size(const struct vb_plan *plan) {
     return vb_div_up(plan->buffers[VB_ARRAY_C].size, 16) * 16;
 }
 
-bool vb_arrays_prepare(struct vb_workload *workload, struct vb_error *error) {
-    struct vb_gpu *gpu = workload->gpu;
-    VkDescriptorPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = 1,
-        .poolSizeCount = 1,
-        .pPoolSizes = &(VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VB_MAX_BINDINGS},
-    };
-    if (!VB_CREATE(gpu, error, vkCreateDescriptorPool, &pool, &workload->pool))
-        return false;
-    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, workload->pool,
-                                       1, &gpu->set_layout};
-    return VB_GPU(gpu, error, vkAllocateDescriptorSets, gpu->device, &set, workload->iteration_sets);
-}
-
 static int choose_memory(const struct vb_workload *workload, uint32_t allowed, bool *mappable) {
     const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    // Uncached, the result would be slower to read in place than to copy out first.
+    // Only cached memory is mapped, because reading uncached memory is slower than copying the result out.
     int type = vb_physical_memory_type(workload->gpu->physical, allowed,
                                        local | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
                                            VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
@@ -30,7 +15,7 @@ static int choose_memory(const struct vb_workload *workload, uint32_t allowed, b
     return *mappable ? type : vb_physical_memory_type(workload->gpu->physical, allowed, local);
 }
 
-// The first buffer owns the memory.
+// Binds all the arrays to one allocation, which the first buffer owns.
 static bool bind_memory(struct vb_workload *workload, struct vb_error *error) {
     struct vb_gpu *gpu = workload->gpu;
     struct vb_buffer *buffers = workload->buffers;
@@ -41,12 +26,8 @@ static bool bind_memory(struct vb_workload *workload, struct vb_error *error) {
     uint64_t stride = vb_div_up(needs.size, needs.alignment) * needs.alignment;
     bool mappable;
     int type = choose_memory(workload, needs.memoryTypeBits, &mappable);
-    if (type < 0)
-        return vb_fail(error, VB_ERR_DRIVER, "the driver failed: it has no device-local memory for a buffer");
-    VkMemoryAllocateInfo allocate = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, VB_ARRAYS * stride,
-                                     (uint32_t)type};
     void *mapped = NULL;
-    if (!VB_CREATE(gpu, error, vkAllocateMemory, &allocate, &buffers->memory))
+    if (!vb_memory_allocate(gpu, &buffers->memory, VB_ARRAYS * stride, type, 0, error))
         return false;
     VkDeviceMemory memory = buffers->memory;
     if (mappable && !VB_GPU(gpu, error, vkMapMemory, gpu->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped))
@@ -68,25 +49,16 @@ bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error) {
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-    VkDescriptorBufferInfo ranges[VB_ARRAYS];
+
     for (size_t i = 0; i < VB_ARRAYS; i++) {
         struct vb_buffer *buffer = &workload->buffers[i];
         *buffer = (struct vb_buffer){.size = info.size};
         if (!VB_CREATE(gpu, error, vkCreateBuffer, &info, &buffer->handle))
             return false;
-        ranges[i] = (VkDescriptorBufferInfo){buffer->handle, 0, info.size};
     }
     if (!bind_memory(workload, error))
         return false;
-    VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = workload->iteration_sets[0],
-        .descriptorCount = VB_ARRAYS,
-        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-        .pBufferInfo = ranges,
-    };
-    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
-    return true;
+    return vb_workload_bind(workload, error);
 }
 
 void vb_arrays_free(struct vb_workload *workload) {

@@ -6,12 +6,10 @@
 
 enum { VB_ARRAY_A, VB_ARRAY_B, VB_ARRAY_C, VB_ARRAYS };
 
-// The size of each, on the host as on the device.
+// Returns the size of one array, which is the same on the host and on the device.
 uint64_t vb_arrays_size(const struct vb_plan *plan);
 
-// Makes the one descriptor set, which outlives the arrays. vb_workload_destroy frees it.
-bool vb_arrays_prepare(struct vb_workload *workload, struct vb_error *error);
-
-// Creates the workload's buffers, and points the set at them. Free them even if this fails.
+// Creates the workload's buffers and binds them. Its descriptor sets must already exist, and they outlive the
+// arrays. Free the arrays even if this fails.
 bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error);
 void vb_arrays_free(struct vb_workload *workload);

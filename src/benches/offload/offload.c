@@ -5,8 +5,8 @@
 #include "base/random.h"
 #include "base/system.h"
 #include "benches/offload/arrays.h"
-#include "gpu/commands.h"
 #include "harness/data.h"
+#include "harness/recording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -231,7 +231,7 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     struct run first = {0};
     renew_inputs(job, job->plan->exact_pass);
     if (!vb_workload_compile(&s->workload, compiles_cold(job) ? vb_fresh_salt() : VB_NO_SALT, error) ||
-        !vb_arrays_prepare(&s->workload, error) || !vb_arrays_allocate(&s->workload, error) ||
+        !vb_workload_allocate_sets(&s->workload, error) || !vb_arrays_allocate(&s->workload, error) ||
         !poison(s, VB_ARRAY_A, error) || !time_warm(s, &first, error) ||
         !job->bench_case->bench->verify(&s->data, error))
         return false;

@@ -101,7 +101,7 @@ static bool measure(struct first_call *first, const struct vb_settings *settings
     if (!call_once(first, settings, salt, error))
         return false;
     read_parts(first, vb_now() - start, readings);
-    if (!vb_call_verify(call, error) || !vb_call_poison(call, error) ||
+    if (!vb_matmul_naive.verify(&call->job, error) || !vb_call_poison(call, error) ||
         !TIMED(first, submit, vb_gpu_run(&first->application.gpu, call->commands, NULL, error)))
         return false;
     struct vb_reading *second = vb_read_time(readings, "second_submit", first->parts.submit);

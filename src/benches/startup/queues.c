@@ -61,7 +61,7 @@ static bool use_second_device(struct queues *queues, struct vb_readings *reading
     const struct vb_gpu *gpu = &queues->application.gpu;
     struct vb_call *call = &queues->calls[SECOND_DEVICE];
     double start = vb_now();
-    if (!vb_gpu_create_bare(&queues->other, gpu->physical, (int)gpu->family, NULL, error))
+    if (!vb_gpu_create(&queues->other, &(struct vb_gpu_params){gpu->physical, (int)gpu->family}, error))
         return false;
     double created = vb_now();
     if (!vb_call_allocate(call, &queues->other, error) ||

@@ -24,7 +24,7 @@ static void work_matches_values_worked_by_hand(void **state) {
 // Runs the case with some steps left out, and leaves it for the caller to destroy.
 static bool run_short(struct vb_kernel *kernel, const struct vb_case *bench_case, bool exact,
                       uint32_t dropped, struct vb_error *error) {
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     assert_ok(vb_kernel_create(kernel, &context, bench_case, VB_NO_SALT, error) &&
                   vb_kernel_load(kernel, exact, error),
               *error);

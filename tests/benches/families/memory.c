@@ -45,7 +45,7 @@ static void start(struct vb_kernel *kernel, const struct vb_case *bench_case) {
 }
 
 static bool run(struct vb_kernel *kernel, struct vb_error *error) {
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     return vb_kernel_launch(kernel, &launch, error) && vb_kernel_verify(kernel, error);
 }
 
@@ -179,7 +179,7 @@ static void a_check_does_not_pass_on_the_download_before_it(void **state) {
     (void)state;
     struct vb_case bench_case = case_of("memory/write", "bytes=4Ki");
     struct vb_kernel kernel;
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     struct vb_error error;
     assert_ok(vb_kernel_create(&kernel, &context, &bench_case, VB_NO_SALT, &error) &&
                   vb_kernel_load(&kernel, false, &error) && vb_kernel_launch(&kernel, &launch, &error) &&

@@ -242,7 +242,7 @@ static void small_copies_share_one_submit(void **state) {
     uint32_t back[3] = {0};
     struct vb_stream stream = {&context.gpu, &context.staging.buffer};
     struct vb_buffer buffer;
-    assert_ok(vb_buffer_create(&context.gpu, &buffer, sizeof sent, false, &error), error);
+    assert_ok(vb_buffer_create(&context.gpu, &buffer, sizeof sent, false, 0, &error), error);
     vkQueueSubmit = count_submit;
     assert_ok(vb_stream_upload(&stream, &buffer, sent, sizeof sent, &error) &&
                   vb_stream_download(&stream, &buffer, back, sizeof back, &error) &&

@@ -11,7 +11,7 @@ static struct vb_kernel kernel;
 static struct vb_case running;
 
 static void launch(void) {
-    struct vb_launch times;
+    struct vb_launch_times times;
     struct vb_error error;
     memset(kernel.job.observed, 0, sizeof kernel.job.observed);
     assert_ok(vb_kernel_launch(&kernel, &times, &error) && vb_kernel_verify(&kernel, &error), error);

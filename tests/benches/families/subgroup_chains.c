@@ -27,7 +27,7 @@ static struct vb_case chain_of(size_t chain, unsigned steps) {
 // In processor time, which other programs do not add to.
 static double least_cost(struct vb_case bench_case) {
     struct vb_kernel kernel;
-    struct vb_launch launch;
+    struct vb_launch_times launch;
     struct vb_error error;
     assert_ok(vb_kernel_create(&kernel, &context, &bench_case, VB_NO_SALT, &error) &&
                   vb_kernel_load(&kernel, false, &error),

@@ -59,7 +59,7 @@ static bool give_zeros(struct vb_kernel *kernel) {
 }
 
 static bool take_pass(struct vb_kernel *kernel, bool exact, uint32_t checks, double *ns) {
-    struct vb_launch unused;
+    struct vb_launch_times unused;
     double start = host_now();
     if (!vb_kernel_load(kernel, exact, &error))
         return false;
