@@ -1,5 +1,4 @@
 #include "api/call.h"
-#include "result/json.h"
 #include "runner/selection/select.h"
 
 #include <stdlib.h>
@@ -23,13 +22,6 @@ static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb
     return vb_api_return(ok, cause, error);
 }
 
-static json_t *words_json(struct vb_strings words) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < words.count; i++)
-        json_array_append_new(list, vb_json_text(words.list[i]));
-    return list;
-}
-
 static bool select_cases(struct vkbench_cases *cases, const struct vkbench_selection *theirs,
                          struct vb_error *error) {
     struct vkbench_selection given;
@@ -40,10 +32,11 @@ static bool select_cases(struct vkbench_cases *cases, const struct vkbench_selec
         !vb_api_words(&selection.sets, given.sets, "sets", error) ||
         !vb_select(&selection, &cases->selected, error))
         return false;
-    cases->selection = json_pack("{so so sb sI}", "filters", words_json(selection.filters), "sets",
-                                 words_json(selection.sets), "smallest", selection.quick, "cases",
-                                 (json_int_t)cases->selected.count);
-    return cases->selection || vb_fail_memory(error);
+    cases->selection.smallest = selection.quick;
+    cases->selection.cases = cases->selected.count;
+    bool ok = vb_string_list_add_all(&cases->selection.filters, selection.filters);
+    ok &= vb_string_list_add_all(&cases->selection.sets, selection.sets);
+    return ok || vb_fail_memory(error);
 }
 
 enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selection,
@@ -123,7 +116,8 @@ void vkbench_cases_free(struct vkbench_cases *cases) {
     if (!cases)
         return;
     vb_cases_free(&cases->selected);
-    json_decref(cases->selection);
+    vb_string_list_free(&cases->selection.filters);
+    vb_string_list_free(&cases->selection.sets);
     vb_custom_free(&cases->custom);
     free(cases->ids);
     free(cases);

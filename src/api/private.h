@@ -10,14 +10,14 @@
 enum { VB_LONGEST_TIMEOUT = 1000000 }; // seconds
 
 struct vkbench_devices {
-    json_t *list;              // of vb_describe_devices
+    struct vb_device_list devices;
     struct vb_word *selectors; // one for each
 };
 
 // One of the two is empty.
 struct vkbench_cases {
     struct vb_cases selected;
-    json_t *selection; // the words that selected them, as a result records those
+    struct vb_header_selection selection; // the words that selected them, as a result records those
     struct vb_custom custom;
     struct vb_id *ids;
     size_t count;
@@ -47,9 +47,3 @@ bool vb_api_cases_copy(struct vb_shader_job_cases *own, const struct vkbench_cas
 
 // The line that `vkbench --version` prints. Builds with the same line speak the same protocol.
 void vb_api_describe_build(struct vb_text *line);
-
-// "" if it is absent or is not a string.
-static inline const char *vb_api_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}

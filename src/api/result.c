@@ -77,45 +77,24 @@ enum vkbench_status vkbench_result_finding(const struct vkbench_result *result, 
                                            struct vkbench_finding *finding, struct vkbench_error *error) {
     if (!result)
         return vb_api_missing("result", error);
-    const json_t *entry = json_array_get(vb_result_value(&result->result, NULL, "findings"), index);
+    if (index >= result->result.header.findings.count)
+        return vb_api_give(finding, NULL, 0, "finding", index, error);
+    const struct vb_finding *stored = &result->result.header.findings.list[index];
     struct vkbench_finding ours = {
-        .id = vb_api_text(entry, "id"),
-        .text = vb_api_text(entry, "text"),
-        .unit = vb_api_text(entry, "unit"),
-        .value = json_number_value(json_object_get(entry, "value")),
-    };
-    return vb_api_give(finding, entry ? &ours : NULL, sizeof ours, "finding", index, error);
-}
-
-static const json_t *follow(const json_t *value, const char *path) {
-    for (;; path++) {
-        char key[256];
-        uint64_t index;
-        size_t length = strcspn(path, ".");
-        if (length >= sizeof key)
-            return NULL;
-        VB_FORMAT(key, "%.*s", (int)length, path);
-        value = vb_parse_count(key, &index) && index < json_array_size(value)
-                    ? json_array_get(value, (size_t)index)
-                    : json_object_get(value, key);
-        path += length;
-        if (!*path)
-            return value;
-    }
+        .id = stored->id, .text = stored->text, .unit = stored->unit, .value = stored->value};
+    return vb_api_give(finding, &ours, sizeof ours, "finding", index, error);
 }
 
 enum vkbench_status vkbench_result_fact(const struct vkbench_result *result, const char *path,
                                         struct vkbench_fact *fact, struct vkbench_error *error) {
     if (!result || !path)
         return vb_api_missing(result ? "path" : "result", error);
-    const json_t *value = strcmp(path, "complete") ? follow(result->result.header, path)
-                                                   : json_boolean(result->result.complete);
-    if (!json_is_string(value) && !json_is_number(value) && !json_is_boolean(value))
+    const struct vb_header *header = &result->result.header;
+    struct vkbench_fact ours = {0};
+    if (!strcmp(path, "complete"))
+        ours.number = result->result.complete;
+    else if (!vb_schema_find(vb_header_fields, header, header->unread, path, &ours.text, &ours.number))
         return vb_api_not_found(error, "the result has no text or number at \"%.200s\"", path);
-    struct vkbench_fact ours = {
-        .text = json_string_value(value),
-        .number = json_is_true(value) ? 1 : json_number_value(value),
-    };
     return vb_api_give(fact, &ours, sizeof ours, "fact", 0, error);
 }
 
@@ -141,23 +120,14 @@ enum vkbench_status vkbench_result_load(const char *path, struct vkbench_result 
     return vb_api_return(ok, &cause, error);
 }
 
-static bool save(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
-                 struct vb_error *error) {
-    size_t length = strlen(out);
-    // A file that is taken is no reason to lose a result, so only other names are put to the test.
-    bool taken = length < VB_PATH_SIZE && vb_path_kind(out) == VB_PATH_FILE;
-    vb_format(path, VB_PATH_SIZE, "%s", out);
-    return (taken || vb_result_choose_path(result, out, path, error)) && vb_result_save(result, path, error);
-}
-
 enum vkbench_status vkbench_result_save(const struct vkbench_result *result, const char *path, char *saved,
                                         size_t saved_size, struct vkbench_error *error) {
     struct vb_error cause;
     char used[VB_PATH_SIZE];
     struct vb_locale locale;
     vb_locale_enter(&locale);
-    bool ok =
-        VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) && save(&result->result, path, used, &cause);
+    bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
+              vb_result_save_as(&result->result, path, used, &cause);
     vb_locale_leave(&locale);
     if (saved && saved_size)
         vb_format(saved, saved_size, "%s", ok ? used : "");
@@ -167,14 +137,13 @@ enum vkbench_status vkbench_result_save(const struct vkbench_result *result, con
 enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, const char *path,
                                            struct vkbench_error *error) {
     struct vb_error cause;
-    struct vb_text text = {0};
+
     struct vb_locale locale;
     vb_locale_enter(&locale);
     bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
-              vb_result_write(&result->result, &text, &cause) &&
-              vb_file_replace(path, text.data, text.length, &cause);
+              vb_result_replace(&result->result, path, &cause);
     vb_locale_leave(&locale);
-    vb_text_free(&text);
+
     return vb_api_return(ok, &cause, error);
 }
 

@@ -4,7 +4,7 @@
 #include "api/call.h"
 
 // Adds "selection" to the header of a run of built-in cases.
-bool vb_resume_record(json_t *header, const struct vkbench_cases *cases,
+bool vb_resume_record(struct vb_header *header, const struct vkbench_cases *cases,
                       const struct vkbench_options *options, struct vb_error *error);
 
 // What the options of a resumed run point to. Zero it, and free `cases` even after a failure.

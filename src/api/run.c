@@ -55,7 +55,7 @@ static void pass_progress(void *context, const struct vb_progress *progress) {
 // A worker turns the driver's disk cache off. In this process that is for the program to do.
 static void qualify_compiles(struct vb_result *result) {
     static const char doubt[] = "the driver's disk cache was left on, so it may not be cold";
-    if (vb_cache_disk_is_off((uint32_t)vb_result_number(result, "device", "driver_id")))
+    if (vb_cache_disk_is_off((uint32_t)result->header.device.driver_id))
         return;
     for (size_t i = 0; i < result->record_count; i++) {
         struct vb_metric *metric = vb_record_find(&result->records[i], "pipeline");
@@ -98,10 +98,8 @@ static bool configure(struct job *job, struct vkbench_cases *cases, const struct
 // A run that is cancelled before its device has opened still has a result, which can be resumed.
 static void keep_unopened(struct job *job) {
     struct vb_error ignored;
-    json_t *device = json_object();
-    job->result.result.header = vb_header_create(&job->run.settings, device, &job->run.client);
-    json_decref(device);
-    vb_resume_record(job->result.result.header, job->cases, &job->caller.options, &ignored);
+    vb_header_describe_run(&job->result.result.header, &job->run.settings, &job->run.client);
+    vb_resume_record(&job->result.result.header, job->cases, &job->caller.options, &ignored);
 }
 
 static bool start(struct job *job, struct vb_error *error) {
@@ -115,7 +113,7 @@ static bool start(struct job *job, struct vb_error *error) {
     bool built_in = job->cases->selected.count;
     if (built_in && !(options->flags & VKBENCH_NO_TUNING))
         vb_tuning_apply(options->tuning, run, &job->own.cases);
-    if (!vb_resume_record(run->result.header, job->cases, options, error) ||
+    if (!vb_resume_record(&run->result.header, job->cases, options, error) ||
         (options->resume && !vb_resume_join(run, &options->resume->result, error)))
         return false;
     run->progress = options->progress ? pass_progress : NULL;
@@ -153,7 +151,7 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
     *result = malloc(sizeof **result);
     bool ok = (*result || vb_fail_memory(&cause)) && configure(&job, cases, options, &cause) &&
               start(&job, &cause) && measure(&job, &cause);
-    if (*result && job.result.result.header) {
+    if (*result && job.result.result.header.has_seed) {
         **result = job.result;
     } else {
         free(*result);

@@ -52,8 +52,8 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         char *name = side ? comparison->new_name : comparison->old_name;
         vb_format(name, sizeof comparison->old_name, "%s%s%s", words[0] ? words : "this environment",
                   device ? ", device " : "", device ? device : "");
-        vb_text_add(&ab->notes, "side %c is %s, with %s\n", side ? 'B' : 'A',
-                    vb_result_string(result, "device", "name"), vb_result_string(result, "device", "driver"));
+        vb_text_add(&ab->notes, "side %c is %s, with %s\n", side ? 'B' : 'A', result->header.device.name,
+                    result->header.device.driver);
     }
     if (!strcmp(comparison->old_name, comparison->new_name))
         vb_text_add(&ab->notes, "the sides are set up alike, so any difference between them is noise\n");

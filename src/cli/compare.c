@@ -4,6 +4,7 @@
 #include "report/verdicts.h"
 #include "result/collection.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,8 +34,8 @@ static void restate(const struct vkbench_error *cause, struct vb_error *error) {
 
 static bool describe(struct job *job, const struct vb_result *result, const char *path, char *name,
                      size_t size, struct vb_error *error) {
-    const char *device = vb_result_string(result, "device", "name");
-    const char *started = vb_result_string(result, NULL, "started");
+    const char *device = result->header.device.name;
+    const char *started = result->header.started;
     vb_format(name, size, "%s%s%s%s%s", path, device[0] ? ", " : "", device, started[0] ? ", " : "", started);
     job->ids = job->ids ? job->ids : json_object();
     for (size_t i = 0; job->filters->count && i < result->record_count; i++)

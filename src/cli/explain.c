@@ -49,15 +49,14 @@ static void add_steps(struct vb_page *page, const struct vb_plan *plan, const ch
 static void add_plan(struct vb_page *page, const struct vb_run *run, const struct vb_case *bench_case) {
     struct vb_plan plan;
     struct vb_error skip;
-    vb_page_paragraph(page, VB_DIM, "", 2, "On %s", vb_result_string(&run->result, "device", "name"));
+    vb_page_paragraph(page, VB_DIM, "", 2, "On %s", run->result.header.device.name);
     if (!vb_plan_build(&plan, bench_case, &run->caps, &skip)) {
         vb_page_paragraph(page, VB_YELLOW, "    skipped", INDENT, "%s", skip.message);
         return;
     }
     vb_cli_add_config(page, "    config", INDENT, &plan.config);
-    if (vb_result_value(&run->result, "tuning", "file"))
-        vb_page_paragraph(page, VB_PLAIN, "    tuning", INDENT, "%s",
-                          vb_result_string(&run->result, "tuning", "file"));
+    if (run->result.header.tuning.file[0])
+        vb_page_paragraph(page, VB_PLAIN, "    tuning", INDENT, "%s", run->result.header.tuning.file);
     vb_page_paragraph(page, VB_PLAIN, "    buffers", INDENT, "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
     add_steps(page, &plan, "    untimed", &plan.reset);
     add_steps(page, &plan, "    timed", &plan.iteration);

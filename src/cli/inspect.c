@@ -51,10 +51,10 @@ static void add_code(struct vb_page *page, json_t *code) {
 
 static void add_program(struct vb_page *page, const json_t *program, const char *id) {
     vb_page_paragraph(page, VB_PLAIN, "  shader", INDENT, "%s, in workgroups of %.0f",
-                      vb_api_text(program, "shader"),
+                      json_string_value(json_object_get(program, "shader")),
                       json_number_value(json_object_get(program, "workgroup")));
     const json_t *executables = json_object_get(program, "executables");
-    bool first = !strcmp(vb_api_text(program, "first"), id);
+    bool first = !strcmp(json_string_value(json_object_get(program, "first")), id);
     for (size_t i = 0; i < json_array_size(executables); i++) {
         json_t *executable = json_array_get(executables, i),
                *summary = json_object_get(executable, "summary");
@@ -67,7 +67,8 @@ static void add_program(struct vb_page *page, const json_t *program, const char 
             add_code(page, json_object_get(executable, "code"));
     }
     if (!first && json_array_size(executables))
-        vb_page_paragraph(page, VB_DIM, "  same as", INDENT, "%s", vb_api_text(program, "first"));
+        vb_page_paragraph(page, VB_DIM, "  same as", INDENT, "%s",
+                          json_string_value(json_object_get(program, "first")));
 }
 
 static void add_case(struct vb_page *page, const struct vb_inspection *inspection) {
@@ -90,13 +91,10 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
                          const struct vb_cases *cases) {
     struct vb_run *run = &inspector->run;
     struct vb_page page = vb_cli_output(options);
-    vb_page_paragraph(&page, VB_BOLD, "Device", INDENT, "%s",
-                      vb_result_string(&run->result, "device", "name"));
-    vb_page_paragraph(&page, VB_PLAIN, "Driver", INDENT, "%s",
-                      vb_result_string(&run->result, "device", "driver"));
-    if (vb_result_value(&run->result, "tuning", "file"))
-        vb_page_paragraph(&page, VB_PLAIN, "Tuning", INDENT, "%s",
-                          vb_result_string(&run->result, "tuning", "file"));
+    vb_page_paragraph(&page, VB_BOLD, "Device", INDENT, "%s", run->result.header.device.name);
+    vb_page_paragraph(&page, VB_PLAIN, "Driver", INDENT, "%s", run->result.header.device.driver);
+    if (run->result.header.tuning.file[0])
+        vb_page_paragraph(&page, VB_PLAIN, "Tuning", INDENT, "%s", run->result.header.tuning.file);
     if (!run->caps.has[VB_EXECUTABLE_INFO])
         vb_page_paragraph(
             &page, VB_YELLOW, "Note", INDENT,

@@ -121,7 +121,7 @@ static int run_on(struct vkbench_cases *cases, struct vkbench_options options, c
     int status = result ? deliver(&view, result) : VKBENCH_EXIT_OK;
     if (stopped.status)
         status = !result && view.refusal.code ? vb_cli_fail(&view.refusal) : vb_cli_report_error(&stopped);
-    if (result && !result->result.complete && vb_result_value(&result->result, NULL, "selection") &&
+    if (result && !result->result.complete && result->result.header.has_selection &&
         vb_path_kind(view.saved) == VB_PATH_FILE) {
         vb_text_add(&view.notes, "to finish the run, give --resume %s\n", view.saved);
         vb_cli_notes(&view.notes);
@@ -151,7 +151,7 @@ static int run_on_each(struct vkbench_cases *cases, const struct vkbench_options
         return unlisted.status == VKBENCH_CANCELLED ? run_on(cases, *options, out, NULL)
                                                     : vb_cli_report_error(&unlisted);
     struct vb_error error;
-    size_t count = json_array_size(devices->list);
+    size_t count = devices->devices.count;
     bool ready = check_each(out, cases, count, &error);
     int worst = ready ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
     struct vkbench_device device = {sizeof device};

@@ -126,7 +126,7 @@ int vb_cli_tune(const struct vb_options *options) {
     ready = drop_untunable(&cases->selected, &error) && vb_run_open(&run, &error) &&
             vb_tuning_locate(&tuning, options->tuning, &run, &error) && vb_tuning_open(&tuning, &error);
     // The banner would describe a run's rounds, which a search does not have.
-    json_object_del(run.result.header, "sampling");
+    run.result.header.sampling = (struct vb_header_sampling){0};
     status = ready ? tune_cases(&tuning, &cases->selected, budget) : vb_cli_fail(&error);
     vb_tuning_free(&tuning);
     vb_run_free(&run);

@@ -2,6 +2,7 @@
 
 #include "result/id.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

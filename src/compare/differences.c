@@ -1,46 +1,62 @@
 #include "compare/differences.h"
 
 #include "compare/comparison.h"
+#include "result/schema.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A key of the header. One that holds an object is compared member by member.
-static const struct field {
-    const char *label, *section, *key;
-    const char *members[10]; // those that count, since readers ignore unknown keys; with none, all do
-} fields[] = {
-    {"device", "device", "name"},
-    {"vendor", "device", "vendor"},
-    {"device type", "device", "type"},
-    {"vendor id", "device", "vendor_id"},
-    {"device id", "device", "device_id"},
-    {"driver", "device", "driver"},
-    {"driver id", "device", "driver_id"},
-    {"driver version", "device", "driver_version"},
-    {"Vulkan", "device", "vulkan"},
-    {"loader", "device", "loader"},
-    {"layers", "device", "layers"},
-    {"queue family", "device", "queue_family"},
-    {"manner of waiting", "device", "wait"},
-    {"limit",
-     "device",
-     "limits",
-     {"workgroup", "shared_bytes", "storage_range", "usable_bytes", "subgroup", "min_subgroup",
-      "max_subgroup"}},
-    {"features", "device", "features"},
-    {"environment", "host", "environment"},
-    {"sampling",
-     NULL,
-     "sampling",
-     {"rounds", "warm_ups", "samples", "sample_ns", "max_time_ns", "warm_up_ns", "cold_cache",
-      "pipeline_cache", "in_process"}},
-    {"seed", NULL, "seed"},
-    {"system", "host", "os"},
-    {"architecture", "host", "architecture"},
-    {"CPU", "host", "cpu"},
-    {"CPU cores", "host", "cores"},
-    {"vkbench", NULL, "tool", {"version", "commit", "shader_compiler", "compiler", "build_type"}},
+static const struct vb_field string_element = {.type = VB_FIELD_STRING, .size = sizeof(char *)};
+
+#define HEADER(label, member, type) VB_FIELD_AS(label, vb_header, member, type)
+
+// What is compared, with a label in place of each key. The time of an empty query pair is left out, because
+// it is measured, and so always differs.
+static const struct vb_field header_fields[] = {
+    {HEADER("device", device.name, TEXT)},
+    {HEADER("vendor", device.vendor, TEXT)},
+    {HEADER("device type", device.type, TEXT)},
+    {HEADER("vendor id", device.vendor_id, WHOLE)},
+    {HEADER("device id", device.device_id, WHOLE)},
+    {HEADER("driver", device.driver, TEXT)},
+    {HEADER("driver id", device.driver_id, WHOLE)},
+    {HEADER("driver version", device.driver_version, WHOLE)},
+    {HEADER("Vulkan", device.vulkan, TEXT)},
+    {HEADER("loader", device.loader, TEXT)},
+    {HEADER("layers", device.layers, LIST), &string_element},
+    {HEADER("queue family", device.queue_family, WHOLE)},
+    {HEADER("manner of waiting", device.wait, TEXT)},
+    {HEADER("limit workgroup", device.limits.workgroup, WHOLE)},
+    {HEADER("limit shared_bytes", device.limits.shared_bytes, WHOLE)},
+    {HEADER("limit storage_range", device.limits.storage_range, WHOLE)},
+    {HEADER("limit usable_bytes", device.limits.usable_bytes, WHOLE)},
+    {HEADER("limit subgroup", device.limits.subgroup, WHOLE)},
+    {HEADER("limit min_subgroup", device.limits.min_subgroup, WHOLE)},
+    {HEADER("limit max_subgroup", device.limits.max_subgroup, WHOLE)},
+    {HEADER("features", device.features, LIST), &string_element},
+    {HEADER("environment", host.environment, VALUES)},
+    {HEADER("sampling rounds", sampling.rounds, WHOLE)},
+    {HEADER("sampling warm_ups", sampling.warm_ups, WHOLE)},
+    {HEADER("sampling samples", sampling.samples, WHOLE)},
+    {HEADER("sampling sample_ns", sampling.sample_ns, NUMBER)},
+    {HEADER("sampling max_time_ns", sampling.max_time_ns, NUMBER), .optional = true},
+    {HEADER("sampling warm_up_ns", sampling.warm_up_ns, NUMBER), .optional = true},
+    {HEADER("sampling cold_cache", sampling.cold_cache, FLAG)},
+    {HEADER("sampling pipeline_cache", sampling.pipeline_cache, FLAG)},
+    {HEADER("sampling in_process", sampling.in_process, FLAG)},
+    {HEADER("seed", seed, WHOLE)},
+    {HEADER("system", host.os, TEXT)},
+    {HEADER("architecture", host.architecture, TEXT)},
+    {HEADER("CPU", host.cpu, TEXT)},
+    {HEADER("CPU cores", host.cores, WHOLE)},
+    {HEADER("vkbench version", tool.version, TEXT)},
+    {HEADER("vkbench commit", tool.commit, TEXT)},
+    {HEADER("vkbench shader_compiler", tool.shader_compiler, TEXT)},
+    {HEADER("vkbench compiler", tool.compiler, TEXT)},
+    {HEADER("vkbench build_type", tool.build_type, TEXT)},
+    {HEADER("timestamps bits", device.timestamps.bits, WHOLE)},
+    {HEADER("timestamps period_ns", device.timestamps.period_ns, NUMBER)},
+    {HEADER("timestamps distrusted", device.timestamps.distrusted, TEXT)},
 };
 
 struct shown {
@@ -48,25 +64,12 @@ struct shown {
 };
 
 static bool is_absent(const json_t *value) {
-    return !value || json_is_null(value) || (json_is_object(value) && !json_object_size(value));
+    return !value || (json_is_object(value) && !json_object_size(value)) ||
+           (json_is_string(value) && !json_string_length(value));
 }
 
-// Some tools write 1 as 1.0, or null for a key that is absent.
-static bool is_same(json_t *old, json_t *new) {
-    if (json_is_number(old) && json_is_number(new))
-        return json_number_value(old) == json_number_value(new);
-    if (!json_is_object(old) || !json_is_object(new))
-        return json_equal(old, new) || (is_absent(old) && is_absent(new));
-    const char *key;
-    json_t *value;
-    bool same = json_object_size(old) == json_object_size(new);
-    json_object_foreach (old, key, value) {
-        const json_t *other = json_object_get(new, key);
-        same &= json_is_number(value) && json_is_number(other)
-                    ? json_number_value(value) == json_number_value(other)
-                    : json_equal(value, other);
-    }
-    return same;
+static bool is_same(const json_t *old, const json_t *new) {
+    return json_equal(old, new) || (is_absent(old) && is_absent(new));
 }
 
 static struct shown show(const json_t *value) {
@@ -74,7 +77,8 @@ static struct shown show(const json_t *value) {
     if (is_absent(value))
         return shown;
     char *dump = json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
-    VB_COPY(shown.text, json_string_length(value) ? json_string_value(value) : dump ? dump : "?");
+    if (dump)
+        VB_COPY(shown.text, json_is_string(value) ? json_string_value(value) : dump);
     free(dump);
     return shown;
 }
@@ -104,16 +108,15 @@ static void add_change(struct vb_text *lines, const char *label, const char *mem
                      show(new).text);
 }
 
-static void add_field(struct vb_text *lines, const struct field *field, json_t *old, json_t *new) {
-    const char *label = field->label, *key;
+static void add_field(struct vb_text *lines, const struct vb_field *field, const struct vb_header *old_header,
+                      const struct vb_header *new_header) {
+    json_t *old = vb_schema_write_field(field, old_header), *new = vb_schema_write_field(field, new_header);
+    const char *label = field->key, *key;
     json_t *value;
-    if (field->members[0]) {
-        for (const char *const *member = field->members; *member; member++)
-            add_change(lines, label, *member, json_object_get(old, *member), json_object_get(new, *member));
-    } else if (json_is_array(old) && json_is_array(new)) {
+    if (field->type == VB_FIELD_LIST) {
         add_missing(lines, label, "added", new, old);
         add_missing(lines, label, "removed", old, new);
-    } else if (json_is_object(old) && json_is_object(new)) {
+    } else if (field->type == VB_FIELD_VALUES) {
         json_object_foreach (old, key, value)
             add_change(lines, label, key, value, json_object_get(new, key));
         json_object_foreach (new, key, value)
@@ -122,42 +125,35 @@ static void add_field(struct vb_text *lines, const struct field *field, json_t *
     } else {
         add_change(lines, label, "", old, new);
     }
-}
-
-static json_t *timestamps(const struct vb_result *result, const char *key) {
-    return json_object_get(vb_result_value(result, "device", "timestamps"), key);
+    json_decref(old);
+    json_decref(new);
 }
 
 void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new) {
-    for (const struct field *field = fields; field < fields + VB_COUNT(fields); field++)
-        add_field(lines, field, vb_result_value(old, field->section, field->key),
-                  vb_result_value(new, field->section, field->key));
-    // The time of an empty bracket is left out: it is measured, and so always differs.
-    static const char *const keys[] = {"bits", "period_ns", "distrusted"};
-    for (size_t i = 0; i < VB_COUNT(keys); i++)
-        add_change(lines, "timestamps", keys[i], timestamps(old, keys[i]), timestamps(new, keys[i]));
+    for (size_t i = 0; i < VB_COUNT(header_fields); i++)
+        add_field(lines, &header_fields[i], &old->header, &new->header);
     if (!old->complete)
         vb_lines_add(lines, "the old run stopped early");
     if (!new->complete)
         vb_lines_add(lines, "the new run stopped early");
 }
 
-// A new reference to one of a case's details, or to its clock if `key` is NULL.
-static json_t *detail(const struct vb_record *record, const char *key) {
-    if (key)
-        return json_incref(json_object_get(record->details, key));
+// Returns one of a case's details as new JSON, or its clock if `field` is NULL.
+static json_t *detail(const struct vb_record *record, const struct vb_field *field) {
+    if (field)
+        return vb_schema_write_field(field, &record->details);
     const struct vb_metric *primary = vb_record_find(record, record->primary);
     return primary ? json_string(vb_clock_names[primary->clock]) : NULL;
 }
 
 static void add_detail(struct vb_text *lines, const struct vb_pairs *pairs, const char *label,
-                       const char *key) {
+                       const struct vb_field *field) {
     char example[900] = "";
     size_t count = 0;
     for (const struct vb_pair *pair = pairs->list; pair < pairs->list + pairs->count; pair++) {
         if (!vb_record_measured(pair->old) || !vb_record_measured(pair->new))
             continue;
-        json_t *old = detail(pair->old, key), *new = detail(pair->new, key);
+        json_t *old = detail(pair->old, field), *new = detail(pair->new, field);
         if (!is_same(old, new) && !count++)
             VB_FORMAT(example, "%s: %s -> %s", pair->new->id, show(old).text, show(new).text);
         json_decref(old);
@@ -172,10 +168,14 @@ static void add_detail(struct vb_text *lines, const struct vb_pairs *pairs, cons
 void vb_describe_cases(struct vb_text *lines, const struct vb_pairs *pairs) {
     if (!pairs->count)
         return;
-    add_detail(lines, pairs, "configuration", "config");
-    add_detail(lines, pairs, "SPIR-V", "spirv");
+    static const struct vb_field config = {VB_FIELD(vb_details, config, VALUES)};
+    static const struct vb_field spirv = {VB_FIELD(vb_details, spirv, TEXT)};
+    static const struct vb_field memory_type = {VB_FIELD(vb_details, memory_type, WHOLE),
+                                                VB_GIVEN(vb_details, has_memory_type)};
+    add_detail(lines, pairs, "configuration", &config);
+    add_detail(lines, pairs, "SPIR-V", &spirv);
     add_detail(lines, pairs, "clock", NULL);
-    add_detail(lines, pairs, "memory type", "memory_type");
+    add_detail(lines, pairs, "memory type", &memory_type);
     // A case that has become very slow is skipped for its predicted time, so this must not go unseen.
     size_t lost = 0;
     for (size_t i = 0; i < pairs->count; i++)

@@ -3,6 +3,7 @@
 #include "compare/comparison.h"
 #include "result/id.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 
 static bool is_wanted(const char *id, const struct vb_strings *filters) {

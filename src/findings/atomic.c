@@ -6,7 +6,7 @@
 #define PLAIN "atomic/race/op=plain,*"
 
 // With enough digits that a share which is nearly all does not read as all.
-static void say_lost(struct vb_finding *finding, double lost) {
+static void say_lost(struct vb_finding_draft *finding, double lost) {
     int digits = 1;
     while (digits < 8 && lost > 100 - 10 * pow(10, -digits))
         digits++;
@@ -14,7 +14,7 @@ static void say_lost(struct vb_finding *finding, double lost) {
 }
 
 static void derive_lost(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "lost_updates");
+    struct vb_finding_draft finding = vb_finding_start(result, "lost_updates");
     const struct vb_record *race = vb_finding_largest(&finding, PLAIN);
     struct vb_figure lost = vb_finding_figure(&finding, race, "lost");
     struct vb_figure kept = vb_finding_figure(&finding, race, "kept");
@@ -36,7 +36,7 @@ static void derive_lost(struct vb_result *result) {
 }
 
 static void derive_price(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "lost_updates/price");
+    struct vb_finding_draft finding = vb_finding_start(result, "lost_updates/price");
     struct vb_twins twins = vb_finding_twins(&finding, PLAIN, "op", "atomic");
     if (twins.base) {
         vb_finding_value(&finding, vb_twins_excess(&twins), "%");
@@ -49,7 +49,7 @@ static void derive_price(struct vb_result *result) {
 }
 
 static void derive_latency(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "lost_updates/latency");
+    struct vb_finding_draft finding = vb_finding_start(result, "lost_updates/latency");
     const struct vb_record *chain = vb_finding_largest(&finding, "atomic/latency/*");
     if (chain) {
         struct vb_figure step = vb_time_per_step(chain);

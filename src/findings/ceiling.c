@@ -3,7 +3,6 @@
 #include "base/match.h"
 #include "base/stats.h"
 #include "result/id.h"
-#include "result/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,7 +26,7 @@ static bool fills_device(const struct vb_result *result, const struct vb_record 
     (void)record;
     return vb_id_number(ceiling->id, "n") >= ENOUGH_CHAINS ||
            vb_record_figure(ceiling, NULL).median >= ENOUGH_TIME ||
-           !strcmp(vb_result_string(result, "device", "type"), "software");
+           vb_device_is_software(&result->header.device);
 }
 
 // The first that matches a case applies. matmul/tiled sums f16 in f32, on the f32 units.
@@ -75,8 +74,7 @@ void vb_ceilings_attach(struct vb_result *result) {
         const struct vb_record *ceiling = vb_ceiling_case(result, record);
         if (!ceiling)
             continue;
-        vb_record_detail(record, "ceiling", "case", json_string(ceiling->id));
-        vb_record_detail(record, "ceiling", "share",
-                         vb_json_number(vb_round5(vb_ceiling_share(result, record))));
+        VB_COPY(record->details.ceiling.id, ceiling->id);
+        record->details.ceiling.share = vb_round5(vb_ceiling_share(result, record));
     }
 }

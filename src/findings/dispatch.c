@@ -17,14 +17,14 @@ static struct vb_figure part(const struct vb_record *record, const char *name) {
 
 static const char *why_missing(const struct vb_record *record, const char *name) {
     const struct vb_metric *metric = vb_record_find(record, name);
-    const char *reason = vb_record_unmeasured(record, name);
+    const char *reason = vb_values_text(&record->details.unmeasured, name);
     if (reason)
         return reason;
     return metric && metric->note[0] ? metric->note : "it was not recorded";
 }
 
 // Blocking is what most programs do, so it comes first.
-static const struct vb_record *split_case(struct vb_finding *finding, const char *queue) {
+static const struct vb_record *split_case(struct vb_finding_draft *finding, const char *queue) {
     const struct vb_record *record = vb_finding_case(finding, SPLIT, queue, "block");
     return record ? record : vb_finding_case(finding, SPLIT, queue, "*");
 }
@@ -37,7 +37,7 @@ static const struct {
              {"execute", "execute"},
              {"wake", "end to wake"}};
 
-static void say_parts(struct vb_finding *finding, const struct vb_record *record) {
+static void say_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
     const char *separator = ":";
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         struct vb_figure figure = part(record, parts[i].metric);
@@ -50,7 +50,7 @@ static void say_parts(struct vb_finding *finding, const struct vb_record *record
 }
 
 // Neighbours with one reason share it.
-static void say_missing_parts(struct vb_finding *finding, const struct vb_record *record) {
+static void say_missing_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
     const char *reason = NULL;
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         if (part(record, parts[i].metric).rounds)
@@ -66,7 +66,7 @@ static void say_missing_parts(struct vb_finding *finding, const struct vb_record
 }
 
 static void derive_split(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "launch_latency");
+    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency");
     const struct vb_record *record = split_case(&finding, "idle");
     struct vb_figure whole = vb_finding_figure(&finding, record, NULL);
     if (whole.rounds) {
@@ -87,7 +87,7 @@ static void derive_split(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-static void say_against_idle(struct vb_finding *finding, struct vb_figure busy, struct vb_figure idle) {
+static void say_against_idle(struct vb_finding_draft *finding, struct vb_figure busy, struct vb_figure idle) {
     vb_finding_say(finding, "%s", vb_show_figure(busy).text);
     if (idle.rounds)
         vb_finding_say(finding, ", against %s on an idle queue: %s", vb_show_time(idle.median).text,
@@ -96,7 +96,7 @@ static void say_against_idle(struct vb_finding *finding, struct vb_figure busy, 
 }
 
 static void derive_busy(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "launch_latency/busy");
+    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/busy");
     const struct vb_record *busy = split_case(&finding, "busy");
     struct vb_figure whole = vb_finding_figure(&finding, busy, NULL), none = {0};
     if (whole.rounds) {
@@ -132,7 +132,7 @@ static const struct {
              {"memory", "polling mapped memory"}};
 
 static void derive_wait(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "launch_latency/wait");
+    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/wait");
     const struct vb_record *records[VB_COUNT(waits)];
     struct vb_figure times[VB_COUNT(waits)];
     size_t best = 0, listed = 0;
@@ -175,7 +175,7 @@ static void derive_wait(struct vb_result *result) {
 }
 
 // The largest measured batch with this prefix that was also measured as a plain one, which goes to `plain`.
-static const struct vb_record *largest_batch(struct vb_finding *finding, const char *prefix,
+static const struct vb_record *largest_batch(struct vb_finding_draft *finding, const char *prefix,
                                              const struct vb_record **plain) {
     char pattern[VB_ID_SIZE];
     VB_FORMAT(pattern, "%s*", prefix);
@@ -198,14 +198,14 @@ static const struct vb_record *largest_batch(struct vb_finding *finding, const c
     return largest;
 }
 
-static struct vb_figure per_dispatch(struct vb_finding *finding, const struct vb_record *record) {
+static struct vb_figure per_dispatch(struct vb_finding_draft *finding, const struct vb_record *record) {
     struct vb_figure figure = vb_finding_figure(finding, record, NULL);
     figure.median /= (double)vb_id_number(record->id, "n");
     return figure;
 }
 
 static void derive_batch(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "launch_latency/batch");
+    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/batch");
     const struct vb_record *same, *largest = largest_batch(&finding, PLAIN_BATCH, &same);
     uint64_t n = largest ? vb_id_number(largest->id, "n") : 0;
     if (n == 1) {
@@ -228,7 +228,7 @@ static void derive_batch(struct vb_result *result) {
 
 static void derive_variant(struct vb_result *result, const char *detail, const char *prefix, const char *with,
                            const char *without) {
-    struct vb_finding finding = vb_finding_start(result, "launch_latency/%s", detail);
+    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/%s", detail);
     const struct vb_record *plain = NULL, *variant = largest_batch(&finding, prefix, &plain);
     if (variant) {
         struct vb_figure each = per_dispatch(&finding, variant), base = per_dispatch(&finding, plain);

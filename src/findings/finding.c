@@ -2,15 +2,14 @@
 
 #include "base/match.h"
 #include "base/stats.h"
-#include "result/json.h"
 
 #include <math.h>
 #include <string.h>
 
 #define SMALLEST_DIFFERENCE 0.03
 
-struct vb_finding vb_finding_start(struct vb_result *result, const char *format, ...) {
-    struct vb_finding finding = {.result = result, .cases = json_array()};
+struct vb_finding_draft vb_finding_start(struct vb_result *result, const char *format, ...) {
+    struct vb_finding_draft finding = {.result = result};
     va_list args;
     va_start(args, format);
     vb_vformat(finding.id, sizeof finding.id, format, args);
@@ -18,16 +17,17 @@ struct vb_finding vb_finding_start(struct vb_result *result, const char *format,
     return finding;
 }
 
-void vb_finding_cite(struct vb_finding *finding, const struct vb_record *record) {
+void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *record) {
     finding->in_run = true;
-    for (size_t i = 0; i < json_array_size(finding->cases); i++)
-        if (!strcmp(json_string_value(json_array_get(finding->cases, i)), record->id))
+    for (size_t i = 0; i < finding->cases.count; i++)
+        if (!strcmp(finding->cases.list[i], record->id))
             return;
-    json_array_append_new(finding->cases, json_string(record->id));
+    vb_string_list_add(&finding->cases, record->id);
     finding->by_host |= vb_record_figure(record, NULL).by_host;
 }
 
-static void explain_absence(struct vb_finding *finding, const char *pattern, const struct vb_record *record) {
+static void explain_absence(struct vb_finding_draft *finding, const char *pattern,
+                            const struct vb_record *record) {
     if (record)
         vb_finding_cite(finding, record);
     if (finding->gap[0])
@@ -42,7 +42,7 @@ static void explain_absence(struct vb_finding *finding, const char *pattern, con
         VB_FORMAT(finding->gap, "%s was not in this run", pattern);
 }
 
-const struct vb_record *vb_finding_next(struct vb_finding *finding, const char *pattern,
+const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *pattern,
                                         const struct vb_record *previous) {
     const struct vb_result *result = finding->result;
     const struct vb_record *unmeasured = NULL;
@@ -60,7 +60,7 @@ const struct vb_record *vb_finding_next(struct vb_finding *finding, const char *
     return NULL;
 }
 
-const struct vb_record *vb_finding_case(struct vb_finding *finding, const char *format, ...) {
+const struct vb_record *vb_finding_case(struct vb_finding_draft *finding, const char *format, ...) {
     char pattern[VB_ID_SIZE];
     va_list args;
     va_start(args, format);
@@ -72,30 +72,21 @@ const struct vb_record *vb_finding_case(struct vb_finding *finding, const char *
     return record;
 }
 
-double vb_record_number(const struct vb_record *record, const char *section, const char *key, double absent) {
-    json_t *value = json_object_get(json_object_get(record->details, section), key);
-    return json_is_number(value) ? json_number_value(value) : absent;
-}
-
-const char *vb_record_unmeasured(const struct vb_record *record, const char *name) {
-    return json_string_value(json_object_get(json_object_get(record->details, "unmeasured"), name));
-}
-
-struct vb_figure vb_finding_figure(struct vb_finding *finding, const struct vb_record *record,
+struct vb_figure vb_finding_figure(struct vb_finding_draft *finding, const struct vb_record *record,
                                    const char *name) {
     if (!record)
         return (struct vb_figure){0};
     struct vb_figure figure = vb_record_figure(record, name);
     vb_finding_cite(finding, record);
     name = name ? name : record->primary;
-    const char *reason = vb_record_unmeasured(record, name);
+    const char *reason = vb_values_text(&record->details.unmeasured, name);
     if (!figure.rounds && !finding->gap[0])
         VB_FORMAT(finding->gap, "%s has no %s%s%s", record->id, name, reason ? ": " : "",
                   reason ? reason : "");
     return figure;
 }
 
-void vb_finding_say(struct vb_finding *finding, const char *format, ...) {
+void vb_finding_say(struct vb_finding_draft *finding, const char *format, ...) {
     char part[1024];
     va_list args;
     va_start(args, format);
@@ -104,26 +95,36 @@ void vb_finding_say(struct vb_finding *finding, const char *format, ...) {
     vb_text_add(&finding->text, "%s", part);
 }
 
-void vb_finding_value(struct vb_finding *finding, double value, const char *unit) {
+void vb_finding_value(struct vb_finding_draft *finding, double value, const char *unit) {
     finding->value = value == floor(value) ? value : vb_round5(value); // a size stays exact
     VB_COPY(finding->unit, isfinite(value) ? unit : "");
 }
 
-void vb_finding_end(struct vb_finding *finding) {
+void vb_finding_end(struct vb_finding_draft *finding) {
     bool has_value = finding->text.length && finding->unit[0];
     if (!finding->text.length)
         vb_finding_say(finding, "Not measured: %s.", finding->gap);
     else if (finding->by_host)
         vb_finding_say(finding, " Timed by the host's clock, which includes the submit.");
-    if (finding->in_run)
-        json_array_append_new(vb_result_value(finding->result, NULL, "findings"),
-                              json_pack("{ss so* ss* so sO}", "id", finding->id, "value",
-                                        has_value ? vb_json_number(finding->value) : NULL, "unit",
-                                        has_value ? finding->unit : NULL, "text",
-                                        vb_json_text(vb_text_string(&finding->text)), "cases",
-                                        finding->cases));
-    json_decref(finding->cases);
-    vb_text_free(&finding->text);
+    struct vb_header *header = &finding->result->header;
+    bool wanted = finding->in_run && !finding->text.failed;
+    struct vb_finding *grown =
+        wanted ? vb_grow(header->findings.list, header->findings.count, sizeof *grown) : NULL;
+    if (!grown) {
+        vb_string_list_free(&finding->cases);
+        vb_text_free(&finding->text);
+        return;
+    }
+    header->findings.list = grown;
+    struct vb_finding *added = &grown[header->findings.count++];
+    VB_COPY(added->id, finding->id);
+    added->text = finding->text.data;
+    added->cases = finding->cases;
+    added->has_value = has_value;
+    if (has_value) {
+        added->value = finding->value;
+        VB_COPY(added->unit, finding->unit);
+    }
 }
 
 bool vb_figures_differ(struct vb_figure a, struct vb_figure b) {

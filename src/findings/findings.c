@@ -3,7 +3,7 @@
 #include "findings/ceiling.h"
 
 void vb_findings_derive(struct vb_result *result) {
-    json_object_set_new(result->header, "findings", json_array());
+    vb_header_clear_findings(&result->header);
     vb_derive_startup(result);
     vb_derive_pipeline(result);
     vb_derive_dispatch(result);

@@ -23,7 +23,7 @@ struct plateau {
 };
 
 // The case with the least working set above `floor`. Of several, the longest chase has least overhead.
-static const struct vb_record *next_size(struct vb_finding *finding, uint64_t floor) {
+static const struct vb_record *next_size(struct vb_finding_draft *finding, uint64_t floor) {
     const struct vb_record *best = NULL;
     uint64_t least = UINT64_MAX;
     for (const struct vb_record *record = NULL;
@@ -38,7 +38,7 @@ static const struct vb_record *next_size(struct vb_finding *finding, uint64_t fl
     return best;
 }
 
-static size_t collect(struct vb_finding *finding, struct plateau *sizes) {
+static size_t collect(struct vb_finding_draft *finding, struct plateau *sizes) {
     size_t count = 0;
     for (const struct vb_record *record;
          count < MAX_SIZES && (record = next_size(finding, count ? sizes[count - 1].last : 0)); count++) {
@@ -74,7 +74,7 @@ static size_t find_levels(const struct plateau *sizes, size_t count, struct plat
     return found;
 }
 
-static void say_levels(struct vb_finding *finding, const struct plateau *levels, size_t count,
+static void say_levels(struct vb_finding_draft *finding, const struct plateau *levels, size_t count,
                        uint64_t largest) {
     const struct plateau *last = &levels[count - 1];
     vb_finding_say(finding, "A dependent load shows %zu level%s of cache: it takes", count - 1,
@@ -96,7 +96,7 @@ static void say_levels(struct vb_finding *finding, const struct plateau *levels,
 }
 
 void vb_derive_memory(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "cache_levels");
+    struct vb_finding_draft finding = vb_finding_start(result, "cache_levels");
     struct plateau sizes[MAX_SIZES] = {0}, levels[MAX_SIZES];
     size_t count = collect(&finding, sizes), found = find_levels(sizes, count, levels);
     if (found > 1)

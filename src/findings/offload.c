@@ -38,7 +38,7 @@ static struct vb_word show_size(const struct vb_record *record) {
 }
 
 // The measured case of the next larger size, or with NULL of the smallest. Variants are left out.
-static const struct vb_record *next_size(struct vb_finding *finding, const char *pattern,
+static const struct vb_record *next_size(struct vb_finding_draft *finding, const char *pattern,
                                          const struct vb_record *previous) {
     const struct vb_record *best = NULL;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, pattern, record));)
@@ -51,7 +51,7 @@ static const struct vb_record *next_size(struct vb_finding *finding, const char 
 }
 
 // A case's figure, if it is one that can be divided by.
-static bool read_time(struct vb_finding *finding, const struct vb_record *record, const char *name,
+static bool read_time(struct vb_finding_draft *finding, const struct vb_record *record, const char *name,
                       struct vb_figure *figure) {
     *figure = vb_finding_figure(finding, record, name);
     if (record && figure->median <= 0 && !finding->gap[0])
@@ -80,7 +80,7 @@ struct share {
     double percent;
 };
 
-static struct share share_of(struct vb_finding *finding, const struct vb_record *record) {
+static struct share share_of(struct vb_finding_draft *finding, const struct vb_record *record) {
     struct share share = {0};
     if (read_time(finding, record, "total", &share.total) &&
         read_time(finding, record, "kernel", &share.kernel)) {
@@ -90,20 +90,20 @@ static struct share share_of(struct vb_finding *finding, const struct vb_record 
     return share;
 }
 
-static const struct vb_record *largest(struct vb_finding *finding, const struct job *job) {
+static const struct vb_record *largest(struct vb_finding_draft *finding, const struct job *job) {
     const struct vb_record *last = NULL;
     for (const struct vb_record *record; (record = next_size(finding, job->pattern, last));)
         last = record;
     return last;
 }
 
-static void say_share(struct vb_finding *finding, const struct job *job, struct share share) {
+static void say_share(struct vb_finding_draft *finding, const struct job *job, struct share share) {
     vb_finding_say(finding, "The kernel is %s of a whole %s at %s: %s of %s.",
                    show_percent(share.percent).text, job->noun, show_size(share.record).text,
                    vb_show_figure(share.kernel).text, vb_show_figure(share.total).text);
 }
 
-static void say_parts(struct vb_finding *finding, struct share share) {
+static void say_parts(struct vb_finding_draft *finding, struct share share) {
     static const char *const names[] = {"allocate", "upload", "dispatch", "download", "free"};
     struct vb_figure parts[VB_COUNT(names)], around = {.rounds = SIZE_MAX};
     for (size_t i = 0; i < VB_COUNT(names); i++) {
@@ -121,7 +121,7 @@ static void say_parts(struct vb_finding *finding, struct share share) {
 }
 
 static void derive_share_of_job(struct vb_result *result, const struct job *job) {
-    struct vb_finding finding = vb_finding_start(result, "kernel_share/%s", job->name);
+    struct vb_finding_draft finding = vb_finding_start(result, "kernel_share/%s", job->name);
     struct share large = share_of(&finding, largest(&finding, job));
     if (large.record) {
         struct share small = share_of(&finding, next_size(&finding, job->pattern, NULL));
@@ -135,12 +135,12 @@ static void derive_share_of_job(struct vb_result *result, const struct job *job)
     vb_finding_end(&finding);
 }
 
-static void say_gap(struct vb_finding *finding, const struct job *job) {
+static void say_gap(struct vb_finding_draft *finding, const struct job *job) {
     vb_finding_say(finding, "The %s has no answer: %s.", job->noun, finding->gap);
 }
 
 static void derive_share(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "kernel_share");
+    struct vb_finding_draft finding = vb_finding_start(result, "kernel_share");
     for (size_t i = 0; i < JOBS; i++) {
         finding.gap[0] = '\0';
         struct share share = share_of(&finding, largest(&finding, &jobs[i]));
@@ -156,7 +156,7 @@ static void derive_share(struct vb_result *result) {
 }
 
 // What a process pays once, before it has a device.
-static bool read_opening(struct vb_finding *finding, struct vb_figure *sum) {
+static bool read_opening(struct vb_finding_draft *finding, struct vb_figure *sum) {
     static const char *const names[] = {"loader", "instance", "device"};
     const struct vb_record *record = next_size(finding, FIRST_CALL, NULL);
     *sum = (struct vb_figure){.rounds = SIZE_MAX};
@@ -171,7 +171,8 @@ static bool read_opening(struct vb_finding *finding, struct vb_figure *sum) {
 
 // The compile is the job's own, because a tuned shader can take many times as long as that of the start-up
 // cases. A driver may put it off until the first job.
-static bool read_compile(struct vb_finding *finding, const struct vb_record *record, struct vb_figure *sum) {
+static bool read_compile(struct vb_finding_draft *finding, const struct vb_record *record,
+                         struct vb_figure *sum) {
     struct vb_figure first, warm;
     if (!read_time(finding, record, "pipeline", sum) || !read_time(finding, record, "first_job", &first) ||
         !read_time(finding, record, "warm", &warm))
@@ -215,7 +216,7 @@ static void add_point(struct crossing *crossing, struct point point) {
     crossing->below = point;
 }
 
-static struct crossing find_crossing(struct vb_finding *finding, const struct job *job,
+static struct crossing find_crossing(struct vb_finding_draft *finding, const struct job *job,
                                      const struct answer *answer) {
     struct crossing crossing = {0};
     finding->gap[0] = '\0';
@@ -237,12 +238,12 @@ static struct crossing find_crossing(struct vb_finding *finding, const struct jo
     return crossing;
 }
 
-static void say_times(struct vb_finding *finding, struct point point) {
+static void say_times(struct vb_finding_draft *finding, struct point point) {
     vb_finding_say(finding, "at %s the device takes %s and the loop %s", show_size(point.record).text,
                    vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
 }
 
-static void say_verdict(struct vb_finding *finding, const struct crossing *crossing) {
+static void say_verdict(struct vb_finding_draft *finding, const struct crossing *crossing) {
     if (!crossing->below.record)
         vb_finding_say(finding, "Already at the smallest size measured, %s",
                        show_size(crossing->from.record).text);
@@ -256,7 +257,7 @@ static void say_verdict(struct vb_finding *finding, const struct crossing *cross
 }
 
 // Why the ladder ends where it does, if the run tried to go further.
-static void say_end(struct vb_finding *finding, const struct job *job, const struct vb_record *last) {
+static void say_end(struct vb_finding_draft *finding, const struct job *job, const struct vb_record *last) {
     const struct vb_result *result = finding->result;
     const struct vb_record *next = NULL;
     for (const struct vb_record *record = result->records; record < result->records + result->record_count;
@@ -271,7 +272,8 @@ static void say_end(struct vb_finding *finding, const struct job *job, const str
         vb_finding_say(finding, " No larger %s was compared: %s.", job->noun, finding->gap);
 }
 
-static void say_evidence(struct vb_finding *finding, const struct job *job, const struct crossing *crossing) {
+static void say_evidence(struct vb_finding_draft *finding, const struct job *job,
+                         const struct crossing *crossing) {
     if (!crossing->from.record) {
         say_times(finding, crossing->below);
         vb_finding_say(finding, ".");
@@ -295,13 +297,14 @@ static void say_evidence(struct vb_finding *finding, const struct job *job, cons
 }
 
 // Only a crossing with a size on each side of it has a value.
-static void set_value(struct vb_finding *finding, const struct job *job, const struct crossing *crossing) {
+static void set_value(struct vb_finding_draft *finding, const struct job *job,
+                      const struct crossing *crossing) {
     if (crossing->from.record && crossing->below.record)
         vb_finding_value(finding, (double)size_of(crossing->from.record), job->unit);
 }
 
 static void derive_answer(struct vb_result *result, const struct job *job, const struct answer *answer) {
-    struct vb_finding finding = vb_finding_start(result, "break_even/%s_%s", job->name, answer->name);
+    struct vb_finding_draft finding = vb_finding_start(result, "break_even/%s_%s", job->name, answer->name);
     struct crossing crossing = find_crossing(&finding, job, answer);
     if (crossing.largest) {
         vb_finding_say(&finding, "When does a %s beat " LOOP ", %s? ", job->noun, answer->manner);
@@ -319,7 +322,7 @@ static void derive_answer(struct vb_result *result, const struct job *job, const
     vb_finding_end(&finding);
 }
 
-static void say_answers(struct vb_finding *finding, const struct job *job) {
+static void say_answers(struct vb_finding_draft *finding, const struct job *job) {
     struct crossing warm = find_crossing(finding, job, &answers[WARM]);
     if (!warm.largest) {
         say_gap(finding, job);
@@ -342,7 +345,7 @@ static void say_answers(struct vb_finding *finding, const struct job *job) {
 }
 
 static void derive_break_even(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "break_even");
+    struct vb_finding_draft finding = vb_finding_start(result, "break_even");
     say_answers(&finding, &jobs[MATMUL]);
     vb_finding_say(&finding, " ");
     say_answers(&finding, &jobs[ADD]);

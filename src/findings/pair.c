@@ -8,7 +8,8 @@ static bool is_timed(const struct vb_record *record) {
     return record && record->work > 0 && vb_record_figure(record, NULL).median > 0;
 }
 
-static const struct vb_record *cite_if_timed(struct vb_finding *finding, const struct vb_record *record) {
+static const struct vb_record *cite_if_timed(struct vb_finding_draft *finding,
+                                             const struct vb_record *record) {
     vb_finding_figure(finding, record, NULL);
     if (is_timed(record))
         return record;
@@ -26,7 +27,7 @@ static void twin_id(const char *id, const char *axis, const char *value, char tw
     vb_format(twin, VB_ID_SIZE, "%.*s%c%s=%s%s", (int)(at - id), id, *at ? *at : ',', axis, value, rest);
 }
 
-const struct vb_record *vb_finding_twin(struct vb_finding *finding, const struct vb_record *base,
+const struct vb_record *vb_finding_twin(struct vb_finding_draft *finding, const struct vb_record *base,
                                         const char *axis, const char *value) {
     char id[VB_ID_SIZE];
     twin_id(base->id, axis, value, id);
@@ -43,8 +44,8 @@ static bool has_twin(const struct vb_result *result, const struct vb_record *bas
     return false;
 }
 
-const struct vb_record *vb_finding_base(struct vb_finding *finding, const char *pattern, const char *axis,
-                                        const char *value) {
+const struct vb_record *vb_finding_base(struct vb_finding_draft *finding, const char *pattern,
+                                        const char *axis, const char *value) {
     const struct vb_record *best = NULL;
     int best_rank = -1;
     for (const struct vb_record *record = vb_finding_next(finding, pattern, NULL); record;
@@ -58,11 +59,11 @@ const struct vb_record *vb_finding_base(struct vb_finding *finding, const char *
     return cite_if_timed(finding, best);
 }
 
-const struct vb_record *vb_finding_largest(struct vb_finding *finding, const char *pattern) {
+const struct vb_record *vb_finding_largest(struct vb_finding_draft *finding, const char *pattern) {
     return vb_finding_base(finding, pattern, NULL, NULL);
 }
 
-struct vb_twins vb_finding_twins(struct vb_finding *finding, const char *pattern, const char *axis,
+struct vb_twins vb_finding_twins(struct vb_finding_draft *finding, const char *pattern, const char *axis,
                                  const char *value) {
     const struct vb_record *base = vb_finding_base(finding, pattern, axis, value);
     const struct vb_record *other = base ? vb_finding_twin(finding, base, axis, value) : NULL;

@@ -7,11 +7,11 @@ static const char *const shaders[] = {"tiny", "medium", "large"};
 
 // 0 if it is absent.
 static double observed(const struct vb_record *record, const char *name) {
-    return vb_record_number(record, "observed", name, 0);
+    return vb_values_number(&record->details.observed, name, 0);
 }
 
 // The better of the two caches that outlive a process. Without either, it has no rounds.
-static struct vb_figure ahead_of_time(struct vb_finding *finding, const struct vb_record *record,
+static struct vb_figure ahead_of_time(struct vb_finding_draft *finding, const struct vb_record *record,
                                       bool *disk) {
     struct vb_figure file = vb_finding_figure(finding, record, "file"),
                      folder = vb_finding_figure(finding, record, "disk");
@@ -20,7 +20,7 @@ static struct vb_figure ahead_of_time(struct vb_finding *finding, const struct v
 }
 
 // With `always`, also where there is no doubt.
-static void say_how_cold(struct vb_finding *finding, const struct vb_record *record, bool always) {
+static void say_how_cold(struct vb_finding_draft *finding, const struct vb_record *record, bool always) {
     double rounds = (double)vb_record_figure(record, "cold").rounds, hits = observed(record, "cold_hits");
     bool missed = observed(record, "cold_misses") >= rounds, filled = observed(record, "disk_bytes") > 0;
     if (hits > 0)
@@ -37,8 +37,8 @@ static void say_how_cold(struct vb_finding *finding, const struct vb_record *rec
                        filled ? ", and the driver wrote to a disk cache that began empty" : "");
 }
 
-static void say_saving(struct vb_finding *finding, const struct vb_record *record, struct vb_figure cold,
-                       struct vb_figure left, bool disk) {
+static void say_saving(struct vb_finding_draft *finding, const struct vb_record *record,
+                       struct vb_figure cold, struct vb_figure left, bool disk) {
     const char *best = disk ? "the driver's disk cache" : "a pipeline cache file";
     struct vb_figure other = vb_record_figure(record, disk ? "file" : "disk");
     if (vb_figures_differ(left, cold) && left.median < cold.median)
@@ -54,7 +54,7 @@ static void say_saving(struct vb_finding *finding, const struct vb_record *recor
 }
 
 static void derive_saving(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "pipeline_cache");
+    struct vb_finding_draft finding = vb_finding_start(result, "pipeline_cache");
     const struct vb_record *record = NULL;
     size_t shader = VB_COUNT(shaders);
     // One search of them all first, so that a case that was skipped gives the reason, not one that is absent.
@@ -83,7 +83,7 @@ static void derive_saving(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-static void say_threads(struct vb_finding *finding, const struct vb_record *record) {
+static void say_threads(struct vb_finding_draft *finding, const struct vb_record *record) {
     struct vb_figure together = vb_record_figure(record, "threads"),
                      apart = vb_record_figure(record, "changed");
     double count = observed(record, "thread_count");
@@ -100,7 +100,7 @@ static void derive_shader(struct vb_result *result, const char *shader) {
                                           {"memory", "from our cache in memory"},
                                           {"file", "from its file"},
                                           {"changed", "with a changed constant"}};
-    struct vb_finding finding = vb_finding_start(result, "pipeline_cache/%s", shader);
+    struct vb_finding_draft finding = vb_finding_start(result, "pipeline_cache/%s", shader);
     const struct vb_record *record = vb_finding_case(&finding, CASE "%s", shader);
     bool disk;
     struct vb_figure cold = vb_finding_figure(&finding, record, "cold"),
@@ -110,7 +110,7 @@ static void derive_shader(struct vb_result *result, const char *shader) {
         vb_finding_say(&finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
         for (size_t i = 0; i < VB_COUNT(ways); i++) {
             struct vb_figure time = vb_record_figure(record, ways[i][0]);
-            const char *reason = vb_record_unmeasured(record, ways[i][0]);
+            const char *reason = vb_values_text(&record->details.unmeasured, ways[i][0]);
             vb_finding_say(&finding, "; %s, %s (%s)", ways[i][1],
                            time.rounds ? vb_show_time(time.median).text : "not measured",
                            time.rounds ? vb_show_change(time, cold).text

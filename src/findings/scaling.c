@@ -12,7 +12,7 @@
 #define SERIAL "scaling/serial/*"
 
 // A round can miss a workgroup that starts late, but cannot count one too many. So the highest is the count.
-static double count_in_flight(struct vb_finding *finding, const struct vb_record *record) {
+static double count_in_flight(struct vb_finding_draft *finding, const struct vb_record *record) {
     if (!vb_finding_figure(finding, record, "in_flight").rounds)
         return 0;
     const struct vb_metric *metric = vb_record_find(record, "in_flight");
@@ -23,10 +23,10 @@ static double count_in_flight(struct vb_finding *finding, const struct vb_record
 }
 
 static bool all_were_counted(const struct vb_record *record, double count) {
-    return count >= vb_record_number(record, "config", "launched", INFINITY);
+    return count >= vb_values_number(&record->details.config, "launched", INFINITY);
 }
 
-static void say_shapes(struct vb_finding *finding, bool with_shared) {
+static void say_shapes(struct vb_finding_draft *finding, bool with_shared) {
     bool any = false;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, RESIDENT, record));) {
         uint64_t shared = vb_id_number(record->id, "shared");
@@ -46,7 +46,7 @@ static void say_shapes(struct vb_finding *finding, bool with_shared) {
 }
 
 static void derive_count(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "resident_workgroups");
+    struct vb_finding_draft finding = vb_finding_start(result, "resident_workgroups");
     double most = 0;
     bool all = false, steady = true;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(&finding, RESIDENT, record));) {
@@ -80,8 +80,8 @@ static void derive_count(struct vb_result *result) {
 }
 
 // Of the size that the ladder's workgroups have; 0 if that was not measured.
-static double ladder_in_flight(struct vb_finding *finding, const struct vb_ladder *ladder) {
-    double size = vb_record_number(ladder->rungs[0].record, "config", "workgroup", 0);
+static double ladder_in_flight(struct vb_finding_draft *finding, const struct vb_ladder *ladder) {
+    double size = vb_values_number(&ladder->rungs[0].record->details.config, "workgroup", 0);
     const struct vb_record *record =
         vb_finding_case(finding, "scaling/resident/workgroup=%.0f,shared=0", size);
     double count = count_in_flight(finding, record);
@@ -89,7 +89,7 @@ static double ladder_in_flight(struct vb_finding *finding, const struct vb_ladde
 }
 
 static void derive_launch(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "resident_workgroups/launch");
+    struct vb_finding_draft finding = vb_finding_start(result, "resident_workgroups/launch");
     struct vb_ladder ladder = {0}, longest = {0};
     while (vb_ladder_next(&ladder, &finding, SPREAD))
         if (ladder.count >= longest.count)
@@ -107,14 +107,15 @@ static void derive_launch(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-static const struct vb_record *in_one_dispatch(struct vb_finding *finding, const struct vb_record *serial) {
+static const struct vb_record *in_one_dispatch(struct vb_finding_draft *finding,
+                                               const struct vb_record *serial) {
     char id[VB_ID_SIZE];
     VB_FORMAT(id, "scaling/spread%s", serial->id + vb_id_kernel_length(serial->id));
     return vb_finding_next(finding, id, NULL);
 }
 
 static void derive_serial(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "resident_workgroups/serial");
+    struct vb_finding_draft finding = vb_finding_start(result, "resident_workgroups/serial");
     const struct vb_record *serial = NULL;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(&finding, SERIAL, record));)
         if (in_one_dispatch(&finding, record) && (!serial || record->work >= serial->work))

@@ -24,14 +24,14 @@ struct vb_ladder {
 double vb_scaling_groups(const struct vb_record *record);
 
 // Moves to the next larger job among the measured cases that match. A zeroed ladder starts. False at the end.
-bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding *finding, const char *pattern);
+bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *pattern);
 
 // Cites its cases. False if it is too short to compare anything, and then the finding's gap says why.
-bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding *finding, const char *pattern);
+bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *pattern);
 
 // Says what more workgroups gain, where they stop helping and where they start to hurt. Counts are related
 // to `in_flight`, unless that is 0.
-void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding *finding, const char *job,
+void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *job,
                    double in_flight);
 
 // "1 workgroup", "64 workgroups".

@@ -14,7 +14,7 @@
 #define NEAR_CEILING 0.15
 
 // The largest job of up to `most` words. One on only two numbers of workgroups is the last resort.
-static struct vb_ladder largest_job(struct vb_finding *finding, uint64_t most) {
+static struct vb_ladder largest_job(struct vb_finding_draft *finding, uint64_t most) {
     struct vb_ladder ladder = {0}, largest = {0};
     while (vb_ladder_next(&ladder, finding, SUM) && ladder.n <= most)
         if (ladder.count >= VB_MIN(largest.count, 3))
@@ -22,7 +22,7 @@ static struct vb_ladder largest_job(struct vb_finding *finding, uint64_t most) {
     return largest;
 }
 
-static void say_ceiling(struct vb_finding *finding, const struct vb_ladder *ladder) {
+static void say_ceiling(struct vb_finding_draft *finding, const struct vb_ladder *ladder) {
     double rate = vb_record_rate(ladder->rungs[ladder->best].record);
     finding->gap[0] = '\0';
     const struct vb_record *read =
@@ -40,7 +40,7 @@ static void say_ceiling(struct vb_finding *finding, const struct vb_ladder *ladd
                        read ? "its case has no rate" : finding->gap);
 }
 
-static void say_job(struct vb_finding *finding, const struct vb_ladder *ladder) {
+static void say_job(struct vb_finding_draft *finding, const struct vb_ladder *ladder) {
     char job[120];
     VB_FORMAT(job, "A sum of %s%s", vb_show_bytes(vb_mul(ladder->n, 4)).text,
               ladder->n <= CACHED     ? ", which most caches hold,"
@@ -52,7 +52,7 @@ static void say_job(struct vb_finding *finding, const struct vb_ladder *ladder) 
 }
 
 static void derive_largest(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "reduction_scaling");
+    struct vb_finding_draft finding = vb_finding_start(result, "reduction_scaling");
     struct vb_ladder ladder = largest_job(&finding, UINT64_MAX);
     if (vb_ladder_cite(&ladder, &finding, SUM)) {
         say_job(&finding, &ladder);
@@ -64,14 +64,14 @@ static void derive_largest(struct vb_result *result) {
 
 // Left out where the main finding is about this job already.
 static void derive_cached(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "reduction_scaling/cache");
+    struct vb_finding_draft finding = vb_finding_start(result, "reduction_scaling/cache");
     struct vb_ladder ladder = largest_job(&finding, CACHED);
     bool separate = largest_job(&finding, UINT64_MAX).n > CACHED;
     char pattern[VB_ID_SIZE];
     VB_FORMAT(pattern, SUM ",n=%" PRIu64, ladder.n ? ladder.n : CACHED);
     if (separate && vb_ladder_cite(&ladder, &finding, pattern))
         say_job(&finding, &ladder);
-    finding.in_run = json_array_size(finding.cases) > 0;
+    finding.in_run = finding.cases.count > 0;
     vb_finding_end(&finding);
 }
 
@@ -80,7 +80,7 @@ static bool has_ticks(const struct vb_rung *rung) {
            vb_record_figure(rung->record, "longest").median > 0;
 }
 
-static void say_ticks(struct vb_finding *finding, const struct vb_rung *rung, const char *lead) {
+static void say_ticks(struct vb_finding_draft *finding, const struct vb_rung *rung, const char *lead) {
     struct vb_figure elapsed = vb_record_figure(rung->record, "elapsed");
     vb_finding_say(
         finding, "%s %s: summed %s, longest %s, elapsed %s", lead, vb_show_workgroups(rung->groups).text,
@@ -89,7 +89,7 @@ static void say_ticks(struct vb_finding *finding, const struct vb_rung *rung, co
         (elapsed.median > 0 ? vb_show_si(elapsed.median, "tick") : vb_show_time(rung->time.median)).text);
 }
 
-static void say_clock(struct vb_finding *finding, const struct vb_ladder *ladder) {
+static void say_clock(struct vb_finding_draft *finding, const struct vb_ladder *ladder) {
     const struct vb_rung *first = ladder->rungs, *last = first + ladder->count - 1,
                          *enough = first + ladder->enough;
     struct vb_figure from = vb_record_figure(first->record, "summed"),
@@ -112,13 +112,13 @@ static void say_clock(struct vb_finding *finding, const struct vb_ladder *ladder
 }
 
 static void derive_clock(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "reduction_scaling/clock");
+    struct vb_finding_draft finding = vb_finding_start(result, "reduction_scaling/clock");
     struct vb_ladder ladder = largest_job(&finding, UINT64_MAX);
     if (vb_ladder_cite(&ladder, &finding, SUM)) {
         const struct vb_rung *first = ladder.rungs, *last = first + ladder.count - 1;
         if (has_ticks(first) && has_ticks(last))
             say_clock(&finding, &ladder);
-        else if (vb_record_number(first->record, "observed", "clock", -1) == 0)
+        else if (vb_values_number(&first->record->details.observed, "clock", -1) == 0)
             VB_COPY(finding.gap, "the device lacks shaderDeviceClock and shaderSubgroupClock");
         else
             VB_FORMAT(finding.gap, "the shader clock stood still or ran backwards in %s",

@@ -6,7 +6,8 @@
 #include <string.h>
 
 double vb_scaling_groups(const struct vb_record *record) {
-    return vb_record_number(record, "observed", "workgroups", (double)vb_id_number(record->id, "groups"));
+    return vb_values_number(&record->details.observed, "workgroups",
+                            (double)vb_id_number(record->id, "groups"));
 }
 
 struct vb_word vb_show_workgroups(double count) {
@@ -40,7 +41,7 @@ static void find_turns(struct vb_ladder *ladder) {
         ladder->hurt--;
 }
 
-bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding *finding, const char *pattern) {
+bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *pattern) {
     uint64_t next = 0;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, pattern, record));) {
         uint64_t n = vb_id_number(record->id, "n");
@@ -57,7 +58,7 @@ bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding *finding, const 
     return true;
 }
 
-bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding *finding, const char *pattern) {
+bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *pattern) {
     for (size_t i = 0; i < ladder->count; i++)
         vb_finding_cite(finding, ladder->rungs[i].record);
     if (ladder->count >= 2)
@@ -71,7 +72,7 @@ bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding *finding, 
     return false;
 }
 
-static void say_count(struct vb_finding *finding, const struct vb_rung *rung, double in_flight) {
+static void say_count(struct vb_finding_draft *finding, const struct vb_rung *rung, double in_flight) {
     double times = in_flight > 0 ? rung->groups / in_flight : 0;
     vb_finding_say(finding, "%.0f", rung->groups);
     if (times > 0)
@@ -79,7 +80,7 @@ static void say_count(struct vb_finding *finding, const struct vb_rung *rung, do
                        times, in_flight);
 }
 
-void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding *finding, const char *job,
+void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *job,
                    double in_flight) {
     const struct vb_rung *first = ladder->rungs, *last = first + ladder->count - 1,
                          *best = first + ladder->best;

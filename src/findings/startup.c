@@ -26,7 +26,7 @@ static uint64_t size_of(const struct vb_record *record) {
     return vb_id_number(record->id, "n");
 }
 
-static const struct vb_record *usual_case(struct vb_finding *finding, const char *pattern) {
+static const struct vb_record *usual_case(struct vb_finding_draft *finding, const char *pattern) {
     const struct vb_record *first = vb_finding_next(finding, pattern, NULL);
     for (const struct vb_record *record = first; record; record = vb_finding_next(finding, pattern, record))
         if (size_of(record) == USUAL_SIZE)
@@ -35,7 +35,7 @@ static const struct vb_record *usual_case(struct vb_finding *finding, const char
 }
 
 // The figure of each round's sum, which has the noise that a sum of medians lacks.
-static struct vb_figure add_up(struct vb_finding *finding, const struct vb_record *record,
+static struct vb_figure add_up(struct vb_finding_draft *finding, const struct vb_record *record,
                                const char *const *names, size_t count) {
     size_t rounds = vb_finding_figure(finding, record, names[0]).rounds;
     double *medians = calloc(2 * rounds + 1, sizeof *medians), *sums = medians ? medians + rounds : NULL;
@@ -56,7 +56,7 @@ static struct vb_figure add_up(struct vb_finding *finding, const struct vb_recor
     return figure;
 }
 
-static void say_parts(struct vb_finding *finding, const struct vb_record *record, double total) {
+static void say_parts(struct vb_finding_draft *finding, const struct vb_record *record, double total) {
     double sum = 0;
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         double ns = vb_record_figure(record, parts[i]).median;
@@ -79,7 +79,7 @@ static double first_submit_excess(const struct vb_record *record) {
 }
 
 static void derive_first_call(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "first_call");
+    struct vb_finding_draft finding = vb_finding_start(result, "first_call");
     const struct vb_record *record = usual_case(&finding, FIRST_CALLS);
     struct vb_figure total = vb_finding_figure(&finding, record, "total"),
                      second = vb_finding_figure(&finding, record, "second_submit");
@@ -101,7 +101,7 @@ static void derive_first_call(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-static void say_growth(struct vb_finding *finding, const struct vb_record *small,
+static void say_growth(struct vb_finding_draft *finding, const struct vb_record *small,
                        const struct vb_record *large) {
     struct vb_text fixed = {0}, grown = {0};
     double fixed_ns = 0;
@@ -133,7 +133,7 @@ static void say_growth(struct vb_finding *finding, const struct vb_record *small
 }
 
 static void derive_fixed_parts(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "first_call/fixed");
+    struct vb_finding_draft finding = vb_finding_start(result, "first_call/fixed");
     const struct vb_record *small = vb_finding_next(&finding, FIRST_CALLS, NULL), *large = small;
     for (const struct vb_record *record = small; record;
          record = vb_finding_next(&finding, FIRST_CALLS, record)) {
@@ -156,7 +156,7 @@ static void derive_fixed_parts(struct vb_result *result) {
 }
 
 static void derive_second_queue(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "second_queue");
+    struct vb_finding_draft finding = vb_finding_start(result, "second_queue");
     const struct vb_record *record = vb_finding_case(&finding, "startup/queues");
     struct vb_figure reused = vb_finding_figure(&finding, record, "reused"),
                      second = vb_finding_figure(&finding, record, "second_queue");
@@ -180,7 +180,7 @@ static void derive_second_queue(struct vb_result *result) {
 
 static void derive_second_device(struct vb_result *result) {
     static const char *const costs[] = {"its_creation", "its_pipeline", "second_device"};
-    struct vb_finding finding = vb_finding_start(result, "second_queue/device");
+    struct vb_finding_draft finding = vb_finding_start(result, "second_queue/device");
     const struct vb_record *record = vb_finding_case(&finding, "startup/queues");
     struct vb_figure reused = vb_finding_figure(&finding, record, "reused"),
                      whole = add_up(&finding, record, costs, VB_COUNT(costs));
@@ -200,7 +200,7 @@ static void derive_second_device(struct vb_result *result) {
 }
 
 static void derive_warmup(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "warmup_transfer");
+    struct vb_finding_draft finding = vb_finding_start(result, "warmup_transfer");
     const struct vb_record *warmed = usual_case(&finding, "startup/warmed_call/*");
     uint64_t size = warmed ? size_of(warmed) : USUAL_SIZE;
     const struct vb_record *plain = vb_finding_case(&finding, "startup/first_call/n=%" PRIu64, size);

@@ -20,7 +20,7 @@ static struct vb_word invocations(const struct vb_record *record) {
 }
 
 static void derive_promotion(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "fp64_promotion");
+    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion");
     struct vb_twins twins = vb_finding_twins(&finding, BY_FLOAT "*", "scale", "f64");
     if (twins.base) {
         vb_finding_value(&finding, vb_twins_excess(&twins), "%");
@@ -38,7 +38,7 @@ static void derive_promotion(struct vb_result *result) {
 }
 
 static void derive_float(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "fp64_promotion/float");
+    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion/float");
     struct vb_twins twins = vb_finding_twins(&finding, "subgroup/cosine/scale=none,*", "scale", "f32");
     if (twins.base) {
         vb_finding_value(&finding, vb_twins_excess(&twins), "%");
@@ -51,7 +51,7 @@ static void derive_float(struct vb_result *result) {
 }
 
 static void derive_conversions(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "fp64_promotion/conversions");
+    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion/conversions");
     struct vb_twins twins = vb_finding_twins(&finding, BY_FLOAT "*", "scale", "convert");
     if (twins.base) {
         vb_finding_value(&finding, vb_twins_excess(&twins), "%");
@@ -71,7 +71,7 @@ static void derive_conversions(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-static void say_lanes(struct vb_finding *finding, const struct vb_twins *twins, const char *atomic) {
+static void say_lanes(struct vb_finding_draft *finding, const struct vb_twins *twins, const char *atomic) {
     if (twins->base)
         vb_finding_say(finding,
                        "%sWith %s atomic from one elected lane, %s invocations take %s, and with one from "
@@ -83,7 +83,7 @@ static void say_lanes(struct vb_finding *finding, const struct vb_twins *twins, 
 
 // Compilers often merge a subgroup's integer atomics, and seldom its float ones, so both are told.
 static void derive_lanes(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "fp64_promotion/atomic");
+    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion/atomic");
     struct vb_twins floats =
         vb_finding_twins(&finding, "subgroup/cosine/*,type=f32,lanes=elected,*", "lanes", "all");
     struct vb_twins integers =
@@ -97,13 +97,13 @@ static void derive_lanes(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-static void say_gap(struct vb_finding *finding) {
+static void say_gap(struct vb_finding_draft *finding) {
     if (finding->gap[0])
         vb_finding_say(finding, " Not all are measured: %s.", finding->gap);
 }
 
 static void derive_latency(struct vb_result *result) {
-    struct vb_finding finding = vb_finding_start(result, "subgroup_ops");
+    struct vb_finding_draft finding = vb_finding_start(result, "subgroup_ops");
     struct vb_figure steps[VB_COUNT(exchanges)] = {0};
     for (size_t i = 0; i < VB_COUNT(exchanges); i++) {
         char pattern[VB_ID_SIZE];
@@ -132,7 +132,7 @@ static void derive_latency(struct vb_result *result) {
 // All at one size, or the operations that a slow device ran only at a small one would look worse.
 static void derive_throughput(struct vb_result *result) {
     static const char shuffles[] = "subgroup/throughput/op=shuffle,*";
-    struct vb_finding finding = vb_finding_start(result, "subgroup_ops/throughput");
+    struct vb_finding_draft finding = vb_finding_start(result, "subgroup_ops/throughput");
     const struct vb_record *base = vb_finding_base(&finding, shuffles, "op", "barrier");
     if (base) {
         vb_finding_value(&finding, vb_record_rate(base), "OP/s");

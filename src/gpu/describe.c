@@ -1,8 +1,9 @@
 #include "gpu/describe.h"
 
-#include "result/json.h"
+#include <stdlib.h>
+#include <string.h>
 
-static json_t *vendor_json(uint32_t id) {
+static void name_vendor(struct vb_device_info *info, uint32_t id) {
     static const struct {
         uint32_t id;
         const char *name;
@@ -14,104 +15,106 @@ static json_t *vendor_json(uint32_t id) {
         {0x14e4, "Broadcom"},       {0x1ae0, "Google"},
         {0x5143, "Qualcomm"},       {VK_VENDOR_ID_MESA, "Mesa"},
     };
+    VB_FORMAT(info->vendor, "0x%04x", id);
     for (size_t i = 0; i < VB_COUNT(vendors); i++)
         if (vendors[i].id == id)
-            return json_string(vendors[i].name);
-    return json_sprintf("0x%04x", id);
+            VB_COPY(info->vendor, vendors[i].name);
 }
 
-static json_t *version_json(uint32_t version) {
-    return json_sprintf("%u.%u.%u", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
-                        VK_API_VERSION_PATCH(version));
+static struct vb_word show_version(uint32_t version) {
+    struct vb_word word;
+    VB_FORMAT(word.text, "%u.%u.%u", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+              VK_API_VERSION_PATCH(version));
+    return word;
 }
 
-// The names of the low bits that are set, joined by spaces.
-static json_t *flags_json(uint32_t flags, const char *const names[4]) {
-    struct vb_text text = {0};
-    for (uint32_t bit = 0; bit < 4; bit++)
+// Joins the names of the low bits that are set with spaces.
+static struct vb_word show_flags(uint32_t flags, const char *const names[4]) {
+    struct vb_word word = {""};
+    for (uint32_t bit = 0; bit < 4; bit++) {
+        size_t used = strlen(word.text);
         if (flags >> bit & 1)
-            vb_text_add(&text, "%s%s", text.length ? " " : "", names[bit]);
-    json_t *string = json_string(vb_text_string(&text));
-    vb_text_free(&text);
-    return string;
+            vb_format(word.text + used, sizeof word.text - used, "%s%s", used ? " " : "", names[bit]);
+    }
+    return word;
 }
 
-static json_t *memory_json(const VkPhysicalDeviceMemoryProperties *memory) {
+static bool describe_memory(struct vb_device_info *info, const VkPhysicalDeviceMemoryProperties *memory) {
     static const char *const names[] = {"device-local", "host-visible", "coherent", "cached"};
-    json_t *types = json_array();
+    info->memory_types.list = calloc(VK_MAX_MEMORY_TYPES, sizeof *info->memory_types.list);
+    if (!info->memory_types.list)
+        return false;
+    info->memory_types.count = memory->memoryTypeCount;
     for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
-        const VkMemoryType *type = &memory->memoryTypes[i];
-        json_array_append_new(types, json_pack("{so si sI}", "flags", flags_json(type->propertyFlags, names),
-                                               "heap", (int)type->heapIndex, "heap_bytes",
-                                               (json_int_t)memory->memoryHeaps[type->heapIndex].size));
+        struct vb_memory_type *type = &info->memory_types.list[i];
+        VB_COPY(type->flags, show_flags(memory->memoryTypes[i].propertyFlags, names).text);
+        type->heap = memory->memoryTypes[i].heapIndex;
+        type->heap_bytes = memory->memoryHeaps[type->heap].size;
     }
-    return types;
+    return true;
 }
 
-static json_t *families_json(const struct vb_physical *device) {
+static bool describe_queue_families(struct vb_device_info *info, const struct vb_physical *device) {
     static const char *const names[] = {"graphics", "compute", "transfer", "sparse"};
-    json_t *families = json_array();
+    info->queue_families.list = calloc(device->family_count + 1, sizeof *info->queue_families.list);
+    if (!info->queue_families.list)
+        return false;
+    info->queue_families.count = device->family_count;
     for (uint32_t i = 0; i < device->family_count; i++) {
-        const VkQueueFamilyProperties *family = &device->families[i];
-        json_array_append_new(
-            families, json_pack("{so si si}", "flags", flags_json(family->queueFlags, names), "queues",
-                                (int)family->queueCount, "timestamp_bits", (int)family->timestampValidBits));
+        struct vb_queue_family *family = &info->queue_families.list[i];
+        VB_COPY(family->flags, show_flags(device->families[i].queueFlags, names).text);
+        family->queues = device->families[i].queueCount;
+        family->timestamp_bits = device->families[i].timestampValidBits;
     }
-    return families;
+    return true;
 }
 
-static json_t *layers_json(const struct vb_physical *device) {
-    json_t *names = json_array();
-    for (uint32_t i = 0; i < device->layer_count; i++)
-        json_array_append_new(names, vb_json_text(device->layers[i].layerName));
-    return names;
-}
-
-static json_t *limits_json(const struct vb_caps *caps) {
-    return json_pack("{sI sI sI sI sI sI sI so*}", "workgroup", (json_int_t)caps->max_invocations,
-                     "shared_bytes", (json_int_t)caps->max_shared_bytes, "storage_range",
-                     (json_int_t)caps->max_storage_range, "usable_bytes", (json_int_t)caps->memory,
-                     "subgroup", (json_int_t)caps->subgroup_size, "min_subgroup",
-                     (json_int_t)caps->min_subgroup_size, "max_subgroup", (json_int_t)caps->max_subgroup_size,
-                     "compute_units", caps->compute_units ? json_integer(caps->compute_units) : NULL);
-}
-
-json_t *vb_describe_device(const struct vb_instance *instance, const struct vb_physical *device) {
+bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *instance,
+                        const struct vb_physical *device) {
     const VkPhysicalDeviceProperties *properties = &device->properties;
-    json_t *features = json_array();
+    const struct vb_caps *caps = &device->caps;
+    *info = (struct vb_device_info){
+        .vendor_id = properties->vendorID,
+        .device_id = properties->deviceID,
+        .driver_id = (uint64_t)device->driver_id,
+        .driver_version = properties->driverVersion,
+        .limits.workgroup = caps->max_invocations,
+        .limits.shared_bytes = caps->max_shared_bytes,
+        .limits.storage_range = caps->max_storage_range,
+        .limits.usable_bytes = caps->memory,
+        .limits.subgroup = caps->subgroup_size,
+        .limits.min_subgroup = caps->min_subgroup_size,
+        .limits.max_subgroup = caps->max_subgroup_size,
+        .limits.compute_units = caps->compute_units,
+    };
+    VB_COPY(info->name, properties->deviceName);
+    name_vendor(info, properties->vendorID);
+    VB_COPY(info->type, vb_device_type_names[caps->type]);
+    VB_COPY(info->driver, device->driver);
+    VB_COPY(info->vulkan, show_version(properties->apiVersion).text);
+    VB_COPY(info->loader, show_version(instance->loader_version).text);
+    bool ok = describe_memory(info, &device->memory);
+    ok &= describe_queue_families(info, device);
+    for (uint32_t i = 0; i < device->layer_count; i++)
+        ok &= vb_string_list_add(&info->layers, device->layers[i].layerName);
     for (size_t i = 0; i < VB_FIRST_FEATURE_ON_REQUEST; i++)
-        if (device->caps.has[i])
-            json_array_append_new(features, json_string(vb_feature_names[i]));
-    // clang-format off
-    return json_pack("{so so ss so sI sI sI sI so so so so so so so}",
-                     "name", vb_json_text(properties->deviceName),
-                     "vendor", vendor_json(properties->vendorID),
-                     "type", vb_device_type_names[device->caps.type],
-                     "driver", vb_json_text(device->driver),
-                     "vendor_id", (json_int_t)properties->vendorID,
-                     "device_id", (json_int_t)properties->deviceID,
-                     "driver_id", (json_int_t)device->driver_id,
-                     "driver_version", (json_int_t)properties->driverVersion,
-                     "vulkan", version_json(properties->apiVersion),
-                     "loader", version_json(instance->loader_version),
-                     "layers", layers_json(device),
-                     "limits", limits_json(&device->caps),
-                     "features", features,
-                     "queue_families", families_json(device),
-                     "memory_types", memory_json(&device->memory));
-    // clang-format on
+        if (caps->has[i])
+            ok &= vb_string_list_add(&info->features, vb_feature_names[i]);
+    return ok;
 }
 
-json_t *vb_describe_devices(const struct vb_instance *instance) {
+bool vb_describe_devices(struct vb_device_list *devices, const struct vb_instance *instance) {
     struct vb_error ignored;
     const struct vb_physical *best = vb_instance_pick(instance, "", &ignored);
-    json_t *list = json_array();
-    for (uint32_t i = 0; i < instance->device_count; i++) {
-        const struct vb_physical *device = &instance->devices[i];
-        json_t *entry = vb_describe_device(instance, device);
-        json_object_update_new(entry, json_pack("{si ss sb ss*}", "index", (int)i, "uuid", device->uuid,
-                                                "default", device == best, "unusable", device->unusable));
-        json_array_append_new(list, entry);
+    *devices = (struct vb_device_list){calloc(instance->device_count + 1, sizeof *devices->list)};
+    bool ok = devices->list != NULL;
+    while (ok && devices->count < instance->device_count) {
+        const struct vb_physical *device = &instance->devices[devices->count];
+        struct vb_device_info *info = &devices->list[devices->count++];
+        ok = vb_describe_device(info, instance, device);
+        VB_COPY(info->uuid, device->uuid);
+        VB_COPY(info->unusable, device->unusable ? device->unusable : "");
+        info->is_default = device == best;
     }
-    return list;
+    return ok;
 }

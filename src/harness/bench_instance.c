@@ -7,7 +7,6 @@
 #include "harness/statistics.h"
 #include "harness/warm_up.h"
 #include "plan/case.h"
-#include "result/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -231,7 +230,8 @@ static void choose_clock(struct vb_bench_instance *instance) {
     metric = vb_record_find(record, HOST_EXECUTE);
     const char *distrust = instance->kernel.context->timer.distrust;
     VB_COPY(metric->name, "execute");
-    VB_FORMAT(metric->note, VB_BY_HOST ", which includes the submit: %s",
+    metric->by_host = true;
+    VB_FORMAT(metric->note, "timed by the host's clock, which includes the submit: %s",
               distrust[0] ? distrust : "most of the device's timestamps were impossible");
 }
 
@@ -239,29 +239,29 @@ static void add_details(struct vb_bench_instance *instance) {
     static const char *const feedback_names[] = {"unconfirmed", "miss", "hit"};
     const struct vb_kernel *kernel = &instance->kernel;
     const struct vb_workload *workload = &kernel->workload;
-    json_t *details = instance->record.details, *observed = json_object();
+    struct vb_details *details = &instance->record.details;
+    details->has_observed = true;
     for (size_t i = 0; i < VB_MAX_OBSERVATIONS && kernel->job.observed[i].name[0]; i++)
         if (!kernel->job.observed[i].unit[0])
-            json_object_set_new(observed, kernel->job.observed[i].name,
-                                vb_json_number(kernel->job.observed[i].value));
-    json_object_set_new(details, "observed", observed);
-    if (instance->warm_up.count)
-        json_object_set_new(
-            details, "warm_up",
-            json_pack("{so si sb}", "ns", vb_json_number(vb_round5(instance->warm_up.total_ns)), "count",
-                      (int)instance->warm_up.count, "settled", !instance->warm_up.reached_limit));
-    json_object_set_new(details, "working_set", vb_json_number((double)vb_plan_bytes(&workload->plan)));
-    if (workload->plan.buffer_count)
-        json_object_set_new(details, "memory_type", json_integer(workload->buffers[0].memory_type));
+            vb_values_set_number(&details->observed, kernel->job.observed[i].name,
+                                 kernel->job.observed[i].value);
+    if (instance->warm_up.count) {
+        details->warm_up.ns = vb_round5(instance->warm_up.total_ns);
+        details->warm_up.count = instance->warm_up.count;
+        details->warm_up.settled = !instance->warm_up.reached_limit;
+    }
+    details->working_set = vb_plan_bytes(&workload->plan);
+    details->has_working_set = true;
+    details->has_memory_type = workload->plan.buffer_count > 0;
+    if (details->has_memory_type)
+        details->memory_type = workload->buffers[0].memory_type;
     if (!workload->plan.program_count)
         return;
-    json_object_set_new(details, "spirv", json_string(vb_plan_hash(&workload->plan).text));
-    json_object_set_new(details, "cache",
-                        json_pack("{ss ss}", "first", feedback_names[workload->pipelines[0].feedback],
-                                  "again", feedback_names[instance->cached_feedback]));
+    VB_COPY(details->spirv, vb_plan_hash(&workload->plan).text);
+    VB_COPY(details->cache.first, feedback_names[workload->pipelines[0].feedback]);
+    VB_COPY(details->cache.again, feedback_names[instance->cached_feedback]);
     if (kernel->salt == VB_NO_SALT)
-        json_object_set_new(details, "unmeasured",
-                            json_pack("{ss}", "pipeline", "--pipeline-cache skips the cold compiles"));
+        vb_values_set_text(&details->unmeasured, "pipeline", "--pipeline-cache skips the cold compiles");
     vb_statistics_record(instance->context, &workload->plan, &instance->record);
 }
 
@@ -282,14 +282,13 @@ static void add_caveats(struct vb_bench_instance *instance) {
     if (compile && !reads_salt(plan)) {
         VB_COPY(compile->note,
                 "taken once, and not confirmed to be cold: a driver may know the shader's code");
-        vb_record_detail(record, "cache", "cold", json_string("unconfirmed"));
+        VB_COPY(record->details.cache.cold, "unconfirmed");
     }
     if (vb_plan_restores(plan) && !execute->note[0] && vb_metric_figure(execute).median < 10 * bracket)
         VB_FORMAT(execute->note,
                   "each iteration has its own timestamps, which take %s with nothing between them",
                   vb_show_time(bracket).text);
-    if (plan->loop_limit)
-        json_object_set_new(record->details, "loop_limit", json_integer(plan->loop_limit));
+    record->details.loop_limit = plan->loop_limit;
 }
 
 static void finish_kernel(struct vb_bench_instance *instance) {

@@ -3,7 +3,6 @@
 #include "gpu/cache.h"
 #include "gpu/describe.h"
 #include "harness/recording.h"
-#include "result/json.h"
 #include "shaders/harness/evict.h"
 
 #include <math.h>
@@ -93,15 +92,16 @@ void vb_context_close(struct vb_context *context) {
     vb_instance_destroy(&context->instance);
 }
 
-json_t *vb_context_describe(const struct vb_context *context) {
+bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device) {
     const struct vb_timer *timer = &context->timer;
-    json_t *device = vb_describe_device(&context->instance, context->gpu.physical);
-    json_t *timestamps =
-        json_pack("{si so* so* ss*}", "bits", (int)timer->format.bits, "period_ns",
-                  isfinite(timer->format.period) ? vb_json_number(timer->format.period) : NULL,
-                  "empty_bracket_ns", timer->query_pair_ns > 0 ? vb_json_number(timer->query_pair_ns) : NULL,
-                  "distrusted", timer->distrust[0] ? timer->distrust : NULL);
-    json_object_update_new(device, json_pack("{si ss so}", "queue_family", (int)context->gpu.family, "wait",
-                                             context->gpu.poll ? "poll" : "block", "timestamps", timestamps));
-    return device;
+    bool ok = vb_describe_device(device, &context->instance, context->gpu.physical);
+    device->queue_family = context->gpu.family;
+    device->has_queue_family = true;
+    VB_COPY(device->wait, context->gpu.poll ? "poll" : "block");
+    device->timestamps.bits = timer->format.bits;
+    device->timestamps.has_period = isfinite(timer->format.period);
+    device->timestamps.period_ns = device->timestamps.has_period ? timer->format.period : 0;
+    device->timestamps.query_pair_ns = timer->query_pair_ns;
+    VB_COPY(device->timestamps.distrusted, timer->distrust);
+    return ok;
 }

@@ -6,6 +6,7 @@
 #include "harness/timer.h"
 #include "plan/readings.h"
 #include "plan/settings.h"
+#include "result/header.h"
 
 #include <jansson.h>
 
@@ -38,4 +39,4 @@ bool vb_context_open_compiler(struct vb_context *context, const struct vb_settin
 void vb_context_close(struct vb_context *context);
 
 // The "device" of a result file.
-json_t *vb_context_describe(const struct vb_context *context);
+bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device);

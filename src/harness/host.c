@@ -3,7 +3,6 @@
 #include "base/system.h"
 #include "harness/warm_up.h"
 #include "plan/case.h"
-#include "result/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,11 +69,11 @@ bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_conte
 static bool store(struct vb_record *record, const struct vb_reading *reading, const double *samples,
                   size_t count) {
     if (reading->kind == VB_READING_FACT)
-        return vb_record_detail(record, "observed", reading->name, vb_json_number(reading->value));
+        return vb_values_set_number(&record->details.observed, reading->name, reading->value);
     if (reading->kind == VB_READING_MISSING)
-        return vb_record_detail(record, "unmeasured", reading->name, vb_json_text(reading->text));
+        return vb_values_set_text(&record->details.unmeasured, reading->name, reading->text);
     if (!(reading->value >= 0 && isfinite(reading->value)))
-        return vb_record_detail(record, "unmeasured", reading->name, json_string("its time was impossible"));
+        return vb_values_set_text(&record->details.unmeasured, reading->name, "its time was impossible");
     struct vb_metric *metric = vb_record_metric(record, reading->name, "ns", reading->clock);
     if (metric && reading->text[0])
         VB_COPY(metric->note, reading->text);
@@ -108,17 +107,15 @@ static size_t middle(const double *values, size_t count) {
 
 // A metric that only some rounds could measure has a figure from those, and says what the others met.
 static void reconcile(struct vb_record *record) {
-    json_t *unmeasured = json_object_get(record->details, "unmeasured");
+    struct vb_values *unmeasured = &record->details.unmeasured;
     for (struct vb_metric *metric = record->metrics; metric < record->metrics + record->metric_count;
          metric++) {
-        const char *reason = json_string_value(json_object_get(unmeasured, metric->name));
+        const char *reason = vb_values_text(unmeasured, metric->name);
         if (!reason)
             continue;
         VB_FORMAT(metric->note, "missing from some rounds: %s", reason);
-        json_object_del(unmeasured, metric->name);
+        vb_values_remove(unmeasured, metric->name);
     }
-    if (!json_object_size(unmeasured))
-        json_object_del(record->details, "unmeasured");
 }
 
 static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings *taken,

@@ -51,11 +51,15 @@ void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan
     for (uint32_t i = 0; ok && i < plan->program_count; i++) {
         json_t *summaries = summaries_of(context, &plan->programs[i], &error);
         ok = summaries != NULL;
-        json_array_extend(all, summaries);
+        json_t *copies = json_deep_copy(summaries);
+        json_array_extend(all, copies);
+        json_decref(copies);
     }
+    // The summaries are in the form that the file has for them.
+    json_t *stored = json_pack("{so}", "statistics", all);
     if (ok)
-        json_object_set(record->details, "statistics", all);
+        vb_schema_read(vb_details_fields, &record->details, stored);
     else
-        vb_record_detail(record, "unmeasured", "statistics", vb_json_text(error.message));
-    json_decref(all);
+        vb_values_set_text(&record->details.unmeasured, "statistics", error.message);
+    json_decref(stored);
 }

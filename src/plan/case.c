@@ -1,7 +1,6 @@
 #include "plan/case.h"
 
 #include "plan/shader_job.h"
-#include "result/json.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -81,17 +80,13 @@ const char *vb_case_unit(const struct vb_case *bench_case) {
     return integer && !strcmp(bench_case->bench->work_unit, "FLOP") ? "OP" : bench_case->bench->work_unit;
 }
 
-static json_t *axes_json(const struct vb_case *bench_case, bool tunable) {
-    json_t *object = json_object();
-    for (size_t i = 0; i < vb_bench_axis_count(bench_case->bench); i++) {
-        const struct vb_axis *axis = &bench_case->bench->axes[i];
-        uint64_t value = bench_case->value[i];
-        if (axis->tunable == tunable && (value || !tunable))
-            json_object_set_new(object, axis->name,
-                                axis->choices ? json_string(axis->choices[value])
-                                              : vb_json_number((double)value));
-    }
-    return object;
+static bool record_axis(struct vb_details *details, const struct vb_axis *axis, uint64_t value) {
+    struct vb_values *values = axis->tunable ? &details->config : &details->axes;
+    if (axis->tunable && !value)
+        return true;
+    if (axis->choices)
+        return vb_values_set_text(values, axis->name, axis->choices[value]);
+    return vb_values_set_number(values, axis->name, (double)value);
 }
 
 bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, struct vb_error *error) {
@@ -99,16 +94,18 @@ bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, 
         .revision = bench_case->bench->revision,
         .status = VB_SKIPPED,
         .work = vb_case_work(bench_case),
-        .details =
-            json_pack("{so so}", "axes", axes_json(bench_case, false), "config", axes_json(bench_case, true)),
+        .details = {.has_axes = true, .has_config = true},
     };
     VB_COPY(record->id, vb_case_id(bench_case).text);
     VB_COPY(record->primary, bench_case->bench->primary ? bench_case->bench->primary : "execute");
     if (record->work > 0)
         VB_COPY(record->work_unit, vb_case_unit(bench_case));
     if (bench_case->bench->shader_job)
-        vb_shader_job_describe(bench_case->bench->shader_job, record->details);
-    return record->details || vb_fail_memory(error);
+        vb_shader_job_describe(bench_case->bench->shader_job, &record->details);
+    for (size_t i = 0; i < vb_bench_axis_count(bench_case->bench); i++)
+        if (!record_axis(&record->details, &bench_case->bench->axes[i], bench_case->value[i]))
+            return vb_fail_memory(error);
+    return true;
 }
 
 void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value) {

@@ -99,4 +99,4 @@ struct vb_bench vb_shader_job_bench(const struct vb_shader_job *shader_job);
 bool vb_shader_job_expects(const struct vb_shader_job *shader_job);
 
 // Fills a record's "axes" and "config", and its "expected_from" if there is any.
-void vb_shader_job_describe(const struct vb_shader_job *shader_job, json_t *details);
+void vb_shader_job_describe(const struct vb_shader_job *shader_job, struct vb_details *details);

@@ -1,24 +1,23 @@
 // What a record says about its shader job. Like a built-in case's, each value is a word or a number.
 #include "plan/shader_job.h"
 
-#include "result/json.h"
+#include "result/result.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 // Adds to the value of `key`, after `separator` if there is one already. It empties `text`.
-static void append(json_t *object, const char *key, const char *separator, struct vb_text *text) {
-    const char *before = json_string_value(json_object_get(object, key));
+static void append(struct vb_values *values, const char *key, const char *separator, struct vb_text *text) {
+    const char *before = vb_values_text(values, key);
     struct vb_text whole = {0};
     vb_text_add(&whole, "%s%s%s", before ? before : "", before ? separator : "", vb_text_string(text));
     if (text->length)
-        json_object_set_new(object, key, vb_json_text(vb_text_string(&whole)));
+        vb_values_set_text(values, key, vb_text_string(&whole));
     vb_text_free(&whole);
     vb_text_free(text);
 }
 
-static json_t *axes_of(const char *id) {
-    json_t *axes = json_object();
+static void describe_axes(const char *id, struct vb_values *axes) {
     for (const char *at = id + vb_id_kernel_length(id); *at;) {
         char pair[VB_ID_SIZE];
         size_t length = strcspn(++at, ",");
@@ -31,12 +30,14 @@ static json_t *axes_of(const char *id) {
         uint64_t number;
         bool whole =
             strlen(value) < 16 && !value[strspn(value, "0123456789")] && vb_parse_count(value, &number);
-        json_object_set_new(axes, pair, whole ? vb_json_number((double)number) : vb_json_text(value));
+        if (whole)
+            vb_values_set_number(axes, pair, (double)number);
+        else
+            vb_values_set_text(axes, pair, value);
     }
-    return axes;
 }
 
-static void describe_step(const struct vb_shader_job_step *step, json_t *config) {
+static void describe_step(const struct vb_shader_job_step *step, struct vb_values *config) {
     struct vb_text text = {0};
     vb_text_add(&text, "%s", step->name);
     if (strcmp(step->entry, "main"))
@@ -60,7 +61,7 @@ static void describe_step(const struct vb_shader_job_step *step, json_t *config)
     append(config, "push", "; ", &text);
 }
 
-static void describe_resource(const struct vb_resource *resource, json_t *config) {
+static void describe_resource(const struct vb_resource *resource, struct vb_values *config) {
     static const char *const contents[] = {"zero", "", "ramp", "random", "file"};
     enum vb_scalar type = resource->type ? resource->type : VB_SCALAR_U8;
     struct vb_text text = {0};
@@ -75,20 +76,16 @@ static void describe_resource(const struct vb_resource *resource, json_t *config
     append(config, "buffers", " ", &text);
 }
 
-void vb_shader_job_describe(const struct vb_shader_job *shader_job, json_t *details) {
-    json_t *config = json_pack("{ss}", "restore", shader_job->restore ? "yes" : "no");
+void vb_shader_job_describe(const struct vb_shader_job *shader_job, struct vb_details *details) {
+    describe_axes(shader_job->id, &details->axes);
+    vb_values_free(&details->config);
+    vb_values_set_text(&details->config, "restore", shader_job->restore ? "yes" : "no");
     for (uint32_t i = 0; i < shader_job->step_count; i++)
-        describe_step(&shader_job->steps[i], config);
-    json_t *sources = json_object();
+        describe_step(&shader_job->steps[i], &details->config);
     for (uint32_t i = 0; i < shader_job->resource_count; i++) {
         const struct vb_resource *resource = &shader_job->resources[i];
-        describe_resource(resource, config);
+        describe_resource(resource, &details->config);
         if (resource->expected.data)
-            json_object_set_new(sources, resource->name, vb_json_text(resource->expected_from));
+            vb_values_set_text(&details->expected_from, resource->name, resource->expected_from);
     }
-    if (json_object_size(sources))
-        json_object_set(details, "expected_from", sources);
-    json_decref(sources);
-    json_object_set_new(details, "axes", axes_of(shader_job->id));
-    json_object_set_new(details, "config", config);
 }

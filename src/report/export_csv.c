@@ -60,14 +60,10 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
         vb_text_add(out, ",%u,%s", record->revision, vb_status_names[record->status]);
         add_text(out, record->reason);
         add_figures(out, result, record);
-        // Cut, since each row repeats them.
-        static const char *const keys[][2] = {
-            {"device", "name"}, {"device", "type"}, {"device", "driver"}, {NULL, "started"}};
-        for (size_t k = 0; k < VB_COUNT(keys); k++) {
-            char text[512];
-            VB_COPY(text, vb_result_string(result, keys[k][0], keys[k][1]));
-            add_text(out, text);
-        }
+        add_text(out, result->header.device.name);
+        add_text(out, result->header.device.type);
+        add_text(out, result->header.device.driver);
+        add_text(out, result->header.started);
         vb_text_add(out, ",%s", vb_id_vendor_specific(record->id) ? "true" : "false");
         struct vb_figure figure = vb_record_figure(record, NULL);
         vb_text_add(out, ",%s,%s\n",

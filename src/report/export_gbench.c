@@ -3,16 +3,15 @@
 #include "report/export.h"
 #include "report/report.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 static json_t *context_json(const struct vb_result *result) {
-    return json_pack("{ss ss si s[] ss ss ss ss sb}", "date", vb_result_string(result, NULL, "started"),
-                     "executable", "vkbench", "json_schema_version", 1, "caches", "vkbench_version",
-                     vb_result_string(result, "tool", "version"), "device",
-                     vb_result_string(result, "device", "name"), "device_type",
-                     vb_result_string(result, "device", "type"), "driver",
-                     vb_result_string(result, "device", "driver"), "complete", result->complete);
+    return json_pack("{ss ss si s[] ss ss ss ss sb}", "date", result->header.started, "executable", "vkbench",
+                     "json_schema_version", 1, "caches", "vkbench_version", result->header.tool.version,
+                     "device", result->header.device.name, "device_type", result->header.device.type,
+                     "driver", result->header.device.driver, "complete", result->complete);
 }
 
 // Jansson's setters return nonzero if either side is NULL, so these build first and check once.

@@ -65,14 +65,12 @@ static void add_headlines(struct vb_text *out, const struct vb_result *result) {
 }
 
 static void add_findings(struct vb_text *out, const struct vb_result *result) {
-    const json_t *findings = vb_result_value(result, NULL, "findings");
-    if (json_array_size(findings))
+    if (result->header.findings.count)
         vb_text_add(out, "\n## Findings\n\n");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        const char *id = json_string_value(json_object_get(finding, "id")),
-                   *text = json_string_value(json_object_get(finding, "text"));
-        if (id && text)
+    for (size_t i = 0; i < result->header.findings.count; i++) {
+        const struct vb_finding *finding = &result->header.findings.list[i];
+        const char *id = finding->id, *text = finding->text;
+        if (id[0] && text[0])
             add_item(out, VB_PLAIN, id, text);
     }
 }

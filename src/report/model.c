@@ -71,7 +71,7 @@ static bool read_next(struct reader *reader, struct vb_result *result, struct vb
 }
 
 static bool is_cold(const struct vb_result *result) {
-    return json_is_true(vb_result_value(result, "sampling", "cold_cache"));
+    return result->header.sampling.cold_cache;
 }
 
 static enum vb_run_kind run_kind(const struct vb_result *result) {
@@ -84,8 +84,7 @@ static enum vb_run_kind run_kind(const struct vb_result *result) {
         if (i == result->record_count)
             return VB_RUN_FILTERED;
     }
-    const json_t *rounds = vb_result_value(result, "sampling", "rounds");
-    if (rounds && json_number_value(rounds) < FULL_ROUNDS)
+    if (result->header.sampling.rounds && result->header.sampling.rounds < FULL_ROUNDS)
         return VB_RUN_QUICK;
     return is_cold(result) ? VB_RUN_COLD : VB_RUN_FULL;
 }
@@ -155,7 +154,7 @@ static bool add_run(struct walk *walk, struct reader *reader, struct vb_error *e
     size_t index = device->history_count++;
     struct vb_report_model_run *run = &device->history[index];
     VB_COPY(run->started, entry->started);
-    VB_COPY(run->driver, vb_result_string(&result, "device", "driver"));
+    VB_COPY(run->driver, result.header.device.driver);
     run->driver_changed = index && strcmp(run->driver, run[-1].driver);
 
     // A short run between two full ones must not hide what changed between them.
@@ -180,14 +179,6 @@ static bool add_run(struct walk *walk, struct reader *reader, struct vb_error *e
     return ok;
 }
 
-// These are a third of a result's memory, and a report has no use for them.
-static void drop_details(struct vb_result *result) {
-    static const char *const keys[] = {"axes", "config", "observed", "cache", "ceiling", "statistics"};
-    for (size_t i = 0; i < result->record_count; i++)
-        for (size_t k = 0; k < VB_COUNT(keys); k++)
-            json_object_del(result->records[i].details, keys[k]);
-}
-
 static bool add_device(struct vb_report_model *model, struct reader *reader, size_t count,
                        struct vb_error *error) {
     struct vb_report_model_device *grown = vb_grow(model->devices, model->count, sizeof *grown);
@@ -202,10 +193,10 @@ static bool add_device(struct vb_report_model *model, struct reader *reader, siz
         ok = add_run(&walk, reader, error);
     if (ok) {
         draw_lines(&walk);
-        drop_details(&device->shown);
-        const char *name = vb_result_string(&device->shown, "device", "name");
+
+        const char *name = device->shown.header.device.name;
         vb_format(device->label, sizeof device->label / 2, "%s", *name ? name : "unnamed device");
-        device->software = !strcmp(vb_result_string(&device->shown, "device", "type"), "software");
+        device->software = vb_device_is_software(&device->shown.header.device);
     }
     vb_result_free(&walk.previous);
     json_decref(walk.works);
@@ -221,11 +212,20 @@ static int device_order(const void *left, const void *right) {
     return order ? order : strcmp(a->history->started, b->history->started);
 }
 
-static bool all_differ(const struct vb_report_model_device *devices, size_t count, const char *const *key) {
+enum { DISTINCTIONS = 3 };
+
+// What may tell two devices of one name apart, in order of preference.
+static const char *distinction(const struct vb_report_model_device *device, size_t key) {
+    const struct vb_header *header = &device->shown.header;
+    const char *const texts[DISTINCTIONS] = {header->device.driver, header->host.cpu, header->host.os};
+    return texts[key];
+}
+
+static bool all_differ(const struct vb_report_model_device *devices, size_t count, size_t key) {
     for (size_t i = 0; i < count; i++) {
-        const char *own = vb_result_string(&devices[i].shown, key[0], key[1]);
+        const char *own = distinction(&devices[i], key);
         for (size_t j = 0; j < count; j++)
-            if (!*own || (j < i && !strcmp(own, vb_result_string(&devices[j].shown, key[0], key[1]))))
+            if (!*own || (j < i && !strcmp(own, distinction(&devices[j], key))))
                 return false;
     }
     return true;
@@ -233,15 +233,13 @@ static bool all_differ(const struct vb_report_model_device *devices, size_t coun
 
 // Of devices that have one name.
 static void tell_apart(struct vb_report_model_device *devices, size_t count) {
-    static const char *const keys[][2] = {{"device", "driver"}, {"host", "cpu"}, {"host", "os"}};
     size_t key = 0;
-    while (key < VB_COUNT(keys) && !all_differ(devices, count, keys[key]))
+    while (key < DISTINCTIONS && !all_differ(devices, count, key))
         key++;
     for (size_t i = 0; i < count; i++) {
         size_t used = strlen(devices[i].label), room = sizeof devices[i].label - used;
-        if (key < VB_COUNT(keys))
-            vb_format(devices[i].label + used, room, ", %s",
-                      vb_result_string(&devices[i].shown, keys[key][0], keys[key][1]));
+        if (key < DISTINCTIONS)
+            vb_format(devices[i].label + used, room, ", %s", distinction(&devices[i], key));
         else
             vb_format(devices[i].label + used, room, " no. %zu", i + 1);
     }

@@ -125,17 +125,15 @@ static void add_headlines(struct vb_page *page, const struct vb_result *result) 
 }
 
 static void add_findings(struct vb_page *page, const struct vb_result *result) {
-    const json_t *findings = vb_result_value(result, NULL, "findings");
-    if (json_array_size(findings))
+    if (result->header.findings.count)
         add_title(page, VB_BOLD, "Findings");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        const char *id = json_string_value(json_object_get(finding, "id")),
-                   *text = json_string_value(json_object_get(finding, "text"));
-        if (!id || !text)
+    for (size_t i = 0; i < result->header.findings.count; i++) {
+        const struct vb_finding *finding = &result->header.findings.list[i];
+        const char *id = finding->id, *text = finding->text;
+        if (!id[0] || !text[0])
             continue;
         vb_page_paragraph(page, VB_BOLD, "", 2, "%s", id);
-        vb_page_paragraph(page, json_object_get(finding, "value") ? VB_PLAIN : VB_DIM, "", 4, "%s", text);
+        vb_page_paragraph(page, finding->has_value ? VB_PLAIN : VB_DIM, "", 4, "%s", text);
     }
 }
 
@@ -149,8 +147,7 @@ static void add_noise(struct vb_page *page, const struct vb_result *result) {
         noisy += figure.spread > VB_NOISY_SPREAD;
         drifting += figure.drifting;
         by_host += figure.by_host;
-        unsettled +=
-            json_is_false(json_object_get(json_object_get(result->records[i].details, "warm_up"), "settled"));
+        unsettled += result->records[i].details.warm_up.count && !result->records[i].details.warm_up.settled;
     }
     if (count)
         vb_page_paragraph(page, noisy > count / 4 ? VB_YELLOW : VB_PLAIN, "", 0,

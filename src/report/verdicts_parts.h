@@ -3,6 +3,8 @@
 
 #include "report/verdicts.h"
 
+#include <jansson.h>
+
 void vb_verdicts_table(struct vb_page *page, const struct vb_comparison *comparison);
 void vb_verdicts_markdown(struct vb_text *out, const struct vb_comparison *comparisons, size_t count);
 void vb_verdicts_json(struct vb_text *out, const struct vb_comparison *comparisons, size_t count);

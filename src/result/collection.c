@@ -30,15 +30,13 @@ static void add_lasting_name(struct vb_text *key, const char *name, bool has_id)
 
 static bool set_device(struct vb_entry *entry, const struct vb_result *result) {
     struct vb_text name = {0}, processor = {0};
-    double id = vb_result_number(result, "device", "device_id");
-    add_lasting_name(&name, vb_result_string(result, "device", "name"), id > 0);
+    double id = (double)result->header.device.device_id;
+    add_lasting_name(&name, result->header.device.name, id > 0);
     // A software device is the processor that it runs on.
-    if (!strcmp(vb_result_string(result, "device", "type"), "software"))
-        vb_text_add(&processor, "%.100s|%g", vb_result_string(result, "host", "cpu"),
-                    vb_result_number(result, "host", "cores"));
-    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", vb_result_string(result, "device", "vendor"),
-              vb_text_string(&name), id, vb_result_number(result, "device", "driver_id"),
-              vb_text_string(&processor));
+    if (vb_device_is_software(&result->header.device))
+        vb_text_add(&processor, "%.100s|%g", result->header.host.cpu, (double)result->header.host.cores);
+    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", result->header.device.vendor,
+              vb_text_string(&name), id, (double)result->header.device.driver_id, vb_text_string(&processor));
     bool ok = !name.failed && !processor.failed;
     vb_text_free(&name);
     vb_text_free(&processor);
@@ -59,7 +57,7 @@ static bool add_file(struct vb_collection *collection, const char *path, struct 
         !vb_result_skim(&result, &entry.fingerprint, path, error))
         return false;
     entry.path = strdup(path);
-    vb_utc_normalise(vb_result_string(&result, NULL, "started"), entry.started, sizeof entry.started);
+    vb_utc_normalise(result.header.started, entry.started, sizeof entry.started);
     if (entry.path && set_device(&entry, &result))
         grown = vb_grow(collection->entries, collection->count, sizeof *grown);
     vb_result_free(&result);

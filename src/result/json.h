@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "result/fields.h"
 #include "result/result.h"
 
 #define VB_RESULT_SIZE_LIMIT (64 * VB_MIB)
@@ -24,12 +25,6 @@ bool vb_result_skim(struct vb_result *result, uint64_t *fingerprint, const char 
 // Whether the bytes are a result or were meant for one: it may be damaged, newer, or in UTF-16.
 bool vb_result_recognise(const char *bytes, size_t size);
 
-// One case. Reading takes the keys that it knows out of `object`, and keeps the rest as the details.
+// One case, for a worker's pipe. Reading takes the keys that it knows out of `object`.
 json_t *vb_record_to_json(const struct vb_record *record);
 bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_error *error);
-
-// An integer where the value is one, so that it is written without ".0".
-json_t *vb_json_number(double value);
-
-// A string from outside (a driver, the environment), which JSON could not hold unless it is UTF-8.
-json_t *vb_json_text(const char *text);

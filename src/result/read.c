@@ -2,6 +2,7 @@
 #include "result/json.h"
 
 #include "base/file.h"
+#include "result/legacy.h"
 
 #include <limits.h>
 #include <math.h>
@@ -88,6 +89,7 @@ static bool read_metric(struct vb_record *record, const char *name, const json_t
     struct vb_metric *metric = vb_record_metric(record, name, "ns", (enum vb_clock)clock);
     if (!metric)
         return vb_fail_memory(error);
+    metric->by_host = json_is_true(json_object_get(object, "by_host"));
     bool ok = read_string(object, "unit", metric->unit, sizeof metric->unit, error) &&
               read_string(object, "note", metric->note, sizeof metric->note, error) &&
               read_whole(object, "invalid_samples", &metric->invalid, error);
@@ -138,7 +140,9 @@ bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_err
                                         "work", "primary",  "rate",   "metrics"};
     for (size_t i = 0; i < VB_COUNT(taken); i++)
         json_object_del(object, taken[i]);
-    record->details = json_incref(object);
+    if (!vb_schema_read(vb_details_fields, &record->details, object))
+        return vb_fail_memory(error);
+    record->unread = json_object_size(object) ? json_incref(object) : NULL;
     return true;
 }
 
@@ -162,7 +166,7 @@ static bool read_cases(struct vb_result *result, const json_t *cases, struct vb_
 }
 
 static bool read_document(struct vb_result *result, struct vb_error *error) {
-    json_t *root = result->header, *cases = json_object_get(root, "cases");
+    json_t *root = result->header.unread, *cases = json_object_get(root, "cases");
     unsigned format = 0;
     if (!read_whole(root, "format", &format, error) || !format)
         return malformed(error, "not a vkbench result: it has no \"format\" number");
@@ -183,12 +187,15 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
     json_object_del(root, "format");
     json_object_del(root, "complete");
     json_object_del(root, "cases");
+    if (!vb_schema_read(vb_header_fields, &result->header, root))
+        return vb_fail_memory(error);
+    vb_legacy_upgrade(result);
     return true;
 }
 
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error) {
-    *result = (struct vb_result){.header = vb_json_parse(bytes, size, error)};
-    if (!result->header)
+    *result = (struct vb_result){.header.unread = vb_json_parse(bytes, size, error)};
+    if (!result->header.unread)
         return false;
     if (read_document(result, error))
         return true;

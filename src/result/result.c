@@ -3,6 +3,7 @@
 #include "base/stats.h"
 #include "base/text.h"
 #include "result/drift.h"
+#include "result/fields.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,8 +49,7 @@ struct vb_figure vb_metric_figure(const struct vb_metric *metric) {
         figure.median = vb_median(medians, metric->round_count);
         figure.spread = vb_spread(medians, metric->round_count);
         figure.rounds = metric->round_count;
-        figure.by_host =
-            metric->clock == VB_CLOCK_HOST && !strncmp(metric->note, VB_BY_HOST, strlen(VB_BY_HOST));
+        figure.by_host = metric->by_host;
     }
     free(medians);
     return figure;
@@ -100,10 +100,29 @@ void vb_record_clear_metrics(struct vb_record *record) {
     record->metric_count = 0;
 }
 
-bool vb_record_detail(struct vb_record *record, const char *section, const char *key, json_t *value) {
-    if (!json_is_object(json_object_get(record->details, section)))
-        json_object_set_new(record->details, section, json_object());
-    return !json_object_set_new(json_object_get(record->details, section), key, value);
+static bool copy_metric(struct vb_record *record, const struct vb_metric *metric) {
+    struct vb_metric *copy = vb_record_metric(record, metric->name, metric->unit, metric->clock);
+    if (!copy)
+        return false;
+    *copy = *metric;
+    copy->samples = NULL;
+    copy->round_ends = NULL;
+    copy->sample_count = copy->round_count = 0;
+    for (size_t round = 0, start = 0; round < metric->round_count; start = metric->round_ends[round++])
+        if (!vb_metric_add_round(copy, metric->samples + start, metric->round_ends[round] - start))
+            return false;
+    return true;
+}
+
+bool vb_record_copy(struct vb_record *copy, const struct vb_record *record) {
+    *copy = *record;
+    copy->metrics = NULL;
+    copy->metric_count = 0;
+    json_incref(copy->unread);
+    bool ok = vb_schema_duplicate(vb_details_fields, &copy->details);
+    for (size_t i = 0; ok && i < record->metric_count; i++)
+        ok = copy_metric(copy, &record->metrics[i]);
+    return ok;
 }
 
 bool vb_record_measured(const struct vb_record *record) {
@@ -124,7 +143,8 @@ double vb_record_rate(const struct vb_record *record) {
 
 void vb_record_free(struct vb_record *record) {
     vb_record_clear_metrics(record);
-    json_decref(record->details);
+    vb_schema_free(vb_details_fields, &record->details);
+    json_decref(record->unread);
     *record = (struct vb_record){0};
 }
 
@@ -143,23 +163,10 @@ size_t vb_result_count(const struct vb_result *result, enum vb_status status) {
     return count;
 }
 
-json_t *vb_result_value(const struct vb_result *result, const char *section, const char *key) {
-    return json_object_get(section ? json_object_get(result->header, section) : result->header, key);
-}
-
-const char *vb_result_string(const struct vb_result *result, const char *section, const char *key) {
-    const char *string = json_string_value(vb_result_value(result, section, key));
-    return string ? string : "";
-}
-
-double vb_result_number(const struct vb_result *result, const char *section, const char *key) {
-    return json_number_value(vb_result_value(result, section, key));
-}
-
 void vb_result_free(struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
         vb_record_free(&result->records[i]);
     free(result->records);
-    json_decref(result->header);
+    vb_header_free(&result->header);
     *result = (struct vb_result){0};
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "result/id.h"
-
-#include <jansson.h>
+#include "result/header.h"
 
 #define VB_RESULT_FORMAT 1
 #define VB_NAME_SIZE 48
@@ -19,6 +17,7 @@ struct vb_metric {
     char name[VB_NAME_SIZE], unit[16];
     enum vb_clock clock;
     char note[200];   // what a reader must know about this figure; may be empty
+    bool by_host;     // the host's clock stood in for the device's, so the time includes the submit
     unsigned invalid; // samples left out because their timestamps were impossible
     double *samples;  // in time order
     size_t sample_count;
@@ -31,16 +30,43 @@ struct vb_figure {
     double median, spread;
     size_t rounds; // 0: there is no figure. 1: its spread is unknown
     bool drifting; // the rounds have a step or a trend
-    bool by_host;  // the host's clock stood in for the device's, so the time includes the submit
+    bool by_host;  // as in the metric
 };
-
-// How the note of such a metric starts.
-#define VB_BY_HOST "timed by the host's clock"
 
 // Above this spread, a figure is flagged as noisy.
 #define VB_NOISY_SPREAD 0.05
 
-// One case of one run.
+struct vb_warm_up_details {
+    double ns;
+    uint64_t count; // 0 if the case had no warm-up
+    bool settled;
+};
+
+// What the driver said about the pipeline cache: "hit", "miss" or "unconfirmed".
+struct vb_cache_details {
+    char first[16], again[16], cold[16];
+};
+
+struct vb_ceiling_details {
+    char id[VB_ID_SIZE];
+    double share;
+};
+
+// What a case records beside its figures. The members are named as their keys in the file are.
+struct vb_details {
+    struct vb_values axes, config, expected_from, observed;
+    struct vb_warm_up_details warm_up;
+    uint64_t working_set, memory_type;
+    bool has_axes, has_config, has_observed, has_working_set, has_memory_type;
+    char spirv[48]; // empty if the case has no shader
+    struct vb_cache_details cache;
+    VB_LIST_OF(struct vb_values) statistics;
+    struct vb_values unmeasured; // for each metric that was left out, the reason
+    uint64_t loop_limit;
+    struct vb_ceiling_details ceiling;
+};
+
+// One case of one run. It owns its metrics and details, and zero is empty.
 struct vb_record {
     char id[VB_ID_SIZE];
     unsigned revision, batch;
@@ -50,12 +76,13 @@ struct vb_record {
     char work_unit[16], primary[VB_NAME_SIZE];
     struct vb_metric *metrics;
     size_t metric_count;
-    json_t *details; // every other key: axes, config, ...
+    struct vb_details details;
+    struct json_t *unread; // what a file held that no member does, to be written back; may be NULL
 };
 
 struct vb_result {
     bool complete;
-    json_t *header; // every other key: started, tool, host, device, findings, ...
+    struct vb_header header;
     struct vb_record *records;
     size_t record_count;
 };
@@ -77,8 +104,8 @@ struct vb_metric *vb_record_metric(struct vb_record *record, const char *name, c
 void vb_record_remove(struct vb_record *record, const char *name);
 void vb_record_clear_metrics(struct vb_record *record);
 
-// Sets details[section][key]. It takes the reference to `value`, and fails if that is NULL.
-bool vb_record_detail(struct vb_record *record, const char *section, const char *key, json_t *value);
+// Returns false if memory ran out. Free the copy either way.
+bool vb_record_copy(struct vb_record *copy, const struct vb_record *record);
 
 // Whether the status is one that comes with figures.
 bool vb_record_measured(const struct vb_record *record);
@@ -94,12 +121,5 @@ void vb_record_free(struct vb_record *record);
 // Adds a zeroed record. The pointer lasts until the next one is added.
 struct vb_record *vb_result_add(struct vb_result *result);
 size_t vb_result_count(const struct vb_result *result, enum vb_status status);
-
-// header[section][key], or header[key] if `section` is NULL. "" if that is absent or is not a string.
-const char *vb_result_string(const struct vb_result *result, const char *section, const char *key);
-json_t *vb_result_value(const struct vb_result *result, const char *section, const char *key);
-
-// The same for a number; 0 if it is not one.
-double vb_result_number(const struct vb_result *result, const char *section, const char *key);
 
 void vb_result_free(struct vb_result *result);

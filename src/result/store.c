@@ -23,14 +23,14 @@ void vb_path_add_slug(struct vb_text *path, const char *name) {
 }
 
 static void add_default_name(struct vb_text *path, const struct vb_result *result) {
-    vb_path_add_slug(path, vb_result_string(result, "device", "vendor"));
+    vb_path_add_slug(path, result->header.device.vendor);
     vb_text_add(path, "/");
-    vb_path_add_slug(path, vb_result_string(result, "device", "name"));
+    vb_path_add_slug(path, result->header.device.name);
     vb_text_add(path, "/");
-    for (const char *c = vb_result_string(result, NULL, "started"); *c; c++)
+    for (const char *c = result->header.started; *c; c++)
         vb_text_append(path, c, strchr("0123456789TZ", *c) != NULL);
     vb_text_add(path, "-");
-    vb_path_add_slug(path, vb_result_string(result, "device", "driver"));
+    vb_path_add_slug(path, result->header.device.driver);
     // Like machines that start in one second must not get one name, or merging their folders loses a run.
     vb_text_add(path, "-%06x.json", (unsigned)(vb_entropy() & 0xffffff));
 }
@@ -56,14 +56,30 @@ bool vb_result_choose_path(const struct vb_result *result, const char *out, char
     return ok && (!folder || vb_file_make_parents(path, error)) && vb_file_check_writable(path, error);
 }
 
-bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error) {
+bool vb_result_replace(const struct vb_result *result, const char *path, struct vb_error *error) {
     struct vb_text text = {0};
-    enum vb_path_kind kind = vb_path_kind(path);
-    // An empty file is a placeholder, such as mktemp makes.
-    bool ok =
-        vb_result_write(result, &text, error) && (kind == VB_PATH_EMPTY_FILE || kind == VB_PATH_STREAM
-                                                      ? vb_file_replace(path, text.data, text.length, error)
-                                                      : vb_file_create(path, text.data, text.length, error));
+    bool ok = vb_result_write(result, &text, error) && vb_file_replace(path, text.data, text.length, error);
     vb_text_free(&text);
     return ok;
+}
+
+bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error) {
+    // An empty file is a placeholder, such as mktemp makes.
+    enum vb_path_kind kind = vb_path_kind(path);
+    if (kind == VB_PATH_EMPTY_FILE || kind == VB_PATH_STREAM)
+        return vb_result_replace(result, path, error);
+    struct vb_text text = {0};
+    bool ok = vb_result_write(result, &text, error) && vb_file_create(path, text.data, text.length, error);
+    vb_text_free(&text);
+    return ok;
+}
+
+bool vb_result_save_as(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
+                       struct vb_error *error) {
+    // A name that is taken is no reason to lose a result, because saving finds a free name beside it.
+    bool taken = strlen(out) < VB_PATH_SIZE && vb_path_kind(out) == VB_PATH_FILE;
+    vb_format(path, VB_PATH_SIZE, "%s", out);
+    if (!taken && !vb_result_choose_path(result, out, path, error))
+        return false;
+    return vb_result_save(result, path, error);
 }

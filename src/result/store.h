@@ -13,5 +13,12 @@ bool vb_result_choose_path(const struct vb_result *result, const char *out, char
 // If `path` has been taken since it was chosen, it is changed to a free name beside it.
 bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error);
 
+// Saves under `out`, a file or a folder, without replacing anything. `path` receives the name that was used.
+bool vb_result_save_as(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
+                       struct vb_error *error);
+
+// Replaces the file at `path` atomically.
+bool vb_result_replace(const struct vb_result *result, const char *path, struct vb_error *error);
+
 // A name that is safe on every file system: lower-case letters, digits, and single dots or dashes.
 void vb_path_add_slug(struct vb_text *path, const char *name);

@@ -2,17 +2,6 @@
 
 #include "base/stats.h"
 
-#include <math.h>
-
-json_t *vb_json_number(double value) {
-    return fabs(value) < 9e15 && value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
-}
-
-json_t *vb_json_text(const char *text) {
-    json_t *string = json_string(text);
-    return string ? string : json_string("(not UTF-8)");
-}
-
 // Jansson's setters return nonzero, and free the value, if either side is NULL. So these functions build
 // first and check once.
 static json_t *unless_failed(json_t *value, int failed) {
@@ -37,6 +26,8 @@ static json_t *metric_json(const struct vb_metric *metric) {
     }
     if (figure.drifting)
         failed |= json_object_set_new(object, "drifting", json_true());
+    if (metric->by_host)
+        failed |= json_object_set_new(object, "by_host", json_true());
     if (metric->note[0])
         failed |= json_object_set_new(object, "note", vb_json_text(metric->note));
     if (metric->invalid)
@@ -55,8 +46,8 @@ json_t *vb_record_to_json(const struct vb_record *record) {
     int failed = 0;
     if (record->reason[0])
         failed |= json_object_set_new(object, "reason", vb_json_text(record->reason));
-    if (record->details)
-        failed |= json_object_update(object, record->details);
+    failed |=
+        json_object_update_new(object, vb_schema_write(vb_details_fields, &record->details, record->unread));
     if (record->batch)
         failed |= json_object_set_new(object, "batch", json_integer(record->batch));
     if (record->work > 0)
@@ -92,7 +83,9 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
                 result->complete ? "true" : "false");
     const char *key;
     json_t *value;
-    json_object_foreach (result->header, key, value) {
+    json_t *header = vb_schema_write(vb_header_fields, &result->header, result->header.unread);
+    out->failed |= !header;
+    json_object_foreach (header, key, value) {
         dump(out, ",\n ", json_string(key));
         if (!json_array_size(value)) {
             dump(out, ": ", json_incref(value));
@@ -102,6 +95,7 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
             dump(out, i ? ",\n  " : ": [\n  ", json_incref(json_array_get(value, i)));
         vb_text_add(out, "\n ]");
     }
+    json_decref(header);
     vb_text_add(out, ",\n \"cases\": [");
     for (size_t i = 0; i < result->record_count; i++)
         dump(out, i ? ",\n  " : "\n  ", vb_record_to_json(&result->records[i]));

@@ -2,6 +2,7 @@
 #include "benches/cases.h"
 #include "gpu/opening.h"
 #include "harness/bench_instance.h"
+#include "result_json.h"
 #include "under_layer.h"
 
 #include <signal.h>
@@ -82,7 +83,7 @@ static json_t *measure_unchecked(const char *pipeline_cache) {
     assert_ok(vb_context_open(&context, &settings, &error), error);
     struct vb_bench_instance *instance = vb_bench_instance_prepare(&context, &bench_case, &pace, &error);
     assert_ok(instance && vb_bench_instance_round(instance, &error), error);
-    json_t *details = json_incref(vb_bench_instance_record(instance)->details);
+    json_t *details = json_incref(details_json(vb_bench_instance_record(instance)));
     vb_bench_instance_destroy(instance);
     vb_context_close(&context);
     return details;

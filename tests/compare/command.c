@@ -153,7 +153,8 @@ static void a_folder_gives_the_two_newest_of_each_device(void **state) {
 static void hostile_text_and_numbers_stay_harmless(void **state) {
     (void)state;
     const char *text = "\033[2J\xc2\x9b<img src=x>|[a](b)\n# %s%n";
-    json_object_set_new(new.header, "device", json_pack("{ss s[s]}", "name", text, "layers", text));
+    VB_COPY(new.header.device.name, text);
+    assert_true(vb_string_list_add(&new.header.device.layers, text));
     add_pair(text, 2);
     add_pair(scratch_format("%0250d", 1), 1);
     add_pair("a/failed", 1);

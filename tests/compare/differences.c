@@ -34,8 +34,8 @@ static void the_manner_of_writing_is_no_difference(void **state) {
     set_header(&new, "{\"started\": \"2\", \"seed\": 1.0, \"sampling\": {\"b\": 2.0, \"a\": 1},"
                      "\"device\": {\"timestamps\": {\"empty_bracket_ns\": 6}}}");
     add_pair("a/b", 2);
-    assert_true(vb_record_detail(old.records, "config", "tile", json_integer(4)));
-    assert_true(vb_record_detail(new.records, "config", "tile", json_real(4)));
+    assert_true(vb_values_set_number(&old.records->details.config, "tile", 4));
+    assert_true(vb_values_set_number(&new.records->details.config, "tile", 4));
     assert_string_equal(differences(), "");
 }
 
@@ -45,11 +45,11 @@ static void cases_are_compared(void **state) {
     add_pair("a/2", 1);
     add_pair("a/3", 1);
     for (size_t i = 0; i < 3; i++) {
-        json_object_set_new(old.records[i].details, "spirv", json_string("aa"));
-        json_object_set_new(new.records[i].details, "spirv", json_string("bb"));
+        VB_COPY(old.records[i].details.spirv, "aa");
+        VB_COPY(new.records[i].details.spirv, "bb");
     }
-    assert_true(vb_record_detail(&old.records[1], "config", "tile", json_integer(4)));
-    assert_true(vb_record_detail(&new.records[1], "config", "tile", json_integer(8)));
+    assert_true(vb_values_set_number(&old.records[1].details.config, "tile", 4));
+    assert_true(vb_values_set_number(&new.records[1].details.config, "tile", 8));
     new.records[0].metrics->clock = VB_CLOCK_HOST;
     new.records[2].status = VB_SKIPPED;
     assert_string_equal(differences(), "configuration of a/2: {\"tile\": 4} -> {\"tile\": 8}\n"

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "result/json.h"
+#include "result_json.h"
 
 struct vb_result old, new;
 struct vb_comparison compared;
@@ -14,8 +15,8 @@ static void sides_free(void) {
 
 void sides_clear(void) {
     sides_free();
-    old = (struct vb_result){.complete = true, .header = json_object()};
-    new = (struct vb_result){.complete = true, .header = json_object()};
+    old = (struct vb_result){.complete = true};
+    new = (struct vb_result){.complete = true};
 }
 
 int sides_start(void **state) {
@@ -31,8 +32,7 @@ int sides_end(void **state) {
 struct vb_record *add_rounds(struct vb_result *run, const char *id, const double *rounds, size_t count) {
     assert_non_null(vb_result_add(run));
     struct vb_record *record = &run->records[run->record_count - 1];
-    *record = (struct vb_record){
-        .revision = 1, .work = 1000, .work_unit = "OP", .primary = "execute", .details = json_object()};
+    *record = (struct vb_record){.revision = 1, .work = 1000, .work_unit = "OP", .primary = "execute"};
     VB_COPY(record->id, id);
     struct vb_metric *metric = vb_record_metric(record, "execute", "ns", VB_CLOCK_DEVICE);
     for (size_t i = 0; i < count; i++)
@@ -61,7 +61,9 @@ void add_fillers(size_t count) {
 }
 
 void set_header(struct vb_result *run, const char *json) {
-    assert_int_equal(json_object_update_new(run->header, json_loads(json, 0, NULL)), 0);
+    json_t *header = vb_schema_write(vb_header_fields, &run->header, run->header.unread);
+    assert_int_equal(json_object_update_new(header, json_loads(json, 0, NULL)), 0);
+    read_header(run, header);
 }
 
 void compare_sides(double threshold) {

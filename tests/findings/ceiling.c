@@ -9,16 +9,17 @@ static size_t make_rate(const char *id, double work, double rate) {
     return made.record_count - 1;
 }
 
-static json_t *ceiling_of(size_t index) {
+static const struct vb_ceiling_details *ceiling_of(size_t index) {
     vb_findings_derive(&made);
-    return json_object_get(made.records[index].details, "ceiling");
+    const struct vb_ceiling_details *ceiling = &made.records[index].details.ceiling;
+    return ceiling->id[0] ? ceiling : NULL;
 }
 
 static void assert_share(size_t index, const char *id, double share) {
-    json_t *ceiling = ceiling_of(index);
+    const struct vb_ceiling_details *ceiling = ceiling_of(index);
     assert_non_null(ceiling);
-    assert_string_equal(json_string_value(json_object_get(ceiling, "case")), id);
-    assert_near(json_number_value(json_object_get(ceiling, "share")), share, 1e-4);
+    assert_string_equal(ceiling->id, id);
+    assert_near(ceiling->share, share, 1e-4);
 }
 
 static void a_matmul_is_held_against_the_best_peak_of_the_type_that_it_sums_in(void **state) {
@@ -51,9 +52,9 @@ static void a_few_chains_are_a_peak_only_on_a_software_device(void **state) {
     (void)state;
     make_rate("alu/fma/type=f32,n=4096,steps=2048", 1e6, 40);
     size_t matmul = make_rate("matmul/tiled/type=f32,m=1,n=1,k=1", 1e3, 10);
-    json_object_set_new(made.header, "device", json_pack("{ss}", "type", "discrete"));
+    VB_COPY(made.header.device.type, "discrete");
     assert_null(ceiling_of(matmul));
-    json_object_set_new(made.header, "device", json_pack("{ss}", "type", "software"));
+    VB_COPY(made.header.device.type, "software");
     assert_share(matmul, "alu/fma/type=f32,n=4096,steps=2048", 0.25);
 }
 
@@ -82,7 +83,7 @@ static void a_case_without_a_figure_neither_has_a_ceiling_nor_is_one(void **stat
 static void a_few_chains_are_a_peak_on_a_gpu_that_is_slow_over_them(void **state) {
     (void)state;
     make_rate("alu/fma/type=f32,n=65536,steps=2048", 5e8, 20);
-    json_object_set_new(made.header, "device", json_pack("{ss}", "type", "integrated"));
+    VB_COPY(made.header.device.type, "integrated");
     assert_share(make_rate("matmul/tiled/type=f32,m=1,n=1,k=1", 1e3, 10),
                  "alu/fma/type=f32,n=65536,steps=2048", 0.5);
 }

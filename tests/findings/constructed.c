@@ -7,7 +7,7 @@ struct vb_result made;
 
 int made_start(void **state) {
     (void)state;
-    made = (struct vb_result){.complete = true, .header = json_object()};
+    made = (struct vb_result){.complete = true};
     return 0;
 }
 
@@ -23,8 +23,7 @@ static struct vb_record *last_case(void) {
 
 void make_case(double work, const char *format, ...) {
     assert_non_null(vb_result_add(&made));
-    *last_case() =
-        (struct vb_record){.revision = 1, .work = work, .work_unit = "OP", .details = json_object()};
+    *last_case() = (struct vb_record){.revision = 1, .work = work, .work_unit = "OP"};
     va_list args;
     va_start(args, format);
     vb_vformat(last_case()->id, sizeof last_case()->id, format, args);
@@ -50,41 +49,43 @@ void make_time(const char *name, double median, double spread) {
     make_metric(name, "ns", median, spread);
 }
 
-json_t *finding(const char *id) {
+const struct vb_finding *finding(const char *id) {
     vb_findings_derive(&made);
-    json_t *findings = vb_result_value(&made, NULL, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        if (!strcmp(json_string_value(json_object_get(json_array_get(findings, i), "id")), id))
-            return json_array_get(findings, i);
+    for (size_t i = 0; i < made.header.findings.count; i++)
+        if (!strcmp(made.header.findings.list[i].id, id))
+            return &made.header.findings.list[i];
     return NULL;
 }
 
-static json_t *key_of(const char *id, const char *key) {
-    json_t *found = finding(id), *value = json_object_get(found, key);
-    if (!value)
-        fail_msg("%s has no %s: %s", id, key, found ? json_dumps(found, 0) : "there is no such finding");
-    return value;
+static const struct vb_finding *existing(const char *id) {
+    const struct vb_finding *found = finding(id);
+    if (!found)
+        fail_msg("there is no finding %s", id);
+    return found;
 }
 
 const char *finding_text(const char *id) {
     static char text[4096]; // the next derivation frees the original
-    VB_COPY(text, json_string_value(key_of(id, "text")));
+    VB_COPY(text, existing(id)->text);
     return text;
 }
 
 double finding_value(const char *id) {
-    return json_number_value(key_of(id, "value"));
+    const struct vb_finding *found = existing(id);
+    if (!found->has_value)
+        fail_msg("%s has no value: %s", id, found->text);
+    return found->value;
 }
 
 bool finding_cites(const char *id, const char *case_id) {
-    json_t *cases = key_of(id, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        if (!strcmp(json_string_value(json_array_get(cases, i)), case_id))
+    const struct vb_string_list *cases = &existing(id)->cases;
+    for (size_t i = 0; i < cases->count; i++)
+        if (!strcmp(cases->list[i], case_id))
             return true;
     return false;
 }
 
 void assert_no_value(const char *id, const char *part_of_text) {
     assert_contains(finding_text(id), part_of_text);
-    assert_null(json_object_get(finding(id), "value"));
+    assert_false(existing(id)->has_value);
 }

@@ -21,7 +21,7 @@ void make_metric(const char *name, const char *unit, double median, double sprea
 
 // These derive the findings afresh. The first returns NULL if there is no such finding; the others fail the
 // test.
-json_t *finding(const char *id);
+const struct vb_finding *finding(const char *id);
 const char *finding_text(const char *id);
 double finding_value(const char *id);
 

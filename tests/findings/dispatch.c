@@ -12,7 +12,7 @@ static struct vb_record *last(void) {
 }
 
 static void make_missing(const char *name, const char *reason) {
-    assert_true(vb_record_detail(last(), "unmeasured", name, json_string(reason)));
+    assert_true(vb_values_set_text(&last()->details.unmeasured, name, reason));
 }
 
 // With 2 us to record, 5 to submit and 3 to execute.

@@ -74,7 +74,7 @@ static void copies_as_long_as_the_kernel_are_within_the_noise(void **state) {
 static void a_share_needs_the_kernels_own_time(void **state) {
     (void)state;
     make_whole("offload/add/n=1024", 0, 17e3);
-    assert_true(vb_record_detail(made.records, "unmeasured", "kernel", json_string("no timestamps")));
+    assert_true(vb_values_set_text(&made.records->details.unmeasured, "kernel", "no timestamps"));
     make_whole("offload/matmul/n=512", 60e3, 10e3);
     assert_no_value("kernel_share", "has no kernel: no timestamps");
     assert_no_value("kernel_share/add", "no timestamps");
@@ -155,7 +155,7 @@ static void a_loop_that_was_not_run_is_not_compared(void **state) {
     (void)state;
     LADDER(QUIET, 300);
     make_size("matmul", 4096, 1e3, 1e3, 0, QUIET);
-    assert_true(vb_record_detail(&made.records[1], "unmeasured", "c_loop", json_string("predicted 20 s")));
+    assert_true(vb_values_set_text(&made.records[1].details.unmeasured, "c_loop", "predicted 20 s"));
     assert_no_value("break_even/matmul_warm", "Never, up to n=16");
     assert_no_value("break_even/matmul_warm", "n=4096 has no c_loop: predicted 20 s");
 }

@@ -8,8 +8,7 @@ struct ways {
 };
 
 static void observe(const char *name, int value) {
-    assert_true(
-        vb_record_detail(&made.records[made.record_count - 1], "observed", name, json_integer(value)));
+    assert_true(vb_values_set_number(&made.records[made.record_count - 1].details.observed, name, value));
 }
 
 static void make_shader(const char *shader, struct ways ways, double spread) {
@@ -58,7 +57,7 @@ static void a_driver_that_compiles_late_does_not_look_fast(void **state) {
 static void a_saving_within_the_noise_is_none(void **state) {
     (void)state;
     make_shader("tiny", (struct ways){20, 19, 0, 17, 80}, 0.2);
-    assert_true(vb_record_detail(made.records, "unmeasured", "disk", json_string("it keeps none")));
+    assert_true(vb_values_set_text(&made.records->details.unmeasured, "disk", "it keeps none"));
     assert_near(finding_value("pipeline_cache"), 17 * VB_MS, 0);
     assert_contains(finding_text("pipeline_cache"), "saves nothing that shows");
     assert_contains(finding_text("pipeline_cache/tiny"), "disk cache, not measured (it keeps none)");

@@ -9,21 +9,21 @@
 #define CACHE "reduction_scaling/cache"
 #define CLOCK "reduction_scaling/clock"
 
-static void set_detail(const char *section, const char *key, int value) {
-    assert_true(vb_record_detail(&made.records[made.record_count - 1], section, key, json_integer(value)));
+static struct vb_details *last_details(void) {
+    return &made.records[made.record_count - 1].details;
 }
 
 static void make_resident(int workgroup, int shared, double count) {
     make_case(0, "scaling/resident/workgroup=%d,shared=%d", workgroup, shared);
     make_time("execute", VB_MS, 0.01);
     make_metric("in_flight", "workgroup", count, 0);
-    set_detail("config", "launched", 8192);
+    assert_true(vb_values_set_number(&last_details()->config, "launched", 8192));
 }
 
 static void make_rung(const char *kernel, int n, int groups, double us, double spread) {
     make_case(4.0 * n, "scaling/%s/groups=%d,n=%d", kernel, groups, n);
     make_time("execute", us * VB_US, spread);
-    set_detail("config", "workgroup", 256);
+    assert_true(vb_values_set_number(&last_details()->config, "workgroup", 256));
 }
 
 // On 1, 4, 16, ... workgroups; the times end in 0.
@@ -39,7 +39,7 @@ static void make_ticks(double summed, double longest, double elapsed) {
     make_metric("longest", "tick", longest, 0.01);
     if (elapsed > 0)
         make_metric("elapsed", "tick", elapsed, 0.01);
-    set_detail("observed", "clock", elapsed > 0 ? 2 : 1);
+    assert_true(vb_values_set_number(&last_details()->observed, "clock", elapsed > 0 ? 2 : 1));
 }
 
 static void the_count_is_given_for_each_shape(void **state) {
@@ -122,7 +122,7 @@ static void a_job_too_small_for_its_workgroups_counts_those_that_ran(void **stat
     (void)state;
     make_rung("spread", 10, 1, 5, 0.01);
     make_rung("spread", 10, 64, 1, 0.01);
-    set_detail("observed", "workgroups", 1);
+    assert_true(vb_values_set_number(&last_details()->observed, "workgroups", 1));
     assert_no_value(LAUNCH, "two different numbers of workgroups");
 }
 
@@ -220,7 +220,7 @@ static void without_a_clock_the_rest_is_still_found(void **state) {
     make_rung("sum", 1000, 1, 8, 0.01);
     make_rung("sum", 1000, 16, 2, 0.01);
     assert_no_value(CLOCK, "stood still or ran backwards");
-    assert_true(vb_record_detail(made.records, "observed", "clock", json_integer(0)));
+    assert_true(vb_values_set_number(&made.records->details.observed, "clock", 0));
     assert_no_value(CLOCK, "the device lacks shaderDeviceClock");
     assert_near(finding_value(SUM), 4, 0);
 }

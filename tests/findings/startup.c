@@ -112,7 +112,7 @@ static void queues_and_devices_are_held_against_a_used_queue(void **state) {
     make_time("its_creation", 90 * VB_MS, 0.02);
     make_time("its_pipeline", 9 * VB_MS, 0.02);
     make_time("reused", 50 * VB_US, 0.1);
-    assert_true(vb_record_detail(made.records, "unmeasured", "second_queue", json_string("one queue")));
+    assert_true(vb_values_set_text(&made.records->details.unmeasured, "second_queue", "one queue"));
     assert_no_value("second_queue", "second_queue: one queue");
     assert_near(finding_value("second_queue/device"), 100 * VB_MS, 0);
     assert_contains(finding_text("second_queue/device"), "2000 times as long");

@@ -1,5 +1,6 @@
 // Shader jobs on a device: in this process under the validation layer, and in a worker.
 #include "plan/fixtures.h"
+#include "result_json.h"
 #include "runner/schedule/inspect.h"
 #include "validation.h"
 
@@ -102,14 +103,14 @@ static void checks_refer_to_one_iteration(void **state) {
     assert_contains(vb_record_find(record, "pipeline")->note, "not confirmed");
     assert_string_equal(record->work_unit, "B");
     assert_near(record->work, 32, 0);
-    assert_string_equal(text_at(record->details, "config.buffers"), "0=u32[4]:ramp 1=u32[3]:zero");
-    assert_string_equal(text_at(record->details, "config.groups"), "4,1,1");
-    assert_string_equal(text_at(record->details, "expected_from.1"), "want.bin");
+    assert_string_equal(text_at(details_json(record), "config.buffers"), "0=u32[4]:ramp 1=u32[3]:zero");
+    assert_string_equal(text_at(details_json(record), "config.groups"), "4,1,1");
+    assert_string_equal(text_at(details_json(record), "expected_from.1"), "want.bin");
     record = ended(1, VB_VERIFIED, "");
     assert_string_equal(record->work_unit, "FLOP");
-    assert_near(number_at(record->details, "axes.N"), 12, 0);
-    assert_string_equal(text_at(record->details, "axes.T"), "vec4");
-    assert_null(json_at(ended(2, VB_UNCHECKED, "")->details, "expected_from"));
+    assert_near(number_at(details_json(record), "axes.N"), 12, 0);
+    assert_string_equal(text_at(details_json(record), "axes.T"), "vec4");
+    assert_null(json_at(details_json(ended(2, VB_UNCHECKED, "")), "expected_from"));
     ended(3, VB_WRONG, "buffer 0 has 12 at u32 index 2, where want.bin has 99; 2 of 4 values differ");
     finish();
 }

@@ -28,7 +28,7 @@ static void a_later_partial_run_does_not_replace_a_full_one(void **state) {
     assert_int_equal(device->history_count, 6);
     assert_int_equal(device->shown_index, 1);
     assert_int_equal(device->kind, VB_RUN_FULL);
-    assert_string_equal(vb_result_string(&device->shown, NULL, "started"), "2026-01-02T12:00:00Z");
+    assert_string_equal(device->shown.header.started, "2026-01-02T12:00:00Z");
     assert_contains(run_report("r.html"),
                     "2026-01-02 12:00:00 UTC</b> <small>its newest full run; run 2 of 6; later");
 }

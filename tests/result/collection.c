@@ -1,6 +1,7 @@
 #include "result/collection.h"
 #include "result/json.h"
 #include "result/samples.h"
+#include "result_json.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -133,8 +134,9 @@ static void a_skim_gives_the_header_wherever_the_cases_are(void **state) {
     uint64_t fingerprint;
     assert_ok(vb_result_skim(&result, &fingerprint, "a.json", &error), error);
     assert_int_equal(result.record_count, 0);
-    assert_true(json_equal(
-        result.header, scratch_json("{\"x\":[\"cases\",[1]],\"y\":{\"cases\":[2]},\"started\":\"then\"}")));
+    assert_true(
+        json_equal(header_json(&result),
+                   scratch_json("{\"x\":[\"cases\",[1]],\"y\":{\"cases\":[2]},\"started\":\"then\"}")));
     vb_result_free(&result);
 }
 

@@ -42,7 +42,7 @@ static void assert_refused(const char *json, size_t size, const char *cause) {
         fail_msg("%.200s was read", json);
     assert_int_equal(error.code, VB_ERR_FILE);
     assert_contains(error.message, cause);
-    assert_true(!result.header && !result.records && !result.record_count);
+    assert_true(!result.header.unread && !result.records && !result.record_count);
 }
 
 static void stored_figures_are_not_trusted(void **state) {

@@ -3,6 +3,7 @@
 #include "compare/runs.h"
 #include "findings/findings.h"
 #include "result/json.h"
+#include "result_json.h"
 #include "scratch.h"
 
 enum { ATTEMPTS = 60, CASES = 8 };
@@ -30,8 +31,8 @@ static void add_rounds(struct vb_metric *metric, uint64_t *random) {
 
 // Any two have the same ids.
 static struct vb_result random_result(uint64_t *random) {
-    struct vb_result result = {vb_random_below(random, 2),
-                               json_pack("{s{ss}}", "device", "name", random_text(random))};
+    struct vb_result result = {.complete = vb_random_below(random, 2)};
+    read_header(&result, json_pack("{s{ss}}", "device", "name", random_text(random)));
     for (size_t i = 0; i < CASES; i++) {
         struct vb_record *record = vb_result_add(&result);
         assert_non_null(record);
@@ -41,7 +42,7 @@ static struct vb_result random_result(uint64_t *random) {
         record->work = ldexp(12345, 4 * (int)i);
         record->batch = (unsigned)vb_random(random);
         record->status = (enum vb_status)(i % 2 ? vb_random_below(random, VB_STATUS_COUNT) : VB_VERIFIED);
-        record->details = json_pack("{ss}", "unknown", random_text(random));
+        record->unread = json_pack("{ss}", "unknown", random_text(random));
         if (vb_record_measured(record))
             add_rounds(vb_record_metric(record, "execute", "ns", (enum vb_clock)vb_random_below(random, 2)),
                        random);
@@ -64,7 +65,7 @@ static void assert_same_record(const struct vb_record *a, const struct vb_record
     assert_string_equal(a->id, b->id);
     assert_string_equal(a->reason, b->reason);
     assert_true(a->status == b->status && a->work == b->work && a->batch == b->batch);
-    assert_true(json_equal(a->details, b->details));
+    assert_true(json_equal(details_json(a), details_json(b)));
     assert_int_equal(a->metric_count, b->metric_count);
     for (size_t i = 0; i < a->metric_count; i++) {
         const struct vb_metric *x = &a->metrics[i], *y = &b->metrics[i];
@@ -82,7 +83,8 @@ static uint64_t assert_reads_as(const char *path, const struct vb_result *result
     assert_ok(vb_result_load(&whole, path, &error), error);
     assert_ok(vb_result_skim(&skimmed, &fingerprint, path, &error), error);
     assert_true(whole.complete == result->complete && skimmed.complete == result->complete);
-    assert_true(json_equal(whole.header, result->header) && json_equal(skimmed.header, result->header));
+    assert_true(json_equal(header_json(&whole), header_json(result)) &&
+                json_equal(header_json(&skimmed), header_json(result)));
     assert_int_equal(skimmed.record_count, 0);
     assert_int_equal(whole.record_count, result->record_count);
     for (size_t i = 0; i < whole.record_count; i++)
@@ -121,7 +123,7 @@ static void deriving_findings_again_changes_nothing(void **state) {
         const char *once = written(&result);
         vb_findings_derive(&result);
         assert_string_equal(written(&result), once);
-        findings += json_array_size(vb_result_value(&result, NULL, "findings"));
+        findings += result.header.findings.count;
         vb_result_free(&result);
     }
     assert_true(findings > 0);

@@ -4,6 +4,7 @@
 #include "base/match.h"
 #include "result/json.h"
 #include "result/store.h"
+#include "result_json.h"
 
 #include <ftw.h>
 #include <signal.h>
@@ -23,8 +24,8 @@ static size_t files_seen;
 
 static void name_device(const char *vendor, const char *name, const char *driver) {
     vb_result_free(&result);
-    result.header = json_pack("{ss s{ss ss ss}}", "started", "2026-01-31T12:00:00Z", "device", "vendor",
-                              vendor, "name", name, "driver", driver);
+    read_header(&result, json_pack("{ss s{ss ss ss}}", "started", "2026-01-31T12:00:00Z", "device", "vendor",
+                                   vendor, "name", name, "driver", driver));
 }
 
 static int enter_folder(void **state) {
@@ -75,7 +76,7 @@ static void assert_saved_as(const char *out, const char *expected) {
         fail_msg("%s is not %s", path, expected);
     struct vb_result loaded;
     assert_ok(vb_result_load(&loaded, path, &error), error);
-    assert_true(json_equal(loaded.header, result.header));
+    assert_true(json_equal(header_json(&loaded), header_json(&result)));
     vb_result_free(&loaded);
 }
 

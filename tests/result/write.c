@@ -1,17 +1,18 @@
 #include "testing.h"
 
 #include "result/json.h"
+#include "result_json.h"
 
 // A file of format 1, written out from its description. It must keep opening, so add to it only.
 static const char stored[] =
     "{\"format\": 1,\n"
     " \"complete\": false,\n"
     " \"device\": {\"name\":\"Grafik™ \\\"顕\\\" \\\\ 😀\\n\"},\n"
+    " \"findings\": [],\n"
     " \"future\": [\n"
     "  {\"a\":[null,true,0.1]},\n"
     "  9007199254740993\n"
     " ],\n"
-    " \"findings\": [],\n"
     " \"cases\": [\n"
     "  "
     "{\"id\":\"a/b/"
@@ -26,9 +27,9 @@ static const char stored[] =
     " ]}\n";
 
 static struct vb_result build(void) {
-    struct vb_result result = {.header = json_pack("{s{ss} s[{s[nbf]}I] s[]}", "device", "name",
-                                                   "Grafik™ \"顕\" \\ 😀\n", "future", "a", 1, 0.1,
-                                                   (json_int_t)9007199254740993, "findings")};
+    struct vb_result result = {0};
+    read_header(&result, json_pack("{s{ss} s[{s[nbf]}I] s[]}", "device", "name", "Grafik™ \"顕\" \\ 😀\n",
+                                   "future", "a", 1, 0.1, (json_int_t)9007199254740993, "findings"));
     struct vb_record *record = vb_result_add(&result);
     *record = (struct vb_record){.id = "a/b/n=1",
                                  .revision = 2,
@@ -36,7 +37,8 @@ static struct vb_result build(void) {
                                  .work = 1000,
                                  .work_unit = "FLOP",
                                  .primary = "execute",
-                                 .details = json_pack("{s{si} ss}", "axes", "n", 1, "later", "é")};
+                                 .unread = json_pack("{ss}", "later", "é")};
+    assert_true(vb_values_set_number(&record->details.axes, "n", 1));
     vb_record_metric(record, "never_sampled", "ns", VB_CLOCK_HOST);
     struct vb_metric *metric = vb_record_metric(record, "execute", "ns", VB_CLOCK_DEVICE);
     VB_COPY(metric->note, "±");

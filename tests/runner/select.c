@@ -4,6 +4,8 @@
 #include "benches/list.h"
 #include "runner/selection/select.h"
 
+#include <jansson.h>
+
 #define COUNTED(...)                                                                                         \
     { (const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *) }
 #define FILTERS(...) .filters = COUNTED(__VA_ARGS__)

@@ -1,6 +1,7 @@
 // The file of a tuning, for a made-up device.
 #include "base/thread.h"
 #include "program.h"
+#include "result_json.h"
 #include "runner/selection/select.h"
 #include "runner/tuning/file.h"
 
@@ -18,8 +19,9 @@ static void plug_in(const char *driver) {
                                    .max_storage_range = VB_GIB,
                                    .max_allocation = VB_GIB,
                                    .memory = VB_GIB}};
-    run.result.header = json_pack("{s{ss si si ss si si}}", "device", "name", "../Big GPU", "vendor_id", 1,
-                                  "device_id", 2, "driver", driver, "driver_id", 3, "driver_version", 4);
+    read_header(&run.result,
+                json_pack("{s{ss si si ss si si}}", "device", "name", "../Big GPU", "vendor_id", 1,
+                          "device_id", 2, "driver", driver, "driver_id", 3, "driver_version", 4));
     assert_ok(vb_tuning_locate(&tuning, "saved/", &run, &error), error);
 }
 
@@ -40,7 +42,8 @@ static bool save(const char *id, const char *set) {
 static uint64_t applied(const char *id, const char *set) {
     struct vb_cases cases = select_case(id, set);
     vb_text_free(&run.notes);
-    json_object_del(run.result.header, "tuning");
+    vb_string_list_free(&run.result.header.tuning.cases);
+    run.result.header.tuning.file[0] = 0;
     vb_tuning_apply("saved", &run, &cases);
     uint64_t size = cases.list->value[vb_bench_axis(cases.list->bench, "workgroup")];
     vb_cases_free(&cases);
@@ -72,9 +75,10 @@ static void entries_merge_and_a_set_wins(void **state) {
     assert_int_equal(scratch_glob("saved/big-gpu-*/*", NULL), 1);
     assert_int_equal(applied(OTHER_CASE, NULL), 128);
     assert_int_equal(applied(SMALL_CASE, NULL), 64);
-    assert_string_equal(scratch_format("saved/%s", text_at(run.result.header, "tuning.file")), tuning.path);
+    assert_string_equal(scratch_format("saved/%s", text_at(header_json(&run.result), "tuning.file")),
+                        tuning.path);
     assert_int_equal(applied(SMALL_CASE, "workgroup=16"), 16);
-    assert_null(json_at(run.result.header, "tuning"));
+    assert_null(json_at(header_json(&run.result), "tuning"));
 }
 
 static void layout_makes_no_difference(void **state) {
@@ -122,7 +126,7 @@ static void what_is_unusable_is_reported_and_ignored(void **state) {
         put(replaced(text, edits[i][0], edits[i][1]));
         assert_int_equal(applied(SMALL_CASE, NULL), 0);
         assert_contains(vb_text_string(&run.notes), edits[i][2]);
-        assert_null(json_at(run.result.header, "tuning"));
+        assert_null(json_at(header_json(&run.result), "tuning"));
     }
     put(text);
     plug_in("Driver 2.0");

@@ -17,7 +17,8 @@ struct vb_figure vb_gap_figure(struct vb_gap *gap, const struct vb_record *recor
     struct vb_figure figure = vb_record_figure(record, metric);
     if (figure.rounds && vb_drawable(figure.median))
         return figure;
-    const char *name = metric ? metric : record->primary, *reason = vb_record_unmeasured(record, name);
+    const char *name = metric ? metric : record->primary,
+               *reason = vb_values_text(&record->details.unmeasured, name);
     if (!vb_record_measured(record))
         vb_gap_add(gap, "%s (%s%s%s)", record->id, vb_status_names[record->status],
                    record->reason[0] ? ": " : "", record->reason);

@@ -59,7 +59,7 @@ static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
     for (size_t i = 0; i < (vb_record_measured(record) ? VB_COUNT(times) : 1); i++) {
         // A transfer has no shader, so its pipeline is not missing.
         if (!i && vb_record_measured(record) && !vb_record_find(record, times[i].metric) &&
-            !json_object_get(record->details, "spirv"))
+            !record->details.spirv[0])
             continue;
         row.figures[i] = vb_gap_figure(gap, record, times[i].metric);
         if (row.figures[i].rounds)

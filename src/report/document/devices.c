@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *stated(const struct vb_result *result, const char *section, const char *key) {
-    const char *text = vb_result_string(result, section, key);
+static const char *stated(const char *text) {
     return *text ? text : "not stated";
 }
 
@@ -70,7 +69,7 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
     }
     if (drifting)
         vb_text_add(&note, "; %zu drifting", drifting);
-    if (json_object_get(vb_result_value(result, "device", "timestamps"), "distrusted"))
+    if (result->header.device.timestamps.distrusted[0])
         vb_text_add(&note, "; timed by the host's clock");
     free(spreads);
     add_noted(document, cell, &note);
@@ -87,12 +86,12 @@ void vb_document_devices(struct vb_document *document) {
     for (size_t i = 0; i < model->count; i++) {
         const struct vb_report_model_device *device = &model->devices[i];
         const struct vb_result *result = &device->shown;
-        vb_text_add(&note, "%.100s, %.100s", stated(result, "device", "vendor"),
-                    device->software ? "running on the CPU" : stated(result, "device", "type"));
+        vb_text_add(&note, "%.100s, %.100s", stated(result->header.device.vendor),
+                    device->software ? "running on the CPU" : stated(result->header.device.type));
         add_noted(document, vb_cell_device(device), &note);
-        vb_text_add(&note, "host: %.200s, %.200s", stated(result, "host", "cpu"),
-                    stated(result, "host", "os"));
-        add_noted(document, vb_cell_text("%s", stated(result, "device", "driver")), &note);
+        vb_text_add(&note, "host: %.200s, %.200s", stated(result->header.host.cpu),
+                    stated(result->header.host.os));
+        add_noted(document, vb_cell_text("%s", stated(result->header.device.driver)), &note);
         add_run(document, device);
         add_counts(document, result);
         add_noise(document, result);

@@ -6,7 +6,7 @@
 static bool has_hardware(const struct vb_report_model *model, const char *vendor) {
     for (size_t i = 0; i < model->count; i++)
         if (!model->devices[i].software &&
-            vb_contains_nocase(vb_result_string(&model->devices[i].shown, "device", "vendor"), vendor))
+            vb_contains_nocase(model->devices[i].shown.header.device.vendor, vendor))
             return true;
     return false;
 }

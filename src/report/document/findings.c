@@ -30,11 +30,6 @@ struct ids {
     size_t count;
 };
 
-static const char *string_of(const json_t *finding, const char *key) {
-    const char *string = json_string_value(json_object_get(finding, key));
-    return string ? string : "";
-}
-
 static struct vb_cell title(const void *context, size_t figure) {
     const char *id = ((const struct ids *)context)->list[figure];
     for (size_t i = 0; i < VB_COUNT(titles); i++)
@@ -60,12 +55,11 @@ static struct vb_cell show_value(double value, const char *unit) {
 }
 
 // "" if the cases that it rests on are steady.
-static const char *doubt_of(const struct vb_result *result, const json_t *finding) {
+static const char *doubt_of(const struct vb_result *result, const struct vb_finding *finding) {
     const char *doubt = "";
-    const json_t *cited = json_object_get(finding, "cases");
-    for (size_t i = 0; i < json_array_size(cited); i++) {
-        const char *id = json_string_value(json_array_get(cited, i));
-        for (size_t r = 0; id && r < result->record_count; r++) {
+    for (size_t i = 0; i < finding->cases.count; i++) {
+        const char *id = finding->cases.list[i];
+        for (size_t r = 0; r < result->record_count; r++) {
             if (strcmp(result->records[r].id, id))
                 continue;
             struct vb_figure figure = vb_record_figure(&result->records[r], NULL);
@@ -79,18 +73,16 @@ static const char *doubt_of(const struct vb_result *result, const json_t *findin
 
 static struct vb_cell finding_cell(const void *context, size_t figure,
                                    const struct vb_report_model_device *device) {
-    const json_t *findings = vb_result_value(&device->shown, NULL, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i), *value = json_object_get(finding, "value");
-        if (strcmp(string_of(finding, "id"), ((const struct ids *)context)->list[figure]))
+    for (size_t i = 0; i < device->shown.header.findings.count; i++) {
+        const struct vb_finding *finding = &device->shown.header.findings.list[i];
+        if (strcmp(finding->id, ((const struct ids *)context)->list[figure]))
             continue;
-        const char *text =
-            *string_of(finding, "text") ? string_of(finding, "text") : "The file says no more.";
-        if (!json_is_number(value))
+        const char *text = *finding->text ? finding->text : "The file says no more.";
+        if (!finding->has_value)
             return vb_cell_gap("no figure", text);
-        struct vb_cell cell = show_value(json_number_value(value), string_of(finding, "unit"));
+        struct vb_cell cell = show_value(finding->value, finding->unit);
         cell.number = true;
-        cell.value = json_number_value(value);
+        cell.value = finding->value;
         cell.note = text;
         VB_COPY(cell.noise.text, doubt_of(&device->shown, finding));
         cell.noisy = cell.noise.text[0];
@@ -103,9 +95,9 @@ static struct vb_cell finding_cell(const void *context, size_t figure,
 static struct ids collect(const struct vb_report_model *model, bool details) {
     struct ids ids = {0};
     for (size_t d = 0; d < model->count; d++) {
-        const json_t *findings = vb_result_value(&model->devices[d].shown, NULL, "findings");
-        for (size_t i = 0; i < json_array_size(findings) && ids.count < MAX_FINDINGS; i++) {
-            const char *id = string_of(json_array_get(findings, i), "id");
+        const struct vb_header *header = &model->devices[d].shown.header;
+        for (size_t i = 0; i < header->findings.count && ids.count < MAX_FINDINGS; i++) {
+            const char *id = header->findings.list[i].id;
             size_t known = 0;
             while (known < ids.count && strcmp(ids.list[known], id))
                 known++;

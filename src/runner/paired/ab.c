@@ -77,8 +77,7 @@ static bool run_alone(struct vb_ab *ab, size_t side, const struct vb_cases *case
 static bool share_memory(const struct vb_run *a, const struct vb_run *b) {
     if (a->caps.type != VB_DISCRETE || b->caps.type != VB_DISCRETE)
         return a->caps.type != VB_DISCRETE && b->caps.type != VB_DISCRETE;
-    return json_equal(vb_result_value(&a->result, "device", "device_id"),
-                      vb_result_value(&b->result, "device", "device_id"));
+    return a->result.header.device.device_id == b->result.header.device.device_id;
 }
 
 static bool check_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing,

@@ -4,7 +4,6 @@
 #include "base/match.h"
 #include "base/platform.h"
 #include "base/system.h"
-#include "result/json.h"
 
 #include <string.h>
 
@@ -23,9 +22,9 @@ static bool steers_a_driver(const char *name) {
 }
 
 // Of each path in a list, only the name of a driver's manifest is kept.
-static json_t *without_paths(const char *value) {
+static bool record_without_paths(struct vb_values *variables, const char *variable, const char *value) {
     if (!strpbrk(value, VB_PATH_SEPARATORS))
-        return vb_json_text(value);
+        return vb_values_set_text(variables, variable, value);
     struct vb_text list = {0};
     for (; *value; value += *value != 0) {
         char path[VB_PATH_SIZE];
@@ -36,58 +35,51 @@ static json_t *without_paths(const char *value) {
                     vb_glob("*.json", name) ? name : "(a path)");
         value += length;
     }
-    json_t *json = vb_json_text(vb_text_string(&list));
+    bool ok = vb_values_set_text(variables, variable, vb_text_string(&list));
     vb_text_free(&list);
-    return json;
+    return ok;
 }
 
-static json_t *environment_json(char *const *environment) {
-    json_t *variables = json_object();
+static bool record_environment(struct vb_values *variables, char *const *environment) {
+    bool ok = true;
     for (char *const *entry = environment; *entry; entry++) {
         char name[128];
         size_t length = strcspn(*entry, "=");
         VB_FORMAT(name, "%.*s", (int)length, *entry);
         if ((*entry)[length] && steers_a_driver(name))
-            json_object_set_new(variables, name, without_paths(*entry + length + 1));
+            ok &= record_without_paths(variables, name, *entry + length + 1);
     }
-    return variables;
+    return ok;
 }
 
-json_t *vb_header_create(const struct vb_settings *settings, json_t *device, const struct vb_client *client) {
-    const struct vb_sampling *sampling = &settings->sampling;
+bool vb_header_describe_run(struct vb_header *header, const struct vb_settings *settings,
+                            const struct vb_client *client) {
+    vb_utc_now(header->started, sizeof header->started);
+    header->seed = settings->seed;
+    header->has_seed = true;
+    header->sampling = (struct vb_header_sampling){
+        .rounds = settings->sampling.rounds,
+        .warm_ups = settings->sampling.warm_ups,
+        .samples = settings->sampling.samples,
+        .sample_ns = settings->sampling.sample_ns,
+        .max_time_ns = settings->max_time,
+        .warm_up_ns = VB_MAX(settings->warm_up, 0),
+        // A run that stops before its device has opened must still say if it was to have no warm-up.
+        .has_warm_up = settings->warm_up > 0 || (settings->warm_up == 0 && !header->device.name[0]),
+        .cold_cache = settings->cold_cache,
+        .pipeline_cache = settings->pipeline_cache[0] != 0,
+        .in_process = !client->executable,
+    };
+    VB_COPY(header->tool.version, vb_build.version);
+    VB_COPY(header->tool.commit, vb_build.commit);
+    VB_COPY(header->tool.shader_compiler, vb_build.shader_compiler);
+    VB_COPY(header->tool.compiler, vb_build.compiler);
+    VB_COPY(header->tool.build_type, vb_build.type);
     struct vb_host host = vb_host_describe();
-    char started[32];
-    vb_utc_now(started, sizeof started);
-    // A run that stops before its device has opened must still say if it was to have no warm-up.
-    bool has_warm_up = settings->warm_up > 0 || (settings->warm_up == 0 && !json_object_size(device));
-    // clang-format off
-    return json_pack("{ss sI s{si si si so so* so* sb sb sb} s{ss ss ss ss ss} s{so so so si sI so} sO s[]}",
-                     "started", started,
-                     "seed", (json_int_t)settings->seed,
-                     "sampling",
-                         "rounds", (int)sampling->rounds,
-                         "warm_ups", (int)sampling->warm_ups,
-                         "samples", (int)sampling->samples,
-                         "sample_ns", vb_json_number(sampling->sample_ns),
-                         "max_time_ns", settings->max_time > 0 ? vb_json_number(settings->max_time) : NULL,
-                         "warm_up_ns", has_warm_up ? vb_json_number(settings->warm_up) : NULL,
-                         "cold_cache", settings->cold_cache,
-                         "pipeline_cache", settings->pipeline_cache[0] != 0,
-                         "in_process", !client->executable,
-                     "tool",
-                         "version", vb_build.version,
-                         "commit", vb_build.commit,
-                         "shader_compiler", vb_build.shader_compiler,
-                         "compiler", vb_build.compiler,
-                         "build_type", vb_build.type,
-                     "host",
-                         "os", vb_json_text(host.os),
-                         "architecture", vb_json_text(host.architecture),
-                         "cpu", vb_json_text(host.cpu),
-                         "cores", (int)host.cores,
-                         "memory_bytes", (json_int_t)host.memory,
-                         "environment", environment_json(vb_client_environment(client)),
-                     "device", device,
-                     "findings");
-    // clang-format on
+    VB_COPY(header->host.os, host.os);
+    VB_COPY(header->host.architecture, host.architecture);
+    VB_COPY(header->host.cpu, host.cpu);
+    header->host.cores = host.cores;
+    header->host.memory_bytes = host.memory;
+    return record_environment(&header->host.environment, vb_client_environment(client));
 }

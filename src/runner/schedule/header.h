@@ -3,5 +3,7 @@
 
 #include "runner/worker/client.h"
 
-// Keeps a reference to `device`. Results are published, so nothing here names the machine or its user.
-json_t *vb_header_create(const struct vb_settings *settings, json_t *device, const struct vb_client *client);
+// Fills in all of that but the device, which must be there already if it has been opened. Results are
+// published, so nothing here names the machine or its user. Returns false if memory ran out.
+bool vb_header_describe_run(struct vb_header *header, const struct vb_settings *settings,
+                            const struct vb_client *client);

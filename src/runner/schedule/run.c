@@ -30,9 +30,8 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
             &run->notes,
             "--max-time allows an iteration of over %s, so the system's watchdog may reset this GPU\n",
             vb_show_time(vb_watchdog_limit(&run->caps)).text);
-    run->result.header = vb_header_create(&run->settings, opened.description, &run->client);
-    json_decref(opened.description);
-    return run->result.header || vb_fail_memory(error);
+    run->result.header.device = opened.description;
+    return vb_header_describe_run(&run->result.header, &run->settings, &run->client) || vb_fail_memory(error);
 }
 
 static bool probe(void *client, const struct vb_case *bench_case, double *ns, struct vb_error *error) {

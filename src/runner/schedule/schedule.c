@@ -186,22 +186,13 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     return prepare(s, s->group_size - 1, error);
 }
 
-static bool copy_record(struct vb_record *copy, const struct vb_record *record, struct vb_error *error) {
-    json_t *json = vb_record_to_json(record), *own = json_deep_copy(json);
-    bool ok = own ? vb_record_from_json(copy, own, error) : vb_fail_memory(error);
-    json_decref(own);
-    json_decref(json);
-    return ok;
-}
-
 static void checkpoint(const struct schedule *s) {
-    struct vb_result so_far = {.header = json_deep_copy(s->run->result.header)};
-    struct vb_error ignored;
-    bool ok = so_far.header;
+    struct vb_result so_far = {0};
+    bool ok = vb_header_copy(&so_far.header, &s->run->result.header);
     for (size_t i = 0; ok && i < s->count; i++)
         if (s->entries[i].state == FINISHED) {
             struct vb_record *record = vb_result_add(&so_far);
-            ok = record && copy_record(record, &s->entries[i].record, &ignored);
+            ok = record && vb_record_copy(record, &s->entries[i].record);
         }
     if (ok) {
         so_far.complete = so_far.record_count == s->count;
@@ -217,8 +208,8 @@ static bool take_earlier(struct schedule *s, struct entry *entry, struct vb_erro
     for (size_t i = 0; i < earlier->record_count; i++) {
         if (strcmp(earlier->records[i].id, id.text))
             continue;
-        if (!copy_record(&entry->record, &earlier->records[i], error))
-            return false;
+        if (!vb_record_copy(&entry->record, &earlier->records[i]))
+            return vb_fail_memory(error);
         mark_finished(s, entry);
         s->kept++;
         break;

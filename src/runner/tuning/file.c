@@ -17,20 +17,21 @@
 #define LOCK_DEADLINE (60 * VB_SECOND)
 #define unusable(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
 
-// These keys identify the device and the driver of a tuning. The first of each names the folder or the file.
-enum { KEYS = 3 };
-static const char *const owner_keys[2][KEYS] = {{"name", "vendor_id", "device_id"},
-                                                {"driver", "driver_id", "driver_version"}};
+// A tuning holds for one device and one driver, which these identify.
+static const struct vb_field owner_fields[] = {
+    {VB_FIELD(vb_device_info, name, TEXT)},
+    {VB_FIELD(vb_device_info, vendor_id, WHOLE)},
+    {VB_FIELD(vb_device_info, device_id, WHOLE)},
+    {VB_FIELD(vb_device_info, driver, TEXT)},
+    {VB_FIELD(vb_device_info, driver_id, WHOLE)},
+    {VB_FIELD(vb_device_info, driver_version, WHOLE)},
+    {0},
+};
+enum { FIRST_DRIVER_FIELD = 3 };
 
-static json_t *owner(const struct vb_run *run, const char *key) {
-    return vb_result_value(&run->result, "device", key);
-}
-
-static void add_name(struct vb_text *path, const struct vb_run *run, const char *const keys[KEYS]) {
+static void add_name(struct vb_text *path, const char *name, uint64_t first_id, uint64_t second_id) {
     char all[1024];
-    const char *name = vb_result_string(&run->result, "device", keys[0]);
-    VB_FORMAT(all, "%s %.0f %.0f", name, json_number_value(owner(run, keys[1])),
-              json_number_value(owner(run, keys[2])));
+    VB_FORMAT(all, "%s %" PRIu64 " %" PRIu64, name, first_id, second_id);
     vb_text_add(path, "/");
     vb_path_add_slug(path, name);
     vb_text_add(path, "-%08" PRIx32, (uint32_t)vb_hash(0, all, strlen(all)));
@@ -51,8 +52,9 @@ bool vb_tuning_locate(struct vb_tuning *tuning, const char *folder, struct vb_ru
     if (kind != VB_PATH_MISSING && kind != VB_PATH_FOLDER)
         ok = unusable(error, "%.800s is not a folder, so it holds no tunings", vb_text_string(&path));
     tuning->name_at = path.length + 1;
-    add_name(&path, run, owner_keys[0]);
-    add_name(&path, run, owner_keys[1]);
+    const struct vb_device_info *device = &run->result.header.device;
+    add_name(&path, device->name, device->vendor_id, device->device_id);
+    add_name(&path, device->driver, device->driver_id, device->driver_version);
     VB_FORMAT(tuning->path, "%s.json", vb_text_string(&path));
     if (ok && path.failed)
         ok = vb_fail_memory(error);
@@ -84,15 +86,18 @@ static bool check_root(const struct vb_tuning *tuning, const json_t *root, struc
                         VB_TUNING_FORMAT, show_value(format).text);
     if (!json_is_array(json_object_get(root, "entries")))
         return unusable(error, "it is damaged: it has no list of \"entries\"");
-    for (size_t part = 0; part < 2; part++)
-        for (const char *const *key = owner_keys[part]; key < owner_keys[part] + KEYS; key++) {
-            const json_t *saved = json_object_get(json_object_get(root, "device"), *key);
-            if (!same(saved, owner(tuning->run, *key)))
-                return unusable(error, "it is stale: its \"%s\" is %s, not that of this %s, %s", *key,
-                                show_value(saved).text, part ? "driver" : "device",
-                                show_value(owner(tuning->run, *key)).text);
-        }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && owner_fields[i].key; i++) {
+        const char *key = owner_fields[i].key;
+        const json_t *saved = json_object_get(json_object_get(root, "device"), key);
+        json_t *own = vb_schema_write_field(&owner_fields[i], &tuning->run->result.header.device);
+        if (!same(saved, own))
+            ok = unusable(error, "it is stale: its \"%s\" is %s, not that of this %s, %s", key,
+                          show_value(saved).text, i < FIRST_DRIVER_FIELD ? "device" : "driver",
+                          show_value(own).text);
+        json_decref(own);
+    }
+    return ok;
 }
 
 static void index_entries(struct vb_tuning *tuning) {
@@ -153,10 +158,7 @@ static bool write_root(struct vb_tuning *tuning, struct vb_error *error) {
 }
 
 static bool start_root(struct vb_tuning *tuning, struct vb_error *error) {
-    json_t *device = json_object();
-    for (size_t part = 0; part < 2; part++)
-        for (const char *const *key = owner_keys[part]; key < owner_keys[part] + KEYS; key++)
-            json_object_set(device, *key, owner(tuning->run, *key));
+    json_t *device = vb_schema_write(owner_fields, &tuning->run->result.header.device, NULL);
     tuning->root = json_pack("{si so s[]}", "tuning_format", VB_TUNING_FORMAT, "device", device, "entries");
     return tuning->root || vb_fail_memory(error);
 }
@@ -294,10 +296,11 @@ static bool put_entry(struct vb_tuning *tuning, const struct vb_case *config, do
     if (!vb_plan_build(&plan, config, &tuning->run->caps, error) ||
         !vb_case_record(&plan.config, &record, error))
         return false;
+    static const struct vb_field config_field = {VB_FIELD(vb_details, config, VALUES)};
     json_t *entry =
-        json_pack("{ss si ss sO sf ss}", "id", record.id, "revision", (int)record.revision, "spirv",
-                  vb_plan_hash(&plan).text, "config", json_object_get(record.details, "config"), "speedup",
-                  vb_round5(speedup), "tuned", vb_result_string(&tuning->run->result, NULL, "started"));
+        json_pack("{ss si ss so sf ss}", "id", record.id, "revision", (int)record.revision, "spirv",
+                  vb_plan_hash(&plan).text, "config", vb_schema_write_field(&config_field, &record.details),
+                  "speedup", vb_round5(speedup), "tuned", tuning->run->result.header.started);
     vb_record_free(&record);
     json_t *entries = json_object_get(tuning->root, "entries");
     size_t index = entry_index(tuning, config);
@@ -383,16 +386,14 @@ void vb_tuning_apply(const char *folder, struct vb_run *run, struct vb_cases *ca
         return;
     }
     read_for_use(&tuning, folder);
-    json_t *ids = json_array();
+    struct vb_header_tuning *used = &run->result.header.tuning;
     for (struct vb_case *bench_case = cases->list; bench_case < cases->list + cases->count; bench_case++) {
         // A mixture of set and saved values is a configuration that nobody has measured.
         struct vb_case plain = vb_config_cleared(bench_case);
         if (vb_config_equal(bench_case, &plain) && vb_tuning_find(&tuning, &plain, bench_case))
-            json_array_append_new(ids, json_string(vb_case_id(bench_case).text));
+            vb_string_list_add(&used->cases, vb_case_id(bench_case).text);
     }
-    if (json_array_size(ids))
-        json_object_set_new(run->result.header, "tuning",
-                            json_pack("{ss sO}", "file", tuning.path + tuning.name_at, "cases", ids));
-    json_decref(ids);
+    if (used->cases.count)
+        VB_COPY(used->file, tuning.path + tuning.name_at);
     vb_tuning_free(&tuning);
 }

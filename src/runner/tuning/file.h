@@ -3,6 +3,8 @@
 
 #include "runner/schedule/run.h"
 
+#include <jansson.h>
+
 #define VB_TUNING_FORMAT 1
 
 struct vb_tuning {

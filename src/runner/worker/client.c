@@ -166,15 +166,20 @@ bool vb_client_call(struct vb_client *client, const struct vb_request *request, 
     return false;
 }
 
-json_t *vb_client_list_devices(struct vb_client *client, struct vb_error *error) {
+bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *devices,
+                            struct vb_error *error) {
     struct vb_request request = vb_request_make(VB_OP_DEVICES, 0, NULL);
     struct vb_reply reply;
     struct vb_error ignored;
-    json_t *devices = NULL;
-    if (!vb_client_call(client, &request, &reply, &devices, error) && error->code != VB_ERR_CANCELLED)
+    json_t *json = NULL;
+    bool ok = vb_client_call(client, &request, &reply, &json, error);
+    if (!ok && error->code != VB_ERR_CANCELLED)
         error->code = VB_ERR_NO_DEVICE;
     vb_client_close(client, &ignored);
-    return devices;
+    if (ok && !vb_schema_read(vb_device_list_fields, devices, json))
+        ok = vb_fail_memory(error);
+    json_decref(json);
+    return ok;
 }
 
 // Returns the reply's {"device", "notes"}, and sets `client->device`.
@@ -203,11 +208,14 @@ bool vb_client_open(struct vb_client *client, const struct vb_settings *settings
     json_t *json = open_device(client, &reply, error);
     if (!json)
         return false;
-    *opened = (struct vb_opened_device){reply.caps, json_incref(json_object_get(json, "device"))};
+    *opened = (struct vb_opened_device){.caps = reply.caps};
+    bool ok = vb_schema_read(vb_device_fields, &opened->description, json_object_get(json, "device"));
     const char *lines = json_string_value(json_object_get(json, "notes"));
     vb_text_add(notes, "%s", lines ? lines : "");
     json_decref(json);
-    return true;
+    if (!ok)
+        vb_device_info_free(&opened->description);
+    return ok || vb_fail_memory(error);
 }
 
 bool vb_client_revive(struct vb_client *client, struct vb_error *error) {

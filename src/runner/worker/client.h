@@ -25,12 +25,12 @@ struct vb_client {
     bool compiler_crashed;     // the last call failed because the worker died inside a compile
 };
 
-// Returns the array of vb_describe_devices, which the caller owns, and ends the worker.
-json_t *vb_client_list_devices(struct vb_client *client, struct vb_error *error);
+// Fills a zeroed list, and ends the worker. Free the list even if this fails.
+bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *devices, struct vb_error *error);
 
 struct vb_opened_device {
     struct vb_caps caps;
-    json_t *description; // of vb_context_describe; the caller owns it
+    struct vb_device_info description; // the caller owns it
 };
 
 // Starts a worker and opens the device, which can only compile if the settings have no rounds. `disk_cache`

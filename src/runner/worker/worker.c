@@ -41,9 +41,12 @@ static json_t *list_devices(struct vb_error *error) {
     struct vb_instance instance;
     if (!vb_instance_create(&instance, error))
         return NULL;
-    json_t *devices = vb_describe_devices(&instance);
+    struct vb_device_list devices;
+    bool ok = vb_describe_devices(&devices, &instance);
     vb_instance_destroy(&instance);
-    return devices;
+    json_t *json = ok ? vb_schema_write(vb_device_list_fields, &devices, NULL) : NULL;
+    vb_device_list_free(&devices);
+    return json;
 }
 
 static void send_mark(void *channel, enum vb_gpu_event event) {
@@ -64,8 +67,11 @@ static json_t *open_context(struct vb_worker *worker, const struct vb_settings *
     context->gpu.listener = worker->channel ? send_mark : NULL;
     context->gpu.context = worker->channel;
     reply->caps = context->caps;
-    return json_pack("{so so}", "device", vb_context_describe(context), "notes",
-                     vb_json_text(vb_text_string(&context->notes)));
+    struct vb_device_info device;
+    bool ok = vb_context_describe(context, &device);
+    json_t *json = ok ? vb_schema_write(vb_device_fields, &device, NULL) : NULL;
+    vb_device_info_free(&device);
+    return json_pack("{so so}", "device", json, "notes", vb_json_text(vb_text_string(&context->notes)));
 }
 
 static json_t *release(struct vb_bench_instance **slot) {

@@ -4,6 +4,7 @@
 
 #include "harness/host.h"
 #include "program.h"
+#include "result_json.h"
 #include "validation.h"
 
 static struct {
@@ -129,7 +130,7 @@ static double median(const struct vb_record *record, const char *name) {
 
 static void assert_missing(const struct vb_record *record, const char *name, const char *reason) {
     assert_null(vb_record_find(record, name));
-    assert_contains(text_at(json_at(record->details, "unmeasured"), name), reason);
+    assert_contains(text_at(json_at(details_json(record), "unmeasured"), name), reason);
 }
 
 static void the_commands_are_what_the_id_says(void **state) {

@@ -2,6 +2,7 @@
 #include "benches/offload/offload.h"
 #include "base/system.h"
 #include "benches/running.h"
+#include "result_json.h"
 #include "scratch.h"
 #include "validation.h"
 
@@ -77,7 +78,7 @@ static void assert_measured(const char *bench, const char *size, bool staged) {
     use_staging(staged);
     assert_ok(measure(case_of(bench, size)), error);
     assert_int_equal(record.status, VB_VERIFIED);
-    assert_near(number_at(record.details, "observed.staged"), staged, 0);
+    assert_near(number_at(details_json(&record), "observed.staged"), staged, 0);
     for (size_t round = 0; round < context.settings.sampling.rounds; round++) {
         double sum = 0, total = vb_record_find(&record, "total")->samples[round];
         for (size_t i = 0; i < VB_COUNT(parts); i++)
@@ -301,7 +302,7 @@ static void without_timestamps_only_the_kernel_is_missing(void **state) {
     context.timer.distrust[0] = '\0';
     assert_ok(ok, error);
     assert_null(vb_record_find(&record, "kernel"));
-    assert_string_equal(text_at(record.details, "unmeasured.kernel"), "the queue has no timestamps");
+    assert_string_equal(text_at(details_json(&record), "unmeasured.kernel"), "the queue has no timestamps");
     assert_true(time_of("total") > 0);
 }
 
@@ -313,7 +314,7 @@ static void the_first_use_is_reported_once_and_only_if_cold(void **state) {
     assert_int_equal(vb_record_figure(&record, "first_job").rounds, 1);
     assert_int_equal(vb_record_figure(&record, "warm").rounds, 2);
     assert_ok(measure(bench_case), error);
-    assert_contains(text_at(record.details, "unmeasured.pipeline"), "--pipeline-cache");
+    assert_contains(text_at(details_json(&record), "unmeasured.pipeline"), "--pipeline-cache");
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL run_out(VkDevice device, const VkMemoryAllocateInfo *info,

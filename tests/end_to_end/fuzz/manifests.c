@@ -22,8 +22,8 @@ static const struct vb_caps caps = {
 
 static void check_tuning(const uint8_t *data, size_t size) {
     struct vb_run run = {.caps = caps};
-    run.result.header = json_pack("{s{ss si si ss si si}}", "device", "name", "n", "vendor_id", 1,
-                                  "device_id", 1, "driver", "d", "driver_id", 1, "driver_version", 1);
+    run.result.header.device = (struct vb_device_info){
+        .name = "n", .vendor_id = 1, .device_id = 1, .driver = "d", .driver_id = 1, .driver_version = 1};
     struct vb_tuning tuning;
     struct vb_error error;
     REQUIRE(vb_tuning_locate(&tuning, "tunings", &run, &error) && vb_file_make_parents(tuning.path, &error));

@@ -1,6 +1,7 @@
 #include "drawn.h"
 
 #include <ctype.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,0 +1,217 @@
+#include "result/fields.h"
+
+#include "result/result.h"
+
+// These describe the element of a list.
+#define OF(kind, c_type)                                                                                     \
+    &(const struct vb_field) {                                                                               \
+        .type = VB_FIELD_##kind, .size = sizeof(c_type)                                                      \
+    }
+#define OF_STRUCT(name, fields)                                                                              \
+    &(const struct vb_field) {                                                                               \
+        .type = VB_FIELD_OBJECT, .size = sizeof(struct name), .inner = (fields)                              \
+    }
+
+// The rows are in the order of the keys in a file.
+// clang-format off
+static const struct vb_field sampling[] = {
+    {VB_FIELD(vb_header_sampling, rounds, WHOLE)},
+    {VB_FIELD(vb_header_sampling, warm_ups, WHOLE)},
+    {VB_FIELD(vb_header_sampling, samples, WHOLE)},
+    {VB_FIELD(vb_header_sampling, sample_ns, NUMBER)},
+    {VB_FIELD(vb_header_sampling, max_time_ns, NUMBER), .optional = true},
+    {VB_FIELD(vb_header_sampling, warm_up_ns, NUMBER), VB_GIVEN(vb_header_sampling, has_warm_up)},
+    {VB_FIELD(vb_header_sampling, cold_cache, FLAG)},
+    {VB_FIELD(vb_header_sampling, pipeline_cache, FLAG)},
+    {VB_FIELD(vb_header_sampling, in_process, FLAG)},
+    {0},
+};
+
+static const struct vb_field tool[] = {
+    {VB_FIELD(vb_header_tool, version, TEXT)},
+    {VB_FIELD(vb_header_tool, commit, TEXT)},
+    {VB_FIELD(vb_header_tool, shader_compiler, TEXT)},
+    {VB_FIELD(vb_header_tool, compiler, TEXT)},
+    {VB_FIELD(vb_header_tool, build_type, TEXT)},
+    {0},
+};
+
+static const struct vb_field host[] = {
+    {VB_FIELD(vb_header_host, os, TEXT)},
+    {VB_FIELD(vb_header_host, architecture, TEXT)},
+    {VB_FIELD(vb_header_host, cpu, TEXT)},
+    {VB_FIELD(vb_header_host, cores, WHOLE)},
+    {VB_FIELD(vb_header_host, memory_bytes, WHOLE)},
+    {VB_FIELD(vb_header_host, environment, VALUES)},
+    {0},
+};
+
+static const struct vb_field limits[] = {
+    {VB_FIELD(vb_device_limits, workgroup, WHOLE)},
+    {VB_FIELD(vb_device_limits, shared_bytes, WHOLE)},
+    {VB_FIELD(vb_device_limits, storage_range, WHOLE)},
+    {VB_FIELD(vb_device_limits, usable_bytes, WHOLE)},
+    {VB_FIELD(vb_device_limits, subgroup, WHOLE)},
+    {VB_FIELD(vb_device_limits, min_subgroup, WHOLE)},
+    {VB_FIELD(vb_device_limits, max_subgroup, WHOLE)},
+    {VB_FIELD(vb_device_limits, compute_units, WHOLE), .optional = true},
+    {0},
+};
+
+static const struct vb_field queue_family[] = {
+    {VB_FIELD(vb_queue_family, flags, TEXT)},
+    {VB_FIELD(vb_queue_family, queues, WHOLE)},
+    {VB_FIELD(vb_queue_family, timestamp_bits, WHOLE)},
+    {0},
+};
+
+static const struct vb_field memory_type[] = {
+    {VB_FIELD(vb_memory_type, flags, TEXT)},
+    {VB_FIELD(vb_memory_type, heap, WHOLE)},
+    {VB_FIELD(vb_memory_type, heap_bytes, WHOLE)},
+    {0},
+};
+
+static const struct vb_field timestamps[] = {
+    {VB_FIELD(vb_device_timestamps, bits, WHOLE)},
+    {VB_FIELD(vb_device_timestamps, period_ns, NUMBER), VB_GIVEN(vb_device_timestamps, has_period)},
+    {VB_FIELD_AS("empty_bracket_ns", vb_device_timestamps, query_pair_ns, NUMBER), .optional = true},
+    {VB_FIELD(vb_device_timestamps, distrusted, TEXT), .optional = true},
+    {0},
+};
+
+const struct vb_field vb_device_fields[] = {
+    {VB_FIELD(vb_device_info, name, TEXT)},
+    {VB_FIELD(vb_device_info, vendor, TEXT)},
+    {VB_FIELD(vb_device_info, type, TEXT)},
+    {VB_FIELD(vb_device_info, driver, TEXT)},
+    {VB_FIELD(vb_device_info, vendor_id, WHOLE)},
+    {VB_FIELD(vb_device_info, device_id, WHOLE)},
+    {VB_FIELD(vb_device_info, driver_id, WHOLE)},
+    {VB_FIELD(vb_device_info, driver_version, WHOLE)},
+    {VB_FIELD(vb_device_info, vulkan, TEXT)},
+    {VB_FIELD(vb_device_info, loader, TEXT)},
+    {VB_FIELD(vb_device_info, layers, LIST), OF(STRING, char *)},
+    {VB_FIELD(vb_device_info, limits, OBJECT), limits},
+    {VB_FIELD(vb_device_info, features, LIST), OF(STRING, char *)},
+    {VB_FIELD(vb_device_info, queue_families, LIST), OF_STRUCT(vb_queue_family, queue_family)},
+    {VB_FIELD(vb_device_info, memory_types, LIST), OF_STRUCT(vb_memory_type, memory_type)},
+    {VB_FIELD(vb_device_info, queue_family, WHOLE), VB_GIVEN(vb_device_info, has_queue_family)},
+    {VB_FIELD(vb_device_info, wait, TEXT), .optional = true},
+    {VB_FIELD(vb_device_info, timestamps, OBJECT), timestamps, .optional = true},
+    {VB_FIELD(vb_device_info, uuid, TEXT), .optional = true},
+    {VB_FIELD_AS("default", vb_device_info, is_default, FLAG), .optional = true},
+    {VB_FIELD(vb_device_info, unusable, TEXT), .optional = true},
+    {0},
+};
+
+const struct vb_field vb_device_list_fields[] = {
+    {"devices", VB_FIELD_LIST, .inner = OF_STRUCT(vb_device_info, vb_device_fields)},
+    {0},
+};
+
+const struct vb_field vb_finding_fields[] = {
+    {VB_FIELD(vb_finding, id, TEXT)},
+    {VB_FIELD(vb_finding, value, NUMBER), VB_GIVEN(vb_finding, has_value)},
+    {VB_FIELD(vb_finding, unit, TEXT), .optional = true},
+    {VB_FIELD(vb_finding, text, STRING)},
+    {VB_FIELD(vb_finding, cases, LIST), OF(STRING, char *)},
+    {0},
+};
+
+static const struct vb_field variant[] = {
+    {VB_FIELD(vb_ranked_variant, id, TEXT)},
+    {VB_FIELD(vb_ranked_variant, verdict, TEXT)},
+    {VB_FIELD(vb_ranked_variant, ratio, NUMBER), .optional = true},
+    {VB_FIELD(vb_ranked_variant, interval, LIST), OF(NUMBER, double), .optional = true},
+    {VB_FIELD(vb_ranked_variant, ns, NUMBER), .optional = true},
+    {VB_FIELD(vb_ranked_variant, baseline_ns, NUMBER), .optional = true},
+    {VB_FIELD(vb_ranked_variant, spread, NUMBER), VB_GIVEN(vb_ranked_variant, has_spread)},
+    {VB_FIELD(vb_ranked_variant, reason, TEXT), .optional = true},
+    {0},
+};
+
+static const struct vb_field ranking[] = {
+    {VB_FIELD(vb_header_ranking, baseline, TEXT), .optional = true},
+    {VB_FIELD(vb_header_ranking, threshold, NUMBER)},
+    {VB_FIELD(vb_header_ranking, pairs, WHOLE)},
+    {VB_FIELD(vb_header_ranking, variants, LIST), OF_STRUCT(vb_ranked_variant, variant)},
+    {0},
+};
+
+static const struct vb_field tuning[] = {
+    {VB_FIELD(vb_header_tuning, file, TEXT)},
+    {VB_FIELD(vb_header_tuning, cases, LIST), OF(STRING, char *)},
+    {0},
+};
+
+static const struct vb_field selection[] = {
+    {VB_FIELD(vb_header_selection, filters, LIST), OF(STRING, char *), VB_GIVEN(vb_header_selection, has_filters)},
+    {VB_FIELD(vb_header_selection, sets, LIST), OF(STRING, char *), VB_GIVEN(vb_header_selection, has_sets)},
+    {VB_FIELD(vb_header_selection, smallest, FLAG)},
+    {VB_FIELD(vb_header_selection, cases, WHOLE)},
+    {VB_FIELD(vb_header_selection, no_tuning, FLAG)},
+    {VB_FIELD(vb_header_selection, device_chosen, FLAG)},
+    {VB_FIELD(vb_header_selection, queue_family, WHOLE), VB_GIVEN(vb_header_selection, has_queue_family)},
+    {0},
+};
+
+static const struct vb_field resumption[] = {
+    {VB_FIELD(vb_resumption, started, TEXT)},
+    {VB_FIELD(vb_resumption, kept, WHOLE)},
+    {VB_FIELD(vb_resumption, differences, LIST), OF(STRING, char *)},
+    {0},
+};
+
+const struct vb_field vb_header_fields[] = {
+    {VB_FIELD(vb_header, started, TEXT)},
+    {VB_FIELD(vb_header, seed, WHOLE), VB_GIVEN(vb_header, has_seed)},
+    {VB_FIELD(vb_header, sampling, OBJECT), sampling},
+    {VB_FIELD(vb_header, tool, OBJECT), tool},
+    {VB_FIELD(vb_header, host, OBJECT), host},
+    {VB_FIELD(vb_header, device, OBJECT), vb_device_fields},
+    {VB_FIELD(vb_header, findings, LIST), OF_STRUCT(vb_finding, vb_finding_fields)},
+    {VB_FIELD(vb_header, tuning, OBJECT), tuning, .optional = true},
+    {VB_FIELD(vb_header, selection, OBJECT), selection, VB_GIVEN(vb_header, has_selection)},
+    {VB_FIELD(vb_header, resumed, LIST), OF_STRUCT(vb_resumption, resumption), .optional = true},
+    {VB_FIELD(vb_header, ranking, OBJECT), ranking, .optional = true},
+    {0},
+};
+
+static const struct vb_field warm_up[] = {
+    {VB_FIELD(vb_warm_up_details, ns, NUMBER)},
+    {VB_FIELD(vb_warm_up_details, count, WHOLE)},
+    {VB_FIELD(vb_warm_up_details, settled, FLAG)},
+    {0},
+};
+
+static const struct vb_field cache[] = {
+    {VB_FIELD(vb_cache_details, first, TEXT)},
+    {VB_FIELD(vb_cache_details, again, TEXT)},
+    {VB_FIELD(vb_cache_details, cold, TEXT), .optional = true},
+    {0},
+};
+
+static const struct vb_field ceiling[] = {
+    {VB_FIELD_AS("case", vb_ceiling_details, id, TEXT)},
+    {VB_FIELD(vb_ceiling_details, share, NUMBER)},
+    {0},
+};
+
+const struct vb_field vb_details_fields[] = {
+    {VB_FIELD(vb_details, axes, VALUES), VB_GIVEN(vb_details, has_axes)},
+    {VB_FIELD(vb_details, config, VALUES), VB_GIVEN(vb_details, has_config)},
+    {VB_FIELD(vb_details, expected_from, VALUES), .optional = true},
+    {VB_FIELD(vb_details, observed, VALUES), VB_GIVEN(vb_details, has_observed)},
+    {VB_FIELD(vb_details, warm_up, OBJECT), warm_up, .optional = true},
+    {VB_FIELD(vb_details, working_set, WHOLE), VB_GIVEN(vb_details, has_working_set)},
+    {VB_FIELD(vb_details, memory_type, WHOLE), VB_GIVEN(vb_details, has_memory_type)},
+    {VB_FIELD(vb_details, spirv, TEXT), .optional = true},
+    {VB_FIELD(vb_details, cache, OBJECT), cache, .optional = true},
+    {VB_FIELD(vb_details, statistics, LIST), OF(VALUES, struct vb_values), .optional = true},
+    {VB_FIELD(vb_details, unmeasured, VALUES), .optional = true},
+    {VB_FIELD(vb_details, loop_limit, WHOLE), .optional = true},
+    {VB_FIELD(vb_details, ceiling, OBJECT), ceiling, .optional = true},
+    {0},
+};
+// clang-format on

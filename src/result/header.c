@@ -1,0 +1,40 @@
+#include "result/header.h"
+
+#include "result/fields.h"
+
+#include <string.h>
+
+bool vb_device_is_software(const struct vb_device_info *device) {
+    return !strcmp(device->type, "software");
+}
+
+void vb_device_info_free(struct vb_device_info *device) {
+    vb_schema_free(vb_device_fields, device);
+}
+
+void vb_device_list_free(struct vb_device_list *devices) {
+    vb_schema_free(vb_device_list_fields, devices);
+}
+
+bool vb_header_copy(struct vb_header *copy, const struct vb_header *header) {
+    *copy = *header;
+    json_incref(copy->unread);
+    return vb_schema_duplicate(vb_header_fields, copy);
+}
+
+void vb_header_clear_findings(struct vb_header *header) {
+    for (size_t i = 0; i < header->findings.count; i++)
+        vb_schema_free(vb_finding_fields, &header->findings.list[i]);
+    header->findings.count = 0;
+    // Copies of a header share what is unread, so it is changed in a copy of its own.
+    json_t *shared = header->unread;
+    header->unread = json_copy(shared);
+    json_object_del(header->unread, "findings");
+    json_decref(shared);
+}
+
+void vb_header_free(struct vb_header *header) {
+    vb_schema_free(vb_header_fields, header);
+    json_decref(header->unread);
+    *header = (struct vb_header){0};
+}

@@ -1,0 +1,150 @@
+// What a result says about its run as a whole. The members are named as their keys in the file are, and
+// docs/result-format.md says what each means. A key that a file lacks reads as zero or as empty text.
+#pragma once
+
+#include "result/id.h"
+#include "result/values.h"
+
+struct vb_header_sampling {
+    uint64_t rounds, warm_ups, samples;
+    double sample_ns, max_time_ns, warm_up_ns;
+    bool has_warm_up;
+    bool cold_cache, pipeline_cache, in_process;
+};
+
+struct vb_header_tool {
+    char version[64], commit[64], shader_compiler[128], compiler[128], build_type[64];
+};
+
+struct vb_header_host {
+    char os[256], architecture[128], cpu[256];
+    uint64_t cores, memory_bytes;
+    struct vb_values environment;
+};
+
+struct vb_device_limits {
+    uint64_t workgroup, shared_bytes, storage_range, usable_bytes;
+    uint64_t subgroup, min_subgroup, max_subgroup, compute_units;
+};
+
+struct vb_queue_family {
+    char flags[64];
+    uint64_t queues, timestamp_bits;
+};
+
+struct vb_memory_type {
+    char flags[64];
+    uint64_t heap, heap_bytes;
+};
+
+struct vb_device_timestamps {
+    uint64_t bits;
+    double period_ns;
+    bool has_period;
+    double query_pair_ns; // between two timestamps with nothing between them
+    char distrusted[256]; // why they were not used; empty if they were
+};
+
+struct vb_device_info {
+    char name[512], vendor[128], type[32], driver[512];
+    uint64_t vendor_id, device_id, driver_id, driver_version;
+    char vulkan[32], loader[32];
+    struct vb_string_list layers;
+    struct vb_device_limits limits;
+    struct vb_string_list features;
+    VB_LIST_OF(struct vb_queue_family) queue_families;
+    VB_LIST_OF(struct vb_memory_type) memory_types;
+
+    // Only a device that has been opened has these.
+    uint64_t queue_family;
+    bool has_queue_family;
+    char wait[16];
+    struct vb_device_timestamps timestamps;
+
+    // Only the list of a machine's devices has these. A result never holds a UUID, which names a machine.
+    char uuid[48];
+    bool is_default;
+    char unusable[128]; // why it cannot be used; empty if it can
+};
+
+struct vb_device_list {
+    struct vb_device_info *list;
+    size_t count;
+};
+
+// Something that several cases show together.
+struct vb_finding {
+    char id[VB_ID_SIZE];
+    double value;
+    bool has_value;
+    char unit[16];
+    char *text;
+    struct vb_string_list cases; // the ids that it rests on
+};
+
+// One variant of a user's shader, judged against the baseline. compare/ranking.h reads and writes these.
+struct vb_ranked_variant {
+    char id[VB_ID_SIZE], verdict[16];
+    double ratio;
+    VB_LIST_OF(double) interval;
+    double ns, baseline_ns, spread;
+    bool has_spread;
+    char reason[480];
+};
+
+struct vb_header_ranking {
+    char baseline[VB_ID_SIZE];
+    double threshold;
+    uint64_t pairs;
+    VB_LIST_OF(struct vb_ranked_variant) variants;
+};
+
+struct vb_header_tuning {
+    char file[512];
+    struct vb_string_list cases; // the ids that it tuned
+};
+
+struct vb_header_selection {
+    struct vb_string_list filters, sets;
+    bool has_filters, has_sets; // false only in a damaged file
+    bool smallest;
+    uint64_t cases;
+    bool no_tuning, device_chosen;
+    uint64_t queue_family;
+    bool has_queue_family;
+};
+
+// One use of --resume.
+struct vb_resumption {
+    char started[64];
+    uint64_t kept;
+    struct vb_string_list differences;
+};
+
+// It owns its strings and lists. Zero is empty.
+struct vb_header {
+    char started[64];
+    uint64_t seed;
+    bool has_seed;
+    struct vb_header_sampling sampling;
+    struct vb_header_tool tool;
+    struct vb_header_host host;
+    struct vb_device_info device; // its name is empty if the run stopped before the device had opened
+    VB_LIST_OF(struct vb_finding) findings;
+    struct vb_header_tuning tuning; // its file is empty if no saved tuning was used
+    struct vb_header_selection selection;
+    bool has_selection; // false for a user's shader
+    VB_LIST_OF(struct vb_resumption) resumed;
+    struct vb_header_ranking ranking;
+    struct json_t *unread; // what a file held that no member does, to be written back; may be NULL
+};
+
+bool vb_device_is_software(const struct vb_device_info *device);
+void vb_device_info_free(struct vb_device_info *device);
+void vb_device_list_free(struct vb_device_list *devices);
+
+// Returns false if memory ran out. Free the copy either way.
+bool vb_header_copy(struct vb_header *copy, const struct vb_header *header);
+
+void vb_header_clear_findings(struct vb_header *header);
+void vb_header_free(struct vb_header *header);

@@ -1,0 +1,377 @@
+#include "result/schema.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The tables nest only a few levels deep, and no file can make these functions go deeper than that.
+// NOLINTBEGIN(misc-no-recursion)
+
+// Every whole number up to this one is exact in a double.
+#define LARGEST_WHOLE 9e15
+
+// Every VB_LIST_OF has this layout. It is reached through memcpy, because its element type differs.
+struct any_list {
+    char *list;
+    size_t count;
+};
+
+static struct any_list get_list(const void *at) {
+    struct any_list list;
+    memcpy(&list, at, sizeof list);
+    return list;
+}
+
+static const struct vb_field value_fields[] = {
+    {VB_FIELD(vb_value, name, STRING)}, {VB_FIELD(vb_value, text, STRING)}, {0}};
+static const struct vb_field value_element = {
+    .type = VB_FIELD_OBJECT, .size = sizeof(struct vb_value), .inner = value_fields};
+
+// In memory, named values are a list like any other. Returns NULL for a field that is no list.
+static const struct vb_field *element_of(const struct vb_field *field) {
+    if (field->type == VB_FIELD_VALUES)
+        return &value_element;
+    return field->type == VB_FIELD_LIST ? field->inner : NULL;
+}
+
+json_t *vb_json_number(double value) {
+    if (fabs(value) < LARGEST_WHOLE && value == floor(value))
+        return json_integer((json_int_t)value);
+    return json_real(value);
+}
+
+json_t *vb_json_text(const char *text) {
+    json_t *string = json_string(text);
+    return string ? string : json_string("(not UTF-8)");
+}
+
+static bool has_type(const struct vb_field *field, const json_t *json) {
+    double number = json_number_value(json);
+    switch (field->type) {
+    case VB_FIELD_TEXT:
+    case VB_FIELD_STRING:
+        return json_is_string(json);
+    case VB_FIELD_WHOLE: // Some tools write 1 as 1.0.
+        return json_is_number(json) && number >= 0 && number < LARGEST_WHOLE && number == floor(number);
+    case VB_FIELD_NUMBER:
+        return json_is_number(json);
+    case VB_FIELD_FLAG:
+        return json_is_boolean(json);
+    case VB_FIELD_LIST:
+        for (size_t i = 0; i < json_array_size(json); i++)
+            if (!has_type(field->inner, json_array_get(json, i)))
+                return false;
+        return json_is_array(json);
+    default:
+        return json_is_object(json);
+    }
+}
+
+// Whether reading a value of the right type has left anything in it.
+static bool has_unread_part(const json_t *json) {
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (has_unread_part(json_array_get(json, i)))
+            return true;
+    return json_object_size(json) > 0;
+}
+
+static bool read_values(struct vb_values *values, json_t *object) {
+    const char *name;
+    json_t *json;
+    void *next;
+    json_object_foreach_safe(object, next, name, json) {
+        if (!json_is_string(json) && !json_is_number(json))
+            continue;
+        struct vb_value *grown = vb_grow(values->list, values->count, sizeof *grown);
+        if (!grown)
+            return false;
+        values->list = grown;
+        struct vb_value *value = &grown[values->count++];
+        value->name = strdup(name);
+        value->text = json_is_string(json) ? strdup(json_string_value(json)) : NULL;
+        value->number = json_number_value(json);
+        if (!value->name || (json_is_string(json) && !value->text))
+            return false;
+        json_object_del(object, name);
+    }
+    return true;
+}
+
+// Adds a zeroed element to the list at `at`. Returns NULL if memory ran out.
+static char *add_element(void *at, size_t size) {
+    struct any_list list = get_list(at);
+    list.list = vb_grow(list.list, list.count++, size);
+    if (!list.list)
+        return NULL;
+    memcpy(at, &list, sizeof list);
+    return list.list + (list.count - 1) * size;
+}
+
+static bool read_value(const struct vb_field *field, void *at, json_t *json) {
+    switch (field->type) {
+    case VB_FIELD_TEXT:
+        vb_format(at, field->size, "%s", json_string_value(json));
+        return true;
+    case VB_FIELD_STRING:
+        *(char **)at = strdup(json ? json_string_value(json) : "");
+        return *(char **)at != NULL;
+    case VB_FIELD_WHOLE:
+        *(uint64_t *)at = (uint64_t)json_number_value(json);
+        return true;
+    case VB_FIELD_NUMBER:
+        *(double *)at = json_number_value(json);
+        return true;
+    case VB_FIELD_FLAG:
+        *(bool *)at = json_is_true(json);
+        return true;
+    case VB_FIELD_VALUES:
+        return read_values(at, json);
+    case VB_FIELD_OBJECT:
+        return vb_schema_read(field->inner, at, json);
+    default:
+        for (size_t i = 0; i < json_array_size(json); i++) {
+            char *element = add_element(at, field->inner->size);
+            if (!element || !read_value(field->inner, element, json_array_get(json, i)))
+                return false;
+        }
+        return true;
+    }
+}
+
+bool vb_schema_read(const struct vb_field *fields, void *data, json_t *object) {
+    for (const struct vb_field *field = fields; field->key; field++) {
+        char *at = (char *)data + field->offset;
+        json_t *json = json_object_get(object, field->key);
+        if (!has_type(field, json)) {
+            if (!json && !field->optional && json_object_set_new(object, field->key, json_null()))
+                return false;
+            if (field->type == VB_FIELD_STRING && !read_value(field, at, NULL))
+                return false;
+            continue;
+        }
+        if (!read_value(field, at, json))
+            return false;
+        if (field->given)
+            *(bool *)((char *)data + field->given - 1) = true;
+        if (!has_unread_part(json))
+            json_object_del(object, field->key);
+    }
+    return true;
+}
+
+// Whether a field of the struct at `data` is flagged as given, or holds anything but zero.
+static bool is_set(const struct vb_field *field, const void *data) {
+    const void *at = (const char *)data + field->offset;
+    if (field->given && *(const bool *)((const char *)data + field->given - 1))
+        return true;
+    switch (field->type) {
+    case VB_FIELD_TEXT:
+        return *(const char *)at != 0;
+    case VB_FIELD_STRING:
+        return *(char *const *)at && **(char *const *)at;
+    case VB_FIELD_WHOLE:
+        return *(const uint64_t *)at != 0;
+    case VB_FIELD_NUMBER:
+        return *(const double *)at != 0;
+    case VB_FIELD_FLAG:
+        return *(const bool *)at;
+    case VB_FIELD_OBJECT:
+        for (const struct vb_field *member = field->inner; member->key; member++)
+            if (is_set(member, at))
+                return true;
+        return false;
+    default:
+        return get_list(at).count > 0;
+    }
+}
+
+// Jansson's setters return nonzero, and free the value, if either side is NULL. So the writers build first,
+// and check once, here.
+static json_t *finish_container(json_t *container, json_t *unread, int failed) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (json_is_object(container) ? unread : NULL, key, value)
+        if (!json_is_null(value) && !json_object_get(container, key))
+            failed |= json_object_set_new(container, key, json_deep_copy(value));
+    if (!failed)
+        return container;
+    json_decref(container);
+    return NULL;
+}
+
+static json_t *write_values(const struct vb_values *values, json_t *unread) {
+    json_t *object = json_object();
+    // A name that is not UTF-8, or a number that is not finite, has no JSON and is left out.
+    for (size_t i = 0; i < values->count; i++) {
+        const struct vb_value *value = &values->list[i];
+        json_object_set_new(object, value->name,
+                            value->text ? vb_json_text(value->text) : vb_json_number(value->number));
+    }
+    return finish_container(object, unread, 0);
+}
+
+static json_t *write_value(const struct vb_field *field, const void *data, json_t *unread) {
+    const void *at = (const char *)data + field->offset;
+    switch (field->type) {
+    case VB_FIELD_TEXT:
+        return vb_json_text(at);
+    case VB_FIELD_STRING:
+        return vb_json_text(is_set(field, data) ? *(char *const *)at : "");
+    case VB_FIELD_WHOLE:
+        return vb_json_number((double)*(const uint64_t *)at);
+    case VB_FIELD_NUMBER:
+        return vb_json_number(*(const double *)at);
+    case VB_FIELD_FLAG:
+        return json_boolean(*(const bool *)at);
+    case VB_FIELD_VALUES:
+        return write_values(at, unread);
+    case VB_FIELD_OBJECT: // A struct that nothing has filled in has no figures, rather than figures of 0.
+        return is_set(field, data) || unread ? vb_schema_write(field->inner, at, unread) : json_object();
+    default:
+        break;
+    }
+    struct any_list list = get_list(at);
+    json_t *array = json_array();
+    int failed = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        const char *element = list.list + i * field->inner->size;
+        failed |= json_array_append_new(array, write_value(field->inner, element, json_array_get(unread, i)));
+    }
+    return finish_container(array, NULL, failed);
+}
+
+// Whether a field belongs in the file. One that a stored file lacked stays out unless it has been set since.
+static bool is_written(const struct vb_field *field, const void *data, const json_t *unread) {
+    return is_set(field, data) || (unread ? has_type(field, unread) : !field->optional);
+}
+
+json_t *vb_schema_write(const struct vb_field *fields, const void *data, json_t *unread) {
+    json_t *object = json_object();
+    int failed = 0;
+    for (const struct vb_field *field = fields; field->key; field++) {
+        json_t *rest = json_object_get(unread, field->key);
+        if (is_written(field, data, rest))
+            failed |= json_object_set_new(object, field->key, write_value(field, data, rest));
+    }
+    return finish_container(object, unread, failed);
+}
+
+json_t *vb_schema_write_field(const struct vb_field *field, const void *data) {
+    return field->optional && !is_set(field, data) ? NULL : write_value(field, data, NULL);
+}
+
+// A place on a path: a field of the struct at `data`, if a table describes it, and what is unread there.
+struct path_step {
+    const struct vb_field *field;
+    const char *data;
+    json_t *unread;
+};
+
+static struct path_step step_into(struct path_step from, const char *key) {
+    uint64_t index;
+    if (!vb_parse_count(key, &index) || index > UINT32_MAX)
+        index = UINT32_MAX;
+    struct path_step to = {.unread = json_object_get(from.unread, key)};
+    if (json_is_array(from.unread))
+        to.unread = json_array_get(from.unread, (size_t)index);
+    if (!from.field)
+        return to;
+    to.data = from.data + from.field->offset;
+    if (from.field->type == VB_FIELD_OBJECT && (from.unread || is_set(from.field, from.data))) {
+        for (const struct vb_field *member = from.field->inner; member->key; member++)
+            if (!strcmp(member->key, key) && is_written(member, to.data, to.unread))
+                to.field = member;
+    } else if (from.field->type == VB_FIELD_LIST && index < get_list(to.data).count) {
+        to.field = from.field->inner;
+        to.data = get_list(to.data).list + index * to.field->size;
+    } else if (from.field->type == VB_FIELD_VALUES) {
+        static const struct vb_field number = {VB_FIELD(vb_value, number, NUMBER)};
+        const struct vb_value *value = vb_values_find((const void *)to.data, key);
+        to.data = (const char *)value;
+        if (value)
+            to.field = value->text ? &value_fields[1] : &number;
+    }
+    return to;
+}
+
+bool vb_schema_find(const struct vb_field *fields, const void *data, json_t *unread, const char *path,
+                    const char **text, double *number) {
+    const struct vb_field root = {.type = VB_FIELD_OBJECT, .inner = fields};
+    struct path_step step = {&root, data, unread};
+    do {
+        char key[256];
+        size_t length = strcspn(path, ".");
+        if (length >= sizeof key)
+            return false;
+        VB_FORMAT(key, "%.*s", (int)length, path);
+        step = step_into(step, key);
+        path += length;
+    } while (*path++);
+
+    json_t *json = step.field ? write_value(step.field, step.data, NULL) : json_incref(step.unread);
+    bool found = json_is_string(json) || json_is_number(json) || json_is_boolean(json);
+    *number = json_is_true(json) ? 1 : json_number_value(json);
+    *text = json_string_value(json);
+    if (step.field && *text) {
+        const void *at = step.data + step.field->offset;
+        *text = step.field->type == VB_FIELD_TEXT ? at : *(char *const *)at;
+    }
+    json_decref(json);
+    return found;
+}
+
+static bool duplicate_value(const struct vb_field *field, void *at) {
+    const struct vb_field *element = element_of(field);
+    if (field->type == VB_FIELD_OBJECT)
+        return vb_schema_duplicate(field->inner, at);
+    if (field->type == VB_FIELD_STRING && *(char **)at) {
+        *(char **)at = strdup(*(char **)at);
+        return *(char **)at != NULL;
+    }
+    if (!element)
+        return true;
+    struct any_list original = get_list(at);
+    memset(at, 0, sizeof original);
+    for (size_t i = 0; i < original.count; i++) {
+        char *copy = add_element(at, element->size);
+        if (!copy)
+            return false;
+        memcpy(copy, original.list + i * element->size, element->size);
+        if (!duplicate_value(element, copy))
+            return false;
+    }
+    return true;
+}
+
+bool vb_schema_duplicate(const struct vb_field *fields, void *copy) {
+    // It goes on after a failure, so that no field is left pointing at the original's memory.
+    bool ok = true;
+    for (const struct vb_field *field = fields; field->key; field++)
+        ok &= duplicate_value(field, (char *)copy + field->offset);
+    return ok;
+}
+
+static void free_value(const struct vb_field *field, void *at) {
+    const struct vb_field *element = element_of(field);
+    if (field->type == VB_FIELD_OBJECT) {
+        vb_schema_free(field->inner, at);
+    } else if (field->type == VB_FIELD_STRING) {
+        free(*(char **)at);
+        *(char **)at = NULL;
+    } else if (element) {
+        struct any_list list = get_list(at);
+        for (size_t i = 0; i < list.count; i++)
+            free_value(element, list.list + i * element->size);
+        free(list.list);
+        memset(at, 0, sizeof list);
+    }
+}
+
+void vb_schema_free(const struct vb_field *fields, void *data) {
+    for (const struct vb_field *field = fields; field->key; field++)
+        free_value(field, (char *)data + field->offset);
+}
+
+// NOLINTEND(misc-no-recursion)

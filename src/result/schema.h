@@ -1,0 +1,65 @@
+// A table of fields describes a struct once, and that table drives reading, writing, copying and freeing it.
+// So a new key of the result file is a member of a struct, and a row in result/fields.c.
+#pragma once
+
+#include "result/values.h"
+
+#include <jansson.h>
+
+enum vb_field_type {
+    VB_FIELD_TEXT,   // char[], which cuts a longer text
+    VB_FIELD_STRING, // char * on the heap; never NULL once it has been read
+    VB_FIELD_WHOLE,  // uint64_t
+    VB_FIELD_NUMBER, // double
+    VB_FIELD_FLAG,   // bool
+    VB_FIELD_VALUES, // struct vb_values
+    VB_FIELD_OBJECT, // a struct, whose fields are `inner`
+    VB_FIELD_LIST,   // a VB_LIST_OF, whose element is `inner`
+};
+
+// A table of these ends with a zeroed row.
+struct vb_field {
+    const char *key;
+    enum vb_field_type type;
+    size_t offset, size;
+    const struct vb_field *inner;
+    bool optional; // the key is left out while the field is zero or empty
+    size_t given;  // see VB_GIVEN
+};
+
+// These give the first four members of a row. VB_FIELD is for a member that is named as its key is.
+#define VB_FIELD_AS(key, owner, member, type)                                                                \
+    key, VB_FIELD_##type, offsetof(struct owner, member), sizeof(((struct owner *)0)->member)
+#define VB_FIELD(owner, member, type) VB_FIELD_AS(#member, owner, member, type)
+
+// This makes a field optional although zero is a valid value. The bool `flag` says whether the key is there.
+#define VB_GIVEN(owner, flag) .optional = true, .given = offsetof(struct owner, flag) + 1
+
+// Fills a zeroed struct from `object`, and leaves in `object` only what the table does not describe: unknown
+// keys, values of the wrong type, and a null for each key that is missing. Returns false if memory ran out.
+bool vb_schema_read(const struct vb_field *fields, void *data, json_t *object);
+
+// Returns the struct as a new JSON object, or NULL if memory ran out. `unread` may be NULL. Otherwise it is
+// what vb_schema_read left, and is put back, so that a file loses nothing by being read and written.
+json_t *vb_schema_write(const struct vb_field *fields, const void *data, json_t *unread);
+
+// Returns one field of the struct as new JSON, or NULL if it is optional and absent.
+json_t *vb_schema_write_field(const struct vb_field *field, const void *data);
+
+// Finds the text, number or flag that vb_schema_write would put at a path such as "device.features.0". A flag
+// counts as 0 or 1. `*text` is NULL for a number, and otherwise lasts as long as `data` and `unread` do.
+bool vb_schema_find(const struct vb_field *fields, const void *data, json_t *unread, const char *path,
+                    const char **text, double *number);
+
+// `copy` must start as a bytewise copy of a struct, and is given strings and lists of its own. If memory runs
+// out this returns false, and `copy` lacks some of them but must still be freed.
+bool vb_schema_duplicate(const struct vb_field *fields, void *copy);
+
+// Frees the struct's strings and lists, and leaves them empty.
+void vb_schema_free(const struct vb_field *fields, void *data);
+
+// Returns an integer where the value is one, so that it is written without ".0".
+json_t *vb_json_number(double value);
+
+// Returns a JSON string for text from outside, such as a driver's, which may not be UTF-8.
+json_t *vb_json_text(const char *text);
