@@ -1,7 +1,7 @@
 // Runs the chains. Include this after defining VALUE, next_x and next_y.
 
-layout(constant_id = 1) const uint ITEMS = 4;   // chains an invocation, which hide each other's latency
-layout(constant_id = 2) const uint UNROLL = 64; // steps a turn of the loop
+layout(constant_id = 1) const uint ITEMS = 4;   // chains per invocation, which hide each other's latency
+layout(constant_id = 2) const uint UNROLL = 64; // steps per loop iteration
 
 // A kernel may define this as the steps between two ties, which `tied` explains.
 #ifndef TIE

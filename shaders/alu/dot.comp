@@ -1,5 +1,5 @@
 #version 450
-// As alu/fma, with the dot product of four signed bytes in place of the product.
+// Works like alu/fma, with the dot product of four signed bytes in place of the product.
 #extension GL_EXT_integer_dot_product : require
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require

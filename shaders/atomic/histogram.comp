@@ -6,7 +6,7 @@
 
 #include "../common.glsl"
 
-layout(constant_id = 1) const uint ITEMS = 16; // 16-byte loads an invocation
+layout(constant_id = 1) const uint ITEMS = 16; // 16-byte loads per invocation
 layout(constant_id = 2) const bool PRIVATE = false;
 layout(constant_id = 3) const uint PRIVATE_BINS = 1;
 

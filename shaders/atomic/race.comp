@@ -6,7 +6,7 @@
 
 layout(constant_id = 1) const bool ATOMIC = false;
 
-// Neither coherent nor volatile: this is the mistake as it is usually made.
+// The buffer is neither coherent nor volatile, because that is how this mistake is usually made.
 layout(binding = 0) restrict buffer Counts {
     uint counter;
     uint attempts;

@@ -11,7 +11,7 @@ VB_FUNCTION VB_UINT vb_busy_step(VB_UINT x) {
     return (x ^ (x >> 15)) * 0x2c1b3c6dU;
 }
 
-// Written out, because an inner loop would count against lavapipe's limit on iterations.
+// The steps are written out, because an inner loop would count against lavapipe's limit on iterations.
 VB_FUNCTION VB_UINT vb_busy_trip(VB_UINT x) {
     return vb_busy_step(vb_busy_step(vb_busy_step(vb_busy_step(x))));
 }

@@ -1,6 +1,6 @@
 #version 450
-// Reads one word of every cache line of a large buffer. Reads, so that no dirty lines are left for the
-// timed kernel to write back.
+// Reads one word of every cache line of a large buffer. It only reads, so that no dirty lines are left
+// for the timed kernel to write back.
 #extension GL_GOOGLE_include_directive : require
 #include "evict.h"
 

@@ -15,7 +15,7 @@ layout(constant_id = 2) const uint LX = 8;
 layout(constant_id = 3) const uint RM = 2;
 layout(constant_id = 4) const uint RN = 1;
 layout(constant_id = 5) const bool ALIGNED_A = true; // k is a multiple of 4
-layout(constant_id = 6) const bool ALIGNED_B = true; // n is
+layout(constant_id = 6) const bool ALIGNED_B = true; // n is a multiple of 4
 layout(constant_id = 7) const bool WHOLE = true;     // m and n are whole tiles
 layout(constant_id = 8) const uint BAND = 8;
 

@@ -1,6 +1,6 @@
 #version 450
-// One invocation an element of C, reading both operands from memory. Neighbouring lanes take neighbouring
-// columns.
+// Each invocation computes one element of C, and reads both operands from memory. Neighbouring lanes take
+// neighbouring columns.
 #extension GL_GOOGLE_include_directive : require
 #include "matmul.h"
 

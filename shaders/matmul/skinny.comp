@@ -18,7 +18,7 @@ layout(constant_id = 2) const uint LK = 32;
 layout(constant_id = 3) const uint ROWS = 4;         // of a block: fewer than 4 only if m is
 layout(constant_id = 4) const uint COLUMNS = 1;      // the same for n
 layout(constant_id = 5) const bool ALIGNED_A = true; // k is a multiple of 4
-layout(constant_id = 6) const bool ALIGNED_B = true; // n is
+layout(constant_id = 6) const bool ALIGNED_B = true; // n is a multiple of 4
 
 const uint THREADS = gl_WorkGroupSize.x, LY = THREADS / LX / LK;
 

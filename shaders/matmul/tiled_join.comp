@@ -1,7 +1,7 @@
 #version 450
 // variants: TYPE=F32,F64,I8
 //
-// Adds up the slices of a split k, in a fixed order, one invocation an element of C.
+// Adds up the slices of a split k, in a fixed order, with one invocation per element of C.
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 #include "matmul.h"

@@ -1,13 +1,13 @@
 #version 450
 // variants: TYPE=U32,U64
-// Loads as the reductions do, and does the least with it that can be checked: one integer sum a workgroup.
+// Loads data as the reductions do, and does the least work that can be checked: one integer sum per workgroup.
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 #include "stream.h"
 
 #include "../common.glsl"
 
-layout(constant_id = 1) const uint ITEMS = 16; // loads an invocation
+layout(constant_id = 1) const uint ITEMS = 16; // loads per invocation
 layout(constant_id = 2) const bool WRAP = false;
 
 // More loads than a GPU can have in flight would only make the code longer.

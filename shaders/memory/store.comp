@@ -11,7 +11,7 @@
 #define COPY 2
 #define TRIAD 3
 
-layout(constant_id = 1) const uint ITEMS = 1; // stores an invocation
+layout(constant_id = 1) const uint ITEMS = 1; // stores per invocation
 
 layout(binding = 0) restrict writeonly buffer Target { uvec4 target[]; };
 layout(binding = 1) restrict readonly buffer First { uvec4 first[]; };

@@ -1,5 +1,5 @@
 #version 450
-// c = a + b, 16 bytes an invocation. The arrays are padded to that, so there is no tail.
+// Computes c = a + b, 16 bytes per invocation. The arrays are padded to that, so there is no tail.
 #extension GL_GOOGLE_include_directive : require
 #include "add.h"
 

@@ -8,7 +8,7 @@
 
 #include "../common.glsl"
 
-// In every step, so a pipeline that a cache made for another key gives a wrong result.
+// The key enters every step, so a pipeline that a cache made for another key gives a wrong result.
 layout(constant_id = 1) const uint KEY = 0;
 
 layout(binding = 0) writeonly restrict buffer Words { uvec2 words[]; };

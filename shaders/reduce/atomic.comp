@@ -1,6 +1,6 @@
 #version 450
 // variants: TYPE=F32,U32,F16,F64 FINISH=ADD,ORDER
-// The baseline: one atomic an element, all on one address.
+// The baseline: one atomic per element, all on one address.
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 

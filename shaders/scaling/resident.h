@@ -5,6 +5,6 @@
 
 VB_PUSH_BEGIN(vb_resident_push)
 VB_UINT groups;
-VB_UINT quiet_polls; // looks that see no new arrival, after which the door is closed
-VB_UINT limit;       // looks in all, after which it is closed anyway
+VB_UINT quiet_polls; // polls that see no new arrival, after which the door is closed
+VB_UINT limit;       // polls in all, after which it is closed anyway
 VB_PUSH_END

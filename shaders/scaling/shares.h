@@ -1,7 +1,7 @@
-// A fixed job, cut into rows of one item an invocation. Each workgroup takes a run of whole rows.
+// A fixed job, cut into rows of one item per invocation. Each workgroup takes a run of whole rows.
 #include "../common.h"
 
-#define VB_SPREAD_STEPS 16 // dependent multiply-adds an item
+#define VB_SPREAD_STEPS 16 // dependent multiply-adds per item
 #define VB_SUM_LOADS 8     // 16-byte loads that an invocation has in flight
 
 VB_PUSH_BEGIN(vb_shares_push)

@@ -41,7 +41,7 @@ float combine(float mine, float other) {
 #elif SCALE == F32
     return fma(push.factor, other, mine);
 #elif SCALE == F64
-    // What C makes of `mine += 0.001 * other`: three conversions and one fp64 multiply-add.
+    // This is what C makes of `mine += 0.001 * other`: three conversions and one fp64 multiply-add.
     const double factor = packDouble2x32(uvec2(push.wide_factor[0], push.wide_factor[1]));
     const double sum = fma(factor, double(other), double(mine));
     // Without this operation, which changes nothing, Mesa hands the next step the unrounded double.

@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-// Eight bytes of elements are (random & keep) | set: the first pair for random data, the second for exact.
+// Each eight bytes of elements are made as (random & keep) | set. Index 0 is for random data, and 1 for
+// exact.
 static const struct {
     size_t size;
     const char *variant;
@@ -127,7 +128,7 @@ void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) 
         ((uint64_t *)data)[index] = (uint64_t)value;
 }
 
-// Four sums, because one would wait on its own additions, and these loops run over gigabytes.
+// This keeps four sums, because one would wait on its own additions, and these loops run over gigabytes.
 static inline double dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
                          const double *weights) {
     double sums[4] = {0};

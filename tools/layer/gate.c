@@ -1,6 +1,6 @@
-// The device sets one event and waits for another, which a thread of ours sets after the delay. So the delay
-// is between a command buffer's timestamps, lasts the same on any machine, and changes no result. Only a
-// software driver is sure to wait that long for its host.
+// A gate delays a dispatch. The device sets one event and waits for another, which a thread of ours sets
+// after the delay. So the delay is between a command buffer's timestamps, lasts the same on any machine, and
+// changes no result. Only a software driver is sure to wait that long for its host.
 #include "layer.h"
 
 #include <time.h>
@@ -11,8 +11,8 @@ static double now_ms(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / VB_MS;
 }
 
-// Sets the delay of the dispatch that has just reached the gate. under.h describes the settings.
-static void govern(struct device *device, double *busy_since, double last_end) {
+// Sets the delay of the dispatch that has just reached the gate. tests/under_layer.h describes the settings.
+static void imitate_governor(struct device *device, double *busy_since, double last_end) {
     enum { RAMP_MS = 300, IDLE_MS = 100, STARVED_MS = 150 };
     static bool starved;
     if (setting("VKBENCH_GOVERNOR") <= 0)
@@ -29,7 +29,7 @@ static void govern(struct device *device, double *busy_since, double last_end) {
     device->faults.delay_ms[DELAY_EXECUTE] = setting("VKBENCH_DELAY_EXECUTE") * (is_fast ? 1 : 2);
 }
 
-static void *keep(void *argument) {
+static void *run_gate(void *argument) {
     double busy_since = 0, last_end = 0, first_delay = setting("VKBENCH_DELAY_FIRST");
     struct device *device = argument;
     struct gate *gate = &device->gate;
@@ -39,7 +39,7 @@ static void *keep(void *argument) {
             continue;
         }
         device->next.ResetEvent(device->handle, gate->reached);
-        govern(device, &busy_since, last_end);
+        imitate_governor(device, &busy_since, last_end);
         sleep_ms(device->faults.delay_ms[DELAY_EXECUTE] + first_delay);
         first_delay = 0;
         last_end = now_ms();
@@ -57,7 +57,7 @@ bool gate_start(struct device *device) {
     gate->running = true;
     if (device->next.CreateEvent(device->handle, &info, NULL, &gate->reached) != VK_SUCCESS ||
         device->next.CreateEvent(device->handle, &info, NULL, &gate->open) != VK_SUCCESS ||
-        pthread_create(&gate->keeper, NULL, keep, device))
+        pthread_create(&gate->thread, NULL, run_gate, device))
         gate->running = false;
     return gate->running;
 }
@@ -65,7 +65,7 @@ bool gate_start(struct device *device) {
 void gate_stop(struct device *device) {
     struct gate *gate = &device->gate;
     if (atomic_exchange(&gate->running, false))
-        pthread_join(gate->keeper, NULL);
+        pthread_join(gate->thread, NULL);
     device->next.DestroyEvent(device->handle, gate->reached, NULL);
     device->next.DestroyEvent(device->handle, gate->open, NULL);
 }

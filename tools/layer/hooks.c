@@ -45,8 +45,8 @@ void sleep_ms(double ms) {
         continue;
 }
 
-// Puts `to` in the place of `from` among the command buffers that hold a dispatch. False if that is not
-// there.
+// Puts `to` in the place of `from` among the command buffers that hold a dispatch. Returns false if `from` is
+// not among them.
 static bool replace(struct device *device, VkCommandBuffer from, VkCommandBuffer to) {
     const size_t count = sizeof device->dispatching / sizeof(VkCommandBuffer);
     size_t i = 0;

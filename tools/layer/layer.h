@@ -35,7 +35,7 @@ struct faults {
 // Holds the device up in the middle of a command buffer, for a time that the host decides.
 struct gate {
     VkEvent reached, open;
-    pthread_t keeper;
+    pthread_t thread;
     atomic_bool running;
 };
 
@@ -57,7 +57,7 @@ struct device {
 // Guards the list of devices, and each one's `dispatching`.
 extern pthread_mutex_t layer_lock;
 
-// Of a device, queue or command buffer.
+// Finds the layer's state from the handle of a device, a queue or a command buffer.
 struct device *device_of(const void *handle);
 
 struct faults faults_read(void);
@@ -67,14 +67,15 @@ bool gate_start(struct device *device);
 void gate_stop(struct device *device);
 void gate_record(const struct device *device, VkCommandBuffer commands);
 
-// A number from the environment; 0 if it is not set.
+// Returns the number in an environment variable, or 0 if that is not set.
 double setting(const char *name);
 bool setting_is(const char *name, const char *word);
 
-// The structure of that type, or NULL. It is not const, because a layer changes what passes through it.
+// Returns the structure of that type in a pNext chain, or NULL. It is not const, because a layer changes what
+// passes through it.
 void *find_in_chain(const void *chain, VkStructureType type);
 
-// NULL if the call is not in HOOKS.
+// Returns the layer's hook for a call, or NULL if the call is not in HOOKS.
 PFN_vkVoidFunction hook_named(const char *name);
 
 // A module is offered each call of an instance or a device, with what would be called without it, and returns
@@ -88,10 +89,10 @@ PFN_vkVoidFunction hook_named(const char *name);
 MODULES(DECLARE)
 #undef DECLARE
 
-// A call that the driver lacks and modules/card.c provides, or NULL.
+// Returns a call that the driver lacks and modules/card.c provides, or NULL.
 PFN_vkVoidFunction card_supply(const char *name);
 
-// In such a function: puts hook_CALL in the place of vkCALL, which becomes next_CALL.
+// Use this in a module's _wrap function. It puts hook_CALL in the place of vkCALL, which becomes next_CALL.
 #define WRAP(call)                                                                                           \
     if (!strcmp(name, "vk" #call)) {                                                                         \
         next_##call = (PFN_vk##call)next;                                                                    \

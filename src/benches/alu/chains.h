@@ -27,17 +27,18 @@ struct vb_chain_ends {
     double tolerance;
 };
 
-// The numbers in one value: 2 for f16, which is packed, or else 1.
+// Returns how many numbers one value holds: 2 for f16, which is packed, and otherwise 1.
 uint32_t vb_chain_width(enum vb_type type);
 
-// Of all the chains together.
+// Returns the number of steps in all the chains together.
 double vb_chain_steps(const struct vb_case *bench_case);
 
-// `constant` is the shader's own, with id 3.
+// Plans one dispatch of `shader` over the chains. `constant` is its specialization constant 3.
 void vb_chain_plan(const struct vb_case *bench_case, struct vb_plan *plan, const struct vb_shader *shader,
                    enum vb_type type, uint32_t constant);
 
 // Fills with random words, and replays steps that add `product` to x, and then to y.
 void vb_chain_fill_integers(struct vb_job *job, uint32_t (*product)(uint32_t, uint32_t));
 
+// Compares the end of every chain with the job's reference.
 bool vb_chain_verify(struct vb_job *job, struct vb_error *error);

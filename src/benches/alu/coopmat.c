@@ -14,7 +14,7 @@ static double work(const struct vb_case *bench_case) {
     return 2.0 * STEP_TERMS * (double)bench_case->value[N] * (double)bench_case->value[STEPS];
 }
 
-// The sums that one subgroup holds. Every subgroup works out the same ones.
+// Returns how many sums one subgroup holds. Every subgroup works out the same ones.
 static uint64_t share_of(const struct vb_plan *plan, struct vb_matrix_shape shape) {
     return 2 * plan->config.value[BLOCKS] * shape.m * shape.n;
 }
@@ -32,10 +32,11 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     // Each exact product adds 2 or -2 to a sum.
     if (vb_type_is_fp8(type) && products_of(bench_case, shape) >= 1U << VB_FP8_SUM_BITS)
         vb_plan_skip(plan, "the case cannot be checked: fp8 sums of so many steps need not be exact");
-    uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4),
-             subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
+    uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4);
+    uint32_t subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
     uint32_t blocks = vb_plan_tune(plan, BLOCKS, plan->caps.vendor == VB_VENDOR_INTEL ? 1 : 4);
-    // Unrolled, a product recurs within a turn, and a driver that emulates it could work it out once.
+    // Unrolling repeats a product within one loop iteration, and a driver that emulates it could work it out
+    // once.
     uint32_t unroll = vb_plan_tune(plan, UNROLL, plan->caps.type == VB_DISCRETE ? 4 : 1);
     vb_plan_buffer(plan, VB_INPUT, (uint64_t)(2 * shape.m + blocks * shape.n) * shape.k, vb_type_size(type));
     vb_plan_buffer(plan, VB_OUTPUT, bench_case->value[N], sizeof(float));
@@ -52,7 +53,7 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
                                           vb_div_up(bench_case->value[N], subgroups * share_of(plan, shape)),
                                           VB_BIND(INPUT, OUTPUT), VB_PUSH(push)});
     plan->reference_size = share_of(plan, shape) * sizeof(double);
-    plan->exact_pass = type != VB_I8; // whose only pass is exact
+    plan->exact_pass = type != VB_I8; // the timed pass of i8 is exact already
 }
 
 // An fp8 sum of ordinary inputs would soon be so large that its terms fall below its last bit. These two make

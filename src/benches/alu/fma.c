@@ -19,8 +19,9 @@ static void plan_fma(const struct vb_case *bench_case, struct vb_plan *plan) {
     enum vb_type type = type_of(bench_case);
     if (type == VB_F16)
         vb_plan_require(plan, VB_FLOAT_16);
-    // Ties let such a driver take a long turn of the loop, and still overlap the chains. It emulates f16, and
-    // then has enough to overlap within one chain.
+    // Some compilers finish one chain before they start the next. Ties (see shaders/alu/chains.glsl) make
+    // them overlap the chains even in a long unrolled loop. They emulate f16, and then have enough to overlap
+    // within one chain.
     uint32_t tie_steps = plan->caps.separates_chains && type != VB_F16 ? 8 : 0;
     if (tie_steps)
         vb_plan_tune(plan, VB_CHAIN_UNROLL, 64);

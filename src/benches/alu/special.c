@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-// With more, the error that Vulkan allows a sum of sines could hide one of them.
+// With more steps, the error that Vulkan allows a sum of sines could hide one of them.
 enum { MOST_STEPS = 512 };
 
 static double inverse_sqrt(double x) {

@@ -24,7 +24,7 @@ static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan)
                      (struct vb_dispatch){program, 1, VB_BIND(OPERAND, WORDS), VB_PUSH(push)});
 }
 
-// Odd, so that no multiple of it vanishes.
+// The operand is odd, so that no multiple of it vanishes.
 static uint32_t operand(const struct vb_job *job) {
     uint64_t random = job->seed;
     return (uint32_t)vb_random(&random) | 1;

@@ -13,7 +13,7 @@ struct problem {
     enum op op;
     bool shared, elected;
     uint64_t n, addresses, spacing;
-    uint64_t tables, span, invocations; // the last two are of one whole table
+    uint64_t tables, span, invocations; // `span` updates and `invocations` go to each table
 };
 
 static struct problem problem_of(const struct vb_case *bench_case, bool shared) {

@@ -1,4 +1,5 @@
-// What atomic/global and atomic/shared share. shaders/atomic/update.h defines their work.
+// The axes, the plan and the check of atomic/global and atomic/shared. shaders/atomic/update.h defines their
+// work.
 #pragma once
 
 #include "benches/numbers.h"
@@ -34,4 +35,5 @@ enum { VB_UPDATE_TABLE, VB_UPDATE_REPORT };
 
 double vb_update_work(const struct vb_case *bench_case);
 bool vb_update_verify(struct vb_job *job, struct vb_error *error);
+// Plans the updates on a table in a buffer or, with `shared`, on one in each workgroup's shared memory.
 void vb_update_plan(const struct vb_case *bench_case, struct vb_plan *plan, bool shared, uint32_t workgroup);

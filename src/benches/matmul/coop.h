@@ -3,7 +3,7 @@
 
 #include "benches/numbers.h"
 
-// The first axis of each. Its choices are in the order of enum vb_matrix_type.
+// This is the first axis of each kernel. Its choices are in the order of enum vb_matrix_type.
 #define VB_COOP_TYPE                                                                                         \
     {                                                                                                        \
         "type", "of A and B; i8 is summed in i32, and the rest in f32",                                      \
@@ -17,7 +17,7 @@
 // sources. Sums of fp8 products may keep only this many bits after the leading one, and drop the rest.
 enum { VB_FP8_SUM_BITS = 13 };
 
-// As vb_numbers_fill, for sums of `terms` products on a matrix unit. Exact inputs stay exact there.
+// Works like vb_numbers_fill, but its exact inputs stay exact when a matrix unit sums `terms` products.
 void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
                   uint64_t *random);
 
@@ -31,8 +31,8 @@ void vb_coop_matmul_check_terms(const struct vb_case *bench_case, struct vb_plan
 // Skips unless the device has cooperative matrices, and the case's type for their elements.
 void vb_coop_require(const struct vb_case *bench_case, struct vb_plan *plan);
 
-// The shape of a subgroup's product. If the driver lists none it skips, and returns a usable one.
+// Returns the shape of a subgroup's product. If the driver lists none, it skips and returns a placeholder.
 struct vb_matrix_shape vb_coop_shape(const struct vb_case *bench_case, struct vb_plan *plan);
 
-// The size to require of each of a workgroup's `subgroups`. Never 0.
+// Chooses the subgroup size to require, for a workgroup of so many `subgroups`. It is never 0.
 uint32_t vb_coop_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t subgroups);

@@ -13,17 +13,19 @@ enum {
     SPLIT_K
 };
 
-// shaders/matmul/coopmat.comp explains these.
-struct tiling {
-    uint32_t wy, wx, rm, rn, bk, sides;
-    bool widest; // its subgroups are the device's widest, and not its narrowest
+// The fields are named after the constants of shaders/matmul/coopmat.comp.
+struct coopmat_tiling {
+    uint32_t wy, wx;    // subgroups down and across the tile
+    uint32_t rm, rn;    // matrices down and across a subgroup's share
+    uint32_t bk, sides; // terms in a shared-memory tile, and copies of that tile
+    bool widest;        // its subgroups are the device's widest, and not its narrowest
 };
 
-// The first that suits the device and the case is used; the last suits all. A vendor of 0 is any.
+// The first row that suits the device and the case is used, and the last suits all. Vendor 0 means any.
 // Here `bk` is in bytes.
 static const struct {
     uint32_t vendor;
-    struct tiling tiling;
+    struct coopmat_tiling tiling;
     bool only_discrete;
 } table[] = {
     {VB_VENDOR_NVIDIA, {2, 2, 4, 4, 64, 2}},      // 128 x 128, 128 sums an invocation
@@ -35,34 +37,34 @@ static const struct {
     {0, {2, 2, 1, 2, 32, 1}},
 };
 
-struct kernel {
+struct coopmat_kernel {
     struct vb_matrix_shape shape;
     uint32_t size;           // bytes of an element
     uint32_t word_a, word_b; // elements of a load
     bool columns;
-    struct tiling t;
+    struct coopmat_tiling t;
 };
 
-static uint32_t subgroup_size(struct tiling t, const struct vb_caps *caps) {
+static uint32_t subgroup_size(struct coopmat_tiling t, const struct vb_caps *caps) {
     return t.widest ? caps->max_subgroup_size : caps->min_subgroup_size;
 }
 
-static uint32_t tile_rows(const struct kernel *kernel) {
+static uint32_t tile_rows(const struct coopmat_kernel *kernel) {
     return kernel->t.wy * kernel->t.rm * kernel->shape.m;
 }
 
-static uint32_t tile_columns(const struct kernel *kernel) {
+static uint32_t tile_columns(const struct coopmat_kernel *kernel) {
     return kernel->t.wx * kernel->t.rn * kernel->shape.n;
 }
 
-static bool is_whole(const struct kernel *kernel, const struct vb_case *bench_case) {
+static bool is_whole(const struct coopmat_kernel *kernel, const struct vb_case *bench_case) {
     return bench_case->value[VB_MATMUL_M] % tile_rows(kernel) == 0 &&
            bench_case->value[VB_MATMUL_N] % tile_columns(kernel) == 0 &&
            bench_case->value[VB_MATMUL_K] % kernel->t.bk == 0;
 }
 
-static uint64_t shared_bytes(const struct kernel *kernel, const struct vb_case *bench_case) {
-    struct tiling t = kernel->t;
+static uint64_t shared_bytes(const struct coopmat_kernel *kernel, const struct vb_case *bench_case) {
+    struct coopmat_tiling t = kernel->t;
     uint64_t line = t.bk + kernel->word_a, columns = tile_columns(kernel);
     uint64_t elements =
         tile_rows(kernel) * line + (kernel->columns ? columns * line : t.bk * (columns + kernel->word_b));
@@ -71,8 +73,8 @@ static uint64_t shared_bytes(const struct kernel *kernel, const struct vb_case *
     return elements * t.sides * kernel->size + edge * sizeof(float);
 }
 
-static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case *bench_case,
-                                      const struct vb_caps *caps) {
+static struct coopmat_tiling preferred_tiling(struct coopmat_kernel kernel, const struct vb_case *bench_case,
+                                              const struct vb_caps *caps) {
     for (size_t i = 0; i < VB_COUNT(table); i++) {
         if ((table[i].vendor && table[i].vendor != caps->vendor) ||
             (table[i].only_discrete && caps->type != VB_DISCRETE))
@@ -90,15 +92,15 @@ static struct tiling preferred_tiling(struct kernel kernel, const struct vb_case
 static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan) {
     enum vb_type type = vb_matmul_type(bench_case);
     struct vb_matrix_shape shape = vb_coop_shape(bench_case, plan);
-    struct kernel kernel = {
+    struct coopmat_kernel kernel = {
         .shape = shape, .size = (uint32_t)vb_type_size(type), .columns = bench_case->value[LAYOUT]};
     vb_coop_matmul_check_terms(bench_case, plan);
     // VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986 aligns a matrix to one of its lines, up to 16 bytes.
     kernel.word_a = VB_MIN(16 / kernel.size, shape.k);
     kernel.word_b = kernel.columns ? kernel.word_a : VB_MIN(16 / kernel.size, shape.n);
-    struct tiling t = preferred_tiling(kernel, bench_case, &plan->caps);
+    struct coopmat_tiling t = preferred_tiling(kernel, bench_case, &plan->caps);
     vb_plan_tune(plan, SUBGROUP, subgroup_size(t, &plan->caps));
-    kernel.t = t = (struct tiling){
+    kernel.t = t = (struct coopmat_tiling){
         vb_plan_tune(plan, SUBGROUPS_M, t.wy), vb_plan_tune(plan, SUBGROUPS_N, t.wx),
         vb_plan_tune(plan, BLOCKS_M, t.rm),    vb_plan_tune(plan, BLOCKS_N, t.rn),
         vb_plan_tune(plan, TILE_K, t.bk),      vb_plan_tune(plan, SIDES, t.sides),
@@ -112,6 +114,7 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
                      shape.k, threads);
         return;
     }
+    // These are the bits of the shader's constant FITS.
     uint32_t fits = (is_whole(&kernel, bench_case) ? 1U : 0) |
                     (bench_case->value[VB_MATMUL_K] % kernel.word_a ? 0 : 2U) |
                     (bench_case->value[VB_MATMUL_N] % kernel.word_b ? 0 : 4U);

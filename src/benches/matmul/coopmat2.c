@@ -3,7 +3,7 @@
 
 enum { LAYOUT = VB_MATMUL_AXES, WORKGROUP, TILE_M, TILE_N, TILE_K, UNROLL };
 
-// The first that gives enough workgroups is used, or else the last.
+// The first row that gives enough workgroups is used, or else the last.
 static const struct { uint32_t threads, m, n; } table[] = {{256, 128, 256}, {256, 128, 128}, {128, 64, 64}};
 
 static void check_granule(const struct vb_case *bench_case, struct vb_plan *plan, uint32_t threads,
@@ -28,7 +28,6 @@ static void plan_coopmat2(const struct vb_case *bench_case, struct vb_plan *plan
     vb_plan_require(plan, VB_MATRIX_TENSORS);
     vb_plan_require(plan, VB_SPIRV_1_6);
     vb_coop_matmul_check_terms(bench_case, plan);
-    enum vb_type type = vb_matmul_type(bench_case);
     size_t row = 0;
     while (row + 1 < VB_COUNT(table) &&
            !vb_matmul_fills_gpu(bench_case, &plan->caps, table[row].m, table[row].n, false))
@@ -37,13 +36,13 @@ static void plan_coopmat2(const struct vb_case *bench_case, struct vb_plan *plan
     struct vb_matrix_shape tile = {vb_plan_tune(plan, TILE_M, table[row].m),
                                    vb_plan_tune(plan, TILE_N, table[row].n), vb_plan_tune(plan, TILE_K, 64)};
     check_granule(bench_case, plan, threads, tile);
-    uint32_t m = (uint32_t)bench_case->value[VB_MATMUL_M], n = (uint32_t)bench_case->value[VB_MATMUL_N],
-             k = (uint32_t)bench_case->value[VB_MATMUL_K];
-    uint32_t unroll = vb_plan_tune(plan, UNROLL, k >= 4 * tile.k ? 4 : 1);
-    bool clamp = m % tile.m || n % tile.n || k % (tile.k * unroll);
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    uint32_t unroll = vb_plan_tune(plan, UNROLL, p.k / 4 >= tile.k ? 4 : 1);
+    bool clamp = p.m % tile.m || p.n % tile.n || p.k % ((uint64_t)tile.k * unroll);
     struct vb_program program = {
-        .shader = vb_plan_shader(plan, "matmul/coopmat2 TYPE=%s CLAMP=%d", vb_type_variant(type), clamp),
-        .constants = {threads, tile.m, tile.n, tile.k, unroll, (uint32_t)bench_case->value[LAYOUT], m, n, k},
+        .shader = vb_plan_shader(plan, "matmul/coopmat2 TYPE=%s CLAMP=%d", vb_type_variant(p.type), clamp),
+        .constants = {threads, tile.m, tile.n, tile.k, unroll, (uint32_t)bench_case->value[LAYOUT],
+                      (uint32_t)p.m, (uint32_t)p.n, (uint32_t)p.k},
     };
     vb_matmul_plan(bench_case, plan, program, tile.m, tile.n);
 }

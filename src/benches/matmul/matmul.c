@@ -18,19 +18,14 @@ struct reference {
     double vectors[]; // r (n elements), B r (k), A B r (m)
 };
 
-struct shape {
-    enum vb_type type;
-    uint64_t m, n, k;
-};
-
 enum vb_type vb_matmul_type(const struct vb_case *bench_case) {
     return vb_type_chosen(bench_case, VB_MATMUL_TYPE);
 }
 
-static struct shape shape_of(const struct vb_case *bench_case) {
+struct vb_matmul_problem vb_matmul_problem(const struct vb_case *bench_case) {
     const uint64_t *value = bench_case->value;
-    return (struct shape){vb_matmul_type(bench_case), value[VB_MATMUL_M], value[VB_MATMUL_N],
-                          value[VB_MATMUL_K]};
+    return (struct vb_matmul_problem){vb_matmul_type(bench_case), value[VB_MATMUL_M], value[VB_MATMUL_N],
+                                      value[VB_MATMUL_K]};
 }
 
 enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
@@ -41,27 +36,27 @@ enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
 }
 
 double vb_matmul_work(const struct vb_case *bench_case) {
-    struct shape s = shape_of(bench_case);
-    return 2 * (double)s.m * (double)s.n * (double)s.k;
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    return 2 * (double)p.m * (double)p.n * (double)p.k;
 }
 
 void vb_matmul_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_program program,
                     uint32_t tile_rows, uint32_t tile_columns) {
-    struct shape s = shape_of(bench_case);
-    vb_type_require(plan, s.type);
-    vb_plan_buffer(plan, VB_INPUT, s.m * s.k, vb_type_size(s.type));
-    vb_plan_buffer(plan, VB_INPUT, s.k * s.n, vb_type_size(s.type));
-    vb_plan_buffer(plan, VB_OUTPUT, s.m * s.n, vb_type_size(vb_matmul_sum_type(bench_case)));
-    struct vb_matmul_push push = {.m = (uint32_t)s.m,
-                                  .n = (uint32_t)s.n,
-                                  .k = (uint32_t)s.k,
-                                  .tiles_n = (uint32_t)vb_div_up(s.n, tile_columns)};
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    vb_type_require(plan, p.type);
+    vb_plan_buffer(plan, VB_INPUT, p.m * p.k, vb_type_size(p.type));
+    vb_plan_buffer(plan, VB_INPUT, p.k * p.n, vb_type_size(p.type));
+    vb_plan_buffer(plan, VB_OUTPUT, p.m * p.n, vb_type_size(vb_matmul_sum_type(bench_case)));
+    struct vb_matmul_push push = {.m = (uint32_t)p.m,
+                                  .n = (uint32_t)p.n,
+                                  .k = (uint32_t)p.k,
+                                  .tiles_n = (uint32_t)vb_div_up(p.n, tile_columns)};
     vb_plan_dispatch(plan, &plan->iteration,
                      (struct vb_dispatch){vb_plan_program(plan, program),
-                                          vb_div_up(s.m, tile_rows) * push.tiles_n,
+                                          vb_div_up(p.m, tile_rows) * push.tiles_n,
                                           VB_BIND(VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C), VB_PUSH(push)});
-    plan->reference_size = sizeof(struct reference) + (s.n + s.k + s.m) * sizeof(double);
-    plan->exact_pass = s.type != VB_I8; // whose only pass is exact
+    plan->reference_size = sizeof(struct reference) + (p.n + p.k + p.m) * sizeof(double);
+    plan->exact_pass = p.type != VB_I8; // the timed pass of i8 is exact already
 }
 
 static void fill_plainly(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
@@ -75,38 +70,39 @@ void vb_matmul_fill(struct vb_job *job) {
 }
 
 void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
-    struct shape s = shape_of(job->bench_case);
+    struct vb_matmul_problem p = vb_matmul_problem(job->bench_case);
     struct reference *reference = job->reference;
     void *a = job->data[VB_MATMUL_A], *b = job->data[VB_MATMUL_B];
     uint64_t random = job->seed;
-    fill(s.type, a, s.m * s.k, job->exact, s.k, &random);
-    fill(s.type, b, s.k * s.n, job->exact, s.k, &random);
+    fill(p.type, a, p.m * p.k, job->exact, p.k, &random);
+    fill(p.type, b, p.k * p.n, job->exact, p.k, &random);
 
-    // Weights of ten bits, in [0.5, 1) with a random sign: on exact inputs the projection is exact too.
-    double *r = reference->vectors, *br = r + s.n, *abr = br + s.k;
-    for (uint64_t j = 0; j < s.n; j++) {
+    // The weights have ten bits, a magnitude in [0.5, 1) and a random sign, so that on exact inputs the
+    // projection is exact too.
+    double *r = reference->vectors, *br = r + p.n, *abr = br + p.k;
+    for (uint64_t j = 0; j < p.n; j++) {
         uint64_t bits = vb_random(&random);
         r[j] = (double)(512 + bits % 512) / (bits & 512 ? 1024 : -1024);
     }
     int layout = vb_bench_axis(job->bench_case->bench, "b");
     bool columns = layout >= 0 && job->bench_case->value[layout];
-    for (uint64_t i = 0; !columns && i < s.k; i++)
-        br[i] = vb_numbers_dot(s.type, b, i * s.n, s.n, r);
-    for (uint64_t j = 0; columns && j < s.n; j++)
-        vb_numbers_add_scaled(s.type, b, j * s.k, s.k, r[j], br);
-    for (uint64_t i = 0; i < s.m; i++)
-        abr[i] = vb_numbers_dot(s.type, a, i * s.k, s.k, br);
+    for (uint64_t i = 0; !columns && i < p.k; i++)
+        br[i] = vb_numbers_dot(p.type, b, i * p.n, p.n, r);
+    for (uint64_t j = 0; columns && j < p.n; j++)
+        vb_numbers_add_scaled(p.type, b, j * p.k, p.k, r[j], br);
+    for (uint64_t i = 0; i < p.m; i++)
+        abr[i] = vb_numbers_dot(p.type, a, i * p.k, p.k, br);
 
     for (size_t i = 0; i < SAMPLES; i++) {
         // The first four are the corners.
-        uint64_t row = i < 4 ? i / 2 * (s.m - 1) : vb_random_below(&random, s.m);
-        uint64_t column = i < 4 ? i % 2 * (s.n - 1) : vb_random_below(&random, s.n);
+        uint64_t row = i < 4 ? i / 2 * (p.m - 1) : vb_random_below(&random, p.m);
+        uint64_t column = i < 4 ? i % 2 * (p.n - 1) : vb_random_below(&random, p.n);
         reference->samples[i].row = row;
         reference->samples[i].column = column;
-        for (uint64_t d = 0; d < s.k; d++)
+        for (uint64_t d = 0; d < p.k; d++)
             reference->samples[i].value +=
-                vb_number_get(s.type, a, row * s.k + d) *
-                vb_number_get(s.type, b, columns ? column * s.k + d : d * s.n + column);
+                vb_number_get(p.type, a, row * p.k + d) *
+                vb_number_get(p.type, b, columns ? column * p.k + d : d * p.n + column);
     }
 }
 
@@ -118,24 +114,24 @@ bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
 }
 
 bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error) {
-    struct shape s = shape_of(job->bench_case);
+    struct vb_matmul_problem p = vb_matmul_problem(job->bench_case);
     const struct reference *reference = job->reference;
-    const double *r = reference->vectors, *abr = r + s.n + s.k;
+    const double *r = reference->vectors, *abr = r + p.n + p.k;
     const void *c = job->data[VB_MATMUL_C];
     enum vb_type type = vb_matmul_sum_type(job->bench_case);
     if (job->exact || type == VB_I32)
         tolerance = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         uint64_t row = reference->samples[i].row, column = reference->samples[i].column;
-        double found = vb_number_get(type, c, row * s.n + column);
+        double found = vb_number_get(type, c, row * p.n + column);
         if (!vb_close(found, reference->samples[i].value, tolerance))
             return vb_wrong(error, "C[%" PRIu64 "][%" PRIu64 "] is %.9g, not %.9g", row, column, found,
                             reference->samples[i].value);
     }
     // The weights' random signs make a row's errors add in quadrature.
-    for (uint64_t row = 0; row < s.m; row++) {
-        double found = vb_numbers_dot(type, c, row * s.n, s.n, r);
-        if (!vb_close(found, abr[row], tolerance * sqrt((double)s.n)))
+    for (uint64_t row = 0; row < p.m; row++) {
+        double found = vb_numbers_dot(type, c, row * p.n, p.n, r);
+        if (!vb_close(found, abr[row], tolerance * sqrt((double)p.n)))
             return vb_wrong(error, "row %" PRIu64 " of C projects to %.9g, not %.9g", row, found, abr[row]);
     }
     return true;

@@ -35,17 +35,23 @@ double vb_matmul_work(const struct vb_case *bench_case);
 void vb_matmul_fill(struct vb_job *job);
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error);
 
-// The same for a kernel whose sums are not those of IEEE 754. `fill` makes a matrix for sums of so many
-// terms, and `tolerance` bounds the error of an element on the random data.
+// These are the fill and the check for a kernel whose sums are not those of IEEE 754. `fill` makes a matrix
+// for sums of so many terms, and `tolerance` bounds the error of an element on the random data.
 typedef void vb_matrix_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
                             uint64_t *random);
 void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill);
 bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error);
 
-// The type of A and B.
-enum vb_type vb_matmul_type(const struct vb_case *bench_case);
+// C (m x n) = A (m x k) times B (k x n).
+struct vb_matmul_problem {
+    enum vb_type type; // of A and B
+    uint64_t m, n, k;
+};
 
-// The type of C, and of the sums.
+struct vb_matmul_problem vb_matmul_problem(const struct vb_case *bench_case);
+
+// The first returns the type of A and B, and the second that of C and of the sums.
+enum vb_type vb_matmul_type(const struct vb_case *bench_case);
 enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case);
 
 // Adds the three buffers, and a dispatch of `program` with one workgroup for each tile of C.

@@ -4,7 +4,7 @@ enum { WORKGROUP = VB_MATMUL_AXES };
 
 static void plan_naive(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
-    // Narrower for a narrow C, so that lanes are not left idle.
+    // The tile is narrower for a narrow C, so that lanes are not left idle.
     uint32_t columns = VB_MIN(32, workgroup);
     while (columns / 2 >= bench_case->value[VB_MATMUL_N])
         columns /= 2;

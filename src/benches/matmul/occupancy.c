@@ -13,18 +13,17 @@ uint64_t vb_matmul_units(const struct vb_caps *caps) {
 // Only a k much longer than C's shorter side is split, so never a square's. offload/matmul relies on that:
 // it has no scratch buffer.
 static uint64_t most_slices(const struct vb_case *bench_case, const struct vb_caps *caps) {
-    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
-             k = bench_case->value[VB_MATMUL_K];
-    if (caps->type == VB_SOFTWARE || k < 4 * VB_MAX(VB_MIN(m, n), LEAST_SLICE))
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    if (caps->type == VB_SOFTWARE || p.k < 4 * VB_MAX(VB_MIN(p.m, p.n), LEAST_SLICE))
         return 1;
-    return VB_MIN(k / LEAST_SLICE, VB_MATMUL_MAX_SLICES);
+    return VB_MIN(p.k / LEAST_SLICE, VB_MATMUL_MAX_SLICES);
 }
 
 bool vb_matmul_fills_gpu(const struct vb_case *bench_case, const struct vb_caps *caps, uint32_t tile_rows,
                          uint32_t tile_columns, bool may_split) {
     uint64_t tiles =
         bench_case->value[VB_MATMUL_M] / tile_rows * (bench_case->value[VB_MATMUL_N] / tile_columns);
-    // Half of what it could be, since the shortest slices spend the most on storing their sums.
+    // Count only half of the possible slices, since the shortest slices spend the most on storing their sums.
     uint64_t slices = may_split ? vb_div_up(most_slices(bench_case, caps), 2) : 1;
     return vb_mul(tiles, slices) >= vb_matmul_units(caps);
 }

@@ -23,7 +23,7 @@ static uint32_t preferred_lanes_k(const struct vb_case *bench_case, const struct
     // Two rows of blocks in one workgroup read B once.
     if (m > BLOCK && m <= WIDEST)
         lanes /= 2;
-    // Each doubling adds a barrier, which is dear on a CPU.
+    // Each doubling adds a barrier, which is expensive on a CPU.
     if (caps->type == VB_SOFTWARE)
         lanes = VB_MIN(lanes, caps->subgroup_size);
     while (lanes > WARP && vb_mul(blocks, lanes / 2) >= INVOCATIONS_A_UNIT * vb_matmul_units(caps))
@@ -41,12 +41,10 @@ static uint64_t preferred_slices(const struct vb_caps *caps, uint64_t invocation
 }
 
 struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct vb_plan *plan) {
-    enum vb_type type = vb_matmul_type(bench_case);
-    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
-             k = bench_case->value[VB_MATMUL_K];
-    uint64_t blocks = vb_div_up(m, BLOCK) * vb_div_up(n, BLOCK);
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    uint64_t blocks = vb_div_up(p.m, BLOCK) * vb_div_up(p.n, BLOCK);
     uint32_t threads = vb_plan_tune_workgroup(plan, VB_TILED_WORKGROUP, 128), lx = 1;
-    while (lx < ACROSS && (uint64_t)lx * BLOCK < n &&
+    while (lx < ACROSS && (uint64_t)lx * BLOCK < p.n &&
            2 * plan->config.value[VB_TILED_LANES_K] * lx <= threads)
         lx *= 2;
     lx = vb_plan_tune(plan, VB_TILED_LANES_X, lx);
@@ -57,13 +55,13 @@ struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct
                      lk, threads);
         return (struct vb_tiled_kernel){0};
     }
-    uint64_t steps = vb_div_up(k, (uint64_t)lk * BLOCK);
+    uint64_t steps = vb_div_up(p.k, (uint64_t)lk * BLOCK);
     uint32_t slices =
         vb_plan_tune(plan, VB_TILED_SPLIT_K, preferred_slices(&plan->caps, vb_mul(blocks, lk), steps));
-    uint32_t rows = (uint32_t)VB_MIN(m, BLOCK), columns = (uint32_t)VB_MIN(n, BLOCK);
+    uint32_t rows = (uint32_t)VB_MIN(p.m, BLOCK), columns = (uint32_t)VB_MIN(p.n, BLOCK);
     struct vb_program program = {
-        .shader = vb_plan_shader(plan, "matmul/skinny TYPE=%s", vb_type_variant(type)),
-        .constants = {threads, lx, lk, rows, columns, k % BLOCK == 0, n % BLOCK == 0},
+        .shader = vb_plan_shader(plan, "matmul/skinny TYPE=%s", vb_type_variant(p.type)),
+        .constants = {threads, lx, lk, rows, columns, p.k % BLOCK == 0, p.n % BLOCK == 0},
         .subgroup_size = vb_tiled_tune_subgroup(plan, threads, 0),
         .shared_bytes = vb_type_size(vb_matmul_sum_type(bench_case)) * rows * columns * threads,
         // A driver may decline to unroll the loop that joins the lanes' sums, which has at most 10 levels.

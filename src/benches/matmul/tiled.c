@@ -1,9 +1,10 @@
 #include "benches/matmul/tiled.h"
 
-// shaders/matmul/tiled.comp explains these.
+// The fields are named after the constants of shaders/matmul/tiled.comp and blocks.glsl.
 struct tiling {
-    uint32_t threads, wx, lx, rm, rn, bk;
-    uint32_t operands, last_tile; // 0 is the first choice
+    uint32_t threads, wx, lx;     // invocations, clusters of 32 across the tile, and lanes across a cluster
+    uint32_t rm, rn, bk;          // 4 x 4 blocks down and across an invocation's share, and terms in a tile
+    uint32_t operands, last_tile; // 0 means the first choice
 };
 
 // The GPUs that have tilings of their own.
@@ -11,7 +12,7 @@ enum family { ANY, NVIDIA, AMD, RDNA, INTEL, ALCHEMIST };
 
 enum { F32 = 1 << VB_F32, F16 = 1 << VB_F16, F64 = 1 << VB_F64, I8 = 1 << VB_I8, NOT_F64 = F32 | F16 | I8 };
 
-// The first that suits the device and the case is used. The last for each type suits all.
+// The first row that suits the device and the case is used. The last row for each type suits all.
 static const struct {
     enum family family;
     unsigned types;
@@ -72,8 +73,8 @@ static uint64_t shared_bytes(struct tiling t, const struct vb_case *bench_case) 
     return vb_type_size(vb_matmul_sum_type(bench_case)) * 2 * t.bk * (tile_rows(t) + 4 + tile_columns(t));
 }
 
-// Rows that are not whole quads would be loaded element by element, by every invocation that uses them. And
-// whoever sets an axis that only tiles in shared memory have means those.
+// Rows that are not whole quads would be loaded element by element, by every invocation that uses them. Also,
+// a user who sets an axis that applies only to tiles in shared memory wants those tiles.
 static bool suits_direct_loads(const struct vb_case *bench_case, const struct vb_plan *plan) {
     const uint64_t *set = plan->config.value;
     if (set[VB_TILED_OPERANDS])
@@ -113,33 +114,30 @@ static bool divides(struct tiling t, uint32_t word) {
 
 static struct vb_program direct_program(const struct vb_case *bench_case, struct vb_plan *plan,
                                         struct tiling t, uint32_t band, uint32_t slices) {
-    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
-             k = bench_case->value[VB_MATMUL_K];
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
     return (struct vb_program){
-        .shader = vb_plan_shader(plan, "matmul/direct TYPE=%s", vb_type_variant(vb_matmul_type(bench_case))),
-        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, k % 4 == 0, n % 4 == 0,
-                      m % tile_rows(t) == 0 && n % tile_columns(t) == 0, band},
-        .loop_iterations = vb_div_up(vb_div_up(k, 4), slices) + 1,
+        .shader = vb_plan_shader(plan, "matmul/direct TYPE=%s", vb_type_variant(p.type)),
+        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, p.k % 4 == 0, p.n % 4 == 0,
+                      p.m % tile_rows(t) == 0 && p.n % tile_columns(t) == 0, band},
+        .loop_iterations = vb_div_up(vb_div_up(p.k, 4), slices) + 1,
     };
 }
 
 static struct vb_program shared_program(const struct vb_case *bench_case, struct vb_plan *plan,
                                         struct tiling t, uint32_t band, uint32_t slices) {
-    enum vb_type type = vb_matmul_type(bench_case);
-    uint64_t m = bench_case->value[VB_MATMUL_M], n = bench_case->value[VB_MATMUL_N],
-             k = bench_case->value[VB_MATMUL_K];
-    uint64_t word = type == VB_F16 ? 8 : 4, pack = type == VB_I8 ? 4 : 1, step = t.bk * pack;
-    if (type == VB_I8)
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    uint64_t word = p.type == VB_F16 ? 8 : 4, pack = p.type == VB_I8 ? 4 : 1, step = t.bk * pack;
+    if (p.type == VB_I8)
         vb_plan_require(plan, VB_INTEGER_DOT);
-    bool whole = m % tile_rows(t) == 0 && n % tile_columns(t) == 0 && k % step == 0;
+    bool whole = p.m % tile_rows(t) == 0 && p.n % tile_columns(t) == 0 && p.k % step == 0;
     return (struct vb_program){
-        .shader = vb_plan_shader(plan, "matmul/tiled TYPE=%s", vb_type_variant(type)),
-        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, k % (word * pack) == 0, n % word == 0,
-                      slices > 1, t.operands == VB_OPERANDS_PREFETCHED, t.last_tile == VB_LAST_TILE_PEELED,
-                      band},
+        .shader = vb_plan_shader(plan, "matmul/tiled TYPE=%s", vb_type_variant(p.type)),
+        .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, p.k % (word * pack) == 0,
+                      p.n % word == 0, slices > 1, t.operands == VB_OPERANDS_PREFETCHED,
+                      t.last_tile == VB_LAST_TILE_PEELED, band},
         .shared_bytes = shared_bytes(t, bench_case),
         // A driver may decline to unroll the loop over a tile's terms.
-        .loop_iterations = vb_div_up(vb_div_up(k, step), slices) * (t.bk + 2),
+        .loop_iterations = vb_div_up(vb_div_up(p.k, step), slices) * (t.bk + 2),
     };
 }
 
@@ -177,7 +175,7 @@ static bool is_skinny(const struct vb_case *bench_case, const struct vb_plan *pl
     const uint64_t *set = plan->config.value;
     if (set[VB_TILED_LANES_K])
         return set[VB_TILED_LANES_K] > 1;
-    // Whoever sets an axis that only tiles have means tiles.
+    // A user who sets an axis that applies only to the tiled kernel wants that kernel.
     return vb_skinny_suits(bench_case) && !set[VB_TILED_CLUSTERS_X] && !set[VB_TILED_BLOCKS_M] &&
            !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] && !set[VB_TILED_OPERANDS] &&
            !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];

@@ -34,9 +34,9 @@ bool vb_skinny_suits(const struct vb_case *bench_case);
 // Chooses the tunable axes that are not set. Leaves a reason to skip in the plan if they are not valid.
 struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct vb_plan *plan);
 
-// The subgroup size to require: the user's, or else `preferred`. 0 leaves it to the driver.
+// Chooses the subgroup size to require: the user's, or else `preferred`. 0 leaves it to the driver.
 static inline uint32_t vb_tiled_tune_subgroup(struct vb_plan *plan, uint32_t threads, uint32_t preferred) {
-    return vb_plan_tune(plan, VB_TILED_SUBGROUP, preferred)
-               ? vb_plan_tune_subgroup(plan, VB_TILED_SUBGROUP, threads)
-               : 0;
+    if (!vb_plan_tune(plan, VB_TILED_SUBGROUP, preferred))
+        return 0;
+    return vb_plan_tune_subgroup(plan, VB_TILED_SUBGROUP, threads);
 }

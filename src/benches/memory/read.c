@@ -26,16 +26,17 @@ static uint64_t block_words(const struct vb_case *config) {
     return config->value[WORKGROUP] * config->value[ITEMS];
 }
 
-// A software driver runs its subgroups in turn, so one a workgroup reads in order. It gathers the lanes'
-// elements one by one, which is slower than a single invocation's plain loads where it can make those.
+// A software driver runs its subgroups in turn, so a workgroup of one subgroup reads memory in order. It
+// gathers the lanes' elements one by one, which is slower than a single invocation's plain loads where it can
+// make those.
 static uint32_t preferred_workgroup(const struct vb_caps *caps) {
     if (caps->type != VB_SOFTWARE)
         return 256;
     return caps->scalar_loads ? 1 : caps->subgroup_size;
 }
 
-// As many loads as still leave enough workgroups. A GPU needs no more than 16 in flight, but a software
-// driver pays dearly for each workgroup.
+// Chooses as many loads as still leave enough workgroups. A GPU needs no more than 16 in flight, but for a
+// software driver each workgroup is expensive.
 static uint64_t preferred_items(const struct vb_case *bench_case, const struct vb_caps *caps,
                                 uint64_t workgroup) {
     bool software = caps->type == VB_SOFTWARE;
@@ -49,9 +50,10 @@ static void tune(const struct vb_case *bench_case, struct vb_plan *plan) {
     bool software = plan->caps.type == VB_SOFTWARE;
     uint64_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred_workgroup(&plan->caps));
     uint64_t items = preferred_items(bench_case, &plan->caps, workgroup);
+    items = vb_plan_tune(plan, ITEMS, items);
     // A software driver loads element by element, and so is faster with wide ones.
-    if (!vb_is_power_of_two(vb_plan_tune(plan, ITEMS, items)) ||
-        !vb_is_power_of_two(vb_plan_tune(plan, ELEMENT, software && plan->caps.has[VB_INT_64] ? 8 : 4)))
+    uint64_t element = vb_plan_tune(plan, ELEMENT, software && plan->caps.has[VB_INT_64] ? 8 : 4);
+    if (!vb_is_power_of_two(items) || !vb_is_power_of_two(element))
         vb_plan_skip(plan, "the configuration is not valid: items and element must be powers of two");
 }
 

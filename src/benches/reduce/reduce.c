@@ -35,10 +35,9 @@ const struct vb_shader *vb_reduce_shader(const struct vb_case *bench_case, struc
         vb_plan_require(plan, VB_INT_64);
         vb_plan_require(plan, VB_BUFFER_ATOMIC_U64);
     }
+    const char *finish = sum ? "ADD" : "ORDER";
     return vb_plan_shader(plan, "%s TYPE=%s FINISH=%s", bench_case->bench->name, vb_type_variant(type),
-                          !atomic ? "STORE"
-                          : sum   ? "ADD"
-                                  : "ORDER");
+                          atomic ? finish : "STORE");
 }
 
 void vb_reduce_dispatch(struct vb_plan *plan, uint32_t program, uint64_t n, uint64_t block, uint32_t from,
@@ -51,7 +50,8 @@ void vb_reduce_dispatch(struct vb_plan *plan, uint32_t program, uint64_t n, uint
 }
 
 // Sixteen loads in flight reach the memory's bandwidth. A small input gets fewer, so that it still makes
-// enough workgroups to fill a GPU; a software device has few cores, and pays dearly for each workgroup.
+// enough workgroups to fill a GPU. A software device keeps 16, because it has few cores and each workgroup is
+// expensive.
 static uint32_t preferred_items(const struct vb_case *bench_case, const struct vb_caps *caps,
                                 uint32_t workgroup) {
     uint32_t items = 16;
@@ -104,7 +104,8 @@ void vb_reduce_fill(struct vb_job *job) {
     double *expected = job->reference;
     vb_numbers_fill(type, data, n, job->exact, &random);
     if (op != VB_REDUCE_SUM) {
-        // Only one element decides these, so it is put where a fault is likeliest, and then anywhere.
+        // One element decides a minimum or a maximum. The exact pass puts it last, where a fault is
+        // likeliest, and the timed pass puts it anywhere.
         double lowest = type == VB_U32 ? 77 : -9.5, highest = type == VB_U32 ? 4e9 : 9.5;
         *expected = op == VB_REDUCE_MIN ? lowest : highest;
         vb_number_set(type, data, job->exact ? n - 1 : vb_random_below(&random, n), *expected);

@@ -44,10 +44,10 @@ double vb_reduce_work(const struct vb_case *bench_case);
 void vb_reduce_fill(struct vb_job *job);
 bool vb_reduce_verify(struct vb_job *job, struct vb_error *error);
 
-// Adds the input and the result.
+// Adds the buffers for the input and the result.
 void vb_reduce_plan_buffers(const struct vb_case *bench_case, struct vb_plan *plan);
 
-// The benchmark's shader for inputs of `type`. With `atomic`, requires what its atomic needs.
+// Returns the shader for inputs of `type`. With `atomic`, it also requires the features of that atomic.
 const struct vb_shader *vb_reduce_shader(const struct vb_case *bench_case, struct vb_plan *plan,
                                          enum vb_type type, bool atomic);
 
@@ -55,4 +55,5 @@ const struct vb_shader *vb_reduce_shader(const struct vb_case *bench_case, struc
 void vb_reduce_dispatch(struct vb_plan *plan, uint32_t program, uint64_t n, uint64_t block, uint32_t from,
                         uint32_t to);
 
+// Plans passes until one result is left. With `subgroups`, the shader reduces within subgroups first.
 void vb_reduce_plan_tree(const struct vb_case *bench_case, struct vb_plan *plan, bool subgroups);

@@ -4,18 +4,19 @@
 enum { WORKGROUP, SHARED, LAUNCHED };
 enum { KEYS, CENSUS };
 
-// As in the shader.
+// This matches the buffer in shaders/scaling/resident.comp.
 struct census {
     uint32_t door, counted, waited, sums[];
 };
 
-// Several times what the device could hold. A software device runs one workgroup a thread, on up to 32.
+// Launches several times what the device could hold. A software device runs one workgroup a thread, on up
+// to 32.
 static uint64_t preferred_groups(const struct vb_caps *caps, uint32_t workgroup) {
     return caps->type == VB_SOFTWARE ? 64 : VB_MIN(32 * VB_KIB, 2 * VB_MIB / workgroup);
 }
 
-// A GPU starts its workgroups within microseconds, and a look takes it 0.4 us or more. A software device
-// looks in about 0.2 us, and on a busy machine its threads wait milliseconds for a core.
+// A GPU starts its workgroups within microseconds, and one poll takes it 0.4 us or more. A software device
+// polls in about 0.2 us, and on a busy machine its threads wait milliseconds for a core.
 static uint32_t quiet_polls(const struct vb_caps *caps) {
     return caps->type == VB_SOFTWARE ? 40000 : 512;
 }

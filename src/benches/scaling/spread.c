@@ -4,7 +4,7 @@
 
 enum { TERMS, SUMS };
 
-// As in the shader.
+// This matches the buffer in shaders/scaling/spread.comp.
 struct terms {
     uint32_t key, factor, addend;
 };
@@ -14,7 +14,7 @@ static double work(const struct vb_case *bench_case) {
 }
 
 static void plan_job(struct vb_plan *plan, bool serial) {
-    // scaling/resident has a default case for both sizes. A software device pays dearly for each invocation.
+    // scaling/resident has a default case for both sizes. On a software device each invocation is expensive.
     uint32_t workgroup =
         vb_plan_tune_workgroup(plan, VB_SHARES_WORKGROUP, plan->caps.type == VB_SOFTWARE ? 128 : 256);
     struct vb_shares_push push = vb_shares(plan, 1);

@@ -6,15 +6,15 @@ enum { WORDS, TOTAL, TIMESTAMPS };
 // The values of the observation "clock".
 enum clock { NO_CLOCK, SUBGROUP_CLOCK, DEVICE_CLOCK };
 
-// As in the shader.
+// This matches the buffer in shaders/scaling/sum.comp.
 struct timestamps {
     uint64_t start, end;
 };
 
 static enum clock best_clock(const struct vb_caps *caps) {
-    return caps->has[VB_DEVICE_CLOCK]     ? DEVICE_CLOCK
-           : caps->has[VB_SUBGROUP_CLOCK] ? SUBGROUP_CLOCK
-                                          : NO_CLOCK;
+    if (caps->has[VB_DEVICE_CLOCK])
+        return DEVICE_CLOCK;
+    return caps->has[VB_SUBGROUP_CLOCK] ? SUBGROUP_CLOCK : NO_CLOCK;
 }
 
 static double work(const struct vb_case *bench_case) {
@@ -53,7 +53,7 @@ static void fill(struct vb_job *job) {
     *(uint32_t *)job->reference = sum;
 }
 
-// A clock that wrapped or stood still gives no figures. The sum is no less right for that.
+// A clock that wrapped or stood still gives no figures. That does not make the sum wrong.
 static void measure_timestamps(struct vb_job *job, const struct timestamps *timestamps, uint32_t groups) {
     uint64_t first = UINT64_MAX, last = 0, longest = 0;
     double summed = 0;
@@ -69,7 +69,7 @@ static void measure_timestamps(struct vb_job *job, const struct timestamps *time
         return;
     vb_job_measure(job, "summed", "tick", summed);
     vb_job_measure(job, "longest", "tick", (double)longest);
-    // A subgroup's clock cannot be held against another's.
+    // A subgroup's clock cannot be compared with another's.
     if (best_clock(&job->plan->caps) == DEVICE_CLOCK)
         vb_job_measure(job, "elapsed", "tick", (double)(last - first));
 }

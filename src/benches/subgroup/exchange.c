@@ -38,7 +38,7 @@ void vb_exchange_fill(struct vb_job *job) {
     memcpy(job->data[VB_WHOLE_INPUT], keys, job->plan->reference_size);
 }
 
-// One step of the lanes that exchange with each other.
+// Replays one step of the lanes that exchange with each other.
 static void advance(enum vb_exchange_op op, uint32_t *x, const uint32_t *keys, uint32_t ring) {
     uint32_t first = x[0], combined = 0;
     if (op == VB_BY_BALLOT || op == VB_BY_ADD) {

@@ -1,6 +1,7 @@
 #include "benches/subgroup/exchange.h"
 
-// The most that every device allows. A barrier in a single subgroup would be compiled away.
+// This is the largest workgroup that every device allows. A barrier in a single subgroup would be compiled
+// away.
 enum { BARRIER_WORKGROUP = 128 };
 
 static double work(const struct vb_case *bench_case) {
@@ -32,7 +33,7 @@ const struct vb_bench vb_subgroup_latency = {
              {"steps", "each an exchange and an addition", .min = 1, .max = 16 * VB_MIB,
               .initial = 64 * VB_KIB, .safe = 8 * VB_KIB},
              VB_WHOLE_SUBGROUP_AXIS},
-    // Long enough that the launch is about 1 % of the time, or less.
+    // The chains are long enough that the launch is about 1 % of the time, or less.
     .defaults = VB_CHOICES("op=shuffle,broadcast,ballot,add,shared", "op=barrier,steps=8Ki"),
     .work_unit = "step",
     .work_formula = "steps",

@@ -14,5 +14,5 @@ enum { VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES, VB_WHOLE_BUFFERS };
 // Adds the buffer for the report, and returns a program with constants 0 and 1 and the subgroup size set.
 struct vb_program vb_whole_program(struct vb_plan *plan, size_t subgroup_axis, uint32_t workgroup);
 
-// The subgroup size that ran, which is observed. Fails if the report cannot be true.
+// Reads the subgroup size that the kernel reported, and records it. Fails if that size is impossible.
 bool vb_whole_lanes(struct vb_job *job, uint32_t *reported, struct vb_error *error);

@@ -52,9 +52,10 @@ static bool is_intact(const void *data, size_t size) {
 static VkResult hook_CreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
                                          const VkAllocationCallbacks *allocator, VkPipelineCache *cache) {
     VkPipelineCacheCreateInfo empty = {info->sType, info->pNext, info->flags};
-    add_to_log(!info->initialDataSize                                 ? "E"
-               : is_intact(info->pInitialData, info->initialDataSize) ? "I"
-                                                                      : "D");
+    if (info->initialDataSize)
+        add_to_log(is_intact(info->pInitialData, info->initialDataSize) ? "I" : "D");
+    else
+        add_to_log("E");
     return next_CreatePipelineCache(device, &empty, allocator, cache);
 }
 

@@ -17,6 +17,11 @@ static void hook_UpdateDescriptorSets(VkDevice device, uint32_t count, const VkW
     next_UpdateDescriptorSets(device, count, writes, copy_count, copies);
 }
 
+static void must_succeed(VkResult result) {
+    if (result != VK_SUCCESS)
+        abort();
+}
+
 static void overwrite(const struct device *device, VkQueue queue) {
 #define CALL(name) ((PFN_vk##name)device->next.GetDeviceProcAddr(device->handle, "vk" #name))
     VkCommandBufferAllocateInfo allocate = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -24,19 +29,17 @@ static void overwrite(const struct device *device, VkQueue queue) {
     VkCommandBuffer commands;
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    if (CALL(QueueWaitIdle)(queue) ||
-        CALL(CreateCommandPool)(device->handle, &pool, NULL, &allocate.commandPool) ||
-        CALL(AllocateCommandBuffers)(device->handle, &allocate, &commands))
-        abort();
+    must_succeed(CALL(QueueWaitIdle)(queue));
+    must_succeed(CALL(CreateCommandPool)(device->handle, &pool, NULL, &allocate.commandPool));
+    must_succeed(CALL(AllocateCommandBuffers)(device->handle, &allocate, &commands));
     memcpy(commands, &device->key, sizeof device->key); // as the loader does for an application's
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-    if (CALL(BeginCommandBuffer)(commands, &begin))
-        abort();
+    must_succeed(CALL(BeginCommandBuffer)(commands, &begin));
     CALL(CmdFillBuffer)(commands, output.buffer, output.offset, VB_MIN(output.range, 256), 0x5A5A5A5A);
-    if (CALL(EndCommandBuffer)(commands) || CALL(QueueSubmit)(queue, 1, &submit, VK_NULL_HANDLE) ||
-        CALL(QueueWaitIdle)(queue))
-        abort();
+    must_succeed(CALL(EndCommandBuffer)(commands));
+    must_succeed(CALL(QueueSubmit)(queue, 1, &submit, VK_NULL_HANDLE));
+    must_succeed(CALL(QueueWaitIdle)(queue));
     CALL(DestroyCommandPool)(device->handle, allocate.commandPool, NULL);
 }
 

@@ -10,7 +10,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-// The same in every run of one executable, wherever it is loaded.
+// Returns a hash of the call stack, which is the same in every run of one executable, wherever it is loaded.
 static uint64_t hash_site(void) {
     void *frames[64];
     int count = backtrace(frames, VB_COUNT(frames)), left = (int)setting("VKBENCH_FAIL_DEPTH");
@@ -33,7 +33,7 @@ static bool create_file(const char *path, const char *text) {
     return file != NULL;
 }
 
-static VkResult fate_of(const char *call) {
+static VkResult injected_result(const char *call) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     char site[128];
     if (!access("failed", F_OK))
@@ -49,8 +49,8 @@ static VkResult fate_of(const char *call) {
 #define PLAIN(call, parameters, arguments)                                                                   \
     static VkResult(*next_##call) parameters;                                                                \
     static VkResult hook_##call parameters {                                                                 \
-        VkResult fate = fate_of("vk" #call);                                                                 \
-        return fate ? fate : next_##call arguments;                                                          \
+        VkResult injected = injected_result("vk" #call);                                                     \
+        return injected ? injected : next_##call arguments;                                                  \
     }
 PLAIN_CALLS(PLAIN)
 STATISTICS_CALLS(PLAIN)
@@ -61,7 +61,7 @@ MATRIX_CALLS(PLAIN)
     static PFN_vk##call next_##call;                                                                         \
     static atomic_int alive_##call;                                                                          \
     static VkResult hook_##call parameters {                                                                 \
-        VkResult result = fate_of("vk" #call);                                                               \
+        VkResult result = injected_result("vk" #call);                                                       \
         if (result)                                                                                          \
             memset(out, 0xA5, sizeof(uint64_t));                                                             \
         else if (!(result = next_##call arguments))                                                          \

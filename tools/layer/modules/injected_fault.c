@@ -1,4 +1,4 @@
-// strike.h describes the settings.
+// injected_fault.h describes the settings.
 #include "layer/layer.h"
 
 #include <signal.h>
@@ -34,7 +34,7 @@ static void injected_fault(const char *place) {
     lost = setting_is("VKBENCH_FAULT_BY", "loss");
     if (lost)
         return;
-    // With no core file, and no report from a sanitizer.
+    // Crash without a core file, and without a report from a sanitizer.
     prctl(PR_SET_DUMPABLE, 0);
     signal(SIGSEGV, SIG_DFL);
     raise(SIGSEGV);

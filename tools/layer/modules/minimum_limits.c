@@ -1,4 +1,4 @@
-// modest.h describes the setting.
+// minimum.h describes the setting.
 #include "layer/layer.h"
 
 #include <stdlib.h>
@@ -10,8 +10,8 @@ static PFN_vkGetPhysicalDeviceFeatures next_GetPhysicalDeviceFeatures;
 static PFN_vkGetPhysicalDeviceFeatures2 next_GetPhysicalDeviceFeatures2;
 static PFN_vkEnumerateDeviceExtensionProperties next_EnumerateDeviceExtensionProperties;
 
-// From the specification's table of required limits.
-static void lower(VkPhysicalDeviceProperties *properties) {
+// These values are from the specification's table of required limits.
+static void lower_limits(VkPhysicalDeviceProperties *properties) {
     VkPhysicalDeviceLimits *limits = &properties->limits;
     properties->apiVersion = VK_API_VERSION_1_1;
     limits->maxImageDimension2D = 4096;
@@ -37,12 +37,12 @@ static void lower(VkPhysicalDeviceProperties *properties) {
 
 static void hook_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
     next_GetPhysicalDeviceProperties(physical, out);
-    lower(out);
+    lower_limits(out);
 }
 
 static void hook_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out) {
     next_GetPhysicalDeviceProperties2(physical, out);
-    lower(&out->properties);
+    lower_limits(&out->properties);
     VkPhysicalDeviceSubgroupProperties *subgroup =
         find_in_chain(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
     VkPhysicalDeviceMaintenance3Properties *maintenance =

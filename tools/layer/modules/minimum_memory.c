@@ -1,4 +1,4 @@
-// modest.h describes the settings. Both types of memory are the driver's first.
+// minimum.h describes the settings. Both types of memory are really the driver's first type.
 #include "layer/layer.h"
 
 #include <stdlib.h>

@@ -15,7 +15,7 @@ static PFN_vkGetCalibratedTimestampsEXT next_GetCalibratedTimestampsEXT;
 
 static uint64_t wrap_at; // the driver's tick that this sample reads as 0; 0 until that is chosen
 
-static void misstate(VkPhysicalDeviceProperties *properties) {
+static void falsify_properties(VkPhysicalDeviceProperties *properties) {
     if (setting("VKBENCH_GOVERNOR") > 0)
         properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     const char *factor = getenv("VKBENCH_TIMESTAMPS_PERIOD");
@@ -25,12 +25,12 @@ static void misstate(VkPhysicalDeviceProperties *properties) {
 
 static void hook_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
     next_GetPhysicalDeviceProperties(physical, out);
-    misstate(out);
+    falsify_properties(out);
 }
 
 static void hook_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out) {
     next_GetPhysicalDeviceProperties2(physical, out);
-    misstate(&out->properties);
+    falsify_properties(&out->properties);
 }
 
 static void hook_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_t *count,
@@ -58,7 +58,7 @@ static VkResult hook_GetCalibratedTimestampsEXT(VkDevice device, uint32_t count,
 }
 
 // Ends a sample, and sets the delay of the next.
-static void keep_pace(struct device *device, uint64_t *timestamps) {
+static void pace_sample(struct device *device, uint64_t *timestamps) {
     static uint64_t samples;
     double *delay = &device->faults.delay_ms[DELAY_EXECUTE];
     uint64_t from = (uint64_t)setting("VKBENCH_SLOW_FROM"), spell = (uint64_t)setting("VKBENCH_SLOW_SPELL");
@@ -82,7 +82,7 @@ static VkResult hook_GetQueryPoolResults(VkDevice handle, VkQueryPool pool, uint
         return result;
     struct device *device = device_of(handle);
     if (device->dispatched)
-        keep_pace(device, timestamps);
+        pace_sample(device, timestamps);
     if (setting("VKBENCH_TIMESTAMPS_WRAP") > 0) {
         wrap_at = wrap_at ? wrap_at : timestamps[0] + (timestamps[1] - timestamps[0]) / 2;
         for (size_t i = 0; i < 2; i++)
