@@ -8,7 +8,7 @@
 struct member_target {
     struct vb_builder *builder;
     const struct vb_member *member;
-    struct vb_shader_job_address place; // says which block this is; its resource and offset are not set
+    struct vb_address place; // says which block this is; its resource and offset are not set
     uint8_t *bytes;
 };
 
@@ -41,7 +41,7 @@ struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struc
 static void clear_address(const struct member_target *target, uint32_t offset) {
     struct vb_shader_job_step *step = target->builder->step;
     for (uint32_t i = 0; i < step->address_count; i++) {
-        struct vb_shader_job_address *at = &step->addresses[i];
+        struct vb_address *at = &step->addresses[i];
         if (at->offset == offset && at->in_block == target->place.in_block && at->into == target->place.into)
             *at = step->addresses[--step->address_count];
     }
@@ -70,7 +70,7 @@ static bool set_address(const struct member_target *target, const struct vb_shad
         return vb_option_fail(builder->loader, option, "there are more addresses than the limit of %d",
                               VB_SHADER_JOB_ADDRESSES);
     resource->written = true;
-    struct vb_shader_job_address *address = &step->addresses[step->address_count++];
+    struct vb_address *address = &step->addresses[step->address_count++];
     *address = target->place;
     address->resource = (uint32_t)(resource - builder->job->resources);
     address->offset = offset;

@@ -17,7 +17,6 @@ enum {
     VB_SHADER_JOB_ADDRESSES = VB_MAX_ADDRESSES,
     VB_SHADER_JOB_PUSH_SIZE = VB_MAX_PUSH_SIZE,
 };
-#define vb_shader_job_address vb_address
 
 // Borrowed. NULL is none.
 struct vb_bytes {

@@ -79,7 +79,7 @@ static void values_take_the_shaders_types(void **state) {
         "shader/values/FAST=1,GAIN=0.1,a=0_0_0_0_5_6,b=1,h=-2,m=1_2_3_4,s=-16,taps=7_8_9,groups=1");
 
     shader_job = load("pointers.spv --buffer 1=u32[4] --buffer out=u32[8] --push from=1 --push to=out");
-    const struct vb_shader_job_address *from = &shader_job->steps[0].addresses[0], *to = from + 1;
+    const struct vb_address *from = &shader_job->steps[0].addresses[0], *to = from + 1;
     assert_true(from->in_block && from->offset == 8 &&
                 from->into == shader_job->steps[0].bindings[0].resource);
     assert_string_equal(shader_job->resources[from->resource].name, "1");

@@ -15,7 +15,7 @@ $(out)/spirv: $(call objects,src/spirv/*.c)
 $(out)/results: $(call objects,tests/end_to_end/fuzz/mutator.c src/result/*.c src/compare/*.c src/findings/*.c src/report/*.c src/report/*/*.c)
 $(out)/words: $(call objects,$(shaders) src/cli/options.c src/cli/table.c src/plan/case.c \
                 $(patsubst %,src/runner/%.c,selection/* worker/environment))
-$(out)/manifests: $(call objects,$(shaders) tests/end_to_end/fuzz/mutator.c src/runner/tuning/file.c src/plan/plan.c src/benches/matmul/tiled.c)
+$(out)/manifests: $(call objects,$(shaders) tests/end_to_end/fuzz/mutator.c src/runner/tuning/file.c src/plan/plan.c src/plan/program.c src/benches/matmul/tiled.c)
 
 # At a fixed address, because the sanitizers of older compilers fail now and then under a kernel's full randomisation.
 $(addprefix $(out)/,spirv results words manifests): $(out)/%: $(out)/tests/end_to_end/fuzz/%.o $(call objects,$(base)) build/libvkbench_core.a
