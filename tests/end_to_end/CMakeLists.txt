@@ -12,3 +12,4 @@ target_link_libraries(soak PRIVATE vkbench::static vkbench_warnings)
 
 add_subdirectory(gpu_path)
 add_subdirectory(install)
+add_subdirectory(released)

@@ -164,9 +164,10 @@ static void check_direct(const struct source *source, struct vb_text *faults) {
         vb_text_add(faults, "%s prints or exits\n", source->name);
     for (size_t i = 0; i < source->include_count; i++) {
         const char *header = source->includes[i];
-        bool allowed = is_vulkan(header)                  ? is_in(source->name, "gpu")
-                       : is_in(header, "shaders vkbench") ? is_in(header, allowed_for(source->name))
-                       : find(header)                     ? true
+        bool allowed = is_vulkan(header)                           ? is_in(source->name, "gpu")
+                       : is_in(header, "shaders vkbench")          ? is_in(header, allowed_for(source->name))
+                       : find(header)                              ? true
+                       : !strcmp(header, "spirv/unified1/spirv.h") ? is_in(source->name, "spirv")
                        : strstr(header, "..")
                            ? false
                            : is_in(source->name, "base") || is_in(header, portable_headers);

@@ -1,0 +1,3 @@
+uint scaled(uint value) {
+    return value * MUL;
+}
