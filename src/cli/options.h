@@ -3,7 +3,7 @@
 
 #include "custom/custom.h"
 #include "plan/settings.h"
-#include "report/terminal.h"
+#include "report/terminal/page.h"
 #include "runner/selection/select.h"
 
 enum vb_command {

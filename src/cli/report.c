@@ -1,12 +1,12 @@
 #include "base/file.h"
 #include "base/match.h"
 #include "cli/cli.h"
-#include "report/document/document.h"
+#include "report/overview/overview.h"
 
 #include <string.h>
 
-struct target {
-    const struct vb_form *form;
+struct report_target {
+    const struct vb_backend *backend;
     bool to_stdout;
     bool fresh;                // the user did not choose the name, so it must not replace a file
     char path[VB_PATH_SIZE];   // of the main file
@@ -17,9 +17,10 @@ static bool is_extension(const char *typed, const char *extension) {
     return typed && vb_equal_nocase(typed, extension);
 }
 
-static bool choose_target(struct target *target, const struct vb_options *options, struct vb_error *error) {
+static bool choose_target(struct report_target *target, const struct vb_options *options,
+                          struct vb_error *error) {
     const char *out = options->out;
-    target->form = &vb_html_form;
+    target->backend = &vb_html_backend;
     target->to_stdout = out && (!strcmp(out, "-") || !strcmp(out, "/dev/stdout"));
     if (target->to_stdout)
         return true;
@@ -27,12 +28,14 @@ static bool choose_target(struct target *target, const struct vb_options *option
     target->fresh = nameless || vb_path_kind(out) == VB_PATH_FOLDER;
     if (target->fresh) {
         VB_FORMAT(target->path, "%s%sreport.html", out ? out : "", nameless ? "" : "/");
-        return vb_file_make_parents(target->path, error) && vb_file_check_writable(target->path, error);
+        if (!vb_file_make_parents(target->path, error))
+            return false;
+        return vb_file_check_writable(target->path, error);
     }
     VB_COPY(target->path, out);
     const char *extension = strrchr(out, '.');
     if (is_extension(extension, ".md") || is_extension(extension, ".markdown")) {
-        target->form = &vb_markdown_form;
+        target->backend = &vb_markdown_backend;
         VB_FORMAT(target->folder, "%.*s-files", (int)(extension - out), out);
     } else if (!is_extension(extension, ".html") && !is_extension(extension, ".htm") &&
                vb_path_kind(out) != VB_PATH_STREAM) {
@@ -40,22 +43,30 @@ static bool choose_target(struct target *target, const struct vb_options *option
                        "--out \"%.200s\" must end in .html or .md, or be a folder, or - for standard output",
                        out);
     }
-    return vb_file_make_parents(out, error) && vb_cli_check_output(options, error);
+    if (!vb_file_make_parents(out, error))
+        return false;
+    return vb_cli_check_output(options, error);
 }
 
 // The main file comes last, so that it never links to what is not there.
-static bool write_files(struct target *target, const struct vb_document *document, struct vb_error *error) {
+static bool write_files(struct report_target *target, const struct vb_document *document,
+                        struct vb_error *error) {
     for (size_t i = 0; i < document->attachment_count; i++) {
         const struct vb_attachment *file = &document->attachments[i];
         char path[VB_PATH_SIZE];
         VB_FORMAT(path, "%s/%s", target->folder, file->name);
-        if (!vb_file_make_parents(path, error) ||
-            !vb_file_replace(path, vb_text_string(&file->text), file->text.length, error))
+        if (!vb_file_make_parents(path, error))
+            return false;
+        if (!vb_file_replace(path, vb_text_string(&file->text), file->text.length, error))
             return false;
     }
-    const struct vb_text *text = &document->text;
-    if (!(target->fresh ? vb_file_create(target->path, text->data, text->length, error)
-                        : vb_file_replace(target->path, text->data, text->length, error)))
+    const struct vb_text *text = &document->page->text;
+    bool written;
+    if (target->fresh)
+        written = vb_file_create(target->path, text->data, text->length, error);
+    else
+        written = vb_file_replace(target->path, text->data, text->length, error);
+    if (!written)
         return false;
     struct vb_text note = {0};
     vb_text_add(&note, "wrote %s", target->path);
@@ -65,30 +76,44 @@ static bool write_files(struct target *target, const struct vb_document *documen
     return true;
 }
 
-static bool build_model(void *model, const struct vb_collection *collection, struct vb_error *error) {
-    return vb_report_model_build(model, collection, error);
+static bool build_model(struct vb_report_model *model, const struct vb_strings *paths,
+                        struct vb_error *error) {
+    struct vb_collection collection;
+    bool ok = vb_collection_scan(&collection, paths, error);
+    if (ok)
+        ok = vb_report_model_build(model, &collection, error);
+    vb_cli_notes(&collection.problems);
+    vb_collection_free(&collection);
+    return ok;
+}
+
+static int write_report(struct report_target *target, const struct vb_report_model *model) {
+    struct vb_page page = {0};
+    struct vb_document document = {target->backend, &page, .folder = vb_path_name(target->folder)};
+    struct vb_error error;
+    int status = VKBENCH_EXIT_OK;
+    vb_view_overview(&document, model);
+    // Printing a page that ran out of memory reports that, and prints nothing else.
+    if (target->to_stdout || page.text.failed)
+        status = vb_cli_print(&page, stdout);
+    else if (!write_files(target, &document, &error))
+        status = vb_cli_fail(&error);
+    vb_document_free(&document);
+    vb_text_free(&page.text);
+    return status;
 }
 
 int vb_cli_report(const struct vb_options *options) {
-    struct target target = {0};
+    struct report_target target = {0};
+    struct vb_report_model model = {0};
     struct vb_error error;
     if (!choose_target(&target, options, &error))
         return vb_cli_fail(&error);
-    struct vb_text problems = {0};
-    struct vb_report_model model = {0};
-    struct vb_document document = {
-        .form = target.form, .model = &model, .folder = vb_path_name(target.folder)};
-    bool ok = vb_collection_use(&options->operands, build_model, &model, &problems, &error);
-    vb_cli_notes(&problems);
-    ok = ok && vb_document_write(&document, &error) &&
-         (target.to_stdout || write_files(&target, &document, &error));
-    int status = ok ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
-    if (ok && target.to_stdout) {
-        struct vb_page page = {.text = document.text};
-        document.text = (struct vb_text){0};
-        status = vb_cli_print(&page, stdout);
-    }
-    vb_document_free(&document);
+    int status;
+    if (build_model(&model, &options->operands, &error))
+        status = write_report(&target, &model);
+    else
+        status = vb_cli_fail(&error);
     vb_report_model_free(&model);
     return status;
 }

@@ -1,7 +1,7 @@
+#include "report/run/run.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "cli/table.h"
-#include "report/report.h"
 #include "result/json.h"
 #include "result/store.h"
 
@@ -30,7 +30,7 @@ static int show_start(void *context, const struct vkbench_result *result) {
         !vb_result_choose_path(&result->result, view->out, view->path, &view->refusal))
         return 1;
     struct vb_page page = vb_cli_page(view->stream);
-    vb_report_banner(&page, &result->result);
+    vb_view_run_header(&(struct vb_document){&vb_terminal_backend, &page}, &result->result);
     vb_cli_print(&page, view->stream);
     vb_cli_notes(&view->notes);
     return 0;
@@ -88,8 +88,7 @@ static int deliver(struct view *view, const struct vkbench_result *handle) {
     vb_cli_notes(&view->notes);
 
     struct vb_page page = vb_cli_page(view->stream);
-    vb_report_tables(&page, result);
-    vb_report_summary(&page, result);
+    vb_view_run_results(&(struct vb_document){&vb_terminal_backend, &page}, result);
     if (view->saved[0])
         vb_text_add(&page.text, "Saved to %s\n", view->saved);
     int printed = vb_cli_print(&page, view->stream);

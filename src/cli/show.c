@@ -1,29 +1,19 @@
-#include "base/match.h"
 #include "cli/cli.h"
+#include "cli/filter_check.h"
 #include "findings/findings.h"
 #include "report/export.h"
-#include "report/report.h"
-#include "result/id.h"
+#include "report/run/run.h"
 
-static bool check_filter(const struct vb_result *result, const char *filter, struct vb_error *error) {
-    struct vb_nearest nearest = {.typed = filter};
-    for (size_t i = 0; i < result->record_count; i++) {
-        const char *id = result->records[i].id;
-        if (vb_id_matches(id, filter))
-            return true;
-        vb_id_offer(&nearest, id);
-    }
-    if (!result->record_count)
-        return vb_fail(error, VB_ERR_USAGE, "the file has no cases to filter");
-    return vb_fail(error, VB_ERR_USAGE, "no case in the file matches \"%.200s\"; did you mean \"%s\"?",
-                   filter, nearest.best);
-}
+enum show_format { SHOW_TABLE, SHOW_CSV, SHOW_MARKDOWN, SHOW_GBENCH };
 
 static bool keep_matching(struct vb_result *result, const struct vb_strings *filters,
                           struct vb_error *error) {
-    for (size_t f = 0; f < filters->count; f++)
-        if (!check_filter(result, filters->list[f], error))
+    for (size_t f = 0; f < filters->count; f++) {
+        struct vb_filter_check check = {.nearest.typed = filters->list[f]};
+        vb_filter_check_add(&check, result);
+        if (!vb_filter_check_passed(&check, "the file", error))
             return false;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < result->record_count; i++) {
         bool matches = false;
@@ -35,33 +25,40 @@ static bool keep_matching(struct vb_result *result, const struct vb_strings *fil
             vb_record_free(&result->records[i]);
     }
     result->record_count = kept;
-    vb_findings_derive(result); // so that they speak of the cases shown
+    // The findings must speak only of the cases that are shown.
+    vb_findings_derive(result);
     return true;
+}
+
+static void add_result(struct vb_page *page, enum show_format format, const struct vb_result *result) {
+    if (format == SHOW_CSV)
+        vb_export_csv(&page->text, result);
+    else if (format == SHOW_GBENCH)
+        vb_export_gbench(&page->text, result);
+    else if (format == SHOW_MARKDOWN)
+        vb_view_run(&(struct vb_document){&vb_markdown_backend, page}, result);
+    else
+        vb_view_run(&(struct vb_document){&vb_terminal_backend, page}, result);
 }
 
 int vb_cli_show(const struct vb_options *options) {
     static const char *const formats[] = {"table", "csv", "markdown", "gbench", NULL};
-    static void (*const exports[])(struct vb_text *, const struct vb_result *) = {
-        NULL, vb_export_csv, vb_export_markdown, vb_export_gbench};
+    const struct vb_strings *filters = &options->selection.filters;
+    struct vb_result result;
     struct vb_error error;
     size_t format;
-    if (!vb_options_format(options, formats, &format, &error) || !vb_cli_check_output(options, &error))
+    if (!vb_options_format(options, formats, &format, &error))
         return vb_cli_fail(&error);
-    struct vkbench_result *handle;
-    struct vkbench_error unread;
-    if (vb_cli_load(options->operands.list[0], &handle, &unread))
-        return vb_cli_report_error(&unread);
-    struct vb_result *result = &handle->result;
-    const struct vb_strings *filters = &options->selection.filters;
-    bool ok = !filters->count || keep_matching(result, filters, &error);
-    struct vb_page page = vb_cli_output(options);
-    if (ok && exports[format]) {
-        exports[format](&page.text, result);
-    } else if (ok) {
-        vb_report_banner(&page, result);
-        vb_report_tables(&page, result);
-        vb_report_summary(&page, result);
+    if (!vb_cli_check_output(options, &error))
+        return vb_cli_fail(&error);
+    if (!vb_cli_read_result(options->operands.list[0], &result, &error))
+        return vb_cli_fail(&error);
+    if (filters->count && !keep_matching(&result, filters, &error)) {
+        vb_result_free(&result);
+        return vb_cli_fail(&error);
     }
-    vkbench_result_free(handle);
-    return ok ? vb_cli_deliver(options, &page) : vb_cli_fail(&error);
+    struct vb_page page = vb_cli_output(options);
+    add_result(&page, (enum show_format)format, &result);
+    vb_result_free(&result);
+    return vb_cli_deliver(options, &page);
 }

@@ -2,7 +2,7 @@
 
 #include "base/system.h"
 #include "cli/cli.h"
-#include "report/report.h"
+#include "report/run/run.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,7 +61,7 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
     struct vb_error error = {0};
     size_t done = 0, saved = 0, removed = 0;
     bool fault = false, stopped = false;
-    vb_report_banner(&page, &tuning->run->result);
+    vb_view_run_header(&(struct vb_document){&vb_terminal_backend, &page}, &tuning->run->result);
     int status = vb_cli_print(&page, stdout);
     for (double end = vb_now() + budget; !status && !stopped && done < cases->count && vb_now() < end;
          done++) {

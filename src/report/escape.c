@@ -15,7 +15,7 @@ static bool is_letter_or_digit(char c) {
     return isalnum((unsigned char)c);
 }
 
-// The sign that would make a list, a rule or a heading of this text at the start of a line; NULL if none.
+// Returns the sign that would make this text a list, a rule or a heading at the start of a line, or NULL.
 static const char *line_marker(const char *text) {
     const char *sign = text + strspn(text, "0123456789");
     if (!*sign || !strchr(sign == text ? "-+=" : ".)", *sign))
@@ -29,10 +29,11 @@ static bool starts_reference(const char *text, const char *at) {
     bool digit = isdigit((unsigned char)at[1]);
     if (!at[1] || at[1] == ' ')
         return false;
-    return *at == '@' || (*at == '#' && digit) || (*at == ':' && !digit) ||
-           (*at == '-' && digit && before >= 2 && tolower((unsigned char)at[-2]) == 'g' &&
-            tolower((unsigned char)at[-1]) == 'h') ||
-           (at[1] == '.' && before >= 2 && strspn(at - 2, "wW") == 3);
+    bool mention = *at == '@', issue = *at == '#' && digit, emoji_or_url = *at == ':' && !digit;
+    bool gh_issue = *at == '-' && digit && before >= 2 && tolower((unsigned char)at[-2]) == 'g' &&
+                    tolower((unsigned char)at[-1]) == 'h';
+    bool www = at[1] == '.' && before >= 2 && strspn(at - 2, "wW") == 3;
+    return mention || issue || emoji_or_url || gh_issue || www;
 }
 
 void vb_add_markdown(struct vb_text *out, const char *text) {
@@ -43,14 +44,16 @@ void vb_add_markdown(struct vb_text *out, const char *text) {
     for (const char *at = text, *next; *at; at = next) {
         next = at + 1;
         bool in_word = *at == '_' && at > text && is_letter_or_digit(at[-1]) && is_letter_or_digit(at[1]);
-        if (strchr("&<>", *at))
-            vb_text_add(out, "&%s;", *at == '&' ? "amp" : *at == '<' ? "lt" : "gt");
+        if (*at == '&')
+            vb_text_add(out, "&amp;");
+        else if (*at == '<' || *at == '>')
+            vb_text_add(out, *at == '<' ? "&lt;" : "&gt;");
         else if (at == marker || (strchr("\\`*_[]|#~!$", *at) && !in_word))
             vb_text_add(out, "\\%c", *at);
         else
             next = vb_text_add_printable(out, at);
         if (starts_reference(text, at))
-            vb_text_add(out, "&#8203;"); // a space of no width
+            vb_text_add(out, "&#8203;"); // This is a zero-width space.
     }
 }
 

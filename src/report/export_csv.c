@@ -66,10 +66,11 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
         add_text(out, result->header.started);
         vb_text_add(out, ",%s", vb_id_vendor_specific(record->id) ? "true" : "false");
         struct vb_figure figure = vb_record_figure(record, NULL);
-        vb_text_add(out, ",%s,%s\n",
-                    figure.rounds ? vb_clock_names[vb_record_find(record, record->primary)->clock] : "",
-                    figure.rounds < VB_DRIFT_FEWEST ? ""
-                    : figure.drifting               ? "true"
-                                                    : "false");
+        const char *clock = "", *drifting = "";
+        if (figure.rounds)
+            clock = vb_clock_names[vb_record_find(record, record->primary)->clock];
+        if (figure.rounds >= VB_DRIFT_FEWEST)
+            drifting = figure.drifting ? "true" : "false";
+        vb_text_add(out, ",%s,%s\n", clock, drifting);
     }
 }

@@ -1,7 +1,7 @@
 // Google Benchmark gives a skipped case a time of 0, which its readers plot, and its compare.py fails on an
 // entry with no time. So a case without a time goes in a list of its own.
 #include "report/export.h"
-#include "report/report.h"
+#include "report/figures.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -41,9 +41,12 @@ static int add_timed(json_t *list, const struct vb_record *record, const struct 
 
 static int add_untimed(json_t *list, const struct vb_record *record, const struct vb_metric *primary) {
     json_t *entry = json_pack("{ss ss}", "name", record->id, "status", vb_status_names[record->status]);
-    json_t *rest = primary ? json_pack("{ss sf ss}", "reason", "its figure is not a length of time", "value",
-                                       vb_metric_figure(primary).median, "unit", primary->unit)
-                           : json_pack("{ss}", "reason", record->reason);
+    json_t *rest;
+    if (primary)
+        rest = json_pack("{ss sf ss}", "reason", "its figure is not a length of time", "value",
+                         vb_metric_figure(primary).median, "unit", primary->unit);
+    else
+        rest = json_pack("{ss}", "reason", record->reason);
     int failed = json_object_update_new(entry, rest);
     return json_array_append_new(list, entry) | failed;
 }
@@ -56,11 +59,14 @@ void vb_export_gbench(struct vb_text *out, const struct vb_result *result) {
         const struct vb_metric *primary =
             vb_record_measured(record) ? vb_record_find(record, record->primary) : NULL;
         bool is_time = primary && !strcmp(primary->unit, "ns") && vb_metric_figure(primary).median > 0;
-        failed |= is_time ? add_timed(timed, record, primary) : add_untimed(untimed, record, primary);
+        if (is_time)
+            failed |= add_timed(timed, record, primary);
+        else
+            failed |= add_untimed(untimed, record, primary);
     }
     json_t *root =
         json_pack("{so so so}", "context", context_json(result), "benchmarks", timed, "untimed", untimed);
-    // As ASCII, so that no character of it can steer a terminal.
+    // Only ASCII is written, so that no character can control a terminal.
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     out->failed |= failed || !text;
     vb_text_add(out, "%s\n", text ? text : "");

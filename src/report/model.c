@@ -1,131 +1,101 @@
 #include "report/model.h"
 
 #include "base/match.h"
-#include "base/thread.h"
 #include "compare/runs.h"
 #include "report/headline.h"
-#include "result/json.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FULL_ROUNDS = 12, READ_AHEAD = 4 };
+enum { FULL_ROUNDS = 12 };
 
-// A file does not say how its cases were chosen. A run that lacks one of these families was filtered.
-static const char *const families[] = {"startup",  "pipeline", "dispatch", "offload", "matmul", "reduce",
-                                       "subgroup", "atomic",   "memory",   "alu",     "scaling"};
-
-// So was one with less than this share of the cases of an earlier run. A new version may drop a few.
+// An older file does not record its filters. Its run counts as filtered if it has less than this share of the
+// cases of an earlier run that was not. The share is below 1 because a new version may drop a few cases.
 #define FULL_BREADTH 0.9
 
-// A figure that the history may need, which is known only once the shown run is.
-struct point {
+// A figure that the history may need. Which ones it does need is known only when the shown run is.
+struct history_point {
     size_t run;
     json_int_t work;
     double rate, spread;
 };
 
-struct load {
-    const char *path;
-    struct vb_result result;
-    struct vb_error error;
-    bool ok;
-};
-
-// Gives a collection's results in order. Parsing is most of a report's time, so it parses a few at once.
-struct reader {
-    const struct vb_collection *collection;
-    size_t next;
-    struct load loads[READ_AHEAD];
-};
-
-// One pass over a device's runs, which keeps two of them at most.
-struct walk {
+// The state of one pass over a device's runs. It holds no more than the shown run and the previous one.
+struct device_pass {
     struct vb_report_model_device *device;
-    struct vb_result previous; // empty where that is the shown run
-    size_t most_cases;         // in a run of the shown kind
-    json_t *works;             // a number for each id, revision and state of the caches
-    struct point *points;
+    struct vb_result previous; // is empty if that is the shown run
+    size_t most_cases;         // in any run so far that was complete and not filtered
+    json_t *works;             // maps an id, a revision and the state of the caches to a number
+    struct history_point *points;
     size_t point_count;
 };
 
-static void load_one(void *item) {
-    struct load *load = item;
-    load->ok = vb_result_load(&load->result, load->path, &load->error);
-}
-
-static bool read_next(struct reader *reader, struct vb_result *result, struct vb_error *error) {
-    size_t index = reader->next++, count = VB_MIN(reader->collection->count - index, READ_AHEAD);
-    struct load *load = &reader->loads[index % READ_AHEAD];
-    if (load == reader->loads) {
-        for (size_t i = 0; i < count; i++)
-            load[i].path = reader->collection->entries[index + i].path;
-        if (!vb_threads_run(load_one, load, count, sizeof *load, error))
+bool vb_is_user_shader_run(const struct vb_result *result) {
+    for (size_t i = 0; i < result->record_count; i++)
+        if (!vb_id_matches(result->records[i].id, "shader"))
             return false;
-    }
-    *result = load->result;
-    load->result = (struct vb_result){0};
-    if (!load->ok)
-        *error = load->error;
-    return load->ok;
+    return true;
 }
 
-static bool is_cold(const struct vb_result *result) {
-    return result->header.sampling.cold_cache;
+static bool was_filtered(const struct vb_result *result, size_t most_cases) {
+    const struct vb_header_selection *selection = &result->header.selection;
+    if (result->header.has_selection)
+        return selection->filters.count || selection->sets.count;
+    return vb_is_user_shader_run(result) || (double)result->record_count < FULL_BREADTH * (double)most_cases;
 }
 
-static enum vb_run_kind run_kind(const struct vb_result *result) {
+static enum vb_run_kind run_kind(const struct vb_result *result, size_t most_cases) {
+    const struct vb_header *header = &result->header;
     if (!result->complete)
         return VB_RUN_INTERRUPTED;
-    for (size_t f = 0; f < VB_COUNT(families); f++) {
-        size_t i = 0;
-        while (i < result->record_count && !vb_id_matches(result->records[i].id, families[f]))
-            i++;
-        if (i == result->record_count)
-            return VB_RUN_FILTERED;
-    }
-    if (result->header.sampling.rounds && result->header.sampling.rounds < FULL_ROUNDS)
+    if (was_filtered(result, most_cases))
+        return VB_RUN_FILTERED;
+    if (header->selection.smallest || (header->sampling.rounds && header->sampling.rounds < FULL_ROUNDS))
         return VB_RUN_QUICK;
-    return is_cold(result) ? VB_RUN_COLD : VB_RUN_FULL;
+    if (header->sampling.cold_cache)
+        return VB_RUN_COLD;
+    return header->has_selection ? VB_RUN_FULL : VB_RUN_MAYBE_FULL;
 }
 
-// From 1 up; 0 if memory ran out.
-static json_int_t work_number(struct walk *walk, const struct vb_result *result,
+// Returns a number from 1 up that is equal for cases that do the same work, or 0 if memory ran out.
+static json_int_t work_number(struct device_pass *pass, const struct vb_result *result,
                               const struct vb_record *record) {
     char key[VB_ID_SIZE + 16];
-    VB_FORMAT(key, "%d %u %s", is_cold(result), record->revision, record->id);
-    if (!json_object_get(walk->works, key))
-        json_object_set_new(walk->works, key, json_integer((json_int_t)json_object_size(walk->works) + 1));
-    return json_integer_value(json_object_get(walk->works, key));
+    VB_FORMAT(key, "%d %u %s", result->header.sampling.cold_cache, record->revision, record->id);
+    if (!json_object_get(pass->works, key))
+        json_object_set_new(pass->works, key, json_integer((json_int_t)json_object_size(pass->works) + 1));
+    return json_integer_value(json_object_get(pass->works, key));
 }
 
-static bool keep_points(struct walk *walk, const struct vb_result *result, size_t run) {
-    for (const struct vb_record *record = result->records;
-         record && record < result->records + result->record_count; record++) {
+static bool keep_points(struct device_pass *pass, const struct vb_result *result, size_t run) {
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
         const struct vb_headline *headline = vb_headlines;
         while (headline->label && !vb_glob(headline->pattern, record->id))
             headline++;
         double rate = headline->label ? vb_record_rate(record) : 0;
         if (rate <= 0)
             continue;
-        struct point point = {run, work_number(walk, result, record), rate,
-                              vb_record_figure(record, NULL).spread};
-        struct point *grown = point.work ? vb_grow(walk->points, walk->point_count, sizeof *grown) : NULL;
+        struct history_point point = {run, work_number(pass, result, record), rate,
+                                      vb_record_figure(record, NULL).spread};
+        struct history_point *grown =
+            point.work ? vb_grow(pass->points, pass->point_count, sizeof *grown) : NULL;
         if (!grown)
             return false;
-        walk->points = grown;
-        grown[walk->point_count++] = point;
+        pass->points = grown;
+        grown[pass->point_count++] = point;
     }
     return true;
 }
 
-static void draw_lines(struct walk *walk) {
-    struct vb_report_model_device *device = walk->device;
+static void fill_history(struct device_pass *pass) {
+    struct vb_report_model_device *device = pass->device;
     for (size_t h = 0; h < VB_MAX_HEADLINES && vb_headlines[h].label; h++) {
         const struct vb_record *record = vb_headline_case(&vb_headlines[h], &device->shown);
-        json_int_t work = record ? work_number(walk, &device->shown, record) : 0;
-        for (size_t i = 0; i < walk->point_count; i++) {
-            const struct point *point = &walk->points[i];
+        json_int_t work = record ? work_number(pass, &device->shown, record) : 0;
+        for (size_t i = 0; i < pass->point_count; i++) {
+            const struct history_point *point = &pass->points[i];
             if (point->work == work) {
                 device->history[point->run].rates[h] = point->rate;
                 device->history[point->run].spreads[h] = point->spread;
@@ -145,76 +115,101 @@ static bool count_regressions(struct vb_report_model_run *run, const struct vb_r
     return ok;
 }
 
-static bool add_run(struct walk *walk, struct reader *reader, struct vb_error *error) {
-    struct vb_report_model_device *device = walk->device;
-    const struct vb_entry *entry = &reader->collection->entries[reader->next];
-    struct vb_result result;
-    if (!read_next(reader, &result, error))
-        return false;
+// Adds the run to the history, with what got worse in it.
+static bool add_history(struct device_pass *pass, const struct vb_result *result, const char *started,
+                        struct vb_error *error) {
+    struct vb_report_model_device *device = pass->device;
+    struct vb_report_model_run *grown = vb_grow(device->history, device->history_count, sizeof *grown);
+    if (!grown)
+        return vb_fail_memory(error);
+    device->history = grown;
     size_t index = device->history_count++;
-    struct vb_report_model_run *run = &device->history[index];
-    VB_COPY(run->started, entry->started);
-    VB_COPY(run->driver, result.header.device.driver);
-    run->driver_changed = index && strcmp(run->driver, run[-1].driver);
-
+    struct vb_report_model_run *run = &grown[index];
+    VB_COPY(run->started, started);
+    VB_COPY(run->driver, result->header.device.driver);
+    if (!keep_points(pass, result, index))
+        return vb_fail_memory(error);
+    if (index == 0)
+        return true;
+    run->driver_changed = strcmp(run->driver, run[-1].driver) != 0;
     // A short run between two full ones must not hide what changed between them.
-    bool against_shown = device->kind == VB_RUN_FULL || device->shown_index + 1 == index;
-    bool ok =
-        (keep_points(walk, &result, index) || vb_fail_memory(error)) &&
-        (!index || count_regressions(run, against_shown ? &device->shown : &walk->previous, &result, error));
-    vb_result_free(&walk->previous);
+    bool against_shown = device->kind >= VB_RUN_MAYBE_FULL || device->shown_index + 1 == index;
+    return count_regressions(run, against_shown ? &device->shown : &pass->previous, result, error);
+}
 
-    enum vb_run_kind kind = run_kind(&result);
-    if (kind > device->kind)
-        walk->most_cases = 0;
-    if (kind < device->kind || (double)result.record_count < FULL_BREADTH * (double)walk->most_cases) {
-        walk->previous = result;
-        return ok;
+// Takes the latest run of the history, and keeps it as the shown run or else as the previous one.
+static void keep_run(struct device_pass *pass, struct vb_result result) {
+    struct vb_report_model_device *device = pass->device;
+    enum vb_run_kind kind = run_kind(&result, pass->most_cases);
+    if (kind > VB_RUN_FILTERED)
+        pass->most_cases = VB_MAX(pass->most_cases, result.record_count);
+    vb_result_free(&pass->previous);
+    if (kind < device->kind) {
+        pass->previous = result;
+        return;
     }
     vb_result_free(&device->shown);
     device->shown = result;
-    device->shown_index = index;
+    device->shown_index = device->history_count - 1;
     device->kind = kind;
-    walk->most_cases = VB_MAX(walk->most_cases, result.record_count);
-    return ok;
 }
 
-static bool add_device(struct vb_report_model *model, struct reader *reader, size_t count,
-                       struct vb_error *error) {
+static bool add_run(struct device_pass *pass, struct vb_collection *collection, size_t index,
+                    struct vb_error *error) {
+    struct vb_result result;
+    bool loaded;
+    if (!vb_collection_load(collection, index, &result, &loaded, error))
+        return false;
+    if (!loaded)
+        return true;
+    if (!add_history(pass, &result, collection->entries[index].started, error)) {
+        vb_result_free(&result);
+        return false;
+    }
+    keep_run(pass, result);
+    return true;
+}
+
+// Adds the device whose runs are the entries from `first` up to `end`, unless they are all damaged.
+static bool add_device(struct vb_report_model *model, struct vb_collection *collection, size_t first,
+                       size_t end, struct vb_error *error) {
     struct vb_report_model_device *grown = vb_grow(model->devices, model->count, sizeof *grown);
     if (!grown)
         return vb_fail_memory(error);
     model->devices = grown;
-    struct vb_report_model_device *device = &grown[model->count++];
-    struct walk walk = {.device = device, .works = json_object()};
-    device->history = calloc(count, sizeof *device->history);
-    bool ok = (device->history && walk.works) || vb_fail_memory(error);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = add_run(&walk, reader, error);
-    if (ok) {
-        draw_lines(&walk);
-
+    struct vb_report_model_device *device = &grown[model->count];
+    struct device_pass pass = {.device = device, .works = json_object()};
+    bool ok = true;
+    for (size_t i = first; ok && i < end; i++)
+        ok = add_run(&pass, collection, i, error);
+    if (device->history_count) {
+        model->count++;
+        fill_history(&pass);
         const char *name = device->shown.header.device.name;
         vb_format(device->label, sizeof device->label / 2, "%s", *name ? name : "unnamed device");
         device->software = vb_device_is_software(&device->shown.header.device);
     }
-    vb_result_free(&walk.previous);
-    json_decref(walk.works);
-    free(walk.points);
+    vb_result_free(&pass.previous);
+    json_decref(pass.works);
+    free(pass.points);
     return ok;
 }
 
 static int device_order(const void *left, const void *right) {
     const struct vb_report_model_device *a = left, *b = right;
     int order = a->software - b->software;
-    order = order ? order : strcmp(a->label, b->label);
-    order = order ? order : strcmp(a->history->driver, b->history->driver);
-    return order ? order : strcmp(a->history->started, b->history->started);
+    if (!order)
+        order = strcmp(a->label, b->label);
+    if (!order)
+        order = strcmp(a->history->driver, b->history->driver);
+    if (!order)
+        order = strcmp(a->history->started, b->history->started);
+    return order;
 }
 
 enum { DISTINCTIONS = 3 };
 
-// What may tell two devices of one name apart, in order of preference.
+// Returns one of the texts that may tell two devices of one name apart. Key 0 is the one to prefer.
 static const char *distinction(const struct vb_report_model_device *device, size_t key) {
     const struct vb_header *header = &device->shown.header;
     const char *const texts[DISTINCTIONS] = {header->device.driver, header->host.cpu, header->host.os};
@@ -222,16 +217,16 @@ static const char *distinction(const struct vb_report_model_device *device, size
 }
 
 static bool all_differ(const struct vb_report_model_device *devices, size_t count, size_t key) {
-    for (size_t i = 0; i < count; i++) {
-        const char *own = distinction(&devices[i], key);
-        for (size_t j = 0; j < count; j++)
-            if (!*own || (j < i && !strcmp(own, distinction(&devices[j], key))))
-                return false;
-    }
-    return true;
+    json_t *texts = json_object();
+    for (size_t i = 0; i < count; i++)
+        if (*distinction(&devices[i], key))
+            json_object_set_new_nocheck(texts, distinction(&devices[i], key), json_true());
+    bool differ = json_object_size(texts) == count;
+    json_decref(texts);
+    return differ;
 }
 
-// Of devices that have one name.
+// Extends the labels of devices that have one name, so that they differ.
 static void tell_apart(struct vb_report_model_device *devices, size_t count) {
     size_t key = 0;
     while (key < DISTINCTIONS && !all_differ(devices, count, key))
@@ -245,19 +240,12 @@ static void tell_apart(struct vb_report_model_device *devices, size_t count) {
     }
 }
 
-bool vb_report_model_build(struct vb_report_model *model, const struct vb_collection *collection,
+bool vb_report_model_build(struct vb_report_model *model, struct vb_collection *collection,
                            struct vb_error *error) {
-    const struct vb_entry *entries = collection->entries;
-    struct reader reader = {.collection = collection};
-    for (size_t first = 0, end = 0; first < collection->count; first = end) {
-        while (end < collection->count && !strcmp(entries[first].device, entries[end].device))
-            end++;
-        if (!add_device(model, &reader, end - first, error)) {
-            for (size_t i = 0; i < READ_AHEAD; i++)
-                vb_result_free(&reader.loads[i].result);
-            vb_report_model_free(model);
+    for (size_t first = 0, end; first < collection->count; first = end) {
+        end = vb_collection_next_device(collection, first);
+        if (!add_device(model, collection, first, end, error))
             return false;
-        }
     }
     if (model->count)
         qsort(model->devices, model->count, sizeof *model->devices, device_order);

@@ -1,10 +1,12 @@
 #include "result/collection.h"
 
 #include "base/file.h"
+#include "base/random.h"
 #include "base/system.h"
 #include "result/json.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,8 +17,9 @@ static bool is_version(const char *word, size_t length) {
     return false;
 }
 
-// A driver puts versions in brackets: "llvmpipe (LLVM 15.0.6, 256 bits)". Outside them, as in "V3D 7.1", a
-// version is the hardware's. RADV adds its name for the chip, which changes too, and which the id replaces.
+// Appends a device's name without the parts that change with its driver. A driver puts its versions in
+// brackets, as in "llvmpipe (LLVM 15.0.6, 256 bits)", while a version outside them, as in "V3D 7.1", is the
+// hardware's. RADV adds its own name for the chip, which the device id can replace.
 static void add_lasting_name(struct vb_text *key, const char *name, bool has_id) {
     bool bracketed = false;
     while (*name && !(has_id && !strncmp(name, " (RADV ", strlen(" (RADV ")))) {
@@ -28,7 +31,7 @@ static void add_lasting_name(struct vb_text *key, const char *name, bool has_id)
     }
 }
 
-static bool set_device(struct vb_entry *entry, const struct vb_result *result) {
+static bool set_device(struct vb_collection_entry *entry, const struct vb_result *result) {
     struct vb_text name = {0}, processor = {0};
     double id = (double)result->header.device.device_id;
     add_lasting_name(&name, result->header.device.name, id > 0);
@@ -43,18 +46,30 @@ static bool set_device(struct vb_entry *entry, const struct vb_result *result) {
     return ok;
 }
 
-static bool can_load(const char *path, struct vb_error *error) {
-    struct vb_result result;
-    bool ok = vb_result_load(&result, path, error);
-    vb_result_free(&result);
-    return ok;
+// Parsing the cases is nineteen twentieths of the cost of reading a file, and sorting the runs needs none of
+// them. vkbench writes them last, so a file that is still in its layout can be cut where they begin. Any
+// other file is parsed whole, and so is one whose header is damaged, so that the message gives the right
+// line.
+static bool load_header(struct vb_result *result, const char *path, struct vb_error *error) {
+    static const char opening[] = "\n \"cases\": [", closing[] = "\n ]}\n";
+    struct vb_text text = {0};
+    bool read = vb_file_read(path, VB_RESULT_SIZE_LIMIT, &text, error), parsed = false;
+    const char *cases = read ? strstr(vb_text_string(&text), opening) : NULL;
+    if (cases && !strcmp(text.data + text.length - strlen(closing), closing)) {
+        text.length = (size_t)(cases - text.data) + strlen(opening);
+        vb_text_add(&text, "%s", closing);
+        parsed = vb_result_parse(result, text.data, text.length, error);
+    }
+    vb_text_free(&text);
+    if (parsed || !read)
+        return parsed;
+    return vb_result_load(result, path, error);
 }
 
-static bool add_file(struct vb_collection *collection, const char *path, struct vb_error *error) {
+static bool add_file(struct vb_collection *collection, const char *path, bool named, struct vb_error *error) {
     struct vb_result result;
-    struct vb_entry entry = {0}, *grown = NULL;
-    if ((!collection->skim && !can_load(path, error)) ||
-        !vb_result_skim(&result, &entry.fingerprint, path, error))
+    struct vb_collection_entry entry = {.named = named}, *grown = NULL;
+    if (!load_header(&result, path, error))
         return false;
     entry.path = strdup(path);
     vb_utc_normalise(result.header.started, entry.started, sizeof entry.started);
@@ -70,79 +85,128 @@ static bool add_file(struct vb_collection *collection, const char *path, struct 
     return true;
 }
 
-static bool visit(void *context, const char *path, const struct vb_error *problem) {
-    struct vb_collection *collection = context;
-    struct vb_error error = problem ? *problem : (struct vb_error){0};
-    if (!problem && add_file(collection, path, &error))
-        return true;
+// Notes why a file is passed over. Returns false if the cause is not the file, but a lack of memory.
+static bool note_problem(struct vb_collection *collection, struct vb_error error) {
     // A file's name or text must not start a line of its own.
-    for (char *at = error.message; (at = strchr(at, '\n'));)
+    for (char *at = strchr(error.message, '\n'); at; at = strchr(at, '\n'))
         *at = '?';
     vb_text_add(&collection->problems, "%s\n", error.message);
     return error.code != VB_ERR_MEMORY && !collection->problems.failed;
 }
 
-static int order_runs(const struct vb_entry *a, const struct vb_entry *b) {
+static bool visit(void *collection, const char *path, const struct vb_error *problem) {
+    struct vb_error error;
+    if (problem)
+        return note_problem(collection, *problem);
+    if (!add_file(collection, path, false, &error))
+        return note_problem(collection, error);
+    return true;
+}
+
+static int order_runs(const struct vb_collection_entry *a, const struct vb_collection_entry *b) {
     int order = strcmp(a->device, b->device);
     return order ? order : strcmp(a->started, b->started);
 }
 
 // Within one second, "x.json" was written before "x-2.json", and that before "x-10.json".
 static int order_entries(const void *first, const void *second) {
-    const struct vb_entry *a = first, *b = second;
+    const struct vb_collection_entry *a = first, *b = second;
     int order = order_runs(a, b);
     if (!order)
         order = (int)strlen(a->path) - (int)strlen(b->path);
     return order ? order : strcmp(a->path, b->path);
 }
 
-static void drop_copies(struct vb_collection *collection) {
-    struct vb_entry *entries = collection->entries;
+// Returns a word that is equal for copies of a file, whatever their spacing and order of keys. It is empty if
+// the file is not JSON.
+static struct vb_word fingerprint(const char *path) {
+    struct vb_text text = {0};
+    struct vb_error ignored;
+    struct vb_word word = {""};
+    json_t *root = NULL;
+    if (vb_file_read(path, VB_RESULT_SIZE_LIMIT, &text, &ignored))
+        root = vb_json_parse(vb_text_string(&text), text.length, &ignored);
+    char *canonical = json_dumps(root, JSON_COMPACT | JSON_SORT_KEYS);
+    if (canonical)
+        VB_FORMAT(word.text, "%" PRIx64, vb_hash(0, canonical, strlen(canonical)));
+    free(canonical);
+    json_decref(root);
+    vb_text_free(&text);
+    return word;
+}
+
+// Only runs that started on one device in one second can be copies, so no others are read for this.
+static bool drop_copies(struct vb_collection *collection) {
+    struct vb_collection_entry *entries = collection->entries;
+    json_t *originals = json_object(); // maps a fingerprint to the index of an entry that is kept
+    bool ok = true;
     size_t kept = 0;
     for (size_t i = 0; i < collection->count; i++) {
-        bool copy = false;
-        for (size_t j = kept; !copy && j-- && !order_runs(&entries[j], &entries[i]);)
-            copy = entries[j].fingerprint == entries[i].fingerprint;
-        if (copy)
+        bool tied = (kept && !order_runs(&entries[kept - 1], &entries[i])) ||
+                    (i + 1 < collection->count && !order_runs(&entries[i], &entries[i + 1]));
+        struct vb_word key = tied ? fingerprint(entries[i].path) : (struct vb_word){""};
+        const json_t *original = json_object_get(originals, key.text);
+        if (original) {
+            entries[json_integer_value(original)].named |= entries[i].named;
             free(entries[i].path);
-        else
-            entries[kept++] = entries[i];
+            continue;
+        }
+        if (key.text[0] && json_object_set_new(originals, key.text, json_integer((json_int_t)kept)))
+            ok = false;
+        entries[kept++] = entries[i];
     }
     collection->count = kept;
+    json_decref(originals);
+    return ok;
+}
+
+static bool fail_empty(const struct vb_strings *paths, struct vb_error *error) {
+    return vb_fail(error, VB_ERR_FILE, "there is no usable result (*.json) in %.800s%s",
+                   paths->count ? paths->list[0] : "", paths->count > 1 ? " or the other folders" : "");
 }
 
 bool vb_collection_scan(struct vb_collection *collection, const struct vb_strings *paths,
                         struct vb_error *error) {
+    *collection = (struct vb_collection){.paths = *paths};
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->list[i];
         enum vb_path_kind kind = vb_path_kind(path);
         // A pipe could not be read a second time.
         if (kind == VB_PATH_STREAM)
             return vb_fail(error, VB_ERR_FILE, "%.800s is a pipe or a device; save it to a file first", path);
-        if (kind != VB_PATH_FOLDER && !add_file(collection, path, error))
+        if (kind != VB_PATH_FOLDER && !add_file(collection, path, true, error))
             return false;
         if (kind == VB_PATH_FOLDER && !vb_folder_search(path, ".json", visit, collection))
             return vb_fail_memory(error);
     }
     if (!collection->count)
-        return vb_fail(error, VB_ERR_FILE, "there is no usable result (*.json) in %.800s%s",
-                       paths->count ? paths->list[0] : "", paths->count > 1 ? " or the other folders" : "");
+        return fail_empty(paths, error);
     qsort(collection->entries, collection->count, sizeof *collection->entries, order_entries);
-    drop_copies(collection);
+    if (!drop_copies(collection))
+        return vb_fail_memory(error);
     return true;
 }
 
-bool vb_collection_use(const struct vb_strings *paths, vb_collection_user *use, void *context,
-                       struct vb_text *problems, struct vb_error *error) {
-    struct vb_collection collection = {.skim = true};
-    bool ok = vb_collection_scan(&collection, paths, error) && use(context, &collection, error);
-    if (!ok && error->code == VB_ERR_FILE && collection.count) {
-        vb_collection_free(&collection);
-        ok = vb_collection_scan(&collection, paths, error) && use(context, &collection, error);
-    }
-    vb_text_add(problems, "%s", vb_text_string(&collection.problems));
-    vb_collection_free(&collection);
-    return ok;
+size_t vb_collection_next_device(const struct vb_collection *collection, size_t first) {
+    size_t next = first;
+    while (next < collection->count &&
+           !strcmp(collection->entries[first].device, collection->entries[next].device))
+        next++;
+    return next;
+}
+
+bool vb_collection_load(struct vb_collection *collection, size_t index, struct vb_result *result,
+                        bool *loaded, struct vb_error *error) {
+    const struct vb_collection_entry *entry = &collection->entries[index];
+    *loaded = vb_result_load(result, entry->path, error);
+    if (*loaded || entry->named)
+        return *loaded;
+    if (!note_problem(collection, *error))
+        return vb_fail_memory(error);
+    collection->damaged++;
+    if (collection->damaged == collection->count)
+        return fail_empty(&collection->paths, error);
+    return true;
 }
 
 void vb_collection_free(struct vb_collection *collection) {

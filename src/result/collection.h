@@ -1,22 +1,24 @@
-// Many result files, which are read one at a time, so that memory does not grow with their number.
+// Many result files, sorted by device and time. They are loaded one at a time, so that memory does not grow
+// with their number.
 #pragma once
 
 #include "base/text.h"
 #include "result/result.h"
 
-struct vb_entry {
+struct vb_collection_entry {
     char *path;
-    char device[512];     // equal for the runs of one device, whatever their drivers' versions
-    char started[32];     // UTC, so that it sorts; empty if the file does not say
-    uint64_t fingerprint; // equal for copies of one run, however they are laid out
+    char device[512]; // is equal for the runs of one device, whatever their drivers' versions
+    char started[32]; // is in UTC, so that it sorts, and is empty if the file does not say
+    bool named;       // the user named this file, and not just its folder
 };
 
 // Zero is empty.
 struct vb_collection {
-    struct vb_entry *entries; // by device, then oldest first. Copies of one run are here once
+    struct vb_collection_entry *entries; // sorted by device, then oldest first; copies of a run appear once
     size_t count;
-    struct vb_text problems; // a line for each file in a folder that could not be used, with the cause
-    bool skim;               // set it for a scan that reads only the headers
+    size_t damaged;          // how many entries could not be loaded
+    struct vb_text problems; // a line for each file in a folder that was passed over, with the cause
+    struct vb_strings paths; // belongs to the caller
 };
 
 // Each path is a result file, or a folder that is searched at any depth for *.json. It fails with VB_ERR_FILE
@@ -24,12 +26,14 @@ struct vb_collection {
 // what was found even then, so free the collection either way.
 bool vb_collection_scan(struct vb_collection *collection, const struct vb_strings *paths,
                         struct vb_error *error);
-void vb_collection_free(struct vb_collection *collection);
 
-// The fast way, which parses each file once where a scan and a load parse it twice. It skims, and calls
-// `use`. If that then meets a damaged file (VB_ERR_FILE), it scans in full and calls `use` again, without the
-// file. So a `use` that fails must leave nothing behind. `problems` gains the collection's, even on failure.
-typedef bool vb_collection_user(void *context, const struct vb_collection *collection,
-                                struct vb_error *error);
-bool vb_collection_use(const struct vb_strings *paths, vb_collection_user *use, void *context,
-                       struct vb_text *problems, struct vb_error *error);
+// Returns the index that follows the last run of entry `first`'s device.
+size_t vb_collection_next_device(const struct vb_collection *collection, size_t first);
+
+// Loads an entry for the caller to free. Do so at most once for each. A scan may read only a file's header,
+// so damage can still show here. The file is then treated as a scan would treat it: either the call fails, or
+// it adds to `problems` and sets `loaded` to false.
+bool vb_collection_load(struct vb_collection *collection, size_t index, struct vb_result *result,
+                        bool *loaded, struct vb_error *error);
+
+void vb_collection_free(struct vb_collection *collection);

@@ -1,8 +1,7 @@
 // Every headline has a size that fills any device, and says when it has not.
 #include "report/headline.h"
 #include "constructed.h"
-#include "report/export.h"
-#include "report/report.h"
+#include "report/run/run.h"
 #include "runner/selection/select.h"
 
 #include <string.h>
@@ -51,14 +50,13 @@ static bool is_marked(const double *rates, size_t count, double spread) {
             made.records[i].work = work;
         }
     }
-    struct vb_page page = {0};
-    struct vb_text markdown = {0};
-    vb_report_summary(&page, &made);
-    vb_export_markdown(&markdown, &made);
+    struct vb_page page = {0}, markdown = {0};
+    vb_view_run_results(&(struct vb_document){&vb_terminal_backend, &page}, &made);
+    vb_view_run_results(&(struct vb_document){&vb_markdown_backend, &markdown}, &made);
     bool marked = strstr(vb_text_string(&page.text), VB_STILL_RISING);
-    assert_int_equal(strstr(vb_text_string(&markdown), VB_STILL_RISING) != NULL, marked);
+    assert_int_equal(strstr(vb_text_string(&markdown.text), VB_STILL_RISING) != NULL, marked);
     vb_text_free(&page.text);
-    vb_text_free(&markdown);
+    vb_text_free(&markdown.text);
     return marked;
 }
 

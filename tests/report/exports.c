@@ -38,10 +38,11 @@ static void markdown_has_figures_findings_and_reasons(void **state) {
     assert_contains(page, "- **Device**: Card \u00e9\U0001f600, Maker, discrete\n");
     assert_contains(page, "- **first_call**: It took a while.\n");
     assert_contains(page, "| f32 matmul | 2.00 GFLOP/s | 50% | " SAMPLE_MATMUL " |");
-    assert_contains(page, "\n| " SAMPLE_MATMUL
-                          " | execute | 2.00 ms | 50% | 2.00 GFLOP/s | 25% | verified: a \"note\\] |\n");
-    assert_contains(page, "\n| matmul/tiled/type=f64,m=64 |  |  |  |  |  | skipped: no doubles |\n");
-    assert_contains(page, "\n| reduce/shared/n=8 |  |  |  |  |  | wrong: off by 1 |\n");
+    assert_contains(page,
+                    "\n| " SAMPLE_MATMUL " | 5.00 ms | – | – | – | 2.00 ms h | 50% | 2.00 GFLOP/s | 25% | "
+                    "verified: a \"note\\] |\n");
+    assert_contains(page, "\n- **no doubles (1)**:\n  - matmul/tiled/type=f64,m=64\n");
+    assert_contains(page, "\n## Wrong\n\n- **reduce/shared/n=8**: off by 1\n");
 }
 
 static void a_vendors_own_kernel_is_marked_in_every_view(void **state) {

@@ -33,14 +33,60 @@ static void a_later_partial_run_does_not_replace_a_full_one(void **state) {
                     "2026-01-02 12:00:00 UTC</b> <small>its newest full run; run 2 of 6; later");
 }
 
-static void a_run_with_far_fewer_cases_is_not_full(void **state) {
-    (void)state;
-    json_t *wide = run_make((struct run){0});
+static void save_with_more_cases(struct run run) {
+    json_t *wide = run_make(run);
     for (int i = 0; i < 12; i++)
-        run_add_case(wide, (struct run){0}, scratch_format("alu/more/n=%d", i), 1e6, "OP");
+        run_add_case(wide, run, scratch_format("alu/more/n=%d", i), 1e6, "OP");
     run_save(wide);
+}
+
+static void the_recorded_selection_decides_whether_a_run_is_full(void **state) {
+    (void)state;
+    static const struct {
+        const char *selection;
+        enum vb_run_kind kind;
+    } rows[] = {
+        {"{\"filters\": [\"*type=f32*\"], \"sets\": []}", VB_RUN_FILTERED},
+        {"{\"filters\": [], \"sets\": [\"n=64\"]}", VB_RUN_FILTERED},
+        {"{\"filters\": [], \"sets\": [], \"smallest\": true}", VB_RUN_QUICK},
+        {"{\"filters\": [], \"sets\": []}", VB_RUN_FULL},
+    };
+    // Each row is a fitter run than the one before, and has far fewer cases than the first run.
+    save_with_more_cases((struct run){.interrupted = true});
+    for (size_t i = 0; i < VB_COUNT(rows); i++) {
+        json_t *result = run_make((struct run){.day = (int)i + 1, .filtered = rows[i].kind == VB_RUN_FULL});
+        json_object_set(result, "selection", scratch_json(rows[i].selection));
+        run_save(result);
+        assert_int_equal(build(1)->kind, rows[i].kind);
+        assert_int_equal(model.devices->shown_index, i + 1);
+    }
+}
+
+static void a_full_run_of_a_smaller_suite_is_full(void **state) {
+    (void)state;
+    save_with_more_cases((struct run){0});
     run_write(.day = 1);
+    assert_int_equal(build(1)->shown_index, 1);
+}
+
+static void an_old_run_with_far_fewer_cases_is_not_full(void **state) {
+    (void)state;
+    save_with_more_cases((struct run){.old_file = true});
+    run_write(.day = 1, .old_file = true);
     assert_int_equal(build(1)->shown_index, 0);
+    assert_contains(run_report("r.html"), "may be full, from a file that does not record its filters");
+    run_write(.day = 2);
+    save_with_more_cases((struct run){.day = 3, .old_file = true});
+    assert_int_equal(build(1)->shown_index, 2);
+}
+
+static void a_run_of_a_users_shader_is_never_full(void **state) {
+    (void)state;
+    json_t *result = run_make((struct run){.old_file = true});
+    json_array_clear(json_at(result, "cases"));
+    run_add_case(result, (struct run){0}, "shader/mine/groups=8", 1e6, "OP");
+    run_save(result);
+    assert_int_equal(build(1)->kind, VB_RUN_FILTERED);
 }
 
 static void without_a_full_run_the_page_says_so(void **state) {
@@ -92,7 +138,11 @@ static void hardware_comes_first_and_namesakes_are_told_apart(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_later_partial_run_does_not_replace_a_full_one),
-        scratch_test(a_run_with_far_fewer_cases_is_not_full),
+        scratch_test(the_recorded_selection_decides_whether_a_run_is_full),
+        scratch_test(a_full_run_of_a_smaller_suite_is_full),
+        scratch_test(an_old_run_with_far_fewer_cases_is_not_full),
+        scratch_test(a_run_of_a_users_shader_is_never_full),
+
         scratch_test(without_a_full_run_the_page_says_so),
         scratch_test(a_short_run_does_not_hide_a_regression),
         scratch_test(a_line_of_history_is_one_piece_of_work),

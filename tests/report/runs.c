@@ -36,6 +36,11 @@ json_t *run_make(struct run run) {
         "value", 25e6, "unit", "ns", "text", "It took a while.", "id", "second_queue", "text", words, "cases",
         "id", SKIPPED_CASE, "revision", 1, "status", "skipped", "reason", words);
     assert_non_null(result);
+    json_t *filters = run.filtered ? json_pack("[sss]", "memory", "alu", "matmul") : json_array();
+    if (run.old_file)
+        json_decref(filters);
+    else
+        json_object_set_new(result, "selection", json_pack("{so s[]}", "filters", filters, "sets"));
     run_add_case(result, run, READ_CASE, 10e6, "B");
     run_add_case(result, run, FMA_CASE, 1e6, "FLOP");
     run_add_case(result, run, MATMUL_CASE, 4e6, "FLOP");

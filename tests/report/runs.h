@@ -19,6 +19,7 @@ struct run {
     int day, rounds;
     double speed, spread;
     bool interrupted, filtered, cold;
+    bool old_file; // it is from a version that did not record the selection
 };
 
 // It has a case in each family. A filtered one has only the four above.

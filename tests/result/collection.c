@@ -11,33 +11,46 @@
 static const char *problems;
 
 // Loads every entry, and lists the paths: a space between runs of one device, and a bar between devices.
-static bool list_paths(void *context, const struct vb_collection *collection, struct vb_error *error) {
-    const char *list = "";
+static bool list_paths(const char **list, struct vb_collection *collection, struct vb_error *error) {
+    const char *device = NULL;
     for (size_t i = 0; i < collection->count; i++) {
-        const struct vb_entry *entry = &collection->entries[i];
+        const struct vb_collection_entry *entry = &collection->entries[i];
         struct vb_result result;
-        if (!vb_result_load(&result, entry->path, error))
+        bool loaded;
+        if (!vb_collection_load(collection, i, &result, &loaded, error))
             return false;
+        if (!loaded)
+            continue;
         vb_result_free(&result);
-        const char *separator = !i ? "" : strcmp(entry[-1].device, entry->device) ? "|" : " ";
-        list = scratch_format("%s%s%s", list, separator, entry->path);
+        if (device)
+            *list = scratch_format("%s%s", *list, strcmp(device, entry->device) ? "|" : " ");
+        *list = scratch_format("%s%s", *list, entry->path);
+        device = entry->device;
     }
-    *(const char **)context = list;
     return true;
 }
 
-// The list, or the message of a failure.
+// Returns the list, or the message of a failure.
 static const char *collect(const char *first, const char *second) {
-    const char *paths[] = {first, second}, *list = NULL;
-    struct vb_text lines = {0};
+    const char *paths[] = {first, second}, *list = "";
+    struct vb_collection collection;
     struct vb_error error;
-    if (!vb_collection_use(&(struct vb_strings){paths, second ? 2 : 1}, list_paths, &list, &lines, &error)) {
+    bool ok = vb_collection_scan(&collection, &(struct vb_strings){paths, second ? 2 : 1}, &error);
+    if (ok)
+        ok = list_paths(&list, &collection, &error);
+    if (!ok) {
         assert_int_equal(error.code, VB_ERR_FILE);
         list = scratch_format("%s", error.message);
     }
-    problems = scratch_format("%s", vb_text_string(&lines));
-    vb_text_free(&lines);
+    problems = scratch_format("%s", vb_text_string(&collection.problems));
+    vb_collection_free(&collection);
     return list;
+}
+
+// Saves a run in the layout that vkbench writes, of which a scan parses only the header.
+static void save_in_own_layout(const char *path, const char *started, const char *cases) {
+    sample_write(path, scratch_format("{\"format\": 1,\n \"started\": \"%s\",\n \"cases\": [%s\n ]}\n",
+                                      started, cases));
 }
 
 static void runs_are_in_the_order_that_they_started(void **state) {
@@ -111,7 +124,7 @@ static void nothing_in_a_folder_stops_the_search(void **state) {
     assert_contains(collect("r/pipe.json", NULL), "r/pipe.json is a pipe");
 }
 
-static void damage_that_a_skim_misses_is_reported_too(void **state) {
+static void damage_among_the_cases_is_reported_too(void **state) {
     (void)state;
     json_t *damaged = sample_run("2026-02-01T00:00:00Z");
     sample_set(damaged, "cases.1.status", "fine");
@@ -124,20 +137,47 @@ static void damage_that_a_skim_misses_is_reported_too(void **state) {
     assert_contains(collect("r/good.json", "r/damaged.json"), "r/damaged.json: case 2");
 }
 
-static void a_skim_gives_the_header_wherever_the_cases_are(void **state) {
+static void damage_that_a_scan_misses_is_reported_by_the_load(void **state) {
     (void)state;
-    sample_write("a.json",
-                 "{\"x\":[\"cases\",[1]],\"y\":{\"cases\":[2]},\"cases\" : [{\"id\":\"]\\\\\","
-                 "\"status\":\"failed\",\"reason\":\"\\\"}]\"}],\"started\":\"then\",\"format\":1}");
+    save_in_own_layout("r/damaged.json", "2026-02-01T00:00:00Z", "{}");
+    assert_string_equal(collect("r", NULL), "there is no usable result (*.json) in r");
+    save_in_own_layout("r/good.json", NOON, "");
+    assert_string_equal(collect("r", NULL), "r/good.json");
+    assert_contains(problems, "r/damaged.json: case 1");
+    assert_contains(collect("r", "r/damaged.json"), "r/damaged.json: case 1");
+    assert_contains(run_vkbench("report", "r", "--out", "-").out, "on 1 device, from 1 run.");
+    assert_contains(run_vkbench("compare", "r").err, "r/good.json is the only run");
+}
+
+// If this fails, the writer's layout has changed, and `compare` parses every file of a folder whole.
+static void a_scan_does_not_parse_the_cases_of_a_file_that_vkbench_wrote(void **state) {
+    (void)state;
     struct vb_result result;
+    struct vb_text text = {0};
     struct vb_error error;
-    uint64_t fingerprint;
-    assert_ok(vb_result_skim(&result, &fingerprint, "a.json", &error), error);
-    assert_int_equal(result.record_count, 0);
-    assert_true(
-        json_equal(header_json(&result),
-                   scratch_json("{\"x\":[\"cases\",[1]],\"y\":{\"cases\":[2]},\"started\":\"then\"}")));
+    sample_save("a.json", sample_run(NOON));
+    assert_ok(vb_result_load(&result, "a.json", &error), error);
+    assert_ok(vb_result_write(&result, &text, &error), error);
+    *strstr(text.data, "\"status\"") = '?';
+    sample_write("a.json", text.data);
+    struct vb_collection collection;
+    assert_ok(vb_collection_scan(&collection, &(struct vb_strings){(const char *[]){"a.json"}, 1}, &error),
+              error);
+    assert_string_equal(collection.entries[0].started, NOON);
+    vb_collection_free(&collection);
+    vb_text_free(&text);
     vb_result_free(&result);
+}
+
+static void the_header_is_found_wherever_the_cases_are(void **state) {
+    (void)state;
+    save_in_own_layout("r/a.json", NOON, "");
+    sample_write("r/b.json",
+                 "{\"format\": 1,\n \"cases\": [\n ],\n \"started\": \"2026-02-01T00:00:00Z\"}\n");
+    sample_write("r/c.json",
+                 "{\"format\": 1, \"x\": {\n \"cases\": [2]}, \"started\": \"2026-02-02T00:00:00Z\","
+                 "\n \"cases\": [\n ]}\n");
+    assert_string_equal(collect("r", NULL), "r/a.json r/b.json r/c.json");
 }
 
 static void no_result_is_an_error(void **state) {
@@ -154,8 +194,10 @@ int main(void) {
         scratch_test(copies_count_once),
         scratch_test(a_device_outlasts_the_versions_in_its_name),
         scratch_test(nothing_in_a_folder_stops_the_search),
-        scratch_test(damage_that_a_skim_misses_is_reported_too),
-        scratch_test(a_skim_gives_the_header_wherever_the_cases_are),
+        scratch_test(damage_among_the_cases_is_reported_too),
+        scratch_test(damage_that_a_scan_misses_is_reported_by_the_load),
+        scratch_test(a_scan_does_not_parse_the_cases_of_a_file_that_vkbench_wrote),
+        scratch_test(the_header_is_found_wherever_the_cases_are),
         scratch_test(no_result_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

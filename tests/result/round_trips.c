@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "compare/runs.h"
 #include "findings/findings.h"
+#include "result/collection.h"
 #include "result/json.h"
 #include "result_json.h"
 #include "scratch.h"
@@ -75,29 +76,33 @@ static void assert_same_record(const struct vb_record *a, const struct vb_record
     }
 }
 
-// Returns its fingerprint.
-static uint64_t assert_reads_as(const char *path, const struct vb_result *result) {
-    struct vb_result whole, skimmed;
+static void assert_reads_as(const char *path, const struct vb_result *result) {
+    struct vb_result whole;
     struct vb_error error;
-    uint64_t fingerprint;
     assert_ok(vb_result_load(&whole, path, &error), error);
-    assert_ok(vb_result_skim(&skimmed, &fingerprint, path, &error), error);
-    assert_true(whole.complete == result->complete && skimmed.complete == result->complete);
-    assert_true(json_equal(header_json(&whole), header_json(result)) &&
-                json_equal(header_json(&skimmed), header_json(result)));
-    assert_int_equal(skimmed.record_count, 0);
+    assert_true(whole.complete == result->complete);
+    assert_true(json_equal(header_json(&whole), header_json(result)));
     assert_int_equal(whole.record_count, result->record_count);
     for (size_t i = 0; i < whole.record_count; i++)
         assert_same_record(&whole.records[i], &result->records[i]);
     assert_string_equal(written(&whole), written(result));
     vb_result_free(&whole);
-    vb_result_free(&skimmed);
-    return fingerprint;
+}
+
+// Copies of a run count once.
+static size_t count_runs(const char *first, const char *second) {
+    struct vb_collection collection;
+    struct vb_error error;
+    const char *paths[] = {first, second};
+    assert_ok(vb_collection_scan(&collection, &(struct vb_strings){paths, 2}, &error), error);
+    size_t count = collection.count;
+    vb_collection_free(&collection);
+    return count;
 }
 
 static void a_result_reads_back_whatever_its_layout(void **state) {
     (void)state;
-    uint64_t random = 1, last = 0;
+    uint64_t random = 1;
     for (size_t attempt = 0; attempt < ATTEMPTS; attempt++) {
         struct vb_result result = random_result(&random);
         const char *text = written(&result);
@@ -105,10 +110,12 @@ static void a_result_reads_back_whatever_its_layout(void **state) {
         assert_int_equal(json_dump_file(scratch_json(text), "sorted.json",
                                         JSON_INDENT(3) | JSON_SORT_KEYS | JSON_REAL_PRECISION(15)),
                          0);
-        uint64_t fingerprint = assert_reads_as("ours.json", &result);
-        assert_int_equal(assert_reads_as("sorted.json", &result), fingerprint);
-        assert_int_not_equal(fingerprint, last);
-        last = fingerprint;
+        assert_reads_as("ours.json", &result);
+        assert_reads_as("sorted.json", &result);
+        assert_int_equal(count_runs("ours.json", "sorted.json"), 1);
+        if (attempt > 0)
+            assert_int_equal(count_runs("ours.json", "last.json"), 2);
+        scratch_write("last.json", text, strlen(text));
         vb_result_free(&result);
     }
 }

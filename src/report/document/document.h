@@ -1,61 +1,110 @@
-// A report on a report model. What it says is written once, here; a form turns that into HTML or Markdown.
-// All strings are plain text, which the form escapes.
+// The interface between views and back ends. A view says what a reader sees, as headings, paragraphs, lists,
+// tables and charts, and a back end renders that as terminal text, Markdown or HTML.
+//
+// Every string is plain text, which the back end escapes and does not keep. Running out of memory sets
+// `failed` in the page's text, so the caller checks once, at the end.
 #pragma once
 
-#include "report/charts/charts.h"
+#include "report/terminal/page.h"
 
-// Up to this many devices are columns. More are rows.
-enum { VB_FEW_DEVICES = 4 };
-
-struct vb_cell {
-    char text[VB_ID_SIZE + 64];
-    struct vb_word noise;
-    const char *tag;     // a word that stands out: "software", "best". May be NULL
-    const char *note;    // a second, smaller line. May be NULL
-    const char *case_id; // in place of a note: the case that gave the figure
-    const char *unit;    // numbers sort within their unit. May be NULL
-    double value;        // what a number sorts by
-    double bar;          // its length, up to 1; 0 for none
-    bool number;         // in a title: the column holds numbers
-    bool folded;         // the note is shown on request
-    bool unranked;       // in a row's first cell: sorting leaves the row at the end
-    bool gap, fault, noisy;
+struct vb_link {
+    const char *anchor, *text;
 };
 
+// What opens a whole document. A fragment, such as a comment on a pull request, has none.
+struct vb_cover {
+    const char *title;
+    const char *summary;         // may be NULL
+    const struct vb_link *links; // to the sections, ending with a zeroed one; may be NULL
+    bool generated;              // the file may be kept in a repository, where nobody should edit it
+    bool invites_runs;           // such a file then tells its readers how to contribute a run
+};
+
+struct vb_heading {
+    const char *text;
+    const char *anchor;  // may be NULL
+    bool minor;          // it heads a part of a section
+    bool ruled;          // a terminal extends it with a rule
+    enum vb_style style; // on a terminal; bold if it is not set
+};
+
+// One item of a list.
+struct vb_item {
+    const char *label; // may be NULL
+    const char *text;
+    bool field;  // the label is one short word, which a terminal puts beside the text and not above it
+    bool nested; // the text is one of several under a label, which only the first of them has
+    enum vb_style label_style, style; // on a terminal
+};
+
+// A terminal is narrow, so each column says how it can make room. Other back ends ignore the role.
+enum vb_column_role {
+    VB_COLUMN_PLAIN,    // those that do not fit continue in a second table, which repeats the first column
+    VB_COLUMN_AXES,     // the first column, with the ids of one kernel's cases; only their axes are shown
+    VB_COLUMN_TRAILING, // long text, which is moved to the end of the row and wrapped; at most one column
+    VB_COLUMN_DETAIL,   // left out, but a cell's `brief` or note is shown under the row
+};
+
+struct vb_column {
+    const char *title;
+    bool number; // it is aligned to the right
+    enum vb_column_role role;
+    size_t width;           // the least that it takes on a terminal
+    const char *note, *tag; // of the title, as in a cell
+};
+
+// This selects the table's style in HTML.
 enum vb_table_kind {
-    VB_TABLE_DEVICES,
+    VB_TABLE_RECORDS, // a few rows that each describe one thing
     VB_TABLE_TILES,   // short figures of a single device
     VB_TABLE_COLUMNS, // a column for each device
     VB_TABLE_ROWS,    // a row for each device
-    VB_TABLE_CASES,
+    VB_TABLE_CASES,   // a long list that the reader can search
 };
 
-struct vb_figure_block {
-    const struct vb_chart *chart;
-    const struct vb_report_model_device *device; // NULL for a chart of all of them
-    const char *svg;                             // NULL if there was nothing to draw
-    const char *gap;
+struct vb_table {
+    enum vb_table_kind kind;
+    const char *label; // for a screen reader
+    const struct vb_column *columns;
+    size_t column_count;
+    size_t indent; // on a terminal
 };
 
-struct vb_document;
+// The pointers may be NULL.
+struct vb_cell {
+    char text[640];
+    const char *brief;    // what a terminal shows in place of the text
+    struct vb_word noise; // follows the text, less prominently
+    char mark;            // a letter after the text, which a legend explains; 0 for none
+    const char *tag;      // a word that stands out, such as "software" or "best"
+    const char *note;     // a second, smaller line
+    const char *unit;     // numbers are sorted within their unit
+    double value;         // what a number is sorted by
+    double bar;           // the length of a bar, up to 1; 0 for none
+    enum vb_style style;  // on a terminal
+    bool number;
+    bool folded;   // the note is shown on request
+    bool unranked; // in a row's first cell: sorting leaves the row at the end
+    bool gap;      // the cell stands for a figure that is missing
+    bool fault;    // something went wrong, which every back end emphasises
+    bool noisy;
+};
 
-struct vb_form {
-    void (*begin)(struct vb_document *, const char *title, const char *summary);
-    void (*end)(struct vb_document *);
-    void (*heading)(struct vb_document *, const char *anchor, const char *text);
-    void (*paragraph)(struct vb_document *, const char *text);
-    void (*fold_begin)(struct vb_document *, const char *summary);
-    void (*fold_end)(struct vb_document *);
-    // A table is its beginning, then its cells row by row, titles first, then its end.
-    void (*table_begin)(struct vb_document *, enum vb_table_kind, const char *label);
-    void (*cell)(struct vb_document *, const struct vb_cell *);
-    void (*table_end)(struct vb_document *);
-    // Charts come in the order of vb_charts. Each is its beginning, its figures and its end.
-    void (*chart_begin)(struct vb_document *, const struct vb_chart *);
-    void (*chart_end)(struct vb_document *, const struct vb_chart *); // may be NULL
-    void (*figure)(struct vb_document *, const struct vb_figure_block *);
-    // Places every device's cases, by vb_document_cases.
-    void (*cases)(struct vb_document *);
+// The charts of a document follow each other. Each holds one drawing, or one for each device.
+struct vb_chart_block {
+    const char *name; // for an anchor
+    const char *title, *caption;
+    bool first, last;
+    bool several; // it holds more than one drawing
+};
+
+struct vb_drawing {
+    const struct vb_chart_block *chart;
+    const char *file_name; // for a back end that cannot hold SVG inline
+    const char *device;    // NULL if it shows all devices
+    bool software;
+    const char *svg; // NULL if there was nothing to draw
+    const char *gap; // what is missing, or ""
 };
 
 // A file that the main one links to.
@@ -64,25 +113,86 @@ struct vb_attachment {
     struct vb_text text;
 };
 
-// Set the first three, and leave the rest zero.
+// Set the first two members, and `folder` if the view has charts. Leave the rest zero.
 struct vb_document {
-    const struct vb_form *form;
-    const struct vb_report_model *model;
-    const char *folder; // of the attachments, from the main file
-    struct vb_text text;
+    const struct vb_backend *backend;
+    struct vb_page *page; // receives the text, and belongs to the caller
+    const char *folder;   // of the attachments, relative to the main file
     struct vb_attachment *attachments;
     size_t attachment_count;
-    bool only_shaders;           // a user's, so the parts that describe a device are left out
-    size_t columns, row, column; // of the next cell. Row 0 has the titles
+
+    size_t items;          // in the list that is being written
+    struct vb_table table; // the one that is being written
+    size_t row, column;    // of its next cell; row 0 holds the titles
+    void *table_state;     // the back end's own, until the table ends
 };
 
-extern const struct vb_form vb_html_form, vb_markdown_form;
+// Views call the functions below, which skip any of these that a back end has left NULL.
+struct vb_backend {
+    bool narrow;        // room is scarce, so a view should abbreviate long lists
+    bool can_fold;      // a fold hides its content until the reader opens it
+    bool read_from_end; // the last lines stay in sight, so a view should end with what matters most
 
-// Fills `text` and the attachments. They depend on the report model alone. Free the document even if this
-// fails.
-bool vb_document_write(struct vb_document *document, struct vb_error *error);
+    void (*begin)(struct vb_document *, const struct vb_cover *);
+    void (*end)(struct vb_document *, const struct vb_cover *);
+    void (*heading)(struct vb_document *, const struct vb_heading *);
+    void (*paragraph)(struct vb_document *, enum vb_style, const char *text);
+    void (*space)(struct vb_document *);
+    void (*fold_begin)(struct vb_document *, const char *title, size_t count);
+    void (*fold_end)(struct vb_document *);
+    void (*item)(struct vb_document *, const struct vb_item *);
+    void (*list_end)(struct vb_document *);
+    void (*table_begin)(struct vb_document *);
+    void (*cell)(struct vb_document *, const struct vb_cell *);
+    void (*table_end)(struct vb_document *);
+    void (*chart_begin)(struct vb_document *, const struct vb_chart_block *);
+    void (*drawing)(struct vb_document *, const struct vb_drawing *);
+    void (*chart_end)(struct vb_document *, const struct vb_chart_block *);
+    // Takes the file's text, and adds a link to it as an item of a list. It is NULL if the back end keeps
+    // everything in one file.
+    void (*attach)(struct vb_document *, const char *title, struct vb_attachment file);
+};
+
+extern const struct vb_backend vb_terminal_backend, vb_markdown_backend, vb_html_backend;
+
+// Frees the attachments. A document that has none needs no freeing.
 void vb_document_free(struct vb_document *document);
 
-// One table of the cases of these devices.
-void vb_document_cases(struct vb_document *document, const struct vb_report_model_device *devices,
-                       size_t count);
+// Frees a text that a view used while it wrote the document, and passes on its failure, if it had one.
+void vb_document_discard(struct vb_document *document, struct vb_text *text);
+
+void vb_document_begin(struct vb_document *document, const struct vb_cover *cover);
+void vb_document_end(struct vb_document *document, const struct vb_cover *cover);
+void vb_document_heading(struct vb_document *document, struct vb_heading heading);
+
+// Adds the plain heading of a section. `anchor` may be NULL.
+void vb_document_section(struct vb_document *document, const char *anchor, const char *text);
+void vb_document_paragraph(struct vb_document *document, enum vb_style style, const char *format, ...)
+    VB_PRINTF(3, 4);
+
+// Sets the next block apart, in a back end that does not do so for every block.
+void vb_document_space(struct vb_document *document);
+
+// A fold holds blocks of less interest. `count` is the number of things inside, or 0 to leave that unsaid.
+void vb_fold_begin(struct vb_document *document, const char *title, size_t count);
+void vb_fold_end(struct vb_document *document);
+
+// A list begins with its first item. Ending a list that has none adds nothing.
+void vb_list_add(struct vb_document *document, struct vb_item item);
+void vb_list_end(struct vb_document *document);
+
+void vb_chart_begin(struct vb_document *document, const struct vb_chart_block *chart);
+void vb_chart_add(struct vb_document *document, const struct vb_drawing *drawing);
+void vb_chart_end(struct vb_document *document, const struct vb_chart_block *chart);
+
+// Starts a table and adds its titles. The columns must last until the table ends.
+void vb_table_begin(struct vb_document *document, struct vb_table table);
+
+// Adds the next cell. Cells fill the table row by row.
+void vb_table_add(struct vb_document *document, struct vb_cell cell);
+void vb_table_end(struct vb_document *document);
+
+struct vb_cell vb_cell_text(const char *format, ...) VB_PRINTF(1, 2);
+
+// Returns a cell that shows `word` and is sorted by `value`, or a dash if the figure is not `known`.
+struct vb_cell vb_cell_figure(bool known, struct vb_word word, double value);

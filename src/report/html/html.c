@@ -1,167 +1,200 @@
-// A document as one page that needs nothing else. Its script adds only sorting and searching.
+// The back end for HTML. It makes one page that needs no other file, whose script only sorts and searches.
 #include "report/document/document.h"
 #include "report/escape.h"
 
 #include <string.h>
 
-// page.css and page.js, embedded by the build.
+// The build embeds page.css and page.js under these names.
 extern const char vb_html_style[], vb_html_script[];
 
-static void add(struct vb_document *document, const char *markup) {
-    vb_text_append(&document->text, markup, strlen(markup));
+static void add_markup(struct vb_document *document, const char *markup) {
+    vb_text_append(&document->page->text, markup, strlen(markup));
 }
 
-static void wrap(struct vb_document *document, const char *before, const char *text, const char *after) {
-    add(document, before);
-    vb_add_xml(&document->text, text);
-    add(document, after);
+static void add_text(struct vb_document *document, const char *before, const char *text, const char *after) {
+    add_markup(document, before);
+    vb_add_xml(&document->page->text, text);
+    add_markup(document, after);
 }
 
-static void begin(struct vb_document *document, const char *title, const char *summary) {
-    add(document, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                  "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
-    wrap(document, "<title>", title, "</title>\n<style>\n");
-    add(document, vb_html_style);
-    wrap(document, "</style>\n</head>\n<body>\n<header>\n<h1>", title, "</h1>\n");
-    wrap(document, "<p>", summary, "</p>\n");
-    if (!document->only_shaders)
-        add(document, "<nav aria-label=\"Sections\"><a href=\"#devices\">Devices</a> <a "
-                      "href=\"#headlines\">Headlines</a> "
-                      "<a href=\"#ceilings\">Ceilings</a> <a href=\"#findings\">Findings</a> "
-                      "<a href=\"#charts\">Charts</a> <a href=\"#cases\">All cases</a></nav>\n");
-    add(document, "</header>\n<main>\n");
+static void paragraph(struct vb_document *document, enum vb_style style, const char *text) {
+    (void)style;
+    add_text(document, "<p>", text, "</p>\n");
 }
 
-static void end(struct vb_document *document) {
-    add(document, "</main>\n<script>\n");
-    add(document, vb_html_script);
-    add(document, "</script>\n</body>\n</html>\n");
+static void begin(struct vb_document *document, const struct vb_cover *cover) {
+    add_markup(document, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                         "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
+    add_text(document, "<title>", cover->title, "</title>\n<style>\n");
+    add_markup(document, vb_html_style);
+    add_text(document, "</style>\n</head>\n<body>\n<header>\n<h1>", cover->title, "</h1>\n");
+    if (cover->summary)
+        paragraph(document, VB_PLAIN, cover->summary);
+    if (cover->links) {
+        add_markup(document, "<nav aria-label=\"Sections\">");
+        for (const struct vb_link *link = cover->links; link->anchor; link++) {
+            add_text(document, "<a href=\"#", link->anchor, "\">");
+            add_text(document, "", link->text, link[1].anchor ? "</a> " : "</a>");
+        }
+        add_markup(document, "</nav>\n");
+    }
+    add_markup(document, "</header>\n<main>\n");
 }
 
-static void heading(struct vb_document *document, const char *anchor, const char *text) {
-    vb_text_add(&document->text, "<h2 id=\"%s\">", anchor);
-    wrap(document, "", text, "</h2>\n");
+static void end(struct vb_document *document, const struct vb_cover *cover) {
+    (void)cover;
+    add_markup(document, "</main>\n<script>\n");
+    add_markup(document, vb_html_script);
+    add_markup(document, "</script>\n</body>\n</html>\n");
 }
 
-static void paragraph(struct vb_document *document, const char *text) {
-    wrap(document, "<p>", text, "</p>\n");
+static void heading(struct vb_document *document, const struct vb_heading *heading) {
+    add_markup(document, heading->minor ? "<h3" : "<h2");
+    if (heading->anchor)
+        add_text(document, " id=\"", heading->anchor, "\"");
+    add_text(document, ">", heading->text, heading->minor ? "</h3>\n" : "</h2>\n");
 }
 
-static void fold_begin(struct vb_document *document, const char *summary) {
-    wrap(document, "<details class=\"fold\"><summary>", summary, "</summary>\n");
+static void fold_begin(struct vb_document *document, const char *title, size_t count) {
+    add_text(document, "<details class=\"fold\"><summary>", title, "");
+    if (count)
+        vb_text_add(&document->page->text, " (%zu)", count);
+    add_markup(document, "</summary>\n");
 }
 
 static void fold_end(struct vb_document *document) {
-    add(document, "</details>\n");
+    add_markup(document, "</details>\n");
 }
 
-static void table_begin(struct vb_document *document, enum vb_table_kind kind, const char *label) {
-    static const char *const classes[] = {[VB_TABLE_DEVICES] = "devices",
+static void item(struct vb_document *document, const struct vb_item *item) {
+    if (!document->items)
+        add_markup(document, "<dl>\n");
+    if (item->label)
+        add_text(document, "<dt>", item->label, "</dt>");
+    add_text(document, "<dd>", item->text, "</dd>\n");
+}
+
+static void list_end(struct vb_document *document) {
+    add_markup(document, "</dl>\n");
+}
+
+static void table_begin(struct vb_document *document) {
+    static const char *const classes[] = {[VB_TABLE_RECORDS] = "devices",
                                           [VB_TABLE_TILES] = "tiles",
                                           [VB_TABLE_COLUMNS] = "columns",
                                           [VB_TABLE_ROWS] = "rows",
                                           [VB_TABLE_CASES] = "cases"};
-    // It may scroll, so a keyboard must be able to reach it.
-    vb_text_add(&document->text, "<div class=\"table %s\" role=\"region\" tabindex=\"0\"", classes[kind]);
-    wrap(document, " aria-label=\"", label, "\"><table>\n");
+    if (document->table.kind == VB_TABLE_CASES)
+        add_markup(document,
+                   "<div class=\"search\" role=\"search\" hidden><label for=\"search\">Search</label> "
+                   "<input id=\"search\" type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "
+                   "spellcheck=\"false\"> <output for=\"search\"></output></div>\n");
+    // The table may scroll, so a keyboard must be able to reach it.
+    add_text(document, "<div class=\"table ", classes[document->table.kind], "\" role=\"region\"");
+    add_text(document, " tabindex=\"0\" aria-label=\"", document->table.label, "\"><table>\n");
 }
 
 static void add_attributes(struct vb_document *document, const struct vb_cell *cell) {
-    if (cell->gap || cell->number)
-        vb_text_add(&document->text, " class=\"%s\"", cell->fault ? "gap fault" : cell->gap ? "gap" : "n");
+    if (cell->fault)
+        add_markup(document, " class=\"gap fault\"");
+    else if (cell->gap)
+        add_markup(document, " class=\"gap\"");
+    else if (cell->number)
+        add_markup(document, " class=\"n\"");
     if (!document->row)
         return;
     if (cell->number)
-        vb_text_add(&document->text, " data-value=\"%.7g\"", cell->value);
-    if (cell->unit)
-        wrap(document, " data-unit=\"", cell->unit, "\"");
+        vb_text_add(&document->page->text, " data-value=\"%.7g\"", cell->value);
+    if (cell->number && cell->unit)
+        add_text(document, " data-unit=\"", cell->unit, "\"");
     if (cell->unranked && !document->column)
-        add(document, " data-unranked");
+        add_markup(document, " data-unranked");
 }
 
 static void add_content(struct vb_document *document, const struct vb_cell *cell) {
     bool folded = cell->note && cell->folded;
-    add(document, folded ? "<details><summary>" : "");
-    wrap(document, cell->note ? "<b>" : "", cell->text, cell->note ? "</b>" : "");
+    if (folded)
+        add_markup(document, "<details><summary>");
+    if (cell->note || cell->fault)
+        add_text(document, "<b>", cell->text, "</b>");
+    else
+        add_text(document, "", cell->text, "");
+    if (cell->mark)
+        vb_text_add(&document->page->text, " %c", cell->mark);
     if (*cell->noise.text)
-        wrap(document, cell->noisy ? " <span class=\"noise noisy\">" : " <span class=\"noise\">",
-             cell->noise.text, "</span>");
+        add_text(document, cell->noisy ? " <span class=\"noise noisy\">" : " <span class=\"noise\">",
+                 cell->noise.text, "</span>");
     if (cell->tag)
-        wrap(document, " <mark>", cell->tag, "</mark>");
+        add_text(document, " <mark>", cell->tag, "</mark>");
     if (cell->bar > 0)
-        vb_text_add(&document->text, "<span class=\"bar\"><span style=\"width:%.1f%%\"></span></span>",
+        vb_text_add(&document->page->text, "<span class=\"bar\"><span style=\"width:%.1f%%\"></span></span>",
                     100 * cell->bar);
-    add(document, folded ? "</summary>" : "");
-    if (cell->note)
-        wrap(document, " <small>", cell->note, "</small>");
-    add(document, folded ? "</details>" : "");
+    if (folded)
+        add_text(document, "</summary> <small>", cell->note, "</small></details>");
+    else if (cell->note)
+        add_text(document, " <small>", cell->note, "</small>");
 }
 
 static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
     size_t row = document->row, column = document->column;
-    if (!column)
-        add(document, row ? "<tr>" : "<thead><tr>");
-    add(document, !row ? "<th scope=\"col\"" : !column ? "<th scope=\"row\"" : "<td");
+    if (!row)
+        add_markup(document, column ? "<th scope=\"col\"" : "<thead><tr><th scope=\"col\"");
+    else
+        add_markup(document, column ? "<td" : "<tr><th scope=\"row\"");
     add_attributes(document, cell);
-    add(document, ">");
+    add_markup(document, ">");
     add_content(document, cell);
-    add(document, row && column ? "</td>" : "</th>");
-    if (column + 1 == document->columns)
-        add(document, row ? "</tr>\n" : "</tr></thead>\n<tbody>\n");
+    add_markup(document, row && column ? "</td>" : "</th>");
+    if (column + 1 == document->table.column_count)
+        add_markup(document, row ? "</tr>\n" : "</tr></thead>\n<tbody>\n");
 }
 
 static void table_end(struct vb_document *document) {
-    add(document, "</tbody></table></div>\n");
+    add_markup(document, "</tbody></table></div>\n");
 }
 
-static void chart_begin(struct vb_document *document, const struct vb_chart *chart) {
-    vb_text_add(&document->text, "%s<section class=\"chart%s\" id=\"chart-%s\">",
-                chart == vb_charts ? "<div class=\"charts\">\n" : "",
-                chart->draw_device && document->model->count > 1 ? " wide" : "", chart->name);
-    wrap(document, "<h3>", chart->title, "</h3>\n");
-    paragraph(document, chart->caption);
+static void chart_begin(struct vb_document *document, const struct vb_chart_block *chart) {
+    if (chart->first)
+        add_markup(document, "<div class=\"charts\">\n");
+    add_markup(document, chart->several ? "<section class=\"chart wide\"" : "<section class=\"chart\"");
+    add_text(document, " id=\"chart-", chart->name, "\">");
 }
 
-static void chart_end(struct vb_document *document, const struct vb_chart *chart) {
-    add(document, chart[1].name ? "</section>\n" : "</section>\n</div>\n");
+static void chart_end(struct vb_document *document, const struct vb_chart_block *chart) {
+    add_markup(document, chart->last ? "</section>\n</div>\n" : "</section>\n");
 }
 
-static void figure(struct vb_document *document, const struct vb_figure_block *block) {
+static void drawing(struct vb_document *document, const struct vb_drawing *drawing) {
     enum { LONG_GAP = 240 };
-    add(document, "<figure>");
-    // A drawing names its device itself.
-    if (block->svg)
-        add(document, block->svg);
-    else if (block->device)
-        wrap(document, "<figcaption>", block->device->label, "</figcaption>");
-    if (block->svg && strlen(block->gap) > LONG_GAP)
-        wrap(document, "<details><summary>What is missing</summary><p>", block->gap, "</p></details>");
-    else if (*block->gap)
-        wrap(document, block->svg ? "<p>" : "<p><b>No chart.</b> ", block->gap, "</p>");
-    add(document, "</figure>\n");
+    add_markup(document, "<figure>");
+    // A drawing names its device itself, so only a missing one needs a caption.
+    if (drawing->svg)
+        add_markup(document, drawing->svg);
+    else if (drawing->device)
+        add_text(document, "<figcaption>", drawing->device, "</figcaption>");
+    if (drawing->svg && strlen(drawing->gap) > LONG_GAP)
+        add_text(document, "<details><summary>What is missing</summary><p>", drawing->gap, "</p></details>");
+    else if (*drawing->gap)
+        add_text(document, drawing->svg ? "<p>" : "<p><b>No chart.</b> ", drawing->gap, "</p>");
+    add_markup(document, "</figure>\n");
 }
 
-static void cases(struct vb_document *document) {
-    add(document, "<div class=\"search\" role=\"search\" hidden><label for=\"search\">Search</label> "
-                  "<input id=\"search\" type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "
-                  "spellcheck=\"false\"> <output for=\"search\"></output></div>\n");
-    vb_document_cases(document, document->model->devices, document->model->count);
-}
-
-const struct vb_form vb_html_form = {
+const struct vb_backend vb_html_backend = {
+    .can_fold = true,
     .begin = begin,
     .end = end,
     .heading = heading,
     .paragraph = paragraph,
     .fold_begin = fold_begin,
     .fold_end = fold_end,
+    .item = item,
+    .list_end = list_end,
     .table_begin = table_begin,
     .cell = add_cell,
     .table_end = table_end,
     .chart_begin = chart_begin,
+    .drawing = drawing,
     .chart_end = chart_end,
-    .figure = figure,
-    .cases = cases,
 };

@@ -3,13 +3,16 @@
 
 #include "compare/runs.h"
 #include "findings/findings.h"
-#include "report/document/document.h"
 #include "report/export.h"
-#include "report/report.h"
+#include "report/overview/overview.h"
+#include "report/run/run.h"
 #include "report/verdicts.h"
 #include "result/json.h"
 
 #include <string.h>
+
+static const struct vb_backend *const backends[] = {&vb_terminal_backend, &vb_markdown_backend,
+                                                    &vb_html_backend};
 
 static void check_text(struct vb_text *text, bool is_json) {
     REQUIRE(!text->failed);
@@ -22,12 +25,10 @@ static void check_text(struct vb_text *text, bool is_json) {
 
 static void check_views(const struct vb_result *result) {
     struct vb_page page = {0};
-    vb_report_banner(&page, result);
-    vb_report_tables(&page, result);
-    vb_report_summary(&page, result);
+    for (size_t i = 0; i < VB_COUNT(backends); i++)
+        vb_view_run(&(struct vb_document){backends[i], &page}, result);
     REQUIRE(!strchr(vb_text_string(&page.text), '\033'));
     vb_export_csv(&page.text, result);
-    vb_export_markdown(&page.text, result);
     check_text(&page.text, false);
     vb_export_gbench(&page.text, result);
     check_text(&page.text, true);
@@ -69,30 +70,33 @@ static void check_saving(const struct vb_result *result) {
     vb_text_free(&text);
 }
 
-// This skims the file, and then loads it.
-static bool write_report(void *form, const struct vb_collection *collection, struct vb_error *error) {
+// This reads the file's header, and then loads it.
+static bool write_report(const char *path, const struct vb_backend *backend, struct vb_error *error) {
+    struct vb_collection collection;
     struct vb_report_model model = {0};
-    struct vb_document document = {
-        .form = *(const struct vb_form **)form, .model = &model, .folder = "files"};
-    bool ok = vb_report_model_build(&model, collection, error) && vb_document_write(&document, error);
-    check_text(&document.text, false);
+    struct vb_page page = {0};
+    struct vb_document document = {backend, &page, .folder = "files"};
+    bool ok = vb_collection_scan(&collection, &(struct vb_strings){&path, 1}, error);
+    if (ok)
+        ok = vb_report_model_build(&model, &collection, error);
+    if (ok)
+        vb_view_overview(&document, &model);
+    check_text(&page.text, false);
     vb_document_free(&document);
     vb_report_model_free(&model);
+    vb_collection_free(&collection);
     return ok;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *name = "result.json";
-    const struct vb_form *form = size % 2 ? &vb_html_form : &vb_markdown_form;
     struct vb_result result;
-    struct vb_text problems = {0};
     struct vb_error error = {0};
     vb_result_recognise((const char *)data, size);
     bool parsed = accepted(vb_result_parse(&result, (const char *)data, size, &error), &error);
     write_file(name, data, size);
-    bool reported = vb_collection_use(&(struct vb_strings){&name, 1}, write_report, &form, &problems, &error);
+    bool reported = write_report(name, backends[size % VB_COUNT(backends)], &error);
     REQUIRE(accepted(reported, &error) == parsed);
-    vb_text_free(&problems);
     if (parsed) {
         check_saving(&result);
         vb_findings_derive(&result);

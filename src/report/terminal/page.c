@@ -1,4 +1,4 @@
-#include "report/terminal.h"
+#include "report/terminal/page.h"
 
 #include <string.h>
 
@@ -35,14 +35,26 @@ void vb_page_newline(struct vb_page *page) {
     vb_text_add(&page->text, "\n");
 }
 
-// The bytes of `text` that go on a line of `width` characters: up to a space, if there is one.
+// Returns how many bytes of `text` go on a line of `width` characters. It breaks at a space if there is one.
 static size_t line_length(const char *text, size_t width) {
     size_t end = 0, space = 0;
     for (size_t used = 0; text[end] && (used < width || vb_continues_character(text[end])); end++) {
         used += !vb_continues_character(text[end]);
-        space = text[end + 1] == ' ' ? end + 1 : space;
+        if (text[end + 1] == ' ')
+            space = end + 1;
     }
     return text[end] && space ? space : end;
+}
+
+void vb_page_wrap(struct vb_page *page, enum vb_style style, size_t used, size_t indent, const char *text) {
+    do {
+        size_t length = line_length(text, VB_COLUMNS - indent);
+        vb_page_pad(page, indent - VB_MIN(used, indent));
+        vb_page_add(page, style, "%.*s", (int)length, text);
+        vb_page_newline(page);
+        text += length + strspn(text + length, " ");
+        used = 0;
+    } while (*text);
 }
 
 void vb_page_paragraph(struct vb_page *page, enum vb_style style, const char *label, size_t indent,
@@ -54,17 +66,10 @@ void vb_page_paragraph(struct vb_page *page, enum vb_style style, const char *la
     va_end(args);
     size_t used = vb_text_width(label);
     vb_page_add(page, VB_PLAIN, "%s", label);
-    const char *rest = text;
-    do {
-        if (used && used >= indent && rest == text && strspn(label, " ") < used) {
-            vb_page_newline(page);
-            used = 0;
-        }
-        size_t length = line_length(rest, VB_COLUMNS - indent);
-        vb_page_pad(page, indent - VB_MIN(used, indent));
-        vb_page_add(page, style, "%.*s", (int)length, rest);
+    // A label that reaches the text's column gets a line to itself.
+    if (used >= indent && strspn(label, " ") < used) {
         vb_page_newline(page);
-        rest += length + strspn(rest + length, " ");
         used = 0;
-    } while (*rest);
+    }
+    vb_page_wrap(page, style, used, indent, text);
 }

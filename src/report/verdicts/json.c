@@ -1,10 +1,24 @@
-#include "report/verdicts_parts.h"
+#include "report/verdicts/json.h"
+
 #include "result/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static json_t *figure(double value) {
     return value > 0 ? json_real(value) : json_null();
+}
+
+static json_t *lines_json(const struct vb_text *lines) {
+    json_t *list = json_array();
+    for (const char *at = vb_text_string(lines); *at; at += strspn(at, "\n")) {
+        char line[1024];
+        int length = (int)strcspn(at, "\n");
+        VB_FORMAT(line, "%.*s", length, at);
+        json_array_append_new(list, vb_json_text(line));
+        at += length;
+    }
+    return list;
 }
 
 static json_t *case_json(const struct vb_judgement *judgement, size_t comparison) {
@@ -46,14 +60,14 @@ static json_t *comparison_json(const struct vb_comparison *comparison) {
                      "new", vb_json_text(comparison->new_name),
                      "threshold", comparison->threshold,
                      "regressions", (json_int_t)vb_comparison_regressions(comparison),
-                     "differences", vb_lines_split(&comparison->differences),
+                     "differences", lines_json(&comparison->differences),
                      "families", families_json(comparison),
-                     "only_old", vb_lines_split(&comparison->only_old),
-                     "only_new", vb_lines_split(&comparison->only_new));
+                     "only_old", lines_json(&comparison->only_old),
+                     "only_new", lines_json(&comparison->only_new));
     // clang-format on
 }
 
-// Takes the reference. Only ASCII is written, so that no control character of C1 reaches a terminal.
+// Takes the reference to `item`. It writes only ASCII, so that no C1 control character reaches a terminal.
 static void add_item(struct vb_text *out, bool first, json_t *item) {
     char *text = json_dumps(item, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     out->failed |= !text;
@@ -68,7 +82,7 @@ void vb_verdicts_json(struct vb_text *out, const struct vb_comparison *compariso
         add_item(out, !c, comparison_json(&comparisons[c]));
     vb_text_add(out, "],\n \"cases\": [");
     for (size_t c = 0, written = 0; c < count; c++)
-        for (size_t i = 0; i < comparisons[c].count; i++)
-            add_item(out, !written++, case_json(&comparisons[c].list[i], c));
+        for (size_t i = 0; i < comparisons[c].count; i++, written++)
+            add_item(out, !written, case_json(&comparisons[c].list[i], c));
     vb_text_add(out, "]}\n");
 }

@@ -1,0 +1,101 @@
+// The table of all cases.
+#include "findings/ceiling.h"
+#include "report/figures.h"
+#include "report/overview/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+static struct vb_cell positive_cell(struct vb_word word, double value, const char *unit) {
+    struct vb_cell cell = vb_cell_figure(value > 0 && isfinite(value), word, value);
+    cell.unit = unit;
+    return cell;
+}
+
+static struct vb_cell metric_cell(const struct vb_record *record, const char *name) {
+    struct vb_figure figure = vb_record_figure(record, name);
+    const char *unit = figure.rounds ? vb_record_find(record, name)->unit : "ns";
+    if (!strcmp(unit, "ns"))
+        return positive_cell(vb_show_time(figure.median), figure.median, NULL);
+    struct vb_cell cell = {.number = true, .value = figure.median, .unit = unit};
+    VB_FORMAT(cell.text, "%s %s", vb_show_metric(record, name).text, strcmp(unit, "%") ? unit : "");
+    return cell;
+}
+
+static struct vb_cell noise_cell(struct vb_figure figure) {
+    struct vb_cell cell = vb_cell_figure(figure.rounds, (struct vb_word){""}, figure.spread);
+    cell.number = figure.rounds > 1;
+    if (figure.rounds)
+        vb_cell_set_noise(&cell, figure);
+    return cell;
+}
+
+static void add_case(struct vb_document *document, const struct vb_report_model_device *device,
+                     const struct vb_record *record, bool names_device) {
+    struct vb_figure figure = vb_record_figure(record, NULL);
+    double share = vb_ceiling_share(&device->shown, record);
+    vb_table_add(document, vb_cell_text("%s", vb_id_marked(record->id).text));
+    if (names_device)
+        vb_table_add(document, vb_cell_device(device));
+    vb_table_add(document, metric_cell(record, record->primary));
+    vb_table_add(document, noise_cell(figure));
+    vb_table_add(document, positive_cell(vb_show_rate(record), vb_record_rate(record), record->work_unit));
+    vb_table_add(document, positive_cell(vb_show_share(share), share, NULL));
+    vb_table_add(document, metric_cell(record, "pipeline"));
+    vb_table_add(document, metric_cell(record, "round_trip"));
+    vb_table_add(document, figure.rounds ? vb_cell_text("%s", vb_status_names[record->status])
+                                         : vb_cell_missing(record));
+}
+
+static void add_table(struct vb_document *document, const struct vb_report_model_device *devices,
+                      size_t count) {
+    static const char *const figures[] = {"Time", "Noise", "Rate", "Of ceiling", "Pipeline", "Round trip"};
+    struct vb_column columns[VB_COUNT(figures) + 3] = {{"Case"}};
+    size_t used = 1;
+    if (count > 1)
+        columns[used++].title = "Device";
+    for (size_t i = 0; i < VB_COUNT(figures); i++)
+        columns[used++] = (struct vb_column){figures[i], .number = true};
+    columns[used++].title = "Status";
+    vb_table_begin(document, (struct vb_table){VB_TABLE_CASES, "All cases", columns, used});
+    for (size_t d = 0; d < count; d++)
+        for (size_t i = 0; i < devices[d].shown.record_count; i++)
+            add_case(document, &devices[d], &devices[d].shown.records[i], count > 1);
+    vb_table_end(document);
+}
+
+// GitHub shows only the first 500 KiB of a file, so with many devices each gets a file for its cases.
+static void add_device_tables(struct vb_document *document, const struct vb_report_model *model) {
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_report_model_device *device = &model->devices[i];
+        char title[sizeof device->label + 16];
+        VB_FORMAT(title, "%s%s", device->label, device->software ? " (software)" : "");
+        if (model->count <= VB_FEW_DEVICES) {
+            vb_fold_begin(document, title, 0);
+            add_table(document, device, 1);
+            vb_fold_end(document);
+            continue;
+        }
+        struct vb_page page = {0};
+        struct vb_document part = {document->backend, &page};
+        vb_document_begin(&part, &(struct vb_cover){title});
+        add_table(&part, device, 1);
+        struct vb_attachment file = {.text = page.text};
+        VB_FORMAT(file.name, "cases-%zu.md", i + 1);
+        document->backend->attach(document, title, file);
+    }
+    vb_list_end(document);
+}
+
+void vb_overview_cases(struct vb_document *document, const struct vb_report_model *model) {
+    vb_document_section(document, "cases", "All cases");
+    vb_document_paragraph(
+        document, VB_PLAIN,
+        "Time is the case's main figure: for a kernel, its execution. Pipeline is one cold "
+        "compile, and round trip is a submit to completion. A dash is a figure that the case "
+        "does not have.");
+    if (document->backend->attach)
+        add_device_tables(document, model);
+    else
+        add_table(document, model->devices, model->count);
+}

@@ -1,0 +1,139 @@
+// The findings side by side. They are not ranked, since more is not always better.
+#include "report/overview/parts.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+// A run has about 50 findings.
+enum { MAX_FINDINGS = 256 };
+
+// These titles say what the values of the main findings are.
+static const char *const titles[][2] = {
+    {"first_call", "A process's first call"},
+    {"second_queue", "First dispatch on a second queue"},
+    {"warmup_transfer", "First call left after a warm-up"},
+    {"pipeline_cache", "Compile left with a cache"},
+    {"launch_latency", "One empty launch"},
+    {"kernel_share", "Kernel's share of an offload"},
+    {"break_even", "Size that beats a C loop"},
+    {"fp64_promotion", "Cost of a stray double"},
+    {"subgroup_ops", "One shuffle step"},
+    {"lost_updates", "Updates lost with no atomic"},
+    {"resident_workgroups", "Workgroups in flight"},
+    {"reduction_scaling", "Speed-up of a sum"},
+    {"cache_levels", "Levels of cache"},
+};
+
+struct findings_table {
+    const char *ids[MAX_FINDINGS];
+    size_t count;
+};
+
+static struct vb_column title_of(const char *id) {
+    for (size_t i = 0; i < VB_COUNT(titles); i++)
+        if (!strcmp(id, titles[i][0]))
+            return (struct vb_column){titles[i][1], .note = id};
+    return (struct vb_column){id};
+}
+
+static struct vb_cell show_value(double value, const char *unit) {
+    if (!strcmp(unit, "ns") && value >= 0)
+        return vb_cell_text("%s", vb_show_time(value).text);
+    if (strstr(unit, "/s") && value >= 0)
+        return vb_cell_text("%s", vb_show_si(value, unit).text);
+    if (!strcmp(unit, "%") || !strcmp(unit, "x"))
+        return vb_cell_text("%.*g%s", fabs(value) < 999 ? 3 : 5, value, *unit == 'x' ? "×" : "%");
+    if (value >= 0 && value < 1e15 && value == floor(value))
+        return vb_cell_text("%s %s%s", vb_show_count((uint64_t)value).text, unit,
+                            value != 1 && !strcmp(unit, "workgroup") ? "s" : "");
+    return vb_cell_text("%.4g %s", value, unit);
+}
+
+// Returns "" if the cases that the finding rests on are steady.
+static const char *doubt_of(const struct vb_result *result, const struct vb_finding *finding) {
+    json_t *cited = json_object();
+    for (size_t i = 0; i < finding->cases.count; i++)
+        json_object_set_new_nocheck(cited, finding->cases.list[i], json_true());
+    bool noisy = false, drifting = false;
+    for (size_t i = 0; i < result->record_count; i++) {
+        if (!json_object_get(cited, result->records[i].id))
+            continue;
+        struct vb_figure figure = vb_record_figure(&result->records[i], NULL);
+        noisy |= figure.spread > VB_NOISY_SPREAD;
+        drifting |= figure.drifting;
+    }
+    json_decref(cited);
+    if (noisy)
+        return "(noisy)";
+    return drifting ? "(drifting)" : "";
+}
+
+static struct vb_cell finding_cell(void *context, size_t figure,
+                                   const struct vb_report_model_device *device) {
+    const struct findings_table *table = context;
+    for (size_t i = 0; i < device->shown.header.findings.count; i++) {
+        const struct vb_finding *finding = &device->shown.header.findings.list[i];
+        if (strcmp(finding->id, table->ids[figure]))
+            continue;
+        const char *text = *finding->text ? finding->text : "The file says no more.";
+        if (!finding->has_value)
+            return vb_cell_gap("no figure", text);
+        struct vb_cell cell = show_value(finding->value, finding->unit);
+        cell.number = true;
+        cell.value = finding->value;
+        cell.note = text;
+        VB_COPY(cell.noise.text, doubt_of(&device->shown, finding));
+        cell.noisy = cell.noise.text[0];
+        return cell;
+    }
+    return vb_cell_gap("not run", "The run has no such finding.");
+}
+
+// Collects the main findings or the details, which have a slash in their ids, in the order of the files.
+static void collect(struct findings_table *table, const struct vb_report_model *model, bool details) {
+    for (size_t d = 0; d < model->count; d++) {
+        const struct vb_header *header = &model->devices[d].shown.header;
+        for (size_t i = 0; i < header->findings.count && table->count < MAX_FINDINGS; i++) {
+            const char *id = header->findings.list[i].id;
+            size_t known = 0;
+            while (known < table->count && strcmp(table->ids[known], id))
+                known++;
+            if (*id && known == table->count && details == (strchr(id, '/') != NULL))
+                table->ids[table->count++] = id;
+        }
+    }
+}
+
+static void add_table(struct vb_document *document, const struct vb_report_model *model, const char *label,
+                      struct findings_table *table) {
+    struct vb_column figures[MAX_FINDINGS];
+    for (size_t i = 0; i < table->count; i++)
+        figures[i] = title_of(table->ids[i]);
+    vb_overview_matrix(document, model,
+                       &(struct vb_matrix){label, figures, table->count, .long_notes = true, .context = table,
+                                           .cell = finding_cell});
+}
+
+void vb_overview_findings(struct vb_document *document, const struct vb_report_model *model) {
+    struct findings_table leading = {0}, details = {0};
+    collect(&leading, model, false);
+    collect(&details, model, true);
+    vb_document_section(document, "findings", "Findings");
+    if (!leading.count && !details.count) {
+        vb_document_paragraph(document, VB_PLAIN, "These runs have no findings.");
+        return;
+    }
+    vb_document_paragraph(
+        document, VB_PLAIN,
+        "Each comes from a few cases, and is marked noisy or drifting if one of those is. Its "
+        "sentence gives the noise, and the sizes, which may differ between devices. So "
+        "findings are not ranked.");
+    if (leading.count)
+        add_table(document, model, "Findings", &leading);
+    if (details.count) {
+        vb_fold_begin(document, "Findings in detail", details.count);
+        add_table(document, model, "Findings in detail", &details);
+        vb_fold_end(document);
+    }
+}

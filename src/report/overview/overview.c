@@ -1,0 +1,130 @@
+#include "base/match.h"
+#include "report/charts/charts.h"
+#include "report/overview/parts.h"
+#include "report/ranking.h"
+
+static bool has_hardware(const struct vb_report_model *model, const char *vendor) {
+    for (size_t i = 0; i < model->count; i++)
+        if (!model->devices[i].software &&
+            vb_contains_nocase(model->devices[i].shown.header.device.vendor, vendor))
+            return true;
+    return false;
+}
+
+static void add_missing_vendors(struct vb_text *text, const struct vb_report_model *model) {
+    static const char *const vendors[] = {"Intel", "AMD", "NVIDIA"};
+    const char *missing[VB_COUNT(vendors)];
+    size_t count = 0;
+    for (size_t i = 0; i < VB_COUNT(vendors); i++)
+        if (!has_hardware(model, vendors[i]))
+            missing[count++] = vendors[i];
+    if (!count)
+        return;
+    vb_text_add(text, " No real run yet on hardware from %s", missing[0]);
+    for (size_t i = 1; i < count; i++)
+        vb_text_add(text, "%s%s", i + 1 < count ? ", " : " or ", missing[i]);
+    vb_text_add(text, ".");
+}
+
+static bool has_only_user_shaders(const struct vb_report_model *model) {
+    bool any = false;
+    for (size_t i = 0; i < model->count; i++) {
+        const struct vb_result *shown = &model->devices[i].shown;
+        if (shown->record_count && !vb_is_user_shader_run(shown))
+            return false;
+        any |= shown->record_count > 0;
+    }
+    return any;
+}
+
+static void summarise(struct vb_text *summary, const struct vb_report_model *model) {
+    size_t runs = 0, software = 0;
+    for (size_t i = 0; i < model->count; i++) {
+        runs += model->devices[i].history_count;
+        software += model->devices[i].software;
+    }
+    vb_text_add(summary, "Vulkan compute on %zu device%s, from %zu run%s.", model->count,
+                model->count == 1 ? "" : "s", runs, runs == 1 ? "" : "s");
+    if (software)
+        vb_text_add(summary,
+                    " The figures of a software device describe a CPU, not a GPU, and are never ranked.");
+}
+
+// `index` is that of the device, if the chart has a drawing for each.
+static void add_drawing(struct vb_document *document, const struct vb_report_model *model,
+                        const struct vb_chart *chart, const struct vb_chart_block *block, size_t index) {
+    struct vb_text svg = {0}, gap = {0};
+    char file_name[sizeof document->attachments->name];
+    struct vb_drawing drawing = {.chart = block, .file_name = file_name};
+    bool drawn;
+    if (chart->draw_all) {
+        drawn = chart->draw_all(&svg, model, &gap);
+        VB_FORMAT(file_name, "%s.svg", chart->name);
+    } else {
+        drawn = chart->draw_device(&svg, &model->devices[index], &gap);
+        VB_FORMAT(file_name, "%s-%zu.svg", chart->name, index + 1);
+        drawing.device = model->devices[index].label;
+        drawing.software = model->devices[index].software;
+    }
+    drawing.svg = drawn ? vb_text_string(&svg) : NULL;
+    drawing.gap = vb_text_string(&gap);
+    vb_chart_add(document, &drawing);
+    vb_document_discard(document, &svg);
+    vb_document_discard(document, &gap);
+}
+
+static void add_chart(struct vb_document *document, const struct vb_report_model *model,
+                      const struct vb_chart *chart) {
+    size_t drawings = chart->draw_all ? 1 : model->count;
+    const struct vb_chart_block block = {.name = chart->name,
+                                         .title = chart->title,
+                                         .caption = chart->caption,
+                                         .first = chart == vb_charts,
+                                         .last = !chart[1].name,
+                                         .several = drawings > 1};
+    vb_chart_begin(document, &block);
+    if (drawings > VB_FEW_DEVICES)
+        vb_fold_begin(document, "A chart for each device", drawings);
+    for (size_t i = 0; i < drawings; i++)
+        add_drawing(document, model, chart, &block, i);
+    if (drawings > VB_FEW_DEVICES)
+        vb_fold_end(document);
+    vb_chart_end(document, &block);
+}
+
+void vb_view_overview(struct vb_document *document, const struct vb_report_model *model) {
+    static const struct vb_link links[] = {{"devices", "Devices"},
+                                           {"headlines", "Headlines"},
+                                           {"ceilings", "Ceilings"},
+                                           {"findings", "Findings"},
+                                           {"charts", "Charts"},
+                                           {"cases", "All cases"},
+                                           {0}};
+    // A report on a user's own shaders leaves out the sections that characterise a device.
+    bool built_in = !has_only_user_shaders(model);
+    struct vb_text summary = {0};
+    summarise(&summary, model);
+    if (built_in)
+        add_missing_vendors(&summary, model);
+    const struct vb_cover cover = {.title = "vkbench results",
+                                   .summary = vb_text_string(&summary),
+                                   .links = built_in ? links : NULL,
+                                   .generated = true,
+                                   .invites_runs = built_in};
+
+    vb_document_begin(document, &cover);
+    vb_overview_devices(document, model);
+    if (built_in) {
+        vb_overview_headlines(document, model);
+        vb_overview_shares(document, model);
+        vb_overview_findings(document, model);
+        vb_document_section(document, "charts", "Charts");
+        for (const struct vb_chart *chart = vb_charts; chart->name; chart++)
+            add_chart(document, model, chart);
+    }
+    for (size_t i = 0; i < model->count; i++)
+        vb_view_ranking(document, &model->devices[i].shown, model->devices[i].label);
+    vb_overview_cases(document, model);
+    vb_document_end(document, &cover);
+    vb_document_discard(document, &summary);
+}

@@ -1,0 +1,255 @@
+// The tables of a run's measured cases: one or two for each kernel.
+#include "findings/ceiling.h"
+#include "report/figures.h"
+#include "report/run/parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_METRICS = 64 };
+
+// The least widths on a terminal. They add up to its width, so the tables of different kernels line up.
+enum { TIME_WIDTH = 8, SPREAD_WIDTH = 6, RATE_WIDTH = 12, SHARE_WIDTH = 7, AXES_WIDTH = 33 };
+
+// The consecutive cases of one kernel. The first was measured.
+struct kernel_cases {
+    const struct vb_result *result;
+    const struct vb_record *first, *end;
+};
+
+static const struct vb_column spread_column = {"spread", .number = true, .width = SPREAD_WIDTH};
+static const struct vb_column rate_column = {"rate", .number = true, .width = RATE_WIDTH};
+static const struct vb_column status_column = {"status", .role = VB_COLUMN_DETAIL};
+
+struct vb_cell vb_cell_status(const struct vb_record *record) {
+    const char *remark = record->reason;
+    if (vb_record_measured(record))
+        remark = vb_record_find(record, record->primary)->note;
+    return vb_cell_text("%s%s%s%s", vb_status_names[record->status],
+                        vb_record_figure(record, NULL).drifting ? ", drifting" : "", *remark ? ": " : "",
+                        remark);
+}
+
+struct vb_cell vb_cell_spread(struct vb_figure figure) {
+    struct vb_word word;
+    VB_FORMAT(word.text, "%s%s", figure.drifting ? "*" : "", vb_show_spread(figure).text);
+    struct vb_cell cell = vb_cell_figure(figure.rounds > 1, word, figure.spread);
+    cell.style = figure.drifting || figure.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM;
+    return cell;
+}
+
+struct vb_cell vb_cell_rate(const struct vb_record *record) {
+    double rate = vb_record_rate(record);
+    struct vb_cell cell = vb_cell_figure(rate > 0, vb_show_rate(record), rate);
+    cell.style = VB_BOLD;
+    return cell;
+}
+
+static struct vb_cell id_cell(const struct vb_record *record) {
+    struct vb_cell cell = vb_cell_text("%s", vb_id_marked(record->id).text);
+    cell.brief = record->id;
+    return cell;
+}
+
+static struct vb_cell time_cell(struct vb_figure figure) {
+    return vb_cell_figure(figure.rounds, vb_show_time(figure.median), figure.median);
+}
+
+static void begin_table(struct vb_document *document, const struct vb_column *columns, size_t count) {
+    vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Cases", columns, count, .indent = 2});
+}
+
+static void add_costs(struct vb_document *document, const struct vb_record *record) {
+    struct vb_figure primary = vb_record_figure(record, NULL), dispatch = vb_record_figure(record, "submit");
+    dispatch.median += vb_record_figure(record, "record").median;
+    const struct vb_metric *metric = vb_record_find(record, "execute");
+    struct vb_cell execute = time_cell(primary);
+    if (metric && metric->clock == VB_CLOCK_HOST)
+        execute.mark = 'h';
+    vb_table_add(document, id_cell(record));
+    vb_table_add(document, time_cell(vb_record_figure(record, "pipeline")));
+    vb_table_add(document, time_cell(vb_record_figure(record, "first_dispatch")));
+    vb_table_add(document, time_cell(dispatch));
+    vb_table_add(document, time_cell(vb_record_figure(record, "round_trip")));
+    vb_table_add(document, execute);
+    vb_table_add(document, vb_cell_spread(primary));
+    vb_table_add(document, vb_cell_rate(record));
+}
+
+// Shows what a shader costs, from creating its pipeline to executing it.
+static void add_cost_table(struct vb_document *document, struct kernel_cases cases) {
+    static const char *const times[] = {"pipeline", "1st run", "dispatch", "rnd trip", "execute"};
+    bool shares = false;
+    for (const struct vb_record *record = cases.first; record < cases.end && !shares; record++)
+        shares = vb_ceiling_case(cases.result, record);
+    struct vb_column columns[VB_COUNT(times) + 5] = {
+        {"case", .role = VB_COLUMN_AXES, .width = shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH}};
+    size_t count = 1;
+    for (size_t i = 0; i < VB_COUNT(times); i++)
+        columns[count++] = (struct vb_column){times[i], .number = true, .width = TIME_WIDTH};
+    columns[count++] = spread_column;
+    columns[count++] = rate_column;
+    if (shares)
+        columns[count++] = (struct vb_column){"ceiling", .number = true, .width = SHARE_WIDTH};
+    columns[count++] = status_column;
+
+    begin_table(document, columns, count);
+    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        add_costs(document, record);
+        if (shares) {
+            double share = vb_ceiling_share(cases.result, record);
+            vb_table_add(document, vb_cell_figure(share > 0, vb_show_share(share), share));
+        }
+        vb_table_add(document, vb_cell_status(record));
+    }
+    vb_table_end(document);
+}
+
+struct metric_names {
+    const char *list[MAX_METRICS];
+    size_t count;
+};
+
+static void add_name(struct metric_names *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (!strcmp(names->list[i], name))
+            return;
+    if (names->count < MAX_METRICS)
+        names->list[names->count++] = name;
+}
+
+// Where a family's metrics have an order of their own, such as that of time. Others follow by name, so that
+// the order of a file's keys makes no difference.
+static const char *const orders[][2] = {
+    {"startup", "loader instance device warmup allocation shader_module pipeline upload record first_submit "
+                "download rest second_submit first_queue reused second_device its_creation its_pipeline"},
+    {"pipeline", "cold disk memory file changed threads cold_create disk_create memory_create file_create "
+                 "changed_create threads_create"},
+    {"dispatch", "cpu each record submit queued execute wake to_start deviation"},
+    {"offload", "allocate upload dispatch download free kernel warm resident c_loop pipeline first_job"},
+    {"atomic", "lost kept"},
+    {"scaling", "summed longest elapsed"},
+};
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_metric_names(struct metric_names *names, struct kernel_cases cases) {
+    struct metric_names found = {0};
+    for (const struct vb_record *record = cases.first; record < cases.end; record++)
+        for (size_t i = 0; vb_record_measured(record) && i < record->metric_count; i++)
+            add_name(&found, record->metrics[i].name);
+    qsort(found.list, found.count, sizeof *found.list, by_name);
+    const char *order = "";
+    for (size_t i = 0; i < VB_COUNT(orders); i++)
+        order = vb_id_matches(cases.first->id, orders[i][0]) ? orders[i][1] : order;
+    for (size_t length; *(order += strspn(order, " ")); order += length) {
+        length = strcspn(order, " ");
+        for (size_t i = 0; i < found.count; i++)
+            if (strlen(found.list[i]) == length && !strncmp(found.list[i], order, length))
+                add_name(names, found.list[i]);
+    }
+    for (size_t i = 0; i < found.count; i++)
+        add_name(names, found.list[i]);
+}
+
+static struct vb_cell metric_cell(const struct vb_record *record, const char *name) {
+    struct vb_figure figure = vb_record_figure(record, name);
+    return vb_cell_figure(figure.rounds, vb_show_metric(record, name), figure.median);
+}
+
+static struct vb_column metric_column(const char *name) {
+    return (struct vb_column){name, .number = true, .width = VB_MAX(vb_text_width(name) + 1, TIME_WIDTH)};
+}
+
+// Shows the metrics from index `from` on. Metric 0 is the primary one, and has its spread and rate beside it.
+static void add_metric_table(struct vb_document *document, struct kernel_cases cases,
+                             const struct metric_names *names, size_t from) {
+    bool has_primary = from == 0, has_rate = has_primary && cases.first->work > 0;
+    struct vb_column columns[MAX_METRICS + 4] = {{"case", .role = VB_COLUMN_AXES}};
+    size_t count = 1;
+    if (has_primary) {
+        columns[count++] = metric_column(names->list[from++]);
+        columns[count++] = spread_column;
+    }
+    if (has_rate)
+        columns[count++] = rate_column;
+    for (size_t i = from; i < names->count; i++)
+        columns[count++] = metric_column(names->list[i]);
+    if (has_primary)
+        columns[count++] = status_column;
+
+    begin_table(document, columns, count);
+    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        vb_table_add(document, id_cell(record));
+        if (has_primary) {
+            struct vb_cell primary = metric_cell(record, names->list[0]);
+            primary.style = VB_BOLD;
+            vb_table_add(document, primary);
+            vb_table_add(document, vb_cell_spread(vb_record_figure(record, names->list[0])));
+        }
+        if (has_rate)
+            vb_table_add(document, vb_cell_rate(record));
+        for (size_t i = from; i < names->count; i++)
+            vb_table_add(document, metric_cell(record, names->list[i]));
+        if (has_primary)
+            vb_table_add(document, vb_cell_status(record));
+    }
+    vb_table_end(document);
+}
+
+// A shader has a table of its costs, and one of anything else that it measured. A benchmark that the host
+// times has only the second.
+static void add_kernel(struct vb_document *document, struct kernel_cases cases) {
+    static const struct metric_names costs = {
+        {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
+    const struct vb_record *first = cases.first;
+    char title[VB_ID_SIZE + 32];
+    VB_FORMAT(title, "%.*s%s", (int)vb_id_kernel_length(first->id), first->id, vb_id_mark(first->id));
+    vb_document_heading(document, (struct vb_heading){title, .minor = true});
+
+    struct metric_names names = {{first->primary}, 1};
+    size_t shown = 0;
+    if (!strcmp(first->primary, "execute")) {
+        add_cost_table(document, cases);
+        names = costs;
+        shown = costs.count;
+    }
+    add_metric_names(&names, cases);
+    if (shown < names.count)
+        add_metric_table(document, cases, &names, shown);
+}
+
+void vb_view_run_cases(struct vb_document *document, const struct vb_result *result) {
+    const char *previous = NULL;
+    for (size_t first = 0, end; first < result->record_count; first = end) {
+        const char *id = result->records[first].id;
+        end = first + 1;
+        if (!vb_record_measured(&result->records[first]))
+            continue;
+        while (end < result->record_count && vb_same_kernel(id, result->records[end].id))
+            end++;
+        if (!previous || !vb_same_family(previous, id)) {
+            char family[VB_ID_SIZE];
+            VB_FORMAT(family, "%.*s", (int)vb_id_family_length(id), id);
+            vb_document_heading(document, (struct vb_heading){family, .ruled = true});
+        }
+        add_kernel(document, (struct kernel_cases){result, &result->records[first], result->records + end});
+        previous = id;
+    }
+    if (!previous)
+        return;
+    vb_document_space(document);
+    vb_document_paragraph(
+        document, VB_DIM,
+        "pipeline: creating it cold, which is not confirmed for a shader of yours. 1st run: the first "
+        "submit, to completion. dispatch: recording plus the submit call. rnd trip: a submit, to completion. "
+        "execute: device time, or host time if marked h. spread: of the time before it, as interquartile "
+        "range over median; * if the rounds drift. ceiling: the rate over this device's own multiply-add "
+        "peak, or its read bandwidth at that size. '-': not measured.");
+}

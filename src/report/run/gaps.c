@@ -1,0 +1,105 @@
+// The cases of a run that were skipped, were wrong or failed.
+#include "report/figures.h"
+#include "report/run/parts.h"
+
+#include <jansson.h>
+#include <string.h>
+
+// Where room is scarce, a longer list of skips gives only each case's axes.
+enum { MOST_DETAILED_SKIPS = 6 };
+
+// A reason is "kind: detail".
+static size_t kind_length(const struct vb_record *record) {
+    const char *colon = strstr(record->reason, ": ");
+    return colon ? (size_t)(colon - record->reason) : strlen(record->reason);
+}
+
+// Returns an object that maps each kind of skip to the indices of its records, or NULL if memory ran out.
+static json_t *group_skips(const struct vb_result *result) {
+    json_t *groups = json_object();
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (record->status != VB_SKIPPED)
+            continue;
+        char kind[sizeof record->reason];
+        VB_FORMAT(kind, "%.*s", (int)kind_length(record), record->reason);
+        if (!json_object_get(groups, kind))
+            json_object_set_new_nocheck(groups, kind, json_array());
+        if (json_array_append_new(json_object_get(groups, kind), json_integer((json_int_t)i))) {
+            json_decref(groups);
+            return NULL;
+        }
+    }
+    return groups;
+}
+
+static const struct vb_record *member(const struct vb_result *result, const json_t *group, size_t index) {
+    return &result->records[json_integer_value(json_array_get(group, index))];
+}
+
+// Names the kernel of case `first`, and gives the axes of its cases. Returns the next case of another kernel.
+static size_t abbreviate_kernel(struct vb_text *line, const struct vb_result *result, const json_t *group,
+                                size_t first) {
+    const char *id = member(result, group, first)->id;
+    size_t next = first;
+    vb_text_add(line, "%.*s", (int)vb_id_kernel_length(id), id);
+    for (; next < json_array_size(group) && vb_same_kernel(id, member(result, group, next)->id); next++) {
+        struct vb_axis_words axes = vb_axis_words_parse(member(result, group, next)->id);
+        vb_text_add(line, next == first ? ":" : ";");
+        for (size_t i = 0; i < axes.count; i++)
+            vb_text_add(line, " %s", axes.values[i].text);
+    }
+    return next;
+}
+
+static void add_skip_group(struct vb_document *document, const struct vb_result *result, const char *kind,
+                           const json_t *group) {
+    size_t count = json_array_size(group);
+    char label[sizeof result->records->reason + 32];
+    VB_FORMAT(label, "%s (%zu)", kind, count);
+    struct vb_item item = {.label = label, .nested = true, .label_style = VB_YELLOW};
+    for (size_t next = 0; next < count;) {
+        struct vb_text line = {0};
+        if (document->backend->narrow && count > MOST_DETAILED_SKIPS) {
+            next = abbreviate_kernel(&line, result, group, next);
+        } else {
+            const struct vb_record *record = member(result, group, next++);
+            vb_text_add(&line, "%s%s", vb_id_marked(record->id).text, record->reason + kind_length(record));
+        }
+        item.text = vb_text_string(&line);
+        vb_list_add(document, item);
+        item.label = NULL;
+        vb_document_discard(document, &line);
+    }
+}
+
+static void add_skips(struct vb_document *document, const struct vb_result *result) {
+    json_t *groups = group_skips(result), *group;
+    const char *kind;
+    document->page->text.failed |= !groups;
+    if (json_object_size(groups))
+        vb_document_section(document, NULL, "Skipped");
+    json_object_foreach (groups, kind, group)
+        add_skip_group(document, result, kind, group);
+    vb_list_end(document);
+    json_decref(groups);
+}
+
+static void add_faults(struct vb_document *document, const struct vb_result *result, enum vb_status status,
+                       const char *title) {
+    if (vb_result_count(result, status))
+        vb_document_heading(document, (struct vb_heading){title, .style = VB_RED});
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (record->status == status)
+            vb_list_add(document,
+                        (struct vb_item){vb_id_marked(record->id).text, record->reason, .style = VB_RED});
+    }
+    vb_list_end(document);
+}
+
+void vb_view_run_gaps(struct vb_document *document, const struct vb_result *result) {
+    add_skips(document, result);
+    add_faults(document, result, VB_WRONG, "Wrong");
+    add_faults(document, result, VB_FAILED, "Failed");
+}

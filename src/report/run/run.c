@@ -1,0 +1,151 @@
+#include "report/figures.h"
+#include "report/headline.h"
+#include "report/ranking.h"
+#include "report/run/parts.h"
+
+// A working set below this may be served largely from a cache.
+#define BEYOND_CACHES (256.0 * VB_MIB)
+
+// A terminal leaves the status out, and shows only what a reader must know about the figure.
+static void add_headline_status(struct vb_document *document, const struct vb_headline *headline,
+                                const struct vb_result *result, const struct vb_record *record) {
+    const char *caveats = vb_show_caveats(vb_record_figure(record, NULL));
+    const char *rising = vb_headline_is_rising(headline, result, record) ? VB_STILL_RISING : "";
+    char warnings[128];
+    VB_FORMAT(warnings, "%s%s%s", caveats, *caveats && *rising ? "; " : "", rising);
+    struct vb_cell status = vb_cell_text("%s%s%s", vb_cell_status(record).text, *rising ? "; " : "", rising);
+    status.brief = warnings;
+    status.style = VB_YELLOW;
+    vb_table_add(document, status);
+}
+
+static void add_headline(struct vb_document *document, const struct vb_headline *headline,
+                         const struct vb_result *result, const struct vb_record *record) {
+    bool has_rate = vb_record_rate(record) > 0;
+    struct vb_case_words words = vb_show_case(record);
+    struct vb_cell rate = vb_cell_rate(record), spread = vb_cell_spread(vb_record_figure(record, NULL));
+    struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id).text), working_set = {.style = VB_DIM};
+    id.brief = words.text;
+    id.style = VB_DIM;
+    if (!has_rate) {
+        rate.brief = vb_status_names[record->status];
+        spread.brief = "";
+        id.brief = record->reason;
+    } else if (headline->bandwidth) {
+        VB_FORMAT(working_set.text, "over %s%s", vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
+                  record->work < BEYOND_CACHES ? ", which caches may serve" : "");
+        working_set.brief = working_set.text;
+    }
+    vb_table_add(document, vb_cell_text("%s", headline->label));
+    vb_table_add(document, rate);
+    vb_table_add(document, spread);
+    vb_table_add(document, id);
+    add_headline_status(document, headline, result, record);
+    vb_table_add(document, working_set);
+}
+
+static void add_headlines(struct vb_document *document, const struct vb_result *result) {
+    static const struct vb_column columns[] = {
+        {"Figure", .width = 21},
+        {"Rate", .number = true, .width = 12},
+        {"Spread", .number = true},
+        {"Case", .role = VB_COLUMN_TRAILING},
+        {"Status", .role = VB_COLUMN_DETAIL},
+        {"Working set", .role = VB_COLUMN_DETAIL},
+    };
+    bool begun = false;
+    for (const struct vb_headline *headline = vb_headlines; headline->label; headline++) {
+        const struct vb_record *record = vb_headline_case(headline, result);
+        if (!record)
+            continue;
+        if (!begun) {
+            vb_document_section(document, NULL, "Headline figures");
+            vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Headline figures", columns,
+                                                       VB_COUNT(columns), .indent = 2});
+        }
+        begun = true;
+        add_headline(document, headline, result, record);
+    }
+    if (begun)
+        vb_table_end(document);
+}
+
+static void add_findings(struct vb_document *document, const struct vb_header *header) {
+    if (header->findings.count)
+        vb_document_section(document, NULL, "Findings");
+    for (size_t i = 0; i < header->findings.count; i++) {
+        const struct vb_finding *finding = &header->findings.list[i];
+        if (finding->id[0] && finding->text[0])
+            vb_list_add(document, (struct vb_item){finding->id, finding->text, .label_style = VB_BOLD,
+                                                   .style = finding->has_value ? VB_PLAIN : VB_DIM});
+    }
+    vb_list_end(document);
+}
+
+static void add_highlights(struct vb_document *document, const struct vb_result *result) {
+    add_headlines(document, result);
+    add_findings(document, &result->header);
+    vb_view_ranking(document, result, NULL);
+}
+
+static void add_noise(struct vb_document *document, const struct vb_result *result) {
+    struct vb_run_noise noise;
+    document->page->text.failed |= !vb_run_noise_measure(&noise, result);
+    size_t unsettled = 0;
+    for (size_t i = 0; i < result->record_count; i++)
+        unsettled += result->records[i].details.warm_up.count && !result->records[i].details.warm_up.settled;
+    if (noise.cases)
+        vb_document_paragraph(document, noise.noisy > noise.cases / 4 ? VB_YELLOW : VB_PLAIN,
+                              "The median spread is %.2f%%. Noisy cases, above %.0f%%: %zu of %zu.",
+                              100 * noise.median, 100 * VB_NOISY_SPREAD, noise.noisy, noise.cases);
+    if (noise.drifting)
+        vb_document_paragraph(document, VB_YELLOW,
+                              "Drifting cases, whose time changed during the run: %zu of %zu. The device's "
+                              "clocks may have changed, or another program may have used it.",
+                              noise.drifting, noise.cases);
+    if (unsettled)
+        vb_document_paragraph(document, VB_YELLOW,
+                              "Cases whose rate had not settled when a warm-up reached its limit: %zu. They "
+                              "may have run below the device's full clock. --warm-up raises the limit.",
+                              unsettled);
+    if (noise.by_host)
+        vb_document_paragraph(document, VB_YELLOW,
+                              "Cases timed by the host's clock, which includes the submit: %zu.",
+                              noise.by_host);
+}
+
+static void add_totals(struct vb_document *document, const struct vb_result *result) {
+    struct vb_text counts = {0};
+    enum vb_style style = result->complete ? VB_PLAIN : VB_YELLOW;
+    for (enum vb_status status = 0; status < VB_STATUS_COUNT; status++) {
+        size_t count = vb_result_count(result, status);
+        if (count)
+            vb_text_add(&counts, "%s %zu %s", counts.length ? "," : ":", count, vb_status_names[status]);
+        if (count && status >= VB_WRONG)
+            style = VB_RED;
+    }
+    vb_document_space(document);
+    vb_document_paragraph(document, style, "%zu case%s%s.%s", result->record_count,
+                          result->record_count == 1 ? "" : "s", vb_text_string(&counts),
+                          result->complete ? "" : " The run was not completed.");
+    vb_document_discard(document, &counts);
+    add_noise(document, result);
+}
+
+void vb_view_run_results(struct vb_document *document, const struct vb_result *result) {
+    // These go from the most general to the most detailed. A reader who starts at the end gets them reversed.
+    static void (*const parts[])(struct vb_document *, const struct vb_result *) = {
+        add_totals, add_highlights, vb_view_run_gaps, vb_view_run_cases};
+    for (size_t i = 0; i < VB_COUNT(parts); i++) {
+        size_t part = document->backend->read_from_end ? VB_COUNT(parts) - 1 - i : i;
+        parts[part](document, result);
+    }
+}
+
+void vb_view_run(struct vb_document *document, const struct vb_result *result) {
+    const struct vb_cover cover = {.title = "vkbench result"};
+    vb_document_begin(document, &cover);
+    vb_view_run_header(document, result);
+    vb_view_run_results(document, result);
+    vb_document_end(document, &cover);
+}

@@ -1,0 +1,118 @@
+// Any view can be rendered by any back end, and the terminal's tables fit its width.
+#include "compare/runs.h"
+#include "report/overview/overview.h"
+#include "report/run/run.h"
+#include "report/verdicts/view.h"
+#include "result/samples.h"
+
+#define HOSTILE "<zz>[zz](zz)\033[2J"
+
+// Returns the page's text, which lasts until the test ends.
+static const char *take_text(struct vb_page *page) {
+    assert_false(page->text.failed);
+    const char *text = scratch_format("%s", vb_text_string(&page->text));
+    vb_text_free(&page->text);
+    return text;
+}
+
+static void every_view_keeps_its_content_and_escapes_it_in_every_back_end(void **state) {
+    (void)state;
+    static const struct {
+        const struct vb_backend *backend;
+        const char *escaped;
+    } rows[] = {
+        {&vb_terminal_backend, "<zz>[zz](zz)?[2J"},
+        {&vb_markdown_backend, "&lt;zz&gt;\\[zz\\](zz)?\\[2J"},
+        {&vb_html_backend, "&#60;zz&#62;[zz](zz)?[2J"},
+    };
+    json_t *run = sample_run("2026-01-31T12:00:00Z");
+    sample_set(run, "cases.4.reason", HOSTILE);
+    sample_save("a.json", run);
+    struct vb_collection collection;
+    struct vb_report_model model = {0};
+    struct vb_comparison comparison = {.old_name = HOSTILE};
+    struct vb_error error;
+    assert_ok(vb_collection_scan(&collection, &(struct vb_strings){(const char *[]){"a.json"}, 1}, &error),
+              error);
+    assert_ok(vb_report_model_build(&model, &collection, &error), error);
+    const struct vb_result *result = &model.devices->shown;
+    assert_ok(vb_compare_runs(&comparison, result, result, &(struct vb_strings){0}, 0.03, &error), error);
+
+    for (size_t i = 0; i < VB_COUNT(rows); i++) {
+        struct vb_page page = {0};
+        struct vb_document document = {rows[i].backend, &page, .folder = "files"};
+        const char *texts[3];
+        vb_view_run(&document, result);
+        texts[0] = take_text(&page);
+        vb_view_verdicts(&document, &comparison, 1, NULL);
+        texts[1] = take_text(&page);
+        vb_view_overview(&document, &model);
+        texts[2] = take_text(&page);
+        vb_document_free(&document);
+        for (size_t view = 0; view < VB_COUNT(texts); view++) {
+            assert_contains(texts[view], rows[i].escaped);
+            assert_contains(texts[view], "reduce/shared/n=8");
+            assert_contains(texts[view], view == 1 ? "1.000" : "2.00 GFLOP/s");
+            assert_lacks(texts[view], "\033");
+            if (rows[i].backend == &vb_terminal_backend)
+                assert_fits(texts[view]);
+        }
+    }
+    vb_comparison_free(&comparison);
+    vb_report_model_free(&model);
+    vb_collection_free(&collection);
+}
+
+// Lays out one row on a terminal.
+static const char *lay_out(const struct vb_column *columns, const struct vb_cell *cells, size_t count) {
+    struct vb_page page = {0};
+    struct vb_document document = {&vb_terminal_backend, &page};
+    vb_table_begin(&document, (struct vb_table){.columns = columns, .column_count = count});
+    for (size_t i = 0; i < count; i++)
+        vb_table_add(&document, cells[i]);
+    vb_table_end(&document);
+    const char *text = take_text(&page);
+    assert_fits(text);
+    return text;
+}
+
+static void a_wide_table_continues_with_its_first_column(void **state) {
+    (void)state;
+    const struct vb_column columns[] = {{"key"}, {"a", .width = 45}, {"b", .width = 45}, {"c", .width = 45}};
+    const struct vb_cell cells[] = {{"row"}, {"1"}, {"2"}, {"3"}};
+    assert_string_equal(lay_out(columns, cells, 4),
+                        scratch_format("key %-45s b\nrow %-45s 2\nkey c\nrow 3\n", "a", "1"));
+}
+
+static void long_text_moves_to_the_end_and_details_go_below(void **state) {
+    (void)state;
+    const struct vb_column columns[] = {{"id", .role = VB_COLUMN_TRAILING},
+                                        {"verdict"},
+                                        {"ratio", .number = true},
+                                        {"more", .role = VB_COLUMN_DETAIL}};
+    struct vb_cell cells[] = {{"a/b"}, {"same"}, {"1"}, {"left out", .brief = "kept"}};
+    assert_string_equal(lay_out(columns, cells, 4),
+                        "verdict ratio  id\nsame        1  a/b\n               kept\n");
+    cells[1].note = "why";
+    cells[2].gap = true;
+    assert_contains(lay_out(columns, cells, 4), "\nsame    why    a/b\n");
+    cells[0] = vb_cell_text("%090d", 7);
+    assert_contains(lay_out(columns, cells, 4), scratch_format(" %s\n", cells[0].text));
+}
+
+static void a_cell_wider_than_the_terminal_is_wrapped(void **state) {
+    (void)state;
+    const struct vb_column columns[] = {{"name"}, {"n", .number = true}};
+    const struct vb_cell cells[] = {vb_cell_text("%0150d", 7), {"5"}};
+    assert_string_equal(lay_out(columns, cells, 2), scratch_format("name n\n%0100d\n%050d\n     5\n", 0, 7));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(every_view_keeps_its_content_and_escapes_it_in_every_back_end),
+        scratch_test(a_wide_table_continues_with_its_first_column),
+        scratch_test(long_text_moves_to_the_end_and_details_go_below),
+        scratch_test(a_cell_wider_than_the_terminal_is_wrapped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
