@@ -107,7 +107,7 @@ struct staged_run {
     struct vb_shader_job_cases made;
     struct vb_comparison ranking;
     struct vb_run run;
-    int strikes;
+    int faults;
 };
 
 static void load(struct staged_run *s, const char *spec, struct vb_sampling sampling) {
@@ -152,7 +152,7 @@ static void assert_first_fails(struct staged_run *s, const char *reason) {
 static void shorten_deadline(void *context, const struct vb_progress *progress) {
     struct staged_run *s = context;
     bool endless = !strcmp(progress->id, s->custom.variants[0].id);
-    s->strikes += endless;
+    s->faults += endless;
     s->run.client.deadline = endless ? 300 * VB_MS : 0;
 }
 
@@ -166,13 +166,13 @@ static void a_shader_that_never_ends_fails_and_is_waited_for_once(void **state) 
     s.custom.variants[0].steps[0].groups[1] = 256;
     s.run.progress = shorten_deadline;
     assert_first_fails(&s, "300 ms");
-    assert_int_equal(s.strikes, 1);
+    assert_int_equal(s.faults, 1);
 }
 
 // The next request loads the baseline.
 static void kill_at_ranking(void *context, const struct vb_progress *progress) {
     struct staged_run *s = context;
-    if (!progress->stage || strcmp(progress->stage, "ranking") != 0 || s->strikes++)
+    if (!progress->stage || strcmp(progress->stage, "ranking") != 0 || s->faults++)
         return;
     assert_true(s->run.client.process.id > 0);
     assert_int_equal(kill((pid_t)s->run.client.process.id, SIGKILL), 0);

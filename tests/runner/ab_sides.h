@@ -3,7 +3,7 @@
 
 #include "program.h"
 
-// The words of a side that runs under the test layer. layer/under.h lists the faults.
+// The words of a side that runs under the test layer. tests/under_layer.h lists the faults.
 #define FAULTY(fault) ("VK_LAYER_PATH='" LAYER_DIR "' VK_INSTANCE_LAYERS=VK_LAYER_VKBENCH_test " fault)
 
 // The loader takes a copy of a manifest for a second driver. Fills `env` for a launch.

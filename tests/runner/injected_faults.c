@@ -50,8 +50,8 @@ static void hangs(void **state) {
 
 #define FOUR_KERNELS "reduce/*/type=f32,op=sum,n=65536*"
 
-static struct outcome run_struck(const char *place, const char *way, const char *times) {
-    remove("strikes");
+static struct outcome run_with_fault(const char *place, const char *way, const char *times) {
+    remove("faults");
     remove("a.json");
     return program_run((struct launch){
         WORDS("--filter", FIRST, "--filter", FOUR_KERNELS, "--filter", THIRD, "--quick", "--once", "--out",
@@ -63,7 +63,7 @@ static struct outcome run_struck(const char *place, const char *way, const char 
 static void three_losses_in_a_row_stop_the_run(void **state) {
     (void)state;
     for (const char *const *way = WORDS("crash", "loss"); *way; way++) {
-        struct outcome outcome = run_struck("submit", *way, "3");
+        struct outcome outcome = run_with_fault("submit", *way, "3");
         assert_status(outcome, 1);
         assert_contains(outcome.err, "the run stopped after losses in a row in 3 different kernels");
         assert_contains(outcome.err, "give --resume a.json");
@@ -76,13 +76,13 @@ static void three_losses_in_a_row_stop_the_run(void **state) {
 
 static void two_do_not(void **state) {
     (void)state;
-    assert_status(run_struck("submit", "crash", "2"), 1);
+    assert_status(run_with_fault("submit", "crash", "2"), 1);
     assert_holds(scratch_load("a.json"), true, "vffvvv");
 }
 
 static void crashes_in_compiling_do_not(void **state) {
     (void)state;
-    assert_status(run_struck("compile", "crash", "4"), 1);
+    assert_status(run_with_fault("compile", "crash", "4"), 1);
     assert_holds(scratch_load("a.json"), true, "vffffv");
 }
 

@@ -22,10 +22,10 @@ static inline void assert_holds(json_t *result, bool complete, const char *statu
     assert_true(json_equal(json_at(result, "complete"), json_boolean(complete)));
 }
 
-// Returns once the driver has struck.
-static inline struct program start_struck(struct launch launch) {
-    remove("strikes");
+// Returns once the fault has been injected.
+static inline struct program start_with_fault(struct launch launch) {
+    remove("faults");
     struct program program = program_start(launch);
-    program_await(program, STRUCK);
+    program_await(program, FAULT_INJECTED);
     return program;
 }

@@ -8,7 +8,7 @@ static struct vkbench_error error;
 
 // Leaves a.json with the first family.
 static json_t *begin(void) {
-    struct program program = start_struck(
+    struct program program = start_with_fault(
         (struct launch){WORDS(THREE_FAMILIES, "--seed", "77", "--out", "a.json"), HANGING_LATER});
     assert_int_equal(kill(program.id, SIGTERM), 0);
     assert_status(program_finish(program), 128 + SIGTERM);

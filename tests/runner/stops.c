@@ -28,7 +28,7 @@ static void assert_stopped(struct program program, pid_t worker, int signal, con
 static void by_a_signal(void **state) {
     (void)state;
     for (const int *signal = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *signal; signal++) {
-        struct program program = start_struck((struct launch){WORDS(RUN), HANGING_LATER});
+        struct program program = start_with_fault((struct launch){WORDS(RUN), HANGING_LATER});
         pid_t worker = program_child(program);
         assert_int_equal(kill(program.id, *signal), 0);
         assert_stopped(program, worker, *signal, "v");
@@ -37,7 +37,7 @@ static void by_a_signal(void **state) {
 
 static void before_any_case_is_finished(void **state) {
     (void)state;
-    struct program program = start_struck(
+    struct program program = start_with_fault(
         (struct launch){WORDS(RUN), UNDER_LAYER("VKBENCH_FAULT_IN=compile", "VKBENCH_FAULT_BY=hang",
                                                 "VKBENCH_FAULT_TIMES=1")});
     pid_t worker = program_child(program);
@@ -50,7 +50,7 @@ static void by_a_closed_pipe(void **state) {
     assert_int_equal(mkfifo("pipe", 0600), 0);
     int reader = open("pipe", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     assert_true(reader >= 0);
-    struct program program = start_struck(
+    struct program program = start_with_fault(
         (struct launch){WORDS("-c", "exec \"$0\" \"$@\" >pipe", VKBENCH_PATH, RUN), HANGING_LATER, "sh"});
     pid_t worker = program_child(program);
     close(reader);
@@ -62,9 +62,9 @@ static void on_a_terminal(void **state) {
     setenv("TERM", "xterm", true);
     unsetenv("NO_COLOR");
     struct program program = program_start((struct launch){WORDS(RUN), HANGING_LATER, .columns = 100});
-    for (size_t strikes = 0; !strikes; poll(NULL, 0, 5))
-        if (scratch_glob("strikes", NULL))
-            scratch_read("strikes", &strikes);
+    for (size_t faults = 0; !faults; poll(NULL, 0, 5))
+        if (scratch_glob("faults", NULL))
+            scratch_read("faults", &faults);
     assert_int_equal(kill(-program.id, SIGINT), 0);
     const char *screen = program_finish(program).out, *bar = "", *colour = "none";
     for (const char *at = screen; *at; at++) {

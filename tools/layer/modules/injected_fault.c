@@ -17,7 +17,7 @@ static bool is_due(void) {
     const char *after = getenv("VKBENCH_FAULT_AFTER");
     if (after && access(after, F_OK))
         return false;
-    FILE *tally = fopen("strikes", "ab");
+    FILE *tally = fopen("faults", "ab");
     if (!tally)
         abort();
     bool due = (double)ftell(tally) < setting("VKBENCH_FAULT_TIMES") && fputc('.', tally) != EOF;
@@ -28,7 +28,7 @@ static bool is_due(void) {
 static void injected_fault(const char *place) {
     if (lost || !setting_is("VKBENCH_FAULT_IN", place) || !is_due())
         return;
-    fputs("test layer: struck\n", stderr);
+    fputs("test layer: injected a fault\n", stderr);
     while (setting_is("VKBENCH_FAULT_BY", "hang"))
         pause();
     lost = setting_is("VKBENCH_FAULT_BY", "loss");
