@@ -50,8 +50,9 @@ enum vkbench_status vb_api_missing(const char *name, struct vkbench_error *error
 // A size that is no multiple of a pointer's would cut one in two.
 static bool read_size(const void *theirs, size_t *size, const char *name, struct vb_error *error) {
     memcpy(size, theirs, sizeof *size);
-    return (*size && *size <= SIZE_LIMIT && *size % sizeof(void *) == 0) ||
-           vb_fail(error, VB_ERR_USAGE, "%s.size is %zu; set it to the sizeof the struct", name, *size);
+    if (!*size || *size > SIZE_LIMIT || *size % sizeof(void *))
+        return vb_fail(error, VB_ERR_USAGE, "%s.size is %zu; set it to the sizeof the struct", name, *size);
+    return true;
 }
 
 bool vb_api_take(void *ours, size_t size, const void *theirs, const char *name, struct vb_error *error) {
@@ -95,12 +96,6 @@ bool vb_api_words(struct vb_strings *strings, struct vkbench_words words, const 
     memcpy((void *)&strings->list, (const void *)&words.list, sizeof words.list);
     strings->count = words.count;
     return true;
-}
-
-struct vb_sampling vb_api_sampling(enum vkbench_sampling kind) {
-    return kind == VKBENCH_SAMPLING_ONCE    ? VB_SAMPLING_ONCE
-           : kind == VKBENCH_SAMPLING_QUICK ? VB_SAMPLING_QUICK
-                                            : VB_SAMPLING_FULL;
 }
 
 bool vb_api_threshold(double *threshold, const double *given, struct vb_error *error) {

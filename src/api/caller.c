@@ -1,14 +1,23 @@
 #include "api/call.h"
 #include "base/tool.h"
+#include "runner/worker/worker.h"
 
 #include <string.h>
 
 #define VERSION_DEADLINE (30 * VB_SECOND)
 
 static bool check_seconds(const char *name, double seconds, struct vb_error *error) {
-    return (seconds >= 0 && seconds <= VB_LONGEST_TIMEOUT) ||
+    return (seconds >= 0 && seconds <= VB_MAX_SECONDS) ||
            vb_fail(error, VB_ERR_USAGE, "options.%s is %g; it is in seconds, from 0 to %d", name, seconds,
-                   VB_LONGEST_TIMEOUT);
+                   VB_MAX_SECONDS);
+}
+
+// The answer is kept, because a worker that was stopped for it would otherwise seem to have crashed.
+static bool is_cancelled(void *context) {
+    struct vb_caller *caller = context;
+    if (!caller->cancelled && caller->options.cancel)
+        VB_CALL_BACK(caller, caller->cancelled = caller->options.cancel(caller->options.context));
+    return caller->cancelled;
 }
 
 bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *options, struct vb_error *error) {
@@ -24,20 +33,13 @@ bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *opti
         (caller->options.warm_up && !check_seconds("warm_up", *caller->options.warm_up, error)))
         return false;
     unsigned unknown = caller->options.flags & ~(unsigned)(VKBENCH_COLD_CACHE | VKBENCH_NO_TUNING);
-    return !unknown ||
-           vb_fail(error, VB_ERR_USAGE, "options.flags has 0x%x, which this library does not know", unknown);
-}
-
-// The answer is kept, because a worker that was stopped for it would otherwise seem to have crashed.
-static bool is_cancelled(void *context) {
-    struct vb_caller *caller = context;
-    if (!caller->cancelled && caller->options.cancel)
-        VB_CALL_BACK(caller, caller->cancelled = caller->options.cancel(caller->options.context));
-    return caller->cancelled;
-}
-
-struct vb_cancel vb_caller_cancel(struct vb_caller *caller) {
-    return (struct vb_cancel){is_cancelled, caller};
+    if (unknown)
+        return vb_fail(error, VB_ERR_USAGE, "options.flags has 0x%x, which this library does not know",
+                       unknown);
+    caller->config = vb_default_config();
+    caller->config.cancel = (struct vb_cancel){is_cancelled, caller};
+    caller->config.timeout = caller->options.timeout * VB_SECOND;
+    return true;
 }
 
 void vb_caller_notes(struct vb_caller *caller, struct vb_text *lines) {
@@ -56,9 +58,9 @@ void vb_caller_notes(struct vb_caller *caller, struct vb_text *lines) {
 static bool check_build(struct vb_caller *caller, struct vb_error *error) {
     struct vb_tool_result answer = {0};
     struct vb_text ours = {0};
-    vb_api_describe_build(&ours);
+    vb_describe_build(&ours);
     bool ok = vb_tool_run((const char *const[]){caller->executable, "--version", NULL}, VERSION_DEADLINE,
-                          vb_caller_cancel(caller), &answer, error);
+                          caller->config.cancel, &answer, error);
     const char *theirs = vb_text_string(&answer.output);
     if (!ok && error->code != VB_ERR_CANCELLED)
         error->code = VB_ERR_USAGE;
@@ -73,17 +75,13 @@ static bool check_build(struct vb_caller *caller, struct vb_error *error) {
     return ok;
 }
 
-bool vb_caller_client(struct vb_caller *caller, struct vb_client *client, struct vb_error *error) {
+bool vb_caller_find_worker(struct vb_caller *caller, struct vb_error *error) {
     const char *given = caller->options.executable;
-    *client = (struct vb_client){.executable = given,
-                                 .cancel = vb_caller_cancel(caller),
-                                 .deadline = caller->options.timeout * VB_SECOND};
-    // The command is its own worker, and need not ask itself.
-    if (!given || given == vb_process_self())
+    if (!given)
         return true;
     if (!vb_tool_find(given, caller->executable))
         return vb_fail(error, VB_ERR_USAGE,
                        "options.executable is \"%.400s\", and no such program can be run", given);
-    client->executable = caller->executable;
+    caller->config.executable = caller->executable;
     return check_build(caller, error);
 }

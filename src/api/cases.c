@@ -1,21 +1,19 @@
 #include "api/call.h"
-#include "runner/selection/select.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-// Moves `made` into a handle, or frees it.
+// Gives `made` its ids and hands it to the caller, or frees it after a failure.
 static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb_error *cause,
                                   struct vkbench_cases **cases, struct vkbench_error *error) {
     if (ok) {
-        made->count = made->selected.count + made->custom.count;
+        made->count = made->set.selected.count + made->set.custom.count;
         made->ids = calloc(made->count + 1, sizeof *made->ids);
         ok = made->ids || vb_fail_memory(cause);
     }
-    for (size_t i = 0; ok && i < made->selected.count; i++)
-        made->ids[i] = vb_case_id(&made->selected.list[i]);
-    for (size_t i = 0; ok && i < made->custom.count; i++)
-        VB_COPY(made->ids[i].text, made->custom.variants[i].id);
+    for (size_t i = 0; ok && i < made->set.selected.count; i++)
+        made->ids[i] = vb_case_id(&made->set.selected.list[i]);
+    for (size_t i = 0; ok && i < made->set.custom.count; i++)
+        VB_COPY(made->ids[i].text, made->set.custom.variants[i].id);
     if (!ok)
         vkbench_cases_free(made);
     *cases = ok ? made : NULL;
@@ -29,14 +27,9 @@ static bool select_cases(struct vkbench_cases *cases, const struct vkbench_selec
         return false;
     struct vb_selection selection = {.quick = given.smallest};
     if (!vb_api_words(&selection.filters, given.filters, "filters", error) ||
-        !vb_api_words(&selection.sets, given.sets, "sets", error) ||
-        !vb_select(&selection, &cases->selected, error))
+        !vb_api_words(&selection.sets, given.sets, "sets", error))
         return false;
-    cases->selection.smallest = selection.quick;
-    cases->selection.cases = cases->selected.count;
-    bool ok = vb_string_list_add_all(&cases->selection.filters, selection.filters);
-    ok &= vb_string_list_add_all(&cases->selection.sets, selection.sets);
-    return ok || vb_fail_memory(error);
+    return vb_case_set_select(&cases->set, &selection, error);
 }
 
 enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selection,
@@ -75,33 +68,26 @@ static bool take_shader(struct vb_custom_words *words, const struct vkbench_shad
 #undef TAKE
 }
 
-static bool compile(struct vb_custom *custom, const struct vkbench_shader *shader, bool compile_only,
+static bool compile(struct vb_custom *custom, const struct vkbench_shader *shader,
                     const struct vkbench_options *options, struct vb_error *error) {
     struct vb_caller caller;
     struct vb_custom_words words;
     bool ok = vb_caller_take(&caller, options, error) && take_shader(&words, shader, error);
-    words.compile_only = compile_only;
-    ok = ok && vb_custom_load(custom, &words, vb_caller_cancel(&caller), error);
+    ok = ok && vb_custom_load(custom, &words, caller.config.cancel, error);
     vb_caller_notes(&caller, &custom->notes);
     vb_locale_leave(&caller.locale);
     return ok;
 }
 
-enum vkbench_status vb_api_compile(const struct vkbench_shader *shader, bool compile_only,
-                                   const struct vkbench_options *options, struct vkbench_cases **cases,
-                                   struct vkbench_error *error) {
+enum vkbench_status vkbench_cases_compile(const struct vkbench_shader *shader,
+                                          const struct vkbench_options *options, struct vkbench_cases **cases,
+                                          struct vkbench_error *error) {
     if (!cases)
         return vb_api_missing("cases", error);
     struct vb_error cause;
     struct vkbench_cases *made = calloc(1, sizeof *made);
-    bool ok = made ? compile(&made->custom, shader, compile_only, options, &cause) : vb_fail_memory(&cause);
+    bool ok = made ? compile(&made->set.custom, shader, options, &cause) : vb_fail_memory(&cause);
     return finish(made, ok, &cause, cases, error);
-}
-
-enum vkbench_status vkbench_cases_compile(const struct vkbench_shader *shader,
-                                          const struct vkbench_options *options, struct vkbench_cases **cases,
-                                          struct vkbench_error *error) {
-    return vb_api_compile(shader, false, options, cases, error);
 }
 
 enum vkbench_status vkbench_cases_id(const struct vkbench_cases *cases, size_t index, const char **id,
@@ -115,24 +101,7 @@ enum vkbench_status vkbench_cases_id(const struct vkbench_cases *cases, size_t i
 void vkbench_cases_free(struct vkbench_cases *cases) {
     if (!cases)
         return;
-    vb_cases_free(&cases->selected);
-    vb_string_list_free(&cases->selection.filters);
-    vb_string_list_free(&cases->selection.sets);
-    vb_custom_free(&cases->custom);
+    vb_case_set_free(&cases->set);
     free(cases->ids);
     free(cases);
-}
-
-bool vb_api_cases_copy(struct vb_shader_job_cases *own, const struct vkbench_cases *cases,
-                       struct vb_settings *settings, struct vb_error *error) {
-    *own = (struct vb_shader_job_cases){0};
-    if (cases->custom.count)
-        return vb_shader_job_cases_create(own, cases->custom.variants, cases->custom.count, settings, error);
-    size_t size = cases->count * sizeof *own->cases.list;
-    own->cases.list = malloc(size);
-    if (!own->cases.list)
-        return vb_fail_memory(error);
-    memcpy(own->cases.list, cases->selected.list, size);
-    own->cases.count = cases->count;
-    return true;
 }

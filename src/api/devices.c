@@ -1,35 +1,21 @@
 #include "api/call.h"
+#include "runner/schedule/run.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-// By its UUID where that is its own, because indices shift when an earlier device is lost.
-static struct vb_word selector_of(const struct vb_device_list *devices, size_t index) {
-    const char *uuid = devices->list[index].uuid;
-    struct vb_word selector;
-    size_t owners = 0;
-    for (size_t i = 0; i < devices->count; i++)
-        owners += !strcmp(uuid, devices->list[i].uuid);
-    if (owners == 1 && uuid[0])
-        VB_COPY(selector.text, uuid);
-    else
-        VB_FORMAT(selector.text, "%zu", index);
-    return selector;
-}
 
 static bool list(struct vkbench_devices *devices, const struct vkbench_options *options,
                  struct vb_error *error) {
     struct vb_caller caller;
-    struct vb_client client;
-    bool ok = vb_caller_take(&caller, options, error) && vb_caller_client(&caller, &client, error) &&
-              vb_client_list_devices(&client, &devices->devices, error);
+    bool ok = vb_caller_take(&caller, options, error);
+    ok = ok && vb_caller_find_worker(&caller, error);
+    ok = ok && vb_run_list_devices(&caller.config, &devices->devices, error);
     vb_locale_leave(&caller.locale);
     if (!ok)
         return false;
     size_t count = devices->devices.count;
     devices->selectors = calloc(count + 1, sizeof *devices->selectors);
     for (size_t i = 0; devices->selectors && i < count; i++)
-        devices->selectors[i] = selector_of(&devices->devices, i);
+        devices->selectors[i] = vb_device_selector(&devices->devices, i);
     return devices->selectors || vb_fail_memory(error);
 }
 

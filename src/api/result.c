@@ -33,15 +33,19 @@ enum vkbench_status vkbench_result_case(const struct vkbench_result *result, siz
     return vb_api_give(out, &ours, sizeof ours, "case", index, error);
 }
 
-// The primary one, then the others that have samples.
+// Metric 0 is the primary one, and the others that have samples follow it.
 static const struct vb_metric *metric_at(const struct vb_record *record, size_t index) {
     const struct vb_metric *primary = vb_record_find(record, record->primary);
     if (!vb_record_measured(record))
         return NULL;
-    for (size_t i = 0; index && i < record->metric_count; i++)
-        if (&record->metrics[i] != primary && record->metrics[i].round_count && !--index)
+    if (!index)
+        return primary;
+    for (size_t i = 0, seen = 0; i < record->metric_count; i++) {
+        seen += &record->metrics[i] != primary && record->metrics[i].round_count;
+        if (seen == index)
             return &record->metrics[i];
-    return index ? NULL : primary;
+    }
+    return NULL;
 }
 
 enum vkbench_status vkbench_result_figure(const struct vkbench_result *result, size_t case_index,
@@ -137,13 +141,11 @@ enum vkbench_status vkbench_result_save(const struct vkbench_result *result, con
 enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, const char *path,
                                            struct vkbench_error *error) {
     struct vb_error cause;
-
     struct vb_locale locale;
     vb_locale_enter(&locale);
     bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
               vb_result_replace(&result->result, path, &cause);
     vb_locale_leave(&locale);
-
     return vb_api_return(ok, &cause, error);
 }
 

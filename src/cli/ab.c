@@ -14,23 +14,22 @@ static const char *side_words(const struct vb_options *options, size_t side) {
 
 static bool set_up_side(const struct vb_options *options, size_t side, struct vb_run *run,
                         struct vb_variables *variables, struct vb_error *error) {
-    struct vb_options own = *options;
-    if (options->side_device[side])
-        own.device = options->side_device[side];
-    if (own.device && !strcmp(own.device, "all"))
+    *run = vb_run_create(&options->config);
+    if (options->side_device[side][0])
+        VB_COPY(run->settings.device, options->side_device[side]);
+    if (!strcmp(run->settings.device, "all"))
         return vb_fail(error, VB_ERR_USAGE, "a side has one device, not all: see --a-device and --b-device");
     if (!vb_variables_parse(variables, side_words(options, side), error))
         return vb_fail(error, error->code, "%s: %s", side ? "--b" : "--a", error->message);
-    run->client = vb_cli_client(options);
     run->client.environment = variables->list;
-    return vb_options_settings(&own, &run->settings, error);
+    return true;
 }
 
 // Every case would take hours on some devices. So with no selection, each kernel is tried at one size.
 static bool select_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_text *notes,
                          struct vb_error *error) {
     struct vb_selection selection = options->selection;
-    if (options->all || selection.quick || selection.filters.count || selection.sets.count)
+    if (vb_cli_has_selection(options))
         return vb_select(&selection, cases, error);
     selection.quick = true;
     if (!vb_select(&selection, cases, error))
@@ -51,7 +50,7 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         const char *words = side_words(options, side), *device = options->side_device[side];
         char *name = side ? comparison->new_name : comparison->old_name;
         vb_format(name, sizeof comparison->old_name, "%s%s%s", words[0] ? words : "this environment",
-                  device ? ", device " : "", device ? device : "");
+                  device[0] ? ", device " : "", device);
         vb_text_add(&ab->notes, "side %c is %s, with %s\n", side ? 'B' : 'A', result->header.device.name,
                     result->header.device.driver);
     }
@@ -97,21 +96,19 @@ static int compare(const struct vb_options *options, struct vb_ab *ab, const str
 }
 
 int vb_cli_ab(const struct vb_options *options) {
-    struct vb_ab ab = {0};
+    struct vb_ab ab = {.sampling = options->config.settings.sampling, .threshold = options->config.threshold};
     struct vb_variables variables[2] = {0};
     struct vb_cases cases = {0};
     struct vb_error error;
     size_t format = 0;
-    bool ready = vb_cli_supervise(options, &error) &&
-                 vb_options_format(options, vb_verdict_formats, &format, &error) &&
-                 vb_options_threshold(options, &ab.threshold, &error) &&
-                 set_up_side(options, 0, &ab.sides[0], &variables[0], &error) &&
-                 set_up_side(options, 1, &ab.sides[1], &variables[1], &error) &&
-                 select_cases(options, &cases, &ab.notes, &error) && vb_cli_check_output(options, &error);
-    ab.sampling = ab.sides[0].settings.sampling;
-    int status = ready && vb_ab_open(&ab, &error)
-                     ? compare(options, &ab, &cases, (enum vb_verdict_format)format)
-                     : vb_cli_fail(&error);
+    vb_catch_interrupts();
+    bool ready = vb_options_format(options, vb_verdict_formats, &format, &error);
+    for (size_t side = 0; ready && side < 2; side++)
+        ready = set_up_side(options, side, &ab.sides[side], &variables[side], &error);
+    ready = ready && select_cases(options, &cases, &ab.notes, &error);
+    ready = ready && vb_cli_check_output(options, &error);
+    ready = ready && vb_ab_open(&ab, &error);
+    int status = ready ? compare(options, &ab, &cases, (enum vb_verdict_format)format) : vb_cli_fail(&error);
     vb_ab_free(&ab);
     vb_variables_free(&variables[0]);
     vb_variables_free(&variables[1]);

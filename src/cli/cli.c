@@ -2,13 +2,12 @@
 
 #include "base/system.h"
 #include "result/json.h"
-#include "runner/tuning/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-int vb_cli_report_error(const struct vkbench_error *error) {
+int vb_cli_fail(const struct vb_error *error) {
     // A message may quote a file, so it passes through a page, line by line.
     struct vb_page page = {0};
     for (const char *line = error->message;; line++) {
@@ -21,23 +20,17 @@ int vb_cli_report_error(const struct vkbench_error *error) {
     }
     fputs(page.text.failed ? "vkbench: out of memory\n" : vb_text_string(&page.text), stderr);
     vb_text_free(&page.text);
-    switch (error->status) {
-    case VKBENCH_INVALID:
-    case VKBENCH_BAD_FILE:
+    switch (error->code) {
+    case VB_ERR_USAGE:
+    case VB_ERR_FILE:
         return VKBENCH_EXIT_USAGE;
-    case VKBENCH_NO_DEVICE:
+    case VB_ERR_NO_DEVICE:
         return VKBENCH_EXIT_NO_DEVICE;
-    case VKBENCH_CANCELLED:
+    case VB_ERR_CANCELLED:
         return 128 + vb_interrupted();
     default:
         return VKBENCH_EXIT_FAULT;
     }
-}
-
-int vb_cli_fail(const struct vb_error *error) {
-    struct vkbench_error shown;
-    vb_api_return(false, error, &shown);
-    return vb_cli_report_error(&shown);
 }
 
 struct vb_page vb_cli_page(FILE *stream) {
@@ -109,6 +102,17 @@ void vb_cli_notes(struct vb_text *lines) {
     vb_cli_lines(lines, "vkbench: ");
 }
 
+void vb_cli_note(const char *format, ...) {
+    char line[2 * VB_PATH_SIZE];
+    struct vb_text lines = {0};
+    va_list args;
+    va_start(args, format);
+    vb_vformat(line, sizeof line, format, args);
+    va_end(args);
+    vb_text_add(&lines, "%s", line);
+    vb_cli_notes(&lines);
+}
+
 void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
                        const struct vb_case *bench_case) {
     struct vb_text config = {0};
@@ -122,64 +126,6 @@ void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
     vb_text_free(&config);
 }
 
-static bool is_interrupted(void *context) {
-    (void)context;
-    return vb_interrupted();
-}
-
-static int cancel(void *context) {
-    return is_interrupted(context);
-}
-
-// 0 if it was not given, or is not valid.
-static double timeout_seconds(const struct vb_options *options) {
-    double seconds;
-    struct vb_error ignored;
-    vb_options_seconds("--timeout", options->timeout, false, &seconds, &ignored);
-    return seconds;
-}
-
-bool vb_cli_supervise(const struct vb_options *options, struct vb_error *error) {
-    vb_catch_interrupts();
-    if (options->timeout && options->in_process)
-        return vb_fail(error, VB_ERR_USAGE, "--timeout needs a worker to kill, and --in-process has none");
-    double unused;
-    return vb_options_seconds("--timeout", options->timeout, false, &unused, error);
-}
-
-struct vkbench_options vb_cli_options(const struct vb_options *options) {
-    return (struct vkbench_options){
-        .size = sizeof(struct vkbench_options),
-        .executable = vb_cli_client(options).executable,
-        .device = options->device,
-        .pipeline_cache = options->pipeline_cache,
-        .tuning = options->tuning,
-        .sampling = options->once              ? VKBENCH_SAMPLING_ONCE
-                    : options->selection.quick ? VKBENCH_SAMPLING_QUICK
-                                               : VKBENCH_SAMPLING_FULL,
-        .flags =
-            (options->cold_cache ? VKBENCH_COLD_CACHE : 0U) | (options->no_tuning ? VKBENCH_NO_TUNING : 0U),
-        .cancel = cancel,
-        .timeout = timeout_seconds(options),
-    };
-}
-
 bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error) {
     return vb_result_load(result, strcmp(path, "-") ? path : "/dev/stdin", error);
-}
-
-enum vkbench_status vb_cli_load(const char *path, struct vkbench_result **result,
-                                struct vkbench_error *error) {
-    return vkbench_result_load(strcmp(path, "-") ? path : "/dev/stdin", result, error);
-}
-
-struct vb_client vb_cli_client(const struct vb_options *options) {
-    return (struct vb_client){.executable = options->in_process ? NULL : vb_process_self(),
-                              .cancel = {is_interrupted},
-                              .deadline = timeout_seconds(options) * VB_SECOND};
-}
-
-void vb_cli_apply_tuning(const struct vb_options *options, struct vb_run *run, struct vb_cases *cases) {
-    if (!options->no_tuning)
-        vb_tuning_apply(options->tuning, run, cases);
 }

@@ -146,12 +146,11 @@ static int deliver(const struct compare_command *command, const struct vb_option
 }
 
 int vb_cli_compare(const struct vb_options *options) {
-    struct compare_command command = {.filters = &options->selection.filters};
+    struct compare_command command = {.filters = &options->selection.filters,
+                                      .threshold = options->config.threshold};
     struct vb_error error;
     size_t format;
     if (!vb_options_format(options, vb_verdict_formats, &format, &error))
-        return vb_cli_fail(&error);
-    if (!vb_options_threshold(options, &command.threshold, &error))
         return vb_cli_fail(&error);
     if (!vb_cli_check_output(options, &error))
         return vb_cli_fail(&error);

@@ -1,5 +1,6 @@
 #include "base/system.h"
 #include "cli/cli.h"
+#include "runner/schedule/run.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -32,20 +33,20 @@ static void add_device(struct vb_page *page, size_t index, const struct vb_devic
 }
 
 int vb_cli_devices(const struct vb_options *options) {
-    struct vkbench_options given = vb_cli_options(options);
-    struct vkbench_devices *handle;
-    struct vkbench_error error;
-    if (vkbench_devices_list(&given, &handle, &error))
-        return vb_cli_report_error(&error);
-    const struct vb_device_list *devices = &handle->devices;
+    struct vb_device_list devices;
+    struct vb_error error;
+    if (!vb_run_list_devices(&options->config, &devices, &error)) {
+        vb_device_list_free(&devices);
+        return vb_cli_fail(&error);
+    }
     struct vb_page page = vb_cli_page(stdout);
     bool has_nvidia = false;
-    for (size_t i = 0; i < devices->count; i++) {
-        add_device(&page, i, &devices->list[i]);
-        has_nvidia |= devices->list[i].vendor_id == VB_VENDOR_NVIDIA;
+    for (size_t i = 0; i < devices.count; i++) {
+        add_device(&page, i, &devices.list[i]);
+        has_nvidia |= devices.list[i].vendor_id == VB_VENDOR_NVIDIA;
     }
-    vkbench_devices_free(handle);
+    vb_device_list_free(&devices);
     if (!has_nvidia && vb_host_describe().has_nvidia_driver)
-        fprintf(stderr, "vkbench: %s\n", VB_NVIDIA_ADVICE);
+        vb_cli_note("%s", VB_NVIDIA_ADVICE);
     return vb_cli_print(&page, stdout);
 }

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "plan/plan.h"
+#include "runner/tuning/file.h"
 
 enum { INDENT = 15 };
 
@@ -65,10 +66,11 @@ static void add_plan(struct vb_page *page, const struct vb_run *run, const struc
 // All but this part of an explanation works without a device.
 static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_cases *cases,
                             struct vb_error *error) {
-    struct vb_run run = {.client = vb_cli_client(options)};
-    bool opened = vb_options_settings(options, &run.settings, error) && vb_run_open(&run, error);
+    struct vb_run run = vb_run_create(&options->config);
+    bool opened = vb_run_open(&run, error);
     if (opened) {
-        vb_cli_apply_tuning(options, &run, cases);
+        if (!options->config.no_tuning)
+            vb_tuning_apply(options->config.tuning, &run, cases);
         vb_cli_notes(&run.notes);
         add_plan(page, &run, cases->list);
     } else {

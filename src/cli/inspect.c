@@ -1,6 +1,8 @@
 #include "runner/schedule/inspect.h"
 
+#include "base/system.h"
 #include "cli/cli.h"
+#include "runner/tuning/file.h"
 
 #include <string.h>
 
@@ -109,7 +111,10 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
          done++) {
         add_case(&page, &inspection);
         json_decref(inspection.programs);
-        ++*(inspection.reason.code ? &counts[vb_status_of(&inspection.reason)] : &compiled);
+        if (inspection.reason.code)
+            counts[vb_status_of(&inspection.reason)]++;
+        else
+            compiled++;
         if (!options->out)
             status = vb_cli_print(&page, stdout);
     }
@@ -123,26 +128,31 @@ static int inspect_cases(const struct vb_options *options, struct vb_inspector *
     status = vb_cli_deliver(options, &page);
     if (done < cases->count)
         return vb_cli_fail(&error);
-    return status ? status : counts[VB_FAILED] ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
+    return !status && counts[VB_FAILED] ? VKBENCH_EXIT_FAULT : status;
+}
+
+static int inspect_set(const struct vb_options *options, const struct vb_case_set *set) {
+    const struct vb_run_config *config = &options->config;
+    struct vb_inspector inspector = {.run = vb_run_create(config), .code = options->assembly};
+    struct vb_shader_job_cases own;
+    struct vb_error error;
+    bool ready = vb_case_set_copy(set, &own, &inspector.run.settings, &error);
+    ready = ready && vb_cli_check_output(options, &error);
+    ready = ready && vb_inspector_open(&inspector, &error);
+    if (ready && set->selected.count && !config->no_tuning)
+        vb_tuning_apply(config->tuning, &inspector.run, &own.cases);
+    int status = ready ? inspect_cases(options, &inspector, &own.cases) : vb_cli_fail(&error);
+    vb_inspector_free(&inspector);
+    vb_shader_job_cases_free(&own);
+    return status;
 }
 
 int vb_cli_inspect(const struct vb_options *options) {
-    struct vb_inspector inspector = {.run.client = vb_cli_client(options), .code = options->assembly};
-    struct vkbench_cases *cases;
-    struct vb_error error;
-    if (!vb_cli_supervise(options, &error) || !vb_options_settings(options, &inspector.run.settings, &error))
-        return vb_cli_fail(&error);
-    int status = vb_cli_cases(options, &cases);
-    if (status)
-        return status;
-    struct vb_shader_job_cases own;
-    bool ready = vb_api_cases_copy(&own, cases, &inspector.run.settings, &error) &&
-                 vb_cli_check_output(options, &error) && vb_inspector_open(&inspector, &error);
-    if (ready && cases->selected.count)
-        vb_cli_apply_tuning(options, &inspector.run, &own.cases);
-    status = ready ? inspect_cases(options, &inspector, &own.cases) : vb_cli_fail(&error);
-    vb_inspector_free(&inspector);
-    vb_shader_job_cases_free(&own);
-    vkbench_cases_free(cases);
+    struct vb_case_set set;
+    vb_catch_interrupts();
+    int status = vb_cli_cases(options, &set);
+    if (!status)
+        status = inspect_set(options, &set);
+    vb_case_set_free(&set);
     return status;
 }

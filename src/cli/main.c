@@ -1,7 +1,9 @@
 #include "cli/cli.h"
 
 #include "base/platform.h"
+#include "base/system.h"
 #include "runner/worker/server.h"
+#include "runner/worker/worker.h"
 
 #include <string.h>
 
@@ -13,12 +15,17 @@ static int print_help(FILE *stream) {
 
 static int print_version(void) {
     struct vb_page page = {0};
-    vb_api_describe_build(&page.text);
+    vb_describe_build(&page.text);
     vb_text_add(&page.text, "\n");
     return vb_cli_print(&page, stdout);
 }
 
-static int dispatch(const struct vb_options *options) {
+static bool is_interrupted(void *context) {
+    (void)context;
+    return vb_interrupted();
+}
+
+static int dispatch(struct vb_options *options) {
     static int (*const commands[VB_CMD_COUNT])(const struct vb_options *) = {
         [VB_CMD_RUN] = vb_cli_run,       [VB_CMD_DEVICES] = vb_cli_devices, [VB_CMD_EXPLAIN] = vb_cli_explain,
         [VB_CMD_SHOW] = vb_cli_show,     [VB_CMD_COMPARE] = vb_cli_compare, [VB_CMD_AB] = vb_cli_ab,
@@ -29,7 +36,15 @@ static int dispatch(const struct vb_options *options) {
         return print_help(stdout);
     if (options->version)
         return print_version();
-    return options->list ? vb_cli_list(options) : commands[options->command](options);
+    if (options->list)
+        return vb_cli_list(options);
+    struct vb_error error;
+    if (!vb_options_configure(options, &error))
+        return vb_cli_fail(&error);
+    options->config.cancel.asked = is_interrupted;
+    if (options->in_process)
+        vb_worker_set_environment();
+    return commands[options->command](options);
 }
 
 int main(int argc, char **argv) {
@@ -43,8 +58,6 @@ int main(int argc, char **argv) {
     struct vb_options options;
     struct vb_error error;
     bool parsed = vb_options_parse(&options, argc, argv, &error);
-    if (parsed && options.in_process)
-        vb_worker_set_environment();
     int status = parsed ? dispatch(&options) : vb_cli_fail(&error);
     vb_options_free(&options);
     return status;

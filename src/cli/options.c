@@ -1,9 +1,7 @@
 #include "cli/options.h"
 
-#include "api/private.h"
 #include "base/match.h"
 #include "cli/table.h"
-#include "compare/comparison.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -58,20 +56,22 @@ static bool take_word(struct vb_options *options, const char *word, struct vb_er
     return append(&options->operands, word, error);
 }
 
+// Stores a value that needs no conversion. The others wait in `given` for vb_options_configure.
 static bool store(struct vb_options *options, const struct vb_option *option, const char *value,
                   struct vb_error *error) {
     void *field = (char *)options + option->offset;
+    options->given[option - vb_option_table] = value ? value : "";
     if (option->kind == VB_OPTION_FLAG) {
         *(bool *)field = true;
         return !value || vb_fail(error, VB_ERR_USAGE, "%s takes no value", option->name);
     }
-    if (!value || (!value[0] && option->kind != VB_OPTION_MAYBE_EMPTY))
+    if (!value || (!value[0] && option->kind != VB_OPTION_TEXT_OR_EMPTY))
         return vb_fail(error, VB_ERR_USAGE, "%s needs a value: %s", option->name, option->value);
-    if (option->kind != VB_OPTION_LIST) {
+    if (option->kind == VB_OPTION_LIST)
+        return append(field, value, error);
+    if (option->kind == VB_OPTION_TEXT || option->kind == VB_OPTION_TEXT_OR_EMPTY)
         *(const char **)field = value;
-        return true;
-    }
-    return append(field, value, error);
+    return true;
 }
 
 // `value` receives one that is attached, as in --out=file or -DNAME=1.
@@ -87,12 +87,12 @@ static const struct vb_option *find_option(const char *word, const char **value)
     return NULL;
 }
 
-static bool check_command(const struct vb_options *options, const bool *given, struct vb_error *error) {
+static bool check_command(const struct vb_options *options, struct vb_error *error) {
     const struct vb_command_row *command = &vb_command_table[options->command];
     if (options->help || options->version)
         return true;
     for (size_t i = 0; i < vb_option_count; i++)
-        if (given[i] && !(vb_option_table[i].commands & 1U << options->command))
+        if (options->given[i] && !(vb_option_table[i].commands & 1U << options->command))
             return vb_fail(error, VB_ERR_USAGE, "%s does not apply to %s", vb_option_table[i].name,
                            options->command == VB_CMD_RUN ? "a run" : command->name);
     if (command->operand && command->operand[0] != '[' && !options->operands.count)
@@ -101,8 +101,7 @@ static bool check_command(const struct vb_options *options, const bool *given, s
 }
 
 bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct vb_error *error) {
-    *options = (struct vb_options){0};
-    bool given[VB_MAX_OPTIONS] = {false};
+    *options = (struct vb_options){.config = vb_default_config()};
     for (int i = 1; i < argc; i++) {
         if (argv[i][0] != '-' || !argv[i][1]) {
             if (!take_word(options, argv[i], error))
@@ -120,9 +119,8 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
             value = argv[++i];
         if (!store(options, option, value, error))
             return false;
-        given[option - vb_option_table] = true;
     }
-    return check_command(options, given, error);
+    return check_command(options, error);
 }
 
 void vb_options_free(struct vb_options *options) {
@@ -133,55 +131,109 @@ void vb_options_free(struct vb_options *options) {
             free(((struct vb_strings *)((char *)options + option->offset))->list);
 }
 
-static bool parse_number(const char *name, const char *text, uint64_t max, uint64_t *value,
-                         struct vb_error *error) {
-    return !text || (vb_parse_count(text, value) && *value <= max) ||
-           vb_fail(error, VB_ERR_USAGE, "%s takes a whole number from 0 to %" PRIu64 ", not \"%.200s\"", name,
-                   max, text);
-}
-
-bool vb_options_seconds(const char *name, const char *text, bool takes_zero, double *seconds,
+static bool read_number(const struct vb_option *option, const char *text, uint32_t *number,
                         struct vb_error *error) {
-    *seconds = 0;
-    if (!text)
-        return true;
-    char *end = NULL;
-    double value = text[strspn(text, "0123456789.")] ? 0 : strtod(text, &end);
-    if (!end || *end || value > VB_LONGEST_TIMEOUT || (value <= 0 && !takes_zero))
-        return vb_fail(error, VB_ERR_USAGE, "%s takes seconds, %s to %d, not \"%.200s\"", name,
-                       takes_zero ? "from 0" : "above 0 and up", VB_LONGEST_TIMEOUT, text);
-    *seconds = value;
+    uint64_t value;
+    if (!vb_parse_count(text, &value) || value > option->max)
+        return vb_fail(error, VB_ERR_USAGE, "%s takes a whole number from 0 to %" PRIu32 ", not \"%.200s\"",
+                       option->name, option->max, text);
+    *number = (uint32_t)value;
     return true;
 }
 
-static bool copy_text(const char *name, const char *text, char *out, size_t size, struct vb_error *error) {
-    vb_format(out, size, "%s", text ? text : "");
-    return !text || strlen(text) < size || vb_fail(error, VB_ERR_USAGE, "the value of %s is too long", name);
+static bool read_seconds(const struct vb_option *option, const char *text, double *ns,
+                         struct vb_error *error) {
+    bool takes_zero = option->kind == VB_OPTION_SECONDS_OR_ZERO;
+    char *end;
+    double seconds = strtod(text, &end);
+    bool decimal = !*end && !text[strspn(text, "0123456789.")];
+    if (!decimal || seconds > VB_MAX_SECONDS || (seconds <= 0 && !takes_zero))
+        return vb_fail(error, VB_ERR_USAGE, "%s takes seconds, %s to %d, not \"%.200s\"", option->name,
+                       takes_zero ? "from 0" : "above 0 and up", VB_MAX_SECONDS, text);
+    *ns = seconds * VB_SECOND;
+    return true;
 }
 
-bool vb_options_settings(const struct vb_options *options, struct vb_settings *settings,
-                         struct vb_error *error) {
-    uint64_t family = 0, seed = 1;
-    if (!parse_number("--queue-family", options->queue_family, 255, &family, error) ||
-        !parse_number("--seed", options->seed, UINT32_MAX, &seed, error))
-        return false;
-    double max_time, warm_up;
-    if (!vb_options_seconds("--max-time", options->max_time, false, &max_time, error) ||
-        !vb_options_seconds("--warm-up", options->warm_up, true, &warm_up, error))
-        return false;
-    *settings = (struct vb_settings){
-        .queue_family = options->queue_family ? (int)family : VB_ANY_QUEUE_FAMILY,
-        .cold_cache = options->cold_cache,
-        .seed = (uint32_t)seed,
-        .sampling = options->once              ? VB_SAMPLING_ONCE
-                    : options->selection.quick ? VB_SAMPLING_QUICK
-                                               : VB_SAMPLING_FULL,
-        .max_time = max_time * VB_SECOND,
-        .warm_up = options->warm_up ? warm_up * VB_SECOND : VB_DEFAULT_WARM_UP,
-    };
-    return copy_text("--device", options->device, settings->device, sizeof settings->device, error) &&
-           copy_text("--pipeline-cache", options->pipeline_cache, settings->pipeline_cache,
-                     sizeof settings->pipeline_cache, error);
+static bool read_whole_seconds(const char *name, const char *text, double *ns, struct vb_error *error) {
+    uint64_t seconds;
+    if (!vb_parse_count(text, &seconds) || !seconds)
+        return vb_fail(error, VB_ERR_USAGE, "%s takes a whole number of seconds from 1 up, not \"%.200s\"",
+                       name, text);
+    *ns = (double)seconds * VB_SECOND;
+    return true;
+}
+
+static bool read_percent(const char *name, const char *text, double *fraction, struct vb_error *error) {
+    char *end;
+    double percent = strtod(text, &end);
+    bool marked = !strcmp(end + strspn(end, " "), "%");
+    bool decimal = end > text && end == text + strspn(text, "0123456789.");
+    if (!decimal || (*end && !marked) || percent > 1e6)
+        return vb_fail(error, VB_ERR_USAGE, "%s takes a percentage, such as 5 or 2.5%%, not \"%.200s\"", name,
+                       text);
+    if (!marked && percent > 0 && percent < 1)
+        return vb_fail(error, VB_ERR_USAGE, "%s %g could be a fraction or a percentage: write %g%% or %g%%",
+                       name, percent, 100 * percent, percent);
+    *fraction = percent / 100;
+    return true;
+}
+
+static bool convert(const struct vb_option *option, const char *text, void *field, struct vb_error *error) {
+    switch (option->kind) {
+    case VB_OPTION_COPY:
+        if (strlen(text) >= option->size)
+            return vb_fail(error, VB_ERR_USAGE, "the value of %s is too long", option->name);
+        vb_format(field, option->size, "%s", text);
+        return true;
+    case VB_OPTION_NUMBER:
+        return read_number(option, text, field, error);
+    case VB_OPTION_SECONDS:
+    case VB_OPTION_SECONDS_OR_ZERO:
+        return read_seconds(option, text, field, error);
+    case VB_OPTION_WHOLE_SECONDS:
+        return read_whole_seconds(option->name, text, field, error);
+    case VB_OPTION_PERCENT:
+        return read_percent(option->name, text, field, error);
+    default:
+        return true;
+    }
+}
+
+// Refuses an option that its command takes, but not together with the rest of the command line.
+static bool check_use(const struct vb_options *options, const struct vb_option *option,
+                      struct vb_error *error) {
+    bool has_files = options->operands.count;
+    if (options->resume && !(option->commands & VB_WITH_RESUME))
+        return vb_fail(error, VB_ERR_USAGE,
+                       "%s does not apply to --resume, which takes the cases and settings from the file",
+                       option->name);
+    if (options->command == VB_CMD_INSPECT && has_files && option->commands & VB_FOR_BUILT_IN)
+        return vb_fail(error, VB_ERR_USAGE,
+                       "%s is for the built-in cases, and does not apply to a shader file", option->name);
+    if (!has_files && option->commands & VB_FOR_SHADERS)
+        return vb_fail(error, VB_ERR_USAGE, "%s needs a shader file: vkbench inspect FILE...", option->name);
+    return true;
+}
+
+bool vb_options_configure(struct vb_options *options, struct vb_error *error) {
+    struct vb_run_config *config = &options->config;
+    for (size_t i = 0; i < vb_option_count; i++) {
+        const struct vb_option *option = &vb_option_table[i];
+        if (!options->given[i])
+            continue;
+        if (!convert(option, options->given[i], (char *)options + option->offset, error))
+            return false;
+        if (!check_use(options, option, error))
+            return false;
+    }
+    if (config->timeout > 0 && options->in_process)
+        return vb_fail(error, VB_ERR_USAGE, "--timeout needs a worker to kill, and --in-process has none");
+    config->executable = options->in_process ? NULL : vb_process_self();
+    if (options->once)
+        config->settings.sampling = VB_SAMPLING_ONCE;
+    else if (options->selection.quick)
+        config->settings.sampling = VB_SAMPLING_QUICK;
+    return true;
 }
 
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
@@ -198,35 +250,6 @@ bool vb_options_format(const struct vb_options *options, const char *const *form
     for (size_t i = 0; formats[i]; i++)
         vb_error_set(error, VB_ERR_USAGE, "%s %s", error->message, formats[i]);
     return false;
-}
-
-bool vb_options_threshold(const struct vb_options *options, double *threshold, struct vb_error *error) {
-    const char *text = options->threshold;
-    *threshold = VB_DEFAULT_THRESHOLD;
-    if (!text)
-        return true;
-    char *end;
-    double percent = strtod(text, &end);
-    bool marked = !strcmp(end + strspn(end, " "), "%");
-    bool decimal = end > text && end == text + strspn(text, "0123456789.");
-    if (!decimal || (*end && !marked) || percent > 1e6)
-        return vb_fail(error, VB_ERR_USAGE,
-                       "--threshold takes a percentage, such as 5 or 2.5%%, not \"%.200s\"", text);
-    if (!marked && percent > 0 && percent < 1)
-        return vb_fail(error, VB_ERR_USAGE,
-                       "--threshold %g could be a fraction or a percentage: write %g%% or %g%%", percent,
-                       100 * percent, percent);
-    *threshold = percent / 100;
-    return true;
-}
-
-bool vb_options_budget(const struct vb_options *options, double *budget, struct vb_error *error) {
-    uint64_t seconds = 60;
-    if (options->budget && (!vb_parse_count(options->budget, &seconds) || !seconds))
-        return vb_fail(error, VB_ERR_USAGE,
-                       "--budget takes a whole number of seconds from 1 up, not \"%.200s\"", options->budget);
-    *budget = (double)seconds * VB_SECOND;
-    return true;
 }
 
 static void add_entry(struct vb_page *page, const char *name, const char *value, const char *help) {

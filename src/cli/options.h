@@ -1,9 +1,9 @@
-// The command line.
+// The command line, parsed by the table of cli/table.c.
 #pragma once
 
 #include "custom/custom.h"
-#include "plan/settings.h"
 #include "report/terminal/page.h"
+#include "runner/config.h"
 #include "runner/selection/select.h"
 
 enum vb_command {
@@ -20,37 +20,31 @@ enum vb_command {
     VB_CMD_COUNT
 };
 
+enum { VB_MAX_OPTIONS = 64 };
+
+// It borrows the strings of argv.
 struct vb_options {
     enum vb_command command;
     struct vb_strings operands;
+    const char *given[VB_MAX_OPTIONS]; // the last value of each row of the table; "" for a flag, or NULL
+    struct vb_run_config config;
     struct vb_selection selection;
-    bool all, list, once, in_process, cold_cache, help, version;
-    const char *device, *queue_family, *out, *pipeline_cache, *seed, *format;
-    const char *threshold, *side[2], *side_device[2];
-    const char *budget, *tuning, *timeout, *max_time, *warm_up, *resume;
-    bool no_tuning, assembly;
     struct vb_custom_words shader; // but for its files, which are the operands
+    bool all, list, once, in_process, assembly, help, version;
+    const char *out, *format, *resume;
+    const char *side[2]; // the environments of ab's sides
+    char side_device[2][VB_DEVICE_SIZE];
 };
 
-// Free the options even if this fails.
+// Sorts the words into a command, its operands and its options. Free the options even if this fails.
 bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct vb_error *error);
 void vb_options_free(struct vb_options *options);
 
-bool vb_options_settings(const struct vb_options *options, struct vb_settings *settings,
-                         struct vb_error *error);
+// Checks the values and the combination of the parsed options, and completes `config`.
+bool vb_options_configure(struct vb_options *options, struct vb_error *error);
 
-// The index of --format among `formats`, which end in NULL; 0 if it was not given.
+// Finds the index of --format among `formats`, which end in NULL. It is 0 if the option was not given.
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
                        struct vb_error *error);
-
-// Reads the value of the option `name`. `seconds` is 0 if `text` is NULL, or is not valid.
-bool vb_options_seconds(const char *name, const char *text, bool takes_zero, double *seconds,
-                        struct vb_error *error);
-
-// As a fraction.
-bool vb_options_threshold(const struct vb_options *options, double *threshold, struct vb_error *error);
-
-// In nanoseconds.
-bool vb_options_budget(const struct vb_options *options, double *budget, struct vb_error *error);
 
 void vb_options_help(struct vb_page *page);

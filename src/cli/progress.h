@@ -9,7 +9,7 @@ struct vb_progress_view {
     double drawn_at;
 };
 
-// For vb_run.progress, with a view as the context.
+// Serves as vb_run.progress, with a view as its context.
 void vb_progress_show(void *context, const struct vb_progress *progress);
 
 // Removes the bar.

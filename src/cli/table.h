@@ -3,25 +3,41 @@
 
 #include "cli/options.h"
 
-enum { VB_MAX_OPTIONS = 64 };
-
 struct vb_command_row {
     const char *name, *operand, *help; // an operand in brackets may be left out
-    size_t most;                       // operands
+    size_t most;                       // how many operands it takes at most
 };
 
-enum vb_option_kind { VB_OPTION_FLAG, VB_OPTION_VALUE, VB_OPTION_MAYBE_EMPTY, VB_OPTION_LIST };
+// How an option's value is read, and the type of the field that receives it.
+enum vb_option_kind {
+    VB_OPTION_FLAG,            // bool
+    VB_OPTION_TEXT,            // const char *
+    VB_OPTION_TEXT_OR_EMPTY,   // const char *
+    VB_OPTION_LIST,            // struct vb_strings; the option may be repeated
+    VB_OPTION_COPY,            // an array of char
+    VB_OPTION_NUMBER,          // int or uint32_t, from 0 to the row's `max`
+    VB_OPTION_SECONDS,         // double, in nanoseconds
+    VB_OPTION_SECONDS_OR_ZERO, // double, in nanoseconds
+    VB_OPTION_WHOLE_SECONDS,   // double, in nanoseconds
+    VB_OPTION_PERCENT,         // double, as a fraction
+};
+
+// These bits follow those of the commands in a row's `commands`.
+enum {
+    VB_WITH_RESUME = 1 << VB_CMD_COUNT,    // it may be given with --resume
+    VB_FOR_BUILT_IN = VB_WITH_RESUME << 1, // `inspect` takes it only without a shader file
+    VB_FOR_SHADERS = VB_FOR_BUILT_IN << 1, // `inspect` takes it only with one
+};
 
 struct vb_option {
     const char *name, *value;
-    size_t offset; // in struct vb_options
+    size_t offset, size; // of its field in struct vb_options
     enum vb_option_kind kind;
-    unsigned commands; // a bit for each that takes it
+    unsigned commands; // a bit for each command that takes it
     const char *help;
+    uint32_t max;
 };
 
 extern const struct vb_command_row vb_command_table[VB_CMD_COUNT];
 extern const struct vb_option vb_option_table[];
 extern const size_t vb_option_count;
-
-bool vb_option_is_given(const struct vb_options *options, const struct vb_option *option);

@@ -9,7 +9,8 @@
 
 enum { INDENT = 13 };
 
-// A case that has less than this gets through too few candidates, so later cases go without instead.
+// A case that has less of the budget than this gets through too few candidates, so later cases go without
+// instead.
 #define LEAST_SHARE (3 * VB_SECOND)
 
 static bool drop_untunable(struct vb_cases *cases, struct vb_error *error) {
@@ -51,11 +52,6 @@ static void add_outcome(struct vb_page *page, const struct vb_tuned *tuned) {
         vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT, "%s stays", holder);
 }
 
-// Whether the trouble is not one case's.
-static bool ends_all(const struct vb_error *error) {
-    return error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE || error->code == VB_ERR_FILE;
-}
-
 static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, double budget) {
     struct vb_page page = vb_cli_page(stdout);
     struct vb_error error = {0};
@@ -73,7 +69,7 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
         if (vb_tune_case(tuning, &cases->list[done], fmin(vb_now() + share, end), cases->count, &tuned,
                          &error))
             add_outcome(&page, &tuned);
-        else if (ends_all(&error))
+        else if (vb_ends_run(&error) || error.code == VB_ERR_FILE)
             stopped = true;
         else if (vb_status_of(&error) == VB_SKIPPED)
             vb_page_paragraph(&page, VB_YELLOW, "  skipped", INDENT, "%s", error.message);
@@ -105,31 +101,38 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
         vb_page_add(&page, VB_PLAIN, "Nothing was saved.");
     vb_page_newline(&page);
     status = vb_cli_print(&page, stdout);
-    return stopped ? vb_cli_fail(&error) : status ? status : fault ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
+    if (stopped)
+        return vb_cli_fail(&error);
+    return !status && fault ? VKBENCH_EXIT_FAULT : status;
+}
+
+static int open_and_tune(const struct vb_run_config *config, struct vb_cases *cases) {
+    struct vb_run run = vb_run_create(config);
+    struct vb_tuning tuning = {0};
+    struct vb_error error;
+    bool ready = drop_untunable(cases, &error);
+    ready = ready && vb_run_open(&run, &error);
+    ready = ready && vb_tuning_locate(&tuning, config->tuning, &run, &error);
+    ready = ready && vb_tuning_open(&tuning, &error);
+    // The banner would describe a run's rounds, which a search does not have.
+    run.result.header.sampling = (struct vb_header_sampling){0};
+    int status = ready ? tune_cases(&tuning, cases, config->budget) : vb_cli_fail(&error);
+    vb_tuning_free(&tuning);
+    vb_run_free(&run);
+    return status;
 }
 
 int vb_cli_tune(const struct vb_options *options) {
-    struct vb_run run = {.client = vb_cli_client(options)};
-    struct vb_tuning tuning = {0};
+    struct vb_case_set set;
     struct vb_error error;
-    double budget = 0;
-    bool ready = vb_cli_supervise(options, &error) && vb_options_settings(options, &run.settings, &error) &&
-                 vb_options_budget(options, &budget, &error) &&
-                 (strcmp(run.settings.device, "all") ||
-                  vb_fail(&error, VB_ERR_USAGE, "tune takes one device at a time, not all"));
-    if (!ready)
+    vb_catch_interrupts();
+    if (!strcmp(options->config.settings.device, "all")) {
+        vb_error_set(&error, VB_ERR_USAGE, "tune takes one device at a time, not all");
         return vb_cli_fail(&error);
-    struct vkbench_cases *cases;
-    int status = vb_cli_cases(options, &cases);
-    if (status)
-        return status;
-    ready = drop_untunable(&cases->selected, &error) && vb_run_open(&run, &error) &&
-            vb_tuning_locate(&tuning, options->tuning, &run, &error) && vb_tuning_open(&tuning, &error);
-    // The banner would describe a run's rounds, which a search does not have.
-    run.result.header.sampling = (struct vb_header_sampling){0};
-    status = ready ? tune_cases(&tuning, &cases->selected, budget) : vb_cli_fail(&error);
-    vb_tuning_free(&tuning);
-    vb_run_free(&run);
-    vkbench_cases_free(cases);
+    }
+    int status = vb_cli_cases(options, &set);
+    if (!status)
+        status = open_and_tune(&options->config, &set.selected);
+    vb_case_set_free(&set);
     return status;
 }

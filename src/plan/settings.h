@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "plan/caps.h"
 
-enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1 };
+enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1, VB_DEVICE_SIZE = 256 };
 
 // One submit may take this long. That is far beyond any that we plan, because lavapipe compiles inside the
 // first one.
@@ -25,8 +25,8 @@ struct vb_sampling {
 #define VB_SAMPLING_ONCE ((struct vb_sampling){.rounds = 1, .samples = 1})
 
 struct vb_settings {
-    char device[256]; // an index, part of a name or driver, or a UUID; empty for the best one
-    int queue_family; // an index, or VB_ANY_QUEUE_FAMILY
+    char device[VB_DEVICE_SIZE]; // an index, part of a name or driver, or a UUID; empty for the best one
+    int queue_family;            // an index, or VB_ANY_QUEUE_FAMILY
     char pipeline_cache[VB_PATH_SIZE]; // empty to compile everything cold
     bool cold_cache;                   // evict the device's data caches before each iteration
     uint32_t seed;                     // of the inputs and the order of sampling

@@ -170,8 +170,10 @@ static const char *value_of(const struct vb_options *options, const struct vb_op
     const void *field = (const char *)options + option->offset;
     if (option->kind == VB_OPTION_FLAG)
         return *(const bool *)field ? "" : NULL;
-    if (option->kind != VB_OPTION_LIST)
+    if (option->kind == VB_OPTION_TEXT || option->kind == VB_OPTION_TEXT_OR_EMPTY)
         return *(const char *const *)field;
+    if (option->kind != VB_OPTION_LIST)
+        return options->given[option - vb_option_table];
     const struct vb_strings *list = field;
     assert_true(list->count <= 1);
     return list->count ? list->list[0] : NULL;

@@ -14,7 +14,7 @@ static bool applies(const struct vb_option *option, int command) {
     return option->commands & 1U << command;
 }
 
-// What completes a value, by its name in the table. Both templates know these kinds.
+// Returns what completes a value, by its name in the table. Both templates know these kinds.
 static const char *kind_of(const char *value) {
     static const char *const kinds[][2] = {
         {"=@FILE", "contents"}, {"=CONTENTS", "contents"}, {"=FILE", "target"}, {"FILE", "files"},
@@ -28,15 +28,15 @@ static const char *kind_of(const char *value) {
 }
 
 static void put_roff(FILE *out, const char *text) {
+    static const char special[] = "-'~^\\";
+    static const char *const escapes[] = {"\\-", "\\(aq", "\\(ti", "\\(ha", "\\e"};
     fputs("\\&", out); // or a leading full stop would be a request
     for (; *text; text++) {
-        const char *escape = *text == '-'    ? "\\-"
-                             : *text == '\'' ? "\\(aq"
-                             : *text == '~'  ? "\\(ti"
-                             : *text == '^'  ? "\\(ha"
-                             : *text == '\\' ? "\\e"
-                                             : NULL;
-        fputs(escape ? escape : (char[]){*text, 0}, out);
+        const char *found = strchr(special, *text);
+        if (found)
+            fputs(escapes[found - special], out);
+        else
+            fputc(*text, out);
     }
 }
 
@@ -108,7 +108,7 @@ static void bash_values(FILE *out) {
     }
 }
 
-// Inside single quotes, with a backslash before each of `special`.
+// Writes text that stands inside single quotes, with a backslash before each of `special`.
 static void put_zsh(FILE *out, const char *text, const char *special) {
     for (; *text; text++)
         if (*text == '\'')
@@ -132,7 +132,9 @@ static void zsh_value(FILE *out, const char *value) {
 }
 
 static void zsh_option(FILE *out, const struct vb_option *option) {
-    const char *joint = !option->value ? "" : option->name[1] == '-' ? "=" : "+";
+    const char *joint = "";
+    if (option->value)
+        joint = option->name[1] == '-' ? "=" : "+";
     fprintf(out, "        '%s%s%s[", option->kind == VB_OPTION_LIST ? "*" : "", option->name, joint);
     put_zsh(out, option->help, "[]:\\");
     fputc(']', out);

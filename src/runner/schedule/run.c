@@ -3,6 +3,20 @@
 #include "base/system.h"
 #include "runner/schedule/header.h"
 
+struct vb_run vb_run_create(const struct vb_run_config *config) {
+    return (struct vb_run){
+        .settings = config->settings,
+        .client = {.executable = config->executable, .cancel = config->cancel, .deadline = config->timeout},
+    };
+}
+
+bool vb_run_list_devices(const struct vb_run_config *config, struct vb_device_list *devices,
+                         struct vb_error *error) {
+    struct vb_run run = vb_run_create(config);
+    *devices = (struct vb_device_list){0};
+    return vb_client_list_devices(&run.client, devices, error);
+}
+
 // An iteration may take several times what was predicted, so a long --max-time also lengthens the default
 // deadline.
 static void allow_for_max_time(struct vb_run *run) {

@@ -1,6 +1,8 @@
-// A run: the supervisor's side. It owns the schedule and the result, and never touches Vulkan.
+// The supervisor's side of a run on one device. It owns the schedule and the result, and never touches
+// Vulkan.
 #pragma once
 
+#include "runner/config.h"
 #include "runner/schedule/predict.h"
 #include "runner/selection/assign.h"
 #include "runner/worker/client.h"
@@ -13,16 +15,17 @@ struct vb_progress {
     double left_ns;  // 0 until there is something to estimate it from
 };
 
-// Set the fields down to `context`, and zero the rest.
+// vb_run_create sets the first two fields, and the caller may set the others down to `context`.
 struct vb_run {
-    struct vb_settings settings;
+    struct vb_settings settings; // its own copy, which it completes for its cases and its device
     struct vb_client client;
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
-    unsigned rechecks;             // see vb_predictor; there is always one
+    unsigned rechecks;             // see vb_predictor; there is always at least one
+    // If this is not NULL, it has an entry for each case: a record to keep in place of running it, or NULL.
+    const struct vb_record *const *kept;
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
-    // May be NULL. After each family, with all that is finished. It may change `so_far`, which is a copy.
-    void (*checkpoint)(void *context, struct vb_result *so_far);
-    const struct vb_result *earlier; // may be NULL; a case that it has is taken from it, and not run
+    // Is called after each family with all that is finished. It may be NULL.
+    void (*checkpoint)(void *context, const struct vb_result *so_far);
     void *context;
 
     struct vb_caps caps;
@@ -30,15 +33,22 @@ struct vb_run {
     struct vb_text notes; // lines for the user
 };
 
+// Lists the machine's devices, through the kind of worker that `config` asks for. Free the list even if this
+// fails.
+bool vb_run_list_devices(const struct vb_run_config *config, struct vb_device_list *devices,
+                         struct vb_error *error);
+
+// Returns a run that is not open yet. Free it with vb_run_free.
+struct vb_run vb_run_create(const struct vb_run_config *config);
+
 // Opens the device, and fills `caps` and the result's header.
 bool vb_run_open(struct vb_run *run, struct vb_error *error);
 
 // Old interface.
 #define vb_run_revive(run, error) vb_client_revive(&(run)->client, error)
 
-// Adds a record for each case; a case that is wrong or fails does not make this fail, short of
-// runner/schedule/losses.h. If it does fail, the result keeps the cases that were finished, and is not
-// `complete`.
+// Adds a record for each case. A case that is wrong or fails does not make this fail, unless losses.h finds
+// that the device has gone bad. If it does fail, the result keeps the finished cases, and is not `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
 // Returns an empty predictor that probes on the run's worker.

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/system.h"
 #include "findings/findings.h"
+#include "gpu/cache.h"
 #include "plan/plan.h"
 #include "result/json.h"
 #include "runner/schedule/losses.h"
@@ -109,6 +110,17 @@ static bool prepare(struct schedule *s, uint32_t slot, struct vb_error *error) {
     return iteration_ns <= 0 || vb_predictor_learn(&s->predictor, entry->bench_case, iteration_ns, error);
 }
 
+// A worker process turns the driver's disk cache off. In this process only the program can do that.
+static void note_disk_cache(const struct vb_run *run, struct vb_record *record) {
+    struct vb_metric *metric = vb_record_find(record, "pipeline");
+    if (!metric || run->client.executable ||
+        vb_cache_disk_is_off((uint32_t)run->result.header.device.driver_id))
+        return;
+    size_t used = strlen(metric->note);
+    vb_format(metric->note + used, sizeof metric->note - used,
+              "%sthe driver's disk cache was left on, so it may not be cold", used ? "; " : "");
+}
+
 static bool collect(struct schedule *s, uint32_t slot, struct vb_error *error) {
     struct entry *entry = s->group[slot];
     struct vb_record record = {0};
@@ -116,6 +128,7 @@ static bool collect(struct schedule *s, uint32_t slot, struct vb_error *error) {
         vb_record_free(&record);
         return end_with_error(s, entry, error);
     }
+    note_disk_cache(s->run, &record);
     vb_record_free(&entry->record);
     entry->record = record;
     mark_finished(s, entry);
@@ -202,35 +215,27 @@ static void checkpoint(const struct schedule *s) {
     vb_result_free(&so_far);
 }
 
-static bool take_earlier(struct schedule *s, struct entry *entry, struct vb_error *error) {
-    const struct vb_result *earlier = s->run->earlier;
-    struct vb_id id = vb_case_id(entry->bench_case);
-    for (size_t i = 0; i < earlier->record_count; i++) {
-        if (strcmp(earlier->records[i].id, id.text))
-            continue;
-        if (!vb_record_copy(&entry->record, &earlier->records[i]))
-            return vb_fail_memory(error);
-        mark_finished(s, entry);
-        s->kept++;
-        break;
-    }
+static bool keep_record(struct schedule *s, struct entry *entry, const struct vb_record *record,
+                        struct vb_error *error) {
+    if (!vb_record_copy(&entry->record, record))
+        return vb_fail_memory(error);
+    mark_finished(s, entry);
+    s->kept++;
     return true;
 }
 
 static bool run_families(struct schedule *s, struct vb_error *error) {
-    bool news = false;
-    for (struct entry *entry = s->entries, *end = entry + s->count; entry < end; entry++) {
-        news |= entry->state != FINISHED;
-        if (entry->state != FINISHED && !admit(s, entry, error))
-            return false;
-        if (!news ||
-            (entry + 1 < end && vb_same_family(entry->record.id, vb_case_id(entry[1].bench_case).text)))
-            continue;
+    for (size_t start = 0, end = 0; start < s->count; start = end) {
+        struct vb_id first = vb_case_id(s->entries[start].bench_case);
+        size_t finished_before = s->finished;
+        for (; end < s->count && vb_same_family(first.text, vb_case_id(s->entries[end].bench_case).text);
+             end++)
+            if (s->entries[end].state != FINISHED && !admit(s, &s->entries[end], error))
+                return false;
         if (!finish_group(s, error))
             return false;
-        if (s->run->checkpoint)
+        if (s->run->checkpoint && s->finished > finished_before)
             checkpoint(s);
-        news = false;
     }
     return true;
 }
@@ -249,7 +254,8 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
     for (size_t i = 0; ok && i < s.count; i++) {
         s.entries[i].bench_case = &cases->list[i];
         s.progress[i].bench = cases->list[i].bench;
-        ok = !run->earlier || take_earlier(&s, &s.entries[i], error);
+        if (run->kept && run->kept[i])
+            ok = keep_record(&s, &s.entries[i], run->kept[i], error);
     }
     ok = ok && run_families(&s, error);
     for (size_t i = 0; s.entries && i < s.count; i++) {
@@ -264,5 +270,7 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
     vb_predictor_free(&s.predictor);
     free(s.entries);
     free(s.progress);
-    return run->result.complete || (ok && vb_fail_memory(error));
+    if (ok && !run->result.complete)
+        return vb_fail_memory(error);
+    return ok;
 }

@@ -103,6 +103,8 @@ static enum vb_read receive(struct vb_client *client, struct vb_deadline deadlin
 
 static bool call_process(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
                          json_t **json, struct vb_error *error) {
+    if (!client->process.id && vb_cancelled(client->cancel))
+        return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     if (!client->process.id && !vb_process_spawn(&client->process, client->executable, VB_WORKER_ARGUMENT,
                                                  vb_client_environment(client), error))
         return false;

@@ -1,5 +1,6 @@
 #include "runner/worker/worker.h"
 
+#include "base/build.h"
 #include "benches/list.h"
 #include "gpu/cache.h"
 #include "gpu/describe.h"
@@ -141,6 +142,11 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     reply->iteration_ns = pace.iteration_ns;
     reply->round_ns = pace.round_ns;
     return NULL;
+}
+
+void vb_describe_build(struct vb_text *line) {
+    vb_text_add(line, "vkbench %s (%s, %s, %s)", vb_build.version, vb_build.commit, vb_build.type,
+                vb_build.shader_compiler);
 }
 
 void vb_worker_set_environment(void) {

@@ -20,5 +20,8 @@ void vb_worker_destroy(struct vb_worker *worker);
 // Fills `reply`. Returns the reply's JSON, which the caller owns, or NULL if it has none.
 json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *request, struct vb_reply *reply);
 
+// Appends the line that `vkbench --version` prints. Builds with the same line speak the same protocol.
+void vb_describe_build(struct vb_text *line);
+
 // Sets the environment that drivers are to see. A process calls this before it creates a worker.
 void vb_worker_set_environment(void);

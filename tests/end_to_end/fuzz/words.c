@@ -51,16 +51,12 @@ static void check_selection(const struct vb_selection *selection) {
     vb_cases_free(&cases);
 }
 
-static void check_values(const struct vb_options *options) {
-    struct vb_settings settings;
+static void check_values(struct vb_options *options) {
     struct vb_error error = {0};
-    double number;
     size_t index;
-    accepted(vb_options_settings(options, &settings, &error), &error);
-    if (accepted(vb_options_threshold(options, &number, &error), &error))
-        REQUIRE(number >= 0 && number <= 1e4);
-    if (accepted(vb_options_budget(options, &number, &error), &error))
-        REQUIRE(number >= VB_SECOND);
+    accepted(vb_options_configure(options, &error), &error);
+    REQUIRE(options->config.threshold >= 0 && options->config.threshold <= 1e4);
+    REQUIRE(options->config.budget >= VB_SECOND);
     if (accepted(vb_options_format(options, VB_CHOICES("table", "csv"), &index, &error), &error))
         REQUIRE(index < 2);
     for (size_t i = 0; i < VB_COUNT(options->side); i++)

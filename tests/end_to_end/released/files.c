@@ -1,7 +1,7 @@
 // Every file that release e776258 stored opens whole.
 #include "released.h"
 
-#include "api/private.h"
+#include "api/handles.h"
 #include "findings/findings.h"
 
 #include <glob.h>

@@ -1,0 +1,28 @@
+// The configuration of a run. The command line (cli/table.c) and the public API (api/run.c) each fill one,
+// and every command that opens a device reads it. An option that the worker or the schedule needs is a field
+// of `settings`, and any other is a field here.
+#pragma once
+
+#include "base/process.h"
+#include "plan/settings.h"
+#include "result/header.h"
+
+enum { VB_MAX_SECONDS = 1000000, VB_MAX_QUEUE_FAMILY = 255 };
+
+// It borrows its strings. Times are in nanoseconds.
+struct vb_run_config {
+    struct vb_settings settings;
+    const char *executable;  // of the worker; NULL opens the device in this process
+    struct vb_cancel cancel; // is asked often whether to stop
+    double timeout;          // for one compile or one submit; 0 for the defaults
+    const char *tuning;      // the folder of saved tunings; NULL for the user's
+    bool no_tuning;          // ignore any saved tuning
+    double threshold;        // the smallest change that counts, as a fraction
+    double budget;           // how long `tune` may search
+};
+
+// Returns the configuration in which no option is given.
+struct vb_run_config vb_default_config(void);
+
+// Returns the value of `settings.device` that picks exactly this one of a machine's devices.
+struct vb_word vb_device_selector(const struct vb_device_list *devices, size_t index);

@@ -1,0 +1,220 @@
+#include "runner/resume.h"
+
+#include "compare/differences.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define refuse(error, ...) vb_fail(error, VB_ERR_USAGE, "the run cannot be resumed: " __VA_ARGS__)
+
+bool vb_resume_record(struct vb_header *header, const struct vb_case_set *set,
+                      const struct vb_run_config *config, struct vb_error *error) {
+    const struct vb_settings *settings = &config->settings;
+    if (!set->selected.count)
+        return true;
+    header->has_selection = true;
+    header->selection = (struct vb_header_selection){
+        .smallest = set->quick,
+        .cases = set->selected.count,
+        .no_tuning = config->no_tuning,
+        // The word that chose the device is left out: it may be a UUID, which identifies the machine.
+        .device_chosen = settings->device[0],
+        .queue_family = (uint64_t)VB_MAX(settings->queue_family, 0),
+        .has_queue_family = settings->queue_family != VB_ANY_QUEUE_FAMILY,
+    };
+    bool ok = vb_string_list_add_all(&header->selection.filters, vb_string_list_view(&set->filters));
+    ok &= vb_string_list_add_all(&header->selection.sets, vb_string_list_view(&set->sets));
+    return ok || vb_fail_memory(error);
+}
+
+// A run that was interrupted before its device opened has none.
+static bool has_device(const struct vb_header *header) {
+    return header->device.name[0];
+}
+
+static bool same_device(const struct vb_device_info *a, const struct vb_device_info *b) {
+    return !strcmp(a->name, b->name) && !strcmp(a->driver, b->driver);
+}
+
+static bool select_again(struct vb_case_set *set, const struct vb_header *header, struct vb_error *error) {
+    if (!header->has_selection)
+        return refuse(error, "it records no selection of built-in cases. If it timed your own shaders, run "
+                             "those again");
+    const struct vb_header_selection *stored = &header->selection;
+    struct vb_selection selection = {vb_string_list_view(&stored->filters),
+                                     vb_string_list_view(&stored->sets), stored->smallest};
+    if (!vb_case_set_select(set, &selection, error))
+        return refuse(error, "its selection is not valid in this build: %s", error->message);
+    if (stored->cases != set->selected.count)
+        return refuse(error,
+                      "it selected %" PRIu64
+                      " cases, and this build selects %zu. Use vkbench %s (%s), which began it",
+                      stored->cases, set->selected.count, header->tool.version, header->tool.commit);
+    return true;
+}
+
+// `places` maps the id of each selected case to its index.
+static bool keep_record(struct vb_resume *resume, const json_t *places, const struct vb_record *record,
+                        struct vb_error *error) {
+    const struct vb_header_tool *tool = &resume->earlier->header.tool;
+    const json_t *place = json_object_get(places, record->id);
+    if (!place)
+        return refuse(error,
+                      "it has %s, which this build does not select. Use vkbench %s (%s), which began it",
+                      record->id, tool->version, tool->commit);
+    size_t index = (size_t)json_integer_value(place);
+    unsigned revision = resume->set.selected.list[index].bench->revision;
+    if (revision != record->revision)
+        return refuse(error,
+                      "it has revision %u of %s, and this build has revision %u. Use vkbench %s (%s), "
+                      "which began it",
+                      record->revision, record->id, revision, tool->version, tool->commit);
+    resume->kept[index] = record;
+    return true;
+}
+
+static bool keep_records(struct vb_resume *resume, struct vb_error *error) {
+    const struct vb_cases *cases = &resume->set.selected;
+    json_t *places = json_object();
+    resume->kept = calloc(cases->count, sizeof(const struct vb_record *));
+    bool ok = places && resume->kept;
+    for (size_t i = 0; ok && i < cases->count; i++)
+        ok = !json_object_set_new(places, vb_case_id(&cases->list[i]).text, json_integer((json_int_t)i));
+    if (!ok)
+        vb_error_memory(error);
+    for (size_t i = 0; ok && i < resume->earlier->record_count; i++)
+        ok = keep_record(resume, places, &resume->earlier->records[i], error);
+    json_decref(places);
+    return ok;
+}
+
+static bool restore_sampling(struct vb_sampling *sampling, const struct vb_header_sampling *stored) {
+    const struct vb_sampling known[] = {VB_SAMPLING_FULL, VB_SAMPLING_QUICK, VB_SAMPLING_ONCE};
+    for (size_t i = 0; i < VB_COUNT(known); i++)
+        if (stored->rounds == known[i].rounds && stored->warm_ups == known[i].warm_ups &&
+            stored->samples == known[i].samples && stored->sample_ns == known[i].sample_ns) {
+            *sampling = known[i];
+            return true;
+        }
+    return false;
+}
+
+static bool restore_config(struct vb_run_config *config, const struct vb_header *header,
+                           struct vb_error *error) {
+    const struct vb_header_sampling *stored = &header->sampling;
+    struct vb_settings *settings = &config->settings;
+    if (!restore_sampling(&settings->sampling, stored))
+        return refuse(error, "its \"sampling\" is none that this build has");
+    if (!header->has_seed || header->seed > UINT32_MAX)
+        return refuse(error, "its \"seed\" is missing, or is not a whole number of 32 bits");
+    if (header->selection.queue_family > VB_MAX_QUEUE_FAMILY)
+        return refuse(error, "there is no queue family %" PRIu64, header->selection.queue_family);
+    if (VB_MIN(stored->max_time_ns, stored->warm_up_ns) < 0 ||
+        VB_MAX(stored->max_time_ns, stored->warm_up_ns) > VB_MAX_SECONDS * VB_SECOND)
+        return refuse(error, "its \"max_time_ns\" or \"warm_up_ns\" is out of range");
+    // A result holds no path, so it can only insist on these two.
+    if (stored->pipeline_cache != (settings->pipeline_cache[0] != 0))
+        return refuse(error, "it began %s --pipeline-cache, and must go on so",
+                      stored->pipeline_cache ? "with" : "without");
+    if (stored->in_process != !config->executable)
+        return refuse(error, "it began %s, and must go on so",
+                      stored->in_process ? "with --in-process" : "in a worker process");
+    settings->seed = (uint32_t)header->seed;
+    settings->cold_cache = stored->cold_cache;
+    settings->max_time = stored->max_time_ns;
+    if (header->selection.has_queue_family)
+        settings->queue_family = (int)header->selection.queue_family;
+    if (has_device(header) || stored->has_warm_up)
+        settings->warm_up = stored->warm_up_ns;
+    // A tuning that has been saved since would make the later cases unlike the first.
+    config->no_tuning = header->selection.no_tuning || (has_device(header) && !header->tuning.file[0]);
+    return true;
+}
+
+// If there is no such device, the default one will be opened, and vb_resume_join will refuse it.
+static void find_device(struct vb_run_config *config, const struct vb_device_info *wanted) {
+    struct vb_device_list devices = {0};
+    struct vb_error ignored;
+    vb_run_list_devices(config, &devices, &ignored);
+    for (size_t i = 0; i < devices.count; i++)
+        if (same_device(&devices.list[i], wanted) &&
+            (!config->settings.device[0] || devices.list[i].is_default))
+            VB_COPY(config->settings.device, vb_device_selector(&devices, i).text);
+    vb_device_list_free(&devices);
+}
+
+bool vb_resume_begin(struct vb_resume *resume, const struct vb_result *earlier, struct vb_run_config *config,
+                     struct vb_error *error) {
+    const struct vb_header *header = &earlier->header;
+    *resume = (struct vb_resume){.earlier = earlier};
+    if (earlier->complete)
+        return refuse(error, "it is complete");
+    if (!select_again(&resume->set, header, error) || !keep_records(resume, error))
+        return false;
+    if (!restore_config(config, header, error))
+        return false;
+    if (!has_device(header) && earlier->record_count)
+        return refuse(error, "it does not name its device");
+    if (config->settings.device[0])
+        return true;
+    if (has_device(header))
+        find_device(config, &header->device);
+    else if (header->selection.device_chosen)
+        return refuse(error, "it ended before the device that it asked for had opened. Give --device again");
+    return true;
+}
+
+static bool same_tuning(const struct vb_header_tuning *a, const struct vb_header_tuning *b) {
+    bool same = !strcmp(a->file, b->file) && a->cases.count == b->cases.count;
+    for (size_t i = 0; same && i < a->cases.count; i++)
+        same = !strcmp(a->cases.list[i], b->cases.list[i]);
+    return same;
+}
+
+// Adds an entry for this run to `header`, which is a copy of the earlier run's.
+static bool add_resumption(struct vb_header *header, struct vb_run *run, const struct vb_result *earlier) {
+    struct vb_resumption *grown = vb_grow(header->resumed.list, header->resumed.count, sizeof *grown);
+    if (!grown)
+        return false;
+    header->resumed.list = grown;
+    struct vb_resumption *resumption = &grown[header->resumed.count++];
+    VB_COPY(resumption->started, run->result.header.started);
+    resumption->kept = earlier->record_count;
+    struct vb_text lines = {0};
+    vb_describe_headers(&lines, &(struct vb_result){true, earlier->header},
+                        &(struct vb_result){true, run->result.header});
+    bool ok = !lines.failed;
+    for (char *line = lines.data, *end; ok && line && (end = strchr(line, '\n')); line = end + 1) {
+        *end = 0;
+        ok = vb_string_list_add(&resumption->differences, line);
+        vb_text_add(&run->notes, "changed since the run began: %s\n", line);
+    }
+    vb_text_free(&lines);
+    return ok;
+}
+
+bool vb_resume_join(const struct vb_resume *resume, struct vb_run *run, struct vb_error *error) {
+    const struct vb_header *before = &resume->earlier->header, *now = &run->result.header;
+    if (!has_device(before))
+        return true;
+    if (!same_device(&before->device, &now->device))
+        return refuse(error, "it began on %s with the driver %s, and this is %s with the driver %s",
+                      before->device.name, before->device.driver, now->device.name, now->device.driver);
+    if (!same_tuning(&before->tuning, &now->tuning))
+        return refuse(error,
+                      "it began with the tuning %s, which is not here or now tunes other cases. Give its "
+                      "folder with --tuning",
+                      before->tuning.file);
+    struct vb_header header;
+    bool ok = vb_header_copy(&header, before) && add_resumption(&header, run, resume->earlier);
+    vb_header_free(&run->result.header);
+    run->result.header = header;
+    run->kept = resume->kept;
+    return ok || vb_fail_memory(error);
+}
+
+void vb_resume_free(struct vb_resume *resume) {
+    vb_case_set_free(&resume->set);
+    free(resume->kept);
+}

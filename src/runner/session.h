@@ -1,0 +1,25 @@
+// A whole run on one device, from a configuration and its cases to a result. The command line and the public
+// API both open a session, show what they wish of it, measure, and take `run.result`.
+#pragma once
+
+#include "compare/comparison.h"
+#include "runner/resume.h"
+
+struct vb_session {
+    struct vb_run run; // the caller may set its callbacks once it is open, and passes on its notes
+    struct vb_case_set *set;
+    struct vb_shader_job_cases own; // a copy of the cases, because each device has a tuning of its own
+    struct vb_resume resume;
+    struct vb_comparison ranking; // is empty unless the cases are several variants of a shader
+    bool has_result;              // `run.result` is worth keeping, even after a failure
+};
+
+// Opens the device, applies its saved tuning, and fills the result's header. To finish an interrupted run,
+// pass its result as `earlier`, and NULL as `set`. Both are borrowed. Free the session even if this fails.
+bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
+                     const struct vb_result *earlier, struct vb_error *error);
+
+// Measures the cases, and closes the device. A case that is wrong or fails does not make this fail.
+bool vb_session_measure(struct vb_session *session, struct vb_error *error);
+
+void vb_session_free(struct vb_session *session);
