@@ -42,6 +42,21 @@ static void crashes(void **state) {
                       "(Segmentation fault) while closing the device");
 }
 
+// There the worker's exit status is lost, so only its silence shows the crash.
+static void a_crash_at_exit_shows_in_a_program_that_ignores_sigchld(void **state) {
+    (void)state;
+    const char *const *args =
+        WORDS("--ignore-signal=CHLD", VKBENCH_PATH, "--filter", FIRST, "--once", "--out", "-");
+    struct outcome clean = program_run((struct launch){args, .executable = "env"});
+    assert_status(clean, 0);
+    assert_lacks(clean.err, "while closing the device");
+    struct outcome crashed = program_run((struct launch){
+        args, UNDER_LAYER("VKBENCH_FAULT_IN=exit", "VKBENCH_FAULT_BY=crash", "VKBENCH_FAULT_TIMES=1"),
+        .executable = "env"});
+    assert_status(crashed, 0);
+    assert_contains(crashed.err, "while closing the device");
+}
+
 static void hangs(void **state) {
     (void)state;
     assert_each_place("hang", "the worker hung while compiling: it gave no answer in 10",
@@ -109,6 +124,7 @@ static void a_bad_timeout_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(crashes),
+        scratch_test(a_crash_at_exit_shows_in_a_program_that_ignores_sigchld),
         scratch_test(hangs),
         scratch_test(three_losses_in_a_row_stop_the_run),
         scratch_test(two_do_not),
