@@ -141,10 +141,11 @@ static bool parse_magnitude(const char *text, uint64_t *magnitude) {
 static bool parse_float(enum vb_scalar type, const char *text, void *at) {
     double value;
     uint64_t count;
+    // A number such as 0x3f800000 is refused, because it could mean the bits or the value.
+    if (is_hex(text + (*text == '-' || *text == '+')) && !strpbrk(text, "pP"))
+        return false;
     if (vb_parse_count(text, &count) && count < UINT64_MAX)
         value = (double)count;
-    else if (is_hex(text + (*text == '-' || *text == '+')) && !strpbrk(text, "pP"))
-        return false; // 0x3f800000 could mean the bits or the number
     else if (!parse_real(text, &value))
         return false;
     union value rounded;
