@@ -1,9 +1,7 @@
 #include "base/file.h"
 
-#include "base/match.h"
 #include "base/os.h"
 #include "base/platform.h"
-#include "base/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,22 +14,6 @@ static bool fail_errno(struct vb_error *error, const char *verb, const char *pat
 enum vb_path_kind vb_path_kind(const char *path) {
     struct vb_node node;
     return vb_os_stat(path, &node) ? node.kind : VB_PATH_MISSING;
-}
-
-const char *vb_path_name(const char *path) {
-    const char *name = path + vb_os_root_length(path);
-    for (const char *slash; (slash = strpbrk(name, VB_PATH_SEPARATORS));)
-        name = slash + 1;
-    return name;
-}
-
-bool vb_path_is_absolute(const char *path) {
-    return vb_os_root_length(path) > 0;
-}
-
-bool vb_path_has_extension(const char *path, const char *extension) {
-    size_t length = strlen(path), wanted = strlen(extension);
-    return length >= wanted && vb_contains_nocase(path + length - wanted, extension);
 }
 
 static bool same_node(const char *a, const char *b) {
@@ -140,7 +122,7 @@ bool vb_file_check_writable(const char *path, struct vb_error *error) {
 }
 
 bool vb_file_make_parents(const char *path, struct vb_error *error) {
-    for (const char *slash = path + vb_os_root_length(path); (slash = strpbrk(slash, VB_PATH_SEPARATORS));
+    for (const char *slash = path + vb_path_root_length(path); (slash = strpbrk(slash, VB_PATH_SEPARATORS));
          slash++) {
         char folder[VB_PATH_SIZE];
         VB_FORMAT(folder, "%.*s", (int)(slash - path), path);
@@ -161,7 +143,7 @@ bool vb_file_lock(struct vb_lock *lock, const char *path, double timeout, struct
                 return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
             return vb_fail(error, VB_ERR_FILE, "another process holds the lock %.800s", path);
         }
-        vb_os_sleep(5);
+        vb_sleep(5 * VB_MS);
     }
     return true;
 }

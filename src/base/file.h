@@ -18,7 +18,13 @@ enum vb_path_kind vb_path_kind(const char *path);
 
 // Returns the part of `path` after its last folder or drive. That is "" if the path ends in one.
 const char *vb_path_name(const char *path);
-bool vb_path_is_absolute(const char *path);
+
+// Returns the length of a path's root, such as "/" or "C:\". It is 0 for a relative path.
+size_t vb_path_root_length(const char *path);
+
+static inline bool vb_path_is_absolute(const char *path) {
+    return vb_path_root_length(path) > 0;
+}
 
 // `extension` includes its dot. Case is ignored.
 bool vb_path_has_extension(const char *path, const char *extension);

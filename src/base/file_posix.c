@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 bool vb_os_stat(const char *path, struct vb_node *node) {
@@ -21,10 +20,6 @@ bool vb_os_stat(const char *path, struct vb_node *node) {
     if (S_ISDIR(status.st_mode))
         node->kind = VB_PATH_FOLDER;
     return true;
-}
-
-size_t vb_os_root_length(const char *path) {
-    return strspn(path, "/");
 }
 
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]) {
@@ -109,17 +104,14 @@ void vb_file_unlock(struct vb_lock lock) {
     close((int)lock.handle);
 }
 
-void vb_os_sleep(unsigned milliseconds) {
-    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
-}
-
 void vb_os_temporary_folder(char path[VB_PATH_SIZE]) {
     const char *chosen = getenv("TMPDIR");
     vb_format(path, VB_PATH_SIZE, "%.3900s/", chosen && chosen[0] ? chosen : "/tmp");
 }
 
 bool vb_os_find_program(char path[VB_PATH_SIZE]) {
-    return vb_path_kind(path) == VB_PATH_FILE && !access(path, X_OK);
+    struct vb_node node;
+    return vb_os_stat(path, &node) && node.kind == VB_PATH_FILE && !access(path, X_OK);
 }
 
 bool vb_folder_settings(struct vb_text *path) {

@@ -1,8 +1,5 @@
 #include "base/os_windows.h"
 
-#include "base/platform.h"
-
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -82,18 +79,6 @@ bool vb_os_stat(const char *path, struct vb_node *node) {
     if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
         node->kind = VB_PATH_FOLDER;
     return true;
-}
-
-size_t vb_os_root_length(const char *path) {
-    size_t length = strspn(path, VB_PATH_SEPARATORS);
-    if (isalpha((unsigned char)path[0]) && path[1] == ':')
-        return 2 + strspn(path + 2, VB_PATH_SEPARATORS);
-    // In both \\server\share\ and \\?\C:\ the root goes on for two more parts.
-    for (int parts = length == 2 ? 2 : 0; parts; parts--) {
-        length += strcspn(path + length, VB_PATH_SEPARATORS);
-        length += strspn(path + length, VB_PATH_SEPARATORS);
-    }
-    return length;
 }
 
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]) {
@@ -262,7 +247,8 @@ bool vb_os_find_program(char path[VB_PATH_SIZE]) {
     size_t length = strlen(path);
     if (!vb_path_has_extension(path, ".exe"))
         vb_format(path + length, VB_PATH_SIZE - length, ".exe");
-    return vb_path_kind(path) == VB_PATH_FILE;
+    struct vb_node node;
+    return vb_os_stat(path, &node) && node.kind == VB_PATH_FILE;
 }
 
 bool vb_folder_settings(struct vb_text *path) {
@@ -287,8 +273,4 @@ void vb_file_unlock(struct vb_lock lock) {
     // Closing alone would release it only after a while.
     UnlockFile(vb_windows_handle(lock.handle), 0, 0, 1, 0);
     CloseHandle(vb_windows_handle(lock.handle));
-}
-
-void vb_os_sleep(unsigned milliseconds) {
-    Sleep(milliseconds);
 }

@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "base/system.h"
+#include "base/thread.h"
 
 struct vb_node {
     enum vb_path_kind kind;
@@ -12,9 +13,6 @@ struct vb_node {
 
 // Describes the file or folder at `path`, following links.
 bool vb_os_stat(const char *path, struct vb_node *node);
-
-// Returns the length of a path's root, such as "/" or "C:\". It is 0 for a relative path.
-size_t vb_os_root_length(const char *path);
 
 // Follows the links in `path`. Returns false if there is no target, and `path` should be used as it is.
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]);
@@ -49,8 +47,6 @@ bool vb_os_lock_open(struct vb_lock *lock, const char *path);
 // Takes the lock, and returns false if someone else holds it. On a file system without locks it returns true,
 // because going on is better than saving nothing.
 bool vb_os_try_lock(struct vb_lock lock);
-
-void vb_os_sleep(unsigned milliseconds);
 
 // Whether `path` is a program that we may run. On Windows it adds ".exe" to the path if that is missing.
 bool vb_os_find_program(char path[VB_PATH_SIZE]);

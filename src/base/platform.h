@@ -6,6 +6,7 @@
 #ifdef _WIN32
 
 #define VB_PATH_SEPARATORS "/\\"
+#define VB_PATHS_HAVE_DRIVES true
 #define VB_PATH_LIST_SEPARATOR ";"
 #define VB_NO_SETTINGS_FOLDER "APPDATA is not set"
 
@@ -22,6 +23,7 @@ void vb_console_prepare(void);
 #else
 
 #define VB_PATH_SEPARATORS "/"
+#define VB_PATHS_HAVE_DRIVES false
 #define VB_PATH_LIST_SEPARATOR ":"
 #define VB_NO_SETTINGS_FOLDER "neither XDG_CONFIG_HOME nor HOME is set"
 #define VB_NOW_IS_PERFORMANCE_COUNTER false

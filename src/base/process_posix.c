@@ -101,7 +101,7 @@ static enum wait_outcome wait_for_child(const struct vb_process *process, double
             return ENDED;
         if (vb_now() >= deadline)
             return STILL_RUNNING;
-        vb_os_sleep(1);
+        vb_sleep(VB_MS);
     }
 }
 

@@ -6,10 +6,6 @@
 #include <errno.h>
 #include <string.h>
 
-void vb_sleep(double ns) {
-    vb_os_sleep((unsigned)(ns / VB_MS) + 1);
-}
-
 bool vb_threads_run(void (*work)(void *item), void *items, size_t count, size_t size,
                     struct vb_error *error) {
     assert(count <= VB_MAX_THREADS);

@@ -2,6 +2,12 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <time.h>
+
+void vb_sleep(double ns) {
+    long long whole = (long long)ns;
+    nanosleep(&(struct timespec){whole / 1000000000, whole % 1000000000}, NULL);
+}
 
 static void *enter(void *context) {
     const struct vb_thread *thread = context;

@@ -5,6 +5,10 @@
 // This is the stack that Linux gives a thread, and that the executable's main thread has.
 enum { STACK_SIZE = 8 << 20 };
 
+void vb_sleep(double ns) {
+    Sleep((DWORD)(ns / VB_MS) + 1);
+}
+
 static unsigned __stdcall enter(void *context) {
     const struct vb_thread *thread = context;
     thread->work(thread->item);

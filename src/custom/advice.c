@@ -209,20 +209,22 @@ bool vb_fail_missing(struct vb_builder *builder, const char *what) {
     return advise(loader, module);
 }
 
-bool vb_fail_no_buffer(struct vb_loader *loader, const struct vb_shader_option *option, const char *name) {
+bool vb_fail_no_buffer(const struct vb_shader_option *option, const char *name) {
+    struct vb_loader *loader = option->loader;
     struct vb_nearest nearest = {.typed = name};
     for (size_t i = 0; i < loader->option_count; i++)
         if (loader->options[i].kind == VB_OPTION_BUFFER && loader->options[i].candidates)
             vb_nearest_offer(&nearest, loader->options[i].name);
-    vb_option_error(loader, option, "no buffer or image %s called \"%.100s\"%s",
+    vb_option_error(option, "no buffer or image %s called \"%.100s\"%s",
                     *nearest.best && !nearest.distance ? "in use is" : "is", name,
                     suggestion(loader, &nearest));
     return advise(loader, NULL);
 }
 
-bool vb_fail_unknown(struct vb_loader *loader, const struct vb_shader_option *option) {
+bool vb_fail_unknown(const struct vb_shader_option *option) {
+    struct vb_loader *loader = option->loader;
     if (option->kind == VB_OPTION_EXPECT || option->kind == VB_OPTION_DUMP)
-        return vb_fail_no_buffer(loader, option, option->name);
+        return vb_fail_no_buffer(option, option->name);
     struct vb_nearest nearest = {.typed = option->name};
     offer_names(loader, &nearest, option->kind);
     const char *noun = "binding";
@@ -231,9 +233,9 @@ bool vb_fail_unknown(struct vb_loader *loader, const struct vb_shader_option *op
     if (option->kind == VB_OPTION_PUSH)
         noun = "push constant or uniform member";
     if (option->kind == VB_OPTION_BUFFER && *nearest.best && !nearest.distance)
-        vb_option_error(loader, option, "the manifest binds another buffer there; give that one by its name");
+        vb_option_error(option, "the manifest binds another buffer there; give that one by its name");
     else
-        vb_option_error(loader, option, "%s no %s \"%.100s\"%s",
+        vb_option_error(option, "%s no %s \"%.100s\"%s",
                         loader->modules && loader->modules->next ? "there is" : "the shader has", noun,
                         option->name, suggestion(loader, &nearest));
     return advise(loader, NULL);

@@ -15,7 +15,7 @@ static bool find_option(struct vb_builder *builder, enum vb_shader_option_kind k
     while ((option = vb_option_next(builder, kind, option))) {
         if (!vb_binding_is_called(binding, option->name))
             continue;
-        if (!vb_option_check_once(builder->loader, option, *last))
+        if (!vb_option_check_once(option, *last))
             return false;
         option->used = true;
         *last = option;
@@ -23,22 +23,20 @@ static bool find_option(struct vb_builder *builder, enum vb_shader_option_kind k
     return true;
 }
 
-static bool check_image(struct vb_loader *loader, const struct vb_shader_option *option,
-                        const struct vb_binding *binding, const struct vb_resource *image,
-                        const char *place) {
+static bool check_image(const struct vb_shader_option *option, const struct vb_binding *binding,
+                        const struct vb_resource *image, const char *place) {
     const char *format = vb_format_name(binding->format);
     struct vb_resource wanted = {0};
     if (format && (!vb_format_parse(format, &wanted) || wanted.type != image->type ||
                    wanted.channels != image->channels || wanted.normalised != image->normalised))
-        return vb_option_fail(loader, option, "%s has the format %s", place, format);
+        return vb_option_fail(option, "%s has the format %s", place, format);
     const struct vb_scalar_type *reads = &vb_scalars[binding->element], *holds = &vb_scalars[image->type];
     bool fractions = holds->is_float || image->normalised;
     if (binding->element &&
         (reads->is_float != fractions || (!fractions && reads->is_signed != holds->is_signed)))
-        return vb_option_fail(loader, option, "%s holds %s, so it needs an image such as %s", place,
-                              reads->name, vb_contents_example(loader, binding, true));
-    return !image->linear || fractions ||
-           vb_option_fail(loader, option, "an image of integers has no linear filter");
+        return vb_option_fail(option, "%s holds %s, so it needs an image such as %s", place, reads->name,
+                              vb_contents_example(option->loader, binding, true));
+    return !image->linear || fractions || vb_option_fail(option, "an image of integers has no linear filter");
 }
 
 static bool check_fit(struct vb_builder *builder, const struct vb_shader_option *option,
@@ -47,14 +45,14 @@ static bool check_fit(struct vb_builder *builder, const struct vb_shader_option 
     const char *place =
         vb_keep_format(loader, "binding %s of %s", vb_binding_number(binding).text, builder->step->name);
     if (vb_binding_is_image(binding) != (resource->channels > 0))
-        return vb_option_fail(loader, option, "%s is %s, such as %s", place,
+        return vb_option_fail(option, "%s is %s, such as %s", place,
                               resource->channels ? "a buffer" : "an image",
                               vb_contents_example(loader, binding, true));
     if (resource->channels)
-        return check_image(loader, option, binding, resource, place);
+        return check_image(option, binding, resource, place);
     return resource->size >= binding->least_size ||
-           vb_option_fail(loader, option, "it has %" PRIu64 " bytes, but %s needs at least %" PRIu64,
-                          resource->size, place, binding->least_size);
+           vb_option_fail(option, "it has %" PRIu64 " bytes, but %s needs at least %" PRIu64, resource->size,
+                          place, binding->least_size);
 }
 
 // A resource that no buffer option describes belongs to one step, and is named after it.
@@ -81,8 +79,8 @@ static struct vb_resource *make_block(struct vb_builder *builder, const struct v
 static struct vb_resource *make_placeholder(struct vb_builder *builder, const struct vb_binding *binding) {
     const char *text = vb_contents_example(builder->loader, binding, false);
     struct vb_shader_option option = {
-        .values = {&text, 1}, .where = own_name(builder, binding), .folder = ""};
-    const struct vb_resource *contents = vb_contents_read(builder->loader, &option);
+        .loader = builder->loader, .values = {&text, 1}, .where = own_name(builder, binding), .folder = ""};
+    const struct vb_resource *contents = vb_contents_read(&option);
     return contents ? vb_resource_add(builder, contents, option.where) : NULL;
 }
 
@@ -96,8 +94,7 @@ static bool bind_resource(struct vb_builder *builder, const struct vb_binding *b
                           struct vb_shader_option *option, struct vb_shader_job_binding *bound) {
     struct vb_shader_option *member = vb_member_given(builder, binding);
     if (option && member)
-        return vb_option_fail(builder->loader, member, "its uniform block is also given whole, by %.400s",
-                              option->where);
+        return vb_option_fail(member, "its uniform block is also given whole, by %.400s", option->where);
     struct vb_resource *resource = NULL;
     if (option)
         resource = vb_resource_of_option(builder, option);
@@ -128,8 +125,7 @@ static bool bind_sampler(struct vb_builder *builder, const struct vb_shader_opti
         return true;
     bound->linear = !strcmp(option->values.list[0], "linear");
     return bound->linear || !strcmp(option->values.list[0], "nearest") ||
-           vb_option_fail(builder->loader, option,
-                          "that binding is a sampler, which is \"nearest\" or \"linear\"");
+           vb_option_fail(option, "that binding is a sampler, which is \"nearest\" or \"linear\"");
 }
 
 static bool bind(struct vb_builder *builder, const struct vb_binding *binding) {
@@ -142,7 +138,7 @@ static bool bind(struct vb_builder *builder, const struct vb_binding *binding) {
     if (link) {
         option = vb_buffer_option(builder, link->values.list[0]);
         if (!option)
-            return vb_fail_no_buffer(builder->loader, link, link->values.list[0]);
+            return vb_fail_no_buffer(link, link->values.list[0]);
     } else if (!find_option(builder, VB_OPTION_BUFFER, binding, &option)) {
         return false;
     }

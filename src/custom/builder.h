@@ -64,8 +64,8 @@ struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_
 // In advice.c. These report something that is missing or unknown, put what the shaders expect in the notes,
 // and return false.
 bool vb_fail_missing(struct vb_builder *builder, const char *what);
-bool vb_fail_unknown(struct vb_loader *loader, const struct vb_shader_option *option);
-bool vb_fail_no_buffer(struct vb_loader *loader, const struct vb_shader_option *option, const char *name);
+bool vb_fail_unknown(const struct vb_shader_option *option);
+bool vb_fail_no_buffer(const struct vb_shader_option *option, const char *name);
 
 // In members.c. Writes the values that --push gives into `bytes`. They are the push constants if `block` is
 // NULL, and otherwise the contents of that uniform block, whose resource has the index `into`.

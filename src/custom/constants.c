@@ -43,12 +43,12 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
     size_t size = vb_scalars[constant->type].size;
     uint8_t value[8];
     if (!constant->type)
-        return vb_option_fail(builder->loader, option, "vkbench cannot give a constant of this type");
+        return vb_option_fail(option, "vkbench cannot give a constant of this type");
     if (!vb_scalar_parse(constant->type, text, value))
-        return vb_option_fail(builder->loader, option, "\"%.100s\" is not a value of type %s", text,
+        return vb_option_fail(option, "\"%.100s\" is not a value of type %s", text,
                               vb_scalars[constant->type].name);
     if (step->constant_count == VB_SHADER_JOB_CONSTANTS)
-        return vb_option_fail(builder->loader, option, "there are more constants than the limit of %d",
+        return vb_option_fail(option, "there are more constants than the limit of %d",
                               VB_SHADER_JOB_CONSTANTS);
     uint64_t bits = bits_of(value, size);
     step->constants[step->constant_count++] =
@@ -57,8 +57,7 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
         if (reflection->workgroup_ids[i] != constant->id)
             continue;
         if (!bits || bits > INT32_MAX)
-            return vb_option_fail(builder->loader, option,
-                                  "it sets the workgroup's size, which cannot be %.100s", text);
+            return vb_option_fail(option, "it sets the workgroup's size, which cannot be %.100s", text);
         step->workgroup[i] = (uint32_t)bits;
     }
     name_constant(builder, constant->id,
@@ -86,7 +85,7 @@ bool vb_set_constants(struct vb_builder *builder) {
             while (set < step->constant_count && step->constants[set].id != constant->id)
                 set++;
             if (set < step->constant_count) {
-                if (!vb_option_check_once(builder->loader, option, setters[set]))
+                if (!vb_option_check_once(option, setters[set]))
                     return false;
             } else if (set_constant(builder, option, constant)) {
                 setters[set] = option;

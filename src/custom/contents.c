@@ -80,30 +80,30 @@ bool vb_format_parse(const char *name, struct vb_resource *image) {
     return image->type != VB_SCALAR_NONE;
 }
 
-static bool parse_type(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
+static bool parse_type(const struct vb_shader_option *option, const char *name,
                        struct vb_resource *resource) {
     resource->type = vb_scalar_named(name, strlen(name));
     if (resource->type || vb_format_parse(name, resource))
         return true;
-    if (vb_path_kind(vb_option_path(loader, option, option->values.list[0])) == VB_PATH_FILE)
-        return vb_option_fail(loader, option, "a file's name needs an @ before it: @%.400s",
-                              option->values.list[0]);
+    if (vb_path_kind(vb_option_path(option, option->values.list[0])) == VB_PATH_FILE)
+        return vb_option_fail(option, "a file's name needs an @ before it: @%.400s", option->values.list[0]);
     return vb_option_fail(
-        loader, option,
+        option,
         "\"%.100s\" is not a type. A buffer holds f16, f32, f64, i8 to i64 or u8 to u64, as in "
         "f32[1024]:random; an image has one of GLSL's unpacked formats, as in rgba8[640x480]",
         name);
 }
 
-static bool parse_extent(struct vb_loader *loader, const struct vb_shader_option *option, const char *text,
+static bool parse_extent(const struct vb_shader_option *option, const char *text,
                          struct vb_resource *resource) {
     uint64_t count = 0, height = 0;
     if (resource->channels) {
         const char *cross = strchr(text, 'x');
-        if (!cross || !vb_parse_count(vb_keep_format(loader, "%.*s", (int)(cross - text), text), &count) ||
+        if (!cross ||
+            !vb_parse_count(vb_keep_format(option->loader, "%.*s", (int)(cross - text), text), &count) ||
             !vb_parse_count(cross + 1, &height) || !count || !height ||
             VB_MAX(count, height) > MAX_IMAGE_SIDE)
-            return vb_option_fail(loader, option,
+            return vb_option_fail(option,
                                   "an image's size is [WIDTHxHEIGHT], each from 1 to %d, not [%.100s]",
                                   MAX_IMAGE_SIDE, text);
         resource->width = (uint32_t)count;
@@ -111,13 +111,12 @@ static bool parse_extent(struct vb_loader *loader, const struct vb_shader_option
         count *= height * resource->channels;
     } else if (!vb_parse_count(text, &count) || !count) {
         return vb_option_fail(
-            loader, option,
-            "a buffer's length is a count from 1 up, such as 4096, 1Mi or 2^20, not \"%.100s\"", text);
+            option, "a buffer's length is a count from 1 up, such as 4096, 1Mi or 2^20, not \"%.100s\"",
+            text);
     }
     resource->size = vb_mul(count, vb_scalars[resource->type].size);
     return resource->size <= MAX_RESOURCE_SIZE ||
-           vb_option_fail(loader, option, "it is larger than the limit of %s",
-                          vb_show_bytes(MAX_RESOURCE_SIZE).text);
+           vb_option_fail(option, "it is larger than the limit of %s", vb_show_bytes(MAX_RESOURCE_SIZE).text);
 }
 
 // A normalised image takes the fraction that the shader will read.
@@ -132,7 +131,7 @@ static bool parse_constant(const char *word, struct vb_resource *resource) {
     return true;
 }
 
-static bool parse_fill(struct vb_loader *loader, const struct vb_shader_option *option, const char *word,
+static bool parse_fill(const struct vb_shader_option *option, const char *word,
                        struct vb_resource *resource) {
     static const struct {
         const char *word;
@@ -152,82 +151,78 @@ static bool parse_fill(struct vb_loader *loader, const struct vb_shader_option *
     if (parse_constant(word, resource))
         return true;
     if (nearest.distance <= 2)
-        return vb_option_fail(loader, option, "unknown contents \"%.100s\"; did you mean \"%s\"?", word,
+        return vb_option_fail(option, "unknown contents \"%.100s\"; did you mean \"%s\"?", word,
                               nearest.best);
-    return vb_option_fail(loader, option, "\"%.100s\" is not zeros, ramp, random, @FILE or a %s%s", word,
+    return vb_option_fail(option, "\"%.100s\" is not zeros, ramp, random, @FILE or a %s%s", word,
                           resource->normalised ? "fraction that the image holds" : "value of type ",
                           resource->normalised ? "" : vb_scalars[resource->type].name);
 }
 
-bool vb_contents_read_file(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
-                           struct vb_bytes *bytes) {
+bool vb_contents_read_file(const struct vb_shader_option *option, const char *name, struct vb_bytes *bytes) {
+    struct vb_loader *loader = option->loader;
     if (!*name)
-        return vb_option_fail(loader, option, "a file's name must follow the @");
-    if (!vb_input_read(loader, vb_option_path(loader, option, name), VB_DATA_SIZE_LIMIT, bytes))
+        return vb_option_fail(option, "a file's name must follow the @");
+    if (!vb_input_read(loader, vb_option_path(option, name), VB_DATA_SIZE_LIMIT, bytes))
         return vb_fail(loader->error, loader->error->code, "%.400s: %s", option->where,
                        loader->error->message);
-    return bytes->size || vb_option_fail(loader, option, "%.400s is empty", name);
+    return bytes->size || vb_option_fail(option, "%.400s is empty", name);
 }
 
-static bool fill_from_file(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
+static bool fill_from_file(const struct vb_shader_option *option, const char *name,
                            struct vb_resource *resource) {
-    if (!vb_contents_read_file(loader, option, name, &resource->bytes))
+    if (!vb_contents_read_file(option, name, &resource->bytes))
         return false;
     uint64_t size = resource->bytes.size;
     if (resource->size && resource->size != size)
-        return vb_option_fail(loader, option,
-                              "%.400s has %" PRIu64 " bytes, but the size given is %" PRIu64 " bytes", name,
-                              size, resource->size);
+        return vb_option_fail(option, "%.400s has %" PRIu64 " bytes, but the size given is %" PRIu64 " bytes",
+                              name, size, resource->size);
     resource->contents = VB_CONTENTS_BYTES;
     resource->size = size;
     return size % vb_scalars[resource->type].size == 0 ||
-           vb_option_fail(loader, option, "%.400s has %" PRIu64 " bytes, which is no whole number of %s",
-                          name, size, vb_scalars[resource->type].name);
+           vb_option_fail(option, "%.400s has %" PRIu64 " bytes, which is no whole number of %s", name, size,
+                          vb_scalars[resource->type].name);
 }
 
 // Parses TYPE[SIZE]:WORD:WORD. A file comes last, so that its name may hold anything.
-static bool parse_contents(struct vb_loader *loader, const struct vb_shader_option *option,
-                           struct vb_resource *resource) {
+static bool parse_contents(const struct vb_shader_option *option, struct vb_resource *resource) {
     const char *at = option->values.list[0];
     if (*at == '@')
-        return fill_from_file(loader, option, at + 1, resource);
+        return fill_from_file(option, at + 1, resource);
     size_t length = strcspn(at, "[:");
-    if (!parse_type(loader, option, vb_keep_format(loader, "%.*s", (int)length, at), resource))
+    if (!parse_type(option, vb_keep_format(option->loader, "%.*s", (int)length, at), resource))
         return false;
     at += length;
     if (*at == '[' && strchr(at, ']')) {
         length = strcspn(at, "]");
-        if (!parse_extent(loader, option, vb_keep_format(loader, "%.*s", (int)length - 1, at + 1), resource))
+        if (!parse_extent(option, vb_keep_format(option->loader, "%.*s", (int)length - 1, at + 1), resource))
             return false;
         at += length + 1;
     } else if (resource->channels || strncmp(at, ":@", 2)) {
-        return vb_option_fail(loader, option,
-                              "a size must follow the type, as in f32[1024] or rgba8[640x480]");
+        return vb_option_fail(option, "a size must follow the type, as in f32[1024] or rgba8[640x480]");
     }
     for (bool filled = false; *at; at += length + 1) {
         length = strcspn(at + 1, ":");
-        const char *word = vb_keep_format(loader, "%.*s", (int)length, at + 1);
+        const char *word = vb_keep_format(option->loader, "%.*s", (int)length, at + 1);
         bool is_filter = resource->channels && (!strcmp(word, "linear") || !strcmp(word, "nearest"));
         if (*at != ':' || (filled && !is_filter))
-            return vb_option_fail(loader, option,
-                                  "\"%.100s\" is not expected; the form is TYPE[SIZE]:CONTENTS", at);
+            return vb_option_fail(option, "\"%.100s\" is not expected; the form is TYPE[SIZE]:CONTENTS", at);
         if (*word == '@')
-            return fill_from_file(loader, option, at + 2, resource);
+            return fill_from_file(option, at + 2, resource);
         if (is_filter)
             resource->linear = *word == 'l';
-        else if (!parse_fill(loader, option, word, resource))
+        else if (!parse_fill(option, word, resource))
             return false;
         filled |= !is_filter;
     }
     return true;
 }
 
-const struct vb_resource *vb_contents_read(struct vb_loader *loader, struct vb_shader_option *option) {
+const struct vb_resource *vb_contents_read(struct vb_shader_option *option) {
     option->used = true;
     if (option->parsed)
         return option->parsed;
-    option->parsed = vb_keep(loader, calloc(1, sizeof *option->parsed));
-    return option->parsed && parse_contents(loader, option, option->parsed) ? option->parsed : NULL;
+    option->parsed = vb_keep(option->loader, calloc(1, sizeof *option->parsed));
+    return option->parsed && parse_contents(option, option->parsed) ? option->parsed : NULL;
 }
 
 const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic) {

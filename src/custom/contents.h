@@ -4,11 +4,10 @@
 #include "custom/loader.h"
 
 // Returns the resource that a buffer option describes, without a name. Returns NULL on failure.
-const struct vb_resource *vb_contents_read(struct vb_loader *loader, struct vb_shader_option *option);
+const struct vb_resource *vb_contents_read(struct vb_shader_option *option);
 
 // Reads the file that an option names after an "@".
-bool vb_contents_read_file(struct vb_loader *loader, const struct vb_shader_option *option, const char *name,
-                           struct vb_bytes *bytes);
+bool vb_contents_read_file(const struct vb_shader_option *option, const char *name, struct vb_bytes *bytes);
 
 // Returns contents that suit a binding: the smallest possible, or `realistic` ones for a user to start from.
 const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic);

@@ -47,8 +47,8 @@ static bool set_amount(struct vb_builder *builder, enum vb_shader_option_kind ki
     const char *text = option->values.list[0];
     if (vb_scalar_parse(VB_SCALAR_F64, text, amount) && isfinite(*amount) && *amount > 0)
         return true;
-    return vb_option_fail(builder->loader, option,
-                          "it takes a number above 0, such as 8388608, 8Mi or 2e9, not \"%.100s\"", text);
+    return vb_option_fail(option, "it takes a number above 0, such as 8388608, 8Mi or 2e9, not \"%.100s\"",
+                          text);
 }
 
 static bool build_job(struct vb_builder *builder) {
@@ -91,7 +91,7 @@ static bool check_inputs(struct vb_builder *builder, const struct vb_shader_job 
             if (!strcmp(builder->job->resources[i].name, earlier->resources[j].name) &&
                 !same_contents(&builder->job->resources[i], &earlier->resources[j]))
                 return vb_option_fail(
-                    builder->loader, builder->origins[i],
+                    builder->origins[i],
                     "variants need the same inputs, but %s has another size or contents here", earlier->id);
     return true;
 }
@@ -124,17 +124,16 @@ static bool check_used(struct vb_loader *loader) {
         if (option->used || !option->candidates)
             continue;
         if (kind == VB_OPTION_DEFINE || kind == VB_OPTION_INCLUDE)
-            return vb_option_fail(loader, option, "it applies only to GLSL, and SPIR-V is already compiled%s",
+            return vb_option_fail(option, "it applies only to GLSL, and SPIR-V is already compiled%s",
                                   kind == VB_OPTION_DEFINE ? "; a specialization constant is set by --spec"
                                                            : "");
         if (kind == VB_OPTION_ENTRY)
-            return vb_option_fail(loader, option,
-                                  "it applies only to SPIR-V; GLSL's entry point is always main");
+            return vb_option_fail(option, "it applies only to SPIR-V; GLSL's entry point is always main");
         // Only the first variant is dumped.
         bool for_running = kind == VB_OPTION_EXPECT || (kind == VB_OPTION_DUMP && option->candidates & 1);
         if (kind == VB_OPTION_SPEC || kind == VB_OPTION_PUSH || kind == VB_OPTION_BINDING ||
             kind == VB_OPTION_BUFFER || (for_running && !loader->compile_only))
-            return vb_fail_unknown(loader, option);
+            return vb_fail_unknown(option);
     }
     return true;
 }

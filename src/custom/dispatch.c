@@ -6,14 +6,13 @@
 static bool set_groups(struct vb_builder *builder, const struct vb_shader_option *option) {
     struct vb_shader_job_step *step = builder->step;
     if (option->values.count > 3)
-        return vb_option_fail(builder->loader, option, "it takes at most three counts, X,Y,Z");
+        return vb_option_fail(option, "it takes at most three counts, X,Y,Z");
     for (size_t i = 0; i < option->values.count; i++) {
         uint32_t count;
         if (!vb_scalar_parse(VB_SCALAR_U32, option->values.list[i], &count) || !count ||
             !strncmp(option->values.list[i], "0x", 2))
-            return vb_option_fail(builder->loader, option,
-                                  "it takes X,Y,Z, each from 1 to %" PRIu32 ", not \"%.100s\"", UINT32_MAX,
-                                  option->values.list[i]);
+            return vb_option_fail(option, "it takes X,Y,Z, each from 1 to %" PRIu32 ", not \"%.100s\"",
+                                  UINT32_MAX, option->values.list[i]);
         step->groups[i] =
             (uint32_t)vb_div_up(count, option->kind == VB_OPTION_GROUPS ? 1 : VB_MAX(step->workgroup[i], 1));
     }
@@ -40,7 +39,7 @@ bool vb_set_dispatch(struct vb_builder *builder) {
         return true;
     if (!vb_scalar_parse(VB_SCALAR_U32, option->values.list[0], &step->subgroup_size) ||
         !vb_is_power_of_two(step->subgroup_size) || step->subgroup_size > 128)
-        return vb_option_fail(loader, option, "it takes a power of two up to 128, not \"%.100s\"",
+        return vb_option_fail(option, "it takes a power of two up to 128, not \"%.100s\"",
                               option->values.list[0]);
     vb_id_add(builder, VB_RANK_DISPATCH, "subgroup", vb_keep_format(loader, "%" PRIu32, step->subgroup_size));
     return true;

@@ -3,26 +3,30 @@
 
 #include <string.h>
 
-static struct vb_shader_option flag_option(enum vb_shader_option_kind kind, const char *flag) {
-    return (struct vb_shader_option){.kind = kind,
-                                     .candidates = VB_EVERY_CANDIDATE,
-                                     .step = VB_EVERY_STEP,
-                                     .name = "",
-                                     .where = flag,
-                                     .folder = "",
-                                     .is_flag = true};
+static struct vb_shader_option flag_option(struct vb_loader *loader, enum vb_shader_option_kind kind,
+                                           const char *flag) {
+    return (struct vb_shader_option){
+        .loader = loader,
+        .kind = kind,
+        .candidates = VB_EVERY_CANDIDATE,
+        .step = VB_EVERY_STEP,
+        .name = "",
+        .where = flag,
+        .folder = "",
+        .is_flag = true,
+    };
 }
 
 static void add_value(struct vb_loader *loader, enum vb_shader_option_kind kind, const char *flag,
                       const char *value) {
     if (!value)
         return;
-    struct vb_shader_option option = flag_option(kind, flag);
+    struct vb_shader_option option = flag_option(loader, kind, flag);
     if (kind == VB_OPTION_GROUPS || kind == VB_OPTION_INVOCATIONS)
         vb_keep_split(loader, &option.values, value);
     else
         vb_keep_append(loader, &option.values, value);
-    vb_option_add(loader, option);
+    vb_option_add(option);
 }
 
 static bool add_pairs(struct vb_loader *loader, enum vb_shader_option_kind kind, const char *flag,
@@ -35,17 +39,17 @@ static bool add_pairs(struct vb_loader *loader, enum vb_shader_option_kind kind,
             return vb_fail(loader->error, VB_ERR_USAGE,
                            "%s takes a name and a value, such as %s, not \"%.200s\"", flag, example, pair);
         struct vb_shader_option option =
-            flag_option(kind, vb_keep_format(loader, "%s %.*s", flag, (int)length, pair));
+            flag_option(loader, kind, vb_keep_format(loader, "%s %.*s", flag, (int)length, pair));
         option.name = vb_keep_format(loader, "%.*s", (int)length, pair);
         for (size_t j = 0; j < i; j++)
             if (strcspn(pairs.list[j], "=") == length && !strncmp(pairs.list[j], pair, length))
-                return vb_option_fail(loader, &option, "it is given twice%s",
+                return vb_option_fail(&option, "it is given twice%s",
                                       has_lists ? "; several values go in one list, with commas" : "");
         if (pair[length] && has_lists)
             vb_keep_split(loader, &option.values, pair + length + 1);
         else if (pair[length])
             vb_keep_append(loader, &option.values, pair + length + 1);
-        vb_option_add(loader, option);
+        vb_option_add(option);
     }
     return true;
 }
@@ -55,10 +59,10 @@ static bool add_file(struct vb_loader *loader, const char *path) {
         return vb_manifest_read(loader, path);
     if (!vb_candidate_add(loader, path))
         return false;
-    struct vb_shader_option option = flag_option(VB_OPTION_SHADER, "");
+    struct vb_shader_option option = flag_option(loader, VB_OPTION_SHADER, "");
     option.candidates = 1U << (loader->candidate_count - 1);
     vb_keep_append(loader, &option.values, path);
-    vb_option_add(loader, option);
+    vb_option_add(option);
     return true;
 }
 

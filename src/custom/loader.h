@@ -32,6 +32,7 @@ _Static_assert(VB_MAX_VARIANTS <= 32, "an option has a bit for each candidate");
 
 // One flag, or one key of a manifest. Its values stay text until a shader gives them a type.
 struct vb_shader_option {
+    struct vb_loader *loader; // owns the option, and receives its errors
     enum vb_shader_option_kind kind;
     uint32_t candidates;      // a bit for each candidate that it applies to; overriding clears bits
     uint32_t step;            // the step that it applies to, or VB_EVERY_STEP
@@ -90,23 +91,21 @@ bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, s
 struct vb_candidate *vb_candidate_add(struct vb_loader *loader, const char *file);
 
 // In option.c. Appends an option, which overrides any earlier one of the same kind and name.
-void vb_option_add(struct vb_loader *loader, struct vb_shader_option option);
+void vb_option_add(struct vb_shader_option option);
 
 // Whether an option has this kind, and applies to the candidate and step. VB_EVERY_STEP matches any step.
 bool vb_option_applies(const struct vb_shader_option *option, enum vb_shader_option_kind kind,
                        uint32_t candidate, uint32_t step);
 
 // Resolves a path that an option gave against the option's folder.
-const char *vb_option_path(struct vb_loader *loader, const struct vb_shader_option *option, const char *path);
+const char *vb_option_path(const struct vb_shader_option *option, const char *path);
 
 // Sets a usage error whose message starts with where the option was given.
-void vb_option_error(struct vb_loader *loader, const struct vb_shader_option *option, const char *format, ...)
-    VB_PRINTF(3, 4);
+void vb_option_error(const struct vb_shader_option *option, const char *format, ...) VB_PRINTF(2, 3);
 #define vb_option_fail(...) (vb_option_error(__VA_ARGS__), false)
 
 // Fails if both are flags, and so set one thing by two of its names. `other` may be NULL.
-bool vb_option_check_once(struct vb_loader *loader, const struct vb_shader_option *option,
-                          const struct vb_shader_option *other);
+bool vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other);
 
 // In flags.c and manifest.c. These add the candidates and the options of a command line or of a manifest.
 bool vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words);

@@ -62,12 +62,11 @@ static bool set_address(const struct member_target *target, const struct vb_shad
     if (buffer && !resource)
         return false;
     if (!resource)
-        return builder->loader->compile_only || vb_fail_no_buffer(builder->loader, option, name);
+        return builder->loader->compile_only || vb_fail_no_buffer(option, name);
     if (resource->channels)
-        return vb_option_fail(builder->loader, option, "%s is an image, which has no address",
-                              resource->name);
+        return vb_option_fail(option, "%s is an image, which has no address", resource->name);
     if (step->address_count == VB_SHADER_JOB_ADDRESSES)
-        return vb_option_fail(builder->loader, option, "there are more addresses than the limit of %d",
+        return vb_option_fail(option, "there are more addresses than the limit of %d",
                               VB_SHADER_JOB_ADDRESSES);
     resource->written = true;
     struct vb_address *address = &step->addresses[step->address_count++];
@@ -85,21 +84,20 @@ static bool looks_like_name(const char *text) {
 
 static bool set_member(const struct member_target *target, const struct vb_shader_option *option,
                        const char *index) {
-    struct vb_loader *loader = target->builder->loader;
     const struct vb_member *member = target->member;
     const char *type = vb_scalars[member->type].name;
     if (!member->type)
-        return vb_option_fail(loader, option, "vkbench cannot give a member of this type");
+        return vb_option_fail(option, "vkbench cannot give a member of this type");
     uint32_t length = member->length, count = *index ? member->count / length : member->count;
     uint64_t element = *index ? strtoull(index + 1, NULL, 10) : 0;
     if (element >= length)
-        return vb_option_fail(loader, option, "the last index of %s is %" PRIu32, member->name, length - 1);
+        return vb_option_fail(option, "the last index of %s is %" PRIu32, member->name, length - 1);
     const uint32_t *offsets = member->offsets + element * count;
     if (member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4 &&
         option->values.count == 1 && looks_like_name(option->values.list[0]))
         return set_address(target, option, offsets[0], option->values.list[0]);
     if (option->values.count != count)
-        return vb_option_fail(loader, option, "it takes %" PRIu32 " %s of type %s, not %zu", count,
+        return vb_option_fail(option, "it takes %" PRIu32 " %s of type %s, not %zu", count,
                               count == 1 ? "value" : "values", type, option->values.count);
     for (uint32_t i = 0; i < count; i++) {
         const char *text = option->values.list[i];
@@ -112,7 +110,7 @@ static bool set_member(const struct member_target *target, const struct vb_shade
         // A block holds a bool as a uint.
         bool is_bool = member->type == VB_SCALAR_U32 && (!strcmp(text, "true") || !strcmp(text, "false"));
         if (!vb_scalar_parse(is_bool ? VB_SCALAR_BOOL : member->type, text, target->bytes + offsets[i]))
-            return vb_option_fail(loader, option, "\"%.100s\" is not a value of type %s", text, type);
+            return vb_option_fail(option, "\"%.100s\" is not a value of type %s", text, type);
     }
     return true;
 }

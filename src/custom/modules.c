@@ -36,7 +36,7 @@ static void add_options(struct vb_builder *builder, struct vb_source *source) {
     while ((option = vb_option_next(builder, VB_OPTION_INCLUDE, option))) {
         option->used = true;
         for (size_t i = 0; i < option->values.count; i++)
-            vb_keep_append(loader, &source->includes, vb_option_path(loader, option, option->values.list[i]));
+            vb_keep_append(loader, &source->includes, vb_option_path(option, option->values.list[i]));
     }
 }
 
@@ -69,7 +69,7 @@ bool vb_compile_step(struct vb_builder *builder) {
     struct vb_loader *loader = builder->loader;
     struct vb_shader_option *file = vb_option_last(builder, VB_OPTION_SHADER);
     struct vb_shader_option *entry = vb_option_last(builder, VB_OPTION_ENTRY);
-    struct vb_compiled wanted = {.source.path = vb_option_path(loader, file, file->values.list[0])};
+    struct vb_compiled wanted = {.source.path = vb_option_path(file, file->values.list[0])};
     bool is_glsl = vb_path_is_glsl(wanted.source.path);
     if (is_glsl)
         add_options(builder, &wanted.source);

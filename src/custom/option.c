@@ -1,7 +1,8 @@
 // The list of options: adding one, looking them up, and reporting a mistake in one.
 #include "custom/builder.h"
 
-void vb_option_add(struct vb_loader *loader, struct vb_shader_option option) {
+void vb_option_add(struct vb_shader_option option) {
+    struct vb_loader *loader = option.loader;
     struct vb_shader_option *grown =
         loader->out_of_memory ? NULL : vb_grow(loader->options, loader->option_count, sizeof *grown);
     if (!grown) {
@@ -38,23 +39,20 @@ struct vb_shader_option *vb_option_last(const struct vb_builder *builder, enum v
     return last;
 }
 
-const char *vb_option_path(struct vb_loader *loader, const struct vb_shader_option *option,
-                           const char *path) {
-    return vb_path_is_absolute(path) ? path : vb_keep_format(loader, "%s%s", option->folder, path);
+const char *vb_option_path(const struct vb_shader_option *option, const char *path) {
+    return vb_path_is_absolute(path) ? path : vb_keep_format(option->loader, "%s%s", option->folder, path);
 }
 
-void vb_option_error(struct vb_loader *loader, const struct vb_shader_option *option, const char *format,
-                     ...) {
-    char cause[sizeof loader->error->message];
+void vb_option_error(const struct vb_shader_option *option, const char *format, ...) {
+    char cause[sizeof option->loader->error->message];
     va_list args;
     va_start(args, format);
     vb_vformat(cause, sizeof cause, format, args);
     va_end(args);
-    vb_error_set(loader->error, VB_ERR_USAGE, "%.400s: %s", option->where, cause);
+    vb_error_set(option->loader->error, VB_ERR_USAGE, "%.400s: %s", option->where, cause);
 }
 
-bool vb_option_check_once(struct vb_loader *loader, const struct vb_shader_option *option,
-                          const struct vb_shader_option *other) {
+bool vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other) {
     return !other || other == option || !other->is_flag || !option->is_flag ||
-           vb_option_fail(loader, option, "it is given twice, because %.200s is the same", other->where);
+           vb_option_fail(option, "it is given twice, because %.200s is the same", other->where);
 }

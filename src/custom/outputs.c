@@ -33,13 +33,12 @@ static bool parse_tolerance(const char *text, struct vb_tolerance *tolerance) {
 }
 
 // Parses @FILE or @FILE:TYPE:TOLERANCE. If a file has the whole text as its name, the text is not split.
-static bool parse_expectation(struct vb_loader *loader, const struct vb_shader_option *option,
-                              struct vb_resource *resource) {
+static bool parse_expectation(const struct vb_shader_option *option, struct vb_resource *resource) {
     const char *name = option->values.list[0];
     if (*name++ != '@')
-        return vb_option_fail(loader, option, "a file's name needs an @ before it: @%.400s", name - 1);
+        return vb_option_fail(option, "a file's name needs an @ before it: @%.400s", name - 1);
     const char *last = strrchr(name, ':');
-    if (last && vb_path_kind(vb_option_path(loader, option, name)) == VB_PATH_MISSING) {
+    if (last && vb_path_kind(vb_option_path(option, name)) == VB_PATH_MISSING) {
         const char *type = last;
         while (type > name && type[-1] != ':')
             type--;
@@ -47,32 +46,31 @@ static bool parse_expectation(struct vb_loader *loader, const struct vb_shader_o
             type > name ? vb_scalar_named(type, (size_t)(last - type)) : VB_SCALAR_NONE;
         bool has_bound = parse_tolerance(last + 1, &resource->tolerance);
         if (resource->tolerance.type && has_bound)
-            name = vb_keep_format(loader, "%.*s", (int)(type - 1 - name), name);
+            name = vb_keep_format(option->loader, "%.*s", (int)(type - 1 - name), name);
         else if (resource->tolerance.type || has_bound || vb_scalar_named(last + 1, strlen(last + 1)))
-            return vb_option_fail(loader, option,
+            return vb_option_fail(option,
                                   "a type and a tolerance come together, as in @FILE:f32:1e-5 or "
                                   "@FILE:f32:abs=1e-6,rel=1e-3, not \"%.200s\"",
                                   name);
     }
     VB_COPY(resource->expected_from, vb_path_name(name));
-    return vb_contents_read_file(loader, option, name, &resource->expected);
+    return vb_contents_read_file(option, name, &resource->expected);
 }
 
-static bool set_expectation(struct vb_loader *loader, struct vb_shader_option *option,
-                            struct vb_resource *resource) {
+static bool set_expectation(struct vb_shader_option *option, struct vb_resource *resource) {
     option->used = true;
     if (!option->parsed) {
-        option->parsed = vb_keep(loader, calloc(1, sizeof *option->parsed));
-        if (!option->parsed || !parse_expectation(loader, option, option->parsed))
+        option->parsed = vb_keep(option->loader, calloc(1, sizeof *option->parsed));
+        if (!option->parsed || !parse_expectation(option, option->parsed))
             return false;
     }
     const struct vb_resource *parsed = option->parsed;
     if (parsed->expected.size != resource->size)
-        return vb_option_fail(loader, option, "%s has %" PRIu64 " bytes, but %s has %" PRIu64,
-                              parsed->expected_from, parsed->expected.size,
-                              resource->channels ? "the image" : "the buffer", resource->size);
+        return vb_option_fail(option, "%s has %" PRIu64 " bytes, but %s has %" PRIu64, parsed->expected_from,
+                              parsed->expected.size, resource->channels ? "the image" : "the buffer",
+                              resource->size);
     if (resource->size % vb_scalars[parsed->tolerance.type].size)
-        return vb_option_fail(loader, option, "%" PRIu64 " bytes are no whole number of %s", resource->size,
+        return vb_option_fail(option, "%" PRIu64 " bytes are no whole number of %s", resource->size,
                               vb_scalars[parsed->tolerance.type].name);
     resource->expected = parsed->expected;
     resource->tolerance = parsed->tolerance;
@@ -86,9 +84,9 @@ static bool add_dump(struct vb_builder *builder, struct vb_shader_option *option
     const struct vb_resource *resource = vb_resource_find(builder, option->name);
     if (!resource)
         return true;
-    const char *name = option->values.list[0], *path = vb_option_path(loader, option, name + (*name == '@'));
+    const char *name = option->values.list[0], *path = vb_option_path(option, name + (*name == '@'));
     if (strlen(path) >= VB_PATH_SIZE)
-        return vb_option_fail(loader, option, "the path is too long");
+        return vb_option_fail(option, "the path is too long");
     struct vb_dump *grown = vb_grow(custom->dumps, custom->dump_count, sizeof *grown);
     if (!grown)
         return vb_fail_memory(loader->error);
@@ -111,7 +109,7 @@ bool vb_set_outputs(struct vb_builder *builder) {
     option = vb_option_last(builder, VB_OPTION_TOLERANCE);
     struct vb_tolerance tolerance;
     if (option && !parse_tolerance(option->values.list[0], &tolerance))
-        return vb_option_fail(loader, option, "it takes 1e-5 or abs=1e-6,rel=1e-3, not \"%.100s\"",
+        return vb_option_fail(option, "it takes 1e-5 or abs=1e-6,rel=1e-3, not \"%.100s\"",
                               option->values.list[0]);
     for (uint32_t i = 0; option && i < job->resource_count; i++) {
         struct vb_resource *resource = &job->resources[i];
@@ -125,7 +123,7 @@ bool vb_set_outputs(struct vb_builder *builder) {
     }
     for (option = NULL; (option = vb_option_next(builder, VB_OPTION_EXPECT, option));) {
         struct vb_resource *resource = vb_resource_find(builder, option->name);
-        if (resource && !set_expectation(loader, option, resource))
+        if (resource && !set_expectation(option, resource))
             return false;
     }
     return true;

@@ -79,10 +79,10 @@ struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_
     if (resource)
         return resource;
     if (strlen(option->name) >= sizeof resource->name) {
-        vb_option_error(builder->loader, option, "a name has at most %zu bytes", sizeof resource->name - 1);
+        vb_option_error(option, "a name has at most %zu bytes", sizeof resource->name - 1);
         return NULL;
     }
-    const struct vb_resource *contents = vb_contents_read(builder->loader, option);
+    const struct vb_resource *contents = vb_contents_read(option);
     resource = contents ? vb_resource_add(builder, contents, without_set_0(option->name)) : NULL;
     if (resource)
         builder->origins[resource - builder->job->resources] = option;

@@ -44,7 +44,7 @@ static void paths_come_apart(void) {
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++)
         CHECK(!strcmp(vb_path_name(rows[i].path), rows[i].name) &&
-              vb_os_root_length(rows[i].path) == rows[i].root);
+              vb_path_root_length(rows[i].path) == rows[i].root);
     CHECK(vb_path_kind("NUL") == VB_PATH_STREAM && vb_path_kind(".") == VB_PATH_FOLDER);
 }
 
