@@ -1,5 +1,5 @@
 # Measures a pull request and its base on one machine, posts the table, and fails on a regression.
-# Copy it to .github/workflows/. docs/comparing.md explains the verdicts.
+# Copy it to .github/workflows/. docs/reference/verdicts.md explains the verdicts.
 name: Benchmarks
 
 on: pull_request
