@@ -1,11 +1,8 @@
 #include "harness/stream.h"
 
 #include "gpu/commands.h"
-#include "gpu/submit.h"
 
 #include <string.h>
-
-#define STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
 
 static VkCommandBuffer *commands_of(struct vb_stream *stream) {
     return &stream->halves[stream->current].commands;
@@ -21,19 +18,20 @@ static VkMappedMemoryRange range_of(const struct vb_stream *stream, uint32_t hal
 }
 
 static bool begin(struct vb_stream *stream, struct vb_error *error) {
-    stream->recording = stream->recording || vb_commands_begin(stream->gpu, commands_of(stream), error);
+    if (!stream->recording)
+        stream->recording = vb_commands_begin(stream->gpu, commands_of(stream), error);
     return stream->recording;
 }
 
 static bool end(struct vb_stream *stream, struct vb_error *error) {
-    vb_commands_to_host(*commands_of(stream), STAGES);
+    vb_commands_to_host(*commands_of(stream), VB_BOTH_STAGES);
     VkMappedMemoryRange range = range_of(stream, stream->current);
     bool staged = stream->used > 0;
     stream->recording = false;
     stream->used = 0;
-    return (!staged ||
-            VB_GPU(stream->gpu, error, vkFlushMappedMemoryRanges, stream->gpu->device, 1, &range)) &&
-           vb_commands_end(stream->gpu, *commands_of(stream), error);
+    if (staged && !VB_GPU(stream->gpu, error, vkFlushMappedMemoryRanges, stream->gpu->device, 1, &range))
+        return false;
+    return vb_commands_end(stream->gpu, *commands_of(stream), error);
 }
 
 static bool await(struct vb_stream *stream, struct vb_error *error) {
@@ -43,7 +41,7 @@ static bool await(struct vb_stream *stream, struct vb_error *error) {
     return vb_gpu_wait(stream->gpu, stream->fence, error);
 }
 
-// Hands over the download in a half that the device is done with.
+// Copies a downloaded piece to its destination, from a half with which the device has finished.
 static bool drain(struct vb_stream *stream, uint32_t index, struct vb_error *error) {
     struct vb_stream_half *half = &stream->halves[index];
     VkMappedMemoryRange range = range_of(stream, index);
@@ -56,13 +54,15 @@ static bool drain(struct vb_stream *stream, uint32_t index, struct vb_error *err
     return true;
 }
 
-// Submits the current half without waiting for it, and takes up the other once the device is done with that.
-static bool turn(struct vb_stream *stream, struct vb_error *error) {
+// Submits the current half without waiting for it, and moves to the other once the device is done with it.
+static bool switch_halves(struct vb_stream *stream, struct vb_error *error) {
     struct vb_gpu *gpu = stream->gpu;
     VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if ((!stream->fence && !VB_CREATE(gpu, error, vkCreateFence, &fence, &stream->fence)) ||
-        !end(stream, error) || !await(stream, error) ||
-        !vb_gpu_submit(gpu, *commands_of(stream), stream->fence, error))
+    bool ok = stream->fence || VB_CREATE(gpu, error, vkCreateFence, &fence, &stream->fence);
+    ok = ok && end(stream, error);
+    ok = ok && await(stream, error);
+    ok = ok && vb_gpu_submit(gpu, *commands_of(stream), stream->fence, error);
+    if (!ok)
         return false;
     stream->in_flight = true;
     stream->current = !stream->current;
@@ -72,7 +72,8 @@ static bool turn(struct vb_stream *stream, struct vb_error *error) {
 // Finds room for up to `*size` bytes. A half holds one download at most.
 static bool reserve(struct vb_stream *stream, VkDeviceSize *offset, VkDeviceSize *size,
                     struct vb_error *error) {
-    if ((stream->used == VB_STREAM_PIECE || stream->halves[stream->current].to) && !turn(stream, error))
+    if ((stream->used == VB_STREAM_PIECE || stream->halves[stream->current].to) &&
+        !switch_halves(stream, error))
         return false;
     *offset = start_of(stream->current) + stream->used;
     *size = VB_MIN(*size, VB_STREAM_PIECE - stream->used);
@@ -82,7 +83,7 @@ static bool reserve(struct vb_stream *stream, VkDeviceSize *offset, VkDeviceSize
 
 VkCommandBuffer vb_stream_commands(struct vb_stream *stream, struct vb_error *error) {
     if (stream->recording)
-        vb_commands_barrier(*commands_of(stream), STAGES);
+        vb_commands_barrier(*commands_of(stream), VB_BOTH_STAGES);
     return begin(stream, error) ? *commands_of(stream) : VK_NULL_HANDLE;
 }
 
@@ -94,7 +95,9 @@ bool vb_stream_upload(struct vb_stream *stream, const struct vb_buffer *to, cons
     }
     for (VkBufferCopy region = {0}; region.dstOffset < size; region.dstOffset += region.size) {
         region.size = size - region.dstOffset;
-        if (!reserve(stream, &region.srcOffset, &region.size, error) || !begin(stream, error))
+        if (!reserve(stream, &region.srcOffset, &region.size, error))
+            return false;
+        if (!begin(stream, error))
             return false;
         memcpy((char *)stream->staging->mapped + region.srcOffset, (const char *)bytes + region.dstOffset,
                region.size);
@@ -113,7 +116,9 @@ bool vb_stream_download(struct vb_stream *stream, const struct vb_buffer *from, 
     }
     for (VkBufferCopy region = {0}; region.srcOffset < size; region.srcOffset += region.size) {
         region.size = size - region.srcOffset;
-        if (!reserve(stream, &region.dstOffset, &region.size, error) || !vb_stream_commands(stream, error))
+        if (!reserve(stream, &region.dstOffset, &region.size, error))
+            return false;
+        if (!vb_stream_commands(stream, error))
             return false;
         struct vb_stream_half *half = &stream->halves[stream->current];
         vkCmdCopyBuffer(half->commands, from->handle, stream->staging->handle, 1, &region);
@@ -124,16 +129,23 @@ bool vb_stream_download(struct vb_stream *stream, const struct vb_buffer *from, 
     return true;
 }
 
-// Only a half that is being recorded has another in flight before it.
 bool vb_stream_finish(struct vb_stream *stream, struct vb_error *error) {
-    return !stream->recording ||
-           (end(stream, error) && vb_gpu_run(stream->gpu, *commands_of(stream), NULL, error) &&
-            await(stream, error) && drain(stream, 0, error) && drain(stream, 1, error));
+    // A half can be in flight only while the other is being recorded.
+    if (!stream->recording)
+        return true;
+    bool ok = end(stream, error);
+    ok = ok && vb_gpu_run(stream->gpu, *commands_of(stream), NULL, error);
+    ok = ok && await(stream, error);
+    for (uint32_t half = 0; ok && half < 2; half++)
+        ok = drain(stream, half, error);
+    return ok;
 }
 
 bool vb_stream_finish_timed(struct vb_stream *stream, const struct vb_timer *timer,
                             struct vb_elapsed *elapsed, struct vb_error *error) {
-    return end(stream, error) && vb_timer_run(timer, *commands_of(stream), elapsed, error);
+    if (!end(stream, error))
+        return false;
+    return vb_timer_run(timer, *commands_of(stream), elapsed, error);
 }
 
 void vb_stream_destroy(struct vb_stream *stream) {

@@ -21,8 +21,9 @@ bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elaps
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error) {
     struct vb_submit_times times;
-    return vb_gpu_run(timer->gpu, commands, &times, error) &&
-           vb_timer_read(timer, times.round_trip, elapsed, error);
+    if (!vb_gpu_run(timer->gpu, commands, &times, error))
+        return false;
+    return vb_timer_read(timer, times.round_trip, elapsed, error);
 }
 
 static bool time_fills(const struct vb_timer *timer, VkCommandBuffer *commands, VkBuffer buffer,
@@ -35,12 +36,14 @@ static bool time_fills(const struct vb_timer *timer, VkCommandBuffer *commands, 
         vb_commands_barrier(*commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
     }
     vb_commands_timestamp_end(timer->gpu, *commands);
-    return vb_commands_end(timer->gpu, *commands, error) && vb_timer_run(timer, *commands, elapsed, error);
+    if (!vb_commands_end(timer->gpu, *commands, error))
+        return false;
+    return vb_timer_run(timer, *commands, elapsed, error);
 }
 
-// Over a long submit the two clocks must nearly agree. A busy host only ever adds to its own side, so one
-// attempt that agrees shows that the device's is not slow. A fast one can agree by chance, when the host is
-// held up, so the attempt before or after must be possible too.
+// Checks that the two clocks nearly agree over a long submit. A busy host only adds to its own time, so one
+// attempt that agrees shows that the device's clock is not slow. A fast clock can agree by chance when the
+// host is delayed, so the attempt before or after must also have possible timestamps.
 static bool check_rate(struct vb_timer *timer, VkCommandBuffer *commands, VkBuffer buffer,
                        struct vb_error *error) {
     enum { ATTEMPTS = 24, MAX_FILLS = 4096 };
@@ -53,7 +56,7 @@ static bool check_rate(struct vb_timer *timer, VkCommandBuffer *commands, VkBuff
             return false;
         double share = elapsed.device / elapsed.host;
         bool agrees = share >= 0.8 && (elapsed.host >= 5 * VB_MS || fills == MAX_FILLS);
-        if (agrees ? was_possible : agreed && share > 0)
+        if ((agrees && was_possible) || (agreed && share > 0))
             return true;
         agreed = agrees;
         was_possible = share > 0;
@@ -98,9 +101,9 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
         return true;
     struct vb_buffer buffer;
     VkCommandBuffer commands = VK_NULL_HANDLE;
-    bool ok = vb_buffer_create(gpu, &buffer, 8 * VB_MIB, false, 0, error) &&
-              check_rate(timer, &commands, buffer.handle, error) &&
-              measure_query_pair(timer, &commands, error);
+    bool ok = vb_buffer_create(gpu, &buffer, 8 * VB_MIB, false, 0, error);
+    ok = ok && check_rate(timer, &commands, buffer.handle, error);
+    ok = ok && measure_query_pair(timer, &commands, error);
     vb_commands_free(gpu, &commands);
     vb_buffer_destroy(gpu, &buffer);
     return ok;
@@ -113,7 +116,8 @@ const char *vb_timer_unsynced(const struct vb_timer *timer) {
 }
 
 bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error) {
-    // The deviation is mostly how long the driver took between the two clocks, which varies.
+    // The deviation is mostly the time between reading the two clocks, which varies, so keep the best
+    // attempt.
     enum { ATTEMPTS = 4 };
     for (int i = 0; i < ATTEMPTS; i++) {
         struct vb_clocks clocks;

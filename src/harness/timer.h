@@ -9,8 +9,7 @@ struct vb_timer {
     struct vb_gpu *gpu;
     struct vb_timestamp_format format;
     char distrust[128];   // why the device's clock is not used; empty if it is
-    double query_pair_ns; // between two timestamps with nothing between them; 0 if that is below their
-                          // resolution
+    double query_pair_ns; // the time between two consecutive timestamps; 0 if it is too short to resolve
     struct vb_domains domains;
 };
 
@@ -19,24 +18,24 @@ struct vb_elapsed {
     double device; // 0 if the timestamps are not trusted, or were impossible this time
 };
 
-// The device's time, or the host's where there is none.
+// Returns the device's time, or the host's where there is none.
 static inline double vb_elapsed_best(struct vb_elapsed elapsed) {
     return elapsed.device > 0 ? elapsed.device : elapsed.host;
 }
 
-// Holds the device's clock against the host's.
+// Compares the device's clock with the host's, and sets `distrust` if they disagree.
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);
 
 // Runs commands that were recorded between vb_commands_timestamp_start and vb_commands_timestamp_end.
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error);
 
-// The second half of that, for such commands that the caller has run. `host_ns` passed around them.
+// Reads the timestamps of such commands that the caller has run itself, which took `host_ns` on the host.
 bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
                    struct vb_error *error);
 
-// Why the device's timestamps cannot be placed on the host's clock, or NULL if they can.
+// Returns why the device's timestamps cannot be placed on the host's clock, or NULL if they can.
 const char *vb_timer_unsynced(const struct vb_timer *timer);
 
-// Reads both clocks at one moment, as nearly as the driver can. Only if the above is NULL.
+// Reads both clocks at one moment, as nearly as the driver can. vb_timer_unsynced must have returned NULL.
 bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error);

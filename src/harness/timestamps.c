@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-// For two clocks that differ a little in rate.
+// The share by which the rates of the device's clock and the host's may differ.
 #define RATE_SLACK 0.01
 
 static uint64_t ticks(struct vb_timestamp_format format, uint64_t from, uint64_t to) {
@@ -24,7 +24,7 @@ struct vb_sync vb_timestamps_sync(struct vb_timestamp_format format, struct vb_s
                             fmax(claim.deviation, (returned - called) / 2 + format.period)};
 }
 
-static struct vb_interval gap(double ns, double deviation) {
+static struct vb_interval interval(double ns, double deviation) {
     if (fabs(ns) < deviation)
         return (struct vb_interval){ns, "it is shorter than the uncertainty between the two clocks"};
     return (struct vb_interval){ns, ns < 0 ? "the device started before the submit call returned" : NULL};
@@ -42,7 +42,7 @@ struct vb_split vb_timestamps_split(struct vb_timestamp_format format, const str
     double slack = before->deviation + after->deviation + RATE_SLACK * host_span;
     if (!(span > 0 && fabs(span * format.period - host_span) <= slack))
         return unsplit("the device's calibrated clock did not keep pace with the host's", deviation);
-    // Times count from the first sync. A timestamp from before that wraps to a huge one.
+    // Times count from the first calibration. A timestamp from before that wraps to a huge one.
     double start = (double)ticks(format, before->timestamp, marks->start) / span * host_span;
     double end = (double)ticks(format, before->timestamp, marks->end) / span * host_span;
     double to_start = start - (marks->called - before->host), wake = marks->woke - before->host - end;
@@ -50,9 +50,9 @@ struct vb_split vb_timestamps_split(struct vb_timestamp_format format, const str
         to_start <= -deviation || wake <= -deviation)
         return unsplit("the device's timestamps lie outside the launch", deviation);
     return (struct vb_split){
-        .to_start = gap(to_start, deviation),
-        .queued = gap(to_start - (marks->returned - marks->called), deviation),
-        .wake = gap(wake, deviation),
+        .to_start = interval(to_start, deviation),
+        .queued = interval(to_start - (marks->returned - marks->called), deviation),
+        .wake = interval(wake, deviation),
         .deviation = deviation,
     };
 }

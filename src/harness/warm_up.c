@@ -7,15 +7,16 @@
 
 #include <math.h>
 
-// Idle time since the last warm-up, in one gap or in many, that calls for another.
+// Another warm-up is needed once the device has been idle this long in total since the last one.
 #define LONG_IDLE (20 * VB_MS)
 
-// A governor can hold a low clock steady for a while before it raises it, so a steady rate counts only after
-// so many times the idle time, up to this long. Short idle times lower a clock less.
-#define LONGEST_PROOF (500 * VB_MS)
-enum { PROOF_PER_IDLE = 5 };
+// A governor can hold a low clock steady for a while before it raises it. A warm-up therefore lasts at least
+// several times the preceding idle time, since a short idle time lowers the clock less. That minimum is
+// capped.
+#define LONGEST_MINIMUM (500 * VB_MS)
+enum { MINIMUM_PER_IDLE = 5 };
 
-// The rate is judged in windows of this share of that time. It has settled when two in a row agree.
+// The rate is judged in windows of this share of that minimum. It has settled when two in a row agree.
 #define WINDOW_SHARE 0.25
 #define AGREEMENT 1.02
 
@@ -26,27 +27,26 @@ enum { MAX_ITERATIONS = 4096, MAX_WINDOW = 256 };
 // By this time after its last work, a GPU has lowered its clock again.
 #define COOL_DOWN (250 * VB_MS)
 
-// Two command buffers with the same iterations, which take turns in the queue. The device has one pair of
-// timestamps, and the first of them has those.
+// Two command buffers with the same iterations, which take turns in the queue. The device has only one pair
+// of timestamp queries, and the first command buffer writes them.
 struct feed {
     struct vb_kernel *kernel;
-    uint32_t iterations; // in each
+    uint32_t iterations; // in each command buffer
     VkCommandBuffer commands[2];
     VkFence fences[2];
     uint64_t submitted, finished;
 };
 
 // The times of an iteration in consecutive turns of the first command buffer.
-struct window {
+struct rate_window {
     double began, ns[MAX_WINDOW];
     size_t count;
 };
 
 static bool record(struct feed *feed, size_t turn, struct vb_error *error) {
     VkCommandBuffer *commands = &feed->commands[turn];
-    const VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     const struct vb_workload *workload = &feed->kernel->workload;
-    // A user's shader may rely on its buffers being restored before every iteration.
+    // Buffers that the plan restores must be restored before every iteration.
     uint32_t in_a_row = vb_plan_restores(&workload->plan) ? 1 : feed->iterations;
     if (!vb_commands_begin(workload->gpu, commands, error))
         return false;
@@ -54,9 +54,9 @@ static bool record(struct feed *feed, size_t turn, struct vb_error *error) {
         vb_commands_timestamp_start(workload->gpu, *commands);
     for (uint32_t done = 0; done < feed->iterations; done += in_a_row) {
         vb_workload_record_reset(workload, *commands);
-        vb_commands_barrier(*commands, stages);
+        vb_commands_barrier(*commands, VB_BOTH_STAGES);
         vb_workload_record_iterations(workload, *commands, in_a_row);
-        vb_commands_barrier(*commands, stages);
+        vb_commands_barrier(*commands, VB_BOTH_STAGES);
     }
     if (turn == 0)
         vb_commands_timestamp_end(workload->gpu, *commands);
@@ -81,6 +81,13 @@ static bool await_oldest(struct feed *feed, struct vb_error *error) {
     return vb_gpu_wait(&feed->kernel->context->gpu, feed->fences[feed->finished++ % 2], error);
 }
 
+// Submits the next command buffer, and then waits for the oldest one in the queue.
+static bool advance(struct feed *feed, struct vb_error *error) {
+    if (!submit_next(feed, error))
+        return false;
+    return await_oldest(feed, error);
+}
+
 // Finds how many iterations make a submit long enough. That is only measured if the case has had no sample,
 // or if restoring its buffers adds a time that the samples leave out.
 static bool choose_iterations(struct feed *feed, struct vb_error *error) {
@@ -91,7 +98,7 @@ static bool choose_iterations(struct feed *feed, struct vb_error *error) {
         if (!record(feed, 0, error))
             return false;
         double start = vb_now();
-        if (!submit_next(feed, error) || !await_oldest(feed, error))
+        if (!advance(feed, error))
             return false;
         iteration_ns = (vb_now() - start) / feed->iterations;
     }
@@ -107,11 +114,13 @@ static bool create_feed(struct feed *feed, struct vb_error *error) {
             return false;
     if (!feed->iterations && !choose_iterations(feed, error))
         return false;
-    return record(feed, 0, error) && record(feed, 1, error);
+    if (!record(feed, 0, error))
+        return false;
+    return record(feed, 1, error);
 }
 
-// Waits for what is still in the queue. A wait that fails has already brought the device to rest, or marked
-// it as stuck.
+// Waits for what is still in the queue. A wait that fails has already waited for the device to be idle, or
+// marked it as stuck.
 static bool drain(struct feed *feed, struct vb_error *error) {
     while (feed->finished < feed->submitted && !feed->kernel->context->gpu.stuck)
         if (!await_oldest(feed, error))
@@ -135,12 +144,12 @@ static bool agree(double a, double b) {
     return a <= b * AGREEMENT && b <= a * AGREEMENT;
 }
 
-// Starts and ends with only the second command buffer in the queue, and never lets the queue run empty. So
-// where the timestamps fail, the host's time over both is still a measure of the device.
-static bool take_turns(struct feed *feed, double *iteration_ns, struct vb_error *error) {
+// Runs each command buffer once, starting and ending with the second one in the queue. The queue never runs
+// empty, so if the timestamps fail, the host's time over both still measures the device.
+static bool run_both(struct feed *feed, double *iteration_ns, struct vb_error *error) {
     double start = vb_now();
     for (size_t i = 0; i < 2; i++)
-        if (!submit_next(feed, error) || !await_oldest(feed, error))
+        if (!advance(feed, error))
             return false;
     struct vb_elapsed elapsed;
     if (!vb_timer_read(&feed->kernel->context->timer, vb_now() - start, &elapsed, error))
@@ -149,28 +158,28 @@ static bool take_turns(struct feed *feed, double *iteration_ns, struct vb_error 
     return true;
 }
 
-// For how long the device has had no work since the last warm-up.
+// Returns for how long the device has had no work since the last warm-up.
 static double idle_time(const struct vb_context *context) {
     return context->warmed_at > 0 ? vb_now() - context->warmed_at - context->busy_ns : INFINITY;
 }
 
-static double proof_time(double idle_ns) {
-    return fmin(PROOF_PER_IDLE * idle_ns, LONGEST_PROOF);
+static double minimum_time(double idle_ns) {
+    return fmin(MINIMUM_PER_IDLE * idle_ns, LONGEST_MINIMUM);
 }
 
 static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, double deadline,
                                struct vb_error *error) {
     struct vb_context *context = feed->kernel->context;
-    double now = vb_now(), proof_ns = proof_time(idle_time(context));
-    double proven_at = now + proof_ns, last_median = 0;
+    double now = vb_now(), minimum_ns = minimum_time(idle_time(context));
+    double earliest_end = now + minimum_ns, last_median = 0;
     feed->submitted = feed->finished = 1; // so that the second command buffer goes first
     if (!submit_next(feed, error))
         return false;
-    struct window window = {.began = now};
+    struct rate_window window = {.began = now};
     unsigned as_fast_as_before = 0;
     while (now < deadline) {
         double iteration_ns, before = now;
-        if (!take_turns(feed, &iteration_ns, error))
+        if (!run_both(feed, &iteration_ns, error))
             return false;
         now = vb_now();
         // If this turn is the last, idle time counts from here, apart from the submit that is still queued.
@@ -179,20 +188,21 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
         // A host that is held up lets the queue run empty, and the clock may then be low again.
         double busy_ns = 2 * context->busy_ns, idle_ns = now - before - busy_ns;
         if (idle_ns >= fmax(LONG_IDLE, busy_ns)) {
-            proven_at = fmax(proven_at, now + proof_time(idle_ns));
+            earliest_end = fmax(earliest_end, now + minimum_time(idle_ns));
             as_fast_as_before = 0;
             vb_gpu_notify(&context->gpu, VB_WORK_ENDS);
             continue;
         }
-        // It takes two, because on the host's clock a wait that ends late makes the next turn look short.
+        // Two turns must be as fast, because on the host's clock a wait that ends late makes the next turn
+        // look short.
         as_fast_as_before = iteration_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
         if (as_fast_as_before == 2)
             return true;
         window.ns[window.count++] = iteration_ns;
-        if (window.count < MAX_WINDOW && now - window.began < WINDOW_SHARE * proof_ns)
+        if (window.count < MAX_WINDOW && now - window.began < WINDOW_SHARE * minimum_ns)
             continue;
         double median = vb_median(window.ns, window.count);
-        if (now >= proven_at && agree(median, last_median)) {
+        if (now >= earliest_end && agree(median, last_median)) {
             state->settled_ns = median;
             return true;
         }
@@ -212,9 +222,9 @@ bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_er
         return true;
     struct feed feed = {.kernel = kernel, .iterations = state->iterations};
     context->gpu.iteration_timeout = kernel->workload.plan.iteration_timeout;
-    bool ok = create_feed(&feed, error) &&
-              feed_until_settled(&feed, state, start + context->settings.warm_up, error) &&
-              drain(&feed, error);
+    bool ok = create_feed(&feed, error);
+    ok = ok && feed_until_settled(&feed, state, start + context->settings.warm_up, error);
+    ok = ok && drain(&feed, error);
     destroy_feed(&feed);
     context->gpu.iteration_timeout = 0;
     state->iterations = feed.iterations;

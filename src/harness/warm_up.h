@@ -3,7 +3,7 @@
 
 #include "harness/kernel.h"
 
-// What the warm-ups of one case have shown. Zero is none yet.
+// What the warm-ups of one case have shown. Zero it before the first.
 struct vb_warm_up {
     uint32_t count;
     double total_ns;
@@ -17,5 +17,5 @@ struct vb_warm_up {
 // busy since. The kernel's inputs must be loaded, and its outputs are overwritten.
 bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error);
 
-// For a benchmark that must find the device idle: waits until the last warm-up has worn off.
+// Waits until the clock has fallen after the last warm-up, for a benchmark that needs an idle device.
 void vb_cool_down(const struct vb_context *context);

@@ -1,5 +1,5 @@
-// The features that a module's atomics need. Vulkan has one for each storage class, type and kind of
-// operation, so the module's capabilities do not tell.
+// Finds the features that a module's atomics need. Vulkan has one for each storage class, type and kind of
+// operation, so the module's capabilities alone do not say which are needed.
 #pragma once
 
 #include "plan/caps.h"

@@ -12,7 +12,7 @@ static void set_random(enum vb_scalar type, uint8_t *at, uint64_t *state) {
         memcpy(at, &bits, vb_scalars[type].size);
         return;
     }
-    // Rounding to a narrow type can reach 1.
+    // Rounding to a narrow type can give 1, which is outside the range.
     do
         vb_scalar_set(type, at, (double)(vb_random(state) >> 11) * 0x1p-53);
     while (vb_scalar_get(type, at) >= 1);
@@ -38,7 +38,7 @@ void vb_contents_fill(const struct vb_resource *resource, uint32_t seed, void *d
     }
 }
 
-// Of an integer. A double would lose the low bits of a large one.
+// Extends an integer to 64 bits. A double would lose the low bits of a large one.
 static uint64_t widen(enum vb_scalar type, const uint8_t *at) {
     uint64_t bits = 0, sign = UINT64_C(1) << (8 * vb_scalars[type].size - 1);
     memcpy(&bits, at, vb_scalars[type].size);
@@ -81,16 +81,23 @@ bool vb_contents_verify(const struct vb_resource *resource, const void *data, st
     }
     size_t size = vb_scalars[type].size;
     uint64_t count = resource->size / size, differing = 0, first = 0;
-    for (uint64_t i = 0; i < count; i++)
-        if (memcmp(got + i * size, wanted + i * size, size) &&
-            !(tolerance.type && is_within(&tolerance, got + i * size, wanted + i * size)) && !differing++)
+    for (uint64_t i = 0; i < count; i++) {
+        if (!memcmp(got + i * size, wanted + i * size, size))
+            continue;
+        if (tolerance.type && is_within(&tolerance, got + i * size, wanted + i * size))
+            continue;
+        if (!differing)
             first = i;
-    return !differing || vb_wrong(error,
-                                  "%s %s has %s at %s index %" PRIu64 ", where %s has %s; %" PRIu64
-                                  " of %" PRIu64 " values differ%s",
-                                  resource->width ? "image" : "buffer", resource->name,
-                                  show(type, got + first * size).text, vb_scalars[type].name, first,
-                                  resource->expected_from[0] ? resource->expected_from : "what is expected",
-                                  show(type, wanted + first * size).text, differing, count,
-                                  tolerance.type ? " beyond the tolerance" : "");
+        differing++;
+    }
+    if (!differing)
+        return true;
+    return vb_wrong(error,
+                    "%s %s has %s at %s index %" PRIu64 ", where %s has %s; %" PRIu64 " of %" PRIu64
+                    " values differ%s",
+                    resource->width ? "image" : "buffer", resource->name, show(type, got + first * size).text,
+                    vb_scalars[type].name, first,
+                    resource->expected_from[0] ? resource->expected_from : "what is expected",
+                    show(type, wanted + first * size).text, differing, count,
+                    tolerance.type ? " beyond the tolerance" : "");
 }

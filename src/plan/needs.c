@@ -5,211 +5,220 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NOTHING VB_FEATURE_COUNT
-
-// By SPIR-V's number. A capability has a row for each feature that it needs. What those of atomics need
-// depends on their use, which plan/atomics.c finds.
+// A capability has a row here for each feature that it needs.
 static const struct {
-    uint32_t capability;
+    SpvCapability capability;
     enum vb_feature feature;
 } capabilities[] = {
-    {0, NOTHING}, // Matrix
-    {1, NOTHING}, // Shader
-    {9, VB_FLOAT_16},
-    {10, VB_FLOAT_64},
-    {11, VB_INT_64},
-    {12, NOTHING}, // Int64Atomics
-    {22, VB_INT_16},
-    {25, VB_GATHER_EXTENDED},
-    {39, VB_INT_8},
-    {43, NOTHING}, // Sampled1D
-    {44, NOTHING}, // Image1D
-    {46, NOTHING}, // SampledBuffer
-    {47, NOTHING}, // ImageBuffer
-    {49, VB_EXTENDED_FORMATS},
-    {50, NOTHING}, // ImageQuery
-    {51, NOTHING}, // DerivativeControl
-    {55, VB_READ_WITHOUT_FORMAT},
-    {56, VB_WRITE_WITHOUT_FORMAT},
-    {61, NOTHING}, // GroupNonUniform
-    {62, VB_SUBGROUP_VOTE},
-    {63, VB_SUBGROUP_ARITHMETIC},
-    {64, VB_SUBGROUP_BALLOT},
-    {65, VB_SUBGROUP_SHUFFLE},
-    {66, VB_SUBGROUP_RELATIVE},
-    {67, VB_SUBGROUP_CLUSTERED},
-    {68, VB_SUBGROUP_QUAD},
-    {4212, VB_FLOAT_8},
-    {4213, VB_FLOAT_8_MATRIX},
-    {4423, VB_OLD_BALLOT},
-    {4428, VB_SHARED_LAYOUT},
-    {4429, VB_SHARED_LAYOUT},
-    {4429, VB_SHARED_LAYOUT_8},
-    {4430, VB_SHARED_LAYOUT},
-    {4430, VB_SHARED_LAYOUT_16},
-    {4431, VB_OLD_VOTE},
-    {4433, VB_STORAGE_16},
-    {4434, VB_UNIFORM_16},
-    {4435, VB_PUSH_16},
-    {4437, NOTHING}, // DeviceGroup
-    {4441, VB_BUFFER_POINTERS},
-    {4442, VB_BUFFER_POINTERS},
-    {4442, VB_VARIABLE_POINTERS},
-    {4448, VB_STORAGE_8},
-    {4449, VB_UNIFORM_8},
-    {4450, VB_PUSH_8},
-    {4464, VB_FLOAT_CONTROLS},
-    {4465, VB_FLOAT_CONTROLS},
-    {4466, VB_FLOAT_CONTROLS},
-    {4467, VB_FLOAT_CONTROLS},
-    {4468, VB_FLOAT_CONTROLS},
-    {5055, VB_SUBGROUP_CLOCK},
-    {5116, VB_BFLOAT_16},
-    {5117, VB_BFLOAT_16_DOT},
-    {5118, VB_BFLOAT_16_MATRIX},
-    {5297, VB_SUBGROUP_PARTITIONED},
-    {5301, VB_NON_UNIFORM},
-    {5345, VB_MEMORY_MODEL},
-    {5346, VB_MEMORY_MODEL_DEVICE_SCOPE},
-    {5347, VB_DEVICE_ADDRESS},
-    {5430, VB_MATRIX_REDUCTIONS},
-    {5431, VB_MATRIX_CONVERSIONS},
-    {5432, VB_MATRIX_PER_ELEMENT},
-    {5433, VB_MATRIX_TENSORS},
-    {5434, VB_MATRIX_BLOCK_LOADS},
-    {5439, VB_MATRIX_TENSORS},
-    {5612, NOTHING}, // AtomicFloat32MinMaxEXT
-    {5613, NOTHING}, // AtomicFloat64MinMaxEXT
-    {5616, NOTHING}, // AtomicFloat16MinMaxEXT
-    {5629, VB_EXPECT_ASSUME},
-    {6016, VB_INTEGER_DOT},
-    {6017, VB_INTEGER_DOT},
-    {6018, VB_INTEGER_DOT},
-    {6019, VB_INTEGER_DOT},
-    {6022, VB_COOPERATIVE_MATRIX},
-    {6026, VB_SUBGROUP_ROTATE},
-    {6029, VB_FLOAT_CONTROLS_2},
-    {6033, NOTHING}, // AtomicFloat32AddEXT
-    {6034, NOTHING}, // AtomicFloat64AddEXT
-    {6095, NOTHING}, // AtomicFloat16AddEXT
+    {SpvCapabilityFloat16, VB_FLOAT_16},
+    {SpvCapabilityFloat64, VB_FLOAT_64},
+    {SpvCapabilityInt64, VB_INT_64},
+    {SpvCapabilityInt16, VB_INT_16},
+    {SpvCapabilityImageGatherExtended, VB_GATHER_EXTENDED},
+    {SpvCapabilityInt8, VB_INT_8},
+    {SpvCapabilityStorageImageExtendedFormats, VB_EXTENDED_FORMATS},
+    {SpvCapabilityStorageImageReadWithoutFormat, VB_READ_WITHOUT_FORMAT},
+    {SpvCapabilityStorageImageWriteWithoutFormat, VB_WRITE_WITHOUT_FORMAT},
+    {SpvCapabilityGroupNonUniformVote, VB_SUBGROUP_VOTE},
+    {SpvCapabilityGroupNonUniformArithmetic, VB_SUBGROUP_ARITHMETIC},
+    {SpvCapabilityGroupNonUniformBallot, VB_SUBGROUP_BALLOT},
+    {SpvCapabilityGroupNonUniformShuffle, VB_SUBGROUP_SHUFFLE},
+    {SpvCapabilityGroupNonUniformShuffleRelative, VB_SUBGROUP_RELATIVE},
+    {SpvCapabilityGroupNonUniformClustered, VB_SUBGROUP_CLUSTERED},
+    {SpvCapabilityGroupNonUniformQuad, VB_SUBGROUP_QUAD},
+    {SpvCapabilityFloat8EXT, VB_FLOAT_8},
+    {SpvCapabilityFloat8CooperativeMatrixEXT, VB_FLOAT_8_MATRIX},
+    {SpvCapabilitySubgroupBallotKHR, VB_OLD_BALLOT},
+    {SpvCapabilityWorkgroupMemoryExplicitLayoutKHR, VB_SHARED_LAYOUT},
+    {SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR, VB_SHARED_LAYOUT},
+    {SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR, VB_SHARED_LAYOUT_8},
+    {SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR, VB_SHARED_LAYOUT},
+    {SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR, VB_SHARED_LAYOUT_16},
+    {SpvCapabilitySubgroupVoteKHR, VB_OLD_VOTE},
+    {SpvCapabilityStorageBuffer16BitAccess, VB_STORAGE_16},
+    {SpvCapabilityStorageUniform16, VB_UNIFORM_16},
+    {SpvCapabilityStoragePushConstant16, VB_PUSH_16},
+    {SpvCapabilityVariablePointersStorageBuffer, VB_BUFFER_POINTERS},
+    {SpvCapabilityVariablePointers, VB_BUFFER_POINTERS},
+    {SpvCapabilityVariablePointers, VB_VARIABLE_POINTERS},
+    {SpvCapabilityStorageBuffer8BitAccess, VB_STORAGE_8},
+    {SpvCapabilityUniformAndStorageBuffer8BitAccess, VB_UNIFORM_8},
+    {SpvCapabilityStoragePushConstant8, VB_PUSH_8},
+    {SpvCapabilityDenormPreserve, VB_FLOAT_CONTROLS},
+    {SpvCapabilityDenormFlushToZero, VB_FLOAT_CONTROLS},
+    {SpvCapabilitySignedZeroInfNanPreserve, VB_FLOAT_CONTROLS},
+    {SpvCapabilityRoundingModeRTE, VB_FLOAT_CONTROLS},
+    {SpvCapabilityRoundingModeRTZ, VB_FLOAT_CONTROLS},
+    {SpvCapabilityShaderClockKHR, VB_SUBGROUP_CLOCK},
+    {SpvCapabilityBFloat16TypeKHR, VB_BFLOAT_16},
+    {SpvCapabilityBFloat16DotProductKHR, VB_BFLOAT_16_DOT},
+    {SpvCapabilityBFloat16CooperativeMatrixKHR, VB_BFLOAT_16_MATRIX},
+    {SpvCapabilityGroupNonUniformPartitionedNV, VB_SUBGROUP_PARTITIONED},
+    {SpvCapabilityShaderNonUniform, VB_NON_UNIFORM},
+    {SpvCapabilityVulkanMemoryModel, VB_MEMORY_MODEL},
+    {SpvCapabilityVulkanMemoryModelDeviceScope, VB_MEMORY_MODEL_DEVICE_SCOPE},
+    {SpvCapabilityPhysicalStorageBufferAddresses, VB_DEVICE_ADDRESS},
+    {SpvCapabilityCooperativeMatrixReductionsNV, VB_MATRIX_REDUCTIONS},
+    {SpvCapabilityCooperativeMatrixConversionsNV, VB_MATRIX_CONVERSIONS},
+    {SpvCapabilityCooperativeMatrixPerElementOperationsNV, VB_MATRIX_PER_ELEMENT},
+    {SpvCapabilityCooperativeMatrixTensorAddressingNV, VB_MATRIX_TENSORS},
+    {SpvCapabilityCooperativeMatrixBlockLoadsNV, VB_MATRIX_BLOCK_LOADS},
+    {SpvCapabilityTensorAddressingNV, VB_MATRIX_TENSORS},
+    {SpvCapabilityExpectAssumeKHR, VB_EXPECT_ASSUME},
+    {SpvCapabilityDotProductInputAll, VB_INTEGER_DOT},
+    {SpvCapabilityDotProductInput4x8Bit, VB_INTEGER_DOT},
+    {SpvCapabilityDotProductInput4x8BitPacked, VB_INTEGER_DOT},
+    {SpvCapabilityDotProduct, VB_INTEGER_DOT},
+    {SpvCapabilityCooperativeMatrixKHR, VB_COOPERATIVE_MATRIX},
+    {SpvCapabilityGroupNonUniformRotateKHR, VB_SUBGROUP_ROTATE},
+    {SpvCapabilityFloatControls2, VB_FLOAT_CONTROLS_2},
 };
 
-// Names for the refusal. Any other capability is given by its number.
+// These are in Vulkan 1.1, or are for atomics, whose features depend on their use (see plan/atomics.h).
+static const SpvCapability plain_capabilities[] = {
+    SpvCapabilityMatrix,
+    SpvCapabilityShader,
+    SpvCapabilityInt64Atomics,
+    SpvCapabilitySampled1D,
+    SpvCapabilityImage1D,
+    SpvCapabilitySampledBuffer,
+    SpvCapabilityImageBuffer,
+    SpvCapabilityImageQuery,
+    SpvCapabilityDerivativeControl,
+    SpvCapabilityGroupNonUniform,
+    SpvCapabilityDeviceGroup,
+    SpvCapabilityAtomicFloat32MinMaxEXT,
+    SpvCapabilityAtomicFloat64MinMaxEXT,
+    SpvCapabilityAtomicFloat16MinMaxEXT,
+    SpvCapabilityAtomicFloat32AddEXT,
+    SpvCapabilityAtomicFloat64AddEXT,
+    SpvCapabilityAtomicFloat16AddEXT,
+};
+
+#define NAMED(name)                                                                                          \
+    { SpvCapability##name, #name }
+
+// The refused capabilities that an error message can name. It gives any other by its number.
 static const struct {
-    uint32_t capability;
+    SpvCapability capability;
     const char *name;
 } refused[] = {
-    {2, "Geometry"},
-    {3, "Tessellation"},
-    {4, "Addresses"},
-    {5, "Linkage"},
-    {6, "Kernel"},
-    {18, "Groups"},
-    {27, "StorageImageMultisample"},
-    {34, "ImageCubeArray"},
-    {41, "SparseResidency"},
-    {42, "MinLod"},
-    {45, "SampledCubeArray"},
-    {4472, "RayQueryKHR"},
-    {4473, "UntypedPointersKHR"},
-    {4479, "RayTracingKHR"},
-    {5016, "Int64ImageEXT"},
-    {5283, "MeshShadingEXT"},
-    {5288, "ComputeDerivativeGroupQuadsKHR"},
-    {5302, "RuntimeDescriptorArray"},
-    {5350, "ComputeDerivativeGroupLinearKHR"},
-    {5357, "CooperativeMatrixNV"},
-    {5394, "CooperativeVectorNV"},
-    {5404, "AtomicFloat16VectorNV"},
-    {6024, "ReplicatedCompositesEXT"},
+    NAMED(Geometry),
+    NAMED(Tessellation),
+    NAMED(Addresses),
+    NAMED(Linkage),
+    NAMED(Kernel),
+    NAMED(Groups),
+    NAMED(StorageImageMultisample),
+    NAMED(ImageCubeArray),
+    NAMED(SparseResidency),
+    NAMED(MinLod),
+    NAMED(SampledCubeArray),
+    NAMED(RayQueryKHR),
+    NAMED(UntypedPointersKHR),
+    NAMED(RayTracingKHR),
+    NAMED(Int64ImageEXT),
+    NAMED(MeshShadingEXT),
+    {SpvCapabilityComputeDerivativeGroupQuadsNV, "ComputeDerivativeGroupQuadsKHR"},
+    NAMED(RuntimeDescriptorArray),
+    {SpvCapabilityComputeDerivativeGroupLinearNV, "ComputeDerivativeGroupLinearKHR"},
+    NAMED(CooperativeMatrixNV),
+    NAMED(CooperativeVectorNV),
+    NAMED(AtomicFloat16VectorNV),
+    NAMED(ReplicatedCompositesEXT),
 };
 
-// Without "SPV_". Those that need nothing here are in Vulkan 1.1, or come with a capability.
 static const struct {
     const char *name;
     enum vb_feature feature;
 } extensions[] = {
-    {"KHR_non_semantic_info", VB_NON_SEMANTIC},
-    {"KHR_float_controls", VB_FLOAT_CONTROLS},
-    {"KHR_float_controls2", VB_FLOAT_CONTROLS_2},
-    {"KHR_no_integer_wrap_decoration", VB_SPIRV_1_4},
-    {"KHR_physical_storage_buffer", VB_DEVICE_ADDRESS},
-    {"EXT_physical_storage_buffer", VB_DEVICE_ADDRESS},
-    {"KHR_subgroup_uniform_control_flow", VB_UNIFORM_CONTROL_FLOW},
-    {"KHR_maximal_reconvergence", VB_RECONVERGENCE},
-    {"KHR_shader_ballot", VB_OLD_BALLOT},
-    {"KHR_subgroup_vote", VB_OLD_VOTE},
-    {"EXT_descriptor_indexing", VB_NON_UNIFORM},
-    {"GOOGLE_decorate_string", VB_DECORATE_STRING},
-    {"GOOGLE_hlsl_functionality1", VB_HLSL_FUNCTIONALITY},
-    {"GOOGLE_user_type", VB_USER_TYPE},
-    {"KHR_storage_buffer_storage_class", NOTHING},
-    {"KHR_16bit_storage", NOTHING},
-    {"KHR_8bit_storage", NOTHING},
-    {"KHR_variable_pointers", NOTHING},
-    {"KHR_device_group", NOTHING},
-    {"KHR_vulkan_memory_model", NOTHING},
-    {"KHR_shader_clock", NOTHING},
-    {"KHR_integer_dot_product", NOTHING},
-    {"KHR_cooperative_matrix", NOTHING},
-    {"KHR_workgroup_memory_explicit_layout", NOTHING},
-    {"KHR_subgroup_rotate", NOTHING},
-    {"KHR_expect_assume", NOTHING},
-    {"KHR_bfloat16", NOTHING},
-    {"EXT_float8", NOTHING},
-    {"EXT_shader_atomic_float_add", NOTHING},
-    {"EXT_shader_atomic_float16_add", NOTHING},
-    {"EXT_shader_atomic_float_min_max", NOTHING},
-    {"NV_cooperative_matrix2", NOTHING},
-    {"NV_tensor_addressing", NOTHING},
-    {"NV_shader_subgroup_partitioned", NOTHING},
+    {"SPV_KHR_non_semantic_info", VB_NON_SEMANTIC},
+    {"SPV_KHR_float_controls", VB_FLOAT_CONTROLS},
+    {"SPV_KHR_float_controls2", VB_FLOAT_CONTROLS_2},
+    {"SPV_KHR_no_integer_wrap_decoration", VB_SPIRV_1_4},
+    {"SPV_KHR_physical_storage_buffer", VB_DEVICE_ADDRESS},
+    {"SPV_EXT_physical_storage_buffer", VB_DEVICE_ADDRESS},
+    {"SPV_KHR_subgroup_uniform_control_flow", VB_UNIFORM_CONTROL_FLOW},
+    {"SPV_KHR_maximal_reconvergence", VB_RECONVERGENCE},
+    {"SPV_KHR_shader_ballot", VB_OLD_BALLOT},
+    {"SPV_KHR_subgroup_vote", VB_OLD_VOTE},
+    {"SPV_EXT_descriptor_indexing", VB_NON_UNIFORM},
+    {"SPV_GOOGLE_decorate_string", VB_DECORATE_STRING},
+    {"SPV_GOOGLE_hlsl_functionality1", VB_HLSL_FUNCTIONALITY},
+    {"SPV_GOOGLE_user_type", VB_USER_TYPE},
 };
 
-static bool add(struct vb_needs *needs, enum vb_feature feature) {
-    if (feature != NOTHING)
-        needs->features[feature] = true;
-    return true;
-}
+// These are in Vulkan 1.1, or come with a capability that names their feature.
+static const char *const plain_extensions[] = {
+    "SPV_KHR_storage_buffer_storage_class",
+    "SPV_KHR_16bit_storage",
+    "SPV_KHR_8bit_storage",
+    "SPV_KHR_variable_pointers",
+    "SPV_KHR_device_group",
+    "SPV_KHR_vulkan_memory_model",
+    "SPV_KHR_shader_clock",
+    "SPV_KHR_integer_dot_product",
+    "SPV_KHR_cooperative_matrix",
+    "SPV_KHR_workgroup_memory_explicit_layout",
+    "SPV_KHR_subgroup_rotate",
+    "SPV_KHR_expect_assume",
+    "SPV_KHR_bfloat16",
+    "SPV_EXT_float8",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float16_add",
+    "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_NV_cooperative_matrix2",
+    "SPV_NV_tensor_addressing",
+    "SPV_NV_shader_subgroup_partitioned",
+};
 
 static bool add_capability(struct vb_needs *needs, uint32_t capability, struct vb_error *error) {
-    bool known = false;
-    for (size_t i = 0; i < VB_COUNT(capabilities); i++)
-        if (capabilities[i].capability == capability)
-            known = add(needs, capabilities[i].feature);
+    for (size_t i = 0; i < VB_COUNT(plain_capabilities); i++)
+        if (plain_capabilities[i] == capability)
+            return true;
     for (size_t i = 0; i < VB_COUNT(refused); i++)
         if (refused[i].capability == capability)
             return vb_fail(error, VB_ERR_USAGE, "the SPIR-V capability %s", refused[i].name);
+    bool known = false;
+    for (size_t i = 0; i < VB_COUNT(capabilities); i++)
+        if (capabilities[i].capability == capability)
+            known = needs->features[capabilities[i].feature] = true;
     return known || vb_fail(error, VB_ERR_USAGE, "SPIR-V capability number %u", capability);
 }
 
 static bool add_extension(struct vb_needs *needs, const char *name, struct vb_error *error) {
+    for (size_t i = 0; i < VB_COUNT(plain_extensions); i++)
+        if (!strcmp(name, plain_extensions[i]))
+            return true;
     for (size_t i = 0; i < VB_COUNT(extensions); i++)
-        if (!strncmp(name, "SPV_", 4) && !strcmp(name + 4, extensions[i].name))
-            return add(needs, extensions[i].feature);
+        if (!strcmp(name, extensions[i].name)) {
+            needs->features[extensions[i].feature] = true;
+            return true;
+        }
     return vb_fail(error, VB_ERR_USAGE, "the extension %s", name);
 }
 
-// In `code`, which is a copy of the module, makes a specialization constant a plain one of the step's value.
+// Turns a specialization constant into a plain constant with the step's value, in a copy of the module.
 static void freeze(const struct vb_module *module, struct vb_instruction at,
                    const struct vb_shader_job_step *step, uint32_t *code) {
     uint32_t *words = code + (at.words - module->code), id = VB_NO_SPEC_ID;
-    uint32_t op = at.op - OP_SPEC_CONSTANT + OP_CONSTANT;
-    vb_module_decoration(module, vb_operand(at, 2), VB_WHOLE, DECORATION_SPEC_ID, &id);
+    uint32_t op = at.op - SpvOpSpecConstant + SpvOpConstant;
+    vb_module_decoration(module, vb_operand(at, 2), VB_WHOLE, SpvDecorationSpecId, &id);
     for (const struct vb_shader_job_constant *given = step->constants;
          given < step->constants + step->constant_count; given++) {
         if (given->id != id)
             continue;
-        if (op != OP_CONSTANT)
-            op = given->bits ? OP_CONSTANT_TRUE : OP_CONSTANT_FALSE;
+        if (op != SpvOpConstant)
+            op = given->bits ? SpvOpConstantTrue : SpvOpConstantFalse;
         for (uint32_t i = 3; i < VB_MIN(at.count, 5); i++)
             words[i] = (uint32_t)(given->bits >> 32 * (i - 3));
     }
     words[0] = at.count << 16 | op;
 }
 
-// Finds what reflection leaves out. Constants may size arrays in shared memory, so that is counted anew.
+// Finds the loops, float controls and atomics, which reflection leaves out. It also counts the shared memory
+// again with the step's specialization constants, because they can size arrays.
 static bool scan(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error) {
-    enum { OP_LOOP_MERGE = 246, FIRST_FLOAT_MODE = 4459 };
     uint32_t *frozen = malloc(step->code.size);
     if (!frozen)
         return vb_fail_memory(error);
@@ -217,15 +226,17 @@ static bool scan(struct vb_needs *needs, const struct vb_shader_job_step *step, 
     struct vb_module module;
     bool ok = vb_module_open(&module, step->code.data, step->code.size, error);
     for (struct vb_instruction at = {0}; ok && vb_module_next(&module, &at);) {
-        needs->loops |= at.op == OP_LOOP_MERGE;
-        if (at.op == OP_EXECUTION_MODE && vb_operand(at, 2) - FIRST_FLOAT_MODE < VB_FLOAT_MODES)
-            needs->float_modes[at.words[2] - FIRST_FLOAT_MODE] |= vb_operand(at, 3);
-        if (at.op >= OP_SPEC_CONSTANT_TRUE && at.op <= OP_SPEC_CONSTANT)
+        needs->loops |= at.op == SpvOpLoopMerge;
+        uint32_t float_mode = vb_operand(at, 2) - SpvExecutionModeDenormPreserve;
+        if (at.op == SpvOpExecutionMode && float_mode < VB_FLOAT_MODES)
+            needs->float_modes[float_mode] |= vb_operand(at, 3);
+        if (at.op >= SpvOpSpecConstantTrue && at.op <= SpvOpSpecConstant)
             freeze(&module, at, step, frozen);
     }
     struct vb_reflection again = {0};
     ok = ok && vb_atomics_find_features(&module, needs->features, error);
-    ok = ok && (!needs->shared_bytes || vb_reflect(&again, frozen, step->code.size, step->entry, error));
+    if (ok && needs->shared_bytes)
+        ok = vb_reflect(&again, frozen, step->code.size, step->entry, error);
     needs->shared_bytes = again.shared_bytes;
     vb_reflection_free(&again);
     vb_module_free(&module);
@@ -245,9 +256,11 @@ static bool has_constant(const struct vb_reflection *module, const struct vb_sha
 
 static bool add_module(struct vb_needs *needs, const struct vb_reflection *module, struct vb_error *error) {
     uint32_t minor = module->version >> 8 & 0xff;
-    add(needs, minor == 4 ? VB_SPIRV_1_4 : minor == 5 ? VB_SPIRV_1_5 : minor > 5 ? VB_SPIRV_1_6 : NOTHING);
+    needs->features[VB_SPIRV_1_4] = minor == 4;
+    needs->features[VB_SPIRV_1_5] = minor == 5;
+    needs->features[VB_SPIRV_1_6] = minor >= 6;
     bool ok = true;
-    // The extensions first, because they always have names.
+    // Check the extensions first, because a message can always name those.
     for (size_t i = 0; ok && i < module->extension_count; i++)
         ok = add_extension(needs, module->extensions[i], error);
     for (size_t i = 0; ok && i < module->capability_count; i++)
@@ -258,8 +271,8 @@ static bool add_module(struct vb_needs *needs, const struct vb_reflection *modul
 bool vb_needs_find(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error) {
     struct vb_reflection module = {0};
     *needs = (struct vb_needs){.free_id = 1999};
-    bool ok = vb_reflect(&module, step->code.data, step->code.size, step->entry, error) &&
-              add_module(needs, &module, error);
+    bool ok = vb_reflect(&module, step->code.data, step->code.size, step->entry, error);
+    ok = ok && add_module(needs, &module, error);
     if (ok) {
         needs->shared_bytes = module.shared_bytes;
         needs->features[VB_DEVICE_ADDRESS] |= step->address_count > 0;

@@ -10,5 +10,5 @@ struct vb_shader {
     const char *missing; // if there is no code: the GLSL extension that the build's glslang did not know
 };
 
-// One table a shader file, each ending in a zeroed entry; NULL ends the list.
+// There is one table for each shader file. A zeroed entry ends a table, and NULL ends the list of tables.
 extern const struct vb_shader *const vb_shader_tables[];

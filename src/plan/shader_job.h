@@ -18,7 +18,7 @@ enum {
     VB_SHADER_JOB_PUSH_SIZE = VB_MAX_PUSH_SIZE,
 };
 
-// Borrowed. NULL is none.
+// A borrowed block of bytes. `data` is NULL if there is none.
 struct vb_bytes {
     const void *data;
     uint64_t size;
@@ -32,7 +32,7 @@ enum vb_contents {
     VB_CONTENTS_BYTES
 };
 
-// A value passes within absolute + relative * |expected|. With no type the bytes must be equal.
+// A value passes if it is within absolute + relative * |expected|. Without a type, the bytes must be equal.
 struct vb_tolerance {
     enum vb_scalar type;
     double relative, absolute;
@@ -40,18 +40,18 @@ struct vb_tolerance {
 
 // A buffer or an image. An image's bytes are its rows, with no padding.
 struct vb_resource {
-    char name[VB_SPIRV_NAME_SIZE]; // "0", "1.2" or a manifest's. With the run's seed it decides random
-                                   // contents
+    // The name is a binding such as "0" or "1.2", or comes from a manifest. It seeds random contents.
+    char name[VB_SPIRV_NAME_SIZE];
     uint64_t size;
     uint32_t width, height, channels; // 0 for a buffer
-    bool normalised;                  // an image whose integers read as fractions
-    bool linear;                      // a combined sampler interpolates
+    bool normalised;                  // the image's format is UNORM or SNORM
+    bool linear;                      // a combined image sampler filters it linearly
     bool written;                     // a step may write it
     enum vb_scalar type;              // of its elements or channels; NONE for plain bytes
     enum vb_contents contents;
     uint64_t constant;        // the bits of one element
-    struct vb_bytes bytes;    // `size` of them
-    struct vb_bytes expected; // after one iteration; `size` of them, or none
+    struct vb_bytes bytes;    // for VB_CONTENTS_BYTES
+    struct vb_bytes expected; // the contents after one iteration, if they are known
     struct vb_tolerance tolerance;
     char expected_from[VB_ID_SIZE]; // a file's name with no folder, or another variant's id
 };
@@ -59,8 +59,8 @@ struct vb_resource {
 struct vb_shader_job_binding {
     uint32_t set, binding;
     enum vb_binding_kind kind;
-    uint32_t resource; // not for a sampler
-    bool linear;       // only for a sampler
+    uint32_t resource; // an index into the resources; a sampler has none
+    bool linear;       // a sampler filters linearly
 };
 
 struct vb_shader_job_constant {
@@ -69,11 +69,11 @@ struct vb_shader_job_constant {
 };
 
 struct vb_shader_job_step {
-    char name[VB_SPIRV_NAME_SIZE]; // the file's, with no folder
+    char name[VB_SPIRV_NAME_SIZE]; // the file's name, without its folder
     struct vb_bytes code;          // SPIR-V that vb_reflect accepts, aligned to 4 bytes
     char entry[VB_SPIRV_NAME_SIZE];
-    uint32_t groups[3], workgroup[3]; // the latter as the constants make it
-    uint32_t subgroup_size;           // to require; 0 leaves it to the driver
+    uint32_t groups[3], workgroup[3]; // the workgroup size is that after specialization
+    uint32_t subgroup_size;           // the required one; 0 leaves the choice to the driver
     struct vb_shader_job_binding bindings[VB_SHADER_JOB_BINDINGS];
     struct vb_shader_job_constant constants[VB_SHADER_JOB_CONSTANTS];
     struct vb_address addresses[VB_SHADER_JOB_ADDRESSES];
@@ -87,14 +87,14 @@ struct vb_shader_job {
     struct vb_resource resources[VB_SHADER_JOB_RESOURCES];
     struct vb_shader_job_step steps[VB_SHADER_JOB_STEPS]; // one iteration, with barriers between them
     uint32_t resource_count, step_count;
-    bool restore;        // every iteration sees the given contents
-    double flops, bytes; // of one iteration; 0 if not given. With both, the rate is of the first
+    bool restore;        // every iteration starts from the initial contents
+    double flops, bytes; // the work of one iteration, or 0; the rate uses `flops` if both are given
 };
 
-// The shader job as a benchmark with no axes, which borrows it.
+// Returns a benchmark without axes that runs the shader job, which it borrows.
 struct vb_bench vb_shader_job_bench(const struct vb_shader_job *shader_job);
 
-// Whether any output is expected.
+// Returns whether any resource has expected contents.
 bool vb_shader_job_expects(const struct vb_shader_job *shader_job);
 
 // Fills a record's "axes" and "config", and its "expected_from" if there is any.

@@ -3,19 +3,6 @@
 
 #include "spirv/reflect.h"
 
-// Older names, which plan/ still uses.
-#define OP_EXECUTION_MODE SpvOpExecutionMode
-#define OP_CAPABILITY SpvOpCapability
-#define OP_TYPE_FLOAT SpvOpTypeFloat
-#define OP_TYPE_POINTER SpvOpTypePointer
-#define OP_CONSTANT_TRUE SpvOpConstantTrue
-#define OP_CONSTANT_FALSE SpvOpConstantFalse
-#define OP_CONSTANT SpvOpConstant
-#define OP_SPEC_CONSTANT_TRUE SpvOpSpecConstantTrue
-#define OP_SPEC_CONSTANT SpvOpSpecConstant
-#define DECORATION_SPEC_ID SpvDecorationSpecId
-#define STORAGE_WORKGROUP SpvStorageClassWorkgroup
-
 // Pass this in place of a member's index, to mean the object itself.
 #define VB_WHOLE UINT32_MAX
 

@@ -47,13 +47,6 @@ static const struct vb_record *ended(size_t index, enum vb_status status, const 
     return record;
 }
 
-static bool call(enum vb_op op, uint32_t slot, const struct vb_case *bench_case, struct vb_error *error) {
-    struct vb_request request = vb_request_make(op, slot, bench_case);
-    struct vb_reply reply;
-    request.batch = 3;
-    return vb_client_call(&run.client, &request, &reply, NULL, error);
-}
-
 // It works in place, and accumulates.
 static const char accumulate[] =
     "layout(binding = 0) buffer A { uint a[]; }; layout(binding = 1) buffer B { uint sum; };\n"
@@ -246,18 +239,18 @@ static void cold_caches_and_a_pipeline_cache_serve(void **state) {
 static void slots_hold_different_shader_jobs(void) {
     struct vb_error error;
     for (uint32_t slot = 0; slot < 2; slot++)
-        assert_ok(call(VB_OP_LOAD, slot, &made.cases.list[slot], &error), error);
+        assert_ok(vb_client_load(&run.client, slot, &made.cases.list[slot], 3, 0, &error), error);
     for (uint32_t i = 0; i < 4; i++)
-        assert_ok(call(VB_OP_TAKE, i % 2, NULL, &error), error);
+        assert_ok(vb_client_take(&run.client, i % 2, &(struct vb_single_sample){0}, &error), error);
     // The same address with other contents.
     uint32_t want[4];
     memcpy(want, plus_10, sizeof want);
     shader_jobs[0].resources[0].expected = shader_jobs[1].resources[0].expected = BYTES(want);
-    assert_ok(call(VB_OP_CHECK, 0, NULL, &error), error);
-    assert_false(call(VB_OP_CHECK, 1, NULL, &error));
+    assert_ok(vb_client_check(&run.client, 0, &error), error);
+    assert_false(vb_client_check(&run.client, 1, &error));
     assert_contains(error.message, "has 20 at u32 index 0");
     memcpy(want, plus_20, sizeof want);
-    assert_ok(call(VB_OP_CHECK, 1, NULL, &error), error);
+    assert_ok(vb_client_check(&run.client, 1, &error), error);
     // The code, and the two contents.
     assert_int_equal(run.client.sender.count, 3);
     shader_jobs[0].resources[0].expected = BYTES(plus_10);
@@ -280,8 +273,8 @@ static void a_worker_is_handed_shader_jobs_again_after_a_loss(void **state) {
     open_run(false);
     uint32_t sums[3];
     struct vb_error error;
-    assert_ok(vb_shader_job_outputs(&run, &made.cases.list[0], (void *[VB_SHADER_JOB_RESOURCES]){NULL, sums},
-                                    &error),
+    assert_ok(vb_client_read_outputs(&run.client, &made.cases.list[0],
+                                     (void *[VB_SHADER_JOB_RESOURCES]){NULL, sums}, &error),
               error);
     assert_memory_equal(sums, sum_10, sizeof sums);
     slots_hold_different_shader_jobs();

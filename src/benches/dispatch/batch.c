@@ -20,8 +20,9 @@ static void plan_batch(const struct vb_case *bench_case, struct vb_plan *plan) {
 
 // The check is also the first launch, in which a driver may still be compiling.
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
-    return vb_launcher_setup(job, form(job->bench_case, job->context->gpu.poll), error) &&
-           vb_launcher_check(job->state, error);
+    if (!vb_launcher_setup(job, form(job->bench_case, job->context->gpu.poll), error))
+        return false;
+    return vb_launcher_check(job->state, error);
 }
 
 // A long batch takes a software driver a tenth of a second, so a round is one sample, which launches as often

@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-enum { TOTAL, GROUPS, CHAIN };
-enum { EMPTY, BUSY }; // programs, and the steps that give them their descriptor sets
+enum { TOTAL, GROUPS, CHAIN }; // the plan's buffers
+enum { EMPTY, BUSY };          // the plan's programs, and the steps that give them their descriptor sets
 enum { MAX_REPEATS = 31 };
 
 static void plan_step(struct vb_plan *plan, const char *shader, uint32_t buffer, uint64_t loop_iterations) {
@@ -90,8 +90,7 @@ static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
                                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
     vkCmdPipelineBarrier(launcher->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
-    return vb_commands_end(gpu, launcher->commands, error) &&
-           vb_gpu_run(gpu, launcher->commands, NULL, error);
+    return vb_commands_run(gpu, launcher->commands, error);
 }
 
 // Has the waiter poll the word that the kernel writes, which the plan placed in host-visible memory.
@@ -112,12 +111,15 @@ bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, stru
                                      .form = form,
                                      .workload = {.gpu = gpu, .plan = *job->plan},
                                      .value = (uint32_t)vb_random(&random) | 1};
-    return vb_workload_allocate(&launcher->workload, error) &&
-           vb_workload_compile(&launcher->workload, VB_NO_SALT, error) &&
-           vb_waiter_create(gpu, &launcher->waiter, form.wait, error) &&
-           (form.wait != VB_WAIT_MEMORY || watch_word(launcher, error)) &&
-           (!form.behind || record_busy(launcher, error)) && fill_buffers(launcher, error) &&
-           record(launcher, false, error);
+    bool ok = vb_workload_allocate(&launcher->workload, error);
+    ok = ok && vb_workload_compile(&launcher->workload, VB_NO_SALT, error);
+    ok = ok && vb_waiter_create(gpu, &launcher->waiter, form.wait, error);
+    if (ok && form.wait == VB_WAIT_MEMORY)
+        ok = watch_word(launcher, error);
+    if (ok && form.behind)
+        ok = record_busy(launcher, error);
+    ok = ok && fill_buffers(launcher, error);
+    return ok && record(launcher, false, error);
 }
 
 void vb_launcher_teardown(struct vb_host_job *job) {
@@ -131,10 +133,12 @@ void vb_launcher_teardown(struct vb_host_job *job) {
 
 static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, struct vb_error *error) {
     const volatile uint32_t *word = launcher->waiter.word;
-    return vb_gpu_launch(&launcher->context->gpu, &launcher->waiter, launcher->busy, launcher->commands,
-                         times, error) &&
-           (!word || *word == launcher->value ||
-            vb_wrong(error, "the kernel stored %u, not %u", *word, launcher->value));
+    struct vb_gpu *gpu = &launcher->context->gpu;
+    if (!vb_gpu_launch(gpu, &launcher->waiter, launcher->busy, launcher->commands, times, error))
+        return false;
+    if (word && *word != launcher->value)
+        return vb_wrong(error, "the kernel stored %u, not %u", *word, launcher->value);
+    return true;
 }
 
 bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launch_times *launched, struct vb_error *error) {
@@ -171,9 +175,10 @@ bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launc
 static bool expect(struct vb_launcher *launcher, uint32_t buffer, const char *what, uint32_t expected,
                    struct vb_error *error) {
     uint32_t found;
-    return vb_staging_download(&launcher->context->staging, &launcher->workload.buffers[buffer], &found,
-                               sizeof found, error) &&
-           (found == expected || vb_wrong(error, "%s is %u, not %u", what, found, expected));
+    if (!vb_staging_download(&launcher->context->staging, &launcher->workload.buffers[buffer], &found,
+                             sizeof found, error))
+        return false;
+    return found == expected || vb_wrong(error, "%s is %u, not %u", what, found, expected);
 }
 
 static uint32_t end_of_chain(uint32_t x) {
@@ -186,10 +191,12 @@ bool vb_launcher_check(struct vb_launcher *launcher, struct vb_error *error) {
     // A word that the host waits for is checked at every launch.
     if (launcher->waiter.word)
         return true;
-    return fill_buffers(launcher, error) && record(launcher, true, error) && submit(launcher, NULL, error) &&
-           expect(launcher, TOTAL, "the dispatches' total", launcher->value * launcher->form.dispatches,
-                  error) &&
-           (!launcher->busy ||
-            expect(launcher, CHAIN, "the busy kernel's result", end_of_chain(launcher->value), error)) &&
-           record(launcher, false, error);
+    uint32_t total = launcher->value * launcher->form.dispatches;
+    bool ok = fill_buffers(launcher, error);
+    ok = ok && record(launcher, true, error);
+    ok = ok && submit(launcher, NULL, error);
+    ok = ok && expect(launcher, TOTAL, "the dispatches' total", total, error);
+    if (ok && launcher->busy)
+        ok = expect(launcher, CHAIN, "the busy kernel's result", end_of_chain(launcher->value), error);
+    return ok && record(launcher, false, error);
 }

@@ -8,34 +8,35 @@
     "Before and after it is timed, the same launch is made with a push constant that has each dispatch add " \
     "to a total, which must be exact."
 
-// What one launch is.
+// Describes one launch: what its command buffer holds, and how the host waits for it.
 struct vb_launch_form {
     uint32_t dispatches;
     enum vb_wait wait;
-    bool barriers; // one before each dispatch
+    bool barriers; // there is a barrier before each dispatch
     bool indirect;
-    bool again;       // recorded again for each launch
-    bool timestamped; // between two timestamps
-    bool behind;      // submitted just after a long kernel
+    bool again;       // the commands are recorded again for each launch
+    bool timestamped; // the dispatches are between two timestamps
+    bool behind;      // it is submitted just after a long kernel
 };
 
-// The state of a host benchmark.
+// The state of each dispatch benchmark.
 struct vb_launcher {
     struct vb_context *context;
     struct vb_launch_form form;
     struct vb_workload workload;
     struct vb_waiter waiter;
     VkCommandBuffer commands, busy;
-    uint32_t value; // seeded, and odd
+    uint32_t value; // what a dispatch adds or stores; it is seeded, and never 0
 };
 
 void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form);
 bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error);
 void vb_launcher_teardown(struct vb_host_job *job);
 
+// Makes one launch, and gives its times.
 bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launch_times *launched, struct vb_error *error);
 
-// Launches back to back for about `ns`, at least once, and gives the launch whose time is in the middle.
+// Launches back to back for about `ns`, at least once, and gives the times of the median launch.
 bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launch_times *launched,
                         struct vb_error *error);
 

@@ -19,12 +19,12 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
     return vb_launcher_setup(job, form(job->bench_case), error);
 }
 
-static void read_gap(struct vb_readings *readings, const char *name, struct vb_interval gap,
-                     const char *unsynced) {
-    if (unsynced || gap.missing)
-        vb_read_missing(readings, name, unsynced ? unsynced : gap.missing);
+static void read_interval(struct vb_readings *readings, const char *name, struct vb_interval interval,
+                          const char *unsynced) {
+    if (unsynced || interval.missing)
+        vb_read_missing(readings, name, unsynced ? unsynced : interval.missing);
     else
-        vb_read_time(readings, name, gap.ns);
+        vb_read_time(readings, name, interval.ns);
 }
 
 static void read_execute(struct vb_readings *readings, const struct vb_timer *timer,
@@ -44,10 +44,13 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     struct vb_launch_marks marks = {0};
     struct vb_launch_times launched;
     uint64_t timestamps[2] = {0};
-    if ((!unsynced && !vb_timer_sync(timer, &marks.before, error)) ||
-        !vb_launcher_run(job->state, &launched, error) ||
-        (!unsynced && !vb_timer_sync(timer, &marks.after, error)) ||
-        (!timer->distrust[0] && !vb_commands_read_timestamps(timer->gpu, timestamps, error)))
+    if (!unsynced && !vb_timer_sync(timer, &marks.before, error))
+        return false;
+    if (!vb_launcher_run(job->state, &launched, error))
+        return false;
+    if (!unsynced && !vb_timer_sync(timer, &marks.after, error))
+        return false;
+    if (!timer->distrust[0] && !vb_commands_read_timestamps(timer->gpu, timestamps, error))
         return false;
     marks.called = launched.submit.start;
     marks.returned = marks.called + launched.submit.call;
@@ -58,11 +61,11 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     vb_read_time(readings, "launch", launched.record + launched.submit.round_trip);
     vb_read_time(readings, "record", launched.record);
     vb_read_time(readings, "submit", launched.submit.call);
-    read_gap(readings, "queued", split.queued, unsynced);
+    read_interval(readings, "queued", split.queued, unsynced);
     read_execute(readings, timer, &marks);
-    read_gap(readings, "wake", split.wake, unsynced);
-    read_gap(readings, "to_start", split.to_start, unsynced);
-    read_gap(readings, "deviation", (struct vb_interval){split.deviation}, unsynced);
+    read_interval(readings, "wake", split.wake, unsynced);
+    read_interval(readings, "to_start", split.to_start, unsynced);
+    read_interval(readings, "deviation", (struct vb_interval){split.deviation}, unsynced);
     return !job->checking || vb_launcher_check(job->state, error);
 }
 

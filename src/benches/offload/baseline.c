@@ -18,7 +18,7 @@
 #define BATCH (100 * VB_US)
 
 static double time_loop(const struct vb_baseline *baseline, size_t steps, uint32_t batch) {
-    // Called through a volatile, the repeats cannot be merged, not even by link-time optimisation.
+    // The pointer is volatile, so that not even link-time optimisation can merge the repeated calls.
     vb_loop *volatile loop = baseline->loop;
     void *const *data = baseline->job->data;
     double start = vb_now();
@@ -30,8 +30,9 @@ static double time_loop(const struct vb_baseline *baseline, size_t steps, uint32
 void vb_baseline_predict(struct vb_baseline *baseline) {
     size_t steps = 1;
     for (;; steps = VB_MIN(2 * steps, baseline->n)) {
-        // The faster of two, so that one interruption does not decide anything.
-        double first = time_loop(baseline, steps, 1), ns = fmin(first, time_loop(baseline, steps, 1));
+        // Take the faster of two runs, so that one interruption does not decide anything.
+        double first = time_loop(baseline, steps, 1);
+        double ns = fmin(first, time_loop(baseline, steps, 1));
         baseline->predicted_ns = fmax(ns, 1) * (double)baseline->n / (double)steps;
         if (ns >= 5 * VB_MS || steps == baseline->n)
             return;
@@ -59,7 +60,8 @@ bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *s
     }
     uint32_t stride = (uint32_t)fmin(ceil(baseline->predicted_ns * sampling->rounds / ALLOWANCE),
                                      VB_MAX((sampling->rounds + 1) / 2, 1));
-    if (baseline->rounds_done++ % stride)
+    uint32_t this_round = baseline->rounds_done++;
+    if (this_round % stride)
         return true;
     struct vb_job *job = baseline->job;
     memset(job->data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));

@@ -22,8 +22,8 @@ void vb_baseline_predict(struct vb_baseline *baseline);
 bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *sampling,
                        struct vb_readings *readings, struct vb_error *error);
 
-// Whether a round that has spent this long on one figure takes another sample of it. A long sample is as
-// steady as several short ones, and needs no warm-up.
+// Returns whether a round that has spent this long on one figure takes another sample of it. A long sample is
+// as steady as several short ones, and needs no warm-up.
 static inline bool vb_offload_goes_on(const struct vb_sampling *sampling, uint32_t taken, double spent_ns) {
     return taken < VB_MIN(sampling->warm_ups + sampling->samples, VB_MAX_SAMPLES) && spent_ns < 10 * VB_MS;
 }

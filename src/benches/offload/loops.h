@@ -1,4 +1,4 @@
-// The plain C loops that the device is held against: one thread, no intrinsics, no blocking and no library.
+// The plain C loops that the device is compared with. They use no threads, intrinsics, tiling or library.
 #pragma once
 
 #include "base/common.h"

@@ -18,7 +18,7 @@ struct vb_offload_state {
 };
 
 struct vb_offload {
-    struct vb_host_bench host; // first, so that a descriptor's `host` leads back here
+    struct vb_host_bench host; // comes first, so that a descriptor's `host` also points to this struct
     vb_loop *loop;
 };
 
@@ -38,7 +38,7 @@ struct vb_offload {
     "of dispatch. warm keeps the buffers, resident also leaves the data on the device, and c_loop is a "     \
     "plain optimised C loop on one thread. pipeline is the cold compile, and first_job the first warm job."
 
-// Ends a job's plan, with the limit that all its arrays in one allocation must keep.
+// Skips the case unless all its arrays fit in one allocation. Call it at the end of a job's plan function.
 void vb_offload_fit(struct vb_plan *plan);
 
 bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error);

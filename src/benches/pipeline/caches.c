@@ -1,6 +1,6 @@
-// What each kind of cache saves. A round is three processes. The first compiles cold, and so fills a cache
-// file of ours and an empty folder that the driver has for its own cache. The second has only that folder,
-// and the third only the file.
+// Measures what each kind of cache saves. A round is three processes. The first compiles cold, which fills a
+// pipeline cache file, and an empty folder that the driver was given for its disk cache. The second has only
+// that folder, and the third only the file.
 //
 // Each time runs to the end of the pipeline's first dispatch, because some drivers compile there.
 #include "base/process.h"
@@ -15,15 +15,15 @@
 #include <string.h>
 
 enum { SHADER };
-enum task { COMPILE, FROM_DISK, FROM_FILE };
+enum process_role { COMPILE, FROM_DISK, FROM_FILE };
 enum { THREADS = 4 };
 
 // The ways to get a pipeline.
-enum way { COLD, DISK, MEMORY, FILED, CHANGED, THREADED, WAYS };
+enum cache_way { COLD, DISK, MEMORY, IN_FILE, CHANGED, THREADED, WAYS };
 
 static const struct {
-    const char *name, *creation; // metrics: the whole, and the part before the first dispatch
-    const char *hits, *misses;   // facts: in how many rounds the driver's feedback said so
+    const char *name, *creation; // the metrics for the whole time, and for the part before the first dispatch
+    const char *hits, *misses; // the facts that count the rounds in which the driver reported a hit or a miss
 } ways[WAYS] = {
     {"cold", "cold_create", "cold_hits", "cold_misses"},
     {"disk", "disk_create"},
@@ -33,15 +33,15 @@ static const struct {
     {"threads", "threads_create"},
 };
 
-struct process {
+struct cache_process {
     struct vb_application application;
     struct vb_call call;
     const struct vb_subprocess_request *subprocess;
     struct vb_readings *readings;
 };
 
-// A pipeline in the making, with all that a thread writes to.
-struct builder {
+// The creation of one pipeline. It has its own copy of everything that the creating thread writes to.
+struct compile_task {
     struct vb_gpu gpu;
     struct vb_program program;
     uint32_t key, salt;
@@ -49,18 +49,18 @@ struct builder {
     struct vb_error error;
 };
 
-static void make(void *item) {
-    struct builder *builder = item;
-    vb_pipeline_create(&builder->gpu, &builder->pipeline, &builder->program, builder->salt, &builder->error);
+static void compile(void *item) {
+    struct compile_task *task = item;
+    vb_pipeline_create(&task->gpu, &task->pipeline, &task->program, task->salt, &task->error);
 }
 
 // Adds the time of the pipeline's first dispatch to *ns, and verifies it.
-static bool run_first(struct vb_call *call, const struct builder *builder, double *ns,
+static bool run_first(struct vb_call *call, const struct compile_task *task, double *ns,
                       struct vb_error *error) {
-    vb_mix_vary(&call->workload.plan, builder->key, builder->salt);
+    vb_mix_vary(&call->workload.plan, task->key, task->salt);
     if (!vb_call_poison(call, error))
         return false;
-    call->workload.pipelines[0] = builder->pipeline;
+    call->workload.pipelines[0] = task->pipeline;
     double start = vb_now();
     bool ok = vb_call_dispatch(call, error);
     *ns += vb_now() - start;
@@ -69,67 +69,75 @@ static bool run_first(struct vb_call *call, const struct builder *builder, doubl
 }
 
 // Creates and runs the pipelines of one way, and destroys them, so that only a cache can serve the next.
-static bool measure(struct process *process, enum way way, struct vb_error *error) {
+static bool measure(struct cache_process *process, enum cache_way way, struct vb_error *error) {
     struct vb_gpu *gpu = &process->application.gpu;
     struct vb_plan *plan = &process->call.workload.plan;
     uint32_t count = way == THREADED ? THREADS : 1, salt = process->subprocess->salt;
-    struct builder builders[THREADS];
+    struct compile_task tasks[THREADS];
     double start = vb_now();
-    if (way == FILED && !vb_cache_load(gpu, process->subprocess->file, error))
+    if (way == IN_FILE && !vb_cache_load(gpu, process->subprocess->file, error))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t key = salt + (way == CHANGED ? 1 : way == THREADED ? 2 + i : 0);
+        // Only CHANGED and THREADED use a key other than that of the cold compile.
+        uint32_t key = salt + (way == CHANGED);
+        if (way == THREADED)
+            key += 2 + i;
         vb_mix_vary(plan, key, salt);
-        builders[i] = (struct builder){*gpu, plan->programs[0], key, salt};
+        tasks[i] = (struct compile_task){*gpu, plan->programs[0], key, salt};
     }
     bool ok = true;
     if (way == THREADED)
-        ok = vb_threads_run(make, builders, count, sizeof *builders, error);
+        ok = vb_threads_run(compile, tasks, count, sizeof *tasks, error);
     else
-        make(builders);
+        compile(tasks);
     double creation = vb_now() - start, whole = creation;
-    // Before any is run: the thread that failed may have lost the device for all.
+    // Check every task before running any pipeline, because one that failed may have lost the device.
     for (uint32_t i = 0; ok && i < count; i++)
-        ok = !builders[i].error.code ||
-             vb_fail(error, builders[i].error.code, "%s", builders[i].error.message);
+        if (tasks[i].error.code)
+            ok = vb_fail(error, tasks[i].error.code, "%s", tasks[i].error.message);
     for (uint32_t i = 0; i < count; i++) {
-        ok = ok && run_first(&process->call, &builders[i], &whole, error);
-        vb_pipeline_destroy(gpu, &builders[i].pipeline);
+        ok = ok && run_first(&process->call, &tasks[i], &whole, error);
+        vb_pipeline_destroy(gpu, &tasks[i].pipeline);
     }
     vb_read_time(process->readings, ways[way].name, whole);
     vb_read_time(process->readings, ways[way].creation, creation);
-    enum vb_feedback feedback = builders[0].pipeline.feedback;
+    enum vb_feedback feedback = tasks[0].pipeline.feedback;
     if (ways[way].hits && feedback != VB_FEEDBACK_NONE)
         vb_read_fact(process->readings, feedback == VB_FEEDBACK_HIT ? ways[way].hits : ways[way].misses, 1);
     return ok;
 }
 
-static bool do_task(struct process *process, struct vb_error *error) {
+static bool do_task(struct cache_process *process, struct vb_error *error) {
     const struct vb_subprocess_request *subprocess = process->subprocess;
     struct vb_gpu *gpu = &process->application.gpu;
     if (subprocess->task == FROM_DISK)
         return measure(process, DISK, error);
-    if (subprocess->task == FROM_FILE)
-        return measure(process, FILED, error) && measure(process, MEMORY, error);
-    // A driver makes an index and caches its own shaders even if it keeps none of ours.
+    if (subprocess->task == FROM_FILE) {
+        bool ok = measure(process, IN_FILE, error);
+        return ok && measure(process, MEMORY, error);
+    }
+    // A driver writes an index and caches its internal shaders even if it keeps none of an application's.
     vb_read_fact(process->readings, "disk_before", (double)vb_folder_bytes(subprocess->disk_cache));
-    return vb_cache_create(gpu, "", NULL, error) && measure(process, COLD, error) &&
-           vb_cache_save(gpu, subprocess->file, error) && measure(process, CHANGED, error) &&
-           measure(process, THREADED, error);
+    bool ok = vb_cache_create(gpu, "", NULL, error);
+    ok = ok && measure(process, COLD, error);
+    ok = ok && vb_cache_save(gpu, subprocess->file, error);
+    ok = ok && measure(process, CHANGED, error);
+    return ok && measure(process, THREADED, error);
 }
 
 static bool run_task(const struct vb_case *bench_case, const struct vb_settings *settings,
                      const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                      struct vb_error *error) {
-    struct process *process = calloc(1, sizeof *process);
+    struct cache_process *process = calloc(1, sizeof *process);
     if (!process)
         return vb_fail_memory(error);
     process->subprocess = subprocess;
     process->readings = readings;
-    bool ok = vb_call_prepare(&process->call, bench_case, settings->seed, error) &&
-              vb_application_open(&process->application, settings, NULL, error) &&
-              vb_call_allocate(&process->call, &process->application.gpu, error) &&
-              vb_call_poison(&process->call, error) && do_task(process, error);
+    bool ok = vb_call_prepare(&process->call, bench_case, settings->seed, error);
+    ok = ok && vb_application_open(&process->application, settings, NULL, error);
+    ok = ok && vb_call_allocate(&process->call, &process->application.gpu, error);
+    ok = ok && vb_call_poison(&process->call, error);
+    ok = ok && do_task(process, error);
     vb_call_destroy(&process->call);
     vb_application_close(&process->application);
     free(process);
@@ -138,7 +146,7 @@ static bool run_task(const struct vb_case *bench_case, const struct vb_settings 
 
 // The rest of this file runs in the worker.
 
-struct tally {
+struct feedback_tally {
     double hits[WAYS], misses[WAYS];
 };
 
@@ -149,13 +157,16 @@ static double fact(const struct vb_readings *readings, const char *name) {
     return 0;
 }
 
-// Adds how much the driver wrote to its disk cache, and the size of our file.
+// Runs the three processes. It also finds the sizes of the driver's disk cache and of the pipeline cache
+// file.
 static bool run_processes(struct vb_host_job *job, const char *folder, struct vb_readings *found,
                           struct vb_error *error) {
     struct vb_subprocess_request subprocess = {.task = COMPILE, .salt = vb_fresh_salt()};
     VB_FORMAT(subprocess.disk_cache, "%s/driver", folder);
     VB_FORMAT(subprocess.file, "%s/pipelines", folder);
-    if (!vb_folder_create(subprocess.disk_cache, error) || !vb_host_fresh(job, &subprocess, found, error))
+    if (!vb_folder_create(subprocess.disk_cache, error))
+        return false;
+    if (!vb_host_fresh(job, &subprocess, found, error))
         return false;
     double written = (double)vb_folder_bytes(subprocess.disk_cache) - fact(found, "disk_before");
     vb_read_fact(found, "disk_bytes", VB_MAX(written, 0));
@@ -178,15 +189,17 @@ static void pass_on(const struct vb_readings *found, const char *name, struct vb
 
 static void read_round(struct vb_host_job *job, const struct vb_readings *found,
                        struct vb_readings *readings) {
-    struct tally *tally = job->state;
-    for (enum way way = 0; way < WAYS; way++)
+    struct feedback_tally *tally = job->state;
+    for (enum cache_way way = 0; way < WAYS; way++)
         pass_on(found, ways[way].name, readings);
-    for (enum way way = 0; way < WAYS; way++) {
+    for (enum cache_way way = 0; way < WAYS; way++) {
         pass_on(found, ways[way].creation, readings);
         if (!ways[way].hits)
             continue;
-        vb_read_fact(readings, ways[way].hits, tally->hits[way] += fact(found, ways[way].hits));
-        vb_read_fact(readings, ways[way].misses, tally->misses[way] += fact(found, ways[way].misses));
+        tally->hits[way] += fact(found, ways[way].hits);
+        tally->misses[way] += fact(found, ways[way].misses);
+        vb_read_fact(readings, ways[way].hits, tally->hits[way]);
+        vb_read_fact(readings, ways[way].misses, tally->misses[way]);
     }
     vb_read_fact(readings, "thread_count", THREADS);
     vb_read_fact(readings, "spirv_bytes", (double)job->plan->programs[0].shader->size);
@@ -214,8 +227,10 @@ static void plan_caches(const struct vb_case *bench_case, struct vb_plan *plan) 
     vb_mix_plan(plan, (enum vb_mix_size)bench_case->value[SHADER]);
 }
 
-static const struct vb_host_bench host = {
-    .state_size = sizeof(struct tally), .verifies = true, .sample = sample, .in_fresh_process = run_task};
+static const struct vb_host_bench host = {.state_size = sizeof(struct feedback_tally),
+                                          .verifies = true,
+                                          .sample = sample,
+                                          .in_fresh_process = run_task};
 
 const struct vb_bench vb_pipeline_caches = {
     .name = "pipeline/caches",

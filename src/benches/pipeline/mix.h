@@ -11,5 +11,5 @@ enum vb_mix_size { VB_MIX_TINY, VB_MIX_MEDIUM, VB_MIX_LARGE };
 void vb_mix_plan(struct vb_plan *plan, enum vb_mix_size size);
 bool vb_mix_verify(struct vb_job *job, struct vb_error *error);
 
-// Both change the result. `key` is a specialization constant, and `start` a push constant.
+// Sets two values that change the result. `key` is a specialization constant, and `start` a push constant.
 void vb_mix_vary(struct vb_plan *plan, uint32_t key, uint32_t start);

@@ -12,17 +12,12 @@ extern const struct vb_bench vb_matmul_naive, vb_startup_warmed_call;
 
 enum { N };
 
-// The whole and each part have clock readings of their own, so the rest is what no part accounts for.
-struct parts {
-    double loader, instance, device, warmup, allocation, upload, record, submit, download;
-};
-
-struct first_call {
+struct first_call_state {
     struct vb_application application;
     struct vb_call matmul, empty;
     bool warmed;
-    double started; // the part that is being timed
-    struct parts parts;
+    struct vb_readings *readings;
+    double part_start;
 };
 
 static struct vb_case matmul_of(const struct vb_case *bench_case) {
@@ -35,7 +30,7 @@ static void plan_first_call(const struct vb_case *bench_case, struct vb_plan *pl
     struct vb_case own = *bench_case, matmul = matmul_of(bench_case);
     struct vb_caps caps = plan->caps;
     struct vb_error left_in_plan;
-    caps.max_invocations = VB_MIN(caps.max_invocations, 128); // as vb_call_prepare will have it
+    caps.max_invocations = VB_MIN(caps.max_invocations, 128); // the limit with which vb_call_prepare plans
     vb_plan_build(plan, &matmul, &caps, &left_in_plan);
     plan->config = own;
 }
@@ -46,67 +41,73 @@ static void plan_empty(const struct vb_case *bench_case, struct vb_plan *plan) {
     vb_plan_dispatch(plan, &plan->iteration, (struct vb_dispatch){vb_plan_program(plan, program), 1});
 }
 
-static bool end_part(const struct first_call *first, double *ns, bool ok) {
-    *ns = vb_now() - first->started;
+// Reports the time since the last part ended, or since `part_start` was set, and starts the next part.
+static void end_part(struct first_call_state *state, const char *name) {
+    vb_read_time(state->readings, name, vb_now() - state->part_start);
+    state->part_start = vb_now();
+}
+
+static bool warm_up(struct first_call_state *state, uint32_t salt, struct vb_error *error) {
+    bool ok = vb_call_allocate(&state->empty, &state->application.gpu, error);
+    ok = ok && vb_workload_compile(&state->empty.workload, salt, error);
+    return ok && vb_call_dispatch(&state->empty, error);
+}
+
+static bool call_once(struct first_call_state *state, const struct vb_settings *settings, uint32_t salt,
+                      struct vb_error *error) {
+    struct vb_application *application = &state->application;
+    struct vb_call *call = &state->matmul;
+    const struct vb_pipeline *pipeline = call->workload.pipelines;
+    state->part_start = vb_now();
+    bool ok = vb_loader_open(error);
+    end_part(state, "loader");
+    ok = ok && vb_instance_create(&application->instance, error);
+    end_part(state, "instance");
+    ok = ok && vb_application_open(application, settings, NULL, error);
+    end_part(state, "device");
+    if (ok && state->warmed) {
+        ok = warm_up(state, salt, error);
+        end_part(state, "warmup");
+    }
+    ok = ok && vb_call_allocate(call, &application->gpu, error);
+    end_part(state, "allocation");
+    ok = ok && vb_workload_compile(&call->workload, salt, error);
+    vb_read_time(state->readings, "shader_module", pipeline->module_ns);
+    vb_read_time(state->readings, "pipeline", pipeline->ns - pipeline->module_ns);
+    state->part_start = vb_now();
+    ok = ok && vb_call_upload(call, error);
+    end_part(state, "upload");
+    ok = ok && vb_call_record(call, error);
+    end_part(state, "record");
+    ok = ok && vb_gpu_run(&application->gpu, call->commands, NULL, error);
+    end_part(state, "first_submit");
+    ok = ok && vb_call_download(call, error);
+    end_part(state, "download");
     return ok;
 }
 
-#define TIMED(first, part, step) ((first)->started = vb_now(), end_part(first, &(first)->parts.part, step))
-
-static bool warm_up(struct first_call *first, uint32_t salt, struct vb_error *error) {
-    return vb_call_allocate(&first->empty, &first->application.gpu, error) &&
-           vb_workload_compile(&first->empty.workload, salt, error) && vb_call_dispatch(&first->empty, error);
-}
-
-static bool call_once(struct first_call *first, const struct vb_settings *settings, uint32_t salt,
-                      struct vb_error *error) {
-    struct vb_application *application = &first->application;
-    struct vb_call *call = &first->matmul;
-    return TIMED(first, loader, vb_loader_open(error)) &&
-           TIMED(first, instance, vb_instance_create(&application->instance, error)) &&
-           TIMED(first, device, vb_application_open(application, settings, NULL, error)) &&
-           (!first->warmed || TIMED(first, warmup, warm_up(first, salt, error))) &&
-           TIMED(first, allocation, vb_call_allocate(call, &application->gpu, error)) &&
-           vb_workload_compile(&call->workload, salt, error) &&
-           TIMED(first, upload, vb_call_upload(call, error)) &&
-           TIMED(first, record, vb_call_record(call, error)) &&
-           TIMED(first, submit, vb_gpu_run(&application->gpu, call->commands, NULL, error)) &&
-           TIMED(first, download, vb_call_download(call, error));
-}
-
-static void read_parts(const struct first_call *first, double total, struct vb_readings *readings) {
-    const struct parts *parts = &first->parts;
-    const struct vb_pipeline *pipeline = first->matmul.workload.pipelines;
-    double rest = total;
-    vb_read_time(readings, "total", total);
-    rest -= vb_read_time(readings, "loader", parts->loader)->value;
-    rest -= vb_read_time(readings, "instance", parts->instance)->value;
-    rest -= vb_read_time(readings, "device", parts->device)->value;
-    if (first->warmed)
-        rest -= vb_read_time(readings, "warmup", parts->warmup)->value;
-    rest -= vb_read_time(readings, "allocation", parts->allocation)->value;
-    rest -= vb_read_time(readings, "shader_module", pipeline->module_ns)->value;
-    rest -= vb_read_time(readings, "pipeline", pipeline->ns - pipeline->module_ns)->value;
-    rest -= vb_read_time(readings, "upload", parts->upload)->value;
-    rest -= vb_read_time(readings, "record", parts->record)->value;
-    rest -= vb_read_time(readings, "first_submit", parts->submit)->value;
-    rest -= vb_read_time(readings, "download", parts->download)->value;
-    vb_read_time(readings, "rest", rest);
-}
-
-static bool measure(struct first_call *first, const struct vb_settings *settings, uint32_t salt,
-                    struct vb_readings *readings, struct vb_error *error) {
-    struct vb_call *call = &first->matmul;
+static bool measure(struct first_call_state *state, const struct vb_settings *settings, uint32_t salt,
+                    struct vb_error *error) {
+    struct vb_readings *readings = state->readings;
+    struct vb_call *call = &state->matmul;
+    struct vb_reading *total = vb_read_time(readings, "total", 0);
     double start = vb_now();
-    if (!call_once(first, settings, salt, error))
+    if (!call_once(state, settings, salt, error))
         return false;
-    read_parts(first, vb_now() - start, readings);
-    if (!vb_matmul_naive.verify(&call->job, error) || !vb_call_poison(call, error) ||
-        !TIMED(first, submit, vb_gpu_run(&first->application.gpu, call->commands, NULL, error)))
-        return false;
-    struct vb_reading *second = vb_read_time(readings, "second_submit", first->parts.submit);
+    total->value = vb_now() - start;
+    // The total and each part have their own clock readings, so the rest is what no part accounts for.
+    double rest = total->value;
+    for (const struct vb_reading *part = total + 1; part < readings->list + readings->count; part++)
+        rest -= part->value;
+    vb_read_time(readings, "rest", rest);
+
+    bool ok = vb_matmul_naive.verify(&call->job, error);
+    ok = ok && vb_call_poison(call, error);
+    start = vb_now();
+    ok = ok && vb_gpu_run(&state->application.gpu, call->commands, NULL, error);
+    struct vb_reading *second = vb_read_time(readings, "second_submit", vb_now() - start);
     VB_COPY(second->text, "comes after the first call, and is no part of the total");
-    return vb_call_check(call, error);
+    return ok && vb_call_check(call, error);
 }
 
 static bool run_first_call(const struct vb_case *bench_case, const struct vb_settings *settings,
@@ -114,26 +115,28 @@ static bool run_first_call(const struct vb_case *bench_case, const struct vb_set
                            struct vb_error *error) {
     static const struct vb_bench empty = {.name = "startup/empty", .plan = plan_empty};
     struct vb_case matmul = matmul_of(bench_case);
-    struct first_call *first = calloc(1, sizeof *first);
-    if (!first)
+    struct first_call_state *state = calloc(1, sizeof *state);
+    if (!state)
         return vb_fail_memory(error);
-    first->warmed = bench_case->bench == &vb_startup_warmed_call;
+    state->readings = readings;
+    state->warmed = bench_case->bench == &vb_startup_warmed_call;
     // Poisoning C would be a submit ahead of the first. Instead the inputs are new to each process, so no
     // product that an earlier one left in memory can pass.
-    bool ok = vb_call_prepare(&first->matmul, &matmul, settings->seed ^ subprocess->salt, error) &&
-              vb_call_prepare(&first->empty, &(struct vb_case){&empty}, 0, error) &&
-              measure(first, settings, subprocess->salt, readings, error);
-    vb_call_destroy(&first->matmul);
-    vb_call_destroy(&first->empty);
-    vb_application_close(&first->application);
-    free(first);
+    bool ok = vb_call_prepare(&state->matmul, &matmul, settings->seed ^ subprocess->salt, error);
+    ok = ok && vb_call_prepare(&state->empty, &(struct vb_case){&empty}, 0, error);
+    ok = ok && measure(state, settings, subprocess->salt, error);
+    vb_call_destroy(&state->matmul);
+    vb_call_destroy(&state->empty);
+    vb_application_close(&state->application);
+    free(state);
     return ok;
 }
 
 static const struct vb_host_bench host = {
     .verifies = true, .sample = vb_host_sample_fresh, .in_fresh_process = run_first_call};
 
-// No prediction guards these cases. At the largest size a submit is still far from any watchdog.
+// The time of these cases is not predicted. Even at the largest size, a submit is far below any watchdog's
+// limit.
 #define COMMON                                                                                               \
     .revision = 1, .check = "Both products: every row by a random projection, and 64 elements directly.",    \
     .axes = {{"n", "rows and columns of each matrix", .min = 1, .max = 1024, .initial = 256,                 \

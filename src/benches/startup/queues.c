@@ -7,12 +7,13 @@
 
 #include <stdlib.h>
 
-// In the order in which they run. Each has a new buffer and a new command buffer, so only the queue differs.
+// The dispatches, in the order in which they run. Each has a new buffer and a new command buffer, so only the
+// queue differs.
 enum { FIRST_QUEUE, REUSED, SECOND_QUEUE, SECOND_DEVICE, TURNS };
 
-struct queues {
+struct queues_state {
     struct vb_application application;
-    struct vb_gpu twin, other; // the second queue, and the second device
+    struct vb_gpu second_queue, second_device;
     struct vb_call calls[TURNS];
     uint32_t salt;
 };
@@ -31,52 +32,56 @@ static bool dispatch(struct vb_call *call, const char *name, struct vb_readings 
     return vb_call_check(call, error);
 }
 
-// With the first turn's pipeline, which has run.
-static bool dispatch_again(struct queues *queues, size_t turn, struct vb_gpu *gpu, const char *name,
+// Dispatches with the first turn's pipeline, which has already run.
+static bool dispatch_again(struct queues_state *queues, size_t turn, struct vb_gpu *gpu, const char *name,
                            struct vb_readings *readings, struct vb_error *error) {
     struct vb_call *call = &queues->calls[turn];
     call->workload.pipelines[0] = queues->calls[FIRST_QUEUE].workload.pipelines[0];
-    bool ok = vb_call_allocate(call, gpu, error) && dispatch(call, name, readings, error);
+    bool ok = vb_call_allocate(call, gpu, error);
+    ok = ok && dispatch(call, name, readings, error);
     call->workload.pipelines[0].handle = VK_NULL_HANDLE;
     queues->application.gpu.stuck |= gpu->stuck;
     return ok;
 }
 
-static bool use_first_device(struct queues *queues, struct vb_readings *readings, struct vb_error *error) {
+static bool use_first_device(struct queues_state *queues, struct vb_readings *readings,
+                             struct vb_error *error) {
     struct vb_gpu *gpu = &queues->application.gpu;
     struct vb_call *first = &queues->calls[FIRST_QUEUE];
-    if (!vb_call_allocate(first, gpu, error) || !vb_workload_compile(&first->workload, queues->salt, error) ||
-        !dispatch(first, "first_queue", readings, error) ||
-        !dispatch_again(queues, REUSED, gpu, "reused", readings, error))
+    bool ok = vb_call_allocate(first, gpu, error);
+    ok = ok && vb_workload_compile(&first->workload, queues->salt, error);
+    ok = ok && dispatch(first, "first_queue", readings, error);
+    ok = ok && dispatch_again(queues, REUSED, gpu, "reused", readings, error);
+    if (!ok)
         return false;
-    if (!queues->twin.device) {
+    if (!queues->second_queue.device) {
         vb_read_missing(readings, "second_queue", "the device has only one compute queue");
         return true;
     }
-    vb_read_fact(readings, "second_family", queues->twin.family);
-    return dispatch_again(queues, SECOND_QUEUE, &queues->twin, "second_queue", readings, error);
+    vb_read_fact(readings, "second_family", queues->second_queue.family);
+    return dispatch_again(queues, SECOND_QUEUE, &queues->second_queue, "second_queue", readings, error);
 }
 
-static bool use_second_device(struct queues *queues, struct vb_readings *readings, struct vb_error *error) {
+static bool use_second_device(struct queues_state *queues, struct vb_readings *readings,
+                              struct vb_error *error) {
     const struct vb_gpu *gpu = &queues->application.gpu;
     struct vb_call *call = &queues->calls[SECOND_DEVICE];
+    struct vb_gpu_params params = {gpu->physical, (int)gpu->family};
     double start = vb_now();
-    if (!vb_gpu_create(&queues->other, &(struct vb_gpu_params){gpu->physical, (int)gpu->family}, error))
-        return false;
+    bool ok = vb_gpu_create(&queues->second_device, &params, error);
     double created = vb_now();
-    if (!vb_call_allocate(call, &queues->other, error) ||
-        !vb_workload_compile(&call->workload, queues->salt, error) ||
-        !dispatch(call, "second_device", readings, error))
-        return false;
+    ok = ok && vb_call_allocate(call, &queues->second_device, error);
+    ok = ok && vb_workload_compile(&call->workload, queues->salt, error);
+    ok = ok && dispatch(call, "second_device", readings, error);
     vb_read_time(readings, "its_creation", created - start);
     vb_read_time(readings, "its_pipeline", call->workload.pipelines[0].ns);
-    return true;
+    return ok;
 }
 
 static bool run_queues(const struct vb_case *bench_case, const struct vb_settings *settings,
                        const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                        struct vb_error *error) {
-    struct queues *queues = calloc(1, sizeof *queues);
+    struct queues_state *queues = calloc(1, sizeof *queues);
     if (!queues)
         return vb_fail_memory(error);
     queues->salt = subprocess->salt;
@@ -86,13 +91,15 @@ static bool run_queues(const struct vb_case *bench_case, const struct vb_setting
         ok = vb_call_prepare(&queues->calls[turn], bench_case, settings->seed, error);
         vb_mix_vary(&queues->calls[turn].workload.plan, subprocess->salt, turn);
     }
-    ok = ok && vb_application_open(&queues->application, settings, &queues->twin, error) &&
-         use_first_device(queues, readings, error) && use_second_device(queues, readings, error);
-    queues->twin.stuck |= queues->application.gpu.stuck |= queues->other.stuck;
+    ok = ok && vb_application_open(&queues->application, settings, &queues->second_queue, error);
+    ok = ok && use_first_device(queues, readings, error);
+    ok = ok && use_second_device(queues, readings, error);
+    queues->application.gpu.stuck |= queues->second_device.stuck;
+    queues->second_queue.stuck |= queues->application.gpu.stuck;
     for (size_t turn = 0; turn < TURNS; turn++)
         vb_call_destroy(&queues->calls[turn]);
-    vb_gpu_destroy(&queues->other);
-    vb_gpu_destroy(&queues->twin);
+    vb_gpu_destroy(&queues->second_device);
+    vb_gpu_destroy(&queues->second_queue);
     vb_application_close(&queues->application);
     free(queues);
     return ok;

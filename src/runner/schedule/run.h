@@ -44,9 +44,6 @@ struct vb_run vb_run_create(const struct vb_run_config *config);
 // Opens the device, and fills `caps` and the result's header.
 bool vb_run_open(struct vb_run *run, struct vb_error *error);
 
-// Old interface.
-#define vb_run_revive(run, error) vb_client_revive(&(run)->client, error)
-
 // Adds a record for each case. A case that is wrong or fails does not make this fail, unless losses.h finds
 // that the device has gone bad. If it does fail, the result keeps the finished cases, and is not `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);

@@ -11,7 +11,7 @@ static bool add_needs(const struct vb_shader_job_step *step, struct vb_settings 
         return false;
     for (size_t i = 0; i < VB_FEATURE_COUNT; i++)
         settings->wanted[i] |= needs.features[i] || i >= VB_FIRST_UNDECLARED_FEATURE;
-    // Vulkan enables these extensions only together with that one.
+    // The extensions for SPIR-V 1.4 and for float controls 2 both require VK_KHR_shader_float_controls.
     settings->wanted[VB_FLOAT_CONTROLS] |=
         needs.features[VB_SPIRV_1_4] || needs.features[VB_FLOAT_CONTROLS_2];
     settings->user_loops |= needs.loops;
@@ -40,13 +40,4 @@ void vb_shader_job_cases_free(struct vb_shader_job_cases *made) {
     free(made->cases.list);
     free(made->benches);
     *made = (struct vb_shader_job_cases){0};
-}
-
-bool vb_shader_job_outputs(struct vb_run *run, const struct vb_case *bench_case,
-                           void *const outputs[VB_SHADER_JOB_RESOURCES], struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_OUTPUTS, 0, bench_case);
-    struct vb_reply reply;
-    for (uint32_t i = 0; i < bench_case->bench->shader_job->resource_count; i++)
-        request.outputs[i] = outputs[i];
-    return vb_run_revive(run, error) && vb_client_call(&run->client, &request, &reply, NULL, error);
 }

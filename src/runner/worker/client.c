@@ -14,7 +14,7 @@
 #define JSON_LIMIT (16 * VB_MIB)
 
 // `bench_case` may be NULL.
-struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *bench_case) {
+static struct vb_request make_request(enum vb_op op, uint32_t slot, const struct vb_case *bench_case) {
     struct vb_request request;
     memset(&request, 0, sizeof request); // the padding is sent too
     request.op = op;
@@ -50,7 +50,7 @@ static bool stop(struct vb_client *client, double grace, char *ending, size_t si
 
 // A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be cancelled.
 static enum vb_read ask_to_exit(struct vb_client *client, char *last_mark) {
-    struct vb_request request = vb_request_make(VB_OP_EXIT, 0, NULL);
+    struct vb_request request = make_request(VB_OP_EXIT, 0, NULL);
     if (!client->process.id || !vb_serialise_send(&client->sender, client->process.channel, &request))
         return VB_READ_CLOSED;
     struct vb_deadline deadline = {vb_now() + (client->deadline > 0 ? client->deadline : EXIT_GRACE),
@@ -148,8 +148,8 @@ static bool call_local(struct vb_client *client, const struct vb_request *reques
 }
 
 // Sends a request, starting a worker if there is none. If `json` is not NULL, the reply must have some.
-bool vb_client_call(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
-                    json_t **json, struct vb_error *error) {
+static bool call_worker(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
+                        json_t **json, struct vb_error *error) {
     json_t *received = NULL;
     client->compiler_crashed = false;
     bool answered = client->executable ? call_process(client, request, reply, &received, error)
@@ -170,11 +170,11 @@ bool vb_client_call(struct vb_client *client, const struct vb_request *request, 
 
 bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *devices,
                             struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_DEVICES, 0, NULL);
+    struct vb_request request = make_request(VB_OP_DEVICES, 0, NULL);
     struct vb_reply reply;
     struct vb_error ignored;
     json_t *json = NULL;
-    bool ok = vb_client_call(client, &request, &reply, &json, error);
+    bool ok = call_worker(client, &request, &reply, &json, error);
     if (!ok && error->code != VB_ERR_CANCELLED)
         error->code = VB_ERR_NO_DEVICE;
     vb_client_close(client, &ignored);
@@ -190,7 +190,7 @@ static json_t *open_device(struct vb_client *client, struct vb_reply *reply, str
     if (client->deadline > 0)
         client->opening.settings.wait_limit = client->deadline;
     client->opening.settings.deadline = vb_client_deadline(client);
-    if (!vb_client_call(client, &client->opening, reply, &json, error)) {
+    if (!call_worker(client, &client->opening, reply, &json, error)) {
         if (error->code == VB_ERR_LOST)
             vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
         return NULL;
@@ -204,7 +204,7 @@ static json_t *open_device(struct vb_client *client, struct vb_reply *reply, str
 bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
                     struct vb_opened_device *opened, struct vb_text *notes, struct vb_error *error) {
     struct vb_reply reply;
-    client->opening = vb_request_make(VB_OP_OPEN, 0, NULL);
+    client->opening = make_request(VB_OP_OPEN, 0, NULL);
     client->opening.settings = *settings;
     VB_COPY(client->opening.subprocess.disk_cache, disk_cache);
     json_t *json = open_device(client, &reply, error);
@@ -246,13 +246,13 @@ static bool call_device(struct vb_client *client, struct vb_request request, str
     struct vb_reply unused;
     if (!vb_client_revive(client, error))
         return false;
-    return vb_client_call(client, &request, reply ? reply : &unused, json, error);
+    return call_worker(client, &request, reply ? reply : &unused, json, error);
 }
 
 bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case, double *ns,
                      struct vb_error *error) {
     struct vb_reply reply;
-    if (!call_device(client, vb_request_make(VB_OP_PROBE, 0, bench_case), &reply, NULL, error))
+    if (!call_device(client, make_request(VB_OP_PROBE, 0, bench_case), &reply, NULL, error))
         return false;
     *ns = reply.iteration_ns;
     return true;
@@ -261,7 +261,7 @@ bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case,
 bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case,
                        double *iteration_ns, double *round_ns, struct vb_error *error) {
     struct vb_reply reply;
-    if (!call_device(client, vb_request_make(VB_OP_PREPARE, slot, bench_case), &reply, NULL, error))
+    if (!call_device(client, make_request(VB_OP_PREPARE, slot, bench_case), &reply, NULL, error))
         return false;
     *iteration_ns = reply.iteration_ns;
     *round_ns = reply.round_ns;
@@ -269,13 +269,13 @@ bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_
 }
 
 bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_error *error) {
-    return call_device(client, vb_request_make(VB_OP_SAMPLE, slot, NULL), NULL, NULL, error);
+    return call_device(client, make_request(VB_OP_SAMPLE, slot, NULL), NULL, NULL, error);
 }
 
 bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record *record,
                        struct vb_error *error) {
     json_t *json;
-    if (!call_device(client, vb_request_make(VB_OP_RELEASE, slot, NULL), NULL, &json, error))
+    if (!call_device(client, make_request(VB_OP_RELEASE, slot, NULL), NULL, &json, error))
         return false;
     bool ok = vb_record_from_json(record, json, error);
     json_decref(json);
@@ -284,12 +284,12 @@ bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record
 
 bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_error *error) {
     return !vb_client_is_up(client) ||
-           call_device(client, vb_request_make(VB_OP_RELEASE, slot, NULL), NULL, NULL, error);
+           call_device(client, make_request(VB_OP_RELEASE, slot, NULL), NULL, NULL, error);
 }
 
 bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case, uint32_t batch,
                     double settled_ns, struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_LOAD, slot, bench_case);
+    struct vb_request request = make_request(VB_OP_LOAD, slot, bench_case);
     request.batch = batch;
     request.settled_ns = settled_ns;
     return call_device(client, request, NULL, NULL, error);
@@ -298,19 +298,19 @@ bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_cas
 bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_single_sample *sample,
                     struct vb_error *error) {
     struct vb_reply reply;
-    if (!call_device(client, vb_request_make(VB_OP_TAKE, slot, NULL), &reply, NULL, error))
+    if (!call_device(client, make_request(VB_OP_TAKE, slot, NULL), &reply, NULL, error))
         return false;
     *sample = reply.sample;
     return true;
 }
 
 bool vb_client_check(struct vb_client *client, uint32_t slot, struct vb_error *error) {
-    return call_device(client, vb_request_make(VB_OP_CHECK, slot, NULL), NULL, NULL, error);
+    return call_device(client, make_request(VB_OP_CHECK, slot, NULL), NULL, NULL, error);
 }
 
 json_t *vb_client_inspect(struct vb_client *client, const struct vb_case *bench_case, uint32_t program,
                           bool with_code, struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_INSPECT, 0, bench_case);
+    struct vb_request request = make_request(VB_OP_INSPECT, 0, bench_case);
     json_t *executables = NULL;
     request.program = program;
     request.with_code = with_code;
@@ -320,26 +320,26 @@ json_t *vb_client_inspect(struct vb_client *client, const struct vb_case *bench_
 
 bool vb_client_read_outputs(struct vb_client *client, const struct vb_case *bench_case,
                             void *const outputs[VB_MAX_BUFFERS], struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_OUTPUTS, 0, bench_case);
+    struct vb_request request = make_request(VB_OP_OUTPUTS, 0, bench_case);
     memcpy(request.outputs, outputs, sizeof request.outputs);
     return call_device(client, request, NULL, NULL, error);
 }
 
 bool vb_client_save_cache(struct vb_client *client, struct vb_error *error) {
     return !vb_client_is_up(client) ||
-           call_device(client, vb_request_make(VB_OP_SAVE, 0, NULL), NULL, NULL, error);
+           call_device(client, make_request(VB_OP_SAVE, 0, NULL), NULL, NULL, error);
 }
 
 bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *bench_case,
                               const struct vb_settings *settings,
                               const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                               struct vb_error *error) {
-    struct vb_request request = vb_request_make(VB_OP_SUBPROCESS, 0, bench_case);
+    struct vb_request request = make_request(VB_OP_SUBPROCESS, 0, bench_case);
     struct vb_reply reply;
     struct vb_error ignored;
     request.settings = *settings;
     request.subprocess = *subprocess;
-    bool answered = vb_client_call(client, &request, &reply, NULL, error);
+    bool answered = call_worker(client, &request, &reply, NULL, error);
     bool closed = vb_client_close(client, answered ? error : &ignored);
     if (!answered || !closed)
         return false;

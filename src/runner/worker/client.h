@@ -97,8 +97,3 @@ bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *be
                               const struct vb_settings *settings,
                               const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                               struct vb_error *error);
-
-// Old interface.
-struct vb_request vb_request_make(enum vb_op op, uint32_t slot, const struct vb_case *bench_case);
-bool vb_client_call(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
-                    json_t **json, struct vb_error *error);

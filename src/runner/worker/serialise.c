@@ -7,12 +7,12 @@
 
 enum { MAX_BLOCKS = 2 * VB_SHADER_JOB_RESOURCES + VB_SHADER_JOB_STEPS };
 
-struct vb_held {
+struct vb_received_job {
     struct vb_shader_job shader_job;
     struct vb_bench bench;
 };
 
-// The blocks that the shader job has.
+// Lists the shader job's code, initial contents and expected contents, and returns their number.
 static size_t list_blocks(struct vb_shader_job *shader_job, struct vb_bytes *blocks[MAX_BLOCKS]) {
     size_t count = 0;
     for (uint32_t i = 0; i < shader_job->step_count; i++)
@@ -27,8 +27,8 @@ static size_t list_blocks(struct vb_shader_job *shader_job, struct vb_bytes *blo
     return count;
 }
 
-// A block is known by its contents, because variants share them and an address can be used again. A word at a
-// time, since blocks can be large.
+// A block is identified by its contents, because variants share contents and an address can be reused. Blocks
+// can be large, so this hashes a word at a time.
 static uint64_t hash_block(struct vb_bytes block) {
     const char *bytes = block.data;
     uint64_t hash = block.size, at = 0;
@@ -40,7 +40,7 @@ static uint64_t hash_block(struct vb_bytes block) {
     return vb_hash(hash, bytes + at, block.size - at);
 }
 
-// Its index, and the bytes too if that is a new one.
+// Sends the block's index, and also its bytes if the worker does not have them yet.
 static bool send_block(struct vb_sender *sender, struct vb_channel channel, struct vb_bytes block) {
     uint64_t hash = hash_block(block);
     size_t index = 0;
@@ -82,13 +82,13 @@ bool vb_serialise_send(struct vb_sender *sender, struct vb_channel channel,
     return ok;
 }
 
-static bool take(struct vb_channel channel, void *bytes, size_t size) {
+static bool read_all(struct vb_channel channel, void *bytes, size_t size) {
     return bytes && vb_channel_read(channel, bytes, size, (struct vb_deadline){0}) == VB_READ_DONE;
 }
 
 static bool receive_block(struct vb_receiver *receiver, struct vb_channel channel, struct vb_bytes *block) {
     size_t index;
-    if (!take(channel, &index, sizeof index) || index > receiver->count)
+    if (!read_all(channel, &index, sizeof index) || index > receiver->count)
         return false;
     if (index == receiver->count) {
         void **grown = vb_grow(receiver->blocks, receiver->count, sizeof *grown);
@@ -96,7 +96,7 @@ static bool receive_block(struct vb_receiver *receiver, struct vb_channel channe
             return false;
         receiver->blocks = grown;
         grown[receiver->count++] = malloc(block->size + 1);
-        if (!take(channel, grown[index], block->size))
+        if (!read_all(channel, grown[index], block->size))
             return false;
     }
     block->data = receiver->blocks[index];
@@ -113,14 +113,14 @@ static void free_outputs(struct vb_receiver *receiver) {
 bool vb_serialise_receive(struct vb_receiver *receiver, struct vb_channel channel,
                           struct vb_request *request) {
     free_outputs(receiver);
-    bool ok = take(channel, request, sizeof *request);
+    bool ok = read_all(channel, request, sizeof *request);
     if (!ok || !request->custom)
         return ok;
-    struct vb_held **held =
-        &receiver->held[fills_slot(request->op) || request->op == VB_OP_CHECK ? request->slot : VB_MAX_SLOTS];
+    bool has_slot = fills_slot(request->op) || request->op == VB_OP_CHECK;
+    struct vb_received_job **held = &receiver->held[has_slot ? request->slot : VB_MAX_SLOTS];
     if (!*held)
         *held = malloc(sizeof **held);
-    if (!*held || !take(channel, &(*held)->shader_job, sizeof(*held)->shader_job))
+    if (!*held || !read_all(channel, &(*held)->shader_job, sizeof(*held)->shader_job))
         return false;
     struct vb_shader_job *shader_job = &(*held)->shader_job;
     struct vb_bytes *blocks[MAX_BLOCKS];
