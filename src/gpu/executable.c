@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-// The names of RADV, ANV, NVK, and NVIDIA's and AMD's own drivers. Mesa has changed the case of some between
-// versions, so case is ignored. Figures with the same key are added.
+// The statistics' names in RADV, ANV, NVK, and NVIDIA's and AMD's own drivers. Mesa has changed the case of
+// some between versions, so case is ignored. Figures with the same key are added.
 static const struct {
     const char *key, *names[5];
 } figures[] = {
@@ -21,7 +21,7 @@ static const struct {
     {"instructions", {"Instructions", "Instruction Count"}},
 };
 
-// NULL if the driver has no such statistic.
+// Returns NULL if the driver has no such statistic.
 static const json_t *find_statistic(const json_t *executable, const char *wanted) {
     const char *name;
     json_t *value;
@@ -39,7 +39,7 @@ json_t *vb_executable_summarise(const json_t *executable) {
         for (size_t n = 0; n < VB_COUNT(figures[i].names) && figures[i].names[n]; n++) {
             const json_t *value = find_statistic(executable, figures[i].names[n]);
             json_int_t before = json_integer_value(json_object_get(summary, figures[i].key));
-            // None needs more than 32 bits, and NVIDIA leaves stray bits above those of its local memory.
+            // No figure needs more than 32 bits, and NVIDIA's local memory size has stray bits above those.
             if (json_is_integer(value))
                 json_object_set_new(summary, figures[i].key,
                                     json_integer(before + (uint32_t)json_integer_value(value)));
@@ -77,7 +77,9 @@ static bool add_statistics(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR
     for (uint32_t i = 0; i < count; i++)
         if (!vb_contains_nocase(list[i].name, "hash"))
             json_object_set_new(statistics, list[i].name, statistic_json(&list[i]));
-    return !json_object_set_new(executable, "statistics", statistics) || vb_fail_memory(error);
+    if (json_object_set_new(executable, "statistics", statistics))
+        return vb_fail_memory(error);
+    return true;
 }
 
 static bool add_code(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *executable,
@@ -99,7 +101,9 @@ static bool add_code(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info
             json_object_set_new(code, list[i].name, vb_json_text(list[i].pData));
     for (size_t i = 0; i < VB_COUNT(list); i++)
         free(list[i].pData);
-    return (!json_object_set_new(executable, "code", code) || vb_fail_memory(error)) && ok;
+    if (json_object_set_new(executable, "code", code))
+        return vb_fail_memory(error);
+    return ok;
 }
 
 static bool add_executables(struct vb_gpu *gpu, VkPipeline pipeline, bool code, json_t *executables,
@@ -118,24 +122,30 @@ static bool add_executables(struct vb_gpu *gpu, VkPipeline pipeline, bool code, 
             json_pack("{so si}", "name", vb_json_text(list[i].name), "subgroup", (int)list[i].subgroupSize);
         if (json_array_append_new(executables, executable))
             return vb_fail_memory(error);
-        if (!add_statistics(gpu, &info, executable, error) ||
-            (code && !add_code(gpu, &info, executable, error)))
+        if (!add_statistics(gpu, &info, executable, error))
             return false;
+        if (code && !add_code(gpu, &info, executable, error))
+            return false;
+        json_object_set_new(executable, "summary", vb_executable_summarise(executable));
     }
     return true;
 }
 
 json_t *vb_executables_describe(struct vb_gpu *gpu, const struct vb_program *program, bool code,
                                 struct vb_error *error) {
-    bool tells = gpu->physical->caps.has[VB_EXECUTABLE_INFO];
-    VkPipelineCreateFlags flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
-    if (code)
-        flags |= VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
-    struct vb_pipeline pipeline;
+    // With no salt and no pipeline cache, this cannot speed up a creation that is timed.
+    struct vb_pipeline_params params = {program, VB_NO_SALT};
+    bool supported = gpu->physical->caps.has[VB_EXECUTABLE_INFO];
+    if (supported)
+        params.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+    if (supported && code)
+        params.flags |= VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+    struct vb_pipeline pipeline = {0};
     json_t *executables = json_array();
-    bool ok = vb_pipeline_create_apart(gpu, &pipeline, program, tells ? flags : 0, error) &&
-              (executables || vb_fail_memory(error)) &&
-              (!tells || add_executables(gpu, pipeline.handle, code, executables, error));
+    bool ok = executables || vb_fail_memory(error);
+    ok = ok && vb_pipeline_create(gpu, &pipeline, params, error);
+    if (ok && supported)
+        ok = add_executables(gpu, pipeline.handle, code, executables, error);
     vb_pipeline_destroy(gpu, &pipeline);
     if (ok)
         return executables;

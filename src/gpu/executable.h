@@ -5,11 +5,12 @@
 
 #include <jansson.h>
 
-// Compiles the program, and returns [{"name", "subgroup", "statistics": {name: value}, "code": {name: text}}]
-// in the driver's own words. "code" is there only if asked for. The list is empty if the driver tells
-// nothing.
+// Compiles the program, and returns an array that the caller owns, or NULL on failure. Each element is
+// {"name", "subgroup", "statistics": {name: value}, "code": {name: text}, "summary"}, and has "code" only if
+// that was asked for. The array is empty if the driver lacks the extension.
 json_t *vb_executables_describe(struct vb_gpu *gpu, const struct vb_program *program, bool code,
                                 struct vb_error *error);
 
-// The main figures of one of these, under names that are the same for every driver.
+// Returns a new "summary" of an executable: its main statistics, under names that are the same for every
+// driver.
 json_t *vb_executable_summarise(const json_t *executable);

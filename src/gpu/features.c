@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#define TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+#define STRUCTURE(type, extension) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, extension
 #define AT(structure, member) offsetof(VkPhysicalDevice##structure, member)
 
 // The feature structures, and where each has its flags. The first is the head of the pNext chain. A structure
@@ -15,8 +15,7 @@ static const struct {
         size_t offset; // 0 ends the list
     } flags[12];
 } structures[] = {
-    {TYPE(FEATURES_2),
-     NULL,
+    {STRUCTURE(FEATURES_2, NULL),
      {{VB_FLOAT_64, AT(Features2, features.shaderFloat64)},
       {VB_INT_64, AT(Features2, features.shaderInt64)},
       {VB_INT_16, AT(Features2, features.shaderInt16)},
@@ -24,24 +23,19 @@ static const struct {
       {VB_WRITE_WITHOUT_FORMAT, AT(Features2, features.shaderStorageImageWriteWithoutFormat)},
       {VB_EXTENDED_FORMATS, AT(Features2, features.shaderStorageImageExtendedFormats)},
       {VB_GATHER_EXTENDED, AT(Features2, features.shaderImageGatherExtended)}}},
-    {TYPE(16BIT_STORAGE_FEATURES),
-     NULL,
+    {STRUCTURE(16BIT_STORAGE_FEATURES, NULL),
      {{VB_STORAGE_16, AT(16BitStorageFeatures, storageBuffer16BitAccess)},
       {VB_UNIFORM_16, AT(16BitStorageFeatures, uniformAndStorageBuffer16BitAccess)},
       {VB_PUSH_16, AT(16BitStorageFeatures, storagePushConstant16)}}},
-    {TYPE(SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES),
-     "VK_KHR_shader_subgroup_extended_types",
+    {STRUCTURE(SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES, "VK_KHR_shader_subgroup_extended_types"),
      {{VB_SUBGROUP_EXTENDED_TYPES, AT(ShaderSubgroupExtendedTypesFeatures, shaderSubgroupExtendedTypes)}}},
-    {TYPE(SUBGROUP_SIZE_CONTROL_FEATURES_EXT),
-     "VK_EXT_subgroup_size_control",
+    {STRUCTURE(SUBGROUP_SIZE_CONTROL_FEATURES_EXT, "VK_EXT_subgroup_size_control"),
      {{VB_SUBGROUP_SIZE_CONTROL, AT(SubgroupSizeControlFeaturesEXT, subgroupSizeControl)},
       {VB_FULL_SUBGROUPS, AT(SubgroupSizeControlFeaturesEXT, computeFullSubgroups)}}},
-    {TYPE(SHADER_ATOMIC_INT64_FEATURES),
-     "VK_KHR_shader_atomic_int64",
+    {STRUCTURE(SHADER_ATOMIC_INT64_FEATURES, "VK_KHR_shader_atomic_int64"),
      {{VB_BUFFER_ATOMIC_U64, AT(ShaderAtomicInt64Features, shaderBufferInt64Atomics)},
       {VB_SHARED_ATOMIC_U64, AT(ShaderAtomicInt64Features, shaderSharedInt64Atomics)}}},
-    {TYPE(SHADER_ATOMIC_FLOAT_FEATURES_EXT),
-     "VK_EXT_shader_atomic_float",
+    {STRUCTURE(SHADER_ATOMIC_FLOAT_FEATURES_EXT, "VK_EXT_shader_atomic_float"),
      {{VB_BUFFER_ATOMIC_F32, AT(ShaderAtomicFloatFeaturesEXT, shaderBufferFloat32Atomics)},
       {VB_BUFFER_ATOMIC_F32_ADD, AT(ShaderAtomicFloatFeaturesEXT, shaderBufferFloat32AtomicAdd)},
       {VB_BUFFER_ATOMIC_F64_ADD, AT(ShaderAtomicFloatFeaturesEXT, shaderBufferFloat64AtomicAdd)},
@@ -52,8 +46,7 @@ static const struct {
       {VB_SHARED_ATOMIC_F64_ADD, AT(ShaderAtomicFloatFeaturesEXT, shaderSharedFloat64AtomicAdd)},
       {VB_IMAGE_ATOMIC_F32, AT(ShaderAtomicFloatFeaturesEXT, shaderImageFloat32Atomics)},
       {VB_IMAGE_ATOMIC_F32_ADD, AT(ShaderAtomicFloatFeaturesEXT, shaderImageFloat32AtomicAdd)}}},
-    {TYPE(SHADER_ATOMIC_FLOAT_2_FEATURES_EXT),
-     "VK_EXT_shader_atomic_float2",
+    {STRUCTURE(SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, "VK_EXT_shader_atomic_float2"),
      {{VB_BUFFER_ATOMIC_F32_MIN, AT(ShaderAtomicFloat2FeaturesEXT, shaderBufferFloat32AtomicMinMax)},
       {VB_SHARED_ATOMIC_F32_MIN, AT(ShaderAtomicFloat2FeaturesEXT, shaderSharedFloat32AtomicMinMax)},
       {VB_BUFFER_ATOMIC_F16_ADD, AT(ShaderAtomicFloat2FeaturesEXT, shaderBufferFloat16AtomicAdd)},
@@ -65,44 +58,34 @@ static const struct {
       {VB_SHARED_ATOMIC_F16_MIN, AT(ShaderAtomicFloat2FeaturesEXT, shaderSharedFloat16AtomicMinMax)},
       {VB_SHARED_ATOMIC_F64_MIN, AT(ShaderAtomicFloat2FeaturesEXT, shaderSharedFloat64AtomicMinMax)},
       {VB_IMAGE_ATOMIC_F32_MIN, AT(ShaderAtomicFloat2FeaturesEXT, shaderImageFloat32AtomicMinMax)}}},
-    {TYPE(SHADER_FLOAT16_INT8_FEATURES),
-     "VK_KHR_shader_float16_int8",
+    {STRUCTURE(SHADER_FLOAT16_INT8_FEATURES, "VK_KHR_shader_float16_int8"),
      {{VB_FLOAT_16, AT(ShaderFloat16Int8Features, shaderFloat16)},
       {VB_INT_8, AT(ShaderFloat16Int8Features, shaderInt8)}}},
-    {TYPE(SHADER_INTEGER_DOT_PRODUCT_FEATURES_KHR),
-     "VK_KHR_shader_integer_dot_product",
+    {STRUCTURE(SHADER_INTEGER_DOT_PRODUCT_FEATURES_KHR, "VK_KHR_shader_integer_dot_product"),
      {{VB_INTEGER_DOT, AT(ShaderIntegerDotProductFeaturesKHR, shaderIntegerDotProduct)}}},
-    {TYPE(SHADER_CLOCK_FEATURES_KHR),
-     "VK_KHR_shader_clock",
+    {STRUCTURE(SHADER_CLOCK_FEATURES_KHR, "VK_KHR_shader_clock"),
      {{VB_SUBGROUP_CLOCK, AT(ShaderClockFeaturesKHR, shaderSubgroupClock)},
       {VB_DEVICE_CLOCK, AT(ShaderClockFeaturesKHR, shaderDeviceClock)}}},
-    {TYPE(TIMELINE_SEMAPHORE_FEATURES),
-     "VK_KHR_timeline_semaphore",
+    {STRUCTURE(TIMELINE_SEMAPHORE_FEATURES, "VK_KHR_timeline_semaphore"),
      {{VB_TIMELINE_SEMAPHORE, AT(TimelineSemaphoreFeatures, timelineSemaphore)}}},
-    {TYPE(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR),
-     "VK_KHR_pipeline_executable_properties",
+    {STRUCTURE(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, "VK_KHR_pipeline_executable_properties"),
      {{VB_EXECUTABLE_INFO, AT(PipelineExecutablePropertiesFeaturesKHR, pipelineExecutableInfo)}}},
-    {TYPE(8BIT_STORAGE_FEATURES),
-     "VK_KHR_8bit_storage",
+    {STRUCTURE(8BIT_STORAGE_FEATURES, "VK_KHR_8bit_storage"),
      {{VB_STORAGE_8, AT(8BitStorageFeatures, storageBuffer8BitAccess)},
       {VB_UNIFORM_8, AT(8BitStorageFeatures, uniformAndStorageBuffer8BitAccess)},
       {VB_PUSH_8, AT(8BitStorageFeatures, storagePushConstant8)}}},
-    {TYPE(VULKAN_MEMORY_MODEL_FEATURES),
-     "VK_KHR_vulkan_memory_model",
+    {STRUCTURE(VULKAN_MEMORY_MODEL_FEATURES, "VK_KHR_vulkan_memory_model"),
      {{VB_MEMORY_MODEL, AT(VulkanMemoryModelFeatures, vulkanMemoryModel)},
       {VB_MEMORY_MODEL_DEVICE_SCOPE, AT(VulkanMemoryModelFeatures, vulkanMemoryModelDeviceScope)}}},
     // glslang's SPIR-V 1.6 gives the workgroup size with LocalSizeId, which needs maintenance4.
-    {TYPE(MAINTENANCE_4_FEATURES),
-     "VK_KHR_maintenance4",
+    {STRUCTURE(MAINTENANCE_4_FEATURES, "VK_KHR_maintenance4"),
      {{VB_SPIRV_1_6, AT(Maintenance4Features, maintenance4)}}},
 #ifdef VK_KHR_cooperative_matrix
-    {TYPE(COOPERATIVE_MATRIX_FEATURES_KHR),
-     "VK_KHR_cooperative_matrix",
+    {STRUCTURE(COOPERATIVE_MATRIX_FEATURES_KHR, "VK_KHR_cooperative_matrix"),
      {{VB_COOPERATIVE_MATRIX, AT(CooperativeMatrixFeaturesKHR, cooperativeMatrix)}}},
 #endif
 #ifdef VK_NV_cooperative_matrix2
-    {TYPE(COOPERATIVE_MATRIX_2_FEATURES_NV),
-     "VK_NV_cooperative_matrix2",
+    {STRUCTURE(COOPERATIVE_MATRIX_2_FEATURES_NV, "VK_NV_cooperative_matrix2"),
      {{VB_MATRIX_WORKGROUP_SCOPE, AT(CooperativeMatrix2FeaturesNV, cooperativeMatrixWorkgroupScope)},
       {VB_MATRIX_FLEXIBLE, AT(CooperativeMatrix2FeaturesNV, cooperativeMatrixFlexibleDimensions)},
       {VB_MATRIX_TENSORS, AT(CooperativeMatrix2FeaturesNV, cooperativeMatrixTensorAddressing)},
@@ -112,63 +95,51 @@ static const struct {
       {VB_MATRIX_BLOCK_LOADS, AT(CooperativeMatrix2FeaturesNV, cooperativeMatrixBlockLoads)}}},
 #endif
 #ifdef VK_KHR_shader_bfloat16
-    {TYPE(SHADER_BFLOAT16_FEATURES_KHR),
-     "VK_KHR_shader_bfloat16",
+    {STRUCTURE(SHADER_BFLOAT16_FEATURES_KHR, "VK_KHR_shader_bfloat16"),
      {{VB_BFLOAT_16, AT(ShaderBfloat16FeaturesKHR, shaderBFloat16Type)},
       {VB_BFLOAT_16_MATRIX, AT(ShaderBfloat16FeaturesKHR, shaderBFloat16CooperativeMatrix)},
       {VB_BFLOAT_16_DOT, AT(ShaderBfloat16FeaturesKHR, shaderBFloat16DotProduct)}}},
 #endif
 #ifdef VK_EXT_shader_float8
-    {TYPE(SHADER_FLOAT8_FEATURES_EXT),
-     "VK_EXT_shader_float8",
+    {STRUCTURE(SHADER_FLOAT8_FEATURES_EXT, "VK_EXT_shader_float8"),
      {{VB_FLOAT_8, AT(ShaderFloat8FeaturesEXT, shaderFloat8)},
       {VB_FLOAT_8_MATRIX, AT(ShaderFloat8FeaturesEXT, shaderFloat8CooperativeMatrix)}}},
 #endif
-    {TYPE(BUFFER_DEVICE_ADDRESS_FEATURES),
-     "VK_KHR_buffer_device_address",
+    {STRUCTURE(BUFFER_DEVICE_ADDRESS_FEATURES, "VK_KHR_buffer_device_address"),
      {{VB_DEVICE_ADDRESS, AT(BufferDeviceAddressFeatures, bufferDeviceAddress)}}},
-    {TYPE(VARIABLE_POINTERS_FEATURES),
-     NULL,
+    {STRUCTURE(VARIABLE_POINTERS_FEATURES, NULL),
      {{VB_BUFFER_POINTERS, AT(VariablePointersFeatures, variablePointersStorageBuffer)},
       {VB_VARIABLE_POINTERS, AT(VariablePointersFeatures, variablePointers)}}},
-    {TYPE(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR),
-     "VK_KHR_workgroup_memory_explicit_layout",
+    {STRUCTURE(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR, "VK_KHR_workgroup_memory_explicit_layout"),
      {{VB_SHARED_LAYOUT, AT(WorkgroupMemoryExplicitLayoutFeaturesKHR, workgroupMemoryExplicitLayout)},
       {VB_SHARED_LAYOUT_8,
        AT(WorkgroupMemoryExplicitLayoutFeaturesKHR, workgroupMemoryExplicitLayout8BitAccess)},
       {VB_SHARED_LAYOUT_16,
        AT(WorkgroupMemoryExplicitLayoutFeaturesKHR, workgroupMemoryExplicitLayout16BitAccess)}}},
-    {TYPE(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR),
-     "VK_KHR_shader_subgroup_uniform_control_flow",
+    {STRUCTURE(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR,
+               "VK_KHR_shader_subgroup_uniform_control_flow"),
      {{VB_UNIFORM_CONTROL_FLOW,
        AT(ShaderSubgroupUniformControlFlowFeaturesKHR, shaderSubgroupUniformControlFlow)}}},
-    {TYPE(SCALAR_BLOCK_LAYOUT_FEATURES),
-     "VK_EXT_scalar_block_layout",
+    {STRUCTURE(SCALAR_BLOCK_LAYOUT_FEATURES, "VK_EXT_scalar_block_layout"),
      {{VB_SCALAR_LAYOUT, AT(ScalarBlockLayoutFeatures, scalarBlockLayout)}}},
-    {TYPE(UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES),
-     "VK_KHR_uniform_buffer_standard_layout",
+    {STRUCTURE(UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES, "VK_KHR_uniform_buffer_standard_layout"),
      {{VB_UNIFORM_LAYOUT, AT(UniformBufferStandardLayoutFeatures, uniformBufferStandardLayout)}}},
-    {TYPE(ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES_KHR),
-     "VK_KHR_zero_initialize_workgroup_memory",
+    {STRUCTURE(ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES_KHR, "VK_KHR_zero_initialize_workgroup_memory"),
      {{VB_ZEROED_SHARED, AT(ZeroInitializeWorkgroupMemoryFeaturesKHR, shaderZeroInitializeWorkgroupMemory)}}},
 #ifdef VK_KHR_shader_subgroup_rotate
-    {TYPE(SHADER_SUBGROUP_ROTATE_FEATURES_KHR),
-     "VK_KHR_shader_subgroup_rotate",
+    {STRUCTURE(SHADER_SUBGROUP_ROTATE_FEATURES_KHR, "VK_KHR_shader_subgroup_rotate"),
      {{VB_SUBGROUP_ROTATE, AT(ShaderSubgroupRotateFeaturesKHR, shaderSubgroupRotate)}}},
 #endif
 #ifdef VK_KHR_shader_expect_assume
-    {TYPE(SHADER_EXPECT_ASSUME_FEATURES_KHR),
-     "VK_KHR_shader_expect_assume",
+    {STRUCTURE(SHADER_EXPECT_ASSUME_FEATURES_KHR, "VK_KHR_shader_expect_assume"),
      {{VB_EXPECT_ASSUME, AT(ShaderExpectAssumeFeaturesKHR, shaderExpectAssume)}}},
 #endif
 #ifdef VK_KHR_shader_float_controls2
-    {TYPE(SHADER_FLOAT_CONTROLS_2_FEATURES_KHR),
-     "VK_KHR_shader_float_controls2",
+    {STRUCTURE(SHADER_FLOAT_CONTROLS_2_FEATURES_KHR, "VK_KHR_shader_float_controls2"),
      {{VB_FLOAT_CONTROLS_2, AT(ShaderFloatControls2FeaturesKHR, shaderFloatControls2)}}},
 #endif
 #ifdef VK_KHR_shader_maximal_reconvergence
-    {TYPE(SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR),
-     "VK_KHR_shader_maximal_reconvergence",
+    {STRUCTURE(SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR, "VK_KHR_shader_maximal_reconvergence"),
      {{VB_RECONVERGENCE, AT(ShaderMaximalReconvergenceFeaturesKHR, shaderMaximalReconvergence)}}},
 #endif
 };
@@ -176,26 +147,13 @@ static const struct {
 static_assert(VB_COUNT(structures) <= VB_COUNT(((struct vb_features *)0)->chain),
               "the chain has room for all");
 
-// These features consist of an extension alone.
-static const struct {
-    enum vb_feature feature;
-    const char *name;
-} extension_features[] = {
-    {VB_SPIRV_1_4, "VK_KHR_spirv_1_4"},
-    {VB_FLOAT_CONTROLS, "VK_KHR_shader_float_controls"},
-    {VB_NON_SEMANTIC, "VK_KHR_shader_non_semantic_info"},
-    {VB_OLD_BALLOT, "VK_EXT_shader_subgroup_ballot"},
-    {VB_OLD_VOTE, "VK_EXT_shader_subgroup_vote"},
-    {VB_SUBGROUP_PARTITIONED, "VK_NV_shader_subgroup_partitioned"},
-    {VB_NON_UNIFORM, "VK_EXT_descriptor_indexing"},
-    {VB_DECORATE_STRING, "VK_GOOGLE_decorate_string"},
-    {VB_HLSL_FUNCTIONALITY, "VK_GOOGLE_hlsl_functionality1"},
-    {VB_USER_TYPE, "VK_GOOGLE_user_type"},
-};
-
-// These are enabled whenever the device has them. Vulkan requires that for the portability subset.
-static const char *const usual_extensions[] = {"VK_EXT_pipeline_creation_feedback",
-                                               "VK_EXT_calibrated_timestamps", "VK_KHR_portability_subset"};
+// Enables an extension if the device supports it, and returns whether it does.
+static bool enable_extension(struct vb_features *features, struct vb_extensions supported, const char *name) {
+    if (!vb_has_extension(supported, name))
+        return false;
+    features->extensions[features->extension_count++] = name;
+    return true;
+}
 
 // A `wanted` of NULL stands for every feature.
 static bool is_wanted(const bool *wanted, enum vb_feature feature) {
@@ -208,10 +166,8 @@ static void build_chain(struct vb_features *features, struct vb_extensions suppo
         const char *extension = structures[i].extension;
         if (!is_wanted(wanted, structures[i].flags[0].feature))
             continue;
-        if (extension && !vb_has_extension(supported, extension))
+        if (extension && !enable_extension(features, supported, extension))
             continue;
-        if (extension)
-            features->extensions[features->extension_count++] = extension;
         features->chain[i].sType = structures[i].type;
         vb_chain(&features->chain[0], &features->chain[i]);
     }
@@ -229,10 +185,10 @@ void vb_features_query(VkPhysicalDevice device, uint32_t api_version, struct vb_
     for (size_t i = 0; i < VB_COUNT(structures); i++)
         for (const struct feature_flag *flag = structures[i].flags; flag->offset; flag++)
             has[flag->feature] = *find_flag(&features.chain[i], flag);
-    for (size_t i = 0; i < VB_COUNT(extension_features); i++)
-        has[extension_features[i].feature] = vb_has_extension(supported, extension_features[i].name);
+    for (size_t i = VB_FIRST_EXTENSION_FEATURE; i < VB_FIRST_UNDECLARED_FEATURE; i++)
+        has[i] = vb_has_extension(supported, vb_feature_names[i]);
     has[VB_SPIRV_1_5] = api_version >= VK_API_VERSION_1_2;
-    has[VB_SPIRV_1_4] |= has[VB_SPIRV_1_5];
+    has[VB_SPIRV_1_4] = has[VB_SPIRV_1_5] || vb_has_extension(supported, "VK_KHR_spirv_1_4");
     has[VB_SPIRV_1_6] &= api_version >= VK_API_VERSION_1_3;
     // If the memory model were enabled without its device scope, it would forbid the atomic kernels.
     has[VB_MEMORY_MODEL] &= has[VB_MEMORY_MODEL_DEVICE_SCOPE];
@@ -245,10 +201,13 @@ void vb_features_request(struct vb_features *features, struct vb_extensions supp
     for (size_t i = 0; i < VB_COUNT(structures); i++)
         for (const struct feature_flag *flag = structures[i].flags; flag->offset; flag++)
             *find_flag(&features->chain[i], flag) = has[flag->feature] && is_wanted(wanted, flag->feature);
-    for (size_t i = 0; i < VB_COUNT(extension_features); i++)
-        if (wanted[extension_features[i].feature] && vb_has_extension(supported, extension_features[i].name))
-            features->extensions[features->extension_count++] = extension_features[i].name;
-    for (size_t i = 0; i < VB_COUNT(usual_extensions); i++)
-        if (vb_has_extension(supported, usual_extensions[i]))
-            features->extensions[features->extension_count++] = usual_extensions[i];
+    if (wanted[VB_SPIRV_1_4])
+        enable_extension(features, supported, "VK_KHR_spirv_1_4");
+    for (size_t i = VB_FIRST_EXTENSION_FEATURE; i < VB_FIRST_UNDECLARED_FEATURE; i++)
+        if (wanted[i])
+            enable_extension(features, supported, vb_feature_names[i]);
+    enable_extension(features, supported, "VK_EXT_pipeline_creation_feedback");
+    enable_extension(features, supported, "VK_EXT_calibrated_timestamps");
+    // Vulkan requires this one to be enabled if the device has it.
+    enable_extension(features, supported, "VK_KHR_portability_subset");
 }

@@ -36,15 +36,8 @@ static void specialize(struct specialization *to, const struct vb_program *progr
     add_constant(to, program->salt_id, &salt, sizeof salt);
 }
 
-struct pipeline_params {
-    const struct vb_program *program;
-    uint32_t salt;
-    VkPipelineCache cache;
-    VkPipelineCreateFlags flags;
-};
-
 static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline, VkShaderModule module,
-                               struct pipeline_params params, struct vb_error *error) {
+                               struct vb_pipeline_params params, struct vb_error *error) {
     const struct vb_program *program = params.program;
     const struct vb_layout *layout = vb_gpu_layout(gpu, &program->layout, error);
     if (!layout)
@@ -87,8 +80,8 @@ static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
     return true;
 }
 
-static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct pipeline_params params,
-                   struct vb_error *error) {
+bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct vb_pipeline_params params,
+                        struct vb_error *error) {
     VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = params.program->shader->size,
@@ -105,17 +98,6 @@ static bool create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct pipe
     }
     vb_gpu_notify(gpu, VB_COMPILE_ENDS);
     return ok;
-}
-
-bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
-                        uint32_t salt, struct vb_error *error) {
-    return create(gpu, pipeline, (struct pipeline_params){program, salt, .cache = gpu->cache}, error);
-}
-
-bool vb_pipeline_create_apart(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
-                              const struct vb_program *program, VkPipelineCreateFlags flags,
-                              struct vb_error *error) {
-    return create(gpu, pipeline, (struct pipeline_params){program, VB_NO_SALT, .flags = flags}, error);
 }
 
 void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline) {

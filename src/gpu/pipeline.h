@@ -19,14 +19,15 @@ struct vb_pipeline {
     enum vb_feedback feedback;
 };
 
-// Creates a pipeline through the device's pipeline cache.
-bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, const struct vb_program *program,
-                        uint32_t salt, struct vb_error *error);
+struct vb_pipeline_params {
+    const struct vb_program *program;
+    uint32_t salt;
+    VkPipelineCache cache; // may be null
+    VkPipelineCreateFlags flags;
+};
 
-// Creates a pipeline without a salt or a pipeline cache, so that it cannot speed up a creation that is timed.
-bool vb_pipeline_create_apart(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
-                              const struct vb_program *program, VkPipelineCreateFlags flags,
-                              struct vb_error *error);
+bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct vb_pipeline_params params,
+                        struct vb_error *error);
 
 // Destroys the handle, and keeps the times and the feedback.
 void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline);

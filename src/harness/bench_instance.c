@@ -12,18 +12,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_COLD_BATCH = 8 };
+// A large batch gains little if each iteration has its own reset and timestamps, as with cold caches.
+enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_ISOLATED_BATCH = 8 };
 
-// Restoring can cost far more than an iteration. A batch does not grow beyond this much of both.
+// Restoring buffers can cost far more than an iteration, so a batch grows only until both take this long.
 #define RESTORING_SAMPLE (8 * VB_MS)
 
-// A driver whose cache keeps nothing compiles in full each time; it is asked in the first few rounds only.
+// A driver whose cache keeps nothing compiles in full each time, so that is timed only in the first rounds.
 #define SLOW_CREATION (10 * VB_MS)
 enum { SLOW_CREATION_ROUNDS = 3 };
 
+// A probe this slow may get a larger case skipped, so it is repeated after a warm-up.
 #define DECISIVE_PROBE (8 * VB_MS)
 
-// The samples on the host's clock, kept in case the device's turns out to be useless.
+// This metric holds the samples on the host's clock, in case the device's turns out to be useless.
 #define HOST_EXECUTE "execute_host"
 
 struct vb_bench_instance {
@@ -41,7 +43,9 @@ struct vb_bench_instance {
 static bool add_round(struct vb_bench_instance *instance, const char *name, enum vb_clock clock,
                       const double *samples, size_t count, struct vb_error *error) {
     struct vb_metric *metric = vb_record_metric(&instance->record, name, "ns", clock);
-    return (metric && (!count || vb_metric_add_round(metric, samples, count))) || vb_fail_memory(error);
+    if (!metric || (count && !vb_metric_add_round(metric, samples, count)))
+        return vb_fail_memory(error);
+    return true;
 }
 
 static bool add_host_time(struct vb_bench_instance *instance, const char *name, double ns,
@@ -49,22 +53,21 @@ static bool add_host_time(struct vb_bench_instance *instance, const char *name, 
     return add_round(instance, name, VB_CLOCK_HOST, &ns, 1, error);
 }
 
-// The faster of two samples, so that one interruption does not decide anything.
+// Gives the faster of two samples, so that one interruption does not decide anything.
 static bool estimate_iteration(struct vb_kernel *kernel, double *ns, struct vb_error *error) {
-    struct vb_elapsed first, second;
-    if (!vb_kernel_sample(kernel, &first, error) || !vb_kernel_sample(kernel, &second, error))
-        return false;
-    *ns = VB_MAX(VB_MIN(vb_elapsed_best(first), vb_elapsed_best(second)), 1);
+    struct vb_elapsed samples[2];
+    for (size_t i = 0; i < 2; i++)
+        if (!vb_kernel_sample(kernel, &samples[i], error))
+            return false;
+    *ns = VB_MAX(VB_MIN(vb_elapsed_best(samples[0]), vb_elapsed_best(samples[1])), 1);
     return true;
 }
 
-// Starts from the kernel's batch, if it has one, and never makes it smaller.
+// Grows the kernel's batch until a sample is long enough. It never makes the batch smaller.
 static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct vb_error *error) {
     const struct vb_settings *settings = &kernel->context->settings;
     const struct vb_sampling *sampling = &settings->sampling;
-    // With cold caches each iteration has its own timestamps and its own eviction, so a large batch buys
-    // little.
-    uint32_t limit = settings->cold_cache ? MAX_COLD_BATCH : MAX_BATCH;
+    uint32_t limit = settings->cold_cache ? MAX_ISOLATED_BATCH : MAX_BATCH;
     bool restores = vb_plan_restores(&kernel->workload.plan);
     for (uint32_t first = VB_MAX(kernel->batch, 1), batch = first;;) {
         if (!vb_kernel_set_batch(kernel, batch, error))
@@ -74,10 +77,10 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
         double start = vb_now();
         if (!estimate_iteration(kernel, &pace->iteration_ns, error))
             return false;
-        pace->round_ns = (vb_now() - start) / 2 * (sampling->warm_ups + sampling->samples + 1.0 / batch);
+        double sample_cost = (vb_now() - start) / 2;
+        pace->round_ns = sample_cost * (sampling->warm_ups + sampling->samples + 1.0 / batch);
         if (batch == first && restores)
-            limit = (uint32_t)fmax(first,
-                                   fmin(MAX_COLD_BATCH, 2 * first * RESTORING_SAMPLE / (vb_now() - start)));
+            limit = (uint32_t)fmax(first, fmin(MAX_ISOLATED_BATCH, first * RESTORING_SAMPLE / sample_cost));
         if (pace->iteration_ns * batch >= sampling->sample_ns || batch == limit)
             return true;
         double wanted = ceil(1.1 * sampling->sample_ns / pace->iteration_ns);
@@ -87,8 +90,9 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
 
 static bool run_checked(struct vb_kernel *kernel, bool exact, struct vb_launch_times *launch,
                         struct vb_error *error) {
-    return vb_kernel_load(kernel, exact, error) && vb_kernel_launch(kernel, launch, error) &&
-           vb_kernel_verify(kernel, error);
+    bool ok = vb_kernel_load(kernel, exact, error);
+    ok = ok && vb_kernel_launch(kernel, launch, error);
+    return ok && vb_kernel_verify(kernel, error);
 }
 
 static bool measure_first_use(struct vb_bench_instance *instance, struct vb_error *error) {
@@ -98,26 +102,31 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
     for (uint32_t i = 0; i < plan->program_count; i++)
         compile_ns += kernel->workload.pipelines[i].ns;
     struct vb_launch_times first, second;
-    return (kernel->salt == VB_NO_SALT || !plan->program_count ||
-            add_host_time(instance, "pipeline", compile_ns, error)) &&
-           run_checked(kernel, plan->exact_pass, &first, error) &&
-           add_host_time(instance, "first_dispatch", first.submit.round_trip, error) &&
-           (!plan->exact_pass || run_checked(kernel, false, &second, error));
+    bool compiled_cold = kernel->salt != VB_NO_SALT && plan->program_count;
+    if (compiled_cold && !add_host_time(instance, "pipeline", compile_ns, error))
+        return false;
+    if (!run_checked(kernel, plan->exact_pass, &first, error))
+        return false;
+    if (plan->exact_pass && !run_checked(kernel, false, &second, error))
+        return false;
+    return add_host_time(instance, "first_dispatch", first.submit.round_trip, error);
 }
 
 static bool prepare_kernel(struct vb_bench_instance *instance, const struct vb_case *bench_case,
                            uint32_t batch, struct vb_pace *pace, struct vb_error *error) {
     uint32_t salt = instance->context->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
     struct vb_kernel *kernel = &instance->kernel;
-    if (!vb_kernel_create(kernel, instance->context, bench_case, salt, error) ||
-        !vb_case_record(&kernel->workload.plan.config, &instance->record, error))
-        return false;
-    if (batch)
-        return vb_kernel_load(kernel, false, error) && vb_kernel_set_batch(kernel, batch, error);
-    return measure_first_use(instance, error) && choose_batch(kernel, pace, error);
+    bool ok = vb_kernel_create(kernel, instance->context, bench_case, salt, error);
+    ok = ok && vb_case_record(&kernel->workload.plan.config, &instance->record, error);
+    if (batch) {
+        ok = ok && vb_kernel_load(kernel, false, error);
+        return ok && vb_kernel_set_batch(kernel, batch, error);
+    }
+    ok = ok && measure_first_use(instance, error);
+    return ok && choose_batch(kernel, pace, error);
 }
 
-// With a `batch` of 0, a kernel is verified and its batch is chosen.
+// If `batch` is 0, a kernel is verified and its batch is chosen.
 static struct vb_bench_instance *create(struct vb_context *context, const struct vb_case *bench_case,
                                         uint32_t batch, struct vb_pace *pace, struct vb_error *error) {
     struct vb_bench_instance *instance = calloc(1, sizeof *instance);
@@ -128,9 +137,13 @@ static struct vb_bench_instance *create(struct vb_context *context, const struct
     instance->context = context;
     instance->on_host = bench_case->bench->host;
     *pace = (struct vb_pace){0};
-    if (instance->on_host ? vb_host_instance_prepare(&instance->host, context, bench_case, &instance->record,
-                                                     &pace->round_ns, error)
-                          : prepare_kernel(instance, bench_case, batch, pace, error))
+    bool ok;
+    if (instance->on_host)
+        ok = vb_host_instance_prepare(&instance->host, context, bench_case, &instance->record,
+                                      &pace->round_ns, error);
+    else
+        ok = prepare_kernel(instance, bench_case, batch, pace, error);
+    if (ok)
         return instance;
     vb_bench_instance_destroy(instance);
     return NULL;
@@ -169,8 +182,9 @@ bool vb_bench_instance_take(struct vb_bench_instance *instance, struct vb_elapse
 }
 
 bool vb_bench_instance_check(struct vb_bench_instance *instance, struct vb_error *error) {
-    return instance->on_host ? vb_host_instance_check(&instance->host, error)
-                             : vb_kernel_verify(&instance->kernel, error);
+    if (instance->on_host)
+        return vb_host_instance_check(&instance->host, error);
+    return vb_kernel_verify(&instance->kernel, error);
 }
 
 static bool measure_execute(struct vb_bench_instance *instance, struct vb_error *error) {
@@ -188,15 +202,9 @@ static bool measure_execute(struct vb_bench_instance *instance, struct vb_error 
             device[valid++] = iteration.device;
     }
     instance->invalid_samples += (uint32_t)(taken - valid);
-    return add_round(instance, "execute", VB_CLOCK_DEVICE, device, valid, error) &&
-           add_round(instance, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
-}
-
-static bool add_launch(struct vb_bench_instance *instance, struct vb_launch_times launch,
-                       struct vb_error *error) {
-    return add_host_time(instance, "record", launch.record, error) &&
-           add_host_time(instance, "submit", launch.submit.call, error) &&
-           add_host_time(instance, "round_trip", launch.submit.round_trip, error);
+    if (!add_round(instance, "execute", VB_CLOCK_DEVICE, device, valid, error))
+        return false;
+    return add_round(instance, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
 }
 
 static bool measure_cached_creation(struct vb_bench_instance *instance, struct vb_error *error) {
@@ -207,8 +215,9 @@ static bool measure_cached_creation(struct vb_bench_instance *instance, struct v
     instance->cached_ns = 0;
     for (uint32_t i = 0; i < workload->plan.program_count; i++) {
         struct vb_pipeline again;
-        if (!vb_pipeline_create(workload->gpu, &again, &workload->plan.programs[i], instance->kernel.salt,
-                                error))
+        struct vb_pipeline_params params = {&workload->plan.programs[i], instance->kernel.salt,
+                                            workload->gpu->cache};
+        if (!vb_pipeline_create(workload->gpu, &again, params, error))
             return false;
         instance->cached_ns += again.ns;
         instance->cached_feedback = again.feedback;
@@ -217,7 +226,7 @@ static bool measure_cached_creation(struct vb_bench_instance *instance, struct v
     return add_host_time(instance, "pipeline_cached", instance->cached_ns, error);
 }
 
-// Keeps the device's samples, unless they are too few.
+// Keeps the device's samples as "execute", or the host's if at least half of the device's were invalid.
 static void choose_clock(struct vb_bench_instance *instance) {
     struct vb_record *record = &instance->record;
     struct vb_metric *metric = vb_record_find(record, "execute");
@@ -265,29 +274,25 @@ static void add_details(struct vb_bench_instance *instance) {
     vb_statistics_record(instance->context, &workload->plan, &instance->record);
 }
 
-static bool reads_salt(const struct vb_plan *plan) {
-    for (uint32_t i = 0; i < plan->program_count; i++)
-        if (!plan->programs[i].reads_salt)
-            return false;
-    return true;
-}
-
 // Adds the notes that a reader needs in order to trust the figures.
 static void add_caveats(struct vb_bench_instance *instance) {
     struct vb_record *record = &instance->record;
     const struct vb_plan *plan = &instance->kernel.workload.plan;
-    struct vb_metric *compile = vb_record_find(record, "pipeline"),
-                     *execute = vb_record_find(record, "execute");
-    double bracket = instance->context->timer.query_pair_ns;
-    if (compile && !reads_salt(plan)) {
+    struct vb_metric *compile = vb_record_find(record, "pipeline");
+    struct vb_metric *execute = vb_record_find(record, "execute");
+    double query_ns = instance->context->timer.query_pair_ns;
+    bool surely_cold = true;
+    for (uint32_t i = 0; i < plan->program_count; i++)
+        surely_cold &= plan->programs[i].reads_salt;
+    if (compile && !surely_cold) {
         VB_COPY(compile->note,
                 "taken once, and not confirmed to be cold: a driver may know the shader's code");
         VB_COPY(record->details.cache.cold, "unconfirmed");
     }
-    if (vb_plan_restores(plan) && !execute->note[0] && vb_metric_figure(execute).median < 10 * bracket)
+    if (vb_plan_restores(plan) && !execute->note[0] && vb_metric_figure(execute).median < 10 * query_ns)
         VB_FORMAT(execute->note,
                   "each iteration has its own timestamps, which take %s with nothing between them",
-                  vb_show_time(bracket).text);
+                  vb_show_time(query_ns).text);
     record->details.loop_limit = plan->loop_limit;
 }
 
@@ -301,6 +306,7 @@ static void finish_kernel(struct vb_bench_instance *instance) {
     add_caveats(instance);
 }
 
+// Returns whether `verify` reports a metric, in which case every round is verified.
 static bool measures_itself(const struct vb_job *job) {
     for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++)
         if (job->observed[i].unit[0])
@@ -325,43 +331,54 @@ static bool verify_round(struct vb_bench_instance *instance, struct vb_error *er
     return true;
 }
 
-// The batch was chosen at whatever clock the device then had. If that has risen, samples would be too short.
 static bool warm_up_for_round(struct vb_bench_instance *instance, struct vb_error *error) {
     struct vb_kernel *kernel = &instance->kernel;
-    struct vb_pace unused;
     if (!vb_warm_up(kernel, &instance->warm_up, error))
         return false;
+    // The batch was chosen before the first warm-up. If that raised the clock, the samples are now too short.
     double sample_ns = instance->warm_up.settled_ns * kernel->batch;
-    bool too_short = sample_ns > 0 && sample_ns < kernel->context->settings.sampling.sample_ns;
-    return instance->rounds_done > 1 || !too_short || choose_batch(kernel, &unused, error);
+    if (instance->rounds_done == 1 && sample_ns > 0 &&
+        sample_ns < kernel->context->settings.sampling.sample_ns)
+        return choose_batch(kernel, &(struct vb_pace){0}, error);
+    return true;
 }
 
 static bool kernel_round(struct vb_bench_instance *instance, bool last, struct vb_error *error) {
+    struct vb_kernel *kernel = &instance->kernel;
+    struct vb_launch_times launch = {0};
+    bool verified = last || measures_itself(&kernel->job);
     if (!warm_up_for_round(instance, error))
         return false;
-    bool checked = last || measures_itself(&instance->kernel.job);
-    struct vb_launch_times launch = {0};
     // No timed work may follow the last check, so that round's launch comes first, after its own warm-up.
     for (uint32_t i = 0; last && i <= instance->context->settings.sampling.warm_ups; i++)
-        if (!vb_kernel_launch(&instance->kernel, &launch, error))
+        if (!vb_kernel_launch(kernel, &launch, error))
             return false;
     // Without the poison, the output of an earlier run could pass for that of the timed commands.
-    if ((checked && !vb_kernel_poison(&instance->kernel, error)) || !measure_execute(instance, error) ||
-        (checked && !verify_round(instance, error)) ||
-        (!last && !vb_kernel_launch(&instance->kernel, &launch, error)) ||
-        !add_launch(instance, launch, error) || !measure_cached_creation(instance, error))
+    if (verified && !vb_kernel_poison(kernel, error))
         return false;
-    if (last)
+    if (!measure_execute(instance, error))
+        return false;
+    if (verified && !verify_round(instance, error))
+        return false;
+    if (!last && !vb_kernel_launch(kernel, &launch, error))
+        return false;
+    bool ok = add_host_time(instance, "record", launch.record, error);
+    ok = ok && add_host_time(instance, "submit", launch.submit.call, error);
+    ok = ok && add_host_time(instance, "round_trip", launch.submit.round_trip, error);
+    ok = ok && measure_cached_creation(instance, error);
+    if (ok && last)
         finish_kernel(instance);
-    return !instance->context->gpu.lost ||
-           vb_fail(error, VB_ERR_LOST, "the device was lost in %s", instance->context->gpu.lost);
+    if (ok && instance->context->gpu.lost)
+        return vb_fail(error, VB_ERR_LOST, "the device was lost in %s", instance->context->gpu.lost);
+    return ok;
 }
 
 bool vb_bench_instance_round(struct vb_bench_instance *instance, struct vb_error *error) {
     struct vb_record *record = &instance->record;
     bool last = ++instance->rounds_done == instance->context->settings.sampling.rounds;
-    if (!(instance->on_host ? vb_host_instance_round(&instance->host, last, record, error)
-                            : kernel_round(instance, last, error)))
+    if (instance->on_host && !vb_host_instance_round(&instance->host, last, record, error))
+        return false;
+    if (!instance->on_host && !kernel_round(instance, last, error))
         return false;
     for (size_t i = 0; last && i < record->metric_count; i++)
         if (record->metrics[i].round_count == 1 && !record->metrics[i].note[0])
@@ -387,12 +404,14 @@ void vb_bench_instance_destroy(struct vb_bench_instance *instance) {
 bool vb_bench_instance_probe(struct vb_context *context, const struct vb_case *bench_case, double *ns,
                              struct vb_error *error) {
     struct vb_kernel kernel;
-    bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error) &&
-              vb_kernel_load(&kernel, false, error) && vb_kernel_set_batch(&kernel, 1, error) &&
-              estimate_iteration(&kernel, ns, error);
-    // A time this long may rule a larger case out, so it must not come from a low clock.
-    if (ok && *ns >= DECISIVE_PROBE && context->settings.warm_up > 0)
-        ok = vb_warm_up(&kernel, &(struct vb_warm_up){0}, error) && estimate_iteration(&kernel, ns, error);
+    bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error);
+    ok = ok && vb_kernel_load(&kernel, false, error);
+    ok = ok && vb_kernel_set_batch(&kernel, 1, error);
+    ok = ok && estimate_iteration(&kernel, ns, error);
+    if (ok && *ns >= DECISIVE_PROBE && context->settings.warm_up > 0) {
+        ok = vb_warm_up(&kernel, &(struct vb_warm_up){0}, error);
+        ok = ok && estimate_iteration(&kernel, ns, error);
+    }
     vb_kernel_destroy(&kernel);
     return ok;
 }

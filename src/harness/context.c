@@ -45,8 +45,7 @@ static bool prepare_to_run(struct vb_context *context, struct vb_error *error) {
     return ok;
 }
 
-static bool open_context(struct vb_context *context, const struct vb_settings *settings, bool runs,
-                         struct vb_error *error) {
+bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error) {
     *context = (struct vb_context){.settings = *settings};
     if (!vb_instance_create(&context->instance, error))
         return false;
@@ -60,7 +59,7 @@ static bool open_context(struct vb_context *context, const struct vb_settings *s
     struct vb_gpu_params params = {physical, settings->queue_family, settings->wanted, .timestamps = true,
                                    .wait_limit = settings->wait_limit};
     bool ok = vb_gpu_create(&context->gpu, &params, error);
-    if (ok && runs)
+    if (ok && settings->sampling.rounds)
         ok = prepare_to_run(context, error);
     if (ok)
         return true;
@@ -68,15 +67,6 @@ static bool open_context(struct vb_context *context, const struct vb_settings *s
         vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,
                      error->message);
     return false;
-}
-
-bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error) {
-    return open_context(context, settings, true, error);
-}
-
-bool vb_context_open_compiler(struct vb_context *context, const struct vb_settings *settings,
-                              struct vb_error *error) {
-    return open_context(context, settings, false, error);
 }
 
 void vb_context_close(struct vb_context *context) {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A guess for the progress bar, where a benchmark instance run would cost too much.
+// The progress bar assumes this time for a round that is too costly to try out.
 #define COSTLY_ROUND (250 * VB_MS)
 
 static bool is_costly(const struct vb_host_bench *host) {
@@ -33,8 +33,9 @@ static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readin
     if (!bench->host->sample(job, readings, error))
         return false;
     const struct vb_reading *primary = vb_readings_find(readings, bench->primary);
-    return (primary && primary->value > 0 && isfinite(primary->value)) ||
-           vb_fail(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
+    if (primary && primary->value > 0 && isfinite(primary->value))
+        return true;
+    return vb_fail(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
 }
 
 bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_context *context,
@@ -45,13 +46,13 @@ bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_conte
     *instance = (struct vb_host_instance){.job = {context, &instance->plan.config, &instance->plan}};
     if (host->in_fresh_process && !context->run_fresh)
         return vb_fail(error, VB_ERR_SKIP, "it needs a fresh process: this run is in-process");
-    if (!vb_plan_build(&instance->plan, bench_case, &context->caps, error) ||
-        !vb_case_record(job->bench_case, record, error))
+    if (!vb_plan_build(&instance->plan, bench_case, &context->caps, error))
+        return false;
+    if (!vb_case_record(job->bench_case, record, error))
         return false;
     job->state = calloc(1, host->state_size + 1);
     if (!job->state)
         return vb_fail_memory(error);
-    instance->set_up = true;
     if (host->setup && !host->setup(job, error))
         return false;
     *round_ns = COSTLY_ROUND;
@@ -80,7 +81,8 @@ static bool store(struct vb_record *record, const struct vb_reading *reading, co
     return metric && vb_metric_add_round(metric, samples, count);
 }
 
-// Moves a metric that earlier rounds lacked back to `place`. Returns the place of the next reading's.
+// Keeps the metrics in the order of the readings, by moving one that earlier rounds lacked back to `place`.
+// Returns the place for the next reading's metric.
 static size_t put_in_order(struct vb_record *record, const char *name, size_t place) {
     const struct vb_metric *found = vb_record_find(record, name);
     if (!found)
@@ -94,7 +96,7 @@ static size_t put_in_order(struct vb_record *record, const char *name, size_t pl
     return place + 1;
 }
 
-static size_t middle(const double *values, size_t count) {
+static size_t index_of_median(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         size_t below = 0;
         for (size_t j = 0; j < count; j++)
@@ -105,8 +107,9 @@ static size_t middle(const double *values, size_t count) {
     return 0;
 }
 
-// A metric that only some rounds could measure has a figure from those, and says what the others met.
-static void reconcile(struct vb_record *record) {
+// A metric that only some rounds could measure keeps their samples, and gets a note on why the others could
+// not.
+static void note_missing_rounds(struct vb_record *record) {
     struct vb_values *unmeasured = &record->details.unmeasured;
     for (struct vb_metric *metric = record->metrics; metric < record->metrics + record->metric_count;
          metric++) {
@@ -132,11 +135,11 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
             return false;
         primary[i] = vb_readings_find(&taken[i], record->primary)->value;
     }
-    const struct vb_readings *kept = &taken[middle(primary, count)];
+    const struct vb_readings *kept = &taken[index_of_median(primary, count)];
     size_t place = 0;
     for (const struct vb_reading *reading = kept->list; reading < kept->list + kept->count; reading++) {
-        bool whole = !strcmp(reading->name, record->primary);
-        if (!store(record, reading, whole ? primary : &reading->value, whole ? count : 1))
+        bool is_primary = !strcmp(reading->name, record->primary);
+        if (!store(record, reading, is_primary ? primary : &reading->value, is_primary ? count : 1))
             return vb_fail_memory(error);
         if (reading->kind != VB_READING_FACT)
             place = put_in_order(record, reading->name, place);
@@ -147,12 +150,14 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
 bool vb_host_instance_round(struct vb_host_instance *instance, bool last, struct vb_record *record,
                             struct vb_error *error) {
     struct vb_readings *taken = calloc(VB_MAX_SAMPLES, sizeof *taken);
-    bool ok = taken ? sample_round(&instance->job, last, taken, record, error) : vb_fail_memory(error);
+    if (!taken)
+        return vb_fail_memory(error);
+    bool ok = sample_round(&instance->job, last, taken, record, error);
     free(taken);
     if (ok && last) {
         record->status = instance->job.bench_case->bench->host->verifies ? VB_VERIFIED : VB_UNCHECKED;
         record->batch = 1;
-        reconcile(record);
+        note_missing_rounds(record);
     }
     return ok;
 }
@@ -172,12 +177,13 @@ bool vb_host_instance_take(struct vb_host_instance *instance, struct vb_elapsed 
 
 bool vb_host_instance_check(struct vb_host_instance *instance, struct vb_error *error) {
     struct vb_readings readings;
-    return is_costly(instance->job.bench_case->bench->host) ||
-           take_sample(&instance->job, true, &readings, error);
+    if (is_costly(instance->job.bench_case->bench->host))
+        return true; // every sample was already checked
+    return take_sample(&instance->job, true, &readings, error);
 }
 
 void vb_host_instance_destroy(struct vb_host_instance *instance) {
-    if (instance->set_up && instance->job.bench_case->bench->host->teardown)
+    if (instance->job.state && instance->job.bench_case->bench->host->teardown)
         instance->job.bench_case->bench->host->teardown(&instance->job);
     free(instance->job.state);
     *instance = (struct vb_host_instance){0};

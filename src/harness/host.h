@@ -11,27 +11,28 @@ struct vb_host_job {
     const struct vb_case *bench_case; // with the tunable axes as the plan chose them
     const struct vb_plan *plan;
     void *state; // `state_size` bytes, zeroed before `setup`
-    // Set for one sample before the timed ones, and for the last. Outside what it times, the sample is then
-    // to poison its output first and verify it after.
+    // This is set for one sample before the timed ones, and for the last. The sample must then poison its
+    // output
+    // before it starts timing, and verify it afterwards.
     bool checking;
 };
 
 struct vb_host_bench {
     size_t state_size;
     bool verifies; // it checks an output, so its cases are `verified` and not `unchecked`
-    // A sample is costly, so a round is one sample with no warm-up, and every sample is `checking`. Implied
-    // by `in_fresh_process`.
+    // A sample is costly, so a round is one sample with no warm-up, and every sample is `checking`. Having
+    // `in_fresh_process` implies this.
     bool costly;
 
     // These two may be NULL. `teardown` is called even if `setup` failed.
     bool (*setup)(struct vb_host_job *job, struct vb_error *error);
     void (*teardown)(struct vb_host_job *job);
 
-    // Must read the descriptor's primary metric. Of a round's samples, the other metrics are kept from the
-    // one in the middle, so that they are parts of one whole.
+    // Takes one sample, which must give the descriptor's primary metric. A round keeps the other metrics only
+    // from its median sample, so that parts add up to their whole.
     bool (*sample)(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
 
-    // Runs for vb_host_fresh, in a process that has not touched Vulkan. NULL if no process is needed.
+    // vb_host_fresh calls this in a new process that has not used Vulkan yet. It is NULL if none is needed.
     bool (*in_fresh_process)(const struct vb_case *bench_case, const struct vb_settings *settings,
                              const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                              struct vb_error *error);
@@ -41,15 +42,14 @@ struct vb_host_bench {
 bool vb_host_fresh(struct vb_host_job *job, const struct vb_subprocess_request *subprocess,
                    struct vb_readings *readings, struct vb_error *error);
 
-// A `sample` that is one such process, with a fresh salt and the driver's disk cache off.
+// Serves as a `sample` that runs one such process, with a fresh salt and the driver's disk cache off.
 bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
 
-// The host's kind of benchmark instance; harness/bench_instance.h describes the calls. Destroy one even if
-// preparing it fails.
+// The instance of a host benchmark, for which harness/bench_instance.h describes the calls. Destroy one even
+// if preparing it fails.
 struct vb_host_instance {
     struct vb_host_job job;
     struct vb_plan plan;
-    bool set_up;
 };
 
 bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_context *context,

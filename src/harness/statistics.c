@@ -12,34 +12,25 @@ json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *
         vb_error_set(error, VB_ERR_DRIVER, "the device's limits changed, and with them the case's plan");
         return NULL;
     }
-    json_t *executables = vb_executables_describe(&context->gpu, &plan.programs[index], code, error),
-           *executable;
-    size_t i;
-    json_array_foreach (executables, i, executable)
-        json_object_set_new(executable, "summary", vb_executable_summarise(executable));
-    return executables;
+    return vb_executables_describe(&context->gpu, &plan.programs[index], code, error);
 }
 
-// A borrowed list of summaries. Most cases share their programs with others, so each is compiled once.
-static json_t *summaries_of(struct vb_context *context, const struct vb_program *program,
-                            struct vb_error *error) {
+// Returns the program's executables, which the context owns. Most cases share their programs with others, so
+// each program is compiled only once.
+static json_t *find_executables(struct vb_context *context, const struct vb_program *program,
+                                struct vb_error *error) {
     struct vb_program_key key = vb_program_key(program);
     if (!context->statistics)
         context->statistics = json_object();
-    json_t *summaries = json_object_get(context->statistics, key.text);
-    if (summaries)
-        return summaries;
-    json_t *executables = vb_executables_describe(&context->gpu, program, false, error);
-    if (!executables)
+    json_t *executables = json_object_get(context->statistics, key.text);
+    if (executables)
+        return executables;
+    executables = vb_executables_describe(&context->gpu, program, false, error);
+    if (executables && json_object_set_new(context->statistics, key.text, executables)) {
+        vb_error_memory(error);
         return NULL;
-    summaries = json_array();
-    for (size_t i = 0; i < json_array_size(executables); i++)
-        json_array_append_new(summaries, vb_executable_summarise(json_array_get(executables, i)));
-    json_decref(executables);
-    if (!json_object_set_new(context->statistics, key.text, summaries))
-        return summaries;
-    vb_error_memory(error);
-    return NULL;
+    }
+    return executables;
 }
 
 void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan, struct vb_record *record) {
@@ -49,11 +40,10 @@ void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan
     json_t *all = json_array();
     bool ok = !context->settings.pipeline_cache[0];
     for (uint32_t i = 0; ok && i < plan->program_count; i++) {
-        json_t *summaries = summaries_of(context, &plan->programs[i], &error);
-        ok = summaries != NULL;
-        json_t *copies = json_deep_copy(summaries);
-        json_array_extend(all, copies);
-        json_decref(copies);
+        json_t *executables = find_executables(context, &plan->programs[i], &error);
+        ok = executables != NULL;
+        for (size_t j = 0; j < json_array_size(executables); j++)
+            json_array_append_new(all, vb_executable_summarise(json_array_get(executables, j)));
     }
     // The summaries are in the form that the file has for them.
     json_t *stored = json_pack("{so}", "statistics", all);

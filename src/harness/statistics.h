@@ -4,9 +4,9 @@
 #include "harness/context.h"
 #include "result/result.h"
 
-// The executables (gpu/executable.h) of the case's program `index`, each with its "summary".
+// Plans the case, and returns what vb_executables_describe does for its program `index`.
 json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,
                               bool code, struct vb_error *error);
 
-// Gives the record its "statistics", or the reason why it has none, where the driver has any.
+// If the driver can give statistics, this adds them to the record, or else the reason why they are missing.
 void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan, struct vb_record *record);

@@ -131,10 +131,11 @@ bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) 
 }
 
 bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_error *error) {
-    const struct vb_plan *plan = &workload->plan;
-    for (uint32_t i = 0; i < plan->program_count; i++)
-        if (!vb_pipeline_create(workload->gpu, &workload->pipelines[i], &plan->programs[i], salt, error))
+    for (uint32_t i = 0; i < workload->plan.program_count; i++) {
+        struct vb_pipeline_params params = {&workload->plan.programs[i], salt, workload->gpu->cache};
+        if (!vb_pipeline_create(workload->gpu, &workload->pipelines[i], params, error))
             return false;
+    }
     return true;
 }
 

@@ -4,13 +4,11 @@
 #include <stdlib.h>
 
 #define NO_FEATURE VB_FEATURE_COUNT
+#define IN_MEMORY(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, NO_FEATURE
+#define ANYWHERE(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, VB_IMAGE_ATOMIC_##name
 
-enum atomic_kind {
-    ANY_INTEGER,
-    FLOAT_EXCHANGE,
-    FLOAT_ADD,
-    FLOAT_MIN_MAX
-}; // loads and stores count as exchanges
+// Atomic loads and stores of floats count as exchanges.
+enum atomic_kind { ANY_INTEGER, FLOAT_EXCHANGE, FLOAT_ADD, FLOAT_MIN_MAX };
 enum atomic_place { IN_BUFFER, IN_SHARED, IN_IMAGE, PLACES };
 
 // 32-bit integers need no feature. 64-bit images need a capability that is refused, and Vulkan has no images
@@ -21,34 +19,16 @@ static const struct {
     uint32_t capability; // 0 if no capability is needed
     enum vb_feature features[PLACES];
 } rules[] = {
-    {ANY_INTEGER, 64, SpvCapabilityInt64Atomics, {VB_BUFFER_ATOMIC_U64, VB_SHARED_ATOMIC_U64, NO_FEATURE}},
-    {FLOAT_EXCHANGE, 16, 0, {VB_BUFFER_ATOMIC_F16, VB_SHARED_ATOMIC_F16, NO_FEATURE}},
-    {FLOAT_EXCHANGE, 32, 0, {VB_BUFFER_ATOMIC_F32, VB_SHARED_ATOMIC_F32, VB_IMAGE_ATOMIC_F32}},
-    {FLOAT_EXCHANGE, 64, 0, {VB_BUFFER_ATOMIC_F64, VB_SHARED_ATOMIC_F64, NO_FEATURE}},
-    {FLOAT_ADD,
-     16,
-     SpvCapabilityAtomicFloat16AddEXT,
-     {VB_BUFFER_ATOMIC_F16_ADD, VB_SHARED_ATOMIC_F16_ADD, NO_FEATURE}},
-    {FLOAT_ADD,
-     32,
-     SpvCapabilityAtomicFloat32AddEXT,
-     {VB_BUFFER_ATOMIC_F32_ADD, VB_SHARED_ATOMIC_F32_ADD, VB_IMAGE_ATOMIC_F32_ADD}},
-    {FLOAT_ADD,
-     64,
-     SpvCapabilityAtomicFloat64AddEXT,
-     {VB_BUFFER_ATOMIC_F64_ADD, VB_SHARED_ATOMIC_F64_ADD, NO_FEATURE}},
-    {FLOAT_MIN_MAX,
-     16,
-     SpvCapabilityAtomicFloat16MinMaxEXT,
-     {VB_BUFFER_ATOMIC_F16_MIN, VB_SHARED_ATOMIC_F16_MIN, NO_FEATURE}},
-    {FLOAT_MIN_MAX,
-     32,
-     SpvCapabilityAtomicFloat32MinMaxEXT,
-     {VB_BUFFER_ATOMIC_F32_MIN, VB_SHARED_ATOMIC_F32_MIN, VB_IMAGE_ATOMIC_F32_MIN}},
-    {FLOAT_MIN_MAX,
-     64,
-     SpvCapabilityAtomicFloat64MinMaxEXT,
-     {VB_BUFFER_ATOMIC_F64_MIN, VB_SHARED_ATOMIC_F64_MIN, NO_FEATURE}},
+    {ANY_INTEGER, 64, SpvCapabilityInt64Atomics, {IN_MEMORY(U64)}},
+    {FLOAT_EXCHANGE, 16, 0, {IN_MEMORY(F16)}},
+    {FLOAT_EXCHANGE, 32, 0, {ANYWHERE(F32)}},
+    {FLOAT_EXCHANGE, 64, 0, {IN_MEMORY(F64)}},
+    {FLOAT_ADD, 16, SpvCapabilityAtomicFloat16AddEXT, {IN_MEMORY(F16_ADD)}},
+    {FLOAT_ADD, 32, SpvCapabilityAtomicFloat32AddEXT, {ANYWHERE(F32_ADD)}},
+    {FLOAT_ADD, 64, SpvCapabilityAtomicFloat64AddEXT, {IN_MEMORY(F64_ADD)}},
+    {FLOAT_MIN_MAX, 16, SpvCapabilityAtomicFloat16MinMaxEXT, {IN_MEMORY(F16_MIN)}},
+    {FLOAT_MIN_MAX, 32, SpvCapabilityAtomicFloat32MinMaxEXT, {ANYWHERE(F32_MIN)}},
+    {FLOAT_MIN_MAX, 64, SpvCapabilityAtomicFloat64MinMaxEXT, {IN_MEMORY(F64_MIN)}},
 };
 
 // An id whose value is a pointer, and the id of its type.
@@ -66,36 +46,16 @@ static int by_id(const void *left, const void *right) {
     return (a->id > b->id) - (a->id < b->id);
 }
 
-// Returns whether the instruction's result can be a pointer. Its type is then word 1, and its id word 2.
-static bool may_give_pointer(uint32_t op) {
-    static const uint32_t ops[] = {
-        SpvOpFunctionParameter,
-        SpvOpFunctionCall,
-        SpvOpVariable,
-        SpvOpImageTexelPointer,
-        SpvOpLoad,
-        SpvOpAccessChain,
-        SpvOpInBoundsAccessChain,
-        SpvOpPtrAccessChain,
-        SpvOpCompositeExtract,
-        SpvOpCopyObject,
-        SpvOpConvertUToPtr,
-        SpvOpBitcast,
-        SpvOpSelect,
-        SpvOpPhi,
-    };
-    for (size_t i = 0; i < VB_COUNT(ops); i++)
-        if (op == ops[i])
-            return true;
-    return false;
-}
-
 // Lists the module's pointers, sorted by id.
 static bool list_pointers(const struct vb_module *module, struct pointer_list *pointers,
                           struct vb_error *error) {
+    bool in_functions = false;
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
-        if (!may_give_pointer(at.op) ||
-            vb_module_definition(module, vb_operand(at, 1)).op != SpvOpTypePointer)
+        // In a function or a variable, a type in word 1 is the result's type, and word 2 is the result's id.
+        in_functions |= at.op == SpvOpFunction;
+        if (!in_functions && at.op != SpvOpVariable)
+            continue;
+        if (vb_module_definition(module, vb_operand(at, 1)).op != SpvOpTypePointer)
             continue;
         struct pointer_id *grown = vb_grow(pointers->list, pointers->count, sizeof *grown);
         if (!grown)

@@ -10,7 +10,9 @@ enum vb_feature {
     VB_FEATURE_COUNT
 };
 
+// The groups of plan/feature_list.h start at these features.
 #define VB_FIRST_FEATURE_ON_REQUEST VB_DEVICE_ADDRESS
+#define VB_FIRST_EXTENSION_FEATURE VB_FLOAT_CONTROLS
 #define VB_FIRST_UNDECLARED_FEATURE VB_SCALAR_LAYOUT
 
 // The device's maxPerStage limits on descriptors.

@@ -1,4 +1,4 @@
-// Cases: a benchmark with a value on each of its axes.
+// A case is a benchmark with a value on each of its axes.
 #pragma once
 
 #include "base/text.h"
@@ -12,7 +12,7 @@ struct vb_id {
 
 size_t vb_bench_axis_count(const struct vb_bench *bench);
 
-// The axis's index, or -1.
+// Returns the index of the axis with this name, or -1.
 int vb_bench_axis(const struct vb_bench *bench, const char *name);
 
 bool vb_axis_parse(const struct vb_axis *axis, const char *word, uint64_t *value);
@@ -21,14 +21,14 @@ struct vb_word vb_axis_show(const struct vb_axis *axis, uint64_t value);
 // Appends the values that the axis takes: "f32, f16, f64" or "1 to 1Gi".
 void vb_axis_describe(const struct vb_axis *axis, struct vb_text *out);
 
-// Every axis at its initial value.
+// Returns the case that has every axis at its initial value.
 struct vb_case vb_case_initial(const struct vb_bench *bench);
 
 struct vb_id vb_case_id(const struct vb_case *bench_case);
 bool vb_case_matches(const struct vb_case *bench_case, const char *filter);
 double vb_case_work(const struct vb_case *bench_case);
 
-// The benchmark's, except that the FLOP of an integer type are OP.
+// Returns the benchmark's unit of work, except that FLOP becomes OP for an integer type.
 const char *vb_case_unit(const struct vb_case *bench_case);
 
 // Starts a record with all that is known before the case runs. Tunable axes at 0 are left out of "config".

@@ -86,6 +86,8 @@ VB_FEATURE(VB_SUBGROUP_CLUSTERED, "clustered subgroup operations")
 VB_FEATURE(VB_SUBGROUP_QUAD, "subgroup quad operations")
 VB_FEATURE(VB_SPIRV_1_4, "SPIR-V 1.4")
 VB_FEATURE(VB_SPIRV_1_5, "SPIR-V 1.5")
+
+// Each of these consists of the extension that it is named after.
 VB_FEATURE(VB_FLOAT_CONTROLS, "VK_KHR_shader_float_controls")
 VB_FEATURE(VB_NON_SEMANTIC, "VK_KHR_shader_non_semantic_info")
 VB_FEATURE(VB_OLD_BALLOT, "VK_EXT_shader_subgroup_ballot")

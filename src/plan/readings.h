@@ -1,4 +1,4 @@
-// What one sample of a host benchmark found. Plain data, so a fresh process can send it back as it is.
+// What one sample of a host benchmark found. It is plain data, so a fresh process can send it back as it is.
 #pragma once
 
 #include "result/result.h"
@@ -8,7 +8,7 @@ enum { VB_MAX_READINGS = 32 };
 enum vb_reading_kind {
     VB_READING_TIME,    // a sample of a metric, in nanoseconds
     VB_READING_MISSING, // a metric that cannot be measured here; `text` says why
-    VB_READING_FACT,    // a number for the case's "observed"; the last one stands
+    VB_READING_FACT,    // a number for the case's "observed"; a later one replaces it
 };
 
 struct vb_reading {
@@ -16,7 +16,7 @@ struct vb_reading {
     char name[VB_NAME_SIZE];
     enum vb_clock clock;
     double value;
-    char text[160]; // of a time, a note for the reader; may be empty
+    char text[160]; // for a time, an optional note for the reader
 };
 
 struct vb_readings {
@@ -24,11 +24,11 @@ struct vb_readings {
     uint32_t count;
 };
 
-// Tables show a case's metrics in the order in which they first came. The time is on the host's clock, unless
-// the caller changes that in the reading that is returned.
+// These add a reading. Tables show a case's metrics in the order in which they were first added. A time is on
+// the host's clock, unless the caller changes that in the reading that is returned.
 struct vb_reading *vb_read_time(struct vb_readings *readings, const char *name, double ns);
 void vb_read_missing(struct vb_readings *readings, const char *name, const char *reason);
 void vb_read_fact(struct vb_readings *readings, const char *name, double value);
 
-// NULL if there is no such time.
+// Returns the time with this name, or NULL.
 const struct vb_reading *vb_readings_find(const struct vb_readings *readings, const char *name);

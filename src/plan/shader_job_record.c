@@ -1,4 +1,4 @@
-// What a record says about its shader job. Like a built-in case's, each value is a word or a number.
+// Describes a shader job in its record. As for a built-in case, each value is a string or a number.
 #include "plan/shader_job.h"
 
 #include "result/result.h"
@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Adds to the value of `key`, after `separator` if there is one already. It empties `text`.
+// Appends `text` to the value of `key`, after `separator` if there is a value already. It then frees `text`.
 static void append(struct vb_values *values, const char *key, const char *separator, struct vb_text *text) {
     const char *before = vb_values_text(values, key);
     struct vb_text whole = {0};

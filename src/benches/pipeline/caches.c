@@ -51,7 +51,8 @@ struct compile_task {
 
 static void compile(void *item) {
     struct compile_task *task = item;
-    vb_pipeline_create(&task->gpu, &task->pipeline, &task->program, task->salt, &task->error);
+    struct vb_pipeline_params params = {&task->program, task->salt, task->gpu.cache};
+    vb_pipeline_create(&task->gpu, &task->pipeline, params, &task->error);
 }
 
 // Adds the time of the pipeline's first dispatch to *ns, and verifies it.
