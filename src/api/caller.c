@@ -7,8 +7,9 @@
 #define VERSION_DEADLINE (30 * VB_SECOND)
 
 static bool check_seconds(const char *name, double seconds, struct vb_error *error) {
-    return (seconds >= 0 && seconds <= VB_MAX_SECONDS) ||
-           vb_fail(error, VB_ERR_USAGE, "options.%s is %g; it is in seconds, from 0 to %d", name, seconds,
+    if (seconds >= 0 && seconds <= VB_MAX_SECONDS)
+        return true;
+    return vb_fail(error, VB_ERR_USAGE, "options.%s is %g; it is in seconds, from 0 to %d", name, seconds,
                    VB_MAX_SECONDS);
 }
 

@@ -13,8 +13,11 @@ static const char *side_words(const struct vb_options *options, size_t side) {
 }
 
 static bool set_up_side(const struct vb_options *options, size_t side, struct vb_run *run,
-                        struct vb_variables *variables, struct vb_error *error) {
+                        struct vb_variables *variables, struct vb_progress_view *view,
+                        struct vb_error *error) {
     *run = vb_run_create(&options->config);
+    run->progress = vb_progress_show;
+    run->context = view;
     if (options->side_device[side][0])
         VB_COPY(run->settings.device, options->side_device[side]);
     if (!strcmp(run->settings.device, "all"))
@@ -71,15 +74,11 @@ static void note_gaps(struct vb_ab *ab, const struct vb_comparison *comparison) 
 static int compare(const struct vb_options *options, struct vb_ab *ab, const struct vb_cases *cases,
                    enum vb_verdict_format format) {
     struct vb_comparison comparison = {0};
-    struct vb_progress_view view = {0};
     struct vb_error stopped;
     name_sides(options, ab, &comparison);
     vb_cli_notes(&ab->notes);
-    ab->progress = vb_progress_show;
-    ab->context = &view;
     bool finished = vb_ab_compare(ab, cases, &comparison, &stopped);
-    ab->context = NULL;
-    vb_progress_clear(&view);
+    vb_progress_clear(ab->sides[0].context);
 
     int status = VKBENCH_EXIT_OK;
     if (comparison.count) {
@@ -96,15 +95,16 @@ static int compare(const struct vb_options *options, struct vb_ab *ab, const str
 }
 
 int vb_cli_ab(const struct vb_options *options) {
-    struct vb_ab ab = {.sampling = options->config.settings.sampling, .threshold = options->config.threshold};
+    struct vb_ab ab = {.threshold = options->config.threshold};
     struct vb_variables variables[2] = {0};
     struct vb_cases cases = {0};
+    struct vb_progress_view view = {0};
     struct vb_error error;
     size_t format = 0;
     vb_catch_interrupts();
     bool ready = vb_options_format(options, vb_verdict_formats, &format, &error);
     for (size_t side = 0; ready && side < 2; side++)
-        ready = set_up_side(options, side, &ab.sides[side], &variables[side], &error);
+        ready = set_up_side(options, side, &ab.sides[side], &variables[side], &view, &error);
     ready = ready && select_cases(options, &cases, &ab.notes, &error);
     ready = ready && vb_cli_check_output(options, &error);
     ready = ready && vb_ab_open(&ab, &error);

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "result/json.h"
+#include "runner/tuning/search.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ int vb_cli_print(struct vb_page *page, FILE *stream) {
         vb_error_set(&error, errno == EPIPE ? VB_ERR_CANCELLED : VB_ERR_FILE, "cannot write the output: %s",
                      strerror(errno));
     vb_text_free(&page->text);
-    // A reader that has seen enough is no error to print.
+    // A reader that has closed the pipe has seen enough, so no error is printed.
     if (error.code == VB_ERR_CANCELLED)
         return vb_interrupted() ? 128 + vb_interrupted() : VKBENCH_EXIT_USAGE;
     return error.code ? vb_cli_fail(&error) : VKBENCH_EXIT_OK;
@@ -115,15 +116,11 @@ void vb_cli_note(const char *format, ...) {
 
 void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
                        const struct vb_case *bench_case) {
-    struct vb_text config = {0};
-    for (size_t i = 0; i < vb_bench_axis_count(bench_case->bench); i++) {
-        const struct vb_axis *axis = &bench_case->bench->axes[i];
-        if (axis->tunable && bench_case->value[i])
-            vb_text_add(&config, "%s=%s ", axis->name, vb_axis_show(axis, bench_case->value[i]).text);
-    }
-    if (config.length)
-        vb_page_paragraph(page, VB_PLAIN, label, indent, "%s", vb_text_string(&config));
-    vb_text_free(&config);
+    struct vb_id config = vb_config_show(bench_case);
+    for (char *comma = strchr(config.text, ','); comma; comma = strchr(comma, ','))
+        *comma = ' '; // so that a line can break there
+    if (config.text[0])
+        vb_page_paragraph(page, VB_PLAIN, label, indent, "%s", config.text);
 }
 
 bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error) {

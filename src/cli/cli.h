@@ -44,8 +44,10 @@ int vb_cli_deliver(const struct vb_options *options, struct vb_page *page);
 // Fails if that file cannot be written, or is a result, which it would replace.
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error);
 
-// These print each line on standard error, after "vkbench: " or `prefix`, and empty the text.
+// Prints a message on standard error, after "vkbench: ".
 void vb_cli_note(const char *format, ...) VB_PRINTF(1, 2);
+
+// These do the same for each line, the second with another prefix, and empty the text.
 void vb_cli_notes(struct vb_text *lines);
 void vb_cli_lines(struct vb_text *lines, const char *prefix);
 

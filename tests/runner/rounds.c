@@ -25,14 +25,16 @@ static void play(struct scene *scene, double threshold, struct vb_strings filter
     struct vb_ab *ab = &scene->ab;
     struct vb_cases cases;
     struct vb_error error;
-    *ab = (struct vb_ab){
-        .sampling = VB_SAMPLING_QUICK, .threshold = threshold, .progress = change_side, .context = scene};
+    *ab = (struct vb_ab){.threshold = threshold};
     assert_ok(vb_variables_parse(&scene->variables[0], scene->before, &error) &&
                   vb_variables_parse(&scene->variables[1], scene->after, &error) &&
                   vb_select(&(struct vb_selection){.filters = filters}, &cases, &error),
               error);
     for (size_t side = 0; side < 2; side++) {
-        ab->sides[side].settings = (struct vb_settings){.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1};
+        ab->sides[side].settings = (struct vb_settings){
+            .queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_QUICK};
+        ab->sides[side].progress = change_side;
+        ab->sides[side].context = scene;
         ab->sides[side].client.executable = VKBENCH_PATH;
     }
     ab->sides[0].client.environment = scene->a_as_after ? scene->variables[1].list : NULL;

@@ -35,9 +35,9 @@ static void take_notes(struct vb_ab *ab, struct vb_run *run) {
 }
 
 bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
+    ab->sampling = ab->sides[0].settings.sampling;
     for (size_t side = 0; side < 2; side++) {
         struct vb_run *run = &ab->sides[side];
-        run->settings.sampling = ab->sampling;
         run->settings.sampling.rounds = 1;
         run->rechecks = RECHECKS;
         give_caches(ab, run);
@@ -48,48 +48,13 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
     return true;
 }
 
-struct solo_run {
-    const struct vb_ab *ab;
-    const char *stage;
-};
-
-static void report_solo_run(void *context, const struct vb_progress *progress) {
-    const struct solo_run *solo = context;
-    struct vb_progress staged = *progress;
-    staged.stage = solo->stage;
-    solo->ab->progress(solo->ab->context, &staged);
-}
-
 static bool run_alone(struct vb_ab *ab, size_t side, const struct vb_cases *cases, struct vb_error *error) {
     struct vb_run *run = &ab->sides[side];
-    struct solo_run solo = {ab, side ? "checking side B" : "checking side A"};
-    run->progress = ab->progress ? report_solo_run : NULL;
-    run->context = &solo;
+    run->stage = side ? "checking side B" : "checking side A";
     bool ok = vb_run_cases(run, cases, error);
-    run->progress = NULL;
-    run->context = NULL;
     vb_run_close(run);
     take_notes(ab, run);
     return ok || blame_side(side, error);
-}
-
-// Only a discrete device has memory of its own. Two cards of one model are taken to be the same card.
-static bool share_memory(const struct vb_run *a, const struct vb_run *b) {
-    if (a->caps.type != VB_DISCRETE || b->caps.type != VB_DISCRETE)
-        return a->caps.type != VB_DISCRETE && b->caps.type != VB_DISCRETE;
-    return a->result.header.device.device_id == b->result.header.device.device_id;
-}
-
-static bool check_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing,
-                         struct vb_error *error) {
-    const struct vb_run *a = sampler->runs[0], *b = sampler->runs[1];
-    uint64_t needed, available = VB_MIN(a->caps.memory, b->caps.memory);
-    if (!vb_pairing_memory(sampler, pairing, &needed, error))
-        return false;
-    if (needed > available && share_memory(a, b))
-        return vb_fail(error, VB_ERR_SKIP, "together they need %s of the %s that they share",
-                       vb_show_bytes(needed).text, vb_show_bytes(available).text);
-    return true;
 }
 
 // Makes a case incomparable. `reasons` has NULL for a side that is sound.
@@ -120,36 +85,18 @@ static void handle_fault(void *ab, struct vb_pairing *pairing, size_t side, cons
     exclude(ab, pairing->judgement, (enum vb_status[]){status, status}, reasons);
 }
 
-static void report_progress(void *context, const struct vb_progress *progress) {
-    const struct vb_ab *ab = context;
-    if (ab->progress)
-        ab->progress(ab->context, progress);
-}
-
 // Makes the pairing of case `index` active, unless what the sides found by themselves rules it out.
-static void admit(struct vb_ab *ab, const struct vb_sampler *sampler, size_t index) {
-    struct vb_pairing *pairing = &sampler->pairings[index];
-    enum vb_status statuses[2];
-    const char *reasons[2];
-    uint32_t batches[2];
-    double iteration_ns[2];
-    struct vb_error error;
-    for (size_t side = 0; side < 2; side++) {
-        const struct vb_record *record = &ab->sides[side].result.records[index];
-        statuses[side] = record->status;
-        reasons[side] = vb_record_measured(record) ? NULL : record->reason;
-        batches[side] = record->batch;
-        iteration_ns[side] = vb_record_figure(record, NULL).median;
-    }
-    if (reasons[0] || reasons[1]) {
-        exclude(ab, pairing->judgement, statuses, reasons);
-    } else if (!check_memory(sampler, pairing, &error)) {
-        exclude(ab, pairing->judgement, (enum vb_status[]){VB_SKIPPED, VB_SKIPPED},
-                (const char *[]){error.message, error.message});
-    } else {
-        pairing->batch = vb_common_batch(batches, iteration_ns);
-        pairing->active = true;
-    }
+static void admit(struct vb_ab *ab, struct vb_sampler *sampler, size_t index) {
+    struct vb_judgement *judgement = sampler->pairings[index].judgement;
+    const struct vb_record *a = &ab->sides[0].result.records[index], *b = &ab->sides[1].result.records[index];
+    const char *reasons[2] = {vb_record_measured(a) ? NULL : a->reason,
+                              vb_record_measured(b) ? NULL : b->reason};
+    struct vb_error skip;
+    if (reasons[0] || reasons[1])
+        exclude(ab, judgement, (enum vb_status[]){a->status, b->status}, reasons);
+    else if (!vb_sampler_admit(sampler, index, a, b, &skip))
+        exclude(ab, judgement, (enum vb_status[]){VB_SKIPPED, VB_SKIPPED},
+                (const char *[]){skip.message, skip.message});
 }
 
 static bool sample_sides(struct vb_ab *ab, struct vb_pairing *pairings, size_t count,
@@ -164,7 +111,6 @@ static bool sample_sides(struct vb_ab *ab, struct vb_pairing *pairings, size_t c
         .repeat_flagged = true,
         .random = &random,
         .stages = {"round", "repeat, round"},
-        .progress = report_progress,
         .fault = handle_fault,
         .context = ab,
     };

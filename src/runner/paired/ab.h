@@ -4,17 +4,15 @@
 #include "compare/comparison.h"
 #include "runner/schedule/run.h"
 
-// Set the fields down to `context`, and zero the rest. Of a side, set its settings and its client, whose
-// worker must be a process.
+// Set the first two fields, and zero the rest. Each side's worker must be a process. Side A's `progress`
+// reports the paired rounds.
 struct vb_ab {
     struct vb_run sides[2];
-    struct vb_sampling sampling; // `samples` is the pairs in a round; at most VB_MAX_PAIRS in all
     double threshold;
-    void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
-    void *context;
 
-    size_t faults;        // cases that were wrong or failed on a side
-    struct vb_text notes; // lines for the user
+    struct vb_sampling sampling; // as side A was configured; `samples` is the pairs in a round
+    size_t faults;               // cases that were wrong or failed on a side
+    struct vb_text notes;        // lines for the user
 };
 
 // Opens both devices, and fills the headers of the sides' results. An error names the side.

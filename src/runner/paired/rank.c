@@ -49,44 +49,23 @@ static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
         ranker->pairings[i].active = false;
 }
 
-static void report_progress(void *context, const struct vb_progress *progress) {
-    const struct vb_run *run = ((struct ranker *)context)->run;
-    if (run->progress)
-        run->progress(run->context, progress);
-}
-
-static bool check_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing,
-                         struct vb_error *error) {
-    uint64_t needed, available = sampler->runs[0]->caps.memory;
-    if (!vb_pairing_memory(sampler, pairing, &needed, error))
-        return false;
-    if (needed > available)
-        return vb_fail(error, VB_ERR_SKIP, "the pair needs %s, and a run may use %s",
-                       vb_show_bytes(needed).text, vb_show_bytes(available).text);
-    return true;
-}
-
-static void pair_with_baseline(struct ranker *ranker, const struct vb_sampler *sampler, size_t index) {
+static void pair_with_baseline(struct ranker *ranker, struct vb_sampler *sampler, size_t index) {
     const struct vb_record *a = &ranker->records[ranker->baseline], *b = &ranker->records[index];
-    const double iteration_ns[2] = {vb_record_figure(a, NULL).median, vb_record_figure(b, NULL).median};
     // A profiler is to see one iteration of each variant, so the run's own times serve.
     if (ranker->wanted == 1) {
         struct vb_judgement *judgement = set_verdict(ranker, index, VB_INCONCLUSIVE);
         VB_COPY(judgement->reason, "one iteration of each is too few pairs for a test");
-        judgement->old_ns = iteration_ns[0];
-        judgement->new_ns = iteration_ns[1];
-        judgement->ratio = iteration_ns[0] > 0 ? iteration_ns[1] / iteration_ns[0] : 0;
+        judgement->old_ns = vb_record_figure(a, NULL).median;
+        judgement->new_ns = vb_record_figure(b, NULL).median;
+        judgement->ratio = judgement->old_ns > 0 ? judgement->new_ns / judgement->old_ns : 0;
         return;
     }
-    struct vb_pairing *pairing = &ranker->pairings[index];
     struct vb_error skip;
-    *pairing = (struct vb_pairing){
+    ranker->pairings[index] = (struct vb_pairing){
         .cases = {&ranker->cases->list[ranker->baseline], &ranker->cases->list[index]},
         .judgement = &ranker->ranking->list[index],
-        .batch = vb_common_batch((uint32_t[]){a->batch, b->batch}, iteration_ns),
     };
-    pairing->active = check_memory(sampler, pairing, &skip);
-    if (!pairing->active)
+    if (!vb_sampler_admit(sampler, index, a, b, &skip))
         exclude(ranker, index, VB_SKIPPED, skip.message);
 }
 
@@ -101,7 +80,6 @@ static bool judge_against_baseline(struct ranker *ranker, struct vb_error *error
         .repeat_flagged = true,
         .random = &ranker->random,
         .stages = {"ranking", "ranking, repeat"},
-        .progress = report_progress,
         .fault = handle_fault,
         .context = ranker,
     };

@@ -11,7 +11,7 @@
 // The batch that suits a fast side could keep a slow one busy for minutes.
 #define LONGEST_SAMPLE (20 * VB_MS)
 
-enum request { REVIVE, LOAD, TAKE, CHECK, RELEASE };
+enum side_request { REVIVE, LOAD, TAKE, CHECK, RELEASE };
 
 // One round of one pairing.
 struct visit {
@@ -25,7 +25,7 @@ static bool shares_worker(const struct vb_sampler *sampler) {
     return sampler->runs[0] == sampler->runs[1];
 }
 
-static bool ask_side(struct visit *visit, enum request request, size_t side, struct vb_error *error) {
+static bool ask_side(struct visit *visit, enum side_request request, size_t side, struct vb_error *error) {
     struct vb_client *client = &visit->sampler->runs[side]->client;
     const struct vb_pairing *pairing = visit->pairing;
     uint32_t slot = shares_worker(visit->sampler) ? (uint32_t)side : 0;
@@ -47,7 +47,7 @@ static bool ask_side(struct visit *visit, enum request request, size_t side, str
 
 // A coin decides which side goes first. Inside one worker that holds only for samples: there the sides take
 // turns at being the first to be given memory.
-static bool ask_both(struct visit *visit, enum request request, struct vb_error *error) {
+static bool ask_both(struct visit *visit, enum side_request request, struct vb_error *error) {
     size_t first = visit->round % 2;
     if (request == TAKE || !shares_worker(visit->sampler))
         first = vb_random_below(visit->sampler->random, 2);
@@ -112,9 +112,9 @@ static bool sample_by_pairing(struct vb_sampler *sampler, const char *stage, str
     for (size_t i = 0; i < sampler->count; i++) {
         struct vb_pairing *pairing = &sampler->pairings[i];
         double fraction = (double)i / (double)sampler->count;
-        if (pairing->active && sampler->progress)
-            sampler->progress(sampler->context, &(struct vb_progress){pairing->judgement->id, stage, i,
-                                                                      sampler->count, fraction});
+        if (pairing->active)
+            vb_run_report(sampler->runs[0],
+                          &(struct vb_progress){pairing->judgement->id, stage, i, sampler->count, fraction});
         for (uint32_t round = 0; pairing->active && round < sampler->rounds; round++)
             if (!visit_pairing(sampler, pairing, round, error))
                 return false;
@@ -143,8 +143,7 @@ static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct
             progress.id = pairing->judgement->id;
             progress.fraction = (round + (double)i / (double)progress.total) / sampler->rounds;
             progress.left_ns = round || i > 2 ? (vb_now() - started) * (1 / progress.fraction - 1) : 0;
-            if (sampler->progress)
-                sampler->progress(sampler->context, &progress);
+            vb_run_report(sampler->runs[0], &progress);
             ok = visit_pairing(sampler, pairing, round, error);
         }
         close_workers(sampler);
@@ -180,14 +179,31 @@ uint32_t vb_common_batch(const uint32_t batches[2], const double iteration_ns[2]
     return (uint32_t)VB_MAX(VB_MIN(VB_MAX(batches[0], batches[1]), most), 1);
 }
 
-bool vb_pairing_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing, uint64_t *bytes,
-                       struct vb_error *error) {
-    *bytes = 0;
+// Only a discrete device has memory of its own. Two cards of one model are taken to be the same card.
+static bool share_memory(const struct vb_run *a, const struct vb_run *b) {
+    if (a->caps.type != VB_DISCRETE || b->caps.type != VB_DISCRETE)
+        return a->caps.type != VB_DISCRETE && b->caps.type != VB_DISCRETE;
+    return a->result.header.device.device_id == b->result.header.device.device_id;
+}
+
+bool vb_sampler_admit(struct vb_sampler *sampler, size_t index, const struct vb_record *a,
+                      const struct vb_record *b, struct vb_error *error) {
+    struct vb_pairing *pairing = &sampler->pairings[index];
+    uint64_t needed = 0, available = VB_MIN(sampler->runs[0]->caps.memory, sampler->runs[1]->caps.memory);
     for (size_t side = 0; side < 2; side++) {
         struct vb_plan plan;
         if (!vb_plan_build(&plan, pairing->cases[side], &sampler->runs[side]->caps, error))
             return false;
-        *bytes += vb_plan_memory(&plan);
+        needed += vb_plan_memory(&plan);
     }
+    if (needed > available && shares_worker(sampler))
+        return vb_fail(error, VB_ERR_SKIP, "the pair needs %s, and a run may use %s",
+                       vb_show_bytes(needed).text, vb_show_bytes(available).text);
+    if (needed > available && share_memory(sampler->runs[0], sampler->runs[1]))
+        return vb_fail(error, VB_ERR_SKIP, "together they need %s of the %s that they share",
+                       vb_show_bytes(needed).text, vb_show_bytes(available).text);
+    const double iteration_ns[2] = {vb_record_figure(a, NULL).median, vb_record_figure(b, NULL).median};
+    pairing->batch = vb_common_batch((uint32_t[]){a->batch, b->batch}, iteration_ns);
+    pairing->active = true;
     return true;
 }

@@ -28,8 +28,7 @@ struct vb_sampler {
     struct vb_paired_rule rule;
     bool repeat_flagged; // a verdict of slower or faster must come again in a second pass
     uint64_t *random;
-    const char *stages[2]; // what progress calls the first pass and the repeat
-    void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
+    const char *stages[2]; // what the first run's progress calls the first pass and the repeat
     // Is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others go
     // on. If this is NULL, such a fault ends the sampling.
     void (*fault)(void *context, struct vb_pairing *pairing, size_t side, const struct vb_error *error);
@@ -42,10 +41,11 @@ struct vb_sampler {
 // Samples and judges the active pairings. If it fails, those that were not finished are inconclusive.
 bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error);
 
+// Makes pairing `index` active, with a batch that suits both of the records that its sides gave by
+// themselves. Fails with VB_ERR_SKIP if the sides do not fit in memory together.
+bool vb_sampler_admit(struct vb_sampler *sampler, size_t index, const struct vb_record *a,
+                      const struct vb_record *b, struct vb_error *error);
+
 // Chooses one batch for both sides from those that each chose for itself. It is the larger, unless that would
 // make the slower side's sample long.
 uint32_t vb_common_batch(const uint32_t batches[2], const double iteration_ns[2]);
-
-// Finds how much device memory the two sides of a pairing need together.
-bool vb_pairing_memory(const struct vb_sampler *sampler, const struct vb_pairing *pairing, uint64_t *bytes,
-                       struct vb_error *error);

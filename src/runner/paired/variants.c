@@ -15,6 +15,7 @@ struct variant_run {
     // A variant that fails while it is tried as the reference gets its record here, and is not run again. So
     // one that never ends is not waited for twice, and one whose dump is missing has no figure.
     struct vb_record failed[VB_MAX_VARIANTS];
+    const struct vb_record *kept[VB_MAX_VARIANTS]; // points to those records, for vb_run_cases
 };
 
 static struct vb_resource *find_resource(struct vb_shader_job *shader_job, const char *name) {
@@ -62,8 +63,7 @@ static bool take_outputs(struct variant_run *job, struct vb_error *error) {
         .id = shader_job->id, .stage = "reading its output", .total = job->cases->count};
     struct vb_plan plan;
     free_outputs(job);
-    if (job->run->progress)
-        job->run->progress(job->run->context, &progress);
+    vb_run_report(job->run, &progress);
     // The plan refuses sizes that the device cannot hold, before the host is asked for them.
     if (!vb_plan_build(&plan, bench_case, &job->run->caps, error))
         return false;
@@ -105,6 +105,7 @@ static void expect_outputs(const struct variant_run *job, size_t variant) {
     }
 }
 
+// Whether expect_outputs has set what this resource must give.
 static bool expects_output(const struct variant_run *job, const struct vb_resource *resource) {
     for (size_t i = 0; resource->expected.data && i < VB_SHADER_JOB_RESOURCES; i++)
         if (resource->expected.data == job->outputs[i])
@@ -112,6 +113,7 @@ static bool expects_output(const struct variant_run *job, const struct vb_resour
     return false;
 }
 
+// Undoes expect_outputs.
 static void forget_outputs(const struct variant_run *job, size_t variant) {
     struct vb_shader_job *shader_job = &job->custom->variants[variant];
     for (struct vb_resource *at = shader_job->resources;
@@ -166,6 +168,7 @@ static bool reject_reference(struct variant_run *job, struct vb_error *error) {
         return false;
     record->status = vb_status_of(&fault);
     VB_COPY(record->reason, fault.message);
+    job->kept[job->reference] = record;
     return true;
 }
 
@@ -196,32 +199,6 @@ static bool choose_reference(struct variant_run *job, struct vb_error *error) {
     return true;
 }
 
-// Leaves a record for each variant, in order, unless it fails.
-static bool run_variants(struct variant_run *job, struct vb_error *error) {
-    struct vb_result *result = &job->run->result;
-    struct vb_case list[VB_MAX_VARIANTS];
-    struct vb_cases rest = {.list = list};
-    for (size_t i = 0; i < job->cases->count; i++)
-        if (!job->failed[i].id[0])
-            list[rest.count++] = job->cases->list[i];
-    result->complete = true;
-    bool ok = !rest.count || vb_run_cases(job->run, &rest, error);
-    for (size_t i = 0; i < job->cases->count; i++) {
-        if (!job->failed[i].id[0])
-            continue;
-        if (!vb_result_add(result)) {
-            result->complete = false;
-            return vb_fail_memory(error);
-        }
-        size_t last = result->record_count - 1, place = VB_MIN(i, last);
-        memmove(&result->records[place + 1], &result->records[place],
-                (last - place) * sizeof *result->records);
-        result->records[place] = job->failed[i];
-        job->failed[i] = (struct vb_record){0};
-    }
-    return ok;
-}
-
 // Notes what a user should know about how the variants were checked against the reference.
 static void note_checks(const struct variant_run *job) {
     bool exact_floats = false;
@@ -249,7 +226,9 @@ bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb
     bool ok = true;
     if (several || custom->dump_count)
         ok = choose_reference(&job, error);
-    ok = ok && run_variants(&job, error);
+    run->kept = job.kept;
+    ok = ok && vb_run_cases(run, cases, error);
+    run->kept = NULL;
     if (ok && several) {
         note_checks(&job);
         ok = vb_rank(run, cases, ranking, error);

@@ -1,4 +1,4 @@
-// The part of a result that describes the run: when, with what, and on what.
+// The part of a result that says when the run began, how it sampled, and on what build and host.
 #pragma once
 
 #include "runner/worker/client.h"

@@ -23,6 +23,7 @@ struct vb_run {
     unsigned rechecks;             // see vb_predictor; there is always at least one
     // If this is not NULL, it has an entry for each case: a record to keep in place of running it, or NULL.
     const struct vb_record *const *kept;
+    const char *stage; // what progress calls vb_run_cases, if that is one step of several; may be NULL
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
     // Is called after each family with all that is finished. It may be NULL.
     void (*checkpoint)(void *context, const struct vb_result *so_far);
@@ -54,6 +55,11 @@ struct vb_predictor vb_run_predictor(struct vb_run *run);
 // Fails with VB_ERR_SKIP if one iteration is predicted to take longer than the run allows.
 bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
                        const struct vb_case *bench_case, bool quadratic, struct vb_error *error);
+
+static inline void vb_run_report(const struct vb_run *run, const struct vb_progress *progress) {
+    if (run->progress)
+        run->progress(run->context, progress);
+}
 
 // Saves the pipeline cache and ends the worker. Trouble with either goes to the notes.
 void vb_run_close(struct vb_run *run);

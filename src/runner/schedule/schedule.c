@@ -37,9 +37,8 @@ struct schedule {
 };
 
 static void report_progress(const struct schedule *s, const struct entry *current) {
-    struct vb_progress progress = {.id = current->record.id, .done = s->finished, .total = s->count};
-    if (!s->run->progress)
-        return;
+    struct vb_progress progress = {
+        .id = current->record.id, .stage = s->run->stage, .done = s->finished, .total = s->count};
     // What the prepared cases still need is known. The rest are taken to cost what the others did.
     double elapsed = vb_now() - s->started, pending = 0;
     size_t seen = s->finished;
@@ -55,7 +54,7 @@ static void report_progress(const struct schedule *s, const struct entry *curren
             pending + (elapsed + pending) / (double)(seen - s->kept) * (double)(s->count - seen);
         progress.fraction = elapsed / (elapsed + progress.left_ns);
     }
-    s->run->progress(s->run->context, &progress);
+    vb_run_report(s->run, &progress);
 }
 
 static void advance(struct schedule *s, const struct entry *entry, uint32_t steps) {

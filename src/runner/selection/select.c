@@ -3,6 +3,7 @@
 #include "benches/list.h"
 #include "runner/selection/mistakes.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,78 +97,49 @@ static bool apply_sets(struct vb_cases *defaults, const struct vb_assignments *s
     return true;
 }
 
-// A filter selects the smallest case that it matches in each group. Without --quick, every case is a group.
-struct grouped_case {
-    size_t kernel;               // the index of its kernel's first case
-    uint64_t group[VB_MAX_AXES]; // its values on the axes that tell groups apart
-    double work;
-    size_t index;
-};
-
-static int compare_groups(const struct grouped_case *a, const struct grouped_case *b) {
-    if (a->kernel != b->kernel)
-        return a->kernel < b->kernel ? -1 : 1;
-    return memcmp(a->group, b->group, sizeof a->group);
-}
-
-static int compare_grouped(const void *left, const void *right) {
-    const struct grouped_case *a = left, *b = right;
-    if (compare_groups(a, b))
-        return compare_groups(a, b);
-    if (a->work != b->work)
-        return a->work < b->work ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
-}
-
-// --quick has a group for each kernel, type and contrast, and for each value that was asked for.
-static void group_cases(const struct vb_cases *cases, bool quick, const struct vb_assignments *sets,
-                        struct grouped_case *grouped) {
-    for (size_t i = 0, kernel = 0; i < cases->count; i++) {
-        const struct vb_case *bench_case = &cases->list[i];
-        if (bench_case->bench != cases->list[kernel].bench)
-            kernel = i;
-        grouped[i] = (struct grouped_case){.kernel = kernel, .work = vb_case_work(bench_case), .index = i};
-        for (size_t a = 0; a < vb_bench_axis_count(bench_case->bench); a++) {
-            const struct vb_axis *axis = &bench_case->bench->axes[a];
-            if (!quick || axis->contrast || !strcmp(axis->name, "type") || is_set(sets, axis))
-                grouped[i].group[a] = bench_case->value[a];
-        }
+// --quick keeps the smallest case of each kernel, type and contrast, and of each value that was asked for.
+// This returns a name for that group of cases.
+static struct vb_id quick_group(struct vb_case bench_case, const struct vb_assignments *sets) {
+    for (size_t i = 0; i < vb_bench_axis_count(bench_case.bench); i++) {
+        const struct vb_axis *axis = &bench_case.bench->axes[i];
+        if (!axis->contrast && strcmp(axis->name, "type") && !is_set(sets, axis))
+            bench_case.value[i] = 0;
     }
-    qsort(grouped, cases->count, sizeof *grouped, compare_grouped);
+    return vb_case_id(&bench_case);
 }
 
 // Each filter selects by itself, so their order does not matter, and --quick drops none of them.
 static bool narrow(struct vb_cases *cases, const struct vb_selection *selection,
                    const struct vb_assignments *sets, struct vb_error *error) {
-    struct vb_strings filters = selection->filters;
-    const char *everything = "*";
-    if (!filters.count)
-        filters = (struct vb_strings){&everything, 1};
-    struct grouped_case *grouped = calloc(cases->count + 1, sizeof *grouped);
-    size_t *last_group = calloc(filters.count, sizeof *last_group); // in which each filter selected a case
-    bool ok = grouped && last_group;
-    if (ok)
-        group_cases(cases, selection->quick, sets, grouped);
-    for (size_t i = 0, group = 0; ok && i < cases->count; i++) {
-        struct vb_case *bench_case = &cases->list[grouped[i].index];
-        struct vb_id id = vb_case_id(bench_case);
-        bool selected = false;
-        group += i == 0 || compare_groups(&grouped[i - 1], &grouped[i]);
-        for (size_t f = 0; f < filters.count; f++)
-            if (last_group[f] != group && vb_id_matches(id.text, filters.list[f])) {
-                last_group[f] = group;
-                selected = true;
-            }
-        if (!selected)
-            bench_case->bench = NULL;
+    const struct vb_strings *filters = &selection->filters;
+    size_t *votes = calloc(cases->count + 1, sizeof *votes); // how many filters select each case
+    json_t *smallest = json_object();                        // maps a filter and a group to a case's index
+    bool ok = votes && smallest;
+    for (size_t i = 0; ok && i < cases->count; i++) {
+        struct vb_id id = vb_case_id(&cases->list[i]);
+        struct vb_id group = selection->quick ? quick_group(cases->list[i], sets) : id;
+        for (size_t f = 0; ok && f < VB_MAX(filters->count, 1); f++) {
+            if (filters->count && !vb_id_matches(id.text, filters->list[f]))
+                continue;
+            char key[VB_ID_SIZE + 32];
+            VB_FORMAT(key, "%zu %s", f, group.text);
+            const json_t *known = json_object_get(smallest, key);
+            size_t rival = (size_t)json_integer_value(known);
+            if (known && vb_case_work(&cases->list[rival]) <= vb_case_work(&cases->list[i]))
+                continue;
+            if (known)
+                votes[rival]--;
+            votes[i]++;
+            ok = !json_object_set_new(smallest, key, json_integer((json_int_t)i));
+        }
     }
     size_t kept = 0;
-    for (size_t i = 0; i < cases->count; i++)
-        if (cases->list[i].bench)
+    for (size_t i = 0; ok && i < cases->count; i++)
+        if (votes[i])
             cases->list[kept++] = cases->list[i];
     cases->count = kept;
-    free(grouped);
-    free(last_group);
+    free(votes);
+    json_decref(smallest);
     return ok || vb_fail_memory(error);
 }
 

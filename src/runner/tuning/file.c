@@ -66,8 +66,9 @@ bool vb_tuning_locate(struct vb_tuning *tuning, const char *folder, struct vb_ru
 
 // Some tools write 1 as 1.0.
 static bool same(const json_t *a, const json_t *b) {
-    return json_is_number(a) && json_is_number(b) ? json_number_value(a) == json_number_value(b)
-                                                  : json_equal(a, b);
+    if (json_is_number(a) && json_is_number(b))
+        return json_number_value(a) == json_number_value(b);
+    return json_equal(a, b);
 }
 
 // Shows a value as JSON in ASCII, so that quotes, spaces and characters that look alike can be told apart.

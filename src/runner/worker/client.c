@@ -40,12 +40,13 @@ double vb_client_deadline(const struct vb_client *client) {
     return client->deadline > 0 ? client->deadline : DEFAULT_DEADLINE;
 }
 
-// Returns whether the worker exited cleanly within `grace`. If not, `ending` says how it ended.
-static bool stop(struct vb_client *client, double grace, char *ending, size_t size) {
+// Returns whether the worker exited cleanly within `grace`.
+static bool stop(struct vb_client *client, double grace) {
     vb_worker_destroy(client->local);
     client->local = NULL;
     vb_sender_free(&client->sender);
-    return !client->process.id || vb_process_end(&client->process, grace, ending, size);
+    return !client->process.id ||
+           vb_process_end(&client->process, grace, client->ending, sizeof client->ending);
 }
 
 // A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be cancelled.
@@ -63,14 +64,14 @@ static enum vb_read ask_to_exit(struct vb_client *client, char *last_mark) {
 
 // A program that ignores SIGCHLD never learns a worker's exit status, so only the missing mark shows a crash.
 bool vb_client_close(struct vb_client *client, struct vb_error *error) {
-    char ending[128], last_mark = 0;
+    char last_mark = 0;
     bool is_process = client->process.id;
     enum vb_read outcome = ask_to_exit(client, &last_mark);
-    bool clean = stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
+    bool clean = stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0);
     if (is_process && last_mark != VB_MARK_CLOSED)
         clean = false;
     if (!clean && !vb_cancelled(client->cancel))
-        return vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", ending);
+        return vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", client->ending);
     return true;
 }
 
@@ -121,8 +122,7 @@ static bool call_process(struct vb_client *client, const struct vb_request *requ
     }
     if (outcome == VB_READ_DONE)
         return true;
-    char ending[128];
-    stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0, ending, sizeof ending);
+    stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0);
     if (vb_cancelled(client->cancel))
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     const char *when = compiles > 0 ? " while compiling" : "";
@@ -132,7 +132,7 @@ static bool call_process(struct vb_client *client, const struct vb_request *requ
             "the worker hung%s: it gave no answer in %s, and was killed. If it is only slow, raise --timeout",
             when, vb_show_time(limit).text);
     client->compiler_crashed = compiles > 0;
-    return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, ending);
+    return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, client->ending);
 }
 
 static bool call_local(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
@@ -162,9 +162,8 @@ static bool call_worker(struct vb_client *client, const struct vb_request *reque
     if (!answered || !reply->error.code)
         return answered;
     *error = reply->error;
-    char ending[128];
     if (error->code == VB_ERR_LOST)
-        stop(client, 0, ending, sizeof ending);
+        stop(client, 0);
     return false;
 }
 

@@ -22,6 +22,7 @@ struct vb_client {
     struct vb_sender sender;
     struct vb_request opening; // is sent again to each new worker
     char device[1024];         // the name and driver of the device that was opened
+    char ending[128];          // how the last worker process ended
     bool compiler_crashed;     // the last call failed because the worker died inside a compile
 };
 
