@@ -124,8 +124,7 @@ bool vb_os_end(const struct vb_process *process, double grace, char *ending, siz
         wait_for_child(process, VB_SECOND, &status);
         vb_format(ending, size, "did not exit, and was killed");
     } else if (outcome == STATUS_LOST) {
-        vb_format(ending, size,
-                  "ended with an unknown status, because this program ignores or handles SIGCHLD");
+        vb_format(ending, size, "ended with an unknown status (this program ignores or handles SIGCHLD)");
         ok = true;
     } else if (status.si_code == CLD_EXITED) {
         vb_format(ending, size, "exited with status %d", status.si_status);
