@@ -96,12 +96,12 @@ static size_t put_in_order(struct vb_record *record, const char *name, size_t pl
     return place + 1;
 }
 
-static size_t index_of_median(const double *values, size_t count) {
+size_t vb_index_of_rank(const double *values, size_t count, size_t rank) {
     for (size_t i = 0; i < count; i++) {
         size_t below = 0;
         for (size_t j = 0; j < count; j++)
             below += values[j] < values[i] || (values[j] == values[i] && j < i);
-        if (below == count / 2)
+        if (below == rank)
             return i;
     }
     return 0;
@@ -135,7 +135,7 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
             return false;
         primary[i] = vb_readings_find(&taken[i], record->primary)->value;
     }
-    const struct vb_readings *kept = &taken[index_of_median(primary, count)];
+    const struct vb_readings *kept = &taken[vb_index_of_rank(primary, count, count / 2)];
     size_t place = 0;
     for (const struct vb_reading *reading = kept->list; reading < kept->list + kept->count; reading++) {
         bool is_primary = !strcmp(reading->name, record->primary);

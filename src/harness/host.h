@@ -45,6 +45,9 @@ bool vb_host_fresh(struct vb_host_job *job, const struct vb_subprocess_request *
 // Serves as a `sample` that runs one such process, with a fresh salt and the driver's disk cache off.
 bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
 
+// Returns the index of the value that sorting would move to `rank`. It finds the median of a few samples.
+size_t vb_index_of_rank(const double *values, size_t count, size_t rank);
+
 // The instance of a host benchmark, for which harness/bench_instance.h describes the calls. Destroy one even
 // if preparing it fails.
 struct vb_host_instance {

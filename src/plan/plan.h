@@ -10,7 +10,7 @@
 #include "plan/bench.h"
 #include "plan/program.h"
 
-enum { VB_MAX_PROGRAMS = 8, VB_MAX_STEPS = 8, VB_MAX_ADDRESSES = 16 };
+enum { VB_MAX_STEPS = 8, VB_MAX_PROGRAMS = VB_MAX_STEPS, VB_MAX_ADDRESSES = 16 };
 
 // These are flags: a buffer can be both an input and an output.
 enum vb_role {

@@ -74,18 +74,18 @@ struct vb_shader_job_step {
     char entry[VB_SPIRV_NAME_SIZE];
     uint32_t groups[3], workgroup[3]; // the workgroup size is that after specialization
     uint32_t subgroup_size;           // the required one; 0 leaves the choice to the driver
-    struct vb_shader_job_binding bindings[VB_SHADER_JOB_BINDINGS];
-    struct vb_shader_job_constant constants[VB_SHADER_JOB_CONSTANTS];
-    struct vb_address addresses[VB_SHADER_JOB_ADDRESSES];
+    struct vb_shader_job_binding bindings[VB_MAX_BINDINGS];
+    struct vb_shader_job_constant constants[VB_MAX_CONSTANTS];
+    struct vb_address addresses[VB_MAX_ADDRESSES];
     uint32_t binding_count, constant_count, address_count;
-    uint8_t push[VB_SHADER_JOB_PUSH_SIZE];
+    uint8_t push[VB_MAX_PUSH_SIZE];
     uint32_t push_size;
 };
 
 struct vb_shader_job {
     char id[VB_ID_SIZE]; // "shader/NAME/axis=value,..."
-    struct vb_resource resources[VB_SHADER_JOB_RESOURCES];
-    struct vb_shader_job_step steps[VB_SHADER_JOB_STEPS]; // one iteration, with barriers between them
+    struct vb_resource resources[VB_MAX_BUFFERS];
+    struct vb_shader_job_step steps[VB_MAX_STEPS]; // one iteration, with barriers between them
     uint32_t resource_count, step_count;
     bool restore;        // every iteration starts from the initial contents
     double flops, bytes; // the work of one iteration, or 0; the rate uses `flops` if both are given

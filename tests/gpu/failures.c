@@ -1,5 +1,5 @@
-// Each Vulkan call that we make fails in turn. A call is known by the innermost frames of its stack, and gets
-// one of the three errors. With EVERY_FAILURE=1 it is known by all of its stack, and gets each.
+// Each Vulkan call that vkbench makes fails in turn. A call is known by the innermost frames of its stack,
+// and gets one of the three errors. With EVERY_FAILURE=1 it is known by all of its stack, and gets each.
 #include "layer/modules/failing.h"
 
 #include <sys/stat.h>
@@ -46,7 +46,7 @@ static const char *unwrapped(const char *text) {
 }
 
 static void check(struct outcome run, const char *call, const char *error) {
-    // The loader makes this call too, inside that one of ours.
+    // The loader makes this call too, inside one that vkbench made.
     if (!strcmp(call, "vkEnumerateDeviceExtensionProperties") && !strstr(run.err, call) &&
         !strstr(run.out, call))
         call = "vkCreateDevice";

@@ -199,7 +199,7 @@ static void add_chain(void) {
     struct vb_shader_job *shader_job = shader_job_add("chain", code);
     buffer_add(shader_job, VB_SCALAR_U32, 4, VB_CONTENTS_RAMP, true)->expected = BYTES(want);
     buffer_add(shader_job, VB_SCALAR_U32, 4, VB_CONTENTS_ZERO, true);
-    for (uint32_t i = 0; i < VB_SHADER_JOB_STEPS; i++) {
+    for (uint32_t i = 0; i < VB_MAX_STEPS; i++) {
         struct vb_shader_job_step *step = i ? step_add(shader_job, code) : shader_job->steps;
         bind_resource(step, 0, 0, VB_BINDING_UNIFORM, i % 2);
         bind_resource(step, 0, 1, VB_BINDING_STORAGE, !(i % 2));
@@ -273,8 +273,8 @@ static void a_worker_is_handed_shader_jobs_again_after_a_loss(void **state) {
     open_run(false);
     uint32_t sums[3];
     struct vb_error error;
-    assert_ok(vb_client_read_outputs(&run.client, &made.cases.list[0],
-                                     (void *[VB_SHADER_JOB_RESOURCES]){NULL, sums}, &error),
+    assert_ok(vb_client_read_outputs(&run.client, &made.cases.list[0], (void *[VB_MAX_BUFFERS]){NULL, sums},
+                                     &error),
               error);
     assert_memory_equal(sums, sum_10, sizeof sums);
     slots_hold_different_shader_jobs();

@@ -128,6 +128,43 @@ static void each_limit_is_a_skip(void **state) {
     assert_skips(caps.has[VB_INT_16] = false, "the device lacks shaderInt16");
 }
 
+static void a_job_is_lowered_to_a_plan_that_stands_alone(void **state) {
+    (void)state;
+    static struct vb_plan plan;
+    struct vb_shader_job *shader_job = plain_shader_job();
+    struct vb_shader_job_step *steps = shader_job->steps;
+    steps[0].bindings[0].set = 2;
+    steps[0].bindings[0].binding = 7;
+    steps[0].push_size = 6;
+    steps[0].push[4] = 9;
+    // The second step differs only in its push constants, and the third in a specialization constant.
+    steps[1] = steps[2] = steps[0];
+    steps[1].push[4] = 10;
+    steps[2].constants[1].bits = 50;
+    shader_job->step_count = 3;
+    struct vb_bench bench = vb_shader_job_bench(shader_job);
+    struct vb_error error;
+    assert_ok(vb_plan_build(&plan, &(struct vb_case){.bench = &bench}, &caps, &error), error);
+    assert_string_equal(plan.programs[0].entry, "main");
+    memset(shader_job, 0, sizeof *shader_job);
+
+    const struct vb_step *dispatches = plan.iteration.list;
+    assert_int_equal(plan.program_count, 2);
+    assert_int_equal(plan.shader_count, 1);
+    assert_true(dispatches[1].program == 0 && dispatches[2].program == 1);
+    assert_true(dispatches[0].push[1] == 9 && dispatches[1].push[1] == 10);
+    const struct vb_layout_plan layout = {{{2, 7, VB_DESCRIPTOR_STORAGE_BUFFER}}, 1, 8};
+    for (uint32_t i = 0; i < 2; i++) {
+        const struct vb_program *program = &plan.programs[i];
+        assert_memory_equal(&program->layout, &layout, sizeof layout);
+        assert_int_equal(program->constant_map[1].id, 1);
+        assert_int_equal(program->constants[program->constant_map[1].word], 51 - i);
+    }
+    assert_int_equal(plan.buffers[0].restore, VB_RESTORE_COPY);
+    assert_true(plan.unchecked && plan.verifies_one_iteration);
+    assert_near(plan.iteration_timeout, 10 * VB_SECOND, 0);
+}
+
 static void only_what_is_needed_and_known_is_enabled(void **state) {
     (void)state;
     struct vb_shader_job *shader_job = plain_shader_job();
@@ -201,6 +238,7 @@ int main(void) {
         cmocka_unit_test(random_contents_follow_the_seed_and_the_name),
         cmocka_unit_test(tolerances_are_kept),
         scratch_test(each_limit_is_a_skip),
+        scratch_test(a_job_is_lowered_to_a_plan_that_stands_alone),
         scratch_test(only_what_is_needed_and_known_is_enabled),
         scratch_test(an_atomic_needs_the_feature_of_its_storage_class),
     };

@@ -5,8 +5,6 @@
 #include "gpu/commands.h"
 #include "shaders/dispatch/dispatch.h"
 
-#include <stdlib.h>
-
 enum { TOTAL, GROUPS, CHAIN }; // the plan's buffers
 enum { EMPTY, BUSY };          // the plan's programs, and the steps that give them their descriptor sets
 enum { MAX_REPEATS = 31 };
@@ -152,23 +150,19 @@ bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launch_times *launc
     return submit(launcher, &launched->submit, error);
 }
 
-static int compare_launches(const void *left, const void *right) {
-    const struct vb_launch_times *a = left, *b = right;
-    double difference = a->record + a->submit.round_trip - b->record - b->submit.round_trip;
-    return (difference > 0) - (difference < 0);
-}
-
 bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launch_times *launched,
                         struct vb_error *error) {
     struct vb_launch_times all[MAX_REPEATS];
+    double totals[MAX_REPEATS];
     size_t count = 0;
     double end = vb_now() + ns;
     do {
-        if (!vb_launcher_run(launcher, &all[count++], error))
+        if (!vb_launcher_run(launcher, &all[count], error))
             return false;
+        totals[count] = all[count].record + all[count].submit.round_trip;
+        count++;
     } while (count < MAX_REPEATS && vb_now() < end);
-    qsort(all, count, sizeof *all, compare_launches);
-    *launched = all[(count - 1) / 2];
+    *launched = all[vb_index_of_rank(totals, count, (count - 1) / 2)];
     return true;
 }
 

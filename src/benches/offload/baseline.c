@@ -68,6 +68,7 @@ bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *s
     struct vb_reading *reading = vb_read_time(readings, "c_loop", sample_loop(baseline, sampling));
     if (stride > 1)
         VB_FORMAT(reading->text, "it is slow, so it was timed in one round of every %u", stride);
-    return job->bench_case->bench->verify(job, error) ||
-           vb_fail(error, error->code, "%s, from the plain C loop", error->message);
+    if (job->bench_case->bench->verify(job, error))
+        return true;
+    return vb_fail(error, error->code, "%s, from the plain C loop", error->message);
 }

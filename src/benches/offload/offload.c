@@ -80,8 +80,9 @@ static bool poison(struct vb_offload_state *state, size_t first, struct vb_error
 }
 
 static bool verify(struct vb_offload_state *state, const char *metric, struct vb_error *error) {
-    return state->data.bench_case->bench->verify(&state->data, error) ||
-           vb_fail(error, error->code, "%s, from the job timed as %s", error->message, metric);
+    if (state->data.bench_case->bench->verify(&state->data, error))
+        return true;
+    return vb_fail(error, error->code, "%s, from the job timed as %s", error->message, metric);
 }
 
 // Records the time since `*mark` as one part of the run, and moves the mark to now.
@@ -148,25 +149,22 @@ static bool run_resident(struct vb_host_job *job, struct job_times *run, struct 
     return ok && verify(state, "resident", error);
 }
 
-static int by_total(const void *left, const void *right) {
-    const struct job_times *a = left, *b = right;
-    return (a->total > b->total) - (a->total < b->total);
-}
-
 // Runs the job several times and keeps the median run, so that the reported parts add up to its total.
 static bool repeat(struct vb_host_job *job, job_runner *run_once, struct job_times *kept,
                    struct vb_error *error) {
     const struct vb_sampling *sampling = &job->context->settings.sampling;
     struct job_times runs[VB_MAX_SAMPLES] = {0};
+    double totals[VB_MAX_SAMPLES];
     uint32_t taken = 0;
     double start = vb_now();
     do {
-        if (!run_once(job, &runs[taken++], error))
+        if (!run_once(job, &runs[taken], error))
             return false;
+        totals[taken] = runs[taken].total;
+        taken++;
     } while (vb_offload_goes_on(sampling, taken, vb_now() - start));
     uint32_t warm_ups = VB_MIN(sampling->warm_ups, taken - 1), count = taken - warm_ups;
-    qsort(runs + warm_ups, count, sizeof *runs, by_total);
-    *kept = runs[warm_ups + (count - 1) / 2];
+    *kept = runs[warm_ups + vb_index_of_rank(totals + warm_ups, count, (count - 1) / 2)];
     return true;
 }
 

@@ -10,8 +10,8 @@ struct variant_run {
     struct vb_run *run;
     struct vb_custom *custom;
     const struct vb_cases *cases;
-    size_t reference; // the variant being tried, and at last the one that others must match
-    void *outputs[VB_SHADER_JOB_RESOURCES]; // of the reference, by resource
+    size_t reference;              // the variant being tried, and at last the one that others must match
+    void *outputs[VB_MAX_BUFFERS]; // of the reference, by resource
     // A variant that fails while it is tried as the reference gets its record here, and is not run again. So
     // one that never ends is not waited for twice, and one whose dump is missing has no figure.
     struct vb_record failed[VB_MAX_VARIANTS];
@@ -50,7 +50,7 @@ static bool is_dumped(const struct variant_run *job, const char *name) {
 }
 
 static void free_outputs(struct variant_run *job) {
-    for (size_t i = 0; i < VB_SHADER_JOB_RESOURCES; i++) {
+    for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
         free(job->outputs[i]);
         job->outputs[i] = NULL;
     }
@@ -107,7 +107,7 @@ static void expect_outputs(const struct variant_run *job, size_t variant) {
 
 // Whether expect_outputs has set what this resource must give.
 static bool expects_output(const struct variant_run *job, const struct vb_resource *resource) {
-    for (size_t i = 0; resource->expected.data && i < VB_SHADER_JOB_RESOURCES; i++)
+    for (size_t i = 0; resource->expected.data && i < VB_MAX_BUFFERS; i++)
         if (resource->expected.data == job->outputs[i])
             return true;
     return false;

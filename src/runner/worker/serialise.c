@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BLOCKS = 2 * VB_SHADER_JOB_RESOURCES + VB_SHADER_JOB_STEPS };
+enum { MAX_BLOCKS = 2 * VB_MAX_BUFFERS + VB_MAX_STEPS };
 
 struct vb_received_job {
     struct vb_shader_job shader_job;
@@ -104,7 +104,7 @@ static bool receive_block(struct vb_receiver *receiver, struct vb_channel channe
 }
 
 static void free_outputs(struct vb_receiver *receiver) {
-    for (size_t i = 0; i < VB_SHADER_JOB_RESOURCES; i++) {
+    for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
         free(receiver->outputs[i]);
         receiver->outputs[i] = NULL;
     }
@@ -137,7 +137,7 @@ bool vb_serialise_receive(struct vb_receiver *receiver, struct vb_channel channe
 }
 
 bool vb_serialise_send_outputs(struct vb_channel channel, const struct vb_request *request) {
-    for (size_t i = 0; i < VB_SHADER_JOB_RESOURCES; i++)
+    for (size_t i = 0; i < VB_MAX_BUFFERS; i++)
         if (request->outputs[i] &&
             !vb_channel_write(channel, request->outputs[i], request->custom->shader_job->resources[i].size))
             return false;
@@ -147,7 +147,7 @@ bool vb_serialise_send_outputs(struct vb_channel channel, const struct vb_reques
 enum vb_read vb_serialise_receive_outputs(struct vb_channel channel, const struct vb_request *request,
                                           struct vb_deadline deadline) {
     enum vb_read outcome = VB_READ_DONE;
-    for (size_t i = 0; outcome == VB_READ_DONE && i < VB_SHADER_JOB_RESOURCES; i++)
+    for (size_t i = 0; outcome == VB_READ_DONE && i < VB_MAX_BUFFERS; i++)
         if (request->outputs[i])
             outcome = vb_channel_read(channel, request->outputs[i],
                                       request->custom->shader_job->resources[i].size, deadline);

@@ -19,7 +19,7 @@ struct vb_receiver {
     void **blocks;
     size_t count;
     struct vb_received_job *held[VB_MAX_SLOTS + 1]; // the last is for requests that fill no slot
-    void *outputs[VB_SHADER_JOB_RESOURCES];         // of the latest request
+    void *outputs[VB_MAX_BUFFERS];                  // of the latest request
 };
 
 // These fail if the channel is closed, or memory ran out.

@@ -88,7 +88,7 @@ static void the_defaults_outnumber_what_a_large_gpu_holds(void **state) {
     vb_cases_free(&cases);
 }
 
-// The finding relates the ladder to the count for workgroups of the same size.
+// The finding relates the sweep to the count for workgroups of the same size.
 static void the_ladders_workgroup_size_has_a_default_count(void **state) {
     (void)state;
     const struct vb_caps devices[] = {caps_large_gpu(), context.caps};
