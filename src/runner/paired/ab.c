@@ -89,11 +89,12 @@ static void handle_fault(void *ab, struct vb_pairing *pairing, size_t side, cons
 static void admit(struct vb_ab *ab, struct vb_sampler *sampler, size_t index) {
     struct vb_judgement *judgement = sampler->pairings[index].judgement;
     const struct vb_record *a = &ab->sides[0].result.records[index], *b = &ab->sides[1].result.records[index];
+    const enum vb_status statuses[2] = {a->status, b->status};
     const char *reasons[2] = {vb_record_measured(a) ? NULL : a->reason,
                               vb_record_measured(b) ? NULL : b->reason};
     struct vb_error skip;
     if (reasons[0] || reasons[1])
-        exclude(ab, judgement, (enum vb_status[]){a->status, b->status}, reasons);
+        exclude(ab, judgement, statuses, reasons);
     else if (!vb_sampler_admit(sampler, index, a, b, &skip))
         exclude(ab, judgement, (enum vb_status[]){VB_SKIPPED, VB_SKIPPED},
                 (const char *[]){skip.message, skip.message});
