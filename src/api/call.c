@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// No struct will grow to this, so a larger size was never set.
+// No struct will grow to this size, so a larger `size` means that the caller did not set it.
 enum { SIZE_LIMIT = 4096 };
 
 static enum vkbench_status status_of(enum vb_code code) {
@@ -47,7 +47,7 @@ enum vkbench_status vb_api_missing(const char *name, struct vkbench_error *error
     return vb_api_return(vb_fail(&cause, VB_ERR_USAGE, "%s is NULL", name), &cause, error);
 }
 
-// A size that is no multiple of a pointer's would cut one in two.
+// The size must be a multiple of a pointer's, or copying the struct could cut a pointer in two.
 static bool read_size(const void *theirs, size_t *size, const char *name, struct vb_error *error) {
     memcpy(size, theirs, sizeof *size);
     if (!*size || *size > SIZE_LIMIT || *size % sizeof(void *))

@@ -1,4 +1,4 @@
-// The border of the library: taking a caller's arguments, and giving back outputs and errors.
+// These check a caller's arguments as they enter the library, and return its outputs and errors.
 #pragma once
 
 #include "api/handles.h"
@@ -51,7 +51,7 @@ struct vb_caller {
 // `locale`, which must be left even if this fails.
 bool vb_caller_take(struct vb_caller *caller, const struct vkbench_options *options, struct vb_error *error);
 
-// Hands over each line, and empties the text.
+// Passes each line to the caller's `note` callback, and empties the text.
 void vb_caller_notes(struct vb_caller *caller, struct vb_text *lines);
 
 // Gives `config` the caller's executable, if there is one. Fails if that is not a vkbench of this build.

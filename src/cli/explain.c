@@ -63,7 +63,7 @@ static void add_plan(struct vb_page *page, const struct vb_run *run, const struc
     add_steps(page, &plan, "    timed", &plan.iteration);
 }
 
-// All but this part of an explanation works without a device.
+// Adds the case's plan on the device. The rest of an explanation works without one.
 static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_cases *cases,
                             struct vb_error *error) {
     struct vb_run run = vb_run_create(&options->config);

@@ -27,7 +27,7 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
     if (word[0] != '-' && looks_like_filter(word))
         return vb_fail(error, VB_ERR_USAGE, "unknown command \"%.200s\"; did you mean --filter '%.200s'?",
                        word, word);
-    // A word of the other kind is offered only if it is within a slip, and nearer.
+    // A command is suggested for an option, or the reverse, only if it is one edit away and is the nearer.
     bool is_option = word[0] == '-' ? command.distance > 1 || option.distance <= command.distance
                                     : option.distance <= 1 && option.distance < command.distance;
     return vb_fail(error, VB_ERR_USAGE, "unknown %s \"%.200s\"; did you mean \"%s\"? See `vkbench --help`.",
@@ -74,7 +74,7 @@ static bool store(struct vb_options *options, const struct vb_option *option, co
     return true;
 }
 
-// `value` receives one that is attached, as in --out=file or -DNAME=1.
+// Returns the option's row, or NULL. `value` receives a value that is attached, as in --out=file or -DNAME=1.
 static const struct vb_option *find_option(const char *word, const char **value) {
     word = strcmp(word, "-h") ? word : "--help";
     bool is_short = word[1] != '-';

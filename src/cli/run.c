@@ -60,7 +60,7 @@ static void save_checkpoint(void *context, const struct vb_result *result) {
     vb_cli_note("the run goes on without a checkpoint: %s", error.message);
 }
 
-// Chooses the file, so that a bad --out is refused before anything runs. Then it prints the banner and
+// Chooses the file, so that a bad --out is refused before anything runs. Then it prints the header and
 // measures.
 static bool measure(struct run_output *output, struct vb_session *session, struct vb_error *error) {
     struct vb_run *run = &session->run;

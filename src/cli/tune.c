@@ -33,7 +33,7 @@ static bool drop_untunable(struct vb_cases *cases, struct vb_error *error) {
 
 static void add_outcome(struct vb_page *page, const struct vb_tuned *tuned) {
     const struct vb_search *search = &tuned->search;
-    const char *holder = tuned->has_earlier ? "the earlier tuning" : "the default";
+    const char *baseline = tuned->has_earlier ? "the earlier tuning" : "the default";
     vb_page_paragraph(page, VB_PLAIN, "  searched", INDENT, "%u timed, %u pruned, %u wrong or failed%s",
                       search->timed, search->pruned, search->faulty,
                       search->cut_short ? "; its share of the budget ran out" : "");
@@ -47,9 +47,9 @@ static void add_outcome(struct vb_page *page, const struct vb_tuned *tuned) {
     else if (tuned->speedup > 0)
         vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT,
                           "%s was not clearly faster than %s when measured again",
-                          vb_config_show(&search->best).text, holder);
+                          vb_config_show(&search->best).text, baseline);
     else
-        vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT, "%s stays", holder);
+        vb_page_paragraph(page, VB_PLAIN, "  unchanged", INDENT, "%s stays", baseline);
 }
 
 static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, double budget) {
@@ -114,7 +114,7 @@ static int open_and_tune(const struct vb_run_config *config, struct vb_cases *ca
     ready = ready && vb_run_open(&run, &error);
     ready = ready && vb_tuning_locate(&tuning, config->tuning, &run, &error);
     ready = ready && vb_tuning_open(&tuning, &error);
-    // The banner would describe a run's rounds, which a search does not have.
+    // The printed header would describe a run's rounds, which a search does not have.
     run.result.header.sampling = (struct vb_header_sampling){0};
     int status = ready ? tune_cases(&tuning, cases, config->budget) : vb_cli_fail(&error);
     vb_tuning_free(&tuning);

@@ -60,7 +60,7 @@ static void a_crash_fails_one_case(void **state) {
     inspector_open(&inspector, false);
     assert_int_equal(compile(&inspector, "op=sin"), VB_OK);
     assert_int_equal(kill((pid_t)inspector.run.client.process.id, SIGKILL), 0);
-    // Until it is dead, and leaving it for the link to reap.
+    // Until it is dead, and leaving it for the client to reap.
     assert_int_equal(waitid(P_PID, (id_t)inspector.run.client.process.id, &(siginfo_t){0}, WEXITED | WNOWAIT),
                      0);
     assert_int_equal(compile(&inspector, "op=sin,n=7"), VB_OK); // an equal program needs no worker

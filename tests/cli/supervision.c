@@ -1,4 +1,4 @@
-// A worker or a fresh process that crashes or hangs, and a run that is interrupted.
+// A worker or a subprocess that crashes or hangs, and a run that is interrupted.
 #include "program.h"
 
 #include "runner/schedule/run.h"
@@ -173,10 +173,10 @@ static char state_of(pid_t id) {
 
 struct family {
     struct program program;
-    pid_t worker, fresh;
+    pid_t worker, subprocess;
 };
 
-// Returns with a fresh process stopped in the middle of its work, and the worker's temporary folder in place.
+// Returns with a subprocess stopped in the middle of its work, and the worker's temporary folder in place.
 static struct family catch_fresh_process(void) {
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
     assert_int_equal(mkdir("tmp", 0700), 0);
@@ -188,12 +188,13 @@ static struct family catch_fresh_process(void) {
     assert_true(family.worker > 0);
     for (char state = 0; state != 'T'; poll(NULL, 0, 2)) {
         assert_true(state_of(family.worker));
-        family.fresh = program_child((struct program){family.worker});
+        family.subprocess = program_child((struct program){family.worker});
         // The driver's threads show that it is past its own start.
-        if (!family.fresh || scratch_glob(scratch_format("/proc/%d/task/*", family.fresh), NULL) < 2)
+        if (!family.subprocess ||
+            scratch_glob(scratch_format("/proc/%d/task/*", family.subprocess), NULL) < 2)
             continue;
-        kill(family.fresh, SIGSTOP);
-        while ((state = state_of(family.fresh)) && state != 'T' && state != 'Z')
+        kill(family.subprocess, SIGSTOP);
+        while ((state = state_of(family.subprocess)) && state != 'T' && state != 'Z')
             poll(NULL, 0, 1);
     }
     assert_int_equal(scratch_glob("tmp/*/driver", NULL), 1);
@@ -215,9 +216,9 @@ static void assert_first_case_failed(struct family family, const char *reason) {
 static void a_fresh_process_that_dies_fails_one_case(void **state) {
     (void)state;
     struct family family = catch_fresh_process();
-    assert_int_equal(kill(family.fresh, SIGKILL), 0);
+    assert_int_equal(kill(family.subprocess, SIGKILL), 0);
     assert_first_case_failed(family, "a fresh process failed");
-    assert_gone(family.fresh);
+    assert_gone(family.subprocess);
 }
 
 static void a_fresh_process_dies_with_its_worker(void **state) {
@@ -225,7 +226,7 @@ static void a_fresh_process_dies_with_its_worker(void **state) {
     struct family family = catch_fresh_process();
     assert_int_equal(kill(family.worker, SIGKILL), 0);
     assert_first_case_failed(family, "the worker crashed");
-    assert_orphan_was_killed(family.fresh);
+    assert_orphan_was_killed(family.subprocess);
 }
 
 static void an_interrupt_leaves_no_fresh_process_and_no_folder(void **state) {
@@ -234,7 +235,7 @@ static void an_interrupt_leaves_no_fresh_process_and_no_folder(void **state) {
     assert_int_equal(kill(-family.program.id, SIGINT), 0);
     assert_status(program_finish(family.program), 128 + SIGINT);
     assert_gone(family.worker);
-    assert_orphan_was_killed(family.fresh);
+    assert_orphan_was_killed(family.subprocess);
     assert_int_equal(scratch_glob("tmp/*", NULL), 0);
 }
 

@@ -4,7 +4,7 @@
 #include "runner/selection/select.h"
 #include "runner/worker/environment.h"
 
-struct scene {
+struct scenario {
     const char *before, *stage, *after; // B's words, and the stage from which it has the others
     bool a_as_after;                    // side A has those too, throughout
     uint64_t memory;                    // if not 0, what side A is said to have
@@ -14,55 +14,56 @@ struct scene {
 };
 
 static void change_side(void *context, const struct vb_progress *progress) {
-    struct scene *scene = context;
-    if (scene->memory)
-        scene->ab.sides[0].caps.memory = strcmp(progress->stage, "checking side A") ? scene->memory : VB_GIB;
-    if (!strcmp(progress->stage, scene->stage))
-        scene->ab.sides[1].client.environment = scene->variables[1].list;
+    struct scenario *scenario = context;
+    if (scenario->memory)
+        scenario->ab.sides[0].caps.memory =
+            strcmp(progress->stage, "checking side A") ? scenario->memory : VB_GIB;
+    if (!strcmp(progress->stage, scenario->stage))
+        scenario->ab.sides[1].client.environment = scenario->variables[1].list;
 }
 
-static void play(struct scene *scene, double threshold, struct vb_strings filters) {
-    struct vb_ab *ab = &scene->ab;
+static void compare_sides(struct scenario *scenario, double threshold, struct vb_strings filters) {
+    struct vb_ab *ab = &scenario->ab;
     struct vb_cases cases;
     struct vb_error error;
     *ab = (struct vb_ab){.threshold = threshold};
-    assert_ok(vb_variables_parse(&scene->variables[0], scene->before, &error) &&
-                  vb_variables_parse(&scene->variables[1], scene->after, &error) &&
+    assert_ok(vb_variables_parse(&scenario->variables[0], scenario->before, &error) &&
+                  vb_variables_parse(&scenario->variables[1], scenario->after, &error) &&
                   vb_select(&(struct vb_selection){.filters = filters}, &cases, &error),
               error);
     for (size_t side = 0; side < 2; side++) {
         ab->sides[side].settings = (struct vb_settings){
             .queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_QUICK};
         ab->sides[side].progress = change_side;
-        ab->sides[side].context = scene;
+        ab->sides[side].context = scenario;
         ab->sides[side].client.executable = VKBENCH_PATH;
     }
-    ab->sides[0].client.environment = scene->a_as_after ? scene->variables[1].list : NULL;
-    ab->sides[1].client.environment = scene->variables[0].list;
-    assert_ok(vb_ab_open(ab, &error) && vb_ab_compare(ab, &cases, &scene->comparison, &error), error);
-    assert_int_equal(scene->comparison.count, filters.count);
+    ab->sides[0].client.environment = scenario->a_as_after ? scenario->variables[1].list : NULL;
+    ab->sides[1].client.environment = scenario->variables[0].list;
+    assert_ok(vb_ab_open(ab, &error) && vb_ab_compare(ab, &cases, &scenario->comparison, &error), error);
+    assert_int_equal(scenario->comparison.count, filters.count);
     vb_cases_free(&cases);
 }
 
-static void end(struct scene *scene) {
-    vb_ab_free(&scene->ab);
-    vb_variables_free(&scene->variables[0]);
-    vb_variables_free(&scene->variables[1]);
-    vb_comparison_free(&scene->comparison);
+static void end(struct scenario *scenario) {
+    vb_ab_free(&scenario->ab);
+    vb_variables_free(&scenario->variables[0]);
+    vb_variables_free(&scenario->variables[1]);
+    vb_comparison_free(&scenario->comparison);
 }
 
 static void assert_lost_in_round_2(const char *fault, const char *reason) {
-    struct scene scene = {"", "round 2 of 3", fault};
-    play(&scene, 1e4, (struct vb_strings){(const char *[]){TINY_CASE, SMALL_CASE}, 2});
-    const struct vb_judgement *lost = &scene.comparison.list[0], *other = lost + 1;
+    struct scenario scenario = {"", "round 2 of 3", fault};
+    compare_sides(&scenario, 1e4, (struct vb_strings){(const char *[]){TINY_CASE, SMALL_CASE}, 2});
+    const struct vb_judgement *lost = &scenario.comparison.list[0], *other = lost + 1;
     assert_string_equal(lost->id, SMALL_CASE);
     assert_int_equal(lost->verdict, VB_INCOMPARABLE);
     assert_true(lost->regression);
     assert_near(lost->ratio, 0, 0);
     assert_contains(lost->reason, reason);
     assert_int_equal(other->verdict, VB_SAME);
-    assert_int_equal(scene.ab.faults, 1);
-    end(&scene);
+    assert_int_equal(scenario.ab.faults, 1);
+    end(&scenario);
 }
 
 static void every_round_is_verified_and_supervised(void **state) {
@@ -73,24 +74,24 @@ static void every_round_is_verified_and_supervised(void **state) {
 
 static void a_slow_spell_that_passes_is_not_reported(void **state) {
     (void)state;
-    struct scene scene = {FAULTY("VKBENCH_DELAY_EXECUTE=70"), "repeat, round 1 of 3",
-                          FAULTY("VKBENCH_DELAY_EXECUTE=15"), true};
-    play(&scene, 1, (struct vb_strings){(const char *[]){TINY_CASE}, 1});
-    assert_int_equal(scene.comparison.list[0].verdict, VB_SAME);
-    assert_contains(scene.comparison.list[0].reason, "looked slower at first");
-    assert_int_equal(vb_comparison_regressions(&scene.comparison), 0);
-    end(&scene);
+    struct scenario scenario = {FAULTY("VKBENCH_DELAY_EXECUTE=70"), "repeat, round 1 of 3",
+                                FAULTY("VKBENCH_DELAY_EXECUTE=15"), true};
+    compare_sides(&scenario, 1, (struct vb_strings){(const char *[]){TINY_CASE}, 1});
+    assert_int_equal(scenario.comparison.list[0].verdict, VB_SAME);
+    assert_contains(scenario.comparison.list[0].reason, "looked slower at first");
+    assert_int_equal(vb_comparison_regressions(&scenario.comparison), 0);
+    end(&scenario);
 }
 
 static void both_sides_must_fit_in_memory_together(void **state) {
     (void)state;
     // Three matrices of 16 KiB fit once, but not twice.
-    struct scene scene = {"", "", "", .memory = 80 * VB_KIB};
-    play(&scene, 0, (struct vb_strings){(const char *[]){SMALL_CASE}, 1});
-    assert_int_equal(scene.comparison.list[0].verdict, VB_INCOMPARABLE);
-    assert_contains(scene.comparison.list[0].reason, "skipped on both sides: together they need 96");
-    assert_int_equal(scene.ab.faults, 0);
-    end(&scene);
+    struct scenario scenario = {"", "", "", .memory = 80 * VB_KIB};
+    compare_sides(&scenario, 0, (struct vb_strings){(const char *[]){SMALL_CASE}, 1});
+    assert_int_equal(scenario.comparison.list[0].verdict, VB_INCOMPARABLE);
+    assert_contains(scenario.comparison.list[0].reason, "skipped on both sides: together they need 96");
+    assert_int_equal(scenario.ab.faults, 0);
+    end(&scenario);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 // A run that is stopped from outside, or that cannot write. The driver hangs meanwhile, with a deadline
-// beyond the tests' patience, so a stop that waited for it would fail.
+// beyond the tests' deadline, so a stop that waited for it would fail.
 #include "runner/partial.h"
 
 #include <errno.h>

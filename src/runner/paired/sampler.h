@@ -29,8 +29,8 @@ struct vb_sampler {
     bool repeat_flagged; // a verdict of slower or faster must come again in a second pass
     uint64_t *random;
     const char *stages[2]; // what the first run's progress calls the first pass and the repeat
-    // Is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others go
-    // on. If this is NULL, such a fault ends the sampling.
+    // This is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others
+    // go on. If this is NULL, such a fault ends the sampling.
     void (*fault)(void *context, struct vb_pairing *pairing, size_t side, const struct vb_error *error);
     void *context;
 

@@ -1,6 +1,6 @@
 #include "runner/schedule/inspect.h"
 
-#include "harness/statistics.h"
+#include "plan/plan.h"
 
 bool vb_inspector_open(struct vb_inspector *inspector, struct vb_error *error) {
     inspector->run.settings.sampling.rounds = 0;

@@ -16,5 +16,5 @@ struct vb_case_progress {
 // Records that the case has passed `steps`. Repeating what a lost worker had done is no advance.
 void vb_case_progress_advance(struct vb_case_progress *progress, uint32_t steps, uint64_t now);
 
-// Whether VB_LOSS_LIMIT different kernels have been lost since the last advance of a case that was not.
+// Whether VB_LOSS_LIMIT different kernels have each lost a worker since any sound case last advanced.
 bool vb_losses_in_a_row(const struct vb_case_progress *cases, size_t count);

@@ -13,7 +13,7 @@
 // A prediction looks at this many of the latest timings. Cases run in sweeps, so the useful ones are there.
 enum { RECENT_TIMINGS = 1024 };
 
-// Some ninety iterations are run, so this bounds what a case costs.
+// A case runs about ninety iterations, so a limit on one of them bounds its whole time.
 double vb_time_budget(const struct vb_caps *caps) {
     return (caps->type == VB_SOFTWARE ? 50 : 100) * VB_MS;
 }

@@ -25,7 +25,7 @@ struct vb_run {
     const struct vb_record *const *kept;
     const char *stage; // what progress calls vb_run_cases, if that is one step of several; may be NULL
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
-    // Is called after each family with all that is finished. It may be NULL.
+    // This is called after each family with all that is finished. It may be NULL.
     void (*checkpoint)(void *context, const struct vb_result *so_far);
     void *context;
 

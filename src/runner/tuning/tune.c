@@ -100,12 +100,13 @@ static bool save_if_faster(struct tuner *t, struct vb_tuning *tuning, const stru
 // Removes the earlier entry if it is faulty, or if the default now beats it.
 static bool remove_if_beaten(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
                              struct vb_tuned *tuned, struct vb_error *error) {
-    // A search that --set or the budget kept from the entry says nothing about it.
-    bool lost = t->search->hint_faulty || (t->search->hint_tried && vb_config_equal(&t->search->best, plain));
+    // If --set or the budget kept the search from trying the entry, it needs a comparison of its own.
+    bool beaten =
+        t->search->hint_faulty || (t->search->hint_tried && vb_config_equal(&t->search->best, plain));
     struct vb_judgement judgement = {0};
-    if (!lost && !compare(t, &tuned->earlier, plain, &judgement, error))
+    if (!beaten && !compare(t, &tuned->earlier, plain, &judgement, error))
         return false;
-    if (!lost && judgement.verdict != VB_FASTER)
+    if (!beaten && judgement.verdict != VB_FASTER)
         return true;
     return vb_tuning_remove(tuning, &tuned->earlier, &tuned->removed, error);
 }
