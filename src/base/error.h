@@ -3,6 +3,8 @@
 
 #include "base/common.h"
 
+#include <stdarg.h>
+
 enum vb_code {
     VB_OK,
     VB_ERR_USAGE,     // a bad option, axis, value or filter
@@ -19,6 +21,7 @@ enum vb_code {
 struct vb_error {
     enum vb_code code;
     char message[1024];
+    size_t cause_length; // see vb_error_skip; otherwise 0
 };
 
 // Sets the code, and formats the message. The arguments may include the error's own message, to add context
@@ -26,6 +29,13 @@ struct vb_error {
 void vb_error_set(struct vb_error *error, enum vb_code code, const char *format, ...) VB_PRINTF(3, 4);
 
 // This sets the error and is false, so that a function can `return vb_fail(...)`.
+// Sets VB_ERR_SKIP, with the message "cause: detail". The cause is what many skipped cases may have in
+// common, and reports group them by it.
+void vb_error_skip(struct vb_error *error, const char *cause, const char *detail, ...) VB_PRINTF(3, 4);
+void vb_error_vskip(struct vb_error *error, const char *cause, const char *detail, va_list args)
+    VB_PRINTF(3, 0);
+
+#define vb_fail_skip(...) (vb_error_skip(__VA_ARGS__), false)
 #define vb_fail(...) (vb_error_set(__VA_ARGS__), false)
 #define vb_error_memory(error) vb_error_set(error, VB_ERR_MEMORY, "out of memory: a host allocation failed")
 #define vb_fail_memory(error) (vb_error_memory(error), false)

@@ -77,7 +77,8 @@ static void add_case(struct vb_page *page, const struct vb_inspection *inspectio
     const struct vb_case *bench_case = &inspection->config;
     struct vb_id id = vb_case_id(bench_case);
     vb_page_newline(page);
-    vb_page_paragraph(page, VB_BOLD, "", 0, "%s", vb_id_marked(id.text).text);
+    vb_page_paragraph(page, VB_BOLD, "", 0, "%s",
+                      vb_id_marked(id.text, inspection->config.bench->vendor_specific).text);
     if (inspection->reason.code) {
         bool skipped = vb_status_of(&inspection->reason) == VB_SKIPPED;
         vb_page_paragraph(page, skipped ? VB_YELLOW : VB_RED, skipped ? "  skipped" : "  failed", INDENT,

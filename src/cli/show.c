@@ -3,6 +3,7 @@
 #include "findings/findings.h"
 #include "report/export.h"
 #include "report/run/run.h"
+#include "result/ceiling.h"
 
 enum show_format { SHOW_TABLE, SHOW_CSV, SHOW_MARKDOWN, SHOW_GBENCH };
 

@@ -14,6 +14,7 @@ extern const char *const vb_verdict_names[VB_VERDICT_COUNT];
 
 struct vb_judgement {
     char id[VB_ID_SIZE];
+    bool vendor_specific;
     enum vb_verdict verdict;
     bool regression;       // it is slower, or it was measured and is now wrong or failed
     double old_ns, new_ns; // of the primary metric; 0 where a side has no figure

@@ -59,6 +59,7 @@ void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_sampl
     double wide = 1 + fmax(WIDE, rule.threshold);
     if (found.verdict == VB_SAME && (found.high > wide || found.low < 1 / wide))
         VB_COPY(found.reason, "no change was shown, but the noise could hide a large one");
+    found.vendor_specific = judgement->vendor_specific;
     *judgement = found;
 }
 

@@ -70,6 +70,7 @@ static void explain_mismatch(struct vb_judgement *judgement, const struct vb_rec
 static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
                     const struct vb_record *new) {
     struct vb_figure before = vb_record_figure(old, NULL), after = vb_record_figure(new, NULL);
+    judgement->vendor_specific = new->vendor_specific;
     judgement->verdict = VB_INCOMPARABLE;
     judgement->regression = vb_record_measured(old) && is_broken(new);
     judgement->old_ns = time_of(old, before);

@@ -37,32 +37,32 @@ static const struct {
              {"execute", "execute"},
              {"wake", "end to wake"}};
 
-static void say_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
+static void describe_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
     const char *separator = ":";
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         struct vb_figure figure = part(record, parts[i].metric);
         if (!figure.rounds)
             continue;
-        vb_finding_say(finding, "%s %s %s", separator, parts[i].words, vb_show_time(figure.median).text);
+        vb_finding_add_text(finding, "%s %s %s", separator, parts[i].words, vb_show_time(figure.median).text);
         separator = ",";
     }
-    vb_finding_say(finding, ".");
+    vb_finding_add_text(finding, ".");
 }
 
 // Neighbours with one reason share it.
-static void say_missing_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
+static void describe_missing_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
     const char *reason = NULL;
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         if (part(record, parts[i].metric).rounds)
             continue;
         const char *next = why_missing(record, parts[i].metric);
         if (reason && strcmp(reason, next))
-            vb_finding_say(finding, " (%s)", reason);
-        vb_finding_say(finding, "%s %s", reason ? " or" : " There is no figure for", parts[i].words);
+            vb_finding_add_text(finding, " (%s)", reason);
+        vb_finding_add_text(finding, "%s %s", reason ? " or" : " There is no figure for", parts[i].words);
         reason = next;
     }
     if (reason)
-        vb_finding_say(finding, " (%s).", reason);
+        vb_finding_add_text(finding, " (%s).", reason);
 }
 
 static void derive_split(struct vb_result *result) {
@@ -71,28 +71,30 @@ static void derive_split(struct vb_result *result) {
     struct vb_figure whole = vb_finding_figure(&finding, record, NULL);
     if (whole.rounds) {
         vb_finding_value(&finding, whole.median, "ns");
-        vb_finding_say(&finding, "One empty launch on an idle queue takes %s with by=%s",
-                       vb_show_figure(whole).text, vb_id_axis(record->id, "by").text);
-        say_parts(&finding, record);
+        vb_finding_add_text(&finding, "One empty launch on an idle queue takes %s with by=%s",
+                            vb_show_figure(whole).text, vb_id_axis(record->id, "by").text);
+        describe_parts(&finding, record);
         struct vb_figure execute = part(record, "execute");
         if (execute.rounds && execute.median < whole.median)
-            vb_finding_say(&finding,
-                           " Both clocks are right: the host's times all of that, and the device's only the "
-                           "execution, which is %.0f%% of it.",
-                           100 * execute.median / whole.median);
-        say_missing_parts(&finding, record);
+            vb_finding_add_text(
+                &finding,
+                " Both clocks are right: the host's times all of that, and the device's only the "
+                "execution, which is %.0f%% of it.",
+                100 * execute.median / whole.median);
+        describe_missing_parts(&finding, record);
     }
     // Any case of the family raises the question.
     vb_finding_next(&finding, "dispatch/*", NULL);
     vb_finding_end(&finding);
 }
 
-static void say_against_idle(struct vb_finding_draft *finding, struct vb_figure busy, struct vb_figure idle) {
-    vb_finding_say(finding, "%s", vb_show_figure(busy).text);
+static void describe_against_idle(struct vb_finding_draft *finding, struct vb_figure busy,
+                                  struct vb_figure idle) {
+    vb_finding_add_text(finding, "%s", vb_show_figure(busy).text);
     if (idle.rounds)
-        vb_finding_say(finding, ", against %s on an idle queue: %s", vb_show_time(idle.median).text,
-                       vb_show_change(busy, idle).text);
-    vb_finding_say(finding, ".");
+        vb_finding_add_text(finding, ", against %s on an idle queue: %s", vb_show_time(idle.median).text,
+                            vb_show_change(busy, idle).text);
+    vb_finding_add_text(finding, ".");
 }
 
 static void derive_busy(struct vb_result *result) {
@@ -105,19 +107,20 @@ static void derive_busy(struct vb_result *result) {
         struct vb_figure start = part(busy, "to_start"), execute = part(busy, "execute");
         if (start.rounds) {
             vb_finding_value(&finding, start.median, "ns");
-            vb_finding_say(&finding, "Behind a long kernel, the time from the submit call to the start is ");
-            say_against_idle(&finding, start, idle ? part(idle, "to_start") : none);
+            vb_finding_add_text(&finding,
+                                "Behind a long kernel, the time from the submit call to the start is ");
+            describe_against_idle(&finding, start, idle ? part(idle, "to_start") : none);
         } else {
-            vb_finding_say(
+            vb_finding_add_text(
                 &finding,
                 "Behind a long kernel, the time to the start is not known (%s), but the whole launch takes ",
                 why_missing(busy, "to_start"));
-            say_against_idle(&finding, whole, idle ? part(idle, NULL) : none);
+            describe_against_idle(&finding, whole, idle ? part(idle, NULL) : none);
         }
         if (execute.rounds) {
-            vb_finding_say(&finding,
-                           " A clock that runs from the start leaves out the work ahead, and reads ");
-            say_against_idle(&finding, execute, idle ? part(idle, "execute") : none);
+            vb_finding_add_text(&finding,
+                                " A clock that runs from the start leaves out the work ahead, and reads ");
+            describe_against_idle(&finding, execute, idle ? part(idle, "execute") : none);
         }
     }
     vb_finding_end(&finding);
@@ -146,10 +149,10 @@ static void derive_wait(struct vb_result *result) {
         if (!times[i].rounds)
             continue;
         struct vb_figure cpu = part(records[i], "cpu");
-        vb_finding_say(&finding, "%s %s by %s", listed++ ? "," : "A round trip takes",
-                       vb_show_time(times[i].median).text, waits[i].words);
+        vb_finding_add_text(&finding, "%s %s by %s", listed++ ? "," : "A round trip takes",
+                            vb_show_time(times[i].median).text, waits[i].words);
         if (cpu.rounds)
-            vb_finding_say(&finding, " (CPU %s)", vb_show_time(cpu.median).text);
+            vb_finding_add_text(&finding, " (CPU %s)", vb_show_time(cpu.median).text);
     }
     if (!listed) {
         // A way that was skipped says more than one that was not asked for.
@@ -159,29 +162,31 @@ static void derive_wait(struct vb_result *result) {
             VB_COPY(finding.gap, "no known way of waiting was in this run");
     } else {
         vb_finding_value(&finding, times[best].median, "ns");
-        vb_finding_say(&finding, ".");
+        vb_finding_add_text(&finding, ".");
     }
     if (listed > 1) {
-        vb_finding_say(&finding, " The fastest is %s", waits[best].words);
+        vb_finding_add_text(&finding, " The fastest is %s", waits[best].words);
         size_t ties = 0;
         for (size_t i = 0; i < VB_COUNT(waits); i++)
             if (i != best && times[i].rounds && !vb_figures_differ(times[i], times[best]))
-                vb_finding_say(&finding, "%s %s", ties++ ? " and" : ", within the noise of", waits[i].words);
-        vb_finding_say(&finding, ".");
+                vb_finding_add_text(&finding, "%s %s", ties++ ? " and" : ", within the noise of",
+                                    waits[i].words);
+        vb_finding_add_text(&finding, ".");
     }
     if (listed && !strcmp(waits[best].by, "memory"))
-        vb_finding_say(&finding, " Vulkan does not promise that a store is seen before its submit ends.");
+        vb_finding_add_text(&finding,
+                            " Vulkan does not promise that a store is seen before its submit ends.");
     vb_finding_end(&finding);
 }
 
 // The largest measured batch with this prefix that was also measured as a plain one, which goes to `plain`.
 static const struct vb_record *largest_batch(struct vb_finding_draft *finding, const char *prefix,
                                              const struct vb_record **plain) {
-    char pattern[VB_ID_SIZE];
-    VB_FORMAT(pattern, "%s*", prefix);
+    char selector[VB_ID_SIZE];
+    VB_FORMAT(selector, "%s*", prefix);
     const struct vb_record *largest = NULL;
     uint64_t most = 0;
-    for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, pattern, record));) {
+    for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, selector, record));) {
         uint64_t n = vb_id_number(record->id, "n");
         char id[VB_ID_SIZE];
         VB_FORMAT(id, PLAIN_BATCH "%s", vb_id_axis(record->id, "n").text);
@@ -194,7 +199,7 @@ static const struct vb_record *largest_batch(struct vb_finding_draft *finding, c
         }
     }
     if (!largest && !finding->gap[0])
-        VB_FORMAT(finding->gap, "%s has no figure", pattern);
+        VB_FORMAT(finding->gap, "%s has no figure", selector);
     return largest;
 }
 
@@ -216,12 +221,12 @@ static void derive_batch(struct vb_result *result) {
         struct vb_figure alone =
             vb_finding_figure(&finding, vb_finding_case(&finding, PLAIN_BATCH "1"), NULL);
         vb_finding_value(&finding, each.median, "ns");
-        vb_finding_say(&finding, "In one submit of %" PRIu64 ", an empty dispatch takes %s", n,
-                       vb_show_figure(each).text);
+        vb_finding_add_text(&finding, "In one submit of %" PRIu64 ", an empty dispatch takes %s", n,
+                            vb_show_figure(each).text);
         if (alone.rounds)
-            vb_finding_say(&finding, ", against %s alone: %s", vb_show_time(alone.median).text,
-                           vb_show_change(each, alone).text);
-        vb_finding_say(&finding, ".");
+            vb_finding_add_text(&finding, ", against %s alone: %s", vb_show_time(alone.median).text,
+                                vb_show_change(each, alone).text);
+        vb_finding_add_text(&finding, ".");
     }
     vb_finding_end(&finding);
 }
@@ -233,9 +238,10 @@ static void derive_variant(struct vb_result *result, const char *detail, const c
     if (variant) {
         struct vb_figure each = per_dispatch(&finding, variant), base = per_dispatch(&finding, plain);
         vb_finding_value(&finding, each.median, "ns");
-        vb_finding_say(&finding, "In one submit of %" PRIu64 ", a dispatch takes %s %s, against %s %s: %s.",
-                       vb_id_number(variant->id, "n"), vb_show_figure(each).text, with,
-                       vb_show_time(base.median).text, without, vb_show_change(each, base).text);
+        vb_finding_add_text(&finding,
+                            "In one submit of %" PRIu64 ", a dispatch takes %s %s, against %s %s: %s.",
+                            vb_id_number(variant->id, "n"), vb_show_figure(each).text, with,
+                            vb_show_time(base.median).text, without, vb_show_change(each, base).text);
     }
     vb_finding_end(&finding);
 }

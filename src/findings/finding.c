@@ -1,6 +1,5 @@
 #include "findings/finding.h"
 
-#include "base/match.h"
 #include "base/stats.h"
 
 #include <math.h>
@@ -26,7 +25,7 @@ void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *r
     finding->by_host |= vb_record_figure(record, NULL).by_host;
 }
 
-static void explain_absence(struct vb_finding_draft *finding, const char *pattern,
+static void explain_absence(struct vb_finding_draft *finding, const char *selector,
                             const struct vb_record *record) {
     if (record)
         vb_finding_cite(finding, record);
@@ -39,16 +38,16 @@ static void explain_absence(struct vb_finding_draft *finding, const char *patter
                                                : "was skipped",
                   record->reason);
     else
-        VB_FORMAT(finding->gap, "%s was not in this run", pattern);
+        VB_FORMAT(finding->gap, "%s was not in this run", selector);
 }
 
-const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *pattern,
+const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *selector,
                                         const struct vb_record *previous) {
     const struct vb_result *result = finding->result;
     const struct vb_record *unmeasured = NULL;
     for (size_t i = previous ? (size_t)(previous - result->records) + 1 : 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        if (!vb_glob(pattern, record->id))
+        if (!vb_id_selects(record->id, selector))
             continue;
         finding->in_run = true;
         if (vb_record_measured(record))
@@ -56,17 +55,17 @@ const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const 
         unmeasured = unmeasured ? unmeasured : record;
     }
     if (!previous)
-        explain_absence(finding, pattern, unmeasured);
+        explain_absence(finding, selector, unmeasured);
     return NULL;
 }
 
 const struct vb_record *vb_finding_case(struct vb_finding_draft *finding, const char *format, ...) {
-    char pattern[VB_ID_SIZE];
+    char selector[VB_ID_SIZE];
     va_list args;
     va_start(args, format);
-    vb_vformat(pattern, sizeof pattern, format, args);
+    vb_vformat(selector, sizeof selector, format, args);
     va_end(args);
-    const struct vb_record *record = vb_finding_next(finding, pattern, NULL);
+    const struct vb_record *record = vb_finding_next(finding, selector, NULL);
     if (record)
         vb_finding_cite(finding, record);
     return record;
@@ -86,7 +85,7 @@ struct vb_figure vb_finding_figure(struct vb_finding_draft *finding, const struc
     return figure;
 }
 
-void vb_finding_say(struct vb_finding_draft *finding, const char *format, ...) {
+void vb_finding_add_text(struct vb_finding_draft *finding, const char *format, ...) {
     char part[1024];
     va_list args;
     va_start(args, format);
@@ -103,20 +102,18 @@ void vb_finding_value(struct vb_finding_draft *finding, double value, const char
 void vb_finding_end(struct vb_finding_draft *finding) {
     bool has_value = finding->text.length && finding->unit[0];
     if (!finding->text.length)
-        vb_finding_say(finding, "Not measured: %s.", finding->gap);
+        vb_finding_add_text(finding, "Not measured: %s.", finding->gap);
     else if (finding->by_host)
-        vb_finding_say(finding, " Timed by the host's clock, which includes the submit.");
-    struct vb_header *header = &finding->result->header;
+        vb_finding_add_text(finding, " Timed by the host's clock, which includes the submit.");
+
     bool wanted = finding->in_run && !finding->text.failed;
-    struct vb_finding *grown =
-        wanted ? vb_grow(header->findings.list, header->findings.count, sizeof *grown) : NULL;
-    if (!grown) {
+    struct vb_finding *added = wanted ? VB_LIST_ADD(finding->result->header.findings) : NULL;
+    if (!added) {
         vb_string_list_free(&finding->cases);
         vb_text_free(&finding->text);
         return;
     }
-    header->findings.list = grown;
-    struct vb_finding *added = &grown[header->findings.count++];
+
     VB_COPY(added->id, finding->id);
     added->text = finding->text.data;
     added->cases = finding->cases;

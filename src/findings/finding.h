@@ -19,13 +19,13 @@ struct vb_finding_draft {
 // The id is "name" or "name/detail".
 struct vb_finding_draft vb_finding_start(struct vb_result *result, const char *format, ...) VB_PRINTF(2, 3);
 
-// The first measured case whose id matches the pattern, which is cited. Otherwise NULL, and `gap` says why.
+// The first measured case whose id matches the selector, which is cited. Otherwise NULL, and `gap` says why.
 const struct vb_record *vb_finding_case(struct vb_finding_draft *finding, const char *format, ...)
     VB_PRINTF(2, 3);
 
 // Walks the measured cases that match, from after `previous`, which is NULL to begin. It cites none. If
 // none is measured, `gap` says why.
-const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *pattern,
+const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *selector,
                                         const struct vb_record *previous);
 void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *record);
 
@@ -35,7 +35,7 @@ struct vb_figure vb_finding_figure(struct vb_finding_draft *finding, const struc
                                    const char *name);
 
 // Appends to the text.
-void vb_finding_say(struct vb_finding_draft *finding, const char *format, ...) VB_PRINTF(2, 3);
+void vb_finding_add_text(struct vb_finding_draft *finding, const char *format, ...) VB_PRINTF(2, 3);
 
 // A value that is not finite is not kept.
 void vb_finding_value(struct vb_finding_draft *finding, double value, const char *unit);

@@ -7,16 +7,16 @@
 #include <string.h>
 
 #define LOOP "a plain optimised C loop on one thread"
-#define FIRST_CALL "startup/first_call/n=*"
+#define FIRST_CALL "startup/first_call/*"
 
 enum { ADD, MATMUL, JOBS };
 enum { STARTUP, WARM, RESIDENT, ANSWERS };
 
-static const struct job {
-    const char *name, *pattern, *noun, *unit;
+static const struct offload_job {
+    const char *name, *selector, *noun, *unit;
 } jobs[JOBS] = {
-    {"add", "offload/add/n=*", "vector add", "elements"},
-    {"matmul", "offload/matmul/n=*", "matmul", "rows"},
+    {"add", "offload/add/*", "vector add", "elements"},
+    {"matmul", "offload/matmul/*", "matmul", "rows"},
 };
 
 static const struct answer {
@@ -38,15 +38,15 @@ static struct vb_word show_size(const struct vb_record *record) {
 }
 
 // The measured case of the next larger size, or with NULL of the smallest. Variants are left out.
-static const struct vb_record *next_size(struct vb_finding_draft *finding, const char *pattern,
+static const struct vb_record *next_size(struct vb_finding_draft *finding, const char *selector,
                                          const struct vb_record *previous) {
     const struct vb_record *best = NULL;
-    for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, pattern, record));)
+    for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, selector, record));)
         if (!strchr(record->id, ',') && size_of(record) > (previous ? size_of(previous) : 0) &&
             (!best || size_of(record) < size_of(best)))
             best = record;
     if (!best && !previous && !finding->gap[0])
-        VB_FORMAT(finding->gap, "this run measured only variants of %s", pattern);
+        VB_FORMAT(finding->gap, "this run measured only variants of %s", selector);
     return best;
 }
 
@@ -90,20 +90,21 @@ static struct share share_of(struct vb_finding_draft *finding, const struct vb_r
     return share;
 }
 
-static const struct vb_record *largest(struct vb_finding_draft *finding, const struct job *job) {
+static const struct vb_record *largest(struct vb_finding_draft *finding, const struct offload_job *job) {
     const struct vb_record *last = NULL;
-    for (const struct vb_record *record; (record = next_size(finding, job->pattern, last));)
+    for (const struct vb_record *record; (record = next_size(finding, job->selector, last));)
         last = record;
     return last;
 }
 
-static void say_share(struct vb_finding_draft *finding, const struct job *job, struct share share) {
-    vb_finding_say(finding, "The kernel is %s of a whole %s at %s: %s of %s.",
-                   show_percent(share.percent).text, job->noun, show_size(share.record).text,
-                   vb_show_figure(share.kernel).text, vb_show_figure(share.total).text);
+static void describe_share(struct vb_finding_draft *finding, const struct offload_job *job,
+                           struct share share) {
+    vb_finding_add_text(finding, "The kernel is %s of a whole %s at %s: %s of %s.",
+                        show_percent(share.percent).text, job->noun, show_size(share.record).text,
+                        vb_show_figure(share.kernel).text, vb_show_figure(share.total).text);
 }
 
-static void say_parts(struct vb_finding_draft *finding, struct share share) {
+static void describe_parts(struct vb_finding_draft *finding, struct share share) {
     static const char *const names[] = {"allocate", "upload", "dispatch", "download", "free"};
     struct vb_figure parts[VB_COUNT(names)], around = {.rounds = SIZE_MAX};
     for (size_t i = 0; i < VB_COUNT(names); i++) {
@@ -114,29 +115,29 @@ static void say_parts(struct vb_finding_draft *finding, struct share share) {
             around = combine(around, 1, parts[i]);
     }
     for (size_t i = 0; i < VB_COUNT(names); i++)
-        vb_finding_say(finding, "%s %s %s", i ? "," : " The parts are", names[i],
-                       vb_show_time(parts[i].median).text);
-    vb_finding_say(finding, "; against the kernel, the time to allocate, copy and free is %s.",
-                   vb_show_change(around, share.kernel).text);
+        vb_finding_add_text(finding, "%s %s %s", i ? "," : " The parts are", names[i],
+                            vb_show_time(parts[i].median).text);
+    vb_finding_add_text(finding, "; against the kernel, the time to allocate, copy and free is %s.",
+                        vb_show_change(around, share.kernel).text);
 }
 
-static void derive_share_of_job(struct vb_result *result, const struct job *job) {
+static void derive_share_of_job(struct vb_result *result, const struct offload_job *job) {
     struct vb_finding_draft finding = vb_finding_start(result, "kernel_share/%s", job->name);
     struct share large = share_of(&finding, largest(&finding, job));
     if (large.record) {
-        struct share small = share_of(&finding, next_size(&finding, job->pattern, NULL));
-        say_share(&finding, job, large);
-        say_parts(&finding, large);
+        struct share small = share_of(&finding, next_size(&finding, job->selector, NULL));
+        describe_share(&finding, job, large);
+        describe_parts(&finding, large);
         if (small.record && small.record != large.record)
-            vb_finding_say(&finding, " At %s the kernel is %s of %s.", show_size(small.record).text,
-                           show_percent(small.percent).text, vb_show_figure(small.total).text);
+            vb_finding_add_text(&finding, " At %s the kernel is %s of %s.", show_size(small.record).text,
+                                show_percent(small.percent).text, vb_show_figure(small.total).text);
         vb_finding_value(&finding, large.percent, "%");
     }
     vb_finding_end(&finding);
 }
 
-static void say_gap(struct vb_finding_draft *finding, const struct job *job) {
-    vb_finding_say(finding, "The %s has no answer: %s.", job->noun, finding->gap);
+static void describe_gap(struct vb_finding_draft *finding, const struct offload_job *job) {
+    vb_finding_add_text(finding, "The %s has no answer: %s.", job->noun, finding->gap);
 }
 
 static void derive_share(struct vb_result *result) {
@@ -144,11 +145,11 @@ static void derive_share(struct vb_result *result) {
     for (size_t i = 0; i < JOBS; i++) {
         finding.gap[0] = '\0';
         struct share share = share_of(&finding, largest(&finding, &jobs[i]));
-        vb_finding_say(&finding, "%s", i ? " " : "");
+        vb_finding_add_text(&finding, "%s", i ? " " : "");
         if (share.record)
-            say_share(&finding, &jobs[i], share);
+            describe_share(&finding, &jobs[i], share);
         else
-            say_gap(&finding, &jobs[i]);
+            describe_gap(&finding, &jobs[i]);
         if (share.record && i == ADD)
             vb_finding_value(&finding, share.percent, "%");
     }
@@ -183,7 +184,7 @@ static bool read_compile(struct vb_finding_draft *finding, const struct vb_recor
 }
 
 // One size, on both sides.
-struct point {
+struct size_point {
     const struct vb_record *record; // NULL if there is no such point
     struct vb_figure device, loop;
     struct vb_figure compile; // with start-up, a part of `device`
@@ -192,13 +193,13 @@ struct point {
 struct crossing {
     struct vb_figure opening;
     const struct vb_record *largest; // NULL if no size was compared
-    struct point from;               // the device wins here, and at every larger size
-    struct point below;              // the largest size where it does not
+    struct size_point from;          // the device wins here, and at every larger size
+    struct size_point below;         // the largest size where it does not
     const struct vb_record *level;   // from here to `below`, the two are within the noise
     const struct vb_record *stray;   // it wins here, but not at some larger size
 };
 
-static void add_point(struct crossing *crossing, struct point point) {
+static void add_point(struct crossing *crossing, struct size_point point) {
     bool differ = vb_figures_differ(point.device, point.loop);
     crossing->largest = point.record;
     if (differ && point.device.median < point.loop.median) {
@@ -216,18 +217,18 @@ static void add_point(struct crossing *crossing, struct point point) {
     crossing->below = point;
 }
 
-static struct crossing find_crossing(struct vb_finding_draft *finding, const struct job *job,
+static struct crossing find_crossing(struct vb_finding_draft *finding, const struct offload_job *job,
                                      const struct answer *answer) {
     struct crossing crossing = {0};
     finding->gap[0] = '\0';
-    const struct vb_record *record = next_size(finding, job->pattern, NULL);
+    const struct vb_record *record = next_size(finding, job->selector, NULL);
     bool cold = answer == &answers[STARTUP];
     if (record && cold && !read_opening(finding, &crossing.opening)) {
         vb_finding_cite(finding, record);
         return crossing;
     }
-    for (; record; record = next_size(finding, job->pattern, record)) {
-        struct point point = {record};
+    for (; record; record = next_size(finding, job->selector, record)) {
+        struct size_point point = {record};
         if (!read_time(finding, record, answer->metric, &point.device) ||
             !read_time(finding, record, "c_loop", &point.loop) ||
             (cold && !read_compile(finding, record, &point.compile)))
@@ -238,26 +239,28 @@ static struct crossing find_crossing(struct vb_finding_draft *finding, const str
     return crossing;
 }
 
-static void say_times(struct vb_finding_draft *finding, struct point point) {
-    vb_finding_say(finding, "at %s the device takes %s and the loop %s", show_size(point.record).text,
-                   vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
+static void describe_times(struct vb_finding_draft *finding, struct size_point point) {
+    vb_finding_add_text(finding, "at %s the device takes %s and the loop %s", show_size(point.record).text,
+                        vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
 }
 
-static void say_verdict(struct vb_finding_draft *finding, const struct crossing *crossing) {
+static void describe_verdict(struct vb_finding_draft *finding, const struct crossing *crossing) {
     if (!crossing->below.record)
-        vb_finding_say(finding, "Already at the smallest size measured, %s",
-                       show_size(crossing->from.record).text);
+        vb_finding_add_text(finding, "Already at the smallest size measured, %s",
+                            show_size(crossing->from.record).text);
     else if (crossing->from.record)
-        vb_finding_say(finding, "From %s", show_size(crossing->from.record).text);
+        vb_finding_add_text(finding, "From %s", show_size(crossing->from.record).text);
     else
-        vb_finding_say(finding, "Never%s, up to %s", crossing->level ? " beyond the noise" : "",
-                       show_size(crossing->largest).text);
+        vb_finding_add_text(finding, "Never%s, up to %s", crossing->level ? " beyond the noise" : "",
+                            show_size(crossing->largest).text);
     if (!crossing->from.record && crossing->stray)
-        vb_finding_say(finding, ", but for a lead at %s that does not last", show_size(crossing->stray).text);
+        vb_finding_add_text(finding, ", but for a lead at %s that does not last",
+                            show_size(crossing->stray).text);
 }
 
-// Why the ladder ends where it does, if the run tried to go further.
-static void say_end(struct vb_finding_draft *finding, const struct job *job, const struct vb_record *last) {
+// Why the sweep ends where it does, if the run tried to go further.
+static void describe_end(struct vb_finding_draft *finding, const struct offload_job *job,
+                         const struct vb_record *last) {
     const struct vb_result *result = finding->result;
     const struct vb_record *next = NULL;
     for (const struct vb_record *record = result->records; record < result->records + result->record_count;
@@ -269,76 +272,77 @@ static void say_end(struct vb_finding_draft *finding, const struct job *job, con
     if (next)
         vb_finding_figure(finding, vb_finding_case(finding, "%s", next->id), "c_loop");
     if (finding->gap[0])
-        vb_finding_say(finding, " No larger %s was compared: %s.", job->noun, finding->gap);
+        vb_finding_add_text(finding, " No larger %s was compared: %s.", job->noun, finding->gap);
 }
 
-static void say_evidence(struct vb_finding_draft *finding, const struct job *job,
-                         const struct crossing *crossing) {
+static void describe_evidence(struct vb_finding_draft *finding, const struct offload_job *job,
+                              const struct crossing *crossing) {
     if (!crossing->from.record) {
-        say_times(finding, crossing->below);
-        vb_finding_say(finding, ".");
-        say_end(finding, job, crossing->largest);
+        describe_times(finding, crossing->below);
+        vb_finding_add_text(finding, ".");
+        describe_end(finding, job, crossing->largest);
         return;
     }
-    say_times(finding, crossing->from);
+    describe_times(finding, crossing->from);
     if (crossing->largest != crossing->from.record)
-        vb_finding_say(finding, ", and it stays ahead up to %s", show_size(crossing->largest).text);
-    vb_finding_say(finding, ".");
+        vb_finding_add_text(finding, ", and it stays ahead up to %s", show_size(crossing->largest).text);
+    vb_finding_add_text(finding, ".");
     if (!crossing->below.record)
         return;
-    vb_finding_say(finding, " Below that, ");
-    say_times(finding, crossing->below);
+    vb_finding_add_text(finding, " Below that, ");
+    describe_times(finding, crossing->below);
     if (crossing->level)
-        vb_finding_say(finding, ", which is within the noise, so the crossing may be as early as %s",
-                       show_size(crossing->level).text);
+        vb_finding_add_text(finding, ", which is within the noise, so the crossing may be as early as %s",
+                            show_size(crossing->level).text);
     if (crossing->stray)
-        vb_finding_say(finding, "; a lead at %s does not last", show_size(crossing->stray).text);
-    vb_finding_say(finding, ".");
+        vb_finding_add_text(finding, "; a lead at %s does not last", show_size(crossing->stray).text);
+    vb_finding_add_text(finding, ".");
 }
 
 // Only a crossing with a size on each side of it has a value.
-static void set_value(struct vb_finding_draft *finding, const struct job *job,
+static void set_value(struct vb_finding_draft *finding, const struct offload_job *job,
                       const struct crossing *crossing) {
     if (crossing->from.record && crossing->below.record)
         vb_finding_value(finding, (double)size_of(crossing->from.record), job->unit);
 }
 
-static void derive_answer(struct vb_result *result, const struct job *job, const struct answer *answer) {
+static void derive_answer(struct vb_result *result, const struct offload_job *job,
+                          const struct answer *answer) {
     struct vb_finding_draft finding = vb_finding_start(result, "break_even/%s_%s", job->name, answer->name);
     struct crossing crossing = find_crossing(&finding, job, answer);
     if (crossing.largest) {
-        vb_finding_say(&finding, "When does a %s beat " LOOP ", %s? ", job->noun, answer->manner);
-        say_verdict(&finding, &crossing);
-        vb_finding_say(&finding, ": ");
-        say_evidence(&finding, job, &crossing);
-        struct point shown = crossing.from.record ? crossing.from : crossing.below;
+        vb_finding_add_text(&finding, "When does a %s beat " LOOP ", %s? ", job->noun, answer->manner);
+        describe_verdict(&finding, &crossing);
+        vb_finding_add_text(&finding, ": ");
+        describe_evidence(&finding, job, &crossing);
+        struct size_point shown = crossing.from.record ? crossing.from : crossing.below;
         if (answer == &answers[STARTUP])
-            vb_finding_say(&finding,
-                           " At %s start-up is %s to open the device and %s to compile, timed once.",
-                           show_size(shown.record).text, vb_show_figure(crossing.opening).text,
-                           vb_show_time(shown.compile.median).text);
+            vb_finding_add_text(&finding,
+                                " At %s start-up is %s to open the device and %s to compile, timed once.",
+                                show_size(shown.record).text, vb_show_figure(crossing.opening).text,
+                                vb_show_time(shown.compile.median).text);
         set_value(&finding, job, &crossing);
     }
     vb_finding_end(&finding);
 }
 
-static void say_answers(struct vb_finding_draft *finding, const struct job *job) {
+static void describe_answers(struct vb_finding_draft *finding, const struct offload_job *job) {
     struct crossing warm = find_crossing(finding, job, &answers[WARM]);
     if (!warm.largest) {
-        say_gap(finding, job);
+        describe_gap(finding, job);
         return;
     }
-    vb_finding_say(finding, "When does a %s beat " LOOP "?", job->noun);
+    vb_finding_add_text(finding, "When does a %s beat " LOOP "?", job->noun);
     for (size_t i = 0; i < ANSWERS; i++) {
         struct crossing crossing = find_crossing(finding, job, &answers[i]);
-        vb_finding_say(finding, " %c%s: ", toupper(answers[i].manner[0]), answers[i].manner + 1);
+        vb_finding_add_text(finding, " %c%s: ", toupper(answers[i].manner[0]), answers[i].manner + 1);
         if (crossing.largest)
-            say_verdict(finding, &crossing);
+            describe_verdict(finding, &crossing);
         else
-            vb_finding_say(finding, "Not measured");
+            vb_finding_add_text(finding, "Not measured");
         if (crossing.from.record && crossing.level)
-            vb_finding_say(finding, " (within the noise at %s)", show_size(crossing.below.record).text);
-        vb_finding_say(finding, ".");
+            vb_finding_add_text(finding, " (within the noise at %s)", show_size(crossing.below.record).text);
+        vb_finding_add_text(finding, ".");
     }
     if (job == &jobs[MATMUL])
         set_value(finding, job, &warm);
@@ -346,9 +350,9 @@ static void say_answers(struct vb_finding_draft *finding, const struct job *job)
 
 static void derive_break_even(struct vb_result *result) {
     struct vb_finding_draft finding = vb_finding_start(result, "break_even");
-    say_answers(&finding, &jobs[MATMUL]);
-    vb_finding_say(&finding, " ");
-    say_answers(&finding, &jobs[ADD]);
+    describe_answers(&finding, &jobs[MATMUL]);
+    vb_finding_add_text(&finding, " ");
+    describe_answers(&finding, &jobs[ADD]);
     vb_finding_end(&finding);
 }
 

@@ -20,37 +20,39 @@ static struct vb_figure ahead_of_time(struct vb_finding_draft *finding, const st
 }
 
 // With `always`, also where there is no doubt.
-static void say_how_cold(struct vb_finding_draft *finding, const struct vb_record *record, bool always) {
+static void describe_how_cold(struct vb_finding_draft *finding, const struct vb_record *record, bool always) {
     double rounds = (double)vb_record_figure(record, "cold").rounds, hits = observed(record, "cold_hits");
     bool missed = observed(record, "cold_misses") >= rounds, filled = observed(record, "disk_bytes") > 0;
     if (hits > 0)
-        vb_finding_say(finding, " Cold is in doubt: the driver reported a cache hit in %.0f of %.0f rounds.",
-                       hits, rounds);
+        vb_finding_add_text(finding,
+                            " Cold is in doubt: the driver reported a cache hit in %.0f of %.0f rounds.",
+                            hits, rounds);
     else if (!missed && !filled)
-        vb_finding_say(finding,
-                       " Cold is not confirmed: it rests on a random constant alone, as the driver did "
-                       "not report a miss each time and wrote no disk cache.");
+        vb_finding_add_text(finding,
+                            " Cold is not confirmed: it rests on a random constant alone, as the driver did "
+                            "not report a miss each time and wrote no disk cache.");
     else if (always)
-        vb_finding_say(finding, " Cold is confirmed: the shader had a new random constant%s%s.",
-                       missed ? filled ? ", the driver reported a miss" : ", and the driver reported a miss"
-                              : "",
-                       filled ? ", and the driver wrote to a disk cache that began empty" : "");
+        vb_finding_add_text(
+            finding, " Cold is confirmed: the shader had a new random constant%s%s.",
+            missed ? filled ? ", the driver reported a miss" : ", and the driver reported a miss" : "",
+            filled ? ", and the driver wrote to a disk cache that began empty" : "");
 }
 
-static void say_saving(struct vb_finding_draft *finding, const struct vb_record *record,
-                       struct vb_figure cold, struct vb_figure left, bool disk) {
+static void describe_saving(struct vb_finding_draft *finding, const struct vb_record *record,
+                            struct vb_figure cold, struct vb_figure left, bool disk) {
     const char *best = disk ? "the driver's disk cache" : "a pipeline cache file";
     struct vb_figure other = vb_record_figure(record, disk ? "file" : "disk");
     if (vb_figures_differ(left, cold) && left.median < cold.median)
-        vb_finding_say(finding, " In a new process, %s saves %s and leaves %s", best,
-                       vb_show_time(cold.median - left.median).text, vb_show_figure(left).text);
+        vb_finding_add_text(finding, " In a new process, %s saves %s and leaves %s", best,
+                            vb_show_time(cold.median - left.median).text, vb_show_figure(left).text);
     else
-        vb_finding_say(finding, " In a new process, %s saves nothing that shows, and leaves %s", best,
-                       vb_show_figure(left).text);
+        vb_finding_add_text(finding, " In a new process, %s saves nothing that shows, and leaves %s", best,
+                            vb_show_figure(left).text);
     if (other.rounds)
-        vb_finding_say(finding, "; %s leaves %s", disk ? "a pipeline cache file" : "the driver's disk cache",
-                       vb_show_figure(other).text);
-    vb_finding_say(finding, ".");
+        vb_finding_add_text(finding, "; %s leaves %s",
+                            disk ? "a pipeline cache file" : "the driver's disk cache",
+                            vb_show_figure(other).text);
+    vb_finding_add_text(finding, ".");
 }
 
 static void derive_saving(struct vb_result *result) {
@@ -69,30 +71,30 @@ static void derive_saving(struct vb_result *result) {
                      left = ahead_of_time(&finding, record, &disk);
     if (record && cold.rounds && creation.rounds && left.rounds) {
         vb_finding_value(&finding, left.median, "ns");
-        vb_finding_say(&finding, "A %s shader took %s cold, to the end of its first dispatch",
-                       shaders[shader], vb_show_figure(cold).text);
+        vb_finding_add_text(&finding, "A %s shader took %s cold, to the end of its first dispatch",
+                            shaders[shader], vb_show_figure(cold).text);
         if (creation.median < cold.median / 2)
-            vb_finding_say(&finding,
-                           "; only %s of that was pipeline creation, so most of the cost comes inside "
-                           "the first dispatch",
-                           vb_show_time(creation.median).text);
-        vb_finding_say(&finding, ".");
-        say_saving(&finding, record, cold, left, disk);
-        say_how_cold(&finding, record, true);
+            vb_finding_add_text(&finding,
+                                "; only %s of that was pipeline creation, so most of the cost comes inside "
+                                "the first dispatch",
+                                vb_show_time(creation.median).text);
+        vb_finding_add_text(&finding, ".");
+        describe_saving(&finding, record, cold, left, disk);
+        describe_how_cold(&finding, record, true);
     }
     vb_finding_end(&finding);
 }
 
-static void say_threads(struct vb_finding_draft *finding, const struct vb_record *record) {
+static void describe_threads(struct vb_finding_draft *finding, const struct vb_record *record) {
     struct vb_figure together = vb_record_figure(record, "threads"),
                      apart = vb_record_figure(record, "changed");
     double count = observed(record, "thread_count");
     if (!together.rounds || !apart.rounds || count < 2 || count > 1024)
         return;
     apart.median *= count;
-    vb_finding_say(finding, " %.0f more constants on as many threads took %s, against %s in turn: %s.", count,
-                   vb_show_time(together.median).text, vb_show_time(apart.median).text,
-                   vb_show_change(together, apart).text);
+    vb_finding_add_text(finding, " %.0f more constants on as many threads took %s, against %s in turn: %s.",
+                        count, vb_show_time(together.median).text, vb_show_time(apart.median).text,
+                        vb_show_change(together, apart).text);
 }
 
 static void derive_shader(struct vb_result *result, const char *shader) {
@@ -107,19 +109,19 @@ static void derive_shader(struct vb_result *result, const char *shader) {
                      left = ahead_of_time(&finding, record, &disk);
     if (record && cold.rounds && left.rounds) {
         vb_finding_value(&finding, left.median, "ns");
-        vb_finding_say(&finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
+        vb_finding_add_text(&finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
         for (size_t i = 0; i < VB_COUNT(ways); i++) {
             struct vb_figure time = vb_record_figure(record, ways[i][0]);
             const char *reason = vb_values_text(&record->details.unmeasured, ways[i][0]);
-            vb_finding_say(&finding, "; %s, %s (%s)", ways[i][1],
-                           time.rounds ? vb_show_time(time.median).text : "not measured",
-                           time.rounds ? vb_show_change(time, cold).text
-                           : reason    ? reason
-                                       : "no reason is given");
+            vb_finding_add_text(&finding, "; %s, %s (%s)", ways[i][1],
+                                time.rounds ? vb_show_time(time.median).text : "not measured",
+                                time.rounds ? vb_show_change(time, cold).text
+                                : reason    ? reason
+                                            : "no reason is given");
         }
-        vb_finding_say(&finding, ".");
-        say_threads(&finding, record);
-        say_how_cold(&finding, record, false);
+        vb_finding_add_text(&finding, ".");
+        describe_threads(&finding, record);
+        describe_how_cold(&finding, record, false);
     }
     vb_finding_end(&finding);
 }

@@ -26,7 +26,7 @@ static bool all_were_counted(const struct vb_record *record, double count) {
     return count >= vb_values_number(&record->details.config, "launched", INFINITY);
 }
 
-static void say_shapes(struct vb_finding_draft *finding, bool with_shared) {
+static void describe_shapes(struct vb_finding_draft *finding, bool with_shared) {
     bool any = false;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, RESIDENT, record));) {
         uint64_t shared = vb_id_number(record->id, "shared");
@@ -34,15 +34,15 @@ static void say_shapes(struct vb_finding_draft *finding, bool with_shared) {
         if (count < 1 || (shared > 0) != with_shared)
             continue;
         const char *title = with_shared ? " With shared memory:" : " By workgroup size:";
-        vb_finding_say(finding, "%s %s%.0f of %" PRIu64, any ? "," : title,
-                       all_were_counted(record, count) ? "at least " : "", count,
-                       vb_id_number(record->id, "workgroup"));
+        vb_finding_add_text(finding, "%s %s%.0f of %" PRIu64, any ? "," : title,
+                            all_were_counted(record, count) ? "at least " : "", count,
+                            vb_id_number(record->id, "workgroup"));
         if (shared)
-            vb_finding_say(finding, " with %s", vb_show_bytes(shared).text);
+            vb_finding_add_text(finding, " with %s", vb_show_bytes(shared).text);
         any = true;
     }
     if (any)
-        vb_finding_say(finding, ".");
+        vb_finding_add_text(finding, ".");
 }
 
 static void derive_count(struct vb_result *result) {
@@ -57,18 +57,19 @@ static void derive_count(struct vb_result *result) {
     }
     if (most >= 1) {
         if (all)
-            vb_finding_say(&finding, "All that were launched are in flight at once: at least %s.",
-                           vb_show_workgroups(most).text);
+            vb_finding_add_text(&finding, "All that were launched are in flight at once: at least %s.",
+                                vb_show_workgroups(most).text);
         else if (most > 1)
-            vb_finding_say(
+            vb_finding_add_text(
                 &finding,
                 "Up to %.0f workgroups are in flight at once, so they do not run one after another.", most);
         else
-            vb_finding_say(&finding, "Workgroups ran one after another: no two were seen in flight at once.");
-        say_shapes(&finding, false);
-        say_shapes(&finding, true);
+            vb_finding_add_text(&finding,
+                                "Workgroups ran one after another: no two were seen in flight at once.");
+        describe_shapes(&finding, false);
+        describe_shapes(&finding, true);
         if (!steady)
-            vb_finding_say(&finding, " Most rounds of a case saw fewer, as happens on a busy machine.");
+            vb_finding_add_text(&finding, " Most rounds of a case saw fewer, as happens on a busy machine.");
         vb_finding_value(&finding, most, "workgroup");
     }
     if (!finding.gap[0])
@@ -79,9 +80,9 @@ static void derive_count(struct vb_result *result) {
     vb_finding_end(&finding);
 }
 
-// Of the size that the ladder's workgroups have; 0 if that was not measured.
-static double ladder_in_flight(struct vb_finding_draft *finding, const struct vb_ladder *ladder) {
-    double size = vb_values_number(&ladder->rungs[0].record->details.config, "workgroup", 0);
+// Of the size that the sweep's workgroups have; 0 if that was not measured.
+static double sweep_in_flight(struct vb_finding_draft *finding, const struct vb_sweep *sweep) {
+    double size = vb_values_number(&sweep->points[0].record->details.config, "workgroup", 0);
     const struct vb_record *record =
         vb_finding_case(finding, "scaling/resident/workgroup=%.0f,shared=0", size);
     double count = count_in_flight(finding, record);
@@ -90,19 +91,19 @@ static double ladder_in_flight(struct vb_finding_draft *finding, const struct vb
 
 static void derive_launch(struct vb_result *result) {
     struct vb_finding_draft finding = vb_finding_start(result, "resident_workgroups/launch");
-    struct vb_ladder ladder = {0}, longest = {0};
-    while (vb_ladder_next(&ladder, &finding, SPREAD))
-        if (ladder.count >= longest.count)
-            longest = ladder;
-    if (vb_ladder_cite(&longest, &finding, SPREAD)) {
-        double in_flight = ladder_in_flight(&finding, &longest);
+    struct vb_sweep sweep = {0}, longest = {0};
+    while (vb_sweep_next(&sweep, &finding, SPREAD))
+        if (sweep.count >= longest.count)
+            longest = sweep;
+    if (vb_sweep_cite(&longest, &finding, SPREAD)) {
+        double in_flight = sweep_in_flight(&finding, &longest);
         char job[80];
         VB_FORMAT(job, "Arithmetic on %s items", vb_show_count(longest.n).text);
-        vb_ladder_say(&longest, &finding, job, in_flight);
+        vb_sweep_describe(&longest, &finding, job, in_flight);
         if (in_flight <= 0)
-            vb_finding_say(&finding, " How many of this size are in flight was not measured.");
+            vb_finding_add_text(&finding, " How many of this size are in flight was not measured.");
         if (longest.enough + 1 < longest.count)
-            vb_finding_value(&finding, longest.rungs[longest.enough].groups, "workgroup");
+            vb_finding_value(&finding, longest.points[longest.enough].groups, "workgroup");
     }
     vb_finding_end(&finding);
 }
@@ -124,7 +125,7 @@ static void derive_serial(struct vb_result *result) {
     struct vb_figure together =
         vb_finding_figure(&finding, serial ? in_one_dispatch(&finding, serial) : NULL, NULL);
     if (serial && apart.median > 0 && together.median > 0) {
-        vb_finding_say(
+        vb_finding_add_text(
             &finding,
             "With a dispatch each and barriers between them, %s take %s, against %s in one dispatch: %s.",
             vb_show_workgroups(vb_scaling_groups(serial)).text, vb_show_figure(apart).text,

@@ -1,19 +1,19 @@
-// What the findings about scaling share. A ladder is one fixed job on more and more workgroups.
+// What the findings about scaling share. A sweep is one fixed job on more and more workgroups.
 #pragma once
 
 #include "findings/finding.h"
 
-enum { VB_MAX_RUNGS = 64 };
+enum { VB_MAX_SWEEP_POINTS = 64 };
 
-struct vb_rung {
+struct vb_sweep_point {
     const struct vb_record *record;
     double groups;
     struct vb_figure time;
 };
 
-struct vb_ladder {
+struct vb_sweep {
     uint64_t n;
-    struct vb_rung rungs[VB_MAX_RUNGS]; // by their number of workgroups
+    struct vb_sweep_point points[VB_MAX_SWEEP_POINTS]; // by their number of workgroups
     size_t count;
     size_t best;   // the fastest
     size_t enough; // the first that is as fast, within the noise
@@ -23,16 +23,16 @@ struct vb_ladder {
 // How many workgroups the case really ran on. A small job has fewer than its id allows.
 double vb_scaling_groups(const struct vb_record *record);
 
-// Moves to the next larger job among the measured cases that match. A zeroed ladder starts. False at the end.
-bool vb_ladder_next(struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *pattern);
+// Moves to the next larger job among the measured cases that match. A zeroed sweep starts. False at the end.
+bool vb_sweep_next(struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *selector);
 
 // Cites its cases. False if it is too short to compare anything, and then the finding's gap says why.
-bool vb_ladder_cite(const struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *pattern);
+bool vb_sweep_cite(const struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *selector);
 
 // Says what more workgroups gain, where they stop helping and where they start to hurt. Counts are related
 // to `in_flight`, unless that is 0.
-void vb_ladder_say(const struct vb_ladder *ladder, struct vb_finding_draft *finding, const char *job,
-                   double in_flight);
+void vb_sweep_describe(const struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *job,
+                       double in_flight);
 
 // "1 workgroup", "64 workgroups".
 struct vb_word vb_show_workgroups(double count);

@@ -26,9 +26,9 @@ static uint64_t size_of(const struct vb_record *record) {
     return vb_id_number(record->id, "n");
 }
 
-static const struct vb_record *usual_case(struct vb_finding_draft *finding, const char *pattern) {
-    const struct vb_record *first = vb_finding_next(finding, pattern, NULL);
-    for (const struct vb_record *record = first; record; record = vb_finding_next(finding, pattern, record))
+static const struct vb_record *usual_case(struct vb_finding_draft *finding, const char *selector) {
+    const struct vb_record *first = vb_finding_next(finding, selector, NULL);
+    for (const struct vb_record *record = first; record; record = vb_finding_next(finding, selector, record))
         if (size_of(record) == USUAL_SIZE)
             return record;
     return first;
@@ -56,19 +56,19 @@ static struct vb_figure add_up(struct vb_finding_draft *finding, const struct vb
     return figure;
 }
 
-static void say_parts(struct vb_finding_draft *finding, const struct vb_record *record, double total) {
+static void describe_parts(struct vb_finding_draft *finding, const struct vb_record *record, double total) {
     double sum = 0;
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         double ns = vb_record_figure(record, parts[i]).median;
-        vb_finding_say(finding, "%s%s %s", i ? ", " : " It went to: ", parts[i], vb_show_time(ns).text);
+        vb_finding_add_text(finding, "%s%s %s", i ? ", " : " It went to: ", parts[i], vb_show_time(ns).text);
         if (ns >= 0.01 * total)
-            vb_finding_say(finding, " (%.0f%%)", 100 * ns / total);
+            vb_finding_add_text(finding, " (%.0f%%)", 100 * ns / total);
         sum += ns;
     }
     if (fabs(sum - total) > SUM_TOLERANCE * total)
-        vb_finding_say(finding, "; these are medians of noisy rounds, and add up to %.0f%% of the whole",
-                       100 * sum / total);
-    vb_finding_say(finding, ".");
+        vb_finding_add_text(finding, "; these are medians of noisy rounds, and add up to %.0f%% of the whole",
+                            100 * sum / total);
+    vb_finding_add_text(finding, ".");
 }
 
 // Over the second submit. 0 where it does not show.
@@ -85,24 +85,25 @@ static void derive_first_call(struct vb_result *result) {
                      second = vb_finding_figure(&finding, record, "second_submit");
     if (total.median > 0 && second.rounds && add_up(&finding, record, parts, VB_COUNT(parts)).rounds) {
         vb_finding_value(&finding, total.median, "ns");
-        vb_finding_say(&finding,
-                       "With no shader cache, a process's first %" PRIu64 " x %" PRIu64
-                       " matmul took %s, and submitting it again %s.",
-                       size_of(record), size_of(record), vb_show_figure(total).text,
-                       vb_show_figure(second).text);
-        say_parts(&finding, record, total.median);
+        vb_finding_add_text(&finding,
+                            "With no shader cache, a process's first %" PRIu64 " x %" PRIu64
+                            " matmul took %s, and submitting it again %s.",
+                            size_of(record), size_of(record), vb_show_figure(total).text,
+                            vb_show_figure(second).text);
+        describe_parts(&finding, record, total.median);
         double excess = first_submit_excess(record);
         if (excess > vb_record_figure(record, "pipeline").median)
-            vb_finding_say(&finding,
-                           " The first submit's extra %s is more than creating the pipeline took, as happens "
-                           "when a driver compiles inside the first dispatch.",
-                           vb_show_time(excess).text);
+            vb_finding_add_text(
+                &finding,
+                " The first submit's extra %s is more than creating the pipeline took, as happens "
+                "when a driver compiles inside the first dispatch.",
+                vb_show_time(excess).text);
     }
     vb_finding_end(&finding);
 }
 
-static void say_growth(struct vb_finding_draft *finding, const struct vb_record *small,
-                       const struct vb_record *large) {
+static void describe_growth(struct vb_finding_draft *finding, const struct vb_record *small,
+                            const struct vb_record *large) {
     struct vb_text fixed = {0}, grown = {0};
     double fixed_ns = 0;
     for (size_t i = 0; i < VB_COUNT(parts) - 1; i++) {
@@ -117,15 +118,15 @@ static void say_growth(struct vb_finding_draft *finding, const struct vb_record 
     }
     if (fixed.length) {
         vb_finding_value(finding, fixed_ns, "ns");
-        vb_finding_say(finding,
-                       " %s of it is fixed, having grown by under a quarter or within the noise: %s.",
-                       vb_show_time(fixed_ns).text, vb_text_string(&fixed));
+        vb_finding_add_text(finding,
+                            " %s of it is fixed, having grown by under a quarter or within the noise: %s.",
+                            vb_show_time(fixed_ns).text, vb_text_string(&fixed));
     }
     if (grown.length)
-        vb_finding_say(finding, " These grew: %s.", vb_text_string(&grown));
+        vb_finding_add_text(finding, " These grew: %s.", vb_text_string(&grown));
     // That part holds the kernel's own time, which grows, and may hide a compile, which does not.
     if (first_submit_excess(small) > 0 && first_submit_excess(large) > 0)
-        vb_finding_say(
+        vb_finding_add_text(
             finding, " The first submit exceeded the second by %s at the small size and %s at the large.",
             vb_show_time(first_submit_excess(small)).text, vb_show_time(first_submit_excess(large)).text);
     vb_text_free(&fixed);
@@ -146,11 +147,11 @@ static void derive_fixed_parts(struct vb_result *result) {
         VB_COPY(finding.gap, "it needs startup/first_call at two sizes, and only one was measured");
     } else if (from.rounds && to.rounds && add_up(&finding, small, parts, VB_COUNT(parts)).rounds &&
                add_up(&finding, large, parts, VB_COUNT(parts)).rounds) {
-        vb_finding_say(&finding,
-                       "From size %" PRIu64 " to %" PRIu64 ", the first call went from %s to %s: %s.",
-                       size_of(small), size_of(large), vb_show_time(from.median).text,
-                       vb_show_time(to.median).text, vb_show_change(to, from).text);
-        say_growth(&finding, small, large);
+        vb_finding_add_text(&finding,
+                            "From size %" PRIu64 " to %" PRIu64 ", the first call went from %s to %s: %s.",
+                            size_of(small), size_of(large), vb_show_time(from.median).text,
+                            vb_show_time(to.median).text, vb_show_change(to, from).text);
+        describe_growth(&finding, small, large);
     }
     vb_finding_end(&finding);
 }
@@ -161,19 +162,19 @@ static void derive_second_queue(struct vb_result *result) {
     struct vb_figure reused = vb_finding_figure(&finding, record, "reused"),
                      second = vb_finding_figure(&finding, record, "second_queue");
     if (reused.rounds)
-        vb_finding_say(&finding, "A tiny dispatch took %s on a queue that had been used",
-                       vb_show_figure(reused).text);
+        vb_finding_add_text(&finding, "A tiny dispatch took %s on a queue that had been used",
+                            vb_show_figure(reused).text);
     if (reused.rounds && !second.rounds)
-        vb_finding_say(&finding, ". A second queue was not measured: %s.", finding.gap);
+        vb_finding_add_text(&finding, ". A second queue was not measured: %s.", finding.gap);
     if (reused.rounds && second.rounds) {
         vb_finding_value(&finding, second.median, "ns");
-        vb_finding_say(&finding, ", and %s as the first work of a second queue: %s. ",
-                       vb_show_figure(second).text, vb_show_change(second, reused).text);
+        vb_finding_add_text(&finding, ", and %s as the first work of a second queue: %s. ",
+                            vb_show_figure(second).text, vb_show_change(second, reused).text);
         if (vb_figures_differ(second, reused) && second.median > reused.median)
-            vb_finding_say(&finding, "Keeping one queue saves %s for each further queue.",
-                           vb_show_time(second.median - reused.median).text);
+            vb_finding_add_text(&finding, "Keeping one queue saves %s for each further queue.",
+                                vb_show_time(second.median - reused.median).text);
         else
-            vb_finding_say(&finding, "Keeping one queue saves nothing that shows in a first dispatch.");
+            vb_finding_add_text(&finding, "Keeping one queue saves nothing that shows in a first dispatch.");
     }
     vb_finding_end(&finding);
 }
@@ -186,7 +187,7 @@ static void derive_second_device(struct vb_result *result) {
                      whole = add_up(&finding, record, costs, VB_COUNT(costs));
     if (reused.rounds && whole.rounds) {
         vb_finding_value(&finding, whole.median, "ns");
-        vb_finding_say(
+        vb_finding_add_text(
             &finding,
             "On a second logical device, a tiny dispatch took %s in all: %s to create the device, %s "
             "for the pipeline again, and %s for the first dispatch. Against %s on the device and "
@@ -211,16 +212,16 @@ static void derive_warmup(struct vb_result *result) {
                      second = vb_finding_figure(&finding, warmed, "second_submit");
     if (with.rounds && without.median > 0 && empty.rounds && second.rounds) {
         vb_finding_value(&finding, 100 * with.median / without.median, "%");
-        vb_finding_say(
+        vb_finding_add_text(
             &finding,
             "Once there was a device, the first %" PRIu64 " x %" PRIu64
             " matmul took %s, and %s after an empty kernel: %s. The empty kernel took %s and absorbed ",
             size, size, vb_show_figure(without).text, vb_show_figure(with).text,
             vb_show_change(with, without).text, vb_show_time(empty.median).text);
         bool absorbed = vb_figures_differ(with, without) && with.median < without.median;
-        vb_finding_say(&finding, "%s; a second submit of the matmul took %s.",
-                       absorbed ? vb_show_time(without.median - with.median).text : "nothing that shows",
-                       vb_show_time(second.median).text);
+        vb_finding_add_text(&finding, "%s; a second submit of the matmul took %s.",
+                            absorbed ? vb_show_time(without.median - with.median).text : "nothing that shows",
+                            vb_show_time(second.median).text);
     }
     vb_finding_end(&finding);
 }

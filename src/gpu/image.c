@@ -84,10 +84,13 @@ bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb
     const char *lack = find_lack(gpu, &info, plan->image.filtered);
     if (!lack && !check_extent(gpu, &info, &lack, error))
         return false;
-    if (lack)
-        return vb_fail(error, VB_ERR_SKIP, "the device lacks %s images of %u %s%s channels: image %s", lack,
-                       plan->image.channels, plan->image.normalised ? "normalised " : "",
-                       plan->image.type ? vb_scalars[plan->image.type].name : "untyped", plan->name);
+    if (lack) {
+        char cause[128];
+        VB_FORMAT(cause, "the device lacks %s images of %u %s%s channels", lack, plan->image.channels,
+                  plan->image.normalised ? "normalised " : "",
+                  plan->image.type ? vb_scalars[plan->image.type].name : "untyped");
+        return vb_fail_skip(error, cause, "image %s", plan->name);
+    }
     if (!VB_CREATE(gpu, error, vkCreateImage, &info, &image->handle))
         return false;
     VkMemoryRequirements needs;

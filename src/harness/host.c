@@ -45,7 +45,7 @@ bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_conte
     struct vb_host_job *job = &instance->job;
     *instance = (struct vb_host_instance){.job = {context, &instance->plan.config, &instance->plan}};
     if (host->in_fresh_process && !context->run_fresh)
-        return vb_fail(error, VB_ERR_SKIP, "it needs a fresh process: this run is in-process");
+        return vb_fail_skip(error, "it needs a fresh process", "this run is in-process");
     if (!vb_plan_build(&instance->plan, bench_case, &context->caps, error))
         return false;
     if (!vb_case_record(job->bench_case, record, error))

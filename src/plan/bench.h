@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "plan/caps.h"
+#include "result/traits.h"
 
 enum { VB_MAX_AXES = 16, VB_MAX_BUFFERS = 32, VB_MAX_OBSERVATIONS = 6 };
 
@@ -70,6 +71,11 @@ struct vb_bench {
     void (*fill)(struct vb_job *job);
     // Fails with VB_ERR_WRONG. NULL if there is no output to check.
     bool (*verify)(struct vb_job *job, struct vb_error *error);
+
+    bool vendor_specific; // only one vendor's devices can run it
+    // Why `tune` leaves it out, or NULL. The fastest configuration of some kernels avoids what they measure.
+    const char *never_tuned;
+    struct vb_traits traits; // its ceilings, headline figures and charts
 
     // Only for a host benchmark: its functions (harness/host.h), and the metric that is its figure.
     const struct vb_host_bench *host;

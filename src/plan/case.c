@@ -92,6 +92,7 @@ static bool record_axis(struct vb_details *details, const struct vb_axis *axis, 
 bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, struct vb_error *error) {
     *record = (struct vb_record){
         .revision = bench_case->bench->revision,
+        .vendor_specific = bench_case->bench->vendor_specific,
         .status = VB_SKIPPED,
         .work = vb_case_work(bench_case),
         .details = {.has_axes = true, .has_config = true},

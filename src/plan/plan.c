@@ -9,18 +9,23 @@
 static_assert(sizeof(struct vb_plan) <= 32 * VB_KIB,
               "plans are kept on the stack, which may have only 1 MiB");
 
-void vb_plan_skip(struct vb_plan *plan, const char *format, ...) {
-    if (plan->skip[0])
+void vb_plan_skip(struct vb_plan *plan, const char *cause, const char *detail, ...) {
+    if (plan->skip.code)
         return;
     va_list args;
-    va_start(args, format);
-    vb_vformat(plan->skip, sizeof plan->skip, format, args);
+    va_start(args, detail);
+    vb_error_vskip(&plan->skip, cause, detail, args);
     va_end(args);
+}
+
+void vb_plan_lacks(struct vb_plan *plan, const char *feature) {
+    if (!plan->skip.code)
+        vb_error_set(&plan->skip, VB_ERR_SKIP, "the device lacks %s", feature);
 }
 
 void vb_plan_require(struct vb_plan *plan, enum vb_feature feature) {
     if (!plan->caps.has[feature])
-        vb_plan_skip(plan, "the device lacks %s", vb_feature_names[feature]);
+        vb_plan_lacks(plan, vb_feature_names[feature]);
 }
 
 uint32_t vb_plan_tune(struct vb_plan *plan, size_t axis, uint64_t preferred) {
@@ -34,8 +39,7 @@ uint32_t vb_plan_tune_workgroup(struct vb_plan *plan, size_t axis, uint32_t pref
         preferred /= 2;
     uint32_t size = vb_plan_tune(plan, axis, preferred);
     if (!vb_is_power_of_two(size))
-        vb_plan_skip(plan, "the configuration is not valid: the workgroup size %u is not a power of two",
-                     size);
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "the workgroup size %u is not a power of two", size);
     return size;
 }
 
@@ -56,11 +60,10 @@ uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workg
     uint32_t size =
         vb_plan_tune(plan, axis, VB_MAX(VB_MIN(caps->subgroup_size, workgroup), caps->min_subgroup_size));
     if (!vb_is_power_of_two(size) || size < caps->min_subgroup_size || size > caps->max_subgroup_size)
-        vb_plan_skip(plan, "beyond the device's limits: subgroups of %u, where it has %u to %u", size,
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "subgroups of %u, where it has %u to %u", size,
                      caps->min_subgroup_size, caps->max_subgroup_size);
     else if (workgroup % size || workgroup / size > caps->max_subgroups)
-        vb_plan_skip(plan,
-                     "beyond the device's limits: a workgroup of %u is not 1 to %u whole subgroups of %u",
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "a workgroup of %u is not 1 to %u whole subgroups of %u",
                      workgroup, caps->max_subgroups, size);
     return size;
 }
@@ -76,10 +79,10 @@ const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format,
             if (strcmp(shader->name, name))
                 continue;
             if (shader->missing)
-                vb_plan_skip(plan, "this build's glslang is too old: it lacks %s", shader->missing);
+                vb_plan_skip(plan, "this build's glslang is too old", "it lacks %s", shader->missing);
             return shader;
         }
-    vb_plan_skip(plan, "a fault in vkbench: there is no shader \"%s\"", name);
+    vb_plan_skip(plan, "a fault in vkbench", "there is no shader \"%s\"", name);
     return NULL;
 }
 
@@ -87,15 +90,15 @@ const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format,
 static uint32_t next_index(struct vb_plan *plan, uint32_t *count, uint32_t capacity) {
     if (*count < capacity)
         return (*count)++;
-    vb_plan_skip(plan, "the configuration is not valid: it needs more steps or buffers than a plan holds");
+    vb_plan_skip(plan, VB_SKIP_CONFIG, "it needs more steps or buffers than a plan holds");
     return capacity - 1;
 }
 
 void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
                         uint64_t limit) {
     if (size > limit)
-        vb_plan_skip(plan, "beyond the device's limits: %s of %s, where %s is %s", what,
-                     vb_show_bytes(size).text, limit_name, vb_show_bytes(limit).text);
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "%s of %s, where %s is %s", what, vb_show_bytes(size).text,
+                     limit_name, vb_show_bytes(limit).text);
 }
 
 uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count, uint64_t element_size) {
@@ -109,12 +112,13 @@ uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count,
 uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *program) {
     const struct vb_caps *caps = &plan->caps;
     if (program->constants[0] > caps->max_invocations)
-        vb_plan_skip(plan, "beyond the device's limits: a workgroup of %u, where the largest is %u",
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "a workgroup of %u, where the largest is %u",
                      program->constants[0], caps->max_invocations);
     vb_plan_check_size(plan, "shared memory", program->shared_bytes, "the most", caps->max_shared_bytes);
     if (caps->max_loop_iterations && program->loop_iterations > caps->max_loop_iterations)
-        vb_plan_skip(plan, "this driver ends a shader's loops after %u iterations: the case needs %" PRIu64,
-                     caps->max_loop_iterations, program->loop_iterations);
+        vb_plan_skip(plan, "this driver ends a shader's loops early",
+                     "it stops after %u iterations, and the case needs %" PRIu64, caps->max_loop_iterations,
+                     program->loop_iterations);
     for (uint32_t i = 0; i < plan->program_count; i++)
         if (vb_program_equal(&plan->programs[i], program))
             return i;
@@ -146,7 +150,7 @@ static struct vb_step *add_step(struct vb_plan *plan, struct vb_steps *steps, st
 struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, struct vb_dispatch dispatch) {
     uint64_t rows = vb_div_up(dispatch.groups, plan->caps.max_groups[0]);
     if (rows > plan->caps.max_groups[1] || dispatch.groups > INT32_MAX)
-        vb_plan_skip(plan, "beyond the device's limits: %" PRIu64 " workgroups", dispatch.groups);
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "%" PRIu64 " workgroups", dispatch.groups);
     struct vb_step step = {
         .kind = VB_STEP_DISPATCH,
         .program = dispatch.program,
@@ -210,7 +214,9 @@ bool vb_plan_build(struct vb_plan *plan, const struct vb_case *bench_case, const
     *plan = (struct vb_plan){.caps = *caps, .config = *bench_case};
     bench_case->bench->plan(bench_case, plan);
     if (vb_plan_memory(plan) > caps->memory)
-        vb_plan_skip(plan, "not enough memory: it needs %s, and %s may be used",
+        vb_plan_skip(plan, "not enough memory", "it needs %s, and %s may be used",
                      vb_show_bytes(vb_plan_memory(plan)).text, vb_show_bytes(caps->memory).text);
-    return !plan->skip[0] || vb_fail(error, VB_ERR_SKIP, "%s", plan->skip);
+    if (plan->skip.code)
+        *error = plan->skip;
+    return !plan->skip.code;
 }

@@ -84,7 +84,7 @@ struct vb_steps {
 struct vb_plan {
     struct vb_caps caps;
     struct vb_case config; // the case, with the tunable axes as they were chosen
-    char skip[200];        // "kind: detail"; reports group skips by kind
+    struct vb_error skip;  // its code is VB_OK while the case can run
     struct vb_buffer_plan buffers[VB_MAX_BUFFERS];
     uint32_t buffer_count;
     struct vb_program programs[VB_MAX_PROGRAMS];
@@ -140,7 +140,15 @@ bool vb_plan_restores(const struct vb_plan *plan);
 void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
                         uint64_t limit);
 
-void vb_plan_skip(struct vb_plan *plan, const char *format, ...) VB_PRINTF(2, 3);
+// Leaves a reason to skip the case, as vb_error_skip does, unless the plan has one already.
+void vb_plan_skip(struct vb_plan *plan, const char *cause, const char *detail, ...) VB_PRINTF(3, 4);
+
+// Does the same for a feature that the device lacks, whose name is all that there is to say.
+void vb_plan_lacks(struct vb_plan *plan, const char *feature);
+
+// Causes that several checks share.
+#define VB_SKIP_LIMITS "beyond the device's limits"
+#define VB_SKIP_CONFIG "the configuration is not valid"
 void vb_plan_require(struct vb_plan *plan, enum vb_feature feature);
 
 // Returns the value of a tunable axis. If the case leaves it open, it is set to `preferred`.

@@ -29,8 +29,7 @@ static const struct {
 
 static void check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit) {
     if (count > limit)
-        vb_plan_skip(plan, "beyond the device's limits: %" PRIu64 " %s, where the most is %" PRIu64, count,
-                     what, limit);
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "%" PRIu64 " %s, where the most is %" PRIu64, count, what, limit);
 }
 
 // Adds the buffer for a resource, which gets the same index.
@@ -47,7 +46,7 @@ static void lower_resource(struct vb_plan *plan, const struct vb_resource *resou
     if (restore && resource->written)
         buffer->restore = zeros ? VB_RESTORE_ZEROS : VB_RESTORE_COPY;
     if (!resource->size)
-        vb_plan_skip(plan, "the configuration is not valid: buffer %s is empty", resource->name);
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "buffer %s is empty", resource->name);
     check_count(plan, "texels on an image's side", VB_MAX(resource->width, resource->height),
                 plan->caps.max_image_side);
 }
@@ -128,11 +127,11 @@ static uint32_t check_shape(struct vb_plan *plan, const struct vb_shader_job_ste
         invocations = vb_mul(invocations, step->workgroup[i]);
     }
     if (!invocations)
-        vb_plan_skip(plan, "the configuration is not valid: a workgroup has no invocations");
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "a workgroup has no invocations");
     uint32_t size = step->subgroup_size;
     if (size &&
         (!vb_is_power_of_two(size) || size < caps->min_subgroup_size || size > caps->max_subgroup_size))
-        vb_plan_skip(plan, "beyond the device's limits: subgroups of %u, where it has %u to %u", size,
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "subgroups of %u, where it has %u to %u", size,
                      caps->min_subgroup_size, caps->max_subgroup_size);
     else if (size)
         check_count(plan, "subgroups in a workgroup", vb_div_up(invocations, size), caps->max_subgroups);
@@ -144,14 +143,17 @@ static void require_features(struct vb_plan *plan, const struct vb_needs *needs)
                                                       "SignedZeroInfNanPreserve", "RoundingModeRTE",
                                                       "RoundingModeRTZ"};
     if (needs->features[VB_COOPERATIVE_MATRIX] && plan->caps.matrices_unknown)
-        vb_plan_skip(plan, "this build's Vulkan headers are too old: it lacks cooperative matrices");
+        vb_plan_skip(plan, "this build's Vulkan headers are too old", "it lacks cooperative matrices");
     for (size_t i = 0; i < VB_FEATURE_COUNT; i++)
         if (needs->features[i])
             vb_plan_require(plan, (enum vb_feature)i);
     for (size_t i = 0; i < VB_FLOAT_MODES; i++)
         for (uint32_t width = 16; width <= 64; width *= 2)
-            if (needs->float_modes[i] & width & ~plan->caps.float_modes[i])
-                vb_plan_skip(plan, "the device lacks shader%sFloat%u", modes[i], width);
+            if (needs->float_modes[i] & width & ~plan->caps.float_modes[i]) {
+                char feature[80];
+                VB_FORMAT(feature, "shader%sFloat%u", modes[i], width);
+                vb_plan_lacks(plan, feature);
+            }
 }
 
 // Returns the plan's shader for the step's code. Steps with equal code share one, and so can share a program.
@@ -199,7 +201,7 @@ static void lower_step(struct vb_plan *plan, const struct vb_shader_job *shader_
     struct vb_needs needs;
     struct vb_error error;
     if (!vb_needs_find(&needs, step, &error))
-        vb_plan_skip(plan, "the shader is refused: %s", error.message);
+        vb_plan_skip(plan, "the shader is refused", "%s", error.message);
     require_features(plan, &needs);
     check_binding_limits(plan, step);
     if (needs.loops)

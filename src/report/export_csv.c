@@ -1,7 +1,7 @@
 #include "base/stats.h"
-#include "findings/ceiling.h"
 #include "report/escape.h"
 #include "report/export.h"
+#include "result/ceiling.h"
 #include "result/drift.h"
 #include "result/id.h"
 
@@ -64,7 +64,7 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
         add_text(out, result->header.device.type);
         add_text(out, result->header.device.driver);
         add_text(out, result->header.started);
-        vb_text_add(out, ",%s", vb_id_vendor_specific(record->id) ? "true" : "false");
+        vb_text_add(out, ",%s", record->vendor_specific ? "true" : "false");
         struct vb_figure figure = vb_record_figure(record, NULL);
         const char *clock = "", *drifting = "";
         if (figure.rounds)

@@ -29,8 +29,7 @@ static int add_timed(json_t *list, const struct vb_record *record, const struct 
     if (rate > 0)
         failed |= json_object_set_new(
             entry, strcmp(record->work_unit, "B") ? "items_per_second" : "bytes_per_second", json_real(rate));
-    const char *vendor = vb_id_vendor_specific(record->id) ? "vendor-specific" : "",
-               *caveats = vb_show_caveats(figure);
+    const char *vendor = record->vendor_specific ? "vendor-specific" : "", *caveats = vb_show_caveats(figure);
     if (*vendor || *caveats)
         failed |= json_object_set_new(entry, "label",
                                       json_pack("s++", vendor, *vendor && *caveats ? ", " : "", caveats));

@@ -75,7 +75,7 @@ struct vb_axis_words vb_axis_words_parse(const char *id) {
 struct vb_case_words vb_show_case(const struct vb_record *record) {
     struct vb_axis_words axes = vb_axis_words_parse(record->id);
     struct vb_case_words words;
-    VB_FORMAT(words.text, "%.*s%s", (int)vb_id_kernel_length(record->id), record->id, vb_id_mark(record->id));
+    VB_COPY(words.text, vb_kernel_marked(record->id, record->vendor_specific).text);
     for (size_t i = 0; i < axes.count; i++) {
         size_t used = strlen(words.text);
         vb_format(words.text + used, sizeof words.text - used, " %s=%s", axes.names[i].text,

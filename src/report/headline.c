@@ -1,29 +1,33 @@
 #include "report/headline.h"
 
-#include "base/match.h"
 #include "result/id.h"
+
+#include <string.h>
 
 // A gain over every smaller size that is less than this, beyond the noise, counts as having levelled off.
 #define RISING 1.1
 
-const struct vb_headline vb_headlines[] = {
-    {"memory read", "memory/read/*", true},
-    {"memory copy", "memory/copy/*", true},
-    {"upload", "memory/upload/*", true},
-    {"download", "memory/download/*", true},
-    {"f32 multiply-add", "alu/fma/type=f32,*", false},
-    {"f16 multiply-add", "alu/fma/type=f16,*", false},
-    {"f64 multiply-add", "alu/fma/type=f64,*", false},
-    {"i8 dot product", "alu/dot/type=i8,*", false},
-    {"f32 matmul", "matmul/*/type=f32,*", false, "of the f32 multiply-add peak"},
-    {"f16 matmul", "matmul/tiled/type=f16,*", false, "of the f32 multiply-add peak"},
-    {"f64 matmul", "matmul/*/type=f64,*", false, "of the f64 multiply-add peak"},
-    {"f16 coopmat matmul", "matmul/coopmat/type=f16,*", false, "of the f16 cooperative-matrix peak"},
-    {"i8 coopmat matmul", "matmul/coopmat/type=i8,*", false, "of the i8 cooperative-matrix peak"},
-    {"f32 sum by shuffles", "reduce/shuffle/type=f32,op=sum,*", true, "of memory read at that size"},
-    {"u32 atomic add", "atomic/global/type=u32,op=add,addresses=1048576,*", false},
-    {0},
-};
+void vb_headlines_add(struct vb_headlines *headlines, const struct vb_result *result) {
+    struct vb_traits traits = vb_result_traits(result);
+    for (size_t i = 0; i < traits.headlines.count && headlines->count < VB_MAX_TRAITS; i++) {
+        const struct vb_headline *headline = &traits.headlines.list[i];
+        bool known = false;
+        for (size_t j = 0; j < headlines->count; j++)
+            known |= !strcmp(headlines->list[j]->label, headline->label);
+        if (known)
+            continue;
+        size_t at = headlines->count++;
+        for (; at && headlines->list[at - 1]->position > headline->position; at--)
+            headlines->list[at] = headlines->list[at - 1];
+        headlines->list[at] = headline;
+    }
+}
+
+struct vb_headlines vb_headlines_of(const struct vb_result *result) {
+    struct vb_headlines headlines = {0};
+    vb_headlines_add(&headlines, result);
+    return headlines;
+}
 
 static bool is_better(const struct vb_headline *headline, const struct vb_record *a,
                       const struct vb_record *b) {
@@ -37,7 +41,7 @@ const struct vb_record *vb_headline_case(const struct vb_headline *headline, con
     const struct vb_record *best = NULL;
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        if (vb_glob(headline->pattern, record->id) && (!best || is_better(headline, record, best)))
+        if (vb_id_selects(record->id, headline->cases) && (!best || is_better(headline, record, best)))
             best = record;
     }
     return best;
@@ -50,7 +54,7 @@ bool vb_headline_is_rising(const struct vb_headline *headline, const struct vb_r
     double rate = vb_record_rate(record), spread = vb_record_figure(record, NULL).spread;
     for (const struct vb_record *other = result->records; other < result->records + result->record_count;
          other++) {
-        if (!vb_same_kernel(other->id, record->id) || !vb_glob(headline->pattern, other->id))
+        if (!vb_same_kernel(other->id, record->id) || !vb_id_selects(other->id, headline->cases))
             continue;
         bool ran = vb_record_rate(other) > 0;
         if (other->work >= 2 * record->work) {

@@ -3,17 +3,16 @@
 
 #include "result/result.h"
 
-struct vb_headline {
-    const char *label;
-    const char *pattern; // of the cases that can give it
-    // A bandwidth comes from the largest working set, the one least served by caches. Otherwise the best
-    // rate is taken.
-    bool bandwidth;
-    const char *ceiling; // what it is a share of, in words; NULL if nothing measured bounds it
+// Headlines in the order in which they are shown. They belong to the results that they came from.
+struct vb_headlines {
+    const struct vb_headline *list[VB_MAX_TRAITS];
+    size_t count;
 };
 
-// Ends with a zeroed entry.
-extern const struct vb_headline vb_headlines[];
+// Adds those headlines of a result whose labels are not there yet.
+void vb_headlines_add(struct vb_headlines *headlines, const struct vb_result *result);
+
+struct vb_headlines vb_headlines_of(const struct vb_result *result);
 
 #define VB_STILL_RISING "still rising at the largest size that ran"
 

@@ -69,12 +69,13 @@ static json_int_t work_number(struct device_pass *pass, const struct vb_result *
 }
 
 static bool keep_points(struct device_pass *pass, const struct vb_result *result, size_t run) {
+    struct vb_headlines headlines = vb_headlines_of(result);
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        const struct vb_headline *headline = vb_headlines;
-        while (headline->label && !vb_glob(headline->pattern, record->id))
-            headline++;
-        double rate = headline->label ? vb_record_rate(record) : 0;
+        bool wanted = false;
+        for (size_t h = 0; !wanted && h < headlines.count; h++)
+            wanted = vb_id_selects(record->id, headlines.list[h]->cases);
+        double rate = wanted ? vb_record_rate(record) : 0;
         if (rate <= 0)
             continue;
         struct history_point point = {run, work_number(pass, result, record), rate,
@@ -91,8 +92,9 @@ static bool keep_points(struct device_pass *pass, const struct vb_result *result
 
 static void fill_history(struct device_pass *pass) {
     struct vb_report_model_device *device = pass->device;
-    for (size_t h = 0; h < VB_MAX_HEADLINES && vb_headlines[h].label; h++) {
-        const struct vb_record *record = vb_headline_case(&vb_headlines[h], &device->shown);
+    struct vb_headlines headlines = vb_headlines_of(&device->shown);
+    for (size_t h = 0; h < headlines.count; h++) {
+        const struct vb_record *record = vb_headline_case(headlines.list[h], &device->shown);
         json_int_t work = record ? work_number(pass, &device->shown, record) : 0;
         for (size_t i = 0; i < pass->point_count; i++) {
             const struct history_point *point = &pass->points[i];

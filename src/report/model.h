@@ -3,8 +3,6 @@
 
 #include "result/collection.h"
 
-enum { VB_MAX_HEADLINES = 24 };
-
 // These are in order, from the least fit to stand for a device to the most.
 enum vb_run_kind {
     VB_RUN_INTERRUPTED,
@@ -20,9 +18,9 @@ struct vb_report_model_run {
     bool driver_changed;    // since the run before
     size_t regressions;     // by the rules of `compare`, against the last full run, or else the run before
     char worst[VB_ID_SIZE]; // the id of the worst of them
-    // These are indexed as vb_headlines is. Each is of the case that gives that headline in the shown run, so
-    // that a line in a chart is the same work throughout. It is 0 if this run has no figure for that case.
-    double rates[VB_MAX_HEADLINES], spreads[VB_MAX_HEADLINES];
+    // These are indexed as the shown run's headlines are. Each is of the case that gives that headline there,
+    // so that a line in a chart is the same work throughout. It is 0 if this run has no figure for that case.
+    double rates[VB_MAX_TRAITS], spreads[VB_MAX_TRAITS];
 };
 
 struct vb_report_model_device {

@@ -146,8 +146,8 @@ static const struct vb_field tuning[] = {
 };
 
 static const struct vb_field selection[] = {
-    {VB_FIELD(vb_header_selection, filters, LIST), OF(STRING, char *), VB_GIVEN(vb_header_selection, has_filters)},
-    {VB_FIELD(vb_header_selection, sets, LIST), OF(STRING, char *), VB_GIVEN(vb_header_selection, has_sets)},
+    {VB_FIELD(vb_header_selection, filters, LIST), OF(STRING, char *), VB_FOUND(vb_header_selection, has_filters)},
+    {VB_FIELD(vb_header_selection, sets, LIST), OF(STRING, char *), VB_FOUND(vb_header_selection, has_sets)},
     {VB_FIELD(vb_header_selection, smallest, FLAG)},
     {VB_FIELD(vb_header_selection, cases, WHOLE)},
     {VB_FIELD(vb_header_selection, no_tuning, FLAG)},
@@ -163,6 +163,54 @@ static const struct vb_field resumption[] = {
     {0},
 };
 
+static const struct vb_field ceiling_trait[] = {
+    {VB_FIELD(vb_ceiling, cases, TEXT)},
+    {VB_FIELD(vb_ceiling, bound, TEXT)},
+    {VB_FIELD(vb_ceiling, same_size, FLAG), .optional = true},
+    {0},
+};
+
+static const struct vb_field headline[] = {
+    {VB_FIELD(vb_headline, cases, TEXT)},
+    {VB_FIELD(vb_headline, label, TEXT)},
+    {VB_FIELD(vb_headline, position, WHOLE)},
+    {VB_FIELD(vb_headline, bandwidth, FLAG), .optional = true},
+    {VB_FIELD(vb_headline, ceiling, TEXT), .optional = true},
+    {0},
+};
+
+static const struct vb_field chart[] = {
+    {VB_FIELD(vb_sweep_chart, cases, TEXT)},
+    {VB_FIELD(vb_sweep_chart, name, TEXT)},
+    {VB_FIELD(vb_sweep_chart, position, WHOLE)},
+    {VB_FIELD(vb_sweep_chart, title, TEXT)},
+    {VB_FIELD(vb_sweep_chart, caption, TEXT)},
+    {VB_FIELD(vb_sweep_chart, heading, TEXT)},
+    {VB_FIELD(vb_sweep_chart, along, TEXT)},
+    {VB_FIELD(vb_sweep_chart, x_label, TEXT)},
+    {VB_FIELD(vb_sweep_chart, y_label, TEXT)},
+    {VB_FIELD(vb_sweep_chart, x_is_bytes, FLAG), .optional = true},
+    {VB_FIELD(vb_sweep_chart, y_is_time, FLAG), .optional = true},
+    {VB_FIELD(vb_sweep_chart, even_only, FLAG), .optional = true},
+    {VB_FIELD(vb_sweep_chart, larger_cases, TEXT), .optional = true},
+    {VB_FIELD(vb_sweep_chart, larger_heading, TEXT), .optional = true},
+    {0},
+};
+
+static const struct vb_field metric_order[] = {
+    {VB_FIELD(vb_metric_order, cases, TEXT)},
+    {VB_FIELD(vb_metric_order, names, TEXT)},
+    {0},
+};
+
+static const struct vb_field traits[] = {
+    {VB_FIELD(vb_traits, ceilings, LIST), OF_STRUCT(vb_ceiling, ceiling_trait), .optional = true},
+    {VB_FIELD(vb_traits, headlines, LIST), OF_STRUCT(vb_headline, headline), .optional = true},
+    {VB_FIELD(vb_traits, charts, LIST), OF_STRUCT(vb_sweep_chart, chart), .optional = true},
+    {VB_FIELD(vb_traits, metric_orders, LIST), OF_STRUCT(vb_metric_order, metric_order), .optional = true},
+    {0},
+};
+
 const struct vb_field vb_header_fields[] = {
     {VB_FIELD(vb_header, started, TEXT)},
     {VB_FIELD(vb_header, seed, WHOLE), VB_GIVEN(vb_header, has_seed)},
@@ -175,6 +223,7 @@ const struct vb_field vb_header_fields[] = {
     {VB_FIELD(vb_header, selection, OBJECT), selection, VB_GIVEN(vb_header, has_selection)},
     {VB_FIELD(vb_header, resumed, LIST), OF_STRUCT(vb_resumption, resumption), .optional = true},
     {VB_FIELD(vb_header, ranking, OBJECT), ranking, .optional = true},
+    {VB_FIELD(vb_header, traits, OBJECT), traits, VB_GIVEN(vb_header, has_traits)},
     {0},
 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "result/id.h"
-#include "result/values.h"
+#include "result/traits.h"
 
 struct vb_header_sampling {
     uint64_t rounds, warm_ups, samples;
@@ -106,7 +106,7 @@ struct vb_header_tuning {
 
 struct vb_header_selection {
     struct vb_string_list filters, sets;
-    bool has_filters, has_sets; // false only in a damaged file
+    bool has_filters, has_sets; // as read: false in a damaged file
     bool smallest;
     uint64_t cases;
     bool no_tuning, device_chosen;
@@ -136,6 +136,8 @@ struct vb_header {
     bool has_selection; // false for a user's shader
     VB_LIST_OF(struct vb_resumption) resumed;
     struct vb_header_ranking ranking;
+    struct vb_traits traits; // use vb_result_traits to read them
+    bool has_traits;
     struct json_t *unread; // what a file held that no member does, to be written back; may be NULL
 };
 

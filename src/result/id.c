@@ -41,18 +41,53 @@ uint64_t vb_id_number(const char *id, const char *name) {
     return vb_parse_count(vb_id_axis(id, name).text, &number) ? number : 0;
 }
 
-bool vb_id_vendor_specific(const char *id) {
-    return vb_id_matches(id, "matmul/coopmat2");
+// `axes` is the part of an id after its kernel. `wanted` is `length` bytes of "name=value" or "name=*".
+static bool has_axis(const char *axes, const char *wanted, size_t length) {
+    bool any_value = length && wanted[length - 1] == '*';
+    for (const char *at = axes; *at; at += strcspn(at, ",")) {
+        at++;
+        if (any_value ? !strncmp(at, wanted, length - 1)
+                      : strcspn(at, ",") == length && !strncmp(at, wanted, length))
+            return true;
+    }
+    return false;
 }
 
-const char *vb_id_mark(const char *id) {
-    return vb_id_vendor_specific(id) ? " (vendor-specific)" : "";
+bool vb_id_selects(const char *id, const char *selector) {
+    if (selector[0] != '*' && selector[0] != id[0])
+        return false;
+    char kernel[VB_ID_SIZE] = "", pattern[VB_ID_SIZE] = "";
+    const char *axes = id + vb_id_kernel_length(id), *wanted = selector + vb_id_kernel_length(selector);
+    memcpy(kernel, id, VB_MIN((size_t)(axes - id), sizeof kernel - 1));
+    memcpy(pattern, selector, VB_MIN((size_t)(wanted - selector), sizeof pattern - 1));
+    if (!vb_glob(pattern, kernel))
+        return false;
+    bool allows_others = !*wanted;
+    size_t named = 0, present = 0;
+    for (size_t length; *wanted; wanted += length) {
+        length = strcspn(++wanted, ",");
+        if (length == 1 && *wanted == '*')
+            allows_others = true;
+        else if (has_axis(axes, wanted, length))
+            named++;
+        else
+            return false;
+    }
+    for (; *axes; axes += 1 + strcspn(axes + 1, ","))
+        present++;
+    return allows_others || named == present;
 }
 
-struct vb_marked_id vb_id_marked(const char *id) {
+struct vb_marked_id vb_id_marked(const char *id, bool vendor_specific) {
     struct vb_marked_id marked;
-    VB_FORMAT(marked.text, "%s%s", id, vb_id_mark(id));
+    VB_FORMAT(marked.text, "%s%s", id, vendor_specific ? " (vendor-specific)" : "");
     return marked;
+}
+
+struct vb_marked_id vb_kernel_marked(const char *id, bool vendor_specific) {
+    char kernel[VB_ID_SIZE];
+    VB_FORMAT(kernel, "%.*s", (int)vb_id_kernel_length(id), id);
+    return vb_id_marked(kernel, vendor_specific);
 }
 
 void vb_id_offer(struct vb_nearest *nearest, const char *id) {

@@ -16,16 +16,17 @@ bool vb_same_kernel(const char *a, const char *b);
 // A filter is a pattern for the whole id, or the name of its family or kernel.
 bool vb_id_matches(const char *id, const char *filter);
 
-bool vb_id_vendor_specific(const char *id);
+// A selector finds cases by their kernel and the values of their axes, in whatever order the id has those.
+// In "matmul/*/type=f32,n=*", the kernel is a pattern, `type` must be f32, `n` may have any value, and the id
+// must have no other axis. A lone `*` among the axes allows others. So does a selector with no axes.
+bool vb_id_selects(const char *id, const char *selector);
 
-// Words to show after the kernel's name: " (vendor-specific)", or none.
-const char *vb_id_mark(const char *id);
-
-// The whole id, and then those words.
+// Returns the id, or only its kernel, followed by " (vendor-specific)" if it is that.
 struct vb_marked_id {
     char text[VB_ID_SIZE + 32];
 };
-struct vb_marked_id vb_id_marked(const char *id);
+struct vb_marked_id vb_id_marked(const char *id, bool vendor_specific);
+struct vb_marked_id vb_kernel_marked(const char *id, bool vendor_specific);
 
 // The value of an axis; empty if the id does not have it.
 struct vb_word vb_id_axis(const char *id, const char *name);

@@ -17,11 +17,6 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error);
 bool vb_result_load(struct vb_result *result, const char *path, struct vb_error *error);
 
-// The same for the header alone, ten times as fast. It does not notice damage inside the list of cases.
-// The fingerprint is equal for copies of a file, whatever their spacing and order of keys.
-bool vb_result_skim(struct vb_result *result, uint64_t *fingerprint, const char *path,
-                    struct vb_error *error);
-
 // Whether the bytes are a result or were meant for one: it may be damaged, newer, or in UTF-16.
 bool vb_result_recognise(const char *bytes, size_t size);
 

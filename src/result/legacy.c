@@ -2,14 +2,134 @@
 
 #include <string.h>
 
-// Those versions said only in a metric's note that the host's clock had stood in for the device's.
-static void upgrade_metric(struct vb_metric *metric) {
+static const struct vb_ceiling ceilings[] = {
+    {"matmul/naive/type=f64,*", "alu/fma/type=f64,*"},
+    {"matmul/naive/*", "alu/fma/type=f32,*"},
+    {"matmul/tiled/type=f64,*", "alu/fma/type=f64,*"},
+    {"matmul/tiled/type=i8,*", "alu/dot/type=i8,*"},
+    {"matmul/tiled/*", "alu/fma/type=f32,*"},
+    {"matmul/coopmat*/type=f16,*", "alu/coopmat/type=f16,*"},
+    {"matmul/coopmat*/type=i8,*", "alu/coopmat/type=i8,*"},
+    {"matmul/coopmat*/type=bf16,*", "alu/coopmat/type=bf16,*"},
+    {"matmul/coopmat*/type=e4m3,*", "alu/coopmat/type=e4m3,*"},
+    {"matmul/coopmat*/type=e5m2,*", "alu/coopmat/type=e5m2,*"},
+    {"reduce/*", "memory/read/*", .same_size = true},
+    {"scaling/sum/*", "memory/read/*", .same_size = true},
+};
+
+static const struct vb_headline headlines[] = {
+    {"memory/read/*", "memory read", .position = 10, .bandwidth = true},
+    {"memory/copy/*", "memory copy", .position = 20, .bandwidth = true},
+    {"memory/upload/*", "upload", .position = 30, .bandwidth = true},
+    {"memory/download/*", "download", .position = 40, .bandwidth = true},
+    {"alu/fma/type=f32,*", "f32 multiply-add", .position = 50},
+    {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60},
+    {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70},
+    {"alu/dot/type=i8,*", "i8 dot product", .position = 80},
+    {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak"},
+    {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak"},
+    {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak"},
+    {"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
+     .ceiling = "of the f16 cooperative-matrix peak"},
+    {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
+     .ceiling = "of the i8 cooperative-matrix peak"},
+    {"reduce/shuffle/type=f32,op=sum,*", "f32 sum by shuffles", .position = 140, .bandwidth = true,
+     .ceiling = "of memory read at that size"},
+    {"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add", .position = 150},
+};
+
+static const struct vb_sweep_chart charts[] = {
+    {.cases = "matmul/tiled/type=f32,m=*,n=*,k=*",
+     .name = "matmul",
+     .position = 10,
+     .title = "Matmul rate by size",
+     .caption = "Small products cannot fill a device. A whisker is the interquartile range of the rounds.",
+     .heading = "Tiled f32 matmul, n × n",
+     .along = "m,n,k",
+     .x_label = "n (rows and columns)",
+     .y_label = "Rate (FLOP/s)",
+     .even_only = true},
+    {.cases = "reduce/shuffle/type=f32,op=sum,n=*,finish=pass",
+     .name = "reduce",
+     .position = 20,
+     .title = "Reduction rate by size",
+     .caption =
+         "The bytes of input that a sum takes in a second. Memory read, at the same size, is its ceiling.",
+     .heading = "f32 sum by subgroup shuffles",
+     .along = "n",
+     .x_label = "Array (elements)",
+     .y_label = "Rate (B/s)",
+     .even_only = true},
+    {.cases = "memory/read/bytes=*",
+     .name = "memory",
+     .position = 30,
+     .title = "Memory read rate by size",
+     .caption =
+         "A small array costs little more than its dispatch, and a middling one may be served by a cache.",
+     .heading = "Reading an array once",
+     .along = "bytes",
+     .x_label = "Array (bytes)",
+     .y_label = "Rate (B/s)",
+     .x_is_bytes = true},
+    {.cases = "atomic/global/type=u32,op=add,addresses=*,n=1048576",
+     .name = "atomics",
+     .position = 40,
+     .title = "Atomics by contention",
+     .caption = "The same number of additions, spread over more and more addresses.",
+     .heading = "1Mi atomic u32 additions in a buffer",
+     .along = "addresses",
+     .x_label = "Addresses that share them (fewer is more contention)",
+     .y_label = "Rate (additions/s)",
+     .larger_cases = "atomic/global/type=u32,op=add,addresses=*,n=16777216",
+     .larger_heading = "16Mi atomic u32 additions in a buffer"},
+    {.cases = "memory/latency/bytes=*,steps=*",
+     .name = "latency",
+     .position = 50,
+     .title = "The latency staircase",
+     .caption =
+         "Each load waits for the one before. The time steps up where the working set outgrows a cache.",
+     .heading = "One invocation following random links",
+     .along = "bytes",
+     .x_label = "Working set (bytes)",
+     .y_label = "Time for one load",
+     .x_is_bytes = true,
+     .y_is_time = true},
+};
+
+static const struct vb_metric_order metric_orders[] = {
+    {"startup/*",
+     "loader instance device warmup allocation shader_module pipeline upload record first_submit download "
+     "rest second_submit first_queue reused second_device its_creation its_pipeline"},
+    {"pipeline/*", "cold disk memory file changed threads cold_create disk_create memory_create file_create "
+                   "changed_create threads_create"},
+    {"dispatch/*", "cpu each record submit queued execute wake to_start deviation"},
+    {"offload/*", "allocate upload dispatch download free kernel warm resident c_loop pipeline first_job"},
+    {"atomic/race", "lost kept"},
+    {"scaling/sum", "summed longest elapsed"},
+};
+
+const struct vb_traits vb_legacy_traits = {
+    {ceilings, VB_COUNT(ceilings)},
+    {headlines, VB_COUNT(headlines)},
+    {charts, VB_COUNT(charts)},
+    {metric_orders, VB_COUNT(metric_orders)},
+};
+
+// Those versions gave a skip's cause only as the start of its reason, and said only in a metric's note that
+// the host's clock had stood in for the device's.
+static void upgrade_record(struct vb_record *record) {
     static const char by_host[] = "timed by the host's clock";
-    metric->by_host |= metric->clock == VB_CLOCK_HOST && !strncmp(metric->note, by_host, strlen(by_host));
+    record->vendor_specific |= vb_id_matches(record->id, "matmul/coopmat2");
+    const char *colon = strstr(record->reason, ": ");
+    if (record->status == VB_SKIPPED && colon && !record->cause[0])
+        VB_FORMAT(record->cause, "%.*s", (int)(colon - record->reason), record->reason);
+    for (size_t i = 0; i < record->metric_count; i++) {
+        struct vb_metric *metric = &record->metrics[i];
+        metric->by_host |= metric->clock == VB_CLOCK_HOST && !strncmp(metric->note, by_host, strlen(by_host));
+    }
 }
 
 void vb_legacy_upgrade(struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
-        for (size_t m = 0; m < result->records[i].metric_count; m++)
-            upgrade_metric(&result->records[i].metrics[m]);
+        upgrade_record(&result->records[i]);
 }

@@ -2,6 +2,7 @@
 #include "result/json.h"
 
 #include "base/file.h"
+#include "result/ceiling.h"
 #include "result/legacy.h"
 
 #include <limits.h>
@@ -126,18 +127,20 @@ bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_err
         !read_whole(object, "revision", &record->revision, error) ||
         !read_choice(object, "status", vb_status_names, VB_STATUS_COUNT, &status, error) ||
         !read_string(object, "reason", record->reason, sizeof record->reason, error) ||
+        !read_string(object, "cause", record->cause, sizeof record->cause, error) ||
         !read_whole(object, "batch", &record->batch, error) ||
         !read_string(object, "primary", record->primary, sizeof record->primary, error) ||
         !read_string(work, "unit", record->work_unit, sizeof record->work_unit, error))
         return false;
+    record->vendor_specific = json_is_true(json_object_get(object, "vendor_specific"));
     record->status = (enum vb_status)status;
     record->work = json_number_value(amount);
     if (work && (!json_is_number(amount) || record->work < 0 || record->work > LARGEST_NUMBER))
         return malformed(error, "\"work\" has no \"value\" that is a number from 0 to %g", LARGEST_NUMBER);
     if (!read_metrics(record, optional(object, "metrics"), error))
         return false;
-    static const char *const taken[] = {"id",   "revision", "status", "reason", "batch",
-                                        "work", "primary",  "rate",   "metrics"};
+    static const char *const taken[] = {"id",      "revision", "status",  "reason", "batch",          "work",
+                                        "primary", "rate",     "metrics", "cause",  "vendor_specific"};
     for (size_t i = 0; i < VB_COUNT(taken); i++)
         json_object_del(object, taken[i]);
     if (!vb_schema_read(vb_details_fields, &record->details, object))
@@ -189,8 +192,9 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
     json_object_del(root, "cases");
     if (!vb_schema_read(vb_header_fields, &result->header, root))
         return vb_fail_memory(error);
-    vb_legacy_upgrade(result);
-    return true;
+    if (!result->header.has_traits)
+        vb_legacy_upgrade(result);
+    return vb_ceilings_find(result) || vb_fail_memory(error);
 }
 
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error) {

@@ -72,7 +72,10 @@ struct vb_record {
     unsigned revision, batch;
     enum vb_status status;
     char reason[400];
-    double work; // 0 if the case has no rate
+    char cause[128]; // of a skip: the start of its reason, which others share. Empty if that is all of it
+    bool vendor_specific;
+    size_t ceiling_number; // the index of its ceiling plus one, or 0; see result/ceiling.h
+    double work;           // 0 if the case has no rate
     char work_unit[16], primary[VB_NAME_SIZE];
     struct vb_metric *metrics;
     size_t metric_count;
@@ -121,5 +124,8 @@ void vb_record_free(struct vb_record *record);
 // Adds a zeroed record. The pointer lasts until the next one is added.
 struct vb_record *vb_result_add(struct vb_result *result);
 size_t vb_result_count(const struct vb_result *result, enum vb_status status);
+
+// Returns the traits that the result holds, or for an older file those that its version had.
+struct vb_traits vb_result_traits(const struct vb_result *result);
 
 void vb_result_free(struct vb_result *result);

@@ -12,18 +12,6 @@
 // Every whole number up to this one is exact in a double.
 #define LARGEST_WHOLE 9e15
 
-// Every VB_LIST_OF has this layout. It is reached through memcpy, because its element type differs.
-struct any_list {
-    char *list;
-    size_t count;
-};
-
-static struct any_list get_list(const void *at) {
-    struct any_list list;
-    memcpy(&list, at, sizeof list);
-    return list;
-}
-
 static const struct vb_field value_fields[] = {
     {VB_FIELD(vb_value, name, STRING)}, {VB_FIELD(vb_value, text, STRING)}, {0}};
 static const struct vb_field value_element = {
@@ -84,11 +72,9 @@ static bool read_values(struct vb_values *values, json_t *object) {
     json_object_foreach_safe(object, next, name, json) {
         if (!json_is_string(json) && !json_is_number(json))
             continue;
-        struct vb_value *grown = vb_grow(values->list, values->count, sizeof *grown);
-        if (!grown)
+        struct vb_value *value = VB_LIST_ADD(*values);
+        if (!value)
             return false;
-        values->list = grown;
-        struct vb_value *value = &grown[values->count++];
         value->name = strdup(name);
         value->text = json_is_string(json) ? strdup(json_string_value(json)) : NULL;
         value->number = json_number_value(json);
@@ -97,16 +83,6 @@ static bool read_values(struct vb_values *values, json_t *object) {
         json_object_del(object, name);
     }
     return true;
-}
-
-// Adds a zeroed element to the list at `at`. Returns NULL if memory ran out.
-static char *add_element(void *at, size_t size) {
-    struct any_list list = get_list(at);
-    list.list = vb_grow(list.list, list.count++, size);
-    if (!list.list)
-        return NULL;
-    memcpy(at, &list, sizeof list);
-    return list.list + (list.count - 1) * size;
 }
 
 static bool read_value(const struct vb_field *field, void *at, json_t *json) {
@@ -132,7 +108,7 @@ static bool read_value(const struct vb_field *field, void *at, json_t *json) {
         return vb_schema_read(field->inner, at, json);
     default:
         for (size_t i = 0; i < json_array_size(json); i++) {
-            char *element = add_element(at, field->inner->size);
+            char *element = vb_any_list_add(at, field->inner->size);
             if (!element || !read_value(field->inner, element, json_array_get(json, i)))
                 return false;
         }
@@ -183,7 +159,7 @@ static bool is_set(const struct vb_field *field, const void *data) {
                 return true;
         return false;
     default:
-        return get_list(at).count > 0;
+        return vb_any_list_get(at).count > 0;
     }
 }
 
@@ -232,7 +208,7 @@ static json_t *write_value(const struct vb_field *field, const void *data, json_
     default:
         break;
     }
-    struct any_list list = get_list(at);
+    struct vb_any_list list = vb_any_list_get(at);
     json_t *array = json_array();
     int failed = 0;
     for (size_t i = 0; i < list.count; i++) {
@@ -283,9 +259,9 @@ static struct path_step step_into(struct path_step from, const char *key) {
         for (const struct vb_field *member = from.field->inner; member->key; member++)
             if (!strcmp(member->key, key) && is_written(member, to.data, to.unread))
                 to.field = member;
-    } else if (from.field->type == VB_FIELD_LIST && index < get_list(to.data).count) {
+    } else if (from.field->type == VB_FIELD_LIST && index < vb_any_list_get(to.data).count) {
         to.field = from.field->inner;
-        to.data = get_list(to.data).list + index * to.field->size;
+        to.data = vb_any_list_get(to.data).list + index * to.field->size;
     } else if (from.field->type == VB_FIELD_VALUES) {
         static const struct vb_field number = {VB_FIELD(vb_value, number, NUMBER)};
         const struct vb_value *value = vb_values_find((const void *)to.data, key);
@@ -332,10 +308,10 @@ static bool duplicate_value(const struct vb_field *field, void *at) {
     }
     if (!element)
         return true;
-    struct any_list original = get_list(at);
+    struct vb_any_list original = vb_any_list_get(at);
     memset(at, 0, sizeof original);
     for (size_t i = 0; i < original.count; i++) {
-        char *copy = add_element(at, element->size);
+        char *copy = vb_any_list_add(at, element->size);
         if (!copy)
             return false;
         memcpy(copy, original.list + i * element->size, element->size);
@@ -361,7 +337,7 @@ static void free_value(const struct vb_field *field, void *at) {
         free(*(char **)at);
         *(char **)at = NULL;
     } else if (element) {
-        struct any_list list = get_list(at);
+        struct vb_any_list list = vb_any_list_get(at);
         for (size_t i = 0; i < list.count; i++)
             free_value(element, list.list + i * element->size);
         free(list.list);

@@ -24,7 +24,7 @@ struct vb_field {
     size_t offset, size;
     const struct vb_field *inner;
     bool optional; // the key is left out while the field is zero or empty
-    size_t given;  // see VB_GIVEN
+    size_t given;  // see VB_FOUND
 };
 
 // These give the first four members of a row. VB_FIELD is for a member that is named as its key is.
@@ -32,8 +32,11 @@ struct vb_field {
     key, VB_FIELD_##type, offsetof(struct owner, member), sizeof(((struct owner *)0)->member)
 #define VB_FIELD(owner, member, type) VB_FIELD_AS(#member, owner, member, type)
 
-// This makes a field optional although zero is a valid value. The bool `flag` says whether the key is there.
-#define VB_GIVEN(owner, flag) .optional = true, .given = offsetof(struct owner, flag) + 1
+// Reading sets the bool `flag` if the key is there, with a value of the right type.
+#define VB_FOUND(owner, flag) .given = offsetof(struct owner, flag) + 1
+
+// This makes a field optional although zero is a valid value. It is written if `flag` is set.
+#define VB_GIVEN(owner, flag) .optional = true, VB_FOUND(owner, flag)
 
 // Fills a zeroed struct from `object`, and leaves in `object` only what the table does not describe: unknown
 // keys, values of the wrong type, and a null for each key that is missing. Returns false if memory ran out.

@@ -3,16 +3,30 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A list is reached through memcpy, because the type of its pointer varies.
+struct vb_any_list vb_any_list_get(const void *list) {
+    struct vb_any_list any;
+    memcpy(&any, list, sizeof any);
+    return any;
+}
+
+void *vb_any_list_add(void *list, size_t element_size) {
+    struct vb_any_list any = vb_any_list_get(list);
+    any.list = vb_grow(any.list, any.count++, element_size);
+    if (!any.list)
+        return NULL;
+    memcpy(list, &any, sizeof any);
+    return any.list + (any.count - 1) * element_size;
+}
+
 bool vb_string_list_add(struct vb_string_list *strings, const char *string) {
-    char **grown = vb_grow(strings->list, strings->count, sizeof *grown);
-    if (!grown)
-        return false;
-    strings->list = grown;
-    grown[strings->count] = strdup(string);
-    if (!grown[strings->count])
-        return false;
-    strings->count++;
-    return true;
+    char *copy = strdup(string);
+    char **added = copy ? VB_LIST_ADD(*strings) : NULL;
+    if (added)
+        *added = copy;
+    else
+        free(copy);
+    return added != NULL;
 }
 
 bool vb_string_list_add_all(struct vb_string_list *strings, struct vb_strings more) {

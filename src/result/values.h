@@ -3,12 +3,25 @@
 
 #include "base/text.h"
 
-// A heap array that grows through vb_grow. Zero is an empty list.
+// A heap array that grows through vb_any_list_add. Zero is an empty list.
 #define VB_LIST_OF(type)                                                                                     \
     struct {                                                                                                 \
         type *list;                                                                                          \
         size_t count;                                                                                        \
     }
+
+// Every such list has this layout, and so do the lists below.
+struct vb_any_list {
+    char *list;
+    size_t count;
+};
+
+struct vb_any_list vb_any_list_get(const void *list);
+
+// Adds a zeroed element to a list, and returns it, or NULL if memory ran out. It lasts until the next is
+// added.
+void *vb_any_list_add(void *list, size_t element_size);
+#define VB_LIST_ADD(owner) vb_any_list_add(&(owner), sizeof *(owner).list)
 
 struct vb_string_list {
     char **list;

@@ -46,6 +46,10 @@ json_t *vb_record_to_json(const struct vb_record *record) {
     int failed = 0;
     if (record->reason[0])
         failed |= json_object_set_new(object, "reason", vb_json_text(record->reason));
+    if (record->cause[0])
+        failed |= json_object_set_new(object, "cause", vb_json_text(record->cause));
+    if (record->vendor_specific)
+        failed |= json_object_set_new(object, "vendor_specific", json_true());
     failed |=
         json_object_update_new(object, vb_schema_write(vb_details_fields, &record->details, record->unread));
     if (record->batch)

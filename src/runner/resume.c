@@ -42,6 +42,9 @@ static bool select_again(struct vb_case_set *set, const struct vb_header *header
         return refuse(error, "it records no selection of built-in cases. If it timed your own shaders, run "
                              "those again");
     const struct vb_header_selection *stored = &header->selection;
+    if (!stored->has_filters || !stored->has_sets)
+        return refuse(error, "its selection is not valid in this build: it records no selection as lists of "
+                             "text under \"filters\" and \"sets\"");
     struct vb_selection selection = {vb_string_list_view(&stored->filters),
                                      vb_string_list_view(&stored->sets), stored->smallest};
     if (!vb_case_set_select(set, &selection, error))

@@ -34,6 +34,7 @@ void make_skip(const char *id, const char *reason) {
     make_case(0, "%s", id);
     last_case()->status = VB_SKIPPED;
     VB_COPY(last_case()->reason, reason);
+    VB_COPY(last_case()->primary, "execute");
 }
 
 void make_metric(const char *name, const char *unit, double median, double spread) {

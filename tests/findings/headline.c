@@ -1,5 +1,6 @@
 // Every headline has a size that fills any device, and says when it has not.
 #include "report/headline.h"
+#include "benches/list.h"
 #include "constructed.h"
 #include "report/run/run.h"
 #include "runner/selection/select.h"
@@ -10,28 +11,31 @@
 // least a sixteenth of the budget. The smallest size is for --quick, and any device can run the next.
 static void no_headline_has_a_gap_in_its_sizes(void **state) {
     (void)state;
-    for (const struct vb_headline *headline = vb_headlines; headline->label; headline++) {
-        struct vb_cases cases;
-        struct vb_error error;
-        assert_ok(vb_select(&(struct vb_selection){.filters = {(const char *[]){headline->pattern}, 1}},
-                            &cases, &error),
-                  error);
-        double least = INFINITY, most = 0;
-        for (size_t i = 0; i < cases.count; i++) {
-            least = fmin(least, vb_case_work(&cases.list[i]));
-            most = fmax(most, vb_case_work(&cases.list[i]));
+    for (size_t b = 0; b < vb_bench_count; b++)
+        for (size_t h = 0; h < vb_benches[b]->traits.headlines.count; h++) {
+            const struct vb_headline *headline = &vb_benches[b]->traits.headlines.list[h];
+            struct vb_cases cases;
+            struct vb_error error;
+            assert_ok(vb_select(&(struct vb_selection){.filters = {(const char *[]){headline->cases}, 1}},
+                                &cases, &error),
+                      error);
+            double least = INFINITY, most = 0;
+            for (size_t i = 0; i < cases.count; i++) {
+                least = fmin(least, vb_case_work(&cases.list[i]));
+                most = fmax(most, vb_case_work(&cases.list[i]));
+            }
+            assert_true(most >= 100 * least);
+            for (size_t i = 0; i < cases.count; i++) {
+                double work = vb_case_work(&cases.list[i]), below = least;
+                for (size_t j = 0; j < cases.count; j++)
+                    if (vb_case_work(&cases.list[j]) < work)
+                        below = fmax(below, vb_case_work(&cases.list[j]));
+                if (work > (below == least ? 64 : 16) * below)
+                    fail_msg("%s is %g times the size below it", vb_case_id(&cases.list[i]).text,
+                             work / below);
+            }
+            vb_cases_free(&cases);
         }
-        assert_true(most >= 100 * least);
-        for (size_t i = 0; i < cases.count; i++) {
-            double work = vb_case_work(&cases.list[i]), below = least;
-            for (size_t j = 0; j < cases.count; j++)
-                if (vb_case_work(&cases.list[j]) < work)
-                    below = fmax(below, vb_case_work(&cases.list[j]));
-            if (work > (below == least ? 64 : 16) * below)
-                fail_msg("%s is %g times the size below it", vb_case_id(&cases.list[i]).text, work / below);
-        }
-        vb_cases_free(&cases);
-    }
 }
 
 // A rate of 0 is a skip.

@@ -17,12 +17,12 @@ static void make_size(const char *job, unsigned n, double warm, double resident,
 }
 
 // Matmuls of 16, 32, 64 and so on, against a loop that always takes 100 us.
-static void make_warm_ladder(const double *us, size_t count, double spread) {
+static void make_warm_sweep(const double *us, size_t count, double spread) {
     for (size_t i = 0; i < count; i++)
         make_size("matmul", 16U << i, us[i] * 1e3, 1e3, 100e3, spread);
 }
 #define LADDER(spread, ...)                                                                                  \
-    make_warm_ladder((double[]){__VA_ARGS__}, VB_COUNT(((double[]){__VA_ARGS__})), spread)
+    make_warm_sweep((double[]){__VA_ARGS__}, VB_COUNT(((double[]){__VA_ARGS__})), spread)
 
 // 200 ms to open the device. The rest is about another kernel.
 static void make_startup(const char *axes, double scale) {
@@ -116,7 +116,7 @@ static void an_add_has_answers_of_its_own(void **state) {
     make_size("add", 65536, 50e6, 1e6, 3e6, QUIET);
     assert_near(finding_value("break_even/add_resident"), 65536, 0);
     assert_no_value("break_even/add_warm", "Never, up to n=64Ki");
-    assert_no_value("break_even", "offload/matmul/n=* was not in this run");
+    assert_no_value("break_even", "offload/matmul/* was not in this run");
     assert_contains(finding_text("break_even"), "on the device: From n=64Ki.");
 }
 
@@ -131,7 +131,7 @@ static void start_up_needs_a_cold_compile(void **state) {
 static void without_start_up_only_that_answer_is_missing(void **state) {
     (void)state;
     LADDER(QUIET, 200, 50);
-    assert_no_value("break_even/matmul_startup", "startup/first_call/n=* was not in this run");
+    assert_no_value("break_even/matmul_startup", "startup/first_call/* was not in this run");
     make_skip("startup/first_call/n=256", "it needs a fresh process");
     assert_no_value("break_even/matmul_startup", "it needs a fresh process");
     make_startup("n=256,warmup=empty", 1);

@@ -20,16 +20,16 @@ static void make_resident(int workgroup, int shared, double count) {
     assert_true(vb_values_set_number(&last_details()->config, "launched", 8192));
 }
 
-static void make_rung(const char *kernel, int n, int groups, double us, double spread) {
+static void make_point(const char *kernel, int n, int groups, double us, double spread) {
     make_case(4.0 * n, "scaling/%s/groups=%d,n=%d", kernel, groups, n);
     make_time("execute", us * VB_US, spread);
     assert_true(vb_values_set_number(&last_details()->config, "workgroup", 256));
 }
 
 // On 1, 4, 16, ... workgroups; the times end in 0.
-static void make_ladder(const char *kernel, int n, double spread, const double *us) {
+static void make_sweep(const char *kernel, int n, double spread, const double *us) {
     for (int groups = 1; *us > 0; groups *= 4)
-        make_rung(kernel, n, groups, *us++, spread);
+        make_point(kernel, n, groups, *us++, spread);
 }
 
 #define TIMES(...) ((const double[]){__VA_ARGS__, 0})
@@ -70,7 +70,7 @@ static void the_highest_round_is_the_count(void **state) {
 static void a_count_of_all_that_were_launched_is_a_lower_bound(void **state) {
     (void)state;
     make_resident(256, 0, 8192);
-    make_ladder("spread", 1000, 0.01, TIMES(100, 50, 50));
+    make_sweep("spread", 1000, 0.01, TIMES(100, 50, 50));
     assert_contains(finding_text(COUNT), "at least 8192 of 256");
     assert_contains(finding_text(LAUNCH), "in flight was not measured");
 }
@@ -78,7 +78,7 @@ static void a_count_of_all_that_were_launched_is_a_lower_bound(void **state) {
 static void more_workgroups_stop_helping_and_then_hurt(void **state) {
     (void)state;
     make_resident(256, 0, 8);
-    make_ladder("spread", 1000, 0.01, TIMES(800, 200, 101, 100, 150, 300));
+    make_sweep("spread", 1000, 0.01, TIMES(800, 200, 101, 100, 150, 300));
     assert_near(finding_value(LAUNCH), 16, 0);
     assert_contains(finding_text(LAUNCH), "on 64, 8.0 times as fast");
     assert_contains(finding_text(LAUNCH), "stop helping at 16 (2 x the 8 in flight)");
@@ -89,59 +89,59 @@ static void more_workgroups_stop_helping_and_then_hurt(void **state) {
 
 static void one_slow_count_among_fast_ones_is_not_where_they_hurt(void **state) {
     (void)state;
-    make_ladder("spread", 1000, 0.01, TIMES(400, 100, 130, 101));
+    make_sweep("spread", 1000, 0.01, TIMES(400, 100, 130, 101));
     assert_contains(finding_text(LAUNCH), "at 4, and do not hurt beyond the noise at 64");
     assert_no_value(COUNT, "scaling/resident/* was not in this run");
 }
 
-static void a_ladder_that_never_flattens_has_no_value(void **state) {
+static void a_sweep_that_never_flattens_has_no_value(void **state) {
     (void)state;
-    make_ladder("spread", 1000, 0.01, TIMES(1600, 400, 100));
+    make_sweep("spread", 1000, 0.01, TIMES(1600, 400, 100));
     assert_no_value(LAUNCH, "More still help at 16, the most that ran");
 }
 
 static void noise_hides_a_gain(void **state) {
     (void)state;
-    make_ladder("spread", 1000, 0.3, TIMES(130, 100, 140));
+    make_sweep("spread", 1000, 0.3, TIMES(130, 100, 140));
     assert_contains(finding_text(LAUNCH), "no faster on more, within the noise");
     assert_near(finding_value(LAUNCH), 1, 0);
 }
 
-static void the_longest_ladder_is_used_and_jobs_are_not_mixed(void **state) {
+static void the_longest_sweep_is_used_and_jobs_are_not_mixed(void **state) {
     (void)state;
-    make_ladder("spread", 1000, 0.01, TIMES(40, 10, 10));
-    make_rung("spread", 9000, 16, 5, 0.01);
-    make_rung("spread", 9000, 64, 1, 0.01);
+    make_sweep("spread", 1000, 0.01, TIMES(40, 10, 10));
+    make_point("spread", 9000, 16, 5, 0.01);
+    make_point("spread", 9000, 64, 1, 0.01);
     assert_near(finding_value(LAUNCH), 4, 0);
     assert_false(finding_cites(LAUNCH, "scaling/spread/groups=16,n=9000"));
-    make_rung("spread", 9000, 256, 1, 0.01);
+    make_point("spread", 9000, 256, 1, 0.01);
     assert_near(finding_value(LAUNCH), 64, 0);
 }
 
 static void a_job_too_small_for_its_workgroups_counts_those_that_ran(void **state) {
     (void)state;
-    make_rung("spread", 10, 1, 5, 0.01);
-    make_rung("spread", 10, 64, 1, 0.01);
+    make_point("spread", 10, 1, 5, 0.01);
+    make_point("spread", 10, 64, 1, 0.01);
     assert_true(vb_values_set_number(&last_details()->observed, "workgroups", 1));
     assert_no_value(LAUNCH, "two different numbers of workgroups");
 }
 
 static void serialising_is_held_against_the_same_case_in_one_dispatch(void **state) {
     (void)state;
-    make_rung("serial", 1000, 16, 450, 0.01);
+    make_point("serial", 1000, 16, 450, 0.01);
     assert_no_value(SERIAL, "scaling/spread/groups=16,n=1000 was not in this run");
-    make_ladder("spread", 1000, 0.01, TIMES(400, 100, 50));
-    make_rung("serial", 9000, 16, 7000, 0.01);
+    make_sweep("spread", 1000, 0.01, TIMES(400, 100, 50));
+    make_point("serial", 9000, 16, 7000, 0.01);
     assert_near(finding_value(SERIAL), 9, 0);
     assert_contains(finding_text(SERIAL), "9.0 times as long");
-    make_rung("spread", 9000, 16, 6000, 0.4);
+    make_point("spread", 9000, 16, 6000, 0.4);
     assert_contains(finding_text(SERIAL), "the same, within the noise");
 }
 
 static void skips_give_their_reason(void **state) {
     (void)state;
     make_skip("scaling/resident/workgroup=64,shared=0", "first reason");
-    make_rung("spread", 1000, 1, 5, 0.01);
+    make_point("spread", 1000, 1, 5, 0.01);
     make_skip("scaling/spread/groups=4,n=1000", "second reason");
     make_skip("scaling/serial/groups=4,n=1000", "third reason");
     make_skip("scaling/sum/groups=4,n=1000", "fourth reason");
@@ -154,10 +154,10 @@ static void skips_give_their_reason(void **state) {
 
 static void a_sum_is_held_against_the_bandwidth_at_its_own_size(void **state) {
     (void)state;
-    make_ladder("sum", 1 << 20, 0.01, TIMES(60, 15, 3, 3));
+    make_sweep("sum", 1 << 20, 0.01, TIMES(60, 15, 3, 3));
     assert_contains(finding_text(SUM), "No larger sum");
     assert_null(finding(CACHE));
-    make_ladder("sum", 1 << 26, 0.01, TIMES(4000, 1000, 100, 100));
+    make_sweep("sum", 1 << 26, 0.01, TIMES(4000, 1000, 100, 100));
     make_case(1 << 28, "memory/read/bytes=268435456");
     make_time("execute", 90 * VB_US, 0.01);
     assert_near(finding_value(SUM), 40, 0);
@@ -176,7 +176,7 @@ static void a_sum_is_held_against_the_bandwidth_at_its_own_size(void **state) {
 
 static void a_sum_far_above_the_bandwidth_is_not_limited_by_it(void **state) {
     (void)state;
-    make_ladder("sum", 1 << 20, 0.01, TIMES(60, 15, 4, 4));
+    make_sweep("sum", 1 << 20, 0.01, TIMES(60, 15, 4, 4));
     make_case(1 << 22, "memory/read/bytes=4194304");
     make_time("execute", 6 * VB_US, 0.01);
     assert_contains(finding_text(SUM), "150% of the");
@@ -185,7 +185,7 @@ static void a_sum_far_above_the_bandwidth_is_not_limited_by_it(void **state) {
 
 static void a_sum_that_was_skipped_in_the_cache_says_so(void **state) {
     (void)state;
-    make_ladder("sum", 1 << 26, 0.01, TIMES(4000, 1000, 100));
+    make_sweep("sum", 1 << 26, 0.01, TIMES(4000, 1000, 100));
     assert_null(finding(CACHE));
     make_skip("scaling/sum/groups=1,n=1048576", "a reason");
     assert_no_value(CACHE, "a reason");
@@ -193,9 +193,9 @@ static void a_sum_that_was_skipped_in_the_cache_says_so(void **state) {
 
 static void summed_time_rises_while_the_run_gets_shorter(void **state) {
     (void)state;
-    make_rung("sum", 1000, 1, 8, 0.01);
+    make_point("sum", 1000, 1, 8, 0.01);
     make_ticks(8000, 8000, 8000);
-    make_rung("sum", 1000, 16, 2, 0.01);
+    make_point("sum", 1000, 16, 2, 0.01);
     make_ticks(24000, 1900, 2000);
     assert_near(finding_value(CLOCK), 3, 0);
     assert_contains(finding_text(CLOCK),
@@ -206,9 +206,9 @@ static void summed_time_rises_while_the_run_gets_shorter(void **state) {
 
 static void a_subgroup_clock_takes_elapsed_time_from_timestamps(void **state) {
     (void)state;
-    make_rung("sum", 1000, 1, 8, 0.01);
+    make_point("sum", 1000, 1, 8, 0.01);
     make_ticks(8000, 8000, 0);
-    make_rung("sum", 1000, 16, 2, 0.01);
+    make_point("sum", 1000, 16, 2, 0.01);
     make_ticks(8080, 1900, 0);
     assert_contains(finding_text(CLOCK), "longest 1.90 ktick, elapsed 2.00 us");
     assert_contains(finding_text(CLOCK), "summed time is the same, within the noise");
@@ -217,8 +217,8 @@ static void a_subgroup_clock_takes_elapsed_time_from_timestamps(void **state) {
 
 static void without_a_clock_the_rest_is_still_found(void **state) {
     (void)state;
-    make_rung("sum", 1000, 1, 8, 0.01);
-    make_rung("sum", 1000, 16, 2, 0.01);
+    make_point("sum", 1000, 1, 8, 0.01);
+    make_point("sum", 1000, 16, 2, 0.01);
     assert_no_value(CLOCK, "stood still or ran backwards");
     assert_true(vb_values_set_number(&made.records->details.observed, "clock", 0));
     assert_no_value(CLOCK, "the device lacks shaderDeviceClock");
@@ -228,10 +228,10 @@ static void without_a_clock_the_rest_is_still_found(void **state) {
 static void zeros_in_a_file_give_no_value(void **state) {
     (void)state;
     make_resident(256, 0, 0);
-    make_rung("spread", 1000, 1, 0, 0);
-    make_rung("spread", 1000, 0, 5, 0);
-    make_rung("serial", 1000, 1, 5, 0);
-    make_rung("sum", 0, 1, 5, 0);
+    make_point("spread", 1000, 1, 0, 0);
+    make_point("spread", 1000, 0, 5, 0);
+    make_point("serial", 1000, 1, 5, 0);
+    make_point("sum", 0, 1, 5, 0);
     const char *const ids[] = {COUNT, LAUNCH, SERIAL, SUM, CLOCK};
     for (size_t i = 0; i < VB_COUNT(ids); i++)
         assert_no_value(ids[i], "Not measured: ");
@@ -244,9 +244,9 @@ int main(void) {
         made_test(a_count_of_all_that_were_launched_is_a_lower_bound),
         made_test(more_workgroups_stop_helping_and_then_hurt),
         made_test(one_slow_count_among_fast_ones_is_not_where_they_hurt),
-        made_test(a_ladder_that_never_flattens_has_no_value),
+        made_test(a_sweep_that_never_flattens_has_no_value),
         made_test(noise_hides_a_gain),
-        made_test(the_longest_ladder_is_used_and_jobs_are_not_mixed),
+        made_test(the_longest_sweep_is_used_and_jobs_are_not_mixed),
         made_test(a_job_too_small_for_its_workgroups_counts_those_that_ran),
         made_test(serialising_is_held_against_the_same_case_in_one_dispatch),
         made_test(skips_give_their_reason),

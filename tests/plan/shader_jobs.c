@@ -60,7 +60,7 @@ static const char *skip_of(struct vb_shader_job *changed) {
     struct vb_error error;
     (void)vb_plan_build(&plan, &(struct vb_case){.bench = &bench}, &caps, &error);
     *changed = shader_jobs[0];
-    return plan.skip;
+    return plan.skip.message;
 }
 
 #define assert_skips(change, reason)                                                                         \

@@ -4,6 +4,7 @@ target_link_libraries(test_report_support PUBLIC vkbench_support vkbench_testing
 
 vkbench_tests(model content output WITH test_report_support)
 vkbench_tests(backends escape exports hostile WITH test_result_support)
+vkbench_tests(traits)
 add_subdirectory(charts)
 
 vkbench_test_program(browser test_report_support)

@@ -78,7 +78,11 @@ static void every_chart_has_its_place(void **state) {
     assert_status(run_vkbench("report", REAL_RUNS, "--out", "r.html"), 0);
     assert_status(run_vkbench("report", REAL_RUNS, "--out", "my (1).md"), 0);
     const char *html = scratch_read("r.html", NULL), *markdown = scratch_read("my (1).md", NULL);
-    for (const struct vb_chart *chart = vb_charts; chart->name; chart++) {
+    // An empty result has the traits of the stored runs.
+    struct vb_report_model_device device = {0};
+    struct vb_charts charts = vb_charts_of(&(struct vb_report_model){&device, 1});
+    assert_int_equal(charts.count, 11);
+    for (const struct vb_chart *chart = charts.list; chart->name[0]; chart++) {
         const char *name = scratch_format("%s%s.svg", chart->name, chart->draw_all ? "" : "-1");
         assert_contains(markdown, scratch_format("](my%%20%%281%%29-files/%s)", name));
         assert_non_null(strstr(html, scratch_read(scratch_format("my (1)-files/%s", name), NULL)));

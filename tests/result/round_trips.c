@@ -34,6 +34,7 @@ static void add_rounds(struct vb_metric *metric, uint64_t *random) {
 static struct vb_result random_result(uint64_t *random) {
     struct vb_result result = {.complete = vb_random_below(random, 2)};
     read_header(&result, json_pack("{s{ss}}", "device", "name", random_text(random)));
+    result.header.has_traits = true;
     for (size_t i = 0; i < CASES; i++) {
         struct vb_record *record = vb_result_add(&result);
         assert_non_null(record);

@@ -27,11 +27,11 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     enum vb_type type = vb_type_chosen(bench_case, TYPE);
     struct vb_matrix_shape shape = vb_coop_shape(bench_case, plan);
     if (STEP_TERMS % shape.k)
-        vb_plan_skip(plan, "the device lacks a shape that divides a step: its products have %u terms",
+        vb_plan_skip(plan, "the device lacks a shape that divides a step", "its products have %u terms",
                      shape.k);
     // Each exact product adds 2 or -2 to a sum.
     if (vb_type_is_fp8(type) && products_of(bench_case, shape) >= 1U << VB_FP8_SUM_BITS)
-        vb_plan_skip(plan, "the case cannot be checked: fp8 sums of so many steps need not be exact");
+        vb_plan_skip(plan, "the case cannot be checked", "fp8 sums of so many steps need not be exact");
     uint32_t subgroups = vb_plan_tune(plan, SUBGROUPS, 4);
     uint32_t subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, subgroups);
     uint32_t blocks = vb_plan_tune(plan, BLOCKS, plan->caps.vendor == VB_VENDOR_INTEL ? 1 : 4);

@@ -34,4 +34,5 @@ const struct vb_bench vb_alu_dot = {
     .plan = plan_dot,
     .fill = fill,
     .verify = vb_chain_verify,
+    .traits.headlines = VB_HEADLINES({"alu/dot/type=i8,*", "i8 dot product", .position = 80}),
 };

@@ -95,4 +95,7 @@ const struct vb_bench vb_alu_fma = {
     .plan = plan_fma,
     .fill = fill,
     .verify = vb_chain_verify,
+    .traits.headlines = VB_HEADLINES({"alu/fma/type=f32,*", "f32 multiply-add", .position = 50},
+                                     {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60},
+                                     {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70}),
 };

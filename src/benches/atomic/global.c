@@ -20,4 +20,20 @@ const struct vb_bench vb_atomic_global = {
         "op=add,cas,n=4096", "type=u32,u64,f32,op=cas,addresses=1024,n=256Ki", "op=cas,addresses=1Mi,n=1Mi"),
     .plan = plan_global,
     VB_UPDATE_COMMON,
+    .traits.headlines = VB_HEADLINES(
+        {"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add", .position = 150}),
+    // On a GPU the smaller job is partly the cost of a dispatch.
+    .traits.charts =
+        VB_CHARTS({.cases = "atomic/global/type=u32,op=add,addresses=*,n=1048576",
+                   .name = "atomics",
+                   .position = 40,
+                   .title = "Atomics by contention",
+                   .caption = "The same number of additions, spread over more and more addresses.",
+                   .heading = "1Mi atomic u32 additions in a buffer",
+                   .along = "addresses",
+                   .x_label = "Addresses that share them (fewer is more contention)",
+                   .y_label = "Rate (additions/s)",
+                   .larger_cases = "atomic/global/type=u32,op=add,addresses=*,n=16777216",
+                   .larger_heading = "16Mi atomic u32 additions in a buffer"}),
+    .never_tuned = "its workgroup size sets the contention",
 };

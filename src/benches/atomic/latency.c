@@ -58,4 +58,5 @@ const struct vb_bench vb_atomic_latency = {
     .plan = plan_latency,
     .fill = fill,
     .verify = verify,
+    .never_tuned = "it times one dependent chain",
 };

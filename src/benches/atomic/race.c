@@ -62,4 +62,6 @@ const struct vb_bench vb_atomic_race = {
     .work = work,
     .plan = plan_race,
     .verify = verify,
+    .traits.metric_orders = VB_METRIC_ORDERS({"atomic/race", "lost kept"}),
+    .never_tuned = "its workgroup size sets the contention",
 };

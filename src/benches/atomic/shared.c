@@ -16,4 +16,5 @@ const struct vb_bench vb_atomic_shared = {
                            "op=min,exchange,cas,addresses=128,n=1Mi,64Mi"),
     .plan = plan_shared,
     VB_UPDATE_COMMON,
+    .never_tuned = "its workgroup size sets the contention",
 };

@@ -43,7 +43,7 @@ static bool adds(const struct problem *p) {
 
 static void require_features(const struct problem *p, struct vb_plan *plan) {
     if (p->elected && (p->op == EXCHANGE || p->addresses != 1))
-        vb_plan_skip(plan, "no such case: an elected lane needs addresses=1, and cannot combine exchanges");
+        vb_plan_skip(plan, "no such case", "an elected lane needs addresses=1, and cannot combine exchanges");
     vb_type_require(plan, p->type);
     if (p->type == VB_U64)
         vb_plan_require(plan, p->shared ? VB_SHARED_ATOMIC_U64 : VB_BUFFER_ATOMIC_U64);

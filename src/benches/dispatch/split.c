@@ -86,4 +86,6 @@ const struct vb_bench vb_dispatch_split = {
                                           .teardown = vb_launcher_teardown,
                                           .sample = sample},
     .primary = "launch",
+    .traits.metric_orders =
+        VB_METRIC_ORDERS({"dispatch/*", "cpu each record submit queued execute wake to_start deviation"}),
 };

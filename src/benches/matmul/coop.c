@@ -13,7 +13,7 @@ void vb_coop_require(const struct vb_case *bench_case, struct vb_plan *plan) {
         [VB_MATRIX_E5M2] = {VB_FLOAT_8, VB_FLOAT_8_MATRIX},
     };
     if (plan->caps.matrices_unknown)
-        vb_plan_skip(plan, "this build's Vulkan headers are too old: it lacks cooperative matrices");
+        vb_plan_skip(plan, "this build's Vulkan headers are too old", "it lacks cooperative matrices");
     vb_plan_require(plan, VB_COOPERATIVE_MATRIX);
     vb_plan_require(plan, VB_MEMORY_MODEL);
     vb_plan_require(plan, needs[bench_case->value[0]][0]);
@@ -26,7 +26,7 @@ struct vb_matrix_shape vb_coop_shape(const struct vb_case *bench_case, struct vb
     struct vb_matrix_shape shape = plan->caps.subgroup_matrix[bench_case->value[0]];
     if (shape.m)
         return shape;
-    vb_plan_skip(plan, "the device lacks cooperative matrices of this type: it lists no shape for %s",
+    vb_plan_skip(plan, "the device lacks cooperative matrices of this type", "it lists no shape for %s",
                  bench_case->bench->axes[0].choices[bench_case->value[0]]);
     return (struct vb_matrix_shape){16, 16, 16};
 }
@@ -67,6 +67,6 @@ bool vb_coop_matmul_verify(struct vb_job *job, struct vb_error *error) {
 void vb_coop_matmul_check_terms(const struct vb_case *bench_case, struct vb_plan *plan) {
     const uint64_t root = (2U << VB_FP8_SUM_BITS) / 8;
     if (vb_type_is_fp8(vb_matmul_type(bench_case)) && bench_case->value[VB_MATMUL_K] > root * root)
-        vb_plan_skip(plan, "the case cannot be checked: fp8 sums of over %s terms need not be exact",
+        vb_plan_skip(plan, "the case cannot be checked", "fp8 sums of over %s terms need not be exact",
                      vb_show_count(root * root).text);
 }

@@ -108,8 +108,8 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     uint32_t subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, t.wy * t.wx), threads = subgroup * t.wy * t.wx;
     if (t.bk % shape.k || threads % (t.bk / kernel.word_a) ||
         (!kernel.columns && threads % (tile_columns(&kernel) / kernel.word_b))) {
-        vb_plan_skip(plan,
-                     "the configuration is not valid: its tiles do not divide into products of %u terms "
+        vb_plan_skip(plan, VB_SKIP_CONFIG,
+                     "its tiles do not divide into products of %u terms "
                      "and among %u invocations",
                      shape.k, threads);
         return;
@@ -157,4 +157,14 @@ const struct vb_bench vb_matmul_coopmat = {
     .fill = vb_coop_matmul_fill,
     .verify = vb_coop_matmul_verify,
     VB_MATMUL_COMMON,
+    // These serve matmul/coopmat2 too.
+    .traits.ceilings = VB_CEILINGS({"matmul/coopmat*/type=f16,*", "alu/coopmat/type=f16,*"},
+                                   {"matmul/coopmat*/type=i8,*", "alu/coopmat/type=i8,*"},
+                                   {"matmul/coopmat*/type=bf16,*", "alu/coopmat/type=bf16,*"},
+                                   {"matmul/coopmat*/type=e4m3,*", "alu/coopmat/type=e4m3,*"},
+                                   {"matmul/coopmat*/type=e5m2,*", "alu/coopmat/type=e5m2,*"}),
+    .traits.headlines = VB_HEADLINES({"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
+                                      .ceiling = "of the f16 cooperative-matrix peak"},
+                                     {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
+                                      .ceiling = "of the i8 cooperative-matrix peak"}),
 };

@@ -13,12 +13,11 @@ static void check_granule(const struct vb_case *bench_case, struct vb_plan *plan
         if (threads == 1U << i)
             granule = plan->caps.workgroup_matrix[bench_case->value[VB_MATMUL_TYPE]][i];
     if (!granule.m)
-        vb_plan_skip(plan,
-                     "the device lacks workgroup matrices of this type: it lists none for %u invocations",
-                     threads);
+        vb_plan_skip(plan, "the device lacks workgroup matrices of this type",
+                     "it lists none for %u invocations", threads);
     else if (tile.m % granule.m || tile.n % granule.n || tile.k % granule.k)
-        vb_plan_skip(plan, "the configuration is not valid: its tile is no multiple of %u x %u x %u",
-                     granule.m, granule.n, granule.k);
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "its tile is no multiple of %u x %u x %u", granule.m, granule.n,
+                     granule.k);
 }
 
 static void plan_coopmat2(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -66,4 +65,5 @@ const struct vb_bench vb_matmul_coopmat2 = {
     .fill = vb_coop_matmul_fill,
     .verify = vb_coop_matmul_verify,
     VB_MATMUL_COMMON,
+    .vendor_specific = true,
 };

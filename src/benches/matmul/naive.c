@@ -31,4 +31,5 @@ const struct vb_bench vb_matmul_naive = {
     .fill = vb_matmul_fill,
     .verify = vb_matmul_verify,
     VB_MATMUL_COMMON,
+    .traits.ceilings = VB_CEILINGS({"matmul/naive/*", "alu/fma/type=f32,*"}),
 };

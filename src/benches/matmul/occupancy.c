@@ -38,7 +38,7 @@ uint64_t vb_matmul_preferred_slices(const struct vb_case *bench_case, const stru
 
 void vb_matmul_split(const struct vb_case *bench_case, struct vb_plan *plan, uint32_t slices) {
     enum { THREADS = 128 };
-    if (slices == 1 || plan->skip[0])
+    if (slices == 1 || plan->skip.code)
         return;
     enum vb_type sums = vb_matmul_sum_type(bench_case);
     struct vb_matmul_push push = {.m = (uint32_t)bench_case->value[VB_MATMUL_M],

@@ -51,8 +51,7 @@ struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct
     uint32_t lk = vb_plan_tune(plan, VB_TILED_LANES_K,
                                preferred_lanes_k(bench_case, &plan->caps, threads / lx, blocks));
     if (threads % (lx * lk)) {
-        vb_plan_skip(plan, "the configuration is not valid: %u x %u lanes do not divide %u invocations", lx,
-                     lk, threads);
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "%u x %u lanes do not divide %u invocations", lx, lk, threads);
         return (struct vb_tiled_kernel){0};
     }
     uint64_t steps = vb_div_up(p.k, (uint64_t)lk * BLOCK);

@@ -155,8 +155,7 @@ static struct vb_tiled_kernel tile_kernel(const struct vb_case *bench_case, stru
         t.last_tile = vb_plan_tune(plan, VB_TILED_LAST_TILE, VB_MAX(t.last_tile, VB_LAST_TILE_LOOPED));
     }
     if (!divides(t, vb_matmul_type(bench_case) == VB_F16 ? 8 : 4)) {
-        vb_plan_skip(plan, "the configuration is not valid: its tiles do not divide among %u invocations",
-                     t.threads);
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "its tiles do not divide among %u invocations", t.threads);
         return (struct vb_tiled_kernel){0};
     }
     vb_plan_tune(plan, VB_TILED_LANES_K, 1);
@@ -228,4 +227,24 @@ const struct vb_bench vb_matmul_tiled = {
     .fill = vb_matmul_fill,
     .verify = vb_matmul_verify,
     VB_MATMUL_COMMON,
+    // It sums f16 in f32, on the f32 units.
+    .traits.ceilings = VB_CEILINGS({"matmul/tiled/type=f64,*", "alu/fma/type=f64,*"},
+                                   {"matmul/tiled/type=i8,*", "alu/dot/type=i8,*"},
+                                   {"matmul/tiled/*", "alu/fma/type=f32,*"}),
+    .traits.headlines = VB_HEADLINES(
+        {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak"},
+        {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak"},
+        {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak"}),
+    .traits.charts = VB_CHARTS(
+        {.cases = "matmul/tiled/type=f32,m=*,n=*,k=*",
+         .name = "matmul",
+         .position = 10,
+         .title = "Matmul rate by size",
+         .caption =
+             "Small products cannot fill a device. A whisker is the interquartile range of the rounds.",
+         .heading = "Tiled f32 matmul, n × n",
+         .along = "m,n,k",
+         .x_label = "n (rows and columns)",
+         .y_label = "Rate (FLOP/s)",
+         .even_only = true}),
 };

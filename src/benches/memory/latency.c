@@ -86,4 +86,18 @@ const struct vb_bench vb_memory_latency = {
     .plan = plan_latency,
     .fill = fill,
     .verify = verify,
+    .traits.charts = VB_CHARTS(
+        {.cases = "memory/latency/bytes=*,steps=*",
+         .name = "latency",
+         .position = 50,
+         .title = "The latency staircase",
+         .caption =
+             "Each load waits for the one before. The time steps up where the working set outgrows a cache.",
+         .heading = "One invocation following random links",
+         .along = "bytes",
+         .x_label = "Working set (bytes)",
+         .y_label = "Time for one load",
+         .x_is_bytes = true,
+         .y_is_time = true}),
+    .never_tuned = "it times one dependent chain",
 };

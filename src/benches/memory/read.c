@@ -54,7 +54,7 @@ static void tune(const struct vb_case *bench_case, struct vb_plan *plan) {
     // A software driver loads element by element, and so is faster with wide ones.
     uint64_t element = vb_plan_tune(plan, ELEMENT, software && plan->caps.has[VB_INT_64] ? 8 : 4);
     if (!vb_is_power_of_two(items) || !vb_is_power_of_two(element))
-        vb_plan_skip(plan, "the configuration is not valid: items and element must be powers of two");
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "items and element must be powers of two");
 }
 
 static void plan_read(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -80,7 +80,7 @@ static void plan_read(const struct vb_case *bench_case, struct vb_plan *plan) {
 
 static void plan_reread(const struct vb_case *bench_case, struct vb_plan *plan) {
     if (!vb_is_power_of_two(bench_case->value[SET]))
-        vb_plan_skip(plan, "the case is not valid: the working set must be a power of two");
+        vb_plan_skip(plan, "the case is not valid", "the working set must be a power of two");
     plan_read(bench_case, plan);
 }
 
@@ -123,6 +123,18 @@ const struct vb_bench vb_memory_read = {
     .work_formula = "bytes",
     .plan = plan_read,
     COMMON,
+    .traits.headlines = VB_HEADLINES({"memory/read/*", "memory read", .position = 10, .bandwidth = true}),
+    .traits.charts = VB_CHARTS({.cases = "memory/read/bytes=*",
+                                .name = "memory",
+                                .position = 30,
+                                .title = "Memory read rate by size",
+                                .caption = "A small array costs little more than its dispatch, and a "
+                                           "middling one may be served by a cache.",
+                                .heading = "Reading an array once",
+                                .along = "bytes",
+                                .x_label = "Array (bytes)",
+                                .y_label = "Rate (B/s)",
+                                .x_is_bytes = true}),
 };
 
 const struct vb_bench vb_memory_reread = {
@@ -139,4 +151,5 @@ const struct vb_bench vb_memory_reread = {
     .work_formula = "total",
     .plan = plan_reread,
     COMMON,
+    .never_tuned = "its block size decides which cache serves it",
 };

@@ -65,4 +65,5 @@ const struct vb_bench vb_memory_shared = {
     .plan = plan_shared,
     .fill = fill,
     .verify = verify,
+    .never_tuned = "a small workgroup would avoid the bank conflicts",
 };

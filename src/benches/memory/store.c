@@ -99,6 +99,7 @@ const struct vb_bench vb_memory_copy = {
     .plan = plan_copy,
     .fill = vb_stream_fill,
     .verify = verify_copy,
+    .traits.headlines = VB_HEADLINES({"memory/copy/*", "memory copy", .position = 20, .bandwidth = true}),
 };
 
 static double triad_work(const struct vb_case *bench_case) {

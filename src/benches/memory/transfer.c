@@ -55,6 +55,7 @@ const struct vb_bench vb_memory_upload = {
     .summary = "A copy from host-visible memory to the device's, on the compute queue.",
     .plan = plan_upload,
     COMMON,
+    .traits.headlines = VB_HEADLINES({"memory/upload/*", "upload", .position = 30, .bandwidth = true}),
 };
 
 const struct vb_bench vb_memory_download = {
@@ -63,4 +64,5 @@ const struct vb_bench vb_memory_download = {
     .summary = "A copy from the device's memory to host-visible memory, on the compute queue.",
     .plan = plan_download,
     COMMON,
+    .traits.headlines = VB_HEADLINES({"memory/download/*", "download", .position = 40, .bandwidth = true}),
 };

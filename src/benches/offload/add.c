@@ -55,4 +55,7 @@ const struct vb_bench vb_offload_add = {
     .verify = verify_add,
     .host = &offload.host,
     .primary = "total",
+    .traits.metric_orders = VB_METRIC_ORDERS(
+        {"offload/*",
+         "allocate upload dispatch download free kernel warm resident c_loop pipeline first_job"}),
 };

@@ -25,8 +25,7 @@ void vb_offload_fit(struct vb_plan *plan) {
     // A driver may pad each array, and 64 KiB is the most that any does.
     uint64_t bytes = vb_plan_bytes(plan);
     if (bytes + VB_ARRAYS * 64 * VB_KIB > plan->caps.max_allocation)
-        vb_plan_skip(plan,
-                     "beyond the device's limits: arrays of %s in all, where the largest allocation is %s",
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "arrays of %s in all, where the largest allocation is %s",
                      vb_show_bytes(bytes).text, vb_show_bytes(plan->caps.max_allocation).text);
 }
 

@@ -245,4 +245,7 @@ const struct vb_bench vb_pipeline_caches = {
     .verify = vb_mix_verify,
     .host = &host,
     .primary = "cold",
+    .traits.metric_orders =
+        VB_METRIC_ORDERS({"pipeline/*", "cold disk memory file changed threads cold_create disk_create "
+                                        "memory_create file_create changed_create threads_create"}),
 };

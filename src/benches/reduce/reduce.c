@@ -80,7 +80,7 @@ void vb_reduce_plan_tree(const struct vb_case *bench_case, struct vb_plan *plan,
     };
     enum vb_type type = input_type(bench_case);
     uint64_t n = bench_case->value[VB_REDUCE_N];
-    for (uint32_t from = VB_REDUCE_INPUT; from != VB_REDUCE_RESULT && !plan->skip[0];
+    for (uint32_t from = VB_REDUCE_INPUT; from != VB_REDUCE_RESULT && !plan->skip.code;
          type = result_type(bench_case)) {
         program.shader = vb_reduce_shader(bench_case, plan, type, atomic);
         uint32_t index = vb_plan_program(plan, program), to = VB_REDUCE_RESULT;

@@ -82,4 +82,5 @@ const struct vb_bench vb_scaling_resident = {
     .plan = plan_resident,
     .fill = fill,
     .verify = verify,
+    .never_tuned = "its workgroup is the unit that it counts in",
 };

@@ -96,6 +96,7 @@ const struct vb_bench vb_scaling_spread = {
         VB_CHOICES("n=1Mi,groups=1,2,4,16,64,256,1Ki", "n=64Mi,groups=1,4,16,64,256,1Ki,4Ki,16Ki,128Ki"),
     .plan = plan_spread,
     COMMON,
+    .never_tuned = "its workgroup is the unit that it counts in",
 };
 
 const struct vb_bench vb_scaling_serial = {
@@ -106,4 +107,5 @@ const struct vb_bench vb_scaling_serial = {
     .defaults = VB_CHOICES("n=1Mi,groups=64", "n=64Mi,groups=1Ki"),
     .plan = plan_serial,
     COMMON,
+    .never_tuned = "its workgroup is the unit that it counts in",
 };

@@ -106,4 +106,7 @@ const struct vb_bench vb_scaling_sum = {
     .plan = plan_sum,
     .fill = fill,
     .verify = verify,
+    .traits.ceilings = VB_CEILINGS({"scaling/sum/*", "memory/read/*", .same_size = true}),
+    .traits.metric_orders = VB_METRIC_ORDERS({"scaling/sum", "summed longest elapsed"}),
+    .never_tuned = "its workgroup is the unit that it counts in",
 };

@@ -149,6 +149,10 @@ const struct vb_bench vb_startup_first_call = {
         "A fresh process's first naive f32 matmul with no shader cache, in parts; then a second submit.",
     .defaults = VB_CHOICES("n=64,256"),
     COMMON,
+    .traits.metric_orders = VB_METRIC_ORDERS(
+        {"startup/*",
+         "loader instance device warmup allocation shader_module pipeline upload record first_submit "
+         "download rest second_submit first_queue reused second_device its_creation its_pipeline"}),
 };
 
 const struct vb_bench vb_startup_warmed_call = {

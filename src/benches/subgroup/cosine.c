@@ -167,4 +167,5 @@ const struct vb_bench vb_subgroup_cosine = {
     .plan = plan_cosine,
     .fill = fill,
     .verify = verify,
+    .never_tuned = "its cases are held against each other at one workgroup size",
 };

@@ -41,4 +41,5 @@ const struct vb_bench vb_subgroup_latency = {
     .plan = plan_latency,
     .verify = verify,
     VB_EXCHANGE_COMMON,
+    .never_tuned = "it times one dependent chain",
 };

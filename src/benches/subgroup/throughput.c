@@ -43,4 +43,5 @@ const struct vb_bench vb_subgroup_throughput = {
     .plan = plan_throughput,
     .verify = verify,
     VB_EXCHANGE_COMMON,
+    .never_tuned = "its cases are held against each other at one workgroup size",
 };

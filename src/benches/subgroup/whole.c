@@ -4,8 +4,8 @@ struct vb_program vb_whole_program(struct vb_plan *plan, size_t subgroup_axis, u
     vb_plan_require(plan, VB_SUBGROUP_BALLOT);
     uint32_t lanes = vb_plan_tune_subgroup(plan, subgroup_axis, workgroup);
     if (!lanes && workgroup < plan->caps.subgroup_size)
-        vb_plan_skip(plan, "the configuration is not valid: a workgroup of %u does not fill a subgroup of %u",
-                     workgroup, plan->caps.subgroup_size);
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "a workgroup of %u does not fill a subgroup of %u", workgroup,
+                     plan->caps.subgroup_size);
     vb_plan_buffer(plan, VB_OUTPUT, 1, 4);
     return (struct vb_program){.constants = {workgroup, lanes}, .subgroup_size = lanes};
 }

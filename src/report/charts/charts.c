@@ -1,49 +1,64 @@
 #include "report/charts/charts.h"
 
 #include "report/charts/draw.h"
+#include "result/store.h"
 
-const struct vb_chart vb_charts[] = {
+#include <string.h>
+
+// The sweeps that the kernels declare come after the first of these.
+static const struct vb_chart fixed_charts[] = {
     {"first-call", "Where a first call's time goes",
      "A new process, with every cache cold, from opening the loader until a small product is back on the "
-     "host. "
-     "Some drivers put off compiling until the first submit.",
+     "host. Some drivers put off compiling until the first submit.",
      .draw_all = vb_draw_first_call},
-    {"matmul", "Matmul rate by size",
-     "Small products cannot fill a device. A whisker is the interquartile range of the rounds.",
-     .draw_all = vb_draw_matmul},
-    {"reduce", "Reduction rate by size",
-     "The bytes of input that a sum takes in a second. Memory read, at the same size, is its ceiling.",
-     .draw_all = vb_draw_reduce},
-    {"memory", "Memory read rate by size",
-     "A small array costs little more than its dispatch, and a middling one may be served by a cache.",
-     .draw_all = vb_draw_read},
-    {"atomics", "Atomics by contention", "The same number of additions, spread over more and more addresses.",
-     .draw_all = vb_draw_atomics},
-    {"latency", "The latency staircase",
-     "Each load waits for the one before. The time steps up where the working set outgrows a cache.",
-     .draw_all = vb_draw_latency},
+
     {"first-call-steps", "A first call, step by step",
      "Each bar starts where the one before ends. The steps are medians, so their sum is near the total.",
      .draw_device = vb_draw_first_call_steps},
     {"kernels", "Pipeline, dispatch and execution",
      "For the smallest case of each kernel: compiling it, its first submit, a later submit to completion, "
-     "and the "
-     "part of that which the device spends running it.",
+     "and the part of that which the device spends running it.",
      .draw_device = vb_draw_kernels},
     {"offload", "Offload break-even",
-     "Above 1× the device beats a plain C loop on one thread. The whole job allocates, "
-     "uploads, "
-     "dispatches and downloads.",
+     "Above 1× the device beats a plain C loop on one thread. The whole job allocates, uploads, dispatches "
+     "and downloads.",
      .draw_device = vb_draw_offload},
     {"roofline", "Roofline",
      "The roof is the measured memory read and multiply-add rates. Bytes are the least that a kernel must "
-     "move, and "
-     "one whose data fit in a cache can be above the slope.",
+     "move, and one whose data fit in a cache can be above the slope.",
      .draw_device = vb_draw_roofline},
     {"history", "History",
      "Each line is one case throughout, and higher is faster. A regression may be in any case of its run. "
-     "Where "
-     "runs share a column, the line is their median and the shading their range.",
+     "Where runs share a column, the line is their median and the shading their range.",
      .draw_device = vb_draw_history},
-    {0},
 };
+
+// A name from a file becomes the name of a file, so it is reduced to harmless characters.
+static void add_sweep(struct vb_charts *charts, const struct vb_sweep_chart *sweep) {
+    struct vb_chart chart = {
+        .title = sweep->title, .caption = sweep->caption, .draw_all = vb_draw_sweep, .sweep = sweep};
+    struct vb_text name = {0};
+    vb_path_add_slug(&name, sweep->name);
+    VB_COPY(chart.name, vb_text_string(&name));
+    vb_text_free(&name);
+    for (size_t i = 0; i < charts->count; i++)
+        if (!strcmp(charts->list[i].name, chart.name))
+            return;
+    size_t at = 1;
+    while (charts->list[at].sweep && charts->list[at].sweep->position <= sweep->position)
+        at++;
+    memmove(&charts->list[at + 1], &charts->list[at], (charts->count - at) * sizeof chart);
+    charts->list[at] = chart;
+    charts->count++;
+}
+
+struct vb_charts vb_charts_of(const struct vb_report_model *model) {
+    struct vb_charts charts = {.count = VB_COUNT(fixed_charts)};
+    memcpy(charts.list, fixed_charts, sizeof fixed_charts);
+    for (size_t d = 0; d < model->count; d++) {
+        struct vb_traits traits = vb_result_traits(&model->devices[d].shown);
+        for (size_t i = 0; i < traits.charts.count && charts.count < VB_COUNT(charts.list); i++)
+            add_sweep(&charts, &traits.charts.list[i]);
+    }
+    return charts;
+}

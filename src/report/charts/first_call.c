@@ -1,4 +1,5 @@
 // Where a first call's time goes: in stages for all devices, and step by step for one.
+#include "findings/charted.h"
 #include "report/charts/draw.h"
 #include "report/charts/series.h"
 
@@ -28,18 +29,15 @@ static const struct {
     {"rest", "rest", REST},
 };
 
-// The one size that a quick run has too.
-static const char call_case[] = "startup/first_call/n=64", heading[] = "A first 64 × 64 matmul";
-
 struct call {
     struct vb_figure total, steps[VB_COUNT(steps)];
     double stages[STAGES], sum; // a sum of 0: there is nothing to draw
-    struct vb_gap gap;
+    struct vb_chart_gap gap;
 };
 
 static struct call call_of(const struct vb_result *result) {
     struct call call = {0};
-    const struct vb_record *record = vb_gap_case(&call.gap, result, call_case);
+    const struct vb_record *record = vb_gap_case(&call.gap, result, VB_FIRST_CALL_CASE);
     if (!record)
         return call;
     call.total = vb_gap_figure(&call.gap, record, "total");
@@ -77,7 +75,8 @@ static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const s
     }
 }
 
-bool vb_draw_first_call(struct vb_text *out, const struct vb_report_model *model, struct vb_text *gap) {
+bool vb_draw_first_call(const struct vb_chart *chart, struct vb_text *out,
+                        const struct vb_report_model *model, struct vb_text *gap) {
     struct vb_scale axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
     vb_scale_include(&axis, 0);
     for (size_t i = 0; i < model->count; i++) {
@@ -89,7 +88,7 @@ bool vb_draw_first_call(struct vb_text *out, const struct vb_report_model *model
         return false;
     vb_scale_settle(&axis, 7);
     struct vb_svg svg = {0};
-    vb_svg_heading(&svg, heading);
+    vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
     double x = 0;
     for (size_t i = 0; i < STAGES; i++)
         vb_svg_key(&svg, &x, (struct vb_look){i}, stage_names[i]);
@@ -107,7 +106,7 @@ bool vb_draw_first_call(struct vb_text *out, const struct vb_report_model *model
         svg.y += 18;
     }
     vb_scale_draw_x(&svg, &axis, svg.y);
-    return vb_svg_finish(&svg, out, "Where a first call's time goes", NULL);
+    return vb_svg_finish(&svg, out, chart->title, NULL);
 }
 
 bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_report_model_device *device,
@@ -121,7 +120,7 @@ bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_report_model_
     vb_scale_include(&axis, call.sum);
     vb_scale_settle(&axis, 4);
     struct vb_svg svg = {0};
-    vb_svg_heading(&svg, heading);
+    vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
     vb_svg_device(&svg, VB_SVG_LEFT, device, show_total(&call).text, "");
     double y = svg.y += 8, before = 0;
     size_t rows = VB_COUNT(steps);

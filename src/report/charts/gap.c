@@ -1,10 +1,8 @@
 #include "report/charts/gap.h"
 
-#include "base/match.h"
-#include "findings/finding.h"
 #include "report/charts/scale.h"
 
-void vb_gap_add(struct vb_gap *gap, const char *format, ...) {
+void vb_gap_add(struct vb_chart_gap *gap, const char *format, ...) {
     if (gap->count++)
         return;
     va_list args;
@@ -13,7 +11,7 @@ void vb_gap_add(struct vb_gap *gap, const char *format, ...) {
     va_end(args);
 }
 
-struct vb_figure vb_gap_figure(struct vb_gap *gap, const struct vb_record *record, const char *metric) {
+struct vb_figure vb_gap_figure(struct vb_chart_gap *gap, const struct vb_record *record, const char *metric) {
     struct vb_figure figure = vb_record_figure(record, metric);
     if (figure.rounds && vb_drawable(figure.median))
         return figure;
@@ -29,7 +27,7 @@ struct vb_figure vb_gap_figure(struct vb_gap *gap, const struct vb_record *recor
     return (struct vb_figure){0};
 }
 
-double vb_gap_rate(struct vb_gap *gap, const struct vb_record *record) {
+double vb_gap_rate(struct vb_chart_gap *gap, const struct vb_record *record) {
     if (!vb_gap_figure(gap, record, NULL).rounds)
         return 0;
     double rate = vb_record_rate(record);
@@ -39,11 +37,12 @@ double vb_gap_rate(struct vb_gap *gap, const struct vb_record *record) {
     return 0;
 }
 
-const struct vb_record *vb_gap_case(struct vb_gap *gap, const struct vb_result *result, const char *pattern) {
+const struct vb_record *vb_gap_case(struct vb_chart_gap *gap, const struct vb_result *result,
+                                    const char *pattern) {
     const struct vb_record *unmeasured = NULL;
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        if (!vb_glob(pattern, record->id))
+        if (!vb_id_selects(record->id, pattern))
             continue;
         if (vb_record_measured(record))
             return record;
@@ -56,7 +55,7 @@ const struct vb_record *vb_gap_case(struct vb_gap *gap, const struct vb_result *
     return NULL;
 }
 
-void vb_gap_say(const struct vb_gap *gap, const char *device, struct vb_text *out) {
+void vb_gap_say(const struct vb_chart_gap *gap, const char *device, struct vb_text *out) {
     if (!gap->count)
         return;
     vb_text_add(out, "%sNo figure%s%s for %s", out->length ? " " : "", device ? " on " : "",

@@ -89,7 +89,7 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
     struct column columns[MAX_COLUMNS + 1] = {0};
     struct vb_text path = {0}, band = {0};
     double *rates = calloc(line->count / line->columns + 1, sizeof *rates);
-    svg->iteration.failed |= !rates;
+    svg->body.failed |= !rates;
     for (size_t i = 0; rates && i < line->columns; i++) {
         columns[i] = column_of(line, i, headline, rates);
         if (columns[i].rate <= 0)
@@ -115,9 +115,11 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
     vb_svg_group_end(svg);
 }
 
-static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t headline, struct vb_gap *gap) {
-    const char *label = vb_headlines[headline].label;
-    const struct vb_record *record = vb_headline_case(&vb_headlines[headline], &line->device->shown);
+static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t headline,
+                       struct vb_chart_gap *gap) {
+    const struct vb_headline *shown = vb_headlines_of(&line->device->shown).list[headline];
+    const char *label = shown->label;
+    const struct vb_record *record = vb_headline_case(shown, &line->device->shown);
     struct vb_scale axis = strip_axis(line, headline);
     if (!record || !axis.used) {
         if (!record || vb_gap_rate(gap, record) > 0)
@@ -218,14 +220,15 @@ bool vb_draw_history(struct vb_text *out, const struct vb_report_model_device *d
     }
     struct timeline line = {device, device->history, count, VB_MIN(count, (size_t)MAX_COLUMNS)};
     struct vb_svg svg = {0};
-    struct vb_gap missing = {0};
+    struct vb_chart_gap missing = {0};
     char heading[60];
     VB_FORMAT(heading, "Headline rates over %zu run%s", count, count > 1 ? "s" : "");
     vb_svg_heading(&svg, heading);
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
     double top = svg.y + 16;
     svg.y += 42;
-    for (size_t i = 0; vb_headlines[i].label; i++)
+    size_t headlines = vb_headlines_of(&device->shown).count;
+    for (size_t i = 0; i < headlines; i++)
         draw_strip(&svg, &line, i, &missing);
     vb_gap_say(&missing, NULL, gap);
     draw_events(&svg, &line, "driver changes", driver_look, describe_driver, top, svg.y);

@@ -3,6 +3,8 @@
 #include "report/charts/series.h"
 #include "result/id.h"
 
+#include <string.h>
+
 enum { MAX_KERNELS = 64, ROW = 19, PLOT_LEFT = 160 };
 
 // The last two are often equal, so one is hollow and they are set a little apart.
@@ -17,22 +19,17 @@ static const struct {
     {"execute", "execution", {0}, -2},
 };
 
-static bool is_host_case(const char *id) {
-    return vb_id_matches(id, "startup") || vb_id_matches(id, "pipeline") || vb_id_matches(id, "dispatch") ||
-           vb_id_matches(id, "offload");
-}
-
 static bool is_smaller(const struct vb_record *a, const struct vb_record *b) {
     return vb_record_measured(a) && (!vb_record_measured(b) || a->work < b->work);
 }
 
 // For each kernel its smallest measured case, or else one that says why there is none.
 static size_t choose_cases(const struct vb_result *result, const struct vb_record **cases,
-                           struct vb_gap *gap) {
+                           struct vb_chart_gap *gap) {
     size_t count = 0;
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        if (is_host_case(record->id))
+        if (strcmp(record->primary, "execute")) // It is a host benchmark, with metrics of its own.
             continue;
         size_t at = 0;
         while (at < count && !vb_same_kernel(cases[at]->id, record->id))
@@ -54,7 +51,7 @@ struct row {
     struct vb_scale range;
 };
 
-static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
+static struct row row_of(const struct vb_record *record, struct vb_chart_gap *gap) {
     struct row row = {0};
     for (size_t i = 0; i < (vb_record_measured(record) ? VB_COUNT(times) : 1); i++) {
         // A transfer has no shader, so its pipeline is not missing.
@@ -70,8 +67,8 @@ static struct row row_of(const struct vb_record *record, struct vb_gap *gap) {
 
 static void draw_name(struct vb_svg *svg, const struct vb_scale *axis, const struct vb_record *record,
                       const struct row *row, double y) {
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y, .room = PLOT_LEFT - 14, .tip = record->id}, "%.*s%s",
-                (int)vb_id_kernel_length(record->id), record->id, vb_id_mark(record->id));
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y, .room = PLOT_LEFT - 14, .tip = record->id}, "%s",
+                vb_kernel_marked(record->id, record->vendor_specific).text);
     if (row->range.used)
         vb_svg_rule(svg, VB_GRID, PLOT_LEFT, y, vb_scale_place(axis, row->range.high), y);
     else
@@ -84,7 +81,7 @@ bool vb_draw_kernels(struct vb_text *out, const struct vb_report_model_device *d
                             .to = VB_SVG_RIGHT - 18};
     const struct vb_record *cases[MAX_KERNELS];
     struct row rows[MAX_KERNELS];
-    struct vb_gap missing = {0};
+    struct vb_chart_gap missing = {0};
     size_t count = choose_cases(&device->shown, cases, &missing);
     for (size_t i = 0; i < count; i++) {
         rows[i] = row_of(cases[i], &missing);

@@ -1,27 +1,21 @@
 // Offload break-even.
+#include "findings/charted.h"
 #include "report/charts/draw.h"
 #include "report/charts/series.h"
 #include "result/id.h"
 
 #include <math.h>
 
-static const struct job {
-    const char *kernel, *heading, *size;
-} jobs[] = {
-    {"offload/add", "Adding two arrays", "Array (elements)"},
-    {"offload/matmul", "An f32 matmul, n × n", "n (rows and columns)"},
-};
-
 static const struct {
     const char *metric, *name;
 } ways[] = {{"total", "whole job"}, {"warm", "buffers kept"}, {"resident", "data on the device"}};
 
-static void collect(const struct vb_result *result, const struct job *job, struct vb_series *series,
-                    struct vb_gap *gap) {
+static void collect(const struct vb_result *result, const struct vb_offload_panel *job,
+                    struct vb_series *series, struct vb_chart_gap *gap) {
     bool in_run = false;
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        if (!vb_id_matches(record->id, job->kernel))
+        if (!vb_id_selects(record->id, job->cases))
             continue;
         in_run = true;
         struct vb_figure loop = vb_gap_figure(gap, record, "c_loop");
@@ -34,15 +28,15 @@ static void collect(const struct vb_result *result, const struct job *job, struc
         }
     }
     if (!in_run)
-        vb_gap_add(gap, "%s (not in the run)", job->kernel);
+        vb_gap_add(gap, "%s (not in the run)", job->cases);
 }
 
-static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const struct job *job,
+static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const struct vb_offload_panel *job,
                      struct vb_text *gap) {
-    struct vb_scale x = {job->size, VB_DOUBLINGS, VB_NUMBER};
+    struct vb_scale x = {job->x_label, VB_DOUBLINGS, VB_NUMBER};
     struct vb_scale y = {"Speed-up over the C loop (1× is break-even)", VB_DECADES, VB_FACTOR};
     struct vb_series series[VB_COUNT(ways)];
-    struct vb_gap missing = {0};
+    struct vb_chart_gap missing = {0};
     for (size_t i = 0; i < VB_COUNT(ways); i++)
         series[i] = (struct vb_series){ways[i].name, .look = {i}};
     collect(result, job, series, &missing);
@@ -72,10 +66,10 @@ bool vb_draw_offload(struct vb_text *out, const struct vb_report_model_device *d
     for (size_t i = 0; i < VB_COUNT(ways); i++)
         vb_svg_key(&svg, &x, (struct vb_look){i}, ways[i].name);
     bool drawn = false;
-    for (size_t i = 0; i < VB_COUNT(jobs); i++)
-        drawn |= draw_job(&svg, &device->shown, &jobs[i], gap);
+    for (size_t i = 0; i < VB_COUNT(vb_offload_panels); i++)
+        drawn |= draw_job(&svg, &device->shown, &vb_offload_panels[i], gap);
     if (drawn)
         return vb_svg_finish(&svg, out, "Offload break-even", device->label);
-    vb_text_free(&svg.iteration);
+    vb_text_free(&svg.body);
     return false;
 }

@@ -1,22 +1,12 @@
 // The f32 kernels under a device's own ceilings.
-#include "base/match.h"
-#include "findings/ceiling.h"
+#include "findings/charted.h"
 #include "report/charts/draw.h"
 #include "report/charts/series.h"
 #include "report/headline.h"
+#include "result/ceiling.h"
 #include "result/id.h"
 
 #include <math.h>
-
-static const struct kernel {
-    const char *name, *pattern;
-    double intensity; // FLOP/B, of a kernel whose rate is in bytes; 0 for a matmul
-} kernels[] = {
-    {"tiled matmul", "matmul/tiled/type=f32,*"},
-    {"naive matmul", "matmul/naive/type=f32,*"},
-    {"sum", "reduce/shuffle/type=f32,op=sum,n=*,finish=pass", 1.0 / 4},
-    {"triad", "memory/triad/*", 2.0 / 12},
-};
 
 // Each of the three matrices is moved once.
 static double matmul_intensity(const char *id) {
@@ -25,11 +15,11 @@ static double matmul_intensity(const char *id) {
     return m * n * k > 0 ? 2 * m * n * k / (4 * (m * k + k * n + m * n)) : 0;
 }
 
-static void collect(const struct vb_result *result, const struct kernel *kernel, struct vb_series *series,
-                    struct vb_gap *gap) {
+static void collect(const struct vb_result *result, const struct vb_roofline_series *kernel,
+                    struct vb_series *series, struct vb_chart_gap *gap) {
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        double rate = vb_glob(kernel->pattern, record->id) ? vb_gap_rate(gap, record) : 0;
+        double rate = vb_id_selects(record->id, kernel->cases) ? vb_gap_rate(gap, record) : 0;
         if (rate <= 0)
             continue;
         struct vb_point point = {kernel->intensity, rate * kernel->intensity,
@@ -43,22 +33,23 @@ static void collect(const struct vb_result *result, const struct kernel *kernel,
 }
 
 // The same figure as the headline's.
-static double find_bandwidth(const struct vb_result *result, struct vb_gap *gap) {
-    static const struct vb_headline read = {.pattern = "memory/read/*", .bandwidth = true};
+static double find_bandwidth(const struct vb_result *result, struct vb_chart_gap *gap) {
+    static const struct vb_headline read = {.cases = VB_ROOF_BANDWIDTH, .bandwidth = true};
     const struct vb_record *record = vb_headline_case(&read, result);
     if (!record)
-        vb_gap_add(gap, "%s (not in the run)", read.pattern);
+        vb_gap_add(gap, "%s (not in the run)", read.cases);
     return record ? vb_gap_rate(gap, record) : 0;
 }
 
 // The same figure as the matmuls' shares are of.
-static double find_peak(const struct vb_result *result, struct vb_gap *gap) {
-    const struct vb_record *matmul = vb_gap_case(gap, result, "matmul/*/type=f32,*");
-    if (!matmul || !vb_gap_case(gap, result, "alu/fma/type=f32,*"))
+static double find_peak(const struct vb_result *result, struct vb_chart_gap *gap) {
+    const struct vb_record *matmul = vb_gap_case(gap, result, VB_ROOF_MATMULS);
+    if (!matmul || !vb_gap_case(gap, result, VB_ROOF_PEAK))
         return 0;
     const struct vb_record *record = vb_ceiling_case(result, matmul);
     if (!record)
-        vb_gap_add(gap, "the multiply-add ceiling (no case of alu/fma was large enough to fill the device)");
+        vb_gap_add(gap, "the multiply-add ceiling (no case of %.*s was large enough to fill the device)",
+                   (int)vb_id_kernel_length(VB_ROOF_PEAK), VB_ROOF_PEAK);
     return record ? vb_gap_rate(gap, record) : 0;
 }
 
@@ -75,7 +66,7 @@ static void draw_roof(struct vb_svg *svg, const struct vb_scale *x, const struct
 }
 
 bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
-    struct vb_gap missing = {0};
+    struct vb_chart_gap missing = {0};
     double bandwidth = find_bandwidth(&device->shown, &missing), peak = find_peak(&device->shown, &missing);
     if (bandwidth <= 0 || peak <= 0) {
         vb_gap_say(&missing, NULL, gap);
@@ -83,10 +74,11 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *
     }
     struct vb_scale x = {"Arithmetic intensity (FLOP/B)", VB_DECADES, VB_AMOUNT};
     struct vb_scale y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
-    struct vb_series series[VB_COUNT(kernels)];
-    for (size_t i = 0; i < VB_COUNT(kernels); i++) {
-        series[i] = (struct vb_series){kernels[i].name, "FLOP/s", {i, .hollow = i == 1}, .scattered = true};
-        collect(&device->shown, &kernels[i], &series[i], &missing);
+    struct vb_series series[VB_COUNT(vb_roofline_series)];
+    for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
+        series[i] = (struct vb_series){
+            vb_roofline_series[i].name, "FLOP/s", {i, .hollow = i == 1}, .scattered = true};
+        collect(&device->shown, &vb_roofline_series[i], &series[i], &missing);
         vb_series_include(&series[i], &x, &y);
     }
     vb_gap_say(&missing, NULL, gap);
@@ -104,8 +96,8 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *
     vb_frame_draw(&svg, &x, &y, 220);
     draw_roof(&svg, &x, &y, bandwidth, peak);
     double key = 0;
-    for (size_t i = 0; i < VB_COUNT(kernels); i++) {
-        vb_series_draw(&svg, &series[VB_COUNT(kernels) - 1 - i], &x, &y); // the first on top
+    for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
+        vb_series_draw(&svg, &series[VB_COUNT(vb_roofline_series) - 1 - i], &x, &y); // the first on top
         if (series[i].drawn)
             vb_svg_key(&svg, &key, series[i].look, series[i].name);
     }

@@ -18,7 +18,7 @@ struct vb_word vb_show_noise(double spread) {
     return word;
 }
 
-void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_gap *gap) {
+void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_chart_gap *gap) {
     bool full = series->count == VB_MAX_POINTS, placed = !full && vb_drawable(point.x);
     if (point.y > 0 && !(placed && vb_drawable(point.y))) {
         vb_gap_add(gap, "%s (%s)", point.record->id, full ? "the chart is full" : "it is off the scale");

@@ -14,7 +14,7 @@ struct vb_point {
 
 struct vb_series {
     const char *name;
-    const char *unit; // of y, for a VB_AMOUNT
+    char unit[24]; // of y, for a VB_AMOUNT
     struct vb_look look;
     bool scattered;                        // its points are different work, so no line joins them
     struct vb_point points[VB_MAX_POINTS]; // by x
@@ -23,7 +23,7 @@ struct vb_series {
 };
 
 // A point that does not fit goes to the gap.
-void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_gap *gap);
+void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_chart_gap *gap);
 
 // The x range takes in the gaps too, so that it shows where a line stops short.
 void vb_series_include(const struct vb_series *series, struct vb_scale *x, struct vb_scale *y);

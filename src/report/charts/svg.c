@@ -33,22 +33,22 @@ bool vb_svg_finish(struct vb_svg *svg, struct vb_text *out, const char *name, co
     vb_text_add(out,
                 "</title><style>%s</style>\n<rect class=\"vp\" width=\"100%%\" height=\"100%%\" rx=\"6\"/>",
                 style);
-    vb_text_append(out, vb_text_string(&svg->iteration), svg->iteration.length);
+    vb_text_append(out, vb_text_string(&svg->body), svg->body.length);
     vb_text_add(out, "</svg>\n");
-    out->failed |= svg->iteration.failed;
-    vb_text_free(&svg->iteration);
+    out->failed |= svg->body.failed;
+    vb_text_free(&svg->body);
     return true;
 }
 
 // Ends a start tag that is still open, and its element.
 static void close_with_tip(struct vb_svg *svg, const char *element, const char *tip) {
     if (!tip) {
-        vb_text_add(&svg->iteration, "/>");
+        vb_text_add(&svg->body, "/>");
         return;
     }
-    vb_text_add(&svg->iteration, "><title>");
-    vb_add_xml(&svg->iteration, tip);
-    vb_text_add(&svg->iteration, "</title></%s>", element);
+    vb_text_add(&svg->body, "><title>");
+    vb_add_xml(&svg->body, tip);
+    vb_text_add(&svg->body, "</title></%s>", element);
 }
 
 static double byte_width(char byte) {
@@ -93,19 +93,18 @@ void vb_svg_text(struct vb_svg *svg, struct vb_label label, const char *format, 
     va_end(args);
     double room = (label.room > 0 ? label.room : VB_SVG_RIGHT - VB_SVG_LEFT) / (label.bold ? 1.1 : 1);
     bool cut = vb_svg_text_width(text) > room;
-    vb_text_add(&svg->iteration, "<text x=\"%.0f\" y=\"%.0f\"%s%s%s>", label.x, label.y + 5,
-                anchors[label.anchor], label.muted ? " class=\"vm\"" : "",
-                label.bold ? " font-weight=\"bold\"" : "");
+    vb_text_add(&svg->body, "<text x=\"%.0f\" y=\"%.0f\"%s%s%s>", label.x, label.y + 5, anchors[label.anchor],
+                label.muted ? " class=\"vm\"" : "", label.bold ? " font-weight=\"bold\"" : "");
     if (cut || (label.tip && *label.tip)) {
-        vb_text_add(&svg->iteration, "<title>");
-        vb_add_xml(&svg->iteration, label.tip && *label.tip ? label.tip : text);
-        vb_text_add(&svg->iteration, "</title>");
+        vb_text_add(&svg->body, "<title>");
+        vb_add_xml(&svg->body, label.tip && *label.tip ? label.tip : text);
+        vb_text_add(&svg->body, "</title>");
     }
     if (cut)
-        add_without_middle(&svg->iteration, text, room);
+        add_without_middle(&svg->body, text, room);
     else
-        vb_add_xml(&svg->iteration, text);
-    vb_text_add(&svg->iteration, "</text>");
+        vb_add_xml(&svg->body, text);
+    vb_text_add(&svg->body, "</text>");
 }
 
 void vb_svg_heading(struct vb_svg *svg, const char *text) {
@@ -127,22 +126,22 @@ void vb_svg_device(struct vb_svg *svg, double x, const struct vb_report_model_de
 }
 
 void vb_svg_rule(struct vb_svg *svg, enum vb_rule rule, double x1, double y1, double x2, double y2) {
-    vb_text_add(&svg->iteration, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"%s/>",
+    vb_text_add(&svg->body, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"%s/>",
                 rule == VB_GRID ? "vg" : "vi", x1, y1, x2, y2,
                 rule == VB_DASHED ? " stroke-dasharray=\"3 3\"" : "");
 }
 
 void vb_svg_shade(struct vb_svg *svg, double left, double height) {
-    vb_text_add(&svg->iteration, "<path class=\"vs\" d=\"M%.0f %.0fH%dv%.0fH%.0fz\"/>", left, svg->y,
-                VB_SVG_RIGHT, height, left);
+    vb_text_add(&svg->body, "<path class=\"vs\" d=\"M%.0f %.0fH%dv%.0fH%.0fz\"/>", left, svg->y, VB_SVG_RIGHT,
+                height, left);
 }
 
 void vb_svg_group(struct vb_svg *svg, struct vb_look look) {
-    vb_text_add(&svg->iteration, "\n<g class=\"v%zu\" fill=\"currentColor\">", look.index % VB_COLOURS);
+    vb_text_add(&svg->body, "\n<g class=\"v%zu\" fill=\"currentColor\">", look.index % VB_COLOURS);
 }
 
 void vb_svg_group_end(struct vb_svg *svg) {
-    vb_text_add(&svg->iteration, "</g>");
+    vb_text_add(&svg->body, "</g>");
 }
 
 void vb_svg_mark(struct vb_svg *svg, struct vb_look look, double x, double y, const char *tip) {
@@ -154,13 +153,13 @@ void vb_svg_mark(struct vb_svg *svg, struct vb_look look, double x, double y, co
         "m0 5 5-9h-10z",                         // triangle on its tip
         "m-1.5-4.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z", // cross
     };
-    vb_text_add(&svg->iteration, "<path%s d=\"M%.1f %.1f%s\"", look.hollow ? " class=\"vh\"" : "", x, y,
+    vb_text_add(&svg->body, "<path%s d=\"M%.1f %.1f%s\"", look.hollow ? " class=\"vh\"" : "", x, y,
                 shapes[(look.index + look.index / VB_COLOURS) % VB_COLOURS]);
     close_with_tip(svg, "path", tip);
 }
 
 void vb_svg_bar(struct vb_svg *svg, double x, double y, double width, double height, const char *tip) {
-    vb_text_add(&svg->iteration, "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\"", x, y, width,
+    vb_text_add(&svg->body, "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\"", x, y, width,
                 height);
     close_with_tip(svg, "rect", tip);
 }
@@ -177,9 +176,8 @@ void vb_svg_path(struct vb_svg *svg, enum vb_stroke stroke, struct vb_text *path
         [VB_BAND] = "stroke-width=\"4\" opacity=\".3\"",
     };
     if (path->length)
-        vb_text_add(&svg->iteration, "<path class=\"vl\" %s d=\"%s\"/>", strokes[stroke],
-                    vb_text_string(path));
-    svg->iteration.failed |= path->failed;
+        vb_text_add(&svg->body, "<path class=\"vl\" %s d=\"%s\"/>", strokes[stroke], vb_text_string(path));
+    svg->body.failed |= path->failed;
     vb_text_free(path);
 }
 

@@ -8,11 +8,11 @@ enum { VB_SVG_WIDTH = 480, VB_SVG_LEFT = 8, VB_SVG_RIGHT = 472, VB_SVG_LINE = 20
 
 // Zero is empty.
 struct vb_svg {
-    struct vb_text iteration;
+    struct vb_text body;
     double y; // the bottom of what has been laid out
 };
 
-// Writes the whole element, with `name` for those who cannot see it, and frees the iteration. Returns true.
+// Writes the whole element, with `name` for those who cannot see it, and frees the body. Returns true.
 bool vb_svg_finish(struct vb_svg *svg, struct vb_text *out, const char *name, const char *device);
 
 enum vb_anchor { VB_START, VB_MIDDLE, VB_END };

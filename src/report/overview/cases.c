@@ -1,7 +1,7 @@
 // The table of all cases.
-#include "findings/ceiling.h"
 #include "report/figures.h"
 #include "report/overview/parts.h"
+#include "result/ceiling.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
                      const struct vb_record *record, bool names_device) {
     struct vb_figure figure = vb_record_figure(record, NULL);
     double share = vb_ceiling_share(&device->shown, record);
-    vb_table_add(document, vb_cell_text("%s", vb_id_marked(record->id).text));
+    vb_table_add(document, vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text));
     if (names_device)
         vb_table_add(document, vb_cell_device(device));
     vb_table_add(document, metric_cell(record, record->primary));

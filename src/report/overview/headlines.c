@@ -1,9 +1,9 @@
 // The headline figures side by side: as rates, and as shares of each device's own ceiling.
-#include "findings/ceiling.h"
 #include "findings/finding.h"
 #include "report/figures.h"
 #include "report/headline.h"
 #include "report/overview/parts.h"
+#include "result/ceiling.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +16,7 @@ struct leaders {
 
 struct headline_table {
     bool shares;
-    struct leaders leaders[VB_MAX_HEADLINES];
+    struct leaders leaders[VB_MAX_TRAITS];
     struct vb_case_words note; // of the last cell
 };
 
@@ -88,17 +88,23 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
 static void add_table(struct vb_document *document, const struct vb_report_model *model, const char *label,
                       bool shares) {
     struct headline_table table = {.shares = shares};
-    struct vb_column titles[VB_MAX_HEADLINES];
+    struct vb_column titles[VB_MAX_TRAITS];
     size_t count = 0;
-    for (size_t i = 0; i < VB_MAX_HEADLINES && vb_headlines[i].label; i++) {
-        const struct vb_headline *headline = &vb_headlines[i];
-        if (shares && !headline->ceiling)
+    struct vb_headlines headlines = {0};
+    for (size_t i = 0; i < model->count; i++)
+        vb_headlines_add(&headlines, &model->devices[i].shown);
+    for (size_t i = 0; i < headlines.count; i++) {
+        const struct vb_headline *headline = headlines.list[i];
+        if (shares && !headline->ceiling[0])
             continue;
         titles[count] = (struct vb_column){headline->label, .note = shares ? headline->ceiling : NULL};
         table.leaders[count++] = find_leaders(model, headline, shares);
     }
-    vb_overview_matrix(document, model,
-                       &(struct vb_matrix){label, titles, count, .context = &table, .cell = figure_cell});
+    if (!count)
+        vb_document_paragraph(document, VB_PLAIN, "No case of these runs gives such a figure.");
+    else
+        vb_overview_matrix(document, model,
+                           &(struct vb_matrix){label, titles, count, .context = &table, .cell = figure_cell});
 }
 
 void vb_overview_headlines(struct vb_document *document, const struct vb_report_model *model) {

@@ -58,7 +58,7 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
     struct vb_drawing drawing = {.chart = block, .file_name = file_name};
     bool drawn;
     if (chart->draw_all) {
-        drawn = chart->draw_all(&svg, model, &gap);
+        drawn = chart->draw_all(chart, &svg, model, &gap);
         VB_FORMAT(file_name, "%s.svg", chart->name);
     } else {
         drawn = chart->draw_device(&svg, &model->devices[index], &gap);
@@ -74,13 +74,14 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
 }
 
 static void add_chart(struct vb_document *document, const struct vb_report_model *model,
-                      const struct vb_chart *chart) {
+                      const struct vb_charts *charts, size_t index) {
+    const struct vb_chart *chart = &charts->list[index];
     size_t drawings = chart->draw_all ? 1 : model->count;
     const struct vb_chart_block block = {.name = chart->name,
                                          .title = chart->title,
                                          .caption = chart->caption,
-                                         .first = chart == vb_charts,
-                                         .last = !chart[1].name,
+                                         .first = index == 0,
+                                         .last = index + 1 == charts->count,
                                          .several = drawings > 1};
     vb_chart_begin(document, &block);
     if (drawings > VB_FEW_DEVICES)
@@ -119,8 +120,9 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
         vb_overview_shares(document, model);
         vb_overview_findings(document, model);
         vb_document_section(document, "charts", "Charts");
-        for (const struct vb_chart *chart = vb_charts; chart->name; chart++)
-            add_chart(document, model, chart);
+        struct vb_charts charts = vb_charts_of(model);
+        for (size_t i = 0; i < charts.count; i++)
+            add_chart(document, model, &charts, i);
     }
     for (size_t i = 0; i < model->count; i++)
         vb_view_ranking(document, &model->devices[i].shown, model->devices[i].label);

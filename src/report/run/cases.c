@@ -1,7 +1,7 @@
 // The tables of a run's measured cases: one or two for each kernel.
-#include "findings/ceiling.h"
 #include "report/figures.h"
 #include "report/run/parts.h"
+#include "result/ceiling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ struct vb_cell vb_cell_rate(const struct vb_record *record) {
 }
 
 static struct vb_cell id_cell(const struct vb_record *record) {
-    struct vb_cell cell = vb_cell_text("%s", vb_id_marked(record->id).text);
+    struct vb_cell cell = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
     cell.brief = record->id;
     return cell;
 }
@@ -120,23 +120,12 @@ static void add_name(struct metric_names *names, const char *name) {
         names->list[names->count++] = name;
 }
 
-// Where a family's metrics have an order of their own, such as that of time. Others follow by name, so that
-// the order of a file's keys makes no difference.
-static const char *const orders[][2] = {
-    {"startup", "loader instance device warmup allocation shader_module pipeline upload record first_submit "
-                "download rest second_submit first_queue reused second_device its_creation its_pipeline"},
-    {"pipeline", "cold disk memory file changed threads cold_create disk_create memory_create file_create "
-                 "changed_create threads_create"},
-    {"dispatch", "cpu each record submit queued execute wake to_start deviation"},
-    {"offload", "allocate upload dispatch download free kernel warm resident c_loop pipeline first_job"},
-    {"atomic", "lost kept"},
-    {"scaling", "summed longest elapsed"},
-};
-
 static int by_name(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+// Adds the metrics in the order that the result gives for them. Others follow by name, so that the order of a
+// file's keys makes no difference.
 static void add_metric_names(struct metric_names *names, struct kernel_cases cases) {
     struct metric_names found = {0};
     for (const struct vb_record *record = cases.first; record < cases.end; record++)
@@ -144,8 +133,10 @@ static void add_metric_names(struct metric_names *names, struct kernel_cases cas
             add_name(&found, record->metrics[i].name);
     qsort(found.list, found.count, sizeof *found.list, by_name);
     const char *order = "";
-    for (size_t i = 0; i < VB_COUNT(orders); i++)
-        order = vb_id_matches(cases.first->id, orders[i][0]) ? orders[i][1] : order;
+    struct vb_traits traits = vb_result_traits(cases.result);
+    for (size_t i = 0; i < traits.metric_orders.count; i++)
+        if (vb_id_selects(cases.first->id, traits.metric_orders.list[i].cases))
+            order = traits.metric_orders.list[i].names;
     for (size_t length; *(order += strspn(order, " ")); order += length) {
         length = strcspn(order, " ");
         for (size_t i = 0; i < found.count; i++)
@@ -210,7 +201,7 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
         {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
     const struct vb_record *first = cases.first;
     char title[VB_ID_SIZE + 32];
-    VB_FORMAT(title, "%.*s%s", (int)vb_id_kernel_length(first->id), first->id, vb_id_mark(first->id));
+    VB_COPY(title, vb_kernel_marked(first->id, first->vendor_specific).text);
     vb_document_heading(document, (struct vb_heading){title, .minor = true});
 
     struct metric_names names = {{first->primary}, 1};

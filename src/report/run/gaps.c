@@ -8,24 +8,30 @@
 // Where room is scarce, a longer list of skips gives only each case's axes.
 enum { MOST_DETAILED_SKIPS = 6 };
 
-// A reason is "kind: detail".
-static size_t kind_length(const struct vb_record *record) {
-    const char *colon = strstr(record->reason, ": ");
-    return colon ? (size_t)(colon - record->reason) : strlen(record->reason);
+static const char *cause_of(const struct vb_record *record) {
+    return record->cause[0] ? record->cause : record->reason;
 }
 
-// Returns an object that maps each kind of skip to the indices of its records, or NULL if memory ran out.
+// Adds what the reason says beyond the cause, which heads the list.
+static void add_detail(struct vb_text *line, const struct vb_record *record) {
+    size_t length = strlen(cause_of(record));
+    if (strncmp(record->reason, cause_of(record), length))
+        vb_text_add(line, ": %s", record->reason);
+    else
+        vb_text_add(line, "%s", record->reason + length);
+}
+
+// Returns an object that maps each cause of skip to the indices of its records, or NULL if memory ran out.
 static json_t *group_skips(const struct vb_result *result) {
     json_t *groups = json_object();
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         if (record->status != VB_SKIPPED)
             continue;
-        char kind[sizeof record->reason];
-        VB_FORMAT(kind, "%.*s", (int)kind_length(record), record->reason);
-        if (!json_object_get(groups, kind))
-            json_object_set_new_nocheck(groups, kind, json_array());
-        if (json_array_append_new(json_object_get(groups, kind), json_integer((json_int_t)i))) {
+        const char *cause = cause_of(record);
+        if (!json_object_get(groups, cause))
+            json_object_set_new_nocheck(groups, cause, json_array());
+        if (json_array_append_new(json_object_get(groups, cause), json_integer((json_int_t)i))) {
             json_decref(groups);
             return NULL;
         }
@@ -52,11 +58,11 @@ static size_t abbreviate_kernel(struct vb_text *line, const struct vb_result *re
     return next;
 }
 
-static void add_skip_group(struct vb_document *document, const struct vb_result *result, const char *kind,
+static void add_skip_group(struct vb_document *document, const struct vb_result *result, const char *cause,
                            const json_t *group) {
     size_t count = json_array_size(group);
     char label[sizeof result->records->reason + 32];
-    VB_FORMAT(label, "%s (%zu)", kind, count);
+    VB_FORMAT(label, "%s (%zu)", cause, count);
     struct vb_item item = {.label = label, .nested = true, .label_style = VB_YELLOW};
     for (size_t next = 0; next < count;) {
         struct vb_text line = {0};
@@ -64,7 +70,8 @@ static void add_skip_group(struct vb_document *document, const struct vb_result 
             next = abbreviate_kernel(&line, result, group, next);
         } else {
             const struct vb_record *record = member(result, group, next++);
-            vb_text_add(&line, "%s%s", vb_id_marked(record->id).text, record->reason + kind_length(record));
+            vb_text_add(&line, "%s", vb_id_marked(record->id, record->vendor_specific).text);
+            add_detail(&line, record);
         }
         item.text = vb_text_string(&line);
         vb_list_add(document, item);
@@ -75,12 +82,12 @@ static void add_skip_group(struct vb_document *document, const struct vb_result 
 
 static void add_skips(struct vb_document *document, const struct vb_result *result) {
     json_t *groups = group_skips(result), *group;
-    const char *kind;
+    const char *cause;
     document->page->text.failed |= !groups;
     if (json_object_size(groups))
         vb_document_section(document, NULL, "Skipped");
-    json_object_foreach (groups, kind, group)
-        add_skip_group(document, result, kind, group);
+    json_object_foreach (groups, cause, group)
+        add_skip_group(document, result, cause, group);
     vb_list_end(document);
     json_decref(groups);
 }
@@ -92,8 +99,8 @@ static void add_faults(struct vb_document *document, const struct vb_result *res
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         if (record->status == status)
-            vb_list_add(document,
-                        (struct vb_item){vb_id_marked(record->id).text, record->reason, .style = VB_RED});
+            vb_list_add(document, (struct vb_item){vb_id_marked(record->id, record->vendor_specific).text,
+                                                   record->reason, .style = VB_RED});
     }
     vb_list_end(document);
 }

@@ -24,7 +24,8 @@ static void add_headline(struct vb_document *document, const struct vb_headline 
     bool has_rate = vb_record_rate(record) > 0;
     struct vb_case_words words = vb_show_case(record);
     struct vb_cell rate = vb_cell_rate(record), spread = vb_cell_spread(vb_record_figure(record, NULL));
-    struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id).text), working_set = {.style = VB_DIM};
+    struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text),
+                   working_set = {.style = VB_DIM};
     id.brief = words.text;
     id.style = VB_DIM;
     if (!has_rate) {
@@ -54,7 +55,9 @@ static void add_headlines(struct vb_document *document, const struct vb_result *
         {"Working set", .role = VB_COLUMN_DETAIL},
     };
     bool begun = false;
-    for (const struct vb_headline *headline = vb_headlines; headline->label; headline++) {
+    struct vb_headlines headlines = vb_headlines_of(result);
+    for (size_t i = 0; i < headlines.count; i++) {
+        const struct vb_headline *headline = headlines.list[i];
         const struct vb_record *record = vb_headline_case(headline, result);
         if (!record)
             continue;

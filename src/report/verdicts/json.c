@@ -34,7 +34,7 @@ static json_t *case_json(const struct vb_judgement *judgement, size_t comparison
                      "spread", judgement->has_spread ? json_real(judgement->spread) : json_null(),
                      "regression", judgement->regression,
                      "reason", vb_json_text(judgement->reason),
-                     "vendor_specific", vb_id_vendor_specific(judgement->id),
+                     "vendor_specific", judgement->vendor_specific,
                      "comparison", (json_int_t)comparison);
     // clang-format on
 }

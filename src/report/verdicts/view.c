@@ -145,7 +145,13 @@ static void add_case(const struct comparison_view *view, const struct vb_judgeme
     new.brief = spread.brief = NULL;
 
     const struct vb_cell cells[] = {
-        vb_cell_text("%s", vb_id_marked(judgement->id).text), verdict, ratio, interval, old, new, spread};
+        vb_cell_text("%s", vb_id_marked(judgement->id, judgement->vendor_specific).text),
+        verdict,
+        ratio,
+        interval,
+        old,
+        new,
+        spread};
     for (size_t i = 0; i < VB_COUNT(cells); i++)
         vb_table_add(view->document, cells[i]);
 }

@@ -140,8 +140,12 @@ bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_com
     vb_describe_differences(&comparison->differences, &ab->sides[0].result, &ab->sides[1].result);
     struct vb_pairing *pairings = calloc(cases->count, sizeof *pairings);
     bool ok = pairings;
-    for (size_t i = 0; ok && i < cases->count; i++)
-        ok = vb_comparison_add(comparison, vb_case_id(&cases->list[i]).text);
+    for (size_t i = 0; ok && i < cases->count; i++) {
+        struct vb_judgement *judgement = vb_comparison_add(comparison, vb_case_id(&cases->list[i]).text);
+        ok = judgement != NULL;
+        if (ok)
+            judgement->vendor_specific = cases->list[i].bench->vendor_specific;
+    }
     if (!ok) {
         comparison->count = 0;
         free(pairings);

@@ -69,10 +69,11 @@ bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
     }
     if (!vb_predict(predictor, bench_case, quadratic, limit, &ns, error))
         return false;
-    if (ns > limit)
-        return vb_fail(error, VB_ERR_SKIP, "%s %s an iteration: predicted %s", excess,
-                       vb_show_time(limit).text, vb_show_time(ns).text);
-    return true;
+    if (ns <= limit)
+        return true;
+    char cause[128];
+    VB_FORMAT(cause, "%s %s an iteration", excess, vb_show_time(limit).text);
+    return vb_fail_skip(error, cause, "predicted %s", vb_show_time(ns).text);
 }
 
 void vb_run_close(struct vb_run *run) {

@@ -2,6 +2,7 @@
 // in rounds, so that a slow spell of the machine is spread over all of them instead of falling on one.
 #include "base/random.h"
 #include "base/system.h"
+#include "benches/list.h"
 #include "findings/findings.h"
 #include "gpu/cache.h"
 #include "plan/plan.h"
@@ -89,6 +90,9 @@ static bool end_with_error(struct schedule *s, struct entry *entry, struct vb_er
         return false;
     entry->record.status = vb_status_of(error);
     VB_COPY(entry->record.reason, error->message);
+    VB_FORMAT(entry->record.cause, "%.*s", (int)error->cause_length, error->message);
+    if (error->code == VB_ERR_MEMORY)
+        VB_COPY(entry->record.cause, "out of memory");
     mark_finished(s, entry);
     // The cases that a lost worker held must start again, because their samples were never verified.
     for (uint32_t slot = 0; slot < s->group_size && !vb_client_is_up(&s->run->client); slot++)
@@ -240,6 +244,10 @@ static bool run_families(struct schedule *s, struct vb_error *error) {
 }
 
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error) {
+    struct vb_header *header = &run->result.header;
+    if (!header->has_traits && !vb_benches_collect_traits(&header->traits, cases->list, cases->count))
+        return vb_fail_memory(error);
+    header->has_traits = true;
     struct schedule s = {
         .run = run,
         .predictor = vb_run_predictor(run),

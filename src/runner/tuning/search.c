@@ -11,28 +11,13 @@
 // An axis up to SMALL_AXIS is a count, where 3 is as likely as 2 or 4.
 enum { MAX_NEIGHBOURS = 16, SMALL_AXIS = 8 };
 
-// The fastest configuration of these would be one that avoids what they are there to measure.
-static const char *const left_out[][2] = {
-    {"scaling/*", "its workgroup is the unit that it counts in"},
-    {"*/latency*", "it times one dependent chain"},
-    {"atomic/race", "its workgroup size sets the contention"},
-    {"atomic/global", "its workgroup size sets the contention"},
-    {"atomic/shared", "its workgroup size sets the contention"},
-    {"memory/shared", "a small workgroup would avoid the bank conflicts"},
-    {"memory/reread", "its block size decides which cache serves it"},
-    {"subgroup/*", "its cases are held against each other at one workgroup size"},
-};
-
 const char *vb_search_refusal(const struct vb_bench *bench) {
     bool tunable = false;
     for (size_t i = 0; i < VB_MAX_AXES; i++)
         tunable |= bench->axes[i].tunable;
     if (!tunable || bench->host || !bench->verify)
         return tunable ? "it is not a kernel whose output is checked" : "it has no tunable axis";
-    for (size_t i = 0; i < VB_COUNT(left_out); i++)
-        if (vb_glob(left_out[i][0], bench->name))
-            return left_out[i][1];
-    return NULL;
+    return bench->never_tuned;
 }
 
 bool vb_config_equal(const struct vb_case *a, const struct vb_case *b) {

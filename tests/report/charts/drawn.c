@@ -1,5 +1,7 @@
 #include "drawn.h"
 
+#include "result/ceiling.h"
+
 #include <ctype.h>
 #include <jansson.h>
 #include <math.h>
@@ -22,6 +24,7 @@ int drawn_free(void **state) {
 struct vb_report_model_device *make_device(const char *label, size_t runs) {
     assert_true(model.count < VB_COUNT(devices));
     struct vb_report_model_device *device = &devices[model.count++];
+    assert_true(vb_ceilings_find(&made));
     *device = (struct vb_report_model_device){
         .shown = made, .history = calloc(runs, sizeof *device->history), .history_count = runs};
     VB_COPY(device->label, label);
@@ -32,6 +35,9 @@ struct vb_report_model_device *make_device(const char *label, size_t runs) {
 void make_rate(const char *id, double rate, double spread) {
     make_case(rate / 1000, "%s", id);
     make_time("execute", VB_MS, spread);
+    if (!vb_id_matches(id, "atomic"))
+        VB_COPY(made.records[made.record_count - 1].work_unit,
+                vb_id_matches(id, "matmul") || vb_id_matches(id, "alu") ? "FLOP" : "B");
 }
 
 // Checks text up to `end`, which it returns.
@@ -108,13 +114,14 @@ static void assert_inside(void) {
 }
 
 bool draw(const char *name) {
-    const struct vb_chart *chart = vb_charts;
-    while (chart->name && strcmp(chart->name, name))
+    struct vb_charts charts = vb_charts_of(&model);
+    const struct vb_chart *chart = charts.list;
+    while (chart->name[0] && strcmp(chart->name, name))
         chart++;
-    assert_non_null(chart->name);
+    assert_string_equal(chart->name, name);
     vb_text_free(&picture);
     vb_text_free(&picture_gap);
-    bool drawn = chart->draw_all ? chart->draw_all(&picture, &model, &picture_gap)
+    bool drawn = chart->draw_all ? chart->draw_all(chart, &picture, &model, &picture_gap)
                                  : chart->draw_device(&picture, devices, &picture_gap);
     if (!drawn) {
         assert_true(!picture.length && picture_gap.length);

@@ -1,5 +1,6 @@
 // Each figure is where its axes say it is, and a missing one is a gap with a reason.
 #include "drawn.h"
+#include "result/ceiling.h"
 
 // The first line, as its commands: "MLL" joins three points.
 static void assert_line(const char *expected) {
@@ -196,6 +197,7 @@ static void the_roof_bends_where_the_ceilings_meet(void **state) {
     assert_at(roof[2], find_tick("10").x);
     assert_at(roof[3], find_tick("10 T").y);
     VB_COPY(device->shown.records[1].id, "alu/fma/type=f32,n=4096,steps=1");
+    assert_true(vb_ceilings_find(&device->shown));
     assert_false(draw("roofline"));
     assert_contains(picture_gap.data, "large enough to fill the device");
 }

@@ -17,7 +17,7 @@ static void one_run_is_a_point_with_its_figure(void **state) {
     make_runs(1);
     assert_true(draw("history"));
     assert_at(find_mark("2001-01-31 12:00").y, (find_tick("9 G").y + find_tick("11 G").y) / 2);
-    find_drawn(">10.0 GOP/s</text>");
+    find_drawn(">10.0 GB/s</text>");
 }
 
 static void the_scale_has_room_for_the_noise(void **state) {

@@ -27,6 +27,7 @@ static void make_everything(double work, double time, double spread) {
     for (size_t i = 0; i < VB_COUNT(ids); i++) {
         make_case(work, "%s", ids[i]);
         VB_COPY(made.records[made.record_count - 1].work_unit, markup);
+        VB_COPY(made.records[made.record_count - 1].primary, i < 3 ? "total" : "execute");
         for (size_t j = 0; j < VB_COUNT(metrics); j++)
             make_time(metrics[j], j == 3 ? 1e6 : time, spread);
     }
@@ -35,7 +36,7 @@ static void make_everything(double work, double time, double spread) {
     VB_COPY(runs[1].started, markup);
     VB_COPY(runs[1].driver, markup);
     VB_COPY(runs[1].worst, markup);
-    for (size_t i = 0; vb_headlines[i].label; i++) {
+    for (size_t i = 0; i < VB_MAX_TRAITS; i++) {
         runs[0].rates[i] = work;
         runs[1].rates[i] = time;
         runs[1].spreads[i] = time;
@@ -45,7 +46,8 @@ static void make_everything(double work, double time, double spread) {
 static void text_stays_text(void **state) {
     (void)state;
     make_everything(1e6, 1e6, 0.1);
-    for (const struct vb_chart *chart = vb_charts; chart->name; chart++) {
+    struct vb_charts charts = vb_charts_of(&model);
+    for (const struct vb_chart *chart = charts.list; chart->name[0]; chart++) {
         assert_true(draw(chart->name));
         find_drawn("&#60;/title&#62;&#60;script&#62;&#38;x;");
         struct vb_text first = picture;
@@ -63,7 +65,8 @@ static void any_number_is_drawn_or_explained(void **state) {
         for (size_t time = 0; time < VB_COUNT(numbers); time++) {
             make_everything(numbers[work], numbers[time], 1.99);
             make_everything(numbers[time], numbers[work], 0);
-            for (const struct vb_chart *chart = vb_charts; chart->name; chart++)
+            struct vb_charts charts = vb_charts_of(&model);
+            for (const struct vb_chart *chart = charts.list; chart->name[0]; chart++)
                 draw(chart->name);
             drawn_free(state);
             made_start(state);
@@ -73,7 +76,8 @@ static void any_number_is_drawn_or_explained(void **state) {
 static void an_empty_run_has_only_reasons(void **state) {
     (void)state;
     make_device("A", 1);
-    for (const struct vb_chart *chart = vb_charts; chart->name; chart++) {
+    struct vb_charts charts = vb_charts_of(&model);
+    for (const struct vb_chart *chart = charts.list; chart->name[0]; chart++) {
         assert_int_equal(draw(chart->name), !strcmp(chart->name, "history"));
         assert_contains(picture_gap.data, "in the run");
     }

@@ -1,0 +1,49 @@
+// The search tree of ceilings against a plain scan. tests/findings/ceiling.c has the rules themselves.
+#include "result/ceiling.h"
+
+#include "base/random.h"
+#include "testing.h"
+
+static void add_case(struct vb_result *result, const char *kernel, uint64_t *random) {
+    struct vb_record *record = vb_result_add(result);
+    VB_FORMAT(record->id, "%s/i=%zu", kernel, result->record_count);
+    VB_COPY(record->primary, "execute");
+    record->work = 1000.25 + (double)vb_random_below(random, 3000);
+    double ns = 1 + (double)vb_random_below(random, 1000);
+    assert_true(vb_metric_add_round(vb_record_metric(record, "execute", "ns", VB_CLOCK_DEVICE), &ns, 1));
+}
+
+static const struct vb_record *scan(const struct vb_result *result, const struct vb_record *record) {
+    const struct vb_record *best = NULL;
+    for (size_t i = 0; i < result->record_count; i++) {
+        const struct vb_record *other = &result->records[i];
+        bool near = other->work >= record->work / 1.1 && other->work <= record->work * 1.1;
+        if (near && vb_id_selects(other->id, "memory/read") &&
+            (!best || vb_record_rate(other) > vb_record_rate(best)))
+            best = other;
+    }
+    return best;
+}
+
+static void the_fastest_case_of_the_same_size_is_found(void **state) {
+    (void)state;
+    uint64_t random = 1;
+    size_t bounded = 0;
+    for (size_t reads = 0; reads < 70; reads++) {
+        struct vb_result result = {0};
+        for (size_t i = 0; i < reads + 20; i++)
+            add_case(&result, i < 20 ? "reduce/shuffle" : "memory/read", &random);
+        assert_true(vb_ceilings_find(&result));
+        for (size_t i = 0; i < 20; i++) {
+            assert_ptr_equal(vb_ceiling_case(&result, &result.records[i]), scan(&result, &result.records[i]));
+            bounded += vb_ceiling_case(&result, &result.records[i]) != NULL;
+        }
+        vb_result_free(&result);
+    }
+    assert_in_range(bounded, 700, 1380);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_fastest_case_of_the_same_size_is_found)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

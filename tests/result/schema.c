@@ -1,0 +1,112 @@
+// The typed structs lose nothing of a file, and invent nothing.
+#include "result_json.h"
+
+// It has unknown keys at every level, values of the wrong type, and few of the usual keys.
+static const char odd_header[] =
+    "{\"later\": [1, {\"a\": null}], \"seed\": \"seven\", \"sampling\": {\"rounds\": 3, \"mode\": \"x\"},"
+    "\"host\": {\"cores\": -1, \"environment\": {\"A\": \"1\", \"B\": [2]}},"
+    "\"device\": {\"name\": \"GPU\", \"layers\": [\"a\", 5], \"queue_family\": 0,"
+    "\"memory_types\": [{\"heap\": 0}, {\"heap\": 1, \"speed\": 9}]},"
+    "\"findings\": [{\"id\": \"f\", \"value\": 0, \"cases\": [\"a/b\"], \"why\": true}],"
+    "\"resumed\": [{\"kept\": 2, \"by\": \"cron\"}]}";
+
+static struct vb_result odd_result(void) {
+    struct vb_result result = {0};
+    read_header(&result, json_loads(odd_header, 0, NULL));
+    return result;
+}
+
+static void a_header_and_its_copy_are_written_as_they_were_read(void **state) {
+    (void)state;
+    struct vb_result result = odd_result(), copy = {0};
+    assert_string_equal(result.header.device.name, "GPU");
+    assert_true(result.header.device.has_queue_family && !result.header.has_seed);
+    assert_true(vb_header_copy(&copy.header, &result.header));
+    assert_true(json_equal(header_json(&result), scratch_json(odd_header)));
+    vb_header_clear_findings(&result.header);
+    assert_int_equal(json_array_size(json_at(header_json(&result), "findings")), 0);
+    vb_result_free(&result);
+    assert_true(json_equal(header_json(&copy), scratch_json(odd_header)));
+    vb_result_free(&copy);
+}
+
+static void a_new_element_leaves_the_others_whole(void **state) {
+    (void)state;
+    struct vb_result result = odd_result();
+    struct vb_resumption *added = VB_LIST_ADD(result.header.resumed);
+    added->kept = 5;
+    assert_string_equal(text_at(header_json(&result), "resumed.0.by"), "cron");
+    assert_int_equal(number_at(header_json(&result), "resumed.1.kept"), 5);
+    assert_null(json_at(header_json(&result), "resumed.1.by"));
+    vb_result_free(&result);
+}
+
+// Returns the text or number at the path, or "absent".
+static const char *found(const struct vb_result *result, const char *path) {
+    const char *text;
+    double number;
+    if (!vb_schema_find(vb_header_fields, &result->header, result->header.unread, path, &text, &number))
+        return "absent";
+    return text ? text : scratch_format("%g", number);
+}
+
+static void a_path_finds_what_the_file_has(void **state) {
+    (void)state;
+    static const char *const rows[][2] = {
+        {"device.name", "GPU"},
+        {"device.queue_family", "0"},
+        {"device.vendor_id", "absent"},
+        {"device.layers.1", "5"},
+        {"device.memory_types.1.heap", "1"},
+        {"device.memory_types.1.speed", "9"},
+        {"device.memory_types.2.heap", "absent"},
+        {"seed", "seven"},
+        {"host.environment.A", "1"},
+        {"host.environment.B.0", "2"},
+        {"host.environment.C", "absent"},
+        {"findings.0.cases.0", "a/b"},
+        {"findings.0.why", "1"},
+        {"later.0", "1"},
+        {"tool.version", "absent"},
+        {"device", "absent"},
+        {"device.name.x", "absent"},
+        {"", "absent"},
+    };
+    struct vb_result result = odd_result();
+    for (size_t i = 0; i < VB_COUNT(rows); i++)
+        assert_string_equal(found(&result, rows[i][0]), rows[i][1]);
+    vb_result_free(&result);
+}
+
+static struct vb_result parsed(const char *more_keys, const char *cases) {
+    const char *text = scratch_format("{\"format\": 1, %s \"cases\": [%s]}", more_keys, cases);
+    struct vb_result result;
+    struct vb_error error;
+    assert_ok(vb_result_parse(&result, text, strlen(text), &error), error);
+    return result;
+}
+
+static void only_an_older_file_is_judged_by_its_wording(void **state) {
+    (void)state;
+    static const char cases[] =
+        "{\"id\": \"matmul/coopmat2/n=1\", \"status\": \"skipped\", \"reason\": \"too large: by far\"},"
+        "{\"id\": \"a/b\", \"status\": \"verified\", \"metrics\": {\"execute\": "
+        "{\"note\": \"timed by the host's clock, which includes the submit\", \"rounds\": [[1]]}}}";
+    struct vb_result older = parsed("", cases), newer = parsed("\"traits\": {},", cases);
+    assert_string_equal(older.records[0].cause, "too large");
+    assert_true(older.records[0].vendor_specific && vb_record_figure(&older.records[1], NULL).by_host);
+    assert_string_equal(newer.records[0].cause, "");
+    assert_false(newer.records[0].vendor_specific || vb_record_figure(&newer.records[1], NULL).by_host);
+    vb_result_free(&older);
+    vb_result_free(&newer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_header_and_its_copy_are_written_as_they_were_read),
+        scratch_test(a_new_element_leaves_the_others_whole),
+        scratch_test(a_path_finds_what_the_file_has),
+        scratch_test(only_an_older_file_is_judged_by_its_wording),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
