@@ -114,8 +114,8 @@ bool vb_cache_save(struct vb_gpu *gpu, const char *path, struct vb_error *error)
     return ok;
 }
 
-// Mesa takes these words for true, in any case. NVIDIA's and AMD's drivers take a number, and AMD's reads any
-// word as 0.
+// Mesa reads these words as true, in upper or lower case. NVIDIA's and AMD's drivers expect a number, and
+// AMD's reads any word as 0.
 bool vb_cache_disk_is_off(uint32_t driver_id) {
     static const char *const mesa_true[] = {"1", "y", "yes", "t", "true"};
     if (driver_id == VK_DRIVER_ID_NVIDIA_PROPRIETARY) {

@@ -3,7 +3,7 @@
 #include "base/system.h"
 #include "plan/settings.h"
 
-// The listener is notified after a wait of this length, beside which that takes no time worth counting.
+// The listener is notified only after a wait this long, which makes the cost of notifying it negligible.
 #define LONG_WAIT (100 * VB_MS)
 
 // After this long the wake-up is a negligible share of a wait, and polling would only burn a core.

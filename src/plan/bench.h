@@ -8,15 +8,15 @@
 
 enum { VB_MAX_AXES = 16, VB_MAX_BUFFERS = 32, VB_MAX_OBSERVATIONS = 6 };
 
-// A problem axis says what the work is, and stands in the id. A tunable axis says only how it is done.
+// A problem axis says what the work is, and is part of a case's id. A tunable axis says only how it is done.
 struct vb_axis {
     const char *name, *help;
-    const char *const *choices; // ending in NULL; the value is an index. NULL for a number
-    uint64_t min, max;          // of a number
-    uint64_t initial;           // where a default case does not say. For a tunable axis, 0: the plan chooses
-    uint64_t safe;              // marks a size: up to this value, any device is done at once
+    const char *const *choices; // a list ending in NULL, which the value indexes; NULL for a numeric axis
+    uint64_t min, max;          // the range of a numeric axis
+    uint64_t initial;           // the value if a case gives none; on a tunable axis, 0 lets the plan choose
+    uint64_t safe;              // if not 0, the axis is a size, and up to this value any device is fast
     bool tunable;
-    bool optional; // left out of the id at its initial value
+    bool optional; // the id omits the axis when it has its initial value
     bool contrast; // a finding compares its values, so --quick keeps a case for each
 };
 
@@ -25,13 +25,13 @@ struct vb_axis {
 struct vb_case {
     const struct vb_bench *bench;
     uint64_t value[VB_MAX_AXES];
-    bool asked; // named with --set, so the time budget does not apply
+    bool asked; // the user asked for it with --set, so the time budget does not apply
 };
 
 // Something that a kernel reported about its own run, such as the subgroup size that it really had.
 struct vb_observation {
     char name[32];
-    char unit[16]; // if not empty, it varies from run to run, and becomes a metric
+    char unit[16]; // if there is a unit, the value varies from run to run, and becomes a metric
     double value;
 };
 
@@ -43,9 +43,9 @@ struct vb_observation {
 struct vb_job {
     const struct vb_case *bench_case;
     const struct vb_plan *plan;
-    uint64_t seed;
+    uint64_t seed;              // derived from the run's seed and the case's id
     uint32_t run_seed;          // the same for every case
-    bool exact;                 // the inputs are to be ones on which no operation rounds
+    bool exact;                 // `fill` must write inputs on which no operation rounds
     void *data[VB_MAX_BUFFERS]; // host copies: the inputs in `fill`, the outputs in `verify`
     void *reference;            // plan->reference_size bytes, zeroed for `fill` and kept for `verify`
     uint64_t runs;              // how many times the iteration ran since the reset
@@ -59,17 +59,17 @@ struct vb_bench {
     const char *summary;
     const char *check; // how the output is verified
     struct vb_axis axes[VB_MAX_AXES];
-    const char *const
-        *defaults; // in the syntax of --set, ending in NULL; each gives the product of its lists
+    // The default cases, in the syntax of --set and ending in NULL. Each gives the product of its lists.
+    const char *const *defaults;
 
     const char *work_unit, *work_formula;
     double (*work)(const struct vb_case *bench_case);
 
-    // Builds the plan, or leaves in it a reason to skip.
+    // Builds the plan, or calls vb_plan_skip.
     void (*plan)(const struct vb_case *bench_case, struct vb_plan *plan);
-    // Writes seeded inputs, and what `verify` will need to know about them. May be NULL.
+    // Writes seeded inputs, and what `verify` will need to know about them. It may be NULL.
     void (*fill)(struct vb_job *job);
-    // Fails with VB_ERR_WRONG. NULL if there is no output to check.
+    // Checks the outputs, and fails with VB_ERR_WRONG. It is NULL if there is no output to check.
     bool (*verify)(struct vb_job *job, struct vb_error *error);
 
     bool vendor_specific; // only one vendor's devices can run it
@@ -77,18 +77,18 @@ struct vb_bench {
     const char *never_tuned;
     struct vb_traits traits; // its ceilings, headline figures and charts
 
-    // Only for a host benchmark: its functions (harness/host.h), and the metric that is its figure.
+    // Only a host benchmark has these: its functions (harness/host.h), and the name of its primary metric.
     const struct vb_host_bench *host;
     const char *primary;
 
-    // Only for a user's shader (plan/shader_job.h). The name is then the whole id.
+    // Only the benchmark of a user's shader has this (plan/shader_job.h). Its name is then the whole id.
     const struct vb_shader_job *shader_job;
 };
 
 #define vb_wrong(error, ...) vb_fail(error, VB_ERR_WRONG, "wrong output: " __VA_ARGS__)
 
+// Reports a value that the kernel observed about its own run. Call it from `verify`.
 void vb_job_observe(struct vb_job *job, const char *name, double value);
 
-// The same for a figure that has noise, and is not negative. The case is then verified in every round, and
-// each gives a sample.
+// Reports a noisy value, which must not be negative. Every round is then verified, and gives one sample.
 void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value);

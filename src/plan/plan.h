@@ -39,8 +39,7 @@ struct vb_buffer_plan {
     enum vb_placement placement;
     enum vb_restore restore;
     const char *name;          // for messages; if it is NULL, they give the buffer's index
-    unsigned descriptor_types; // a bit for each vb_descriptor_type that refers to it, but storage buffers
-                               // need none
+    unsigned descriptor_types; // a bit for each vb_descriptor_type that it is bound as; optional for storage
     bool addressed;            // a shader is given its device address
     bool exact_range; // descriptors cover exactly `size` bytes and not the guard zone, so length() is right
     // If this has a width, shaders see an image. The buffer then only carries its rows, without padding.
@@ -71,8 +70,7 @@ struct vb_step {
     uint32_t fill_word;
     // If this is above 1, the dispatch is recorded so many times, and push[1] grows by 1 each time.
     uint32_t repeats;
-    // If this is above 1, a copy's buffers consist of so many equal slices, and each iteration copies the
-    // next.
+    // If this is above 1, a copy's buffers have so many equal slices, and each iteration copies the next.
     uint32_t slices;
 };
 
@@ -89,8 +87,7 @@ struct vb_plan {
     uint32_t buffer_count;
     struct vb_program programs[VB_MAX_PROGRAMS];
     uint32_t program_count;
-    // Shaders that are not embedded in the executable. Programs point here, so a plan with any cannot be
-    // moved.
+    // Programs point here for shaders that are not embedded, so a plan that has any cannot be moved.
     struct vb_shader shaders[VB_MAX_PROGRAMS];
     uint32_t shader_count;
     struct vb_steps reset;     // runs before each sample, and is not timed
@@ -100,9 +97,9 @@ struct vb_plan {
     bool quadratic;            // the time can grow with the square of the work, as when atomics are retried
     bool writes_uniforms;      // a step may write a buffer that is also bound as a uniform buffer
     bool
-        verifies_one_iteration; // `verify` expects the outputs of exactly one iteration on the initial inputs
+        verifies_one_iteration; // `verify` expects the outputs of one iteration on the initial inputs
     bool unchecked;             // `verify` has no expected outputs to compare with
-    double iteration_timeout;   // iterations that take this long count as hung; 0 for the limit of any submit
+    double iteration_timeout;   // an iteration this long counts as hung; 0 for the default limit
     uint32_t loop_limit; // the driver's limit on loop iterations, if a shader may run into it; otherwise 0
 };
 

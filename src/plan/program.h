@@ -66,6 +66,5 @@ struct vb_program_key {
     char text[160];
 };
 
-// Returns a string that is equal for programs that give the same pipeline, even if they are in different
-// plans.
+// Returns a string that is equal for programs that give the same pipeline, even in different plans.
 struct vb_program_key vb_program_key(const struct vb_program *program);
