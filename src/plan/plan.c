@@ -130,8 +130,8 @@ uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *prog
 uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program) {
     for (size_t i = VB_KERNEL_CONSTANTS; i < VB_COUNT(program.constants); i++)
         assert(!program.constants[i]); // the shader would never see it
-    for (uint16_t id = 0; id < VB_KERNEL_CONSTANTS; id++)
-        program.constant_map[id] = (struct vb_constant_entry){.id = id, .word = id, .size = 4};
+    for (uint32_t id = 0; id < VB_KERNEL_CONSTANTS; id++)
+        program.constant_map[id] = (struct vb_constant_entry){.id = id, .word = (uint16_t)id, .size = 4};
     program.constant_count = VB_KERNEL_CONSTANTS;
     program.entry = "main";
     program.layout = vb_kernel_layout;

@@ -90,16 +90,15 @@ struct vb_plan {
     // Programs point here for shaders that are not embedded, so a plan that has any cannot be moved.
     struct vb_shader shaders[VB_MAX_PROGRAMS];
     uint32_t shader_count;
-    struct vb_steps reset;     // runs before each sample, and is not timed
-    struct vb_steps iteration; // is timed
-    uint64_t reference_size;   // see vb_job.reference
-    bool exact_pass;           // verify on exact inputs first, before the random ones that are timed
-    bool quadratic;            // the time can grow with the square of the work, as when atomics are retried
-    bool writes_uniforms;      // a step may write a buffer that is also bound as a uniform buffer
-    bool
-        verifies_one_iteration; // `verify` expects the outputs of one iteration on the initial inputs
-    bool unchecked;             // `verify` has no expected outputs to compare with
-    double iteration_timeout;   // an iteration this long counts as hung; 0 for the default limit
+    struct vb_steps reset;       // runs before each sample, and is not timed
+    struct vb_steps iteration;   // is timed
+    uint64_t reference_size;     // see vb_job.reference
+    bool exact_pass;             // verify on exact inputs first, before the random ones that are timed
+    bool quadratic;              // the time can grow with the square of the work, as when atomics are retried
+    bool writes_uniforms;        // a step may write a buffer that is also bound as a uniform buffer
+    bool verifies_one_iteration; // `verify` expects the outputs of one iteration on the initial inputs
+    bool unchecked;              // `verify` has no expected outputs to compare with
+    double iteration_timeout;    // an iteration this long counts as hung; 0 for the default limit
     uint32_t loop_limit; // the driver's limit on loop iterations, if a shader may run into it; otherwise 0
 };
 

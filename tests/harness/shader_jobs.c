@@ -223,6 +223,23 @@ static void every_kind_of_binding_arrives(void **state) {
     finish();
 }
 
+static void a_write_past_the_end_names_its_buffer(void **state) {
+    (void)state;
+    start();
+    struct vb_shader_job *shader_job =
+        shader_job_add("overrun", compiled("#extension GL_EXT_buffer_reference : require\n"
+                                           "layout(buffer_reference) buffer Words { uint at[]; };\n"
+                                           "layout(push_constant) uniform P { Words p; };\n"
+                                           "void main() { p.at[4] = 1; }"));
+    VB_COPY(buffer_add(shader_job, VB_SCALAR_U32, 4, VB_CONTENTS_ZERO, true)->name, "sums");
+    shader_job->steps->address_count = 1;
+    shader_job->steps->push_size = 8;
+    open_run(true);
+    measure();
+    ended(0, VB_WRONG, "after the end of buffer sums");
+    finish();
+}
+
 static void cold_caches_and_a_pipeline_cache_serve(void **state) {
     (void)state;
     start();
@@ -333,6 +350,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(checks_refer_to_one_iteration),
         scratch_test(every_kind_of_binding_arrives),
+        scratch_test(a_write_past_the_end_names_its_buffer),
         scratch_test(cold_caches_and_a_pipeline_cache_serve),
         scratch_test(inspecting_tells_programs_apart),
         scratch_test(a_worker_is_handed_shader_jobs_again_after_a_loss),
