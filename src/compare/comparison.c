@@ -1,7 +1,5 @@
 #include "compare/comparison.h"
 
-#include "result/id.h"
-
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +20,7 @@ bool vb_judgement_broken(const struct vb_judgement *judgement) {
     return judgement->regression && judgement->ratio <= 0;
 }
 
-// What broke, what is slower, what may be, the same, the faster, and what cannot be compared.
+// The order is: broken, slower, inconclusive, the same, faster, and incomparable.
 static int rank(const struct vb_judgement *judgement) {
     static const int ranks[] = {
         [VB_SLOWER] = 1, [VB_INCONCLUSIVE] = 2, [VB_SAME] = 3, [VB_FASTER] = 4, [VB_INCOMPARABLE] = 5};

@@ -22,7 +22,7 @@ struct vb_judgement {
     double low, high;      // its interval; 0 if there is none
     double spread;         // the larger of the two sides', if `has_spread`
     bool has_spread;
-    bool drifting;    // a side of a stored run is
+    bool drifting;    // a side drifted during its stored run
     char reason[480]; // of a verdict that needs one
 };
 
@@ -40,7 +40,7 @@ struct vb_comparison {
 // Adds a zeroed judgement, or returns NULL. The pointer lasts until the next one is added.
 struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const char *id);
 
-// Worst first.
+// Sorts the judgements with the worst first.
 void vb_comparison_sort(struct vb_comparison *comparison);
 
 struct vb_tally {
@@ -51,12 +51,12 @@ struct vb_tally {
     double mean;   // of those, geometric; 0 if there are none
 };
 
-// It was measured, and is now wrong or failed.
+// Returns whether the case was measured, and is now wrong or failed.
 bool vb_judgement_broken(const struct vb_judgement *judgement);
 
 struct vb_tally vb_comparison_tally(const struct vb_comparison *comparison);
 
-// A tally for each family, worst first, for the caller to free. NULL if memory ran out.
+// Returns a tally for each family, worst first, which the caller frees. Returns NULL if memory ran out.
 struct vb_tally *vb_comparison_families(const struct vb_comparison *comparison, size_t *count);
 
 // Adds one line to a list of them. A newline within it becomes "?".

@@ -23,7 +23,7 @@ static const struct vb_field header_fields[] = {
     {HEADER("driver version", device.driver_version, WHOLE)},
     {HEADER("Vulkan", device.vulkan, TEXT)},
     {HEADER("loader", device.loader, TEXT)},
-    {HEADER("layers", device.layers, LIST), &string_element},
+    {HEADER("layers", device.layers, LIST), .inner = &string_element},
     {HEADER("queue family", device.queue_family, WHOLE)},
     {HEADER("manner of waiting", device.wait, TEXT)},
     {HEADER("limit workgroup", device.limits.workgroup, WHOLE)},
@@ -33,7 +33,7 @@ static const struct vb_field header_fields[] = {
     {HEADER("limit subgroup", device.limits.subgroup, WHOLE)},
     {HEADER("limit min_subgroup", device.limits.min_subgroup, WHOLE)},
     {HEADER("limit max_subgroup", device.limits.max_subgroup, WHOLE)},
-    {HEADER("features", device.features, LIST), &string_element},
+    {HEADER("features", device.features, LIST), .inner = &string_element},
     {HEADER("environment", host.environment, VALUES)},
     {HEADER("sampling rounds", sampling.rounds, WHOLE)},
     {HEADER("sampling warm_ups", sampling.warm_ups, WHOLE)},
@@ -83,7 +83,7 @@ static struct shown show(const json_t *value) {
     return shown;
 }
 
-// The members of `list` that `other` lacks.
+// Adds a line with the members of `list` that `other` lacks, if there are any.
 static void add_missing(struct vb_text *lines, const char *label, const char *change, const json_t *list,
                         const json_t *other) {
     json_t *names = json_object();
@@ -146,16 +146,16 @@ static json_t *detail(const struct vb_record *record, const struct vb_field *fie
     return primary ? json_string(vb_clock_names[primary->clock]) : NULL;
 }
 
-static void add_detail(struct vb_text *lines, const struct vb_pairs *pairs, const char *label,
+static void add_detail(struct vb_text *lines, const struct vb_case_matches *matches, const char *label,
                        const struct vb_field *field) {
     char example[900] = "";
     size_t count = 0;
-    for (const struct vb_pair *pair = pairs->list; pair < pairs->list + pairs->count; pair++) {
-        if (!vb_record_measured(pair->old) || !vb_record_measured(pair->new))
+    for (const struct vb_case_match *match = matches->list; match < matches->list + matches->count; match++) {
+        if (!vb_record_measured(match->old) || !vb_record_measured(match->new))
             continue;
-        json_t *old = detail(pair->old, field), *new = detail(pair->new, field);
+        json_t *old = detail(match->old, field), *new = detail(match->new, field);
         if (!is_same(old, new) && !count++)
-            VB_FORMAT(example, "%s: %s -> %s", pair->new->id, show(old).text, show(new).text);
+            VB_FORMAT(example, "%s: %s -> %s", match->new->id, show(old).text, show(new).text);
         json_decref(old);
         json_decref(new);
     }
@@ -165,21 +165,21 @@ static void add_detail(struct vb_text *lines, const struct vb_pairs *pairs, cons
         vb_lines_add(lines, "%s of %s", label, example);
 }
 
-void vb_describe_cases(struct vb_text *lines, const struct vb_pairs *pairs) {
-    if (!pairs->count)
+void vb_describe_cases(struct vb_text *lines, const struct vb_case_matches *matches) {
+    if (!matches->count)
         return;
     static const struct vb_field config = {VB_FIELD(vb_details, config, VALUES)};
     static const struct vb_field spirv = {VB_FIELD(vb_details, spirv, TEXT)};
     static const struct vb_field memory_type = {VB_FIELD(vb_details, memory_type, WHOLE),
                                                 VB_GIVEN(vb_details, has_memory_type)};
-    add_detail(lines, pairs, "configuration", &config);
-    add_detail(lines, pairs, "SPIR-V", &spirv);
-    add_detail(lines, pairs, "clock", NULL);
-    add_detail(lines, pairs, "memory type", &memory_type);
+    add_detail(lines, matches, "configuration", &config);
+    add_detail(lines, matches, "SPIR-V", &spirv);
+    add_detail(lines, matches, "clock", NULL);
+    add_detail(lines, matches, "memory type", &memory_type);
     // A case that has become very slow is skipped for its predicted time, so this must not go unseen.
     size_t lost = 0;
-    for (size_t i = 0; i < pairs->count; i++)
-        lost += vb_record_measured(pairs->list[i].old) && pairs->list[i].new->status == VB_SKIPPED;
+    for (size_t i = 0; i < matches->count; i++)
+        lost += vb_record_measured(matches->list[i].old) && matches->list[i].new->status == VB_SKIPPED;
     if (lost)
         vb_lines_add(lines, "cases that were measured, and are now skipped: %zu", lost);
 }

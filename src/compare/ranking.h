@@ -4,12 +4,12 @@
 
 #include "compare/comparison.h"
 
-// Fastest first, and last those that have no ratio.
+// Sorts the variants with the fastest first, and last those that have no ratio.
 void vb_ranking_sort(struct vb_comparison *ranking);
 
-// `pairs` is how many each verdict was meant to rest on. False if memory ran out.
+// `pairs` is how many each verdict was meant to rest on. Returns false if memory ran out.
 bool vb_ranking_store(struct vb_result *result, const struct vb_comparison *ranking, size_t pairs);
 
 // Fills an empty `ranking` with the variants whose cases the result holds. What is malformed is left out.
-// False if memory ran out.
+// Returns false if memory ran out.
 bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranking, size_t *pairs);

@@ -4,6 +4,7 @@
 #include "compare/differences.h"
 #include "compare/exact.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,8 @@
 // A change of this many times stands even in a noisy or drifting case.
 #define GROSS_CHANGE 5.0
 
-// Three standard deviations, estimated from the median absolute deviation of at least this many cases.
+// Scatter is three standard deviations, estimated from the median absolute deviation of at least this many
+// cases.
 #define SCATTER_WIDTH (3 * 1.4826)
 enum { SCATTER_CASES = 20 };
 
@@ -66,7 +68,7 @@ static void explain_mismatch(struct vb_judgement *judgement, const struct vb_rec
     }
 }
 
-// All but the test, which has to wait until the cases have been counted.
+// Fills in all but the verdict of the test, which has to wait until the cases have been counted.
 static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
                     const struct vb_record *new) {
     struct vb_figure before = vb_record_figure(old, NULL), after = vb_record_figure(new, NULL);
@@ -84,7 +86,8 @@ static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
     judgement->drifting = before.drifting || after.drifting;
 }
 
-// Of more rounds than the test takes, evenly spaced ones. Returns their number, or 0 if memory ran out.
+// Takes evenly spaced round medians, as many as the test allows. Returns their number, or 0 if memory ran
+// out.
 static size_t take_rounds(const struct vb_record *record, double *taken) {
     const struct vb_metric *metric = primary_of(record);
     double *medians = malloc(metric->round_count * sizeof *medians);
@@ -184,7 +187,7 @@ static bool find_scatter(const struct vb_comparison *comparison, struct rank_tes
     return true;
 }
 
-static bool judge_all(struct vb_comparison *comparison, const struct vb_pairs *pairs) {
+static bool judge_all(struct vb_comparison *comparison, const struct vb_case_matches *pairs) {
     for (size_t i = 0; i < pairs->count; i++) {
         struct vb_judgement *judgement = vb_comparison_add(comparison, pairs->list[i].new->id);
         if (!judgement)
@@ -204,27 +207,59 @@ static bool judge_all(struct vb_comparison *comparison, const struct vb_pairs *p
     return true;
 }
 
+static bool is_wanted(const char *id, const struct vb_strings *filters) {
+    bool wanted = !filters->count;
+    for (size_t i = 0; !wanted && i < filters->count; i++)
+        wanted = vb_id_matches(id, filters->list[i]);
+    return wanted;
+}
+
+// Matches the wanted cases by id, and lists the others in the comparison. Returns false if memory ran out.
+static bool match_cases(struct vb_case_matches *matches, struct vb_comparison *comparison,
+                        const struct vb_result *old, const struct vb_result *new,
+                        const struct vb_strings *filters) {
+    json_t *unmatched = json_object(), *index;
+    matches->list = calloc(new->record_count + 1, sizeof *matches->list);
+    bool ok = unmatched && matches->list;
+    for (size_t i = 0; ok && i < old->record_count; i++)
+        if (is_wanted(old->records[i].id, filters))
+            ok = !json_object_set_new_nocheck(unmatched, old->records[i].id, json_integer((json_int_t)i));
+    for (size_t i = 0; ok && i < new->record_count; i++) {
+        const struct vb_record *record = &new->records[i];
+        index = json_object_get(unmatched, record->id);
+        if (index)
+            matches->list[matches->count++] =
+                (struct vb_case_match){&old->records[json_integer_value(index)], record};
+        else if (is_wanted(record->id, filters))
+            vb_lines_add(&comparison->only_new, "%s", record->id);
+        json_object_del(unmatched, record->id);
+    }
+    const char *id;
+    json_object_foreach (unmatched, id, index)
+        vb_lines_add(&comparison->only_old, "%s", id);
+    json_decref(unmatched);
+    return ok && !comparison->only_old.failed && !comparison->only_new.failed;
+}
+
 bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *old,
                      const struct vb_result *new, const struct vb_strings *filters, double threshold,
                      struct vb_error *error) {
-    struct vb_pairs pairs = {0};
+    struct vb_case_matches matches = {0};
     comparison->threshold = threshold;
-    bool ok = vb_pairs_match(&pairs, old, new, filters) && judge_all(comparison, &pairs);
+    bool ok = match_cases(&matches, comparison, old, new, filters) && judge_all(comparison, &matches);
     vb_describe_headers(&comparison->differences, old, new);
-    vb_describe_cases(&comparison->differences, &pairs);
-    comparison->only_old = pairs.only_old;
-    comparison->only_new = pairs.only_new;
-    free(pairs.list);
+    vb_describe_cases(&comparison->differences, &matches);
+    free(matches.list);
     return (ok && !comparison->differences.failed) || vb_fail_memory(error);
 }
 
 void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
                              const struct vb_result *new) {
-    struct vb_pairs pairs = {0};
-    lines->failed |= !vb_pairs_match(&pairs, old, new, NULL);
-    vb_describe_headers(lines, old, new);
-    vb_describe_cases(lines, &pairs);
-    vb_text_free(&pairs.only_old);
-    vb_text_free(&pairs.only_new);
-    free(pairs.list);
+    struct vb_comparison comparison = {.differences = *lines};
+    struct vb_error error;
+    bool ok = vb_compare_runs(&comparison, old, new, &(struct vb_strings){0}, 0, &error);
+    *lines = comparison.differences;
+    lines->failed |= !ok;
+    comparison.differences = (struct vb_text){0};
+    vb_comparison_free(&comparison);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "result/id.h"
 
 // Fills an empty comparison but for its names, sorted. With no filters every case counts. It fails only for
 // lack of memory: two runs with no case in common give no judgements.

@@ -1,69 +1,63 @@
-#include "findings/findings.h"
 #include "findings/pair.h"
 
 #include <math.h>
 
 #define PLAIN "atomic/race/op=plain,*"
 
-// With enough digits that a share which is nearly all does not read as all.
+// Uses enough digits that a share just below 100 % does not read as 100 %.
 static void describe_lost(struct vb_finding_draft *finding, double lost) {
     int digits = 1;
     while (digits < 8 && lost > 100 - 10 * pow(10, -digits))
         digits++;
-    vb_finding_add_text(finding, "%.*f%%", digits, lost);
+    vb_finding_write(finding, "%.*f%%", digits, lost);
 }
 
-static void derive_lost(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "lost_updates");
-    const struct vb_record *race = vb_finding_largest(&finding, PLAIN);
-    struct vb_figure lost = vb_finding_figure(&finding, race, "lost");
-    struct vb_figure kept = vb_finding_figure(&finding, race, "kept");
+static void answer_lost(struct vb_finding_draft *finding) {
+    const struct vb_record *race = vb_finding_largest(finding, PLAIN);
+    struct vb_figure lost = vb_finding_figure(finding, race, "lost");
+    struct vb_figure kept = vb_finding_figure(finding, race, "kept");
     if (race && lost.rounds && kept.rounds && kept.median >= 1 && kept.median < 1.0001 * race->work) {
-        vb_finding_value(&finding, lost.median, "%");
-        vb_finding_add_text(&finding, "When %.0f invocations each add 1 to one word with no atomic, ",
-                            race->work);
+        vb_finding_value(finding, lost.median, "%");
+        vb_finding_write(finding, "When %.0f invocations each add 1 to one word with no atomic, ",
+                         race->work);
         // A file holds five digits, so each metric is the better source at its own end of the range.
-        describe_lost(&finding, lost.median < 50 ? lost.median : 100 * (1 - kept.median / race->work));
-        vb_finding_add_text(&finding, " of the increments are lost: the count ends at %.0f", kept.median);
+        describe_lost(finding, lost.median < 50 ? lost.median : 100 * (1 - kept.median / race->work));
+        vb_finding_write(finding, " of the increments are lost: the count ends at %.0f", kept.median);
         if (kept.rounds > 1)
-            vb_finding_add_text(&finding, " (+-%.0f)", kept.spread * kept.median / 2);
-        vb_finding_add_text(&finding, ".");
+            vb_finding_write(finding, " (+-%.0f)", kept.spread * kept.median / 2);
+        vb_finding_write(finding, ".");
         if (!(lost.median > 0))
-            vb_finding_add_text(&finding, " That is luck: it is still a data race.");
-    } else if (race && !finding.gap[0]) {
-        VB_FORMAT(finding.gap, "%s has an impossible count", race->id);
+            vb_finding_write(finding, " That is luck: it is still a data race.");
+    } else if (race) {
+        vb_finding_gap(finding, "%s has an impossible count", race->id);
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_price(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "lost_updates/price");
-    struct vb_case_pair pair = vb_finding_pair(&finding, PLAIN, "op", "atomic");
+static void answer_price(struct vb_finding_draft *finding) {
+    struct vb_case_pair pair = vb_finding_pair(finding, PLAIN, "op", "atomic");
     if (pair.base) {
-        vb_finding_value(&finding, vb_case_pair_excess(&pair), "%");
-        vb_finding_add_text(
-            &finding, "%.0f racing increments take %s. With the atomic, which loses none, they take %s: %s.",
+        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+        vb_finding_write(
+            finding, "%.0f racing increments take %s. With the atomic, which loses none, they take %s: %s.",
             pair.base->work, vb_show_figure(pair.base_time).text, vb_show_figure(pair.other_time).text,
             vb_show_change(pair.other_time, pair.base_time).text);
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_latency(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "lost_updates/latency");
-    const struct vb_record *chain = vb_finding_largest(&finding, "atomic/latency/*");
+static void answer_latency(struct vb_finding_draft *finding) {
+    const struct vb_record *chain = vb_finding_largest(finding, "atomic/latency/*");
     if (chain) {
         struct vb_figure step = vb_time_per_step(chain);
-        vb_finding_value(&finding, step.median, "ns");
-        vb_finding_add_text(&finding,
-                            "An atomic add on a buffer takes %s to return its value, with no contention.",
-                            vb_show_figure(step).text);
+        vb_finding_value(finding, step.median, "ns");
+        vb_finding_write(finding,
+                         "An atomic add on a buffer takes %s to return its value, with no contention.",
+                         vb_show_figure(step).text);
     }
-    vb_finding_end(&finding);
 }
 
-void vb_derive_atomic(struct vb_result *result) {
-    derive_lost(result);
-    derive_price(result);
-    derive_latency(result);
-}
+const struct vb_question vb_atomic_questions[] = {
+    {"lost_updates", answer_lost},
+    {"lost_updates/price", answer_price},
+    {"lost_updates/latency", answer_latency},
+    {0},
+};

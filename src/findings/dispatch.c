@@ -1,7 +1,5 @@
 // launch_latency: where the time of one launch goes, and what changes it.
 #include "findings/finding.h"
-#include "findings/findings.h"
-#include "result/id.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,13 +41,13 @@ static void describe_parts(struct vb_finding_draft *finding, const struct vb_rec
         struct vb_figure figure = part(record, parts[i].metric);
         if (!figure.rounds)
             continue;
-        vb_finding_add_text(finding, "%s %s %s", separator, parts[i].words, vb_show_time(figure.median).text);
+        vb_finding_write(finding, "%s %s %s", separator, parts[i].words, vb_show_time(figure.median).text);
         separator = ",";
     }
-    vb_finding_add_text(finding, ".");
+    vb_finding_write(finding, ".");
 }
 
-// Neighbours with one reason share it.
+// Neighbouring parts that are missing for the same reason give it once.
 static void describe_missing_parts(struct vb_finding_draft *finding, const struct vb_record *record) {
     const char *reason = NULL;
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
@@ -57,73 +55,68 @@ static void describe_missing_parts(struct vb_finding_draft *finding, const struc
             continue;
         const char *next = why_missing(record, parts[i].metric);
         if (reason && strcmp(reason, next))
-            vb_finding_add_text(finding, " (%s)", reason);
-        vb_finding_add_text(finding, "%s %s", reason ? " or" : " There is no figure for", parts[i].words);
+            vb_finding_write(finding, " (%s)", reason);
+        vb_finding_write(finding, "%s %s", reason ? " or" : " There is no figure for", parts[i].words);
         reason = next;
     }
     if (reason)
-        vb_finding_add_text(finding, " (%s).", reason);
+        vb_finding_write(finding, " (%s).", reason);
 }
 
-static void derive_split(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency");
-    const struct vb_record *record = split_case(&finding, "idle");
-    struct vb_figure whole = vb_finding_figure(&finding, record, NULL);
+static void answer_split(struct vb_finding_draft *finding) {
+    const struct vb_record *record = split_case(finding, "idle");
+    struct vb_figure whole = vb_finding_figure(finding, record, NULL);
     if (whole.rounds) {
-        vb_finding_value(&finding, whole.median, "ns");
-        vb_finding_add_text(&finding, "One empty launch on an idle queue takes %s with by=%s",
-                            vb_show_figure(whole).text, vb_id_axis(record->id, "by").text);
-        describe_parts(&finding, record);
+        vb_finding_value(finding, whole.median, "ns");
+        vb_finding_write(finding, "One empty launch on an idle queue takes %s with by=%s",
+                         vb_show_figure(whole).text, vb_id_axis(record->id, "by").text);
+        describe_parts(finding, record);
         struct vb_figure execute = part(record, "execute");
         if (execute.rounds && execute.median < whole.median)
-            vb_finding_add_text(
-                &finding,
+            vb_finding_write(
+                finding,
                 " Both clocks are right: the host's times all of that, and the device's only the "
                 "execution, which is %.0f%% of it.",
                 100 * execute.median / whole.median);
-        describe_missing_parts(&finding, record);
+        describe_missing_parts(finding, record);
     }
-    // Any case of the family raises the question.
-    vb_finding_next(&finding, "dispatch/*", NULL);
-    vb_finding_end(&finding);
+    // The finding is given whenever the run has any case of the family.
+    vb_finding_next(finding, "dispatch/*", NULL);
 }
 
 static void describe_against_idle(struct vb_finding_draft *finding, struct vb_figure busy,
                                   struct vb_figure idle) {
-    vb_finding_add_text(finding, "%s", vb_show_figure(busy).text);
+    vb_finding_write(finding, "%s", vb_show_figure(busy).text);
     if (idle.rounds)
-        vb_finding_add_text(finding, ", against %s on an idle queue: %s", vb_show_time(idle.median).text,
-                            vb_show_change(busy, idle).text);
-    vb_finding_add_text(finding, ".");
+        vb_finding_write(finding, ", against %s on an idle queue: %s", vb_show_time(idle.median).text,
+                         vb_show_change(busy, idle).text);
+    vb_finding_write(finding, ".");
 }
 
-static void derive_busy(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/busy");
-    const struct vb_record *busy = split_case(&finding, "busy");
-    struct vb_figure whole = vb_finding_figure(&finding, busy, NULL), none = {0};
+static void answer_busy(struct vb_finding_draft *finding) {
+    const struct vb_record *busy = split_case(finding, "busy");
+    struct vb_figure whole = vb_finding_figure(finding, busy, NULL), none = {0};
     if (whole.rounds) {
         const struct vb_record *idle =
-            vb_finding_case(&finding, SPLIT, "idle", vb_id_axis(busy->id, "by").text);
+            vb_finding_case(finding, SPLIT, "idle", vb_id_axis(busy->id, "by").text);
         struct vb_figure start = part(busy, "to_start"), execute = part(busy, "execute");
         if (start.rounds) {
-            vb_finding_value(&finding, start.median, "ns");
-            vb_finding_add_text(&finding,
-                                "Behind a long kernel, the time from the submit call to the start is ");
-            describe_against_idle(&finding, start, idle ? part(idle, "to_start") : none);
+            vb_finding_value(finding, start.median, "ns");
+            vb_finding_write(finding, "Behind a long kernel, the time from the submit call to the start is ");
+            describe_against_idle(finding, start, idle ? part(idle, "to_start") : none);
         } else {
-            vb_finding_add_text(
-                &finding,
+            vb_finding_write(
+                finding,
                 "Behind a long kernel, the time to the start is not known (%s), but the whole launch takes ",
                 why_missing(busy, "to_start"));
-            describe_against_idle(&finding, whole, idle ? part(idle, NULL) : none);
+            describe_against_idle(finding, whole, idle ? part(idle, NULL) : none);
         }
         if (execute.rounds) {
-            vb_finding_add_text(&finding,
-                                " A clock that runs from the start leaves out the work ahead, and reads ");
-            describe_against_idle(&finding, execute, idle ? part(idle, "execute") : none);
+            vb_finding_write(finding,
+                             " A clock that runs from the start leaves out the work ahead, and reads ");
+            describe_against_idle(finding, execute, idle ? part(idle, "execute") : none);
         }
     }
-    vb_finding_end(&finding);
 }
 
 static const struct {
@@ -134,14 +127,13 @@ static const struct {
              {"counter", "polling a timeline semaphore"},
              {"memory", "polling mapped memory"}};
 
-static void derive_wait(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/wait");
+static void answer_wait(struct vb_finding_draft *finding) {
     const struct vb_record *records[VB_COUNT(waits)];
     struct vb_figure times[VB_COUNT(waits)];
     size_t best = 0, listed = 0;
     for (size_t i = 0; i < VB_COUNT(waits); i++) {
-        records[i] = vb_finding_case(&finding, "dispatch/wait/by=%s", waits[i].by);
-        times[i] = vb_finding_figure(&finding, records[i], NULL);
+        records[i] = vb_finding_case(finding, "dispatch/wait/by=%s", waits[i].by);
+        times[i] = vb_finding_figure(finding, records[i], NULL);
         if (times[i].rounds && (!times[best].rounds || times[i].median < times[best].median))
             best = i;
     }
@@ -149,37 +141,33 @@ static void derive_wait(struct vb_result *result) {
         if (!times[i].rounds)
             continue;
         struct vb_figure cpu = part(records[i], "cpu");
-        vb_finding_add_text(&finding, "%s %s by %s", listed++ ? "," : "A round trip takes",
-                            vb_show_time(times[i].median).text, waits[i].words);
+        vb_finding_write(finding, "%s %s by %s", listed++ ? "," : "A round trip takes",
+                         vb_show_time(times[i].median).text, waits[i].words);
         if (cpu.rounds)
-            vb_finding_add_text(&finding, " (CPU %s)", vb_show_time(cpu.median).text);
+            vb_finding_write(finding, " (CPU %s)", vb_show_time(cpu.median).text);
     }
     if (!listed) {
         // A way that was skipped says more than one that was not asked for.
-        finding.gap[0] = '\0';
-        vb_finding_figure(&finding, vb_finding_case(&finding, "dispatch/wait/*"), NULL);
-        if (!finding.gap[0])
-            VB_COPY(finding.gap, "no known way of waiting was in this run");
+        finding->gap[0] = '\0';
+        vb_finding_figure(finding, vb_finding_case(finding, "dispatch/wait/*"), NULL);
+        vb_finding_gap(finding, "no known way of waiting was in this run");
     } else {
-        vb_finding_value(&finding, times[best].median, "ns");
-        vb_finding_add_text(&finding, ".");
+        vb_finding_value(finding, times[best].median, "ns");
+        vb_finding_write(finding, ".");
     }
     if (listed > 1) {
-        vb_finding_add_text(&finding, " The fastest is %s", waits[best].words);
+        vb_finding_write(finding, " The fastest is %s", waits[best].words);
         size_t ties = 0;
         for (size_t i = 0; i < VB_COUNT(waits); i++)
             if (i != best && times[i].rounds && !vb_figures_differ(times[i], times[best]))
-                vb_finding_add_text(&finding, "%s %s", ties++ ? " and" : ", within the noise of",
-                                    waits[i].words);
-        vb_finding_add_text(&finding, ".");
+                vb_finding_write(finding, "%s %s", ties++ ? " and" : ", within the noise of", waits[i].words);
+        vb_finding_write(finding, ".");
     }
     if (listed && !strcmp(waits[best].by, "memory"))
-        vb_finding_add_text(&finding,
-                            " Vulkan does not promise that a store is seen before its submit ends.");
-    vb_finding_end(&finding);
+        vb_finding_write(finding, " Vulkan does not promise that a store is seen before its submit ends.");
 }
 
-// The largest measured batch with this prefix that was also measured as a plain one, which goes to `plain`.
+// Returns the largest batch with this prefix whose plain counterpart, left in `plain`, was measured too.
 static const struct vb_record *largest_batch(struct vb_finding_draft *finding, const char *prefix,
                                              const struct vb_record **plain) {
     char selector[VB_ID_SIZE];
@@ -198,8 +186,8 @@ static const struct vb_record *largest_batch(struct vb_finding_draft *finding, c
             *plain = base;
         }
     }
-    if (!largest && !finding->gap[0])
-        VB_FORMAT(finding->gap, "%s has no figure", selector);
+    if (!largest)
+        vb_finding_gap(finding, "%s has no figure", selector);
     return largest;
 }
 
@@ -209,53 +197,56 @@ static struct vb_figure per_dispatch(struct vb_finding_draft *finding, const str
     return figure;
 }
 
-static void derive_batch(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/batch");
-    const struct vb_record *same, *largest = largest_batch(&finding, PLAIN_BATCH, &same);
+static void answer_batch(struct vb_finding_draft *finding) {
+    const struct vb_record *same, *largest = largest_batch(finding, PLAIN_BATCH, &same);
     uint64_t n = largest ? vb_id_number(largest->id, "n") : 0;
     if (n == 1) {
-        vb_finding_cite(&finding, largest);
-        VB_COPY(finding.gap, "no batch of more than one dispatch has a figure");
+        vb_finding_cite(finding, largest);
+        VB_COPY(finding->gap, "no batch of more than one dispatch has a figure");
     } else if (n) {
-        struct vb_figure each = per_dispatch(&finding, largest);
-        struct vb_figure alone =
-            vb_finding_figure(&finding, vb_finding_case(&finding, PLAIN_BATCH "1"), NULL);
-        vb_finding_value(&finding, each.median, "ns");
-        vb_finding_add_text(&finding, "In one submit of %" PRIu64 ", an empty dispatch takes %s", n,
-                            vb_show_figure(each).text);
+        struct vb_figure each = per_dispatch(finding, largest);
+        struct vb_figure alone = vb_finding_figure(finding, vb_finding_case(finding, PLAIN_BATCH "1"), NULL);
+        vb_finding_value(finding, each.median, "ns");
+        vb_finding_write(finding, "In one submit of %" PRIu64 ", an empty dispatch takes %s", n,
+                         vb_show_figure(each).text);
         if (alone.rounds)
-            vb_finding_add_text(&finding, ", against %s alone: %s", vb_show_time(alone.median).text,
-                                vb_show_change(each, alone).text);
-        vb_finding_add_text(&finding, ".");
+            vb_finding_write(finding, ", against %s alone: %s", vb_show_time(alone.median).text,
+                             vb_show_change(each, alone).text);
+        vb_finding_write(finding, ".");
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_variant(struct vb_result *result, const char *detail, const char *prefix, const char *with,
-                           const char *without) {
-    struct vb_finding_draft finding = vb_finding_start(result, "launch_latency/%s", detail);
-    const struct vb_record *plain = NULL, *variant = largest_batch(&finding, prefix, &plain);
+enum batch_variant { BARRIER, INDIRECT, RERECORD };
+
+static void answer_variant(struct vb_finding_draft *finding) {
+    static const struct {
+        const char *prefix, *with, *without;
+    } variants[] = {
+        [BARRIER] = {"dispatch/batch/call=direct,record=once,barrier=yes,n=", "after a barrier", "with none"},
+        [INDIRECT] = {"dispatch/batch/call=indirect,record=once,barrier=no,n=", "if it is indirect",
+                      "if it is direct"},
+        [RERECORD] = {"dispatch/batch/call=direct,record=again,barrier=no,n=",
+                      "if the commands are recorded each time", "if they are reused"},
+    };
+    const struct vb_record *plain = NULL,
+                           *variant = largest_batch(finding, variants[finding->variant].prefix, &plain);
     if (variant) {
-        struct vb_figure each = per_dispatch(&finding, variant), base = per_dispatch(&finding, plain);
-        vb_finding_value(&finding, each.median, "ns");
-        vb_finding_add_text(&finding,
-                            "In one submit of %" PRIu64 ", a dispatch takes %s %s, against %s %s: %s.",
-                            vb_id_number(variant->id, "n"), vb_show_figure(each).text, with,
-                            vb_show_time(base.median).text, without, vb_show_change(each, base).text);
+        struct vb_figure each = per_dispatch(finding, variant), base = per_dispatch(finding, plain);
+        vb_finding_value(finding, each.median, "ns");
+        vb_finding_write(finding, "In one submit of %" PRIu64 ", a dispatch takes %s %s, against %s %s: %s.",
+                         vb_id_number(variant->id, "n"), vb_show_figure(each).text,
+                         variants[finding->variant].with, vb_show_time(base.median).text,
+                         variants[finding->variant].without, vb_show_change(each, base).text);
     }
-    vb_finding_end(&finding);
 }
 
-void vb_derive_dispatch(struct vb_result *result) {
-    derive_split(result);
-    derive_busy(result);
-    derive_wait(result);
-    derive_batch(result);
-    derive_variant(result, "barrier",
-                   "dispatch/batch/call=direct,record=once,barrier=yes,n=", "after a barrier", "with none");
-    derive_variant(result, "indirect",
-                   "dispatch/batch/call=indirect,record=once,barrier=no,n=", "if it is indirect",
-                   "if it is direct");
-    derive_variant(result, "rerecord", "dispatch/batch/call=direct,record=again,barrier=no,n=",
-                   "if the commands are recorded each time", "if they are reused");
-}
+const struct vb_question vb_dispatch_questions[] = {
+    {"launch_latency", answer_split},
+    {"launch_latency/busy", answer_busy},
+    {"launch_latency/wait", answer_wait},
+    {"launch_latency/batch", answer_batch},
+    {"launch_latency/barrier", answer_variant, BARRIER},
+    {"launch_latency/indirect", answer_variant, INDIRECT},
+    {"launch_latency/rerecord", answer_variant, RERECORD},
+    {0},
+};

@@ -7,15 +7,6 @@
 
 #define SMALLEST_DIFFERENCE 0.03
 
-struct vb_finding_draft vb_finding_start(struct vb_result *result, const char *format, ...) {
-    struct vb_finding_draft finding = {.result = result};
-    va_list args;
-    va_start(args, format);
-    vb_vformat(finding.id, sizeof finding.id, format, args);
-    va_end(args);
-    return finding;
-}
-
 void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *record) {
     finding->in_run = true;
     for (size_t i = 0; i < finding->cases.count; i++)
@@ -25,20 +16,13 @@ void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *r
     finding->by_host |= vb_record_figure(record, NULL).by_host;
 }
 
-static void explain_absence(struct vb_finding_draft *finding, const char *selector,
-                            const struct vb_record *record) {
-    if (record)
-        vb_finding_cite(finding, record);
+void vb_finding_gap(struct vb_finding_draft *finding, const char *format, ...) {
     if (finding->gap[0])
         return;
-    if (record)
-        VB_FORMAT(finding->gap, "%s %s: %s", record->id,
-                  record->status == VB_FAILED  ? "failed"
-                  : record->status == VB_WRONG ? "was wrong"
-                                               : "was skipped",
-                  record->reason);
-    else
-        VB_FORMAT(finding->gap, "%s was not in this run", selector);
+    va_list args;
+    va_start(args, format);
+    vb_vformat(finding->gap, sizeof finding->gap, format, args);
+    va_end(args);
 }
 
 const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *selector,
@@ -54,8 +38,15 @@ const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const 
             return record;
         unmeasured = unmeasured ? unmeasured : record;
     }
-    if (!previous)
-        explain_absence(finding, selector, unmeasured);
+    if (previous)
+        return NULL;
+    if (unmeasured) {
+        static const char *const endings[] = {
+            [VB_SKIPPED] = "was skipped", [VB_WRONG] = "was wrong", [VB_FAILED] = "failed"};
+        vb_finding_cite(finding, unmeasured);
+        vb_finding_gap(finding, "%s %s: %s", unmeasured->id, endings[unmeasured->status], unmeasured->reason);
+    }
+    vb_finding_gap(finding, "%s was not in this run", selector);
     return NULL;
 }
 
@@ -79,13 +70,13 @@ struct vb_figure vb_finding_figure(struct vb_finding_draft *finding, const struc
     vb_finding_cite(finding, record);
     name = name ? name : record->primary;
     const char *reason = vb_values_text(&record->details.unmeasured, name);
-    if (!figure.rounds && !finding->gap[0])
-        VB_FORMAT(finding->gap, "%s has no %s%s%s", record->id, name, reason ? ": " : "",
-                  reason ? reason : "");
+    if (!figure.rounds)
+        vb_finding_gap(finding, "%s has no %s%s%s", record->id, name, reason ? ": " : "",
+                       reason ? reason : "");
     return figure;
 }
 
-void vb_finding_add_text(struct vb_finding_draft *finding, const char *format, ...) {
+void vb_finding_write(struct vb_finding_draft *finding, const char *format, ...) {
     char part[1024];
     va_list args;
     va_start(args, format);
@@ -97,31 +88,6 @@ void vb_finding_add_text(struct vb_finding_draft *finding, const char *format, .
 void vb_finding_value(struct vb_finding_draft *finding, double value, const char *unit) {
     finding->value = value == floor(value) ? value : vb_round5(value); // a size stays exact
     VB_COPY(finding->unit, isfinite(value) ? unit : "");
-}
-
-void vb_finding_end(struct vb_finding_draft *finding) {
-    bool has_value = finding->text.length && finding->unit[0];
-    if (!finding->text.length)
-        vb_finding_add_text(finding, "Not measured: %s.", finding->gap);
-    else if (finding->by_host)
-        vb_finding_add_text(finding, " Timed by the host's clock, which includes the submit.");
-
-    bool wanted = finding->in_run && !finding->text.failed;
-    struct vb_finding *added = wanted ? VB_LIST_ADD(finding->result->header.findings) : NULL;
-    if (!added) {
-        vb_string_list_free(&finding->cases);
-        vb_text_free(&finding->text);
-        return;
-    }
-
-    VB_COPY(added->id, finding->id);
-    added->text = finding->text.data;
-    added->cases = finding->cases;
-    added->has_value = has_value;
-    if (has_value) {
-        added->value = finding->value;
-        VB_COPY(added->unit, finding->unit);
-    }
 }
 
 bool vb_figures_differ(struct vb_figure a, struct vb_figure b) {

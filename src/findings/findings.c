@@ -1,18 +1,77 @@
 #include "findings/findings.h"
 
 #include "base/stats.h"
+#include "findings/finding.h"
 #include "result/ceiling.h"
+
+#include <stdlib.h>
+
+// Findings hold cases against each other, so they look at no more than this many cases of a family. That is
+// ten times what a full run has, and keeps a huge file quick.
+enum { MOST_CASES = 1000 };
+
+static const struct {
+    const char *name;
+    const struct vb_question *questions[2];
+} families[] = {
+    {"startup", {vb_startup_questions}},
+    {"pipeline", {vb_pipeline_questions}},
+    {"dispatch", {vb_dispatch_questions}},
+    {"offload", {vb_offload_questions}},
+    {"subgroup", {vb_subgroup_questions}},
+    {"atomic", {vb_atomic_questions}},
+    {"scaling", {vb_scaling_questions, vb_scaling_sum_questions}},
+    {"memory", {vb_memory_questions}},
+};
+
+static void add_finding(struct vb_header *header, const struct vb_result *cases,
+                        const struct vb_question *question) {
+    struct vb_finding_draft draft = {.result = cases, .variant = question->variant};
+    question->answer(&draft);
+    bool has_value = draft.text.length && draft.unit[0];
+    if (!draft.text.length)
+        vb_finding_write(&draft, "Not measured: %s.", draft.gap);
+    else if (draft.by_host)
+        vb_finding_write(&draft, " Timed by the host's clock, which includes the submit.");
+    struct vb_finding *finding = draft.in_run && !draft.text.failed ? VB_LIST_ADD(header->findings) : NULL;
+    if (!finding) {
+        vb_string_list_free(&draft.cases);
+        vb_text_free(&draft.text);
+        return;
+    }
+    *finding = (struct vb_finding){.text = draft.text.data, .cases = draft.cases, .has_value = has_value};
+    VB_COPY(finding->id, question->id);
+    if (has_value) {
+        finding->value = draft.value;
+        VB_COPY(finding->unit, draft.unit);
+    }
+}
+
+// Returns shallow copies of the cases that findings look at. Free only the array.
+static struct vb_result borrow_cases(const struct vb_result *result) {
+    struct vb_result cases = {0};
+    for (size_t f = 0; f < VB_COUNT(families); f++) {
+        size_t end = cases.record_count + MOST_CASES;
+        for (size_t i = 0; i < result->record_count && cases.record_count < end; i++) {
+            struct vb_record *copy =
+                vb_id_matches(result->records[i].id, families[f].name) ? vb_result_add(&cases) : NULL;
+            if (copy)
+                *copy = result->records[i];
+        }
+    }
+    return cases;
+}
 
 void vb_findings_derive(struct vb_result *result) {
     vb_header_clear_findings(&result->header);
-    vb_derive_startup(result);
-    vb_derive_pipeline(result);
-    vb_derive_dispatch(result);
-    vb_derive_offload(result);
-    vb_derive_subgroup(result);
-    vb_derive_atomic(result);
-    vb_derive_scaling(result);
-    vb_derive_memory(result);
+    struct vb_result cases = borrow_cases(result);
+    for (size_t f = 0; f < VB_COUNT(families); f++)
+        for (size_t t = 0; t < VB_COUNT(families[f].questions); t++)
+            for (const struct vb_question *question = families[f].questions[t]; question && question->id;
+                 question++)
+                add_finding(&result->header, &cases, question);
+    free(cases.records);
+
     vb_ceilings_find(result);
     for (size_t i = 0; i < result->record_count; i++) {
         struct vb_record *record = &result->records[i];

@@ -1,7 +1,5 @@
 // cache_levels: the plateaus of the pointer chase's latency, by working set.
 #include "findings/finding.h"
-#include "findings/findings.h"
-#include "result/id.h"
 
 #include <math.h>
 
@@ -22,7 +20,8 @@ struct plateau {
     bool noisy_rise; // a slower plateau follows, but within the noise
 };
 
-// The case with the least working set above `floor`. Of several, the longest chase has least overhead.
+// Returns the case with the least working set above `floor`. Of several, the longest chase has least
+// overhead.
 static const struct vb_record *next_size(struct vb_finding_draft *finding, uint64_t floor) {
     const struct vb_record *best = NULL;
     uint64_t least = UINT64_MAX;
@@ -77,42 +76,44 @@ static size_t find_levels(const struct plateau *sizes, size_t count, struct plat
 static void describe_levels(struct vb_finding_draft *finding, const struct plateau *levels, size_t count,
                             uint64_t largest) {
     const struct plateau *last = &levels[count - 1];
-    vb_finding_add_text(finding, "A dependent load shows %zu level%s of cache: it takes", count - 1,
-                        count > 2 ? "s" : "");
+    vb_finding_write(finding, "A dependent load shows %zu level%s of cache: it takes", count - 1,
+                     count > 2 ? "s" : "");
     for (const struct plateau *level = levels; level < last; level++)
-        vb_finding_add_text(finding, " %s up to %s,", vb_show_figure(level->latency).text,
-                            vb_show_bytes(level->last).text);
-    vb_finding_add_text(finding, " and %s from %s.", vb_show_figure(last->latency).text,
-                        vb_show_bytes(last->first).text);
+        vb_finding_write(finding, " %s up to %s,", vb_show_figure(level->latency).text,
+                         vb_show_bytes(level->last).text);
+    vb_finding_write(finding, " and %s from %s.", vb_show_figure(last->latency).text,
+                     vb_show_bytes(last->first).text);
     bool noisy = false;
     for (size_t i = 0; i < count; i++)
         noisy |= levels[i].noisy_rise;
     if (noisy)
-        vb_finding_add_text(finding, " A further rise is within the noise.");
+        vb_finding_write(finding, " A further rise is within the noise.");
     if (largest < BEYOND_CACHES)
-        vb_finding_add_text(finding, " The largest working set was %s, so the last level may be a cache too.",
-                            vb_show_bytes(largest).text);
+        vb_finding_write(finding, " The largest working set was %s, so the last level may be a cache too.",
+                         vb_show_bytes(largest).text);
     vb_finding_value(finding, (double)(count - 1), "levels");
 }
 
-void vb_derive_memory(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "cache_levels");
+static void answer_levels(struct vb_finding_draft *finding) {
     struct plateau sizes[MAX_SIZES] = {0}, levels[MAX_SIZES];
-    size_t count = collect(&finding, sizes), found = find_levels(sizes, count, levels);
+    size_t count = collect(finding, sizes), found = find_levels(sizes, count, levels);
     if (found > 1)
-        describe_levels(&finding, levels, found, sizes[count - 1].last);
+        describe_levels(finding, levels, found, sizes[count - 1].last);
     else if (count > 1)
-        vb_finding_add_text(
-            &finding,
-            "No cache level stands out of the noise: a dependent load takes %s at %s, and %s at %s.",
+        vb_finding_write(
+            finding, "No cache level stands out of the noise: a dependent load takes %s at %s, and %s at %s.",
             vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text,
             vb_show_figure(sizes[count - 1].latency).text, vb_show_bytes(sizes[count - 1].last).text);
     else if (count)
-        vb_finding_add_text(&finding,
-                            "A dependent load takes %s at %s. One working set cannot show the levels: run "
-                            "memory/latency at all its sizes, without --quick.",
-                            vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text);
-    else if (!finding.gap[0])
-        VB_COPY(finding.gap, "no case of memory/latency has a working set and a time");
-    vb_finding_end(&finding);
+        vb_finding_write(finding,
+                         "A dependent load takes %s at %s. One working set cannot show the levels: run "
+                         "memory/latency at all its sizes, without --quick.",
+                         vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text);
+    else
+        vb_finding_gap(finding, "no case of memory/latency has a working set and a time");
 }
+
+const struct vb_question vb_memory_questions[] = {
+    {"cache_levels", answer_levels},
+    {0},
+};

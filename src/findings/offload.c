@@ -1,7 +1,5 @@
 // Where an offloaded job's time goes, and from which size it beats a plain C loop.
 #include "findings/finding.h"
-#include "findings/findings.h"
-#include "result/id.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -13,18 +11,18 @@ enum { ADD, MATMUL, JOBS };
 enum { STARTUP, WARM, RESIDENT, ANSWERS };
 
 static const struct offload_job {
-    const char *name, *selector, *noun, *unit;
+    const char *selector, *noun, *unit;
 } jobs[JOBS] = {
-    {"add", "offload/add/*", "vector add", "elements"},
-    {"matmul", "offload/matmul/*", "matmul", "rows"},
+    {"offload/add/*", "vector add", "elements"},
+    {"offload/matmul/*", "matmul", "rows"},
 };
 
 static const struct answer {
-    const char *name, *metric, *manner;
+    const char *metric, *manner;
 } answers[ANSWERS] = {
-    {"startup", "total", "with start-up"},
-    {"warm", "warm", "warm with transfers"},
-    {"resident", "resident", "with the data already on the device"},
+    {"total", "with start-up"},
+    {"warm", "warm with transfers"},
+    {"resident", "with the data already on the device"},
 };
 
 static uint64_t size_of(const struct vb_record *record) {
@@ -37,7 +35,7 @@ static struct vb_word show_size(const struct vb_record *record) {
     return word;
 }
 
-// The measured case of the next larger size, or with NULL of the smallest. Variants are left out.
+// Returns the measured case of the next larger size, or the smallest one. Cases with other axes are left out.
 static const struct vb_record *next_size(struct vb_finding_draft *finding, const char *selector,
                                          const struct vb_record *previous) {
     const struct vb_record *best = NULL;
@@ -45,21 +43,21 @@ static const struct vb_record *next_size(struct vb_finding_draft *finding, const
         if (!strchr(record->id, ',') && size_of(record) > (previous ? size_of(previous) : 0) &&
             (!best || size_of(record) < size_of(best)))
             best = record;
-    if (!best && !previous && !finding->gap[0])
-        VB_FORMAT(finding->gap, "this run measured only variants of %s", selector);
+    if (!best && !previous)
+        vb_finding_gap(finding, "this run measured only variants of %s", selector);
     return best;
 }
 
-// A case's figure, if it is one that can be divided by.
+// Reads a figure of the case, and returns whether it is a time that can be divided by.
 static bool read_time(struct vb_finding_draft *finding, const struct vb_record *record, const char *name,
                       struct vb_figure *figure) {
     *figure = vb_finding_figure(finding, record, name);
-    if (record && figure->median <= 0 && !finding->gap[0])
-        VB_FORMAT(finding->gap, "%s has no time for %s", record->id, name);
+    if (record && figure->median <= 0)
+        vb_finding_gap(finding, "%s has no time for %s", record->id, name);
     return figure->median > 0;
 }
 
-// a + sign * b. Their noise adds up either way.
+// Returns a + sign * b. Their noise adds up with either sign.
 static struct vb_figure combine(struct vb_figure a, double sign, struct vb_figure b) {
     double sum = a.median + sign * b.median;
     if (!b.rounds || sum <= 0)
@@ -99,9 +97,9 @@ static const struct vb_record *largest(struct vb_finding_draft *finding, const s
 
 static void describe_share(struct vb_finding_draft *finding, const struct offload_job *job,
                            struct share share) {
-    vb_finding_add_text(finding, "The kernel is %s of a whole %s at %s: %s of %s.",
-                        show_percent(share.percent).text, job->noun, show_size(share.record).text,
-                        vb_show_figure(share.kernel).text, vb_show_figure(share.total).text);
+    vb_finding_write(finding, "The kernel is %s of a whole %s at %s: %s of %s.",
+                     show_percent(share.percent).text, job->noun, show_size(share.record).text,
+                     vb_show_figure(share.kernel).text, vb_show_figure(share.total).text);
 }
 
 static void describe_parts(struct vb_finding_draft *finding, struct share share) {
@@ -115,48 +113,45 @@ static void describe_parts(struct vb_finding_draft *finding, struct share share)
             around = combine(around, 1, parts[i]);
     }
     for (size_t i = 0; i < VB_COUNT(names); i++)
-        vb_finding_add_text(finding, "%s %s %s", i ? "," : " The parts are", names[i],
-                            vb_show_time(parts[i].median).text);
-    vb_finding_add_text(finding, "; against the kernel, the time to allocate, copy and free is %s.",
-                        vb_show_change(around, share.kernel).text);
+        vb_finding_write(finding, "%s %s %s", i ? "," : " The parts are", names[i],
+                         vb_show_time(parts[i].median).text);
+    vb_finding_write(finding, "; against the kernel, the time to allocate, copy and free is %s.",
+                     vb_show_change(around, share.kernel).text);
 }
 
-static void derive_share_of_job(struct vb_result *result, const struct offload_job *job) {
-    struct vb_finding_draft finding = vb_finding_start(result, "kernel_share/%s", job->name);
-    struct share large = share_of(&finding, largest(&finding, job));
+static void answer_share_of_job(struct vb_finding_draft *finding) {
+    const struct offload_job *job = &jobs[finding->variant];
+    struct share large = share_of(finding, largest(finding, job));
     if (large.record) {
-        struct share small = share_of(&finding, next_size(&finding, job->selector, NULL));
-        describe_share(&finding, job, large);
-        describe_parts(&finding, large);
+        struct share small = share_of(finding, next_size(finding, job->selector, NULL));
+        describe_share(finding, job, large);
+        describe_parts(finding, large);
         if (small.record && small.record != large.record)
-            vb_finding_add_text(&finding, " At %s the kernel is %s of %s.", show_size(small.record).text,
-                                show_percent(small.percent).text, vb_show_figure(small.total).text);
-        vb_finding_value(&finding, large.percent, "%");
+            vb_finding_write(finding, " At %s the kernel is %s of %s.", show_size(small.record).text,
+                             show_percent(small.percent).text, vb_show_figure(small.total).text);
+        vb_finding_value(finding, large.percent, "%");
     }
-    vb_finding_end(&finding);
 }
 
 static void describe_gap(struct vb_finding_draft *finding, const struct offload_job *job) {
-    vb_finding_add_text(finding, "The %s has no answer: %s.", job->noun, finding->gap);
+    vb_finding_write(finding, "The %s has no answer: %s.", job->noun, finding->gap);
 }
 
-static void derive_share(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "kernel_share");
+static void answer_share(struct vb_finding_draft *finding) {
     for (size_t i = 0; i < JOBS; i++) {
-        finding.gap[0] = '\0';
-        struct share share = share_of(&finding, largest(&finding, &jobs[i]));
-        vb_finding_add_text(&finding, "%s", i ? " " : "");
+        finding->gap[0] = '\0';
+        struct share share = share_of(finding, largest(finding, &jobs[i]));
+        vb_finding_write(finding, "%s", i ? " " : "");
         if (share.record)
-            describe_share(&finding, &jobs[i], share);
+            describe_share(finding, &jobs[i], share);
         else
-            describe_gap(&finding, &jobs[i]);
+            describe_gap(finding, &jobs[i]);
         if (share.record && i == ADD)
-            vb_finding_value(&finding, share.percent, "%");
+            vb_finding_value(finding, share.percent, "%");
     }
-    vb_finding_end(&finding);
 }
 
-// What a process pays once, before it has a device.
+// Adds up what a process pays once, before it has a device.
 static bool read_opening(struct vb_finding_draft *finding, struct vb_figure *sum) {
     static const char *const names[] = {"loader", "instance", "device"};
     const struct vb_record *record = next_size(finding, FIRST_CALL, NULL);
@@ -183,7 +178,7 @@ static bool read_compile(struct vb_finding_draft *finding, const struct vb_recor
     return true;
 }
 
-// One size, on both sides.
+// The times of the device and of the loop at one size.
 struct size_point {
     const struct vb_record *record; // NULL if there is no such point
     struct vb_figure device, loop;
@@ -240,25 +235,25 @@ static struct crossing find_crossing(struct vb_finding_draft *finding, const str
 }
 
 static void describe_times(struct vb_finding_draft *finding, struct size_point point) {
-    vb_finding_add_text(finding, "at %s the device takes %s and the loop %s", show_size(point.record).text,
-                        vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
+    vb_finding_write(finding, "at %s the device takes %s and the loop %s", show_size(point.record).text,
+                     vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
 }
 
 static void describe_verdict(struct vb_finding_draft *finding, const struct crossing *crossing) {
     if (!crossing->below.record)
-        vb_finding_add_text(finding, "Already at the smallest size measured, %s",
-                            show_size(crossing->from.record).text);
+        vb_finding_write(finding, "Already at the smallest size measured, %s",
+                         show_size(crossing->from.record).text);
     else if (crossing->from.record)
-        vb_finding_add_text(finding, "From %s", show_size(crossing->from.record).text);
+        vb_finding_write(finding, "From %s", show_size(crossing->from.record).text);
     else
-        vb_finding_add_text(finding, "Never%s, up to %s", crossing->level ? " beyond the noise" : "",
-                            show_size(crossing->largest).text);
+        vb_finding_write(finding, "Never%s, up to %s", crossing->level ? " beyond the noise" : "",
+                         show_size(crossing->largest).text);
     if (!crossing->from.record && crossing->stray)
-        vb_finding_add_text(finding, ", but for a lead at %s that does not last",
-                            show_size(crossing->stray).text);
+        vb_finding_write(finding, ", but for a lead at %s that does not last",
+                         show_size(crossing->stray).text);
 }
 
-// Why the sweep ends where it does, if the run tried to go further.
+// Says why the sweep ends where it does, if the run tried to go further.
 static void describe_end(struct vb_finding_draft *finding, const struct offload_job *job,
                          const struct vb_record *last) {
     const struct vb_result *result = finding->result;
@@ -272,31 +267,31 @@ static void describe_end(struct vb_finding_draft *finding, const struct offload_
     if (next)
         vb_finding_figure(finding, vb_finding_case(finding, "%s", next->id), "c_loop");
     if (finding->gap[0])
-        vb_finding_add_text(finding, " No larger %s was compared: %s.", job->noun, finding->gap);
+        vb_finding_write(finding, " No larger %s was compared: %s.", job->noun, finding->gap);
 }
 
 static void describe_evidence(struct vb_finding_draft *finding, const struct offload_job *job,
                               const struct crossing *crossing) {
     if (!crossing->from.record) {
         describe_times(finding, crossing->below);
-        vb_finding_add_text(finding, ".");
+        vb_finding_write(finding, ".");
         describe_end(finding, job, crossing->largest);
         return;
     }
     describe_times(finding, crossing->from);
     if (crossing->largest != crossing->from.record)
-        vb_finding_add_text(finding, ", and it stays ahead up to %s", show_size(crossing->largest).text);
-    vb_finding_add_text(finding, ".");
+        vb_finding_write(finding, ", and it stays ahead up to %s", show_size(crossing->largest).text);
+    vb_finding_write(finding, ".");
     if (!crossing->below.record)
         return;
-    vb_finding_add_text(finding, " Below that, ");
+    vb_finding_write(finding, " Below that, ");
     describe_times(finding, crossing->below);
     if (crossing->level)
-        vb_finding_add_text(finding, ", which is within the noise, so the crossing may be as early as %s",
-                            show_size(crossing->level).text);
+        vb_finding_write(finding, ", which is within the noise, so the crossing may be as early as %s",
+                         show_size(crossing->level).text);
     if (crossing->stray)
-        vb_finding_add_text(finding, "; a lead at %s does not last", show_size(crossing->stray).text);
-    vb_finding_add_text(finding, ".");
+        vb_finding_write(finding, "; a lead at %s does not last", show_size(crossing->stray).text);
+    vb_finding_write(finding, ".");
 }
 
 // Only a crossing with a size on each side of it has a value.
@@ -306,24 +301,23 @@ static void set_value(struct vb_finding_draft *finding, const struct offload_job
         vb_finding_value(finding, (double)size_of(crossing->from.record), job->unit);
 }
 
-static void derive_answer(struct vb_result *result, const struct offload_job *job,
-                          const struct answer *answer) {
-    struct vb_finding_draft finding = vb_finding_start(result, "break_even/%s_%s", job->name, answer->name);
-    struct crossing crossing = find_crossing(&finding, job, answer);
+static void answer_answer(struct vb_finding_draft *finding) {
+    const struct offload_job *job = &jobs[finding->variant / ANSWERS];
+    const struct answer *answer = &answers[finding->variant % ANSWERS];
+    struct crossing crossing = find_crossing(finding, job, answer);
     if (crossing.largest) {
-        vb_finding_add_text(&finding, "When does a %s beat " LOOP ", %s? ", job->noun, answer->manner);
-        describe_verdict(&finding, &crossing);
-        vb_finding_add_text(&finding, ": ");
-        describe_evidence(&finding, job, &crossing);
+        vb_finding_write(finding, "When does a %s beat " LOOP ", %s? ", job->noun, answer->manner);
+        describe_verdict(finding, &crossing);
+        vb_finding_write(finding, ": ");
+        describe_evidence(finding, job, &crossing);
         struct size_point shown = crossing.from.record ? crossing.from : crossing.below;
         if (answer == &answers[STARTUP])
-            vb_finding_add_text(&finding,
-                                " At %s start-up is %s to open the device and %s to compile, timed once.",
-                                show_size(shown.record).text, vb_show_figure(crossing.opening).text,
-                                vb_show_time(shown.compile.median).text);
-        set_value(&finding, job, &crossing);
+            vb_finding_write(finding,
+                             " At %s start-up is %s to open the device and %s to compile, timed once.",
+                             show_size(shown.record).text, vb_show_figure(crossing.opening).text,
+                             vb_show_time(shown.compile.median).text);
+        set_value(finding, job, &crossing);
     }
-    vb_finding_end(&finding);
 }
 
 static void describe_answers(struct vb_finding_draft *finding, const struct offload_job *job) {
@@ -332,36 +326,38 @@ static void describe_answers(struct vb_finding_draft *finding, const struct offl
         describe_gap(finding, job);
         return;
     }
-    vb_finding_add_text(finding, "When does a %s beat " LOOP "?", job->noun);
+    vb_finding_write(finding, "When does a %s beat " LOOP "?", job->noun);
     for (size_t i = 0; i < ANSWERS; i++) {
         struct crossing crossing = find_crossing(finding, job, &answers[i]);
-        vb_finding_add_text(finding, " %c%s: ", toupper(answers[i].manner[0]), answers[i].manner + 1);
+        vb_finding_write(finding, " %c%s: ", toupper(answers[i].manner[0]), answers[i].manner + 1);
         if (crossing.largest)
             describe_verdict(finding, &crossing);
         else
-            vb_finding_add_text(finding, "Not measured");
+            vb_finding_write(finding, "Not measured");
         if (crossing.from.record && crossing.level)
-            vb_finding_add_text(finding, " (within the noise at %s)", show_size(crossing.below.record).text);
-        vb_finding_add_text(finding, ".");
+            vb_finding_write(finding, " (within the noise at %s)", show_size(crossing.below.record).text);
+        vb_finding_write(finding, ".");
     }
     if (job == &jobs[MATMUL])
         set_value(finding, job, &warm);
 }
 
-static void derive_break_even(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "break_even");
-    describe_answers(&finding, &jobs[MATMUL]);
-    vb_finding_add_text(&finding, " ");
-    describe_answers(&finding, &jobs[ADD]);
-    vb_finding_end(&finding);
+static void answer_break_even(struct vb_finding_draft *finding) {
+    describe_answers(finding, &jobs[MATMUL]);
+    vb_finding_write(finding, " ");
+    describe_answers(finding, &jobs[ADD]);
 }
 
-void vb_derive_offload(struct vb_result *result) {
-    derive_share(result);
-    for (size_t i = 0; i < JOBS; i++)
-        derive_share_of_job(result, &jobs[i]);
-    derive_break_even(result);
-    for (size_t i = 0; i < JOBS; i++)
-        for (size_t j = 0; j < ANSWERS; j++)
-            derive_answer(result, &jobs[i], &answers[j]);
-}
+const struct vb_question vb_offload_questions[] = {
+    {"kernel_share", answer_share},
+    {"kernel_share/add", answer_share_of_job, ADD},
+    {"kernel_share/matmul", answer_share_of_job, MATMUL},
+    {"break_even", answer_break_even},
+    {"break_even/add_startup", answer_answer, ADD *ANSWERS + STARTUP},
+    {"break_even/add_warm", answer_answer, ADD *ANSWERS + WARM},
+    {"break_even/add_resident", answer_answer, ADD *ANSWERS + RESIDENT},
+    {"break_even/matmul_startup", answer_answer, MATMUL *ANSWERS + STARTUP},
+    {"break_even/matmul_warm", answer_answer, MATMUL *ANSWERS + WARM},
+    {"break_even/matmul_resident", answer_answer, MATMUL *ANSWERS + RESIDENT},
+    {0},
+};

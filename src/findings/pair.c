@@ -1,7 +1,5 @@
 #include "findings/pair.h"
 
-#include "result/id.h"
-
 #include <string.h>
 
 static bool is_timed(const struct vb_record *record) {
@@ -13,8 +11,8 @@ static const struct vb_record *cite_if_timed(struct vb_finding_draft *finding,
     vb_finding_figure(finding, record, NULL);
     if (is_timed(record))
         return record;
-    if (record && !finding->gap[0])
-        VB_FORMAT(finding->gap, "%s has no time or no work", record->id);
+    if (record)
+        vb_finding_gap(finding, "%s has no time or no work", record->id);
     return NULL;
 }
 

@@ -8,23 +8,23 @@ struct vb_case_pair {
     struct vb_figure base_time, other_time;
 };
 
-// Of the timed cases that match, the one with the most work, which is cited. Otherwise NULL, with a gap.
+// Returns the timed case with the most work, and cites it. If there is none, the gap says why.
 const struct vb_record *vb_finding_largest(struct vb_finding_draft *finding, const char *selector);
 
-// The same, but a case whose counterpart is timed comes before any other.
+// Does the same, but prefers a case whose counterpart is timed.
 const struct vb_record *vb_finding_base(struct vb_finding_draft *finding, const char *selector,
                                         const char *axis, const char *value);
 
-// The timed case that is `base` with `value` on `axis`, which is cited. Otherwise NULL, with a gap.
+// The counterpart of `base` differs from it only by having `value` on `axis`. This cites it if it is timed.
 const struct vb_record *vb_finding_counterpart(struct vb_finding_draft *finding, const struct vb_record *base,
                                                const char *axis, const char *value);
 
-// The largest case that matches and has such a counterpart, and that counterpart.
+// Returns the largest case that has such a counterpart, together with it.
 struct vb_case_pair vb_finding_pair(struct vb_finding_draft *finding, const char *selector, const char *axis,
                                     const char *value);
 
-// By how many percent the other takes longer than the base.
+// Returns by how many percent the other case takes longer than the base.
 double vb_case_pair_excess(const struct vb_case_pair *pair);
 
-// Of a timed case: its time over its work.
+// Returns the time of a timed case, divided by its work.
 struct vb_figure vb_time_per_step(const struct vb_record *record);

@@ -1,16 +1,16 @@
 #include "findings/finding.h"
-#include "findings/findings.h"
 
 #define CASE "pipeline/caches/shader="
 
+enum { TINY, MEDIUM, LARGE };
 static const char *const shaders[] = {"tiny", "medium", "large"};
 
-// 0 if it is absent.
+// Returns 0 if the case did not report that number.
 static double observed(const struct vb_record *record, const char *name) {
     return vb_values_number(&record->details.observed, name, 0);
 }
 
-// The better of the two caches that outlive a process. Without either, it has no rounds.
+// Returns the faster of the two caches that outlive a process. It has no rounds if neither was measured.
 static struct vb_figure ahead_of_time(struct vb_finding_draft *finding, const struct vb_record *record,
                                       bool *disk) {
     struct vb_figure file = vb_finding_figure(finding, record, "file"),
@@ -19,23 +19,24 @@ static struct vb_figure ahead_of_time(struct vb_finding_draft *finding, const st
     return *disk ? folder : file;
 }
 
-// With `always`, also where there is no doubt.
+// Says why the cold figure is in doubt. With `always`, it also says so when there is no doubt.
 static void describe_how_cold(struct vb_finding_draft *finding, const struct vb_record *record, bool always) {
     double rounds = (double)vb_record_figure(record, "cold").rounds, hits = observed(record, "cold_hits");
     bool missed = observed(record, "cold_misses") >= rounds, filled = observed(record, "disk_bytes") > 0;
+    const char *miss = "";
+    if (missed)
+        miss = filled ? ", the driver reported a miss" : ", and the driver reported a miss";
     if (hits > 0)
-        vb_finding_add_text(finding,
-                            " Cold is in doubt: the driver reported a cache hit in %.0f of %.0f rounds.",
-                            hits, rounds);
+        vb_finding_write(finding,
+                         " Cold is in doubt: the driver reported a cache hit in %.0f of %.0f rounds.", hits,
+                         rounds);
     else if (!missed && !filled)
-        vb_finding_add_text(finding,
-                            " Cold is not confirmed: it rests on a random constant alone, as the driver did "
-                            "not report a miss each time and wrote no disk cache.");
+        vb_finding_write(finding,
+                         " Cold is not confirmed: it rests on a random constant alone, as the driver did "
+                         "not report a miss each time and wrote no disk cache.");
     else if (always)
-        vb_finding_add_text(
-            finding, " Cold is confirmed: the shader had a new random constant%s%s.",
-            missed ? filled ? ", the driver reported a miss" : ", and the driver reported a miss" : "",
-            filled ? ", and the driver wrote to a disk cache that began empty" : "");
+        vb_finding_write(finding, " Cold is confirmed: the shader had a new random constant%s%s.", miss,
+                         filled ? ", and the driver wrote to a disk cache that began empty" : "");
 }
 
 static void describe_saving(struct vb_finding_draft *finding, const struct vb_record *record,
@@ -43,46 +44,44 @@ static void describe_saving(struct vb_finding_draft *finding, const struct vb_re
     const char *best = disk ? "the driver's disk cache" : "a pipeline cache file";
     struct vb_figure other = vb_record_figure(record, disk ? "file" : "disk");
     if (vb_figures_differ(left, cold) && left.median < cold.median)
-        vb_finding_add_text(finding, " In a new process, %s saves %s and leaves %s", best,
-                            vb_show_time(cold.median - left.median).text, vb_show_figure(left).text);
+        vb_finding_write(finding, " In a new process, %s saves %s and leaves %s", best,
+                         vb_show_time(cold.median - left.median).text, vb_show_figure(left).text);
     else
-        vb_finding_add_text(finding, " In a new process, %s saves nothing that shows, and leaves %s", best,
-                            vb_show_figure(left).text);
+        vb_finding_write(finding, " In a new process, %s saves nothing that shows, and leaves %s", best,
+                         vb_show_figure(left).text);
     if (other.rounds)
-        vb_finding_add_text(finding, "; %s leaves %s",
-                            disk ? "a pipeline cache file" : "the driver's disk cache",
-                            vb_show_figure(other).text);
-    vb_finding_add_text(finding, ".");
+        vb_finding_write(finding, "; %s leaves %s",
+                         disk ? "a pipeline cache file" : "the driver's disk cache",
+                         vb_show_figure(other).text);
+    vb_finding_write(finding, ".");
 }
 
-static void derive_saving(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "pipeline_cache");
+static void answer_saving(struct vb_finding_draft *finding) {
     const struct vb_record *record = NULL;
     size_t shader = VB_COUNT(shaders);
-    // One search of them all first, so that a case that was skipped gives the reason, not one that is absent.
-    if (vb_finding_next(&finding, CASE "*", NULL))
+    // All the shaders are searched first, so that the gap names one that was skipped, not one that is absent.
+    if (vb_finding_next(finding, CASE "*", NULL))
         while (!record && shader)
-            record = vb_finding_case(&finding, CASE "%s", shaders[--shader]);
+            record = vb_finding_case(finding, CASE "%s", shaders[--shader]);
     if (record)
-        finding.gap[0] = 0;
+        finding->gap[0] = 0;
     bool disk;
-    struct vb_figure cold = vb_finding_figure(&finding, record, "cold"),
-                     creation = vb_finding_figure(&finding, record, "cold_create"),
-                     left = ahead_of_time(&finding, record, &disk);
+    struct vb_figure cold = vb_finding_figure(finding, record, "cold"),
+                     creation = vb_finding_figure(finding, record, "cold_create"),
+                     left = ahead_of_time(finding, record, &disk);
     if (record && cold.rounds && creation.rounds && left.rounds) {
-        vb_finding_value(&finding, left.median, "ns");
-        vb_finding_add_text(&finding, "A %s shader took %s cold, to the end of its first dispatch",
-                            shaders[shader], vb_show_figure(cold).text);
+        vb_finding_value(finding, left.median, "ns");
+        vb_finding_write(finding, "A %s shader took %s cold, to the end of its first dispatch",
+                         shaders[shader], vb_show_figure(cold).text);
         if (creation.median < cold.median / 2)
-            vb_finding_add_text(&finding,
-                                "; only %s of that was pipeline creation, so most of the cost comes inside "
-                                "the first dispatch",
-                                vb_show_time(creation.median).text);
-        vb_finding_add_text(&finding, ".");
-        describe_saving(&finding, record, cold, left, disk);
-        describe_how_cold(&finding, record, true);
+            vb_finding_write(finding,
+                             "; only %s of that was pipeline creation, so most of the cost comes inside "
+                             "the first dispatch",
+                             vb_show_time(creation.median).text);
+        vb_finding_write(finding, ".");
+        describe_saving(finding, record, cold, left, disk);
+        describe_how_cold(finding, record, true);
     }
-    vb_finding_end(&finding);
 }
 
 static void describe_threads(struct vb_finding_draft *finding, const struct vb_record *record) {
@@ -92,42 +91,44 @@ static void describe_threads(struct vb_finding_draft *finding, const struct vb_r
     if (!together.rounds || !apart.rounds || count < 2 || count > 1024)
         return;
     apart.median *= count;
-    vb_finding_add_text(finding, " %.0f more constants on as many threads took %s, against %s in turn: %s.",
-                        count, vb_show_time(together.median).text, vb_show_time(apart.median).text,
-                        vb_show_change(together, apart).text);
+    vb_finding_write(finding, " %.0f more constants on as many threads took %s, against %s in turn: %s.",
+                     count, vb_show_time(together.median).text, vb_show_time(apart.median).text,
+                     vb_show_change(together, apart).text);
 }
 
-static void derive_shader(struct vb_result *result, const char *shader) {
+static void answer_shader(struct vb_finding_draft *finding) {
     static const char *const ways[][2] = {{"disk", "from the driver's disk cache"},
                                           {"memory", "from our cache in memory"},
                                           {"file", "from its file"},
                                           {"changed", "with a changed constant"}};
-    struct vb_finding_draft finding = vb_finding_start(result, "pipeline_cache/%s", shader);
-    const struct vb_record *record = vb_finding_case(&finding, CASE "%s", shader);
+
+    const struct vb_record *record = vb_finding_case(finding, CASE "%s", shaders[finding->variant]);
     bool disk;
-    struct vb_figure cold = vb_finding_figure(&finding, record, "cold"),
-                     left = ahead_of_time(&finding, record, &disk);
+    struct vb_figure cold = vb_finding_figure(finding, record, "cold"),
+                     left = ahead_of_time(finding, record, &disk);
     if (record && cold.rounds && left.rounds) {
-        vb_finding_value(&finding, left.median, "ns");
-        vb_finding_add_text(&finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
+        vb_finding_value(finding, left.median, "ns");
+        vb_finding_write(finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
         for (size_t i = 0; i < VB_COUNT(ways); i++) {
             struct vb_figure time = vb_record_figure(record, ways[i][0]);
             const char *reason = vb_values_text(&record->details.unmeasured, ways[i][0]);
-            vb_finding_add_text(&finding, "; %s, %s (%s)", ways[i][1],
-                                time.rounds ? vb_show_time(time.median).text : "not measured",
-                                time.rounds ? vb_show_change(time, cold).text
-                                : reason    ? reason
-                                            : "no reason is given");
+            if (time.rounds)
+                vb_finding_write(finding, "; %s, %s (%s)", ways[i][1], vb_show_time(time.median).text,
+                                 vb_show_change(time, cold).text);
+            else
+                vb_finding_write(finding, "; %s, not measured (%s)", ways[i][1],
+                                 reason ? reason : "no reason is given");
         }
-        vb_finding_add_text(&finding, ".");
-        describe_threads(&finding, record);
-        describe_how_cold(&finding, record, false);
+        vb_finding_write(finding, ".");
+        describe_threads(finding, record);
+        describe_how_cold(finding, record, false);
     }
-    vb_finding_end(&finding);
 }
 
-void vb_derive_pipeline(struct vb_result *result) {
-    derive_saving(result);
-    for (size_t i = 0; i < VB_COUNT(shaders); i++)
-        derive_shader(result, shaders[i]);
-}
+const struct vb_question vb_pipeline_questions[] = {
+    {"pipeline_cache", answer_saving},
+    {"pipeline_cache/tiny", answer_shader, TINY},
+    {"pipeline_cache/medium", answer_shader, MEDIUM},
+    {"pipeline_cache/large", answer_shader, LARGE},
+    {0},
+};

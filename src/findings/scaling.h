@@ -20,13 +20,14 @@ struct vb_sweep {
     size_t hurt;   // the first after the best from which all are slower; `count` if there is none
 };
 
-// How many workgroups the case really ran on. A small job has fewer than its id allows.
+// Returns how many workgroups the case really ran on. A small job has fewer than its id allows.
 double vb_scaling_groups(const struct vb_record *record);
 
-// Moves to the next larger job among the measured cases that match. A zeroed sweep starts. False at the end.
+// Moves to the next larger job that was measured, and returns false if there is none. Start with a zeroed
+// sweep.
 bool vb_sweep_next(struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *selector);
 
-// Cites its cases. False if it is too short to compare anything, and then the finding's gap says why.
+// Cites the sweep's cases. If it has too few to compare, this returns false, and the gap says why.
 bool vb_sweep_cite(const struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *selector);
 
 // Says what more workgroups gain, where they stop helping and where they start to hurt. Counts are related
@@ -34,7 +35,5 @@ bool vb_sweep_cite(const struct vb_sweep *sweep, struct vb_finding_draft *findin
 void vb_sweep_describe(const struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *job,
                        double in_flight);
 
-// "1 workgroup", "64 workgroups".
+// Gives "1 workgroup" or "64 workgroups".
 struct vb_word vb_show_workgroups(double count);
-
-void vb_derive_reduction_scaling(struct vb_result *result);

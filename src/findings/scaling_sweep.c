@@ -1,7 +1,5 @@
 #include "findings/scaling.h"
 
-#include "result/id.h"
-
 #include <string.h>
 
 double vb_scaling_groups(const struct vb_record *record) {
@@ -66,56 +64,54 @@ bool vb_sweep_cite(const struct vb_sweep *sweep, struct vb_finding_draft *findin
     for (size_t i = 0; i < result->record_count && !finding->gap[0]; i++)
         if (vb_id_selects(result->records[i].id, selector) && !vb_record_measured(&result->records[i]))
             vb_finding_case(finding, "%s", result->records[i].id);
-    if (!finding->gap[0])
-        VB_FORMAT(finding->gap, "no job of %s ran on two different numbers of workgroups", selector);
+    vb_finding_gap(finding, "no job of %s ran on two different numbers of workgroups", selector);
     return false;
 }
 
 static void describe_count(struct vb_finding_draft *finding, const struct vb_sweep_point *point,
                            double in_flight) {
     double times = in_flight > 0 ? point->groups / in_flight : 0;
-    vb_finding_add_text(finding, "%.0f", point->groups);
+    vb_finding_write(finding, "%.0f", point->groups);
     if (times > 0)
-        vb_finding_add_text(finding,
-                            times < 10 ? " (%.2g x the %.0f in flight)" : " (%.0f x the %.0f in flight)",
-                            times, in_flight);
+        vb_finding_write(finding,
+                         times < 10 ? " (%.2g x the %.0f in flight)" : " (%.0f x the %.0f in flight)", times,
+                         in_flight);
 }
 
 void vb_sweep_describe(const struct vb_sweep *sweep, struct vb_finding_draft *finding, const char *job,
                        double in_flight) {
     const struct vb_sweep_point *first = sweep->points, *last = first + sweep->count - 1,
                                 *best = first + sweep->best;
-    vb_finding_add_text(finding, "%s takes %s on %s", job, vb_show_figure(first->time).text,
-                        vb_show_workgroups(first->groups).text);
+    vb_finding_write(finding, "%s takes %s on %s", job, vb_show_figure(first->time).text,
+                     vb_show_workgroups(first->groups).text);
     if (sweep->enough)
-        vb_finding_add_text(finding, " and at best %s on %.0f, %.1f times as fast. ",
-                            vb_show_figure(best->time).text, best->groups,
-                            first->time.median / best->time.median);
+        vb_finding_write(finding, " and at best %s on %.0f, %.1f times as fast. ",
+                         vb_show_figure(best->time).text, best->groups,
+                         first->time.median / best->time.median);
     else
-        vb_finding_add_text(finding, ", and is no faster on more, within the noise. ");
+        vb_finding_write(finding, ", and is no faster on more, within the noise. ");
     if (first + sweep->enough == last) {
-        vb_finding_add_text(finding, "More still help at ");
+        vb_finding_write(finding, "More still help at ");
         describe_count(finding, last, in_flight);
-        vb_finding_add_text(finding, ", the most that ran.");
+        vb_finding_write(finding, ", the most that ran.");
         return;
     }
-    vb_finding_add_text(finding, "%s stop helping at ",
-                        sweep->enough ? "More" : "As far as that shows, more");
+    vb_finding_write(finding, "%s stop helping at ", sweep->enough ? "More" : "As far as that shows, more");
     describe_count(finding, first + sweep->enough, in_flight);
     if (sweep->hurt == sweep->count) {
-        vb_finding_add_text(finding, ", and do not hurt beyond the noise at ");
+        vb_finding_write(finding, ", and do not hurt beyond the noise at ");
         describe_count(finding, last, in_flight);
-        vb_finding_add_text(finding, ", the most that ran.");
+        vb_finding_write(finding, ", the most that ran.");
         return;
     }
     const struct vb_sweep_point *hurt = first + sweep->hurt;
-    vb_finding_add_text(finding, " and start to hurt at ");
+    vb_finding_write(finding, " and start to hurt at ");
     describe_count(finding, hurt, in_flight);
-    vb_finding_add_text(finding, ", which take %s", vb_show_change(hurt->time, best->time).text);
+    vb_finding_write(finding, ", which take %s", vb_show_change(hurt->time, best->time).text);
     if (hurt != last) {
-        vb_finding_add_text(finding, "; ");
+        vb_finding_write(finding, "; ");
         describe_count(finding, last, in_flight);
-        vb_finding_add_text(finding, " take %s", vb_show_change(last->time, best->time).text);
+        vb_finding_write(finding, " take %s", vb_show_change(last->time, best->time).text);
     }
-    vb_finding_add_text(finding, ".");
+    vb_finding_write(finding, ".");
 }

@@ -1,7 +1,5 @@
 #include "base/stats.h"
 #include "findings/finding.h"
-#include "findings/findings.h"
-#include "result/id.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,7 +7,7 @@
 
 #define FIRST_CALLS "startup/first_call/*"
 
-// The size in the puzzle, which the findings prefer.
+// The findings prefer a matmul of this size, where it was measured.
 enum { USUAL_SIZE = 256 };
 
 // The parts of a first call, in order. Those from MATMUL_PARTS on are the kernel's own.
@@ -18,7 +16,7 @@ static const char *const parts[] = {"loader",        "instance", "device", "allo
                                     "first_submit",  "download", "rest"};
 enum { MATMUL_PARTS = 3 };
 
-// How far the parts may be from the whole, and how much one may grow with the size and still be fixed.
+// The parts may be this far from the whole without a remark. A part that grows by less counts as fixed.
 #define SUM_TOLERANCE 0.05
 #define GROWTH 1.25
 
@@ -34,7 +32,7 @@ static const struct vb_record *usual_case(struct vb_finding_draft *finding, cons
     return first;
 }
 
-// The figure of each round's sum, which has the noise that a sum of medians lacks.
+// Adds the metrics round by round, so that the sum has a spread, which a sum of medians would lack.
 static struct vb_figure add_up(struct vb_finding_draft *finding, const struct vb_record *record,
                                const char *const *names, size_t count) {
     size_t rounds = vb_finding_figure(finding, record, names[0]).rounds;
@@ -50,8 +48,8 @@ static struct vb_figure add_up(struct vb_finding_draft *finding, const struct vb
     if (ok)
         figure = (struct vb_figure){
             .median = vb_median(sums, rounds), .spread = vb_spread(sums, rounds), .rounds = rounds};
-    else if (record && !finding->gap[0])
-        VB_FORMAT(finding->gap, "the metrics of %s are not from the same rounds", record->id);
+    else if (record)
+        vb_finding_gap(finding, "the metrics of %s are not from the same rounds", record->id);
     free(medians);
     return figure;
 }
@@ -60,46 +58,44 @@ static void describe_parts(struct vb_finding_draft *finding, const struct vb_rec
     double sum = 0;
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
         double ns = vb_record_figure(record, parts[i]).median;
-        vb_finding_add_text(finding, "%s%s %s", i ? ", " : " It went to: ", parts[i], vb_show_time(ns).text);
+        vb_finding_write(finding, "%s%s %s", i ? ", " : " It went to: ", parts[i], vb_show_time(ns).text);
         if (ns >= 0.01 * total)
-            vb_finding_add_text(finding, " (%.0f%%)", 100 * ns / total);
+            vb_finding_write(finding, " (%.0f%%)", 100 * ns / total);
         sum += ns;
     }
     if (fabs(sum - total) > SUM_TOLERANCE * total)
-        vb_finding_add_text(finding, "; these are medians of noisy rounds, and add up to %.0f%% of the whole",
-                            100 * sum / total);
-    vb_finding_add_text(finding, ".");
+        vb_finding_write(finding, "; these are medians of noisy rounds, and add up to %.0f%% of the whole",
+                         100 * sum / total);
+    vb_finding_write(finding, ".");
 }
 
-// Over the second submit. 0 where it does not show.
+// Returns how much longer the first submit took than the second, or 0 if that is within the noise.
 static double first_submit_excess(const struct vb_record *record) {
     struct vb_figure first = vb_record_figure(record, "first_submit"),
                      second = vb_record_figure(record, "second_submit");
     return vb_figures_differ(first, second) ? fmax(first.median - second.median, 0) : 0;
 }
 
-static void derive_first_call(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "first_call");
-    const struct vb_record *record = usual_case(&finding, FIRST_CALLS);
-    struct vb_figure total = vb_finding_figure(&finding, record, "total"),
-                     second = vb_finding_figure(&finding, record, "second_submit");
-    if (total.median > 0 && second.rounds && add_up(&finding, record, parts, VB_COUNT(parts)).rounds) {
-        vb_finding_value(&finding, total.median, "ns");
-        vb_finding_add_text(&finding,
-                            "With no shader cache, a process's first %" PRIu64 " x %" PRIu64
-                            " matmul took %s, and submitting it again %s.",
-                            size_of(record), size_of(record), vb_show_figure(total).text,
-                            vb_show_figure(second).text);
-        describe_parts(&finding, record, total.median);
+static void answer_first_call(struct vb_finding_draft *finding) {
+    const struct vb_record *record = usual_case(finding, FIRST_CALLS);
+    struct vb_figure total = vb_finding_figure(finding, record, "total"),
+                     second = vb_finding_figure(finding, record, "second_submit");
+    if (total.median > 0 && second.rounds && add_up(finding, record, parts, VB_COUNT(parts)).rounds) {
+        vb_finding_value(finding, total.median, "ns");
+        vb_finding_write(finding,
+                         "With no shader cache, a process's first %" PRIu64 " x %" PRIu64
+                         " matmul took %s, and submitting it again %s.",
+                         size_of(record), size_of(record), vb_show_figure(total).text,
+                         vb_show_figure(second).text);
+        describe_parts(finding, record, total.median);
         double excess = first_submit_excess(record);
         if (excess > vb_record_figure(record, "pipeline").median)
-            vb_finding_add_text(
-                &finding,
+            vb_finding_write(
+                finding,
                 " The first submit's extra %s is more than creating the pipeline took, as happens "
                 "when a driver compiles inside the first dispatch.",
                 vb_show_time(excess).text);
     }
-    vb_finding_end(&finding);
 }
 
 static void describe_growth(struct vb_finding_draft *finding, const struct vb_record *small,
@@ -118,77 +114,72 @@ static void describe_growth(struct vb_finding_draft *finding, const struct vb_re
     }
     if (fixed.length) {
         vb_finding_value(finding, fixed_ns, "ns");
-        vb_finding_add_text(finding,
-                            " %s of it is fixed, having grown by under a quarter or within the noise: %s.",
-                            vb_show_time(fixed_ns).text, vb_text_string(&fixed));
+        vb_finding_write(finding,
+                         " %s of it is fixed, having grown by under a quarter or within the noise: %s.",
+                         vb_show_time(fixed_ns).text, vb_text_string(&fixed));
     }
     if (grown.length)
-        vb_finding_add_text(finding, " These grew: %s.", vb_text_string(&grown));
-    // That part holds the kernel's own time, which grows, and may hide a compile, which does not.
+        vb_finding_write(finding, " These grew: %s.", vb_text_string(&grown));
+    // The first submit holds the kernel's own time, which grows, and may hide a compile, which does not.
     if (first_submit_excess(small) > 0 && first_submit_excess(large) > 0)
-        vb_finding_add_text(
+        vb_finding_write(
             finding, " The first submit exceeded the second by %s at the small size and %s at the large.",
             vb_show_time(first_submit_excess(small)).text, vb_show_time(first_submit_excess(large)).text);
     vb_text_free(&fixed);
     vb_text_free(&grown);
 }
 
-static void derive_fixed_parts(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "first_call/fixed");
-    const struct vb_record *small = vb_finding_next(&finding, FIRST_CALLS, NULL), *large = small;
+static void answer_fixed_parts(struct vb_finding_draft *finding) {
+    const struct vb_record *small = vb_finding_next(finding, FIRST_CALLS, NULL), *large = small;
     for (const struct vb_record *record = small; record;
-         record = vb_finding_next(&finding, FIRST_CALLS, record)) {
+         record = vb_finding_next(finding, FIRST_CALLS, record)) {
         small = size_of(record) < size_of(small) ? record : small;
         large = size_of(record) > size_of(large) ? record : large;
     }
-    struct vb_figure from = vb_finding_figure(&finding, small, "total"),
-                     to = vb_finding_figure(&finding, large, "total");
+    struct vb_figure from = vb_finding_figure(finding, small, "total"),
+                     to = vb_finding_figure(finding, large, "total");
     if (small && size_of(small) == size_of(large)) {
-        VB_COPY(finding.gap, "it needs startup/first_call at two sizes, and only one was measured");
-    } else if (from.rounds && to.rounds && add_up(&finding, small, parts, VB_COUNT(parts)).rounds &&
-               add_up(&finding, large, parts, VB_COUNT(parts)).rounds) {
-        vb_finding_add_text(&finding,
-                            "From size %" PRIu64 " to %" PRIu64 ", the first call went from %s to %s: %s.",
-                            size_of(small), size_of(large), vb_show_time(from.median).text,
-                            vb_show_time(to.median).text, vb_show_change(to, from).text);
-        describe_growth(&finding, small, large);
+        VB_COPY(finding->gap, "it needs startup/first_call at two sizes, and only one was measured");
+    } else if (from.rounds && to.rounds && add_up(finding, small, parts, VB_COUNT(parts)).rounds &&
+               add_up(finding, large, parts, VB_COUNT(parts)).rounds) {
+        vb_finding_write(finding,
+                         "From size %" PRIu64 " to %" PRIu64 ", the first call went from %s to %s: %s.",
+                         size_of(small), size_of(large), vb_show_time(from.median).text,
+                         vb_show_time(to.median).text, vb_show_change(to, from).text);
+        describe_growth(finding, small, large);
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_second_queue(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "second_queue");
-    const struct vb_record *record = vb_finding_case(&finding, "startup/queues");
-    struct vb_figure reused = vb_finding_figure(&finding, record, "reused"),
-                     second = vb_finding_figure(&finding, record, "second_queue");
+static void answer_second_queue(struct vb_finding_draft *finding) {
+    const struct vb_record *record = vb_finding_case(finding, "startup/queues");
+    struct vb_figure reused = vb_finding_figure(finding, record, "reused"),
+                     second = vb_finding_figure(finding, record, "second_queue");
     if (reused.rounds)
-        vb_finding_add_text(&finding, "A tiny dispatch took %s on a queue that had been used",
-                            vb_show_figure(reused).text);
+        vb_finding_write(finding, "A tiny dispatch took %s on a queue that had been used",
+                         vb_show_figure(reused).text);
     if (reused.rounds && !second.rounds)
-        vb_finding_add_text(&finding, ". A second queue was not measured: %s.", finding.gap);
+        vb_finding_write(finding, ". A second queue was not measured: %s.", finding->gap);
     if (reused.rounds && second.rounds) {
-        vb_finding_value(&finding, second.median, "ns");
-        vb_finding_add_text(&finding, ", and %s as the first work of a second queue: %s. ",
-                            vb_show_figure(second).text, vb_show_change(second, reused).text);
+        vb_finding_value(finding, second.median, "ns");
+        vb_finding_write(finding, ", and %s as the first work of a second queue: %s. ",
+                         vb_show_figure(second).text, vb_show_change(second, reused).text);
         if (vb_figures_differ(second, reused) && second.median > reused.median)
-            vb_finding_add_text(&finding, "Keeping one queue saves %s for each further queue.",
-                                vb_show_time(second.median - reused.median).text);
+            vb_finding_write(finding, "Keeping one queue saves %s for each further queue.",
+                             vb_show_time(second.median - reused.median).text);
         else
-            vb_finding_add_text(&finding, "Keeping one queue saves nothing that shows in a first dispatch.");
+            vb_finding_write(finding, "Keeping one queue saves nothing that shows in a first dispatch.");
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_second_device(struct vb_result *result) {
+static void answer_second_device(struct vb_finding_draft *finding) {
     static const char *const costs[] = {"its_creation", "its_pipeline", "second_device"};
-    struct vb_finding_draft finding = vb_finding_start(result, "second_queue/device");
-    const struct vb_record *record = vb_finding_case(&finding, "startup/queues");
-    struct vb_figure reused = vb_finding_figure(&finding, record, "reused"),
-                     whole = add_up(&finding, record, costs, VB_COUNT(costs));
+    const struct vb_record *record = vb_finding_case(finding, "startup/queues");
+    struct vb_figure reused = vb_finding_figure(finding, record, "reused"),
+                     whole = add_up(finding, record, costs, VB_COUNT(costs));
     if (reused.rounds && whole.rounds) {
-        vb_finding_value(&finding, whole.median, "ns");
-        vb_finding_add_text(
-            &finding,
+        vb_finding_value(finding, whole.median, "ns");
+        vb_finding_write(
+            finding,
             "On a second logical device, a tiny dispatch took %s in all: %s to create the device, %s "
             "for the pipeline again, and %s for the first dispatch. Against %s on the device and "
             "queue in use, that is %s.",
@@ -197,39 +188,34 @@ static void derive_second_device(struct vb_result *result) {
             vb_show_time(vb_record_figure(record, costs[2]).median).text, vb_show_time(reused.median).text,
             vb_show_change(whole, reused).text);
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_warmup(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "warmup_transfer");
-    const struct vb_record *warmed = usual_case(&finding, "startup/warmed_call/*");
+static void answer_warmup(struct vb_finding_draft *finding) {
+    const struct vb_record *warmed = usual_case(finding, "startup/warmed_call/*");
     uint64_t size = warmed ? size_of(warmed) : USUAL_SIZE;
-    const struct vb_record *plain = vb_finding_case(&finding, "startup/first_call/n=%" PRIu64, size);
+    const struct vb_record *plain = vb_finding_case(finding, "startup/first_call/n=%" PRIu64, size);
     const size_t count = VB_COUNT(parts) - MATMUL_PARTS;
-    struct vb_figure with = add_up(&finding, warmed, parts + MATMUL_PARTS, count),
-                     without = add_up(&finding, plain, parts + MATMUL_PARTS, count),
-                     empty = vb_finding_figure(&finding, warmed, "warmup"),
-                     second = vb_finding_figure(&finding, warmed, "second_submit");
+    struct vb_figure with = add_up(finding, warmed, parts + MATMUL_PARTS, count),
+                     without = add_up(finding, plain, parts + MATMUL_PARTS, count),
+                     empty = vb_finding_figure(finding, warmed, "warmup"),
+                     second = vb_finding_figure(finding, warmed, "second_submit");
     if (with.rounds && without.median > 0 && empty.rounds && second.rounds) {
-        vb_finding_value(&finding, 100 * with.median / without.median, "%");
-        vb_finding_add_text(
-            &finding,
+        vb_finding_value(finding, 100 * with.median / without.median, "%");
+        vb_finding_write(
+            finding,
             "Once there was a device, the first %" PRIu64 " x %" PRIu64
             " matmul took %s, and %s after an empty kernel: %s. The empty kernel took %s and absorbed ",
             size, size, vb_show_figure(without).text, vb_show_figure(with).text,
             vb_show_change(with, without).text, vb_show_time(empty.median).text);
         bool absorbed = vb_figures_differ(with, without) && with.median < without.median;
-        vb_finding_add_text(&finding, "%s; a second submit of the matmul took %s.",
-                            absorbed ? vb_show_time(without.median - with.median).text : "nothing that shows",
-                            vb_show_time(second.median).text);
+        vb_finding_write(finding, "%s; a second submit of the matmul took %s.",
+                         absorbed ? vb_show_time(without.median - with.median).text : "nothing that shows",
+                         vb_show_time(second.median).text);
     }
-    vb_finding_end(&finding);
 }
 
-void vb_derive_startup(struct vb_result *result) {
-    derive_first_call(result);
-    derive_fixed_parts(result);
-    derive_second_queue(result);
-    derive_second_device(result);
-    derive_warmup(result);
-}
+const struct vb_question vb_startup_questions[] = {
+    {"first_call", answer_first_call},     {"first_call/fixed", answer_fixed_parts},
+    {"second_queue", answer_second_queue}, {"second_queue/device", answer_second_device},
+    {"warmup_transfer", answer_warmup},    {0},
+};

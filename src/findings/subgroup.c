@@ -1,6 +1,4 @@
-#include "findings/findings.h"
 #include "findings/pair.h"
-#include "result/id.h"
 
 #define BY_FLOAT "subgroup/cosine/scale=f32,"
 
@@ -19,148 +17,136 @@ static struct vb_word invocations(const struct vb_record *record) {
     return vb_show_count(vb_id_number(record->id, "n"));
 }
 
-static void derive_promotion(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion");
-    struct vb_case_pair pair = vb_finding_pair(&finding, BY_FLOAT "*", "scale", "f64");
+static void answer_promotion(struct vb_finding_draft *finding) {
+    struct vb_case_pair pair = vb_finding_pair(finding, BY_FLOAT "*", "scale", "f64");
     if (pair.base) {
-        vb_finding_value(&finding, vb_case_pair_excess(&pair), "%");
-        vb_finding_add_text(
-            &finding,
+        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+        vb_finding_write(
+            finding,
             "In %s invocations, %s cosines and five shuffle steps take %s when each step is scaled by "
             "0.001 as a float. With 0.001 as a double they take %s: %s.",
             invocations(pair.base).text, vb_show_count(vb_id_number(pair.base->id, "chain")).text,
             vb_show_figure(pair.base_time).text, vb_show_figure(pair.other_time).text,
             vb_show_change(pair.other_time, pair.base_time).text);
         if (vb_figures_differ(pair.other_time, pair.base_time) && vb_case_pair_excess(&pair) > 0)
-            vb_finding_add_text(&finding, " In C and CUDA, write 0.001f; in GLSL, 0.001 is a float already.");
+            vb_finding_write(finding, " In C and CUDA, write 0.001f; in GLSL, 0.001 is a float already.");
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_float(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion/float");
-    struct vb_case_pair pair = vb_finding_pair(&finding, "subgroup/cosine/scale=none,*", "scale", "f32");
+static void answer_float(struct vb_finding_draft *finding) {
+    struct vb_case_pair pair = vb_finding_pair(finding, "subgroup/cosine/scale=none,*", "scale", "f32");
     if (pair.base) {
-        vb_finding_value(&finding, vb_case_pair_excess(&pair), "%");
-        vb_finding_add_text(
-            &finding, "With no multiply, %s invocations take %s. Scaled by a float they take %s: %s.",
+        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+        vb_finding_write(
+            finding, "With no multiply, %s invocations take %s. Scaled by a float they take %s: %s.",
             invocations(pair.base).text, vb_show_figure(pair.base_time).text,
             vb_show_figure(pair.other_time).text, vb_show_change(pair.other_time, pair.base_time).text);
     }
-    vb_finding_end(&finding);
 }
 
-static void derive_conversions(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion/conversions");
-    struct vb_case_pair pair = vb_finding_pair(&finding, BY_FLOAT "*", "scale", "convert");
+static void answer_conversions(struct vb_finding_draft *finding) {
+    struct vb_case_pair pair = vb_finding_pair(finding, BY_FLOAT "*", "scale", "convert");
     if (pair.base) {
-        vb_finding_value(&finding, vb_case_pair_excess(&pair), "%");
-        vb_finding_add_text(
-            &finding,
+        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+        vb_finding_write(
+            finding,
             "With the conversions to double and back but no fp64 multiply, %s invocations take %s, "
             "against %s with floats alone: %s.",
             invocations(pair.base).text, vb_show_figure(pair.other_time).text,
             vb_show_figure(pair.base_time).text, vb_show_change(pair.other_time, pair.base_time).text);
         struct vb_figure full =
-            vb_finding_figure(&finding, vb_finding_counterpart(&finding, pair.base, "scale", "f64"), NULL);
+            vb_finding_figure(finding, vb_finding_counterpart(finding, pair.base, "scale", "f64"), NULL);
         if (full.rounds)
-            vb_finding_add_text(
-                &finding, " With the fp64 multiply too they take %s; against the conversions, that is %s.",
-                vb_show_figure(full).text, vb_show_change(full, pair.other_time).text);
+            vb_finding_write(finding,
+                             " With the fp64 multiply too they take %s; against the conversions, that is %s.",
+                             vb_show_figure(full).text, vb_show_change(full, pair.other_time).text);
     }
-    vb_finding_end(&finding);
 }
 
 static void describe_lanes(struct vb_finding_draft *finding, const struct vb_case_pair *pair,
                            const char *atomic) {
     if (pair->base)
-        vb_finding_add_text(
-            finding,
-            "%sWith %s atomic from one elected lane, %s invocations take %s, and with one from "
-            "every lane %s: %s.",
-            finding->text.length ? " " : "", atomic, invocations(pair->base).text,
-            vb_show_figure(pair->base_time).text, vb_show_figure(pair->other_time).text,
-            vb_show_change(pair->other_time, pair->base_time).text);
+        vb_finding_write(finding,
+                         "%sWith %s atomic from one elected lane, %s invocations take %s, and with one from "
+                         "every lane %s: %s.",
+                         finding->text.length ? " " : "", atomic, invocations(pair->base).text,
+                         vb_show_figure(pair->base_time).text, vb_show_figure(pair->other_time).text,
+                         vb_show_change(pair->other_time, pair->base_time).text);
 }
 
-// Compilers often merge a subgroup's integer atomics, and seldom its float ones, so both are told.
-static void derive_lanes(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "fp64_promotion/atomic");
+// Compilers often merge a subgroup's integer atomics, and seldom its float ones, so both are reported.
+static void answer_lanes(struct vb_finding_draft *finding) {
     struct vb_case_pair floats =
-        vb_finding_pair(&finding, "subgroup/cosine/*,type=f32,lanes=elected,*", "lanes", "all");
+        vb_finding_pair(finding, "subgroup/cosine/*,type=f32,lanes=elected,*", "lanes", "all");
     struct vb_case_pair integers =
-        vb_finding_pair(&finding, "subgroup/cosine/*,type=u32,lanes=elected,*", "lanes", "all");
-    describe_lanes(&finding, &floats, "a float");
-    describe_lanes(&finding, &integers, "an integer");
+        vb_finding_pair(finding, "subgroup/cosine/*,type=u32,lanes=elected,*", "lanes", "all");
+    describe_lanes(finding, &floats, "a float");
+    describe_lanes(finding, &integers, "an integer");
     if (floats.base || integers.base)
-        vb_finding_value(&finding, vb_case_pair_excess(floats.base ? &floats : &integers), "%");
+        vb_finding_value(finding, vb_case_pair_excess(floats.base ? &floats : &integers), "%");
     if (!floats.base && integers.base)
-        vb_finding_add_text(&finding, " Float atomics are not measured: %s.", finding.gap);
-    vb_finding_end(&finding);
+        vb_finding_write(finding, " Float atomics are not measured: %s.", finding->gap);
 }
 
 static void describe_gap(struct vb_finding_draft *finding) {
     if (finding->gap[0])
-        vb_finding_add_text(finding, " Not all are measured: %s.", finding->gap);
+        vb_finding_write(finding, " Not all are measured: %s.", finding->gap);
 }
 
-static void derive_latency(struct vb_result *result) {
-    struct vb_finding_draft finding = vb_finding_start(result, "subgroup_ops");
+static void answer_latency(struct vb_finding_draft *finding) {
     struct vb_figure steps[VB_COUNT(exchanges)] = {0};
     for (size_t i = 0; i < VB_COUNT(exchanges); i++) {
         char selector[VB_ID_SIZE];
         VB_FORMAT(selector, "subgroup/latency/op=%s,*", exchanges[i].name);
-        const struct vb_record *record = vb_finding_largest(&finding, selector);
+        const struct vb_record *record = vb_finding_largest(finding, selector);
         if (!record)
             continue;
         steps[i] = vb_time_per_step(record);
-        vb_finding_add_text(&finding, "%s %s by %s",
-                            finding.text.length ? "," : "A dependent step between lanes takes",
-                            vb_show_figure(steps[i]).text, exchanges[i].words);
+        vb_finding_write(finding, "%s %s by %s",
+                         finding->text.length ? "," : "A dependent step between lanes takes",
+                         vb_show_figure(steps[i]).text, exchanges[i].words);
     }
     const struct vb_figure shuffle = steps[0], barrier = steps[VB_COUNT(steps) - 1];
-    if (finding.text.length) {
-        vb_finding_add_text(&finding, ".");
+    if (finding->text.length) {
+        vb_finding_write(finding, ".");
         if (shuffle.rounds && barrier.rounds)
-            vb_finding_add_text(&finding, " Against the shuffle, the step with a barrier is %s.",
-                                vb_show_change(barrier, shuffle).text);
-        describe_gap(&finding);
+            vb_finding_write(finding, " Against the shuffle, the step with a barrier is %s.",
+                             vb_show_change(barrier, shuffle).text);
+        describe_gap(finding);
     }
     if (shuffle.rounds)
-        vb_finding_value(&finding, shuffle.median, "ns");
-    vb_finding_end(&finding);
+        vb_finding_value(finding, shuffle.median, "ns");
 }
 
-// All at one size, or the operations that a slow device ran only at a small one would look worse.
-static void derive_throughput(struct vb_result *result) {
+// The operations are compared at one size. Otherwise those that ran only at a small one would look worse.
+static void answer_throughput(struct vb_finding_draft *finding) {
     static const char shuffles[] = "subgroup/throughput/op=shuffle,*";
-    struct vb_finding_draft finding = vb_finding_start(result, "subgroup_ops/throughput");
-    const struct vb_record *base = vb_finding_base(&finding, shuffles, "op", "barrier");
+    const struct vb_record *base = vb_finding_base(finding, shuffles, "op", "barrier");
     if (base) {
-        vb_finding_value(&finding, vb_record_rate(base), "OP/s");
-        vb_finding_add_text(&finding, "In %s invocations, lanes get values at", invocations(base).text);
+        vb_finding_value(finding, vb_record_rate(base), "OP/s");
+        vb_finding_write(finding, "In %s invocations, lanes get values at", invocations(base).text);
         struct vb_figure last = {0};
         for (size_t i = 0; i < VB_COUNT(exchanges); i++) {
-            const struct vb_record *record = vb_finding_counterpart(&finding, base, "op", exchanges[i].name);
-            last = vb_finding_figure(&finding, record, NULL);
+            const struct vb_record *record = vb_finding_counterpart(finding, base, "op", exchanges[i].name);
+            last = vb_finding_figure(finding, record, NULL);
             if (record)
-                vb_finding_add_text(&finding, "%s %s by %s", i ? "," : "",
-                                    vb_show_si(vb_record_rate(record), "OP/s").text, exchanges[i].words);
+                vb_finding_write(finding, "%s %s by %s", i ? "," : "",
+                                 vb_show_si(vb_record_rate(record), "OP/s").text, exchanges[i].words);
         }
-        vb_finding_add_text(&finding, ".");
+        vb_finding_write(finding, ".");
         if (last.rounds)
-            vb_finding_add_text(&finding, " Against the shuffles, the time with barriers is %s.",
-                                vb_show_change(last, vb_record_figure(base, NULL)).text);
-        describe_gap(&finding);
+            vb_finding_write(finding, " Against the shuffles, the time with barriers is %s.",
+                             vb_show_change(last, vb_record_figure(base, NULL)).text);
+        describe_gap(finding);
     }
-    vb_finding_end(&finding);
 }
 
-void vb_derive_subgroup(struct vb_result *result) {
-    derive_promotion(result);
-    derive_float(result);
-    derive_conversions(result);
-    derive_lanes(result);
-    derive_latency(result);
-    derive_throughput(result);
-}
+const struct vb_question vb_subgroup_questions[] = {
+    {"fp64_promotion", answer_promotion},
+    {"fp64_promotion/float", answer_float},
+    {"fp64_promotion/conversions", answer_conversions},
+    {"fp64_promotion/atomic", answer_lanes},
+    {"subgroup_ops", answer_latency},
+    {"subgroup_ops/throughput", answer_throughput},
+    {0},
+};

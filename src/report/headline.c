@@ -1,6 +1,6 @@
 #include "report/headline.h"
 
-#include "result/id.h"
+#include "result/legacy.h"
 
 #include <string.h>
 

@@ -16,10 +16,10 @@ struct vb_headlines vb_headlines_of(const struct vb_result *result);
 
 #define VB_STILL_RISING "still rising at the largest size that ran"
 
-// Whether the device may well do better than this case of the headline: no larger size of its kernel ran, and
-// it is clearly faster than the smaller ones, or is the only one that was not skipped.
+// Returns whether the device may well do better than this case of the headline: no larger size of its kernel
+// ran, and it is clearly faster than the smaller ones, or is the only one that was not skipped.
 bool vb_headline_is_rising(const struct vb_headline *headline, const struct vb_result *result,
                            const struct vb_record *record);
 
-// The case that gives the figure. If none has a rate, one that says why; NULL if none was in the run.
+// Returns the case that gives the figure. If none has a rate it is one that says why, or NULL if none ran.
 const struct vb_record *vb_headline_case(const struct vb_headline *headline, const struct vb_result *result);

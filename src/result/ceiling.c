@@ -1,5 +1,7 @@
 #include "result/ceiling.h"
 
+#include "result/legacy.h"
+
 #include <math.h>
 #include <stdlib.h>
 

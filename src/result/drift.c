@@ -8,7 +8,7 @@
 // The chance that rounds in random order pass for a rise, and the same for a fall.
 #define TREND_ALPHA 0.005
 
-// One odd round is an interruption.
+// A single odd round is an interruption, not a step.
 enum { SHORTEST_STEP = 2 };
 
 struct range {
@@ -22,7 +22,7 @@ static struct range range_of(const double *values, size_t count) {
     return range;
 }
 
-// Two levels, with a gap between them that is wider than the level that has more rounds.
+// A step is two levels, with a gap between them that is wider than the level that has more rounds.
 static bool steps_at(const double *values, size_t count, size_t at) {
     struct range early = range_of(values, at), late = range_of(values + at, count - at);
     struct range longer = 2 * at >= count ? early : late;
@@ -30,7 +30,7 @@ static bool steps_at(const double *values, size_t count, size_t at) {
     return gap > VB_DRIFT_SIZE * top && gap > longer.high - longer.low;
 }
 
-// The chance that at most `most` pairs of `count` values in random order are out of order.
+// Returns the chance that at most `most` pairs of `count` values in random order are out of order.
 static double chance_of_order(size_t count, size_t most) {
     double at_most[VB_DRIFT_MOST * VB_DRIFT_MOST / 2];
     for (size_t k = 0; k <= most; k++)
@@ -51,7 +51,8 @@ static double median_of(const double *values, size_t count) {
     return vb_median(sorted, count);
 }
 
-// The exact Mann-Kendall test, where the first and last thirds are far enough apart. A tie counts against it.
+// Applies the exact Mann-Kendall test, if the first and last thirds are far enough apart. A tie counts
+// against a trend.
 static bool trends(const double *values, size_t count) {
     size_t third = count / 3, against = 0;
     double first = median_of(values, third), last = median_of(values + count - third, third);

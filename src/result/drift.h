@@ -8,5 +8,6 @@
 
 enum { VB_DRIFT_FEWEST = 8, VB_DRIFT_MOST = 64 }; // rounds
 
-// Of round medians in time order. Too few never drift; of too many, evenly spaced ones are tested.
+// Tests round medians that are in time order. Too few never drift. Of too many, evenly spaced ones are
+// tested.
 bool vb_drifts(const double *medians, size_t count);

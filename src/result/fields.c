@@ -91,14 +91,14 @@ const struct vb_field vb_device_fields[] = {
     {VB_FIELD(vb_device_info, driver_version, WHOLE)},
     {VB_FIELD(vb_device_info, vulkan, TEXT)},
     {VB_FIELD(vb_device_info, loader, TEXT)},
-    {VB_FIELD(vb_device_info, layers, LIST), OF(STRING, char *)},
-    {VB_FIELD(vb_device_info, limits, OBJECT), limits},
-    {VB_FIELD(vb_device_info, features, LIST), OF(STRING, char *)},
-    {VB_FIELD(vb_device_info, queue_families, LIST), OF_STRUCT(vb_queue_family, queue_family)},
-    {VB_FIELD(vb_device_info, memory_types, LIST), OF_STRUCT(vb_memory_type, memory_type)},
+    {VB_FIELD(vb_device_info, layers, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_device_info, limits, OBJECT), .inner = limits},
+    {VB_FIELD(vb_device_info, features, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_device_info, queue_families, LIST), .inner = OF_STRUCT(vb_queue_family, queue_family)},
+    {VB_FIELD(vb_device_info, memory_types, LIST), .inner = OF_STRUCT(vb_memory_type, memory_type)},
     {VB_FIELD(vb_device_info, queue_family, WHOLE), VB_GIVEN(vb_device_info, has_queue_family)},
     {VB_FIELD(vb_device_info, wait, TEXT), .optional = true},
-    {VB_FIELD(vb_device_info, timestamps, OBJECT), timestamps, .optional = true},
+    {VB_FIELD(vb_device_info, timestamps, OBJECT), .inner = timestamps, .optional = true},
     {VB_FIELD(vb_device_info, uuid, TEXT), .optional = true},
     {VB_FIELD_AS("default", vb_device_info, is_default, FLAG), .optional = true},
     {VB_FIELD(vb_device_info, unusable, TEXT), .optional = true},
@@ -106,7 +106,7 @@ const struct vb_field vb_device_fields[] = {
 };
 
 const struct vb_field vb_device_list_fields[] = {
-    {"devices", VB_FIELD_LIST, .inner = OF_STRUCT(vb_device_info, vb_device_fields)},
+    {"devices", .type = VB_FIELD_LIST, .inner = OF_STRUCT(vb_device_info, vb_device_fields)},
     {0},
 };
 
@@ -115,7 +115,7 @@ const struct vb_field vb_finding_fields[] = {
     {VB_FIELD(vb_finding, value, NUMBER), VB_GIVEN(vb_finding, has_value)},
     {VB_FIELD(vb_finding, unit, TEXT), .optional = true},
     {VB_FIELD(vb_finding, text, STRING)},
-    {VB_FIELD(vb_finding, cases, LIST), OF(STRING, char *)},
+    {VB_FIELD(vb_finding, cases, LIST), .inner = OF(STRING, char *)},
     {0},
 };
 
@@ -123,7 +123,7 @@ static const struct vb_field variant[] = {
     {VB_FIELD(vb_ranked_variant, id, TEXT)},
     {VB_FIELD(vb_ranked_variant, verdict, TEXT)},
     {VB_FIELD(vb_ranked_variant, ratio, NUMBER), .optional = true},
-    {VB_FIELD(vb_ranked_variant, interval, LIST), OF(NUMBER, double), .optional = true},
+    {VB_FIELD(vb_ranked_variant, interval, LIST), .inner = OF(NUMBER, double), .optional = true},
     {VB_FIELD(vb_ranked_variant, ns, NUMBER), .optional = true},
     {VB_FIELD(vb_ranked_variant, baseline_ns, NUMBER), .optional = true},
     {VB_FIELD(vb_ranked_variant, spread, NUMBER), VB_GIVEN(vb_ranked_variant, has_spread)},
@@ -135,19 +135,21 @@ static const struct vb_field ranking[] = {
     {VB_FIELD(vb_header_ranking, baseline, TEXT), .optional = true},
     {VB_FIELD(vb_header_ranking, threshold, NUMBER)},
     {VB_FIELD(vb_header_ranking, pairs, WHOLE)},
-    {VB_FIELD(vb_header_ranking, variants, LIST), OF_STRUCT(vb_ranked_variant, variant)},
+    {VB_FIELD(vb_header_ranking, variants, LIST), .inner = OF_STRUCT(vb_ranked_variant, variant)},
     {0},
 };
 
 static const struct vb_field tuning[] = {
     {VB_FIELD(vb_header_tuning, file, TEXT)},
-    {VB_FIELD(vb_header_tuning, cases, LIST), OF(STRING, char *)},
+    {VB_FIELD(vb_header_tuning, cases, LIST), .inner = OF(STRING, char *)},
     {0},
 };
 
 static const struct vb_field selection[] = {
-    {VB_FIELD(vb_header_selection, filters, LIST), OF(STRING, char *), VB_FOUND(vb_header_selection, has_filters)},
-    {VB_FIELD(vb_header_selection, sets, LIST), OF(STRING, char *), VB_FOUND(vb_header_selection, has_sets)},
+    {VB_FIELD(vb_header_selection, filters, LIST), .inner = OF(STRING, char *),
+     VB_FOUND(vb_header_selection, has_filters)},
+    {VB_FIELD(vb_header_selection, sets, LIST), .inner = OF(STRING, char *),
+     VB_FOUND(vb_header_selection, has_sets)},
     {VB_FIELD(vb_header_selection, smallest, FLAG)},
     {VB_FIELD(vb_header_selection, cases, WHOLE)},
     {VB_FIELD(vb_header_selection, no_tuning, FLAG)},
@@ -159,7 +161,7 @@ static const struct vb_field selection[] = {
 static const struct vb_field resumption[] = {
     {VB_FIELD(vb_resumption, started, TEXT)},
     {VB_FIELD(vb_resumption, kept, WHOLE)},
-    {VB_FIELD(vb_resumption, differences, LIST), OF(STRING, char *)},
+    {VB_FIELD(vb_resumption, differences, LIST), .inner = OF(STRING, char *)},
     {0},
 };
 
@@ -204,26 +206,27 @@ static const struct vb_field metric_order[] = {
 };
 
 static const struct vb_field traits[] = {
-    {VB_FIELD(vb_traits, ceilings, LIST), OF_STRUCT(vb_ceiling, ceiling_trait), .optional = true},
-    {VB_FIELD(vb_traits, headlines, LIST), OF_STRUCT(vb_headline, headline), .optional = true},
-    {VB_FIELD(vb_traits, charts, LIST), OF_STRUCT(vb_sweep_chart, chart), .optional = true},
-    {VB_FIELD(vb_traits, metric_orders, LIST), OF_STRUCT(vb_metric_order, metric_order), .optional = true},
+    {VB_FIELD(vb_traits, ceilings, LIST), .inner = OF_STRUCT(vb_ceiling, ceiling_trait), .optional = true},
+    {VB_FIELD(vb_traits, headlines, LIST), .inner = OF_STRUCT(vb_headline, headline), .optional = true},
+    {VB_FIELD(vb_traits, charts, LIST), .inner = OF_STRUCT(vb_sweep_chart, chart), .optional = true},
+    {VB_FIELD(vb_traits, metric_orders, LIST), .inner = OF_STRUCT(vb_metric_order, metric_order),
+     .optional = true},
     {0},
 };
 
 const struct vb_field vb_header_fields[] = {
     {VB_FIELD(vb_header, started, TEXT)},
     {VB_FIELD(vb_header, seed, WHOLE), VB_GIVEN(vb_header, has_seed)},
-    {VB_FIELD(vb_header, sampling, OBJECT), sampling},
-    {VB_FIELD(vb_header, tool, OBJECT), tool},
-    {VB_FIELD(vb_header, host, OBJECT), host},
-    {VB_FIELD(vb_header, device, OBJECT), vb_device_fields},
-    {VB_FIELD(vb_header, findings, LIST), OF_STRUCT(vb_finding, vb_finding_fields)},
-    {VB_FIELD(vb_header, tuning, OBJECT), tuning, .optional = true},
-    {VB_FIELD(vb_header, selection, OBJECT), selection, VB_GIVEN(vb_header, has_selection)},
-    {VB_FIELD(vb_header, resumed, LIST), OF_STRUCT(vb_resumption, resumption), .optional = true},
-    {VB_FIELD(vb_header, ranking, OBJECT), ranking, .optional = true},
-    {VB_FIELD(vb_header, traits, OBJECT), traits, VB_GIVEN(vb_header, has_traits)},
+    {VB_FIELD(vb_header, sampling, OBJECT), .inner = sampling},
+    {VB_FIELD(vb_header, tool, OBJECT), .inner = tool},
+    {VB_FIELD(vb_header, host, OBJECT), .inner = host},
+    {VB_FIELD(vb_header, device, OBJECT), .inner = vb_device_fields},
+    {VB_FIELD(vb_header, findings, LIST), .inner = OF_STRUCT(vb_finding, vb_finding_fields)},
+    {VB_FIELD(vb_header, tuning, OBJECT), .inner = tuning, .optional = true},
+    {VB_FIELD(vb_header, selection, OBJECT), .inner = selection, VB_GIVEN(vb_header, has_selection)},
+    {VB_FIELD(vb_header, resumed, LIST), .inner = OF_STRUCT(vb_resumption, resumption), .optional = true},
+    {VB_FIELD(vb_header, ranking, OBJECT), .inner = ranking, .optional = true},
+    {VB_FIELD(vb_header, traits, OBJECT), .inner = traits, VB_GIVEN(vb_header, has_traits)},
     {0},
 };
 
@@ -252,15 +255,15 @@ const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, config, VALUES), VB_GIVEN(vb_details, has_config)},
     {VB_FIELD(vb_details, expected_from, VALUES), .optional = true},
     {VB_FIELD(vb_details, observed, VALUES), VB_GIVEN(vb_details, has_observed)},
-    {VB_FIELD(vb_details, warm_up, OBJECT), warm_up, .optional = true},
+    {VB_FIELD(vb_details, warm_up, OBJECT), .inner = warm_up, .optional = true},
     {VB_FIELD(vb_details, working_set, WHOLE), VB_GIVEN(vb_details, has_working_set)},
     {VB_FIELD(vb_details, memory_type, WHOLE), VB_GIVEN(vb_details, has_memory_type)},
     {VB_FIELD(vb_details, spirv, TEXT), .optional = true},
-    {VB_FIELD(vb_details, cache, OBJECT), cache, .optional = true},
-    {VB_FIELD(vb_details, statistics, LIST), OF(VALUES, struct vb_values), .optional = true},
+    {VB_FIELD(vb_details, cache, OBJECT), .inner = cache, .optional = true},
+    {VB_FIELD(vb_details, statistics, LIST), .inner = OF(VALUES, struct vb_values), .optional = true},
     {VB_FIELD(vb_details, unmeasured, VALUES), .optional = true},
     {VB_FIELD(vb_details, loop_limit, WHOLE), .optional = true},
-    {VB_FIELD(vb_details, ceiling, OBJECT), ceiling, .optional = true},
+    {VB_FIELD(vb_details, ceiling, OBJECT), .inner = ceiling, .optional = true},
     {0},
 };
 // clang-format on

@@ -136,7 +136,7 @@ struct vb_header {
     bool has_selection; // false for a user's shader
     VB_LIST_OF(struct vb_resumption) resumed;
     struct vb_header_ranking ranking;
-    struct vb_traits traits; // use vb_result_traits to read them
+    struct vb_traits traits; // read them through vb_result_traits, in result/legacy.h
     bool has_traits;
     struct json_t *unread; // what a file held that no member does, to be written back; may be NULL
 };

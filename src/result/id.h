@@ -6,7 +6,7 @@
 
 #define VB_ID_SIZE 256
 
-// The lengths of "family" and of "family/kernel".
+// These return the lengths of "family" and of "family/kernel".
 size_t vb_id_family_length(const char *id);
 size_t vb_id_kernel_length(const char *id);
 
@@ -28,10 +28,10 @@ struct vb_marked_id {
 struct vb_marked_id vb_id_marked(const char *id, bool vendor_specific);
 struct vb_marked_id vb_kernel_marked(const char *id, bool vendor_specific);
 
-// The value of an axis; empty if the id does not have it.
+// Returns the value of an axis, which is empty if the id does not have it.
 struct vb_word vb_id_axis(const char *id, const char *name);
 
-// The same for a number; 0 if the id does not have it.
+// Returns the value of an axis as a number, or 0 if the id does not have it.
 uint64_t vb_id_number(const char *id, const char *name);
 
 // Offers its family, its kernel and itself, as filters that may have been meant.

@@ -7,7 +7,7 @@
 
 #define VB_RESULT_SIZE_LIMIT (64 * VB_MIB)
 
-// Any JSON file that a user may have saved. NULL, with what is wrong and where, if it is not one.
+// Parses any JSON file that a user may have saved. On failure, the error says what is wrong and where.
 json_t *vb_json_parse(const char *bytes, size_t size, struct vb_error *error);
 
 // Appends the file's text: one case a line, keys in a stable order.
@@ -17,9 +17,9 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error);
 bool vb_result_load(struct vb_result *result, const char *path, struct vb_error *error);
 
-// Whether the bytes are a result or were meant for one: it may be damaged, newer, or in UTF-16.
+// Returns whether the bytes were meant to be a result, even one that is damaged, newer, or in UTF-16.
 bool vb_result_recognise(const char *bytes, size_t size);
 
-// One case, for a worker's pipe. Reading takes the keys that it knows out of `object`.
+// These convert one case, for a worker's pipe. Reading takes the keys that it knows out of `object`.
 json_t *vb_record_to_json(const struct vb_record *record);
 bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_error *error);

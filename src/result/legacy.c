@@ -108,7 +108,7 @@ static const struct vb_metric_order metric_orders[] = {
     {"scaling/sum", "summed longest elapsed"},
 };
 
-const struct vb_traits vb_legacy_traits = {
+static const struct vb_traits legacy_traits = {
     {ceilings, VB_COUNT(ceilings)},
     {headlines, VB_COUNT(headlines)},
     {charts, VB_COUNT(charts)},
@@ -132,4 +132,13 @@ static void upgrade_record(struct vb_record *record) {
 void vb_legacy_upgrade(struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
         upgrade_record(&result->records[i]);
+}
+
+struct vb_traits vb_result_traits(const struct vb_result *result) {
+    struct vb_traits traits = result->header.has_traits ? result->header.traits : legacy_traits;
+    traits.ceilings.count = VB_MIN(traits.ceilings.count, VB_MAX_TRAITS);
+    traits.headlines.count = VB_MIN(traits.headlines.count, VB_MAX_TRAITS);
+    traits.charts.count = VB_MIN(traits.charts.count, VB_MAX_TRAITS);
+    traits.metric_orders.count = VB_MIN(traits.metric_orders.count, VB_MAX_TRAITS);
+    return traits;
 }

@@ -4,7 +4,8 @@
 
 #include "result/result.h"
 
-extern const struct vb_traits vb_legacy_traits;
+// Returns the traits that the result holds, or for such a file those that its version had.
+struct vb_traits vb_result_traits(const struct vb_result *result);
 
 // Fills in the fields of such a result's cases that it has no keys for.
 void vb_legacy_upgrade(struct vb_result *result);

@@ -93,10 +93,10 @@ struct vb_result {
 // Adds a round of `count` > 0 finite samples, rounded as a file would hold them.
 bool vb_metric_add_round(struct vb_metric *metric, const double *samples, size_t count);
 
-// Writes round_count values. False if memory ran out.
+// Writes the median of each round. Returns false if memory ran out.
 bool vb_metric_round_medians(const struct vb_metric *metric, double *medians);
 
-// `metric` may be NULL.
+// Derives the figure from the samples. `metric` may be NULL.
 struct vb_figure vb_metric_figure(const struct vb_metric *metric);
 
 struct vb_metric *vb_record_find(const struct vb_record *record, const char *name);
@@ -110,13 +110,13 @@ void vb_record_clear_metrics(struct vb_record *record);
 // Returns false if memory ran out. Free the copy either way.
 bool vb_record_copy(struct vb_record *copy, const struct vb_record *record);
 
-// Whether the status is one that comes with figures.
+// Returns whether the status is one that comes with figures.
 bool vb_record_measured(const struct vb_record *record);
 
-// Of the named metric, or of the primary one if `name` is NULL. Only a measured case has figures.
+// Returns the figure of a metric, or of the primary one if `name` is NULL. Only a measured case has figures.
 struct vb_figure vb_record_figure(const struct vb_record *record, const char *name);
 
-// Work per second, or 0 if the case has no rate.
+// Returns the work per second, or 0 if the case has no rate.
 double vb_record_rate(const struct vb_record *record);
 
 void vb_record_free(struct vb_record *record);
@@ -124,8 +124,5 @@ void vb_record_free(struct vb_record *record);
 // Adds a zeroed record. The pointer lasts until the next one is added.
 struct vb_record *vb_result_add(struct vb_result *result);
 size_t vb_result_count(const struct vb_result *result, enum vb_status status);
-
-// Returns the traits that the result holds, or for an older file those that its version had.
-struct vb_traits vb_result_traits(const struct vb_result *result);
 
 void vb_result_free(struct vb_result *result);

@@ -20,16 +20,16 @@ enum vb_field_type {
 // A table of these ends with a zeroed row.
 struct vb_field {
     const char *key;
-    enum vb_field_type type;
     size_t offset, size;
-    const struct vb_field *inner;
+    enum vb_field_type type;
     bool optional; // the key is left out while the field is zero or empty
-    size_t given;  // see VB_FOUND
+    const struct vb_field *inner;
+    size_t given; // see VB_FOUND
 };
 
 // These give the first four members of a row. VB_FIELD is for a member that is named as its key is.
 #define VB_FIELD_AS(key, owner, member, type)                                                                \
-    key, VB_FIELD_##type, offsetof(struct owner, member), sizeof(((struct owner *)0)->member)
+    key, offsetof(struct owner, member), sizeof(((struct owner *)0)->member), VB_FIELD_##type
 #define VB_FIELD(owner, member, type) VB_FIELD_AS(#member, owner, member, type)
 
 // Reading sets the bool `flag` if the key is there, with a value of the right type.

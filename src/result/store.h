@@ -20,5 +20,6 @@ bool vb_result_save_as(const struct vb_result *result, const char *out, char pat
 // Replaces the file at `path` atomically.
 bool vb_result_replace(const struct vb_result *result, const char *path, struct vb_error *error);
 
-// A name that is safe on every file system: lower-case letters, digits, and single dots or dashes.
+// Appends the name in a form that is safe on every file system: lower-case letters, digits, and single dots
+// or dashes.
 void vb_path_add_slug(struct vb_text *path, const char *name);

@@ -43,36 +43,29 @@ struct vb_value *vb_values_find(const struct vb_values *values, const char *name
     return NULL;
 }
 
-static struct vb_value *find_or_add(struct vb_values *values, const char *name) {
+// Takes `text`, which is on the heap or is NULL.
+static bool set(struct vb_values *values, const char *name, char *text, double number) {
     struct vb_value *value = vb_values_find(values, name);
-    if (value)
-        return value;
-    struct vb_value *grown = vb_grow(values->list, values->count, sizeof *grown);
-    if (!grown)
-        return NULL;
-    values->list = grown;
-    grown[values->count].name = strdup(name);
-    return grown[values->count].name ? &grown[values->count++] : NULL;
+    char *own_name = value ? value->name : strdup(name);
+    if (!value && own_name)
+        value = VB_LIST_ADD(*values);
+    if (!value) {
+        free(own_name);
+        free(text);
+        return false;
+    }
+    free(value->text);
+    *value = (struct vb_value){own_name, text, number};
+    return true;
 }
 
 bool vb_values_set_number(struct vb_values *values, const char *name, double number) {
-    struct vb_value *value = find_or_add(values, name);
-    if (!value)
-        return false;
-    free(value->text);
-    value->text = NULL;
-    value->number = number;
-    return true;
+    return set(values, name, NULL, number);
 }
 
 bool vb_values_set_text(struct vb_values *values, const char *name, const char *text) {
-    struct vb_value *value = find_or_add(values, name);
-    char *copy = value ? strdup(text) : NULL;
-    if (!copy)
-        return false;
-    free(value->text);
-    value->text = copy;
-    return true;
+    char *copy = strdup(text);
+    return copy && set(values, name, copy, 0);
 }
 
 double vb_values_number(const struct vb_values *values, const char *name, double absent) {

@@ -3,6 +3,7 @@
 #include "constructed.h"
 #include "findings/charted.h"
 #include "findings/findings.h"
+#include "result/legacy.h"
 #include "runner/selection/select.h"
 
 enum { FINDINGS = 42 };

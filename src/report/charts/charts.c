@@ -1,6 +1,7 @@
 #include "report/charts/charts.h"
 
 #include "report/charts/draw.h"
+#include "result/legacy.h"
 #include "result/store.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "report/figures.h"
 #include "report/run/parts.h"
 #include "result/ceiling.h"
+#include "result/legacy.h"
 
 #include <stdlib.h>
 #include <string.h>
