@@ -1,7 +1,6 @@
 #include "base/file.h"
-#include "base/match.h"
 #include "cli/cli.h"
-#include "report/overview/overview.h"
+#include "report/views.h"
 
 #include <string.h>
 
@@ -12,10 +11,6 @@ struct report_target {
     char path[VB_PATH_SIZE];   // of the main file
     char folder[VB_PATH_SIZE]; // of its attachments
 };
-
-static bool is_extension(const char *typed, const char *extension) {
-    return typed && vb_equal_nocase(typed, extension);
-}
 
 static bool choose_target(struct report_target *target, const struct vb_options *options,
                           struct vb_error *error) {
@@ -33,11 +28,10 @@ static bool choose_target(struct report_target *target, const struct vb_options 
         return vb_file_check_writable(target->path, error);
     }
     VB_COPY(target->path, out);
-    const char *extension = strrchr(out, '.');
-    if (is_extension(extension, ".md") || is_extension(extension, ".markdown")) {
+    if (vb_path_has_extension(out, ".md") || vb_path_has_extension(out, ".markdown")) {
         target->backend = &vb_markdown_backend;
-        VB_FORMAT(target->folder, "%.*s-files", (int)(extension - out), out);
-    } else if (!is_extension(extension, ".html") && !is_extension(extension, ".htm") &&
+        VB_FORMAT(target->folder, "%.*s-files", (int)(strrchr(out, '.') - out), out);
+    } else if (!vb_path_has_extension(out, ".html") && !vb_path_has_extension(out, ".htm") &&
                vb_path_kind(out) != VB_PATH_STREAM) {
         return vb_fail(error, VB_ERR_USAGE,
                        "--out \"%.200s\" must end in .html or .md, or be a folder, or - for standard output",
@@ -51,8 +45,8 @@ static bool choose_target(struct report_target *target, const struct vb_options 
 // The main file comes last, so that it never links to what is not there.
 static bool write_files(struct report_target *target, const struct vb_document *document,
                         struct vb_error *error) {
-    for (size_t i = 0; i < document->attachment_count; i++) {
-        const struct vb_attachment *file = &document->attachments[i];
+    for (size_t i = 0; i < document->attachments.count; i++) {
+        const struct vb_attachment *file = &document->attachments.list[i];
         char path[VB_PATH_SIZE];
         VB_FORMAT(path, "%s/%s", target->folder, file->name);
         if (!vb_file_make_parents(path, error))
@@ -70,7 +64,7 @@ static bool write_files(struct report_target *target, const struct vb_document *
         return false;
     struct vb_text note = {0};
     vb_text_add(&note, "wrote %s", target->path);
-    if (document->attachment_count)
+    if (document->attachments.count)
         vb_text_add(&note, ", and the files that it links to in %s", target->folder);
     vb_cli_notes(&note);
     return true;

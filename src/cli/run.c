@@ -1,8 +1,8 @@
 // A run of built-in cases or of a user's shaders, on one device or on each, and --resume.
-#include "report/run/run.h"
 #include "base/system.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
+#include "report/views.h"
 #include "result/json.h"
 #include "result/store.h"
 #include "runner/session.h"

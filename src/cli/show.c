@@ -2,7 +2,7 @@
 #include "cli/filter_check.h"
 #include "findings/findings.h"
 #include "report/export.h"
-#include "report/run/run.h"
+#include "report/views.h"
 #include "result/ceiling.h"
 
 enum show_format { SHOW_TABLE, SHOW_CSV, SHOW_MARKDOWN, SHOW_GBENCH };

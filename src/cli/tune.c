@@ -2,7 +2,7 @@
 
 #include "base/system.h"
 #include "cli/cli.h"
-#include "report/run/run.h"
+#include "report/views.h"
 
 #include <math.h>
 #include <string.h>

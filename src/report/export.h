@@ -1,10 +1,11 @@
-// Writes one result for other tools. docs/result-format.md describes each format.
+// The formats for other tools, which docs/ describes. Each function appends to `out`.
 #pragma once
 
-#include "base/text.h"
-#include "result/result.h"
+#include "compare/comparison.h"
 
 void vb_export_csv(struct vb_text *out, const struct vb_result *result);
 
-// Writes Google Benchmark's JSON.
+// This format is Google Benchmark's JSON.
 void vb_export_gbench(struct vb_text *out, const struct vb_result *result);
+
+void vb_export_verdicts(struct vb_text *out, const struct vb_comparison *comparisons, size_t count);

@@ -1,6 +1,6 @@
 #include "report/model.h"
 
-#include "base/match.h"
+#include "base/random.h"
 #include "compare/runs.h"
 #include "report/headline.h"
 
@@ -17,7 +17,7 @@ enum { FULL_ROUNDS = 12 };
 // A figure that the history may need. Which ones it does need is known only when the shown run is.
 struct history_point {
     size_t run;
-    json_int_t work;
+    uint64_t work;
     double rate, spread;
 };
 
@@ -26,9 +26,7 @@ struct device_pass {
     struct vb_report_model_device *device;
     struct vb_result previous; // is empty if that is the shown run
     size_t most_cases;         // in any run so far that was complete and not filtered
-    json_t *works;             // maps an id, a revision and the state of the caches to a number
-    struct history_point *points;
-    size_t point_count;
+    VB_LIST_OF(struct history_point) points;
 };
 
 bool vb_is_user_shader_run(const struct vb_result *result) {
@@ -58,14 +56,11 @@ static enum vb_run_kind run_kind(const struct vb_result *result, size_t most_cas
     return header->has_selection ? VB_RUN_FULL : VB_RUN_MAYBE_FULL;
 }
 
-// Returns a number from 1 up that is equal for cases that do the same work, or 0 if memory ran out.
-static json_int_t work_number(struct device_pass *pass, const struct vb_result *result,
-                              const struct vb_record *record) {
+// Returns a number that is equal for cases that do the same work.
+static uint64_t work_hash(const struct vb_result *result, const struct vb_record *record) {
     char key[VB_ID_SIZE + 16];
     VB_FORMAT(key, "%d %u %s", result->header.sampling.cold_cache, record->revision, record->id);
-    if (!json_object_get(pass->works, key))
-        json_object_set_new(pass->works, key, json_integer((json_int_t)json_object_size(pass->works) + 1));
-    return json_integer_value(json_object_get(pass->works, key));
+    return vb_hash(0, key, strlen(key));
 }
 
 static bool keep_points(struct device_pass *pass, const struct vb_result *result, size_t run) {
@@ -78,14 +73,11 @@ static bool keep_points(struct device_pass *pass, const struct vb_result *result
         double rate = wanted ? vb_record_rate(record) : 0;
         if (rate <= 0)
             continue;
-        struct history_point point = {run, work_number(pass, result, record), rate,
-                                      vb_record_figure(record, NULL).spread};
-        struct history_point *grown =
-            point.work ? vb_grow(pass->points, pass->point_count, sizeof *grown) : NULL;
-        if (!grown)
+        struct history_point *point = VB_LIST_ADD(pass->points);
+        if (!point)
             return false;
-        pass->points = grown;
-        grown[pass->point_count++] = point;
+        *point = (struct history_point){run, work_hash(result, record), rate,
+                                        vb_record_figure(record, NULL).spread};
     }
     return true;
 }
@@ -95,9 +87,9 @@ static void fill_history(struct device_pass *pass) {
     struct vb_headlines headlines = vb_headlines_of(&device->shown);
     for (size_t h = 0; h < headlines.count; h++) {
         const struct vb_record *record = vb_headline_case(headlines.list[h], &device->shown);
-        json_int_t work = record ? work_number(pass, &device->shown, record) : 0;
-        for (size_t i = 0; i < pass->point_count; i++) {
-            const struct history_point *point = &pass->points[i];
+        uint64_t work = record ? work_hash(&device->shown, record) : 0;
+        for (size_t i = 0; i < pass->points.count; i++) {
+            const struct history_point *point = &pass->points.list[i];
             if (point->work == work) {
                 device->history[point->run].rates[h] = point->rate;
                 device->history[point->run].spreads[h] = point->spread;
@@ -156,22 +148,6 @@ static void keep_run(struct device_pass *pass, struct vb_result result) {
     device->kind = kind;
 }
 
-static bool add_run(struct device_pass *pass, struct vb_collection *collection, size_t index,
-                    struct vb_error *error) {
-    struct vb_result result;
-    bool loaded;
-    if (!vb_collection_load(collection, index, &result, &loaded, error))
-        return false;
-    if (!loaded)
-        return true;
-    if (!add_history(pass, &result, collection->entries[index].started, error)) {
-        vb_result_free(&result);
-        return false;
-    }
-    keep_run(pass, result);
-    return true;
-}
-
 // Adds the device whose runs are the entries from `first` up to `end`, unless they are all damaged.
 static bool add_device(struct vb_report_model *model, struct vb_collection *collection, size_t first,
                        size_t end, struct vb_error *error) {
@@ -179,21 +155,28 @@ static bool add_device(struct vb_report_model *model, struct vb_collection *coll
     if (!grown)
         return vb_fail_memory(error);
     model->devices = grown;
-    struct vb_report_model_device *device = &grown[model->count];
-    struct device_pass pass = {.device = device, .works = json_object()};
+    struct vb_report_model_device *device = &grown[model->count++];
+    struct device_pass pass = {.device = device};
     bool ok = true;
-    for (size_t i = first; ok && i < end; i++)
-        ok = add_run(&pass, collection, i, error);
-    if (device->history_count) {
-        model->count++;
+    for (size_t i = first; ok && i < end; i++) {
+        struct vb_result result;
+        bool loaded;
+        ok = vb_collection_load(collection, i, &result, &loaded, error);
+        if (loaded) {
+            ok = add_history(&pass, &result, collection->entries[i].started, error);
+            keep_run(&pass, result);
+        }
+    }
+    if (ok && !device->history_count) {
+        model->count--;
+    } else if (ok) {
         fill_history(&pass);
         const char *name = device->shown.header.device.name;
         vb_format(device->label, sizeof device->label / 2, "%s", *name ? name : "unnamed device");
         device->software = vb_device_is_software(&device->shown.header.device);
     }
     vb_result_free(&pass.previous);
-    json_decref(pass.works);
-    free(pass.points);
+    free(pass.points.list);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-#include "report/ranking.h"
+#include "report/views.h"
 
 #include "compare/ranking.h"
 #include "report/verdicts/cells.h"
@@ -67,7 +67,7 @@ static void add_variant(struct vb_document *document, const struct vb_comparison
 }
 
 static void add_legend(struct vb_document *document, double threshold, size_t pairs) {
-    vb_document_space(document);
+    vb_document_add(document, (struct vb_block){VB_SPACE});
     vb_document_paragraph(
         document, VB_DIM,
         "A ratio is the variant's time over the baseline's, from adjacent pairs of samples. A difference "
@@ -96,12 +96,12 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
     if (ranking.count) {
         char title[320];
         VB_FORMAT(title, "Ranking%s%s, fastest first", device ? " on " : "", device ? device : "");
-        vb_document_section(document, NULL, title);
+        vb_document_add(document, (struct vb_block){VB_HEADING, title});
         vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Ranking", columns, VB_COUNT(columns),
                                                    .indent = 2});
         for (size_t i = 0; i < ranking.count; i++)
             add_variant(document, &ranking, &ranking.list[i], short_reason(result, &ranking.list[i], pairs));
-        vb_table_end(document);
+        document->backend->table_end(document);
         add_legend(document, ranking.threshold, pairs);
     }
     vb_comparison_free(&ranking);

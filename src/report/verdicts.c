@@ -1,7 +1,7 @@
 #include "report/verdicts.h"
 
-#include "report/verdicts/json.h"
-#include "report/verdicts/view.h"
+#include "report/export.h"
+#include "report/views.h"
 
 // GitHub refuses a comment of over 65,536 characters. This size leaves room for a caller's own lines.
 enum { COMMENT_SIZE = 64000 };
@@ -36,7 +36,7 @@ static void add_comment(struct vb_page *page, const struct vb_comparison *compar
 void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
                         const struct vb_comparison *comparisons, size_t count) {
     if (format == VB_VERDICTS_JSON)
-        vb_verdicts_json(&page->text, comparisons, count);
+        vb_export_verdicts(&page->text, comparisons, count);
     else if (format == VB_VERDICTS_MARKDOWN)
         add_comment(page, comparisons, count);
     else

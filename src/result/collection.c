@@ -46,7 +46,7 @@ static bool set_device(struct vb_collection_entry *entry, const struct vb_result
     return ok;
 }
 
-// Parsing the cases is nineteen twentieths of the cost of reading a file, and sorting the runs needs none of
+// Parsing the cases is nearly all the cost of reading a file, and sorting the runs needs none of
 // them. vkbench writes them last, so a file that is still in its layout can be cut where they begin. Any
 // other file is parsed whole, and so is one whose header is damaged, so that the message gives the right
 // line.

@@ -2,7 +2,7 @@
 #include "report/headline.h"
 #include "benches/list.h"
 #include "constructed.h"
-#include "report/run/run.h"
+#include "report/views.h"
 #include "runner/selection/select.h"
 
 #include <string.h>

@@ -1,8 +1,6 @@
 // Any view can be rendered by any back end, and the terminal's tables fit its width.
 #include "compare/runs.h"
-#include "report/overview/overview.h"
-#include "report/run/run.h"
-#include "report/verdicts/view.h"
+#include "report/views.h"
 #include "result/samples.h"
 
 #define HOSTILE "<zz>[zz](zz)\033[2J"
@@ -70,7 +68,7 @@ static const char *lay_out(const struct vb_column *columns, const struct vb_cell
     vb_table_begin(&document, (struct vb_table){.columns = columns, .column_count = count});
     for (size_t i = 0; i < count; i++)
         vb_table_add(&document, cells[i]);
-    vb_table_end(&document);
+    document.backend->table_end(&document);
     const char *text = take_text(&page);
     assert_fits(text);
     return text;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "report/terminal/page.h"
+#include "result/values.h"
 
 struct vb_link {
     const char *anchor, *text;
@@ -17,18 +18,36 @@ struct vb_cover {
     const char *summary;         // may be NULL
     const struct vb_link *links; // to the sections, ending with a zeroed one; may be NULL
     bool generated;              // the file may be kept in a repository, where nobody should edit it
-    bool invites_runs;           // such a file then tells its readers how to contribute a run
+    bool invites_runs;           // it will end with a VB_INVITATION, which the summary points to
 };
 
-struct vb_heading {
-    const char *text;
+enum vb_block_kind {
+    VB_HEADING,
+    VB_RULED_HEADING, // a terminal extends it with a rule
+    VB_SUBHEADING,
+    VB_PARAGRAPH,
+    VB_SPACE, // sets the next block apart, in a back end that does not do so for every block
+    VB_FOLD,  // starts blocks of less interest, under a title
+    VB_FOLD_END,
+    VB_CHARTS, // starts a group of charts, which may be placed side by side
+    VB_CHARTS_END,
+    VB_CHART,      // starts a chart: a subheading, a paragraph and a drawing
+    VB_WIDE_CHART, // starts one that has several drawings
+    VB_CHART_END,
+    VB_INVITATION, // tells the readers of a file in a repository how to contribute a run
+    VB_DOCUMENT_END,
+    VB_BLOCK_KINDS,
+};
+
+struct vb_block {
+    enum vb_block_kind kind;
+    const char *text;    // of a heading, a paragraph or a fold
     const char *anchor;  // may be NULL
-    bool minor;          // it heads a part of a section
-    bool ruled;          // a terminal extends it with a rule
-    enum vb_style style; // on a terminal; bold if it is not set
+    enum vb_style style; // on a terminal, where a plain heading is bold
+    size_t count;        // of the things in a fold; 0 to leave that unsaid
 };
 
-// One item of a list.
+// Consecutive items make a list.
 struct vb_item {
     const char *label; // may be NULL
     const char *text;
@@ -90,21 +109,14 @@ struct vb_cell {
     bool noisy;
 };
 
-// The charts of a document follow each other. Each holds one drawing, or one for each device.
-struct vb_chart_block {
-    const char *name; // for an anchor
-    const char *title, *caption;
-    bool first, last;
-    bool several; // it holds more than one drawing
-};
-
 struct vb_drawing {
-    const struct vb_chart_block *chart;
+    const char *title;
     const char *file_name; // for a back end that cannot hold SVG inline
     const char *device;    // NULL if it shows all devices
     bool software;
-    const char *svg; // NULL if there was nothing to draw
-    const char *gap; // what is missing, or ""
+    bool one_of_several; // its chart has a drawing for other devices too
+    const char *svg;     // NULL if there was nothing to draw
+    const char *gap;     // what is missing, or ""
 };
 
 // A file that the main one links to.
@@ -118,38 +130,26 @@ struct vb_document {
     const struct vb_backend *backend;
     struct vb_page *page; // receives the text, and belongs to the caller
     const char *folder;   // of the attachments, relative to the main file
-    struct vb_attachment *attachments;
-    size_t attachment_count;
+    VB_LIST_OF(struct vb_attachment) attachments;
 
-    size_t items;          // in the list that is being written
-    struct vb_table table; // the one that is being written
-    size_t row, column;    // of its next cell; row 0 holds the titles
-    void *table_state;     // the back end's own, until the table ends
+    struct vb_table table;                    // the one that is being written
+    size_t row, column;                       // of its next cell; row 0 holds the titles
+    VB_LIST_OF(struct vb_terminal_cell) kept; // its cells so far, in the terminal's back end
 };
 
-// Views call the functions below, which skip any of these that a back end has left NULL.
 struct vb_backend {
     bool narrow;        // room is scarce, so a view should abbreviate long lists
     bool can_fold;      // a fold hides its content until the reader opens it
     bool read_from_end; // the last lines stay in sight, so a view should end with what matters most
 
     void (*begin)(struct vb_document *, const struct vb_cover *);
-    void (*end)(struct vb_document *, const struct vb_cover *);
-    void (*heading)(struct vb_document *, const struct vb_heading *);
-    void (*paragraph)(struct vb_document *, enum vb_style, const char *text);
-    void (*space)(struct vb_document *);
-    void (*fold_begin)(struct vb_document *, const char *title, size_t count);
-    void (*fold_end)(struct vb_document *);
+    void (*block)(struct vb_document *, const struct vb_block *);
     void (*item)(struct vb_document *, const struct vb_item *);
-    void (*list_end)(struct vb_document *);
-    void (*table_begin)(struct vb_document *);
     void (*cell)(struct vb_document *, const struct vb_cell *);
     void (*table_end)(struct vb_document *);
-    void (*chart_begin)(struct vb_document *, const struct vb_chart_block *);
+    // This is NULL if the back end cannot show a drawing.
     void (*drawing)(struct vb_document *, const struct vb_drawing *);
-    void (*chart_end)(struct vb_document *, const struct vb_chart_block *);
-    // Takes the file's text, and adds a link to it as an item of a list. It is NULL if the back end keeps
-    // everything in one file.
+    // This takes the file's text and links to it. It is NULL if the back end keeps everything in one file.
     void (*attach)(struct vb_document *, const char *title, struct vb_attachment file);
 };
 
@@ -161,36 +161,16 @@ void vb_document_free(struct vb_document *document);
 // Frees a text that a view used while it wrote the document, and passes on its failure, if it had one.
 void vb_document_discard(struct vb_document *document, struct vb_text *text);
 
-void vb_document_begin(struct vb_document *document, const struct vb_cover *cover);
-void vb_document_end(struct vb_document *document, const struct vb_cover *cover);
-void vb_document_heading(struct vb_document *document, struct vb_heading heading);
-
-// Adds the plain heading of a section. `anchor` may be NULL.
-void vb_document_section(struct vb_document *document, const char *anchor, const char *text);
+void vb_document_add(struct vb_document *document, struct vb_block block);
+void vb_document_item(struct vb_document *document, struct vb_item item);
 void vb_document_paragraph(struct vb_document *document, enum vb_style style, const char *format, ...)
     VB_PRINTF(3, 4);
-
-// Sets the next block apart, in a back end that does not do so for every block.
-void vb_document_space(struct vb_document *document);
-
-// A fold holds blocks of less interest. `count` is the number of things inside, or 0 to leave that unsaid.
-void vb_fold_begin(struct vb_document *document, const char *title, size_t count);
-void vb_fold_end(struct vb_document *document);
-
-// A list begins with its first item. Ending a list that has none adds nothing.
-void vb_list_add(struct vb_document *document, struct vb_item item);
-void vb_list_end(struct vb_document *document);
-
-void vb_chart_begin(struct vb_document *document, const struct vb_chart_block *chart);
-void vb_chart_add(struct vb_document *document, const struct vb_drawing *drawing);
-void vb_chart_end(struct vb_document *document, const struct vb_chart_block *chart);
 
 // Starts a table and adds its titles. The columns must last until the table ends.
 void vb_table_begin(struct vb_document *document, struct vb_table table);
 
-// Adds the next cell. Cells fill the table row by row.
+// Adds the next cell. Cells fill the table row by row, until the view calls the back end's `table_end`.
 void vb_table_add(struct vb_document *document, struct vb_cell cell);
-void vb_table_end(struct vb_document *document);
 
 struct vb_cell vb_cell_text(const char *format, ...) VB_PRINTF(1, 2);
 

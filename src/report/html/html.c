@@ -17,11 +17,6 @@ static void add_text(struct vb_document *document, const char *before, const cha
     add_markup(document, after);
 }
 
-static void paragraph(struct vb_document *document, enum vb_style style, const char *text) {
-    (void)style;
-    add_text(document, "<p>", text, "</p>\n");
-}
-
 static void begin(struct vb_document *document, const struct vb_cover *cover) {
     add_markup(document, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -31,7 +26,7 @@ static void begin(struct vb_document *document, const struct vb_cover *cover) {
     add_markup(document, vb_html_style);
     add_text(document, "</style>\n</head>\n<body>\n<header>\n<h1>", cover->title, "</h1>\n");
     if (cover->summary)
-        paragraph(document, VB_PLAIN, cover->summary);
+        add_text(document, "<p>", cover->summary, "</p>\n");
     if (cover->links) {
         add_markup(document, "<nav aria-label=\"Sections\">");
         for (const struct vb_link *link = cover->links; link->anchor; link++) {
@@ -43,41 +38,42 @@ static void begin(struct vb_document *document, const struct vb_cover *cover) {
     add_markup(document, "</header>\n<main>\n");
 }
 
-static void end(struct vb_document *document, const struct vb_cover *cover) {
-    (void)cover;
-    add_markup(document, "</main>\n<script>\n");
-    add_markup(document, vb_html_script);
-    add_markup(document, "</script>\n</body>\n</html>\n");
-}
-
-static void heading(struct vb_document *document, const struct vb_heading *heading) {
-    add_markup(document, heading->minor ? "<h3" : "<h2");
-    if (heading->anchor)
-        add_text(document, " id=\"", heading->anchor, "\"");
-    add_text(document, ">", heading->text, heading->minor ? "</h3>\n" : "</h2>\n");
-}
-
-static void fold_begin(struct vb_document *document, const char *title, size_t count) {
-    add_text(document, "<details class=\"fold\"><summary>", title, "");
-    if (count)
-        vb_text_add(&document->page->text, " (%zu)", count);
-    add_markup(document, "</summary>\n");
-}
-
-static void fold_end(struct vb_document *document) {
-    add_markup(document, "</details>\n");
+static void block(struct vb_document *document, const struct vb_block *block) {
+    // An opening tag is left unfinished, so that it can take an id.
+    static const struct {
+        const char *opening, *closing;
+    } markup[VB_BLOCK_KINDS] = {
+        [VB_HEADING] = {"<h2", "</h2>\n"},
+        [VB_RULED_HEADING] = {"<h2", "</h2>\n"},
+        [VB_SUBHEADING] = {"<h3", "</h3>\n"},
+        [VB_PARAGRAPH] = {"<p", "</p>\n"},
+        [VB_FOLD] = {"<details class=\"fold\"><summary", "</summary>\n"},
+        [VB_FOLD_END] = {NULL, "</details>\n"},
+        [VB_CHARTS] = {"<div class=\"charts\"", "\n"},
+        [VB_CHARTS_END] = {NULL, "</div>\n"},
+        [VB_CHART] = {"<section class=\"chart\""},
+        [VB_WIDE_CHART] = {"<section class=\"chart wide\""},
+        [VB_CHART_END] = {NULL, "</section>\n"},
+    };
+    if (markup[block->kind].opening) {
+        add_markup(document, markup[block->kind].opening);
+        if (block->anchor)
+            add_text(document, " id=\"", block->anchor, "\"");
+        add_text(document, ">", block->text ? block->text : "", "");
+    }
+    if (block->count)
+        vb_text_add(&document->page->text, " (%zu)", block->count);
+    if (markup[block->kind].closing)
+        add_markup(document, markup[block->kind].closing);
+    if (block->kind == VB_DOCUMENT_END)
+        vb_text_add(&document->page->text, "</main>\n<script>\n%s</script>\n</body>\n</html>\n",
+                    vb_html_script);
 }
 
 static void item(struct vb_document *document, const struct vb_item *item) {
-    if (!document->items)
-        add_markup(document, "<dl>\n");
     if (item->label)
-        add_text(document, "<dt>", item->label, "</dt>");
-    add_text(document, "<dd>", item->text, "</dd>\n");
-}
-
-static void list_end(struct vb_document *document) {
-    add_markup(document, "</dl>\n");
+        add_text(document, "<div><b>", item->label, item->nested ? "</b>:</div>\n" : "</b>: ");
+    add_text(document, item->label && !item->nested ? "" : "<div>", item->text, "</div>\n");
 }
 
 static void table_begin(struct vb_document *document) {
@@ -139,6 +135,8 @@ static void add_content(struct vb_document *document, const struct vb_cell *cell
 
 static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
     size_t row = document->row, column = document->column;
+    if (!row && !column)
+        table_begin(document);
     if (!row)
         add_markup(document, column ? "<th scope=\"col\"" : "<thead><tr><th scope=\"col\"");
     else
@@ -153,17 +151,6 @@ static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
 
 static void table_end(struct vb_document *document) {
     add_markup(document, "</tbody></table></div>\n");
-}
-
-static void chart_begin(struct vb_document *document, const struct vb_chart_block *chart) {
-    if (chart->first)
-        add_markup(document, "<div class=\"charts\">\n");
-    add_markup(document, chart->several ? "<section class=\"chart wide\"" : "<section class=\"chart\"");
-    add_text(document, " id=\"chart-", chart->name, "\">");
-}
-
-static void chart_end(struct vb_document *document, const struct vb_chart_block *chart) {
-    add_markup(document, chart->last ? "</section>\n</div>\n" : "</section>\n");
 }
 
 static void drawing(struct vb_document *document, const struct vb_drawing *drawing) {
@@ -184,17 +171,9 @@ static void drawing(struct vb_document *document, const struct vb_drawing *drawi
 const struct vb_backend vb_html_backend = {
     .can_fold = true,
     .begin = begin,
-    .end = end,
-    .heading = heading,
-    .paragraph = paragraph,
-    .fold_begin = fold_begin,
-    .fold_end = fold_end,
+    .block = block,
     .item = item,
-    .list_end = list_end,
-    .table_begin = table_begin,
     .cell = add_cell,
     .table_end = table_end,
-    .chart_begin = chart_begin,
     .drawing = drawing,
-    .chart_end = chart_end,
 };

@@ -4,6 +4,18 @@
 
 #include <string.h>
 
+static const char invitation[] =
+    "## Contribute a run\n\n"
+    "In a checkout of vkbench, on a machine that is otherwise idle:\n\n"
+    "```sh\n"
+    "scripts/run --all         # writes a new file under results/\n"
+    "git add results\n"
+    "scripts/update-results    # makes results/README.md again, from the files that git tracks\n"
+    "git add results\n"
+    "```\n\n"
+    "Commit that, and open a pull request. The file names your device, driver, CPU and system, but "
+    "holds no host name, user name or home path. Send only real runs, unedited.\n";
+
 static void add_markup(struct vb_document *document, const char *markup) {
     vb_text_append(&document->page->text, markup, strlen(markup));
 }
@@ -23,43 +35,31 @@ static void begin(struct vb_document *document, const struct vb_cover *cover) {
                  cover->invites_runs ? " See [how to contribute a run](#contribute-a-run).\n\n" : "\n\n");
 }
 
-static void end(struct vb_document *document, const struct vb_cover *cover) {
-    if (!cover->invites_runs)
-        return;
-    add_markup(
-        document,
-        "## Contribute a run\n\n"
-        "In a checkout of vkbench, on a machine that is otherwise idle:\n\n"
-        "```sh\n"
-        "scripts/run --all         # writes a new file under results/\n"
-        "git add results\n"
-        "scripts/update-results    # makes results/README.md again, from the files that git tracks\n"
-        "git add results\n"
-        "```\n\n"
-        "Commit that, and open a pull request. The file names your device, driver, CPU and system, but "
-        "holds no host name, user name or home path. Send only real runs, unedited.\n");
+// Adds the blank line that ends a list or a table, unless there is one.
+static void separate(struct vb_document *document) {
+    const struct vb_text *out = &document->page->text;
+    if (out->length > 1 && out->data[out->length - 2] != '\n')
+        add_markup(document, "\n");
 }
 
-static void heading(struct vb_document *document, const struct vb_heading *heading) {
-    add_text(document, heading->minor ? "### " : "## ", heading->text, "\n\n");
-}
-
-static void paragraph(struct vb_document *document, enum vb_style style, const char *text) {
-    (void)style;
-    add_text(document, "", text, "\n\n");
-}
-
-// Markdown is not interpreted on the line of an HTML block, so the title is escaped as HTML.
-static void fold_begin(struct vb_document *document, const char *title, size_t count) {
-    add_markup(document, "<details><summary>");
-    vb_add_xml(&document->page->text, title);
-    if (count)
-        vb_text_add(&document->page->text, " (%zu)", count);
-    add_markup(document, "</summary>\n\n");
-}
-
-static void fold_end(struct vb_document *document) {
-    add_markup(document, "</details>\n\n");
+static void block(struct vb_document *document, const struct vb_block *block) {
+    static const char *const openings[VB_BLOCK_KINDS] = {
+        [VB_HEADING] = "## ", [VB_RULED_HEADING] = "## ", [VB_SUBHEADING] = "### ", [VB_PARAGRAPH] = ""};
+    separate(document);
+    if (openings[block->kind]) {
+        add_text(document, openings[block->kind], block->text, "\n\n");
+    } else if (block->kind == VB_FOLD) {
+        // Markdown is not interpreted on the line of an HTML block, so the title is escaped as HTML.
+        add_markup(document, "<details><summary>");
+        vb_add_xml(&document->page->text, block->text);
+        if (block->count)
+            vb_text_add(&document->page->text, " (%zu)", block->count);
+        add_markup(document, "</summary>\n\n");
+    } else if (block->kind == VB_FOLD_END) {
+        add_markup(document, "</details>\n\n");
+    } else if (block->kind == VB_INVITATION) {
+        add_markup(document, invitation);
+    }
 }
 
 static void item(struct vb_document *document, const struct vb_item *item) {
@@ -70,10 +70,6 @@ static void item(struct vb_document *document, const struct vb_item *item) {
     else if (!item->label)
         add_markup(document, "- ");
     add_text(document, "", item->text, "\n");
-}
-
-static void end_block(struct vb_document *document) {
-    add_markup(document, "\n");
 }
 
 static void end_row(struct vb_document *document) {
@@ -92,6 +88,8 @@ static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
         emphasis = "**";
     else if (cell->gap && cell->note)
         emphasis = "*";
+    if (document->row == 0 && document->column == 0)
+        separate(document);
     add_markup(document, folded ? "| <details><summary>" : "| ");
     add_text(document, emphasis, cell->text, emphasis);
     if (cell->mark)
@@ -119,32 +117,29 @@ static void add_link(struct vb_document *document, const char *title, struct vb_
         else
             vb_text_add(out, "%%%02X", (unsigned)(unsigned char)*at);
     vb_text_add(out, "/%s)", file.name);
-    struct vb_attachment *grown = vb_grow(document->attachments, document->attachment_count, sizeof *grown);
-    out->failed |= !grown || file.text.failed;
-    if (!grown) {
+    struct vb_attachment *added = VB_LIST_ADD(document->attachments);
+    out->failed |= !added || file.text.failed;
+    if (added)
+        *added = file;
+    else
         vb_text_free(&file.text);
-        return;
-    }
-    document->attachments = grown;
-    grown[document->attachment_count++] = file;
 }
 
 static void attach(struct vb_document *document, const char *title, struct vb_attachment file) {
     add_markup(document, "- ");
     add_link(document, title, file);
     add_markup(document, "\n");
-    document->items++;
 }
 
 static void drawing(struct vb_document *document, const struct vb_drawing *drawing) {
-    if (drawing->chart->several)
+    if (drawing->one_of_several)
         add_text(document, "#### ", drawing->device, drawing->software ? " (software)\n\n" : "\n\n");
     if (drawing->svg) {
         struct vb_attachment file = {0};
         VB_COPY(file.name, drawing->file_name);
         vb_text_add(&file.text, "%s", drawing->svg);
         add_markup(document, "!");
-        add_link(document, drawing->chart->title, file);
+        add_link(document, drawing->title, file);
         add_markup(document, "\n\n");
     }
     // The words in front keep the gap's text from starting a list.
@@ -155,15 +150,10 @@ static void drawing(struct vb_document *document, const struct vb_drawing *drawi
 const struct vb_backend vb_markdown_backend = {
     .can_fold = true,
     .begin = begin,
-    .end = end,
-    .heading = heading,
-    .paragraph = paragraph,
-    .fold_begin = fold_begin,
-    .fold_end = fold_end,
+    .block = block,
     .item = item,
-    .list_end = end_block,
     .cell = add_cell,
-    .table_end = end_block,
+    .table_end = separate,
     .drawing = drawing,
     .attach = attach,
 };

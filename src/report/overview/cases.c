@@ -61,7 +61,7 @@ static void add_table(struct vb_document *document, const struct vb_report_model
     for (size_t d = 0; d < count; d++)
         for (size_t i = 0; i < devices[d].shown.record_count; i++)
             add_case(document, &devices[d], &devices[d].shown.records[i], count > 1);
-    vb_table_end(document);
+    document->backend->table_end(document);
 }
 
 // GitHub shows only the first 500 KiB of a file, so with many devices each gets a file for its cases.
@@ -71,24 +71,23 @@ static void add_device_tables(struct vb_document *document, const struct vb_repo
         char title[sizeof device->label + 16];
         VB_FORMAT(title, "%s%s", device->label, device->software ? " (software)" : "");
         if (model->count <= VB_FEW_DEVICES) {
-            vb_fold_begin(document, title, 0);
+            vb_document_add(document, (struct vb_block){VB_FOLD, title});
             add_table(document, device, 1);
-            vb_fold_end(document);
+            vb_document_add(document, (struct vb_block){VB_FOLD_END});
             continue;
         }
         struct vb_page page = {0};
         struct vb_document part = {document->backend, &page};
-        vb_document_begin(&part, &(struct vb_cover){title});
+        document->backend->begin(&part, &(struct vb_cover){title});
         add_table(&part, device, 1);
         struct vb_attachment file = {.text = page.text};
         VB_FORMAT(file.name, "cases-%zu.md", i + 1);
         document->backend->attach(document, title, file);
     }
-    vb_list_end(document);
 }
 
 void vb_overview_cases(struct vb_document *document, const struct vb_report_model *model) {
-    vb_document_section(document, "cases", "All cases");
+    vb_document_add(document, (struct vb_block){VB_HEADING, "All cases", "cases"});
     vb_document_paragraph(
         document, VB_PLAIN,
         "Time is the case's main figure: for a kernel, its execution. Pipeline is one cold "

@@ -73,7 +73,7 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
 
 void vb_overview_devices(struct vb_document *document, const struct vb_report_model *model) {
     static const struct vb_column columns[] = {{"Device"}, {"Driver"}, {"Run shown"}, {"Cases"}, {"Noise"}};
-    vb_document_section(document, "devices", "Devices");
+    vb_document_add(document, (struct vb_block){VB_HEADING, "Devices", "devices"});
     vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Devices", columns, VB_COUNT(columns)});
     for (size_t i = 0; i < model->count; i++) {
         const struct vb_report_model_device *device = &model->devices[i];
@@ -88,5 +88,5 @@ void vb_overview_devices(struct vb_document *document, const struct vb_report_mo
         add_counts(document, &device->shown);
         add_noise(document, &device->shown);
     }
-    vb_table_end(document);
+    document->backend->table_end(document);
 }

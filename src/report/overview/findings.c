@@ -119,7 +119,7 @@ void vb_overview_findings(struct vb_document *document, const struct vb_report_m
     struct findings_table leading = {0}, details = {0};
     collect(&leading, model, false);
     collect(&details, model, true);
-    vb_document_section(document, "findings", "Findings");
+    vb_document_add(document, (struct vb_block){VB_HEADING, "Findings", "findings"});
     if (!leading.count && !details.count) {
         vb_document_paragraph(document, VB_PLAIN, "These runs have no findings.");
         return;
@@ -132,8 +132,8 @@ void vb_overview_findings(struct vb_document *document, const struct vb_report_m
     if (leading.count)
         add_table(document, model, "Findings", &leading);
     if (details.count) {
-        vb_fold_begin(document, "Findings in detail", details.count);
+        vb_document_add(document, (struct vb_block){VB_FOLD, "Findings in detail", .count = details.count});
         add_table(document, model, "Findings in detail", &details);
-        vb_fold_end(document);
+        vb_document_add(document, (struct vb_block){VB_FOLD_END});
     }
 }

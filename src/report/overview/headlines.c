@@ -108,7 +108,7 @@ static void add_table(struct vb_document *document, const struct vb_report_model
 }
 
 void vb_overview_headlines(struct vb_document *document, const struct vb_report_model *model) {
-    vb_document_section(document, "headlines", "Headline figures");
+    vb_document_add(document, (struct vb_block){VB_HEADING, "Headline figures", "headlines"});
     vb_document_paragraph(
         document, VB_PLAIN,
         "A bandwidth is from the largest working set that ran, and any other rate from the "
@@ -123,7 +123,8 @@ void vb_overview_headlines(struct vb_document *document, const struct vb_report_
 }
 
 void vb_overview_shares(struct vb_document *document, const struct vb_report_model *model) {
-    vb_document_section(document, "ceilings", "Share of each device's own ceiling");
+    vb_document_add(document,
+                    (struct vb_block){VB_HEADING, "Share of each device's own ceiling", "ceilings"});
     vb_document_paragraph(
         document, VB_PLAIN,
         "How close a kernel comes to what the same device did at best in the same run. This "

@@ -57,7 +57,7 @@ static void add_device_columns(struct vb_document *document, const struct vb_rep
         for (size_t d = 0; d < model->count; d++)
             add_figure(document, matrix, f, &model->devices[d], matrix->long_notes && model->count > 1);
     }
-    vb_table_end(document);
+    document->backend->table_end(document);
 }
 
 static void add_device_rows(struct vb_document *document, const struct vb_report_model *model,
@@ -76,7 +76,7 @@ static void add_device_rows(struct vb_document *document, const struct vb_report
         for (size_t f = 0; f < matrix->figure_count; f++)
             add_figure(document, matrix, f, &model->devices[d], true);
     }
-    vb_table_end(document);
+    document->backend->table_end(document);
     free(columns);
 }
 

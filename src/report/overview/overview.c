@@ -1,7 +1,6 @@
 #include "base/match.h"
 #include "report/charts/charts.h"
 #include "report/overview/parts.h"
-#include "report/ranking.h"
 
 static bool has_hardware(const struct vb_report_model *model, const char *vendor) {
     for (size_t i = 0; i < model->count; i++)
@@ -52,10 +51,10 @@ static void summarise(struct vb_text *summary, const struct vb_report_model *mod
 
 // `index` is that of the device, if the chart has a drawing for each.
 static void add_drawing(struct vb_document *document, const struct vb_report_model *model,
-                        const struct vb_chart *chart, const struct vb_chart_block *block, size_t index) {
+                        const struct vb_chart *chart, size_t index) {
     struct vb_text svg = {0}, gap = {0};
-    char file_name[sizeof document->attachments->name];
-    struct vb_drawing drawing = {.chart = block, .file_name = file_name};
+    char file_name[sizeof document->attachments.list->name];
+    struct vb_drawing drawing = {chart->title, file_name};
     bool drawn;
     if (chart->draw_all) {
         drawn = chart->draw_all(chart, &svg, model, &gap);
@@ -65,42 +64,42 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
         VB_FORMAT(file_name, "%s-%zu.svg", chart->name, index + 1);
         drawing.device = model->devices[index].label;
         drawing.software = model->devices[index].software;
+        drawing.one_of_several = model->count > 1;
     }
     drawing.svg = drawn ? vb_text_string(&svg) : NULL;
     drawing.gap = vb_text_string(&gap);
-    vb_chart_add(document, &drawing);
+    document->backend->drawing(document, &drawing);
     vb_document_discard(document, &svg);
     vb_document_discard(document, &gap);
 }
 
 static void add_chart(struct vb_document *document, const struct vb_report_model *model,
-                      const struct vb_charts *charts, size_t index) {
-    const struct vb_chart *chart = &charts->list[index];
+                      const struct vb_chart *chart) {
     size_t drawings = chart->draw_all ? 1 : model->count;
-    const struct vb_chart_block block = {.name = chart->name,
-                                         .title = chart->title,
-                                         .caption = chart->caption,
-                                         .first = index == 0,
-                                         .last = index + 1 == charts->count,
-                                         .several = drawings > 1};
-    vb_chart_begin(document, &block);
+    char anchor[128];
+    VB_FORMAT(anchor, "chart-%s", chart->name);
+    vb_document_add(document, (struct vb_block){drawings > 1 ? VB_WIDE_CHART : VB_CHART, .anchor = anchor});
+    vb_document_add(document, (struct vb_block){VB_SUBHEADING, chart->title});
+    vb_document_add(document, (struct vb_block){VB_PARAGRAPH, chart->caption});
     if (drawings > VB_FEW_DEVICES)
-        vb_fold_begin(document, "A chart for each device", drawings);
+        vb_document_add(document, (struct vb_block){VB_FOLD, "A chart for each device", .count = drawings});
     for (size_t i = 0; i < drawings; i++)
-        add_drawing(document, model, chart, &block, i);
+        add_drawing(document, model, chart, i);
     if (drawings > VB_FEW_DEVICES)
-        vb_fold_end(document);
-    vb_chart_end(document, &block);
+        vb_document_add(document, (struct vb_block){VB_FOLD_END});
+    vb_document_add(document, (struct vb_block){VB_CHART_END});
 }
 
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model) {
-    static const struct vb_link links[] = {{"devices", "Devices"},
-                                           {"headlines", "Headlines"},
-                                           {"ceilings", "Ceilings"},
-                                           {"findings", "Findings"},
-                                           {"charts", "Charts"},
-                                           {"cases", "All cases"},
-                                           {0}};
+    static const struct vb_link links[] = {
+        {"devices", "Devices"},
+        {"headlines", "Headlines"},
+        {"ceilings", "Ceilings"},
+        {"findings", "Findings"},
+        {"charts", "Charts"},
+        {"cases", "All cases"},
+        {0},
+    };
     // A report on a user's own shaders leaves out the sections that characterise a device.
     bool built_in = !has_only_user_shaders(model);
     struct vb_text summary = {0};
@@ -113,20 +112,26 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
                                    .generated = true,
                                    .invites_runs = built_in};
 
-    vb_document_begin(document, &cover);
+    document->backend->begin(document, &cover);
     vb_overview_devices(document, model);
     if (built_in) {
         vb_overview_headlines(document, model);
         vb_overview_shares(document, model);
         vb_overview_findings(document, model);
-        vb_document_section(document, "charts", "Charts");
+    }
+    if (built_in && document->backend->drawing) {
         struct vb_charts charts = vb_charts_of(model);
+        vb_document_add(document, (struct vb_block){VB_HEADING, "Charts", "charts"});
+        vb_document_add(document, (struct vb_block){VB_CHARTS});
         for (size_t i = 0; i < charts.count; i++)
-            add_chart(document, model, &charts, i);
+            add_chart(document, model, &charts.list[i]);
+        vb_document_add(document, (struct vb_block){VB_CHARTS_END});
     }
     for (size_t i = 0; i < model->count; i++)
         vb_view_ranking(document, &model->devices[i].shown, model->devices[i].label);
     vb_overview_cases(document, model);
-    vb_document_end(document, &cover);
+    if (built_in)
+        vb_document_add(document, (struct vb_block){VB_INVITATION});
+    vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});
     vb_document_discard(document, &summary);
 }

@@ -1,7 +1,7 @@
 // The sections of the overview, and the tables and cells that they share.
 #pragma once
 
-#include "report/overview/overview.h"
+#include "report/views.h"
 
 // Up to this many devices are shown as columns, and more are shown as rows.
 enum { VB_FEW_DEVICES = 4 };

@@ -18,9 +18,15 @@ struct kernel_cases {
     const struct vb_record *first, *end;
 };
 
-static const struct vb_column spread_column = {"spread", .number = true, .width = SPREAD_WIDTH};
-static const struct vb_column rate_column = {"rate", .number = true, .width = RATE_WIDTH};
-static const struct vb_column status_column = {"status", .role = VB_COLUMN_DETAIL};
+// What a column shows. The first five are about one metric, which is the primary one unless it is named.
+enum case_content { METRIC, PRIMARY_METRIC, EXECUTION, DISPATCH, SPREAD, CASE_ID, RATE, SHARE, STATUS };
+
+struct case_table {
+    struct vb_column columns[MAX_METRICS + 4];
+    enum case_content contents[MAX_METRICS + 4];
+    const char *metrics[MAX_METRICS + 4];
+    size_t count;
+};
 
 struct vb_cell vb_cell_status(const struct vb_record *record) {
     const char *remark = record->reason;
@@ -46,66 +52,74 @@ struct vb_cell vb_cell_rate(const struct vb_record *record) {
     return cell;
 }
 
-static struct vb_cell id_cell(const struct vb_record *record) {
-    struct vb_cell cell = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
-    cell.brief = record->id;
+static struct vb_cell case_cell(const struct vb_result *result, const struct vb_record *record,
+                                enum case_content content, const char *metric) {
+    if (content == STATUS)
+        return vb_cell_status(record);
+    if (content == RATE)
+        return vb_cell_rate(record);
+    if (content == SHARE) {
+        double share = vb_ceiling_share(result, record);
+        return vb_cell_figure(share > 0, vb_show_share(share), share);
+    }
+    if (content == CASE_ID) {
+        struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
+        id.brief = record->id;
+        return id;
+    }
+    struct vb_figure figure = vb_record_figure(record, metric);
+    if (content == SPREAD)
+        return vb_cell_spread(figure);
+    if (content == DISPATCH) {
+        figure.median += vb_record_figure(record, "record").median;
+        return vb_cell_figure(figure.rounds, vb_show_time(figure.median), figure.median);
+    }
+    struct vb_cell cell = vb_cell_figure(figure.rounds, vb_show_metric(record, metric), figure.median);
+    if (content == PRIMARY_METRIC)
+        cell.style = VB_BOLD;
+    if (content == EXECUTION && vb_record_find(record, record->primary)->clock == VB_CLOCK_HOST)
+        cell.mark = 'h';
     return cell;
 }
 
-static struct vb_cell time_cell(struct vb_figure figure) {
-    return vb_cell_figure(figure.rounds, vb_show_time(figure.median), figure.median);
+static void add_column(struct case_table *table, const char *title, size_t width, enum case_content content,
+                       const char *metric) {
+    struct vb_column column = {title, .number = content != CASE_ID && content != STATUS, .width = width};
+    if (!column.number)
+        column.role = content == CASE_ID ? VB_COLUMN_AXES : VB_COLUMN_DETAIL;
+    table->columns[table->count] = column;
+    table->contents[table->count] = content;
+    table->metrics[table->count++] = metric;
 }
 
-static void begin_table(struct vb_document *document, const struct vb_column *columns, size_t count) {
-    vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Cases", columns, count, .indent = 2});
-}
-
-static void add_costs(struct vb_document *document, const struct vb_record *record) {
-    struct vb_figure primary = vb_record_figure(record, NULL), dispatch = vb_record_figure(record, "submit");
-    dispatch.median += vb_record_figure(record, "record").median;
-    const struct vb_metric *metric = vb_record_find(record, "execute");
-    struct vb_cell execute = time_cell(primary);
-    if (metric && metric->clock == VB_CLOCK_HOST)
-        execute.mark = 'h';
-    vb_table_add(document, id_cell(record));
-    vb_table_add(document, time_cell(vb_record_figure(record, "pipeline")));
-    vb_table_add(document, time_cell(vb_record_figure(record, "first_dispatch")));
-    vb_table_add(document, time_cell(dispatch));
-    vb_table_add(document, time_cell(vb_record_figure(record, "round_trip")));
-    vb_table_add(document, execute);
-    vb_table_add(document, vb_cell_spread(primary));
-    vb_table_add(document, vb_cell_rate(record));
+static void add_table(struct vb_document *document, struct kernel_cases cases,
+                      const struct case_table *table) {
+    vb_table_begin(document,
+                   (struct vb_table){VB_TABLE_RECORDS, "Cases", table->columns, table->count, .indent = 2});
+    for (const struct vb_record *record = cases.first; record < cases.end; record++)
+        for (size_t i = 0; vb_record_measured(record) && i < table->count; i++)
+            vb_table_add(document, case_cell(cases.result, record, table->contents[i], table->metrics[i]));
+    document->backend->table_end(document);
 }
 
 // Shows what a shader costs, from creating its pipeline to executing it.
 static void add_cost_table(struct vb_document *document, struct kernel_cases cases) {
-    static const char *const times[] = {"pipeline", "1st run", "dispatch", "rnd trip", "execute"};
     bool shares = false;
     for (const struct vb_record *record = cases.first; record < cases.end && !shares; record++)
         shares = vb_ceiling_case(cases.result, record);
-    struct vb_column columns[VB_COUNT(times) + 5] = {
-        {"case", .role = VB_COLUMN_AXES, .width = shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH}};
-    size_t count = 1;
-    for (size_t i = 0; i < VB_COUNT(times); i++)
-        columns[count++] = (struct vb_column){times[i], .number = true, .width = TIME_WIDTH};
-    columns[count++] = spread_column;
-    columns[count++] = rate_column;
+    struct case_table table = {0};
+    add_column(&table, "case", shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH, CASE_ID, NULL);
+    add_column(&table, "pipeline", TIME_WIDTH, METRIC, "pipeline");
+    add_column(&table, "1st run", TIME_WIDTH, METRIC, "first_dispatch");
+    add_column(&table, "dispatch", TIME_WIDTH, DISPATCH, "submit");
+    add_column(&table, "rnd trip", TIME_WIDTH, METRIC, "round_trip");
+    add_column(&table, "execute", TIME_WIDTH, EXECUTION, NULL);
+    add_column(&table, "spread", SPREAD_WIDTH, SPREAD, NULL);
+    add_column(&table, "rate", RATE_WIDTH, RATE, NULL);
     if (shares)
-        columns[count++] = (struct vb_column){"ceiling", .number = true, .width = SHARE_WIDTH};
-    columns[count++] = status_column;
-
-    begin_table(document, columns, count);
-    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
-        if (!vb_record_measured(record))
-            continue;
-        add_costs(document, record);
-        if (shares) {
-            double share = vb_ceiling_share(cases.result, record);
-            vb_table_add(document, vb_cell_figure(share > 0, vb_show_share(share), share));
-        }
-        vb_table_add(document, vb_cell_status(record));
-    }
-    vb_table_end(document);
+        add_column(&table, "ceiling", SHARE_WIDTH, SHARE, NULL);
+    add_column(&table, "status", 0, STATUS, NULL);
+    add_table(document, cases, &table);
 }
 
 struct metric_names {
@@ -148,51 +162,23 @@ static void add_metric_names(struct metric_names *names, struct kernel_cases cas
         add_name(names, found.list[i]);
 }
 
-static struct vb_cell metric_cell(const struct vb_record *record, const char *name) {
-    struct vb_figure figure = vb_record_figure(record, name);
-    return vb_cell_figure(figure.rounds, vb_show_metric(record, name), figure.median);
-}
-
-static struct vb_column metric_column(const char *name) {
-    return (struct vb_column){name, .number = true, .width = VB_MAX(vb_text_width(name) + 1, TIME_WIDTH)};
-}
-
 // Shows the metrics from index `from` on. Metric 0 is the primary one, and has its spread and rate beside it.
 static void add_metric_table(struct vb_document *document, struct kernel_cases cases,
                              const struct metric_names *names, size_t from) {
-    bool has_primary = from == 0, has_rate = has_primary && cases.first->work > 0;
-    struct vb_column columns[MAX_METRICS + 4] = {{"case", .role = VB_COLUMN_AXES}};
-    size_t count = 1;
-    if (has_primary) {
-        columns[count++] = metric_column(names->list[from++]);
-        columns[count++] = spread_column;
+    struct case_table table = {0};
+    add_column(&table, "case", 0, CASE_ID, NULL);
+    for (size_t i = from; i < names->count; i++) {
+        const char *name = names->list[i];
+        add_column(&table, name, VB_MAX(vb_text_width(name) + 1, TIME_WIDTH), i ? METRIC : PRIMARY_METRIC,
+                   name);
+        if (i == 0)
+            add_column(&table, "spread", SPREAD_WIDTH, SPREAD, name);
+        if (i == 0 && cases.first->work > 0)
+            add_column(&table, "rate", RATE_WIDTH, RATE, NULL);
     }
-    if (has_rate)
-        columns[count++] = rate_column;
-    for (size_t i = from; i < names->count; i++)
-        columns[count++] = metric_column(names->list[i]);
-    if (has_primary)
-        columns[count++] = status_column;
-
-    begin_table(document, columns, count);
-    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
-        if (!vb_record_measured(record))
-            continue;
-        vb_table_add(document, id_cell(record));
-        if (has_primary) {
-            struct vb_cell primary = metric_cell(record, names->list[0]);
-            primary.style = VB_BOLD;
-            vb_table_add(document, primary);
-            vb_table_add(document, vb_cell_spread(vb_record_figure(record, names->list[0])));
-        }
-        if (has_rate)
-            vb_table_add(document, vb_cell_rate(record));
-        for (size_t i = from; i < names->count; i++)
-            vb_table_add(document, metric_cell(record, names->list[i]));
-        if (has_primary)
-            vb_table_add(document, vb_cell_status(record));
-    }
-    vb_table_end(document);
+    if (from == 0)
+        add_column(&table, "status", 0, STATUS, NULL);
+    add_table(document, cases, &table);
 }
 
 // A shader has a table of its costs, and one of anything else that it measured. A benchmark that the host
@@ -201,9 +187,8 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
     static const struct metric_names costs = {
         {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
     const struct vb_record *first = cases.first;
-    char title[VB_ID_SIZE + 32];
-    VB_COPY(title, vb_kernel_marked(first->id, first->vendor_specific).text);
-    vb_document_heading(document, (struct vb_heading){title, .minor = true});
+    struct vb_marked_id title = vb_kernel_marked(first->id, first->vendor_specific);
+    vb_document_add(document, (struct vb_block){VB_SUBHEADING, title.text});
 
     struct metric_names names = {{first->primary}, 1};
     size_t shown = 0;
@@ -229,14 +214,14 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
         if (!previous || !vb_same_family(previous, id)) {
             char family[VB_ID_SIZE];
             VB_FORMAT(family, "%.*s", (int)vb_id_family_length(id), id);
-            vb_document_heading(document, (struct vb_heading){family, .ruled = true});
+            vb_document_add(document, (struct vb_block){VB_RULED_HEADING, family});
         }
         add_kernel(document, (struct kernel_cases){result, &result->records[first], result->records + end});
         previous = id;
     }
     if (!previous)
         return;
-    vb_document_space(document);
+    vb_document_add(document, (struct vb_block){VB_SPACE});
     vb_document_paragraph(
         document, VB_DIM,
         "pipeline: creating it cold, which is not confirmed for a shader of yours. 1st run: the first "

@@ -74,7 +74,7 @@ static void add_skip_group(struct vb_document *document, const struct vb_result 
             add_detail(&line, record);
         }
         item.text = vb_text_string(&line);
-        vb_list_add(document, item);
+        vb_document_item(document, item);
         item.label = NULL;
         vb_document_discard(document, &line);
     }
@@ -85,24 +85,23 @@ static void add_skips(struct vb_document *document, const struct vb_result *resu
     const char *cause;
     document->page->text.failed |= !groups;
     if (json_object_size(groups))
-        vb_document_section(document, NULL, "Skipped");
+        vb_document_add(document, (struct vb_block){VB_HEADING, "Skipped"});
     json_object_foreach (groups, cause, group)
         add_skip_group(document, result, cause, group);
-    vb_list_end(document);
     json_decref(groups);
 }
 
 static void add_faults(struct vb_document *document, const struct vb_result *result, enum vb_status status,
                        const char *title) {
     if (vb_result_count(result, status))
-        vb_document_heading(document, (struct vb_heading){title, .style = VB_RED});
+        vb_document_add(document, (struct vb_block){VB_HEADING, title, .style = VB_RED});
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         if (record->status == status)
-            vb_list_add(document, (struct vb_item){vb_id_marked(record->id, record->vendor_specific).text,
-                                                   record->reason, .style = VB_RED});
+            vb_document_item(document,
+                             (struct vb_item){vb_id_marked(record->id, record->vendor_specific).text,
+                                              record->reason, .style = VB_RED});
     }
-    vb_list_end(document);
 }
 
 void vb_view_run_gaps(struct vb_document *document, const struct vb_result *result) {

@@ -1,4 +1,4 @@
-#include "report/run/run.h"
+#include "report/views.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,7 +15,7 @@ static void add_field(struct vb_document *document, enum vb_style style, const c
     va_start(args, format);
     vb_vformat(text, sizeof text, format, args);
     va_end(args);
-    vb_list_add(document, (struct vb_item){label, text, .field = true, .style = style});
+    vb_document_item(document, (struct vb_item){label, text, .field = true, .style = style});
 }
 
 static void add_warnings(struct vb_document *document, const struct vb_device_info *device) {
@@ -53,5 +53,4 @@ void vb_view_run_header(struct vb_document *document, const struct vb_result *re
         add_field(document, VB_PLAIN, "Tuning", "%zu case%s, from %s", tuned, tuned == 1 ? "" : "s",
                   named(header->tuning.file));
     add_warnings(document, device);
-    vb_list_end(document);
 }

@@ -1,7 +1,7 @@
 // The parts of the view of a run. Each adds nothing if the run has nothing for it.
 #pragma once
 
-#include "report/run/run.h"
+#include "report/views.h"
 
 // Adds a table for each kernel, with the cases that have figures.
 void vb_view_run_cases(struct vb_document *document, const struct vb_result *result);

@@ -1,6 +1,5 @@
 #include "report/figures.h"
 #include "report/headline.h"
-#include "report/ranking.h"
 #include "report/run/parts.h"
 
 // A working set below this may be served largely from a cache.
@@ -62,7 +61,7 @@ static void add_headlines(struct vb_document *document, const struct vb_result *
         if (!record)
             continue;
         if (!begun) {
-            vb_document_section(document, NULL, "Headline figures");
+            vb_document_add(document, (struct vb_block){VB_HEADING, "Headline figures"});
             vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Headline figures", columns,
                                                        VB_COUNT(columns), .indent = 2});
         }
@@ -70,19 +69,18 @@ static void add_headlines(struct vb_document *document, const struct vb_result *
         add_headline(document, headline, result, record);
     }
     if (begun)
-        vb_table_end(document);
+        document->backend->table_end(document);
 }
 
 static void add_findings(struct vb_document *document, const struct vb_header *header) {
     if (header->findings.count)
-        vb_document_section(document, NULL, "Findings");
+        vb_document_add(document, (struct vb_block){VB_HEADING, "Findings"});
     for (size_t i = 0; i < header->findings.count; i++) {
         const struct vb_finding *finding = &header->findings.list[i];
         if (finding->id[0] && finding->text[0])
-            vb_list_add(document, (struct vb_item){finding->id, finding->text, .label_style = VB_BOLD,
-                                                   .style = finding->has_value ? VB_PLAIN : VB_DIM});
+            vb_document_item(document, (struct vb_item){finding->id, finding->text, .label_style = VB_BOLD,
+                                                        .style = finding->has_value ? VB_PLAIN : VB_DIM});
     }
-    vb_list_end(document);
 }
 
 static void add_highlights(struct vb_document *document, const struct vb_result *result) {
@@ -127,7 +125,7 @@ static void add_totals(struct vb_document *document, const struct vb_result *res
         if (count && status >= VB_WRONG)
             style = VB_RED;
     }
-    vb_document_space(document);
+    vb_document_add(document, (struct vb_block){VB_SPACE});
     vb_document_paragraph(document, style, "%zu case%s%s.%s", result->record_count,
                           result->record_count == 1 ? "" : "s", vb_text_string(&counts),
                           result->complete ? "" : " The run was not completed.");
@@ -147,8 +145,8 @@ void vb_view_run_results(struct vb_document *document, const struct vb_result *r
 
 void vb_view_run(struct vb_document *document, const struct vb_result *result) {
     const struct vb_cover cover = {.title = "vkbench result"};
-    vb_document_begin(document, &cover);
+    document->backend->begin(document, &cover);
     vb_view_run_header(document, result);
     vb_view_run_results(document, result);
-    vb_document_end(document, &cover);
+    vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});
 }

@@ -12,7 +12,7 @@ enum { WIDEST_CELL = 48, WIDEST_AXES = 33 };
 enum { LEAST_INDENT = 9, MOST_INDENT = 50 };
 
 // What a terminal needs of a cell.
-struct kept_cell {
+struct vb_terminal_cell {
     char *text;
     char *note; // may be NULL
     enum vb_style style;
@@ -23,8 +23,8 @@ struct kept_cell {
 struct table_layout {
     struct vb_page *page;
     const struct vb_table *table;
-    struct kept_cell *cells; // row by row, starting with the titles
-    size_t cell_count, rows;
+    struct vb_terminal_cell *cells; // row by row, starting with the titles
+    size_t rows;
     size_t *widths;
     size_t *starts; // where each column of the part that is being printed starts; SIZE_MAX for the others
     size_t end;     // of the last column of that part
@@ -36,29 +36,11 @@ static char *keep_text(struct vb_document *document, const char *text) {
     return copy;
 }
 
-void vb_terminal_table_begin(struct vb_document *document) {
-    struct table_layout *layout = calloc(1, sizeof *layout);
-    document->table_state = layout;
-    if (layout) {
-        layout->page = document->page;
-        layout->table = &document->table;
-        layout->widths = calloc(document->table.column_count, sizeof *layout->widths);
-        layout->starts = calloc(document->table.column_count, sizeof *layout->starts);
-    }
-    document->page->text.failed |= !layout || !layout->widths || !layout->starts;
-}
-
 void vb_terminal_table_add(struct vb_document *document, const struct vb_cell *cell) {
-    struct table_layout *layout = document->table_state;
-    if (document->page->text.failed)
+    struct vb_terminal_cell *kept = VB_LIST_ADD(document->kept);
+    document->page->text.failed |= !kept;
+    if (!kept)
         return;
-    struct kept_cell *grown = vb_grow(layout->cells, layout->cell_count, sizeof *grown);
-    document->page->text.failed |= !grown;
-    if (!grown)
-        return;
-    layout->cells = grown;
-    struct kept_cell *kept = &grown[layout->cell_count++];
-
     struct vb_text text = {0};
     const char *note = cell->note;
     if (document->table.columns[document->column].role != VB_COLUMN_DETAIL)
@@ -69,16 +51,16 @@ void vb_terminal_table_add(struct vb_document *document, const struct vb_cell *c
         vb_text_add(&text, "%s%s", text.length ? " " : "", cell->noise.text);
     if (cell->tag)
         vb_text_add(&text, " (%s)", cell->tag);
-    *kept = (struct kept_cell){.text = keep_text(document, vb_text_string(&text)),
-                               .style = cell->fault ? VB_RED : cell->style,
-                               .mark = cell->mark,
-                               .gap = cell->gap};
+    *kept = (struct vb_terminal_cell){.text = keep_text(document, vb_text_string(&text)),
+                                      .style = cell->fault ? VB_RED : cell->style,
+                                      .mark = cell->mark,
+                                      .gap = cell->gap};
     if (note && *note)
         kept->note = keep_text(document, note);
     vb_document_discard(document, &text);
 }
 
-static struct kept_cell *cell_at(const struct table_layout *layout, size_t row, size_t column) {
+static struct vb_terminal_cell *cell_at(const struct table_layout *layout, size_t row, size_t column) {
     return &layout->cells[row * layout->table->column_count + column];
 }
 
@@ -102,7 +84,7 @@ static void show_axes(struct vb_document *document, const struct table_layout *l
         axes.abbreviated =
             vb_text_width(vb_axis_layout_label(&axes, cell_at(layout, row, 0)->text).text) > room;
     for (size_t row = 0; row < layout->rows; row++) {
-        struct kept_cell *cell = cell_at(layout, row, 0);
+        struct vb_terminal_cell *cell = cell_at(layout, row, 0);
         struct vb_axis_label label =
             row ? vb_axis_layout_label(&axes, cell->text) : vb_axis_layout_titles(&axes, room);
         free(cell->text);
@@ -164,7 +146,7 @@ static size_t print_cells(const struct table_layout *layout, size_t row) {
     struct vb_page *page = layout->page;
     size_t used = 0;
     for (size_t i = 0; i < layout->table->column_count; i++) {
-        const struct kept_cell *cell = cell_at(layout, row, i);
+        const struct vb_terminal_cell *cell = cell_at(layout, row, i);
         size_t start = layout->starts[i], width = vb_text_width(cell->text);
         if (start == SIZE_MAX)
             continue;
@@ -185,7 +167,8 @@ static size_t print_cells(const struct table_layout *layout, size_t row) {
 }
 
 // A case's id is never broken if it can fit on a line, so that a reader can search for it.
-static void print_trailing(const struct table_layout *layout, const struct kept_cell *cell, size_t used) {
+static void print_trailing(const struct table_layout *layout, const struct vb_terminal_cell *cell,
+                           size_t used) {
     size_t indent = layout->end + 2, word = strcspn(cell->text, " ");
     if (indent > MOST_INDENT || indent + word > VB_COLUMNS) {
         vb_page_newline(layout->page);
@@ -207,7 +190,7 @@ static void print_row(const struct table_layout *layout, size_t row, bool last_p
     else
         vb_page_newline(layout->page);
     for (size_t i = 0; i < table->column_count; i++) {
-        const struct kept_cell *cell = cell_at(layout, row, i);
+        const struct vb_terminal_cell *cell = cell_at(layout, row, i);
         bool aligned = is_aligned(&table->columns[i]);
         bool shown = aligned ? layout->starts[i] != SIZE_MAX : last_part;
         if (shown && cell->note && !note_fills_gaps(layout, row, i))
@@ -216,32 +199,32 @@ static void print_row(const struct table_layout *layout, size_t row, bool last_p
     }
 }
 
-static void print_table(struct table_layout *layout) {
-    size_t next = 1, count = layout->table->column_count;
-    measure_columns(layout);
-    do {
-        next = place_columns(layout, next);
-        for (size_t row = 0; row < layout->rows; row++)
-            print_row(layout, row, next == count);
-    } while (next < count);
-}
-
 void vb_terminal_table_end(struct vb_document *document) {
-    struct table_layout *layout = document->table_state;
-    if (!layout)
-        return;
-    layout->rows = document->row;
-    if (!document->page->text.failed && layout->table->columns[0].role == VB_COLUMN_AXES)
-        show_axes(document, layout);
-    if (!document->page->text.failed)
-        print_table(layout);
-    for (size_t i = 0; i < layout->cell_count; i++) {
-        free(layout->cells[i].text);
-        free(layout->cells[i].note);
+    size_t count = document->table.column_count;
+    struct table_layout layout = {document->page,
+                                  &document->table,
+                                  document->kept.list,
+                                  document->row,
+                                  .widths = calloc(count, sizeof *layout.widths),
+                                  .starts = calloc(count, sizeof *layout.starts)};
+    const bool *failed = &document->page->text.failed;
+    document->page->text.failed |= !layout.widths || !layout.starts;
+    if (!*failed && layout.table->columns[0].role == VB_COLUMN_AXES)
+        show_axes(document, &layout);
+    if (!*failed)
+        measure_columns(&layout);
+    for (size_t next = 0; !*failed && next < count;) {
+        next = place_columns(&layout, VB_MAX(next, 1));
+        for (size_t row = 0; row < layout.rows; row++)
+            print_row(&layout, row, next == count);
     }
-    free(layout->cells);
-    free(layout->widths);
-    free(layout->starts);
-    free(layout);
-    document->table_state = NULL;
+    for (size_t i = 0; i < document->kept.count; i++) {
+        free(layout.cells[i].text);
+        free(layout.cells[i].note);
+    }
+    free(layout.cells);
+    free(layout.widths);
+    free(layout.starts);
+    document->kept.list = NULL;
+    document->kept.count = 0;
 }

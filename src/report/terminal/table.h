@@ -3,7 +3,6 @@
 
 #include "report/document/document.h"
 
-void vb_terminal_table_begin(struct vb_document *document);
 void vb_terminal_table_add(struct vb_document *document, const struct vb_cell *cell);
 
 // Prints the table, and frees the cells.

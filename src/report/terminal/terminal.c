@@ -1,43 +1,34 @@
 // The back end for a terminal. It cannot show a drawing, and its folds are always open.
 #include "report/terminal/table.h"
 
-enum { FIELD_INDENT = 9, LABEL_INDENT = 2, TEXT_INDENT = 4 };
+#include <string.h>
 
-static void paragraph(struct vb_document *document, enum vb_style style, const char *text) {
-    vb_page_wrap(document->page, style, 0, 0, text);
-}
+enum { FIELD_INDENT = 9, LABEL_INDENT = 2, TEXT_INDENT = 4 };
 
 // The reader has just typed the command, and needs no title.
 static void begin(struct vb_document *document, const struct vb_cover *cover) {
     if (cover->summary)
-        paragraph(document, VB_PLAIN, cover->summary);
+        vb_page_wrap(document->page, VB_PLAIN, 0, 0, cover->summary);
 }
 
-static void space(struct vb_document *document) {
-    vb_page_newline(document->page);
-}
-
-static void heading(struct vb_document *document, const struct vb_heading *heading) {
+static void block(struct vb_document *document, const struct vb_block *block) {
     struct vb_page *page = document->page;
-    enum vb_style style = heading->style ? heading->style : VB_BOLD;
-    size_t width = vb_text_width(heading->text) + 1;
-    if (!heading->minor)
+    enum vb_block_kind kind = block->kind;
+    if (kind == VB_SPACE || kind == VB_HEADING || kind == VB_RULED_HEADING || kind == VB_FOLD)
         vb_page_newline(page);
-    if (!heading->ruled || width >= VB_COLUMNS) {
-        vb_page_wrap(page, style, 0, heading->minor ? 1 : 0, heading->text);
+    if (!block->text)
+        return;
+    enum vb_style style = block->style || kind == VB_PARAGRAPH ? block->style : VB_BOLD;
+    size_t width = vb_text_width(block->text) + 1;
+    if (kind != VB_RULED_HEADING || width >= VB_COLUMNS) {
+        vb_page_wrap(page, style, 0, kind == VB_SUBHEADING ? 1 : 0, block->text);
         return;
     }
     char rule[VB_COLUMNS] = "";
-    for (size_t i = 0; i < VB_COLUMNS - width; i++)
-        rule[i] = '-';
-    vb_page_add(page, style, "%s ", heading->text);
+    memset(rule, '-', VB_COLUMNS - width);
+    vb_page_add(page, style, "%s ", block->text);
     vb_page_add(page, VB_DIM, "%s", rule);
     vb_page_newline(page);
-}
-
-static void fold_begin(struct vb_document *document, const char *title, size_t count) {
-    (void)count;
-    vb_document_section(document, NULL, title);
 }
 
 static void item(struct vb_document *document, const struct vb_item *item) {
@@ -55,12 +46,8 @@ const struct vb_backend vb_terminal_backend = {
     .narrow = true,
     .read_from_end = true,
     .begin = begin,
-    .heading = heading,
-    .paragraph = paragraph,
-    .space = space,
-    .fold_begin = fold_begin,
+    .block = block,
     .item = item,
-    .table_begin = vb_terminal_table_begin,
     .cell = vb_terminal_table_add,
     .table_end = vb_terminal_table_end,
 };

@@ -1,4 +1,4 @@
-#include "report/verdicts/view.h"
+#include "report/views.h"
 
 #include "report/figures.h"
 #include "report/verdicts/cells.h"
@@ -77,22 +77,21 @@ static void add_lines(struct vb_document *document, struct vb_item item, const s
         size_t length = strcspn(rest, "\n");
         VB_FORMAT(line, "%.*s", (int)length, rest);
         rest += length + strspn(rest + length, "\n");
-        vb_list_add(document, item);
+        vb_document_item(document, item);
         item.label = NULL;
     }
-    vb_list_end(document);
     add_omitted(document, count_lines(lines), most);
 }
 
 static void add_sides(const struct comparison_view *view) {
     struct vb_document *document = view->document;
     const struct vb_comparison *comparison = view->comparison;
-    vb_list_add(document,
-                (struct vb_item){view->old_side, comparison->old_name, .field = true, .style = VB_BOLD});
-    vb_list_add(document,
-                (struct vb_item){view->new_side, comparison->new_name, .field = true, .style = VB_BOLD});
+    vb_document_item(document,
+                     (struct vb_item){view->old_side, comparison->old_name, .field = true, .style = VB_BOLD});
+    vb_document_item(document,
+                     (struct vb_item){view->new_side, comparison->new_name, .field = true, .style = VB_BOLD});
     if (!comparison->differences.length)
-        vb_list_add(document, (struct vb_item){"Differs", "nothing that was recorded", .field = true});
+        vb_document_item(document, (struct vb_item){"Differs", "nothing that was recorded", .field = true});
     add_lines(document, (struct vb_item){"Differs", .field = true, .nested = true}, &comparison->differences,
               view->limits->vital_rows);
 }
@@ -166,7 +165,7 @@ static void add_cases(const struct comparison_view *view, enum verdict_group gro
         {view->new_side, .number = true, .role = VB_COLUMN_DETAIL},
         {"Spread", .number = true, .role = VB_COLUMN_DETAIL},
     };
-    vb_document_space(view->document);
+    vb_document_add(view->document, (struct vb_block){VB_SPACE});
     vb_table_begin(view->document,
                    (struct vb_table){VB_TABLE_RECORDS, "Verdicts", columns, VB_COUNT(columns)});
     for (size_t i = 0, shown = 0; i < view->comparison->count && shown < most; i++)
@@ -174,7 +173,7 @@ static void add_cases(const struct comparison_view *view, enum verdict_group gro
             add_case(view, &view->comparison->list[i]);
             shown++;
         }
-    vb_table_end(view->document);
+    view->document->backend->table_end(view->document);
 }
 
 static void add_group(const struct comparison_view *view, enum verdict_group group) {
@@ -185,12 +184,12 @@ static void add_group(const struct comparison_view *view, enum verdict_group gro
     if (!count)
         return;
     if (group != IN_SIGHT)
-        vb_fold_begin(view->document, titles[group], count);
+        vb_document_add(view->document, (struct vb_block){VB_FOLD, titles[group], .count = count});
     if (most)
         add_cases(view, group, most);
     add_omitted(view->document, count, most);
     if (group != IN_SIGHT)
-        vb_fold_end(view->document);
+        vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
 }
 
 static void add_families(const struct comparison_view *view) {
@@ -201,14 +200,14 @@ static void add_families(const struct comparison_view *view) {
     struct vb_tally *families = vb_comparison_families(view->comparison, &count);
     document->page->text.failed |= !families;
     if (families && count) {
-        vb_document_space(document);
+        vb_document_add(document, (struct vb_block){VB_SPACE});
         vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Families", columns, VB_COUNT(columns)});
         for (size_t i = 0; i < VB_MIN(count, view->limits->vital_rows); i++) {
             vb_table_add(document, vb_cell_text("%s", families[i].family));
             vb_table_add(document, vb_cell_ratio(families[i].mean));
             vb_table_add(document, tally_cell(&families[i]));
         }
-        vb_table_end(document);
+        document->backend->table_end(document);
         add_omitted(document, count, view->limits->vital_rows);
     }
     free(families);
@@ -219,9 +218,9 @@ static void add_unmatched(const struct comparison_view *view, const char *side, 
         return;
     char title[32];
     VB_FORMAT(title, "Only in %s", side);
-    vb_fold_begin(view->document, title, count_lines(ids));
+    vb_document_add(view->document, (struct vb_block){VB_FOLD, title, .count = count_lines(ids)});
     add_lines(view->document, (struct vb_item){0}, ids, view->limits->other_rows);
-    vb_fold_end(view->document);
+    vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
 }
 
 static void add_legend(struct vb_document *document, const struct vb_comparison *comparison) {
@@ -245,7 +244,7 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
     count_reasons(&view);
 
     if (!document->backend->read_from_end)
-        vb_document_heading(document, (struct vb_heading){outcome, .minor = true});
+        vb_document_add(document, (struct vb_block){VB_SUBHEADING, outcome});
     add_sides(&view);
     add_group(&view, IN_SIGHT);
     add_families(&view);
@@ -253,7 +252,7 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
         add_group(&view, group);
     add_unmatched(&view, view.old_side, &comparison->only_old);
     add_unmatched(&view, view.new_side, &comparison->only_new);
-    vb_document_space(document);
+    vb_document_add(document, (struct vb_block){VB_SPACE});
     if (with_legend)
         add_legend(document, comparison);
     add_shared_reasons(&view);
@@ -278,11 +277,11 @@ void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *
               regressions == 1 ? "" : "s");
 
     if (count > 1 && !document->backend->read_from_end)
-        vb_document_section(document, NULL, total);
+        vb_document_add(document, (struct vb_block){VB_HEADING, total});
     for (size_t i = 0; i < shown; i++) {
         add_comparison(document, &comparisons[i], limits, cases && i + 1 == shown);
         if (count > 1)
-            vb_document_space(document);
+            vb_document_add(document, (struct vb_block){VB_SPACE});
     }
     add_omitted(document, count, shown);
     if (count > 1 && document->backend->read_from_end)

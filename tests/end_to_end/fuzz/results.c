@@ -4,9 +4,8 @@
 #include "compare/runs.h"
 #include "findings/findings.h"
 #include "report/export.h"
-#include "report/overview/overview.h"
-#include "report/run/run.h"
 #include "report/verdicts.h"
+#include "report/views.h"
 #include "result/json.h"
 
 #include <string.h>

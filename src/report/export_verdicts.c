@@ -1,4 +1,4 @@
-#include "report/verdicts/json.h"
+#include "report/export.h"
 
 #include "result/json.h"
 
@@ -76,7 +76,7 @@ static void add_item(struct vb_text *out, bool first, json_t *item) {
     json_decref(item);
 }
 
-void vb_verdicts_json(struct vb_text *out, const struct vb_comparison *comparisons, size_t count) {
+void vb_export_verdicts(struct vb_text *out, const struct vb_comparison *comparisons, size_t count) {
     vb_text_add(out, "{\"comparisons\": [");
     for (size_t c = 0; c < count; c++)
         add_item(out, !c, comparison_json(&comparisons[c]));

@@ -1,0 +1,33 @@
+// The views. Each is written once, and any back end can render it.
+#pragma once
+
+#include "compare/comparison.h"
+#include "report/document/document.h"
+#include "report/model.h"
+
+// Adds a run's device, driver and sampling. It needs only the header, so a live run can print it at the start.
+void vb_view_run_header(struct vb_document *document, const struct vb_result *result);
+
+// Adds the rest of a run: the cases, what was skipped or went wrong, the headline figures, the findings, any
+// ranking, and the totals.
+void vb_view_run_results(struct vb_document *document, const struct vb_result *result);
+
+// Writes both as a whole document, as `show` does.
+void vb_view_run(struct vb_document *document, const struct vb_result *result);
+
+// Adds the ranking of a user's variants, if the result has one. `device` goes into the heading, and may be NULL.
+void vb_view_ranking(struct vb_document *document, const struct vb_result *result, const char *device);
+
+// How much is shown, where the whole must fit a comment. The view says how many it left out.
+struct vb_verdict_limits {
+    size_t comparisons;
+    size_t vital_rows; // in a list of changes, differences or families
+    size_t other_rows; // in a list that is folded
+};
+
+// Adds the verdicts of `compare` or `ab`, for each device, with no cover. `limits` is NULL to show everything.
+void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count,
+                      const struct vb_verdict_limits *limits);
+
+// Writes the whole document of `report`, with the model's devices side by side. Free the document afterwards.
+void vb_view_overview(struct vb_document *document, const struct vb_report_model *model);
