@@ -5,7 +5,8 @@
 #include "report/document/document.h"
 #include "report/model.h"
 
-// Adds a run's device, driver and sampling. It needs only the header, so a live run can print it at the start.
+// Adds a run's device, driver and sampling. It needs only the header, so a live run can print it at the
+// start.
 void vb_view_run_header(struct vb_document *document, const struct vb_result *result);
 
 // Adds the rest of a run: the cases, what was skipped or went wrong, the headline figures, the findings, any
@@ -15,7 +16,8 @@ void vb_view_run_results(struct vb_document *document, const struct vb_result *r
 // Writes both as a whole document, as `show` does.
 void vb_view_run(struct vb_document *document, const struct vb_result *result);
 
-// Adds the ranking of a user's variants, if the result has one. `device` goes into the heading, and may be NULL.
+// Adds the ranking of a user's variants, if the result has one. `device` goes into the heading, and may be
+// NULL.
 void vb_view_ranking(struct vb_document *document, const struct vb_result *result, const char *device);
 
 // How much is shown, where the whole must fit a comment. The view says how many it left out.
@@ -25,7 +27,8 @@ struct vb_verdict_limits {
     size_t other_rows; // in a list that is folded
 };
 
-// Adds the verdicts of `compare` or `ab`, for each device, with no cover. `limits` is NULL to show everything.
+// Adds the verdicts of `compare` or `ab`, for each device, with no cover. `limits` is NULL to show
+// everything.
 void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count,
                       const struct vb_verdict_limits *limits);
 

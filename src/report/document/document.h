@@ -94,13 +94,13 @@ struct vb_cell {
     char text[640];
     const char *brief;    // what a terminal shows in place of the text
     struct vb_word noise; // follows the text, less prominently
-    char mark;            // a letter after the text, which a legend explains; 0 for none
     const char *tag;      // a word that stands out, such as "software" or "best"
     const char *note;     // a second, smaller line
     const char *unit;     // numbers are sorted within their unit
     double value;         // what a number is sorted by
     double bar;           // the length of a bar, up to 1; 0 for none
     enum vb_style style;  // on a terminal
+    char mark;            // a letter after the text, which a legend explains; 0 for none
     bool number;
     bool folded;   // the note is shown on request
     bool unranked; // in a row's first cell: sorting leaves the row at the end

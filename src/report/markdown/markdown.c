@@ -45,7 +45,8 @@ static void separate(struct vb_document *document) {
 static void block(struct vb_document *document, const struct vb_block *block) {
     static const char *const openings[VB_BLOCK_KINDS] = {
         [VB_HEADING] = "## ", [VB_RULED_HEADING] = "## ", [VB_SUBHEADING] = "### ", [VB_PARAGRAPH] = ""};
-    separate(document);
+    if (block->kind != VB_DOCUMENT_END)
+        separate(document);
     if (openings[block->kind]) {
         add_text(document, openings[block->kind], block->text, "\n\n");
     } else if (block->kind == VB_FOLD) {
