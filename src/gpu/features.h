@@ -21,3 +21,6 @@ void vb_features_query(VkPhysicalDevice device, uint32_t api_version, struct vb_
 // Enables the features that the device has, but from VB_FIRST_FEATURE_ON_REQUEST on only the `wanted` ones.
 void vb_features_request(struct vb_features *features, struct vb_extensions supported,
                          const bool has[VB_FEATURE_COUNT], const bool wanted[VB_FEATURE_COUNT]);
+
+// Sets the shapes of cooperative matrices in `caps`, whose features must already be known.
+bool vb_matrices_query(VkPhysicalDevice device, struct vb_caps *caps, struct vb_error *error);

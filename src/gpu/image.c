@@ -11,6 +11,7 @@
     }
 
 static const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+static const VkImageSubresourceLayers only_layer = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 
 static VkFormat format_of(const struct vb_image_plan *plan) {
     static const VkFormat plain[VB_SCALAR_COUNT][4] = {
@@ -46,20 +47,6 @@ static const char *find_lack(const struct vb_gpu *gpu, const VkImageCreateInfo *
     return NULL;
 }
 
-// Sets *lack if the device supports the format, but not for an image of this size and usage.
-static bool check_extent(const struct vb_gpu *gpu, const VkImageCreateInfo *info, const char **lack,
-                         struct vb_error *error) {
-    VkImageFormatProperties most;
-    VkResult result = vkGetPhysicalDeviceImageFormatProperties(
-        gpu->physical->handle, info->format, info->imageType, info->tiling, info->usage, 0, &most);
-    if (result != VK_SUCCESS && result != VK_ERROR_FORMAT_NOT_SUPPORTED)
-        return vb_vk_check(result, "vkGetPhysicalDeviceImageFormatProperties", error);
-    if (result != VK_SUCCESS || info->extent.width > most.maxExtent.width ||
-        info->extent.height > most.maxExtent.height)
-        *lack = "such";
-    return true;
-}
-
 bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb_buffer_plan *plan,
                      struct vb_error *error) {
     const unsigned storage = 1U << VB_DESCRIPTOR_STORAGE_IMAGE;
@@ -82,8 +69,16 @@ bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb
     if (plan->descriptor_types != storage)
         info.usage |= VK_IMAGE_USAGE_SAMPLED_BIT;
     const char *lack = find_lack(gpu, &info, plan->image.filtered);
-    if (!lack && !check_extent(gpu, &info, &lack, error))
-        return false;
+    if (!lack) {
+        VkImageFormatProperties most;
+        VkResult result = vkGetPhysicalDeviceImageFormatProperties(
+            gpu->physical->handle, info.format, info.imageType, info.tiling, info.usage, 0, &most);
+        if (result != VK_SUCCESS && result != VK_ERROR_FORMAT_NOT_SUPPORTED)
+            return vb_vk_check(result, "vkGetPhysicalDeviceImageFormatProperties", error);
+        if (result != VK_SUCCESS || info.extent.width > most.maxExtent.width ||
+            info.extent.height > most.maxExtent.height)
+            lack = "such";
+    }
     if (lack) {
         char cause[128];
         VB_FORMAT(cause, "the device lacks %s images of %u %s%s channels", lack, plan->image.channels,
@@ -136,20 +131,15 @@ static void change_layout(const struct vb_image *image, VkCommandBuffer commands
     vkCmdPipelineBarrier(commands, VB_BOTH_STAGES, VB_BOTH_STAGES, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-static VkBufferImageCopy region_of(const struct vb_image *image) {
-    return (VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                               .imageExtent = image->extent};
-}
-
 void vb_image_record_write(const struct vb_image *image, VkCommandBuffer commands, VkBuffer from) {
-    VkBufferImageCopy region = region_of(image);
+    VkBufferImageCopy region = {.imageSubresource = only_layer, .imageExtent = image->extent};
     change_layout(image, commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdCopyBufferToImage(commands, from, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
     change_layout(image, commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, image->layout);
 }
 
 void vb_image_record_read(const struct vb_image *image, VkCommandBuffer commands, VkBuffer to) {
-    VkBufferImageCopy region = region_of(image);
+    VkBufferImageCopy region = {.imageSubresource = only_layer, .imageExtent = image->extent};
     vkCmdCopyImageToBuffer(commands, image->handle, image->layout, to, 1, &region);
 }
 

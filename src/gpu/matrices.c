@@ -1,4 +1,4 @@
-#include "gpu/matrices.h"
+#include "gpu/features.h"
 
 #ifdef VK_KHR_cooperative_matrix
 

@@ -2,10 +2,11 @@
 
 #include "base/text.h"
 #include "gpu/features.h"
-#include "gpu/matrices.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 
 int vb_physical_memory_type(const struct vb_physical *device, uint32_t allowed,
                             VkMemoryPropertyFlags needed) {
@@ -34,18 +35,10 @@ int vb_physical_queue_family(const struct vb_physical *device) {
 }
 
 static enum vb_device_type device_type(VkPhysicalDeviceType type) {
-    switch (type) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-        return VB_DISCRETE;
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-        return VB_INTEGRATED;
-    case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU:
-        return VB_VIRTUAL;
-    case VK_PHYSICAL_DEVICE_TYPE_CPU:
-        return VB_SOFTWARE;
-    default:
-        return VB_OTHER;
-    }
+    // These are in the order of VkPhysicalDeviceType.
+    static const enum vb_device_type types[] = {VB_OTHER, VB_INTEGRATED, VB_DISCRETE, VB_VIRTUAL,
+                                                VB_SOFTWARE};
+    return (size_t)type < VB_COUNT(types) ? types[type] : VB_OTHER;
 }
 
 static uint64_t usable_memory(const struct vb_physical *device) {
@@ -53,10 +46,8 @@ static uint64_t usable_memory(const struct vb_physical *device) {
     uint32_t heap = device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
     uint64_t available = device->memory.memoryHeaps[heap].size;
     if (vb_has_extension(device->extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
-        VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
-            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-        VkPhysicalDeviceMemoryProperties2 memory = {
-            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budget};
+        VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(MEMORY_BUDGET_PROPERTIES_EXT)};
+        VkPhysicalDeviceMemoryProperties2 memory = {TYPE(MEMORY_PROPERTIES_2), &budget};
         vkGetPhysicalDeviceMemoryProperties2(device->handle, &memory);
         available = VB_MIN(available, budget.heapBudget[heap]);
     }
@@ -99,20 +90,17 @@ static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDr
 // Copies the limits on descriptors, push constants, images, workgroup dimensions and float controls.
 static void copy_interface_limits(struct vb_caps *caps, const VkPhysicalDeviceLimits *limits,
                                   const VkPhysicalDeviceFloatControlsProperties *floats) {
-    const uint32_t descriptors[VB_DESCRIPTOR_LIMIT_COUNT] = {
-        [VB_STORAGE_BUFFERS] = limits->maxPerStageDescriptorStorageBuffers,
-        [VB_UNIFORM_BUFFERS] = limits->maxPerStageDescriptorUniformBuffers,
-        [VB_STORAGE_IMAGES] = limits->maxPerStageDescriptorStorageImages,
-        [VB_SAMPLED_IMAGES] = limits->maxPerStageDescriptorSampledImages,
-        [VB_SAMPLERS] = limits->maxPerStageDescriptorSamplers,
-        [VB_RESOURCES] = limits->maxPerStageResources,
-    };
-    const uint32_t modes[VB_FLOAT_MODES] = {
-        WIDTHS(floats, shaderDenormPreserveFloat), WIDTHS(floats, shaderDenormFlushToZeroFloat),
-        WIDTHS(floats, shaderSignedZeroInfNanPreserveFloat), WIDTHS(floats, shaderRoundingModeRTEFloat),
-        WIDTHS(floats, shaderRoundingModeRTZFloat)};
-    memcpy(caps->max_descriptors, descriptors, sizeof descriptors);
-    memcpy(caps->float_modes, modes, sizeof modes);
+    caps->max_descriptors[VB_STORAGE_BUFFERS] = limits->maxPerStageDescriptorStorageBuffers;
+    caps->max_descriptors[VB_UNIFORM_BUFFERS] = limits->maxPerStageDescriptorUniformBuffers;
+    caps->max_descriptors[VB_STORAGE_IMAGES] = limits->maxPerStageDescriptorStorageImages;
+    caps->max_descriptors[VB_SAMPLED_IMAGES] = limits->maxPerStageDescriptorSampledImages;
+    caps->max_descriptors[VB_SAMPLERS] = limits->maxPerStageDescriptorSamplers;
+    caps->max_descriptors[VB_RESOURCES] = limits->maxPerStageResources;
+    caps->float_modes[0] = WIDTHS(floats, shaderDenormPreserveFloat);
+    caps->float_modes[1] = WIDTHS(floats, shaderDenormFlushToZeroFloat);
+    caps->float_modes[2] = WIDTHS(floats, shaderSignedZeroInfNanPreserveFloat);
+    caps->float_modes[3] = WIDTHS(floats, shaderRoundingModeRTEFloat);
+    caps->float_modes[4] = WIDTHS(floats, shaderRoundingModeRTZFloat);
     memcpy(caps->max_workgroup, limits->maxComputeWorkGroupSize, sizeof caps->max_workgroup);
     caps->max_sets = limits->maxBoundDescriptorSets;
     caps->max_push_bytes = limits->maxPushConstantsSize;
@@ -120,53 +108,38 @@ static void copy_interface_limits(struct vb_caps *caps, const VkPhysicalDeviceLi
     caps->max_image_side = limits->maxImageDimension2D;
 }
 
-static uint32_t count_compute_units(const struct vb_physical *device) {
-    VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
-    VkPhysicalDeviceShaderCoreProperties2AMD amd = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
-    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
-    uint32_t *count = NULL;
-    if (vb_has_extension(device->extensions, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
-        all.pNext = &nvidia;
-        count = &nvidia.shaderSMCount;
-    } else if (vb_has_extension(device->extensions, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME)) {
-        all.pNext = &amd;
-        count = &amd.activeComputeUnitCount;
-    }
-#ifdef VK_ARM_shader_core_builtins
-    VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_BUILTINS_PROPERTIES_ARM};
-    if (vb_has_extension(device->extensions, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME)) {
-        all.pNext = &arm;
-        count = &arm.shaderCoreCount;
-    }
-#endif
-    if (!count)
-        return 0;
-    vkGetPhysicalDeviceProperties2(device->handle, &all);
-    return *count;
-}
-
 static void query_properties(struct vb_physical *device) {
-    VkPhysicalDeviceIDProperties id = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-    VkPhysicalDeviceSubgroupProperties subgroup = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = &id};
-    VkPhysicalDeviceMaintenance3Properties maintenance = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = &subgroup};
-    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-    VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT};
-    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                       .pNext = &maintenance};
-    if (vb_has_extension(device->extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
-        vb_chain(&all, &driver);
-    if (vb_has_extension(device->extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
-        vb_chain(&all, &sizes);
-    VkPhysicalDeviceFloatControlsProperties floats = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
-    if (vb_has_extension(device->extensions, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
-        vb_chain(&all, &floats);
+    VkPhysicalDeviceProperties2 all = {TYPE(PROPERTIES_2)};
+    VkPhysicalDeviceIDProperties id = {TYPE(ID_PROPERTIES)};
+    VkPhysicalDeviceSubgroupProperties subgroup = {TYPE(SUBGROUP_PROPERTIES)};
+    VkPhysicalDeviceMaintenance3Properties maintenance = {TYPE(MAINTENANCE_3_PROPERTIES)};
+    VkPhysicalDeviceDriverProperties driver = {TYPE(DRIVER_PROPERTIES)};
+    VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes = {TYPE(SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT)};
+    VkPhysicalDeviceFloatControlsProperties floats = {TYPE(FLOAT_CONTROLS_PROPERTIES)};
+    VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia = {TYPE(SHADER_SM_BUILTINS_PROPERTIES_NV)};
+    VkPhysicalDeviceShaderCoreProperties2AMD amd = {TYPE(SHADER_CORE_PROPERTIES_2_AMD)};
+#ifdef VK_ARM_shader_core_builtins
+    VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm = {TYPE(SHADER_CORE_BUILTINS_PROPERTIES_ARM)};
+#endif
+    const struct {
+        void *structure;
+        const char *extension; // NULL if the structure is in Vulkan 1.1
+    } chain[] = {
+        {&id},
+        {&subgroup},
+        {&maintenance},
+        {&driver, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME},
+        {&sizes, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME},
+        {&floats, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME},
+        {&nvidia, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME},
+        {&amd, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME},
+#ifdef VK_ARM_shader_core_builtins
+        {&arm, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME},
+#endif
+    };
+    for (size_t i = 0; i < VB_COUNT(chain); i++)
+        if (!chain[i].extension || vb_has_extension(device->extensions, chain[i].extension))
+            vb_chain(&all, chain[i].structure);
     vkGetPhysicalDeviceProperties2(device->handle, &all);
     describe_driver(device, &driver, id.deviceUUID);
 
@@ -183,7 +156,11 @@ static void query_properties(struct vb_physical *device) {
     caps->min_subgroup_size = sizes.minSubgroupSize ? sizes.minSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroups = sizes.maxComputeWorkgroupSubgroups;
-    caps->compute_units = count_compute_units(device);
+    caps->compute_units = nvidia.shaderSMCount ? nvidia.shaderSMCount : amd.activeComputeUnitCount;
+#ifdef VK_ARM_shader_core_builtins
+    if (arm.shaderCoreCount)
+        caps->compute_units = arm.shaderCoreCount;
+#endif
     copy_interface_limits(caps, limits, &floats);
 
     vb_features_query(device->handle, device->properties.apiVersion, device->extensions, caps->has);

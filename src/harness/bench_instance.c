@@ -6,7 +6,6 @@
 #include "harness/kernel.h"
 #include "harness/statistics.h"
 #include "harness/warm_up.h"
-#include "plan/case.h"
 
 #include <math.h>
 #include <stdlib.h>

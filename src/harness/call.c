@@ -1,7 +1,7 @@
 #include "harness/call.h"
 
-#include "harness/data.h"
 #include "harness/recording.h"
+#include "plan/case.h"
 
 #include <stdlib.h>
 #include <string.h>

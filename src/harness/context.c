@@ -6,6 +6,7 @@
 #include "shaders/harness/evict.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void plan_eviction(const struct vb_case *bench_case, struct vb_plan *plan) {
     (void)bench_case;
@@ -74,7 +75,8 @@ void vb_context_close(struct vb_context *context) {
     context->statistics = NULL;
     vb_text_free(&context->notes);
     vb_workload_destroy(&context->evictor);
-    vb_host_copies_free(&context->copies);
+    free(context->host_copies);
+    context->host_copies = NULL;
     vb_staging_destroy(&context->staging);
     vb_gpu_destroy(&context->gpu);
     if (context->gpu.stuck)

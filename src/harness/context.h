@@ -3,8 +3,9 @@
 #pragma once
 
 #include "gpu/instance.h"
-#include "harness/data.h"
 #include "harness/timer.h"
+#include "harness/workload.h"
+#include "plan/case.h"
 #include "plan/readings.h"
 #include "plan/settings.h"
 #include "result/header.h"
@@ -17,7 +18,10 @@ struct vb_context {
     struct vb_instance instance;
     struct vb_gpu gpu;
     struct vb_staging staging;
-    struct vb_host_copies copies;
+    // The memory in which `fill` and `verify` see a kernel's buffers. All cases share it, so that many can be
+    // resident at once, and it is kept because faulting in new pages costs more than filling them.
+    char *host_copies;
+    uint64_t host_copies_size;
     struct vb_timer timer;
     struct vb_workload evictor; // with `cold_cache`, its iteration evicts everything from the data caches
     double warmed_at;           // when the last warm-up ended, or 0

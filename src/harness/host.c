@@ -1,8 +1,6 @@
 #include "harness/host.h"
 
-#include "base/system.h"
 #include "harness/warm_up.h"
-#include "plan/case.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,6 +3,9 @@
 #include "base/system.h"
 #include "harness/recording.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 // Returns whether each iteration needs a reset of its own, and so its own pair of timestamps.
 static bool isolated(const struct vb_kernel *kernel) {
     return kernel->context->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
@@ -46,13 +49,45 @@ bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error) {
     return vb_workload_poison(&kernel->workload, &kernel->scratch, false, error);
 }
 
-bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error) {
+// Points job.data at the context's host memory for each buffer that has this role, and at NULL for the
+// others.
+static bool place_copies(struct vb_kernel *kernel, enum vb_role role, struct vb_error *error) {
     struct vb_context *context = kernel->context;
-    kernel->job.exact = exact;
-    kernel->job.runs = 0;
-    bool ok = vb_workload_poison(&kernel->workload, &kernel->scratch, true, error);
-    ok = ok && vb_job_upload(&kernel->job, &kernel->workload, &context->staging, &context->copies, error);
-    return ok && vb_workload_finish_upload(&kernel->workload, &kernel->scratch, error);
+    const struct vb_plan *plan = &kernel->workload.plan;
+    uint64_t offsets[VB_MAX_BUFFERS], size = 0;
+    for (uint32_t i = 0; i < plan->buffer_count; i++) {
+        offsets[i] = size;
+        if (plan->buffers[i].role & role) // each copy starts on a cache line of its own
+            size += vb_div_up(kernel->workload.buffers[i].size, 64) * 64;
+    }
+    if (size > context->host_copies_size) {
+        free(context->host_copies);
+        context->host_copies = malloc(size);
+        context->host_copies_size = context->host_copies ? size : 0;
+        if (!context->host_copies)
+            return vb_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        kernel->job.data[i] = plan->buffers[i].role & role ? context->host_copies + offsets[i] : NULL;
+    return true;
+}
+
+bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error) {
+    const struct vb_workload *workload = &kernel->workload;
+    struct vb_job *job = &kernel->job;
+    job->exact = exact;
+    job->runs = 0;
+    bool ok = vb_workload_poison(workload, &kernel->scratch, true, error);
+    ok = ok && place_copies(kernel, VB_INPUT, error);
+    if (ok && job->bench_case->bench->fill) {
+        memset(job->reference, 0, job->plan->reference_size);
+        job->bench_case->bench->fill(job);
+    }
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
+        if (job->data[i])
+            ok = vb_staging_upload(&kernel->context->staging, &workload->buffers[i], job->data[i],
+                                   job->plan->buffers[i].size, error);
+    return ok && vb_workload_finish_upload(workload, &kernel->scratch, error);
 }
 
 static bool run_on_initial_inputs(struct vb_kernel *kernel, struct vb_error *error) {
@@ -62,14 +97,43 @@ static bool run_on_initial_inputs(struct vb_kernel *kernel, struct vb_error *err
     return vb_kernel_launch(kernel, &unused, error);
 }
 
+// Checks that the guard zone of a downloaded buffer still holds poison.
+static bool check_guard(const struct vb_job *job, const struct vb_workload *workload, uint32_t index,
+                        struct vb_error *error) {
+    const struct vb_buffer_plan *plan = &job->plan->buffers[index];
+    const uint8_t *bytes = job->data[index];
+    struct vb_word number;
+    VB_FORMAT(number.text, "%u", index);
+    for (uint64_t at = plan->size; at < workload->buffers[index].size / 4 * 4; at++)
+        if (bytes[at] != (uint8_t)VB_POISON)
+            return vb_wrong(error, "the memory after the end of buffer %s was changed",
+                            plan->name ? plan->name : number.text);
+    return true;
+}
+
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
-    struct vb_context *context = kernel->context;
-    bool must_run_again = kernel->workload.plan.verifies_one_iteration && kernel->job.runs != 1;
-    if (must_run_again && !run_on_initial_inputs(kernel, error))
+    const struct vb_workload *workload = &kernel->workload;
+    struct vb_staging *staging = &kernel->context->staging;
+    struct vb_job *job = &kernel->job;
+    if (!job->bench_case->bench->verify)
+        return true;
+    if (job->plan->verifies_one_iteration && job->runs != 1 && !run_on_initial_inputs(kernel, error))
         return false;
-    if (!vb_workload_prepare_download(&kernel->workload, &kernel->scratch, error))
-        return false;
-    return vb_job_verify(&kernel->job, &kernel->workload, &context->staging, &context->copies, error);
+    bool ok = vb_workload_prepare_download(workload, &kernel->scratch, error);
+    ok = ok && place_copies(kernel, VB_OUTPUT, error);
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++) {
+        const struct vb_buffer *buffer = &workload->buffers[i];
+        if (!job->data[i])
+            continue;
+        // Poison the staging buffer, which may still hold the right output from the previous check.
+        ok = vb_staging_fill(staging, (uint8_t)VB_POISON, buffer->size, error);
+        ok = ok && vb_staging_download(staging, buffer, job->data[i], buffer->size, error);
+    }
+    ok = ok && job->bench_case->bench->verify(job, error);
+    for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
+        if (job->data[i])
+            ok = check_guard(job, workload, i, error);
+    return ok;
 }
 
 // The reset is a submit of its own, so that it is outside the host's times as well as the device's.

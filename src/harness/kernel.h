@@ -3,7 +3,6 @@
 
 #include "gpu/submit.h"
 #include "harness/context.h"
-#include "harness/data.h"
 
 struct vb_kernel {
     struct vb_context *context;

@@ -1,11 +1,16 @@
 #include "harness/timer.h"
 
+#include "base/platform.h"
 #include "base/stats.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "gpu/commands.h"
 
 #include <math.h>
+
+static const VkTimeDomainEXT host_domain = VB_NOW_IS_PERFORMANCE_COUNTER
+                                               ? VK_TIME_DOMAIN_QUERY_PERFORMANCE_COUNTER_EXT
+                                               : VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT;
 
 bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
                    struct vb_error *error) {
@@ -85,13 +90,28 @@ static bool measure_query_pair(struct vb_timer *timer, VkCommandBuffer *commands
     return true;
 }
 
+static bool find_domains(struct vb_timer *timer, struct vb_error *error) {
+    const struct vb_physical *physical = timer->gpu->physical;
+    VkTimeDomainEXT listed[16];
+    uint32_t count = VB_COUNT(listed);
+    if (!physical->caps.has[VB_CALIBRATED_TIMESTAMPS] || !vkGetPhysicalDeviceCalibrateableTimeDomainsEXT)
+        return true;
+    if (!VB_LIST(error, vkGetPhysicalDeviceCalibrateableTimeDomainsEXT, physical->handle, &count, listed))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        timer->domains.device |= listed[i] == VK_TIME_DOMAIN_DEVICE_EXT;
+        timer->domains.host |= listed[i] == host_domain;
+    }
+    return true;
+}
+
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error) {
     *timer = (struct vb_timer){
         .gpu = gpu,
         .format = {gpu->physical->families[gpu->family].timestampValidBits,
                    gpu->physical->properties.limits.timestampPeriod},
     };
-    if (!vb_clock_domains(gpu->physical, &timer->domains, error))
+    if (!find_domains(timer, error))
         return false;
     if (!timer->format.bits)
         VB_COPY(timer->distrust, "the queue has no timestamps");
@@ -119,12 +139,17 @@ bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb
     // The deviation is mostly the time between reading the two clocks, which varies, so keep the best
     // attempt.
     enum { ATTEMPTS = 4 };
+    const VkCalibratedTimestampInfoEXT domains[] = {
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, host_domain},
+    };
     for (int i = 0; i < ATTEMPTS; i++) {
-        struct vb_clocks clocks;
+        uint64_t values[2] = {0}, deviation = 0;
         double called = vb_now();
-        if (!vb_clock_read(timer->gpu, timer->domains, &clocks, error))
+        if (!VB_GPU(timer->gpu, error, vkGetCalibratedTimestampsEXT, timer->gpu->device,
+                    timer->domains.host ? 2 : 1, domains, values, &deviation))
             return false;
-        struct vb_sync claim = {clocks.device, (double)clocks.host, (double)clocks.deviation};
+        struct vb_sync claim = {values[0], (double)vb_now_at(values[1]), (double)deviation};
         struct vb_sync found = vb_timestamps_sync(timer->format, claim, called, vb_now());
         if (!i || found.deviation < sync->deviation)
             *sync = found;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gpu/buffer.h"
-#include "gpu/clock.h"
 #include "harness/timestamps.h"
 
 struct vb_timer {
@@ -10,7 +9,10 @@ struct vb_timer {
     struct vb_timestamp_format format;
     char distrust[128];   // why the device's clock is not used; empty if it is
     double query_pair_ns; // the time between two consecutive timestamps; 0 if it is too short to resolve
-    struct vb_domains domains;
+    // The time domains that the driver can calibrate. The host's is the clock that vb_now reads.
+    struct {
+        bool device, host;
+    } domains;
 };
 
 struct vb_elapsed {

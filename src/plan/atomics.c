@@ -1,5 +1,5 @@
 // The rules are VUID-RuntimeSpirv-None-06278, 06279, 06284, 06285 and 06286.
-#include "plan/atomics.h"
+#include "plan/needs.h"
 
 #include <stdlib.h>
 

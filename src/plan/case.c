@@ -1,8 +1,10 @@
 #include "plan/case.h"
 
+#include "base/random.h"
 #include "plan/shader_job.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 size_t vb_bench_axis_count(const struct vb_bench *bench) {
@@ -107,6 +109,23 @@ bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, 
         if (!record_axis(&record->details, &bench_case->bench->axes[i], bench_case->value[i]))
             return vb_fail_memory(error);
     return true;
+}
+
+bool vb_job_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed, struct vb_error *error) {
+    struct vb_id id = vb_case_id(&plan->config);
+    *job = (struct vb_job){
+        .bench_case = &plan->config,
+        .plan = plan,
+        .seed = vb_hash(seed, id.text, strlen(id.text)),
+        .run_seed = seed,
+        .reference = calloc(1, plan->reference_size + 1),
+    };
+    return job->reference || vb_fail_memory(error);
+}
+
+void vb_job_free(struct vb_job *job) {
+    free(job->reference);
+    job->reference = NULL;
 }
 
 void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value) {

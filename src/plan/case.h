@@ -33,3 +33,7 @@ const char *vb_case_unit(const struct vb_case *bench_case);
 
 // Starts a record with all that is known before the case runs. Tunable axes at 0 are left out of "config".
 bool vb_case_record(const struct vb_case *bench_case, struct vb_record *record, struct vb_error *error);
+
+// Creates a job, which borrows the plan, with a zeroed reference. Free it even if this fails.
+bool vb_job_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed, struct vb_error *error);
+void vb_job_free(struct vb_job *job);

@@ -1,7 +1,5 @@
 #include "plan/needs.h"
 
-#include "plan/atomics.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,7 +72,7 @@ static const struct {
     {SpvCapabilityFloatControls2, VB_FLOAT_CONTROLS_2},
 };
 
-// These are in Vulkan 1.1, or are for atomics, whose features depend on their use (see plan/atomics.h).
+// These are in Vulkan 1.1, or are for atomics, whose features depend on their use (see plan/atomics.c).
 static const SpvCapability plain_capabilities[] = {
     SpvCapabilityMatrix,
     SpvCapabilityShader,

@@ -5,7 +5,6 @@
 #include "base/random.h"
 #include "base/system.h"
 #include "benches/offload/arrays.h"
-#include "harness/data.h"
 #include "harness/recording.h"
 
 #include <stdlib.h>

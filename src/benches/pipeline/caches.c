@@ -11,7 +11,6 @@
 #include "harness/call.h"
 #include "harness/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { SHADER };
@@ -129,19 +128,14 @@ static bool do_task(struct cache_process *process, struct vb_error *error) {
 static bool run_task(const struct vb_case *bench_case, const struct vb_settings *settings,
                      const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                      struct vb_error *error) {
-    struct cache_process *process = calloc(1, sizeof *process);
-    if (!process)
-        return vb_fail_memory(error);
-    process->subprocess = subprocess;
-    process->readings = readings;
-    bool ok = vb_call_prepare(&process->call, bench_case, settings->seed, error);
-    ok = ok && vb_application_open(&process->application, settings, NULL, error);
-    ok = ok && vb_call_allocate(&process->call, &process->application.gpu, error);
-    ok = ok && vb_call_poison(&process->call, error);
-    ok = ok && do_task(process, error);
-    vb_call_destroy(&process->call);
-    vb_application_close(&process->application);
-    free(process);
+    struct cache_process process = {.subprocess = subprocess, .readings = readings};
+    bool ok = vb_call_prepare(&process.call, bench_case, settings->seed, error);
+    ok = ok && vb_application_open(&process.application, settings, NULL, error);
+    ok = ok && vb_call_allocate(&process.call, &process.application.gpu, error);
+    ok = ok && vb_call_poison(&process.call, error);
+    ok = ok && do_task(&process, error);
+    vb_call_destroy(&process.call);
+    vb_application_close(&process.application);
     return ok;
 }
 

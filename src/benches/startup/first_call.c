@@ -4,9 +4,6 @@
 #include "gpu/submit.h"
 #include "harness/call.h"
 #include "harness/host.h"
-#include "plan/case.h"
-
-#include <stdlib.h>
 
 extern const struct vb_bench vb_matmul_naive, vb_startup_warmed_call;
 
@@ -115,20 +112,16 @@ static bool run_first_call(const struct vb_case *bench_case, const struct vb_set
                            struct vb_error *error) {
     static const struct vb_bench empty = {.name = "startup/empty", .plan = plan_empty};
     struct vb_case matmul = matmul_of(bench_case);
-    struct first_call_state *state = calloc(1, sizeof *state);
-    if (!state)
-        return vb_fail_memory(error);
-    state->readings = readings;
-    state->warmed = bench_case->bench == &vb_startup_warmed_call;
+    struct first_call_state state = {.warmed = bench_case->bench == &vb_startup_warmed_call,
+                                     .readings = readings};
     // Poisoning C would be a submit ahead of the first. Instead the inputs are new to each process, so no
     // product that an earlier one left in memory can pass.
-    bool ok = vb_call_prepare(&state->matmul, &matmul, settings->seed ^ subprocess->salt, error);
-    ok = ok && vb_call_prepare(&state->empty, &(struct vb_case){&empty}, 0, error);
-    ok = ok && measure(state, settings, subprocess->salt, error);
-    vb_call_destroy(&state->matmul);
-    vb_call_destroy(&state->empty);
-    vb_application_close(&state->application);
-    free(state);
+    bool ok = vb_call_prepare(&state.matmul, &matmul, settings->seed ^ subprocess->salt, error);
+    ok = ok && vb_call_prepare(&state.empty, &(struct vb_case){&empty}, 0, error);
+    ok = ok && measure(&state, settings, subprocess->salt, error);
+    vb_call_destroy(&state.matmul);
+    vb_call_destroy(&state.empty);
+    vb_application_close(&state.application);
     return ok;
 }
 

@@ -1,11 +1,8 @@
 // One tiny dispatch, as the first work of a queue or of a device, and on a queue that has been used.
 #include "base/system.h"
 #include "benches/pipeline/mix.h"
-#include "gpu/submit.h"
 #include "harness/call.h"
 #include "harness/host.h"
-
-#include <stdlib.h>
 
 // The dispatches, in the order in which they run. Each has a new buffer and a new command buffer, so only the
 // queue differs.
@@ -81,27 +78,23 @@ static bool use_second_device(struct queues_state *queues, struct vb_readings *r
 static bool run_queues(const struct vb_case *bench_case, const struct vb_settings *settings,
                        const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                        struct vb_error *error) {
-    struct queues_state *queues = calloc(1, sizeof *queues);
-    if (!queues)
-        return vb_fail_memory(error);
-    queues->salt = subprocess->salt;
+    struct queues_state queues = {.salt = subprocess->salt};
     bool ok = true;
     // Poisoning an output would be a queue's first work. Instead each turn has a result that is new.
     for (uint32_t turn = 0; ok && turn < TURNS; turn++) {
-        ok = vb_call_prepare(&queues->calls[turn], bench_case, settings->seed, error);
-        vb_mix_vary(&queues->calls[turn].workload.plan, subprocess->salt, turn);
+        ok = vb_call_prepare(&queues.calls[turn], bench_case, settings->seed, error);
+        vb_mix_vary(&queues.calls[turn].workload.plan, subprocess->salt, turn);
     }
-    ok = ok && vb_application_open(&queues->application, settings, &queues->second_queue, error);
-    ok = ok && use_first_device(queues, readings, error);
-    ok = ok && use_second_device(queues, readings, error);
-    queues->application.gpu.stuck |= queues->second_device.stuck;
-    queues->second_queue.stuck |= queues->application.gpu.stuck;
+    ok = ok && vb_application_open(&queues.application, settings, &queues.second_queue, error);
+    ok = ok && use_first_device(&queues, readings, error);
+    ok = ok && use_second_device(&queues, readings, error);
+    queues.application.gpu.stuck |= queues.second_device.stuck;
+    queues.second_queue.stuck |= queues.application.gpu.stuck;
     for (size_t turn = 0; turn < TURNS; turn++)
-        vb_call_destroy(&queues->calls[turn]);
-    vb_gpu_destroy(&queues->second_device);
-    vb_gpu_destroy(&queues->second_queue);
-    vb_application_close(&queues->application);
-    free(queues);
+        vb_call_destroy(&queues.calls[turn]);
+    vb_gpu_destroy(&queues.second_device);
+    vb_gpu_destroy(&queues.second_queue);
+    vb_application_close(&queues.application);
     return ok;
 }
 

@@ -4,7 +4,6 @@
 // would change a pipeline, the case gets more time instead. A brief run takes only the cases that have a
 // pipeline which none before them has, and all on little work. scripts/test-gpu-path calls this for each of
 // the stand-in's cards. It saves no figure.
-#include "harness/statistics.h"
 #include "plan/plan.h"
 #include "runner/schedule/run.h"
 #include "runner/selection/select.h"
