@@ -2,38 +2,32 @@
 
 #include "base/match.h"
 #include "base/random.h"
-#include "base/scalar.h"
 
 #include <assert.h>
 #include <math.h>
 #include <string.h>
 
-// Each eight bytes of elements are made as (random & keep) | set. Index 0 is for random data, and 1 for
-// exact.
+// An element is made as (random & keep) | set. Index 0 is for random data, and 1 for exact.
 static const struct {
     size_t size;
     const char *variant;
+    enum vb_scalar scalar; // VB_SCALAR_NONE for the floats that only matrix units take
     uint64_t keep[2], set[2];
 } types[] = {
-    [VB_F32] = {4, "F32", {0x807fffff807fffff, 0x8060000080600000}, {0x3f0000003f000000, 0x4080000040800000}},
-    [VB_F16] = {2, "F16", {0x83ff83ff83ff83ff, 0x8300830083008300}, {0x3800380038003800, 0x4400440044004400}},
-    [VB_F64] = {8, "F64", {0x800fffffffffffff, 0x800c000000000000}, {0x3fe0000000000000, 0x4010000000000000}},
-    [VB_U32] = {4, "U32", {0x7fffffff7fffffff, 0x7fffffff7fffffff}, {0x0000010000000100, 0x0000010000000100}},
-    [VB_U64] = {8, "U64", {0x7fffffff, 0x7fffffff}, {0x100, 0x100}},
-    [VB_I8] = {1, "I8", {UINT64_MAX, UINT64_MAX}, {0, 0}},
-    [VB_I32] = {4, "I32", {UINT64_MAX, UINT64_MAX}, {0, 0}},
-    [VB_BF16] = {2,
-                 "BF16",
-                 {0x807f807f807f807f, 0x8060806080608060},
-                 {0x3f003f003f003f00, 0x4080408040804080}},
-    [VB_E4M3] = {1,
-                 "E4M3",
-                 {0x8787878787878787, 0x8080808080808080},
-                 {0x3030303030303030, 0x3838383838383838}},
-    [VB_E5M2] = {1,
-                 "E5M2",
-                 {0x8383838383838383, 0x8080808080808080},
-                 {0x3838383838383838, 0x3c3c3c3c3c3c3c3c}},
+    [VB_F32] = {4, "F32", VB_SCALAR_F32, {0x807fffff, 0x80600000}, {0x3f000000, 0x40800000}},
+    [VB_F16] = {2, "F16", VB_SCALAR_F16, {0x83ff, 0x8300}, {0x3800, 0x4400}},
+    [VB_F64] = {8,
+                "F64",
+                VB_SCALAR_F64,
+                {0x800fffffffffffff, 0x800c000000000000},
+                {0x3fe0000000000000, 0x4010000000000000}},
+    [VB_U32] = {4, "U32", VB_SCALAR_U32, {0x7fffffff, 0x7fffffff}, {0x100, 0x100}},
+    [VB_U64] = {8, "U64", VB_SCALAR_U64, {0x7fffffff, 0x7fffffff}, {0x100, 0x100}},
+    [VB_I8] = {1, "I8", VB_SCALAR_I8, {0xff, 0xff}, {0, 0}},
+    [VB_I32] = {4, "I32", VB_SCALAR_I32, {0xffffffff, 0xffffffff}, {0, 0}},
+    [VB_BF16] = {2, "BF16", VB_SCALAR_NONE, {0x807f, 0x8060}, {0x3f00, 0x4080}},
+    [VB_E4M3] = {1, "E4M3", VB_SCALAR_NONE, {0x87, 0x80}, {0x30, 0x38}},
+    [VB_E5M2] = {1, "E5M2", VB_SCALAR_NONE, {0x83, 0x80}, {0x38, 0x3c}},
 };
 
 enum vb_type vb_type_chosen(const struct vb_case *bench_case, size_t axis) {
@@ -65,8 +59,10 @@ void vb_type_require(struct vb_plan *plan, enum vb_type type) {
 }
 
 void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random) {
-    uint64_t bytes = count * types[type].size, keep = types[type].keep[exact], set = types[type].set[exact];
-    uint64_t state = *random, at = 0, word;
+    // This makes eight bytes at a time. Multiplying by `repeat` copies an element's bits to all of them.
+    uint64_t repeat = UINT64_MAX / (UINT64_MAX >> (64 - 8 * types[type].size));
+    uint64_t keep = types[type].keep[exact] * repeat, set = types[type].set[exact] * repeat;
+    uint64_t bytes = count * types[type].size, state = *random, at = 0, word;
     for (; at + sizeof word <= bytes; at += sizeof word) {
         word = (vb_random(&state) & keep) | set;
         memcpy((char *)data + at, &word, sizeof word);
@@ -106,26 +102,21 @@ double vb_number_get(enum vb_type type, const void *data, uint64_t index) {
 }
 
 void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) {
-    if (type == VB_F32)
-        ((float *)data)[index] = (float)value;
-    else if (type == VB_F16)
-        ((uint16_t *)data)[index] = (uint16_t)vb_float_narrow(value, 5, 10);
-    else if (type == VB_BF16)
+    if (type == VB_BF16)
         ((uint16_t *)data)[index] = (uint16_t)vb_float_narrow(value, 8, 7);
     else if (type == VB_E4M3)
         ((uint8_t *)data)[index] = (uint8_t)vb_float_narrow(value, 4, 3);
     else if (type == VB_E5M2)
         ((uint8_t *)data)[index] = (uint8_t)vb_float_narrow(value, 5, 2);
-    else if (type == VB_I8)
-        ((int8_t *)data)[index] = (int8_t)value;
-    else if (type == VB_I32)
-        ((int32_t *)data)[index] = (int32_t)value;
-    else if (type == VB_F64)
-        ((double *)data)[index] = value;
-    else if (type == VB_U32)
-        ((uint32_t *)data)[index] = (uint32_t)value;
     else
-        ((uint64_t *)data)[index] = (uint64_t)value;
+        vb_scalar_set(types[type].scalar, (char *)data + index * types[type].size, value);
+}
+
+uint32_t vb_words_sum(const uint32_t *words, uint64_t count) {
+    uint32_t sum = 0;
+    for (uint64_t i = 0; i < count; i++)
+        sum += words[i];
+    return sum;
 }
 
 // This keeps four sums, because one would wait on its own additions, and these loops run over gigabytes.

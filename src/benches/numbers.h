@@ -9,6 +9,10 @@ enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64, VB_I8, VB_I32, VB_BF16, V
 // doubles no more precision than floats, so this bounds the relative error of one operation on both.
 #define VB_EPSILON 0x1p-23
 
+// Matrix units do not add as IEEE 754 says, and Vulkan does not ask them to. docs/matrix-units.md has the
+// sources. Sums of fp8 products may keep only this many bits after the leading one, and drop the rest.
+enum { VB_FP8_SUM_BITS = 13 };
+
 // Returns the type that a case chooses on `axis`, whose choices must be names such as "f32".
 enum vb_type vb_type_chosen(const struct vb_case *bench_case, size_t axis);
 
@@ -38,6 +42,9 @@ void vb_number_set(enum vb_type type, void *data, uint64_t index, double value);
 // Returns the sum of data[first + i] * weights[i]. If `weights` is NULL, every weight is 1.
 double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint64_t count,
                       const double *weights);
+
+// Returns the sum of 32-bit words, which wraps around as it does in a shader.
+uint32_t vb_words_sum(const uint32_t *words, uint64_t count);
 
 // Adds data[first + i] * scale to sums[i].
 void vb_numbers_add_scaled(enum vb_type type, const void *data, uint64_t first, uint64_t count, double scale,

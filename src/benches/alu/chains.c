@@ -1,9 +1,5 @@
 #include "benches/alu/chains.h"
 
-#include "base/random.h"
-
-#include <inttypes.h>
-
 uint32_t vb_chain_width(enum vb_type type) {
     return type == VB_F16 ? 2 : 1;
 }
@@ -24,13 +20,10 @@ void vb_chain_plan(const struct vb_case *bench_case, struct vb_plan *plan, const
     vb_type_require(plan, type);
     vb_plan_buffer(plan, VB_INPUT, VB_CHAIN_VALUES, size);
     vb_plan_buffer(plan, VB_OUTPUT, bench_case->value[VB_CHAIN_N], size);
-    uint32_t program = vb_plan_program(
-        plan, (struct vb_program){.shader = shader, .constants = {workgroup, items, unroll, constant}});
+    struct vb_program program = {.shader = shader, .constants = {workgroup, items, unroll, constant}};
     struct vb_chain_push push = {.n = (uint32_t)bench_case->value[VB_CHAIN_N],
                                  .steps = (uint32_t)bench_case->value[VB_CHAIN_STEPS]};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, vb_div_up(push.n, workgroup * items),
-                                          VB_BIND(VB_CHAIN_INPUT, VB_CHAIN_OUTPUT), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup * items), &push, sizeof push);
     plan->reference_size = sizeof(struct vb_chain_ends);
 }
 

@@ -1,7 +1,7 @@
 // What the arithmetic kernels share: many independent chains of steps. shaders/alu/chains.h defines them.
 #pragma once
 
-#include "benches/numbers.h"
+#include "benches/kernel.h"
 #include "shaders/alu/chains.h"
 
 // The first axis is each kernel's own.
@@ -15,7 +15,7 @@ enum { VB_CHAIN_A, VB_CHAIN_C, VB_CHAIN_STARTS, VB_CHAIN_VALUES = VB_CHAIN_START
 #define VB_CHAIN_AXES(most_steps) \
     {"n", "independent chains", .min = 1, .max = VB_GIB, .initial = 4096, .safe = 1024}, \
     {"steps", "of each chain", .min = 1, .max = (most_steps), .initial = 256}, \
-    {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
+    VB_WORKGROUP_AXIS, \
     {"items", "chains an invocation", .min = 1, .max = 16, .tunable = true}, \
     {"unroll", "steps a turn of the loop", .min = 1, .max = 128, .tunable = true}
 // clang-format on

@@ -1,4 +1,3 @@
-#include "base/random.h"
 #include "benches/alu/chains.h"
 
 // In the ranges here, adding 1 to the other type's bits adds `unit` to a float's, and no conversion rounds.

@@ -3,7 +3,6 @@
 #include "benches/matmul/coop.h"
 #include "shaders/alu/chains.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { TYPE, N, STEPS, SUBGROUP, SUBGROUPS, BLOCKS, UNROLL };
@@ -25,7 +24,7 @@ static uint32_t products_of(const struct vb_case *bench_case, struct vb_matrix_s
 
 static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan) {
     enum vb_type type = vb_type_chosen(bench_case, TYPE);
-    struct vb_matrix_shape shape = vb_coop_shape(bench_case, plan);
+    struct vb_matrix_shape shape = vb_coop_shape(plan);
     if (STEP_TERMS % shape.k)
         vb_plan_skip(plan, "the device lacks a shape that divides a step", "its products have %u terms",
                      shape.k);
@@ -48,10 +47,8 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     };
     struct vb_chain_push push = {.n = (uint32_t)bench_case->value[N],
                                  .steps = products_of(bench_case, shape)};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program),
-                                          vb_div_up(bench_case->value[N], subgroups * share_of(plan, shape)),
-                                          VB_BIND(INPUT, OUTPUT), VB_PUSH(push)});
+    uint64_t groups = vb_div_up(push.n, subgroups * share_of(plan, shape));
+    vb_kernel_dispatch(plan, program, groups, &push, sizeof push);
     plan->reference_size = share_of(plan, shape) * sizeof(double);
     plan->exact_pass = type != VB_I8; // the timed pass of i8 is exact already
 }

@@ -1,4 +1,3 @@
-#include "base/random.h"
 #include "benches/alu/chains.h"
 
 #include <math.h>

@@ -1,15 +1,8 @@
 #include "shaders/atomic/histogram.h"
-#include "base/random.h"
-#include "benches/numbers.h"
-
-#include <inttypes.h>
+#include "benches/kernel.h"
 
 enum { METHOD, INPUT, BINS, N, WORKGROUP, ITEMS };
 enum { KEYS, COUNTS };
-
-static double work(const struct vb_case *bench_case) {
-    return (double)bench_case->value[N];
-}
 
 static void plan_histogram(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256), items = vb_plan_tune(plan, ITEMS, 16);
@@ -18,16 +11,13 @@ static void plan_histogram(const struct vb_case *bench_case, struct vb_plan *pla
     vb_plan_buffer(plan, VB_INPUT, bench_case->value[N], 4);
     vb_plan_buffer(plan, VB_OUTPUT, bins, 4);
     vb_plan_fill(plan, &plan->reset, COUNTS, 0);
-    uint32_t program =
-        vb_plan_program(plan, (struct vb_program){
-                                  .shader = vb_plan_shader(plan, "atomic/histogram"),
-                                  .constants = {workgroup, items, privatised, privatised ? bins : 1},
-                                  .shared_bytes = privatised ? bins * 4 : 4,
-                              });
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "atomic/histogram"),
+        .constants = {workgroup, items, privatised, privatised ? bins : 1},
+        .shared_bytes = privatised ? bins * 4 : 4,
+    };
     struct vb_histogram_push push = {.n = (uint32_t)bench_case->value[N]};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, vb_div_up(push.n, 4 * workgroup * items),
-                                          VB_BIND(KEYS, COUNTS), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, vb_div_up(push.n, 4 * workgroup * items), &push, sizeof push);
     plan->reference_size = bins * sizeof(uint32_t);
 }
 
@@ -65,12 +55,12 @@ const struct vb_bench vb_atomic_histogram = {
               VB_CHOICES("uniform", "skewed")},
              {"bins", "counters", .min = 1, .max = 256 * VB_MIB, .initial = 256},
              {"n", "keys", .min = 1, .max = VB_GIB, .initial = VB_MIB, .safe = 64 * VB_KIB},
-             {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true},
+             VB_WORKGROUP_AXIS,
              {"items", "16-byte loads an invocation", .min = 1, .max = 256, .tunable = true}},
     .defaults = VB_CHOICES("method=global,private,input=uniform,skewed,n=1Mi,16Mi"),
     .work_unit = "OP",
     .work_formula = "n",
-    .work = work,
+    .work = vb_kernel_size,
     .plan = plan_histogram,
     .fill = fill,
     .verify = verify,

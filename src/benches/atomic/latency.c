@@ -1,27 +1,20 @@
 #include "shaders/atomic/latency.h"
-#include "base/random.h"
-#include "plan/plan.h"
+#include "benches/kernel.h"
 
 enum { STEPS };
 enum { OPERAND, WORDS };
-
-static double work(const struct vb_case *bench_case) {
-    return (double)bench_case->value[STEPS];
-}
 
 static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan) {
     struct vb_atomic_latency_push push = {.steps = (uint32_t)bench_case->value[STEPS]};
     vb_plan_buffer(plan, VB_INPUT, 1, 4);
     vb_plan_buffer(plan, VB_OUTPUT, 2, 4);
     vb_plan_fill(plan, &plan->reset, WORDS, 0);
-    uint32_t program = vb_plan_program(
-        plan, (struct vb_program){
-                  .shader = vb_plan_shader(plan, "atomic/latency"),
-                  .constants = {1},
-                  .loop_iterations = push.steps / VB_ATOMIC_LATENCY_UNROLL + VB_ATOMIC_LATENCY_UNROLL + 2,
-              });
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, 1, VB_BIND(OPERAND, WORDS), VB_PUSH(push)});
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "atomic/latency"),
+        .constants = {1},
+        .loop_iterations = push.steps / VB_ATOMIC_LATENCY_UNROLL + VB_ATOMIC_LATENCY_UNROLL + 2,
+    };
+    vb_kernel_dispatch(plan, program, 1, &push, sizeof push);
 }
 
 // The operand is odd, so that no multiple of it vanishes.
@@ -54,7 +47,7 @@ const struct vb_bench vb_atomic_latency = {
     .defaults = VB_CHOICES("steps=16Ki"),
     .work_unit = "step",
     .work_formula = "steps",
-    .work = work,
+    .work = vb_kernel_size,
     .plan = plan_latency,
     .fill = fill,
     .verify = verify,

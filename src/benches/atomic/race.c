@@ -1,28 +1,18 @@
 #include "shaders/atomic/race.h"
-#include "plan/plan.h"
-
-#include <inttypes.h>
+#include "benches/kernel.h"
 
 enum { OP, N, WORKGROUP };
 enum { COUNTS };
 enum { COUNTER, ATTEMPTS, WORDS };
 
-static double work(const struct vb_case *bench_case) {
-    return (double)bench_case->value[N];
-}
-
 static void plan_race(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, 256);
     vb_plan_buffer(plan, VB_OUTPUT, WORDS, 4);
     vb_plan_fill(plan, &plan->reset, COUNTS, 0);
-    uint32_t program = vb_plan_program(plan, (struct vb_program){
-                                                 .shader = vb_plan_shader(plan, "atomic/race"),
-                                                 .constants = {workgroup, (uint32_t)bench_case->value[OP]},
-                                             });
+    struct vb_program program = {.shader = vb_plan_shader(plan, "atomic/race"),
+                                 .constants = {workgroup, (uint32_t)bench_case->value[OP]}};
     struct vb_race_push push = {.n = (uint32_t)bench_case->value[N]};
-    vb_plan_dispatch(
-        plan, &plan->iteration,
-        (struct vb_dispatch){program, vb_div_up(push.n, workgroup), VB_BIND(COUNTS), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
@@ -50,16 +40,15 @@ const struct vb_bench vb_atomic_race = {
         "Every invocation adds 1 to the same word: with a plain read and write, or with an atomic. The "
         "address is a constant, as it usually is, so a compiler may merge a subgroup's atomics into one.",
     .check = "Each iteration must raise the count by 1 to n, and by exactly n with the atomic. The last "
-             "invocation "
-             "must have run.",
+             "invocation must have run.",
     .axes = {{"op", "plain is a data race, which loses increments", VB_CHOICES("plain", "atomic"),
               .contrast = true},
              {"n", "increments", .min = 1, .max = VB_GIB, .initial = 64 * VB_KIB, .safe = 64 * VB_KIB},
-             {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}},
+             VB_WORKGROUP_AXIS},
     .defaults = VB_CHOICES("op=plain,atomic,n=64Ki,16Mi"),
     .work_unit = "OP",
     .work_formula = "n",
-    .work = work,
+    .work = vb_kernel_size,
     .plan = plan_race,
     .verify = verify,
     .traits.metric_orders = VB_METRIC_ORDERS({"atomic/race", "lost kept"}),

@@ -1,10 +1,10 @@
-#include "benches/atomic/update.h"
-
+// atomic/global and atomic/shared: updates of a table in a buffer, or of one in each workgroup's shared
+// memory. shaders/atomic/update.h defines their work.
 #include "shaders/atomic/update.h"
+#include "benches/kernel.h"
 
-#include <inttypes.h>
-#include <string.h>
-
+enum { TYPE, OP, ADDRESSES, N, LAYOUT, LANES, INDEX, WORKGROUP };
+enum { TABLE, REPORT };
 enum op { ADD, MIN, EXCHANGE, CAS };
 enum { LINE_BYTES = 128 };
 
@@ -16,25 +16,21 @@ struct problem {
     uint64_t tables, span, invocations; // `span` updates and `invocations` go to each table
 };
 
-static struct problem problem_of(const struct vb_case *bench_case, bool shared) {
+static struct problem problem_of(const struct vb_case *bench_case) {
     static const enum vb_type types[] = {VB_U32, VB_U64, VB_F32};
     struct problem p = {
-        .type = types[bench_case->value[VB_UPDATE_TYPE]],
-        .op = (enum op)bench_case->value[VB_UPDATE_OP],
-        .shared = shared,
-        .elected = bench_case->value[VB_UPDATE_LANES],
-        .n = bench_case->value[VB_UPDATE_N],
-        .addresses = bench_case->value[VB_UPDATE_ADDRESSES],
+        .type = types[bench_case->value[TYPE]],
+        .op = (enum op)bench_case->value[OP],
+        .shared = bench_case->bench->axes[WORKGROUP].name == NULL, // only atomic/global has this axis
+        .elected = bench_case->value[LANES],
+        .n = bench_case->value[N],
+        .addresses = bench_case->value[ADDRESSES],
     };
-    p.spacing = bench_case->value[VB_UPDATE_LAYOUT] ? LINE_BYTES / vb_type_size(p.type) : 1;
-    p.invocations = shared ? VB_SHARED_INVOCATIONS : vb_div_up(p.n, VB_GLOBAL_UPDATES);
-    p.span = shared ? VB_SHARED_INVOCATIONS * VB_SHARED_UPDATES : p.n;
+    p.spacing = bench_case->value[LAYOUT] ? LINE_BYTES / vb_type_size(p.type) : 1;
+    p.invocations = p.shared ? VB_SHARED_INVOCATIONS : vb_div_up(p.n, VB_GLOBAL_UPDATES);
+    p.span = p.shared ? VB_SHARED_INVOCATIONS * VB_SHARED_UPDATES : p.n;
     p.tables = vb_div_up(p.n, p.span);
     return p;
-}
-
-double vb_update_work(const struct vb_case *bench_case) {
-    return (double)bench_case->value[VB_UPDATE_N];
 }
 
 static bool adds(const struct problem *p) {
@@ -61,36 +57,32 @@ static void require_features(const struct problem *p, struct vb_plan *plan) {
         vb_plan_require(plan, VB_SUBGROUP_EXTENDED_TYPES);
 }
 
-void vb_update_plan(const struct vb_case *bench_case, struct vb_plan *plan, bool shared, uint32_t workgroup) {
+static void plan_updates(const struct vb_case *bench_case, struct vb_plan *plan) {
     static const char *const variants[] = {"ADD", "MIN", "EXCHANGE", "CAS"};
-    struct problem p = problem_of(bench_case, shared);
+    struct problem p = problem_of(bench_case);
+    uint32_t workgroup = p.shared ? VB_SHARED_INVOCATIONS : vb_plan_tune_workgroup(plan, WORKGROUP, 256);
     require_features(&p, plan);
     uint64_t size = vb_type_size(p.type), words = p.addresses * p.spacing;
-    vb_plan_buffer(plan, VB_OUTPUT, shared ? p.tables * p.addresses : words, size);
+    vb_plan_buffer(plan, VB_OUTPUT, p.shared ? p.tables * p.addresses : words, size);
     vb_plan_buffer(plan, VB_OUTPUT, p.op == EXCHANGE ? p.tables * p.invocations : 1, 4);
     // A global table carries on from iteration to iteration. A shared one starts afresh in each.
-    if (!shared) {
-        vb_plan_fill(plan, &plan->reset, VB_UPDATE_TABLE, adds(&p) ? 0 : VB_HIGH_WORD);
-        vb_plan_fill(plan, &plan->reset, VB_UPDATE_REPORT, 0);
+    if (!p.shared) {
+        vb_plan_fill(plan, &plan->reset, TABLE, adds(&p) ? 0 : VB_HIGH_WORD);
+        vb_plan_fill(plan, &plan->reset, REPORT, 0);
     }
 
-    uint32_t program = vb_plan_program(
-        plan,
-        (struct vb_program){
-            .shader = vb_plan_shader(plan, "%s TYPE=%s OP=%s LANES=%s", bench_case->bench->name,
-                                     vb_type_variant(p.type), variants[p.op], p.elected ? "ELECTED" : "ALL"),
-            .constants = {workgroup, (uint32_t)p.spacing, p.invocations % p.addresses != 0,
-                          bench_case->value[VB_UPDATE_INDEX] ? (uint32_t)p.addresses : 0,
-                          shared ? (uint32_t)words : 0},
-            .shared_bytes = shared ? words * size : 0,
-        });
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "%s TYPE=%s OP=%s LANES=%s", bench_case->bench->name,
+                                 vb_type_variant(p.type), variants[p.op], p.elected ? "ELECTED" : "ALL"),
+        .constants = {workgroup, (uint32_t)p.spacing, p.invocations % p.addresses != 0,
+                      bench_case->value[INDEX] ? (uint32_t)p.addresses : 0, p.shared ? (uint32_t)words : 0},
+        .shared_bytes = p.shared ? words * size : 0,
+    };
     struct vb_update_push push = {
         .n = (uint32_t)p.n, .invocations = (uint32_t)p.invocations, .addresses = (uint32_t)p.addresses};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, vb_div_up(p.tables * p.invocations, workgroup),
-                                          VB_BIND(VB_UPDATE_TABLE, VB_UPDATE_REPORT), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, vb_div_up(p.tables * p.invocations, workgroup), &push, sizeof push);
     plan->reference_size = p.addresses * sizeof(uint64_t);
-    plan->quadratic = p.op == CAS && !shared && p.addresses < p.invocations;
+    plan->quadratic = p.op == CAS && !p.shared && p.addresses < p.invocations;
 }
 
 // Words are handled as their bits, except that float sums, being whole numbers, are handled as integers.
@@ -109,7 +101,7 @@ static uint64_t initial_word(const struct problem *p) {
 static uint64_t found_word(const struct problem *p, const struct vb_job *job, uint64_t table,
                            uint64_t address) {
     uint64_t index = p->shared ? table * p->addresses + address : address * p->spacing;
-    const void *words = job->data[VB_UPDATE_TABLE];
+    const void *words = job->data[TABLE];
     return p->type == VB_U64 ? ((const uint64_t *)words)[index] : ((const uint32_t *)words)[index];
 }
 
@@ -161,18 +153,17 @@ static uint32_t replay(const struct problem *p, const struct vb_job *job, uint64
 // Exchanges only move words about, so all that went in either came back or is still there.
 static bool check_exchanges(const struct problem *p, const struct vb_job *job, uint64_t table,
                             uint32_t written, struct vb_error *error) {
-    const uint32_t *returned = (const uint32_t *)job->data[VB_UPDATE_REPORT] + table * p->invocations;
-    uint32_t runs = p->shared ? 1 : (uint32_t)job->runs, balance = 0;
-    for (uint64_t i = 0; i < p->invocations; i++)
-        balance += returned[i];
+    const uint32_t *returned = (const uint32_t *)job->data[REPORT] + table * p->invocations;
+    uint32_t runs = p->shared ? 1 : (uint32_t)job->runs;
+    uint32_t balance = vb_words_sum(returned, p->invocations);
     for (uint64_t address = 0; address < p->addresses; address++)
         balance += fold(found_word(p, job, table, address)) - fold(initial_word(p));
     return balance == runs * written ||
            vb_wrong(error, "the exchanges on table %" PRIu64 " lost or invented a word", table);
 }
 
-bool vb_update_verify(struct vb_job *job, struct vb_error *error) {
-    struct problem p = problem_of(job->bench_case, job->plan->programs[0].shared_bytes > 0);
+static bool verify(struct vb_job *job, struct vb_error *error) {
+    struct problem p = problem_of(job->bench_case);
     uint64_t *expected = job->reference, repeats = adds(&p) && !p.shared ? job->runs : 1;
     for (uint64_t table = 0; table < p.tables; table++) {
         uint32_t written = replay(&p, job, table, expected);
@@ -187,6 +178,68 @@ bool vb_update_verify(struct vb_job *job, struct vb_error *error) {
             return false;
     }
     if (p.elected)
-        vb_job_observe(job, "subgroup", vb_number_get(VB_U32, job->data[VB_UPDATE_REPORT], 0));
+        vb_job_observe(job, "subgroup", vb_number_get(VB_U32, job->data[REPORT], 0));
     return true;
 }
+
+// clang-format off
+#define PROBLEM \
+    {"type", "of a word", VB_CHOICES("u32", "u64", "f32")}, \
+    {"op", "cas adds in a compare-and-swap loop", VB_CHOICES("add", "min", "exchange", "cas")}, \
+    {"addresses", "words that share the updates", .min = 1, .max = 256 * VB_MIB, .initial = 1}, \
+    {"n", "updates", .min = 1, .max = 512 * VB_MIB, .initial = 64 * VB_KIB, .safe = 4096}, \
+    {"layout", "words adjacent, or a 128-byte cache line apart", VB_CHOICES("packed", "line"), .optional = true}, \
+    {"lanes", "an atomic from every lane, or from one a subgroup (needs addresses=1)", VB_CHOICES("all", "elected"), .optional = true}, \
+    {"index", "whether the compiler is told the number of addresses, and so can merge atomics", VB_CHOICES("opaque", "known"), .optional = true}
+// clang-format on
+
+#define COMMON                                                                                               \
+    .work_unit = "OP", .work_formula = "n", .work = vb_kernel_size, .plan = plan_updates, .verify = verify,  \
+    .check =                                                                                                 \
+        "The host replays the updates. Every word must match exactly; after exchanges, each must hold "      \
+        "some invocation's last operand, and the words that came back must add up to those that went in."
+
+const struct vb_bench vb_atomic_global = {
+    .name = "atomic/global",
+    .revision = 1,
+    .summary = "Atomics on a buffer, 16 an invocation, by how many addresses share them. With index=known a "
+               "compiler may merge a subgroup's atomics into one, and some hardware merges those on one "
+               "address in any case.",
+    .axes = {PROBLEM, VB_WORKGROUP_AXIS},
+    .defaults = VB_CHOICES(
+        "addresses=1,32,1024,32Ki,1Mi,n=1Mi,16Mi", "addresses=32,1024,32Ki,n=1Mi,layout=line",
+        "n=1Mi,index=known", "type=u32,f32,n=1Mi,lanes=elected", "type=u32,u64,f32,addresses=1024,n=64Ki",
+        "type=u64,f32,addresses=1,1024,n=1Mi", "type=u64,f32,addresses=1Mi,n=16Mi", "addresses=1Mi,n=128Mi",
+        "op=min,exchange,addresses=1,1Mi,n=1Mi", "type=u64,f32,op=min,exchange,addresses=1024,n=1Mi",
+        // On one address every success makes all the others retry, so this one is small.
+        "op=add,cas,n=4096", "type=u32,u64,f32,op=cas,addresses=1024,n=256Ki", "op=cas,addresses=1Mi,n=1Mi"),
+    COMMON,
+    .traits.headlines = VB_HEADLINES(
+        {"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add", .position = 150}),
+    // On a GPU the smaller job is partly the cost of a dispatch.
+    .traits.charts =
+        VB_CHARTS({.cases = "atomic/global/type=u32,op=add,addresses=*,n=1048576",
+                   .name = "atomics",
+                   .position = 40,
+                   .title = "Atomics by contention",
+                   .caption = "The same number of additions, spread over more and more addresses.",
+                   .heading = "1Mi atomic u32 additions in a buffer",
+                   .along = "addresses",
+                   .x_label = "Addresses that share them (fewer is more contention)",
+                   .y_label = "Rate (additions/s)",
+                   .larger_cases = "atomic/global/type=u32,op=add,addresses=*,n=16777216",
+                   .larger_heading = "16Mi atomic u32 additions in a buffer"}),
+    .never_tuned = "its workgroup size sets the contention",
+};
+
+const struct vb_bench vb_atomic_shared = {
+    .name = "atomic/shared",
+    .revision = 1,
+    .summary = "Atomics on shared memory: each workgroup of 128 makes 32768 on its own table of addresses.",
+    .axes = {PROBLEM},
+    .defaults = VB_CHOICES("addresses=1,32,128,n=1Mi,64Mi", "addresses=32,n=64Mi,layout=line",
+                           "n=1Mi,64Mi,lanes=elected", "type=u64,f32,addresses=128,n=1Mi,64Mi",
+                           "op=min,exchange,cas,addresses=128,n=1Mi,64Mi"),
+    COMMON,
+    .never_tuned = "its workgroup size sets the contention",
+};

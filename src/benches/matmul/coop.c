@@ -1,10 +1,6 @@
 #include "benches/matmul/coop.h"
 
-#include "benches/matmul/matmul.h"
-
-#include <math.h>
-
-void vb_coop_require(const struct vb_case *bench_case, struct vb_plan *plan) {
+void vb_coop_require(struct vb_plan *plan) {
     static const enum vb_feature needs[VB_MATRIX_TYPE_COUNT][2] = {
         [VB_MATRIX_F16] = {VB_FLOAT_16, VB_FLOAT_16},
         [VB_MATRIX_I8] = {VB_INT_8, VB_INT_8},
@@ -16,18 +12,18 @@ void vb_coop_require(const struct vb_case *bench_case, struct vb_plan *plan) {
         vb_plan_skip(plan, "this build's Vulkan headers are too old", "it lacks cooperative matrices");
     vb_plan_require(plan, VB_COOPERATIVE_MATRIX);
     vb_plan_require(plan, VB_MEMORY_MODEL);
-    vb_plan_require(plan, needs[bench_case->value[0]][0]);
-    vb_plan_require(plan, needs[bench_case->value[0]][1]);
-    vb_type_require(plan, vb_type_chosen(bench_case, 0));
+    vb_plan_require(plan, needs[plan->config.value[0]][0]);
+    vb_plan_require(plan, needs[plan->config.value[0]][1]);
+    vb_type_require(plan, vb_type_chosen(&plan->config, 0));
 }
 
-struct vb_matrix_shape vb_coop_shape(const struct vb_case *bench_case, struct vb_plan *plan) {
-    vb_coop_require(bench_case, plan);
-    struct vb_matrix_shape shape = plan->caps.subgroup_matrix[bench_case->value[0]];
+struct vb_matrix_shape vb_coop_shape(struct vb_plan *plan) {
+    vb_coop_require(plan);
+    struct vb_matrix_shape shape = plan->caps.subgroup_matrix[plan->config.value[0]];
     if (shape.m)
         return shape;
     vb_plan_skip(plan, "the device lacks cooperative matrices of this type", "it lists no shape for %s",
-                 bench_case->bench->axes[0].choices[bench_case->value[0]]);
+                 plan->config.bench->axes[0].choices[plan->config.value[0]]);
     return (struct vb_matrix_shape){16, 16, 16};
 }
 
@@ -54,19 +50,10 @@ void vb_coop_matmul_fill(struct vb_job *job) {
     vb_matmul_fill_with(job, vb_coop_fill);
 }
 
-// In fp8 each term is cut to the last bit of the running sum, which stays below 3.5 sqrt(k). Cutting moves a
-// term toward zero, so the errors cancel as the terms do, and what is left is that last bit times the sum.
-bool vb_coop_matmul_verify(struct vb_job *job, struct vb_error *error) {
-    if (!vb_type_is_fp8(vb_matmul_type(job->bench_case)))
-        return vb_matmul_verify(job, error);
-    return vb_matmul_verify_within(
-        job, ldexp(8 * (double)job->bench_case->value[VB_MATMUL_K], -VB_FP8_SUM_BITS), error);
-}
-
 // The exact inputs of fp8 are 1 and -1, and a sum of k of them stays below 8 sqrt(k).
-void vb_coop_matmul_check_terms(const struct vb_case *bench_case, struct vb_plan *plan) {
+void vb_coop_matmul_check_terms(struct vb_plan *plan) {
     const uint64_t root = (2U << VB_FP8_SUM_BITS) / 8;
-    if (vb_type_is_fp8(vb_matmul_type(bench_case)) && bench_case->value[VB_MATMUL_K] > root * root)
+    if (vb_type_is_fp8(vb_matmul_type(&plan->config)) && plan->config.value[VB_MATMUL_K] > root * root)
         vb_plan_skip(plan, "the case cannot be checked", "fp8 sums of over %s terms need not be exact",
                      vb_show_count(root * root).text);
 }

@@ -38,6 +38,7 @@ static const struct {
 };
 
 struct coopmat_kernel {
+    struct vb_matmul_problem p;
     struct vb_matrix_shape shape;
     uint32_t size;           // bytes of an element
     uint32_t word_a, word_b; // elements of a load
@@ -57,24 +58,22 @@ static uint32_t tile_columns(const struct coopmat_kernel *kernel) {
     return kernel->t.wx * kernel->t.rn * kernel->shape.n;
 }
 
-static bool is_whole(const struct coopmat_kernel *kernel, const struct vb_case *bench_case) {
-    return bench_case->value[VB_MATMUL_M] % tile_rows(kernel) == 0 &&
-           bench_case->value[VB_MATMUL_N] % tile_columns(kernel) == 0 &&
-           bench_case->value[VB_MATMUL_K] % kernel->t.bk == 0;
+static bool is_whole(const struct coopmat_kernel *kernel) {
+    struct vb_matmul_problem p = kernel->p;
+    return p.m % tile_rows(kernel) == 0 && p.n % tile_columns(kernel) == 0 && p.k % kernel->t.bk == 0;
 }
 
-static uint64_t shared_bytes(const struct coopmat_kernel *kernel, const struct vb_case *bench_case) {
+static uint64_t shared_bytes(const struct coopmat_kernel *kernel) {
     struct coopmat_tiling t = kernel->t;
     uint64_t line = t.bk + kernel->word_a, columns = tile_columns(kernel);
     uint64_t elements =
         tile_rows(kernel) * line + (kernel->columns ? columns * line : t.bk * (columns + kernel->word_b));
-    uint64_t edge =
-        is_whole(kernel, bench_case) ? 4 : (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
+    uint64_t edge = is_whole(kernel) ? 4 : (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
     return elements * t.sides * kernel->size + edge * sizeof(float);
 }
 
-static struct coopmat_tiling preferred_tiling(struct coopmat_kernel kernel, const struct vb_case *bench_case,
-                                              const struct vb_caps *caps) {
+static struct coopmat_tiling preferred_tiling(struct coopmat_kernel kernel, const struct vb_plan *plan) {
+    const struct vb_caps *caps = &plan->caps;
     for (size_t i = 0; i < VB_COUNT(table); i++) {
         if ((table[i].vendor && table[i].vendor != caps->vendor) ||
             (table[i].only_discrete && caps->type != VB_DISCRETE))
@@ -82,23 +81,23 @@ static struct coopmat_tiling preferred_tiling(struct coopmat_kernel kernel, cons
         kernel.t = table[i].tiling;
         kernel.t.bk = VB_MAX(kernel.t.bk / kernel.size, kernel.shape.k);
         if (kernel.t.wy * kernel.t.wx * subgroup_size(kernel.t, caps) <= caps->max_invocations &&
-            shared_bytes(&kernel, bench_case) <= caps->max_shared_bytes &&
-            vb_matmul_fills_gpu(bench_case, caps, tile_rows(&kernel), tile_columns(&kernel), true))
+            shared_bytes(&kernel) <= caps->max_shared_bytes &&
+            vb_matmul_fills_gpu(plan, tile_rows(&kernel), tile_columns(&kernel), true))
             break;
     }
     return kernel.t;
 }
 
 static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan) {
-    enum vb_type type = vb_matmul_type(bench_case);
-    struct vb_matrix_shape shape = vb_coop_shape(bench_case, plan);
-    struct coopmat_kernel kernel = {
-        .shape = shape, .size = (uint32_t)vb_type_size(type), .columns = bench_case->value[LAYOUT]};
-    vb_coop_matmul_check_terms(bench_case, plan);
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    struct vb_matrix_shape shape = vb_coop_shape(plan);
+    struct coopmat_kernel kernel = {p, shape, .size = (uint32_t)vb_type_size(p.type),
+                                    .columns = bench_case->value[LAYOUT]};
+    vb_coop_matmul_check_terms(plan);
     // VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986 aligns a matrix to one of its lines, up to 16 bytes.
     kernel.word_a = VB_MIN(16 / kernel.size, shape.k);
     kernel.word_b = kernel.columns ? kernel.word_a : VB_MIN(16 / kernel.size, shape.n);
-    struct coopmat_tiling t = preferred_tiling(kernel, bench_case, &plan->caps);
+    struct coopmat_tiling t = preferred_tiling(kernel, plan);
     vb_plan_tune(plan, SUBGROUP, subgroup_size(t, &plan->caps));
     kernel.t = t = (struct coopmat_tiling){
         vb_plan_tune(plan, SUBGROUPS_M, t.wy), vb_plan_tune(plan, SUBGROUPS_N, t.wx),
@@ -106,31 +105,28 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
         vb_plan_tune(plan, TILE_K, t.bk),      vb_plan_tune(plan, SIDES, t.sides),
     };
     uint32_t subgroup = vb_coop_tune_subgroup(plan, SUBGROUP, t.wy * t.wx), threads = subgroup * t.wy * t.wx;
+    uint32_t rows = tile_rows(&kernel), columns = tile_columns(&kernel);
     if (t.bk % shape.k || threads % (t.bk / kernel.word_a) ||
-        (!kernel.columns && threads % (tile_columns(&kernel) / kernel.word_b))) {
+        (!kernel.columns && threads % (columns / kernel.word_b))) {
         vb_plan_skip(plan, VB_SKIP_CONFIG,
-                     "its tiles do not divide into products of %u terms "
-                     "and among %u invocations",
-                     shape.k, threads);
+                     "its tiles do not divide into products of %u terms and among %u invocations", shape.k,
+                     threads);
         return;
     }
     // These are the bits of the shader's constant FITS.
-    uint32_t fits = (is_whole(&kernel, bench_case) ? 1U : 0) |
-                    (bench_case->value[VB_MATMUL_K] % kernel.word_a ? 0 : 2U) |
-                    (bench_case->value[VB_MATMUL_N] % kernel.word_b ? 0 : 4U);
-    uint32_t slices = vb_plan_tune(plan, SPLIT_K,
-                                   vb_matmul_preferred_slices(bench_case, &plan->caps, tile_rows(&kernel),
-                                                              tile_columns(&kernel), threads));
+    uint32_t fits =
+        (is_whole(&kernel) ? 1U : 0) | (p.k % kernel.word_a ? 0 : 2U) | (p.n % kernel.word_b ? 0 : 4U);
+    uint32_t slices = vb_plan_tune(plan, SPLIT_K, vb_matmul_slices(plan, rows, columns, threads));
     struct vb_program program = {
-        .shader = vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES_A=%u BYTES_B=%u", vb_type_variant(type),
-                                 kernel.word_a * kernel.size, kernel.word_b * kernel.size),
+        .shader =
+            vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES_A=%u BYTES_B=%u", vb_type_variant(p.type),
+                           kernel.word_a * kernel.size, kernel.word_b * kernel.size),
         .constants = {threads, shape.m, shape.n, shape.k, t.wy, t.wx, t.rm, t.rn, t.bk, t.sides,
                       kernel.columns, fits, slices > 1},
         .subgroup_size = subgroup,
-        .shared_bytes = shared_bytes(&kernel, bench_case),
+        .shared_bytes = shared_bytes(&kernel),
     };
-    vb_matmul_plan(bench_case, plan, program, tile_rows(&kernel), tile_columns(&kernel));
-    vb_matmul_split(bench_case, plan, slices);
+    vb_matmul_plan(plan, program, rows, columns, slices);
 }
 
 const struct vb_bench vb_matmul_coopmat = {
@@ -155,7 +151,6 @@ const struct vb_bench vb_matmul_coopmat = {
                            "type=bf16,e4m3,b=columns," VB_MATMUL_SQUARE(4096), "m=128,n=128,k=32768"),
     .plan = plan_coopmat,
     .fill = vb_coop_matmul_fill,
-    .verify = vb_coop_matmul_verify,
     VB_MATMUL_COMMON,
     // These serve matmul/coopmat2 too.
     .traits.ceilings = VB_CEILINGS({"matmul/coopmat*/type=f16,*", "alu/coopmat/type=f16,*"},

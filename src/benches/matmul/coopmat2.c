@@ -6,12 +6,11 @@ enum { LAYOUT = VB_MATMUL_AXES, WORKGROUP, TILE_M, TILE_N, TILE_K, UNROLL };
 // The first row that gives enough workgroups is used, or else the last.
 static const struct { uint32_t threads, m, n; } table[] = {{256, 128, 256}, {256, 128, 128}, {128, 64, 64}};
 
-static void check_granule(const struct vb_case *bench_case, struct vb_plan *plan, uint32_t threads,
-                          struct vb_matrix_shape tile) {
+static void check_granule(struct vb_plan *plan, uint32_t threads, struct vb_matrix_shape tile) {
     struct vb_matrix_shape granule = {0};
     for (uint32_t i = 0; i < VB_MATRIX_WORKGROUPS; i++)
         if (threads == 1U << i)
-            granule = plan->caps.workgroup_matrix[bench_case->value[VB_MATMUL_TYPE]][i];
+            granule = plan->caps.workgroup_matrix[plan->config.value[VB_MATMUL_TYPE]][i];
     if (!granule.m)
         vb_plan_skip(plan, "the device lacks workgroup matrices of this type",
                      "it lists none for %u invocations", threads);
@@ -21,20 +20,19 @@ static void check_granule(const struct vb_case *bench_case, struct vb_plan *plan
 }
 
 static void plan_coopmat2(const struct vb_case *bench_case, struct vb_plan *plan) {
-    vb_coop_require(bench_case, plan);
+    vb_coop_require(plan);
     vb_plan_require(plan, VB_MATRIX_WORKGROUP_SCOPE);
     vb_plan_require(plan, VB_MATRIX_FLEXIBLE);
     vb_plan_require(plan, VB_MATRIX_TENSORS);
     vb_plan_require(plan, VB_SPIRV_1_6);
-    vb_coop_matmul_check_terms(bench_case, plan);
+    vb_coop_matmul_check_terms(plan);
     size_t row = 0;
-    while (row + 1 < VB_COUNT(table) &&
-           !vb_matmul_fills_gpu(bench_case, &plan->caps, table[row].m, table[row].n, false))
+    while (row + 1 < VB_COUNT(table) && !vb_matmul_fills_gpu(plan, table[row].m, table[row].n, false))
         row++;
     uint32_t threads = vb_plan_tune_workgroup(plan, WORKGROUP, table[row].threads);
     struct vb_matrix_shape tile = {vb_plan_tune(plan, TILE_M, table[row].m),
                                    vb_plan_tune(plan, TILE_N, table[row].n), vb_plan_tune(plan, TILE_K, 64)};
-    check_granule(bench_case, plan, threads, tile);
+    check_granule(plan, threads, tile);
     struct vb_matmul_problem p = vb_matmul_problem(bench_case);
     uint32_t unroll = vb_plan_tune(plan, UNROLL, p.k / 4 >= tile.k ? 4 : 1);
     bool clamp = p.m % tile.m || p.n % tile.n || p.k % ((uint64_t)tile.k * unroll);
@@ -43,7 +41,7 @@ static void plan_coopmat2(const struct vb_case *bench_case, struct vb_plan *plan
         .constants = {threads, tile.m, tile.n, tile.k, unroll, (uint32_t)bench_case->value[LAYOUT],
                       (uint32_t)p.m, (uint32_t)p.n, (uint32_t)p.k},
     };
-    vb_matmul_plan(bench_case, plan, program, tile.m, tile.n);
+    vb_matmul_plan(plan, program, tile.m, tile.n, 1);
 }
 
 const struct vb_bench vb_matmul_coopmat2 = {
@@ -63,7 +61,6 @@ const struct vb_bench vb_matmul_coopmat2 = {
                            "type=f16,i8,b=columns," VB_MATMUL_SQUARE(4096)),
     .plan = plan_coopmat2,
     .fill = vb_coop_matmul_fill,
-    .verify = vb_coop_matmul_verify,
     VB_MATMUL_COMMON,
     .vendor_specific = true,
 };

@@ -1,11 +1,9 @@
 // Checking C = A B costs only as much as reading it: for a random vector r, C r must equal A (B r).
 #include "benches/matmul/matmul.h"
 
-#include "base/random.h"
 #include "plan/case.h"
 #include "shaders/matmul/matmul.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { SAMPLES = 64 };
@@ -36,25 +34,40 @@ enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
 }
 
 double vb_matmul_work(const struct vb_case *bench_case) {
-    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
-    return 2 * (double)p.m * (double)p.n * (double)p.k;
+    return 2 * vb_kernel_size(bench_case);
 }
 
-void vb_matmul_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_program program,
-                    uint32_t tile_rows, uint32_t tile_columns) {
-    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+// Makes `first` write its slices to a scratch buffer, and adds the pass that joins them in C.
+static void plan_join(struct vb_plan *plan, struct vb_step *first, uint32_t slices) {
+    enum { THREADS = 128 };
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
+    uint32_t scratch = vb_plan_buffer(plan, VB_SCRATCH, slices, plan->buffers[VB_MATMUL_C].size);
+    first->groups[2] = slices;
+    first->buffers[VB_MATMUL_C] = scratch;
+    enum vb_type variant = p.type == VB_I8 ? VB_I8 : vb_matmul_sum_type(&plan->config);
+    struct vb_program join = {.shader =
+                                  vb_plan_shader(plan, "matmul/tiled_join TYPE=%s", vb_type_variant(variant)),
+                              .constants = {THREADS, slices}};
+    struct vb_matmul_push push = {.m = (uint32_t)p.m, .n = (uint32_t)p.n};
+    vb_plan_dispatch(plan, &plan->iteration,
+                     (struct vb_dispatch){vb_plan_program(plan, join), vb_div_up(p.m * p.n, THREADS),
+                                          VB_BIND(scratch, VB_MATMUL_C), VB_PUSH(push)});
+}
+
+void vb_matmul_plan(struct vb_plan *plan, struct vb_program program, uint32_t rows, uint32_t columns,
+                    uint32_t slices) {
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
     vb_type_require(plan, p.type);
     vb_plan_buffer(plan, VB_INPUT, p.m * p.k, vb_type_size(p.type));
     vb_plan_buffer(plan, VB_INPUT, p.k * p.n, vb_type_size(p.type));
-    vb_plan_buffer(plan, VB_OUTPUT, p.m * p.n, vb_type_size(vb_matmul_sum_type(bench_case)));
-    struct vb_matmul_push push = {.m = (uint32_t)p.m,
-                                  .n = (uint32_t)p.n,
-                                  .k = (uint32_t)p.k,
-                                  .tiles_n = (uint32_t)vb_div_up(p.n, tile_columns)};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program),
-                                          vb_div_up(p.m, tile_rows) * push.tiles_n,
-                                          VB_BIND(VB_MATMUL_A, VB_MATMUL_B, VB_MATMUL_C), VB_PUSH(push)});
+    vb_plan_buffer(plan, VB_OUTPUT, p.m * p.n, vb_type_size(vb_matmul_sum_type(&plan->config)));
+    uint32_t across = (uint32_t)vb_div_up(p.n, columns);
+    struct vb_matmul_push push = {
+        .m = (uint32_t)p.m, .n = (uint32_t)p.n, .k = (uint32_t)p.k, .tiles_n = across};
+    struct vb_step *step =
+        vb_kernel_dispatch(plan, program, vb_div_up(p.m, rows) * across, &push, sizeof push);
+    if (slices > 1)
+        plan_join(plan, step, slices);
     plan->reference_size = sizeof(struct reference) + (p.n + p.k + p.m) * sizeof(double);
     plan->exact_pass = p.type != VB_I8; // the timed pass of i8 is exact already
 }
@@ -106,21 +119,25 @@ void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
     }
 }
 
-// Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of about
-// 0.58, whose average size over the k steps stays far below 2 sqrt(k).
-bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
-    double k = (double)job->bench_case->value[VB_MATMUL_K];
-    return vb_matmul_verify_within(job, VB_EPSILON * k * 2 * sqrt(k), error);
+// Bounds the error of one element of C on the random data.
+static double rounding_bound(enum vb_type type, double k) {
+    // In fp8 each term is cut to the last bit of the running sum, which stays below 3.5 sqrt(k). Cutting
+    // moves a term toward zero, so the errors cancel as the terms do, and what is left is that last bit times
+    // the sum.
+    if (vb_type_is_fp8(type))
+        return ldexp(8 * k, -VB_FP8_SUM_BITS);
+    // Each of k steps is off by at most an ulp of the running sum. That sum is a random walk with steps of
+    // about 0.58, whose average size over the k steps stays far below 2 sqrt(k).
+    return VB_EPSILON * k * 2 * sqrt(k);
 }
 
-bool vb_matmul_verify_within(struct vb_job *job, double tolerance, struct vb_error *error) {
+bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
     struct vb_matmul_problem p = vb_matmul_problem(job->bench_case);
     const struct reference *reference = job->reference;
     const double *r = reference->vectors, *abr = r + p.n + p.k;
     const void *c = job->data[VB_MATMUL_C];
     enum vb_type type = vb_matmul_sum_type(job->bench_case);
-    if (job->exact || type == VB_I32)
-        tolerance = 0;
+    double tolerance = job->exact || type == VB_I32 ? 0 : rounding_bound(p.type, (double)p.k);
     for (size_t i = 0; i < SAMPLES; i++) {
         uint64_t row = reference->samples[i].row, column = reference->samples[i].column;
         double found = vb_number_get(type, c, row * p.n + column);

@@ -13,23 +13,20 @@ static void plan_naive(const struct vb_case *bench_case, struct vb_plan *plan) {
         .constants = {workgroup, columns},
         .loop_iterations = bench_case->value[VB_MATMUL_K] + 1,
     };
-    vb_matmul_plan(bench_case, plan, program, workgroup / columns, columns);
+    vb_matmul_plan(plan, program, workgroup / columns, columns, 1);
 }
 
 const struct vb_bench vb_matmul_naive = {
     .name = "matmul/naive",
     .revision = 1,
     .summary = "Matrix multiplication as first written: one invocation an element, straight from memory.",
-    .axes = {{"type", "of the elements", VB_CHOICES("f32")},
-             VB_MATMUL_SIZES,
-             {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}},
+    .axes = {{"type", "of the elements", VB_CHOICES("f32")}, VB_MATMUL_SIZES, VB_WORKGROUP_AXIS},
     .defaults =
         VB_CHOICES(VB_MATMUL_SQUARE(64), VB_MATMUL_SQUARE(128), VB_MATMUL_SQUARE(255), VB_MATMUL_SQUARE(256),
                    VB_MATMUL_SQUARE(512), VB_MATMUL_SQUARE(1024), VB_MATMUL_SQUARE(2048),
                    VB_MATMUL_SQUARE(4096), VB_MATMUL_SQUARE(8192), "m=1024,n=1,k=1024", "m=8192,n=1,k=8192"),
     .plan = plan_naive,
     .fill = vb_matmul_fill,
-    .verify = vb_matmul_verify,
     VB_MATMUL_COMMON,
     .traits.ceilings = VB_CEILINGS({"matmul/naive/*", "alu/fma/type=f32,*"}),
 };

@@ -3,7 +3,6 @@
 
 enum {
     BLOCK = 4,   // an invocation's most rows and columns, and its terms at a step
-    WIDEST = 8,  // rows or columns of a skinny C
     WARP = 32,   // lanes whose loads a GPU merges
     ACROSS = 16, // lanes across a wide C: 256 bytes of floats
     // With four loads each in flight, these hide the latency of memory.
@@ -13,22 +12,17 @@ enum {
     LEAST_STEPS = 4, // of a slice
 };
 
-bool vb_skinny_suits(const struct vb_case *bench_case) {
-    return VB_MIN(bench_case->value[VB_MATMUL_M], bench_case->value[VB_MATMUL_N]) <= WIDEST;
-}
-
-static uint32_t preferred_lanes_k(const struct vb_case *bench_case, const struct vb_caps *caps,
-                                  uint32_t lanes, uint64_t blocks) {
-    uint64_t m = bench_case->value[VB_MATMUL_M];
+static uint32_t preferred_lanes_k(struct vb_matmul_problem p, const struct vb_caps *caps, uint32_t lanes,
+                                  uint64_t blocks) {
     // Two rows of blocks in one workgroup read B once.
-    if (m > BLOCK && m <= WIDEST)
+    if (p.m > BLOCK && p.m <= VB_SKINNY_WIDEST)
         lanes /= 2;
     // Each doubling adds a barrier, which is expensive on a CPU.
     if (caps->type == VB_SOFTWARE)
         lanes = VB_MIN(lanes, caps->subgroup_size);
     while (lanes > WARP && vb_mul(blocks, lanes / 2) >= INVOCATIONS_A_UNIT * vb_matmul_units(caps))
         lanes /= 2;
-    while ((uint64_t)lanes / 2 * BLOCK >= bench_case->value[VB_MATMUL_K])
+    while ((uint64_t)lanes / 2 * BLOCK >= p.k)
         lanes /= 2;
     return VB_MAX(lanes, 2);
 }
@@ -40,19 +34,19 @@ static uint64_t preferred_slices(const struct vb_caps *caps, uint64_t invocation
     return VB_MIN(VB_MIN(enough / invocations, steps / LEAST_STEPS), VB_MATMUL_MAX_SLICES);
 }
 
-struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct vb_plan *plan) {
-    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+void vb_skinny_plan(struct vb_plan *plan) {
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
     uint64_t blocks = vb_div_up(p.m, BLOCK) * vb_div_up(p.n, BLOCK);
     uint32_t threads = vb_plan_tune_workgroup(plan, VB_TILED_WORKGROUP, 128), lx = 1;
     while (lx < ACROSS && (uint64_t)lx * BLOCK < p.n &&
            2 * plan->config.value[VB_TILED_LANES_K] * lx <= threads)
         lx *= 2;
     lx = vb_plan_tune(plan, VB_TILED_LANES_X, lx);
-    uint32_t lk = vb_plan_tune(plan, VB_TILED_LANES_K,
-                               preferred_lanes_k(bench_case, &plan->caps, threads / lx, blocks));
+    uint32_t lk =
+        vb_plan_tune(plan, VB_TILED_LANES_K, preferred_lanes_k(p, &plan->caps, threads / lx, blocks));
     if (threads % (lx * lk)) {
         vb_plan_skip(plan, VB_SKIP_CONFIG, "%u x %u lanes do not divide %u invocations", lx, lk, threads);
-        return (struct vb_tiled_kernel){0};
+        return;
     }
     uint64_t steps = vb_div_up(p.k, (uint64_t)lk * BLOCK);
     uint32_t slices =
@@ -62,9 +56,9 @@ struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct
         .shader = vb_plan_shader(plan, "matmul/skinny TYPE=%s", vb_type_variant(p.type)),
         .constants = {threads, lx, lk, rows, columns, p.k % BLOCK == 0, p.n % BLOCK == 0},
         .subgroup_size = vb_tiled_tune_subgroup(plan, threads, 0),
-        .shared_bytes = vb_type_size(vb_matmul_sum_type(bench_case)) * rows * columns * threads,
+        .shared_bytes = vb_type_size(vb_matmul_sum_type(&plan->config)) * rows * columns * threads,
         // A driver may decline to unroll the loop that joins the lanes' sums, which has at most 10 levels.
         .loop_iterations = vb_div_up(steps, slices) + 12,
     };
-    return (struct vb_tiled_kernel){program, threads / lx / lk * rows, lx * BLOCK, slices};
+    vb_matmul_plan(plan, program, threads / lx / lk * rows, lx * BLOCK, slices);
 }

@@ -5,6 +5,7 @@ struct tiling {
     uint32_t threads, wx, lx;     // invocations, clusters of 32 across the tile, and lanes across a cluster
     uint32_t rm, rn, bk;          // 4 x 4 blocks down and across an invocation's share, and terms in a tile
     uint32_t operands, last_tile; // 0 means the first choice
+    uint32_t band, slices;        // the plan chooses these, and the table leaves them out
 };
 
 // The GPUs that have tilings of their own.
@@ -75,25 +76,25 @@ static uint64_t shared_bytes(struct tiling t, const struct vb_case *bench_case) 
 
 // Rows that are not whole quads would be loaded element by element, by every invocation that uses them. Also,
 // a user who sets an axis that applies only to tiles in shared memory wants those tiles.
-static bool suits_direct_loads(const struct vb_case *bench_case, const struct vb_plan *plan) {
+static bool suits_direct_loads(const struct vb_plan *plan) {
     const uint64_t *set = plan->config.value;
     if (set[VB_TILED_OPERANDS])
         return set[VB_TILED_OPERANDS] == VB_OPERANDS_DIRECT;
-    return bench_case->value[VB_MATMUL_K] % 4 == 0 && bench_case->value[VB_MATMUL_N] % 4 == 0 &&
-           !set[VB_TILED_TILE_K] && !set[VB_TILED_LAST_TILE];
+    return set[VB_MATMUL_K] % 4 == 0 && set[VB_MATMUL_N] % 4 == 0 && !set[VB_TILED_TILE_K] &&
+           !set[VB_TILED_LAST_TILE];
 }
 
-static struct tiling preferred_tiling(const struct vb_case *bench_case, const struct vb_plan *plan) {
+static struct tiling preferred_tiling(const struct vb_plan *plan) {
     const struct vb_caps *caps = &plan->caps;
     struct tiling t = table[0].tiling;
     for (size_t i = 0; i < VB_COUNT(table); i++) {
-        if (!is_of_family(caps, table[i].family) || !(table[i].types >> vb_matmul_type(bench_case) & 1))
+        if (!is_of_family(caps, table[i].family) || !(table[i].types >> vb_matmul_type(&plan->config) & 1))
             continue;
-        if (table[i].tiling.operands == VB_OPERANDS_DIRECT && !suits_direct_loads(bench_case, plan))
+        if (table[i].tiling.operands == VB_OPERANDS_DIRECT && !suits_direct_loads(plan))
             continue;
         t = table[i].tiling;
-        if (t.threads <= caps->max_invocations && shared_bytes(t, bench_case) <= caps->max_shared_bytes &&
-            vb_matmul_fills_gpu(bench_case, caps, tile_rows(t), tile_columns(t), true))
+        if (t.threads <= caps->max_invocations && shared_bytes(t, &plan->config) <= caps->max_shared_bytes &&
+            vb_matmul_fills_gpu(plan, tile_rows(t), tile_columns(t), true))
             break;
     }
     return t;
@@ -112,20 +113,18 @@ static bool divides(struct tiling t, uint32_t word) {
            t.threads % words_b == 0 && t.bk % (t.threads / words_b) == 0;
 }
 
-static struct vb_program direct_program(const struct vb_case *bench_case, struct vb_plan *plan,
-                                        struct tiling t, uint32_t band, uint32_t slices) {
-    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+static struct vb_program direct_program(struct vb_plan *plan, struct tiling t) {
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
     return (struct vb_program){
         .shader = vb_plan_shader(plan, "matmul/direct TYPE=%s", vb_type_variant(p.type)),
         .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, p.k % 4 == 0, p.n % 4 == 0,
-                      p.m % tile_rows(t) == 0 && p.n % tile_columns(t) == 0, band},
-        .loop_iterations = vb_div_up(vb_div_up(p.k, 4), slices) + 1,
+                      p.m % tile_rows(t) == 0 && p.n % tile_columns(t) == 0, t.band},
+        .loop_iterations = vb_div_up(vb_div_up(p.k, 4), t.slices) + 1,
     };
 }
 
-static struct vb_program shared_program(const struct vb_case *bench_case, struct vb_plan *plan,
-                                        struct tiling t, uint32_t band, uint32_t slices) {
-    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+static struct vb_program shared_program(struct vb_plan *plan, struct tiling t) {
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
     uint64_t word = p.type == VB_F16 ? 8 : 4, pack = p.type == VB_I8 ? 4 : 1, step = t.bk * pack;
     if (p.type == VB_I8)
         vb_plan_require(plan, VB_INTEGER_DOT);
@@ -133,16 +132,16 @@ static struct vb_program shared_program(const struct vb_case *bench_case, struct
     return (struct vb_program){
         .shader = vb_plan_shader(plan, "matmul/tiled TYPE=%s", vb_type_variant(p.type)),
         .constants = {t.threads, t.wx, t.lx, t.rm, t.rn, t.bk, whole, p.k % (word * pack) == 0,
-                      p.n % word == 0, slices > 1, t.operands == VB_OPERANDS_PREFETCHED,
-                      t.last_tile == VB_LAST_TILE_PEELED, band},
-        .shared_bytes = shared_bytes(t, bench_case),
+                      p.n % word == 0, t.slices > 1, t.operands == VB_OPERANDS_PREFETCHED,
+                      t.last_tile == VB_LAST_TILE_PEELED, t.band},
+        .shared_bytes = shared_bytes(t, &plan->config),
         // A driver may decline to unroll the loop over a tile's terms.
-        .loop_iterations = vb_div_up(vb_div_up(p.k, step), slices) * (t.bk + 2),
+        .loop_iterations = vb_div_up(vb_div_up(p.k, step), t.slices) * (t.bk + 2),
     };
 }
 
-static struct vb_tiled_kernel tile_kernel(const struct vb_case *bench_case, struct vb_plan *plan) {
-    struct tiling t = preferred_tiling(bench_case, plan);
+static void plan_tiles(struct vb_plan *plan) {
+    struct tiling t = preferred_tiling(plan);
     t.threads = vb_plan_tune(plan, VB_TILED_WORKGROUP, t.threads);
     t.wx = vb_plan_tune(plan, VB_TILED_CLUSTERS_X, t.wx);
     t.lx = vb_plan_tune(plan, VB_TILED_LANES_X, t.lx);
@@ -154,39 +153,34 @@ static struct vb_tiled_kernel tile_kernel(const struct vb_case *bench_case, stru
         t.bk = vb_plan_tune(plan, VB_TILED_TILE_K, t.bk);
         t.last_tile = vb_plan_tune(plan, VB_TILED_LAST_TILE, VB_MAX(t.last_tile, VB_LAST_TILE_LOOPED));
     }
-    if (!divides(t, vb_matmul_type(bench_case) == VB_F16 ? 8 : 4)) {
+    if (!divides(t, vb_matmul_type(&plan->config) == VB_F16 ? 8 : 4)) {
         vb_plan_skip(plan, VB_SKIP_CONFIG, "its tiles do not divide among %u invocations", t.threads);
-        return (struct vb_tiled_kernel){0};
+        return;
     }
     vb_plan_tune(plan, VB_TILED_LANES_K, 1);
     // With no shared memory the caches do its job, and bands keep more of A and B in them.
-    uint32_t band = vb_plan_tune(plan, VB_TILED_BAND, direct ? 8 : 1);
-    uint32_t slices = vb_plan_tune(
-        plan, VB_TILED_SPLIT_K,
-        vb_matmul_preferred_slices(bench_case, &plan->caps, tile_rows(t), tile_columns(t), t.threads));
-    struct vb_program program = direct ? direct_program(bench_case, plan, t, band, slices)
-                                       : shared_program(bench_case, plan, t, band, slices);
+    t.band = vb_plan_tune(plan, VB_TILED_BAND, direct ? 8 : 1);
+    uint64_t slices = vb_matmul_slices(plan, tile_rows(t), tile_columns(t), t.threads);
+    t.slices = vb_plan_tune(plan, VB_TILED_SPLIT_K, slices);
+    struct vb_program program = direct ? direct_program(plan, t) : shared_program(plan, t);
     program.subgroup_size = vb_tiled_tune_subgroup(plan, t.threads, preferred_subgroup(&plan->caps));
-    return (struct vb_tiled_kernel){program, tile_rows(t), tile_columns(t), slices};
+    vb_matmul_plan(plan, program, tile_rows(t), tile_columns(t), t.slices);
 }
 
-static bool is_skinny(const struct vb_case *bench_case, const struct vb_plan *plan) {
-    const uint64_t *set = plan->config.value;
+static bool is_skinny(const uint64_t *set) {
     if (set[VB_TILED_LANES_K])
         return set[VB_TILED_LANES_K] > 1;
     // A user who sets an axis that applies only to the tiled kernel wants that kernel.
-    return vb_skinny_suits(bench_case) && !set[VB_TILED_CLUSTERS_X] && !set[VB_TILED_BLOCKS_M] &&
-           !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] && !set[VB_TILED_OPERANDS] &&
-           !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];
+    return VB_MIN(set[VB_MATMUL_M], set[VB_MATMUL_N]) <= VB_SKINNY_WIDEST && !set[VB_TILED_CLUSTERS_X] &&
+           !set[VB_TILED_BLOCKS_M] && !set[VB_TILED_BLOCKS_N] && !set[VB_TILED_TILE_K] &&
+           !set[VB_TILED_OPERANDS] && !set[VB_TILED_LAST_TILE] && !set[VB_TILED_BAND];
 }
 
 static void plan_tiled(const struct vb_case *bench_case, struct vb_plan *plan) {
-    struct vb_tiled_kernel kernel =
-        is_skinny(bench_case, plan) ? vb_skinny_kernel(bench_case, plan) : tile_kernel(bench_case, plan);
-    if (!kernel.slices)
-        return;
-    vb_matmul_plan(bench_case, plan, kernel.program, kernel.rows, kernel.columns);
-    vb_matmul_split(bench_case, plan, kernel.slices);
+    if (is_skinny(bench_case->value))
+        vb_skinny_plan(plan);
+    else
+        plan_tiles(plan);
 }
 
 #define SQUARE(types, size) "type=" types "," VB_MATMUL_SQUARE(size)
@@ -209,7 +203,7 @@ const struct vb_bench vb_matmul_tiled = {
              {"lanes_k", "invocations that share a sum: 1 for tiles, more for the skinny kernel", .min = 1,
               .max = 1024, .tunable = true},
              VB_MATMUL_SPLIT_K,
-             {"subgroup", "lanes to require", .min = 1, .max = 128, .tunable = true},
+             VB_SUBGROUP_AXIS,
              {"operands",
               "from tiles in shared memory; the same, each a term ahead and across the barrier; or straight "
               "from the buffers",
@@ -225,7 +219,6 @@ const struct vb_bench vb_matmul_tiled = {
                            "m=8192,n=1,k=8192", "m=1,n=8192,k=8192", "m=128,n=128,k=32768"),
     .plan = plan_tiled,
     .fill = vb_matmul_fill,
-    .verify = vb_matmul_verify,
     VB_MATMUL_COMMON,
     // It sums f16 in f32, on the f32 units.
     .traits.ceilings = VB_CEILINGS({"matmul/tiled/type=f64,*", "alu/fma/type=f64,*"},

@@ -22,17 +22,11 @@ enum {
 enum { VB_OPERANDS_SHARED = 1, VB_OPERANDS_PREFETCHED, VB_OPERANDS_DIRECT };
 enum { VB_LAST_TILE_LOOPED = 1, VB_LAST_TILE_PEELED };
 
-// A kernel as it was configured: each workgroup sums a tile of C over one of the slices of k.
-struct vb_tiled_kernel {
-    struct vb_program program;
-    uint32_t rows, columns, slices;
-};
+// A C with no more rows, or no more columns, than this would leave a square tile mostly empty.
+enum { VB_SKINNY_WIDEST = 8 };
 
-// Whether C has so few rows or columns that a square tile would be mostly empty.
-bool vb_skinny_suits(const struct vb_case *bench_case);
-
-// Chooses the tunable axes that are not set. Leaves a reason to skip in the plan if they are not valid.
-struct vb_tiled_kernel vb_skinny_kernel(const struct vb_case *bench_case, struct vb_plan *plan);
+// Plans the kernel for such a C.
+void vb_skinny_plan(struct vb_plan *plan);
 
 // Chooses the subgroup size to require: the user's, or else `preferred`. 0 leaves it to the driver.
 static inline uint32_t vb_tiled_tune_subgroup(struct vb_plan *plan, uint32_t threads, uint32_t preferred) {

@@ -1,6 +1,5 @@
 #include "shaders/memory/latency.h"
-#include "base/random.h"
-#include "benches/numbers.h"
+#include "benches/kernel.h"
 
 enum { BYTES, STEPS };
 enum { LINKS, CURSOR, RESULT };
@@ -8,10 +7,6 @@ enum { LINE_BYTES = 4 * VB_CHASE_LINE };
 
 static uint64_t count_lines(const struct vb_case *bench_case) {
     return bench_case->value[BYTES] / LINE_BYTES;
-}
-
-static double work(const struct vb_case *bench_case) {
-    return (double)bench_case->value[STEPS];
 }
 
 // The cursor is an input, so that no poison and no reset moves it: a chase that began again each time would
@@ -82,7 +77,7 @@ const struct vb_bench vb_memory_latency = {
                            "bytes=4Mi,8Mi,16Mi,32Mi,64Mi,128Mi,256Mi,512Mi,steps=8Ki"),
     .work_unit = "step",
     .work_formula = "steps",
-    .work = work,
+    .work = vb_kernel_size,
     .plan = plan_latency,
     .fill = fill,
     .verify = verify,

@@ -2,14 +2,12 @@
 #include "benches/memory/stream.h"
 #include "shaders/memory/stream.h"
 
-#include <inttypes.h>
-
 // The bytes to read come first. memory/read has no SET: its working set is those bytes.
 enum { TOTAL, WORKGROUP, ITEMS, ELEMENT, SET };
 
 // clang-format off
 #define TUNABLES \
-    {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
+    VB_WORKGROUP_AXIS, \
     {"items", "16-byte loads an invocation: a power of two", .min = 1, .max = 4096, .tunable = true}, \
     {"element", "the bytes of each part of a load: 4 or 8", .min = 4, .max = 8, .tunable = true}
 // clang-format on

@@ -1,13 +1,11 @@
 #include "shaders/memory/shared.h"
-#include "benches/numbers.h"
-
-#include <inttypes.h>
+#include "benches/kernel.h"
 
 enum { STRIDE, N, WORKGROUP };
 enum { TABLE, SUMS };
 
 static double work(const struct vb_case *bench_case) {
-    return 4.0 * VB_BANK_TURNS * VB_BANK_ROWS * (double)bench_case->value[N];
+    return 4.0 * VB_BANK_TURNS * VB_BANK_ROWS * vb_kernel_size(bench_case);
 }
 
 static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -19,9 +17,7 @@ static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) 
                                  .shared_bytes = 4 * VB_BANK_WORDS};
     struct vb_bank_push push = {.n = (uint32_t)bench_case->value[N],
                                 .stride = (uint32_t)bench_case->value[STRIDE]};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program), vb_div_up(push.n, workgroup),
-                                          VB_BIND(TABLE, SUMS), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
     plan->reference_size = VB_BANK_SPAN * sizeof(uint32_t);
 }
 
@@ -57,7 +53,7 @@ const struct vb_bench vb_memory_shared = {
           "words between neighbouring lanes: on 32 banks, 32 puts all on one, and 1 or 33 each on its own",
           .min = 1, .max = 64, .initial = 1},
          {"n", "invocations, of 2048 loads each", .min = 1, .max = VB_GIB, .initial = 1024, .safe = 1024},
-         {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}},
+         VB_WORKGROUP_AXIS},
     .defaults = VB_CHOICES("stride=1,32,n=1Ki", "stride=1,2,32,33,n=512Ki"),
     .work_unit = "B",
     .work_formula = "n * 2048 * 4",

@@ -1,18 +1,15 @@
 // memory/write, memory/copy and memory/triad: one array is written, from none, one or two others.
-#include "base/random.h"
 #include "benches/memory/stream.h"
 #include "shaders/memory/stream.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 enum { BYTES, WORKGROUP, ITEMS };
 
 // clang-format off
-#define AXES \
-    VB_STREAM_BYTES("of each array"), \
-    {"workgroup", "invocations", .min = 1, .max = 1024, .tunable = true}, \
-    {"items", "16-byte stores an invocation", .min = 1, .max = 32, .tunable = true}
+#define COMMON \
+    .axes = {VB_STREAM_BYTES("of each array"), \
+             VB_WORKGROUP_AXIS, \
+             {"items", "16-byte stores an invocation", .min = 1, .max = 32, .tunable = true}}, \
+    .work_unit = "B"
 // clang-format on
 
 // A GPU copies fastest with one word an invocation. With no sources the one input is a word of keys, and an
@@ -39,14 +36,6 @@ static void plan_write(const struct vb_case *bench_case, struct vb_plan *plan) {
     plan->reference_size = VB_STREAM_WORD;
 }
 
-static void fill_keys(struct vb_job *job) {
-    uint32_t *keys = job->reference;
-    uint64_t random = job->seed;
-    for (size_t i = 0; i < 4; i++)
-        keys[i] = (uint32_t)vb_random(&random) | 1;
-    memcpy(job->data[VB_STREAM_FIRST], keys, VB_STREAM_WORD);
-}
-
 static bool verify_write(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[VB_STREAM_TARGET], *keys = job->reference;
     for (uint64_t word = 0, words = vb_stream_words(job->bench_case); word < words; word++) {
@@ -64,13 +53,12 @@ const struct vb_bench vb_memory_write = {
     .revision = 1,
     .summary = "Writes an array once, with a seeded hash that cannot be compressed.",
     .check = "Every word must equal the host's hash.",
-    .axes = {AXES},
+    COMMON,
     .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,1Gi"),
-    .work_unit = "B",
     .work_formula = "bytes",
     .work = vb_stream_bytes,
     .plan = plan_write,
-    .fill = fill_keys,
+    .fill = vb_kernel_fill_keys,
     .verify = verify_write,
 };
 
@@ -91,9 +79,8 @@ const struct vb_bench vb_memory_copy = {
     .revision = 1,
     .summary = "Copies one array to another in a shader.",
     .check = "Every byte must equal its source.",
-    .axes = {AXES},
+    COMMON,
     .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,1Gi"),
-    .work_unit = "B",
     .work_formula = "2 * bytes: read plus written",
     .work = copy_work,
     .plan = plan_copy,
@@ -119,9 +106,8 @@ const struct vb_bench vb_memory_triad = {
     .revision = 1,
     .summary = "STREAM's triad in f32: a = b + 3 c.",
     .check = "Every element must be within a rounding bound.",
-    .axes = {AXES},
+    COMMON,
     .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,512Mi"),
-    .work_unit = "B",
     .work_formula = "3 * bytes: two arrays read, and one written",
     .work = triad_work,
     .plan = plan_triad,

@@ -1,6 +1,5 @@
 #include "benches/memory/stream.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

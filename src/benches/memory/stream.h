@@ -1,7 +1,7 @@
 // What the kernels that stream through arrays share. An array is a whole number of 16-byte words.
 #pragma once
 
-#include "benches/numbers.h"
+#include "benches/kernel.h"
 
 enum { VB_STREAM_WORD = 16 };
 

@@ -1,8 +1,6 @@
 // memory/upload and memory/download: vkCmdCopyBuffer between the host's memory and the device's.
 #include "benches/memory/stream.h"
 
-#include <inttypes.h>
-
 // A GPU may keep the host's memory in its L2 cache until the end of a submit, and then a repeated copy never
 // crosses the bus. So each iteration of a batch copies another slice of the buffers. A sample of 1 ms moves
 // less than POOL over any PCIe bus, and has at most MOST_SLICES iterations.

@@ -1,5 +1,5 @@
 #include "shaders/scaling/resident.h"
-#include "benches/numbers.h"
+#include "benches/kernel.h"
 
 enum { WORKGROUP, SHARED, LAUNCHED };
 enum { KEYS, CENSUS };
@@ -31,25 +31,16 @@ static void plan_resident(const struct vb_case *bench_case, struct vb_plan *plan
     };
     vb_plan_buffer(plan, VB_INPUT, workgroup, 4);
     vb_plan_buffer(plan, VB_OUTPUT, sizeof(struct census) / 4 + push.groups, 4);
-    uint32_t program = vb_plan_program(plan, (struct vb_program){
-                                                 .shader = vb_plan_shader(plan, "scaling/resident"),
-                                                 .constants = {workgroup, words > 0, VB_MAX(words, 1)},
-                                                 .shared_bytes = UINT64_C(4) * words,
-                                                 .loop_iterations = push.limit,
-                                             });
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "scaling/resident"),
+        .constants = {workgroup, words > 0, VB_MAX(words, 1)},
+        .shared_bytes = UINT64_C(4) * words,
+        .loop_iterations = push.limit,
+    };
     // Every iteration of a batch needs the door open again.
     vb_plan_fill(plan, &plan->iteration, CENSUS, 0);
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, push.groups, VB_BIND(KEYS, CENSUS), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, push.groups, &push, sizeof push);
     plan->reference_size = sizeof(uint32_t);
-}
-
-static void fill(struct vb_job *job) {
-    uint32_t *keys = job->data[KEYS], *sum = job->reference;
-    uint64_t random = job->seed;
-    vb_numbers_fill(VB_U32, keys, job->bench_case->value[WORKGROUP], false, &random);
-    for (uint64_t i = 0; i < job->bench_case->value[WORKGROUP]; i++)
-        *sum += keys[i];
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
@@ -80,7 +71,7 @@ const struct vb_bench vb_scaling_resident = {
               .tunable = true}},
     .defaults = VB_CHOICES("workgroup=32,128,256,1024", "workgroup=32,shared=4Ki,16Ki,32Ki", "shared=32Ki"),
     .plan = plan_resident,
-    .fill = fill,
+    .fill = vb_kernel_fill_addends,
     .verify = verify,
     .never_tuned = "its workgroup is the unit that it counts in",
 };

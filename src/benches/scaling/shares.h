@@ -1,7 +1,7 @@
 // What the kernels that share a fixed job among workgroups have in common.
 #pragma once
 
-#include "plan/plan.h"
+#include "benches/kernel.h"
 #include "shaders/scaling/shares.h"
 
 enum { VB_SHARES_GROUPS, VB_SHARES_N, VB_SHARES_WORKGROUP };

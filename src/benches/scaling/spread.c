@@ -1,5 +1,4 @@
 // scaling/spread and scaling/serial: one job, in one dispatch and in one dispatch a workgroup.
-#include "base/random.h"
 #include "benches/scaling/shares.h"
 
 enum { TERMS, SUMS };
@@ -13,7 +12,8 @@ static double work(const struct vb_case *bench_case) {
     return 2.0 * VB_SPREAD_STEPS * (double)bench_case->value[VB_SHARES_N];
 }
 
-static void plan_job(struct vb_plan *plan, bool serial) {
+static void plan_spread(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
     // scaling/resident has a default case for both sizes. On a software device each invocation is expensive.
     uint32_t workgroup =
         vb_plan_tune_workgroup(plan, VB_SHARES_WORKGROUP, plan->caps.type == VB_SOFTWARE ? 128 : 256);
@@ -21,25 +21,21 @@ static void plan_job(struct vb_plan *plan, bool serial) {
     vb_plan_require(plan, VB_SUBGROUP_ARITHMETIC);
     vb_plan_buffer(plan, VB_INPUT, 1, sizeof(struct terms));
     vb_plan_buffer(plan, VB_OUTPUT, push.groups, 4);
-    uint32_t program = vb_plan_program(plan, (struct vb_program){
-                                                 .shader = vb_plan_shader(plan, "scaling/spread"),
-                                                 .constants = {workgroup},
-                                                 .shared_bytes = 4,
-                                                 .loop_iterations = push.rows + 2 + VB_SPREAD_STEPS,
-                                             });
-    struct vb_dispatch dispatch = {program, serial ? 1 : push.groups, VB_BIND(TERMS, SUMS), VB_PUSH(push)};
-    vb_plan_dispatch(plan, &plan->iteration, dispatch)->repeats = serial ? push.groups : 1;
+    struct vb_program program = {
+        .shader = vb_plan_shader(plan, "scaling/spread"),
+        .constants = {workgroup},
+        .shared_bytes = 4,
+        .loop_iterations = push.rows + 2 + VB_SPREAD_STEPS,
+    };
+    vb_kernel_dispatch(plan, program, push.groups, &push, sizeof push)->repeats = 1;
     plan->reference_size = sizeof(struct terms);
 }
 
-static void plan_spread(const struct vb_case *bench_case, struct vb_plan *plan) {
-    (void)bench_case;
-    plan_job(plan, false);
-}
-
+// The workgroups fit in one dimension, because there are at most 16Ki.
 static void plan_serial(const struct vb_case *bench_case, struct vb_plan *plan) {
-    (void)bench_case;
-    plan_job(plan, true);
+    plan_spread(bench_case, plan);
+    plan->iteration.list[0].repeats = plan->iteration.list[0].groups[0];
+    plan->iteration.list[0].groups[0] = 1;
 }
 
 // The whole chain is one multiply-add with other terms, which are the reference.
@@ -84,7 +80,8 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 #define WORKGROUP_AXIS "workgroup", "invocations", .min = 64, .max = 1024, .tunable = true
 #define COMMON                                                                                               \
     .check = "Every workgroup's sum must equal the host's.", .work_unit = "OP", .work_formula = "32 n",      \
-    .work = work, .fill = fill, .verify = verify
+    .work = work, .fill = fill, .verify = verify,                                                            \
+    .never_tuned = "its workgroup is the unit that it counts in"
 
 // The large job ends at over 64 times the 1,056 workgroups of 256 that an H100 holds.
 const struct vb_bench vb_scaling_spread = {
@@ -96,7 +93,6 @@ const struct vb_bench vb_scaling_spread = {
         VB_CHOICES("n=1Mi,groups=1,2,4,16,64,256,1Ki", "n=64Mi,groups=1,4,16,64,256,1Ki,4Ki,16Ki,128Ki"),
     .plan = plan_spread,
     COMMON,
-    .never_tuned = "its workgroup is the unit that it counts in",
 };
 
 const struct vb_bench vb_scaling_serial = {
@@ -107,5 +103,4 @@ const struct vb_bench vb_scaling_serial = {
     .defaults = VB_CHOICES("n=1Mi,groups=64", "n=64Mi,groups=1Ki"),
     .plan = plan_serial,
     COMMON,
-    .never_tuned = "its workgroup is the unit that it counts in",
 };

@@ -1,4 +1,3 @@
-#include "benches/numbers.h"
 #include "benches/scaling/shares.h"
 
 enum { WORDS, TOTAL, TIMESTAMPS };
@@ -38,19 +37,8 @@ static void plan_sum(const struct vb_case *bench_case, struct vb_plan *plan) {
         .shared_bytes = 4,
         .loop_iterations = push.rows / VB_SUM_LOADS + 3 * VB_SUM_LOADS,
     };
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program), push.groups,
-                                          VB_BIND(WORDS, TOTAL, TIMESTAMPS), VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, push.groups, &push, sizeof push);
     plan->reference_size = sizeof(uint32_t);
-}
-
-static void fill(struct vb_job *job) {
-    uint32_t *words = job->data[WORDS], sum = 0;
-    uint64_t n = job->bench_case->value[VB_SHARES_N], random = job->seed;
-    vb_numbers_fill(VB_U32, words, n, false, &random);
-    for (uint64_t i = 0; i < n; i++)
-        sum += words[i];
-    *(uint32_t *)job->reference = sum;
 }
 
 // A clock that wrapped or stood still gives no figures. That does not make the sum wrong.
@@ -104,7 +92,7 @@ const struct vb_bench vb_scaling_sum = {
     .work_formula = "4 n",
     .work = work,
     .plan = plan_sum,
-    .fill = fill,
+    .fill = vb_kernel_fill_addends,
     .verify = verify,
     .traits.ceilings = VB_CEILINGS({"scaling/sum/*", "memory/read/*", .same_size = true}),
     .traits.metric_orders = VB_METRIC_ORDERS({"scaling/sum", "summed longest elapsed"}),

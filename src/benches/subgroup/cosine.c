@@ -1,8 +1,6 @@
 #include "shaders/subgroup/cosine.h"
-#include "benches/numbers.h"
 #include "benches/subgroup/whole.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -45,10 +43,7 @@ static void plan_cosine(const struct vb_case *bench_case, struct vb_plan *plan) 
                                   .chain = (uint32_t)bench_case->value[CHAIN],
                                   .factor = (float)FACTOR};
     memcpy(push.wide_factor, &(double){FACTOR}, sizeof push.wide_factor);
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program), vb_div_up(push.n, workgroup),
-                                          VB_BIND(VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES, TOTALS),
-                                          VB_PUSH(push)});
+    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
     plan->reference_size = VB_COSINE_ANGLES * sizeof(double);
 }
 
@@ -158,7 +153,7 @@ const struct vb_bench vb_subgroup_cosine = {
              {"chain", "cosines an invocation", .min = 1, .max = 256, .initial = 110},
              {"n", "invocations", .min = 1, .max = 256 * VB_MIB, .initial = 4096, .safe = 4096},
              {"workgroup", "invocations", .min = 1, .max = VB_COSINE_BLOCK, .tunable = true},
-             VB_WHOLE_SUBGROUP_AXIS},
+             VB_SUBGROUP_AXIS},
     .defaults = VB_CHOICES("scale=none,f32,convert,f64,n=4096,2Mi", "type=f32,lanes=elected,all,n=4096,2Mi",
                            "lanes=all"),
     .work_unit = "OP",

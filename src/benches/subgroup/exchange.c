@@ -1,64 +1,54 @@
-#include "benches/subgroup/exchange.h"
-
-#include "base/random.h"
+// subgroup/latency and subgroup/throughput: chains of steps that pass values between lanes.
 #include "shaders/subgroup/exchange.h"
+#include "benches/subgroup/whole.h"
 
 #include <string.h>
 
+enum { OP, SIZE, SUBGROUP, WORKGROUP };
+enum exchange_op { BY_SHUFFLE, BY_BROADCAST, BY_BALLOT, BY_ADD, BY_SHARED, BY_BARRIER };
 enum { CHAINS_CONSTANT = 2 };
 
-void vb_exchange_plan(const struct vb_case *bench_case, struct vb_plan *plan, struct vb_exchange shape) {
+static void plan_exchange(struct vb_plan *plan, uint32_t workgroup, uint32_t chains,
+                          struct vb_exchange_push push) {
     static const char *const variants[] = {"SHUFFLE", "BROADCAST", "BALLOT", "ADD", "SHARED", "BARRIER"};
-    uint64_t op = bench_case->value[VB_EXCHANGE_OP], words = (uint64_t)shape.chains * shape.workgroup;
-    if (op == VB_BY_SHUFFLE)
+    uint64_t op = plan->config.value[OP], words = (uint64_t)chains * workgroup;
+    if (op == BY_SHUFFLE)
         vb_plan_require(plan, VB_SUBGROUP_SHUFFLE);
-    if (op == VB_BY_ADD)
+    if (op == BY_ADD)
         vb_plan_require(plan, VB_SUBGROUP_ARITHMETIC);
     vb_plan_buffer(plan, VB_INPUT, words, 4);
-    vb_plan_buffer(plan, VB_OUTPUT, shape.invocations, 4);
-    struct vb_program program = vb_whole_program(plan, VB_EXCHANGE_SUBGROUP, shape.workgroup);
+    vb_plan_buffer(plan, VB_OUTPUT, push.n, 4);
+    struct vb_program program = vb_whole_program(plan, SUBGROUP, workgroup);
     program.shader = vb_plan_shader(plan, "subgroup/exchange OP=%s", variants[op]);
-    program.constants[CHAINS_CONSTANT] = shape.chains;
-    program.shared_bytes = op >= VB_BY_SHARED ? 2 * words * 4 : 0;
-    program.loop_iterations = shape.steps / (VB_EXCHANGE_UNROLL / shape.chains) + VB_EXCHANGE_UNROLL + 2;
-    struct vb_exchange_push push = {.n = shape.invocations, .steps = shape.steps};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program), vb_div_up(push.n, shape.workgroup),
-                                          VB_BIND(VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES),
-                                          VB_PUSH(push)});
+    program.constants[CHAINS_CONSTANT] = chains;
+    program.shared_bytes = op >= BY_SHARED ? 2 * words * 4 : 0;
+    program.loop_iterations = push.steps / (VB_EXCHANGE_UNROLL / chains) + VB_EXCHANGE_UNROLL + 2;
+    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
     plan->reference_size = words * 4;
 }
 
-// Every workgroup has the same keys, so the host replays only one.
-void vb_exchange_fill(struct vb_job *job) {
-    uint32_t *keys = job->reference;
-    uint64_t random = job->seed;
-    for (size_t i = 0; i < job->plan->reference_size / 4; i++)
-        keys[i] = (uint32_t)vb_random(&random) | 1;
-    memcpy(job->data[VB_WHOLE_INPUT], keys, job->plan->reference_size);
-}
-
 // Replays one step of the lanes that exchange with each other.
-static void advance(enum vb_exchange_op op, uint32_t *x, const uint32_t *keys, uint32_t ring) {
+static void advance(enum exchange_op op, uint32_t *x, const uint32_t *keys, uint32_t ring) {
     uint32_t first = x[0], combined = 0;
-    if (op == VB_BY_BALLOT || op == VB_BY_ADD) {
+    if (op == BY_BALLOT || op == BY_ADD) {
         for (uint32_t i = 0; i < ring; i++)
-            combined += op == VB_BY_ADD ? x[i] : x[i] >> 31 << i % 32;
+            combined += op == BY_ADD ? x[i] : x[i] >> 31 << i % 32;
         for (uint32_t i = 0; i < ring; i++)
             x[i] += combined + keys[i];
     } else {
         for (uint32_t i = 0; i < ring; i++)
-            x[i] = (op == VB_BY_BROADCAST || i + 1 == ring ? first : x[i + 1]) + keys[i];
+            x[i] = (op == BY_BROADCAST || i + 1 == ring ? first : x[i + 1]) + keys[i];
     }
 }
 
-bool vb_exchange_verify(struct vb_job *job, uint64_t steps, struct vb_error *error) {
-    enum vb_exchange_op op = (enum vb_exchange_op)job->bench_case->value[VB_EXCHANGE_OP];
+// Every workgroup has the same keys, so the host replays only one.
+static bool verify_steps(struct vb_job *job, uint64_t steps, struct vb_error *error) {
+    enum exchange_op op = (enum exchange_op)job->bench_case->value[OP];
     const uint32_t *constants = job->plan->programs[0].constants, workgroup = constants[0];
     uint32_t lanes;
     if (!vb_whole_lanes(job, &lanes, error))
         return false;
-    uint32_t ring = op == VB_BY_BARRIER ? workgroup : lanes;
+    uint32_t ring = op == BY_BARRIER ? workgroup : lanes;
     uint32_t sums[VB_EXCHANGE_MAX_WORKGROUP] = {0}, x[VB_EXCHANGE_MAX_WORKGROUP];
     for (uint32_t first = 0; first < constants[CHAINS_CONSTANT] * workgroup; first += ring) {
         const uint32_t *keys = (const uint32_t *)job->reference + first;
@@ -75,3 +65,90 @@ bool vb_exchange_verify(struct vb_job *job, uint64_t steps, struct vb_error *err
                             sums[i % workgroup] + i);
     return true;
 }
+
+// clang-format off
+#define OP_AXIS \
+    {"op", "shared passes a value through shared memory in a subgroup; barrier does so across the workgroup", \
+     VB_CHOICES("shuffle", "broadcast", "ballot", "add", "shared", "barrier"), .contrast = true}
+// clang-format on
+
+#define COMMON                                                                                               \
+    .fill = vb_kernel_fill_keys,                                                                             \
+    .check =                                                                                                 \
+        "The host replays a workgroup's steps at the subgroup size that ran. Every lane must match exactly."
+
+// This is the largest workgroup that every device allows. A barrier in a single subgroup would be compiled
+// away.
+enum { BARRIER_WORKGROUP = 128 };
+
+static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan) {
+    uint32_t asked = (uint32_t)bench_case->value[SUBGROUP];
+    uint32_t workgroup = asked ? asked : plan->caps.subgroup_size;
+    if (bench_case->value[OP] == BY_BARRIER)
+        workgroup = BARRIER_WORKGROUP;
+    struct vb_exchange_push push = {.n = workgroup, .steps = (uint32_t)bench_case->value[SIZE]};
+    plan_exchange(plan, workgroup, 1, push);
+}
+
+static bool verify_latency(struct vb_job *job, struct vb_error *error) {
+    return verify_steps(job, job->bench_case->value[SIZE], error);
+}
+
+const struct vb_bench vb_subgroup_latency = {
+    .name = "subgroup/latency",
+    .revision = 1,
+    .summary = "One chain of dependent exchanges between lanes: in one subgroup, or in 128 invocations for a "
+               "barrier.",
+    .axes = {OP_AXIS,
+             {"steps", "each an exchange and an addition", .min = 1, .max = 16 * VB_MIB,
+              .initial = 64 * VB_KIB, .safe = 8 * VB_KIB},
+             VB_SUBGROUP_AXIS},
+    // The chains are long enough that the launch is about 1 % of the time, or less.
+    .defaults = VB_CHOICES("op=shuffle,broadcast,ballot,add,shared", "op=barrier,steps=8Ki"),
+    .work_unit = "step",
+    .work_formula = "steps",
+    .work = vb_kernel_size,
+    .plan = plan_latency,
+    .verify = verify_latency,
+    COMMON,
+    .never_tuned = "it times one dependent chain",
+};
+
+// Resident subgroups alone do not hide an exchange's latency on every GPU, so a lane has several chains.
+enum { CHAINS = VB_EXCHANGE_MAX_CHAINS, STEPS = 256 };
+
+static double throughput_work(const struct vb_case *bench_case) {
+    return (double)bench_case->value[SIZE] * CHAINS * STEPS;
+}
+
+static void plan_throughput(const struct vb_case *bench_case, struct vb_plan *plan) {
+    // In subgroups of 32, Intel's registers do not hold the chains and their addresses in shared memory.
+    if (plan->caps.vendor == VB_VENDOR_INTEL && plan->caps.has[VB_SUBGROUP_SIZE_CONTROL] &&
+        plan->caps.has[VB_FULL_SUBGROUPS])
+        vb_plan_tune(plan, SUBGROUP, 16);
+    uint32_t preferred = vb_plan_fit_subgroups(plan, SUBGROUP, 256);
+    struct vb_exchange_push push = {.n = (uint32_t)bench_case->value[SIZE], .steps = STEPS};
+    plan_exchange(plan, vb_plan_tune_workgroup(plan, WORKGROUP, preferred), CHAINS, push);
+}
+
+static bool verify_throughput(struct vb_job *job, struct vb_error *error) {
+    return verify_steps(job, STEPS, error);
+}
+
+const struct vb_bench vb_subgroup_throughput = {
+    .name = "subgroup/throughput",
+    .revision = 1,
+    .summary = "Exchanges between lanes, in 4 independent chains of 256 steps an invocation.",
+    .axes = {OP_AXIS,
+             {"n", "invocations", .min = 1, .max = 256 * VB_MIB, .initial = 1024, .safe = 1024},
+             VB_SUBGROUP_AXIS,
+             {"workgroup", "invocations", .min = 1, .max = VB_EXCHANGE_MAX_WORKGROUP, .tunable = true}},
+    .defaults = VB_CHOICES("op=shuffle,broadcast,ballot,add,shared,barrier,n=1024,1Mi"),
+    .work_unit = "OP",
+    .work_formula = "n * 4 * 256",
+    .work = throughput_work,
+    .plan = plan_throughput,
+    .verify = verify_throughput,
+    COMMON,
+    .never_tuned = "its cases are held against each other at one workgroup size",
+};

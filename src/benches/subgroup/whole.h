@@ -2,14 +2,10 @@
 // shaders/subgroup/whole.glsl.
 #pragma once
 
-#include "plan/plan.h"
+#include "benches/kernel.h"
 
 // The first buffers of every kernel of the family.
 enum { VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES, VB_WHOLE_BUFFERS };
-
-// clang-format off
-#define VB_WHOLE_SUBGROUP_AXIS {"subgroup", "lanes to require", .min = 1, .max = 128, .tunable = true}
-// clang-format on
 
 // Adds the buffer for the report, and returns a program with constants 0 and 1 and the subgroup size set.
 struct vb_program vb_whole_program(struct vb_plan *plan, size_t subgroup_axis, uint32_t workgroup);
