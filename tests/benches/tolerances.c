@@ -1,8 +1,11 @@
 // On the random data that is timed, the rounding bounds still catch one dropped term. The host plays the
 // device here, and drops the smallest term that it has.
 #include "benches/matmul/matmul.h"
-#include "benches/reduce/reduce.h"
 #include "running.h"
+
+// The first axis and the buffers of benches/reduce/reduce.c.
+enum { VB_REDUCE_TYPE };
+enum { VB_REDUCE_INPUT, VB_REDUCE_RESULT };
 
 struct bench_job {
     struct vb_plan plan;
