@@ -69,31 +69,40 @@ bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *er
     return ok && allocate_sets(workload, &workload->plan.iteration, workload->iteration_sets, error);
 }
 
-// Writes the descriptor for binding number `i` of a dispatch's layout.
-static bool write_descriptor(struct vb_workload *workload, const struct vb_step *step,
-                             const struct vb_step_sets *sets, uint32_t i, struct vb_error *error) {
-    const struct vb_layout_binding *binding = &sets->layout->plan.bindings[i];
-    VkSampler *sampler = &workload->samplers[step->linear[i]];
-    bool has_sampler =
-        binding->type == VB_DESCRIPTOR_SAMPLER || binding->type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
-    if (has_sampler && !*sampler && !vb_sampler_create(workload->gpu, sampler, step->linear[i], error))
-        return false;
-    const struct vb_buffer_plan *plan = &workload->plan.buffers[step->buffers[i]];
-    const struct vb_buffer *buffer = &workload->buffers[step->buffers[i]];
-    const struct vb_image *image = &workload->images[step->buffers[i]];
-    uint64_t range =
-        plan->exact_range ? plan->size : VB_MIN(buffer->size, workload->plan.caps.max_storage_range);
-    // Vulkan reads only the members that the descriptor type uses.
-    VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = sets->sets[binding->set],
-        .dstBinding = binding->binding,
-        .descriptorCount = 1,
-        .descriptorType = (VkDescriptorType)binding->type,
-        .pImageInfo = &(VkDescriptorImageInfo){*sampler, image->view, image->layout},
-        .pBufferInfo = &(VkDescriptorBufferInfo){buffer->handle, 0, range},
-    };
-    vkUpdateDescriptorSets(workload->gpu->device, 1, &write, 0, NULL);
+// Writes all the descriptors of a dispatch in one call, as a program would. A host benchmark times this.
+static bool write_descriptors(struct vb_workload *workload, const struct vb_step *step,
+                              const struct vb_step_sets *sets, struct vb_error *error) {
+    enum { MOST = VB_COUNT(step->buffers) };
+    VkWriteDescriptorSet writes[MOST];
+    VkDescriptorImageInfo images[MOST];
+    VkDescriptorBufferInfo buffers[MOST];
+    for (uint32_t i = 0; i < step->buffer_count; i++) {
+        const struct vb_layout_binding *binding = &sets->layout->plan.bindings[i];
+        VkSampler *sampler = &workload->samplers[step->linear[i]];
+        bool has_sampler =
+            binding->type == VB_DESCRIPTOR_SAMPLER || binding->type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
+        if (has_sampler && !*sampler && !vb_sampler_create(workload->gpu, sampler, step->linear[i], error))
+            return false;
+        const struct vb_buffer_plan *plan = &workload->plan.buffers[step->buffers[i]];
+        const struct vb_buffer *buffer = &workload->buffers[step->buffers[i]];
+        const struct vb_image *image = &workload->images[step->buffers[i]];
+        uint64_t range =
+            plan->exact_range ? plan->size : VB_MIN(buffer->size, workload->plan.caps.max_storage_range);
+        images[i] = (VkDescriptorImageInfo){*sampler, image->view, image->layout};
+        buffers[i] = (VkDescriptorBufferInfo){buffer->handle, 0, range};
+        // Vulkan reads only the members that the descriptor type uses.
+        writes[i] = (VkWriteDescriptorSet){
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = sets->sets[binding->set],
+            .dstBinding = binding->binding,
+            .descriptorCount = 1,
+            .descriptorType = (VkDescriptorType)binding->type,
+            .pImageInfo = &images[i],
+            .pBufferInfo = &buffers[i],
+        };
+    }
+    if (step->buffer_count)
+        vkUpdateDescriptorSets(workload->gpu->device, step->buffer_count, writes, 0, NULL);
     return true;
 }
 
@@ -101,9 +110,8 @@ static bool bind_steps(struct vb_workload *workload, struct vb_steps *steps, con
                        struct vb_error *error) {
     for (uint32_t i = 0; i < steps->count; i++) {
         struct vb_step *step = &steps->list[i];
-        for (uint32_t j = 0; step->kind == VB_STEP_DISPATCH && j < step->buffer_count; j++)
-            if (!write_descriptor(workload, step, &sets[i], j, error))
-                return false;
+        if (step->kind == VB_STEP_DISPATCH && !write_descriptors(workload, step, &sets[i], error))
+            return false;
         // An address in a uniform buffer is written later, after the buffer's contents have been uploaded.
         for (uint32_t j = 0; j < step->address_count; j++) {
             const struct vb_address *address = &step->addresses[j];
