@@ -1,5 +1,3 @@
-#include "report/charts/charts.h"
-
 #include "report/charts/draw.h"
 #include "result/legacy.h"
 #include "result/store.h"
@@ -12,7 +10,6 @@ static const struct vb_chart fixed_charts[] = {
      "A new process, with every cache cold, from opening the loader until a small product is back on the "
      "host. Some drivers put off compiling until the first submit.",
      .draw_all = vb_draw_first_call},
-
     {"first-call-steps", "A first call, step by step",
      "Each bar starts where the one before ends. The steps are medians, so their sum is near the total.",
      .draw_device = vb_draw_first_call_steps},

@@ -4,15 +4,20 @@
 
 #include "report/model.h"
 
+struct vb_chart;
+
+// These append an SVG to `out` and return true, or return false if there is nothing to draw. In both cases
+// they append to `gap`, as plain text, which figures are missing and why.
+typedef bool vb_draw_all(const struct vb_chart *chart, struct vb_text *out,
+                         const struct vb_report_model *model, struct vb_text *gap);
+typedef bool vb_draw_device(struct vb_text *out, const struct vb_report_model_device *device,
+                            struct vb_text *gap);
+
 struct vb_chart {
-    char name[40]; // lower case and dashes, for an anchor or a file's name
+    char name[40]; // of an anchor or a file, so it has only lower-case letters and dashes
     const char *title, *caption;
-    // One of these is set. Each appends the SVG and returns true, or appends to `gap`, as plain text, why
-    // there is nothing to draw. With an SVG, `gap` may still say what is missing from it.
-    bool (*draw_all)(const struct vb_chart *chart, struct vb_text *svg, const struct vb_report_model *model,
-                     struct vb_text *gap);
-    bool (*draw_device)(struct vb_text *svg, const struct vb_report_model_device *device,
-                        struct vb_text *gap);
+    vb_draw_all *draw_all;              // set for one drawing of all the devices
+    vb_draw_device *draw_device;        // set instead for a drawing of each device
     const struct vb_sweep_chart *sweep; // the trait that it is drawn from, or NULL
 };
 

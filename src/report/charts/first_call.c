@@ -1,20 +1,19 @@
-// Where a first call's time goes: in stages for all devices, and step by step for one.
+// Draws where a first call's time goes: in stages for all devices, and step by step for one.
 #include "findings/charted.h"
 #include "report/charts/draw.h"
-#include "report/charts/series.h"
 
 #include <math.h>
 
-enum stage { INSTANCE, DEVICE, PIPELINE, DATA, SUBMIT, REST, STAGES };
+enum call_stage { INSTANCE, DEVICE, PIPELINE, DATA, SUBMIT, REST, STAGES };
 
 static const char *const stage_names[STAGES] = {
     "loader, instance", "device", "shader, pipeline", "buffers, transfers", "record, first submit", "rest",
 };
 
-// In the order in which they happen.
+// The steps are in the order in which they happen.
 static const struct {
     const char *metric, *name;
-    enum stage stage;
+    enum call_stage stage;
 } steps[] = {
     {"loader", "loader", INSTANCE},
     {"instance", "instance", INSTANCE},
@@ -29,14 +28,14 @@ static const struct {
     {"rest", "rest", REST},
 };
 
-struct call {
+struct call_times {
     struct vb_figure total, steps[VB_COUNT(steps)];
-    double stages[STAGES], sum; // a sum of 0: there is nothing to draw
+    double stages[STAGES], sum; // the sum is 0 if there is nothing to draw
     struct vb_chart_gap gap;
 };
 
-static struct call call_of(const struct vb_result *result) {
-    struct call call = {0};
+static struct call_times call_of(const struct vb_result *result) {
+    struct call_times call = {0};
     const struct vb_record *record = vb_gap_case(&call.gap, result, VB_FIRST_CALL_CASE);
     if (!record)
         return call;
@@ -49,7 +48,7 @@ static struct call call_of(const struct vb_result *result) {
     return call;
 }
 
-static struct vb_word show_total(const struct call *call) {
+static struct vb_word show_total(const struct call_times *call) {
     struct vb_word word = {"no figures"};
     if (call->sum > 0)
         VB_FORMAT(word.text, "%s%s", vb_show_quantity(VB_TIME, call->total.median).text,
@@ -57,7 +56,7 @@ static struct vb_word show_total(const struct call *call) {
     return word;
 }
 
-static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const struct call *call) {
+static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const struct call_times *call) {
     double before = 0;
     for (size_t i = 0; i < STAGES; i++) {
         if (call->stages[i] <= 0)
@@ -65,12 +64,12 @@ static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const s
         double left = vb_scale_place(axis, before);
         before += call->stages[i];
         double width = vb_scale_place(axis, before) - left;
-        char tip[100];
-        VB_FORMAT(tip, "%s: %s", stage_names[i], vb_show_quantity(VB_TIME, call->stages[i]).text);
-        vb_svg_group(svg, (struct vb_look){i});
-        vb_svg_bar(svg, left, svg->y, width > 3 ? width - 1 : width, 18, tip);
+        char tooltip[100];
+        VB_FORMAT(tooltip, "%s: %s", stage_names[i], vb_show_quantity(VB_TIME, call->stages[i]).text);
+        vb_svg_group(svg, (struct vb_marker){i});
+        vb_svg_bar(svg, left, svg->y, width > 3 ? width - 1 : width, 18, tooltip);
         if (width > 13)
-            vb_svg_mark(svg, (struct vb_look){i, .hollow = true}, left + width / 2, svg->y + 9, tip);
+            vb_svg_mark(svg, (struct vb_marker){i, .hollow = true}, left + width / 2, svg->y + 9, tooltip);
         vb_svg_group_end(svg);
     }
 }
@@ -80,20 +79,20 @@ bool vb_draw_first_call(const struct vb_chart *chart, struct vb_text *out,
     struct vb_scale axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
     vb_scale_include(&axis, 0);
     for (size_t i = 0; i < model->count; i++) {
-        struct call call = call_of(&model->devices[i].shown);
+        struct call_times call = call_of(&model->devices[i].shown);
         vb_scale_include(&axis, call.sum);
-        vb_gap_say(&call.gap, model->count > 1 ? model->devices[i].label : NULL, gap);
+        vb_gap_describe(&call.gap, model->count > 1 ? model->devices[i].label : NULL, gap);
     }
     if (axis.high <= 0)
         return false;
-    vb_scale_settle(&axis, 7);
+    vb_scale_choose_ticks(&axis, 7);
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
     double x = 0;
     for (size_t i = 0; i < STAGES; i++)
-        vb_svg_key(&svg, &x, (struct vb_look){i}, stage_names[i]);
+        vb_svg_legend(&svg, &x, (struct vb_marker){i}, stage_names[i]);
     for (size_t i = 0; i < model->count; i++) {
-        struct call call = call_of(&model->devices[i].shown);
+        struct call_times call = call_of(&model->devices[i].shown);
         svg.y += 7;
         vb_svg_device(&svg, VB_SVG_LEFT, &model->devices[i], show_total(&call).text, call.gap.first);
         if (call.sum <= 0)
@@ -111,39 +110,39 @@ bool vb_draw_first_call(const struct vb_chart *chart, struct vb_text *out,
 
 bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_report_model_device *device,
                               struct vb_text *gap) {
-    struct call call = call_of(&device->shown);
-    vb_gap_say(&call.gap, NULL, gap);
+    struct call_times call = call_of(&device->shown);
+    vb_gap_describe(&call.gap, NULL, gap);
     if (call.sum <= 0)
         return false;
     struct vb_scale axis = {"Time since the start", VB_LINEAR, VB_TIME, .from = 116, .to = 344};
     vb_scale_include(&axis, 0);
     vb_scale_include(&axis, call.sum);
-    vb_scale_settle(&axis, 4);
+    vb_scale_choose_ticks(&axis, 4);
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
     vb_svg_device(&svg, VB_SVG_LEFT, device, show_total(&call).text, "");
-    double y = svg.y += 8, before = 0;
+    double y = svg.y + 8, before = 0;
     size_t rows = VB_COUNT(steps);
-    svg.y += VB_SVG_LINE * (double)rows;
+    svg.y = y + VB_SVG_LINE * (double)rows;
     vb_scale_draw_x(&svg, &axis, y);
     for (size_t i = 0; i < rows; i++) {
         double time = call.steps[i].median, middle = y + VB_SVG_LINE * ((double)i + 0.5);
-        vb_svg_text(&svg, (struct vb_label){VB_SVG_LEFT, middle}, "%s", steps[i].name);
+        vb_svg_text(&svg, (struct vb_label){VB_SVG_LEFT, middle}, steps[i].name);
         if (time <= 0) {
             vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "no figure");
             continue;
         }
         struct vb_word word = vb_show_quantity(VB_TIME, time);
         double left = vb_scale_place(&axis, before), share = 100 * time / call.sum;
-        char tip[140];
-        VB_FORMAT(tip, "%s: %s%s", steps[i].name, word.text, vb_show_noise(call.steps[i].spread).text);
+        char tooltip[140];
+        VB_FORMAT(tooltip, "%s: %s%s", steps[i].name, word.text, vb_show_noise(call.steps[i].spread).text);
         before += time;
-        vb_svg_group(&svg, (struct vb_look){steps[i].stage});
-        vb_svg_bar(&svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tip);
+        vb_svg_group(&svg, (struct vb_marker){steps[i].stage});
+        vb_svg_bar(&svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tooltip);
         vb_svg_group_end(&svg);
-        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .room = 80}, "%s", word.text);
-        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "%s%.0f%%",
-                    share < 1 ? "<" : "", fmax(share, 1));
+        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .max_width = 80}, word.text);
+        VB_FORMAT(word.text, "%s%.0f%%", share < 1 ? "<" : "", fmax(share, 1));
+        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, word.text);
     }
     return vb_svg_finish(&svg, out, "A first call, step by step", device->label);
 }

@@ -15,8 +15,8 @@ struct vb_figure vb_gap_figure(struct vb_chart_gap *gap, const struct vb_record 
     struct vb_figure figure = vb_record_figure(record, metric);
     if (figure.rounds && vb_drawable(figure.median))
         return figure;
-    const char *name = metric ? metric : record->primary,
-               *reason = vb_values_text(&record->details.unmeasured, name);
+    const char *name = metric ? metric : record->primary;
+    const char *reason = vb_values_text(&record->details.unmeasured, name);
     if (!vb_record_measured(record))
         vb_gap_add(gap, "%s (%s%s%s)", record->id, vb_status_names[record->status],
                    record->reason[0] ? ": " : "", record->reason);
@@ -46,7 +46,8 @@ const struct vb_record *vb_gap_case(struct vb_chart_gap *gap, const struct vb_re
             continue;
         if (vb_record_measured(record))
             return record;
-        unmeasured = unmeasured ? unmeasured : record;
+        if (!unmeasured)
+            unmeasured = record;
     }
     if (unmeasured)
         vb_gap_figure(gap, unmeasured, NULL);
@@ -55,7 +56,7 @@ const struct vb_record *vb_gap_case(struct vb_chart_gap *gap, const struct vb_re
     return NULL;
 }
 
-void vb_gap_say(const struct vb_chart_gap *gap, const char *device, struct vb_text *out) {
+void vb_gap_describe(const struct vb_chart_gap *gap, const char *device, struct vb_text *out) {
     if (!gap->count)
         return;
     vb_text_add(out, "%sNo figure%s%s for %s", out->length ? " " : "", device ? " on " : "",

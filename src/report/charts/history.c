@@ -1,7 +1,6 @@
-// A device's headline figures over its runs, with driver changes and regressions.
+// Draws a device's headline figures over its runs, with driver changes and regressions.
 #include "base/stats.h"
 #include "report/charts/draw.h"
-#include "report/charts/series.h"
 #include "report/headline.h"
 #include "result/id.h"
 
@@ -11,14 +10,15 @@
 enum {
     MAX_COLUMNS = 64, // more runs than this share columns, so the chart does not grow with them
     MAX_MARKED = 24,  // more columns than this have only a line
-    MAX_LISTED = 4,
+    MAX_LISTED = 4,   // events of each kind that are listed in words
     PLOT_LEFT = 198,
-    STRIP = 30,
-    BETWEEN = 20,
+    STRIP = 30,   // the height of one headline's plot
+    BETWEEN = 20, // the space above it
 };
 
-// A blue circle, a grey diamond, and a red triangle on its tip.
-static const struct vb_look rate_look = {0}, driver_look = {29}, regression_look = {19};
+// Rates are blue circles, driver changes grey diamonds, and regressions red triangles that point down.
+static const struct vb_marker rate_marker = {0}, event_markers[] = {{29}, {19}};
+enum run_event { DRIVER_CHANGE, REGRESSION };
 
 struct timeline {
     const struct vb_report_model_device *device;
@@ -35,7 +35,7 @@ static double column_x(const struct timeline *line, size_t column) {
     return PLOT_LEFT + 8 + share * (VB_SVG_RIGHT - PLOT_LEFT - 16);
 }
 
-// "2026-01-31 12:00"
+// Returns a text such as "2026-01-31 12:00".
 static struct vb_word show_date(const struct vb_report_model_run *run) {
     struct vb_word word = {"undated"};
     if (run->started[0])
@@ -50,7 +50,7 @@ static double round_to_two_digits(double value, double (*rounding)(double)) {
     return rounding(value / step) * step;
 }
 
-// At least 10 % each way, so that noise does not look like a change.
+// The range spans at least 10 % each way, so that noise does not look like a change.
 static struct vb_scale strip_axis(const struct timeline *line, size_t headline) {
     struct vb_scale axis = {.spacing = VB_LINEAR, .quantity = VB_AMOUNT, .tick_count = 2};
     for (size_t i = 0; i < line->count; i++)
@@ -65,12 +65,13 @@ static struct vb_scale strip_axis(const struct timeline *line, size_t headline) 
     return axis;
 }
 
-struct column {
+struct run_column {
     double rate, low, high; // the rate is 0 if no run has one
 };
 
 // Where runs share columns, their range takes the place of their noise. `rates` has room for them.
-static struct column column_of(const struct timeline *line, size_t column, size_t headline, double *rates) {
+static struct run_column column_of(const struct timeline *line, size_t column, size_t headline,
+                                   double *rates) {
     size_t count = 0;
     double noise = 0;
     for (size_t i = first_run(line, column); i < first_run(line, column + 1); i++)
@@ -79,14 +80,14 @@ static struct column column_of(const struct timeline *line, size_t column, size_
             noise = line->count == line->columns ? vb_noise(line->runs[i].spreads[headline]) : 0;
         }
     if (!count)
-        return (struct column){0};
-    double median = vb_median(rates, count); // which sorts them
-    return (struct column){median, rates[0] * (1 - noise), rates[count - 1] * (1 + noise)};
+        return (struct run_column){0};
+    double median = vb_median(rates, count); // this also sorts them
+    return (struct run_column){median, rates[0] * (1 - noise), rates[count - 1] * (1 + noise)};
 }
 
 static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t headline,
                        const struct vb_scale *axis, const char *unit) {
-    struct column columns[MAX_COLUMNS + 1] = {0};
+    struct run_column columns[MAX_COLUMNS + 1] = {0};
     struct vb_text path = {0}, band = {0};
     double *rates = calloc(line->count / line->columns + 1, sizeof *rates);
     svg->body.failed |= !rates;
@@ -94,23 +95,23 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
         columns[i] = column_of(line, i, headline, rates);
         if (columns[i].rate <= 0)
             continue;
-        vb_path_add(&path, i && columns[i - 1].rate > 0, column_x(line, i),
-                    vb_scale_place(axis, columns[i].rate));
-        vb_path_add(&band, false, column_x(line, i), vb_scale_place(axis, columns[i].low));
-        vb_path_add(&band, true, column_x(line, i), vb_scale_place(axis, columns[i].high));
+        vb_svg_point(&path, i && columns[i - 1].rate > 0, column_x(line, i),
+                     vb_scale_place(axis, columns[i].rate));
+        vb_svg_point(&band, false, column_x(line, i), vb_scale_place(axis, columns[i].low));
+        vb_svg_point(&band, true, column_x(line, i), vb_scale_place(axis, columns[i].high));
     }
     free(rates);
-    vb_svg_group(svg, rate_look);
+    vb_svg_group(svg, rate_marker);
     vb_svg_path(svg, VB_BAND, &band);
     vb_svg_path(svg, VB_LINE, &path);
     for (size_t i = 0; i < line->columns; i++) {
         bool alone = (!i || columns[i - 1].rate <= 0) && columns[i + 1].rate <= 0;
         if (columns[i].rate <= 0 || (line->columns > MAX_MARKED && !alone))
             continue;
-        char tip[100];
-        VB_FORMAT(tip, "%s: %s", show_date(&line->runs[first_run(line, i)]).text,
+        char tooltip[100];
+        VB_FORMAT(tooltip, "%s: %s", show_date(&line->runs[first_run(line, i)]).text,
                   vb_show_si(columns[i].rate, unit).text);
-        vb_svg_mark(svg, rate_look, column_x(line, i), vb_scale_place(axis, columns[i].rate), tip);
+        vb_svg_mark(svg, rate_marker, column_x(line, i), vb_scale_place(axis, columns[i].rate), tooltip);
     }
     vb_svg_group_end(svg);
 }
@@ -129,14 +130,14 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
     struct vb_word unit;
     VB_FORMAT(unit.text, "%s/s", record->work_unit);
     svg->y += BETWEEN;
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 6, .room = 140, .tip = record->id}, "%s", label);
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 23, .muted = true, .room = 120}, "%s",
-                unit.text);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 6, .max_width = 140, .tooltip = record->id},
+                label);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 23, .muted = true, .max_width = 120}, unit.text);
     vb_svg_shade(svg, PLOT_LEFT, STRIP);
     vb_scale_draw_y(svg, &axis, PLOT_LEFT, STRIP);
     draw_rates(svg, line, headline, &axis, unit.text);
     if (line->count == 1)
-        vb_svg_text(svg, (struct vb_label){column_x(line, 0) + 10, svg->y - STRIP / 2.0, .room = 125}, "%s",
+        vb_svg_text(svg, (struct vb_label){column_x(line, 0) + 10, svg->y - STRIP / 2.0, .max_width = 125},
                     vb_show_si(line->runs[0].rates[headline], unit.text).text);
     size_t absent = 0;
     for (size_t i = 0; i < line->count; i++)
@@ -145,67 +146,65 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
         vb_gap_add(gap, "%s (%zu of the runs did not measure the same work)", label, absent);
 }
 
-// Each of these describes an event, if the run has one.
-typedef bool describe_event(const struct vb_report_model_run *run, char *text, size_t size);
-
-static bool describe_driver(const struct vb_report_model_run *run, char *text, size_t size) {
-    if (run->driver_changed)
+// Returns whether the run has this event, and describes it if so.
+static bool describe(const struct vb_report_model_run *run, enum run_event event, char *text, size_t size) {
+    if (event == DRIVER_CHANGE && run->driver_changed)
         vb_format(text, size, "%s: %s", show_date(run).text, run->driver);
-    return run->driver_changed;
-}
-
-static bool describe_regression(const struct vb_report_model_run *run, char *text, size_t size) {
-    if (run->regressions)
+    else if (event == REGRESSION && run->regressions)
         vb_format(text, size, "%s: %zu %s %.*s", show_date(run).text, run->regressions,
                   run->regressions > 1 ? "cases, the worst in" : "case, in",
                   (int)vb_id_kernel_length(run->worst), run->worst);
-    return run->regressions;
+    else
+        return false;
+    return true;
 }
 
-// A row of marks at `y`. With a `bottom`, a line runs down from each.
-static void draw_events(struct vb_svg *svg, const struct timeline *line, const char *name,
-                        struct vb_look look, describe_event *describe, double y, double bottom) {
+// Draws a row of marks at `y`. From a driver change, a line runs down through the plots.
+static void draw_events(struct vb_svg *svg, const struct timeline *line, enum run_event event,
+                        const char *name, double y) {
+    char last[400], tooltip[440];
     size_t total = 0;
-    vb_svg_group(svg, look);
+    vb_svg_group(svg, event_markers[event]);
     for (size_t column = 0; column < line->columns; column++) {
-        char last[400], tip[440];
         size_t count = 0;
         for (size_t i = first_run(line, column); i < first_run(line, column + 1); i++)
-            count += describe(&line->runs[i], last, sizeof last);
+            if (describe(&line->runs[i], event, last, sizeof last))
+                count++;
         if (!count)
             continue;
         total += count;
-        VB_FORMAT(tip, count > 1 ? "%s, and %zu before it" : "%s", last, count - 1);
-        if (bottom > 0)
-            vb_svg_rule(svg, VB_DASHED, column_x(line, column), y, column_x(line, column), bottom);
-        vb_svg_mark(svg, look, column_x(line, column), y, tip);
+        VB_FORMAT(tooltip, count > 1 ? "%s, and %zu before it" : "%s", last, count - 1);
+        if (event == DRIVER_CHANGE)
+            vb_svg_rule(svg, VB_DASHED, column_x(line, column), y, column_x(line, column), svg->y);
+        vb_svg_mark(svg, event_markers[event], column_x(line, column), y, tooltip);
     }
     vb_svg_group_end(svg);
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, "%s: %zu", name, total);
+    struct vb_word label;
+    VB_FORMAT(label.text, "%s: %zu", name, total);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, label.text);
 }
 
-// The newest few in words, for an image has no tooltips.
-static void list_events(struct vb_svg *svg, const struct timeline *line, struct vb_look look,
-                        describe_event *describe) {
+// Lists the newest few in words, because a chart that is shown as an image has no tooltips.
+static void list_events(struct vb_svg *svg, const struct timeline *line, enum run_event event) {
     char text[400];
-    for (size_t i = line->count, listed = 0; i-- && listed < MAX_LISTED;)
-        if (describe(&line->runs[i], text, sizeof text)) {
-            vb_svg_key(svg, &(double){0}, look, text);
+    for (size_t i = line->count, listed = 0; i > 0 && listed < MAX_LISTED; i--)
+        if (describe(&line->runs[i - 1], event, text, sizeof text)) {
+            vb_svg_legend(svg, &(double){0}, event_markers[event], text);
             listed++;
         }
 }
 
 static void draw_dates(struct vb_svg *svg, const struct timeline *line) {
-    struct vb_label label = {PLOT_LEFT, svg->y + 20, .muted = true, .room = 134};
+    struct vb_label label = {PLOT_LEFT, svg->y + 20, .muted = true, .max_width = 134};
     if (line->count > 1) {
-        vb_svg_text(svg, label, "%s", show_date(&line->runs[0]).text);
+        vb_svg_text(svg, label, show_date(&line->runs[0]).text);
         label.x = VB_SVG_RIGHT;
         label.anchor = VB_END;
     } else {
         label.x = column_x(line, 0);
         label.anchor = VB_MIDDLE;
     }
-    vb_svg_text(svg, label, "%s", show_date(&line->runs[line->count - 1]).text);
+    vb_svg_text(svg, label, show_date(&line->runs[line->count - 1]).text);
     vb_svg_text(svg,
                 (struct vb_label){(PLOT_LEFT + VB_SVG_RIGHT) / 2.0, svg->y + 39, VB_MIDDLE, .muted = true},
                 "Runs, in order (UTC)");
@@ -230,12 +229,11 @@ bool vb_draw_history(struct vb_text *out, const struct vb_report_model_device *d
     size_t headlines = vb_headlines_of(&device->shown).count;
     for (size_t i = 0; i < headlines; i++)
         draw_strip(&svg, &line, i, &missing);
-    vb_gap_say(&missing, NULL, gap);
-    draw_events(&svg, &line, "driver changes", driver_look, describe_driver, top, svg.y);
-    draw_events(&svg, &line, "runs that regressed", regression_look, describe_regression, top + VB_SVG_LINE,
-                0);
+    vb_gap_describe(&missing, NULL, gap);
+    draw_events(&svg, &line, DRIVER_CHANGE, "driver changes", top);
+    draw_events(&svg, &line, REGRESSION, "runs that regressed", top + VB_SVG_LINE);
     draw_dates(&svg, &line);
-    list_events(&svg, &line, driver_look, describe_driver);
-    list_events(&svg, &line, regression_look, describe_regression);
+    list_events(&svg, &line, DRIVER_CHANGE);
+    list_events(&svg, &line, REGRESSION);
     return vb_svg_finish(&svg, out, "History", device->label);
 }

@@ -1,7 +1,6 @@
-// Offload break-even.
+// Draws the speed-up of a device over a C loop by size, which shows where offloading breaks even.
 #include "findings/charted.h"
 #include "report/charts/draw.h"
-#include "report/charts/series.h"
 #include "result/id.h"
 
 #include <math.h>
@@ -12,12 +11,10 @@ static const struct {
 
 static void collect(const struct vb_result *result, const struct vb_offload_panel *job,
                     struct vb_series *series, struct vb_chart_gap *gap) {
-    bool in_run = false;
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         if (!vb_id_selects(record->id, job->cases))
             continue;
-        in_run = true;
         struct vb_figure loop = vb_gap_figure(gap, record, "c_loop");
         for (size_t way = 0; way < VB_COUNT(ways); way++) {
             struct vb_figure time = loop.rounds ? vb_gap_figure(gap, record, ways[way].metric) : loop;
@@ -27,7 +24,7 @@ static void collect(const struct vb_result *result, const struct vb_offload_pane
             vb_series_add(&series[way], point, gap);
         }
     }
-    if (!in_run)
+    if (!series->count && !gap->count)
         vb_gap_add(gap, "%s (not in the run)", job->cases);
 }
 
@@ -38,33 +35,29 @@ static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const s
     struct vb_series series[VB_COUNT(ways)];
     struct vb_chart_gap missing = {0};
     for (size_t i = 0; i < VB_COUNT(ways); i++)
-        series[i] = (struct vb_series){ways[i].name, .look = {i}};
+        series[i] = (struct vb_series){ways[i].name, &x, &y, .marker = {i}};
     collect(result, job, series, &missing);
-    vb_gap_say(&missing, NULL, gap);
-    for (size_t i = 0; i < VB_COUNT(ways); i++)
-        vb_series_include(&series[i], &x, &y);
+    vb_gap_describe(&missing, NULL, gap);
     if (!y.used)
         return false;
     // There is room on both sides of the line, whichever the points are on.
     vb_scale_include(&y, 0.5);
     vb_scale_include(&y, 2);
     vb_svg_heading(svg, job->heading);
-    vb_frame_draw(svg, &x, &y, 170);
+    vb_scales_draw(svg, &x, &y, 170);
     double even = vb_scale_place(&y, 1);
-    vb_svg_rule(svg, VB_INK, VB_FRAME_LEFT, even, VB_SVG_RIGHT, even);
-
+    vb_svg_rule(svg, VB_SOLID, VB_PLOT_LEFT, even, VB_SVG_RIGHT, even);
     for (size_t i = VB_COUNT(ways); i--;)
-        vb_series_draw(svg, &series[i], &x, &y);
+        vb_series_draw(svg, &series[i]);
     return true;
 }
 
 bool vb_draw_offload(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
-    struct vb_svg svg = {0};
-    svg.y = 6;
+    struct vb_svg svg = {.y = 6};
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
     double x = 0;
     for (size_t i = 0; i < VB_COUNT(ways); i++)
-        vb_svg_key(&svg, &x, (struct vb_look){i}, ways[i].name);
+        vb_svg_legend(&svg, &x, (struct vb_marker){i}, ways[i].name);
     bool drawn = false;
     for (size_t i = 0; i < VB_COUNT(vb_offload_panels); i++)
         drawn |= draw_job(&svg, &device->shown, &vb_offload_panels[i], gap);

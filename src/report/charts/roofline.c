@@ -1,14 +1,13 @@
-// The f32 kernels under a device's own ceilings.
+// Draws the f32 kernels under the device's own ceilings.
 #include "findings/charted.h"
 #include "report/charts/draw.h"
-#include "report/charts/series.h"
 #include "report/headline.h"
 #include "result/ceiling.h"
 #include "result/id.h"
 
 #include <math.h>
 
-// Each of the three matrices is moved once.
+// Returns the FLOP/B of a matmul that moves each of its three matrices once.
 static double matmul_intensity(const char *id) {
     double m = (double)vb_id_number(id, "m"), n = (double)vb_id_number(id, "n"),
            k = (double)vb_id_number(id, "k");
@@ -22,17 +21,15 @@ static void collect(const struct vb_result *result, const struct vb_roofline_ser
         double rate = vb_id_selects(record->id, kernel->cases) ? vb_gap_rate(gap, record) : 0;
         if (rate <= 0)
             continue;
-        struct vb_point point = {kernel->intensity, rate * kernel->intensity,
-                                 vb_record_figure(record, NULL).spread, record};
-        if (kernel->intensity <= 0) {
-            point.x = matmul_intensity(record->id);
-            point.y = rate;
-        }
+        bool in_bytes = kernel->intensity > 0;
+        double x = in_bytes ? kernel->intensity : matmul_intensity(record->id);
+        struct vb_point point = {x, in_bytes ? rate * x : rate, vb_record_figure(record, NULL).spread,
+                                 record};
         vb_series_add(series, point, gap);
     }
 }
 
-// The same figure as the headline's.
+// Returns the figure that the headline of memory read shows, or 0.
 static double find_bandwidth(const struct vb_result *result, struct vb_chart_gap *gap) {
     static const struct vb_headline read = {.cases = VB_ROOF_BANDWIDTH, .bandwidth = true};
     const struct vb_record *record = vb_headline_case(&read, result);
@@ -41,7 +38,7 @@ static double find_bandwidth(const struct vb_result *result, struct vb_chart_gap
     return record ? vb_gap_rate(gap, record) : 0;
 }
 
-// The same figure as the matmuls' shares are of.
+// Returns the ceiling that the report measures the matmuls against, or 0.
 static double find_peak(const struct vb_result *result, struct vb_chart_gap *gap) {
     const struct vb_record *matmul = vb_gap_case(gap, result, VB_ROOF_MATMULS);
     if (!matmul || !vb_gap_case(gap, result, VB_ROOF_PEAK))
@@ -57,31 +54,31 @@ static void draw_roof(struct vb_svg *svg, const struct vb_scale *x, const struct
                       double bandwidth, double peak) {
     double start = fmax(x->low, y->low / bandwidth), top = vb_scale_place(y, peak);
     struct vb_text path = {0};
-    vb_path_add(&path, false, vb_scale_place(x, start), vb_scale_place(y, start * bandwidth));
-    vb_path_add(&path, true, vb_scale_place(x, peak / bandwidth), top);
-    vb_path_add(&path, true, VB_SVG_RIGHT, top);
-    vb_svg_group(svg, (struct vb_look){VB_COLOURS - 1});
+    vb_svg_point(&path, false, vb_scale_place(x, start), vb_scale_place(y, start * bandwidth));
+    vb_svg_point(&path, true, vb_scale_place(x, peak / bandwidth), top);
+    vb_svg_point(&path, true, VB_SVG_RIGHT, top);
+    vb_svg_group(svg, (struct vb_marker){VB_COLOURS - 1});
     vb_svg_path(svg, VB_LINE, &path);
     vb_svg_group_end(svg);
 }
 
 bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
     struct vb_chart_gap missing = {0};
-    double bandwidth = find_bandwidth(&device->shown, &missing), peak = find_peak(&device->shown, &missing);
+    double bandwidth = find_bandwidth(&device->shown, &missing);
+    double peak = find_peak(&device->shown, &missing);
     if (bandwidth <= 0 || peak <= 0) {
-        vb_gap_say(&missing, NULL, gap);
+        vb_gap_describe(&missing, NULL, gap);
         return false;
     }
     struct vb_scale x = {"Arithmetic intensity (FLOP/B)", VB_DECADES, VB_AMOUNT};
     struct vb_scale y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
     struct vb_series series[VB_COUNT(vb_roofline_series)];
     for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
-        series[i] = (struct vb_series){
-            vb_roofline_series[i].name, "FLOP/s", {i, .hollow = i == 1}, .scattered = true};
+        series[i] = (struct vb_series){vb_roofline_series[i].name, &x, &y, "FLOP/s", {i, .hollow = i == 1},
+                                       .scattered = true};
         collect(&device->shown, &vb_roofline_series[i], &series[i], &missing);
-        vb_series_include(&series[i], &x, &y);
     }
-    vb_gap_say(&missing, NULL, gap);
+    vb_gap_describe(&missing, NULL, gap);
     vb_scale_include(&x, peak / bandwidth / 2);
     vb_scale_include(&x, peak / bandwidth * 2);
     vb_scale_include(&y, peak / 2);
@@ -93,14 +90,13 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *
     vb_svg_heading(&svg, heading);
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
     svg.y += 4;
-    vb_frame_draw(&svg, &x, &y, 220);
+    vb_scales_draw(&svg, &x, &y, 220);
     draw_roof(&svg, &x, &y, bandwidth, peak);
-    double key = 0;
+    double legend_x = 0;
     for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
-        vb_series_draw(&svg, &series[VB_COUNT(vb_roofline_series) - 1 - i], &x, &y); // the first on top
+        vb_series_draw(&svg, &series[VB_COUNT(vb_roofline_series) - 1 - i]); // the first ends up on top
         if (series[i].drawn)
-            vb_svg_key(&svg, &key, series[i].look, series[i].name);
+            vb_svg_legend(&svg, &legend_x, series[i].marker, series[i].name);
     }
-
     return vb_svg_finish(&svg, out, "Roofline", device->label);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-// Keeps a value that is on a tick, but for rounding, from adding another.
+// A value that misses a tick only by rounding must not add another tick.
 static const double slack = 1e-9;
 
 bool vb_drawable(double value) {
@@ -15,24 +15,24 @@ void vb_scale_include(struct vb_scale *axis, double value) {
     axis->used = true;
 }
 
-// Rung 0 is 1, and the next are 2, 5, 10, 20, ...
-static double rung(int index) {
+// Index 0 gives 1, and the next ones give 2, 5, 10, 20 and so on.
+static double round_number(int index) {
     int decade = (int)floor(index / 3.0);
     return (double[]){1, 2, 5}[index - 3 * decade] * pow(10, decade);
 }
 
-static int rung_below(double value) {
+static int index_below(double value) {
     int index = 3 * (int)floor(log10(value)) + 3;
-    while (rung(index) > value * (1 + slack))
+    while (round_number(index) > value * (1 + slack))
         index--;
     return index;
 }
 
-static void settle_linear(struct vb_scale *axis, size_t most) {
+static void choose_linear(struct vb_scale *axis, size_t most) {
     if (axis->high <= axis->low)
         axis->high = axis->low > 0 ? axis->low * 2 : 1;
-    for (int index = rung_below((axis->high - axis->low) / (double)most); !axis->tick_count; index++) {
-        double step = rung(index), first = floor(axis->low / step + slack);
+    for (int index = index_below((axis->high - axis->low) / (double)most); !axis->tick_count; index++) {
+        double step = round_number(index), first = floor(axis->low / step + slack);
         double steps = fmax(ceil(axis->high / step - slack) - first, 1);
         if (steps >= (double)most)
             continue;
@@ -43,7 +43,7 @@ static void settle_linear(struct vb_scale *axis, size_t most) {
     }
 }
 
-static void settle_powers(struct vb_scale *axis, double base, size_t most) {
+static void choose_powers(struct vb_scale *axis, double base, size_t most) {
     int first = (int)floor(log(axis->low) / log(base) + slack);
     int last = (int)ceil(log(axis->high) / log(base) - slack);
     if (first == last) {
@@ -53,7 +53,8 @@ static void settle_powers(struct vb_scale *axis, double base, size_t most) {
     int span = last - first, stride = span / (int)most + 1;
     // Sizes read best with a tick at each end, and decades with a tick at 1.
     for (int wider = stride; base == 2 && span % stride && wider <= span / 4; wider++)
-        stride = span % wider ? stride : wider;
+        if (span % wider == 0)
+            stride = wider;
     for (int power = first; power <= last; power++)
         if ((base == 2 ? power - first : power) % stride == 0)
             axis->ticks[axis->tick_count++] = pow(base, power);
@@ -62,29 +63,30 @@ static void settle_powers(struct vb_scale *axis, double base, size_t most) {
 }
 
 // A short range has ticks at 2 and 5 too.
-static void settle_decades(struct vb_scale *axis, size_t most) {
-    int first = rung_below(axis->low), last = rung_below(axis->high);
-    last += last == first || rung(last) < axis->high * (1 - slack);
+static void choose_decades(struct vb_scale *axis, size_t most) {
+    int first = index_below(axis->low), last = index_below(axis->high);
+    if (last == first || round_number(last) < axis->high * (1 - slack))
+        last++;
     if (last - first >= (int)most) {
-        settle_powers(axis, 10, most);
+        choose_powers(axis, 10, most);
         return;
     }
     for (int index = first; index <= last; index++)
-        axis->ticks[axis->tick_count++] = rung(index);
-    axis->low = rung(first);
-    axis->high = rung(last);
+        axis->ticks[axis->tick_count++] = round_number(index);
+    axis->low = round_number(first);
+    axis->high = round_number(last);
 }
 
-void vb_scale_settle(struct vb_scale *axis, size_t most) {
+void vb_scale_choose_ticks(struct vb_scale *axis, size_t most) {
     if (!axis->used)
         vb_scale_include(axis, 1);
     axis->tick_count = 0;
     if (axis->spacing == VB_LINEAR)
-        settle_linear(axis, most);
+        choose_linear(axis, most);
     else if (axis->spacing == VB_DECADES)
-        settle_decades(axis, most);
+        choose_decades(axis, most);
     else
-        settle_powers(axis, 2, most);
+        choose_powers(axis, 2, most);
 }
 
 double vb_scale_place(const struct vb_scale *axis, double value) {
@@ -119,32 +121,33 @@ void vb_scale_draw_x(struct vb_svg *svg, const struct vb_scale *axis, double top
         double x = vb_scale_place(axis, axis->ticks[i]), half = vb_svg_text_width(word.text) / 2;
         vb_svg_rule(svg, VB_GRID, x, top, x, svg->y + 4);
         x = fmax(fmin(x, VB_SVG_WIDTH - 4 - half), 4 + half);
-        vb_svg_text(svg, (struct vb_label){x, svg->y + 16, VB_MIDDLE, .muted = true}, "%s", word.text);
+        vb_svg_text(svg, (struct vb_label){x, svg->y + 16, VB_MIDDLE, .muted = true}, word.text);
     }
     vb_svg_text(svg, (struct vb_label){(axis->from + axis->to) / 2, svg->y + 35, VB_MIDDLE, .muted = true},
-                "%s", axis->title);
+                axis->title);
     svg->y += 48;
 }
 
 void vb_scale_draw_y(struct vb_svg *svg, struct vb_scale *axis, double left, double height) {
     axis->to = svg->y;
-    axis->from = svg->y += height;
+    svg->y += height;
+    axis->from = svg->y;
     for (size_t i = 0; i < axis->tick_count; i++) {
         double y = vb_scale_place(axis, axis->ticks[i]);
         vb_svg_rule(svg, VB_GRID, left, y, VB_SVG_RIGHT, y);
-        vb_svg_text(svg, (struct vb_label){left - 5, y, VB_END, .muted = true}, "%s",
+        vb_svg_text(svg, (struct vb_label){left - 5, y, VB_END, .muted = true},
                     vb_show_quantity(axis->quantity, axis->ticks[i]).text);
     }
 }
 
-void vb_frame_draw(struct vb_svg *svg, struct vb_scale *x, struct vb_scale *y, double height) {
-    x->from = VB_FRAME_LEFT + VB_FRAME_INSET;
-    x->to = VB_SVG_RIGHT - VB_FRAME_INSET;
-    vb_scale_settle(x, x->quantity == VB_BYTES ? 6 : 8);
-    vb_scale_settle(y, 8);
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 8, .muted = true}, "%s", y->title);
+void vb_scales_draw(struct vb_svg *svg, struct vb_scale *x, struct vb_scale *y, double height) {
+    x->from = VB_PLOT_LEFT + VB_PLOT_INSET;
+    x->to = VB_SVG_RIGHT - VB_PLOT_INSET;
+    vb_scale_choose_ticks(x, x->quantity == VB_BYTES ? 6 : 8);
+    vb_scale_choose_ticks(y, 8);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 8, .muted = true}, y->title);
     vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT, svg->y + 8, VB_END, .muted = true}, "log scales");
     svg->y += 30;
-    vb_scale_draw_y(svg, y, VB_FRAME_LEFT, height);
+    vb_scale_draw_y(svg, y, VB_PLOT_LEFT, height);
     vb_scale_draw_x(svg, x, y->to);
 }

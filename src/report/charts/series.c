@@ -30,20 +30,15 @@ void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_ch
     for (; at && series->points[at - 1].x > point.x; at--)
         series->points[at] = series->points[at - 1];
     series->points[at] = point;
-    series->drawn += point.y > 0;
-}
-
-void vb_series_include(const struct vb_series *series, struct vb_scale *x, struct vb_scale *y) {
-    for (size_t i = 0; i < series->count; i++) {
-        const struct vb_point *point = &series->points[i];
-        vb_scale_include(x, point->x);
-        if (point->y > 0)
-            vb_noise_include(y, point->y, point->spread);
+    vb_scale_include(series->x, point.x);
+    if (point.y > 0) {
+        vb_noise_include(series->y, point.y, point.spread);
+        series->drawn++;
     }
 }
 
-void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_scale *x,
-                    const struct vb_scale *y) {
+void vb_series_draw(struct vb_svg *svg, const struct vb_series *series) {
+    const struct vb_scale *x = series->x, *y = series->y;
     struct vb_text line = {0}, whiskers = {0};
     for (size_t i = 0; i < series->count; i++) {
         const struct vb_point *point = &series->points[i];
@@ -51,17 +46,17 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const st
             continue;
         double across = vb_scale_place(x, point->x), noise = vb_noise(point->spread);
         if (!series->scattered)
-            vb_path_add(&line, i && point[-1].y > 0 && point[-1].x < point->x, across,
-                        vb_scale_place(y, point->y));
+            vb_svg_point(&line, i && point[-1].y > 0 && point[-1].x < point->x, across,
+                         vb_scale_place(y, point->y));
         double bottom = vb_scale_place(y, point->y * (1 - noise));
         double top = vb_scale_place(y, point->y * (1 + noise));
         if (bottom - top > 7) { // the mark hides a shorter one
-            vb_path_add(&whiskers, false, across, bottom);
-            vb_path_add(&whiskers, true, across, top);
+            vb_svg_point(&whiskers, false, across, bottom);
+            vb_svg_point(&whiskers, true, across, top);
         }
     }
-    vb_svg_group(svg, series->look);
-    vb_svg_path(svg, series->look.hollow ? VB_DASHED_LINE : VB_LINE, &line);
+    vb_svg_group(svg, series->marker);
+    vb_svg_path(svg, series->marker.hollow ? VB_DASHED_LINE : VB_LINE, &line);
     vb_svg_path(svg, VB_WHISKER, &whiskers);
     for (size_t i = 0; i < series->count; i++) {
         const struct vb_point *point = &series->points[i];
@@ -69,10 +64,10 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const st
             continue;
         struct vb_word value = y->quantity == VB_AMOUNT ? vb_show_si(point->y, series->unit)
                                                         : vb_show_quantity(y->quantity, point->y);
-        char tip[640];
-        VB_FORMAT(tip, "%s%s: %s, %s", value.text, vb_show_noise(point->spread).text, series->name,
+        char tooltip[640];
+        VB_FORMAT(tooltip, "%s%s: %s, %s", value.text, vb_show_noise(point->spread).text, series->name,
                   point->record->id);
-        vb_svg_mark(svg, series->look, vb_scale_place(x, point->x), vb_scale_place(y, point->y), tip);
+        vb_svg_mark(svg, series->marker, vb_scale_place(x, point->x), vb_scale_place(y, point->y), tooltip);
     }
     vb_svg_group_end(svg);
 }

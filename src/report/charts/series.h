@@ -1,4 +1,4 @@
-// Points in a frame, with their noise, and the line through them.
+// Draws a series of points, with whiskers for their noise and a line through them.
 #pragma once
 
 #include "report/charts/gap.h"
@@ -14,28 +14,27 @@ struct vb_point {
 
 struct vb_series {
     const char *name;
-    char unit[24]; // of y, for a VB_AMOUNT
-    struct vb_look look;
+    struct vb_scale *x, *y; // shared with the other series of its plot
+    char unit[24];          // of y, for a VB_AMOUNT
+    struct vb_marker marker;
     bool scattered;                        // its points are different work, so no line joins them
     struct vb_point points[VB_MAX_POINTS]; // by x
     size_t count;
     size_t drawn; // those that are not gaps
 };
 
-// A point that does not fit goes to the gap.
+// Adds a point, and widens the scales for it. The x range takes in gaps too, so that it shows where a line
+// stops short. A point that cannot be drawn is added to `gap`.
 void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_chart_gap *gap);
 
-// The x range takes in the gaps too, so that it shows where a line stops short.
-void vb_series_include(const struct vb_series *series, struct vb_scale *x, struct vb_scale *y);
+// Draws the series. Its scales must have been drawn already.
+void vb_series_draw(struct vb_svg *svg, const struct vb_series *series);
 
-void vb_series_draw(struct vb_svg *svg, const struct vb_series *series, const struct vb_scale *x,
-                    const struct vb_scale *y);
-
-// Half the spread, within what a logarithmic scale can show.
+// Returns half the spread, but no more than a logarithmic scale can show.
 double vb_noise(double spread);
 
-// Widens the range, so that the whisker is not cut short.
+// Widens the range for a value and its whisker.
 void vb_noise_include(struct vb_scale *scale, double value, double spread);
 
-// " ±2%", or nothing if the noise is unknown.
+// Returns a text such as " ±2%", which is empty if the noise is unknown.
 struct vb_word vb_show_noise(double spread);

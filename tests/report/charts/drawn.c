@@ -51,7 +51,7 @@ static const char *pass_text(const char *at, char end) {
     return at;
 }
 
-// Stricter than XML: only the elements that a chart needs, and one way to write each thing.
+// This is stricter than XML: it allows only the elements that a chart needs, each written in one way.
 static void assert_well_formed(const char *at) {
     json_t *utf8 = json_string(at);
     assert_non_null(utf8);

@@ -2,7 +2,7 @@
 #include "drawn.h"
 #include "result/ceiling.h"
 
-// The first line, as its commands: "MLL" joins three points.
+// Checks the commands of the first line: "MLL" joins three points.
 static void assert_line(const char *expected) {
     char commands[32] = "";
     size_t count = 0;
@@ -112,7 +112,7 @@ static void thirty_devices_keep_their_looks(void **state) {
         assert_int_equal(count_drawn(">software<"), 1);
         assert_int_equal(count_drawn("dasharray"), 2); // its line and its key
     }
-    // Five panels, all with the same axis.
+    // There are five panels, all with the same axis.
     assert_int_equal(count_drawn(">1 G<"), 5);
     assert_int_equal(count_drawn(">1 T<"), 5);
 }

@@ -1,4 +1,4 @@
-// A device's history, from one run to thousands.
+// Tests the chart of a device's history, from one run to thousands.
 #include "drawn.h"
 
 // Each run reads 10 GB/s, which is the first headline.

@@ -1,4 +1,4 @@
-// Every chart, on text and numbers that no honest run would hold.
+// Tests every chart on text and numbers that no honest run would hold.
 #include "drawn.h"
 #include "report/headline.h"
 

@@ -1,4 +1,4 @@
-// Ticks, their labels, and text that must fit.
+// Tests ticks, their labels, and text that must fit.
 #include "drawn.h"
 #include "report/charts/scale.h"
 
@@ -7,7 +7,7 @@ static void assert_ticks(enum vb_spacing spacing, enum vb_quantity quantity, dou
     struct vb_scale scale = {.spacing = spacing, .quantity = quantity};
     vb_scale_include(&scale, high);
     vb_scale_include(&scale, low);
-    vb_scale_settle(&scale, most);
+    vb_scale_choose_ticks(&scale, most);
     struct vb_text ticks = {0};
     for (size_t i = 0; i < scale.tick_count; i++)
         vb_text_add(&ticks, "%s%s", i ? "|" : "", vb_show_quantity(quantity, scale.ticks[i]).text);
@@ -42,7 +42,7 @@ static void every_range_holds_its_values(void **state) {
                     struct vb_scale scale = {.spacing = spacing};
                     vb_scale_include(&scale, values[low]);
                     vb_scale_include(&scale, values[high]);
-                    vb_scale_settle(&scale, most);
+                    vb_scale_choose_ticks(&scale, most);
                     assert_in_range(scale.tick_count, 1, most);
                     assert_true(scale.low < scale.high);
                     assert_true(scale.low <= values[low] * (1 + 1e-8) &&
