@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-double vb_kernel_size(const struct vb_case *bench_case) {
+double vb_case_size(const struct vb_case *bench_case) {
     double size = 1;
     for (size_t i = 0; i < VB_MAX_AXES; i++)
         if (bench_case->bench->axes[i].safe)
@@ -11,8 +11,8 @@ double vb_kernel_size(const struct vb_case *bench_case) {
     return size;
 }
 
-struct vb_step *vb_kernel_dispatch(struct vb_plan *plan, struct vb_program program, uint64_t groups,
-                                   const void *push, size_t push_size) {
+struct vb_step *vb_plan_kernel(struct vb_plan *plan, struct vb_program program, uint64_t groups,
+                               const void *push, size_t push_size) {
     struct vb_dispatch dispatch = {vb_plan_program(plan, program), groups, .push = push,
                                    .push_size = push_size};
     assert(plan->buffer_count <= VB_KERNEL_BINDINGS);
@@ -28,7 +28,7 @@ static uint32_t find_input(const struct vb_plan *plan) {
     return index;
 }
 
-void vb_kernel_fill_keys(struct vb_job *job) {
+void vb_fill_keys(struct vb_job *job) {
     uint32_t *keys = job->reference;
     uint64_t random = job->seed;
     for (size_t i = 0; i < job->plan->reference_size / 4; i++)
@@ -36,7 +36,7 @@ void vb_kernel_fill_keys(struct vb_job *job) {
     memcpy(job->data[find_input(job->plan)], keys, job->plan->reference_size);
 }
 
-void vb_kernel_fill_addends(struct vb_job *job) {
+void vb_fill_addends(struct vb_job *job) {
     uint32_t input = find_input(job->plan);
     uint64_t random = job->seed, count = job->plan->buffers[input].size / 4;
     vb_numbers_fill(VB_U32, job->data[input], count, false, &random);

@@ -23,7 +23,7 @@ void vb_chain_plan(const struct vb_case *bench_case, struct vb_plan *plan, const
     struct vb_program program = {.shader = shader, .constants = {workgroup, items, unroll, constant}};
     struct vb_chain_push push = {.n = (uint32_t)bench_case->value[VB_CHAIN_N],
                                  .steps = (uint32_t)bench_case->value[VB_CHAIN_STEPS]};
-    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup * items), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(push.n, workgroup * items), &push, sizeof push);
     plan->reference_size = sizeof(struct vb_chain_ends);
 }
 

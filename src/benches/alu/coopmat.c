@@ -48,7 +48,7 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     struct vb_chain_push push = {.n = (uint32_t)bench_case->value[N],
                                  .steps = products_of(bench_case, shape)};
     uint64_t groups = vb_div_up(push.n, subgroups * share_of(plan, shape));
-    vb_kernel_dispatch(plan, program, groups, &push, sizeof push);
+    vb_plan_kernel(plan, program, groups, &push, sizeof push);
     plan->reference_size = share_of(plan, shape) * sizeof(double);
     plan->exact_pass = type != VB_I8; // the timed pass of i8 is exact already
 }

@@ -17,7 +17,7 @@ static void plan_histogram(const struct vb_case *bench_case, struct vb_plan *pla
         .shared_bytes = privatised ? bins * 4 : 4,
     };
     struct vb_histogram_push push = {.n = (uint32_t)bench_case->value[N]};
-    vb_kernel_dispatch(plan, program, vb_div_up(push.n, 4 * workgroup * items), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(push.n, 4 * workgroup * items), &push, sizeof push);
     plan->reference_size = bins * sizeof(uint32_t);
 }
 
@@ -60,7 +60,7 @@ const struct vb_bench vb_atomic_histogram = {
     .defaults = VB_CHOICES("method=global,private,input=uniform,skewed,n=1Mi,16Mi"),
     .work_unit = "OP",
     .work_formula = "n",
-    .work = vb_kernel_size,
+    .work = vb_case_size,
     .plan = plan_histogram,
     .fill = fill,
     .verify = verify,

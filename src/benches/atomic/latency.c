@@ -14,7 +14,7 @@ static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan)
         .constants = {1},
         .loop_iterations = push.steps / VB_ATOMIC_LATENCY_UNROLL + VB_ATOMIC_LATENCY_UNROLL + 2,
     };
-    vb_kernel_dispatch(plan, program, 1, &push, sizeof push);
+    vb_plan_kernel(plan, program, 1, &push, sizeof push);
 }
 
 // The operand is odd, so that no multiple of it vanishes.
@@ -47,7 +47,7 @@ const struct vb_bench vb_atomic_latency = {
     .defaults = VB_CHOICES("steps=16Ki"),
     .work_unit = "step",
     .work_formula = "steps",
-    .work = vb_kernel_size,
+    .work = vb_case_size,
     .plan = plan_latency,
     .fill = fill,
     .verify = verify,

@@ -12,7 +12,7 @@ static void plan_race(const struct vb_case *bench_case, struct vb_plan *plan) {
     struct vb_program program = {.shader = vb_plan_shader(plan, "atomic/race"),
                                  .constants = {workgroup, (uint32_t)bench_case->value[OP]}};
     struct vb_race_push push = {.n = (uint32_t)bench_case->value[N]};
-    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
@@ -48,7 +48,7 @@ const struct vb_bench vb_atomic_race = {
     .defaults = VB_CHOICES("op=plain,atomic,n=64Ki,16Mi"),
     .work_unit = "OP",
     .work_formula = "n",
-    .work = vb_kernel_size,
+    .work = vb_case_size,
     .plan = plan_race,
     .verify = verify,
     .traits.metric_orders = VB_METRIC_ORDERS({"atomic/race", "lost kept"}),

@@ -80,7 +80,7 @@ static void plan_updates(const struct vb_case *bench_case, struct vb_plan *plan)
     };
     struct vb_update_push push = {
         .n = (uint32_t)p.n, .invocations = (uint32_t)p.invocations, .addresses = (uint32_t)p.addresses};
-    vb_kernel_dispatch(plan, program, vb_div_up(p.tables * p.invocations, workgroup), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(p.tables * p.invocations, workgroup), &push, sizeof push);
     plan->reference_size = p.addresses * sizeof(uint64_t);
     plan->quadratic = p.op == CAS && !p.shared && p.addresses < p.invocations;
 }
@@ -194,7 +194,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 // clang-format on
 
 #define COMMON                                                                                               \
-    .work_unit = "OP", .work_formula = "n", .work = vb_kernel_size, .plan = plan_updates, .verify = verify,  \
+    .work_unit = "OP", .work_formula = "n", .work = vb_case_size, .plan = plan_updates, .verify = verify,    \
     .check =                                                                                                 \
         "The host replays the updates. Every word must match exactly; after exchanges, each must hold "      \
         "some invocation's last operand, and the words that came back must add up to those that went in."

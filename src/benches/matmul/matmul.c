@@ -34,7 +34,7 @@ enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
 }
 
 double vb_matmul_work(const struct vb_case *bench_case) {
-    return 2 * vb_kernel_size(bench_case);
+    return 2 * vb_case_size(bench_case);
 }
 
 // Makes `first` write its slices to a scratch buffer, and adds the pass that joins them in C.
@@ -64,8 +64,7 @@ void vb_matmul_plan(struct vb_plan *plan, struct vb_program program, uint32_t ro
     uint32_t across = (uint32_t)vb_div_up(p.n, columns);
     struct vb_matmul_push push = {
         .m = (uint32_t)p.m, .n = (uint32_t)p.n, .k = (uint32_t)p.k, .tiles_n = across};
-    struct vb_step *step =
-        vb_kernel_dispatch(plan, program, vb_div_up(p.m, rows) * across, &push, sizeof push);
+    struct vb_step *step = vb_plan_kernel(plan, program, vb_div_up(p.m, rows) * across, &push, sizeof push);
     if (slices > 1)
         plan_join(plan, step, slices);
     plan->reference_size = sizeof(struct reference) + (p.n + p.k + p.m) * sizeof(double);

@@ -77,7 +77,7 @@ const struct vb_bench vb_memory_latency = {
                            "bytes=4Mi,8Mi,16Mi,32Mi,64Mi,128Mi,256Mi,512Mi,steps=8Ki"),
     .work_unit = "step",
     .work_formula = "steps",
-    .work = vb_kernel_size,
+    .work = vb_case_size,
     .plan = plan_latency,
     .fill = fill,
     .verify = verify,

@@ -5,7 +5,7 @@ enum { STRIDE, N, WORKGROUP };
 enum { TABLE, SUMS };
 
 static double work(const struct vb_case *bench_case) {
-    return 4.0 * VB_BANK_TURNS * VB_BANK_ROWS * vb_kernel_size(bench_case);
+    return 4.0 * VB_BANK_TURNS * VB_BANK_ROWS * vb_case_size(bench_case);
 }
 
 static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -17,7 +17,7 @@ static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) 
                                  .shared_bytes = 4 * VB_BANK_WORDS};
     struct vb_bank_push push = {.n = (uint32_t)bench_case->value[N],
                                 .stride = (uint32_t)bench_case->value[STRIDE]};
-    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
     plan->reference_size = VB_BANK_SPAN * sizeof(uint32_t);
 }
 

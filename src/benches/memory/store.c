@@ -58,7 +58,7 @@ const struct vb_bench vb_memory_write = {
     .work_formula = "bytes",
     .work = vb_stream_bytes,
     .plan = plan_write,
-    .fill = vb_kernel_fill_keys,
+    .fill = vb_fill_keys,
     .verify = verify_write,
 };
 

@@ -1,9 +1,8 @@
 #include "shaders/offload/add.h"
-#include "benches/numbers.h"
+#include "benches/kernel.h"
 #include "benches/offload/arrays.h"
 #include "benches/offload/offload.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 static double work_add(const struct vb_case *bench_case) {
@@ -15,11 +14,8 @@ static void plan_add(const struct vb_case *bench_case, struct vb_plan *plan) {
     uint32_t workgroup = VB_MIN(256, plan->caps.max_invocations);
     for (size_t i = 0; i < VB_ARRAYS; i++)
         vb_plan_buffer(plan, i == VB_ARRAY_C ? VB_OUTPUT : VB_INPUT, push.words, 16);
-    uint32_t program = vb_plan_program(
-        plan, (struct vb_program){.shader = vb_plan_shader(plan, "offload/add"), .constants = {workgroup}});
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, vb_div_up(push.words, workgroup),
-                                          VB_BIND(VB_ARRAY_A, VB_ARRAY_B, VB_ARRAY_C), VB_PUSH(push)});
+    struct vb_program program = {.shader = vb_plan_shader(plan, "offload/add"), .constants = {workgroup}};
+    vb_plan_kernel(plan, program, vb_div_up(push.words, workgroup), &push, sizeof push);
     vb_offload_fit(plan);
 }
 

@@ -39,7 +39,7 @@ static void plan_resident(const struct vb_case *bench_case, struct vb_plan *plan
     };
     // Every iteration of a batch needs the door open again.
     vb_plan_fill(plan, &plan->iteration, CENSUS, 0);
-    vb_kernel_dispatch(plan, program, push.groups, &push, sizeof push);
+    vb_plan_kernel(plan, program, push.groups, &push, sizeof push);
     plan->reference_size = sizeof(uint32_t);
 }
 
@@ -71,7 +71,7 @@ const struct vb_bench vb_scaling_resident = {
               .tunable = true}},
     .defaults = VB_CHOICES("workgroup=32,128,256,1024", "workgroup=32,shared=4Ki,16Ki,32Ki", "shared=32Ki"),
     .plan = plan_resident,
-    .fill = vb_kernel_fill_addends,
+    .fill = vb_fill_addends,
     .verify = verify,
     .never_tuned = "its workgroup is the unit that it counts in",
 };

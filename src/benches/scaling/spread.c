@@ -12,8 +12,7 @@ static double work(const struct vb_case *bench_case) {
     return 2.0 * VB_SPREAD_STEPS * (double)bench_case->value[VB_SHARES_N];
 }
 
-static void plan_spread(const struct vb_case *bench_case, struct vb_plan *plan) {
-    (void)bench_case;
+static void plan_job(struct vb_plan *plan, bool serial) {
     // scaling/resident has a default case for both sizes. On a software device each invocation is expensive.
     uint32_t workgroup =
         vb_plan_tune_workgroup(plan, VB_SHARES_WORKGROUP, plan->caps.type == VB_SOFTWARE ? 128 : 256);
@@ -27,15 +26,19 @@ static void plan_spread(const struct vb_case *bench_case, struct vb_plan *plan) 
         .shared_bytes = 4,
         .loop_iterations = push.rows + 2 + VB_SPREAD_STEPS,
     };
-    vb_kernel_dispatch(plan, program, push.groups, &push, sizeof push)->repeats = 1;
+    struct vb_step *step = vb_plan_kernel(plan, program, serial ? 1 : push.groups, &push, sizeof push);
+    step->repeats = serial ? push.groups : 1;
     plan->reference_size = sizeof(struct terms);
 }
 
-// The workgroups fit in one dimension, because there are at most 16Ki.
+static void plan_spread(const struct vb_case *bench_case, struct vb_plan *plan) {
+    (void)bench_case;
+    plan_job(plan, false);
+}
+
 static void plan_serial(const struct vb_case *bench_case, struct vb_plan *plan) {
-    plan_spread(bench_case, plan);
-    plan->iteration.list[0].repeats = plan->iteration.list[0].groups[0];
-    plan->iteration.list[0].groups[0] = 1;
+    (void)bench_case;
+    plan_job(plan, true);
 }
 
 // The whole chain is one multiply-add with other terms, which are the reference.

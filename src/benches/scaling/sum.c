@@ -37,7 +37,7 @@ static void plan_sum(const struct vb_case *bench_case, struct vb_plan *plan) {
         .shared_bytes = 4,
         .loop_iterations = push.rows / VB_SUM_LOADS + 3 * VB_SUM_LOADS,
     };
-    vb_kernel_dispatch(plan, program, push.groups, &push, sizeof push);
+    vb_plan_kernel(plan, program, push.groups, &push, sizeof push);
     plan->reference_size = sizeof(uint32_t);
 }
 
@@ -92,7 +92,7 @@ const struct vb_bench vb_scaling_sum = {
     .work_formula = "4 n",
     .work = work,
     .plan = plan_sum,
-    .fill = vb_kernel_fill_addends,
+    .fill = vb_fill_addends,
     .verify = verify,
     .traits.ceilings = VB_CEILINGS({"scaling/sum/*", "memory/read/*", .same_size = true}),
     .traits.metric_orders = VB_METRIC_ORDERS({"scaling/sum", "summed longest elapsed"}),

@@ -43,7 +43,7 @@ static void plan_cosine(const struct vb_case *bench_case, struct vb_plan *plan) 
                                   .chain = (uint32_t)bench_case->value[CHAIN],
                                   .factor = (float)FACTOR};
     memcpy(push.wide_factor, &(double){FACTOR}, sizeof push.wide_factor);
-    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
     plan->reference_size = VB_COSINE_ANGLES * sizeof(double);
 }
 

@@ -23,7 +23,7 @@ static void plan_exchange(struct vb_plan *plan, uint32_t workgroup, uint32_t cha
     program.constants[CHAINS_CONSTANT] = chains;
     program.shared_bytes = op >= BY_SHARED ? 2 * words * 4 : 0;
     program.loop_iterations = push.steps / (VB_EXCHANGE_UNROLL / chains) + VB_EXCHANGE_UNROLL + 2;
-    vb_kernel_dispatch(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
+    vb_plan_kernel(plan, program, vb_div_up(push.n, workgroup), &push, sizeof push);
     plan->reference_size = words * 4;
 }
 
@@ -73,7 +73,7 @@ static bool verify_steps(struct vb_job *job, uint64_t steps, struct vb_error *er
 // clang-format on
 
 #define COMMON                                                                                               \
-    .fill = vb_kernel_fill_keys,                                                                             \
+    .fill = vb_fill_keys,                                                                                    \
     .check =                                                                                                 \
         "The host replays a workgroup's steps at the subgroup size that ran. Every lane must match exactly."
 
@@ -107,7 +107,7 @@ const struct vb_bench vb_subgroup_latency = {
     .defaults = VB_CHOICES("op=shuffle,broadcast,ballot,add,shared", "op=barrier,steps=8Ki"),
     .work_unit = "step",
     .work_formula = "steps",
-    .work = vb_kernel_size,
+    .work = vb_case_size,
     .plan = plan_latency,
     .verify = verify_latency,
     COMMON,
