@@ -1,5 +1,13 @@
 # The structure of the sources.
-vkbench_tests(layers)
+add_library(test_sources STATIC sources.c)
+target_link_libraries(test_sources PUBLIC vkbench_testing)
+vkbench_tests(layers names WITH test_sources)
+add_test(NAME end_to_end/folders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/folders)
+if(CMAKE_NM)
+  add_test(NAME end_to_end/circles
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/circles ${CMAKE_NM} $<TARGET_OBJECTS:vkbench_objects> $<TARGET_OBJECTS:vkbench>
+           COMMAND_EXPAND_LISTS)
+endif()
 
 # Extreme values, unusual surroundings, and properties that hold for any input.
 vkbench_tests(extremes surroundings WITH test_benches_support ON lavapipe)

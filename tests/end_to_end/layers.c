@@ -1,10 +1,5 @@
 // Holds the include order of src/, by reading the sources.
-#include "testing.h"
-
-#include "base/file.h"
-
-#include <ftw.h>
-#include <regex.h>
+#include "sources.h"
 
 enum { MAX_FILES = 1024, MAX_INCLUDES = 48, NAME_SIZE = 96 };
 
@@ -38,25 +33,11 @@ struct source {
     char name[NAME_SIZE]; // under src/
     char includes[MAX_INCLUDES][NAME_SIZE];
     size_t include_count;
-    bool prints, has_descriptor, has_host;
+    bool prints, has_descriptor, has_host, names_shader_job;
 };
 
 static struct source sources[MAX_FILES];
 static size_t source_count;
-
-static bool has_word(const char *list, const char *word, size_t length) {
-    for (const char *at = list; *at; at += strspn(at, " ")) {
-        size_t size = strcspn(at, " ");
-        if (size == length && !strncmp(at, word, length))
-            return true;
-        at += size;
-    }
-    return false;
-}
-
-static bool is_in(const char *name, const char *folders) {
-    return has_word(folders, name, strcspn(name, "/"));
-}
 
 static bool is_vulkan(const char *name) {
     return is_in(name, "volk.h vulkan");
@@ -67,35 +48,6 @@ static const char *allowed_for(const char *name) {
         if (is_in(name, layers[i][0]))
             return layers[i][1];
     return NULL;
-}
-
-// Blanks comments and the insides of literals, but for the names of headers.
-static void keep_code(char *text) {
-    for (char *at = text; *at; at++) {
-        char *end = at;
-        if (!strncmp(at, "include \"", 9)) {
-            at += 8 + strcspn(at + 9, "\"") + 1;
-            continue;
-        }
-        if (!strncmp(at, "//", 2))
-            end += strcspn(at, "\n");
-        else if (!strncmp(at, "/*", 2) && strstr(at, "*/"))
-            end = strstr(at, "*/");
-        else if (*at == '"' || *at == '\'') {
-            for (end++; *end && *end != *at; end++)
-                end += *end == '\\';
-            end += *end != 0;
-        }
-        memset(at, ' ', (size_t)(end - at));
-    }
-}
-
-static bool has_match(const char *text, const char *pattern) {
-    regex_t regex;
-    assert_int_equal(regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB), 0);
-    bool found = !regexec(&regex, text, 0, NULL, 0);
-    regfree(&regex);
-    return found;
 }
 
 static struct source *find(const char *name) {
@@ -113,32 +65,19 @@ static void add_source(const char *name, const char *text) {
         source = memset(&sources[source_count++], 0, sizeof *source);
         VB_COPY(source->name, name);
     }
-    char *code = strdup(text), *rest = code;
-    keep_code(code);
+    char *code = source_code(text, NULL), *rest = code;
     source->prints |=
         has_match(code, WORD("v?printf|puts|putchar|perror|exit|_exit|_Exit|quick_exit|abort") " *\\(|" WORD(
                             "stdout|stderr") "([^[:alnum:]_]|$)");
     source->has_descriptor |= has_match(code, "struct vb_bench [[:alnum:]_]+ *=");
     source->has_host |= has_match(code, "[ {,]\\.host *=");
+    source->names_shader_job |= strstr(code, "shader_job") != NULL;
     for (char *line; (line = strsep(&rest, "\n"));) {
         assert_true(source->include_count < MAX_INCLUDES);
         source->include_count +=
             sscanf(line, " # include %*[\"<]%95[^\">]", source->includes[source->include_count]) == 1;
     }
     free(code);
-}
-
-static int load_file(const char *path, const struct stat *status, int kind) {
-    (void)status;
-    const char *extension = strrchr(path, '.');
-    if (kind != FTW_F || !extension || !has_word(".c .h", extension, strlen(extension)))
-        return 0;
-    struct vb_text text = {0};
-    struct vb_error error;
-    assert_ok(vb_file_read(path, VB_MIB, &text, &error), error);
-    add_source(path + strlen(SOURCE_DIR "/src/"), vb_text_string(&text));
-    vb_text_free(&text);
-    return 0;
 }
 
 // Marks every file that `start` includes, however indirectly. With `linked`, a header among the benchmarks
@@ -159,21 +98,40 @@ static void reach(const struct source *start, bool linked, bool reached[MAX_FILE
         }
 }
 
+// For our own headers this holds the spelling, and check_reach holds the order.
+static bool may_include(const struct source *source, const char *header) {
+    if (is_vulkan(header))
+        return is_in(source->name, "gpu");
+    if (is_in(header, "shaders vkbench"))
+        return is_in(header, allowed_for(source->name));
+    if (!strcmp(header, "spirv/unified1/spirv.h"))
+        return is_in(source->name, "spirv");
+    if (find(header))
+        return true;
+    if (strstr(header, ".."))
+        return false;
+    return is_in(source->name, "base") || is_in(header, portable_headers);
+}
+
 static void check_direct(const struct source *source, struct vb_text *faults) {
     if (source->prints && !is_in(source->name, "cli"))
         vb_text_add(faults, "%s prints or exits\n", source->name);
-    for (size_t i = 0; i < source->include_count; i++) {
-        const char *header = source->includes[i];
-        bool allowed = is_vulkan(header)                           ? is_in(source->name, "gpu")
-                       : is_in(header, "shaders vkbench")          ? is_in(header, allowed_for(source->name))
-                       : find(header)                              ? true
-                       : !strcmp(header, "spirv/unified1/spirv.h") ? is_in(source->name, "spirv")
-                       : strstr(header, "..")
-                           ? false
-                           : is_in(source->name, "base") || is_in(header, portable_headers);
-        if (!allowed)
-            vb_text_add(faults, "%s includes %s\n", source->name, header);
-    }
+    for (size_t i = 0; i < source->include_count; i++)
+        if (!may_include(source, source->includes[i]))
+            vb_text_add(faults, "%s includes %s\n", source->name, source->includes[i]);
+}
+
+// A user's shader is lowered to an ordinary plan, so the code that runs a plan cannot tell where it came
+// from.
+static void check_origin_is_hidden(const struct source *source, struct vb_text *faults) {
+    if (!is_in(source->name, "gpu harness"))
+        return;
+    const struct source *job = find("plan/shader_job.h");
+    assert_non_null(job);
+    bool reached[MAX_FILES] = {0};
+    reach(source, false, reached);
+    if (source->names_shader_job || reached[job - sources])
+        vb_text_add(faults, "%s knows of shader jobs\n", source->name);
 }
 
 // Vulkan's headers come only through gpu/, so a folder that may not reach it sees none of them.
@@ -197,6 +155,7 @@ static struct vb_text find_faults(void) {
         }
         check_direct(source, &faults);
         check_reach(source, &faults);
+        check_origin_is_hidden(source, &faults);
     }
     return faults;
 }
@@ -204,7 +163,7 @@ static struct vb_text find_faults(void) {
 static void the_sources_keep_the_order(void **state) {
     (void)state;
     source_count = 0;
-    assert_int_equal(ftw(SOURCE_DIR "/src", load_file, 16), 0);
+    sources_visit(add_source);
     struct vb_text faults = find_faults();
     assert_string_equal(vb_text_string(&faults), "");
     vb_text_free(&faults);
@@ -222,12 +181,14 @@ static void the_sources_keep_the_order(void **state) {
 static void plant_sound_tree(void) {
     source_count = 0;
     add_source("base/os.c", "#include <unistd.h>\nsnprintf(out, 9, \"\\\" exit(1)\"); // puts(stdout)");
+    add_source("plan/plan.h", "");
+    add_source("plan/shader_job.h", "#include \"plan/plan.h\"");
     add_source("gpu/vk.h", "#include <volk.h>");
-    add_source("harness/rig.h", "#include \"gpu/vk.h\"");
+    add_source("harness/context.h", "#include \"gpu/vk.h\"\n#include \"plan/plan.h\"");
     add_source("benches/f/shared.h", "");
     add_source("benches/f/kernel.c",
                "#include \"benches/f/shared.h\"\nconst struct vb_bench k = {.plan = p};");
-    add_source("benches/f/host.c", "#include \"harness/rig.h\"\nconst struct vb_bench h = {.host = s};");
+    add_source("benches/f/host.c", "#include \"harness/context.h\"\nconst struct vb_bench h = {.host = s};");
     add_source("report/report.h", "");
     add_source("runner/run.h", "");
     add_source("cli/main.c", "#include \"runner/run.h\"\n#include \"report/report.h\"\nputs(s); exit(0);");
@@ -249,6 +210,9 @@ static void each_planted_fault_is_found(void **state) {
         {"report/a.c", "char c = '\"'; printf(\"a\");", "report/a.c prints or exits\n"},
         {"gpu/a.c", "fputs(\"//\", stderr);", "gpu/a.c prints or exits\n"},
         {"runner/a.c", "_exit(1);", "runner/a.c prints or exits\n"},
+        {"custom/a.c", "#include <spirv/unified1/spirv.h>", "custom/a.c includes spirv/unified1/spirv.h\n"},
+        {"plan/plan.h", "#include \"plan/shader_job.h\"", "harness/context.h knows of shader jobs\n"},
+        {"gpu/a.c", "struct vb_shader_job *job;", "gpu/a.c knows of shader jobs\n"},
         {"misc/a.c", "", "misc/a.c is in no layer\n"},
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++) {
