@@ -115,10 +115,11 @@ uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *prog
         vb_plan_skip(plan, VB_SKIP_LIMITS, "a workgroup of %u, where the largest is %u",
                      program->constants[0], caps->max_invocations);
     vb_plan_check_size(plan, "shared memory", program->shared_bytes, "the most", caps->max_shared_bytes);
-    if (caps->max_loop_iterations && program->loop_iterations > caps->max_loop_iterations)
-        vb_plan_skip(plan, "this driver ends a shader's loops early",
-                     "it stops after %u iterations, and the case needs %" PRIu64, caps->max_loop_iterations,
-                     program->loop_iterations);
+    if (caps->max_loop_iterations && program->loop_iterations > caps->max_loop_iterations) {
+        char cause[80];
+        VB_FORMAT(cause, "this driver ends a shader's loops after %u iterations", caps->max_loop_iterations);
+        vb_plan_skip(plan, cause, "the case needs %" PRIu64, program->loop_iterations);
+    }
     for (uint32_t i = 0; i < plan->program_count; i++)
         if (vb_program_equal(&plan->programs[i], program))
             return i;

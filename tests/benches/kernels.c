@@ -125,7 +125,7 @@ static void a_long_sum_is_right_or_skipped(void **state) {
         if (case_run(&bench_case, &error))
             continue;
         assert_int_equal(error.code, VB_ERR_SKIP);
-        assert_contains(error.message, "it stops after 65535 iterations");
+        assert_contains(error.message, "loops after 65535 iterations");
         while (*k > 1 && !case_plans(&bench_case, &context.caps))
             --*k;
         assert_true(*k > 50000);
