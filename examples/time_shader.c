@@ -8,6 +8,12 @@ static void print_note(void *context, const char *line) {
     fprintf(context, "%s\n", line);
 }
 
+static const char *verdict_suffix(enum vkbench_verdict verdict) {
+    if (verdict == VKBENCH_FASTER)
+        return ": faster";
+    return verdict == VKBENCH_SLOWER ? ": slower" : "";
+}
+
 // Returns how many cases have no figure.
 static int print_result(const struct vkbench_result *result) {
     struct vkbench_case found = {.size = sizeof found};
@@ -25,9 +31,7 @@ static int print_result(const struct vkbench_result *result) {
     for (size_t i = 0; vkbench_result_ranking(result, i, &place, NULL) == VKBENCH_OK; i++)
         if (place.ratio > 0)
             printf("%zu. %s takes %.3f times as long as the reference%s\n", i + 1, place.id, place.ratio,
-                   place.verdict == VKBENCH_FASTER   ? ": faster"
-                   : place.verdict == VKBENCH_SLOWER ? ": slower"
-                                                     : "");
+                   verdict_suffix(place.verdict));
     return missing;
 }
 
