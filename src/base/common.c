@@ -1,5 +1,7 @@
 #include "base/common.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,4 +12,17 @@ void *vb_grow(void *array, size_t count, size_t element_size) {
     if (array)
         memset((char *)array + count * element_size, 0, element_size);
     return array;
+}
+
+void *vb_append(void *array_pointer, size_t *count, size_t element_size, struct vb_error *error) {
+    // The pointer is reached through memcpy, because its type varies.
+    char *array;
+    memcpy(&array, array_pointer, sizeof array);
+    array = vb_grow(array, *count, element_size);
+    if (!array) {
+        vb_error_memory(error);
+        return NULL;
+    }
+    memcpy(array_pointer, &array, sizeof array);
+    return array + (*count)++ * element_size;
 }

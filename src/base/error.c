@@ -4,13 +4,26 @@
 
 #include <string.h>
 
-void vb_error_set(struct vb_error *error, enum vb_code code, const char *format, ...) {
+VB_PRINTF(3, 0)
+static void set(struct vb_error *error, enum vb_code code, const char *format, va_list args) {
     struct vb_error next = {.code = code};
+    vb_vformat(next.message, sizeof next.message, format, args);
+    *error = next;
+}
+
+void vb_error_set(struct vb_error *error, enum vb_code code, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    vb_vformat(next.message, sizeof next.message, format, args);
+    set(error, code, format, args);
     va_end(args);
-    *error = next;
+}
+
+void vb_error_set_first(struct vb_error *error, enum vb_code code, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    if (error->code == VB_OK)
+        set(error, code, format, args);
+    va_end(args);
 }
 
 void vb_error_vskip(struct vb_error *error, const char *cause, const char *detail, va_list args) {

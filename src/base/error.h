@@ -28,14 +28,21 @@ struct vb_error {
 // to it.
 void vb_error_set(struct vb_error *error, enum vb_code code, const char *format, ...) VB_PRINTF(3, 4);
 
-// This sets the error and is false, so that a function can `return vb_fail(...)`.
+// Sets the error only if its code is still VB_OK. Code that goes on after a failure uses this, so that the
+// first failure is the one that is reported.
+void vb_error_set_first(struct vb_error *error, enum vb_code code, const char *format, ...) VB_PRINTF(3, 4);
+
 // Sets VB_ERR_SKIP, with the message "cause: detail". The cause is what many skipped cases may have in
 // common, and reports group them by it.
 void vb_error_skip(struct vb_error *error, const char *cause, const char *detail, ...) VB_PRINTF(3, 4);
 void vb_error_vskip(struct vb_error *error, const char *cause, const char *detail, va_list args)
     VB_PRINTF(3, 0);
 
+// Each vb_fail macro sets the error and is false, so that a function can `return vb_fail(...)`.
 #define vb_fail_skip(...) (vb_error_skip(__VA_ARGS__), false)
 #define vb_fail(...) (vb_error_set(__VA_ARGS__), false)
 #define vb_error_memory(error) vb_error_set(error, VB_ERR_MEMORY, "out of memory: a host allocation failed")
 #define vb_fail_memory(error) (vb_error_memory(error), false)
+
+// Puts "where: " before the message of an error that is already set.
+#define vb_fail_in(error, where) vb_fail(error, (error)->code, "%.400s: %s", where, (error)->message)

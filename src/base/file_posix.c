@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -15,6 +15,7 @@ bool vb_os_stat(const char *path, struct vb_node *node) {
     if (stat(path, &status))
         return false;
     *node = (struct vb_node){VB_PATH_STREAM, (uint64_t)status.st_size, status.st_dev, status.st_ino};
+    node->is_foreign = status.st_uid != geteuid();
     if (S_ISREG(status.st_mode))
         node->kind = status.st_size ? VB_PATH_FILE : VB_PATH_EMPTY_FILE;
     if (S_ISDIR(status.st_mode))
@@ -22,13 +23,14 @@ bool vb_os_stat(const char *path, struct vb_node *node) {
     return true;
 }
 
+bool vb_os_is_link(const char *path) {
+    struct stat status;
+    return !lstat(path, &status) && S_ISLNK(status.st_mode);
+}
+
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]) {
-    char *real = realpath(path, NULL);
-    if (!real)
-        return false;
-    vb_format(target, VB_PATH_SIZE, "%s", real);
-    free(real);
-    return true;
+    _Static_assert(VB_PATH_SIZE >= PATH_MAX, "realpath may write PATH_MAX bytes");
+    return realpath(path, target) != NULL;
 }
 
 FILE *vb_os_open(const char *path, const char *mode) {
@@ -72,18 +74,23 @@ bool vb_os_move(const char *from, const char *to, bool replace) {
     return errno != EEXIST && !link(from, to);
 }
 
+bool vb_os_remove(const char *path) {
+    return !remove(path);
+}
+
 bool vb_os_make_folder(const char *path, bool is_private) {
     return !mkdir(path, is_private ? 0700 : 0777);
 }
 
-bool vb_os_list(const char *folder, void (*add)(void *context, const char *name), void *context) {
+bool vb_os_list(const char *folder, bool with_hidden, struct vb_text *names) {
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, NULL);
     if (count < 0)
         return false;
     for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            add(context, entries[i]->d_name);
+        const char *name = entries[i]->d_name;
+        if (name[0] != '.' || (with_hidden && strcmp(name, ".") && strcmp(name, "..")))
+            vb_text_append(names, name, strlen(name) + 1);
         free(entries[i]);
     }
     free(entries);
@@ -123,38 +130,4 @@ bool vb_folder_settings(struct vb_text *path) {
     else
         return false;
     return true;
-}
-
-enum { OPEN_FOLDERS = 16 };
-
-// This is a global because nftw passes no context to its callback.
-static _Thread_local uint64_t counted_bytes;
-
-static int count_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)path, (void)place;
-    if (kind == FTW_F)
-        counted_bytes += (uint64_t)status->st_size;
-    return 0;
-}
-
-uint64_t vb_folder_bytes(const char *path) {
-    counted_bytes = 0;
-    nftw(path, count_entry, OPEN_FOLDERS, FTW_PHYS);
-    return counted_bytes;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-void vb_folder_remove(const char *path) {
-    // Try more than once, because a process that has just been killed may still be adding a file.
-    for (int i = 0; i < 3; i++) {
-        struct stat status;
-        if (lstat(path, &status) || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
-            return;
-        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-    }
 }

@@ -81,10 +81,14 @@ bool vb_os_stat(const char *path, struct vb_node *node) {
     return true;
 }
 
+bool vb_os_is_link(const char *path) {
+    DWORD attributes = GetFileAttributesA(path);
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT;
+}
+
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]) {
     // A path that is not a link keeps its spelling, so that messages show what the user typed.
-    DWORD attributes = GetFileAttributesA(path);
-    if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+    if (!vb_os_is_link(path))
         return false;
     HANDLE file = vb_windows_open(path, 0, OPEN_EXISTING);
     if (file == INVALID_HANDLE_VALUE)
@@ -141,23 +145,18 @@ bool vb_os_move(const char *from, const char *to, bool replace) {
     return true;
 }
 
+bool vb_os_remove(const char *path) {
+    return DeleteFileA(path) || RemoveDirectoryA(path) || vb_windows_fail();
+}
+
 // A private folder is made under the user's temporary folder, whose rights it inherits.
 bool vb_os_make_folder(const char *path, bool is_private) {
     (void)is_private;
     return CreateDirectoryA(path, NULL) || vb_windows_fail();
 }
 
-struct folder_entry {
-    char name[3 * MAX_PATH];
-    DWORD attributes;
-    uint64_t size;
-};
-
-// Calls `visit` for each entry of a folder. It uses the wide functions, because a name in UTF-8 can outgrow
-// the field of the narrow ones.
-static bool each_entry(const char *folder,
-                       void (*visit)(void *context, const char *folder, const struct folder_entry *entry),
-                       void *context) {
+// This uses the wide functions, because a name in UTF-8 can outgrow the field of the narrow ones.
+bool vb_os_list(const char *folder, bool with_hidden, struct vb_text *names) {
     char narrow[VB_PATH_SIZE + 2];
     wchar_t pattern[VB_PATH_SIZE + 2];
     VB_FORMAT(narrow, "%s%s*", folder, *vb_path_name(folder) ? "\\" : "");
@@ -168,70 +167,16 @@ static bool each_entry(const char *folder,
     if (search == INVALID_HANDLE_VALUE)
         return GetLastError() == ERROR_FILE_NOT_FOUND || vb_windows_fail();
     do {
-        struct folder_entry entry = {.attributes = found.dwFileAttributes,
-                                     .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow};
-        if (WideCharToMultiByte(CP_ACP, 0, found.cFileName, -1, entry.name, sizeof entry.name, NULL, NULL) &&
-            strcmp(entry.name, ".") && strcmp(entry.name, ".."))
-            visit(context, folder, &entry);
+        char name[3 * MAX_PATH];
+        if (!WideCharToMultiByte(CP_ACP, 0, found.cFileName, -1, name, sizeof name, NULL, NULL))
+            continue;
+        bool is_hidden = name[0] == '.' || found.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN;
+        if (!is_hidden || (with_hidden && strcmp(name, ".") && strcmp(name, "..")))
+            vb_text_append(names, name, strlen(name) + 1);
     } while (FindNextFileW(search, &found));
     bool ok = GetLastError() == ERROR_NO_MORE_FILES || vb_windows_fail();
     FindClose(search);
     return ok;
-}
-
-struct lister {
-    void (*add)(void *context, const char *name);
-    void *context;
-};
-
-static void list_entry(void *context, const char *folder, const struct folder_entry *entry) {
-    (void)folder;
-    const struct lister *lister = context;
-    if (entry->name[0] != '.' && !(entry->attributes & FILE_ATTRIBUTE_HIDDEN))
-        lister->add(lister->context, entry->name);
-}
-
-bool vb_os_list(const char *folder, void (*add)(void *context, const char *name), void *context) {
-    return each_entry(folder, list_entry, &(struct lister){add, context});
-}
-
-// Whether the attributes are those of a folder, and not of a link or a junction to one.
-static bool is_true_folder(DWORD attributes) {
-    return (attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)) ==
-           FILE_ATTRIBUTE_DIRECTORY;
-}
-
-static void count_entry(void *bytes, const char *folder, const struct folder_entry *entry) {
-    char path[VB_PATH_SIZE];
-    VB_FORMAT(path, "%s\\%s", folder, entry->name);
-    if (is_true_folder(entry->attributes))
-        each_entry(path, count_entry, bytes);
-    else
-        *(uint64_t *)bytes += entry->size;
-}
-
-uint64_t vb_folder_bytes(const char *path) {
-    uint64_t bytes = 0;
-    each_entry(path, count_entry, &bytes);
-    return bytes;
-}
-
-static void remove_entry(void *context, const char *folder, const struct folder_entry *entry) {
-    char path[VB_PATH_SIZE];
-    VB_FORMAT(path, "%s\\%s", folder, entry->name);
-    if (is_true_folder(entry->attributes))
-        each_entry(path, remove_entry, context);
-    if (!DeleteFileA(path))
-        RemoveDirectoryA(path);
-}
-
-void vb_folder_remove(const char *path) {
-    // Try more than once, because a process that has just been killed may still hold a file open.
-    for (int i = 0; i < 3 && is_true_folder(GetFileAttributesA(path)); i++) {
-        each_entry(path, remove_entry, NULL);
-        if (!RemoveDirectoryA(path))
-            Sleep(20);
-    }
 }
 
 void vb_os_temporary_folder(char path[VB_PATH_SIZE]) {

@@ -9,10 +9,14 @@ struct vb_node {
     enum vb_path_kind kind;
     uint64_t size;
     uint64_t device, number; // together they identify the file
+    bool is_foreign;         // another user owns it; this is never set on Windows
 };
 
 // Describes the file or folder at `path`, following links.
 bool vb_os_stat(const char *path, struct vb_node *node);
+
+// Whether `path` itself is a symbolic link or, on Windows, a junction.
+bool vb_os_is_link(const char *path);
 
 // Follows the links in `path`. Returns false if there is no target, and `path` should be used as it is.
 bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]);
@@ -33,13 +37,16 @@ bool vb_os_can_write(const char *stream);
 // Renames a file. Without `replace`, it fails with EEXIST if `to` exists. `from` may still exist afterwards.
 bool vb_os_move(const char *from, const char *to, bool replace);
 
+// Removes a file, a link or an empty folder.
+bool vb_os_remove(const char *path);
+
 bool vb_os_make_folder(const char *path, bool is_private);
 
 // Gives the system's folder for temporary files, with a slash at its end.
 void vb_os_temporary_folder(char path[VB_PATH_SIZE]);
 
-// Calls `add` with each name in the folder that is not hidden.
-bool vb_os_list(const char *folder, void (*add)(void *context, const char *name), void *context);
+// Appends each name in the folder, but for "." and "..", with a zero byte after it.
+bool vb_os_list(const char *folder, bool with_hidden, struct vb_text *names);
 
 // Opens or makes a lock file, without locking it.
 bool vb_os_lock_open(struct vb_lock *lock, const char *path);

@@ -76,17 +76,22 @@ static void store(enum vb_scalar type, void *at, uint64_t bits) {
     memcpy(at, &value, size);
 }
 
-double vb_scalar_get(enum vb_scalar type, const void *at) {
-    size_t size = vb_scalars[type].size;
+uint64_t vb_scalar_bits(enum vb_scalar type, const void *at) {
     union value value = {.u64 = 0};
-    memcpy(&value, at, size);
-    if (type == VB_SCALAR_F16)
-        return from_half(value.u16);
-    if (vb_scalars[type].is_float)
-        return type == VB_SCALAR_F32 ? value.f32 : value.f64;
+    memcpy(&value, at, vb_scalars[type].size);
     const uint64_t by_size[] = {[1] = value.u8, [2] = value.u16, [4] = value.u32, [8] = value.u64};
-    uint64_t bits = by_size[size];
-    uint64_t sign = UINT64_C(1) << (8 * size - 1);
+    return by_size[vb_scalars[type].size];
+}
+
+double vb_scalar_get(enum vb_scalar type, const void *at) {
+    uint64_t bits = vb_scalar_bits(type, at);
+    if (type == VB_SCALAR_F16)
+        return from_half((uint32_t)bits);
+    if (type == VB_SCALAR_F32)
+        return (union value){.u32 = (uint32_t)bits}.f32;
+    if (type == VB_SCALAR_F64)
+        return (union value){.u64 = bits}.f64;
+    uint64_t sign = UINT64_C(1) << (8 * vb_scalars[type].size - 1);
     return vb_scalars[type].is_signed && bits & sign ? -(double)(2 * sign - bits) : (double)bits;
 }
 

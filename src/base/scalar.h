@@ -38,6 +38,9 @@ enum vb_scalar vb_scalar_named(const char *name, size_t length);
 double vb_scalar_get(enum vb_scalar type, const void *at);
 void vb_scalar_set(enum vb_scalar type, void *at, double value);
 
+// Returns the bits of the value at `at`, zero-extended, whatever the host's byte order.
+uint64_t vb_scalar_bits(enum vb_scalar type, const void *at);
+
 // Parses `text` into `at`. Integers are exact. Returns false if the type cannot hold the value.
 bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at);
 

@@ -52,14 +52,19 @@ void vb_text_append(struct vb_text *text, const char *bytes, size_t length) {
     text->data[text->length] = '\0';
 }
 
-void vb_text_add(struct vb_text *text, const char *format, ...) {
-    va_list args, again;
-    va_start(args, format);
+void vb_text_vadd(struct vb_text *text, const char *format, va_list args) {
+    va_list again;
     va_copy(again, args);
     int length = vsnprintf(NULL, 0, format, args);
     if (length >= 0 && reserve(text, (size_t)length))
         text->length += (size_t)vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
     va_end(again);
+}
+
+void vb_text_add(struct vb_text *text, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    vb_text_vadd(text, format, args);
     va_end(args);
 }
 

@@ -26,6 +26,7 @@ struct vb_text {
 
 void vb_text_append(struct vb_text *text, const char *bytes, size_t length);
 void vb_text_add(struct vb_text *text, const char *format, ...) VB_PRINTF(2, 3);
+void vb_text_vadd(struct vb_text *text, const char *format, va_list args) VB_PRINTF(2, 0);
 
 // Adds the character at `at`, and returns the next. A control character, one that reorders or breaks a line,
 // one that XML forbids, and a byte that is not UTF-8 become "?".

@@ -8,19 +8,18 @@
 
 enum { MAX_SHOWN_MEMBERS = 64, MAX_SHOWN_VALUES = 16 }; // of one block, and of one member
 
-static void list_members(struct vb_text *out, const char *label, const struct vb_member *members,
-                         size_t count) {
-    for (size_t i = 0; i < VB_MIN(count, MAX_SHOWN_MEMBERS); i++) {
-        const struct vb_member *member = &members[i];
+static void list_members(struct vb_text *out, const char *label, struct vb_members members) {
+    for (size_t i = 0; i < VB_MIN(members.count, MAX_SHOWN_MEMBERS); i++) {
+        const struct vb_member *member = &members.list[i];
         const char *type = member->type ? vb_scalars[member->type].name : "cannot be given";
         vb_text_add(out, "  %s %s: %s", label, member->name,
                     member->is_address ? "a buffer's address" : type);
         if (member->count > 1)
-            vb_text_add(out, " x %" PRIu32, member->count);
+            vb_text_add(out, " x %zu", member->count);
         vb_text_add(out, "\n");
     }
-    if (count > MAX_SHOWN_MEMBERS)
-        vb_text_add(out, "    and %zu more\n", count - MAX_SHOWN_MEMBERS);
+    if (members.count > MAX_SHOWN_MEMBERS)
+        vb_text_add(out, "    and %zu more\n", members.count - MAX_SHOWN_MEMBERS);
 }
 
 static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
@@ -29,8 +28,8 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
         [VB_BINDING_STORAGE_IMAGE] = "storage image",  [VB_BINDING_SAMPLED_IMAGE] = "sampled image",
         [VB_BINDING_COMBINED_IMAGE] = "sampled image", [VB_BINDING_SAMPLER] = "sampler, which needs no flag"};
     const struct vb_reflection *reflection = &module->reflection;
-    bool any = reflection->binding_count || reflection->push_count || reflection->constant_count;
-    vb_text_add(out, "%s expects%s\n", module->source.path, any ? ":" : " nothing.");
+    bool any = reflection->binding_count || reflection->push.count || reflection->constant_count;
+    vb_text_add(out, "%s expects%s\n", module->path, any ? ":" : " nothing.");
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const struct vb_binding *binding = &reflection->bindings[i];
         const char *holds = vb_format_name(binding->format);
@@ -42,9 +41,9 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
             vb_text_add(out, ", at least %" PRIu64 " bytes", binding->least_size);
         const char *access = binding->written ? ", written" : "";
         vb_text_add(out, "%s\n", binding->used ? access : ", unused");
-        list_members(out, "  member", binding->members, binding->member_count);
+        list_members(out, "  member", binding->members);
     }
-    list_members(out, "push constant", reflection->push, reflection->push_count);
+    list_members(out, "push constant", reflection->push);
     for (size_t i = 0; i < reflection->constant_count; i++) {
         const struct vb_spec_constant *constant = &reflection->constants[i];
         vb_text_add(out, "  constant %" PRIu32 "%s%s: %s, by default %s", constant->id,
@@ -57,8 +56,7 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
     }
 }
 
-// Appends a flag and its value, which is quoted for a shell if it has to be.
-static void add_word(struct vb_text *out, const char *flag, const char *word) {
+void vb_command_add(struct vb_text *out, const char *flag, const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,+-=:/@";
     vb_text_add(out, "%s%s ", *flag ? " " : "", flag);
     if (*word != '=' && !word[strspn(word, plain)]) {
@@ -73,18 +71,17 @@ static void add_word(struct vb_text *out, const char *flag, const char *word) {
 
 struct command {
     struct vb_loader *loader;
-    struct vb_text line;
     struct vb_strings pushed; // one flag serves every block that has a member of its name
     unsigned addresses;
 };
 
 // Gives every member the value 1, because with a size, a step or a divisor of 0 a shader may never end.
 // Returns false if no member can be given.
-static bool add_members(struct command *command, const struct vb_member *members, size_t count) {
+static bool add_members(struct command *command, struct vb_members members) {
     struct vb_loader *loader = command->loader;
     bool any = false;
-    for (size_t m = 0; m < VB_MIN(count, MAX_SHOWN_MEMBERS); m++) {
-        const struct vb_member *member = &members[m];
+    for (size_t m = 0; m < VB_MIN(members.count, MAX_SHOWN_MEMBERS); m++) {
+        const struct vb_member *member = &members.list[m];
         if (!member->type || member->count > MAX_SHOWN_VALUES)
             continue;
         any = true;
@@ -95,14 +92,15 @@ static bool add_members(struct command *command, const struct vb_member *members
             continue;
         vb_keep_append(loader, &command->pushed, member->name);
         const char *word = vb_keep_format(loader, "%s=", member->name);
-        for (uint32_t i = 0; i < member->count; i++) {
+        for (size_t i = 0; i < member->count; i++) {
             const char *value =
                 member->is_address ? vb_keep_format(loader, "buffer%u", ++command->addresses) : "1";
             if (member->is_address)
-                add_word(&command->line, "--buffer", vb_keep_format(loader, "%s=u32[1Mi]", value));
+                vb_command_add(&loader->custom->notes, "--buffer",
+                               vb_keep_format(loader, "%s=u32[1Mi]", value));
             word = vb_keep_format(loader, "%s%s%s", word, i ? "," : "", value);
         }
-        add_word(&command->line, "--push", word);
+        vb_command_add(&loader->custom->notes, "--push", word);
     }
     return any;
 }
@@ -110,107 +108,103 @@ static bool add_members(struct command *command, const struct vb_member *members
 static void add_command(struct vb_loader *loader, struct vb_text *out, const struct vb_compiled *module) {
     const struct vb_reflection *reflection = &module->reflection;
     struct command command = {loader};
-    add_word(&command.line, "", module->source.path);
-    for (size_t i = 0; i < module->source.defines.count; i++)
-        add_word(&command.line, "-D", module->source.defines.list[i]);
-    for (size_t i = 0; i < module->source.includes.count; i++)
-        add_word(&command.line, "-I", module->source.includes.list[i]);
-    if (module->entry)
-        add_word(&command.line, "--entry", module->entry);
+    vb_text_add(out, "A command to start from:\n  vkbench shader%s", module->arguments);
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const struct vb_binding *binding = &reflection->bindings[i];
-        if (binding->used && binding->kind != VB_BINDING_SAMPLER &&
-            !add_members(&command, binding->members, binding->member_count))
-            add_word(&command.line, "--buffer",
-                     vb_keep_format(loader, "%s=%s", vb_binding_number(binding).text,
-                                    vb_contents_example(loader, binding, true)));
+        if (binding->used && binding->kind != VB_BINDING_SAMPLER && !add_members(&command, binding->members))
+            vb_command_add(out, "--buffer",
+                           vb_keep_format(loader, "%s=%s", vb_binding_number(binding).text,
+                                          vb_contents_example(loader, binding, true)));
     }
-    add_members(&command, reflection->push, reflection->push_count);
-    vb_text_add(out, "A command to start from:\n  vkbench shader%s --groups 1\n",
-                vb_text_string(&command.line));
-    vb_text_free(&command.line);
+    add_members(&command, reflection->push);
+    vb_text_add(out, " --groups 1\n");
 }
 
 // Replaces the notes with what the module `only` expects or, if that is NULL, what each file does.
-static bool advise(struct vb_loader *loader, const struct vb_compiled *only) {
+static void advise(struct vb_loader *loader, const struct vb_compiled *only) {
     struct vb_text *notes = &loader->custom->notes;
     vb_text_free(notes);
     for (const struct vb_compiled *module = loader->modules; module; module = module->next) {
         const struct vb_compiled *first = loader->modules;
-        while (strcmp(first->source.path, module->source.path))
+        while (strcmp(first->path, module->path))
             first = first->next;
         if (module == (only ? only : first))
             list_needs(notes, module);
     }
     if (loader->modules)
         add_command(loader, notes, only ? only : loader->modules);
-    return false;
 }
 
-static void offer_members(struct vb_nearest *nearest, const struct vb_member *members, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        vb_nearest_offer(nearest, members[i].name);
+static void offer_members(struct vb_nearest *nearest, struct vb_members members) {
+    for (size_t i = 0; i < members.count; i++)
+        vb_nearest_offer(nearest, members.list[i].name);
 }
 
-static void offer_names(struct vb_loader *loader, struct vb_nearest *nearest,
-                        enum vb_shader_option_kind kind) {
-    for (const struct vb_compiled *module = loader->modules; module; module = module->next) {
+// Offers the number of a constant or a binding, and its name if it has one.
+static void offer_both(struct vb_nearest *nearest, const char *number, const char *name) {
+    vb_nearest_offer(nearest, number);
+    if (*name)
+        vb_nearest_offer(nearest, name);
+}
+
+// Finds the name in the shaders that is nearest to the option's.
+static struct vb_nearest nearest_name(const struct vb_shader_option *option) {
+    struct vb_nearest nearest = {.typed = option->name};
+    enum vb_shader_option_kind kind = option->kind;
+    for (const struct vb_compiled *module = option->loader->modules; module; module = module->next) {
         const struct vb_reflection *reflection = &module->reflection;
-        for (size_t i = 0; kind == VB_OPTION_SPEC && i < reflection->constant_count; i++) {
-            vb_nearest_offer(nearest, vb_keep_format(loader, "%" PRIu32, reflection->constants[i].id));
-            if (*reflection->constants[i].name)
-                vb_nearest_offer(nearest, reflection->constants[i].name);
-        }
+        for (size_t i = 0; kind == VB_OPTION_SPEC && i < reflection->constant_count; i++)
+            offer_both(&nearest, vb_keep_format(option->loader, "%" PRIu32, reflection->constants[i].id),
+                       reflection->constants[i].name);
         if (kind == VB_OPTION_PUSH)
-            offer_members(nearest, reflection->push, reflection->push_count);
+            offer_members(&nearest, reflection->push);
         for (size_t i = 0; kind != VB_OPTION_SPEC && i < reflection->binding_count; i++) {
             const struct vb_binding *binding = &reflection->bindings[i];
-            if (kind == VB_OPTION_PUSH) {
-                offer_members(nearest, binding->members, binding->member_count);
-                continue;
-            }
-            vb_nearest_offer(nearest, vb_binding_number(binding).text);
-            if (*binding->name)
-                vb_nearest_offer(nearest, binding->name);
+            if (kind == VB_OPTION_PUSH)
+                offer_members(&nearest, binding->members);
+            else
+                offer_both(&nearest, vb_binding_number(binding).text, binding->name);
         }
     }
+    return nearest;
 }
 
 static const char *suggestion(struct vb_loader *loader, const struct vb_nearest *nearest) {
-    return *nearest->best && nearest->distance
-               ? vb_keep_format(loader, "; did you mean \"%s\"?", nearest->best)
-               : "";
+    bool is_useful = *nearest->best && nearest->distance;
+    return is_useful ? vb_keep_format(loader, "; did you mean \"%s\"?", nearest->best) : "";
 }
 
-bool vb_fail_missing(struct vb_builder *builder, const char *what) {
+void vb_report_missing(struct vb_builder *builder, const char *what) {
     struct vb_loader *loader = builder->loader;
+    if (vb_loader_failed(loader))
+        return;
     const struct vb_compiled *module = builder->modules[builder->step_index];
     const struct vb_candidate *candidate = &loader->candidates[builder->candidate];
-    vb_error_set(loader->error, VB_ERR_USAGE, "%.300s needs %s, which is not given", module->source.path,
-                 what);
+    vb_loader_error(loader, "%.300s needs %s, which is not given", module->path, what);
     if (candidate->step_count > 1)
         vb_error_set(loader->error, VB_ERR_USAGE, "%.300s: steps[%" PRIu32 "]: %s", candidate->file,
                      builder->step_index, loader->error->message);
     // The likeliest cause is a misspelt name in an option that went unused.
     for (size_t i = 0; i < loader->option_count; i++) {
         const struct vb_shader_option *option = &loader->options[i];
-        struct vb_nearest nearest = {.typed = option->name};
         if (option->used || !option->candidates ||
             (option->kind != VB_OPTION_BUFFER && option->kind != VB_OPTION_PUSH &&
              option->kind != VB_OPTION_BINDING))
             continue;
-        offer_names(loader, &nearest, option->kind);
+        struct vb_nearest nearest = nearest_name(option);
         if (*nearest.best && nearest.distance && nearest.distance <= 2) {
             vb_error_set(loader->error, VB_ERR_USAGE, "%s; and it has no \"%.100s\" (%.200s)%s",
                          loader->error->message, option->name, option->where, suggestion(loader, &nearest));
             break;
         }
     }
-    return advise(loader, module);
+    advise(loader, module);
 }
 
-bool vb_fail_no_buffer(const struct vb_shader_option *option, const char *name) {
+void vb_report_no_buffer(const struct vb_shader_option *option, const char *name) {
     struct vb_loader *loader = option->loader;
+    if (vb_loader_failed(loader))
+        return;
     struct vb_nearest nearest = {.typed = name};
     for (size_t i = 0; i < loader->option_count; i++)
         if (loader->options[i].kind == VB_OPTION_BUFFER && loader->options[i].candidates)
@@ -218,15 +212,12 @@ bool vb_fail_no_buffer(const struct vb_shader_option *option, const char *name) 
     vb_option_error(option, "no buffer or image %s called \"%.100s\"%s",
                     *nearest.best && !nearest.distance ? "in use is" : "is", name,
                     suggestion(loader, &nearest));
-    return advise(loader, NULL);
+    advise(loader, NULL);
 }
 
-bool vb_fail_unknown(const struct vb_shader_option *option) {
+void vb_report_unknown(const struct vb_shader_option *option) {
     struct vb_loader *loader = option->loader;
-    if (option->kind == VB_OPTION_EXPECT || option->kind == VB_OPTION_DUMP)
-        return vb_fail_no_buffer(option, option->name);
-    struct vb_nearest nearest = {.typed = option->name};
-    offer_names(loader, &nearest, option->kind);
+    struct vb_nearest nearest = nearest_name(option);
     const char *noun = "binding";
     if (option->kind == VB_OPTION_SPEC)
         noun = "specialization constant";
@@ -238,5 +229,5 @@ bool vb_fail_unknown(const struct vb_shader_option *option) {
         vb_option_error(option, "%s no %s \"%.100s\"%s",
                         loader->modules && loader->modules->next ? "there is" : "the shader has", noun,
                         option->name, suggestion(loader, &nearest));
-    return advise(loader, NULL);
+    advise(loader, NULL);
 }

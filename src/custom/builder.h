@@ -8,8 +8,8 @@
 // A shader that has been compiled with one set of defines, and reflected.
 struct vb_compiled {
     struct vb_compiled *next;
-    struct vb_source source;
-    const char *entry; // NULL if none was asked for
+    const char *path;
+    const char *arguments; // the words of a command line that would compile it; they tell modules apart
     struct vb_bytes code;
     struct vb_reflection reflection;
 };
@@ -21,8 +21,8 @@ struct vb_builder {
     uint32_t step_index; // of the current step, and VB_EVERY_STEP once all the steps are built
     struct vb_shader_job_step *step;
     const struct vb_reflection *reflection; // of the current step
-    const struct vb_compiled *modules[VB_SHADER_JOB_STEPS];
-    const struct vb_shader_option *origins[VB_SHADER_JOB_RESOURCES]; // what gave each resource, or NULL
+    const struct vb_compiled *modules[VB_MAX_STEPS];
+    const struct vb_shader_option *origins[VB_MAX_BUFFERS]; // what gave each resource, or NULL
     struct vb_id_part *parts;
     size_t part_count;
 };
@@ -33,8 +33,9 @@ struct vb_shader_option *vb_option_next(const struct vb_builder *builder, enum v
                                         const struct vb_shader_option *previous);
 struct vb_shader_option *vb_option_last(const struct vb_builder *builder, enum vb_shader_option_kind kind);
 
-// In variant_id.c. vb_id_add collects the name=value parts, and vb_id_finish writes the job's id from them,
-// sorted by rank and name. vb_show_scalar gives the shortest text that reads back as the same value.
+// In variant_id.c. vb_id_add collects the name=value parts, copying each value, and vb_id_finish writes the
+// job's id from them, sorted by rank and name. vb_show_scalar gives the shortest text that reads back as the
+// same value.
 enum vb_id_rank { VB_RANK_CANDIDATE, VB_RANK_DEFINE, VB_RANK_CONSTANT, VB_RANK_PUSH, VB_RANK_DISPATCH };
 void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value);
 void vb_id_finish(struct vb_builder *builder);
@@ -61,28 +62,31 @@ struct vb_resource *vb_resource_add(struct vb_builder *builder, const struct vb_
                                     const char *name);
 struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_shader_option *option);
 
-// In advice.c. These report something that is missing or unknown, put what the shaders expect in the notes,
-// and return false.
-bool vb_fail_missing(struct vb_builder *builder, const char *what);
-bool vb_fail_unknown(const struct vb_shader_option *option);
-bool vb_fail_no_buffer(const struct vb_shader_option *option, const char *name);
+// In advice.c. Appends a flag, which may be "", and its value, which is quoted for a shell if it has to be.
+void vb_command_add(struct vb_text *out, const char *flag, const char *word);
+
+// In advice.c. These fail because something is missing or unknown, and put what the shaders expect in the
+// notes.
+void vb_report_missing(struct vb_builder *builder, const char *what);
+void vb_report_unknown(const struct vb_shader_option *option);
+void vb_report_no_buffer(const struct vb_shader_option *option, const char *name);
 
 // In members.c. Writes the values that --push gives into `bytes`. They are the push constants if `block` is
 // NULL, and otherwise the contents of that uniform block, whose resource has the index `into`.
-bool vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
+void vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
                     uint8_t *bytes);
 
 // Returns the first option that sets a member of a uniform block. Returns NULL for any other binding.
 struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struct vb_binding *block);
 
-// These build the current step, and are called in this order.
+// These build the current step, and are called in this order. The others need the first to succeed.
 bool vb_compile_step(struct vb_builder *builder);  // modules.c
-bool vb_set_constants(struct vb_builder *builder); // constants.c
-bool vb_bind_step(struct vb_builder *builder);     // bindings.c
-bool vb_set_dispatch(struct vb_builder *builder);  // dispatch.c
+void vb_set_constants(struct vb_builder *builder); // constants.c
+void vb_bind_step(struct vb_builder *builder);     // bindings.c
+void vb_set_dispatch(struct vb_builder *builder);  // dispatch.c
 
 // In outputs.c. Sets the tolerances and the expected contents, and lists the first variant's dumps.
-bool vb_set_outputs(struct vb_builder *builder);
+void vb_set_outputs(struct vb_builder *builder);
 
 // Fails if a dump cannot be written, or would overwrite an input or another dump.
-bool vb_check_dumps(struct vb_loader *loader);
+void vb_check_dumps(struct vb_loader *loader);

@@ -164,9 +164,9 @@ static bool check_defines(struct vb_strings defines, struct vb_error *error) {
 
 static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                       struct vb_text *messages, struct vb_error *error) {
-    struct compilation compilation = {.source = source, .cancel = cancel};
+    struct compilation compilation = {.source = source, .cancel = cancel, .copies = {source, error}};
     bool ok = check_defines(source->defines, error);
-    ok = ok && vb_copies_make(&compilation.copies, source, error);
+    ok = ok && vb_copies_make(&compilation.copies);
     ok = ok && find_glslang(compilation.glslang, error);
     VB_FORMAT(compilation.input, "%s/0", compilation.copies.folder);
     VB_FORMAT(compilation.output, "%s/out.spv", compilation.copies.folder);

@@ -3,16 +3,6 @@
 
 #include <inttypes.h>
 
-// Returns the bits of a value that is `size` bytes wide, whatever the host's byte order.
-static uint64_t bits_of(const void *at, size_t size) {
-    static const enum vb_scalar narrow[] = {[1] = VB_SCALAR_U8, [2] = VB_SCALAR_U16, [4] = VB_SCALAR_U32};
-    uint64_t bits;
-    if (size < sizeof bits)
-        return (uint64_t)vb_scalar_get(narrow[size], at);
-    memcpy(&bits, at, sizeof bits);
-    return bits;
-}
-
 static bool is_called(const struct vb_reflection *reflection, const struct vb_spec_constant *constant,
                       const char *name) {
     static const char *const sizes[] = {"local_size_x", "local_size_y", "local_size_z"};
@@ -40,19 +30,17 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
     const struct vb_reflection *reflection = builder->reflection;
     struct vb_shader_job_step *step = builder->step;
     const char *text = option->values.list[option->choice];
-    size_t size = vb_scalars[constant->type].size;
     uint8_t value[8];
     if (!constant->type)
         return vb_option_fail(option, "vkbench cannot give a constant of this type");
     if (!vb_scalar_parse(constant->type, text, value))
         return vb_option_fail(option, "\"%.100s\" is not a value of type %s", text,
                               vb_scalars[constant->type].name);
-    if (step->constant_count == VB_SHADER_JOB_CONSTANTS)
-        return vb_option_fail(option, "there are more constants than the limit of %d",
-                              VB_SHADER_JOB_CONSTANTS);
-    uint64_t bits = bits_of(value, size);
+    if (step->constant_count == VB_MAX_CONSTANTS)
+        return vb_option_fail(option, "there are more constants than the limit of %d", VB_MAX_CONSTANTS);
+    uint64_t bits = vb_scalar_bits(constant->type, value);
     step->constants[step->constant_count++] =
-        (struct vb_shader_job_constant){constant->id, (uint32_t)size, bits};
+        (struct vb_shader_job_constant){constant->id, (uint32_t)vb_scalars[constant->type].size, bits};
     for (size_t i = 0; i < 3; i++) {
         if (reflection->workgroup_ids[i] != constant->id)
             continue;
@@ -60,39 +48,32 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
             return vb_option_fail(option, "it sets the workgroup's size, which cannot be %.100s", text);
         step->workgroup[i] = (uint32_t)bits;
     }
-    name_constant(builder, constant->id,
-                  vb_keep_format(builder->loader, "%s", vb_show_scalar(constant->type, value).text));
+    name_constant(builder, constant->id, vb_show_scalar(constant->type, value).text);
     return true;
 }
 
-bool vb_set_constants(struct vb_builder *builder) {
+void vb_set_constants(struct vb_builder *builder) {
     const struct vb_reflection *reflection = builder->reflection;
-    const struct vb_spec_constant *constants = reflection->constants,
-                                  *end = constants + reflection->constant_count;
     struct vb_shader_job_step *step = builder->step;
     memcpy(step->workgroup, reflection->workgroup, sizeof step->workgroup);
-    const struct vb_shader_option *setters[VB_SHADER_JOB_CONSTANTS] = {0};
+    const struct vb_shader_option *setters[VB_MAX_CONSTANTS] = {0};
     // Go backwards, because the last option for an id wins, whichever of the constant's names it uses.
     for (size_t i = builder->loader->option_count; reflection->constant_count && i--;) {
         struct vb_shader_option *option = &builder->loader->options[i];
         if (!vb_option_applies(option, VB_OPTION_SPEC, builder->candidate, builder->step_index))
             continue;
-        for (const struct vb_spec_constant *constant = constants; constant < end; constant++) {
+        for (size_t c = 0; c < reflection->constant_count; c++) {
+            const struct vb_spec_constant *constant = &reflection->constants[c];
             if (!is_called(reflection, constant, option->name))
                 continue;
             option->used = true;
             uint32_t set = 0;
             while (set < step->constant_count && step->constants[set].id != constant->id)
                 set++;
-            if (set < step->constant_count) {
-                if (!vb_option_check_once(option, setters[set]))
-                    return false;
-            } else if (set_constant(builder, option, constant)) {
+            if (set < step->constant_count)
+                vb_option_check_once(option, setters[set]);
+            else if (set_constant(builder, option, constant))
                 setters[set] = option;
-            } else {
-                return false;
-            }
         }
     }
-    return true;
 }

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 // This is more than any device holds, and far from overflowing.
 #define MAX_RESOURCE_SIZE (1024 * VB_GIB)
@@ -159,12 +158,10 @@ static bool parse_fill(const struct vb_shader_option *option, const char *word,
 }
 
 bool vb_contents_read_file(const struct vb_shader_option *option, const char *name, struct vb_bytes *bytes) {
-    struct vb_loader *loader = option->loader;
     if (!*name)
         return vb_option_fail(option, "a file's name must follow the @");
-    if (!vb_input_read(loader, vb_option_path(option, name), VB_DATA_SIZE_LIMIT, bytes))
-        return vb_fail(loader->error, loader->error->code, "%.400s: %s", option->where,
-                       loader->error->message);
+    if (!vb_input_read(option->loader, vb_option_path(option, name), VB_DATA_SIZE_LIMIT, bytes))
+        return vb_fail_in(option->loader->error, option->where);
     return bytes->size || vb_option_fail(option, "%.400s is empty", name);
 }
 
@@ -218,11 +215,9 @@ static bool parse_contents(const struct vb_shader_option *option, struct vb_reso
 }
 
 const struct vb_resource *vb_contents_read(struct vb_shader_option *option) {
-    option->used = true;
-    if (option->parsed)
-        return option->parsed;
-    option->parsed = vb_keep(option->loader, calloc(1, sizeof *option->parsed));
-    return option->parsed && parse_contents(option, option->parsed) ? option->parsed : NULL;
+    if (!option->parsed.size && !vb_loader_failed(option->loader))
+        parse_contents(option, &option->parsed);
+    return &option->parsed;
 }
 
 const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic) {

@@ -3,7 +3,7 @@
 
 #include "custom/loader.h"
 
-// Returns the resource that a buffer option describes, without a name. Returns NULL on failure.
+// Returns the resource that a buffer option describes, without a name.
 const struct vb_resource *vb_contents_read(struct vb_shader_option *option);
 
 // Reads the file that an option names after an "@".

@@ -19,7 +19,7 @@ struct vb_custom_words {
 };
 
 struct vb_dump {
-    char resource[VB_SPIRV_NAME_SIZE], path[VB_PATH_SIZE];
+    const char *resource, *path;
 };
 
 // What vb_custom_load makes. A zeroed struct is empty.
@@ -31,7 +31,7 @@ struct vb_custom {
     struct vb_dump *dumps; // of the first variant
     size_t dump_count;
     struct vb_text notes; // lines for the user; after a failure, the details that follow its message
-    void **blocks;        // the memory that the shader jobs point into
+    void **blocks;        // the memory that the shader jobs and the dumps point into
     size_t block_count;
 };
 

@@ -3,23 +3,22 @@
 
 #include <inttypes.h>
 
-static bool set_groups(struct vb_builder *builder, const struct vb_shader_option *option) {
+static void set_groups(struct vb_builder *builder, const struct vb_shader_option *option) {
     struct vb_shader_job_step *step = builder->step;
     if (option->values.count > 3)
-        return vb_option_fail(option, "it takes at most three counts, X,Y,Z");
-    for (size_t i = 0; i < option->values.count; i++) {
-        uint32_t count;
+        vb_option_error(option, "it takes at most three counts, X,Y,Z");
+    for (size_t i = 0; i < VB_MIN(option->values.count, 3); i++) {
+        uint32_t count = 0;
         if (!vb_scalar_parse(VB_SCALAR_U32, option->values.list[i], &count) || !count ||
             !strncmp(option->values.list[i], "0x", 2))
-            return vb_option_fail(option, "it takes X,Y,Z, each from 1 to %" PRIu32 ", not \"%.100s\"",
-                                  UINT32_MAX, option->values.list[i]);
+            vb_option_error(option, "it takes X,Y,Z, each from 1 to %" PRIu32 ", not \"%.100s\"", UINT32_MAX,
+                            option->values.list[i]);
         step->groups[i] =
             (uint32_t)vb_div_up(count, option->kind == VB_OPTION_GROUPS ? 1 : VB_MAX(step->workgroup[i], 1));
     }
-    return true;
 }
 
-bool vb_set_dispatch(struct vb_builder *builder) {
+void vb_set_dispatch(struct vb_builder *builder) {
     struct vb_loader *loader = builder->loader;
     struct vb_shader_job_step *step = builder->step;
     const struct vb_shader_option *groups = vb_option_last(builder, VB_OPTION_GROUPS);
@@ -27,8 +26,8 @@ bool vb_set_dispatch(struct vb_builder *builder) {
     // Of --groups and --invocations, the later one wins.
     const struct vb_shader_option *option = !groups || (cover && cover > groups) ? cover : groups;
     step->groups[0] = step->groups[1] = step->groups[2] = 1;
-    if (option && !set_groups(builder, option))
-        return false;
+    if (option)
+        set_groups(builder, option);
     const char *shown = vb_keep_format(loader, "%" PRIu32, step->groups[0]);
     for (size_t i = 1; i < 3 && (step->groups[i] > 1 || step->groups[2] > 1); i++)
         shown = vb_keep_format(loader, "%sx%" PRIu32, shown, step->groups[i]);
@@ -36,11 +35,9 @@ bool vb_set_dispatch(struct vb_builder *builder) {
 
     option = vb_option_last(builder, VB_OPTION_SUBGROUP_SIZE);
     if (!option)
-        return true;
+        return;
     if (!vb_scalar_parse(VB_SCALAR_U32, option->values.list[0], &step->subgroup_size) ||
         !vb_is_power_of_two(step->subgroup_size) || step->subgroup_size > 128)
-        return vb_option_fail(option, "it takes a power of two up to 128, not \"%.100s\"",
-                              option->values.list[0]);
+        vb_option_error(option, "it takes a power of two up to 128, not \"%.100s\"", option->values.list[0]);
     vb_id_add(builder, VB_RANK_DISPATCH, "subgroup", vb_keep_format(loader, "%" PRIu32, step->subgroup_size));
-    return true;
 }

@@ -5,29 +5,15 @@
 
 enum { MAX_FILES = 1024, MAX_NESTING = 64 };
 
-struct copier {
-    struct vb_copies *copies;
-    const struct vb_source *source;
-    struct vb_error *error;
-};
-
 // Finds the number of the copy of `path`. A file that is new is added to the list of those to copy.
-static bool add_original(struct copier *copier, const char *path, size_t *index) {
-    struct vb_copies *copies = copier->copies;
-    for (*index = 0; *index < copies->count; ++*index)
-        if (vb_same_file(path, copies->originals[*index]))
+static bool add_original(struct vb_copies *copies, const char *path, size_t *index) {
+    for (*index = 0; *index < copies->originals.count; ++*index)
+        if (vb_same_file(path, copies->originals.list[*index]))
             return true;
-    if (copies->count == MAX_FILES)
-        return vb_fail(copier->error, VB_ERR_FILE, "%.800s includes more than %d files", copier->source->path,
+    if (copies->originals.count == MAX_FILES)
+        return vb_fail(copies->error, VB_ERR_FILE, "%.800s includes more than %d files", copies->source->path,
                        MAX_FILES);
-    char **originals = vb_grow(copies->originals, copies->count, sizeof *originals);
-    if (!originals)
-        return vb_fail_memory(copier->error);
-    copies->originals = originals;
-    struct vb_text copy = {0};
-    vb_text_add(&copy, "%s", path);
-    originals[copies->count++] = copy.data;
-    return !copy.failed || vb_fail_memory(copier->error);
+    return vb_string_list_add(&copies->originals, path) || vb_fail_memory(copies->error);
 }
 
 static bool is_file(const char *path) {
@@ -42,12 +28,12 @@ static bool is_beside(const char *neighbour, const char *name, char path[VB_PATH
 }
 
 // Looks beside the includer, beside the shader, and then in the given folders.
-static bool locate(const struct copier *copier, const char *includer, const char *name,
+static bool locate(const struct vb_copies *copies, const char *includer, const char *name,
                    char path[VB_PATH_SIZE]) {
-    if (is_beside(includer, name, path) || is_beside(copier->source->path, name, path))
+    if (is_beside(includer, name, path) || is_beside(copies->source->path, name, path))
         return true;
-    for (size_t i = 0; i < copier->source->includes.count; i++) {
-        vb_format(path, VB_PATH_SIZE, "%s/%s", copier->source->includes.list[i], name);
+    for (size_t i = 0; i < copies->source->includes.count; i++) {
+        vb_format(path, VB_PATH_SIZE, "%s/%s", copies->source->includes.list[i], name);
         if (is_file(path))
             return true;
     }
@@ -63,7 +49,8 @@ static const char *after_directive(const char *at, const char *word) {
 }
 
 // `*at` is the name's opening quote or bracket, and moves past the closing one.
-static bool copy_include(struct copier *copier, const char *includer, const char **at, struct vb_text *out) {
+static bool copy_include(struct vb_copies *copies, const char *includer, const char **at,
+                         struct vb_text *out) {
     char name[VB_PATH_SIZE], path[VB_PATH_SIZE];
     size_t length = strcspn(*at + 1, **at == '<' ? ">\n" : "\"\n"), index;
     VB_FORMAT(name, "%.*s", (int)length, *at + 1);
@@ -72,11 +59,11 @@ static bool copy_include(struct copier *copier, const char *includer, const char
     for (char *slash = name; (slash = strchr(slash, '\\'));)
         *slash = '/';
     // A missing file becomes an #error, because an #if may yet leave the line out.
-    if (!locate(copier, includer, name, path)) {
+    if (!locate(copies, includer, name, path)) {
         vb_text_add(out, "#error \"cannot find %s to include; -I adds a folder to search\"", name);
         return true;
     }
-    if (!add_original(copier, path, &index))
+    if (!add_original(copies, path, &index))
         return false;
     vb_text_add(out, "#include \"%zu\"", index);
     return true;
@@ -109,8 +96,8 @@ static void add_depth_decrement(struct vb_text *out) {
     vb_text_add(out, "#endif\n");
 }
 
-static bool copy_text(struct copier *copier, size_t index, const char *text, struct vb_text *out) {
-    const char *path = copier->copies->originals[index], *operand;
+static bool copy_text(struct vb_copies *copies, size_t index, const char *text, struct vb_text *out) {
+    const char *path = copies->originals.list[index], *operand;
     bool needs_version = index == 0, starts_line = true;
     size_t line = 1;
     if (index)
@@ -119,7 +106,7 @@ static bool copy_text(struct copier *copier, size_t index, const char *text, str
         if (starts_line && (operand = after_directive(at, "include")) && *operand &&
             strchr("\"<", *operand)) {
             at = operand;
-            if (!copy_include(copier, path, &at, out))
+            if (!copy_include(copies, path, &at, out))
                 return false;
         } else if (starts_line && needs_version && (operand = after_directive(at, "version"))) {
             const char *end = operand + strcspn(operand, "/\r\n");
@@ -139,7 +126,7 @@ static bool copy_text(struct copier *copier, size_t index, const char *text, str
     if (index)
         add_depth_decrement(out);
     return !needs_version ||
-           vb_fail(copier->error, VB_ERR_FILE, "%.800s has no #version line, such as #version 450", path);
+           vb_fail(copies->error, VB_ERR_FILE, "%.800s has no #version line, such as #version 450", path);
 }
 
 // Makes the text plain UTF-8, or says why it is not.
@@ -160,15 +147,15 @@ static bool clean(const char *path, struct vb_text *text, struct vb_error *error
     return true;
 }
 
-static bool copy_file(struct copier *copier, size_t index) {
-    const char *original = copier->copies->originals[index];
+static bool copy_file(struct vb_copies *copies, size_t index) {
+    const char *original = copies->originals.list[index];
     char path[VB_PATH_SIZE];
-    VB_FORMAT(path, "%s/%zu", copier->copies->folder, index);
+    VB_FORMAT(path, "%s/%zu", copies->folder, index);
     struct vb_text text = {0}, out = {0};
-    struct vb_error *error = copier->error;
+    struct vb_error *error = copies->error;
     bool ok = vb_file_read(original, VB_GLSL_SIZE_LIMIT, &text, error);
     ok = ok && clean(original, &text, error);
-    ok = ok && copy_text(copier, index, vb_text_string(&text), &out);
+    ok = ok && copy_text(copies, index, vb_text_string(&text), &out);
     if (ok && out.failed)
         ok = vb_fail_memory(error);
     ok = ok && vb_file_replace(path, out.data, out.length, error);
@@ -177,27 +164,23 @@ static bool copy_file(struct copier *copier, size_t index) {
     return ok;
 }
 
-bool vb_copies_make(struct vb_copies *copies, const struct vb_source *source, struct vb_error *error) {
+bool vb_copies_make(struct vb_copies *copies) {
     char folder[VB_PATH_SIZE];
     vb_process_folder(folder);
-    if (!vb_folder_create(folder, error))
+    if (!vb_folder_create(folder, copies->error))
         return false;
     VB_COPY(copies->folder, folder);
-    struct copier copier = {copies, source, error};
     size_t index;
-    bool ok = add_original(&copier, source->path, &index);
-    for (; ok && index < copies->count; index++)
-        ok = copy_file(&copier, index);
+    bool ok = add_original(copies, copies->source->path, &index);
+    for (; ok && index < copies->originals.count; index++)
+        ok = copy_file(copies, index);
     return ok;
 }
 
 void vb_copies_remove(struct vb_copies *copies) {
     if (copies->folder[0])
         vb_folder_remove(copies->folder);
-    for (size_t i = 0; i < copies->count; i++)
-        free(copies->originals[i]);
-    free(copies->originals);
-    *copies = (struct vb_copies){0};
+    vb_string_list_free(&copies->originals);
 }
 
 void vb_copies_translate(const struct vb_copies *copies, const char *line, struct vb_text *out) {
@@ -206,11 +189,11 @@ void vb_copies_translate(const struct vb_copies *copies, const char *line, struc
         char *end = NULL;
         bool inside = !strncmp(at, copies->folder, length) && at[length] == '/';
         size_t index = inside ? strtoul(at + length + 1, &end, 10) : SIZE_MAX;
-        if (index >= copies->count) {
+        if (index >= copies->originals.count) {
             at = vb_text_add_printable(out, at);
             continue;
         }
-        for (const char *original = copies->originals[index]; *original;)
+        for (const char *original = copies->originals.list[index]; *original;)
             original = vb_text_add_printable(out, original);
         at = end;
     }

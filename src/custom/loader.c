@@ -4,29 +4,28 @@
 #include <string.h>
 
 void *vb_keep(struct vb_loader *loader, void *block) {
-    struct vb_custom *custom = loader->custom;
-    void **grown = block ? vb_grow(custom->blocks, custom->block_count, sizeof *grown) : NULL;
-    if (!grown) {
-        free(block);
-        loader->out_of_memory = true;
-        vb_error_memory(loader->error);
-        return NULL;
-    }
-    custom->blocks = grown;
-    return grown[custom->block_count++] = block;
+    void **slot = VB_APPEND(loader->custom->blocks, loader->custom->block_count, loader->error);
+    if (slot && block)
+        return *slot = block;
+    free(block);
+    vb_error_memory(loader->error);
+    return NULL;
+}
+
+const char *vb_keep_text(struct vb_loader *loader, struct vb_text text) {
+    vb_text_append(&text, "", 0); // an empty text may have no memory yet
+    if (text.failed)
+        vb_text_free(&text);
+    return vb_keep(loader, text.data) ? text.data : "";
 }
 
 const char *vb_keep_format(struct vb_loader *loader, const char *format, ...) {
-    va_list args, again;
+    struct vb_text text = {0};
+    va_list args;
     va_start(args, format);
-    va_copy(again, args);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
-    char *string = vb_keep(loader, malloc(VB_MAX(size, 1)));
-    if (string)
-        vsnprintf(string, size, format, again);
-    va_end(again);
+    vb_text_vadd(&text, format, args);
     va_end(args);
-    return string ? string : "";
+    return vb_keep_text(loader, text);
 }
 
 void vb_keep_append(struct vb_loader *loader, struct vb_strings *strings, const char *string) {
@@ -77,12 +76,10 @@ bool vb_input_add(struct vb_loader *loader, const char *path) {
 
 bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, struct vb_bytes *bytes) {
     struct vb_text text = {0};
-    if (!vb_input_add(loader, path) || !vb_file_read(path, limit, &text, loader->error)) {
-        vb_text_free(&text);
-        return false;
-    }
-    *bytes = (struct vb_bytes){vb_keep(loader, text.data), text.length};
-    return bytes->data;
+    if (vb_input_add(loader, path))
+        vb_file_read(path, limit, &text, loader->error);
+    *bytes = (struct vb_bytes){vb_keep_text(loader, text), text.length};
+    return !vb_loader_failed(loader);
 }
 
 const char *vb_keep_stem(struct vb_loader *loader, const char *path) {
@@ -95,11 +92,11 @@ const char *vb_keep_stem(struct vb_loader *loader, const char *path) {
 }
 
 struct vb_candidate *vb_candidate_add(struct vb_loader *loader, const char *file) {
-    if (loader->candidate_count == VB_MAX_VARIANTS) {
-        vb_error_set(loader->error, VB_ERR_USAGE, "%.800s: there are more variants than the limit of %d",
-                     file, VB_MAX_VARIANTS);
+    if (loader->candidate_count == VB_MAX_VARIANTS)
+        vb_loader_error(loader, "%.800s: there are more variants than the limit of %d", file,
+                        VB_MAX_VARIANTS);
+    if (vb_loader_failed(loader))
         return NULL;
-    }
     struct vb_candidate *candidate = &loader->candidates[loader->candidate_count++];
     *candidate = (struct vb_candidate){.name = vb_keep_stem(loader, file), .file = file, .step_count = 1};
     return candidate;

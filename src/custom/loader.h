@@ -2,6 +2,9 @@
 //
 //   1. flags.c and manifest.c turn the command line and the manifests into one list of options.
 //   2. custom.c builds a shader job from those options for each variant. builder.h lists the parts of that.
+//
+// The first error is the one that is reported. After it, options can be neither added nor found, so most
+// functions need not check for failure.
 #pragma once
 
 #include "custom/custom.h"
@@ -42,7 +45,7 @@ struct vb_shader_option {
     const char *folder;       // what its paths are relative to: "", or a path that ends in a separator
     size_t choice;            // which value of a define or constant the current variant takes
     bool is_flag, used;
-    struct vb_resource *parsed; // caches a buffer or an expectation, so that its file is read once
+    struct vb_resource parsed; // caches a buffer or an expectation, so that its file is read once
 };
 
 // A shader file, a manifest, or an entry in a manifest's "variants". It gives one variant for each
@@ -58,7 +61,6 @@ struct vb_loader {
     struct vb_error *error;
     struct vb_cancel cancel;
     bool compile_only;
-    bool out_of_memory;               // checked once at the end, so that making a string need not be checked
     struct vb_shader_option *options; // a later one overrides an earlier one
     size_t option_count;
     struct vb_candidate candidates[VB_MAX_VARIANTS];
@@ -67,9 +69,17 @@ struct vb_loader {
     struct vb_compiled *modules;
 };
 
-// Memory from the vb_keep functions lasts until vb_custom_free. vb_keep takes over a heap block, and returns
-// it. Out of memory, it returns NULL and vb_keep_format returns "".
+static inline bool vb_loader_failed(const struct vb_loader *loader) {
+    return loader->error->code != VB_OK;
+}
+
+// Sets a usage error, unless there is an error already.
+#define vb_loader_error(loader, ...) vb_error_set_first((loader)->error, VB_ERR_USAGE, __VA_ARGS__)
+
+// Memory from the vb_keep functions lasts until vb_custom_free. vb_keep takes over a heap block, and
+// vb_keep_text a text. If memory runs out, the loader fails, and the result is NULL or an empty string.
 void *vb_keep(struct vb_loader *loader, void *block);
+const char *vb_keep_text(struct vb_loader *loader, struct vb_text text);
 const char *vb_keep_format(struct vb_loader *loader, const char *format, ...) VB_PRINTF(2, 3);
 void vb_keep_append(struct vb_loader *loader, struct vb_strings *strings, const char *string);
 
@@ -87,7 +97,7 @@ void vb_note(struct vb_loader *loader, const char *format, ...) VB_PRINTF(2, 3);
 bool vb_input_add(struct vb_loader *loader, const char *path);
 bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, struct vb_bytes *bytes);
 
-// Adds a candidate that is named after `file`. Returns NULL if there are too many.
+// Adds a candidate that is named after `file`. Returns NULL on failure.
 struct vb_candidate *vb_candidate_add(struct vb_loader *loader, const char *file);
 
 // In option.c. Appends an option, which overrides any earlier one of the same kind and name.
@@ -105,8 +115,8 @@ void vb_option_error(const struct vb_shader_option *option, const char *format, 
 #define vb_option_fail(...) (vb_option_error(__VA_ARGS__), false)
 
 // Fails if both are flags, and so set one thing by two of its names. `other` may be NULL.
-bool vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other);
+void vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other);
 
 // In flags.c and manifest.c. These add the candidates and the options of a command line or of a manifest.
-bool vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words);
-bool vb_manifest_read(struct vb_loader *loader, const char *path);
+void vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words);
+void vb_manifest_read(struct vb_loader *loader, const char *path);

@@ -31,8 +31,8 @@ static const char *after_name(const struct vb_binding *block, const struct vb_me
 struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struct vb_binding *block) {
     struct vb_shader_option *option = NULL;
     while ((option = vb_option_next(builder, VB_OPTION_PUSH, option)))
-        for (size_t i = 0; i < block->member_count; i++)
-            if (after_name(block, &block->members[i], option->name))
+        for (size_t i = 0; i < block->members.count; i++)
+            if (after_name(block, &block->members.list[i], option->name))
                 return option;
     return NULL;
 }
@@ -47,33 +47,32 @@ static void clear_address(const struct member_target *target, uint32_t offset) {
     }
 }
 
-static bool set_address(const struct member_target *target, const struct vb_shader_option *option,
+static void set_address(const struct member_target *target, const struct vb_shader_option *option,
                         uint32_t offset, const char *name) {
     struct vb_builder *builder = target->builder;
     struct vb_shader_job_step *step = builder->step;
     clear_address(target, offset);
     memset(target->bytes + offset, 0, sizeof(uint64_t));
     if (!strcmp(name, "null"))
-        return true;
+        return;
     name += *name == '&';
     struct vb_shader_option *buffer = vb_buffer_option(builder, name);
     struct vb_resource *resource =
         buffer ? vb_resource_of_option(builder, buffer) : vb_resource_find(builder, name);
-    if (buffer && !resource)
-        return false;
-    if (!resource)
-        return builder->loader->compile_only || vb_fail_no_buffer(option, name);
-    if (resource->channels)
-        return vb_option_fail(option, "%s is an image, which has no address", resource->name);
-    if (step->address_count == VB_SHADER_JOB_ADDRESSES)
-        return vb_option_fail(option, "there are more addresses than the limit of %d",
-                              VB_SHADER_JOB_ADDRESSES);
-    resource->written = true;
-    struct vb_address *address = &step->addresses[step->address_count++];
-    *address = target->place;
-    address->resource = (uint32_t)(resource - builder->job->resources);
-    address->offset = offset;
-    return true;
+    if (!resource) {
+        if (!builder->loader->compile_only)
+            vb_report_no_buffer(option, name);
+    } else if (resource->channels) {
+        vb_option_error(option, "%s is an image, which has no address", resource->name);
+    } else if (step->address_count == VB_MAX_ADDRESSES) {
+        vb_option_error(option, "there are more addresses than the limit of %d", VB_MAX_ADDRESSES);
+    } else {
+        resource->written = true;
+        struct vb_address *address = &step->addresses[step->address_count++];
+        *address = target->place;
+        address->resource = (uint32_t)(resource - builder->job->resources);
+        address->offset = offset;
+    }
 }
 
 // Shaders also take an address as a uint64_t or a uvec2, and cast it. For such a member, only a value that
@@ -82,37 +81,39 @@ static bool looks_like_name(const char *text) {
     return *text == '&' || *text == '_' || isalpha((unsigned char)*text);
 }
 
-static bool set_member(const struct member_target *target, const struct vb_shader_option *option,
+static void set_scalar(const struct member_target *target, const struct vb_shader_option *option,
+                       uint32_t offset, const char *text) {
+    enum vb_scalar type = target->member->type;
+    // A block holds a bool as a uint.
+    bool is_bool = type == VB_SCALAR_U32 && (!strcmp(text, "true") || !strcmp(text, "false"));
+    clear_address(target, offset);
+    if (target->member->is_address || (type == VB_SCALAR_U64 && looks_like_name(text)))
+        set_address(target, option, offset, text);
+    else if (!vb_scalar_parse(is_bool ? VB_SCALAR_BOOL : type, text, target->bytes + offset))
+        vb_option_error(option, "\"%.100s\" is not a value of type %s", text, vb_scalars[type].name);
+}
+
+static void set_member(const struct member_target *target, const struct vb_shader_option *option,
                        const char *index) {
     const struct vb_member *member = target->member;
-    const char *type = vb_scalars[member->type].name;
-    if (!member->type)
-        return vb_option_fail(option, "vkbench cannot give a member of this type");
-    uint32_t length = member->length, count = *index ? member->count / length : member->count;
+    size_t count = *index ? member->count / member->length : member->count;
     uint64_t element = *index ? strtoull(index + 1, NULL, 10) : 0;
-    if (element >= length)
-        return vb_option_fail(option, "the last index of %s is %" PRIu32, member->name, length - 1);
-    const uint32_t *offsets = member->offsets + element * count;
-    if (member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4 &&
-        option->values.count == 1 && looks_like_name(option->values.list[0]))
-        return set_address(target, option, offsets[0], option->values.list[0]);
-    if (option->values.count != count)
-        return vb_option_fail(option, "it takes %" PRIu32 " %s of type %s, not %zu", count,
-                              count == 1 ? "value" : "values", type, option->values.count);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *text = option->values.list[i];
-        if (member->is_address || (member->type == VB_SCALAR_U64 && looks_like_name(text))) {
-            if (!set_address(target, option, offsets[i], text))
-                return false;
-            continue;
-        }
-        clear_address(target, offsets[i]);
-        // A block holds a bool as a uint.
-        bool is_bool = member->type == VB_SCALAR_U32 && (!strcmp(text, "true") || !strcmp(text, "false"));
-        if (!vb_scalar_parse(is_bool ? VB_SCALAR_BOOL : member->type, text, target->bytes + offsets[i]))
-            return vb_option_fail(option, "\"%.100s\" is not a value of type %s", text, type);
+    if (!member->type)
+        vb_option_error(option, "vkbench cannot give a member of this type");
+    if (element >= member->length) {
+        vb_option_error(option, "the last index of %s is %" PRIu32, member->name, member->length - 1);
+        return;
     }
-    return true;
+    const uint32_t *offsets = member->offsets + element * count;
+    bool is_uvec2 = member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4;
+    if (is_uvec2 && option->values.count == 1 && looks_like_name(option->values.list[0]))
+        set_address(target, option, offsets[0], option->values.list[0]);
+    else if (option->values.count != count)
+        vb_option_error(option, "it takes %zu %s of type %s, not %zu", count, count == 1 ? "value" : "values",
+                        vb_scalars[member->type].name, option->values.count);
+    else
+        for (size_t i = 0; i < count; i++)
+            set_scalar(target, option, offsets[i], option->values.list[i]);
 }
 
 // A member that is all zeros is left out of the id, as it is when it is not given.
@@ -120,52 +121,48 @@ static void name_member(const struct member_target *target) {
     const struct vb_member *member = target->member;
     struct vb_text shown = {0};
     bool zero = true;
-    for (uint32_t i = 0; i < member->count; i++) {
+    for (size_t i = 0; i < member->count; i++) {
         struct vb_word value = vb_show_scalar(member->type, target->bytes + member->offsets[i]);
         zero &= !strcmp(value.text, "0");
         vb_text_add(&shown, "%s%s", i ? "_" : "", value.text);
     }
     struct vb_loader *loader = target->builder->loader;
-    loader->out_of_memory |= shown.failed;
+    const char *value = vb_keep_text(loader, shown);
+    const char *name = *member->name == '@' ? vb_keep_format(loader, "at%s", member->name + 1) : member->name;
     if (!zero)
-        vb_id_add(target->builder, VB_RANK_PUSH,
-                  *member->name == '@' ? vb_keep_format(loader, "at%s", member->name + 1) : member->name,
-                  vb_keep_format(loader, "%s", vb_text_string(&shown)));
-    vb_text_free(&shown);
+        vb_id_add(target->builder, VB_RANK_PUSH, name, value);
 }
 
-bool vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
+void vb_set_members(struct vb_builder *builder, const struct vb_binding *block, uint32_t into,
                     uint8_t *bytes) {
     struct vb_loader *loader = builder->loader;
-    const struct vb_reflection *reflection = builder->reflection;
+    struct vb_members members = block ? block->members : builder->reflection->push;
     struct member_target target = {builder, .place = {.in_block = block != NULL, .into = into}};
     target.bytes = bytes;
     char omitted[400] = "";
-    for (size_t i = 0; i < (block ? block->member_count : reflection->push_count); i++) {
-        target.member = block ? &block->members[i] : &reflection->push[i];
+    for (size_t i = 0; i < members.count; i++) {
+        target.member = &members.list[i];
         bool given = false;
         struct vb_shader_option *option = NULL;
         while ((option = vb_option_next(builder, VB_OPTION_PUSH, option))) {
             const char *index = after_name(block, target.member, option->name);
             if (!index)
                 continue;
-            if (!set_member(&target, option, index))
-                return false;
+            set_member(&target, option, index);
             option->used = given = true;
         }
         size_t length = strlen(omitted);
         if (given)
             name_member(&target);
         else if (target.member->is_address && !loader->compile_only)
-            return vb_fail_missing(builder, vb_keep_format(loader, "the address %s", target.member->name));
+            vb_report_missing(builder, vb_keep_format(loader, "the address %s", target.member->name));
         else if (length + VB_SPIRV_NAME_SIZE + 8 < sizeof omitted)
             vb_format(omitted + length, sizeof omitted - length, "%s%s", length ? ", " : "",
                       target.member->name);
         else if (omitted[length - 1] != '.')
             vb_format(omitted + length, sizeof omitted - length, ", ...");
     }
-    if (*omitted && !loader->compile_only)
+    if (*omitted && !loader->compile_only && !vb_loader_failed(loader))
         vb_note(loader, "%s: %s that are not given are 0: %s", builder->step->name,
                 block ? "members of a uniform block" : "push constants", omitted);
-    return true;
 }

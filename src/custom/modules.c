@@ -3,17 +3,17 @@
 
 #include <stdlib.h>
 
-static bool same_strings(struct vb_strings a, struct vb_strings b) {
-    for (size_t i = 0; a.count == b.count && i < a.count; i++)
-        if (strcmp(a.list[i], b.list[i]))
-            return false;
-    return a.count == b.count;
-}
-
-static bool same_module(const struct vb_compiled *a, const struct vb_compiled *b) {
-    return !strcmp(a->source.path, b->source.path) && same_strings(a->source.defines, b->source.defines) &&
-           same_strings(a->source.includes, b->source.includes) &&
-           !strcmp(a->entry ? a->entry : "", b->entry ? b->entry : "");
+static const char *list_arguments(struct vb_loader *loader, const struct vb_source *source,
+                                  const char *entry) {
+    struct vb_text words = {0};
+    vb_command_add(&words, "", source->path);
+    for (size_t i = 0; i < source->defines.count; i++)
+        vb_command_add(&words, "-D", source->defines.list[i]);
+    for (size_t i = 0; i < source->includes.count; i++)
+        vb_command_add(&words, "-I", source->includes.list[i]);
+    if (entry)
+        vb_command_add(&words, "--entry", entry);
+    return vb_keep_text(loader, words);
 }
 
 static void add_options(struct vb_builder *builder, struct vb_source *source) {
@@ -40,65 +40,63 @@ static void add_options(struct vb_builder *builder, struct vb_source *source) {
     }
 }
 
-static bool load(struct vb_loader *loader, struct vb_compiled *module) {
-    struct vb_text code = {0}, messages = {0};
-    bool ok = vb_input_add(loader, module->source.path) &&
-              vb_source_load(&module->source, loader->cancel, &code, &messages, loader->error);
+static bool load(struct vb_loader *loader, struct vb_compiled *module, const struct vb_source *source,
+                 const char *entry) {
+    struct vb_text code = {0}, messages = {0}, *notes = &loader->custom->notes;
+    bool ok = vb_input_add(loader, source->path) &&
+              vb_source_load(source, loader->cancel, &code, &messages, loader->error);
     if (!ok)
-        vb_text_free(&loader->custom->notes);
-    if (!strstr(vb_text_string(&loader->custom->notes), vb_text_string(&messages)))
-        vb_text_add(&loader->custom->notes, "%s", vb_text_string(&messages));
+        vb_text_free(notes);
+    if (!strstr(vb_text_string(notes), vb_text_string(&messages)))
+        vb_text_add(notes, "%s", vb_text_string(&messages));
     vb_text_free(&messages);
-    if (!ok) {
-        for (size_t i = 0; i < module->source.includes.count; i++)
-            if (vb_path_kind(module->source.includes.list[i]) != VB_PATH_FOLDER)
-                vb_note(loader, "the include folder %s does not exist", module->source.includes.list[i]);
-        vb_text_free(&code);
+    for (size_t i = 0; !ok && i < source->includes.count; i++)
+        if (vb_path_kind(source->includes.list[i]) != VB_PATH_FOLDER)
+            vb_note(loader, "the include folder %s does not exist", source->includes.list[i]);
+    module->code = (struct vb_bytes){vb_keep_text(loader, code), code.length};
+    if (vb_loader_failed(loader))
         return false;
-    }
+    return vb_reflect(&module->reflection, module->code.data, code.length, entry, loader->error) ||
+           vb_fail_in(loader->error, source->path);
+}
 
-    module->code = (struct vb_bytes){vb_keep(loader, code.data), code.length};
-    if (!module->code.data)
-        return false;
-    return vb_reflect(&module->reflection, module->code.data, code.length, module->entry, loader->error) ||
-           vb_fail(loader->error, loader->error->code, "%.400s: %s", module->source.path,
-                   loader->error->message);
+// Returns the name of the entry point that is asked for, or NULL. GLSL can only have main.
+static const char *choose_entry(struct vb_builder *builder, bool is_glsl) {
+    struct vb_shader_option *option = vb_option_last(builder, VB_OPTION_ENTRY);
+    const char *entry = option ? option->values.list[0] : NULL;
+    if (!entry || (is_glsl && strcmp(entry, "main")))
+        return NULL;
+    for (option = NULL; (option = vb_option_next(builder, VB_OPTION_ENTRY, option));)
+        option->used = true;
+    if (strcmp(entry, "main"))
+        vb_id_add(builder, VB_RANK_CANDIDATE, "entry", entry);
+    return entry;
 }
 
 bool vb_compile_step(struct vb_builder *builder) {
     struct vb_loader *loader = builder->loader;
-    struct vb_shader_option *file = vb_option_last(builder, VB_OPTION_SHADER);
-    struct vb_shader_option *entry = vb_option_last(builder, VB_OPTION_ENTRY);
-    struct vb_compiled wanted = {.source.path = vb_option_path(file, file->values.list[0])};
-    bool is_glsl = vb_path_is_glsl(wanted.source.path);
-    if (is_glsl)
-        add_options(builder, &wanted.source);
-    if (entry && (!is_glsl || !strcmp(entry->values.list[0], "main"))) {
-        struct vb_shader_option *option = NULL;
-        while ((option = vb_option_next(builder, VB_OPTION_ENTRY, option)))
-            option->used = true;
-        wanted.entry = entry->values.list[0];
-        if (strcmp(wanted.entry, "main"))
-            vb_id_add(builder, VB_RANK_CANDIDATE, "entry", wanted.entry);
-    }
+    if (vb_loader_failed(loader))
+        return false;
+    const struct vb_shader_option *file = vb_option_last(builder, VB_OPTION_SHADER);
+    struct vb_source source = {vb_option_path(file, file->values.list[0])};
+    if (vb_path_is_glsl(source.path))
+        add_options(builder, &source);
+    const char *entry = choose_entry(builder, vb_path_is_glsl(source.path));
+    const char *arguments = list_arguments(loader, &source, entry);
     struct vb_compiled **link = &loader->modules;
-    while (*link && !same_module(*link, &wanted))
+    while (*link && strcmp((*link)->arguments, arguments))
         link = &(*link)->next;
     if (!*link) {
-        *link = vb_keep(loader, malloc(sizeof wanted));
+        *link = vb_keep(loader, malloc(sizeof **link));
         if (!*link)
             return false;
-        **link = wanted;
-        if (!load(loader, *link)) {
-            if (*file->where)
-                vb_error_set(loader->error, loader->error->code, "%.400s: %s", file->where,
-                             loader->error->message);
-            return false;
-        }
+        **link = (struct vb_compiled){.path = source.path, .arguments = arguments};
+        if (!load(loader, *link, &source, entry))
+            return *file->where ? vb_fail_in(loader->error, file->where) : false;
     }
     builder->modules[builder->step_index] = *link;
     builder->reflection = &(*link)->reflection;
-    VB_COPY(builder->step->name, vb_path_name(wanted.source.path));
+    VB_COPY(builder->step->name, vb_path_name(source.path));
     VB_COPY(builder->step->entry, builder->reflection->entry);
     builder->step->code = (*link)->code;
     return true;

@@ -3,23 +3,20 @@
 
 void vb_option_add(struct vb_shader_option option) {
     struct vb_loader *loader = option.loader;
-    struct vb_shader_option *grown =
-        loader->out_of_memory ? NULL : vb_grow(loader->options, loader->option_count, sizeof *grown);
-    if (!grown) {
-        loader->out_of_memory = true;
+    if (vb_loader_failed(loader))
         return;
-    }
-    loader->options = grown;
-    for (struct vb_shader_option *old = grown; old < grown + loader->option_count; old++)
+    for (struct vb_shader_option *old = loader->options; old < loader->options + loader->option_count; old++)
         if (old->kind == option.kind && option.kind != VB_OPTION_INCLUDE && !strcmp(old->name, option.name) &&
             (option.step == VB_EVERY_STEP || option.step == old->step))
             old->candidates &= ~option.candidates;
-    grown[loader->option_count++] = option;
+    struct vb_shader_option *added = VB_APPEND(loader->options, loader->option_count, loader->error);
+    if (added)
+        *added = option;
 }
 
 bool vb_option_applies(const struct vb_shader_option *option, enum vb_shader_option_kind kind,
                        uint32_t candidate, uint32_t step) {
-    return option->kind == kind && option->candidates >> candidate & 1 &&
+    return !vb_loader_failed(option->loader) && option->kind == kind && option->candidates >> candidate & 1 &&
            (option->step == step || option->step == VB_EVERY_STEP || step == VB_EVERY_STEP);
 }
 
@@ -49,10 +46,10 @@ void vb_option_error(const struct vb_shader_option *option, const char *format, 
     va_start(args, format);
     vb_vformat(cause, sizeof cause, format, args);
     va_end(args);
-    vb_error_set(option->loader->error, VB_ERR_USAGE, "%.400s: %s", option->where, cause);
+    vb_loader_error(option->loader, "%.400s: %s", option->where, cause);
 }
 
-bool vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other) {
-    return !other || other == option || !other->is_flag || !option->is_flag ||
-           vb_option_fail(option, "it is given twice, because %.200s is the same", other->where);
+void vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other) {
+    if (other && other != option && other->is_flag && option->is_flag)
+        vb_option_error(option, "it is given twice, because %.200s is the same", other->where);
 }

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 static bool parse_bound(const char *text, size_t length, double *bound) {
     char number[64];
@@ -57,60 +56,50 @@ static bool parse_expectation(const struct vb_shader_option *option, struct vb_r
     return vb_contents_read_file(option, name, &resource->expected);
 }
 
-static bool set_expectation(struct vb_shader_option *option, struct vb_resource *resource) {
+static void set_expectation(struct vb_shader_option *option, struct vb_resource *resource) {
+    const struct vb_resource *parsed = &option->parsed;
     option->used = true;
-    if (!option->parsed) {
-        option->parsed = vb_keep(option->loader, calloc(1, sizeof *option->parsed));
-        if (!option->parsed || !parse_expectation(option, option->parsed))
-            return false;
-    }
-    const struct vb_resource *parsed = option->parsed;
+    if (!parsed->expected.size && !parse_expectation(option, &option->parsed))
+        return;
     if (parsed->expected.size != resource->size)
-        return vb_option_fail(option, "%s has %" PRIu64 " bytes, but %s has %" PRIu64, parsed->expected_from,
-                              parsed->expected.size, resource->channels ? "the image" : "the buffer",
-                              resource->size);
+        vb_option_error(option, "%s has %" PRIu64 " bytes, but %s has %" PRIu64, parsed->expected_from,
+                        parsed->expected.size, resource->channels ? "the image" : "the buffer",
+                        resource->size);
     if (resource->size % vb_scalars[parsed->tolerance.type].size)
-        return vb_option_fail(option, "%" PRIu64 " bytes are no whole number of %s", resource->size,
-                              vb_scalars[parsed->tolerance.type].name);
+        vb_option_error(option, "%" PRIu64 " bytes are no whole number of %s", resource->size,
+                        vb_scalars[parsed->tolerance.type].name);
     resource->expected = parsed->expected;
     resource->tolerance = parsed->tolerance;
     VB_COPY(resource->expected_from, parsed->expected_from);
-    return true;
 }
 
-static bool add_dump(struct vb_builder *builder, struct vb_shader_option *option) {
-    struct vb_loader *loader = builder->loader;
-    struct vb_custom *custom = loader->custom;
-    const struct vb_resource *resource = vb_resource_find(builder, option->name);
-    if (!resource)
-        return true;
+static void add_dump(struct vb_shader_option *option, const struct vb_resource *resource) {
+    struct vb_custom *custom = option->loader->custom;
     const char *name = option->values.list[0], *path = vb_option_path(option, name + (*name == '@'));
-    if (strlen(path) >= VB_PATH_SIZE)
-        return vb_option_fail(option, "the path is too long");
-    struct vb_dump *grown = vb_grow(custom->dumps, custom->dump_count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(loader->error);
-    custom->dumps = grown;
-    VB_COPY(grown[custom->dump_count].resource, resource->name);
-    VB_COPY(grown[custom->dump_count].path, path);
-    custom->dump_count++;
     option->used = true;
-    return true;
+    if (strlen(path) >= VB_PATH_SIZE)
+        vb_option_error(option, "the path is too long");
+    struct vb_dump *dump = VB_APPEND(custom->dumps, custom->dump_count, option->loader->error);
+    if (dump)
+        *dump = (struct vb_dump){resource->name, vb_keep_format(option->loader, "%s", path)};
 }
 
-bool vb_set_outputs(struct vb_builder *builder) {
+void vb_set_outputs(struct vb_builder *builder) {
     struct vb_loader *loader = builder->loader;
     struct vb_shader_job *job = builder->job;
     struct vb_shader_option *option = NULL;
     bool is_first_variant = !loader->custom->count;
-    while (is_first_variant && (option = vb_option_next(builder, VB_OPTION_DUMP, option)))
-        if (!add_dump(builder, option))
-            return false;
+    while (is_first_variant && (option = vb_option_next(builder, VB_OPTION_DUMP, option))) {
+        const struct vb_resource *resource = vb_resource_find(builder, option->name);
+        if (resource)
+            add_dump(option, resource);
+    }
     option = vb_option_last(builder, VB_OPTION_TOLERANCE);
     struct vb_tolerance tolerance;
-    if (option && !parse_tolerance(option->values.list[0], &tolerance))
-        return vb_option_fail(option, "it takes 1e-5 or abs=1e-6,rel=1e-3, not \"%.100s\"",
-                              option->values.list[0]);
+    if (option && !parse_tolerance(option->values.list[0], &tolerance)) {
+        vb_option_error(option, "it takes 1e-5 or abs=1e-6,rel=1e-3, not \"%.100s\"", option->values.list[0]);
+        return;
+    }
     for (uint32_t i = 0; option && i < job->resource_count; i++) {
         struct vb_resource *resource = &job->resources[i];
         tolerance.type = resource->type;
@@ -123,14 +112,13 @@ bool vb_set_outputs(struct vb_builder *builder) {
     }
     for (option = NULL; (option = vb_option_next(builder, VB_OPTION_EXPECT, option));) {
         struct vb_resource *resource = vb_resource_find(builder, option->name);
-        if (resource && !set_expectation(option, resource))
-            return false;
+        if (resource)
+            set_expectation(option, resource);
     }
-    return true;
 }
 
-bool vb_check_dumps(struct vb_loader *loader) {
-    for (size_t i = 0; i < loader->custom->dump_count; i++) {
+void vb_check_dumps(struct vb_loader *loader) {
+    for (size_t i = 0; !vb_loader_failed(loader) && i < loader->custom->dump_count; i++) {
         const struct vb_dump *dump = &loader->custom->dumps[i];
         // The files that a shader includes are not among the inputs, so protect anything that looks like one.
         bool is_source = vb_path_is_glsl(dump->path) || vb_path_has_extension(dump->path, ".h");
@@ -139,15 +127,14 @@ bool vb_check_dumps(struct vb_loader *loader) {
             if (vb_same_file(dump->path, loader->inputs.list[j]))
                 overwritten = loader->inputs.list[j];
         if (overwritten)
-            return vb_fail(loader->error, VB_ERR_USAGE, "the dump of %s would overwrite the input %.800s",
-                           dump->resource, overwritten);
+            vb_loader_error(loader, "the dump of %s would overwrite the input %.800s", dump->resource,
+                            overwritten);
         for (size_t j = 0; j < i; j++)
             if (vb_same_file(dump->path, loader->custom->dumps[j].path) &&
                 vb_path_kind(dump->path) != VB_PATH_STREAM)
-                return vb_fail(loader->error, VB_ERR_USAGE, "two dumps would go to %.800s", dump->path);
-        if (!vb_file_check_writable(dump->path, loader->error))
-            return vb_fail(loader->error, loader->error->code, "the dump of %s: %s", dump->resource,
-                           loader->error->message);
+                vb_loader_error(loader, "two dumps would go to %.800s", dump->path);
+        if (!vb_loader_failed(loader) && !vb_file_check_writable(dump->path, loader->error))
+            vb_error_set(loader->error, loader->error->code, "the dump of %s: %s", dump->resource,
+                         loader->error->message);
     }
-    return true;
 }

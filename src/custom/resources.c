@@ -62,11 +62,11 @@ struct vb_shader_option *vb_buffer_option(struct vb_builder *builder, const char
 struct vb_resource *vb_resource_add(struct vb_builder *builder, const struct vb_resource *contents,
                                     const char *name) {
     struct vb_shader_job *job = builder->job;
-    if (job->resource_count == VB_SHADER_JOB_RESOURCES) {
-        vb_error_set(builder->loader->error, VB_ERR_USAGE,
-                     "there are more buffers and images than the limit of %d", VB_SHADER_JOB_RESOURCES);
+    if (job->resource_count == VB_MAX_BUFFERS)
+        vb_loader_error(builder->loader, "there are more buffers and images than the limit of %d",
+                        VB_MAX_BUFFERS);
+    if (vb_loader_failed(builder->loader))
         return NULL;
-    }
     struct vb_resource *resource = &job->resources[job->resource_count++];
     *resource = *contents;
     VB_COPY(resource->name, name);
@@ -78,12 +78,9 @@ struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_
     struct vb_resource *resource = find_named(builder->job, option->name);
     if (resource)
         return resource;
-    if (strlen(option->name) >= sizeof resource->name) {
+    if (strlen(option->name) >= sizeof resource->name)
         vb_option_error(option, "a name has at most %zu bytes", sizeof resource->name - 1);
-        return NULL;
-    }
-    const struct vb_resource *contents = vb_contents_read(option);
-    resource = contents ? vb_resource_add(builder, contents, without_set_0(option->name)) : NULL;
+    resource = vb_resource_add(builder, vb_contents_read(option), without_set_0(option->name));
     if (resource)
         builder->origins[resource - builder->job->resources] = option;
     return resource;

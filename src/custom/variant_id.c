@@ -12,7 +12,8 @@ enum { LONGEST_NAME = 64, LONGEST_WORD = 36, HASH_DIGITS = 8 };
 struct vb_id_part {
     enum vb_id_rank rank;
     const char *name;
-    struct vb_strings values; // one for each step that has this part
+    const char *first, *all; // the first step's value, and every step's joined by "+"
+    bool differs;            // the steps do not all have the same value
 };
 
 struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
@@ -36,19 +37,19 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
 }
 
 void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value) {
-    size_t i = 0;
-    while (i < builder->part_count &&
-           (builder->parts[i].rank != rank || strcmp(builder->parts[i].name, name)))
-        i++;
-    if (i == builder->part_count) {
-        struct vb_id_part *grown = vb_grow(builder->parts, builder->part_count, sizeof *grown);
-        builder->loader->out_of_memory |= !grown;
-        if (!grown)
+    struct vb_loader *loader = builder->loader;
+    for (size_t i = 0; i < builder->part_count; i++) {
+        struct vb_id_part *part = &builder->parts[i];
+        if (part->rank == rank && !strcmp(part->name, name)) {
+            part->differs |= strcmp(part->first, value) != 0;
+            part->all = vb_keep_format(loader, "%s+%s", part->all, value);
             return;
-        builder->parts = grown;
-        grown[builder->part_count++] = (struct vb_id_part){rank, name};
+        }
     }
-    vb_keep_append(builder->loader, &builder->parts[i].values, value);
+    const char *copy = vb_keep_format(loader, "%s", value);
+    struct vb_id_part *part = VB_APPEND(builder->parts, builder->part_count, loader->error);
+    if (part)
+        *part = (struct vb_id_part){rank, name, copy, copy};
 }
 
 static uint32_t hash_of(const char *text) {
@@ -74,17 +75,6 @@ static int by_rank_and_name(const void *left, const void *right) {
     return a->rank != b->rank ? (int)a->rank - (int)b->rank : strcmp(a->name, b->name);
 }
 
-// Returns one value if the steps agree, and otherwise every step's, joined by "+".
-static const char *join_values(struct vb_loader *loader, struct vb_strings values) {
-    const char *joined = "";
-    bool agree = true;
-    for (size_t i = 0; i < values.count; i++) {
-        agree &= !strcmp(values.list[i], values.list[0]);
-        joined = vb_keep_format(loader, "%s%s%s", joined, i ? "+" : "", values.list[i]);
-    }
-    return agree && values.count ? values.list[0] : joined;
-}
-
 void vb_id_finish(struct vb_builder *builder) {
     const struct vb_candidate *candidate = &builder->loader->candidates[builder->candidate];
     if (candidate->label)
@@ -96,20 +86,19 @@ void vb_id_finish(struct vb_builder *builder) {
     add_safe(&id, candidate->name, LONGEST_NAME);
     size_t fits = id.length; // the whole axes that leave room for a hash
     for (size_t i = 0; i < builder->part_count; i++) {
+        const struct vb_id_part *part = &builder->parts[i];
         vb_text_add(&id, i ? "," : "/");
-        add_safe(&id, builder->parts[i].name, LONGEST_WORD);
+        add_safe(&id, part->name, LONGEST_WORD);
         vb_text_add(&id, "=");
-        add_safe(&id, join_values(builder->loader, builder->parts[i].values), LONGEST_WORD);
+        add_safe(&id, part->differs ? part->all : part->first, LONGEST_WORD);
         if (id.length + sizeof ",hash=" + HASH_DIGITS <= VB_ID_SIZE)
             fits = id.length;
     }
-    builder->loader->out_of_memory |= id.failed;
-    const char *whole = vb_text_string(&id);
+    const char *whole = vb_keep_text(builder->loader, id);
     if (id.length < VB_ID_SIZE)
         VB_COPY(builder->job->id, whole);
     else
         VB_FORMAT(builder->job->id, "%.*s,hash=%08" PRIx32, (int)fits, whole, hash_of(whole));
-    vb_text_free(&id);
 }
 
 static bool name_is_taken(const struct vb_loader *loader, uint32_t index) {
@@ -125,7 +114,7 @@ void vb_candidates_make_distinct(struct vb_loader *loader) {
     for (uint32_t i = 1; i < loader->candidate_count; i++) {
         struct vb_candidate *candidate = &loader->candidates[i];
         const char **word = candidate->label ? &candidate->label : &candidate->name, *taken = *word;
-        for (unsigned number = 2; name_is_taken(loader, i) && !loader->out_of_memory; number++)
+        for (unsigned number = 2; name_is_taken(loader, i) && !vb_loader_failed(loader); number++)
             *word = vb_keep_format(loader, "%s-%u", taken, number);
         if (*word != taken)
             vb_note(loader, "%s is called %s, because %s is taken", candidate->file, *word, taken);

@@ -7,17 +7,6 @@
 #include "plan/plan.h"
 #include "spirv/reflect.h"
 
-// A shader job may be as large as a plan. It has at most one program for each step.
-enum {
-    VB_SHADER_JOB_RESOURCES = VB_MAX_BUFFERS,
-    VB_SHADER_JOB_STEPS = VB_MIN(VB_MAX_STEPS, VB_MAX_PROGRAMS),
-    VB_SHADER_JOB_BINDINGS = VB_MAX_BINDINGS,
-    VB_SHADER_JOB_SETS = VB_MAX_SETS,
-    VB_SHADER_JOB_CONSTANTS = VB_MAX_CONSTANTS,
-    VB_SHADER_JOB_ADDRESSES = VB_MAX_ADDRESSES,
-    VB_SHADER_JOB_PUSH_SIZE = VB_MAX_PUSH_SIZE,
-};
-
 // A borrowed block of bytes. `data` is NULL if there is none.
 struct vb_bytes {
     const void *data;

@@ -1,21 +1,12 @@
 // The default values of constants, which size arrays and workgroups.
 #include "spirv/parts.h"
 
-// An integer of any width, both zero-extended and sign-extended to 64 bits.
-struct number {
-    uint64_t u;
-    int64_t s;
-};
+static const char unknown[] =
+    "an array or the workgroup is sized by an expression that vkbench cannot work out";
 
-static struct number extend(uint64_t bits, uint32_t width) {
-    uint64_t sign = UINT64_C(1) << (width - 1), u = bits & (sign - 1 + sign);
-    return (struct number){u, (int64_t)((u ^ sign) - sign)};
-}
-
-// Computes one operation of an OpSpecConstantOp, and returns false if it is unknown. What SPIR-V leaves
-// undefined gives 0.
-static bool apply(uint32_t op, const struct number operands[3], uint64_t *result) {
-    struct number a = operands[0], b = operands[1];
+// Computes one operation of an OpSpecConstantOp. What SPIR-V leaves undefined gives 0.
+static uint64_t apply(struct vb_module *module, uint32_t op, const struct vb_constant operands[3]) {
+    struct vb_constant a = operands[0], b = operands[1];
     // In C, dividing by 0 traps, and so does dividing the least integer by -1.
     bool divides = b.s && b.s != -1;
     int64_t quotient = divides ? a.s / b.s : 0, remainder = divides ? a.s % b.s : 0;
@@ -61,11 +52,10 @@ static bool apply(uint32_t op, const struct number operands[3], uint64_t *result
         {SpvOpNot, ~a.u},
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++)
-        if (rows[i].op == op) {
-            *result = rows[i].result;
-            return true;
-        }
-    return false;
+        if (rows[i].op == op)
+            return rows[i].result;
+    vb_module_refuse(module, "%s", unknown);
+    return 0;
 }
 
 // Follows the indices of an extraction through composite constants, and returns the id at which they end.
@@ -82,46 +72,35 @@ static uint32_t extracted(struct vb_module *module, struct vb_instruction extrac
     return id;
 }
 
-static bool fail_unknown(struct vb_module *module) {
-    return vb_fail(module->error, VB_ERR_USAGE,
-                   "an array or the workgroup is sized by an expression that vkbench cannot work out");
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): vb_module_step bounds the depth
-static bool evaluate(struct vb_module *module, uint32_t id, unsigned depth, struct number *number,
-                     bool *specialized) {
+struct vb_constant vb_constant_evaluate(struct vb_module *module, uint32_t id, unsigned depth) {
     if (!vb_module_step(module, depth))
-        return false;
+        return (struct vb_constant){0};
     struct vb_instruction at = vb_module_definition(module, id);
     uint64_t bits = 0;
-    *specialized |= at.op >= SpvOpSpecConstantTrue && at.op <= SpvOpSpecConstant;
-    if (at.op == SpvOpConstant || at.op == SpvOpSpecConstant)
+    bool specialized = at.op >= SpvOpSpecConstantTrue && at.op <= SpvOpSpecConstant;
+    if (at.op == SpvOpConstant || at.op == SpvOpSpecConstant) {
         bits = vb_operand(at, 3) | (uint64_t)vb_operand(at, 4) << 32;
-    else if (at.op == SpvOpConstantTrue || at.op == SpvOpSpecConstantTrue)
+    } else if (at.op == SpvOpConstantTrue || at.op == SpvOpSpecConstantTrue) {
         bits = 1;
-    else if (at.op == SpvOpSpecConstantOp) {
-        struct number operands[3] = {{0}};
-        uint32_t op = vb_operand(at, 3);
-        bool extracts = op == SpvOpCompositeExtract;
+    } else if (at.op == SpvOpSpecConstantOp) {
+        struct vb_constant operands[3] = {{0}};
+        bool extracts = vb_operand(at, 3) == SpvOpCompositeExtract;
         uint32_t count = extracts ? 1 : VB_COUNT(operands);
         for (uint32_t i = 0; i < count && 4 + i < at.count; i++) {
             uint32_t operand = extracts ? extracted(module, at) : at.words[4 + i];
-            if (!evaluate(module, operand, depth + 1, &operands[i], specialized))
-                return false;
+            operands[i] = vb_constant_evaluate(module, operand, depth + 1);
+            specialized |= operands[i].specialized;
         }
-        if (!apply(op, operands, &bits))
-            return fail_unknown(module);
-    } else if (at.op != SpvOpConstantFalse && at.op != SpvOpSpecConstantFalse && at.op != SpvOpConstantNull)
-        return depth ? fail_unknown(module) : vb_module_damaged(module, "id %u is not a constant", id);
+        bits = apply(module, vb_operand(at, 3), operands);
+    } else if (at.op != SpvOpConstantFalse && at.op != SpvOpSpecConstantFalse && at.op != SpvOpConstantNull) {
+        if (depth)
+            vb_module_refuse(module, "%s", unknown);
+        else
+            vb_module_damaged(module, "id %u is not a constant", id);
+    }
     uint32_t width = vb_operand(vb_module_definition(module, vb_operand(at, 1)), 2);
-    *number = extend(bits, width && width <= 64 ? width : 32);
-    return true;
-}
-
-bool vb_constant_evaluate(struct vb_module *module, uint32_t id, struct vb_constant *constant) {
-    struct number number = {0};
-    constant->specialized = false;
-    bool ok = evaluate(module, id, 0, &number, &constant->specialized);
-    constant->bits = number.u;
-    return ok;
+    uint64_t sign = UINT64_C(1) << (width && width <= 64 ? width - 1 : 31);
+    bits &= sign - 1 + sign;
+    return (struct vb_constant){bits, (int64_t)((bits ^ sign) - sign), specialized};
 }

@@ -27,7 +27,8 @@ static const char *stage_name(uint32_t model) {
     return "of an unknown stage";
 }
 
-static bool choose(struct vb_module *module, const char *wanted, struct vb_instruction *entry) {
+// Returns a zeroed instruction on failure.
+static struct vb_instruction choose(struct vb_module *module, const char *wanted) {
     struct vb_instruction named = {0}, only = {0}, other = {0};
     char name[VB_SPIRV_NAME_SIZE], names[512] = "";
     size_t count = 0;
@@ -47,25 +48,23 @@ static bool choose(struct vb_module *module, const char *wanted, struct vb_instr
         if (matches)
             named = at;
     }
-    *entry = !wanted && count == 1 ? only : named;
-    if (entry->words)
-        return true;
-    if (other.words && (wanted || !count)) {
-        vb_instruction_string(other, 3, name);
-        return vb_fail(module->error, VB_ERR_USAGE,
-                       "the entry point %s is %s; vkbench runs Vulkan compute shaders", name,
-                       stage_name(vb_operand(other, 1)));
-    }
-    if (!count)
-        return vb_fail(module->error, VB_ERR_FILE, "the SPIR-V has no compute entry point");
-    if (wanted)
-        return vb_fail(module->error, VB_ERR_USAGE, "there is no entry point %.200s; the shader has: %s",
-                       wanted, names);
-    return vb_fail(module->error, VB_ERR_USAGE, "there are several entry points; choose one with --entry: %s",
-                   names);
+    struct vb_instruction entry = !wanted && count == 1 ? only : named;
+    if (entry.words)
+        return entry;
+    vb_instruction_string(other, 3, name);
+    if (other.words && (wanted || !count))
+        vb_module_refuse(module, "the entry point %s is %s; vkbench runs Vulkan compute shaders", name,
+                         stage_name(vb_operand(other, 1)));
+    else if (!count)
+        vb_module_fail(module, VB_ERR_FILE, "the SPIR-V has no compute entry point");
+    else if (wanted)
+        vb_module_refuse(module, "there is no entry point %.200s; the shader has: %s", wanted, names);
+    else
+        vb_module_refuse(module, "there are several entry points; choose one with --entry: %s", names);
+    return entry;
 }
 
-static bool read_workgroup(struct vb_module *module, uint32_t function, struct vb_reflection *reflection) {
+static void read_workgroup(struct vb_module *module, uint32_t function, struct vb_reflection *reflection) {
     // Each of the three forms has its sizes from word 3 on. The built-in comes last, and overrides a mode.
     struct vb_instruction sizes = {0};
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
@@ -78,23 +77,20 @@ static bool read_workgroup(struct vb_module *module, uint32_t function, struct v
             sizes = at;
     }
     if (!sizes.words)
-        return vb_module_damaged(module, "the entry point %s has no workgroup size", reflection->entry);
+        vb_module_damaged(module, "the entry point %s has no workgroup size", reflection->entry);
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t operand = vb_operand(sizes, 3 + i);
         struct vb_constant size = {operand};
         reflection->workgroup_ids[i] = VB_NO_SPEC_ID;
         if (sizes.op != SpvOpExecutionMode) {
-            if (!vb_constant_evaluate(module, operand, &size))
-                return false;
+            size = vb_constant_evaluate(module, operand, 0);
             vb_module_decoration(module, operand, VB_WHOLE, SpvDecorationSpecId,
                                  &reflection->workgroup_ids[i]);
         }
-        if (!size.bits && !size.specialized)
-            return vb_module_damaged(module, "the entry point %s has a workgroup size of 0",
-                                     reflection->entry);
-        reflection->workgroup[i] = (uint32_t)VB_MIN(size.bits, UINT32_MAX);
+        if (!size.u && !size.specialized)
+            vb_module_damaged(module, "the entry point %s has a workgroup size of 0", reflection->entry);
+        reflection->workgroup[i] = (uint32_t)VB_MIN(size.u, UINT32_MAX);
     }
-    return true;
 }
 
 // These opcodes have literal operands, which could be mistaken for ids. Each row gives the words that can
@@ -131,67 +127,59 @@ struct pending {
     size_t count;
 };
 
-static bool reach(struct vb_module *module, uint32_t id, struct pending *pending) {
+static void reach(struct vb_module *module, uint32_t id, struct pending *pending) {
     struct vb_instruction found = vb_module_mark(module, id);
     if (found.op != SpvOpFunction && found.op != SpvOpVariable)
-        return true;
-    struct vb_instruction *list = vb_grow(pending->list, pending->count, sizeof *list);
-    if (!list)
-        return vb_fail_memory(module->error);
-    pending->list = list;
-    list[pending->count++] = found;
-    return true;
+        return;
+    struct vb_instruction *added = VB_APPEND(pending->list, pending->count, &module->error);
+    if (added)
+        *added = found;
 }
 
-static bool check_function(struct vb_module *module, uint32_t id) {
-    return vb_module_definition(module, id).op == SpvOpFunction ||
-           vb_module_damaged(module, "function %u is missing", id);
+static void check_function(struct vb_module *module, uint32_t id) {
+    if (vb_module_definition(module, id).op != SpvOpFunction)
+        vb_module_damaged(module, "function %u is missing", id);
 }
 
-static bool search(struct vb_module *module, struct vb_instruction at, struct pending *pending) {
-    if (at.op == SpvOpFunctionCall && !check_function(module, vb_operand(at, 3)))
-        return false;
+static void search(struct vb_module *module, struct vb_instruction at, struct pending *pending) {
+    if (at.op == SpvOpFunctionCall)
+        check_function(module, vb_operand(at, 3));
     // HLSL's textures do not say whether they hold depths. Only these Dref instructions do.
     if (at.op == SpvOpImageSampleDrefImplicitLod || at.op == SpvOpImageSampleDrefExplicitLod ||
         at.op == SpvOpImageSampleProjDrefImplicitLod || at.op == SpvOpImageSampleProjDrefExplicitLod ||
         at.op == SpvOpImageDrefGather)
-        return vb_fail(module->error, VB_ERR_USAGE,
-                       "the shader compares against a depth image, which vkbench cannot bind");
+        vb_module_refuse(module, "the shader compares against a depth image, which vkbench cannot bind");
     struct id_operands operands = {.first_word = 1, .word_count = UINT16_MAX};
     for (size_t i = 0; i < VB_COUNT(with_literals); i++)
         if (at.op >= with_literals[i].first_op && at.op <= with_literals[i].last_op)
             operands = with_literals[i];
     uint32_t end = VB_MIN((uint32_t)operands.first_word + operands.word_count, at.count);
     for (uint32_t i = operands.first_word; i < end; i++)
-        if (!reach(module, at.words[i], pending))
-            return false;
-    return true;
+        reach(module, at.words[i], pending);
 }
 
 // Marks all that `function` reaches. The entry point's interface list cannot serve for this: before
 // SPIR-V 1.4 it omits descriptors, and from 1.4 on it may list unused ones.
-static bool mark_used(struct vb_module *module, uint32_t function) {
+static void mark_used(struct vb_module *module, uint32_t function) {
     struct pending pending = {0};
-    bool ok = check_function(module, function) && reach(module, function, &pending);
-    for (size_t i = 0; ok && i < pending.count; i++) {
+    check_function(module, function);
+    reach(module, function, &pending);
+    for (size_t i = 0; i < pending.count; i++) {
         struct vb_instruction at = pending.list[i];
         if (at.op == SpvOpVariable)
-            ok = search(module, at, &pending);
+            search(module, at, &pending);
         else
-            while (ok && vb_module_next(module, &at) && at.op != SpvOpFunctionEnd)
-                ok = search(module, at, &pending);
+            while (vb_module_next(module, &at) && at.op != SpvOpFunctionEnd)
+                search(module, at, &pending);
     }
     free(pending.list);
-    return ok;
 }
 
-bool vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection) {
-    struct vb_instruction entry;
-    if (!choose(module, name, &entry))
-        return false;
+void vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection) {
+    struct vb_instruction entry = choose(module, name);
     if (!vb_instruction_string(entry, 3, reflection->entry))
-        return vb_fail(module->error, VB_ERR_USAGE, "the name of the entry point %s... is over %d bytes long",
-                       reflection->entry, VB_SPIRV_NAME_SIZE - 1);
-    return mark_used(module, vb_operand(entry, 2)) &&
-           read_workgroup(module, vb_operand(entry, 2), reflection);
+        vb_module_refuse(module, "the name of the entry point %s... is over %d bytes long", reflection->entry,
+                         VB_SPIRV_NAME_SIZE - 1);
+    mark_used(module, vb_operand(entry, 2));
+    read_workgroup(module, vb_operand(entry, 2), reflection);
 }

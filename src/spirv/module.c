@@ -47,54 +47,35 @@ static struct vb_fact *find(const struct vb_module *module, uint32_t id, uint32_
     return low < module->fact_count && !compare_keys(&module->facts[low], &key) ? &module->facts[low] : NULL;
 }
 
-static bool add(struct vb_module *module, uint32_t id, uint32_t member, uint32_t kind, uint32_t value) {
+static void add(struct vb_module *module, uint32_t id, uint32_t member, uint32_t kind, uint32_t value) {
     if (!id || id >= module->code[3])
-        return vb_module_damaged(module, "id %u is not below its bound of %u", id, module->code[3]);
-    struct vb_fact *facts = vb_grow(module->facts, module->fact_count, sizeof *facts);
-    if (!facts)
-        return vb_fail_memory(module->error);
-    module->facts = facts;
-    facts[module->fact_count++] = (struct vb_fact){id, member, value, (uint16_t)kind};
-    return true;
+        vb_module_damaged(module, "id %u is not below its bound of %u", id, module->code[3]);
+    struct vb_fact *fact = VB_APPEND(module->facts, module->fact_count, &module->error);
+    if (fact)
+        *fact = (struct vb_fact){id, member, value, (uint16_t)kind};
 }
 
-static bool add_group(struct vb_module *module, struct vb_instruction at) {
-    bool of_members = at.op == SpvOpGroupMemberDecorate;
-    for (uint32_t i = 2; i < at.count; i += 1U + of_members)
-        if (!add(module, at.words[i], of_members ? vb_operand(at, i + 1) : VB_WHOLE, FACT_GROUP, at.words[1]))
-            return false;
-    return true;
-}
-
-static bool index_instruction(struct vb_module *module, struct vb_instruction at, bool in_function) {
+static void index_instruction(struct vb_module *module, struct vb_instruction at, bool in_function) {
     uint32_t start = (uint32_t)(at.words - module->code), first = vb_operand(at, 1);
     uint32_t second = vb_operand(at, 2), third = vb_operand(at, 3);
-    switch (at.op) {
-    case SpvOpName:
-        return add(module, first, VB_WHOLE, FACT_NAME, start);
-    case SpvOpMemberName:
-        return add(module, first, second, FACT_NAME, start);
-    case SpvOpDecorate:
-        return second >= FACT_DEFINITION || add(module, first, VB_WHOLE, second, third);
-    case SpvOpMemberDecorate:
-        return third >= FACT_DEFINITION || add(module, first, second, third, vb_operand(at, 4));
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate:
-        return add_group(module, at);
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR:
-    case SpvOpFunction:
-        return in_function || add(module, second, VB_WHOLE, FACT_DEFINITION, start);
-    case SpvOpTypeUntypedPointerKHR:
-    case SpvOpTypeAccelerationStructureKHR:
-        return add(module, first, VB_WHOLE, FACT_DEFINITION, start);
-    default:
-        if (at.op >= SpvOpTypeVoid && at.op <= SpvOpTypePointer)
-            return add(module, first, VB_WHOLE, FACT_DEFINITION, start);
-        if (at.op >= SpvOpConstantTrue && at.op <= SpvOpSpecConstantOp)
-            return add(module, second, VB_WHOLE, FACT_DEFINITION, start);
-        return true;
-    }
+    bool is_type = (at.op >= SpvOpTypeVoid && at.op <= SpvOpTypePointer) ||
+                   at.op == SpvOpTypeUntypedPointerKHR || at.op == SpvOpTypeAccelerationStructureKHR;
+    bool is_constant = at.op >= SpvOpConstantTrue && at.op <= SpvOpSpecConstantOp;
+    bool is_object = at.op == SpvOpVariable || at.op == SpvOpUntypedVariableKHR || at.op == SpvOpFunction;
+    if (is_type || is_constant || (is_object && !in_function))
+        add(module, is_type ? first : second, VB_WHOLE, FACT_DEFINITION, start);
+    else if (at.op == SpvOpName || at.op == SpvOpMemberName)
+        add(module, first, at.op == SpvOpName ? VB_WHOLE : second, FACT_NAME, start);
+    else if (at.op == SpvOpDecorate && second < FACT_DEFINITION)
+        add(module, first, VB_WHOLE, second, third);
+    else if (at.op == SpvOpMemberDecorate && third < FACT_DEFINITION)
+        add(module, first, second, third, vb_operand(at, 4));
+    else if (at.op == SpvOpGroupDecorate)
+        for (uint32_t i = 2; i < at.count; i++)
+            add(module, at.words[i], VB_WHOLE, FACT_GROUP, first);
+    else if (at.op == SpvOpGroupMemberDecorate)
+        for (uint32_t i = 2; i < at.count; i += 2)
+            add(module, at.words[i], vb_operand(at, i + 1), FACT_GROUP, first);
 }
 
 static struct vb_instruction instruction_at(const struct vb_module *module, size_t word) {
@@ -102,50 +83,49 @@ static struct vb_instruction instruction_at(const struct vb_module *module, size
                                    module->code[word] >> SpvWordCountShift};
 }
 
-static bool check_header(const uint32_t *code, size_t size, struct vb_error *error) {
+static void check_header(struct vb_module *module, const uint32_t *code, size_t size) {
     if (size > VB_SPIRV_SIZE_LIMIT)
-        return vb_fail(error, VB_ERR_FILE, "the SPIR-V is larger than the limit of %s",
+        vb_module_fail(module, VB_ERR_FILE, "the SPIR-V is larger than the limit of %s",
                        vb_show_bytes(VB_SPIRV_SIZE_LIMIT).text);
-    if (size < sizeof *code || code[0] != SpvMagicNumber)
-        return vb_fail(error, VB_ERR_FILE, "it is not SPIR-V: it does not start with the magic number");
-    if (size % sizeof *code || size < HEADER_WORDS * sizeof *code)
-        return vb_fail(error, VB_ERR_FILE, "the SPIR-V is damaged: it is cut short, at %zu bytes", size);
-    if (code[1] < 0x10000 || code[1] > 0x10600 || code[1] & 0xff)
-        return vb_fail(error, VB_ERR_FILE, "it is SPIR-V %u.%u, and vkbench reads 1.0 to 1.6", code[1] >> 16,
+    else if (size < sizeof *code || code[0] != SpvMagicNumber)
+        vb_module_fail(module, VB_ERR_FILE, "it is not SPIR-V: it does not start with the magic number");
+    else if (size % sizeof *code || size < HEADER_WORDS * sizeof *code)
+        vb_module_damaged(module, "it is cut short, at %zu bytes", size);
+    else if (code[1] < 0x10000 || code[1] > 0x10600 || code[1] & 0xff)
+        vb_module_fail(module, VB_ERR_FILE, "it is SPIR-V %u.%u, and vkbench reads 1.0 to 1.6", code[1] >> 16,
                        code[1] >> 8 & 0xff);
-    return true;
 }
 
 bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size, struct vb_error *error) {
-    *module = (struct vb_module){.code = code, .word_count = size / sizeof *code, .error = error};
-    if (!check_header(code, size, error))
-        return false;
+    *module = (struct vb_module){.code = code, .word_count = size / sizeof *code};
+    check_header(module, code, size);
     bool in_function = false;
-    for (size_t word = HEADER_WORDS; word < module->word_count;) {
-        struct vb_instruction at = instruction_at(module, word);
+    for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
+        size_t word = (size_t)(at.words - code);
         if (!at.count || at.count > module->word_count - word)
-            return vb_module_damaged(module, "the instruction at byte %zu is cut short", word * sizeof *code);
-        if (at.op == (in_function ? SpvOpFunction : SpvOpFunctionEnd))
-            return vb_module_damaged(module, "its functions overlap at byte %zu", word * sizeof *code);
-        if (!index_instruction(module, at, in_function))
-            return false;
+            vb_module_damaged(module, "the instruction at byte %zu is cut short", word * sizeof *code);
+        else if (at.op == (in_function ? SpvOpFunction : SpvOpFunctionEnd))
+            vb_module_damaged(module, "its functions overlap at byte %zu", word * sizeof *code);
+        else
+            index_instruction(module, at, in_function);
         in_function = at.op == SpvOpFunction || (in_function && at.op != SpvOpFunctionEnd);
-        word += at.count;
     }
     if (in_function)
-        return vb_module_damaged(module, "it is cut short inside a function");
+        vb_module_damaged(module, "it is cut short inside a function");
     if (module->fact_count)
         qsort(module->facts, module->fact_count, sizeof *module->facts, compare_facts);
     for (size_t i = 1, repeats = 0; i < module->fact_count; i++) {
         const struct vb_fact *fact = &module->facts[i];
         repeats = compare_keys(fact - 1, fact) ? 0 : repeats + 1;
         if (fact->kind == FACT_DEFINITION && repeats)
-            return vb_module_damaged(module, "id %u is defined twice", fact->id);
+            vb_module_damaged(module, "id %u is defined twice", fact->id);
         if (fact->kind == FACT_GROUP && repeats >= MAX_GROUPS)
-            return vb_fail(error, VB_ERR_FILE, "id %u is in more than %d decoration groups", fact->id,
+            vb_module_fail(module, VB_ERR_FILE, "id %u is in more than %d decoration groups", fact->id,
                            MAX_GROUPS);
     }
-    return true;
+    if (module->error.code)
+        *error = module->error;
+    return !module->error.code;
 }
 
 void vb_module_free(struct vb_module *module) {
@@ -155,16 +135,17 @@ void vb_module_free(struct vb_module *module) {
 
 bool vb_module_step(struct vb_module *module, unsigned depth) {
     if (depth > MAX_DEPTH)
-        return vb_fail(module->error, VB_ERR_FILE,
+        vb_module_fail(module, VB_ERR_FILE,
                        "a type or constant contains itself, or is nested more than %d deep", MAX_DEPTH);
-    return ++module->steps <= MAX_STEPS ||
-           vb_fail(module->error, VB_ERR_FILE, "its types and constants have more than %d parts", MAX_STEPS);
+    if (++module->steps > MAX_STEPS)
+        vb_module_fail(module, VB_ERR_FILE, "its types and constants have more than %d parts", MAX_STEPS);
+    return !module->error.code;
 }
 
 bool vb_module_next(const struct vb_module *module, struct vb_instruction *instruction) {
     size_t word =
         instruction->words ? (size_t)(instruction->words - module->code) + instruction->count : HEADER_WORDS;
-    if (word >= module->word_count)
+    if (module->error.code || word >= module->word_count)
         return false;
     *instruction = instruction_at(module, word);
     return true;

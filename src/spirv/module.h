@@ -25,16 +25,19 @@ struct vb_module {
     size_t fact_count;
     uint32_t steps;        // how many references have been followed
     uint32_t scalar_count; // how many scalars have been listed in members
-    struct vb_error *error;
+    // The first failure. After it, vb_module_step and vb_module_next return false, so a function may go on
+    // with a zero in place of what it could not work out.
+    struct vb_error error;
 };
 
-// Checks and indexes `code`, which the module borrows. Later failures go to `error` too. Free the module even
-// if this fails.
+// Checks and indexes `code`, which the module borrows. Free the module even if this fails.
 bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size, struct vb_error *error);
 void vb_module_free(struct vb_module *module);
 
+#define vb_module_fail(module, ...) vb_error_set_first(&(module)->error, __VA_ARGS__)
+#define vb_module_refuse(module, ...) vb_module_fail(module, VB_ERR_USAGE, __VA_ARGS__)
 #define vb_module_damaged(module, ...)                                                                       \
-    vb_fail((module)->error, VB_ERR_FILE, "the SPIR-V is damaged: " __VA_ARGS__)
+    vb_module_fail(module, VB_ERR_FILE, "the SPIR-V is damaged: " __VA_ARGS__)
 
 // Call this for each reference that you follow. It fails at limits that bound the time and the stack.
 bool vb_module_step(struct vb_module *module, unsigned depth);

@@ -1,18 +1,20 @@
-// The parts of the reflector, which are private to spirv/. Each reports failure in the module's error.
+// The parts of the reflector, which are private to spirv/. Each reports failure with vb_module_fail.
 #pragma once
 
 #include "spirv/module.h"
 
 // In entry.c. Chooses the entry point, reads its workgroup size, and marks all that it uses.
-bool vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection);
+void vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection);
 
+// An integer of any width, with every specialization constant at its default.
 struct vb_constant {
-    uint64_t bits;    // with every specialization constant at its default
-    bool specialized; // it depends on one
+    uint64_t u;       // zero-extended
+    int64_t s;        // sign-extended
+    bool specialized; // it depends on a specialization constant
 };
 
-// In constants.c. Evaluates an integer or boolean constant, or an expression of them.
-bool vb_constant_evaluate(struct vb_module *module, uint32_t id, struct vb_constant *constant);
+// In constants.c. Evaluates an integer or boolean constant, or an expression of them. Pass 0 as `depth`.
+struct vb_constant vb_constant_evaluate(struct vb_module *module, uint32_t id, unsigned depth);
 
 // In types.c. Returns VB_SCALAR_NONE for a type that is not a scalar. A device address is U64.
 enum vb_scalar vb_type_scalar(struct vb_instruction type);
@@ -25,11 +27,10 @@ struct vb_extent {
 };
 
 // Works out the size and the contents of the type `id`.
-bool vb_type_measure(struct vb_module *module, uint32_t id, struct vb_extent *extent);
+struct vb_extent vb_type_measure(struct vb_module *module, uint32_t id);
 
 // Appends the members of the block `id`. Measure the block first, because that rules out a cycle of types.
-bool vb_type_list_members(struct vb_module *module, uint32_t id, struct vb_member **members, size_t *count);
-void vb_members_free(struct vb_member *members, size_t count);
+void vb_type_list_members(struct vb_module *module, uint32_t id, struct vb_members *members);
 
 // In variables.c. Reflects the descriptors, the push constants and the shared memory.
-bool vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection);
+void vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection);

@@ -24,9 +24,14 @@ struct vb_member {
     char name[VB_SPIRV_NAME_SIZE]; // "scale" or "lights[1].colour", or an offset such as "@16"
     enum vb_scalar type;           // NONE for a type that cannot be given, such as bfloat16
     bool is_address;               // each is a buffer's device address, of type U64
-    uint32_t count;
+    size_t count;
     uint32_t length;   // of its outermost dimension, which divides `count`; 1 for a scalar
     uint32_t *offsets; // of each scalar, in bytes from the start of the block
+};
+
+struct vb_members {
+    struct vb_member *list;
+    size_t count;
 };
 
 // Variables that alias one binding are one entry, which needs what any of them needs.
@@ -40,8 +45,7 @@ struct vb_binding {
     uint32_t stride;        // of that array; 0 if there is none
     enum vb_scalar element; // of a buffer whose scalars have one type, or an image's sampled type; else NONE
     uint32_t format;        // an SpvImageFormat
-    struct vb_member *members; // of a uniform block
-    size_t member_count;
+    struct vb_members members; // of a uniform block
 };
 
 // Several constants may share one id, and each of them has an entry.
@@ -63,8 +67,7 @@ struct vb_reflection {
     size_t binding_count;
     struct vb_spec_constant *constants;
     size_t constant_count;
-    struct vb_member *push;
-    size_t push_count;
+    struct vb_members push;
     uint32_t push_size;
     uint32_t *capabilities; // each is an SpvCapability
     size_t capability_count;

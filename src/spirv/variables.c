@@ -32,23 +32,6 @@ static const char *const kind_names[] = {
     [VB_BINDING_SAMPLER] = "a sampler",
 };
 
-// Moves `at` to the next global variable.
-static bool next_variable(const struct vb_module *module, struct vb_instruction *at,
-                          struct variable *variable) {
-    while (vb_module_next(module, at)) {
-        uint32_t id = vb_operand(*at, 2);
-        if ((at->op != SpvOpVariable && at->op != SpvOpUntypedVariableKHR) ||
-            vb_module_definition(module, id).words != at->words)
-            continue;
-        uint32_t type = vb_operand(*at, 4);
-        if (at->op == SpvOpVariable)
-            type = vb_operand(vb_module_definition(module, vb_operand(*at, 1)), 3);
-        *variable = (struct variable){id, vb_operand(*at, 3), type, vb_module_is_marked(module, id)};
-        return true;
-    }
-    return false;
-}
-
 static void name_variable(const struct vb_module *module, struct variable variable,
                           char name[VB_SPIRV_NAME_SIZE]) {
     vb_module_name(module, variable.id, VB_WHOLE, name);
@@ -133,15 +116,15 @@ static bool is_for_sampling(enum vb_binding_kind kind) {
            kind == VB_BINDING_SAMPLER;
 }
 
-static bool merge(struct vb_module *module, struct vb_binding *into, const struct vb_binding *alias) {
+static void merge(struct vb_module *module, struct vb_binding *into, const struct vb_binding *alias) {
     bool clash = into->kind != alias->kind && !(is_for_sampling(into->kind) && is_for_sampling(alias->kind));
     if (clash && into->used)
-        return vb_fail(module->error, VB_ERR_USAGE,
-                       "binding %u.%u is both %s (%s) and %s (%s); give each a binding of its own", into->set,
-                       into->binding, kind_names[into->kind], into->name[0] ? into->name : "unnamed",
-                       kind_names[alias->kind], alias->name[0] ? alias->name : "unnamed");
+        vb_module_refuse(module, "binding %u.%u is both %s (%s) and %s (%s); give each a binding of its own",
+                         into->set, into->binding, kind_names[into->kind],
+                         into->name[0] ? into->name : "unnamed", kind_names[alias->kind],
+                         alias->name[0] ? alias->name : "unnamed");
     if (clash)
-        return true;
+        return;
     if (into->kind == VB_BINDING_SAMPLER || !into->name[0])
         VB_COPY(into->name, alias->name);
     if (into->kind == VB_BINDING_SAMPLER)
@@ -155,10 +138,27 @@ static bool merge(struct vb_module *module, struct vb_binding *into, const struc
     into->least_size = VB_MAX(into->least_size, alias->least_size);
     into->stride = VB_MAX(into->stride, alias->stride);
     into->format = into->format ? into->format : alias->format;
-    return true;
 }
 
-static bool add_descriptor(struct vb_module *module, struct variable variable,
+// Returns the reflection's entry for `found`, which is new or merged. Returns NULL if it is left out.
+static struct vb_binding *add_binding(struct vb_module *module, const struct vb_binding *found,
+                                      struct vb_reflection *to) {
+    for (size_t i = 0; i < to->binding_count; i++) {
+        struct vb_binding *binding = &to->bindings[i];
+        if (binding->set != found->set || binding->binding != found->binding)
+            continue;
+        if (binding->used != found->used)
+            return NULL; // the unused alias may belong to another entry point
+        merge(module, binding, found);
+        return binding;
+    }
+    struct vb_binding *binding = VB_APPEND(to->bindings, to->binding_count, &module->error);
+    if (binding)
+        *binding = *found;
+    return binding;
+}
+
+static void add_descriptor(struct vb_module *module, struct variable variable,
                            struct vb_reflection *reflection) {
     struct vb_binding found = {.used = variable.used};
     name_variable(module, variable, found.name);
@@ -166,69 +166,44 @@ static bool add_descriptor(struct vb_module *module, struct variable variable,
     bool bound = vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationBinding, &found.binding);
     const char *refused = classify(module, variable, &found), *name = found.name[0] ? found.name : "unnamed";
     if (!variable.used && (refused || !bound))
-        return true;
+        return;
     if (!bound)
-        return vb_fail(module->error, VB_ERR_USAGE, "a variable (%s) is %s, and has no binding", name,
-                       refused ? refused : kind_names[found.kind]);
+        vb_module_refuse(module, "a variable (%s) is %s, and has no binding", name,
+                         refused ? refused : kind_names[found.kind]);
     if (refused)
-        return vb_fail(module->error, VB_ERR_USAGE, "binding %u.%u (%s) is %s, which vkbench cannot bind",
-                       found.set, found.binding, name, refused);
+        vb_module_refuse(module, "binding %u.%u (%s) is %s, which vkbench cannot bind", found.set,
+                         found.binding, name, refused);
     if (found.kind == VB_BINDING_STORAGE || found.kind == VB_BINDING_UNIFORM) {
-        struct vb_extent extent;
-        if (!vb_type_measure(module, variable.type, &extent))
-            return false;
+        struct vb_extent extent = vb_type_measure(module, variable.type);
         found.least_size = extent.size;
         found.stride = extent.stride;
         found.element = extent.element;
     }
     found.written = is_writable(module, variable, found.kind);
-
-    size_t index = 0;
-    while (index < reflection->binding_count && (reflection->bindings[index].set != found.set ||
-                                                 reflection->bindings[index].binding != found.binding))
-        index++;
-    if (index == reflection->binding_count) {
-        struct vb_binding *bindings = vb_grow(reflection->bindings, index, sizeof *bindings);
-        if (!bindings)
-            return vb_fail_memory(module->error);
-        reflection->bindings = bindings;
-        bindings[reflection->binding_count++] = found;
-    } else if (reflection->bindings[index].used != found.used) {
-        return true; // the unused alias may belong to another entry point
-    } else if (!merge(module, &reflection->bindings[index], &found)) {
-        return false;
-    }
-    struct vb_binding *binding = &reflection->bindings[index];
-    if (binding->kind != VB_BINDING_UNIFORM || found.kind != VB_BINDING_UNIFORM)
-        return true;
-    return vb_type_list_members(module, variable.type, &binding->members, &binding->member_count);
+    struct vb_binding *binding = add_binding(module, &found, reflection);
+    if (binding && binding->kind == VB_BINDING_UNIFORM && found.kind == VB_BINDING_UNIFORM)
+        vb_type_list_members(module, variable.type, &binding->members);
 }
 
-static bool add_push(struct vb_module *module, struct variable variable, struct vb_reflection *reflection) {
+static void add_push(struct vb_module *module, struct variable variable, struct vb_reflection *reflection) {
+    if (reflection->push_size && variable.used)
+        vb_module_refuse(module, "the entry point uses two blocks of push constants");
     if (reflection->push_size)
-        return !variable.used ||
-               vb_fail(module->error, VB_ERR_USAGE, "the entry point uses two blocks of push constants");
-    struct vb_extent extent;
-    if (!vb_type_measure(module, variable.type, &extent) ||
-        !vb_type_list_members(module, variable.type, &reflection->push, &reflection->push_count))
-        return false;
-    if (extent.size > INT32_MAX)
-        return vb_module_damaged(module, "its push constants take %s", vb_show_bytes(extent.size).text);
-    reflection->push_size = (uint32_t)vb_div_up(extent.size, 4) * 4; // Vulkan pushes whole words
-    return true;
+        return;
+    uint64_t size = vb_type_measure(module, variable.type).size;
+    vb_type_list_members(module, variable.type, &reflection->push);
+    if (size > INT32_MAX)
+        vb_module_damaged(module, "its push constants take %s", vb_show_bytes(size).text);
+    reflection->push_size = (uint32_t)vb_div_up(size, 4) * 4; // Vulkan pushes whole words
 }
 
-static bool add_shared(struct vb_module *module, struct variable variable, struct vb_reflection *reflection) {
-    struct vb_extent extent;
-    if (!vb_type_measure(module, variable.type, &extent))
-        return false;
+static void add_shared(struct vb_module *module, struct variable variable, uint64_t *total) {
+    uint64_t size = vb_type_measure(module, variable.type).packed;
     // Explicitly laid out blocks of shared memory alias one another.
-    uint64_t *total = &reflection->shared_bytes;
     if (vb_module_decoration(module, variable.type, VB_WHOLE, SpvDecorationBlock, NULL))
-        *total = VB_MAX(*total, extent.packed);
+        *total = VB_MAX(*total, size);
     else
-        *total += VB_MIN(extent.packed, UINT64_MAX - *total);
-    return true;
+        *total += VB_MIN(size, UINT64_MAX - *total);
 }
 
 static int compare_bindings(const void *left, const void *right) {
@@ -238,37 +213,43 @@ static int compare_bindings(const void *left, const void *right) {
     return (a->binding > b->binding) - (a->binding < b->binding);
 }
 
-static bool add_variables(struct vb_module *module, bool used, struct vb_reflection *reflection) {
+static void add_variables(struct vb_module *module, bool used, struct vb_reflection *reflection) {
     size_t entries = 0, descriptors = 0;
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);)
         entries += at.op == SpvOpEntryPoint;
-    struct variable variable;
-    bool ok = true;
-    for (struct vb_instruction at = {0}; ok && next_variable(module, &at, &variable);) {
+    for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
+        uint32_t id = vb_operand(at, 2);
+        bool is_variable = at.op == SpvOpVariable || at.op == SpvOpUntypedVariableKHR;
+        // The index has no definition for a function's own variables.
+        if (!is_variable || vb_module_definition(module, id).words != at.words)
+            continue;
+        struct variable variable = {id, vb_operand(at, 3), vb_operand(at, 4),
+                                    vb_module_is_marked(module, id)};
+        if (at.op == SpvOpVariable)
+            variable.type = vb_operand(vb_module_definition(module, vb_operand(at, 1)), 3);
         if (variable.storage == SpvStorageClassInput || variable.storage == SpvStorageClassPrivate ||
             variable.used != used)
             continue;
         if (variable.storage == SpvStorageClassWorkgroup) {
             if (used)
-                ok = add_shared(module, variable, reflection);
+                add_shared(module, variable, &reflection->shared_bytes);
         } else if (variable.storage == SpvStorageClassPushConstant) {
             // An unused block still takes values, since one variant may ignore what another needs.
             if (used || entries <= 1)
-                ok = add_push(module, variable, reflection);
+                add_push(module, variable, reflection);
         } else if (++descriptors > MAX_BINDINGS) {
-            ok = vb_fail(module->error, VB_ERR_USAGE, "the shader has more than %d bindings", MAX_BINDINGS);
+            vb_module_refuse(module, "the shader has more than %d bindings", MAX_BINDINGS);
         } else {
-            ok = add_descriptor(module, variable, reflection);
+            add_descriptor(module, variable, reflection);
         }
     }
-    return ok;
 }
 
-bool vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection) {
-    if (!add_variables(module, true, reflection) || !add_variables(module, false, reflection))
-        return false;
+void vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection) {
+    // The variables that are used go first, so that an unused alias never takes their place.
+    add_variables(module, true, reflection);
+    add_variables(module, false, reflection);
     if (reflection->bindings)
         qsort(reflection->bindings, reflection->binding_count, sizeof *reflection->bindings,
               compare_bindings);
-    return true;
 }

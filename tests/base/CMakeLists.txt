@@ -1,1 +1,1 @@
-vkbench_tests(match process stats text)
+vkbench_tests(folders match process stats text)

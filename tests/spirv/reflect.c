@@ -24,9 +24,9 @@ static const char *type_name(enum vb_scalar type) {
     return type == VB_SCALAR_NONE ? "-" : vb_scalars[type].name;
 }
 
-static const char *show_members(const struct vb_member *members, size_t count) {
+static const char *show_members(struct vb_members members) {
     const char *text = "";
-    for (const struct vb_member *at = members; at < members + count; at++) {
+    for (const struct vb_member *at = members.list; at < members.list + members.count; at++) {
         text = scratch_format("%s%s %s", text, at->name, at->is_address ? "address" : type_name(at->type));
         for (uint32_t i = 0; i < at->count; i++)
             text = scratch_format("%s %u", text, at->offsets[i]);
@@ -54,24 +54,23 @@ static void blocks_are_laid_out(void **state) {
     assert_int_equal(found.version, 0x10000);
     assert_string_equal(found.entry, "main");
     assert_three(found.workgroup, 8, 4, 1);
-    assert_string_equal(show_members(found.push, found.push_count),
+    assert_string_equal(show_members(found.push),
                         "head address 8\nshift i32 16 20 24\ntaps u32 28 32 36\ngain f16 40\n");
     assert_int_equal(found.push_size, 44);
-    assert_int_equal(found.push[0].length, 1);
-    assert_int_equal(found.push[1].length, 3);
-    assert_int_equal(found.bindings[1].members[1].length, 2);
+    assert_int_equal(found.push.list[0].length, 1);
+    assert_int_equal(found.push.list[1].length, 3);
+    assert_int_equal(found.bindings[1].members.list[1].length, 2);
     assert_string_equal(show_bindings(), "0.3 storage - 16+16 written\n1.2 uniform - 152+0\n");
     assert_string_equal(found.bindings[0].name, "Out");
     assert_string_equal(found.bindings[1].name, "params");
-    assert_string_equal(show_members(found.bindings[1].members, found.bindings[1].member_count),
-                        "weights f32 0 16\n"
-                        "columns f32 32 36 40 48 52 56\n"
-                        "rows f32 64 80 96 68 84 100\n"
-                        "lights[0].colour f32 112 116 120\n"
-                        "lights[0].power f32 124\n"
-                        "lights[1].colour f32 128 132 136\n"
-                        "lights[1].power f32 140\n"
-                        "last f64 144\n");
+    assert_string_equal(show_members(found.bindings[1].members), "weights f32 0 16\n"
+                                                                 "columns f32 32 36 40 48 52 56\n"
+                                                                 "rows f32 64 80 96 68 84 100\n"
+                                                                 "lights[0].colour f32 112 116 120\n"
+                                                                 "lights[0].power f32 124\n"
+                                                                 "lights[1].colour f32 128 132 136\n"
+                                                                 "lights[1].power f32 140\n"
+                                                                 "last f64 144\n");
     bool capability = false, extension = false;
     for (size_t i = 0; i < found.capability_count; i++)
         capability |= found.capabilities[i] == 5347; // PhysicalStorageBufferAddresses
@@ -85,10 +84,10 @@ static void without_names_members_go_by_offset(void **state) {
     assert_ok(reflect("blocks-new", NULL), error);
     assert_int_equal(found.version, 0x10600);
     assert_three(found.workgroup, 8, 4, 1);
-    assert_string_equal(show_members(found.push, found.push_count),
+    assert_string_equal(show_members(found.push),
                         "@8 address 8\n@16 i32 16 20 24\n@28 u32 28 32 36\n@40 f16 40\n");
     assert_string_equal(found.bindings[1].name, "");
-    assert_string_equal(found.bindings[1].members[6].name, "@140");
+    assert_string_equal(found.bindings[1].members.list[6].name, "@140");
 }
 
 static void bindings_merge_and_follow_calls(void **state) {
@@ -139,8 +138,7 @@ static void hlsl_reflects(void **state) {
     assert_three(found.workgroup, 32, 2, 1);
     assert_string_equal(show_bindings(), "0.0 storage f32 0+8\n0.1 storage u32 0+4 written\n"
                                          "0.2 uniform f32 56+0\n0.3 combined f32 0+0\n");
-    assert_string_equal(show_members(found.bindings[2].members, found.bindings[2].member_count),
-                        "scale f32 0\nturn f32 16 32 48 20 36 52\n");
+    assert_string_equal(show_members(found.bindings[2].members), "scale f32 0\nturn f32 16 32 48 20 36 52\n");
     assert_string_equal(found.bindings[3].name, "picture");
 }
 
@@ -151,7 +149,7 @@ static void other_compilers_habits_are_known(void **state) {
     assert_three(found.workgroup, 2, 3, 4);
     assert_string_equal(show_bindings(), "4.0 uniform - 84+0\n4.1 storage i32 4+0 written unused\n");
     assert_string_equal(found.bindings[0].name, "Params");
-    assert_string_equal(show_members(found.bindings[0].members, found.bindings[0].member_count),
+    assert_string_equal(show_members(found.bindings[0].members),
                         "taps f32 16 32\nturn f32 48 64 52 68\n@80 i32 80\n");
     assert_constant(9, VB_SCALAR_I32, 1);
     assert_constant(9, VB_SCALAR_F32, 0x40000000);

@@ -12,9 +12,9 @@ static void check_name(const char name[VB_SPIRV_NAME_SIZE]) {
 }
 
 // The caller writes a value at each offset, in a block of `size` bytes.
-static void check_members(const struct vb_member *members, size_t count, uint64_t size) {
-    for (size_t i = 0; i < count; i++) {
-        const struct vb_member *member = &members[i];
+static void check_members(struct vb_members members, uint64_t size) {
+    for (size_t i = 0; i < members.count; i++) {
+        const struct vb_member *member = &members.list[i];
         check_name(member->name);
         REQUIRE(member->name[0] && member->count && member->type < VB_SCALAR_COUNT);
         REQUIRE(member->length && member->count % member->length == 0);
@@ -26,11 +26,11 @@ static void check_members(const struct vb_member *members, size_t count, uint64_
 
 static void check(const struct vb_reflection *reflection) {
     check_name(reflection->entry);
-    check_members(reflection->push, reflection->push_count, reflection->push_size);
+    check_members(reflection->push, reflection->push_size);
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const struct vb_binding *at = &reflection->bindings[i];
         check_name(at->name);
-        check_members(at->members, at->member_count, at->least_size);
+        check_members(at->members, at->least_size);
         REQUIRE(!i || at[-1].set < at->set || (at[-1].set == at->set && at[-1].binding < at->binding));
     }
     for (size_t i = 0; i < reflection->constant_count; i++) {
