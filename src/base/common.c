@@ -19,10 +19,10 @@ void *vb_append(void *array_pointer, size_t *count, size_t element_size, struct 
     char *array;
     memcpy(&array, array_pointer, sizeof array);
     array = vb_grow(array, *count, element_size);
-    if (!array) {
+    if (!array && error)
         vb_error_memory(error);
+    if (!array)
         return NULL;
-    }
     memcpy(array_pointer, &array, sizeof array);
     return array + (*count)++ * element_size;
 }

@@ -8,12 +8,10 @@
 const char *const vb_verdict_names[] = {"slower", "faster", "same", "inconclusive", "incomparable"};
 
 struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const char *id) {
-    struct vb_judgement *grown = vb_grow(comparison->list, comparison->count, sizeof *grown);
-    if (!grown)
-        return NULL;
-    comparison->list = grown;
-    VB_COPY(grown[comparison->count].id, id);
-    return &grown[comparison->count++];
+    struct vb_judgement *judgement = VB_APPEND(comparison->list, comparison->count, NULL);
+    if (judgement)
+        VB_COPY(judgement->id, id);
+    return judgement;
 }
 
 bool vb_judgement_broken(const struct vb_judgement *judgement) {

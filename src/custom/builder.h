@@ -65,7 +65,7 @@ struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_
 // In advice.c. Appends a flag, which may be "", and its value, which is quoted for a shell if it has to be.
 void vb_command_add(struct vb_text *out, const char *flag, const char *word);
 
-// In advice.c. These fail because something is missing or unknown, and put what the shaders expect in the
+// These fail because something is missing or unknown, and put what the shaders expect in the
 // notes.
 void vb_report_missing(struct vb_builder *builder, const char *what);
 void vb_report_unknown(const struct vb_shader_option *option);

@@ -119,8 +119,7 @@ static void add_variants(struct vb_loader *loader) {
                         VB_MAX_VARIANTS);
     if (vb_loader_failed(loader))
         return;
-    loader->custom->variants =
-        vb_keep(loader, calloc(VB_MAX((size_t)count, 1), sizeof(struct vb_shader_job)));
+    loader->custom->variants = vb_keep(loader, calloc(VB_MAX_VARIANTS, sizeof(struct vb_shader_job)));
     vb_candidates_make_distinct(loader);
     for (uint32_t candidate = 0; !vb_loader_failed(loader) && candidate < loader->candidate_count;) {
         add_variant(loader, candidate);

@@ -51,7 +51,6 @@ static void set_address(const struct member_target *target, const struct vb_shad
                         uint32_t offset, const char *name) {
     struct vb_builder *builder = target->builder;
     struct vb_shader_job_step *step = builder->step;
-    clear_address(target, offset);
     memset(target->bytes + offset, 0, sizeof(uint64_t));
     if (!strcmp(name, "null"))
         return;
@@ -106,14 +105,16 @@ static void set_member(const struct member_target *target, const struct vb_shade
     }
     const uint32_t *offsets = member->offsets + element * count;
     bool is_uvec2 = member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4;
-    if (is_uvec2 && option->values.count == 1 && looks_like_name(option->values.list[0]))
+    if (is_uvec2 && option->values.count == 1 && looks_like_name(option->values.list[0])) {
+        clear_address(target, offsets[0]);
         set_address(target, option, offsets[0], option->values.list[0]);
-    else if (option->values.count != count)
+    } else if (option->values.count != count) {
         vb_option_error(option, "it takes %zu %s of type %s, not %zu", count, count == 1 ? "value" : "values",
                         vb_scalars[member->type].name, option->values.count);
-    else
+    } else {
         for (size_t i = 0; i < count; i++)
             set_scalar(target, option, offsets[i], option->values.list[i]);
+    }
 }
 
 // A member that is all zeros is left out of the id, as it is when it is not given.

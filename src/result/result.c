@@ -14,17 +14,15 @@ const char *const vb_clock_names[] = {"host", "device"};
 
 bool vb_metric_add_round(struct vb_metric *metric, const double *samples, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        double *grown = vb_grow(metric->samples, metric->sample_count, sizeof *grown);
-        if (!grown)
+        double *sample = VB_APPEND(metric->samples, metric->sample_count, NULL);
+        if (!sample)
             return false;
-        metric->samples = grown;
-        grown[metric->sample_count++] = vb_round5(samples[i]);
+        *sample = vb_round5(samples[i]);
     }
-    size_t *ends = vb_grow(metric->round_ends, metric->round_count, sizeof *ends);
-    if (!ends)
+    size_t *end = VB_APPEND(metric->round_ends, metric->round_count, NULL);
+    if (!end)
         return false;
-    metric->round_ends = ends;
-    ends[metric->round_count++] = metric->sample_count;
+    *end = metric->sample_count;
     return true;
 }
 
@@ -67,11 +65,9 @@ struct vb_metric *vb_record_metric(struct vb_record *record, const char *name, c
     struct vb_metric *metric = vb_record_find(record, name);
     if (metric)
         return metric;
-    struct vb_metric *grown = vb_grow(record->metrics, record->metric_count, sizeof *grown);
-    if (!grown)
+    metric = VB_APPEND(record->metrics, record->metric_count, NULL);
+    if (!metric)
         return NULL;
-    record->metrics = grown;
-    metric = &grown[record->metric_count++];
     VB_COPY(metric->name, name);
     VB_COPY(metric->unit, unit);
     metric->clock = clock;
@@ -149,11 +145,7 @@ void vb_record_free(struct vb_record *record) {
 }
 
 struct vb_record *vb_result_add(struct vb_result *result) {
-    struct vb_record *grown = vb_grow(result->records, result->record_count, sizeof *grown);
-    if (!grown)
-        return NULL;
-    result->records = grown;
-    return &grown[result->record_count++];
+    return VB_APPEND(result->records, result->record_count, NULL);
 }
 
 size_t vb_result_count(const struct vb_result *result, enum vb_status status) {

@@ -11,12 +11,8 @@ struct vb_any_list vb_any_list_get(const void *list) {
 }
 
 void *vb_any_list_add(void *list, size_t element_size) {
-    struct vb_any_list any = vb_any_list_get(list);
-    any.list = vb_grow(any.list, any.count++, element_size);
-    if (!any.list)
-        return NULL;
-    memcpy(list, &any, sizeof any);
-    return any.list + (any.count - 1) * element_size;
+    return vb_append(list, (size_t *)((char *)list + offsetof(struct vb_any_list, count)), element_size,
+                     NULL);
 }
 
 bool vb_string_list_add(struct vb_string_list *strings, const char *string) {
