@@ -1,9 +1,19 @@
 #include "api/call.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // No struct will grow to this size, so a larger `size` means that the caller did not set it.
 enum { SIZE_LIMIT = 4096 };
+
+void *vb_api_begin(struct vb_api_call *call, size_t size) {
+    *call = (struct vb_api_call){0};
+    vb_locale_enter(&call->locale);
+    void *handle = size ? calloc(1, size) : NULL;
+    if (size && !handle)
+        vb_error_memory(&call->error);
+    return handle;
+}
 
 static enum vkbench_status status_of(enum vb_code code) {
     switch (code) {
@@ -22,29 +32,22 @@ static enum vkbench_status status_of(enum vb_code code) {
     }
 }
 
-enum vkbench_status vb_api_return(bool ok, const struct vb_error *cause, struct vkbench_error *error) {
-    enum vkbench_status status = ok ? VKBENCH_OK : status_of(cause->code);
-    if (error) {
-        error->status = status;
-        VB_COPY(error->message, ok ? "" : cause->message);
-    }
-    return status;
+enum vkbench_status vb_api_end(struct vb_api_call *call, bool ok, struct vkbench_error *error) {
+    vb_locale_leave(&call->locale);
+    return ok ? vb_api_ok(error)
+              : vb_api_return(error, status_of(call->error.code), "%s", call->error.message);
 }
 
-enum vkbench_status vb_api_not_found(struct vkbench_error *error, const char *format, ...) {
+enum vkbench_status vb_api_return(struct vkbench_error *error, enum vkbench_status status, const char *format,
+                                  ...) {
     if (error) {
         va_list args;
         va_start(args, format);
-        error->status = VKBENCH_NOT_FOUND;
+        error->status = status;
         vb_vformat(error->message, sizeof error->message, format, args);
         va_end(args);
     }
-    return VKBENCH_NOT_FOUND;
-}
-
-enum vkbench_status vb_api_missing(const char *name, struct vkbench_error *error) {
-    struct vb_error cause;
-    return vb_api_return(vb_fail(&cause, VB_ERR_USAGE, "%s is NULL", name), &cause, error);
+    return status;
 }
 
 // The size must be a multiple of a pointer's, or copying the struct could cut a pointer in two.
@@ -78,13 +81,13 @@ enum vkbench_status vb_api_give(void *theirs, const void *ours, size_t size, con
     if (!theirs)
         return vb_api_missing(what, error);
     if (!read_size(theirs, &given, what, &cause))
-        return vb_api_return(false, &cause, error);
+        return vb_api_return(error, VKBENCH_INVALID, "%s", cause.message);
     if (!ours)
-        return vb_api_not_found(error, "there is no %s %zu", what, index);
+        return vb_api_return(error, VKBENCH_NOT_FOUND, "there is no %s %zu", what, index);
     memset(theirs, 0, given);
     memcpy(theirs, ours, VB_MIN(size, given));
     memcpy(theirs, &given, sizeof given);
-    return vb_api_return(true, NULL, error);
+    return vb_api_ok(error);
 }
 
 bool vb_api_words(struct vb_strings *strings, struct vkbench_words words, const char *name,

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 // Gives `made` its ids and hands it to the caller, or frees it after a failure.
-static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb_error *cause,
+static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb_api_call *call,
                                   struct vkbench_cases **cases, struct vkbench_error *error) {
     if (ok) {
         made->count = made->set.selected.count + made->set.custom.count;
         made->ids = calloc(made->count + 1, sizeof *made->ids);
-        ok = made->ids || vb_fail_memory(cause);
+        ok = made->ids || vb_fail_memory(&call->error);
     }
     for (size_t i = 0; ok && i < made->set.selected.count; i++)
         made->ids[i] = vb_case_id(&made->set.selected.list[i]);
@@ -17,7 +17,7 @@ static enum vkbench_status finish(struct vkbench_cases *made, bool ok, struct vb
     if (!ok)
         vkbench_cases_free(made);
     *cases = ok ? made : NULL;
-    return vb_api_return(ok, cause, error);
+    return vb_api_end(call, ok, error);
 }
 
 static bool select_cases(struct vkbench_cases *cases, const struct vkbench_selection *theirs,
@@ -36,21 +36,18 @@ enum vkbench_status vkbench_cases_select(const struct vkbench_selection *selecti
                                          struct vkbench_cases **cases, struct vkbench_error *error) {
     if (!cases)
         return vb_api_missing("cases", error);
-    struct vb_error cause;
-    struct vkbench_cases *made = calloc(1, sizeof *made);
-    struct vb_locale locale;
-    vb_locale_enter(&locale);
-    bool ok = made ? select_cases(made, selection, &cause) : vb_fail_memory(&cause);
-    vb_locale_leave(&locale);
-    return finish(made, ok, &cause, cases, error);
+    struct vb_api_call call;
+    struct vkbench_cases *made = vb_api_begin(&call, sizeof *made);
+    bool ok = made && select_cases(made, selection, &call.error);
+    return finish(made, ok, &call, cases, error);
 }
 
-static bool take_shader(struct vb_custom_words *words, const struct vkbench_shader *shader,
-                        struct vb_error *error) {
+static bool compile(struct vb_custom *custom, const struct vkbench_shader *shader, struct vb_api_call *call) {
+    struct vb_error *error = &call->error;
     struct vkbench_shader given;
     if (!VB_REQUIRE(shader, error) || !vb_api_take(&given, sizeof given, shader, "shader", error))
         return false;
-    *words = (struct vb_custom_words){
+    struct vb_custom_words words = {
         .groups = given.groups,
         .invocations = given.invocations,
         .entry = given.entry,
@@ -61,21 +58,14 @@ static bool take_shader(struct vb_custom_words *words, const struct vkbench_shad
         .name = given.name,
         .no_restore = given.no_restore,
     };
-#define TAKE(member) vb_api_words(&words->member, given.member, #member, error)
-    return TAKE(files) && TAKE(defines) && TAKE(includes) && TAKE(specs) && TAKE(pushes) && TAKE(buffers) &&
-           TAKE(expects) && TAKE(dumps) &&
-           (words->files.count || vb_fail(error, VB_ERR_USAGE, "shader.files names no file"));
+#define TAKE(member) vb_api_words(&words.member, given.member, #member, error)
+    bool ok = TAKE(files) && TAKE(defines) && TAKE(includes) && TAKE(specs) && TAKE(pushes) &&
+              TAKE(buffers) && TAKE(expects) && TAKE(dumps);
 #undef TAKE
-}
-
-static bool compile(struct vb_custom *custom, const struct vkbench_shader *shader,
-                    const struct vkbench_options *options, struct vb_error *error) {
-    struct vb_caller caller;
-    struct vb_custom_words words;
-    bool ok = vb_caller_take(&caller, options, error) && take_shader(&words, shader, error);
-    ok = ok && vb_custom_load(custom, &words, caller.config.cancel, error);
-    vb_caller_notes(&caller, &custom->notes);
-    vb_locale_leave(&caller.locale);
+    if (ok && !words.files.count)
+        return vb_fail(error, VB_ERR_USAGE, "shader.files names no file");
+    ok = ok && vb_custom_load(custom, &words, call->config.cancel, error);
+    vb_api_pass_notes(call, &custom->notes);
     return ok;
 }
 
@@ -84,10 +74,11 @@ enum vkbench_status vkbench_cases_compile(const struct vkbench_shader *shader,
                                           struct vkbench_error *error) {
     if (!cases)
         return vb_api_missing("cases", error);
-    struct vb_error cause;
-    struct vkbench_cases *made = calloc(1, sizeof *made);
-    bool ok = made ? compile(&made->set.custom, shader, options, &cause) : vb_fail_memory(&cause);
-    return finish(made, ok, &cause, cases, error);
+    struct vb_api_call call;
+    struct vkbench_cases *made = vb_api_begin(&call, sizeof *made);
+    bool ok = made && vb_api_take_options(&call, options);
+    ok = ok && compile(&made->set.custom, shader, &call);
+    return finish(made, ok, &call, cases, error);
 }
 
 enum vkbench_status vkbench_cases_id(const struct vkbench_cases *cases, size_t index, const char **id,
@@ -95,7 +86,7 @@ enum vkbench_status vkbench_cases_id(const struct vkbench_cases *cases, size_t i
     if (!cases || !id)
         return vb_api_missing(cases ? "id" : "cases", error);
     *id = index < cases->count ? cases->ids[index].text : NULL;
-    return *id ? vb_api_return(true, NULL, error) : vb_api_not_found(error, "there is no case %zu", index);
+    return *id ? vb_api_ok(error) : vb_api_return(error, VKBENCH_NOT_FOUND, "there is no case %zu", index);
 }
 
 void vkbench_cases_free(struct vkbench_cases *cases) {

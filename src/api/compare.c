@@ -9,11 +9,11 @@ static bool compare(struct vb_comparison *comparison, const struct vkbench_resul
     struct vkbench_criteria criteria;
     struct vb_strings filters;
     double threshold;
-    return VB_REQUIRE(before, error) && VB_REQUIRE(after, error) &&
-           vb_api_take(&criteria, sizeof criteria, theirs, "criteria", error) &&
-           vb_api_words(&filters, criteria.filters, "filters", error) &&
-           vb_api_threshold(&threshold, criteria.threshold, error) &&
-           vb_compare_runs(comparison, &before->result, &after->result, &filters, threshold, error);
+    bool ok = VB_REQUIRE(before, error) && VB_REQUIRE(after, error);
+    ok = ok && vb_api_take(&criteria, sizeof criteria, theirs, "criteria", error);
+    ok = ok && vb_api_words(&filters, criteria.filters, "filters", error);
+    ok = ok && vb_api_threshold(&threshold, criteria.threshold, error);
+    return ok && vb_compare_runs(comparison, &before->result, &after->result, &filters, threshold, error);
 }
 
 enum vkbench_status vkbench_compare(const struct vkbench_result *before, const struct vkbench_result *after,
@@ -21,16 +21,13 @@ enum vkbench_status vkbench_compare(const struct vkbench_result *before, const s
                                     struct vkbench_comparison **comparison, struct vkbench_error *error) {
     if (!comparison)
         return vb_api_missing("comparison", error);
-    struct vb_error cause;
-    struct vkbench_comparison *made = calloc(1, sizeof *made);
-    struct vb_locale locale;
-    vb_locale_enter(&locale);
-    bool ok = made ? compare(&made->comparison, before, after, criteria, &cause) : vb_fail_memory(&cause);
-    vb_locale_leave(&locale);
+    struct vb_api_call call;
+    struct vkbench_comparison *made = vb_api_begin(&call, sizeof *made);
+    bool ok = made && compare(&made->comparison, before, after, criteria, &call.error);
     if (!ok)
         vkbench_comparison_free(made);
     *comparison = ok ? made : NULL;
-    return vb_api_return(ok, &cause, error);
+    return vb_api_end(&call, ok, error);
 }
 
 static enum vkbench_status give(const struct vb_comparison *comparison, size_t index,

@@ -3,33 +3,28 @@
 
 #include <stdlib.h>
 
-static bool list(struct vkbench_devices *devices, const struct vkbench_options *options,
-                 struct vb_error *error) {
-    struct vb_caller caller;
-    bool ok = vb_caller_take(&caller, options, error);
-    ok = ok && vb_caller_find_worker(&caller, error);
-    ok = ok && vb_run_list_devices(&caller.config, &devices->devices, error);
-    vb_locale_leave(&caller.locale);
-    if (!ok)
+static bool list(struct vkbench_devices *devices, struct vb_api_call *call) {
+    if (!vb_api_find_worker(call) || !vb_run_list_devices(&call->config, &devices->devices, &call->error))
         return false;
     size_t count = devices->devices.count;
     devices->selectors = calloc(count + 1, sizeof *devices->selectors);
     for (size_t i = 0; devices->selectors && i < count; i++)
         devices->selectors[i] = vb_device_selector(&devices->devices, i);
-    return devices->selectors || vb_fail_memory(error);
+    return devices->selectors || vb_fail_memory(&call->error);
 }
 
 enum vkbench_status vkbench_devices_list(const struct vkbench_options *options,
                                          struct vkbench_devices **devices, struct vkbench_error *error) {
     if (!devices)
         return vb_api_missing("devices", error);
-    struct vb_error cause;
-    struct vkbench_devices *made = calloc(1, sizeof *made);
-    bool ok = made ? list(made, options, &cause) : vb_fail_memory(&cause);
+    struct vb_api_call call;
+    struct vkbench_devices *made = vb_api_begin(&call, sizeof *made);
+    bool ok = made && vb_api_take_options(&call, options);
+    ok = ok && list(made, &call);
     if (!ok)
         vkbench_devices_free(made);
     *devices = ok ? made : NULL;
-    return vb_api_return(ok, &cause, error);
+    return vb_api_end(&call, ok, error);
 }
 
 enum vkbench_status vkbench_devices_get(const struct vkbench_devices *devices, size_t index,

@@ -55,14 +55,13 @@ enum vkbench_status vkbench_result_figure(const struct vkbench_result *result, s
         return vb_api_missing("result", error);
     const struct vb_record *record = record_at(result, case_index);
     if (!record)
-        return vb_api_not_found(error, "there is no case %zu", case_index);
+        return vb_api_return(error, VKBENCH_NOT_FOUND, "there is no case %zu", case_index);
     const struct vb_metric *metric = metric_at(record, index);
     if (!metric)
         return vb_api_give(figure, NULL, 0, "figure", index, error);
     struct vb_figure derived = vb_metric_figure(metric);
-    struct vb_error cause;
     if (!derived.rounds)
-        return vb_api_return(vb_fail_memory(&cause), &cause, error);
+        return vb_api_return(error, VKBENCH_NO_MEMORY, "out of memory: a host allocation failed");
     struct vkbench_figure ours = {
         .name = metric->name,
         .unit = metric->unit,
@@ -98,55 +97,47 @@ enum vkbench_status vkbench_result_fact(const struct vkbench_result *result, con
     if (!strcmp(path, "complete"))
         ours.number = result->result.complete;
     else if (!vb_schema_find(vb_header_fields, header, header->unread, path, &ours.text, &ours.number))
-        return vb_api_not_found(error, "the result has no text or number at \"%.200s\"", path);
+        return vb_api_return(error, VKBENCH_NOT_FOUND, "the result has no text or number at \"%.200s\"",
+                             path);
     return vb_api_give(fact, &ours, sizeof ours, "fact", 0, error);
-}
-
-static bool load(struct vkbench_result *result, const char *path, struct vb_error *error) {
-    size_t pairs;
-    return VB_REQUIRE(path, error) && vb_result_load(&result->result, path, error) &&
-           (vb_ranking_load(&result->result, &result->ranking, &pairs) || vb_fail_memory(error));
 }
 
 enum vkbench_status vkbench_result_load(const char *path, struct vkbench_result **result,
                                         struct vkbench_error *error) {
     if (!result)
         return vb_api_missing("result", error);
-    struct vb_error cause;
-    struct vkbench_result *made = calloc(1, sizeof *made);
-    struct vb_locale locale;
-    vb_locale_enter(&locale);
-    bool ok = made ? load(made, path, &cause) : vb_fail_memory(&cause);
-    vb_locale_leave(&locale);
+    struct vb_api_call call;
+    size_t pairs;
+    struct vkbench_result *made = vb_api_begin(&call, sizeof *made);
+    bool ok = made && VB_REQUIRE(path, &call.error) && vb_result_load(&made->result, path, &call.error);
+    if (ok && !vb_ranking_load(&made->result, &made->ranking, &pairs))
+        ok = vb_fail_memory(&call.error);
     if (!ok)
         vkbench_result_free(made);
     *result = ok ? made : NULL;
-    return vb_api_return(ok, &cause, error);
+    return vb_api_end(&call, ok, error);
 }
 
 enum vkbench_status vkbench_result_save(const struct vkbench_result *result, const char *path, char *saved,
                                         size_t saved_size, struct vkbench_error *error) {
-    struct vb_error cause;
+    struct vb_api_call call;
     char used[VB_PATH_SIZE];
-    struct vb_locale locale;
-    vb_locale_enter(&locale);
-    bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
-              vb_result_save_as(&result->result, path, used, &cause);
-    vb_locale_leave(&locale);
+    vb_api_begin(&call, 0);
+    bool ok = VB_REQUIRE(result, &call.error) && VB_REQUIRE(path, &call.error);
+    ok = ok && vb_result_save_as(&result->result, path, used, &call.error);
     if (saved && saved_size)
         vb_format(saved, saved_size, "%s", ok ? used : "");
-    return vb_api_return(ok, &cause, error);
+    return vb_api_end(&call, ok, error);
 }
 
 enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, const char *path,
                                            struct vkbench_error *error) {
-    struct vb_error cause;
-    struct vb_locale locale;
-    vb_locale_enter(&locale);
-    bool ok = VB_REQUIRE(result, &cause) && VB_REQUIRE(path, &cause) &&
-              vb_result_replace(&result->result, path, &cause);
-    vb_locale_leave(&locale);
-    return vb_api_return(ok, &cause, error);
+    if (!result || !path)
+        return vb_api_missing(result ? "path" : "result", error);
+    struct vb_api_call call;
+    vb_api_begin(&call, 0);
+    bool ok = vb_result_replace(&result->result, path, &call.error);
+    return vb_api_end(&call, ok, error);
 }
 
 void vkbench_result_free(struct vkbench_result *result) {

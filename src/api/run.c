@@ -25,10 +25,10 @@ static bool configure(struct vb_run_config *config, const struct vkbench_options
     if (options->seed)
         settings->seed = *options->seed;
     if (options->warm_up)
-        settings->warm_up = *options->warm_up * VB_SECOND;
-    settings->sampling = samplings[options->sampling];
-    settings->max_time = options->max_time * VB_SECOND;
-    settings->cold_cache = options->flags & VKBENCH_COLD_CACHE;
+        settings->sampling.warm_up_ns = *options->warm_up * VB_SECOND;
+    vb_sampling_set_rounds(&settings->sampling, samplings[options->sampling]);
+    settings->sampling.max_time_ns = options->max_time * VB_SECOND;
+    settings->sampling.cold_cache = options->flags & VKBENCH_COLD_CACHE;
     config->no_tuning = options->flags & VKBENCH_NO_TUNING;
     config->tuning = options->tuning;
     if (!copy_text(settings->device, sizeof settings->device, options->device, "device", error))
@@ -54,7 +54,7 @@ static bool check_cases(const struct vkbench_cases *cases, const struct vkbench_
 }
 
 static void pass_progress(void *context, const struct vb_progress *progress) {
-    struct vb_caller *caller = context;
+    struct vb_api_call *call = context;
     struct vkbench_progress shown = {
         .size = sizeof shown,
         .id = progress->id,
@@ -64,40 +64,39 @@ static void pass_progress(void *context, const struct vb_progress *progress) {
         .fraction = progress->fraction,
         .left_ns = progress->left_ns,
     };
-    VB_CALL_BACK(caller, caller->options.progress(caller->options.context, &shown));
+    VB_CALL_BACK(call, call->options.progress(call->options.context, &shown));
 }
 
 static void pass_checkpoint(void *context, const struct vb_result *so_far) {
-    struct vb_caller *caller = context;
-    VB_CALL_BACK(caller,
-                 caller->options.checkpoint(caller->options.context, &(struct vkbench_result){*so_far}));
+    struct vb_api_call *call = context;
+    VB_CALL_BACK(call, call->options.checkpoint(call->options.context, &(struct vkbench_result){*so_far}));
 }
 
-static bool run_session(struct vb_session *session, struct vb_caller *caller, struct vkbench_cases *cases,
-                        struct vb_error *error) {
-    const struct vkbench_options *options = &caller->options;
+static bool run_session(struct vb_session *session, struct vb_api_call *call, struct vkbench_cases *cases) {
+    struct vb_error *error = &call->error;
+    const struct vkbench_options *options = &call->options;
     struct vb_run *run = &session->run;
-    if (!check_cases(cases, options, error) || !configure(&caller->config, options, error))
+    if (!check_cases(cases, options, error) || !configure(&call->config, options, error))
         return false;
     // After a cancellation the session starts no worker, but it does leave a result that can be resumed.
-    if (!vb_caller_find_worker(caller, error) && error->code != VB_ERR_CANCELLED)
+    if (!vb_api_find_worker(call) && error->code != VB_ERR_CANCELLED)
         return false;
     const struct vb_result *earlier = options->resume ? &options->resume->result : NULL;
-    if (!vb_session_open(session, &caller->config, cases ? &cases->set : NULL, earlier, error))
+    if (!vb_session_open(session, &call->config, cases ? &cases->set : NULL, earlier, error))
         return false;
     run->progress = options->progress ? pass_progress : NULL;
     run->checkpoint = options->checkpoint ? pass_checkpoint : NULL;
-    run->context = caller;
-    vb_caller_notes(caller, &run->notes);
+    run->context = call;
+    vb_api_pass_notes(call, &run->notes);
     int refused = 0;
     if (options->started)
-        VB_CALL_BACK(caller,
+        VB_CALL_BACK(call,
                      refused = options->started(options->context, &(struct vkbench_result){run->result}));
     if (refused)
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     bool finished = vb_session_measure(session, error);
-    vb_caller_notes(caller, &run->notes);
-    if (finished && caller->cancelled)
+    vb_api_pass_notes(call, &run->notes);
+    if (finished && call->cancelled)
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     return finished;
 }
@@ -106,16 +105,13 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
                                 struct vkbench_result **result, struct vkbench_error *error) {
     if (!result)
         return vb_api_missing("result", error);
-    struct vb_error cause;
-    struct vb_caller caller;
+    struct vb_api_call call;
     struct vb_session session = {0};
     // The handle is allocated first, so that no measurement is lost for want of it.
-    *result = malloc(sizeof **result);
-    if (!*result)
-        return vb_api_return(vb_fail_memory(&cause), &cause, error);
-    bool ok = vb_caller_take(&caller, options, &cause);
-    ok = ok && run_session(&session, &caller, cases, &cause);
-    if (session.has_result) {
+    *result = vb_api_begin(&call, sizeof **result);
+    bool ok = *result && vb_api_take_options(&call, options);
+    ok = ok && run_session(&session, &call, cases);
+    if (*result && session.has_result) {
         **result = (struct vkbench_result){session.run.result, session.ranking};
         session.run.result = (struct vb_result){0};
         session.ranking = (struct vb_comparison){0};
@@ -124,6 +120,5 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
         *result = NULL;
     }
     vb_session_free(&session);
-    vb_locale_leave(&caller.locale);
-    return vb_api_return(ok, &cause, error);
+    return vb_api_end(&call, ok, error);
 }

@@ -1,6 +1,5 @@
 #include "runner/paired/ab.h"
 
-#include "base/system.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "report/verdicts.h"
@@ -47,6 +46,11 @@ static bool select_cases(const struct vb_options *options, struct vb_cases *case
     return true;
 }
 
+static void print_notes(struct vb_ab *ab) {
+    vb_cli_notes(&ab->sides[0].notes);
+    vb_cli_notes(&ab->sides[1].notes);
+}
+
 static void name_sides(const struct vb_options *options, struct vb_ab *ab, struct vb_comparison *comparison) {
     for (size_t side = 0; side < 2; side++) {
         const struct vb_result *result = &ab->sides[side].result;
@@ -54,29 +58,19 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         char *name = side ? comparison->new_name : comparison->old_name;
         vb_format(name, sizeof comparison->old_name, "%s%s%s", words[0] ? words : "this environment",
                   device[0] ? ", device " : "", device);
-        vb_text_add(&ab->notes, "side %c is %s, with %s\n", side ? 'B' : 'A', result->header.device.name,
+        vb_cli_note("side %c is %s, with %s", "AB"[side], result -> header.device.name,
                     result->header.device.driver);
     }
     if (!strcmp(comparison->old_name, comparison->new_name))
-        vb_text_add(&ab->notes, "the sides are set up alike, so any difference between them is noise\n");
-}
-
-static void note_gaps(struct vb_ab *ab, const struct vb_comparison *comparison) {
-    size_t compared = 0;
-    for (size_t i = 0; i < comparison->count; i++)
-        compared += comparison->list[i].verdict != VB_INCOMPARABLE;
-    if (comparison->count && !compared)
-        vb_text_add(&ab->notes, "no case could be compared\n");
-    if (ab->faults)
-        vb_text_add(&ab->notes, "%zu of %zu cases were wrong or failed\n", ab->faults, comparison->count);
+        vb_cli_note("the sides are set up alike, so any difference between them is noise");
 }
 
 static int compare(const struct vb_options *options, struct vb_ab *ab, const struct vb_cases *cases,
                    enum vb_verdict_format format) {
     struct vb_comparison comparison = {0};
     struct vb_error stopped;
+    print_notes(ab);
     name_sides(options, ab, &comparison);
-    vb_cli_notes(&ab->notes);
     bool finished = vb_ab_compare(ab, cases, &comparison, &stopped);
     vb_progress_clear(ab->sides[0].context);
 
@@ -86,8 +80,12 @@ static int compare(const struct vb_options *options, struct vb_ab *ab, const str
         vb_report_verdicts(&page, format, &comparison, 1);
         status = vb_cli_deliver(options, &page);
     }
-    note_gaps(ab, &comparison);
-    vb_cli_notes(&ab->notes);
+    print_notes(ab);
+    struct vb_tally tally = vb_comparison_tally(&comparison);
+    if (comparison.count && tally.verdicts[VB_INCOMPARABLE] + tally.broken == comparison.count)
+        vb_cli_note("no case could be compared");
+    if (ab->faults)
+        vb_cli_note("%zu of %zu cases were wrong or failed", ab->faults, comparison.count);
     if (!status && (ab->faults || vb_comparison_regressions(&comparison)))
         status = VKBENCH_EXIT_FAULT;
     vb_comparison_free(&comparison);
@@ -101,11 +99,10 @@ int vb_cli_ab(const struct vb_options *options) {
     struct vb_progress_view view = {0};
     struct vb_error error;
     size_t format = 0;
-    vb_catch_interrupts();
     bool ready = vb_options_format(options, vb_verdict_formats, &format, &error);
     for (size_t side = 0; ready && side < 2; side++)
         ready = set_up_side(options, side, &ab.sides[side], &variables[side], &view, &error);
-    ready = ready && select_cases(options, &cases, &ab.notes, &error);
+    ready = ready && select_cases(options, &cases, &ab.sides[0].notes, &error);
     ready = ready && vb_cli_check_output(options, &error);
     ready = ready && vb_ab_open(&ab, &error);
     int status = ready ? compare(options, &ab, &cases, (enum vb_verdict_format)format) : vb_cli_fail(&error);

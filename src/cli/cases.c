@@ -11,7 +11,8 @@ static int compile(const struct vb_options *options, struct vb_custom *custom) {
         return VKBENCH_EXIT_OK;
     }
     int status = vb_cli_fail(&error);
-    vb_cli_lines(&custom->notes, ""); // they continue the message, and may hold a command to copy
+    vb_cli_lines(vb_text_string(&custom->notes), "",
+                 ""); // they continue the message, and may hold a command to copy
     return status;
 }
 
@@ -20,9 +21,8 @@ bool vb_cli_has_selection(const struct vb_options *options) {
     return options->all || selection->quick || selection->filters.count || selection->sets.count;
 }
 
-int vb_cli_cases(const struct vb_options *options, struct vb_case_set *set) {
+static int load_cases(const struct vb_options *options, struct vb_case_set *set) {
     struct vb_error error;
-    *set = (struct vb_case_set){0};
     if (options->operands.count)
         return compile(options, &set->custom);
     if (!options->list && !vb_cli_has_selection(options)) {
@@ -32,12 +32,20 @@ int vb_cli_cases(const struct vb_options *options, struct vb_case_set *set) {
     return vb_case_set_select(set, &options->selection, &error) ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
 }
 
-int vb_cli_list(const struct vb_options *options) {
-    struct vb_case_set set;
-    struct vb_page page = {0};
-    int status = vb_cli_cases(options, &set);
-    for (size_t i = 0; i < set.selected.count; i++)
-        vb_text_add(&page.text, "%s\n", vb_case_id(&set.selected.list[i]).text);
+int vb_cli_with_cases(const struct vb_options *options,
+                      int (*command)(const struct vb_options *options, struct vb_case_set *set)) {
+    struct vb_case_set set = {0};
+    int status = load_cases(options, &set);
+    if (!status)
+        status = command(options, &set);
     vb_case_set_free(&set);
-    return status ? status : vb_cli_print(&page, stdout);
+    return status;
+}
+
+int vb_cli_list(const struct vb_options *options, struct vb_case_set *set) {
+    (void)options;
+    struct vb_page page = {0};
+    for (size_t i = 0; i < set->selected.count; i++)
+        vb_text_add(&page.text, "%s\n", vb_case_id(&set->selected.list[i]).text);
+    return vb_cli_print(&page, stdout);
 }

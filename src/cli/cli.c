@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "result/json.h"
+#include "runner/schedule/run.h"
 #include "runner/tuning/search.h"
 
 #include <errno.h>
@@ -9,18 +10,7 @@
 #include <string.h>
 
 int vb_cli_fail(const struct vb_error *error) {
-    // A message may quote a file, so it passes through a page, line by line.
-    struct vb_page page = {0};
-    for (const char *line = error->message;; line++) {
-        int length = (int)strcspn(line, "\n");
-        vb_page_add(&page, VB_PLAIN, "%s%.*s", line == error->message ? "vkbench: " : "", length, line);
-        vb_page_newline(&page);
-        line += length;
-        if (!*line)
-            break;
-    }
-    fputs(page.text.failed ? "vkbench: out of memory\n" : vb_text_string(&page.text), stderr);
-    vb_text_free(&page.text);
+    vb_cli_lines(error->message, "vkbench: ", "");
     switch (error->code) {
     case VB_ERR_USAGE:
     case VB_ERR_FILE:
@@ -86,32 +76,31 @@ int vb_cli_deliver(const struct vb_options *options, struct vb_page *page) {
     return written ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
 }
 
-void vb_cli_lines(struct vb_text *lines, const char *prefix) {
+// A line may quote a file, so it passes through a page, which makes it printable.
+void vb_cli_lines(const char *lines, const char *first, const char *rest) {
     struct vb_page page = {0};
-    for (const char *line = vb_text_string(lines); *line; line += strspn(line, "\n")) {
+    for (const char *line = lines; *line; line += strspn(line, "\n")) {
         int length = (int)strcspn(line, "\n");
-        vb_page_add(&page, VB_PLAIN, "%s%.*s", prefix, length, line);
+        vb_page_add(&page, VB_PLAIN, "%s%.*s", line == lines ? first : rest, length, line);
         vb_page_newline(&page);
         line += length;
     }
-    fputs(vb_text_string(&page.text), stderr);
+    fputs(page.text.failed ? "vkbench: out of memory\n" : vb_text_string(&page.text), stderr);
     vb_text_free(&page.text);
-    vb_text_free(lines);
 }
 
 void vb_cli_notes(struct vb_text *lines) {
-    vb_cli_lines(lines, "vkbench: ");
+    vb_cli_lines(vb_text_string(lines), "vkbench: ", "vkbench: ");
+    vb_text_free(lines);
 }
 
 void vb_cli_note(const char *format, ...) {
     char line[2 * VB_PATH_SIZE];
-    struct vb_text lines = {0};
     va_list args;
     va_start(args, format);
     vb_vformat(line, sizeof line, format, args);
     va_end(args);
-    vb_text_add(&lines, "%s", line);
-    vb_cli_notes(&lines);
+    vb_cli_lines(line, "vkbench: ", "vkbench: ");
 }
 
 void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
@@ -121,6 +110,13 @@ void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
         *comma = ' '; // so that a line can break there
     if (config.text[0])
         vb_page_paragraph(page, VB_PLAIN, label, indent, "%s", config.text);
+}
+
+void vb_cli_add_fault(struct vb_page *page, size_t indent, const struct vb_error *fault) {
+    if (vb_status_of(fault) == VB_SKIPPED)
+        vb_page_paragraph(page, VB_YELLOW, "  skipped", indent, "%s", fault->message);
+    else
+        vb_page_paragraph(page, VB_RED, "  failed", indent, "%s", fault->message);
 }
 
 bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error) {

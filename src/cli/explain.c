@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "plan/plan.h"
-#include "runner/tuning/file.h"
+#include "runner/session.h"
 
 enum { INDENT = 15 };
 
@@ -63,20 +63,17 @@ static void add_plan(struct vb_page *page, const struct vb_run *run, const struc
     add_steps(page, &plan, "    timed", &plan.iteration);
 }
 
-// Adds the case's plan on the device. The rest of an explanation works without one.
-static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_cases *cases,
+// Adds the plan of the set's one case on the device. The rest of an explanation works without a device.
+static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_case_set *set,
                             struct vb_error *error) {
-    struct vb_run run = vb_run_create(&options->config);
-    bool opened = vb_run_open(&run, error);
-    if (opened) {
-        if (!options->config.no_tuning)
-            vb_tuning_apply(options->config.tuning, &run, cases);
-        vb_cli_notes(&run.notes);
-        add_plan(page, &run, cases->list);
-    } else {
+    struct vb_session session;
+    bool opened = vb_session_open(&session, &options->config, set, NULL, error);
+    vb_cli_notes(&session.run.notes);
+    if (opened)
+        add_plan(page, &session.run, session.own.cases.list);
+    else
         vb_page_paragraph(page, VB_DIM, "", 2, "There is no device to show its plan on.");
-    }
-    vb_run_free(&run);
+    vb_session_free(&session);
     return opened || error->code == VB_ERR_NO_DEVICE;
 }
 
@@ -102,7 +99,8 @@ int vb_cli_explain(const struct vb_options *options) {
         else
             vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(bench_case).text);
     }
-    bool ok = cases.count > 1 || add_device_part(&page, options, &cases, &error);
+    bool ok =
+        cases.count > 1 || add_device_part(&page, options, &(struct vb_case_set){.selected = cases}, &error);
     vb_cases_free(&cases);
     if (ok)
         return vb_cli_print(&page, stdout);

@@ -1,8 +1,7 @@
 #include "runner/schedule/inspect.h"
 
-#include "base/system.h"
 #include "cli/cli.h"
-#include "runner/tuning/file.h"
+#include "runner/session.h"
 
 #include <string.h>
 
@@ -51,12 +50,12 @@ static void add_code(struct vb_page *page, json_t *code) {
     }
 }
 
-static void add_program(struct vb_page *page, const json_t *program, const char *id) {
-    vb_page_paragraph(page, VB_PLAIN, "  shader", INDENT, "%s, in workgroups of %.0f",
-                      json_string_value(json_object_get(program, "shader")),
-                      json_number_value(json_object_get(program, "workgroup")));
-    const json_t *executables = json_object_get(program, "executables");
-    bool first = !strcmp(json_string_value(json_object_get(program, "first")), id);
+static void add_program(struct vb_page *page, const struct vb_inspection *inspection, uint32_t index) {
+    const struct vb_program *program = &inspection->plan.programs[index];
+    const json_t *executables = inspection->executables[index];
+    bool first = !strcmp(inspection->first[index], vb_case_id(&inspection->plan.config).text);
+    vb_page_paragraph(page, VB_PLAIN, "  shader", INDENT, "%s, in workgroups of %u", program->shader->name,
+                      program->constants[0]);
     for (size_t i = 0; i < json_array_size(executables); i++) {
         json_t *executable = json_array_get(executables, i),
                *summary = json_object_get(executable, "summary");
@@ -69,91 +68,77 @@ static void add_program(struct vb_page *page, const json_t *program, const char 
             add_code(page, json_object_get(executable, "code"));
     }
     if (!first && json_array_size(executables))
-        vb_page_paragraph(page, VB_DIM, "  same as", INDENT, "%s",
-                          json_string_value(json_object_get(program, "first")));
+        vb_page_paragraph(page, VB_DIM, "  same as", INDENT, "%s", inspection->first[index]);
 }
 
-static void add_case(struct vb_page *page, const struct vb_inspection *inspection) {
-    const struct vb_case *bench_case = &inspection->config;
-    struct vb_id id = vb_case_id(bench_case);
+// Compiles a case, and adds what came of it. Unless it ends the run, `error` is then VB_OK, a skip or a
+// failure.
+static void add_case(struct vb_page *page, struct vb_inspector *inspector, const struct vb_case *bench_case,
+                     struct vb_error *error) {
+    struct vb_inspection inspection;
+    *error = (struct vb_error){0};
+    bool compiled = vb_inspect(inspector, bench_case, &inspection, error);
+    if (vb_ends_run(error))
+        return;
     vb_page_newline(page);
     vb_page_paragraph(page, VB_BOLD, "", 0, "%s",
-                      vb_id_marked(id.text, inspection->config.bench->vendor_specific).text);
-    if (inspection->reason.code) {
-        bool skipped = vb_status_of(&inspection->reason) == VB_SKIPPED;
-        vb_page_paragraph(page, skipped ? VB_YELLOW : VB_RED, skipped ? "  skipped" : "  failed", INDENT,
-                          "%s", inspection->reason.message);
+                      vb_id_marked(vb_case_id(bench_case).text, bench_case->bench->vendor_specific).text);
+    if (!compiled) {
+        vb_cli_add_fault(page, INDENT, error);
         return;
     }
-    vb_cli_add_config(page, "  config", INDENT, bench_case);
-    for (size_t i = 0; i < json_array_size(inspection->programs); i++)
-        add_program(page, json_array_get(inspection->programs, i), id.text);
+    vb_cli_add_config(page, "  config", INDENT, &inspection.plan.config);
+    for (uint32_t i = 0; i < inspection.plan.program_count; i++)
+        add_program(page, &inspection, i);
 }
 
-static int inspect_cases(const struct vb_options *options, struct vb_inspector *inspector,
-                         const struct vb_cases *cases) {
-    struct vb_run *run = &inspector->run;
+static int inspect_cases(const struct vb_options *options, struct vb_run *run, const struct vb_cases *cases) {
+    const struct vb_header *header = &run->result.header;
     struct vb_page page = vb_cli_output(options);
-    vb_page_paragraph(&page, VB_BOLD, "Device", INDENT, "%s", run->result.header.device.name);
-    vb_page_paragraph(&page, VB_PLAIN, "Driver", INDENT, "%s", run->result.header.device.driver);
-    if (run->result.header.tuning.file[0])
-        vb_page_paragraph(&page, VB_PLAIN, "Tuning", INDENT, "%s", run->result.header.tuning.file);
+    vb_page_paragraph(&page, VB_BOLD, "Device", INDENT, "%s", header->device.name);
+    vb_page_paragraph(&page, VB_PLAIN, "Driver", INDENT, "%s", header->device.driver);
+    if (header->tuning.file[0])
+        vb_page_paragraph(&page, VB_PLAIN, "Tuning", INDENT, "%s", header->tuning.file);
     if (!run->caps.has[VB_EXECUTABLE_INFO])
         vb_page_paragraph(
             &page, VB_YELLOW, "Note", INDENT,
             "This driver gives no statistics and no code: it lacks "
             "VK_KHR_pipeline_executable_properties. This shows only whether each case compiles.");
     vb_cli_notes(&run->notes);
-    size_t counts[VB_STATUS_COUNT] = {0}, compiled = 0, done = 0;
-    struct vb_inspection inspection;
-    struct vb_error error;
+    struct vb_inspector inspector = {run, .code = options->assembly};
+    struct vb_error error = {0};
+    size_t counts[VB_STATUS_COUNT] = {0};
     int status = VKBENCH_EXIT_OK;
-    for (; !status && done < cases->count && vb_inspect(inspector, &cases->list[done], &inspection, &error);
-         done++) {
-        add_case(&page, &inspection);
-        json_decref(inspection.programs);
-        if (inspection.reason.code)
-            counts[vb_status_of(&inspection.reason)]++;
-        else
-            compiled++;
+    for (size_t i = 0; !status && i < cases->count; i++) {
+        add_case(&page, &inspector, &cases->list[i], &error);
+        if (vb_ends_run(&error))
+            break;
+        counts[error.code ? vb_status_of(&error) : VB_UNCHECKED]++;
         if (!options->out)
             status = vb_cli_print(&page, stdout);
     }
+    json_decref(inspector.known);
     if (status)
         return status;
     vb_run_close(run);
     vb_cli_notes(&run->notes);
     vb_page_newline(&page);
     vb_page_paragraph(&page, VB_PLAIN, "", 0, "%zu compiled, %zu skipped, %zu failed. Nothing was run.",
-                      compiled, counts[VB_SKIPPED], counts[VB_FAILED]);
+                      counts[VB_UNCHECKED], counts[VB_SKIPPED], counts[VB_FAILED]);
     status = vb_cli_deliver(options, &page);
-    if (done < cases->count)
+    if (vb_ends_run(&error))
         return vb_cli_fail(&error);
     return !status && counts[VB_FAILED] ? VKBENCH_EXIT_FAULT : status;
 }
 
-static int inspect_set(const struct vb_options *options, const struct vb_case_set *set) {
-    const struct vb_run_config *config = &options->config;
-    struct vb_inspector inspector = {.run = vb_run_create(config), .code = options->assembly};
-    struct vb_shader_job_cases own;
+int vb_cli_inspect(const struct vb_options *options, struct vb_case_set *set) {
+    struct vb_run_config config = options->config;
+    struct vb_session session = {0};
     struct vb_error error;
-    bool ready = vb_case_set_copy(set, &own, &inspector.run.settings, &error);
-    ready = ready && vb_cli_check_output(options, &error);
-    ready = ready && vb_inspector_open(&inspector, &error);
-    if (ready && set->selected.count && !config->no_tuning)
-        vb_tuning_apply(config->tuning, &inspector.run, &own.cases);
-    int status = ready ? inspect_cases(options, &inspector, &own.cases) : vb_cli_fail(&error);
-    vb_inspector_free(&inspector);
-    vb_shader_job_cases_free(&own);
-    return status;
-}
-
-int vb_cli_inspect(const struct vb_options *options) {
-    struct vb_case_set set;
-    vb_catch_interrupts();
-    int status = vb_cli_cases(options, &set);
-    if (!status)
-        status = inspect_set(options, &set);
-    vb_case_set_free(&set);
+    config.settings.sampling.rounds = 0;
+    bool ready = vb_cli_check_output(options, &error);
+    ready = ready && vb_session_open(&session, &config, set, NULL, &error);
+    int status = ready ? inspect_cases(options, &session.run, &session.own.cases) : vb_cli_fail(&error);
+    vb_session_free(&session);
     return status;
 }

@@ -35,11 +35,10 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
 }
 
 static bool append(struct vb_strings *strings, const char *value, struct vb_error *error) {
-    const char **grown = vb_grow(strings->list, strings->count, sizeof *grown);
-    if (!grown)
+    const char **added = VB_LIST_ADD(*strings);
+    if (!added)
         return vb_fail_memory(error);
-    strings->list = grown;
-    grown[strings->count++] = value;
+    *added = value;
     return true;
 }
 
@@ -125,10 +124,9 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
 
 void vb_options_free(struct vb_options *options) {
     free(options->operands.list);
-    for (const struct vb_option *option = vb_option_table; option < vb_option_table + vb_option_count;
-         option++)
-        if (option->kind == VB_OPTION_LIST)
-            free(((struct vb_strings *)((char *)options + option->offset))->list);
+    for (size_t i = 0; i < vb_option_count; i++)
+        if (vb_option_table[i].kind == VB_OPTION_LIST)
+            free(((struct vb_strings *)((char *)options + vb_option_table[i].offset))->list);
 }
 
 static bool read_number(const struct vb_option *option, const char *text, uint32_t *number,
@@ -228,11 +226,17 @@ bool vb_options_configure(struct vb_options *options, struct vb_error *error) {
     }
     if (config->timeout > 0 && options->in_process)
         return vb_fail(error, VB_ERR_USAGE, "--timeout needs a worker to kill, and --in-process has none");
+    options->each_device = !strcmp(config->settings.device, "all");
+    if (options->each_device && options->command == VB_CMD_TUNE)
+        return vb_fail(error, VB_ERR_USAGE, "tune takes one device at a time, not all");
+    if (options->each_device && options->resume)
+        return vb_fail(error, VB_ERR_USAGE,
+                       "--resume finishes the run of one device, so --device cannot be all");
     config->executable = options->in_process ? NULL : vb_process_self();
     if (options->once)
-        config->settings.sampling = VB_SAMPLING_ONCE;
+        vb_sampling_set_rounds(&config->settings.sampling, VB_SAMPLING_ONCE);
     else if (options->selection.quick)
-        config->settings.sampling = VB_SAMPLING_QUICK;
+        vb_sampling_set_rounds(&config->settings.sampling, VB_SAMPLING_QUICK);
     return true;
 }
 

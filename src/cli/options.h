@@ -31,6 +31,7 @@ struct vb_options {
     struct vb_selection selection;
     struct vb_custom_words shader; // but for its files, which are the operands
     bool all, list, once, in_process, assembly, help, version;
+    bool each_device; // --device is "all"
     const char *out, *format, *resume;
     const char *side[2]; // the environments of ab's sides
     char side_device[2][VB_DEVICE_SIZE];

@@ -169,20 +169,21 @@ static int run_on_each(const struct vb_run_config *config, struct vb_case_set *s
     return worst;
 }
 
-static bool read_earlier(const struct vb_options *options, struct vb_result *earlier,
-                         struct vb_error *error) {
-    if (!strcmp(options->config.settings.device, "all"))
-        return vb_fail(error, VB_ERR_USAGE,
-                       "--resume finishes the run of one device, so --device cannot be all");
-    if (!options->out && (!strcmp(options->resume, "-") || vb_path_kind(options->resume) == VB_PATH_STREAM))
-        return vb_fail(error, VB_ERR_USAGE, "--resume cannot replace a stream; give --out");
-    return vb_cli_read_result(options->resume, earlier, error);
+int vb_cli_run(const struct vb_options *options, struct vb_case_set *set) {
+    const char *out = options->out ? options->out : "results/";
+    if (options->each_device)
+        return run_on_each(&options->config, set, out);
+    return run_on(&options->config, set, NULL, output_to(out));
 }
 
-static int resume(const struct vb_options *options) {
+int vb_cli_resume(const struct vb_options *options) {
     struct vb_error error;
     struct vb_result earlier;
-    if (!read_earlier(options, &earlier, &error))
+    if (!options->out && (!strcmp(options->resume, "-") || vb_path_kind(options->resume) == VB_PATH_STREAM)) {
+        vb_cli_note("--resume cannot replace a stream; give --out");
+        return VKBENCH_EXIT_USAGE;
+    }
+    if (!vb_cli_read_result(options->resume, &earlier, &error))
         return vb_cli_fail(&error);
     struct run_output in_place = {.out = options->resume, .stream = stdout, .owned = true};
     VB_COPY(in_place.path, options->resume);
@@ -196,20 +197,5 @@ static int resume(const struct vb_options *options) {
     else
         status = vb_cli_fail(&error);
     vb_result_free(&earlier);
-    return status;
-}
-
-int vb_cli_run(const struct vb_options *options) {
-    vb_catch_interrupts();
-    if (options->resume)
-        return resume(options);
-    struct vb_case_set set;
-    const char *out = options->out ? options->out : "results/";
-    int status = vb_cli_cases(options, &set);
-    if (!status && !strcmp(options->config.settings.device, "all"))
-        status = run_on_each(&options->config, &set, out);
-    else if (!status)
-        status = run_on(&options->config, &set, NULL, output_to(out));
-    vb_case_set_free(&set);
     return status;
 }

@@ -5,7 +5,6 @@
 #include "report/views.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { INDENT = 13 };
 
@@ -14,7 +13,6 @@ enum { INDENT = 13 };
 #define LEAST_SHARE (3 * VB_SECOND)
 
 static bool drop_untunable(struct vb_cases *cases, struct vb_error *error) {
-    struct vb_text notes = {0};
     const struct vb_bench *noted = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < cases->count; i++) {
@@ -23,11 +21,10 @@ static bool drop_untunable(struct vb_cases *cases, struct vb_error *error) {
         if (!refusal)
             cases->list[kept++] = cases->list[i];
         else if (bench != noted)
-            vb_text_add(&notes, "%s is not tuned: %s\n", bench->name, refusal);
+            vb_cli_note("%s is not tuned: %s", bench->name, refusal);
         noted = bench;
     }
     cases->count = kept;
-    vb_cli_notes(&notes);
     return kept || vb_fail(error, VB_ERR_USAGE, "none of the selected cases can be tuned");
 }
 
@@ -71,11 +68,9 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
             add_outcome(&page, &tuned);
         else if (vb_ends_run(&error) || error.code == VB_ERR_FILE)
             stopped = true;
-        else if (vb_status_of(&error) == VB_SKIPPED)
-            vb_page_paragraph(&page, VB_YELLOW, "  skipped", INDENT, "%s", error.message);
         else {
-            vb_page_paragraph(&page, VB_RED, "  failed", INDENT, "%s", error.message);
-            fault = true;
+            vb_cli_add_fault(&page, INDENT, &error);
+            fault |= vb_status_of(&error) != VB_SKIPPED;
         }
         saved += tuned.saved;
         removed += tuned.removed;
@@ -106,33 +101,19 @@ static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, do
     return !status && fault ? VKBENCH_EXIT_FAULT : status;
 }
 
-static int open_and_tune(const struct vb_run_config *config, struct vb_cases *cases) {
+int vb_cli_tune(const struct vb_options *options, struct vb_case_set *set) {
+    const struct vb_run_config *config = &options->config;
     struct vb_run run = vb_run_create(config);
     struct vb_tuning tuning = {0};
     struct vb_error error;
-    bool ready = drop_untunable(cases, &error);
+    bool ready = drop_untunable(&set->selected, &error);
     ready = ready && vb_run_open(&run, &error);
     ready = ready && vb_tuning_locate(&tuning, config->tuning, &run, &error);
     ready = ready && vb_tuning_open(&tuning, &error);
     // The printed header would describe a run's rounds, which a search does not have.
-    run.result.header.sampling = (struct vb_header_sampling){0};
-    int status = ready ? tune_cases(&tuning, cases, config->budget) : vb_cli_fail(&error);
+    run.result.header.sampling = (struct vb_sampling){0};
+    int status = ready ? tune_cases(&tuning, &set->selected, config->budget) : vb_cli_fail(&error);
     vb_tuning_free(&tuning);
     vb_run_free(&run);
-    return status;
-}
-
-int vb_cli_tune(const struct vb_options *options) {
-    struct vb_case_set set;
-    struct vb_error error;
-    vb_catch_interrupts();
-    if (!strcmp(options->config.settings.device, "all")) {
-        vb_error_set(&error, VB_ERR_USAGE, "tune takes one device at a time, not all");
-        return vb_cli_fail(&error);
-    }
-    int status = vb_cli_cases(options, &set);
-    if (!status)
-        status = open_and_tune(&options->config, &set.selected);
-    vb_case_set_free(&set);
     return status;
 }

@@ -66,7 +66,7 @@ static bool estimate_iteration(struct vb_kernel *kernel, double *ns, struct vb_e
 static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct vb_error *error) {
     const struct vb_settings *settings = &kernel->context->settings;
     const struct vb_sampling *sampling = &settings->sampling;
-    uint32_t limit = settings->cold_cache ? MAX_ISOLATED_BATCH : MAX_BATCH;
+    uint32_t limit = settings->sampling.cold_cache ? MAX_ISOLATED_BATCH : MAX_BATCH;
     bool restores = vb_plan_restores(&kernel->workload.plan);
     for (uint32_t first = VB_MAX(kernel->batch, 1), batch = first;;) {
         if (!vb_kernel_set_batch(kernel, batch, error))
@@ -77,7 +77,7 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
         if (!estimate_iteration(kernel, &pace->iteration_ns, error))
             return false;
         double sample_cost = (vb_now() - start) / 2;
-        pace->round_ns = sample_cost * (sampling->warm_ups + sampling->samples + 1.0 / batch);
+        pace->round_ns = sample_cost * ((double)(sampling->warm_ups + sampling->samples) + 1.0 / batch);
         if (batch == first && restores)
             limit = (uint32_t)fmax(first, fmin(MAX_ISOLATED_BATCH, first * RESTORING_SAMPLE / sample_cost));
         if (pace->iteration_ns * batch >= sampling->sample_ns || batch == limit)
@@ -407,7 +407,7 @@ bool vb_bench_instance_probe(struct vb_context *context, const struct vb_case *b
     ok = ok && vb_kernel_load(&kernel, false, error);
     ok = ok && vb_kernel_set_batch(&kernel, 1, error);
     ok = ok && estimate_iteration(&kernel, ns, error);
-    if (ok && *ns >= DECISIVE_PROBE && context->settings.warm_up > 0) {
+    if (ok && *ns >= DECISIVE_PROBE && context->settings.sampling.warm_up_ns > 0) {
         ok = vb_warm_up(&kernel, &(struct vb_warm_up){0}, error);
         ok = ok && estimate_iteration(&kernel, ns, error);
     }

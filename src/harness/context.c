@@ -41,7 +41,7 @@ static bool prepare_to_run(struct vb_context *context, struct vb_error *error) {
     bool ok = vb_cache_create(&context->gpu, context->settings.pipeline_cache, &context->notes, error);
     ok = ok && vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error);
     ok = ok && vb_timer_calibrate(&context->timer, &context->gpu, error);
-    if (ok && context->settings.cold_cache)
+    if (ok && context->settings.sampling.cold_cache)
         ok = create_evictor(context, error);
     return ok;
 }
@@ -56,7 +56,7 @@ bool vb_context_open(struct vb_context *context, const struct vb_settings *setti
     context->caps = physical->caps;
     for (size_t i = VB_FIRST_FEATURE_ON_REQUEST; i < VB_FEATURE_COUNT; i++)
         context->caps.has[i] &= settings->wanted[i];
-    context->settings.warm_up = vb_warm_up_limit(settings, &context->caps);
+    context->settings.sampling.warm_up_ns = vb_warm_up_limit(settings, &context->caps);
     struct vb_gpu_params params = {physical, settings->queue_family, settings->wanted, .timestamps = true,
                                    .wait_limit = settings->wait_limit};
     bool ok = vb_gpu_create(&context->gpu, &params, error);

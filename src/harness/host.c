@@ -60,8 +60,8 @@ bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_conte
     if (!take_sample(job, true, &readings, error))
         return false;
     const struct vb_sampling *sampling = &context->settings.sampling;
-    *round_ns =
-        vb_readings_find(&readings, record->primary)->value * (sampling->warm_ups + sampling->samples);
+    *round_ns = vb_readings_find(&readings, record->primary)->value *
+                (double)(sampling->warm_ups + sampling->samples);
     return true;
 }
 
@@ -123,7 +123,7 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
                          struct vb_record *record, struct vb_error *error) {
     bool costly = is_costly(job->bench_case->bench->host);
     const struct vb_sampling *sampling = &job->context->settings.sampling;
-    uint32_t warm_ups = costly ? 0 : sampling->warm_ups, count = costly ? 1 : sampling->samples;
+    size_t warm_ups = costly ? 0 : sampling->warm_ups, count = costly ? 1 : sampling->samples;
     double primary[VB_MAX_SAMPLES] = {0};
     for (uint32_t i = 0; i < warm_ups; i++)
         if (!take_sample(job, false, taken, error))

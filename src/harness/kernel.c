@@ -8,7 +8,7 @@
 
 // Returns whether each iteration needs a reset of its own, and so its own pair of timestamps.
 static bool isolated(const struct vb_kernel *kernel) {
-    return kernel->context->settings.cold_cache || vb_plan_restores(&kernel->workload.plan);
+    return kernel->context->settings.sampling.cold_cache || vb_plan_restores(&kernel->workload.plan);
 }
 
 static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
@@ -18,7 +18,7 @@ static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
     if (!vb_commands_begin(&context->gpu, &kernel->reset, error))
         return false;
     vb_workload_record_reset(&kernel->workload, kernel->reset);
-    if (context->settings.cold_cache) {
+    if (context->settings.sampling.cold_cache) {
         vb_commands_barrier(kernel->reset, VB_BOTH_STAGES);
         vb_workload_record_iterations(&context->evictor, kernel->reset, 1);
     }

@@ -218,12 +218,12 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
 bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error) {
     struct vb_context *context = kernel->context;
     double start = vb_now();
-    if (context->settings.warm_up <= 0 || (state->count && idle_time(context) < LONG_IDLE))
+    if (context->settings.sampling.warm_up_ns <= 0 || (state->count && idle_time(context) < LONG_IDLE))
         return true;
     struct feed feed = {.kernel = kernel, .iterations = state->iterations};
     context->gpu.iteration_timeout = kernel->workload.plan.iteration_timeout;
     bool ok = create_feed(&feed, error);
-    ok = ok && feed_until_settled(&feed, state, start + context->settings.warm_up, error);
+    ok = ok && feed_until_settled(&feed, state, start + context->settings.sampling.warm_up_ns, error);
     ok = ok && drain(&feed, error);
     destroy_feed(&feed);
     context->gpu.iteration_timeout = 0;

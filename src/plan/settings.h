@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "plan/caps.h"
+#include "result/header.h"
 
 enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1, VB_DEVICE_SIZE = 256 };
 
@@ -13,13 +14,7 @@ enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1, VB_DEVICE_SIZE = 256 };
 // In place of a limit on the warm-up, this lets vb_warm_up_limit choose one.
 #define VB_DEFAULT_WARM_UP (-1.0)
 
-// How each case is sampled. With no rounds, the device is opened only to compile.
-struct vb_sampling {
-    uint32_t rounds;
-    uint32_t warm_ups, samples; // in each round
-    double sample_ns;           // the batch grows until a sample lasts this long; 0 keeps it at one iteration
-};
-
+// These are the three ways to sample. vb_sampling_set_rounds gives one to settings that have other options.
 #define VB_SAMPLING_FULL ((struct vb_sampling){.rounds = 12, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
 #define VB_SAMPLING_QUICK ((struct vb_sampling){.rounds = 3, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
 #define VB_SAMPLING_ONCE ((struct vb_sampling){.rounds = 1, .samples = 1})
@@ -28,14 +23,11 @@ struct vb_settings {
     char device[VB_DEVICE_SIZE]; // an index, part of a name or driver, or a UUID; empty for the best one
     int queue_family;            // an index, or VB_ANY_QUEUE_FAMILY
     char pipeline_cache[VB_PATH_SIZE]; // empty to compile everything cold
-    bool cold_cache;                   // evict the device's data caches before each iteration
     uint32_t seed;                     // of the inputs and the order of sampling
     struct vb_sampling sampling;
-    // These four are in nanoseconds.
+    // These two are in nanoseconds.
     double deadline;   // how long the supervisor waits for a sign of life; a subprocess gets half
     double wait_limit; // how long one submit may take; 0 for the defaults
-    double max_time;   // the longest iteration that a case may be predicted to take; 0 for the defaults
-    double warm_up;    // the longest that one warm-up may last; 0 for no warm-up
     // vb_shader_job_cases_create sets these two for a user's shaders.
     bool wanted[VB_FEATURE_COUNT]; // the features to enable, beyond those of the built-in kernels
     bool user_loops;               // a shader job has a loop
@@ -44,8 +36,8 @@ struct vb_settings {
 // Returns the longest that one warm-up may last. By default only a GPU is warmed up, and not when a profiler
 // is to see a single iteration.
 static inline double vb_warm_up_limit(const struct vb_settings *settings, const struct vb_caps *caps) {
-    if (settings->warm_up >= 0)
-        return settings->warm_up;
+    if (settings->sampling.warm_up_ns >= 0)
+        return settings->sampling.warm_up_ns;
     return caps->type == VB_SOFTWARE || settings->sampling.sample_ns <= 0 ? 0 : 2 * VB_SECOND;
 }
 

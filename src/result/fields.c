@@ -15,15 +15,15 @@
 // The rows are in the order of the keys in a file.
 // clang-format off
 static const struct vb_field sampling[] = {
-    {VB_FIELD(vb_header_sampling, rounds, WHOLE)},
-    {VB_FIELD(vb_header_sampling, warm_ups, WHOLE)},
-    {VB_FIELD(vb_header_sampling, samples, WHOLE)},
-    {VB_FIELD(vb_header_sampling, sample_ns, NUMBER)},
-    {VB_FIELD(vb_header_sampling, max_time_ns, NUMBER), .optional = true},
-    {VB_FIELD(vb_header_sampling, warm_up_ns, NUMBER), VB_GIVEN(vb_header_sampling, has_warm_up)},
-    {VB_FIELD(vb_header_sampling, cold_cache, FLAG)},
-    {VB_FIELD(vb_header_sampling, pipeline_cache, FLAG)},
-    {VB_FIELD(vb_header_sampling, in_process, FLAG)},
+    {VB_FIELD(vb_sampling, rounds, WHOLE)},
+    {VB_FIELD(vb_sampling, warm_ups, WHOLE)},
+    {VB_FIELD(vb_sampling, samples, WHOLE)},
+    {VB_FIELD(vb_sampling, sample_ns, NUMBER)},
+    {VB_FIELD(vb_sampling, max_time_ns, NUMBER), .optional = true},
+    {VB_FIELD(vb_sampling, warm_up_ns, NUMBER), VB_GIVEN(vb_sampling, has_warm_up)},
+    {VB_FIELD(vb_sampling, cold_cache, FLAG)},
+    {VB_FIELD(vb_sampling, pipeline_cache, FLAG)},
+    {VB_FIELD(vb_sampling, in_process, FLAG)},
     {0},
 };
 

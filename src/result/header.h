@@ -5,11 +5,16 @@
 #include "result/id.h"
 #include "result/traits.h"
 
-struct vb_header_sampling {
-    uint64_t rounds, warm_ups, samples;
-    double sample_ns, max_time_ns, warm_up_ns;
-    bool has_warm_up;
-    bool cold_cache, pipeline_cache, in_process;
+// The settings that change a run's figures. A run configuration holds this same struct, so a field that is
+// added here and in result/fields.c is recorded by each run, and restored by --resume.
+struct vb_sampling {
+    uint64_t rounds;            // with none, the device is opened only to compile
+    uint64_t warm_ups, samples; // in each round
+    double sample_ns;           // the batch grows until a sample lasts this long; 0 keeps it at one iteration
+    double max_time_ns; // the longest iteration that a case may be predicted to take; 0 for the defaults
+    double warm_up_ns;  // the longest that one warm-up may last; 0 for no warm-up
+    bool cold_cache;    // evict the device's data caches before each iteration
+    bool has_warm_up, pipeline_cache, in_process; // only a result sets these
 };
 
 struct vb_header_tool {
@@ -126,7 +131,7 @@ struct vb_header {
     char started[64];
     uint64_t seed;
     bool has_seed;
-    struct vb_header_sampling sampling;
+    struct vb_sampling sampling;
     struct vb_header_tool tool;
     struct vb_header_host host;
     struct vb_device_info device; // its name is empty if the run stopped before the device had opened

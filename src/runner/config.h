@@ -1,6 +1,7 @@
 // The configuration of a run. The command line (cli/table.c) and the public API (api/run.c) each fill one,
-// and every command that opens a device reads it. An option that the worker or the schedule needs is a field
-// of `settings`, and any other is a field here.
+// and every command that opens a device reads it. An option that changes a run's figures is a field of
+// `settings.sampling`, any other that the worker needs is a field of `settings`, and the rest are fields
+// here.
 #pragma once
 
 #include "base/process.h"
@@ -23,6 +24,10 @@ struct vb_run_config {
 
 // Returns the configuration in which no option is given.
 struct vb_run_config vb_default_config(void);
+
+// Sets the rounds and their samples to those of `preset`, such as VB_SAMPLING_QUICK, and keeps the other
+// fields.
+void vb_sampling_set_rounds(struct vb_sampling *sampling, struct vb_sampling preset);
 
 // Returns the value of `settings.device` that picks exactly this one of a machine's devices.
 struct vb_word vb_device_selector(const struct vb_device_list *devices, size_t index);

@@ -73,14 +73,14 @@ static bool keep_record(struct vb_resume *resume, const json_t *places, const st
                       "it has revision %u of %s, and this build has revision %u. Use vkbench %s (%s), "
                       "which began it",
                       record->revision, record->id, revision, tool->version, tool->commit);
-    resume->kept[index] = record;
+    resume->kept[index] = *record;
     return true;
 }
 
 static bool keep_records(struct vb_resume *resume, struct vb_error *error) {
     const struct vb_cases *cases = &resume->set.selected;
     json_t *places = json_object();
-    resume->kept = calloc(cases->count, sizeof(const struct vb_record *));
+    resume->kept = calloc(cases->count, sizeof *resume->kept);
     bool ok = places && resume->kept;
     for (size_t i = 0; ok && i < cases->count; i++)
         ok = !json_object_set_new(places, vb_case_id(&cases->list[i]).text, json_integer((json_int_t)i));
@@ -92,22 +92,20 @@ static bool keep_records(struct vb_resume *resume, struct vb_error *error) {
     return ok;
 }
 
-static bool restore_sampling(struct vb_sampling *sampling, const struct vb_header_sampling *stored) {
+static bool has_known_rounds(const struct vb_sampling *stored) {
     const struct vb_sampling known[] = {VB_SAMPLING_FULL, VB_SAMPLING_QUICK, VB_SAMPLING_ONCE};
     for (size_t i = 0; i < VB_COUNT(known); i++)
         if (stored->rounds == known[i].rounds && stored->warm_ups == known[i].warm_ups &&
-            stored->samples == known[i].samples && stored->sample_ns == known[i].sample_ns) {
-            *sampling = known[i];
+            stored->samples == known[i].samples && stored->sample_ns == known[i].sample_ns)
             return true;
-        }
     return false;
 }
 
 static bool restore_config(struct vb_run_config *config, const struct vb_header *header,
                            struct vb_error *error) {
-    const struct vb_header_sampling *stored = &header->sampling;
+    const struct vb_sampling *stored = &header->sampling;
     struct vb_settings *settings = &config->settings;
-    if (!restore_sampling(&settings->sampling, stored))
+    if (!has_known_rounds(stored))
         return refuse(error, "its \"sampling\" is none that this build has");
     if (!header->has_seed || header->seed > UINT32_MAX)
         return refuse(error, "its \"seed\" is missing, or is not a whole number of 32 bits");
@@ -124,12 +122,11 @@ static bool restore_config(struct vb_run_config *config, const struct vb_header 
         return refuse(error, "it began %s, and must go on so",
                       stored->in_process ? "with --in-process" : "in a worker process");
     settings->seed = (uint32_t)header->seed;
-    settings->cold_cache = stored->cold_cache;
-    settings->max_time = stored->max_time_ns;
+    settings->sampling = *stored;
+    if (!has_device(header) && !stored->has_warm_up)
+        settings->sampling.warm_up_ns = VB_DEFAULT_WARM_UP;
     if (header->selection.has_queue_family)
         settings->queue_family = (int)header->selection.queue_family;
-    if (has_device(header) || stored->has_warm_up)
-        settings->warm_up = stored->warm_up_ns;
     // A tuning that has been saved since would make the later cases unlike the first.
     config->no_tuning = header->selection.no_tuning || (has_device(header) && !header->tuning.file[0]);
     return true;
@@ -177,11 +174,9 @@ static bool same_tuning(const struct vb_header_tuning *a, const struct vb_header
 
 // Adds an entry for this run to `header`, which is a copy of the earlier run's.
 static bool add_resumption(struct vb_header *header, struct vb_run *run, const struct vb_result *earlier) {
-    struct vb_resumption *grown = vb_grow(header->resumed.list, header->resumed.count, sizeof *grown);
-    if (!grown)
+    struct vb_resumption *resumption = VB_LIST_ADD(header->resumed);
+    if (!resumption)
         return false;
-    header->resumed.list = grown;
-    struct vb_resumption *resumption = &grown[header->resumed.count++];
     VB_COPY(resumption->started, run->result.header.started);
     resumption->kept = earlier->record_count;
     struct vb_text lines = {0};

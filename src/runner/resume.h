@@ -11,7 +11,7 @@ bool vb_resume_record(struct vb_header *header, const struct vb_case_set *set,
 struct vb_resume {
     const struct vb_result *earlier;
     struct vb_case_set set;
-    const struct vb_record **kept; // for each case, its record in `earlier`, or NULL
+    struct vb_record *kept; // for vb_run; they borrow what they point to from `earlier`
 };
 
 // Selects the cases of `earlier` again, and gives `config` its settings and its device. Free `resume` even if

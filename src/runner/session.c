@@ -1,15 +1,18 @@
 #include "runner/session.h"
 
 #include "runner/paired/variants.h"
-#include "runner/schedule/header.h"
 #include "runner/tuning/file.h"
 
-// A run that is cancelled before its device has opened still has a result, which can be resumed.
-static void keep_unopened(struct vb_session *session, const struct vb_run_config *config) {
-    struct vb_run *run = &session->run;
-    struct vb_error ignored;
-    session->has_result = vb_header_describe_run(&run->result.header, &run->settings, &run->client);
-    vb_resume_record(&run->result.header, session->set, config, &ignored);
+// Makes the cases for this run to use and to tune, and adds what they need to its settings.
+static bool make_cases(struct vb_session *session, struct vb_error *error) {
+    const struct vb_case_set *set = session->set;
+    if (set->custom.count)
+        return vb_shader_job_cases_create(&session->own, set->custom.variants, set->custom.count,
+                                          &session->run.settings, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->selected.count; i++)
+        ok = vb_cases_add(&session->own.cases, &set->selected.list[i], error);
+    return ok;
 }
 
 bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
@@ -21,17 +24,15 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
     if (earlier && !vb_resume_begin(&session->resume, earlier, &used, error))
         return false;
     *run = vb_run_create(&used);
-    if (!vb_case_set_copy(session->set, &session->own, &run->settings, error))
+    if (!make_cases(session, error) || !vb_resume_record(&run->result.header, session->set, &used, error))
         return false;
     if (!vb_run_open(run, error)) {
-        if (error->code == VB_ERR_CANCELLED && !earlier)
-            keep_unopened(session, &used);
+        // A run that is cancelled before its device has opened still has a result, which can be resumed.
+        session->has_result = error->code == VB_ERR_CANCELLED && !earlier;
         return false;
     }
     if (session->set->selected.count && !used.no_tuning)
         vb_tuning_apply(used.tuning, run, &session->own.cases);
-    if (!vb_resume_record(&run->result.header, session->set, &used, error))
-        return false;
     return !earlier || vb_resume_join(&session->resume, run, error);
 }
 

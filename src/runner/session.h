@@ -1,9 +1,11 @@
 // A whole run on one device, from a configuration and its cases to a result. The command line and the public
-// API both open a session, show what they wish of it, measure, and take `run.result`.
+// API both open a session, show what they wish of it, measure, and take `run.result`. `inspect` and `explain`
+// only open one.
 #pragma once
 
 #include "compare/comparison.h"
 #include "runner/resume.h"
+#include "runner/selection/shader_cases.h"
 
 struct vb_session {
     struct vb_run run; // the caller may set its callbacks once it is open, and passes on its notes

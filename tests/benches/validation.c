@@ -49,8 +49,8 @@ static void every_kernel_is_silent(void **state) {
 static void cold_caches_are_silent(void **state) {
     (void)state;
     struct vb_settings settings = settings_for_tests();
-    settings.cold_cache = true;
     settings.sampling = VB_SAMPLING_ONCE;
+    settings.sampling.cold_cache = true;
     open_validated(&settings);
     for_cases(1, measure);
     assert_string_equal(close_validated(), "");
@@ -96,7 +96,7 @@ static void a_missing_barrier_is_reported(void **state) {
 static void warm_ups_are_silent(void **state) {
     (void)state;
     struct vb_settings settings = settings_for_tests();
-    settings.warm_up = 10 * VB_MS;
+    settings.sampling.warm_up_ns = 10 * VB_MS;
     open_validated(&settings);
     for_cases(1, measure);
     assert_string_equal(close_validated(), "");

@@ -47,11 +47,10 @@ static enum vb_code compile(struct vb_inspector *inspector, const char *operatio
     struct vb_case bench_case = case_of("alu/special", operation);
     struct vb_inspection inspection;
     struct vb_error error;
-    assert_ok(vb_inspect(inspector, &bench_case, &inspection, &error), error);
-    json_decref(inspection.programs);
-    if (inspection.reason.code)
-        assert_contains(inspection.reason.message, "the worker crashed");
-    return inspection.reason.code;
+    if (vb_inspect(inspector, &bench_case, &inspection, &error))
+        return VB_OK;
+    assert_contains(error.message, "the worker crashed");
+    return error.code;
 }
 
 static void a_crash_fails_one_case(void **state) {
@@ -59,14 +58,14 @@ static void a_crash_fails_one_case(void **state) {
     struct vb_inspector inspector;
     inspector_open(&inspector, false);
     assert_int_equal(compile(&inspector, "op=sin"), VB_OK);
-    assert_int_equal(kill((pid_t)inspector.run.client.process.id, SIGKILL), 0);
+    assert_int_equal(kill((pid_t)inspector.run->client.process.id, SIGKILL), 0);
     // Until it is dead, and leaving it for the client to reap.
-    assert_int_equal(waitid(P_PID, (id_t)inspector.run.client.process.id, &(siginfo_t){0}, WEXITED | WNOWAIT),
-                     0);
+    assert_int_equal(
+        waitid(P_PID, (id_t)inspector.run->client.process.id, &(siginfo_t){0}, WEXITED | WNOWAIT), 0);
     assert_int_equal(compile(&inspector, "op=sin,n=7"), VB_OK); // an equal program needs no worker
     assert_int_equal(compile(&inspector, "op=exp2"), VB_ERR_LOST);
     assert_int_equal(compile(&inspector, "op=log2"), VB_OK);
-    vb_inspector_free(&inspector);
+    inspector_close(&inspector);
 }
 
 // Without its check, a kernel is measured even on a driver that computes nothing.

@@ -10,37 +10,35 @@ static struct vb_inspector inspector;
 static int open_chip(void **state) {
     (void)state;
     inspector_open(&inspector, true);
-    assert_true(inspector.run.caps.has[VB_EXECUTABLE_INFO]);
+    assert_true(inspector.run->caps.has[VB_EXECUTABLE_INFO]);
     return 0;
 }
 
 static int close_chip(void **state) {
     (void)state;
-    vb_inspector_free(&inspector);
+    inspector_close(&inspector);
     return 0;
 }
 
 // False if the case is skipped. It may not fail.
 static bool compile(const struct vb_case *bench_case, struct vb_inspection *inspection) {
     struct vb_error error;
-    assert_ok(vb_inspect(&inspector, bench_case, inspection, &error), error);
-    if (!inspection->reason.code)
+    if (vb_inspect(&inspector, bench_case, inspection, &error))
         return true;
-    const char *reason = inspection->reason.message;
-    if (inspection->reason.code != VB_ERR_SKIP || !reason[0] || strstr(reason, "a fault in vkbench") ||
+    const char *reason = error.message;
+    if (error.code != VB_ERR_SKIP || !reason[0] || strstr(reason, "a fault in vkbench") ||
         strstr(reason, "not valid") || strstr(reason, "beyond the device's limits"))
         fail_msg("%s: %s", vb_case_id(bench_case).text, reason);
-    json_decref(inspection->programs);
     return false;
 }
 
 // Returns whether the program spills.
 static bool check_program(const struct vb_case *bench_case, const struct vb_program *planned,
-                          json_t *program) {
-    const struct vb_caps *caps = &inspector.run.caps;
-    json_t *summary = json_at(program, "executables.0.summary");
+                          json_t *executables) {
+    const struct vb_caps *caps = &inspector.run->caps;
+    json_t *summary = json_at(executables, "0.summary");
     assert_true(number_at(summary, "registers") > 0);
-    assert_in_range(number_at(program, "workgroup"), 1, caps->max_invocations);
+    assert_in_range(planned->constants[0], 1, caps->max_invocations);
     assert_in_range(number_at(summary, "shared_bytes"), 0, caps->max_shared_bytes);
     assert_in_range(number_at(summary, "subgroup"), caps->min_subgroup_size, caps->max_subgroup_size);
     if (planned->subgroup_size)
@@ -62,11 +60,9 @@ static void defaults_compile_within_limits_and_do_not_spill(void **state) {
         if (!compile(&cases.list[i], &inspection))
             continue;
         compiled++;
-        assert_ok(vb_plan_build(&plan, &cases.list[i], &inspector.run.caps, &error), error);
+        assert_ok(vb_plan_build(&plan, &cases.list[i], &inspector.run->caps, &error), error);
         for (uint32_t p = 0; p < plan.program_count; p++)
-            spilling +=
-                check_program(&inspection.config, &plan.programs[p], json_array_get(inspection.programs, p));
-        json_decref(inspection.programs);
+            spilling += check_program(&inspection.plan.config, &plan.programs[p], inspection.executables[p]);
     }
     assert_true(compiled > cases.count * 3 / 4);
     vb_cases_free(&cases);
@@ -75,7 +71,7 @@ static void defaults_compile_within_limits_and_do_not_spill(void **state) {
 
 // How many lines of the first program's machine code match.
 static size_t count_instructions(const struct vb_inspection *inspection, const char *pattern) {
-    json_t *code = json_at(inspection->programs, "0.executables.0.code");
+    json_t *code = json_at(inspection->executables[0], "0.code");
     const char *at = text_at(code, on_driver("radv") ? "Assembly" : "GEN Assembly");
     regex_t regex;
     regmatch_t match;
@@ -99,9 +95,8 @@ static void a_spill_is_seen(void **state) {
                                                    "lanes_x=8,blocks_m=4,blocks_n=4,tile_k=8");
     struct vb_inspection inspection;
     assert_true(compile(&bench_case, &inspection));
-    json_t *summary = json_at(inspection.programs, "0.executables.0.summary");
+    json_t *summary = json_at(inspection.executables[0], "0.summary");
     assert_true(number_at(summary, "spills") > 0 && number_at(summary, "scratch_bytes") > 0);
-    json_decref(inspection.programs);
 }
 
 // A turn of the loop has 64 steps of 4 chains. `least` is the operations of one step.
@@ -131,7 +126,6 @@ static void peak_arithmetic_survives(void **state) {
         if (!compile(&bench_case, &inspection))
             continue;
         size_t found = count_instructions(&inspection, on_driver("radv") ? peaks[i].amd : peaks[i].intel);
-        json_decref(inspection.programs);
         if (found < peaks[i].least * 64 * 4)
             fail_msg("%s keeps only %zu of its instructions", vb_case_id(&bench_case).text, found);
         checked++;
@@ -153,10 +147,9 @@ static void cooperative_matrices_reach_the_matrix_units(void **state) {
         if ((!peak && strcmp(bench_case->bench->name, "matmul/coopmat")) || !compile(bench_case, &inspection))
             continue;
         size_t found = count_instructions(&inspection, on_driver("radv") ? "v_wmma" : "dpas"), least = 1;
-        json_decref(inspection.programs);
         if (peak)
-            least = 2 * inspection.config.value[vb_bench_axis(bench_case->bench, "blocks")] *
-                    inspection.config.value[vb_bench_axis(bench_case->bench, "unroll")];
+            least = 2 * inspection.plan.config.value[vb_bench_axis(bench_case->bench, "blocks")] *
+                    inspection.plan.config.value[vb_bench_axis(bench_case->bench, "unroll")];
         if (found < least)
             fail_msg("%s has %zu matrix instructions, not %zu", vb_case_id(bench_case).text, found, least);
         ++*(peak ? &peaks : &products);
@@ -173,9 +166,8 @@ static bool merges_atomics(const char *bench, const char *assignments) {
     const char *name;
     json_t *text;
     bool merges = false;
-    json_object_foreach (json_at(inspection.programs, "0.executables.0.code"), name, text)
+    json_object_foreach (json_at(inspection.executables[0], "0.code"), name, text)
         merges |= strstr(json_string_value(text), "@reduce ") != NULL;
-    json_decref(inspection.programs);
     return merges;
 }
 
@@ -202,8 +194,7 @@ static void nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds(void 
     struct vb_case bench_case = case_of("matmul/tiled", "m=4096,n=4096,k=4096");
     struct vb_inspection inspection;
     assert_true(compile(&bench_case, &inspection));
-    const char *code = text_at(inspection.programs, "0.executables.0.code.Assembly"), *end = code,
-               *start = NULL;
+    const char *code = text_at(inspection.executables[0], "0.code.Assembly"), *end = code, *start = NULL;
     while (!start || start > end) {
         end = strstr(end + 1, "\ts_branch BB");
         assert_non_null(end);
@@ -214,7 +205,6 @@ static void nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds(void 
         instructions += at[1] == '\t';
         multiply_adds += !strncmp(at + 1, "\tv_fma", 6);
     }
-    json_decref(inspection.programs);
     print_message("%zu multiply-adds in %zu instructions\n", multiply_adds, instructions);
     assert_int_equal(multiply_adds, 1024);
     assert_true(10 * multiply_adds >= 9 * instructions);

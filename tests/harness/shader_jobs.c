@@ -245,7 +245,7 @@ static void cold_caches_and_a_pipeline_cache_serve(void **state) {
     start();
     add_accumulator("cold", compiled(accumulate), 10, true)->resources[1].expected = BYTES(sum_10);
     run.settings.sampling = VB_SAMPLING_ONCE;
-    run.settings.cold_cache = true;
+    run.settings.sampling.cold_cache = true;
     VB_COPY(run.settings.pipeline_cache, "pipelines");
     open_run(true);
     measure();
@@ -328,20 +328,18 @@ static void inspecting_tells_programs_apart(void **state) {
     start();
     add_chain();
     shader_jobs->steps[1].subgroup_size = 8;
-    struct vb_inspector inspector = {.run = run};
+    struct vb_inspector inspector = {.run = &run};
     struct vb_inspection inspection = {0};
     struct vb_error error;
+    run.settings.sampling.rounds = 0;
     validation_start();
-    assert_ok(vb_shader_job_cases_create(&made, shader_jobs, 1, &inspector.run.settings, &error) &&
-                  vb_inspector_open(&inspector, &error) &&
-                  vb_inspect(&inspector, made.cases.list, &inspection, &error),
+    assert_ok(vb_shader_job_cases_create(&made, shader_jobs, 1, &run.settings, &error) &&
+                  vb_run_open(&run, &error) && vb_inspect(&inspector, made.cases.list, &inspection, &error),
               error);
-    assert_ok(!inspection.reason.code, inspection.reason);
-    assert_int_equal(json_array_size(inspection.programs), 2);
+    assert_int_equal(inspection.plan.program_count, 2);
     assert_int_equal(json_object_size(inspector.known), 2);
-    assert_string_equal(text_at(inspection.programs, "1.shader"), "step.comp");
-    json_decref(inspection.programs);
-    vb_inspector_free(&inspector);
+    assert_string_equal(inspection.plan.programs[1].shader->name, "step.comp");
+    json_decref(inspector.known);
     finish();
 }
 

@@ -137,7 +137,7 @@ static void a_failed_probe_is_passed_on(void **state) {
     double ns;
     assert_false(vb_predict(&predictor, &bench_case, false, VB_SECOND, &ns, &error));
     assert_int_equal(error.code, VB_ERR_LOST);
-    assert_int_equal(predictor.known_count, 0);
+    assert_int_equal(predictor.known.count, 0);
 }
 
 // Windows resets any GPU after 2 s, and Intel's Linux drivers an engine after 640 ms.

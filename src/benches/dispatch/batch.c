@@ -30,7 +30,7 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
     const struct vb_sampling *sampling = &job->context->settings.sampling;
     struct vb_launch_times launched;
-    if (!vb_launcher_repeat(job->state, sampling->sample_ns * sampling->samples, &launched, error))
+    if (!vb_launcher_repeat(job->state, sampling->sample_ns * (double)sampling->samples, &launched, error))
         return false;
     double whole = launched.record + launched.submit.round_trip;
     vb_read_time(readings, "launch", whole);

@@ -45,7 +45,7 @@ static double sample_loop(const struct vb_baseline *baseline, const struct vb_sa
     do
         samples[taken++] = time_loop(baseline, baseline->n, batch);
     while (vb_offload_goes_on(sampling, taken, vb_now() - start));
-    uint32_t warm_ups = VB_MIN(sampling->warm_ups, taken - 1);
+    uint32_t warm_ups = VB_MIN((uint32_t)sampling->warm_ups, taken - 1);
     return vb_median(samples + warm_ups, taken - warm_ups);
 }
 
@@ -58,8 +58,8 @@ bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *s
         vb_read_missing(readings, "c_loop", reason);
         return true;
     }
-    uint32_t stride = (uint32_t)fmin(ceil(baseline->predicted_ns * sampling->rounds / ALLOWANCE),
-                                     VB_MAX((sampling->rounds + 1) / 2, 1));
+    uint32_t stride = (uint32_t)fmin(ceil(baseline->predicted_ns * (double)sampling->rounds / ALLOWANCE),
+                                     fmax(ceil((double)sampling->rounds / 2), 1));
     uint32_t this_round = baseline->rounds_done++;
     if (this_round % stride)
         return true;

@@ -161,7 +161,7 @@ static bool repeat(struct vb_host_job *job, job_runner *run_once, struct job_tim
         totals[taken] = runs[taken].total;
         taken++;
     } while (vb_offload_goes_on(sampling, taken, vb_now() - start));
-    uint32_t warm_ups = VB_MIN(sampling->warm_ups, taken - 1), count = taken - warm_ups;
+    uint32_t warm_ups = VB_MIN((uint32_t)sampling->warm_ups, taken - 1), count = taken - warm_ups;
     *kept = runs[warm_ups + vb_index_of_rank(totals + warm_ups, count, (count - 1) / 2)];
     return true;
 }

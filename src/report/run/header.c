@@ -34,7 +34,7 @@ static void add_warnings(struct vb_document *document, const struct vb_device_in
 void vb_view_run_header(struct vb_document *document, const struct vb_result *result) {
     const struct vb_header *header = &result->header;
     const struct vb_device_info *device = &header->device;
-    const struct vb_header_sampling *sampling = &header->sampling;
+    const struct vb_sampling *sampling = &header->sampling;
     add_field(document, VB_PLAIN, "vkbench", "%s (%s), %s", named(header->tool.version),
               named(header->tool.commit), named(header->started));
     add_field(document, VB_BOLD, "Device", "%s, %s, %s", named(device->name), named(device->vendor),

@@ -13,12 +13,12 @@ enum { RECHECKS = 5 };
 // Puts the side's name before the message, and returns false.
 static bool blame_side(size_t side, struct vb_error *error) {
     if (error->code != VB_ERR_CANCELLED)
-        vb_error_set(error, error->code, "side %c: %s", side ? 'B' : 'A', error->message);
+        vb_error_set(error, error->code, "side %c: %s", "AB"[side], error -> message);
     return false;
 }
 
 // A side has caches of its own, since a driver's key need not cover the option that is being compared.
-static void give_caches(struct vb_ab *ab, struct vb_run *run) {
+static void give_caches(struct vb_run *run) {
     struct vb_error error;
     vb_process_folder(run->disk_cache);
     if (vb_folder_create(run->disk_cache, &error)) {
@@ -26,24 +26,18 @@ static void give_caches(struct vb_ab *ab, struct vb_run *run) {
         return;
     }
     run->disk_cache[0] = 0;
-    vb_text_add(&ab->notes, "every round will compile its shaders again: %s\n", error.message);
-}
-
-static void take_notes(struct vb_ab *ab, struct vb_run *run) {
-    vb_text_add(&ab->notes, "%s", vb_text_string(&run->notes));
-    vb_text_free(&run->notes);
+    vb_text_add(&run->notes, "every round will compile its shaders again: %s\n", error.message);
 }
 
 bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
-    ab->sampling = ab->sides[0].settings.sampling;
+    ab->rounds = (uint32_t)ab->sides[0].settings.sampling.rounds;
     for (size_t side = 0; side < 2; side++) {
         struct vb_run *run = &ab->sides[side];
         run->settings.sampling.rounds = 1;
-        run->rechecks = RECHECKS;
-        give_caches(ab, run);
+        run->predictor.rechecks = RECHECKS;
+        give_caches(run);
         if (!vb_run_open(run, error))
             return blame_side(side, error);
-        take_notes(ab, run);
     }
     return true;
 }
@@ -53,64 +47,60 @@ static bool run_alone(struct vb_ab *ab, size_t side, const struct vb_cases *case
     run->stage = side ? "checking side B" : "checking side A";
     bool ok = vb_run_cases(run, cases, error);
     vb_run_close(run);
-    take_notes(ab, run);
     return ok || blame_side(side, error);
 }
 
-// Makes a case incomparable. `reasons` has NULL for a side that is sound.
-static void exclude(struct vb_ab *ab, struct vb_judgement *judgement, const enum vb_status statuses[2],
-                    const char *const reasons[2]) {
-    struct vb_judgement excluded = {.verdict = VB_INCOMPARABLE};
-    const char *a = vb_status_names[statuses[0]], *b = vb_status_names[statuses[1]];
-    if (!reasons[0])
-        VB_FORMAT(excluded.reason, "%s on side B: %s", b, reasons[1]);
-    else if (!reasons[1])
-        VB_FORMAT(excluded.reason, "%s on side A: %s", a, reasons[0]);
-    else if (a == b && !strcmp(reasons[0], reasons[1]))
-        VB_FORMAT(excluded.reason, "%s on both sides: %s", a, reasons[0]);
+// Makes a case incomparable, because of what one side or both have recorded.
+static void exclude(struct vb_ab *ab, struct vb_judgement *judgement, const struct vb_record *a,
+                    const struct vb_record *b) {
+    struct vb_judgement excluded = {.vendor_specific = judgement->vendor_specific,
+                                    .verdict = VB_INCOMPARABLE};
+    const char *a_status = vb_status_names[a->status], *b_status = vb_status_names[b->status];
+    if (vb_record_measured(a))
+        VB_FORMAT(excluded.reason, "%s on side B: %s", b_status, b->reason);
+    else if (vb_record_measured(b))
+        VB_FORMAT(excluded.reason, "%s on side A: %s", a_status, a->reason);
+    else if (a->status == b->status && !strcmp(a->reason, b->reason))
+        VB_FORMAT(excluded.reason, "%s on both sides: %s", a_status, a->reason);
     else
-        VB_FORMAT(excluded.reason, "%s on side A: %s; %s on side B: %s", a, reasons[0], b, reasons[1]);
-    bool a_broken = reasons[0] && statuses[0] != VB_SKIPPED;
-    bool b_broken = reasons[1] && statuses[1] != VB_SKIPPED;
-    excluded.regression = b_broken && !reasons[0];
+        VB_FORMAT(excluded.reason, "%s on side A: %s; %s on side B: %s", a_status, a->reason, b_status,
+                  b->reason);
+    bool a_broken = a->status == VB_WRONG || a->status == VB_FAILED;
+    bool b_broken = b->status == VB_WRONG || b->status == VB_FAILED;
+    excluded.regression = b_broken && vb_record_measured(a);
     VB_COPY(excluded.id, judgement->id);
     *judgement = excluded;
     ab->faults += a_broken || b_broken;
 }
 
 static void handle_fault(void *ab, struct vb_pairing *pairing, size_t side, const struct vb_error *fault) {
-    enum vb_status status = vb_status_of(fault);
-    const char *reasons[2] = {NULL, NULL};
-    reasons[side] = fault->message;
-    exclude(ab, pairing->judgement, (enum vb_status[]){status, status}, reasons);
+    struct vb_record records[2] = {{.status = VB_VERIFIED}, {.status = VB_VERIFIED}};
+    vb_record_set_fault(&records[side], fault);
+    exclude(ab, pairing->judgement, &records[0], &records[1]);
 }
 
 // Makes the pairing of case `index` active, unless what the sides found by themselves rules it out.
 static void admit(struct vb_ab *ab, struct vb_sampler *sampler, size_t index) {
-    struct vb_judgement *judgement = sampler->pairings[index].judgement;
-    const struct vb_record *a = &ab->sides[0].result.records[index], *b = &ab->sides[1].result.records[index];
-    const enum vb_status statuses[2] = {a->status, b->status};
-    const char *reasons[2] = {vb_record_measured(a) ? NULL : a->reason,
-                              vb_record_measured(b) ? NULL : b->reason};
+    struct vb_record *a = &ab->sides[0].result.records[index], *b = &ab->sides[1].result.records[index];
     struct vb_error skip;
-    if (reasons[0] || reasons[1])
-        exclude(ab, judgement, statuses, reasons);
-    else if (!vb_sampler_admit(sampler, index, a, b, &skip))
-        exclude(ab, judgement, (enum vb_status[]){VB_SKIPPED, VB_SKIPPED},
-                (const char *[]){skip.message, skip.message});
+    if (vb_record_measured(a) && vb_record_measured(b)) {
+        if (vb_sampler_admit(sampler, index, a, b, &skip))
+            return;
+        vb_record_set_fault(a, &skip);
+        vb_record_set_fault(b, &skip);
+    }
+    exclude(ab, sampler->pairings[index].judgement, a, b);
 }
 
 static bool sample_sides(struct vb_ab *ab, struct vb_pairing *pairings, size_t count,
                          struct vb_error *error) {
-    uint64_t random = ab->sides[0].settings.seed;
     struct vb_sampler sampler = {
         .runs = {&ab->sides[0], &ab->sides[1]},
         .pairings = pairings,
         .count = count,
-        .rounds = ab->sampling.rounds,
-        .rule = {.threshold = ab->threshold, .per_round = ab->sampling.samples},
+        .rounds = ab->rounds,
+        .rule = {.threshold = ab->threshold, .per_round = ab->sides[0].settings.sampling.samples},
         .repeat_flagged = true,
-        .random = &random,
         .stages = {"round", "repeat, round"},
         .fault = handle_fault,
         .context = ab,
@@ -121,10 +111,9 @@ static bool sample_sides(struct vb_ab *ab, struct vb_pairing *pairings, size_t c
     }
     bool ok = vb_sampler_run(&sampler, error);
     for (size_t side = 0; side < 2; side++)
-        if (sampler.unclean_exit[side].code) {
-            blame_side(side, &sampler.unclean_exit[side]);
-            vb_text_add(&ab->notes, "%s\n", sampler.unclean_exit[side].message);
-        }
+        if (sampler.unclean_exit[side].code)
+            vb_text_add(&ab->sides[side].notes, "side %c: %s\n", "AB"[side],
+                        sampler.unclean_exit[side].message);
     if (!ok && error->code == VB_ERR_NO_DEVICE)
         blame_side(sampler.side, error);
     return ok;
@@ -165,5 +154,4 @@ void vb_ab_free(struct vb_ab *ab) {
         if (ab->sides[side].disk_cache[0])
             vb_folder_remove(ab->sides[side].disk_cache);
     }
-    vb_text_free(&ab->notes);
 }

@@ -5,14 +5,13 @@
 #include "runner/schedule/run.h"
 
 // Set the first two fields, and zero the rest. Each side's worker must be a process. Side A's `progress`
-// reports the paired rounds.
+// reports the paired rounds. The caller passes on the notes of both sides.
 struct vb_ab {
     struct vb_run sides[2];
     double threshold;
 
-    struct vb_sampling sampling; // as side A was configured; `samples` is the pairs in a round
-    size_t faults;               // cases that were wrong or failed on a side
-    struct vb_text notes;        // lines for the user
+    uint32_t rounds; // as the sides were configured
+    size_t faults;   // cases that were wrong or failed on a side
 };
 
 // Opens both devices, and fills the headers of the sides' results. An error names the side.

@@ -15,7 +15,6 @@ struct ranker {
     struct vb_pairing pairings[VB_MAX_VARIANTS];
     size_t baseline;
     size_t wanted; // pairs for each variant
-    uint64_t random;
 };
 
 // Replaces a variant's judgement by a bare verdict.
@@ -41,10 +40,7 @@ static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
     exclude(ranker, index, status, fault->message);
     if (status == VB_SKIPPED)
         return;
-    struct vb_record *record = &ranker->records[side ? index : ranker->baseline];
-    record->status = status;
-    VB_COPY(record->reason, fault->message);
-    vb_record_clear_metrics(record);
+    vb_record_set_fault(&ranker->records[side ? index : ranker->baseline], fault);
     for (size_t i = 0; side == 0 && i < ranker->cases->count; i++)
         ranker->pairings[i].active = false;
 }
@@ -75,10 +71,9 @@ static bool judge_against_baseline(struct ranker *ranker, struct vb_error *error
         .runs = {ranker->run, ranker->run},
         .pairings = ranker->pairings,
         .count = ranker->cases->count,
-        .rounds = sampling->rounds,
+        .rounds = (uint32_t)sampling->rounds,
         .rule = {.threshold = ranker->ranking->threshold, .per_round = sampling->samples},
         .repeat_flagged = true,
-        .random = &ranker->random,
         .stages = {"ranking", "ranking, repeat"},
         .fault = handle_fault,
         .context = ranker,
@@ -114,8 +109,7 @@ bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_compari
         .cases = cases,
         .ranking = ranking,
         .records = records,
-        .wanted = VB_MIN((size_t)sampling->rounds * sampling->samples, VB_MAX_PAIRS),
-        .random = run->settings.seed,
+        .wanted = VB_MIN(sampling->rounds * sampling->samples, VB_MAX_PAIRS),
     };
     ranking->live = true;
     for (size_t i = 0; i < cases->count; i++)

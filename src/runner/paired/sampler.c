@@ -50,10 +50,8 @@ static bool ask_side(struct visit *visit, enum side_request request, size_t side
 static bool ask_both(struct visit *visit, enum side_request request, struct vb_error *error) {
     size_t first = visit->round % 2;
     if (request == TAKE || !shares_worker(visit->sampler))
-        first = vb_random_below(visit->sampler->random, 2);
-    if (!ask_side(visit, request, first, error))
-        return false;
-    return ask_side(visit, request, 1 - first, error);
+        first = vb_random_below(&visit->sampler->random, 2);
+    return ask_side(visit, request, first, error) && ask_side(visit, request, 1 - first, error);
 }
 
 static void store_pair(const struct visit *visit, struct vb_paired_samples *pairs) {
@@ -135,7 +133,7 @@ static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct
     double started = vb_now();
     for (uint32_t round = 0; ok && round < sampler->rounds; round++) {
         VB_FORMAT(stage, "%s %u of %u", name, round + 1, sampler->rounds);
-        vb_shuffle(sampler->random, order, progress.total);
+        vb_shuffle(&sampler->random, order, progress.total);
         for (size_t i = 0; ok && i < progress.total; i++) {
             struct vb_pairing *pairing = &sampler->pairings[order[i]];
             if (!pairing->active)
@@ -157,6 +155,7 @@ bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
     size_t wanted = VB_MIN(sampler->rounds * sampler->rule.per_round, VB_MAX_PAIRS);
     size_t passes = sampler->repeat_flagged ? 2 : 1;
     bool ok = true;
+    sampler->random = sampler->runs[0]->settings.seed;
     for (size_t pass = 0; pass < passes; pass++) {
         if (ok && shares_worker(sampler))
             ok = sample_by_pairing(sampler, sampler->stages[pass], error);

@@ -26,14 +26,14 @@ struct vb_sampler {
     size_t count;
     uint32_t rounds;
     struct vb_paired_rule rule;
-    bool repeat_flagged; // a verdict of slower or faster must come again in a second pass
-    uint64_t *random;
+    bool repeat_flagged;   // a verdict of slower or faster must come again in a second pass
     const char *stages[2]; // what the first run's progress calls the first pass and the repeat
     // This is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others
     // go on. If this is NULL, such a fault ends the sampling.
     void (*fault)(void *context, struct vb_pairing *pairing, size_t side, const struct vb_error *error);
     void *context;
 
+    uint64_t random;                 // decides the order, and starts from the first run's seed
     size_t side;                     // of the last request, which is the one at fault if that failed
     struct vb_error unclean_exit[2]; // how a side's worker last failed to exit, or VB_OK
 };

@@ -57,19 +57,12 @@ bool vb_header_describe_run(struct vb_header *header, const struct vb_settings *
     vb_utc_now(header->started, sizeof header->started);
     header->seed = settings->seed;
     header->has_seed = true;
-    header->sampling = (struct vb_header_sampling){
-        .rounds = settings->sampling.rounds,
-        .warm_ups = settings->sampling.warm_ups,
-        .samples = settings->sampling.samples,
-        .sample_ns = settings->sampling.sample_ns,
-        .max_time_ns = settings->max_time,
-        .warm_up_ns = VB_MAX(settings->warm_up, 0),
-        // A run that stops before its device has opened must still say if it was to have no warm-up.
-        .has_warm_up = settings->warm_up > 0 || (settings->warm_up == 0 && !header->device.name[0]),
-        .cold_cache = settings->cold_cache,
-        .pipeline_cache = settings->pipeline_cache[0] != 0,
-        .in_process = !client->executable,
-    };
+    header->sampling = settings->sampling;
+    // A run that stops before its device has opened must still say if it was to have no warm-up.
+    header->sampling.has_warm_up = settings->sampling.warm_up_ns >= 0;
+    header->sampling.warm_up_ns = VB_MAX(settings->sampling.warm_up_ns, 0);
+    header->sampling.pipeline_cache = settings->pipeline_cache[0] != 0;
+    header->sampling.in_process = !client->executable;
     VB_COPY(header->tool.version, vb_build.version);
     VB_COPY(header->tool.commit, vb_build.commit);
     VB_COPY(header->tool.shader_compiler, vb_build.shader_compiler);

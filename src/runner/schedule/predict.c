@@ -1,7 +1,6 @@
 #include "runner/schedule/predict.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A short time is mostly overhead and idle cores, so scaling it up gives only an upper bound. One this long
 // scales well.
@@ -33,18 +32,17 @@ double vb_watchdog_limit(const struct vb_caps *caps) {
 
 bool vb_predictor_learn(struct vb_predictor *predictor, const struct vb_case *bench_case, double ns,
                         struct vb_error *error) {
-    struct vb_timing *grown = vb_grow(predictor->known, predictor->known_count, sizeof *grown);
-    if (!grown)
+    struct vb_timing *added = VB_LIST_ADD(predictor->known);
+    if (!added)
         return vb_fail_memory(error);
-    predictor->known = grown;
-    grown[predictor->known_count++] = (struct vb_timing){*bench_case, ns};
+    *added = (struct vb_timing){*bench_case, ns};
     return true;
 }
 
 void vb_predictor_free(struct vb_predictor *predictor) {
-    free(predictor->known);
-    predictor->known = NULL;
-    predictor->known_count = 0;
+    free(predictor->known.list);
+    predictor->known.list = NULL;
+    predictor->known.count = 0;
 }
 
 // Whether `small` is the same kernel, no larger on any size axis, and equal on the others.
@@ -73,9 +71,9 @@ static double volume(const struct vb_case *bench_case) {
 static struct vb_timing *largest_within(const struct vb_predictor *predictor,
                                         const struct vb_case *bench_case) {
     struct vb_timing *best = NULL;
-    size_t oldest = predictor->known_count - VB_MIN(predictor->known_count, RECENT_TIMINGS);
-    for (size_t i = oldest; i < predictor->known_count; i++) {
-        struct vb_timing *timing = &predictor->known[i];
+    size_t oldest = predictor->known.count - VB_MIN(predictor->known.count, RECENT_TIMINGS);
+    for (size_t i = oldest; i < predictor->known.count; i++) {
+        struct vb_timing *timing = &predictor->known.list[i];
         if (is_within(&timing->bench_case, bench_case) &&
             (!best || volume(&timing->bench_case) >= volume(&best->bench_case)))
             best = timing;

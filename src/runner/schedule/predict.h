@@ -16,8 +16,7 @@ struct vb_predictor {
     // How often a time is taken again before a case is ruled out by it. On a busy machine, a tiny probe that
     // was held up looks long enough to be believed.
     unsigned rechecks;
-    struct vb_timing *known;
-    size_t known_count;
+    VB_LIST_OF(struct vb_timing) known;
 };
 
 // These return the longest iteration that a default case, and any case, may take without --max-time.

@@ -17,21 +17,27 @@ bool vb_run_list_devices(const struct vb_run_config *config, struct vb_device_li
     return vb_client_list_devices(&run.client, devices, error);
 }
 
-// An iteration may take several times what was predicted, so a long --max-time also lengthens the default
-// deadline.
-static void allow_for_max_time(struct vb_run *run) {
-    enum { MARGIN = 10 };
-    if (run->client.deadline <= 0 && MARGIN * run->settings.max_time > VB_DEFAULT_WAIT_LIMIT)
-        run->client.deadline = VB_MAX(MARGIN * run->settings.max_time, vb_client_deadline(&run->client));
+static bool probe(void *client, const struct vb_case *bench_case, double *ns, struct vb_error *error) {
+    return vb_client_probe(client, bench_case, ns, error);
 }
 
 bool vb_run_open(struct vb_run *run, struct vb_error *error) {
-    struct vb_opened_device opened;
-    allow_for_max_time(run);
-    if (!vb_client_open(&run->client, &run->settings, run->disk_cache, &opened, &run->notes, error))
+    struct vb_header *header = &run->result.header;
+    // An iteration may take several times what was predicted, so a long --max-time also lengthens the default
+    // deadline.
+    double longest = 10 * run->settings.sampling.max_time_ns;
+    if (run->client.deadline <= 0 && longest > VB_DEFAULT_WAIT_LIMIT)
+        run->client.deadline = VB_MAX(longest, vb_client_deadline(&run->client));
+    run->predictor =
+        (struct vb_predictor){probe, &run->client, .rechecks = VB_MAX(run->predictor.rechecks, 1)};
+    if (!vb_header_describe_run(header, &run->settings, &run->client))
+        return vb_fail_memory(error);
+    if (!vb_client_open(&run->client, &run->settings, run->disk_cache, &run->caps, &header->device,
+                        &run->notes, error))
         return false;
-    run->caps = opened.caps;
-    run->settings.warm_up = vb_warm_up_limit(&run->settings, &run->caps);
+    run->settings.sampling.warm_up_ns = vb_warm_up_limit(&run->settings, &run->caps);
+    header->sampling.warm_up_ns = run->settings.sampling.warm_up_ns;
+    header->sampling.has_warm_up = run->settings.sampling.warm_up_ns > 0;
     if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
         vb_text_add(&run->notes, "%s\n", VB_NVIDIA_ADVICE);
     if (run->settings.user_loops && run->caps.max_loop_iterations && run->settings.sampling.rounds)
@@ -39,27 +45,17 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
             &run->notes,
             "this driver silently ends a shader's loops after %u iterations in all, in each invocation\n",
             run->caps.max_loop_iterations);
-    if (run->caps.type != VB_SOFTWARE && run->settings.max_time > vb_watchdog_limit(&run->caps))
+    if (run->caps.type != VB_SOFTWARE && run->settings.sampling.max_time_ns > vb_watchdog_limit(&run->caps))
         vb_text_add(
             &run->notes,
             "--max-time allows an iteration of over %s, so the system's watchdog may reset this GPU\n",
             vb_show_time(vb_watchdog_limit(&run->caps)).text);
-    run->result.header.device = opened.description;
-    return vb_header_describe_run(&run->result.header, &run->settings, &run->client) || vb_fail_memory(error);
+    return true;
 }
 
-static bool probe(void *client, const struct vb_case *bench_case, double *ns, struct vb_error *error) {
-    return vb_client_probe(client, bench_case, ns, error);
-}
-
-struct vb_predictor vb_run_predictor(struct vb_run *run) {
-    return (struct vb_predictor){
-        .probe = probe, .context = &run->client, .rechecks = VB_MAX(run->rechecks, 1)};
-}
-
-bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
-                       const struct vb_case *bench_case, bool quadratic, struct vb_error *error) {
-    double limit = run->settings.max_time, ns;
+bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, bool quadratic,
+                       struct vb_error *error) {
+    double limit = run->settings.sampling.max_time_ns, ns;
     const char *excess = "beyond the time budget of";
     if (limit <= 0 && bench_case->asked) {
         limit = vb_watchdog_limit(&run->caps);
@@ -67,7 +63,7 @@ bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
     } else if (limit <= 0) {
         limit = vb_time_budget(&run->caps);
     }
-    if (!vb_predict(predictor, bench_case, quadratic, limit, &ns, error))
+    if (!vb_predict(&run->predictor, bench_case, quadratic, limit, &ns, error))
         return false;
     if (ns <= limit)
         return true;
@@ -88,6 +84,7 @@ void vb_run_close(struct vb_run *run) {
 void vb_run_free(struct vb_run *run) {
     struct vb_error ignored;
     vb_client_close(&run->client, &ignored);
+    vb_predictor_free(&run->predictor);
     vb_result_free(&run->result);
     vb_text_free(&run->notes);
 }
@@ -100,4 +97,13 @@ enum vb_status vb_status_of(const struct vb_error *error) {
     if (error->code == VB_ERR_SKIP || error->code == VB_ERR_MEMORY)
         return VB_SKIPPED;
     return error->code == VB_ERR_WRONG ? VB_WRONG : VB_FAILED;
+}
+
+void vb_record_set_fault(struct vb_record *record, const struct vb_error *fault) {
+    record->status = vb_status_of(fault);
+    VB_COPY(record->reason, fault->message);
+    VB_FORMAT(record->cause, "%.*s", (int)fault->cause_length, fault->message);
+    if (fault->code == VB_ERR_MEMORY)
+        VB_COPY(record->cause, "out of memory");
+    vb_record_clear_metrics(record);
 }

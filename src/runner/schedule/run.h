@@ -20,9 +20,9 @@ struct vb_run {
     struct vb_settings settings; // its own copy, which it completes for its cases and its device
     struct vb_client client;
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
-    unsigned rechecks;             // see vb_predictor; there is always at least one
-    // If this is not NULL, it has an entry for each case: a record to keep in place of running it, or NULL.
-    const struct vb_record *const *kept;
+    struct vb_predictor predictor; // only its `rechecks` may be set; there is always at least one
+    // If this is not NULL, it has a record for each case. One that has an id is kept in place of running it.
+    const struct vb_record *kept;
     const char *stage; // what progress calls vb_run_cases, if that is one step of several; may be NULL
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
     // This is called after each family with all that is finished. It may be NULL.
@@ -42,19 +42,17 @@ bool vb_run_list_devices(const struct vb_run_config *config, struct vb_device_li
 // Returns a run that is not open yet. Free it with vb_run_free.
 struct vb_run vb_run_create(const struct vb_run_config *config);
 
-// Opens the device, and fills `caps` and the result's header.
+// Opens the device, and fills `caps` and the result's header. If it fails, the header lacks only the device.
 bool vb_run_open(struct vb_run *run, struct vb_error *error);
 
-// Adds a record for each case. A case that is wrong or fails does not make this fail, unless losses.h finds
-// that the device has gone bad. If it does fail, the result keeps the finished cases, and is not `complete`.
+// Adds a record for each case. A case that is wrong or fails does not make this fail, unless lost workers
+// show that the device has gone bad. If it does fail, the result keeps the finished cases, and is not
+// `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
-// Returns an empty predictor that probes on the run's worker.
-struct vb_predictor vb_run_predictor(struct vb_run *run);
-
 // Fails with VB_ERR_SKIP if one iteration is predicted to take longer than the run allows.
-bool vb_run_check_time(const struct vb_run *run, struct vb_predictor *predictor,
-                       const struct vb_case *bench_case, bool quadratic, struct vb_error *error);
+bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, bool quadratic,
+                       struct vb_error *error);
 
 static inline void vb_run_report(const struct vb_run *run, const struct vb_progress *progress) {
     if (run->progress)
@@ -71,3 +69,6 @@ bool vb_ends_run(const struct vb_error *error);
 
 // Returns the status of a case that has ended with this error.
 enum vb_status vb_status_of(const struct vb_error *error);
+
+// Gives the record the status and the reason of this error, and takes away its figures.
+void vb_record_set_fault(struct vb_record *record, const struct vb_error *fault);

@@ -6,12 +6,13 @@
 #include "findings/findings.h"
 #include "gpu/cache.h"
 #include "plan/plan.h"
-#include "result/json.h"
-#include "runner/schedule/losses.h"
 #include "runner/schedule/run.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+// The run stops once this many different kernels have lost a worker in a row.
+enum { LOSS_LIMIT = 3 };
 
 enum entry_state { WAITING, PREPARED, FINISHED };
 
@@ -21,13 +22,14 @@ struct entry {
     enum entry_state state;
     double round_ns;
     uint32_t rounds_done;
+    uint32_t steps;       // the most that it has passed: preparing, and then each round
+    uint64_t advanced_at; // the event at which it last got further than ever before
+    uint64_t lost_at;     // the event at which it took a worker with it; 0 if it has not
 };
 
 struct schedule {
     struct vb_run *run;
-    struct vb_predictor predictor;
     struct entry *entries;
-    struct vb_case_progress *progress; // of each entry
     uint64_t events;                   // counts advances and losses, and so serves as their clock
     size_t count, finished;            // entries
     size_t kept;                       // entries that were taken from an earlier run
@@ -47,7 +49,7 @@ static void report_progress(const struct schedule *s, const struct entry *curren
         const struct entry *entry = s->group[slot];
         if (entry->state == PREPARED) {
             seen++;
-            pending += entry->round_ns * (s->run->settings.sampling.rounds - entry->rounds_done);
+            pending += entry->round_ns * (double)(s->run->settings.sampling.rounds - entry->rounds_done);
         }
     }
     if (seen >= VB_MIN(s->kept + 3, s->count)) {
@@ -58,8 +60,12 @@ static void report_progress(const struct schedule *s, const struct entry *curren
     vb_run_report(s->run, &progress);
 }
 
-static void advance(struct schedule *s, const struct entry *entry, uint32_t steps) {
-    vb_case_progress_advance(&s->progress[entry - s->entries], steps, ++s->events);
+// Records that the case has passed `steps`. Repeating what a lost worker had done is no advance.
+static void advance(struct schedule *s, struct entry *entry, uint32_t steps) {
+    if (steps <= entry->steps)
+        return;
+    entry->steps = steps;
+    entry->advanced_at = ++s->events;
 }
 
 static void mark_finished(struct schedule *s, struct entry *entry) {
@@ -67,32 +73,45 @@ static void mark_finished(struct schedule *s, struct entry *entry) {
     s->finished++;
 }
 
+// Whether LOSS_LIMIT different kernels have each lost a worker since any sound case last advanced.
+static bool has_losses_in_a_row(const struct schedule *s) {
+    uint64_t since = 0;
+    for (size_t i = 0; i < s->count; i++)
+        if (!s->entries[i].lost_at)
+            since = VB_MAX(since, s->entries[i].advanced_at);
+    // A kernel's cases are adjacent. The variants of a user's shader are one kernel, so they never add up.
+    const struct vb_bench *last = NULL;
+    size_t kernels = 0;
+    for (const struct entry *entry = s->entries; entry < s->entries + s->count; entry++)
+        if (entry->lost_at > since && !entry->bench_case->bench->shader_job) {
+            kernels += entry->bench_case->bench != last;
+            last = entry->bench_case->bench;
+        }
+    return kernels >= LOSS_LIMIT;
+}
+
 // Counts a lost worker against the device, and fails if there have been too many. A compiler's crash says
 // nothing about the device. Nor does a subprocess's, which is not VB_ERR_LOST.
-static bool check_losses(struct schedule *s, const struct entry *entry, struct vb_error *error) {
+static bool check_losses(struct schedule *s, struct entry *entry, struct vb_error *error) {
     if (error->code == VB_ERR_WRONG) // the device did answer
         advance(s, entry, UINT32_MAX);
     if (error->code != VB_ERR_LOST || s->run->client.compiler_crashed)
         return true;
-    s->progress[entry - s->entries].lost_at = ++s->events;
-    if (s->finished == s->count || !vb_losses_in_a_row(s->progress, s->count))
+    entry->lost_at = ++s->events;
+    if (s->finished == s->count || !has_losses_in_a_row(s))
         return true;
     return vb_fail(
         error, VB_ERR_LOST,
         "the run stopped after losses in a row in %d different kernels, so the device or its driver "
         "is at fault. The last was %s: %s",
-        VB_LOSS_LIMIT, entry->record.id, error->message);
+        LOSS_LIMIT, entry->record.id, error->message);
 }
 
 // Ends a case without a figure. Returns false if the trouble is not the case's alone, and ends the run.
 static bool end_with_error(struct schedule *s, struct entry *entry, struct vb_error *error) {
     if (vb_ends_run(error))
         return false;
-    entry->record.status = vb_status_of(error);
-    VB_COPY(entry->record.reason, error->message);
-    VB_FORMAT(entry->record.cause, "%.*s", (int)error->cause_length, error->message);
-    if (error->code == VB_ERR_MEMORY)
-        VB_COPY(entry->record.cause, "out of memory");
+    vb_record_set_fault(&entry->record, error);
     mark_finished(s, entry);
     // The cases that a lost worker held must start again, because their samples were never verified.
     for (uint32_t slot = 0; slot < s->group_size && !vb_client_is_up(&s->run->client); slot++)
@@ -110,7 +129,8 @@ static bool prepare(struct schedule *s, uint32_t slot, struct vb_error *error) {
     entry->state = PREPARED;
     entry->rounds_done = 0;
     advance(s, entry, 1);
-    return iteration_ns <= 0 || vb_predictor_learn(&s->predictor, entry->bench_case, iteration_ns, error);
+    return iteration_ns <= 0 ||
+           vb_predictor_learn(&s->run->predictor, entry->bench_case, iteration_ns, error);
 }
 
 // A worker process turns the driver's disk cache off. In this process only the program can do that.
@@ -193,7 +213,7 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     uint64_t bytes = vb_plan_memory(&plan);
     bool fits = s->group_size < VB_MAX_SLOTS && s->group_bytes + bytes <= s->run->caps.memory;
     report_progress(s, entry);
-    if (!vb_run_check_time(s->run, &s->predictor, entry->bench_case, plan.quadratic, error))
+    if (!vb_run_check_time(s->run, entry->bench_case, plan.quadratic, error))
         return end_with_error(s, entry, error);
     if (!fits && !finish_group(s, error))
         return false;
@@ -202,29 +222,25 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     return prepare(s, s->group_size - 1, error);
 }
 
-static void checkpoint(const struct schedule *s) {
-    struct vb_result so_far = {0};
-    bool ok = vb_header_copy(&so_far.header, &s->run->result.header);
-    for (size_t i = 0; ok && i < s->count; i++)
-        if (s->entries[i].state == FINISHED) {
-            struct vb_record *record = vb_result_add(&so_far);
-            ok = record && vb_record_copy(record, &s->entries[i].record);
-        }
-    if (ok) {
-        so_far.complete = so_far.record_count == s->count;
-        vb_findings_derive(&so_far);
-        s->run->checkpoint(s->run->context, &so_far);
+// Copies the finished cases to a result, and derives its findings. Returns false if memory ran out.
+static bool gather(const struct schedule *s, struct vb_result *result) {
+    for (size_t i = 0; i < s->count; i++) {
+        if (s->entries[i].state != FINISHED)
+            continue;
+        struct vb_record *record = vb_result_add(result);
+        if (!record || !vb_record_copy(record, &s->entries[i].record))
+            return false;
     }
-    vb_result_free(&so_far);
+    result->complete = s->finished == s->count;
+    vb_findings_derive(result);
+    return true;
 }
 
-static bool keep_record(struct schedule *s, struct entry *entry, const struct vb_record *record,
-                        struct vb_error *error) {
-    if (!vb_record_copy(&entry->record, record))
-        return vb_fail_memory(error);
-    mark_finished(s, entry);
-    s->kept++;
-    return true;
+static void checkpoint(const struct schedule *s) {
+    struct vb_result so_far = {0};
+    if (vb_header_copy(&so_far.header, &s->run->result.header) && gather(s, &so_far))
+        s->run->checkpoint(s->run->context, &so_far);
+    vb_result_free(&so_far);
 }
 
 static bool run_families(struct schedule *s, struct vb_error *error) {
@@ -250,34 +266,27 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
     header->has_traits = true;
     struct schedule s = {
         .run = run,
-        .predictor = vb_run_predictor(run),
         .entries = calloc(cases->count, sizeof *s.entries),
-        .progress = calloc(cases->count, sizeof *s.progress),
         .count = cases->count,
         .random = run->settings.seed,
         .started = vb_now(),
     };
-    bool ok = (s.entries && s.progress) || vb_fail_memory(error);
+    if (!s.entries)
+        return vb_fail_memory(error);
+    bool ok = true;
     for (size_t i = 0; ok && i < s.count; i++) {
         s.entries[i].bench_case = &cases->list[i];
-        s.progress[i].bench = cases->list[i].bench;
-        if (run->kept && run->kept[i])
-            ok = keep_record(&s, &s.entries[i], run->kept[i], error);
+        if (run->kept && run->kept[i].id[0]) {
+            ok = vb_record_copy(&s.entries[i].record, &run->kept[i]) || vb_fail_memory(error);
+            mark_finished(&s, &s.entries[i]);
+        }
     }
+    s.kept = s.finished;
     ok = ok && run_families(&s, error);
-    for (size_t i = 0; s.entries && i < s.count; i++) {
-        struct vb_record *record = s.entries[i].state == FINISHED ? vb_result_add(&run->result) : NULL;
-        if (record)
-            *record = s.entries[i].record;
-        else
-            vb_record_free(&s.entries[i].record);
-    }
-    run->result.complete = ok && run->result.record_count == s.count;
-    vb_findings_derive(&run->result);
-    vb_predictor_free(&s.predictor);
+    if (!gather(&s, &run->result))
+        ok = vb_fail_memory(error);
+    for (size_t i = 0; i < s.count; i++)
+        vb_record_free(&s.entries[i].record);
     free(s.entries);
-    free(s.progress);
-    if (ok && !run->result.complete)
-        return vb_fail_memory(error);
     return ok;
 }

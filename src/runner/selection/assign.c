@@ -93,12 +93,17 @@ bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
                 bench_case.value[axis] = values[axis][digits % counts[axis]];
                 digits /= counts[axis];
             }
-        struct vb_case *grown = vb_grow(cases->list, cases->count, sizeof *grown);
-        if (!grown)
-            return vb_fail_memory(error);
-        cases->list = grown;
-        grown[cases->count++] = bench_case;
+        if (!vb_cases_add(cases, &bench_case, error))
+            return false;
     }
+    return true;
+}
+
+bool vb_cases_add(struct vb_cases *cases, const struct vb_case *bench_case, struct vb_error *error) {
+    struct vb_case *added = VB_LIST_ADD(*cases);
+    if (!added)
+        return vb_fail_memory(error);
+    *added = *bench_case;
     return true;
 }
 

@@ -29,4 +29,5 @@ bool vb_assignments_parse(struct vb_assignments *assignments, const char *text, 
 bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
                      const struct vb_assignments *assignments, bool asked, struct vb_error *error);
 
+bool vb_cases_add(struct vb_cases *cases, const struct vb_case *bench_case, struct vb_error *error);
 void vb_cases_free(struct vb_cases *cases);

@@ -1,8 +1,5 @@
 #include "runner/selection/case_set.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 bool vb_case_set_select(struct vb_case_set *set, const struct vb_selection *selection,
                         struct vb_error *error) {
     set->quick = selection->quick;
@@ -18,16 +15,4 @@ void vb_case_set_free(struct vb_case_set *set) {
     vb_string_list_free(&set->filters);
     vb_string_list_free(&set->sets);
     vb_custom_free(&set->custom);
-}
-
-bool vb_case_set_copy(const struct vb_case_set *set, struct vb_shader_job_cases *copy,
-                      struct vb_settings *settings, struct vb_error *error) {
-    if (set->custom.count)
-        return vb_shader_job_cases_create(copy, set->custom.variants, set->custom.count, settings, error);
-    size_t size = set->selected.count * sizeof *set->selected.list;
-    *copy = (struct vb_shader_job_cases){.cases = {malloc(size), set->selected.count}};
-    if (!copy->cases.list)
-        return vb_fail_memory(error);
-    memcpy(copy->cases.list, set->selected.list, size);
-    return true;
 }

@@ -105,8 +105,10 @@ static void index_entries(struct vb_tuning *tuning) {
     const json_t *entries = json_object_get(tuning->root, "entries");
     json_decref(tuning->index);
     tuning->index = json_object();
+    tuning->nameless = 0;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const char *id = json_string_value(json_object_get(json_array_get(entries, i), "id"));
+        tuning->nameless += !id;
         if (!id)
             continue;
         if (!json_object_get(tuning->index, id))
@@ -158,38 +160,27 @@ static bool write_root(struct vb_tuning *tuning, struct vb_error *error) {
     return ok;
 }
 
-static bool start_root(struct vb_tuning *tuning, struct vb_error *error) {
+// Reads the file, or starts an empty one if it is absent or invalid. An invalid one is first copied aside.
+static bool read_to_change(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
+    struct vb_error why;
+    enum file_state state = load(tuning, bytes, &why);
+    if (state == UNREADABLE)
+        return unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
+                        tuning->path, why.message);
+    if (!vb_file_check_writable(tuning->path, error))
+        return false;
+    if (state == USABLE)
+        return true;
     json_t *device = vb_schema_write(owner_fields, &tuning->run->result.header.device, NULL);
     tuning->root = json_pack("{si so s[]}", "tuning_format", VB_TUNING_FORMAT, "device", device, "entries");
-    return tuning->root || vb_fail_memory(error);
-}
-
-static bool set_aside(struct vb_tuning *tuning, const struct vb_text *bytes, const char *why,
-                      struct vb_error *error) {
+    if (state == ABSENT)
+        return tuning->root || vb_fail_memory(error);
     char copy[VB_PATH_SIZE];
     VB_FORMAT(copy, "%s.bak", tuning->path);
     if (!vb_file_create(copy, vb_text_string(bytes), bytes->length, error))
         return false;
-    vb_text_add(&tuning->run->notes, "the old tuning is moved to %s, because %s\n", copy, why);
-    return start_root(tuning, error) && write_root(tuning, error);
-}
-
-static bool read_to_change(struct vb_tuning *tuning, struct vb_error *error) {
-    struct vb_text bytes = {0};
-    struct vb_error why;
-    enum file_state state = load(tuning, &bytes, &why);
-    bool ok;
-    if (state == UNREADABLE)
-        ok = unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
-                      tuning->path, why.message);
-    else
-        ok = vb_file_check_writable(tuning->path, error);
-    if (ok && state == ABSENT)
-        ok = start_root(tuning, error);
-    if (ok && state == INVALID)
-        ok = set_aside(tuning, &bytes, why.message, error);
-    vb_text_free(&bytes);
-    return ok;
+    vb_text_add(&tuning->run->notes, "the old tuning is moved to %s, because %s\n", copy, why.message);
+    return write_root(tuning, error);
 }
 
 static int folder_length(const struct vb_tuning *tuning) {
@@ -202,10 +193,12 @@ static bool begin_change(struct vb_tuning *tuning, struct vb_lock *lock, struct 
     VB_FORMAT(path, "%.*s/.lock", folder_length(tuning), tuning->path);
     if (!vb_file_make_parents(path, error) || !vb_file_lock(lock, path, LOCK_DEADLINE, error))
         return false;
-    if (read_to_change(tuning, error))
-        return true;
-    vb_file_unlock(*lock);
-    return false;
+    struct vb_text bytes = {0};
+    bool ok = read_to_change(tuning, &bytes, error);
+    vb_text_free(&bytes);
+    if (!ok)
+        vb_file_unlock(*lock);
+    return ok;
 }
 
 bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error) {
@@ -214,11 +207,6 @@ bool vb_tuning_open(struct vb_tuning *tuning, struct vb_error *error) {
         return false;
     vb_file_unlock(lock);
     return true;
-}
-
-static bool has_text(const json_t *object, const char *key, const char *expected) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text && !strcmp(text, expected);
 }
 
 static bool is_current(const json_t *entry, const struct vb_case *bench_case) {
@@ -269,8 +257,10 @@ static bool read_entry(const json_t *entry, const struct vb_caps *caps, struct v
         return false;
     if (!vb_config_equal(&plan.config, config))
         return unusable(error, "it is stale: the kernel has an axis that it does not set");
-    return has_text(entry, "spirv", vb_plan_hash(&plan).text) ||
-           unusable(error, "it is stale: the shaders have changed");
+    const char *spirv = json_string_value(json_object_get(entry, "spirv"));
+    if (!spirv || strcmp(spirv, vb_plan_hash(&plan).text))
+        return unusable(error, "it is stale: the shaders have changed");
+    return true;
 }
 
 bool vb_tuning_find(const struct vb_tuning *tuning, const struct vb_case *bench_case,
@@ -350,16 +340,6 @@ static bool note_other_driver(void *notes, const char *path, const struct vb_err
     return problem;
 }
 
-static void note_unusable_entries(const struct vb_tuning *tuning) {
-    const json_t *entries = json_object_get(tuning->root, "entries");
-    size_t nameless = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        nameless += !json_is_string(json_object_get(json_array_get(entries, i), "id"));
-    if (nameless)
-        vb_text_add(&tuning->run->notes, "%s is damaged: entries with no \"id\" are ignored (%zu)\n",
-                    tuning->path, nameless);
-}
-
 static void read_for_use(struct vb_tuning *tuning, bool named) {
     struct vb_text bytes = {0}, *notes = &tuning->run->notes;
     struct vb_error why;
@@ -367,9 +347,12 @@ static void read_for_use(struct vb_tuning *tuning, bool named) {
     enum file_state state = load(tuning, &bytes, &why);
     vb_text_free(&bytes);
     VB_FORMAT(folder, "%.*s", folder_length(tuning), tuning->path);
+    if (tuning->nameless)
+        vb_text_add(notes, "%s is damaged: entries with no \"id\" are ignored (%zu)\n", tuning->path,
+                    tuning->nameless);
     if (state == USABLE)
-        note_unusable_entries(tuning);
-    else if (state != ABSENT)
+        return;
+    if (state != ABSENT)
         vb_text_add(notes, "%s is ignored: %s\n", tuning->path, why.message);
     else if (vb_path_kind(folder) == VB_PATH_FOLDER)
         vb_folder_search(folder, ".json", note_other_driver, notes);

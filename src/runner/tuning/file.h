@@ -13,6 +13,7 @@ struct vb_tuning {
     size_t name_at;          // where the part below the folder starts
     json_t *root;            // NULL if there is no usable file
     json_t *index;           // maps an id to the array of its entries' positions
+    size_t nameless;         // how many entries have no id
 };
 
 // Finds the file for an open run, under `folder`, or under the user's if that is NULL. It reads nothing.

@@ -2,7 +2,6 @@
 
 #include "plan/plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A candidate must be this much faster to become the best, or the search would wander on noise.
@@ -66,26 +65,17 @@ static size_t neighbours(const struct vb_case *bench_case, const struct vb_case 
     return count;
 }
 
-static bool remember(struct vb_search *search, const struct vb_case *config, struct vb_error *error) {
-    struct vb_case *grown = vb_grow(search->seen, search->seen_count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(error);
-    search->seen = grown;
-    grown[search->seen_count++] = *config;
-    return true;
-}
-
 // Times a candidate, unless it has been seen. Returns false if the trouble is not the candidate's.
 static bool try_candidate(struct vb_search *search, const struct vb_case *candidate, struct vb_error *error) {
     struct vb_plan plan;
     double ns;
-    for (size_t i = 0; i < search->seen_count; i++)
-        if (vb_config_equal(&search->seen[i], candidate))
+    for (size_t i = 0; i < search->seen.count; i++)
+        if (vb_config_equal(&search->seen.list[i], candidate))
             return true;
     search->cut_short = search->cut_short || search->spent(search->context);
     if (search->cut_short)
         return true;
-    if (!remember(search, candidate, error))
+    if (!vb_cases_add(&search->seen, candidate, error))
         return false;
     bool planned = vb_plan_build(&plan, candidate, search->caps, error);
     if (planned && vb_case_work(candidate) != vb_case_work(&search->best))
@@ -147,7 +137,7 @@ bool vb_search_run(struct vb_search *search, const struct vb_case *bench_case, c
     struct vb_plan plan;
     if (!vb_plan_build(&plan, bench_case, search->caps, error))
         return false;
-    if (!remember(search, &plan.config, error))
+    if (!vb_cases_add(&search->seen, &plan.config, error))
         return false;
     if (!search->time(search->context, &plan.config, &search->best_ns, error))
         return false;
@@ -172,6 +162,6 @@ bool vb_search_run(struct vb_search *search, const struct vb_case *bench_case, c
 }
 
 void vb_search_free(struct vb_search *search) {
-    free(search->seen);
+    vb_cases_free(&search->seen);
     vb_text_free(&search->faults);
 }

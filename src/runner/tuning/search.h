@@ -2,7 +2,7 @@
 // timing.
 #pragma once
 
-#include "plan/case.h"
+#include "runner/selection/assign.h"
 
 // Set the fields down to `context`, and zero the rest.
 struct vb_search {
@@ -19,8 +19,7 @@ struct vb_search {
     bool cut_short;                 // the time ran out
     bool hint_tried, hint_faulty;
     struct vb_text faults; // a line for each candidate that was wrong or failed
-    struct vb_case *seen;  // every candidate so far
-    size_t seen_count;
+    struct vb_cases seen;  // every candidate so far
 };
 
 // Returns why the benchmark is never tuned, or NULL if it can be.

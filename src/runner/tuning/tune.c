@@ -15,10 +15,10 @@ enum { SEARCH_SAMPLES = 3, PAIRS_PER_ROUND = 15, MAX_BATCH = 4096 };
 struct tuner {
     struct vb_run *run;
     const struct vb_search *search;
-    struct vb_predictor predictor;
+    struct vb_tuning *tuning;
+    struct vb_tuned *tuned;
     double deadline;
     size_t cases; // how many share the chance of a false win
-    uint64_t random;
 };
 
 static bool check_time(struct tuner *t, struct vb_case bench_case, bool asked, struct vb_error *error) {
@@ -26,7 +26,7 @@ static bool check_time(struct tuner *t, struct vb_case bench_case, bool asked, s
     bench_case.asked |= asked;
     if (!vb_plan_build(&plan, &bench_case, &t->run->caps, error))
         return false;
-    return vb_run_check_time(t->run, &t->predictor, &bench_case, plan.quadratic, error);
+    return vb_run_check_time(t->run, &bench_case, plan.quadratic, error);
 }
 
 // Takes the shortest of a few samples, since a disturbance only ever adds time.
@@ -40,7 +40,7 @@ static bool time_candidate(void *context, const struct vb_case *config, double *
         return false;
     // A candidate that is twice as slow as the best is not worth more of the budget. But where there are
     // warm-ups, only a sample shows that: the time so far was taken before the device's clock had risen.
-    int least_samples = t->run->settings.warm_up > 0;
+    int least_samples = t->run->settings.sampling.warm_up_ns > 0;
     bool ok = true;
     for (int i = 0; ok && i < SEARCH_SAMPLES; i++) {
         if (i >= least_samples && t->search->timed && *ns >= 2 * t->search->best_ns)
@@ -75,14 +75,13 @@ static bool compare(struct tuner *t, const struct vb_case *baseline, const struc
         .count = 1,
         .rounds = 2,
         .rule = {.cases = t->cases, .threshold = VB_DEFAULT_THRESHOLD, .per_round = PAIRS_PER_ROUND},
-        .random = &t->random,
     };
     return vb_sampler_run(&sampler, error);
 }
 
 // Saves the search's winner if it beats the default, and any earlier entry too.
-static bool save_if_faster(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
-                           struct vb_tuned *tuned, struct vb_error *error) {
+static bool save_if_faster(struct tuner *t, const struct vb_case *plain, struct vb_error *error) {
+    struct vb_tuned *tuned = t->tuned;
     const struct vb_case *best = &t->search->best;
     struct vb_judgement judgement = {0};
     if (!compare(t, plain, best, &judgement, error))
@@ -93,61 +92,48 @@ static bool save_if_faster(struct tuner *t, struct vb_tuning *tuning, const stru
         return false;
     if (judgement.verdict != VB_FASTER)
         return true;
-    tuned->saved = vb_tuning_save(tuning, best, tuned->speedup, error);
+    tuned->saved = vb_tuning_save(t->tuning, best, tuned->speedup, error);
     return tuned->saved;
 }
 
 // Removes the earlier entry if it is faulty, or if the default now beats it.
-static bool remove_if_beaten(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *plain,
-                             struct vb_tuned *tuned, struct vb_error *error) {
+static bool remove_if_beaten(struct tuner *t, const struct vb_case *plain, struct vb_error *error) {
     // If --set or the budget kept the search from trying the entry, it needs a comparison of its own.
     bool beaten =
         t->search->hint_faulty || (t->search->hint_tried && vb_config_equal(&t->search->best, plain));
     struct vb_judgement judgement = {0};
-    if (!beaten && !compare(t, &tuned->earlier, plain, &judgement, error))
+    if (!beaten && !compare(t, &t->tuned->earlier, plain, &judgement, error))
         return false;
     if (!beaten && judgement.verdict != VB_FASTER)
         return true;
-    return vb_tuning_remove(tuning, &tuned->earlier, &tuned->removed, error);
-}
-
-static bool tune(struct tuner *t, struct vb_tuning *tuning, const struct vb_case *bench_case,
-                 struct vb_tuned *tuned, struct vb_error *error) {
-    struct vb_case plain = vb_config_cleared(bench_case);
-    const struct vb_case *best = &tuned->search.best;
-    struct vb_plan plan;
-    if (!vb_plan_build(&plan, &plain, &t->run->caps, error))
-        return false;
-    if (vb_plan_memory(&plan) > t->run->caps.memory / 2)
-        return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
-    tuned->has_earlier = vb_tuning_find(tuning, bench_case, &tuned->earlier);
-    const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;
-    if (!check_time(t, plain, false, error) || !check_time(t, *bench_case, false, error))
-        return false;
-    if (!vb_search_run(&tuned->search, bench_case, earlier, error))
-        return false;
-    bool is_new = !vb_config_equal(best, &plan.config) && !(earlier && vb_config_equal(best, earlier));
-    if (is_new && !save_if_faster(t, tuning, &plan.config, tuned, error))
-        return false;
-    if (tuned->saved || !earlier)
-        return true;
-    return remove_if_beaten(t, tuning, &plan.config, tuned, error);
+    return vb_tuning_remove(t->tuning, &t->tuned->earlier, &t->tuned->removed, error);
 }
 
 bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, double deadline, size_t cases,
                   struct vb_tuned *tuned, struct vb_error *error) {
-    struct tuner t = {
-        .run = tuning->run,
-        .search = &tuned->search,
-        .predictor = vb_run_predictor(tuning->run),
-        .deadline = deadline,
-        .cases = cases,
-        .random = tuning->run->settings.seed,
-    };
-    *tuned = (struct vb_tuned){
-        .search = {.caps = &t.run->caps, .time = time_candidate, .spent = spent, .context = &t}};
-    bool ok = tune(&t, tuning, bench_case, tuned, error);
+    struct vb_run *run = tuning->run;
+    struct tuner t = {run, &tuned->search, tuning, tuned, .deadline = deadline, .cases = cases};
+    *tuned = (struct vb_tuned){.search = {.caps = &run->caps, .time = time_candidate, .spent = spent}};
+    struct vb_case plain = vb_config_cleared(bench_case);
+    const struct vb_case *best = &tuned->search.best;
+    struct vb_plan plan;
+    if (!vb_plan_build(&plan, &plain, &run->caps, error))
+        return false;
+    if (vb_plan_memory(&plan) > run->caps.memory / 2)
+        return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
+    tuned->has_earlier = vb_tuning_find(tuning, bench_case, &tuned->earlier);
+    const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;
+    if (!check_time(&t, plain, false, error) || !check_time(&t, *bench_case, false, error))
+        return false;
+    tuned->search.context = &t;
+    bool searched = vb_search_run(&tuned->search, bench_case, earlier, error);
     tuned->search.context = NULL;
-    vb_predictor_free(&t.predictor);
-    return ok;
+    if (!searched)
+        return false;
+    bool is_new = !vb_config_equal(best, &plan.config) && !(earlier && vb_config_equal(best, earlier));
+    if (is_new && !save_if_faster(&t, &plan.config, error))
+        return false;
+    if (tuned->saved || !earlier)
+        return true;
+    return remove_if_beaten(&t, &plan.config, error);
 }

@@ -1,7 +1,6 @@
 #include "runner/worker/client.h"
 
 #include "base/system.h"
-#include "base/text.h"
 #include "benches/list.h"
 #include "result/json.h"
 
@@ -44,6 +43,8 @@ double vb_client_deadline(const struct vb_client *client) {
 static bool stop(struct vb_client *client, double grace) {
     vb_worker_destroy(client->local);
     client->local = NULL;
+    json_decref(client->json);
+    client->json = NULL;
     vb_sender_free(&client->sender);
     return !client->process.id ||
            vb_process_end(&client->process, grace, client->ending, sizeof client->ending);
@@ -75,51 +76,39 @@ bool vb_client_close(struct vb_client *client, struct vb_error *error) {
     return true;
 }
 
-// Reads signs of life until the reply begins. `compiles` counts the compiles that have begun and not ended.
-static enum vb_read await_reply(struct vb_client *client, struct vb_deadline *deadline, int *compiles) {
-    enum vb_read outcome = VB_READ_DONE;
-    for (char mark = 0; outcome == VB_READ_DONE && mark != VB_MARK_REPLY;) {
-        mark = 0;
-        outcome = vb_channel_read_some(client->process.channel, &mark, &(size_t){1}, deadline);
-        deadline->time = vb_now() + vb_client_deadline(client);
+// Reads signs of life and then the reply. `compiles` counts the compiles that have begun and not ended.
+static enum vb_read receive(struct vb_client *client, const struct vb_request *request, int *compiles) {
+    struct vb_channel channel = client->process.channel;
+    struct vb_reply *reply = &client->reply;
+    struct vb_deadline deadline = {vb_now() + vb_client_deadline(client), client->cancel};
+    for (char mark = 0; mark != VB_MARK_REPLY;) {
+        enum vb_read outcome = vb_channel_read_some(channel, &mark, &(size_t){1}, &deadline);
+        if (outcome != VB_READ_DONE)
+            return outcome;
+        deadline.time = vb_now() + vb_client_deadline(client);
         *compiles += (mark == VB_MARK_COMPILING) - (mark == VB_MARK_COMPILED);
     }
-    return outcome;
-}
-
-static enum vb_read receive(struct vb_client *client, struct vb_deadline deadline, struct vb_reply *reply,
-                            json_t **json) {
-    enum vb_read outcome = vb_channel_read(client->process.channel, reply, sizeof *reply, deadline);
-    if (outcome != VB_READ_DONE || !reply->json_size)
+    enum vb_read outcome = vb_channel_read(channel, reply, sizeof *reply, deadline);
+    if (outcome == VB_READ_DONE && reply->json_size) {
+        char *text = reply->json_size <= JSON_LIMIT ? malloc(reply->json_size) : NULL;
+        outcome = text ? vb_channel_read(channel, text, reply->json_size, deadline) : VB_READ_CLOSED;
+        if (outcome == VB_READ_DONE)
+            client->json = json_loadb(text, reply->json_size, 0, NULL);
+        free(text);
+    }
+    if (outcome != VB_READ_DONE || reply->error.code)
         return outcome;
-    char *text = reply->json_size <= JSON_LIMIT ? malloc(reply->json_size) : NULL;
-    if (!text)
-        return VB_READ_CLOSED;
-    outcome = vb_channel_read(client->process.channel, text, reply->json_size, deadline);
-    if (outcome == VB_READ_DONE)
-        *json = json_loadb(text, reply->json_size, 0, NULL);
-    free(text);
-    return outcome;
+    return vb_serialise_receive_outputs(channel, request, deadline);
 }
 
-static bool call_process(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
-                         json_t **json, struct vb_error *error) {
-    if (!client->process.id && vb_cancelled(client->cancel))
-        return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+static bool call_process(struct vb_client *client, const struct vb_request *request, struct vb_error *error) {
     if (!client->process.id && !vb_process_spawn(&client->process, client->executable, VB_WORKER_ARGUMENT,
                                                  vb_client_environment(client), error))
         return false;
-    double limit = vb_client_deadline(client);
     int compiles = 0;
     enum vb_read outcome = VB_READ_CLOSED;
-    if (vb_serialise_send(&client->sender, client->process.channel, request)) {
-        struct vb_deadline deadline = {vb_now() + limit, client->cancel};
-        outcome = await_reply(client, &deadline, &compiles);
-        if (outcome == VB_READ_DONE)
-            outcome = receive(client, deadline, reply, json);
-        if (outcome == VB_READ_DONE && !reply->error.code)
-            outcome = vb_serialise_receive_outputs(client->process.channel, request, deadline);
-    }
+    if (vb_serialise_send(&client->sender, client->process.channel, request))
+        outcome = receive(client, request, &compiles);
     if (outcome == VB_READ_DONE)
         return true;
     stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0);
@@ -130,160 +119,130 @@ static bool call_process(struct vb_client *client, const struct vb_request *requ
         return vb_fail(
             error, VB_ERR_LOST,
             "the worker hung%s: it gave no answer in %s, and was killed. If it is only slow, raise --timeout",
-            when, vb_show_time(limit).text);
+            when, vb_show_time(vb_client_deadline(client)).text);
     client->compiler_crashed = compiles > 0;
     return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, client->ending);
 }
 
-static bool call_local(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
-                       json_t **json, struct vb_error *error) {
-    if (vb_cancelled(client->cancel))
-        return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+static bool call_local(struct vb_client *client, const struct vb_request *request, struct vb_error *error) {
     if (!client->local)
         client->local = vb_worker_create(NULL, NULL);
     if (!client->local)
         return vb_fail_memory(error);
-    *json = vb_worker_handle(client->local, request, reply);
+    client->json = vb_worker_handle(client->local, request, &client->reply);
     return true;
 }
 
-// Sends a request, starting a worker if there is none. If `json` is not NULL, the reply must have some.
-static bool call_worker(struct vb_client *client, const struct vb_request *request, struct vb_reply *reply,
-                        json_t **json, struct vb_error *error) {
-    json_t *received = NULL;
+// Sends a request, starting a worker if there is none. The answer is left in the client's `reply` and `json`.
+static bool call_worker(struct vb_client *client, struct vb_request request, struct vb_error *error) {
     client->compiler_crashed = false;
-    bool answered = client->executable ? call_process(client, request, reply, &received, error)
-                                       : call_local(client, request, reply, &received, error);
-    if (answered && !reply->error.code && json) {
-        *json = received;
-        return received || vb_fail_memory(error);
-    }
-    json_decref(received);
-    if (!answered || !reply->error.code)
+    json_decref(client->json);
+    client->json = NULL;
+    if (!client->process.id && vb_cancelled(client->cancel))
+        return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
+    bool answered =
+        client->executable ? call_process(client, &request, error) : call_local(client, &request, error);
+    if (!answered || !client->reply.error.code)
         return answered;
-    *error = reply->error;
+    *error = client->reply.error;
     if (error->code == VB_ERR_LOST)
         stop(client, 0);
     return false;
 }
 
+// Sends a request that needs the open device.
+static bool call_device(struct vb_client *client, struct vb_request request, struct vb_error *error) {
+    return vb_client_revive(client, error) && call_worker(client, request, error);
+}
+
 bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *devices,
                             struct vb_error *error) {
-    struct vb_request request = make_request(VB_OP_DEVICES, 0, NULL);
-    struct vb_reply reply;
     struct vb_error ignored;
-    json_t *json = NULL;
-    bool ok = call_worker(client, &request, &reply, &json, error);
+    bool ok = call_worker(client, make_request(VB_OP_DEVICES, 0, NULL), error);
     if (!ok && error->code != VB_ERR_CANCELLED)
         error->code = VB_ERR_NO_DEVICE;
-    vb_client_close(client, &ignored);
-    if (ok && !vb_schema_read(vb_device_list_fields, devices, json))
+    if (ok && !vb_schema_read(vb_device_list_fields, devices, client->json))
         ok = vb_fail_memory(error);
-    json_decref(json);
+    vb_client_close(client, &ignored);
     return ok;
 }
 
-// Returns the reply's {"device", "notes"}, and sets `client->device`.
-static json_t *open_device(struct vb_client *client, struct vb_reply *reply, struct vb_error *error) {
-    json_t *json = NULL;
+// Sends `client->opening`, and sets `client->device`. The reply's JSON is {"device", "notes"}.
+static bool open_device(struct vb_client *client, struct vb_error *error) {
+    const char *name, *driver;
     if (client->deadline > 0)
         client->opening.settings.wait_limit = client->deadline;
     client->opening.settings.deadline = vb_client_deadline(client);
-    if (!call_worker(client, &client->opening, reply, &json, error)) {
+    if (!call_worker(client, client->opening, error)) {
         if (error->code == VB_ERR_LOST)
             vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
-        return NULL;
+        return false;
     }
-    const char *name = "", *driver = "";
-    json_unpack(json, "{s{ss ss}}", "device", "name", &name, "driver", &driver);
+    if (json_unpack(client->json, "{s{ss ss}}", "device", "name", &name, "driver", &driver))
+        return vb_fail_memory(error);
     VB_FORMAT(client->device, "%s\n%s", name, driver);
-    return json;
+    return true;
 }
 
 bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
-                    struct vb_opened_device *opened, struct vb_text *notes, struct vb_error *error) {
-    struct vb_reply reply;
+                    struct vb_caps *caps, struct vb_device_info *device, struct vb_text *notes,
+                    struct vb_error *error) {
     client->opening = make_request(VB_OP_OPEN, 0, NULL);
     client->opening.settings = *settings;
     VB_COPY(client->opening.subprocess.disk_cache, disk_cache);
-    json_t *json = open_device(client, &reply, error);
-    if (!json)
+    if (!open_device(client, error))
         return false;
-    *opened = (struct vb_opened_device){.caps = reply.caps};
-    bool ok = vb_schema_read(vb_device_fields, &opened->description, json_object_get(json, "device"));
-    const char *lines = json_string_value(json_object_get(json, "notes"));
-    vb_text_add(notes, "%s", lines ? lines : "");
-    json_decref(json);
-    if (!ok)
-        vb_device_info_free(&opened->description);
-    return ok || vb_fail_memory(error);
+    *caps = client->reply.caps;
+    vb_text_add(notes, "%s", json_string_value(json_object_get(client->json, "notes")));
+    return vb_schema_read(vb_device_fields, device, json_object_get(client->json, "device")) ||
+           vb_fail_memory(error);
 }
 
 bool vb_client_revive(struct vb_client *client, struct vb_error *error) {
     if (vb_client_is_up(client))
         return true;
-    struct vb_reply reply;
     char before[sizeof client->device];
     VB_COPY(before, client->device);
-    json_t *json = open_device(client, &reply, error);
-    if (!json) {
+    if (!open_device(client, error)) {
         // The device was opened with these settings before, so neither they nor a case are at fault.
         if (error->code != VB_ERR_CANCELLED)
             error->code = VB_ERR_NO_DEVICE;
         return false;
     }
-    json_decref(json);
     // A GPU that has just been lost may be gone from the list, and the best device is then another one.
     if (strcmp(before, client->device))
         return vb_fail(error, VB_ERR_NO_DEVICE, "the device did not come back after it was lost");
     return true;
 }
 
-// Sends a request that needs the open device. `reply` and `json` may be NULL.
-static bool call_device(struct vb_client *client, struct vb_request request, struct vb_reply *reply,
-                        json_t **json, struct vb_error *error) {
-    struct vb_reply unused;
-    if (!vb_client_revive(client, error))
-        return false;
-    return call_worker(client, &request, reply ? reply : &unused, json, error);
-}
-
 bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case, double *ns,
                      struct vb_error *error) {
-    struct vb_reply reply;
-    if (!call_device(client, make_request(VB_OP_PROBE, 0, bench_case), &reply, NULL, error))
-        return false;
-    *ns = reply.iteration_ns;
-    return true;
+    bool ok = call_device(client, make_request(VB_OP_PROBE, 0, bench_case), error);
+    *ns = client->reply.iteration_ns;
+    return ok;
 }
 
 bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case,
                        double *iteration_ns, double *round_ns, struct vb_error *error) {
-    struct vb_reply reply;
-    if (!call_device(client, make_request(VB_OP_PREPARE, slot, bench_case), &reply, NULL, error))
-        return false;
-    *iteration_ns = reply.iteration_ns;
-    *round_ns = reply.round_ns;
-    return true;
+    bool ok = call_device(client, make_request(VB_OP_PREPARE, slot, bench_case), error);
+    *iteration_ns = client->reply.iteration_ns;
+    *round_ns = client->reply.round_ns;
+    return ok;
 }
 
 bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_error *error) {
-    return call_device(client, make_request(VB_OP_SAMPLE, slot, NULL), NULL, NULL, error);
+    return call_device(client, make_request(VB_OP_SAMPLE, slot, NULL), error);
 }
 
 bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record *record,
                        struct vb_error *error) {
-    json_t *json;
-    if (!call_device(client, make_request(VB_OP_RELEASE, slot, NULL), NULL, &json, error))
+    if (!call_device(client, make_request(VB_OP_RELEASE, slot, NULL), error))
         return false;
-    bool ok = vb_record_from_json(record, json, error);
-    json_decref(json);
-    return ok;
+    return client->json ? vb_record_from_json(record, client->json, error) : vb_fail_memory(error);
 }
 
 bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_error *error) {
-    return !vb_client_is_up(client) ||
-           call_device(client, make_request(VB_OP_RELEASE, slot, NULL), NULL, NULL, error);
+    return !vb_client_is_up(client) || call_worker(client, make_request(VB_OP_RELEASE, slot, NULL), error);
 }
 
 bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case, uint32_t batch,
@@ -291,42 +250,41 @@ bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_cas
     struct vb_request request = make_request(VB_OP_LOAD, slot, bench_case);
     request.batch = batch;
     request.settled_ns = settled_ns;
-    return call_device(client, request, NULL, NULL, error);
+    return call_device(client, request, error);
 }
 
 bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_single_sample *sample,
                     struct vb_error *error) {
-    struct vb_reply reply;
-    if (!call_device(client, make_request(VB_OP_TAKE, slot, NULL), &reply, NULL, error))
-        return false;
-    *sample = reply.sample;
-    return true;
+    bool ok = call_device(client, make_request(VB_OP_TAKE, slot, NULL), error);
+    *sample = client->reply.sample;
+    return ok;
 }
 
 bool vb_client_check(struct vb_client *client, uint32_t slot, struct vb_error *error) {
-    return call_device(client, make_request(VB_OP_CHECK, slot, NULL), NULL, NULL, error);
+    return call_device(client, make_request(VB_OP_CHECK, slot, NULL), error);
 }
 
 json_t *vb_client_inspect(struct vb_client *client, const struct vb_case *bench_case, uint32_t program,
                           bool with_code, struct vb_error *error) {
     struct vb_request request = make_request(VB_OP_INSPECT, 0, bench_case);
-    json_t *executables = NULL;
     request.program = program;
     request.with_code = with_code;
-    call_device(client, request, NULL, &executables, error);
-    return executables;
+    if (!call_device(client, request, error))
+        return NULL;
+    if (!client->json)
+        vb_error_memory(error);
+    return json_incref(client->json);
 }
 
 bool vb_client_read_outputs(struct vb_client *client, const struct vb_case *bench_case,
                             void *const outputs[VB_MAX_BUFFERS], struct vb_error *error) {
     struct vb_request request = make_request(VB_OP_OUTPUTS, 0, bench_case);
     memcpy(request.outputs, outputs, sizeof request.outputs);
-    return call_device(client, request, NULL, NULL, error);
+    return call_device(client, request, error);
 }
 
 bool vb_client_save_cache(struct vb_client *client, struct vb_error *error) {
-    return !vb_client_is_up(client) ||
-           call_device(client, make_request(VB_OP_SAVE, 0, NULL), NULL, NULL, error);
+    return !vb_client_is_up(client) || call_worker(client, make_request(VB_OP_SAVE, 0, NULL), error);
 }
 
 bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *bench_case,
@@ -334,15 +292,14 @@ bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *be
                               const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                               struct vb_error *error) {
     struct vb_request request = make_request(VB_OP_SUBPROCESS, 0, bench_case);
-    struct vb_reply reply;
     struct vb_error ignored;
     request.settings = *settings;
     request.subprocess = *subprocess;
-    bool answered = call_worker(client, &request, &reply, NULL, error);
+    bool answered = call_worker(client, request, error);
     bool closed = vb_client_close(client, answered ? error : &ignored);
     if (!answered || !closed)
         return false;
-    for (uint32_t i = 0; i < reply.readings.count && readings->count < VB_MAX_READINGS; i++)
-        readings->list[readings->count++] = reply.readings.list[i];
+    for (uint32_t i = 0; i < client->reply.readings.count && readings->count < VB_MAX_READINGS; i++)
+        readings->list[readings->count++] = client->reply.readings.list[i];
     return true;
 }

@@ -21,6 +21,8 @@ struct vb_client {
     struct vb_worker *local;
     struct vb_sender sender;
     struct vb_request opening; // is sent again to each new worker
+    struct vb_reply reply;     // the latest one
+    json_t *json;              // of that reply; NULL if it had none
     char device[1024];         // the name and driver of the device that was opened
     char ending[128];          // how the last worker process ended
     bool compiler_crashed;     // the last call failed because the worker died inside a compile
@@ -29,16 +31,12 @@ struct vb_client {
 // Fills a zeroed list, and ends the worker. Free the list even if this fails.
 bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *devices, struct vb_error *error);
 
-struct vb_opened_device {
-    struct vb_caps caps;
-    struct vb_device_info description; // the caller owns it
-};
-
-// Starts a worker and opens the device, which can only compile if the settings have no rounds. `disk_cache`
-// is a folder for the driver's disk cache, or empty to keep that off. The worker's warnings are added to
-// `notes`.
+// Starts a worker, opens the device, and fills `caps` and a zeroed `device`. The device can only compile if
+// the settings have no rounds. `disk_cache` is a folder for the driver's disk cache, or empty to keep that
+// off. The worker's warnings are added to `notes`.
 bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
-                    struct vb_opened_device *opened, struct vb_text *notes, struct vb_error *error);
+                    struct vb_caps *caps, struct vb_device_info *device, struct vb_text *notes,
+                    struct vb_error *error);
 
 // Starts a new worker if the last one was lost or closed. The calls below do this themselves.
 bool vb_client_revive(struct vb_client *client, struct vb_error *error);

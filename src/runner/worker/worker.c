@@ -60,8 +60,7 @@ static void send_mark(void *channel, enum vb_gpu_event event) {
 static json_t *open_context(struct vb_worker *worker, const struct vb_settings *settings,
                             struct vb_reply *reply) {
     struct vb_context *context = &worker->context;
-    bool opened = vb_context_open(context, settings, &reply->error);
-    if (!opened)
+    if (!vb_context_open(context, settings, &reply->error))
         return NULL;
     context->run_fresh = worker->run_subprocess;
     context->gpu.listener = worker->channel ? send_mark : NULL;

@@ -92,7 +92,7 @@ static bool needs_another_pass(struct entry *entry, const struct vb_record *reco
     }
     // A case that has a plan is skipped only for its predicted time.
     bool planned = vb_plan_build(&plan, &entry->full, &run.caps, &error);
-    if (planned && record->status == VB_SKIPPED && run.settings.max_time < LONGEST_ITERATION) {
+    if (planned && record->status == VB_SKIPPED && run.settings.sampling.max_time_ns < LONGEST_ITERATION) {
         entry->irreducible = !reduce(entry, &plan);
         return true;
     }
@@ -167,7 +167,7 @@ static bool execute(struct vb_cases *cases, bool brief, struct tally *tally, str
     while (ok && count) {
         ok = take_pass(entries, &count, cases, tally, error);
         // More of a reduced case would show nothing more.
-        run.settings.max_time = all_irreducible(entries, count) ? LONGEST_ITERATION : VB_SECOND;
+        run.settings.sampling.max_time_ns = all_irreducible(entries, count) ? LONGEST_ITERATION : VB_SECOND;
     }
     free(entries);
     return ok;
@@ -183,7 +183,7 @@ int main(int argc, const char **argv) {
         .settings = {.queue_family = VB_ANY_QUEUE_FAMILY,
                      .seed = 1,
                      .sampling = VB_SAMPLING_ONCE,
-                     .max_time = 10 * VB_SECOND},
+                     .sampling.max_time_ns = 10 * VB_SECOND},
         .client = {.executable = VKBENCH_PATH, .deadline = 400 * VB_SECOND},
     };
     VB_COPY(run.disk_cache, argv[2]);

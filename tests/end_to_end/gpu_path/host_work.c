@@ -124,7 +124,7 @@ static bool measure_offload(const struct vb_case *bench_case, double *ns) {
     bool ok = vb_host_instance_prepare(&instance, &context, &timed, &record, &unused, &error);
     double set_up_ns = timed_ns;
     ok = ok && vb_host_instance_round(&instance, true, &record, &error);
-    *ns += set_up_ns + (timed_ns - set_up_ns) * context.settings.sampling.rounds;
+    *ns += set_up_ns + (timed_ns - set_up_ns) * (double)context.settings.sampling.rounds;
     vb_host_instance_destroy(&instance);
     vb_record_free(&record);
     return ok;
