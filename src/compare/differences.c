@@ -6,57 +6,45 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct vb_field string_element = {.type = VB_FIELD_STRING, .size = sizeof(char *)};
+// Only these members of their objects count. Readers ignore unknown keys, and the time of an empty query pair
+// is measured, so it always differs.
+static const char *const limits[] = {"workgroup", "shared_bytes", "storage_range", "usable_bytes",
+                                     "subgroup",  "min_subgroup", "max_subgroup",  NULL};
+static const char *const sampling[] = {"rounds",      "warm_ups",   "samples",    "sample_ns",
+                                       "max_time_ns", "warm_up_ns", "cold_cache", "pipeline_cache",
+                                       "in_process",  NULL};
+static const char *const tool[] = {"version", "commit", "shader_compiler", "compiler", "build_type", NULL};
+static const char *const timestamps[] = {"bits", "period_ns", "distrusted", NULL};
 
-#define HEADER(label, member, type) VB_FIELD_AS(label, vb_header, member, type)
-
-// What is compared, with a label in place of each key. The time of an empty query pair is left out, because
-// it is measured, and so always differs.
-static const struct vb_field header_fields[] = {
-    {HEADER("device", device.name, TEXT)},
-    {HEADER("vendor", device.vendor, TEXT)},
-    {HEADER("device type", device.type, TEXT)},
-    {HEADER("vendor id", device.vendor_id, WHOLE)},
-    {HEADER("device id", device.device_id, WHOLE)},
-    {HEADER("driver", device.driver, TEXT)},
-    {HEADER("driver id", device.driver_id, WHOLE)},
-    {HEADER("driver version", device.driver_version, WHOLE)},
-    {HEADER("Vulkan", device.vulkan, TEXT)},
-    {HEADER("loader", device.loader, TEXT)},
-    {HEADER("layers", device.layers, LIST), .inner = &string_element},
-    {HEADER("queue family", device.queue_family, WHOLE)},
-    {HEADER("manner of waiting", device.wait, TEXT)},
-    {HEADER("limit workgroup", device.limits.workgroup, WHOLE)},
-    {HEADER("limit shared_bytes", device.limits.shared_bytes, WHOLE)},
-    {HEADER("limit storage_range", device.limits.storage_range, WHOLE)},
-    {HEADER("limit usable_bytes", device.limits.usable_bytes, WHOLE)},
-    {HEADER("limit subgroup", device.limits.subgroup, WHOLE)},
-    {HEADER("limit min_subgroup", device.limits.min_subgroup, WHOLE)},
-    {HEADER("limit max_subgroup", device.limits.max_subgroup, WHOLE)},
-    {HEADER("features", device.features, LIST), .inner = &string_element},
-    {HEADER("environment", host.environment, VALUES)},
-    {HEADER("sampling rounds", sampling.rounds, WHOLE)},
-    {HEADER("sampling warm_ups", sampling.warm_ups, WHOLE)},
-    {HEADER("sampling samples", sampling.samples, WHOLE)},
-    {HEADER("sampling sample_ns", sampling.sample_ns, NUMBER)},
-    {HEADER("sampling max_time_ns", sampling.max_time_ns, NUMBER), .optional = true},
-    {HEADER("sampling warm_up_ns", sampling.warm_up_ns, NUMBER), .optional = true},
-    {HEADER("sampling cold_cache", sampling.cold_cache, FLAG)},
-    {HEADER("sampling pipeline_cache", sampling.pipeline_cache, FLAG)},
-    {HEADER("sampling in_process", sampling.in_process, FLAG)},
-    {HEADER("seed", seed, WHOLE)},
-    {HEADER("system", host.os, TEXT)},
-    {HEADER("architecture", host.architecture, TEXT)},
-    {HEADER("CPU", host.cpu, TEXT)},
-    {HEADER("CPU cores", host.cores, WHOLE)},
-    {HEADER("vkbench version", tool.version, TEXT)},
-    {HEADER("vkbench commit", tool.commit, TEXT)},
-    {HEADER("vkbench shader_compiler", tool.shader_compiler, TEXT)},
-    {HEADER("vkbench compiler", tool.compiler, TEXT)},
-    {HEADER("vkbench build_type", tool.build_type, TEXT)},
-    {HEADER("timestamps bits", device.timestamps.bits, WHOLE)},
-    {HEADER("timestamps period_ns", device.timestamps.period_ns, NUMBER)},
-    {HEADER("timestamps distrusted", device.timestamps.distrusted, TEXT)},
+// Headers are compared as their files have them, because there a missing key differs from a zero.
+static const struct compared_key {
+    const char *label, *section, *key;
+    const char *const *members;
+} compared_keys[] = {
+    {"device", "device", "name"},
+    {"vendor", "device", "vendor"},
+    {"device type", "device", "type"},
+    {"vendor id", "device", "vendor_id"},
+    {"device id", "device", "device_id"},
+    {"driver", "device", "driver"},
+    {"driver id", "device", "driver_id"},
+    {"driver version", "device", "driver_version"},
+    {"Vulkan", "device", "vulkan"},
+    {"loader", "device", "loader"},
+    {"layers", "device", "layers"},
+    {"queue family", "device", "queue_family"},
+    {"manner of waiting", "device", "wait"},
+    {"limit", "device", "limits", limits},
+    {"features", "device", "features"},
+    {"environment", "host", "environment"},
+    {"sampling", NULL, "sampling", sampling},
+    {"seed", NULL, "seed"},
+    {"system", "host", "os"},
+    {"architecture", "host", "architecture"},
+    {"CPU", "host", "cpu"},
+    {"CPU cores", "host", "cores"},
+    {"vkbench", NULL, "tool", tool},
+    {"timestamps", "device", "timestamps", timestamps},
 };
 
 struct shown {
@@ -64,7 +52,7 @@ struct shown {
 };
 
 static bool is_absent(const json_t *value) {
-    return !value || (json_is_object(value) && !json_object_size(value)) ||
+    return !value || json_is_null(value) || (json_is_object(value) && !json_object_size(value)) ||
            (json_is_string(value) && !json_string_length(value));
 }
 
@@ -108,15 +96,18 @@ static void add_change(struct vb_text *lines, const char *label, const char *mem
                      show(new).text);
 }
 
-static void add_field(struct vb_text *lines, const struct vb_field *field, const struct vb_header *old_header,
-                      const struct vb_header *new_header) {
-    json_t *old = vb_schema_write_field(field, old_header), *new = vb_schema_write_field(field, new_header);
-    const char *label = field->key, *key;
+static void add_key(struct vb_text *lines, const struct compared_key *row, json_t *old, json_t *new) {
+    const char *label = row->label, *key;
     json_t *value;
-    if (field->type == VB_FIELD_LIST) {
+    old = json_object_get(row->section ? json_object_get(old, row->section) : old, row->key);
+    new = json_object_get(row->section ? json_object_get(new, row->section) : new, row->key);
+    if (row->members) {
+        for (const char *const *member = row->members; *member; member++)
+            add_change(lines, label, *member, json_object_get(old, *member), json_object_get(new, *member));
+    } else if (json_is_array(old) && json_is_array(new)) {
         add_missing(lines, label, "added", new, old);
         add_missing(lines, label, "removed", old, new);
-    } else if (field->type == VB_FIELD_VALUES) {
+    } else if (json_is_object(old) && json_is_object(new)) {
         json_object_foreach (old, key, value)
             add_change(lines, label, key, value, json_object_get(new, key));
         json_object_foreach (new, key, value)
@@ -125,13 +116,16 @@ static void add_field(struct vb_text *lines, const struct vb_field *field, const
     } else {
         add_change(lines, label, "", old, new);
     }
-    json_decref(old);
-    json_decref(new);
 }
 
 void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new) {
-    for (size_t i = 0; i < VB_COUNT(header_fields); i++)
-        add_field(lines, &header_fields[i], &old->header, &new->header);
+    json_t *old_header = vb_schema_write(vb_header_fields, &old->header, old->header.unread);
+    json_t *new_header = vb_schema_write(vb_header_fields, &new->header, new->header.unread);
+    lines->failed |= !old_header || !new_header;
+    for (size_t i = 0; i < VB_COUNT(compared_keys); i++)
+        add_key(lines, &compared_keys[i], old_header, new_header);
+    json_decref(old_header);
+    json_decref(new_header);
     if (!old->complete)
         vb_lines_add(lines, "the old run stopped early");
     if (!new->complete)
@@ -150,7 +144,8 @@ static void add_detail(struct vb_text *lines, const struct vb_case_matches *matc
                        const struct vb_field *field) {
     char example[900] = "";
     size_t count = 0;
-    for (const struct vb_case_match *match = matches->list; match < matches->list + matches->count; match++) {
+    for (size_t i = 0; i < matches->count; i++) {
+        const struct vb_case_match *match = &matches->list[i];
         if (!vb_record_measured(match->old) || !vb_record_measured(match->new))
             continue;
         json_t *old = detail(match->old, field), *new = detail(match->new, field);
@@ -166,8 +161,6 @@ static void add_detail(struct vb_text *lines, const struct vb_case_matches *matc
 }
 
 void vb_describe_cases(struct vb_text *lines, const struct vb_case_matches *matches) {
-    if (!matches->count)
-        return;
     static const struct vb_field config = {VB_FIELD(vb_details, config, VALUES)};
     static const struct vb_field spirv = {VB_FIELD(vb_details, spirv, TEXT)};
     static const struct vb_field memory_type = {VB_FIELD(vb_details, memory_type, WHOLE),

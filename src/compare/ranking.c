@@ -44,14 +44,12 @@ bool vb_ranking_store(struct vb_result *result, const struct vb_comparison *rank
     VB_COPY(stored->baseline, ranking->old_name);
     stored->threshold = ranking->threshold;
     stored->pairs = pairs;
-    stored->variants.list = calloc(ranking->count + 1, sizeof *stored->variants.list);
-    if (!stored->variants.list)
-        return false;
-    stored->variants.count = ranking->count;
-    bool ok = true;
-    for (size_t i = 0; i < ranking->count; i++)
-        ok &= store_variant(&stored->variants.list[i], &ranking->list[i]);
-    return ok;
+    for (size_t i = 0; i < ranking->count; i++) {
+        struct vb_ranked_variant *variant = VB_LIST_ADD(stored->variants);
+        if (!variant || !store_variant(variant, &ranking->list[i]))
+            return false;
+    }
+    return true;
 }
 
 static bool has_case(const struct vb_result *result, const char *id) {

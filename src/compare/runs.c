@@ -108,8 +108,8 @@ static void find_interval(const double *old, const double *new, const struct ran
     size_t pairs = 0;
     for (size_t i = 0; i < test->m; i++)
         for (size_t j = 0; j < test->n; j++)
-            ratios[pairs++] = new[j] == old[i] ? 1 : old[i] > 0 ? new[j] / old[i] : INFINITY;
-    vb_median(ratios, pairs); // sorts them
+            ratios[pairs++] = new[j] == old[i] ? 1 : new[j] / fabs(old[i]); // It is infinite over zero.
+    vb_median(ratios, pairs);                                               // sorts them
     *low = ratios[test->limit];
     *high = ratios[pairs - 1 - (size_t)test->limit];
 }
@@ -255,11 +255,11 @@ bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *o
 
 void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
                              const struct vb_result *new) {
-    struct vb_comparison comparison = {.differences = *lines};
-    struct vb_error error;
-    bool ok = vb_compare_runs(&comparison, old, new, &(struct vb_strings){0}, 0, &error);
-    *lines = comparison.differences;
-    lines->failed |= !ok;
-    comparison.differences = (struct vb_text){0};
-    vb_comparison_free(&comparison);
+    struct vb_comparison unmatched = {0};
+    struct vb_case_matches matches = {0};
+    lines->failed |= !match_cases(&matches, &unmatched, old, new, &(struct vb_strings){0});
+    vb_describe_headers(lines, old, new);
+    vb_describe_cases(lines, &matches);
+    free(matches.list);
+    vb_comparison_free(&unmatched);
 }

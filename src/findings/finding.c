@@ -76,15 +76,6 @@ struct vb_figure vb_finding_figure(struct vb_finding_draft *finding, const struc
     return figure;
 }
 
-void vb_finding_write(struct vb_finding_draft *finding, const char *format, ...) {
-    char part[1024];
-    va_list args;
-    va_start(args, format);
-    vb_vformat(part, sizeof part, format, args);
-    va_end(args);
-    vb_text_add(&finding->text, "%s", part);
-}
-
 void vb_finding_value(struct vb_finding_draft *finding, double value, const char *unit) {
     finding->value = value == floor(value) ? value : vb_round5(value); // a size stays exact
     VB_COPY(finding->unit, isfinite(value) ? unit : "");

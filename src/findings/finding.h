@@ -28,7 +28,7 @@ struct vb_question {
 
 extern const struct vb_question vb_startup_questions[], vb_pipeline_questions[], vb_dispatch_questions[],
     vb_offload_questions[], vb_subgroup_questions[], vb_atomic_questions[], vb_scaling_questions[],
-    vb_scaling_sum_questions[], vb_memory_questions[];
+    vb_memory_questions[];
 
 // Returns the next measured case that is selected, or the first one if `previous` is NULL. It does not cite
 // the case. If none at all is measured, the gap says why.
@@ -46,7 +46,7 @@ void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *r
 struct vb_figure vb_finding_figure(struct vb_finding_draft *finding, const struct vb_record *record,
                                    const char *name);
 
-void vb_finding_write(struct vb_finding_draft *finding, const char *format, ...) VB_PRINTF(2, 3);
+#define vb_finding_write(finding, ...) vb_text_add(&(finding)->text, __VA_ARGS__)
 
 // Sets the gap, unless there is one already.
 void vb_finding_gap(struct vb_finding_draft *finding, const char *format, ...) VB_PRINTF(2, 3);

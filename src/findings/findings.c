@@ -12,16 +12,12 @@ enum { MOST_CASES = 1000 };
 
 static const struct {
     const char *name;
-    const struct vb_question *questions[2];
+    const struct vb_question *questions;
 } families[] = {
-    {"startup", {vb_startup_questions}},
-    {"pipeline", {vb_pipeline_questions}},
-    {"dispatch", {vb_dispatch_questions}},
-    {"offload", {vb_offload_questions}},
-    {"subgroup", {vb_subgroup_questions}},
-    {"atomic", {vb_atomic_questions}},
-    {"scaling", {vb_scaling_questions, vb_scaling_sum_questions}},
-    {"memory", {vb_memory_questions}},
+    {"startup", vb_startup_questions},   {"pipeline", vb_pipeline_questions},
+    {"dispatch", vb_dispatch_questions}, {"offload", vb_offload_questions},
+    {"subgroup", vb_subgroup_questions}, {"atomic", vb_atomic_questions},
+    {"scaling", vb_scaling_questions},   {"memory", vb_memory_questions},
 };
 
 static void add_finding(struct vb_header *header, const struct vb_result *cases,
@@ -66,10 +62,8 @@ void vb_findings_derive(struct vb_result *result) {
     vb_header_clear_findings(&result->header);
     struct vb_result cases = borrow_cases(result);
     for (size_t f = 0; f < VB_COUNT(families); f++)
-        for (size_t t = 0; t < VB_COUNT(families[f].questions); t++)
-            for (const struct vb_question *question = families[f].questions[t]; question && question->id;
-                 question++)
-                add_finding(&result->header, &cases, question);
+        for (const struct vb_question *question = families[f].questions; question->id; question++)
+            add_finding(&result->header, &cases, question);
     free(cases.records);
 
     vb_ceilings_find(result);

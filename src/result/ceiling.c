@@ -14,15 +14,8 @@
 #define ENOUGH_TIME (5 * VB_MS)
 
 struct candidate {
-    double work, rate;
-    size_t number; // its index among the records, plus one; 0 for no case
-};
-
-// The cases that may be the bound of one ceiling, as a tree that finds the fastest in any range of sizes.
-// The leaves are nodes[count .. 2 * count), sorted by work, and node i is the faster of 2 * i and 2 * i + 1.
-struct candidates {
-    struct candidate *nodes;
-    size_t count;
+    const struct vb_record *record;
+    double rate;
 };
 
 static bool fills_device(const struct vb_result *result, const struct vb_record *record) {
@@ -32,80 +25,58 @@ static bool fills_device(const struct vb_result *result, const struct vb_record 
 }
 
 static int by_work(const void *left, const void *right) {
-    const struct candidate *a = left, *b = right;
+    const struct vb_record *a = *(struct vb_record *const *)left, *b = *(struct vb_record *const *)right;
     return (a->work > b->work) - (a->work < b->work);
 }
 
-static struct candidate faster(struct candidate a, struct candidate b) {
-    bool b_wins = b.rate > a.rate || (b.rate == a.rate && b.number < a.number);
-    return b_wins ? b : a;
+// Of two equal rates, the earlier case wins.
+static bool is_faster(struct candidate a, struct candidate b) {
+    return a.rate > b.rate || (a.rate == b.rate && a.record < b.record);
 }
 
-// `nodes` has room for twice the number of records.
-static struct candidates collect(const struct vb_result *result, const struct vb_ceiling *ceiling,
-                                 struct candidate *nodes) {
-    size_t count = 0;
+// The cases come in rising order of work, so the range of sizes that may bound them only moves up.
+// queue[first .. end) holds the bounds in that range that no later one beats, so its first is the fastest.
+static void apply(struct vb_result *result, const struct vb_ceiling *ceiling, struct vb_record **sorted,
+                  struct candidate *queue) {
+    double factor = ceiling->same_size ? SAME_SIZE : INFINITY;
+    size_t first = 0, end = 0, next = 0;
     for (size_t i = 0; i < result->record_count; i++) {
-        const struct vb_record *record = &result->records[i];
-        double rate = vb_id_selects(record->id, ceiling->bound) ? vb_record_rate(record) : 0;
-        if (rate > 0 && (ceiling->same_size || fills_device(result, record)))
-            nodes[count++] = (struct candidate){record->work, rate, i + 1};
+        struct vb_record *record = sorted[i];
+        if (!vb_id_selects(record->id, ceiling->cases) || vb_record_rate(record) <= 0)
+            continue;
+        for (; next < result->record_count && sorted[next]->work <= record->work * factor; next++) {
+            struct candidate bound = {sorted[next]};
+            bound.rate = vb_id_selects(bound.record->id, ceiling->bound) ? vb_record_rate(bound.record) : 0;
+            if (bound.rate <= 0 || (!ceiling->same_size && !fills_device(result, bound.record)))
+                continue;
+            while (end > first && is_faster(bound, queue[end - 1]))
+                end--;
+            queue[end++] = bound;
+        }
+        while (first < end && queue[first].record->work < record->work / factor)
+            first++;
+        record->ceiling_number = first < end ? (size_t)(queue[first].record - result->records) + 1 : 0;
     }
-    qsort(nodes, count, sizeof *nodes, by_work);
-    for (size_t i = 0; i < count; i++)
-        nodes[count + i] = nodes[i];
-    for (size_t i = count; i-- > 1;)
-        nodes[i] = faster(nodes[2 * i], nodes[2 * i + 1]);
-    return (struct candidates){nodes, count};
-}
-
-// Returns the first leaf with at least this much work.
-static size_t first_leaf(const struct candidates *candidates, double work) {
-    size_t low = candidates->count, high = 2 * candidates->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (candidates->nodes[middle].work < work)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static size_t fastest_between(const struct candidates *candidates, double least_work, double most_work) {
-    struct candidate best = {0};
-    size_t first = first_leaf(candidates, least_work),
-           end = first_leaf(candidates, nextafter(most_work, INFINITY));
-    for (; first < end; first /= 2, end /= 2) {
-        if (first % 2)
-            best = faster(best, candidates->nodes[first++]);
-        if (end % 2)
-            best = faster(best, candidates->nodes[--end]);
-    }
-    return best.number;
 }
 
 bool vb_ceilings_find(struct vb_result *result) {
-    for (size_t i = 0; i < result->record_count; i++)
+    struct vb_record **sorted = calloc(result->record_count + 1, sizeof(struct vb_record *));
+    struct candidate *queue = calloc(result->record_count + 1, sizeof *queue);
+    bool ok = sorted && queue;
+    for (size_t i = 0; i < result->record_count; i++) {
         result->records[i].ceiling_number = 0;
-    struct candidate *nodes = calloc(2 * result->record_count + 1, sizeof *nodes);
-    if (!nodes)
-        return false;
+        if (ok)
+            sorted[i] = &result->records[i];
+    }
+    if (ok)
+        qsort(sorted, result->record_count, sizeof(struct vb_record *), by_work);
     // The first ceiling that selects a case applies, so it is taken last.
     struct vb_traits traits = vb_result_traits(result);
-    for (size_t c = traits.ceilings.count; c--;) {
-        const struct vb_ceiling *ceiling = &traits.ceilings.list[c];
-        struct candidates candidates = collect(result, ceiling, nodes);
-        double factor = ceiling->same_size ? SAME_SIZE : INFINITY;
-        for (size_t i = 0; i < result->record_count; i++) {
-            struct vb_record *record = &result->records[i];
-            if (vb_id_selects(record->id, ceiling->cases) && vb_record_rate(record) > 0)
-                record->ceiling_number =
-                    fastest_between(&candidates, record->work / factor, record->work * factor);
-        }
-    }
-    free(nodes);
-    return true;
+    for (size_t i = traits.ceilings.count; ok && i > 0; i--)
+        apply(result, &traits.ceilings.list[i - 1], sorted, queue);
+    free(sorted);
+    free(queue);
+    return ok;
 }
 
 const struct vb_record *vb_ceiling_case(const struct vb_result *result, const struct vb_record *record) {
@@ -114,5 +85,6 @@ const struct vb_record *vb_ceiling_case(const struct vb_result *result, const st
 
 double vb_ceiling_share(const struct vb_result *result, const struct vb_record *record) {
     const struct vb_record *ceiling = vb_ceiling_case(result, record);
-    return ceiling ? vb_record_rate(record) / vb_record_rate(ceiling) : 0;
+    double share = ceiling ? vb_record_rate(record) / vb_record_rate(ceiling) : 0;
+    return isfinite(share) ? share : 0;
 }

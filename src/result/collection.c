@@ -31,18 +31,18 @@ static void add_lasting_name(struct vb_text *key, const char *name, bool has_id)
     }
 }
 
-static bool set_device(struct vb_collection_entry *entry, const struct vb_result *result) {
-    struct vb_text name = {0}, processor = {0};
-    double id = (double)result->header.device.device_id;
-    add_lasting_name(&name, result->header.device.name, id > 0);
+static bool set_device(struct vb_collection_entry *entry, const struct vb_header *header) {
+    const struct vb_device_info *device = &header->device;
+    struct vb_text name = {0};
+    char processor[128] = "";
+    add_lasting_name(&name, device->name, device->device_id > 0);
     // A software device is the processor that it runs on.
-    if (vb_device_is_software(&result->header.device))
-        vb_text_add(&processor, "%.100s|%g", result->header.host.cpu, (double)result->header.host.cores);
-    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", result->header.device.vendor,
-              vb_text_string(&name), id, (double)result->header.device.driver_id, vb_text_string(&processor));
-    bool ok = !name.failed && !processor.failed;
+    if (vb_device_is_software(device))
+        VB_FORMAT(processor, "%.100s|%g", header->host.cpu, (double)header->host.cores);
+    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", device->vendor, vb_text_string(&name),
+              (double)device->device_id, (double)device->driver_id, processor);
+    bool ok = !name.failed;
     vb_text_free(&name);
-    vb_text_free(&processor);
     return ok;
 }
 
@@ -68,20 +68,18 @@ static bool load_header(struct vb_result *result, const char *path, struct vb_er
 
 static bool add_file(struct vb_collection *collection, const char *path, bool named, struct vb_error *error) {
     struct vb_result result;
-    struct vb_collection_entry entry = {.named = named}, *grown = NULL;
     if (!load_header(&result, path, error))
         return false;
-    entry.path = strdup(path);
+    struct vb_collection_entry entry = {.path = strdup(path), .named = named}, *added = NULL;
     vb_utc_normalise(result.header.started, entry.started, sizeof entry.started);
-    if (entry.path && set_device(&entry, &result))
-        grown = vb_grow(collection->entries, collection->count, sizeof *grown);
+    if (entry.path && set_device(&entry, &result.header))
+        added = VB_APPEND(collection->entries, collection->count, NULL);
     vb_result_free(&result);
-    if (!grown) {
+    if (!added) {
         free(entry.path);
         return vb_fail_memory(error);
     }
-    collection->entries = grown;
-    grown[collection->count++] = entry;
+    *added = entry;
     return true;
 }
 

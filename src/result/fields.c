@@ -1,12 +1,11 @@
-#include "result/fields.h"
-
+// The keys of a result file. Each table describes the struct that it names.
 #include "result/result.h"
+#include "result/schema.h"
 
 // These describe the element of a list.
-#define OF(kind, c_type)                                                                                     \
-    &(const struct vb_field) {                                                                               \
-        .type = VB_FIELD_##kind, .size = sizeof(c_type)                                                      \
-    }
+static const struct vb_field a_string = {.type = VB_FIELD_STRING, .size = sizeof(char *)};
+static const struct vb_field a_number = {.type = VB_FIELD_NUMBER, .size = sizeof(double)};
+static const struct vb_field named_values = {.type = VB_FIELD_VALUES, .size = sizeof(struct vb_values)};
 #define OF_STRUCT(name, fields)                                                                              \
     &(const struct vb_field) {                                                                               \
         .type = VB_FIELD_OBJECT, .size = sizeof(struct name), .inner = (fields)                              \
@@ -91,9 +90,9 @@ const struct vb_field vb_device_fields[] = {
     {VB_FIELD(vb_device_info, driver_version, WHOLE)},
     {VB_FIELD(vb_device_info, vulkan, TEXT)},
     {VB_FIELD(vb_device_info, loader, TEXT)},
-    {VB_FIELD(vb_device_info, layers, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_device_info, layers, LIST), .inner = &a_string},
     {VB_FIELD(vb_device_info, limits, OBJECT), .inner = limits},
-    {VB_FIELD(vb_device_info, features, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_device_info, features, LIST), .inner = &a_string},
     {VB_FIELD(vb_device_info, queue_families, LIST), .inner = OF_STRUCT(vb_queue_family, queue_family)},
     {VB_FIELD(vb_device_info, memory_types, LIST), .inner = OF_STRUCT(vb_memory_type, memory_type)},
     {VB_FIELD(vb_device_info, queue_family, WHOLE), VB_GIVEN(vb_device_info, has_queue_family)},
@@ -115,7 +114,7 @@ const struct vb_field vb_finding_fields[] = {
     {VB_FIELD(vb_finding, value, NUMBER), VB_GIVEN(vb_finding, has_value)},
     {VB_FIELD(vb_finding, unit, TEXT), .optional = true},
     {VB_FIELD(vb_finding, text, STRING)},
-    {VB_FIELD(vb_finding, cases, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_finding, cases, LIST), .inner = &a_string},
     {0},
 };
 
@@ -123,7 +122,7 @@ static const struct vb_field variant[] = {
     {VB_FIELD(vb_ranked_variant, id, TEXT)},
     {VB_FIELD(vb_ranked_variant, verdict, TEXT)},
     {VB_FIELD(vb_ranked_variant, ratio, NUMBER), .optional = true},
-    {VB_FIELD(vb_ranked_variant, interval, LIST), .inner = OF(NUMBER, double), .optional = true},
+    {VB_FIELD(vb_ranked_variant, interval, LIST), .inner = &a_number, .optional = true},
     {VB_FIELD(vb_ranked_variant, ns, NUMBER), .optional = true},
     {VB_FIELD(vb_ranked_variant, baseline_ns, NUMBER), .optional = true},
     {VB_FIELD(vb_ranked_variant, spread, NUMBER), VB_GIVEN(vb_ranked_variant, has_spread)},
@@ -141,14 +140,14 @@ static const struct vb_field ranking[] = {
 
 static const struct vb_field tuning[] = {
     {VB_FIELD(vb_header_tuning, file, TEXT)},
-    {VB_FIELD(vb_header_tuning, cases, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_header_tuning, cases, LIST), .inner = &a_string},
     {0},
 };
 
 static const struct vb_field selection[] = {
-    {VB_FIELD(vb_header_selection, filters, LIST), .inner = OF(STRING, char *),
+    {VB_FIELD(vb_header_selection, filters, LIST), .inner = &a_string,
      VB_FOUND(vb_header_selection, has_filters)},
-    {VB_FIELD(vb_header_selection, sets, LIST), .inner = OF(STRING, char *),
+    {VB_FIELD(vb_header_selection, sets, LIST), .inner = &a_string,
      VB_FOUND(vb_header_selection, has_sets)},
     {VB_FIELD(vb_header_selection, smallest, FLAG)},
     {VB_FIELD(vb_header_selection, cases, WHOLE)},
@@ -161,7 +160,7 @@ static const struct vb_field selection[] = {
 static const struct vb_field resumption[] = {
     {VB_FIELD(vb_resumption, started, TEXT)},
     {VB_FIELD(vb_resumption, kept, WHOLE)},
-    {VB_FIELD(vb_resumption, differences, LIST), .inner = OF(STRING, char *)},
+    {VB_FIELD(vb_resumption, differences, LIST), .inner = &a_string},
     {0},
 };
 
@@ -260,7 +259,7 @@ const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, memory_type, WHOLE), VB_GIVEN(vb_details, has_memory_type)},
     {VB_FIELD(vb_details, spirv, TEXT), .optional = true},
     {VB_FIELD(vb_details, cache, OBJECT), .inner = cache, .optional = true},
-    {VB_FIELD(vb_details, statistics, LIST), .inner = OF(VALUES, struct vb_values), .optional = true},
+    {VB_FIELD(vb_details, statistics, LIST), .inner = &named_values, .optional = true},
     {VB_FIELD(vb_details, unmeasured, VALUES), .optional = true},
     {VB_FIELD(vb_details, loop_limit, WHOLE), .optional = true},
     {VB_FIELD(vb_details, ceiling, OBJECT), .inner = ceiling, .optional = true},

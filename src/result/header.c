@@ -1,6 +1,6 @@
 #include "result/header.h"
 
-#include "result/fields.h"
+#include "result/schema.h"
 
 #include <string.h>
 

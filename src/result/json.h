@@ -1,9 +1,8 @@
 // Results to and from JSON.
 #pragma once
 
-#include "base/text.h"
-#include "result/fields.h"
 #include "result/result.h"
+#include "result/schema.h"
 
 #define VB_RESULT_SIZE_LIMIT (64 * VB_MIB)
 

@@ -108,16 +108,9 @@ static const struct vb_metric_order metric_orders[] = {
     {"scaling/sum", "summed longest elapsed"},
 };
 
-static const struct vb_traits legacy_traits = {
-    {ceilings, VB_COUNT(ceilings)},
-    {headlines, VB_COUNT(headlines)},
-    {charts, VB_COUNT(charts)},
-    {metric_orders, VB_COUNT(metric_orders)},
-};
-
 // Those versions gave a skip's cause only as the start of its reason, and said only in a metric's note that
 // the host's clock had stood in for the device's.
-static void upgrade_record(struct vb_record *record) {
+void vb_legacy_upgrade(struct vb_record *record) {
     static const char by_host[] = "timed by the host's clock";
     record->vendor_specific |= vb_id_matches(record->id, "matmul/coopmat2");
     const char *colon = strstr(record->reason, ": ");
@@ -129,13 +122,13 @@ static void upgrade_record(struct vb_record *record) {
     }
 }
 
-void vb_legacy_upgrade(struct vb_result *result) {
-    for (size_t i = 0; i < result->record_count; i++)
-        upgrade_record(&result->records[i]);
-}
-
 struct vb_traits vb_result_traits(const struct vb_result *result) {
-    struct vb_traits traits = result->header.has_traits ? result->header.traits : legacy_traits;
+    if (!result->header.has_traits)
+        return (struct vb_traits){{ceilings, VB_COUNT(ceilings)},
+                                  {headlines, VB_COUNT(headlines)},
+                                  {charts, VB_COUNT(charts)},
+                                  {metric_orders, VB_COUNT(metric_orders)}};
+    struct vb_traits traits = result->header.traits;
     traits.ceilings.count = VB_MIN(traits.ceilings.count, VB_MAX_TRAITS);
     traits.headlines.count = VB_MIN(traits.headlines.count, VB_MAX_TRAITS);
     traits.charts.count = VB_MIN(traits.charts.count, VB_MAX_TRAITS);

@@ -7,5 +7,5 @@
 // Returns the traits that the result holds, or for such a file those that its version had.
 struct vb_traits vb_result_traits(const struct vb_result *result);
 
-// Fills in the fields of such a result's cases that it has no keys for.
-void vb_legacy_upgrade(struct vb_result *result);
+// Fills in the fields of a case that such a file has no keys for.
+void vb_legacy_upgrade(struct vb_record *record);

@@ -192,8 +192,8 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
     json_object_del(root, "cases");
     if (!vb_schema_read(vb_header_fields, &result->header, root))
         return vb_fail_memory(error);
-    if (!result->header.has_traits)
-        vb_legacy_upgrade(result);
+    for (size_t i = 0; !result->header.has_traits && i < result->record_count; i++)
+        vb_legacy_upgrade(&result->records[i]);
     return vb_ceilings_find(result) || vb_fail_memory(error);
 }
 

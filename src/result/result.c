@@ -1,9 +1,8 @@
 #include "result/result.h"
 
 #include "base/stats.h"
-#include "base/text.h"
 #include "result/drift.h"
-#include "result/fields.h"
+#include "result/schema.h"
 
 #include <math.h>
 #include <stdlib.h>

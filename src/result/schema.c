@@ -1,7 +1,5 @@
 #include "result/schema.h"
 
-#include "base/text.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +9,9 @@
 
 // Every whole number up to this one is exact in a double.
 #define LARGEST_WHOLE 9e15
+
+// A struct takes far more memory than "{}" does in a file, so a longer list of structs is left unread.
+enum { MAX_STRUCTS = 100000 };
 
 static const struct vb_field value_fields[] = {
     {VB_FIELD(vb_value, name, STRING)}, {VB_FIELD(vb_value, text, STRING)}, {0}};
@@ -47,7 +48,9 @@ static bool has_type(const struct vb_field *field, const json_t *json) {
         return json_is_number(json);
     case VB_FIELD_FLAG:
         return json_is_boolean(json);
-    case VB_FIELD_LIST:
+    case VB_FIELD_LIST: // A malformed struct reads as zero, so that it does not hide the others.
+        if (field->inner->type == VB_FIELD_OBJECT)
+            return json_is_array(json) && json_array_size(json) <= MAX_STRUCTS;
         for (size_t i = 0; i < json_array_size(json); i++)
             if (!has_type(field->inner, json_array_get(json, i)))
                 return false;
@@ -57,10 +60,39 @@ static bool has_type(const struct vb_field *field, const json_t *json) {
     }
 }
 
-// Whether reading a value of the right type has left anything in it.
-static bool has_unread_part(const json_t *json) {
+// Whether a field of the struct at `data` is flagged as given, or holds anything but zero.
+static bool is_set(const struct vb_field *field, const void *data) {
+    const void *at = (const char *)data + field->offset;
+    if (field->given && *(const bool *)((const char *)data + field->given - 1))
+        return true;
+    switch (field->type) {
+    case VB_FIELD_TEXT:
+    case VB_FIELD_FLAG:
+        return *(const char *)at != 0;
+    case VB_FIELD_STRING:
+        return *(char *const *)at && **(char *const *)at;
+    case VB_FIELD_WHOLE:
+        return *(const uint64_t *)at != 0;
+    case VB_FIELD_NUMBER:
+        return *(const double *)at != 0;
+    case VB_FIELD_OBJECT:
+        for (const struct vb_field *member = field->inner; member->key; member++)
+            if (is_set(member, at))
+                return true;
+        return false;
+    default:
+        return vb_any_list_get(at).count > 0;
+    }
+}
+
+// Whether a value that has been read still holds something that its field does not.
+static bool has_unread_part(const struct vb_field *field, const json_t *json) {
+    if (!has_type(field, json))
+        return true;
+    if (field->type == VB_FIELD_TEXT)
+        return json_string_length(json) >= field->size;
     for (size_t i = 0; i < json_array_size(json); i++)
-        if (has_unread_part(json_array_get(json, i)))
+        if (has_unread_part(field->inner, json_array_get(json, i)))
             return true;
     return json_object_size(json) > 0;
 }
@@ -120,61 +152,32 @@ bool vb_schema_read(const struct vb_field *fields, void *data, json_t *object) {
     for (const struct vb_field *field = fields; field->key; field++) {
         char *at = (char *)data + field->offset;
         json_t *json = json_object_get(object, field->key);
-        if (!has_type(field, json)) {
-            if (!json && !field->optional && json_object_set_new(object, field->key, json_null()))
-                return false;
-            if (field->type == VB_FIELD_STRING && !read_value(field, at, NULL))
-                return false;
-            continue;
-        }
-        if (!read_value(field, at, json))
+        if (!json && !field->optional && json_is_object(object) &&
+            json_object_set_new(object, field->key, json_null()))
             return false;
-        if (field->given)
+        bool found = has_type(field, json);
+        if ((found || field->type == VB_FIELD_STRING) && !read_value(field, at, found ? json : NULL))
+            return false;
+        if (found && field->given)
             *(bool *)((char *)data + field->given - 1) = true;
-        if (!has_unread_part(json))
+        // The struct cannot tell an optional zero, or an object of zeros, from one that was never there.
+        bool looks_absent = (field->optional || field->type == VB_FIELD_OBJECT) && !is_set(field, data);
+        if (!looks_absent && !has_unread_part(field, json))
             json_object_del(object, field->key);
     }
     return true;
 }
 
-// Whether a field of the struct at `data` is flagged as given, or holds anything but zero.
-static bool is_set(const struct vb_field *field, const void *data) {
-    const void *at = (const char *)data + field->offset;
-    if (field->given && *(const bool *)((const char *)data + field->given - 1))
-        return true;
-    switch (field->type) {
-    case VB_FIELD_TEXT:
-        return *(const char *)at != 0;
-    case VB_FIELD_STRING:
-        return *(char *const *)at && **(char *const *)at;
-    case VB_FIELD_WHOLE:
-        return *(const uint64_t *)at != 0;
-    case VB_FIELD_NUMBER:
-        return *(const double *)at != 0;
-    case VB_FIELD_FLAG:
-        return *(const bool *)at;
-    case VB_FIELD_OBJECT:
-        for (const struct vb_field *member = field->inner; member->key; member++)
-            if (is_set(member, at))
-                return true;
-        return false;
-    default:
-        return vb_any_list_get(at).count > 0;
-    }
+json_t *vb_json_unless_failed(json_t *json, int failed) {
+    if (!failed)
+        return json;
+    json_decref(json);
+    return NULL;
 }
 
-// Jansson's setters return nonzero, and free the value, if either side is NULL. So the writers build first,
-// and check once, here.
-static json_t *finish_container(json_t *container, json_t *unread, int failed) {
-    const char *key;
-    json_t *value;
-    json_object_foreach (json_is_object(container) ? unread : NULL, key, value)
-        if (!json_is_null(value) && !json_object_get(container, key))
-            failed |= json_object_set_new(container, key, json_deep_copy(value));
-    if (!failed)
-        return container;
-    json_decref(container);
-    return NULL;
+// Adds the keys of `unread` that the object lacks. Returns nonzero if memory ran out.
+static int put_back(json_t *object, const json_t *unread) {
+    return json_is_object(unread) && json_object_update_missing_new(object, json_deep_copy(unread));
 }
 
 static json_t *write_values(const struct vb_values *values, json_t *unread) {
@@ -185,14 +188,22 @@ static json_t *write_values(const struct vb_values *values, json_t *unread) {
         json_object_set_new(object, value->name,
                             value->text ? vb_json_text(value->text) : vb_json_number(value->number));
     }
-    return finish_container(object, unread, 0);
+    return vb_json_unless_failed(object, put_back(object, unread));
+}
+
+// A text that was cut to fit its member is written whole, unless the member has been changed since.
+static json_t *write_text(const char *text, const json_t *unread) {
+    const char *whole = json_string_value(unread);
+    return vb_json_text(text[0] && whole && !strncmp(whole, text, strlen(text)) ? whole : text);
 }
 
 static json_t *write_value(const struct vb_field *field, const void *data, json_t *unread) {
     const void *at = (const char *)data + field->offset;
+    if (unread && !has_type(field, unread) && !is_set(field, data))
+        return json_deep_copy(unread);
     switch (field->type) {
     case VB_FIELD_TEXT:
-        return vb_json_text(at);
+        return write_text(at, unread);
     case VB_FIELD_STRING:
         return vb_json_text(is_set(field, data) ? *(char *const *)at : "");
     case VB_FIELD_WHOLE:
@@ -215,12 +226,12 @@ static json_t *write_value(const struct vb_field *field, const void *data, json_
         const char *element = list.list + i * field->inner->size;
         failed |= json_array_append_new(array, write_value(field->inner, element, json_array_get(unread, i)));
     }
-    return finish_container(array, NULL, failed);
+    return vb_json_unless_failed(array, failed);
 }
 
 // Whether a field belongs in the file. One that a stored file lacked stays out unless it has been set since.
 static bool is_written(const struct vb_field *field, const void *data, const json_t *unread) {
-    return is_set(field, data) || (unread ? has_type(field, unread) : !field->optional);
+    return is_set(field, data) || (unread ? !json_is_null(unread) : !field->optional);
 }
 
 json_t *vb_schema_write(const struct vb_field *fields, const void *data, json_t *unread) {
@@ -231,7 +242,12 @@ json_t *vb_schema_write(const struct vb_field *fields, const void *data, json_t 
         if (is_written(field, data, rest))
             failed |= json_object_set_new(object, field->key, write_value(field, data, rest));
     }
-    return finish_container(object, unread, failed);
+    failed |= put_back(object, unread);
+    // A null marks a key that the file lacked.
+    for (const struct vb_field *field = fields; field->key; field++)
+        if (json_is_null(json_object_get(object, field->key)))
+            json_object_del(object, field->key);
+    return vb_json_unless_failed(object, failed);
 }
 
 json_t *vb_schema_write_field(const struct vb_field *field, const void *data) {
@@ -286,11 +302,11 @@ bool vb_schema_find(const struct vb_field *fields, const void *data, json_t *unr
         path += length;
     } while (*path++);
 
-    json_t *json = step.field ? write_value(step.field, step.data, NULL) : json_incref(step.unread);
+    json_t *json = step.field ? write_value(step.field, step.data, step.unread) : json_incref(step.unread);
     bool found = json_is_string(json) || json_is_number(json) || json_is_boolean(json);
     *number = json_is_true(json) ? 1 : json_number_value(json);
-    *text = json_string_value(json);
-    if (step.field && *text) {
+    *text = json_string_value(json_equal(json, step.unread) ? step.unread : NULL);
+    if (step.field && json_is_string(json) && !*text) {
         const void *at = step.data + step.field->offset;
         *text = step.field->type == VB_FIELD_TEXT ? at : *(char *const *)at;
     }

@@ -38,8 +38,13 @@ struct vb_field {
 // This makes a field optional although zero is a valid value. It is written if `flag` is set.
 #define VB_GIVEN(owner, flag) .optional = true, VB_FOUND(owner, flag)
 
-// Fills a zeroed struct from `object`, and leaves in `object` only what the table does not describe: unknown
-// keys, values of the wrong type, and a null for each key that is missing. Returns false if memory ran out.
+// The tables of a result file. A worker sends the last two through its pipe.
+extern const struct vb_field vb_header_fields[], vb_details_fields[], vb_finding_fields[];
+extern const struct vb_field vb_device_fields[], vb_device_list_fields[];
+
+// Fills a zeroed struct from `object`, and leaves in `object` only what the struct cannot hold: unknown keys,
+// values of the wrong type, texts that were cut, optional zeros, and a null for each key that is missing.
+// Returns false if memory ran out.
 bool vb_schema_read(const struct vb_field *fields, void *data, json_t *object);
 
 // Returns the struct as a new JSON object, or NULL if memory ran out. `unread` may be NULL. Otherwise it is
@@ -60,6 +65,10 @@ bool vb_schema_duplicate(const struct vb_field *fields, void *copy);
 
 // Frees the struct's strings and lists, and leaves them empty.
 void vb_schema_free(const struct vb_field *fields, void *data);
+
+// Jansson's setters return nonzero, and free the value, if either side is NULL. So a writer builds first, and
+// checks once with this, which returns `json`, or frees it and returns NULL.
+json_t *vb_json_unless_failed(json_t *json, int failed);
 
 // Returns an integer where the value is one, so that it is written without ".0".
 json_t *vb_json_number(double value);

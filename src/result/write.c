@@ -2,15 +2,6 @@
 
 #include "base/stats.h"
 
-// Jansson's setters return nonzero, and free the value, if either side is NULL. So these functions build
-// first and check once.
-static json_t *unless_failed(json_t *value, int failed) {
-    if (!failed)
-        return value;
-    json_decref(value);
-    return NULL;
-}
-
 static json_t *metric_json(const struct vb_metric *metric) {
     struct vb_figure figure = vb_metric_figure(metric);
     json_t *object =
@@ -33,7 +24,7 @@ static json_t *metric_json(const struct vb_metric *metric) {
     if (metric->invalid)
         failed |= json_object_set_new(object, "invalid_samples", json_integer(metric->invalid));
     failed |= json_object_set_new(object, "rounds", rounds);
-    return unless_failed(object, failed);
+    return vb_json_unless_failed(object, failed);
 }
 
 static json_t *amount_json(double value, const char *unit, const char *suffix) {
@@ -65,7 +56,7 @@ json_t *vb_record_to_json(const struct vb_record *record) {
         if (record->metrics[i].round_count)
             failed |= json_object_set_new(metrics, record->metrics[i].name, metric_json(&record->metrics[i]));
     failed |= json_object_set_new(object, "metrics", metrics);
-    return unless_failed(object, failed);
+    return vb_json_unless_failed(object, failed);
 }
 
 static int collect(const char *bytes, size_t size, void *text) {

@@ -39,6 +39,13 @@ static void the_manner_of_writing_is_no_difference(void **state) {
     assert_string_equal(differences(), "");
 }
 
+static void a_missing_key_is_not_shown_as_zero(void **state) {
+    (void)state;
+    set_header(&old, "{\"sampling\": {\"warm_up_ns\": 0}}");
+    set_header(&new, "{\"sampling\": {\"warm_up_ns\": 5}, \"seed\": 3}");
+    assert_string_equal(differences(), "sampling warm_up_ns: 0 -> 5\nseed: (none) -> 3\n");
+}
+
 static void cases_are_compared(void **state) {
     (void)state;
     add_pair("a/1", 1);
@@ -63,6 +70,7 @@ int main(void) {
         sides_test(headers_are_compared),
         sides_test(the_manner_of_writing_is_no_difference),
         sides_test(cases_are_compared),
+        sides_test(a_missing_key_is_not_shown_as_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// The search tree of ceilings against a plain scan. tests/findings/ceiling.c has the rules themselves.
+// The search for ceilings against a plain scan. tests/findings/ceiling.c has the rules themselves.
 #include "result/ceiling.h"
 
 #include "base/random.h"
@@ -43,7 +43,23 @@ static void the_fastest_case_of_the_same_size_is_found(void **state) {
     assert_in_range(bounded, 700, 1380);
 }
 
+static void a_share_that_overflows_is_none(void **state) {
+    (void)state;
+    struct vb_result result = {0};
+    uint64_t random = 1;
+    add_case(&result, "reduce/shuffle", &random);
+    add_case(&result, "memory/read", &random);
+    result.records[0].work = result.records[1].work = 1;
+    result.records[0].metrics->samples[0] = 1e-250;
+    result.records[1].metrics->samples[0] = 1e100;
+    assert_true(vb_ceilings_find(&result));
+    assert_ptr_equal(vb_ceiling_case(&result, result.records), &result.records[1]);
+    assert_true(vb_ceiling_share(&result, result.records) == 0);
+    vb_result_free(&result);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_fastest_case_of_the_same_size_is_found)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_fastest_case_of_the_same_size_is_found),
+                                       cmocka_unit_test(a_share_that_overflows_is_none)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,6 +86,44 @@ static struct vb_result parsed(const char *more_keys, const char *cases) {
     return result;
 }
 
+static void zeros_nulls_and_long_texts_are_written_as_they_were_read(void **state) {
+    (void)state;
+    const char *header = scratch_format(
+        "{\"later\": null, \"resumed\": [], \"host\": {\"cpu\": \"%0300d\", \"environment\": {\"A\": null}},"
+        "\"sampling\": {\"rounds\": 1, \"max_time_ns\": 0}, \"device\": {\"timestamps\": {\"bits\": 0}}}",
+        7);
+    struct vb_result result = {0};
+    read_header(&result, json_loads(header, 0, NULL));
+    assert_true(json_equal(header_json(&result), scratch_json(header)));
+    VB_COPY(result.header.host.cpu, "another");
+    assert_string_equal(text_at(header_json(&result), "host.cpu"), "another");
+    vb_result_free(&result);
+}
+
+static void a_malformed_element_does_not_hide_the_others(void **state) {
+    (void)state;
+    static const char header[] = "{\"findings\": [5, null, {\"id\": \"f\", \"text\": \"t\", \"cases\": []}]}";
+    struct vb_result result = {0};
+    read_header(&result, json_loads(header, 0, NULL));
+    assert_int_equal(result.header.findings.count, 3);
+    assert_string_equal(result.header.findings.list[0].text, "");
+    assert_string_equal(result.header.findings.list[2].text, "t");
+    assert_true(json_equal(header_json(&result), scratch_json(header)));
+    vb_result_free(&result);
+}
+
+static void an_absurdly_long_list_is_kept_but_not_read(void **state) {
+    (void)state;
+    json_t *list = json_array();
+    for (size_t i = 0; i <= 100000; i++)
+        json_array_append_new(list, json_object());
+    struct vb_result result = {0};
+    read_header(&result, json_pack("{so}", "findings", list));
+    assert_int_equal(result.header.findings.count, 0);
+    assert_int_equal(json_array_size(json_at(header_json(&result), "findings")), 100001);
+    vb_result_free(&result);
+}
+
 static void only_an_older_file_is_judged_by_its_wording(void **state) {
     (void)state;
     static const char cases[] =
@@ -106,6 +144,9 @@ int main(void) {
         scratch_test(a_header_and_its_copy_are_written_as_they_were_read),
         scratch_test(a_new_element_leaves_the_others_whole),
         scratch_test(a_path_finds_what_the_file_has),
+        scratch_test(zeros_nulls_and_long_texts_are_written_as_they_were_read),
+        scratch_test(a_malformed_element_does_not_hide_the_others),
+        scratch_test(an_absurdly_long_list_is_kept_but_not_read),
         scratch_test(only_an_older_file_is_judged_by_its_wording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
