@@ -60,8 +60,8 @@ else()
   list(FILTER core_sources EXCLUDE REGEX "_windows\\.c$")
 endif()
 vkbench_compile_shaders(shader_sources)
-vkbench_embed(core_sources vb_html_style src/report/html/page.css)
-vkbench_embed(core_sources vb_html_script src/report/html/page.js)
+vkbench_embed(core_sources vb_html_style src/report/document/page.css)
+vkbench_embed(core_sources vb_html_script src/report/document/page.js)
 
 # The device is held against these loops, so a slow build of them would flatter it.
 if(NOT MSVC)

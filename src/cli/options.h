@@ -2,7 +2,7 @@
 #pragma once
 
 #include "custom/custom.h"
-#include "report/terminal/page.h"
+#include "report/page.h"
 #include "runner/config.h"
 #include "runner/selection/select.h"
 

@@ -5,7 +5,6 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 static json_t *context_json(const struct vb_result *result) {
     return json_pack("{ss ss si s[] ss ss ss ss sb}", "date", result->header.started, "executable", "vkbench",

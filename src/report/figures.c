@@ -2,13 +2,88 @@
 
 #include "base/stats.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-struct vb_word vb_show_spread(struct vb_figure figure) {
-    struct vb_word word = {"-"};
-    if (figure.rounds > 1)
-        VB_FORMAT(word.text, figure.spread < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * VB_MIN(figure.spread, 9.99));
+struct vb_cell vb_cell_text(const char *format, ...) {
+    struct vb_cell cell = {0};
+    va_list args;
+    va_start(args, format);
+    vb_vformat(cell.text, sizeof cell.text, format, args);
+    va_end(args);
+    return cell;
+}
+
+struct vb_cell vb_cell_figure(bool known, const char *text, double value) {
+    if (!known || !isfinite(value))
+        return (struct vb_cell){.text = "–", .brief = "-", .gap = true};
+    struct vb_cell cell = {.number = true, .value = value};
+    VB_COPY(cell.text, text);
+    return cell;
+}
+
+struct vb_cell vb_cell_time(double ns) {
+    return vb_cell_figure(ns > 0, vb_show_time(ns).text, ns);
+}
+
+struct vb_cell vb_cell_share(double share) {
+    int decimals = 0;
+    if (share < 0.0995)
+        decimals = share < 0.00095 ? 3 : 1;
+    return vb_cell_figure(share > 0, vb_cell_text("%.*f%%", decimals, 100 * VB_MIN(share, 99.0)).text, share);
+}
+
+// A ratio takes five characters, such as "1.052" or "12.34".
+struct vb_cell vb_cell_ratio(double ratio) {
+    static const double rounding_limits[] = {999.95, 99.995, 9.9995};
+    int decimals = 0;
+    for (size_t i = 0; i < VB_COUNT(rounding_limits); i++)
+        decimals += ratio < rounding_limits[i];
+    bool fits = ratio >= 0.0095 && ratio < 99999;
+    struct vb_cell shown = fits ? vb_cell_text("%.*f", decimals, ratio) : vb_cell_text("%.0e", ratio);
+    return vb_cell_figure(ratio > 0, shown.text, ratio);
+}
+
+struct vb_cell vb_cell_interval(const struct vb_judgement *judgement) {
+    struct vb_cell low = vb_cell_ratio(judgement->low), high = vb_cell_ratio(judgement->high);
+    return vb_cell_figure(!low.gap && !high.gap, vb_cell_text("%s-%s", low.text, high.text).text, low.value);
+}
+
+struct vb_cell vb_cell_rate(const struct vb_record *record) {
+    double rate = vb_record_rate(record);
+    struct vb_word word = vb_show_si(rate, vb_cell_text("%s/s", record->work_unit).text);
+    // Each step depends on the one before, so a reader wants its latency and not a rate.
+    if (rate > 0 && !strcmp(record->work_unit, "step"))
+        VB_FORMAT(word.text, "%s/step", vb_show_time(VB_SECOND / rate).text);
+    struct vb_cell cell = vb_cell_figure(rate > 0, word.text, rate);
+    cell.unit = record->work_unit;
+    cell.style = VB_BOLD;
+    return cell;
+}
+
+struct vb_cell vb_cell_metric(const struct vb_record *record, const char *name) {
+    struct vb_figure figure = vb_record_figure(record, name);
+    const char *unit = figure.rounds ? vb_record_find(record, name ? name : record->primary)->unit : "ns";
+    if (!strcmp(unit, "ns"))
+        return vb_cell_figure(figure.rounds, vb_show_time(figure.median).text, figure.median);
+    struct vb_word word = vb_show_si(figure.median, "");
+    if (figure.median < 1e6)
+        VB_FORMAT(word.text, "%.*g%s", figure.median < 1000 ? 3 : 7, figure.median,
+                  strcmp(unit, "%") ? "" : "%");
+    struct vb_cell cell = vb_cell_figure(true, word.text, figure.median);
+    cell.unit = unit;
+    return cell;
+}
+
+enum vb_style vb_verdict_style(enum vb_verdict verdict) {
+    static const enum vb_style styles[VB_VERDICT_COUNT] = {
+        [VB_FASTER] = VB_BOLD, [VB_INCONCLUSIVE] = VB_YELLOW, [VB_INCOMPARABLE] = VB_DIM};
+    return styles[verdict];
+}
+
+struct vb_word vb_show_spread(double spread) {
+    struct vb_word word;
+    VB_FORMAT(word.text, spread < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * VB_MIN(spread, 9.99));
     return word;
 }
 
@@ -16,44 +91,6 @@ const char *vb_show_caveats(struct vb_figure figure) {
     if (figure.by_host)
         return figure.drifting ? "drifting, host clock" : "host clock";
     return figure.drifting ? "drifting" : "";
-}
-
-struct vb_word vb_show_rate(const struct vb_record *record) {
-    struct vb_word word = {"-"};
-    double rate = vb_record_rate(record);
-    if (rate <= 0)
-        return word;
-    // Each step depends on the one before, so a reader wants its latency and not a rate.
-    if (!strcmp(record->work_unit, "step")) {
-        VB_FORMAT(word.text, "%s/step", vb_show_time(VB_SECOND / rate).text);
-        return word;
-    }
-    VB_FORMAT(word.text, "%s/s", record->work_unit);
-    return vb_show_si(rate, word.text);
-}
-
-struct vb_word vb_show_metric(const struct vb_record *record, const char *name) {
-    struct vb_word word = {"-"};
-    struct vb_figure figure = vb_record_figure(record, name);
-    if (!figure.rounds)
-        return word;
-    const char *unit = vb_record_find(record, name ? name : record->primary)->unit;
-    if (!strcmp(unit, "ns"))
-        return vb_show_time(figure.median);
-    if (figure.median >= 1e6)
-        return vb_show_si(figure.median, "");
-    VB_FORMAT(word.text, "%.*g%s", figure.median < 1000 ? 3 : 7, figure.median, strcmp(unit, "%") ? "" : "%");
-    return word;
-}
-
-struct vb_word vb_show_share(double share) {
-    struct vb_word word = {"-"};
-    int decimals = 0;
-    if (share < 0.0995)
-        decimals = share < 0.00095 ? 3 : 1;
-    if (share > 0)
-        VB_FORMAT(word.text, "%.*f%%", decimals, 100 * VB_MIN(share, 99.0));
-    return word;
 }
 
 struct vb_axis_words vb_axis_words_parse(const char *id) {
@@ -72,33 +109,28 @@ struct vb_axis_words vb_axis_words_parse(const char *id) {
     return axes;
 }
 
-struct vb_case_words vb_show_case(const struct vb_record *record) {
+struct vb_cell vb_cell_case_words(const struct vb_record *record) {
     struct vb_axis_words axes = vb_axis_words_parse(record->id);
-    struct vb_case_words words;
-    VB_COPY(words.text, vb_kernel_marked(record->id, record->vendor_specific).text);
-    for (size_t i = 0; i < axes.count; i++) {
-        size_t used = strlen(words.text);
-        vb_format(words.text + used, sizeof words.text - used, " %s=%s", axes.names[i].text,
-                  axes.values[i].text);
-    }
-    return words;
+    struct vb_cell cell = vb_cell_text("%s", vb_kernel_marked(record->id, record->vendor_specific).text);
+    for (size_t i = 0; i < axes.count; i++)
+        VB_EXTEND(cell.text, " %s=%s", axes.names[i].text, axes.values[i].text);
+    return cell;
 }
 
-bool vb_run_noise_measure(struct vb_run_noise *noise, const struct vb_result *result) {
-    *noise = (struct vb_run_noise){0};
+struct vb_run_noise vb_run_noise_measure(struct vb_document *document, const struct vb_result *result) {
+    struct vb_run_noise noise = {0};
     double *spreads = calloc(result->record_count + 1, sizeof *spreads);
-    if (!spreads)
-        return false;
-    for (size_t i = 0; i < result->record_count; i++) {
+    document->page->text.failed |= !spreads;
+    for (size_t i = 0; spreads && i < result->record_count; i++) {
         struct vb_figure figure = vb_record_figure(&result->records[i], NULL);
         if (figure.rounds > 1)
-            spreads[noise->cases++] = figure.spread;
-        noise->noisy += figure.spread > VB_NOISY_SPREAD;
-        noise->drifting += figure.drifting;
-        noise->by_host += figure.by_host;
+            spreads[noise.cases++] = figure.spread;
+        noise.noisy += figure.spread > VB_NOISY_SPREAD;
+        noise.drifting += figure.drifting;
+        noise.by_host += figure.by_host;
     }
-    if (noise->cases)
-        noise->median = vb_median(spreads, noise->cases);
+    if (noise.cases)
+        noise.median = vb_median(spreads, noise.cases);
     free(spreads);
-    return true;
+    return noise;
 }

@@ -1,21 +1,36 @@
-// Figures and case ids as short words, for any view. A figure that is missing is "-".
+// Figures and case ids as the cells of a table, for any view. A figure that is missing shows as a dash.
 #pragma once
 
-#include "result/result.h"
+#include "compare/comparison.h"
+#include "report/document/document.h"
 
-// Returns a percentage such as "0.4%". A figure from a single round has no spread.
-struct vb_word vb_show_spread(struct vb_figure figure);
+#include <string.h>
+
+// Adds to the string in an array, as far as it fits.
+#define VB_EXTEND(array, ...) vb_format((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
+
+struct vb_cell vb_cell_text(const char *format, ...) VB_PRINTF(1, 2);
+
+// Returns a cell that shows `text` and is sorted by `value`, or a dash if the figure is not `known`.
+struct vb_cell vb_cell_figure(bool known, const char *text, double value);
+
+// In these, a figure of 0 is missing.
+struct vb_cell vb_cell_time(double ns);
+struct vb_cell vb_cell_share(double share);
+struct vb_cell vb_cell_ratio(double ratio);
+struct vb_cell vb_cell_interval(const struct vb_judgement *judgement);
+struct vb_cell vb_cell_rate(const struct vb_record *record);
+
+// Returns the metric's median. If `name` is NULL, that is the primary metric.
+struct vb_cell vb_cell_metric(const struct vb_record *record, const char *name);
+
+enum vb_style vb_verdict_style(enum vb_verdict verdict);
+
+// Returns a percentage such as "0.4%".
+struct vb_word vb_show_spread(double spread);
 
 // Returns "drifting", "host clock", both, or "".
 const char *vb_show_caveats(struct vb_figure figure);
-
-struct vb_word vb_show_rate(const struct vb_record *record);
-
-// Returns a percentage such as "87%".
-struct vb_word vb_show_share(double share);
-
-// Returns the metric's median. If `name` is NULL, that is the primary metric.
-struct vb_word vb_show_metric(const struct vb_record *record, const char *name);
 
 enum { VB_SHOWN_AXES = 16 };
 
@@ -27,12 +42,8 @@ struct vb_axis_words {
 
 struct vb_axis_words vb_axis_words_parse(const char *id);
 
-struct vb_case_words {
-    char text[2 * VB_ID_SIZE];
-};
-
 // Returns the id in words, such as "reduce/shuffle type=f32 n=4Mi".
-struct vb_case_words vb_show_case(const struct vb_record *record);
+struct vb_cell vb_cell_case_words(const struct vb_record *record);
 
 // How steady the primary figures of a run are.
 struct vb_run_noise {
@@ -41,5 +52,5 @@ struct vb_run_noise {
     size_t noisy, drifting, by_host;
 };
 
-// Returns false if memory ran out.
-bool vb_run_noise_measure(struct vb_run_noise *noise, const struct vb_result *result);
+// Running out of memory fails the document.
+struct vb_run_noise vb_run_noise_measure(struct vb_document *document, const struct vb_result *result);

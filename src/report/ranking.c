@@ -1,9 +1,7 @@
 #include "report/views.h"
 
 #include "compare/ranking.h"
-#include "report/verdicts/cells.h"
-
-#include <string.h>
+#include "report/figures.h"
 
 enum { FULL_PAIRS = 60 };
 
@@ -20,24 +18,17 @@ static bool all_have(const struct vb_comparison *ranking, const char *axis, size
 }
 
 // A terminal shows only the shader's name, and the axes that tell this variant from the others.
-static void add_name(struct vb_document *document, const struct vb_comparison *ranking,
-                     const struct vb_judgement *variant) {
-    const char *id = variant->id;
+static struct vb_cell short_name(const struct vb_comparison *ranking, const char *id) {
     size_t kernel = vb_id_kernel_length(id), start = VB_MIN(vb_id_family_length(id) + 1, kernel);
-    struct vb_text name = {0};
-    vb_text_append(&name, id + start, kernel - start);
+    struct vb_cell name = vb_cell_text("%.*s", (int)(kernel - start), id + start);
     for (const char *at = id + kernel; *at;) {
         at++; // Each axis follows a slash or a comma.
         size_t length = strcspn(at, ",");
         if (ranking->count == 1 || !all_have(ranking, at, length))
-            vb_text_add(&name, " %.*s", (int)length, at);
+            VB_EXTEND(name.text, " %.*s", (int)length, at);
         at += length;
     }
-    struct vb_cell cell = vb_cell_text("%s", id);
-    cell.brief = vb_text_string(&name);
-    cell.style = vb_verdict_style(variant->verdict);
-    vb_table_add(document, cell);
-    vb_document_discard(document, &name);
+    return name;
 }
 
 // A reason is cut short where the list of cases, or the warning about too few pairs, gives it anyway.
@@ -56,14 +47,16 @@ static void add_variant(struct vb_document *document, const struct vb_comparison
         verdict = "baseline";
     else if (variant->verdict == VB_INCOMPARABLE)
         verdict = "not ranked";
-    struct vb_cell note = {.brief = reason, .style = VB_DIM};
-    VB_COPY(note.text, reason);
-    add_name(document, ranking, variant);
-    vb_table_add(document, vb_cell_text("%s", verdict));
+    struct vb_cell id = vb_cell_text("%s", variant->id), name = short_name(ranking, variant->id);
+    id.brief = name.text;
+    id.style = vb_verdict_style(variant->verdict);
+    struct vb_cell judged = vb_cell_text("%s", verdict);
+    judged.note = *reason ? reason : NULL;
+    vb_table_add(document, id);
+    vb_table_add(document, judged);
     vb_table_add(document, vb_cell_ratio(variant->ratio));
     vb_table_add(document, vb_cell_interval(variant));
     vb_table_add(document, vb_cell_time(variant->new_ns));
-    vb_table_add(document, note);
 }
 
 static void add_legend(struct vb_document *document, double threshold, size_t pairs) {
@@ -88,7 +81,7 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
     static const struct vb_column columns[] = {
         {"Variant", .role = VB_COLUMN_TRAILING}, {"Verdict", .width = 12},
         {"Ratio", .number = true, .width = 7},   {"Interval", .width = 13},
-        {"Time", .number = true, .width = 8},    {"Note", .role = VB_COLUMN_DETAIL},
+        {"Time", .number = true, .width = 8},
     };
     struct vb_comparison ranking = {0};
     size_t pairs = 0;

@@ -1,7 +1,11 @@
 #include "report/verdicts.h"
 
 #include "report/export.h"
+#include "report/figures.h"
 #include "report/views.h"
+
+#include <jansson.h>
+#include <stdlib.h>
 
 // GitHub refuses a comment of over 65,536 characters. This size leaves room for a caller's own lines.
 enum { COMMENT_SIZE = 64000 };
@@ -11,26 +15,306 @@ enum { MOST_ROWS = 1024 };
 
 const char *const vb_verdict_formats[] = {"table", "markdown", "json", NULL};
 
-// The folded lists are shortened first, then the changes, and only then are comparisons left out.
-static void tighten(struct vb_verdict_limits *limits) {
-    if (limits->other_rows > 0)
-        limits->other_rows = limits->other_rows * 3 / 4;
-    else if (limits->vital_rows > 1)
-        limits->vital_rows = limits->vital_rows * 3 / 4;
-    else
-        limits->comparisons = limits->comparisons * 3 / 4;
+// How much is shown, where the whole must fit a comment. The view says how many it left out.
+struct verdict_limits {
+    size_t comparisons;
+    size_t vital_rows; // in a list of changes, differences or families
+    size_t other_rows; // in a list that is folded
+};
+
+struct comparison_view {
+    struct vb_document *document;
+    const struct vb_comparison *comparison;
+    const struct verdict_limits *limits;
+    const char *old_side, *new_side; // "Old" and "New", or "A" and "B"
+    json_t *reasons;                 // maps each reason for an inconclusive verdict to its number of cases
+};
+
+// The first group is in sight, and the others are folded.
+enum verdict_group { IN_SIGHT, INCONCLUSIVE, SAME, INCOMPARABLE, GROUP_COUNT };
+
+static enum verdict_group group_of(const struct comparison_view *view, const struct vb_judgement *judgement) {
+    static const enum verdict_group groups[VB_VERDICT_COUNT] = {
+        [VB_SAME] = SAME, [VB_INCONCLUSIVE] = INCONCLUSIVE, [VB_INCOMPARABLE] = INCOMPARABLE};
+    if (judgement->regression || view->document->backend->is_terminal)
+        return IN_SIGHT;
+    return groups[judgement->verdict];
 }
 
-static void add_comment(struct vb_page *page, const struct vb_comparison *comparisons, size_t count) {
-    struct vb_verdict_limits limits = {VB_MIN(count, MOST_ROWS), MOST_ROWS, MOST_ROWS};
-    size_t start = page->text.length;
-    for (;;) {
-        vb_view_verdicts(&(struct vb_document){&vb_markdown_backend, page}, comparisons, count, &limits);
-        if (page->text.length - start <= COMMENT_SIZE)
-            return;
-        page->text.length = start;
-        tighten(&limits);
+// Returns words such as "2 slower, 371 same".
+static struct vb_cell tally_cell(const struct vb_tally *tally) {
+    struct vb_cell cell = {0};
+    if (tally->broken)
+        VB_FORMAT(cell.text, "%zu broken", tally->broken);
+    for (size_t i = 0; i < VB_VERDICT_COUNT; i++)
+        if (tally->verdicts[i])
+            VB_EXTEND(cell.text, "%s%zu %s", *cell.text ? ", " : "", tally->verdicts[i], vb_verdict_names[i]);
+    return cell;
+}
+
+static struct vb_cell outcome_of(const struct vb_comparison *comparison) {
+    struct vb_tally tally = vb_comparison_tally(comparison);
+    struct vb_cell counts = tally_cell(&tally);
+    size_t regressions = vb_comparison_regressions(comparison);
+    if (regressions)
+        return vb_cell_text("%zu regression%s: %s.", regressions, regressions > 1 ? "s" : "", counts.text);
+    if (tally.verdicts[VB_FASTER] || tally.verdicts[VB_SAME])
+        return vb_cell_text("No regression found: %s.", counts.text);
+    if (comparison->count)
+        return vb_cell_text("Nothing could be decided: %s.", counts.text);
+    return vb_cell_text("No case is on both sides.");
+}
+
+static void add_omitted(struct vb_document *document, size_t count, size_t shown) {
+    if (count > shown)
+        vb_document_paragraph(document, VB_PLAIN,
+                              "%zu more did not fit in a comment; --format table lists them.", count - shown);
+}
+
+static size_t count_lines(const struct vb_text *lines) {
+    size_t count = 0;
+    for (size_t i = 0; i < lines->length; i++)
+        count += lines->data[i] == '\n';
+    return count;
+}
+
+// Adds an item like `item` for each line, up to `most`, and ends the list.
+static void add_lines(struct vb_document *document, struct vb_item item, const struct vb_text *lines,
+                      size_t most) {
+    const char *rest = vb_text_string(lines);
+    char line[1024];
+    item.text = line;
+    for (size_t shown = 0; shown < most && *rest; shown++) {
+        size_t length = strcspn(rest, "\n");
+        VB_FORMAT(line, "%.*s", (int)length, rest);
+        rest += length + strspn(rest + length, "\n");
+        vb_document_item(document, item);
+        item.label = NULL;
     }
+    add_omitted(document, count_lines(lines), most);
+}
+
+static void add_sides(const struct comparison_view *view) {
+    struct vb_document *document = view->document;
+    const struct vb_comparison *comparison = view->comparison;
+    vb_document_item(document,
+                     (struct vb_item){view->old_side, comparison->old_name, .field = true, .style = VB_BOLD});
+    vb_document_item(document,
+                     (struct vb_item){view->new_side, comparison->new_name, .field = true, .style = VB_BOLD});
+    if (!comparison->differences.length)
+        vb_document_item(document, (struct vb_item){"Differs", "nothing that was recorded", .field = true});
+    add_lines(document, (struct vb_item){"Differs", .field = true, .nested = true}, &comparison->differences,
+              view->limits->vital_rows);
+}
+
+static void count_reasons(const struct comparison_view *view) {
+    for (size_t i = 0; i < view->comparison->count; i++) {
+        const struct vb_judgement *judgement = &view->comparison->list[i];
+        if (judgement->verdict != VB_INCONCLUSIVE || !judgement->reason[0])
+            continue;
+        json_int_t count = json_integer_value(json_object_get(view->reasons, judgement->reason));
+        if (json_object_set_new_nocheck(view->reasons, judgement->reason, json_integer(count + 1)))
+            view->document->page->text.failed = true;
+    }
+}
+
+// A reason that several cases share is given once, and not in each of their rows.
+static void add_shared_reasons(const struct comparison_view *view) {
+    const char *reason;
+    json_t *count;
+    size_t shown = 0;
+    json_object_foreach (view->reasons, reason, count) {
+        if (json_integer_value(count) < 2 || shown == view->limits->vital_rows)
+            continue;
+        vb_document_paragraph(view->document, VB_YELLOW, "%lld inconclusive: %s",
+                              (long long)json_integer_value(count), reason);
+        shown++;
+    }
+}
+
+static void add_case(const struct comparison_view *view, const struct vb_judgement *judgement) {
+    struct vb_document *document = view->document;
+    struct vb_cell verdict =
+        vb_cell_text("%s", vb_judgement_broken(judgement) ? "broken" : vb_verdict_names[judgement->verdict]);
+    struct vb_cell ratio = vb_cell_ratio(judgement->ratio), interval = vb_cell_interval(judgement);
+    verdict.style = judgement->regression ? VB_RED : vb_verdict_style(judgement->verdict);
+    ratio.style = interval.style = verdict.style;
+    if (judgement->reason[0] && json_integer_value(json_object_get(view->reasons, judgement->reason)) < 2)
+        verdict.note = judgement->reason;
+    vb_table_add(document, vb_cell_text("%s", vb_id_marked(judgement->id, judgement->vendor_specific).text));
+    vb_table_add(document, verdict);
+    vb_table_add(document, ratio);
+    vb_table_add(document, interval);
+
+    // A terminal gives the times and the spread on one line, and only for a case that changed.
+    struct vb_cell old = vb_cell_time(judgement->old_ns), new = vb_cell_time(judgement->new_ns);
+    struct vb_cell spread =
+        vb_cell_figure(judgement->has_spread, vb_show_spread(judgement->spread).text, judgement->spread);
+    struct vb_cell change = vb_cell_text("%s -> %s", old.text, new.text);
+    if (!spread.gap)
+        VB_EXTEND(change.text, ", spread %s", spread.text);
+    bool changed = judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
+    old.brief = new.brief = NULL;
+    spread.brief = changed ? change.text : NULL;
+    spread.style = VB_DIM;
+    vb_table_add(document, old);
+    vb_table_add(document, new);
+    vb_table_add(document, spread);
+}
+
+static void add_cases(const struct comparison_view *view, enum verdict_group group, size_t most) {
+    const struct vb_column columns[] = {
+        {"Case", .role = VB_COLUMN_TRAILING},
+        {"Verdict", .width = 12},
+        {"Ratio", .number = true},
+        {"Interval", .width = 11},
+        {view->old_side, .number = true, .role = VB_COLUMN_DETAIL},
+        {view->new_side, .number = true, .role = VB_COLUMN_DETAIL},
+        {"Spread", .number = true, .role = VB_COLUMN_DETAIL},
+    };
+    vb_document_add(view->document, (struct vb_block){VB_SPACE});
+    vb_table_begin(view->document,
+                   (struct vb_table){VB_TABLE_RECORDS, "Verdicts", columns, VB_COUNT(columns)});
+    for (size_t i = 0, shown = 0; i < view->comparison->count && shown < most; i++)
+        if (group_of(view, &view->comparison->list[i]) == group) {
+            add_case(view, &view->comparison->list[i]);
+            shown++;
+        }
+    view->document->backend->table_end(view->document);
+}
+
+static void add_group(const struct comparison_view *view, enum verdict_group group) {
+    static const char *const titles[GROUP_COUNT] = {NULL, "Inconclusive", "Same", "Incomparable"};
+    size_t count = 0, most = group == IN_SIGHT ? view->limits->vital_rows : view->limits->other_rows;
+    for (size_t i = 0; i < view->comparison->count; i++)
+        count += group_of(view, &view->comparison->list[i]) == group;
+    if (!count)
+        return;
+    if (group != IN_SIGHT)
+        vb_document_add(view->document, (struct vb_block){VB_FOLD, titles[group], .count = count});
+    if (most)
+        add_cases(view, group, most);
+    add_omitted(view->document, count, most);
+    if (group != IN_SIGHT)
+        vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
+}
+
+static void add_families(const struct comparison_view *view) {
+    static const struct vb_column columns[] = {
+        {"Family", .width = 12}, {"Geometric mean", .number = true}, {"Cases", .role = VB_COLUMN_TRAILING}};
+    struct vb_document *document = view->document;
+    size_t count;
+    struct vb_tally *families = vb_comparison_families(view->comparison, &count);
+    document->page->text.failed |= !families;
+    if (families && count) {
+        vb_document_add(document, (struct vb_block){VB_SPACE});
+        vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Families", columns, VB_COUNT(columns)});
+        for (size_t i = 0; i < VB_MIN(count, view->limits->vital_rows); i++) {
+            vb_table_add(document, vb_cell_text("%s", families[i].family));
+            vb_table_add(document, vb_cell_ratio(families[i].mean));
+            vb_table_add(document, tally_cell(&families[i]));
+        }
+        document->backend->table_end(document);
+        add_omitted(document, count, view->limits->vital_rows);
+    }
+    free(families);
+}
+
+static void add_unmatched(const struct comparison_view *view, const char *side, const struct vb_text *ids) {
+    if (!ids->length)
+        return;
+    char title[32];
+    VB_FORMAT(title, "Only in %s", side);
+    vb_document_add(view->document, (struct vb_block){VB_FOLD, title, .count = count_lines(ids)});
+    add_lines(view->document, (struct vb_item){0}, ids, view->limits->other_rows);
+    vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
+}
+
+static void add_legend(struct vb_document *document, const struct vb_comparison *comparison) {
+    vb_document_paragraph(
+        document, VB_DIM,
+        "A ratio is %s, so above 1 is slower. A change counts when its interval leaves out 1 "
+        "and it exceeds %g%%. A family's mean is the geometric mean of its ratios.",
+        comparison->live ? "B's time over A's" : "new time over old", 100 * comparison->threshold);
+}
+
+static void add_comparison(struct vb_document *document, const struct vb_comparison *comparison,
+                           const struct verdict_limits *limits, bool with_legend) {
+    const struct comparison_view view = {.document = document,
+                                         .comparison = comparison,
+                                         .limits = limits,
+                                         .old_side = comparison->live ? "A" : "Old",
+                                         .new_side = comparison->live ? "B" : "New",
+                                         .reasons = json_object()};
+    struct vb_cell outcome = outcome_of(comparison);
+    bool outcome_last = document->backend->is_terminal;
+    count_reasons(&view);
+
+    if (!outcome_last) {
+        vb_document_add(document, (struct vb_block){VB_SUBHEADING, outcome.text});
+        add_shared_reasons(&view);
+    }
+    add_sides(&view);
+    add_group(&view, IN_SIGHT);
+    add_families(&view);
+    for (enum verdict_group group = INCONCLUSIVE; group < GROUP_COUNT; group++)
+        add_group(&view, group);
+    add_unmatched(&view, view.old_side, &comparison->only_old);
+    add_unmatched(&view, view.new_side, &comparison->only_new);
+    vb_document_add(document, (struct vb_block){VB_SPACE});
+    if (with_legend)
+        add_legend(document, comparison);
+    if (outcome_last) {
+        add_shared_reasons(&view);
+        enum vb_style style = vb_comparison_regressions(comparison) ? VB_RED : VB_BOLD;
+        vb_document_paragraph(document, style, "%s", outcome.text);
+    }
+    json_decref(view.reasons);
+}
+
+static void add_comparisons(struct vb_document *document, const struct vb_comparison *comparisons,
+                            size_t count, const struct verdict_limits *limits) {
+    size_t regressions = 0, cases = 0, shown = VB_MIN(count, limits->comparisons);
+    for (size_t i = 0; i < count; i++) {
+        regressions += vb_comparison_regressions(&comparisons[i]);
+        cases += comparisons[i].count;
+    }
+    char total[128];
+    VB_FORMAT(total, "%zu devices compared, %zu regression%s in all.", count, regressions,
+              regressions == 1 ? "" : "s");
+
+    if (count > 1 && !document->backend->is_terminal)
+        vb_document_add(document, (struct vb_block){VB_HEADING, total});
+    for (size_t i = 0; i < shown; i++) {
+        add_comparison(document, &comparisons[i], limits, cases && i + 1 == shown);
+        if (count > 1)
+            vb_document_add(document, (struct vb_block){VB_SPACE});
+    }
+    add_omitted(document, count, shown);
+    if (count > 1 && document->backend->is_terminal)
+        vb_document_paragraph(document, VB_BOLD, "%s", total);
+}
+
+void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count) {
+    add_comparisons(document, comparisons, count, &(struct verdict_limits){count, SIZE_MAX, SIZE_MAX});
+}
+
+// The folded lists are shortened first, then the changes, and only then are comparisons left out.
+static void add_comment(struct vb_page *page, const struct vb_comparison *comparisons, size_t count) {
+    struct vb_document document = {&vb_markdown_backend, page};
+    struct verdict_limits limits = {VB_MIN(count, MOST_ROWS), MOST_ROWS, MOST_ROWS};
+    size_t start = page->text.length;
+    do {
+        page->text.length = start;
+        add_comparisons(&document, comparisons, count, &limits);
+        if (limits.other_rows > 0)
+            limits.other_rows = limits.other_rows * 3 / 4;
+        else if (limits.vital_rows > 1)
+            limits.vital_rows = limits.vital_rows * 3 / 4;
+        else
+            limits.comparisons = limits.comparisons * 3 / 4;
+    } while (page->text.length - start > COMMENT_SIZE);
+    vb_document_add(&document, (struct vb_block){VB_DOCUMENT_END});
 }
 
 void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
@@ -40,5 +324,5 @@ void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
     else if (format == VB_VERDICTS_MARKDOWN)
         add_comment(page, comparisons, count);
     else
-        vb_view_verdicts(&(struct vb_document){&vb_terminal_backend, page}, comparisons, count, NULL);
+        vb_view_verdicts(&(struct vb_document){&vb_terminal_backend, page}, comparisons, count);
 }

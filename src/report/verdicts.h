@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "report/terminal/page.h"
+#include "report/page.h"
 
 // The table is for a terminal, and the Markdown is cut to fit one comment on a pull request.
 enum vb_verdict_format { VB_VERDICTS_TABLE, VB_VERDICTS_MARKDOWN, VB_VERDICTS_JSON };

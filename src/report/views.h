@@ -20,17 +20,8 @@ void vb_view_run(struct vb_document *document, const struct vb_result *result);
 // NULL.
 void vb_view_ranking(struct vb_document *document, const struct vb_result *result, const char *device);
 
-// How much is shown, where the whole must fit a comment. The view says how many it left out.
-struct vb_verdict_limits {
-    size_t comparisons;
-    size_t vital_rows; // in a list of changes, differences or families
-    size_t other_rows; // in a list that is folded
-};
-
-// Adds the verdicts of `compare` or `ab`, for each device, with no cover. `limits` is NULL to show
-// everything.
-void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count,
-                      const struct vb_verdict_limits *limits);
+// Adds the verdicts of `compare` or `ab`, for each device, with no cover.
+void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count);
 
 // Writes the whole document of `report`, with the model's devices side by side. Free the document afterwards.
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model);

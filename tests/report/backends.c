@@ -1,5 +1,6 @@
 // Any view can be rendered by any back end, and the terminal's tables fit its width.
 #include "compare/runs.h"
+#include "report/figures.h"
 #include "report/views.h"
 #include "result/samples.h"
 
@@ -42,7 +43,7 @@ static void every_view_keeps_its_content_and_escapes_it_in_every_back_end(void *
         const char *texts[3];
         vb_view_run(&document, result);
         texts[0] = take_text(&page);
-        vb_view_verdicts(&document, &comparison, 1, NULL);
+        vb_view_verdicts(&document, &comparison, 1);
         texts[1] = take_text(&page);
         vb_view_overview(&document, &model);
         texts[2] = take_text(&page);
@@ -92,8 +93,7 @@ static void long_text_moves_to_the_end_and_details_go_below(void **state) {
     assert_string_equal(lay_out(columns, cells, 4),
                         "verdict ratio  id\nsame        1  a/b\n               kept\n");
     cells[1].note = "why";
-    cells[2].gap = true;
-    assert_contains(lay_out(columns, cells, 4), "\nsame    why    a/b\n");
+    assert_contains(lay_out(columns, cells, 4), "\nsame        1  a/b\n               why\n");
     cells[0] = vb_cell_text("%090d", 7);
     assert_contains(lay_out(columns, cells, 4), scratch_format(" %s\n", cells[0].text));
 }

@@ -1,6 +1,7 @@
 #include "report/document/document.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void vb_document_free(struct vb_document *document) {
     for (size_t i = 0; i < document->attachments.count; i++)
@@ -31,17 +32,19 @@ void vb_document_paragraph(struct vb_document *document, enum vb_style style, co
     vb_document_add(document, (struct vb_block){VB_PARAGRAPH, text, .style = style});
 }
 
+struct vb_cell vb_cell_title(const struct vb_column *column) {
+    struct vb_cell cell = {
+        .note = column->note, .tag = column->tag, .style = VB_DIM, .number = column->number};
+    VB_COPY(cell.text, column->title);
+    return cell;
+}
+
 void vb_table_begin(struct vb_document *document, struct vb_table table) {
     document->table = table;
     document->row = 0;
     document->column = 0;
-    for (size_t i = 0; i < table.column_count; i++) {
-        const struct vb_column *column = &table.columns[i];
-        struct vb_cell title = {
-            .note = column->note, .tag = column->tag, .style = VB_DIM, .number = column->number};
-        VB_COPY(title.text, column->title);
-        vb_table_add(document, title);
-    }
+    for (size_t i = 0; i < table.column_count; i++)
+        vb_table_add(document, vb_cell_title(&table.columns[i]));
 }
 
 void vb_table_add(struct vb_document *document, struct vb_cell cell) {
@@ -53,19 +56,13 @@ void vb_table_add(struct vb_document *document, struct vb_cell cell) {
     }
 }
 
-struct vb_cell vb_cell_text(const char *format, ...) {
-    struct vb_cell cell = {0};
+void vb_document_markup(struct vb_document *document, const char *markup, ...) {
     va_list args;
-    va_start(args, format);
-    vb_vformat(cell.text, sizeof cell.text, format, args);
+    va_start(args, markup);
+    for (const char *hole; (hole = strstr(markup, "{}")); markup = hole + 2) {
+        vb_text_append(&document->page->text, markup, (size_t)(hole - markup));
+        document->backend->escape(&document->page->text, va_arg(args, const char *));
+    }
     va_end(args);
-    return cell;
-}
-
-struct vb_cell vb_cell_figure(bool known, struct vb_word word, double value) {
-    if (!known)
-        return (struct vb_cell){.text = "–", .brief = "-", .gap = true};
-    struct vb_cell cell = {.number = true, .value = value};
-    VB_COPY(cell.text, word.text);
-    return cell;
+    vb_text_append(&document->page->text, markup, strlen(markup));
 }

@@ -5,7 +5,7 @@
 // `failed` in the page's text, so the caller checks once, at the end.
 #pragma once
 
-#include "report/terminal/page.h"
+#include "report/page.h"
 #include "result/values.h"
 
 struct vb_link {
@@ -29,11 +29,10 @@ enum vb_block_kind {
     VB_SPACE, // sets the next block apart, in a back end that does not do so for every block
     VB_FOLD,  // starts blocks of less interest, under a title
     VB_FOLD_END,
-    VB_CHARTS, // starts a group of charts, which may be placed side by side
-    VB_CHARTS_END,
+    VB_CHARTS,     // starts a group of charts, which may be placed side by side
     VB_CHART,      // starts a chart: a subheading, a paragraph and a drawing
     VB_WIDE_CHART, // starts one that has several drawings
-    VB_CHART_END,
+    VB_GROUP_END,  // ends any of those three
     VB_INVITATION, // tells the readers of a file in a repository how to contribute a run
     VB_DOCUMENT_END,
     VB_BLOCK_KINDS,
@@ -81,12 +80,14 @@ enum vb_table_kind {
     VB_TABLE_CASES,   // a long list that the reader can search
 };
 
+enum { VB_MAX_COLUMNS = 257 };
+
 struct vb_table {
     enum vb_table_kind kind;
     const char *label; // for a screen reader
     const struct vb_column *columns;
-    size_t column_count;
-    size_t indent; // on a terminal
+    size_t column_count; // up to VB_MAX_COLUMNS
+    size_t indent;       // on a terminal
 };
 
 // The pointers may be NULL.
@@ -99,14 +100,12 @@ struct vb_cell {
     const char *unit;     // numbers are sorted within their unit
     double value;         // what a number is sorted by
     double bar;           // the length of a bar, up to 1; 0 for none
-    enum vb_style style;  // on a terminal
+    enum vb_style style;  // red means a fault and yellow a doubt, which other back ends show too
     char mark;            // a letter after the text, which a legend explains; 0 for none
     bool number;
     bool folded;   // the note is shown on request
     bool unranked; // in a row's first cell: sorting leaves the row at the end
     bool gap;      // the cell stands for a figure that is missing
-    bool fault;    // something went wrong, which every back end emphasises
-    bool noisy;
 };
 
 struct vb_drawing {
@@ -138,16 +137,17 @@ struct vb_document {
 };
 
 struct vb_backend {
-    bool narrow;        // room is scarce, so a view should abbreviate long lists
-    bool can_fold;      // a fold hides its content until the reader opens it
-    bool read_from_end; // the last lines stay in sight, so a view should end with what matters most
+    // A terminal is narrow and cannot fold, so a view should abbreviate long lists. Its last lines stay in
+    // sight, so a view should end with what matters most.
+    bool is_terminal;
 
     void (*begin)(struct vb_document *, const struct vb_cover *);
     void (*block)(struct vb_document *, const struct vb_block *);
     void (*item)(struct vb_document *, const struct vb_item *);
     void (*cell)(struct vb_document *, const struct vb_cell *);
     void (*table_end)(struct vb_document *);
-    // This is NULL if the back end cannot show a drawing.
+    // These two are NULL for a terminal.
+    void (*escape)(struct vb_text *, const char *);
     void (*drawing)(struct vb_document *, const struct vb_drawing *);
     // This takes the file's text and links to it. It is NULL if the back end keeps everything in one file.
     void (*attach)(struct vb_document *, const char *title, struct vb_attachment file);
@@ -166,13 +166,13 @@ void vb_document_item(struct vb_document *document, struct vb_item item);
 void vb_document_paragraph(struct vb_document *document, enum vb_style style, const char *format, ...)
     VB_PRINTF(3, 4);
 
+struct vb_cell vb_cell_title(const struct vb_column *column);
+
 // Starts a table and adds its titles. The columns must last until the table ends.
 void vb_table_begin(struct vb_document *document, struct vb_table table);
 
 // Adds the next cell. Cells fill the table row by row, until the view calls the back end's `table_end`.
 void vb_table_add(struct vb_document *document, struct vb_cell cell);
 
-struct vb_cell vb_cell_text(const char *format, ...) VB_PRINTF(1, 2);
-
-// Returns a cell that shows `word` and is sorted by `value`, or a dash if the figure is not `known`.
-struct vb_cell vb_cell_figure(bool known, struct vb_word word, double value);
+// For back ends. Adds `markup`, with each "{}" in it replaced by the next argument, a string that is escaped.
+void vb_document_markup(struct vb_document *document, const char *markup, ...);

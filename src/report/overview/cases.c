@@ -1,48 +1,26 @@
 // The table of all cases.
-#include "report/figures.h"
 #include "report/overview/parts.h"
 #include "result/ceiling.h"
-
-#include <math.h>
-#include <string.h>
-
-static struct vb_cell positive_cell(struct vb_word word, double value, const char *unit) {
-    struct vb_cell cell = vb_cell_figure(value > 0 && isfinite(value), word, value);
-    cell.unit = unit;
-    return cell;
-}
-
-static struct vb_cell metric_cell(const struct vb_record *record, const char *name) {
-    struct vb_figure figure = vb_record_figure(record, name);
-    const char *unit = figure.rounds ? vb_record_find(record, name)->unit : "ns";
-    if (!strcmp(unit, "ns"))
-        return positive_cell(vb_show_time(figure.median), figure.median, NULL);
-    struct vb_cell cell = {.number = true, .value = figure.median, .unit = unit};
-    VB_FORMAT(cell.text, "%s %s", vb_show_metric(record, name).text, strcmp(unit, "%") ? unit : "");
-    return cell;
-}
-
-static struct vb_cell noise_cell(struct vb_figure figure) {
-    struct vb_cell cell = vb_cell_figure(figure.rounds, (struct vb_word){""}, figure.spread);
-    cell.number = figure.rounds > 1;
-    if (figure.rounds)
-        vb_cell_set_noise(&cell, figure);
-    return cell;
-}
 
 static void add_case(struct vb_document *document, const struct vb_report_model_device *device,
                      const struct vb_record *record, bool names_device) {
     struct vb_figure figure = vb_record_figure(record, NULL);
-    double share = vb_ceiling_share(&device->shown, record);
+    struct vb_cell time = vb_cell_metric(record, NULL),
+                   noise = vb_cell_figure(figure.rounds, "", figure.spread);
+    if (time.unit && strcmp(time.unit, "%"))
+        VB_EXTEND(time.text, " %s", time.unit);
+    noise.number = figure.rounds > 1;
+    if (figure.rounds)
+        vb_cell_set_noise(&noise, figure);
     vb_table_add(document, vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text));
     if (names_device)
         vb_table_add(document, vb_cell_device(device));
-    vb_table_add(document, metric_cell(record, record->primary));
-    vb_table_add(document, noise_cell(figure));
-    vb_table_add(document, positive_cell(vb_show_rate(record), vb_record_rate(record), record->work_unit));
-    vb_table_add(document, positive_cell(vb_show_share(share), share, NULL));
-    vb_table_add(document, metric_cell(record, "pipeline"));
-    vb_table_add(document, metric_cell(record, "round_trip"));
+    vb_table_add(document, time);
+    vb_table_add(document, noise);
+    vb_table_add(document, vb_cell_rate(record));
+    vb_table_add(document, vb_cell_share(vb_ceiling_share(&device->shown, record)));
+    vb_table_add(document, vb_cell_metric(record, "pipeline"));
+    vb_table_add(document, vb_cell_metric(record, "round_trip"));
     vb_table_add(document, figure.rounds ? vb_cell_text("%s", vb_status_names[record->status])
                                          : vb_cell_missing(record));
 }

@@ -3,10 +3,9 @@
 
 #include <jansson.h>
 #include <math.h>
-#include <string.h>
 
 // A run has about 50 findings.
-enum { MAX_FINDINGS = 256 };
+enum { MAX_FINDINGS = VB_MAX_COLUMNS - 1 };
 
 // These titles say what the values of the main findings are.
 static const char *const titles[][2] = {
@@ -27,6 +26,7 @@ static const char *const titles[][2] = {
 
 struct findings_table {
     const char *ids[MAX_FINDINGS];
+    struct vb_column titles[MAX_FINDINGS];
     size_t count;
 };
 
@@ -84,7 +84,7 @@ static struct vb_cell finding_cell(void *context, size_t figure,
         cell.value = finding->value;
         cell.note = text;
         VB_COPY(cell.noise.text, doubt_of(&device->shown, finding));
-        cell.noisy = cell.noise.text[0];
+        cell.style = cell.noise.text[0] ? VB_YELLOW : VB_PLAIN;
         return cell;
     }
     return vb_cell_gap("not run", "The run has no such finding.");
@@ -99,20 +99,19 @@ static void collect(struct findings_table *table, const struct vb_report_model *
             size_t known = 0;
             while (known < table->count && strcmp(table->ids[known], id))
                 known++;
-            if (*id && known == table->count && details == (strchr(id, '/') != NULL))
-                table->ids[table->count++] = id;
+            if (!*id || known < table->count || details != (strchr(id, '/') != NULL))
+                continue;
+            table->titles[table->count] = title_of(id);
+            table->ids[table->count++] = id;
         }
     }
 }
 
 static void add_table(struct vb_document *document, const struct vb_report_model *model, const char *label,
                       struct findings_table *table) {
-    struct vb_column figures[MAX_FINDINGS];
-    for (size_t i = 0; i < table->count; i++)
-        figures[i] = title_of(table->ids[i]);
     vb_overview_matrix(document, model,
-                       &(struct vb_matrix){label, figures, table->count, .long_notes = true, .context = table,
-                                           .cell = finding_cell});
+                       &(struct vb_matrix){label, table->titles, table->count, .long_notes = true,
+                                           .context = table, .cell = finding_cell});
 }
 
 void vb_overview_findings(struct vb_document *document, const struct vb_report_model *model) {

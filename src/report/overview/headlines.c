@@ -1,12 +1,10 @@
 // The headline figures side by side: as rates, and as shares of each device's own ceiling.
 #include "findings/finding.h"
-#include "report/figures.h"
 #include "report/headline.h"
 #include "report/overview/parts.h"
 #include "result/ceiling.h"
 
 #include <math.h>
-#include <string.h>
 
 // The two best hardware devices at one headline. The medians are rates or shares.
 struct leaders {
@@ -17,7 +15,7 @@ struct leaders {
 struct headline_table {
     bool shares;
     struct leaders leaders[VB_MAX_TRAITS];
-    struct vb_case_words note; // of the last cell
+    struct vb_cell note; // of the last cell
 };
 
 // Returns the case's rate, or its share of the ceiling, as a figure. That has no rounds if there is none.
@@ -66,15 +64,12 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
     if (!figure.rounds)
         return vb_cell_gap("no ceiling",
                            "the run did not measure the ceiling at a size that bounds this case");
-    struct vb_word word = table->shares ? vb_show_share(figure.median) : vb_show_rate(record);
-    struct vb_cell cell = vb_cell_figure(true, word, figure.median);
-    table->note = vb_show_case(record);
+    struct vb_cell cell = table->shares ? vb_cell_share(figure.median) : vb_cell_rate(record);
+    table->note = vb_cell_case_words(record);
     cell.note = table->note.text;
     vb_cell_set_noise(&cell, figure);
-    if (!table->shares && vb_headline_is_rising(leaders->headline, &device->shown, record)) {
-        size_t used = strlen(cell.noise.text);
-        vb_format(cell.noise.text + used, sizeof cell.noise.text - used, ", still rising");
-    }
+    if (!table->shares && vb_headline_is_rising(leaders->headline, &device->shown, record))
+        VB_EXTEND(cell.noise.text, ", still rising");
     bool ranked = !device->software && leaders->second.rounds;
     if (table->shares)
         cell.bar = fmin(figure.median, 1);
@@ -120,9 +115,7 @@ void vb_overview_headlines(struct vb_document *document, const struct vb_report_
             "Only hardware is ranked, and \"best\" needs a lead beyond the noise. Devices may "
             "reach a figure in different cases.");
     add_table(document, model, "Headline figures", false);
-}
 
-void vb_overview_shares(struct vb_document *document, const struct vb_report_model *model) {
     vb_document_add(document,
                     (struct vb_block){VB_HEADING, "Share of each device's own ceiling", "ceilings"});
     vb_document_paragraph(

@@ -2,27 +2,25 @@
 #include "report/charts/charts.h"
 #include "report/overview/parts.h"
 
-static bool has_hardware(const struct vb_report_model *model, const char *vendor) {
-    for (size_t i = 0; i < model->count; i++)
-        if (!model->devices[i].software &&
-            vb_contains_nocase(model->devices[i].shown.header.device.vendor, vendor))
-            return true;
-    return false;
-}
-
-static void add_missing_vendors(struct vb_text *text, const struct vb_report_model *model) {
+// Ends the summary with the vendors whose hardware has no run.
+static void add_missing_vendors(struct vb_cell *summary, const struct vb_report_model *model) {
     static const char *const vendors[] = {"Intel", "AMD", "NVIDIA"};
     const char *missing[VB_COUNT(vendors)];
     size_t count = 0;
-    for (size_t i = 0; i < VB_COUNT(vendors); i++)
-        if (!has_hardware(model, vendors[i]))
-            missing[count++] = vendors[i];
+    for (size_t v = 0; v < VB_COUNT(vendors); v++) {
+        bool found = false;
+        for (size_t i = 0; i < model->count; i++)
+            if (!model->devices[i].software)
+                found |= vb_contains_nocase(model->devices[i].shown.header.device.vendor, vendors[v]);
+        if (!found)
+            missing[count++] = vendors[v];
+    }
     if (!count)
         return;
-    vb_text_add(text, " No real run yet on hardware from %s", missing[0]);
+    VB_EXTEND(summary->text, " No real run yet on hardware from %s", missing[0]);
     for (size_t i = 1; i < count; i++)
-        vb_text_add(text, "%s%s", i + 1 < count ? ", " : " or ", missing[i]);
-    vb_text_add(text, ".");
+        VB_EXTEND(summary->text, "%s%s", i + 1 < count ? ", " : " or ", missing[i]);
+    VB_EXTEND(summary->text, ".");
 }
 
 static bool has_only_user_shaders(const struct vb_report_model *model) {
@@ -36,17 +34,16 @@ static bool has_only_user_shaders(const struct vb_report_model *model) {
     return any;
 }
 
-static void summarise(struct vb_text *summary, const struct vb_report_model *model) {
+static struct vb_cell summarise(const struct vb_report_model *model) {
     size_t runs = 0, software = 0;
     for (size_t i = 0; i < model->count; i++) {
         runs += model->devices[i].history_count;
         software += model->devices[i].software;
     }
-    vb_text_add(summary, "Vulkan compute on %zu device%s, from %zu run%s.", model->count,
-                model->count == 1 ? "" : "s", runs, runs == 1 ? "" : "s");
-    if (software)
-        vb_text_add(summary,
-                    " The figures of a software device describe a CPU, not a GPU, and are never ranked.");
+    return vb_cell_text(
+        "Vulkan compute on %zu device%s, from %zu run%s.%s", model->count, model->count == 1 ? "" : "s", runs,
+        runs == 1 ? "" : "s",
+        software ? " The figures of a software device describe a CPU, not a GPU, and are never ranked." : "");
 }
 
 // `index` is that of the device, if the chart has a drawing for each.
@@ -87,7 +84,7 @@ static void add_chart(struct vb_document *document, const struct vb_report_model
         add_drawing(document, model, chart, i);
     if (drawings > VB_FEW_DEVICES)
         vb_document_add(document, (struct vb_block){VB_FOLD_END});
-    vb_document_add(document, (struct vb_block){VB_CHART_END});
+    vb_document_add(document, (struct vb_block){VB_GROUP_END});
 }
 
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model) {
@@ -102,12 +99,11 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     };
     // A report on a user's own shaders leaves out the sections that characterise a device.
     bool built_in = !has_only_user_shaders(model);
-    struct vb_text summary = {0};
-    summarise(&summary, model);
+    struct vb_cell summary = summarise(model);
     if (built_in)
         add_missing_vendors(&summary, model);
     const struct vb_cover cover = {.title = "vkbench results",
-                                   .summary = vb_text_string(&summary),
+                                   .summary = summary.text,
                                    .links = built_in ? links : NULL,
                                    .generated = true,
                                    .invites_runs = built_in};
@@ -116,7 +112,6 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     vb_overview_devices(document, model);
     if (built_in) {
         vb_overview_headlines(document, model);
-        vb_overview_shares(document, model);
         vb_overview_findings(document, model);
     }
     if (built_in && document->backend->drawing) {
@@ -125,7 +120,7 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
         vb_document_add(document, (struct vb_block){VB_CHARTS});
         for (size_t i = 0; i < charts.count; i++)
             add_chart(document, model, &charts.list[i]);
-        vb_document_add(document, (struct vb_block){VB_CHARTS_END});
+        vb_document_add(document, (struct vb_block){VB_GROUP_END});
     }
     for (size_t i = 0; i < model->count; i++)
         vb_view_ranking(document, &model->devices[i].shown, model->devices[i].label);
@@ -133,5 +128,4 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     if (built_in)
         vb_document_add(document, (struct vb_block){VB_INVITATION});
     vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});
-    vb_document_discard(document, &summary);
 }

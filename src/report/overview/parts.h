@@ -1,6 +1,7 @@
 // The sections of the overview, and the tables and cells that they share.
 #pragma once
 
+#include "report/figures.h"
 #include "report/views.h"
 
 // Up to this many devices are shown as columns, and more are shown as rows.
@@ -8,7 +9,6 @@ enum { VB_FEW_DEVICES = 4 };
 
 void vb_overview_devices(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_headlines(struct vb_document *document, const struct vb_report_model *model);
-void vb_overview_shares(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_findings(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_cases(struct vb_document *document, const struct vb_report_model *model);
 
@@ -27,8 +27,8 @@ void vb_cell_set_noise(struct vb_cell *cell, struct vb_figure figure);
 struct vb_matrix {
     const char *label;
     const struct vb_column *figures; // their titles
-    size_t figure_count;
-    bool long_notes; // the notes are whole sentences
+    size_t figure_count;             // less than VB_MAX_COLUMNS
+    bool long_notes;                 // the notes are whole sentences
     void *context;
     // The cell's strings need last only until the next call.
     struct vb_cell (*cell)(void *context, size_t figure, const struct vb_report_model_device *device);

@@ -1,11 +1,9 @@
 // The tables of a run's measured cases: one or two for each kernel.
-#include "report/figures.h"
 #include "report/run/parts.h"
 #include "result/ceiling.h"
 #include "result/legacy.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_METRICS = 64 };
 
@@ -18,16 +16,6 @@ struct kernel_cases {
     const struct vb_record *first, *end;
 };
 
-// What a column shows. The first five are about one metric, which is the primary one unless it is named.
-enum case_content { METRIC, PRIMARY_METRIC, EXECUTION, DISPATCH, SPREAD, CASE_ID, RATE, SHARE, STATUS };
-
-struct case_table {
-    struct vb_column columns[MAX_METRICS + 4];
-    enum case_content contents[MAX_METRICS + 4];
-    const char *metrics[MAX_METRICS + 4];
-    size_t count;
-};
-
 struct vb_cell vb_cell_status(const struct vb_record *record) {
     const char *remark = record->reason;
     if (vb_record_measured(record))
@@ -38,88 +26,61 @@ struct vb_cell vb_cell_status(const struct vb_record *record) {
 }
 
 struct vb_cell vb_cell_spread(struct vb_figure figure) {
-    struct vb_word word;
-    VB_FORMAT(word.text, "%s%s", figure.drifting ? "*" : "", vb_show_spread(figure).text);
-    struct vb_cell cell = vb_cell_figure(figure.rounds > 1, word, figure.spread);
+    struct vb_cell shown =
+        vb_cell_text("%s%s", figure.drifting ? "*" : "", vb_show_spread(figure.spread).text);
+    struct vb_cell cell = vb_cell_figure(figure.rounds > 1, shown.text, figure.spread);
     cell.style = figure.drifting || figure.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM;
     return cell;
 }
 
-struct vb_cell vb_cell_rate(const struct vb_record *record) {
-    double rate = vb_record_rate(record);
-    struct vb_cell cell = vb_cell_figure(rate > 0, vb_show_rate(record), rate);
-    cell.style = VB_BOLD;
+static struct vb_cell id_cell(const struct vb_record *record) {
+    struct vb_cell cell = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
+    cell.brief = record->id;
     return cell;
 }
 
-static struct vb_cell case_cell(const struct vb_result *result, const struct vb_record *record,
-                                enum case_content content, const char *metric) {
-    if (content == STATUS)
-        return vb_cell_status(record);
-    if (content == RATE)
-        return vb_cell_rate(record);
-    if (content == SHARE) {
-        double share = vb_ceiling_share(result, record);
-        return vb_cell_figure(share > 0, vb_show_share(share), share);
-    }
-    if (content == CASE_ID) {
-        struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
-        id.brief = record->id;
-        return id;
-    }
-    struct vb_figure figure = vb_record_figure(record, metric);
-    if (content == SPREAD)
-        return vb_cell_spread(figure);
-    if (content == DISPATCH) {
-        figure.median += vb_record_figure(record, "record").median;
-        return vb_cell_figure(figure.rounds, vb_show_time(figure.median), figure.median);
-    }
-    struct vb_cell cell = vb_cell_figure(figure.rounds, vb_show_metric(record, metric), figure.median);
-    if (content == PRIMARY_METRIC)
-        cell.style = VB_BOLD;
-    if (content == EXECUTION && vb_record_find(record, record->primary)->clock == VB_CLOCK_HOST)
-        cell.mark = 'h';
-    return cell;
-}
-
-static void add_column(struct case_table *table, const char *title, size_t width, enum case_content content,
-                       const char *metric) {
-    struct vb_column column = {title, .number = content != CASE_ID && content != STATUS, .width = width};
-    if (!column.number)
-        column.role = content == CASE_ID ? VB_COLUMN_AXES : VB_COLUMN_DETAIL;
-    table->columns[table->count] = column;
-    table->contents[table->count] = content;
-    table->metrics[table->count++] = metric;
-}
-
-static void add_table(struct vb_document *document, struct kernel_cases cases,
-                      const struct case_table *table) {
-    vb_table_begin(document,
-                   (struct vb_table){VB_TABLE_RECORDS, "Cases", table->columns, table->count, .indent = 2});
-    for (const struct vb_record *record = cases.first; record < cases.end; record++)
-        for (size_t i = 0; vb_record_measured(record) && i < table->count; i++)
-            vb_table_add(document, case_cell(cases.result, record, table->contents[i], table->metrics[i]));
-    document->backend->table_end(document);
+static struct vb_column figure_column(const char *title, size_t width) {
+    return (struct vb_column){title, .number = true, .width = width};
 }
 
 // Shows what a shader costs, from creating its pipeline to executing it.
 static void add_cost_table(struct vb_document *document, struct kernel_cases cases) {
+    static const char *const times[] = {"pipeline", "1st run", "dispatch", "rnd trip", "execute"};
     bool shares = false;
     for (const struct vb_record *record = cases.first; record < cases.end && !shares; record++)
         shares = vb_ceiling_case(cases.result, record);
-    struct case_table table = {0};
-    add_column(&table, "case", shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH, CASE_ID, NULL);
-    add_column(&table, "pipeline", TIME_WIDTH, METRIC, "pipeline");
-    add_column(&table, "1st run", TIME_WIDTH, METRIC, "first_dispatch");
-    add_column(&table, "dispatch", TIME_WIDTH, DISPATCH, "submit");
-    add_column(&table, "rnd trip", TIME_WIDTH, METRIC, "round_trip");
-    add_column(&table, "execute", TIME_WIDTH, EXECUTION, NULL);
-    add_column(&table, "spread", SPREAD_WIDTH, SPREAD, NULL);
-    add_column(&table, "rate", RATE_WIDTH, RATE, NULL);
+    struct vb_column columns[VB_COUNT(times) + 5] = {
+        {"case", .role = VB_COLUMN_AXES, .width = shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH}};
+    size_t count = 1;
+    for (size_t i = 0; i < VB_COUNT(times); i++)
+        columns[count++] = figure_column(times[i], TIME_WIDTH);
+    columns[count++] = figure_column("spread", SPREAD_WIDTH);
+    columns[count++] = figure_column("rate", RATE_WIDTH);
     if (shares)
-        add_column(&table, "ceiling", SHARE_WIDTH, SHARE, NULL);
-    add_column(&table, "status", 0, STATUS, NULL);
-    add_table(document, cases, &table);
+        columns[count++] = figure_column("ceiling", SHARE_WIDTH);
+    columns[count++] = (struct vb_column){"status", .role = VB_COLUMN_DETAIL};
+
+    vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Cases", columns, count, .indent = 2});
+    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        struct vb_figure submit = vb_record_figure(record, "submit");
+        double dispatch = submit.median + vb_record_figure(record, "record").median;
+        struct vb_cell execute = vb_cell_metric(record, NULL);
+        execute.mark = vb_record_find(record, record->primary)->clock == VB_CLOCK_HOST ? 'h' : 0;
+        vb_table_add(document, id_cell(record));
+        vb_table_add(document, vb_cell_metric(record, "pipeline"));
+        vb_table_add(document, vb_cell_metric(record, "first_dispatch"));
+        vb_table_add(document, vb_cell_figure(submit.rounds, vb_show_time(dispatch).text, dispatch));
+        vb_table_add(document, vb_cell_metric(record, "round_trip"));
+        vb_table_add(document, execute);
+        vb_table_add(document, vb_cell_spread(vb_record_figure(record, NULL)));
+        vb_table_add(document, vb_cell_rate(record));
+        if (shares)
+            vb_table_add(document, vb_cell_share(vb_ceiling_share(cases.result, record)));
+        vb_table_add(document, vb_cell_status(record));
+    }
+    document->backend->table_end(document);
 }
 
 struct metric_names {
@@ -165,20 +126,37 @@ static void add_metric_names(struct metric_names *names, struct kernel_cases cas
 // Shows the metrics from index `from` on. Metric 0 is the primary one, and has its spread and rate beside it.
 static void add_metric_table(struct vb_document *document, struct kernel_cases cases,
                              const struct metric_names *names, size_t from) {
-    struct case_table table = {0};
-    add_column(&table, "case", 0, CASE_ID, NULL);
+    struct vb_column columns[MAX_METRICS + 4] = {{"case", .role = VB_COLUMN_AXES}};
+    size_t count = 1;
     for (size_t i = from; i < names->count; i++) {
-        const char *name = names->list[i];
-        add_column(&table, name, VB_MAX(vb_text_width(name) + 1, TIME_WIDTH), i ? METRIC : PRIMARY_METRIC,
-                   name);
+        columns[count++] =
+            figure_column(names->list[i], VB_MAX(vb_text_width(names->list[i]) + 1, TIME_WIDTH));
         if (i == 0)
-            add_column(&table, "spread", SPREAD_WIDTH, SPREAD, name);
+            columns[count++] = figure_column("spread", SPREAD_WIDTH);
         if (i == 0 && cases.first->work > 0)
-            add_column(&table, "rate", RATE_WIDTH, RATE, NULL);
+            columns[count++] = figure_column("rate", RATE_WIDTH);
     }
     if (from == 0)
-        add_column(&table, "status", 0, STATUS, NULL);
-    add_table(document, cases, &table);
+        columns[count++] = (struct vb_column){"status", .role = VB_COLUMN_DETAIL};
+
+    vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Cases", columns, count, .indent = 2});
+    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        vb_table_add(document, id_cell(record));
+        for (size_t i = from; i < names->count; i++) {
+            struct vb_cell cell = vb_cell_metric(record, names->list[i]);
+            cell.style = i == 0 ? VB_BOLD : VB_PLAIN;
+            vb_table_add(document, cell);
+            if (i == 0)
+                vb_table_add(document, vb_cell_spread(vb_record_figure(record, names->list[i])));
+            if (i == 0 && cases.first->work > 0)
+                vb_table_add(document, vb_cell_rate(record));
+        }
+        if (from == 0)
+            vb_table_add(document, vb_cell_status(record));
+    }
+    document->backend->table_end(document);
 }
 
 // A shader has a table of its costs, and one of anything else that it measured. A benchmark that the host

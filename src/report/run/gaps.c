@@ -1,25 +1,10 @@
 // The cases of a run that were skipped, were wrong or failed.
-#include "report/figures.h"
 #include "report/run/parts.h"
 
 #include <jansson.h>
-#include <string.h>
 
 // Where room is scarce, a longer list of skips gives only each case's axes.
 enum { MOST_DETAILED_SKIPS = 6 };
-
-static const char *cause_of(const struct vb_record *record) {
-    return record->cause[0] ? record->cause : record->reason;
-}
-
-// Adds what the reason says beyond the cause, which heads the list.
-static void add_detail(struct vb_text *line, const struct vb_record *record) {
-    size_t length = strlen(cause_of(record));
-    if (strncmp(record->reason, cause_of(record), length))
-        vb_text_add(line, ": %s", record->reason);
-    else
-        vb_text_add(line, "%s", record->reason + length);
-}
 
 // Returns an object that maps each cause of skip to the indices of its records, or NULL if memory ran out.
 static json_t *group_skips(const struct vb_result *result) {
@@ -28,7 +13,7 @@ static json_t *group_skips(const struct vb_result *result) {
         const struct vb_record *record = &result->records[i];
         if (record->status != VB_SKIPPED)
             continue;
-        const char *cause = cause_of(record);
+        const char *cause = record->cause[0] ? record->cause : record->reason;
         if (!json_object_get(groups, cause))
             json_object_set_new_nocheck(groups, cause, json_array());
         if (json_array_append_new(json_object_get(groups, cause), json_integer((json_int_t)i))) {
@@ -66,12 +51,14 @@ static void add_skip_group(struct vb_document *document, const struct vb_result 
     struct vb_item item = {.label = label, .nested = true, .label_style = VB_YELLOW};
     for (size_t next = 0; next < count;) {
         struct vb_text line = {0};
-        if (document->backend->narrow && count > MOST_DETAILED_SKIPS) {
+        if (document->backend->is_terminal && count > MOST_DETAILED_SKIPS) {
             next = abbreviate_kernel(&line, result, group, next);
         } else {
             const struct vb_record *record = member(result, group, next++);
-            vb_text_add(&line, "%s", vb_id_marked(record->id, record->vendor_specific).text);
-            add_detail(&line, record);
+            // The cause heads the list, so a reason that starts with it need not repeat it.
+            size_t repeated = strncmp(record->reason, cause, strlen(cause)) ? 0 : strlen(cause);
+            vb_text_add(&line, "%s%s%s", vb_id_marked(record->id, record->vendor_specific).text,
+                        *cause && !repeated ? ": " : "", record->reason + repeated);
         }
         item.text = vb_text_string(&line);
         vb_document_item(document, item);

@@ -1,6 +1,7 @@
 // The parts of the view of a run. Each adds nothing if the run has nothing for it.
 #pragma once
 
+#include "report/figures.h"
 #include "report/views.h"
 
 // Adds a table for each kernel, with the cases that have figures.
@@ -14,4 +15,3 @@ struct vb_cell vb_cell_status(const struct vb_record *record);
 
 // Returns the spread, which is marked if the figure is noisy or drifting.
 struct vb_cell vb_cell_spread(struct vb_figure figure);
-struct vb_cell vb_cell_rate(const struct vb_record *record);

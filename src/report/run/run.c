@@ -1,47 +1,95 @@
-#include "report/figures.h"
 #include "report/headline.h"
 #include "report/run/parts.h"
+
+#include <inttypes.h>
 
 // A working set below this may be served largely from a cache.
 #define BEYOND_CACHES (256.0 * VB_MIB)
 
-// A terminal leaves the status out, and shows only what a reader must know about the figure.
-static void add_headline_status(struct vb_document *document, const struct vb_headline *headline,
-                                const struct vb_result *result, const struct vb_record *record) {
-    const char *caveats = vb_show_caveats(vb_record_figure(record, NULL));
-    const char *rising = vb_headline_is_rising(headline, result, record) ? VB_STILL_RISING : "";
-    char warnings[128];
-    VB_FORMAT(warnings, "%s%s%s", caveats, *caveats && *rising ? "; " : "", rising);
-    struct vb_cell status = vb_cell_text("%s%s%s", vb_cell_status(record).text, *rising ? "; " : "", rising);
-    status.brief = warnings;
-    status.style = VB_YELLOW;
-    vb_table_add(document, status);
+static const char *named(const char *text) {
+    return *text ? text : "unknown";
+}
+
+VB_PRINTF(4, 5)
+static void add_field(struct vb_document *document, enum vb_style style, const char *label,
+                      const char *format, ...) {
+    char text[2048];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(text, sizeof text, format, args);
+    va_end(args);
+    vb_document_item(document, (struct vb_item){label, text, .field = true, .style = style});
+}
+
+static void add_warnings(struct vb_document *document, const struct vb_device_info *device) {
+    if (vb_device_is_software(device))
+        add_field(document, VB_YELLOW, "Note",
+                  "This is a software device: the figures describe a CPU, not a GPU.");
+    if (device->timestamps.distrusted[0])
+        add_field(document, VB_YELLOW, "Note", "Execution is timed by the host's clock, because %s.",
+                  device->timestamps.distrusted);
+    for (size_t i = 0; i < device->layers.count; i++)
+        if (strstr(device->layers.list[i], "validation"))
+            add_field(document, VB_YELLOW, "Note", "%s is active, and slows every call.",
+                      device->layers.list[i]);
+}
+
+void vb_view_run_header(struct vb_document *document, const struct vb_result *result) {
+    const struct vb_header *header = &result->header;
+    const struct vb_device_info *device = &header->device;
+    const struct vb_sampling *sampling = &header->sampling;
+    add_field(document, VB_PLAIN, "vkbench", "%s (%s), %s", named(header->tool.version),
+              named(header->tool.commit), named(header->started));
+    add_field(document, VB_BOLD, "Device", "%s, %s, %s", named(device->name), named(device->vendor),
+              named(device->type));
+    if (device->has_queue_family)
+        add_field(document, VB_PLAIN, "Driver", "%s, Vulkan %s, queue family %" PRIu64, named(device->driver),
+                  named(device->vulkan), device->queue_family);
+    else
+        add_field(document, VB_PLAIN, "Driver", "%s", named(device->driver));
+    if (sampling->rounds > 0 && sampling->samples > 0)
+        add_field(document, VB_PLAIN, "Samples", "%" PRIu64 " x %" PRIu64 " a case%s%s", sampling->rounds,
+                  sampling->samples, sampling->cold_cache ? ", with cold data caches" : "",
+                  sampling->pipeline_cache ? ", with no cold compiles (--pipeline-cache)" : "");
+    size_t tuned = header->tuning.cases.count;
+    if (tuned)
+        add_field(document, VB_PLAIN, "Tuning", "%zu case%s, from %s", tuned, tuned == 1 ? "" : "s",
+                  named(header->tuning.file));
+    add_warnings(document, device);
 }
 
 static void add_headline(struct vb_document *document, const struct vb_headline *headline,
                          const struct vb_result *result, const struct vb_record *record) {
-    bool has_rate = vb_record_rate(record) > 0;
-    struct vb_case_words words = vb_show_case(record);
-    struct vb_cell rate = vb_cell_rate(record), spread = vb_cell_spread(vb_record_figure(record, NULL));
-    struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text),
-                   working_set = {.style = VB_DIM};
+    struct vb_figure figure = vb_record_figure(record, NULL);
+    struct vb_cell rate = vb_cell_rate(record), spread = vb_cell_spread(figure);
+    struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
+    struct vb_cell words = vb_cell_case_words(record), status = vb_cell_status(record);
     id.brief = words.text;
     id.style = VB_DIM;
-    if (!has_rate) {
+    if (rate.gap) {
         rate.brief = vb_status_names[record->status];
         spread.brief = "";
         id.brief = record->reason;
-    } else if (headline->bandwidth) {
-        VB_FORMAT(working_set.text, "over %s%s", vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
-                  record->work < BEYOND_CACHES ? ", which caches may serve" : "");
-        working_set.brief = working_set.text;
     }
+
+    // A terminal leaves the status out, and shows only what a reader must know about the figure.
+    char remarks[160] = "";
+    bool rising = vb_headline_is_rising(headline, result, record);
+    if (rising)
+        VB_EXTEND(remarks, "; " VB_STILL_RISING);
+    if (headline->bandwidth && !rate.gap)
+        VB_EXTEND(remarks, "; over %s%s", vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
+                  record->work < BEYOND_CACHES ? ", which caches may serve" : "");
+    VB_EXTEND(status.text, "%s", remarks);
+    struct vb_cell brief = vb_cell_text("%s%s", vb_show_caveats(figure), remarks);
+    status.brief = brief.text + strspn(brief.text, "; ");
+    status.style = *vb_show_caveats(figure) || rising ? VB_YELLOW : VB_DIM;
+
     vb_table_add(document, vb_cell_text("%s", headline->label));
     vb_table_add(document, rate);
     vb_table_add(document, spread);
     vb_table_add(document, id);
-    add_headline_status(document, headline, result, record);
-    vb_table_add(document, working_set);
+    vb_table_add(document, status);
 }
 
 static void add_headlines(struct vb_document *document, const struct vb_result *result) {
@@ -51,7 +99,6 @@ static void add_headlines(struct vb_document *document, const struct vb_result *
         {"Spread", .number = true},
         {"Case", .role = VB_COLUMN_TRAILING},
         {"Status", .role = VB_COLUMN_DETAIL},
-        {"Working set", .role = VB_COLUMN_DETAIL},
     };
     bool begun = false;
     struct vb_headlines headlines = vb_headlines_of(result);
@@ -90,8 +137,7 @@ static void add_highlights(struct vb_document *document, const struct vb_result 
 }
 
 static void add_noise(struct vb_document *document, const struct vb_result *result) {
-    struct vb_run_noise noise;
-    document->page->text.failed |= !vb_run_noise_measure(&noise, result);
+    struct vb_run_noise noise = vb_run_noise_measure(document, result);
     size_t unsettled = 0;
     for (size_t i = 0; i < result->record_count; i++)
         unsettled += result->records[i].details.warm_up.count && !result->records[i].details.warm_up.settled;
@@ -116,20 +162,19 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
 }
 
 static void add_totals(struct vb_document *document, const struct vb_result *result) {
-    struct vb_text counts = {0};
+    char counts[160] = "";
     enum vb_style style = result->complete ? VB_PLAIN : VB_YELLOW;
     for (enum vb_status status = 0; status < VB_STATUS_COUNT; status++) {
         size_t count = vb_result_count(result, status);
         if (count)
-            vb_text_add(&counts, "%s %zu %s", counts.length ? "," : ":", count, vb_status_names[status]);
+            VB_EXTEND(counts, "%s %zu %s", *counts ? "," : ":", count, vb_status_names[status]);
         if (count && status >= VB_WRONG)
             style = VB_RED;
     }
     vb_document_add(document, (struct vb_block){VB_SPACE});
     vb_document_paragraph(document, style, "%zu case%s%s.%s", result->record_count,
-                          result->record_count == 1 ? "" : "s", vb_text_string(&counts),
+                          result->record_count == 1 ? "" : "s", counts,
                           result->complete ? "" : " The run was not completed.");
-    vb_document_discard(document, &counts);
     add_noise(document, result);
 }
 
@@ -138,7 +183,7 @@ void vb_view_run_results(struct vb_document *document, const struct vb_result *r
     static void (*const parts[])(struct vb_document *, const struct vb_result *) = {
         add_totals, add_highlights, vb_view_run_gaps, vb_view_run_cases};
     for (size_t i = 0; i < VB_COUNT(parts); i++) {
-        size_t part = document->backend->read_from_end ? VB_COUNT(parts) - 1 - i : i;
+        size_t part = document->backend->is_terminal ? VB_COUNT(parts) - 1 - i : i;
         parts[part](document, result);
     }
 }

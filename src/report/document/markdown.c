@@ -16,108 +16,94 @@ static const char invitation[] =
     "Commit that, and open a pull request. The file names your device, driver, CPU and system, but "
     "holds no host name, user name or home path. Send only real runs, unedited.\n";
 
-static void add_markup(struct vb_document *document, const char *markup) {
-    vb_text_append(&document->page->text, markup, strlen(markup));
-}
-
-static void add_text(struct vb_document *document, const char *before, const char *text, const char *after) {
-    add_markup(document, before);
-    vb_add_markdown(&document->page->text, text);
-    add_markup(document, after);
-}
-
 static void begin(struct vb_document *document, const struct vb_cover *cover) {
     if (cover->generated)
-        add_markup(document, "<!-- Made by `vkbench report`. Do not edit. -->\n");
-    add_text(document, "# ", cover->title, "\n\n");
-    if (cover->summary)
-        add_text(document, "", cover->summary,
-                 cover->invites_runs ? " See [how to contribute a run](#contribute-a-run).\n\n" : "\n\n");
+        vb_document_markup(document, "<!-- Made by `vkbench report`. Do not edit. -->\n");
+    vb_document_markup(document, "# {}\n\n", cover->title);
+    if (cover->invites_runs)
+        vb_document_markup(document, "{} See [how to contribute a run](#contribute-a-run).\n\n",
+                           cover->summary);
+    else if (cover->summary)
+        vb_document_markup(document, "{}\n\n", cover->summary);
 }
 
 // Adds the blank line that ends a list or a table, unless there is one.
 static void separate(struct vb_document *document) {
     const struct vb_text *out = &document->page->text;
     if (out->length > 1 && out->data[out->length - 2] != '\n')
-        add_markup(document, "\n");
+        vb_document_markup(document, "\n");
 }
 
 static void block(struct vb_document *document, const struct vb_block *block) {
-    static const char *const openings[VB_BLOCK_KINDS] = {
-        [VB_HEADING] = "## ", [VB_RULED_HEADING] = "## ", [VB_SUBHEADING] = "### ", [VB_PARAGRAPH] = ""};
-    if (block->kind != VB_DOCUMENT_END)
-        separate(document);
-    if (openings[block->kind]) {
-        add_text(document, openings[block->kind], block->text, "\n\n");
+    static const char *const markup[VB_BLOCK_KINDS] = {
+        [VB_HEADING] = "## {}\n\n", [VB_RULED_HEADING] = "## {}\n\n", [VB_SUBHEADING] = "### {}\n\n",
+        [VB_PARAGRAPH] = "{}\n\n",  [VB_FOLD_END] = "</details>\n\n", [VB_INVITATION] = invitation};
+    struct vb_text *out = &document->page->text;
+    separate(document);
+    if (markup[block->kind]) {
+        vb_document_markup(document, markup[block->kind], block->text);
     } else if (block->kind == VB_FOLD) {
         // Markdown is not interpreted on the line of an HTML block, so the title is escaped as HTML.
-        add_markup(document, "<details><summary>");
-        vb_add_xml(&document->page->text, block->text);
+        vb_text_add(out, "<details><summary>");
+        vb_add_xml(out, block->text);
         if (block->count)
-            vb_text_add(&document->page->text, " (%zu)", block->count);
-        add_markup(document, "</summary>\n\n");
-    } else if (block->kind == VB_FOLD_END) {
-        add_markup(document, "</details>\n\n");
-    } else if (block->kind == VB_INVITATION) {
-        add_markup(document, invitation);
+            vb_text_add(out, " (%zu)", block->count);
+        vb_text_add(out, "</summary>\n\n");
+    } else if (block->kind == VB_DOCUMENT_END && out->length) {
+        out->data[--out->length] = '\0'; // No blank line follows the last block.
     }
 }
 
 static void item(struct vb_document *document, const struct vb_item *item) {
     if (item->label)
-        add_text(document, "- **", item->label, item->nested ? "**:\n" : "**: ");
-    if (item->nested)
-        add_markup(document, "  - ");
-    else if (!item->label)
-        add_markup(document, "- ");
-    add_text(document, "", item->text, "\n");
+        vb_document_markup(document, item->nested ? "- **{}**:\n  - {}\n" : "- **{}**: {}\n", item->label,
+                           item->text);
+    else
+        vb_document_markup(document, item->nested ? "  - {}\n" : "- {}\n", item->text);
 }
 
 static void end_row(struct vb_document *document) {
-    add_markup(document, "|\n");
+    vb_document_markup(document, "|\n");
     if (document->row > 0)
         return;
     for (size_t i = 0; i < document->table.column_count; i++)
-        add_markup(document, document->table.columns[i].number ? "|--:" : "|---");
-    add_markup(document, "|\n");
+        vb_document_markup(document, document->table.columns[i].number ? "|--:" : "|---");
+    vb_document_markup(document, "|\n");
 }
 
 static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
     bool folded = cell->note && cell->folded;
-    const char *emphasis = "";
-    if (cell->fault)
-        emphasis = "**";
-    else if (cell->gap && cell->note)
-        emphasis = "*";
     if (document->row == 0 && document->column == 0)
         separate(document);
-    add_markup(document, folded ? "| <details><summary>" : "| ");
-    add_text(document, emphasis, cell->text, emphasis);
+    vb_document_markup(document, folded ? "| <details><summary>" : "| ");
+    if (cell->style == VB_RED && !cell->number)
+        vb_document_markup(document, "**{}**", cell->text);
+    else
+        vb_document_markup(document, cell->gap && cell->note ? "*{}*" : "{}", cell->text);
     if (cell->mark)
         vb_text_add(&document->page->text, " %c", cell->mark);
     if (*cell->noise.text)
-        add_text(document, *cell->text ? " " : "", cell->noise.text, "");
+        vb_document_markup(document, *cell->text ? " {}" : "{}", cell->noise.text);
     if (cell->tag)
-        add_text(document, " **(", cell->tag, ")**");
-    if (folded)
-        add_text(document, "</summary>", cell->note, "</details>");
-    else if (cell->note)
-        add_text(document, "<br><sub>", cell->note, "</sub>");
-    add_markup(document, " ");
+        vb_document_markup(document, " **({})**", cell->tag);
+    if (cell->note)
+        vb_document_markup(document, folded ? "</summary>{}</details>" : "<br><sub>{}</sub>", cell->note);
+    vb_document_markup(document, " ");
     if (document->column + 1 == document->table.column_count)
         end_row(document);
 }
 
-// Takes the file's text, and adds a link to it.
-static void add_link(struct vb_document *document, const char *title, struct vb_attachment file) {
+// Takes the file's text, and adds a link to it. `markup` is the part of the link that holds the title.
+static void add_link(struct vb_document *document, const char *markup, const char *title,
+                     struct vb_attachment file) {
     struct vb_text *out = &document->page->text;
-    add_text(document, "[", title, "](");
+    vb_document_markup(document, markup, title);
     for (const char *at = document->folder; *at; at++)
         if ((*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z') || strchr("0123456789-_.", *at))
             vb_text_append(out, at, 1);
         else
             vb_text_add(out, "%%%02X", (unsigned)(unsigned char)*at);
-    vb_text_add(out, "/%s)", file.name);
+    vb_text_add(out, "/%s)\n", file.name);
     struct vb_attachment *added = VB_LIST_ADD(document->attachments);
     out->failed |= !added || file.text.failed;
     if (added)
@@ -127,34 +113,32 @@ static void add_link(struct vb_document *document, const char *title, struct vb_
 }
 
 static void attach(struct vb_document *document, const char *title, struct vb_attachment file) {
-    add_markup(document, "- ");
-    add_link(document, title, file);
-    add_markup(document, "\n");
+    add_link(document, "- [{}](", title, file);
 }
 
 static void drawing(struct vb_document *document, const struct vb_drawing *drawing) {
     if (drawing->one_of_several)
-        add_text(document, "#### ", drawing->device, drawing->software ? " (software)\n\n" : "\n\n");
+        vb_document_markup(document, "#### {}{}\n\n", drawing->device,
+                           drawing->software ? " (software)" : "");
     if (drawing->svg) {
         struct vb_attachment file = {0};
         VB_COPY(file.name, drawing->file_name);
         vb_text_add(&file.text, "%s", drawing->svg);
-        add_markup(document, "!");
-        add_link(document, drawing->title, file);
-        add_markup(document, "\n\n");
+        add_link(document, "![{}](", drawing->title, file);
+        separate(document);
     }
     // The words in front keep the gap's text from starting a list.
     if (*drawing->gap)
-        add_text(document, drawing->svg ? "*Note.* " : "*No chart.* ", drawing->gap, "\n\n");
+        vb_document_markup(document, drawing->svg ? "*Note.* {}\n\n" : "*No chart.* {}\n\n", drawing->gap);
 }
 
 const struct vb_backend vb_markdown_backend = {
-    .can_fold = true,
     .begin = begin,
     .block = block,
     .item = item,
     .cell = add_cell,
     .table_end = separate,
+    .escape = vb_add_markdown,
     .drawing = drawing,
     .attach = attach,
 };

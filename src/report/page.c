@@ -1,4 +1,4 @@
-#include "report/terminal/page.h"
+#include "report/page.h"
 
 #include <string.h>
 

@@ -1,0 +1,271 @@
+// The back end for a terminal. It cannot show a drawing, and its folds are always open.
+#include "report/figures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIELD_INDENT = 9, LABEL_INDENT = 2, TEXT_INDENT = 4 };
+
+// A cell that is wider than its limit does not widen its column, and gets a line to itself.
+enum { WIDEST_CELL = 48, WIDEST_AXES = 33 };
+
+// Text that has no room beside the other cells starts between these columns, on a line of its own.
+enum { LEAST_INDENT = 9, MOST_INDENT = 50 };
+
+// What a terminal needs of a cell. Cells are kept until the table ends, since the widths depend on them all.
+struct vb_terminal_cell {
+    struct vb_text text, note;
+    enum vb_style style;
+    char mark;
+};
+
+// The reader has just typed the command, and needs no title.
+static void begin(struct vb_document *document, const struct vb_cover *cover) {
+    if (cover->summary)
+        vb_page_wrap(document->page, VB_PLAIN, 0, 0, cover->summary);
+}
+
+static void block(struct vb_document *document, const struct vb_block *block) {
+    struct vb_page *page = document->page;
+    enum vb_block_kind kind = block->kind;
+    if (kind == VB_SPACE || kind == VB_HEADING || kind == VB_RULED_HEADING || kind == VB_FOLD)
+        vb_page_newline(page);
+    if (!block->text)
+        return;
+    enum vb_style style = block->style || kind == VB_PARAGRAPH ? block->style : VB_BOLD;
+    size_t width = vb_text_width(block->text) + 1;
+    if (kind != VB_RULED_HEADING || width >= VB_COLUMNS) {
+        vb_page_wrap(page, style, 0, kind == VB_SUBHEADING ? 1 : 0, block->text);
+        return;
+    }
+    char rule[VB_COLUMNS] = "";
+    memset(rule, '-', VB_COLUMNS - width);
+    vb_page_add(page, style, "%s ", block->text);
+    vb_page_add(page, VB_DIM, "%s", rule);
+    vb_page_newline(page);
+}
+
+static void item(struct vb_document *document, const struct vb_item *item) {
+    struct vb_page *page = document->page;
+    if (item->field) {
+        vb_page_paragraph(page, item->style, item->label ? item->label : "", FIELD_INDENT, "%s", item->text);
+        return;
+    }
+    if (item->label)
+        vb_page_wrap(page, item->label_style, 0, LABEL_INDENT, item->label);
+    vb_page_wrap(page, item->style, 0, item->label || item->nested ? TEXT_INDENT : LABEL_INDENT, item->text);
+}
+
+static void keep_cell(struct vb_document *document, const struct vb_cell *cell) {
+    struct vb_terminal_cell *kept = VB_LIST_ADD(document->kept);
+    document->page->text.failed |= !kept;
+    if (!kept)
+        return;
+    *kept = (struct vb_terminal_cell){.style = cell->style, .mark = cell->mark};
+    const char *note = cell->note;
+    if (document->table.columns[document->column].role != VB_COLUMN_DETAIL)
+        vb_text_add(&kept->text, "%s", cell->brief ? cell->brief : cell->text);
+    else if (cell->brief)
+        note = cell->brief;
+    if (cell->noise.text[0])
+        vb_text_add(&kept->text, "%s%s", kept->text.length ? " " : "", cell->noise.text);
+    if (cell->tag)
+        vb_text_add(&kept->text, " (%s)", cell->tag);
+    if (note)
+        vb_text_add(&kept->note, "%s", note);
+}
+
+static struct vb_terminal_cell *cell_at(const struct vb_document *document, size_t row, size_t column) {
+    return &document->kept.list[row * document->table.column_count + column];
+}
+
+static const char *text_at(const struct vb_document *document, size_t row, size_t column) {
+    return vb_text_string(&cell_at(document, row, column)->text);
+}
+
+static size_t width_limit(const struct vb_column *column) {
+    if (column->role != VB_COLUMN_AXES)
+        return WIDEST_CELL;
+    return column->width ? column->width : WIDEST_AXES;
+}
+
+// Replaces the text in the first column of a row with these words, each padded to its width.
+static void line_up(struct vb_document *document, size_t row, const struct vb_word *words, size_t count,
+                    const size_t *widths) {
+    struct vb_text *text = &cell_at(document, row, 0)->text;
+    vb_document_discard(document, text);
+    for (size_t i = 0; i < count; i++)
+        vb_text_add(text, "%s%-*s", i ? " " : "", (int)widths[i], words[i].text);
+}
+
+// Replaces the ids in the first column with the values of their axes. The axes that all the cases have are
+// lined up under their names, and the values of any others follow under "variant".
+static void show_axes(struct vb_document *document) {
+    enum { SHORTEST_TITLE = 5 };
+    struct vb_axis_words common = vb_axis_words_parse(text_at(document, 1, 0));
+    size_t value_widths[VB_SHOWN_AXES] = {0}, widths[VB_SHOWN_AXES] = {0}, longest = 0;
+    for (size_t row = 1; row < document->row; row++) {
+        struct vb_axis_words axes = vb_axis_words_parse(text_at(document, row, 0));
+        size_t i = 0;
+        for (; i < common.count && !strcmp(axes.names[i].text, common.names[i].text); i++)
+            value_widths[i] = VB_MAX(value_widths[i], vb_text_width(axes.values[i].text));
+        common.count = i;
+    }
+    for (size_t i = 0; i < common.count; i++)
+        widths[i] = VB_MAX(value_widths[i], vb_text_width(common.names[i].text));
+    bool has_variants = false;
+    for (size_t row = 1; row < document->row; row++) {
+        struct vb_axis_words axes = vb_axis_words_parse(text_at(document, row, 0));
+        size_t width = 0;
+        for (size_t i = 0; i < axes.count; i++)
+            width += (i > 0) + VB_MAX(widths[i], vb_text_width(axes.values[i].text));
+        longest = VB_MAX(longest, width);
+        has_variants |= axes.count > common.count;
+    }
+
+    // If there is too little room, a name is cut short where that saves two characters, as in "addr.".
+    size_t room = width_limit(&document->table.columns[0]);
+    for (size_t i = 0; longest > room && i < common.count; i++) {
+        size_t width = VB_MAX(value_widths[i], SHORTEST_TITLE);
+        if (widths[i] < width + 2)
+            continue;
+        struct vb_word name = common.names[i];
+        vb_format(common.names[i].text, width, "%s", name.text);
+        VB_EXTEND(common.names[i].text, ".");
+        widths[i] = width;
+    }
+    for (size_t row = 1; row < document->row; row++) {
+        struct vb_axis_words axes = vb_axis_words_parse(text_at(document, row, 0));
+        line_up(document, row, axes.values, axes.count, widths);
+    }
+    line_up(document, 0, common.names, common.count, widths);
+    if (has_variants && vb_text_width(text_at(document, 0, 0)) + strlen(" variant") <= room)
+        vb_text_add(&cell_at(document, 0, 0)->text, "%svariant", common.count ? " " : "");
+}
+
+// The columns of a table that are printed together, which is all of them unless the table is too wide.
+struct table_part {
+    size_t widths[VB_MAX_COLUMNS];
+    size_t starts[VB_MAX_COLUMNS]; // SIZE_MAX for a column that has no place in this part
+    size_t end;                    // of its last column
+    size_t next;                   // the column that starts the next part, or the number of columns
+};
+
+static bool is_aligned(const struct vb_column *column) {
+    return column->role == VB_COLUMN_PLAIN || column->role == VB_COLUMN_AXES;
+}
+
+// Moves on to the next part, which has the first column and as many more as fit beside it.
+static void place_columns(struct table_part *part, const struct vb_table *table) {
+    size_t from = VB_MAX(part->next, 1), start = table->indent;
+    part->next = table->column_count;
+    for (size_t i = 0; i < table->column_count; i++) {
+        part->starts[i] = SIZE_MAX;
+        if (!is_aligned(&table->columns[i]) || (i > 0 && i < from) || i > part->next)
+            continue;
+        if (i > from && start + part->widths[i] > VB_COLUMNS) {
+            part->next = i;
+            continue;
+        }
+        part->starts[i] = start;
+        part->end = start + part->widths[i];
+        start = part->end + 1;
+    }
+}
+
+// Prints a row's cells in the columns that are placed, and returns how many columns the line then holds.
+static size_t print_cells(const struct vb_document *document, const struct table_part *part, size_t row) {
+    size_t used = 0;
+    for (size_t i = 0; i < document->table.column_count; i++) {
+        const struct vb_terminal_cell *cell = cell_at(document, row, i);
+        const char *text = text_at(document, row, i);
+        size_t start = part->starts[i], width = vb_text_width(text);
+        if (start == SIZE_MAX)
+            continue;
+        if (width > part->widths[i]) {
+            vb_page_wrap(document->page, cell->style, used, VB_MIN(start, VB_COLUMNS - LEAST_INDENT), text);
+            used = 0;
+            continue;
+        }
+        if (document->table.columns[i].number)
+            start += part->widths[i] - width;
+        vb_page_pad(document->page, start - VB_MIN(used, start));
+        vb_page_add(document->page, cell->style, "%s", text);
+        if (cell->mark)
+            vb_page_add(document->page, VB_YELLOW, "%c", cell->mark);
+        used = VB_MAX(used, start) + width + (cell->mark != 0);
+    }
+    return used;
+}
+
+// The trailing cell and the details go with the last part of a table that had to be split.
+static void print_row(const struct vb_document *document, const struct table_part *part, size_t row) {
+    const struct vb_table *table = &document->table;
+    bool last_part = part->next == table->column_count;
+    size_t used = print_cells(document, part, row), trailing = 0, indent = part->end + 2;
+    while (trailing < table->column_count && table->columns[trailing].role != VB_COLUMN_TRAILING)
+        trailing++;
+    if (last_part && trailing < table->column_count) {
+        // A case's id is never broken if it can fit on a line, so that a reader can search for it.
+        const char *text = text_at(document, row, trailing);
+        size_t start = indent;
+        if (indent > MOST_INDENT || indent + strcspn(text, " ") > VB_COLUMNS) {
+            vb_page_newline(document->page);
+            used = 0;
+            start = VB_COLUMNS - VB_MIN(vb_text_width(text), VB_COLUMNS - LEAST_INDENT);
+        }
+        vb_page_wrap(document->page, cell_at(document, row, trailing)->style, used,
+                     VB_MIN(start, MOST_INDENT), text);
+    } else {
+        vb_page_newline(document->page);
+    }
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct vb_terminal_cell *cell = cell_at(document, row, i);
+        bool aligned = is_aligned(&table->columns[i]);
+        bool shown = aligned ? part->starts[i] != SIZE_MAX : last_part;
+        if (shown && cell->note.length)
+            vb_page_wrap(document->page, aligned ? VB_DIM : cell->style, 0, VB_MIN(indent, MOST_INDENT),
+                         cell->note.data);
+    }
+}
+
+static void print_table(struct vb_document *document) {
+    const struct vb_table *table = &document->table;
+    struct table_part part = {0};
+    if (table->columns[0].role == VB_COLUMN_AXES && document->row > 1)
+        show_axes(document);
+    for (size_t i = 0; i < table->column_count; i++) {
+        part.widths[i] = table->columns[i].width;
+        for (size_t row = 0; row < document->row; row++) {
+            size_t width = vb_text_width(text_at(document, row, i));
+            if (width <= width_limit(&table->columns[i]))
+                part.widths[i] = VB_MAX(part.widths[i], width);
+        }
+    }
+    while (part.next < table->column_count) {
+        place_columns(&part, table);
+        for (size_t row = 0; row < document->row; row++)
+            print_row(document, &part, row);
+    }
+}
+
+static void table_end(struct vb_document *document) {
+    if (!document->page->text.failed)
+        print_table(document);
+    for (size_t i = 0; i < document->kept.count; i++) {
+        vb_document_discard(document, &document->kept.list[i].text);
+        vb_document_discard(document, &document->kept.list[i].note);
+    }
+    free(document->kept.list);
+    document->kept.list = NULL;
+    document->kept.count = 0;
+}
+
+const struct vb_backend vb_terminal_backend = {
+    .is_terminal = true,
+    .begin = begin,
+    .block = block,
+    .item = item,
+    .cell = keep_cell,
+    .table_end = table_end,
+};
