@@ -2,7 +2,7 @@
 
 #include "cli/cli.h"
 #include "cli/progress.h"
-#include "report/verdicts.h"
+#include "report/views.h"
 #include "runner/worker/environment.h"
 
 #include <string.h>

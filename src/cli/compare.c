@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "cli/filter_check.h"
 #include "compare/runs.h"
-#include "report/verdicts.h"
+#include "report/views.h"
 #include "result/collection.h"
 
 #include <stdlib.h>
@@ -28,11 +28,9 @@ static void name_run(const struct compared_run *run, char *name, size_t size) {
 
 static bool add_comparison(struct compare_command *command, const struct compared_run *old,
                            const struct compared_run *new, struct vb_error *error) {
-    struct vb_comparison *grown = vb_grow(command->comparisons, command->count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(error);
-    command->comparisons = grown;
-    struct vb_comparison *comparison = &grown[command->count++];
+    struct vb_comparison *comparison = VB_APPEND(command->comparisons, command->count, error);
+    if (!comparison)
+        return false;
     name_run(old, comparison->old_name, sizeof comparison->old_name);
     name_run(new, comparison->new_name, sizeof comparison->new_name);
     for (size_t i = 0; i < command->filters->count; i++) {

@@ -62,23 +62,11 @@ static bool write_files(struct report_target *target, const struct vb_document *
         written = vb_file_replace(target->path, text->data, text->length, error);
     if (!written)
         return false;
-    struct vb_text note = {0};
-    vb_text_add(&note, "wrote %s", target->path);
     if (document->attachments.count)
-        vb_text_add(&note, ", and the files that it links to in %s", target->folder);
-    vb_cli_notes(&note);
+        vb_cli_note("wrote %s, and the files that it links to in %s", target->path, target->folder);
+    else
+        vb_cli_note("wrote %s", target->path);
     return true;
-}
-
-static bool build_model(struct vb_report_model *model, const struct vb_strings *paths,
-                        struct vb_error *error) {
-    struct vb_collection collection;
-    bool ok = vb_collection_scan(&collection, paths, error);
-    if (ok)
-        ok = vb_report_model_build(model, &collection, error);
-    vb_cli_notes(&collection.problems);
-    vb_collection_free(&collection);
-    return ok;
 }
 
 static int write_report(struct report_target *target, const struct vb_report_model *model) {
@@ -103,11 +91,13 @@ int vb_cli_report(const struct vb_options *options) {
     struct vb_error error;
     if (!choose_target(&target, options, &error))
         return vb_cli_fail(&error);
-    int status;
-    if (build_model(&model, &options->operands, &error))
-        status = write_report(&target, &model);
-    else
-        status = vb_cli_fail(&error);
+    struct vb_collection collection;
+    bool ok = vb_collection_scan(&collection, &options->operands, &error);
+    if (ok)
+        ok = vb_report_model_build(&model, &collection, &error);
+    vb_cli_notes(&collection.problems);
+    vb_collection_free(&collection);
+    int status = ok ? write_report(&target, &model) : vb_cli_fail(&error);
     vb_report_model_free(&model);
     return status;
 }

@@ -3,7 +3,6 @@
 #include "findings/findings.h"
 #include "report/export.h"
 #include "report/views.h"
-#include "result/ceiling.h"
 
 enum show_format { SHOW_TABLE, SHOW_CSV, SHOW_MARKDOWN, SHOW_GBENCH };
 
@@ -31,17 +30,6 @@ static bool keep_matching(struct vb_result *result, const struct vb_strings *fil
     return true;
 }
 
-static void add_result(struct vb_page *page, enum show_format format, const struct vb_result *result) {
-    if (format == SHOW_CSV)
-        vb_export_csv(&page->text, result);
-    else if (format == SHOW_GBENCH)
-        vb_export_gbench(&page->text, result);
-    else if (format == SHOW_MARKDOWN)
-        vb_view_run(&(struct vb_document){&vb_markdown_backend, page}, result);
-    else
-        vb_view_run(&(struct vb_document){&vb_terminal_backend, page}, result);
-}
-
 int vb_cli_show(const struct vb_options *options) {
     static const char *const formats[] = {"table", "csv", "markdown", "gbench", NULL};
     const struct vb_strings *filters = &options->selection.filters;
@@ -59,7 +47,14 @@ int vb_cli_show(const struct vb_options *options) {
         return vb_cli_fail(&error);
     }
     struct vb_page page = vb_cli_output(options);
-    add_result(&page, (enum show_format)format, &result);
+    struct vb_document document = {format == SHOW_MARKDOWN ? &vb_markdown_backend : &vb_terminal_backend,
+                                   &page};
+    if (format == SHOW_CSV)
+        vb_export_csv(&page.text, &result);
+    else if (format == SHOW_GBENCH)
+        vb_export_gbench(&page.text, &result);
+    else
+        vb_view_run(&document, &result);
     vb_result_free(&result);
     return vb_cli_deliver(options, &page);
 }

@@ -1,9 +1,9 @@
 #include "report/export.h"
 
+#include "report/figures.h"
 #include "result/json.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static json_t *figure(double value) {
     return value > 0 ? json_real(value) : json_null();
@@ -12,10 +12,8 @@ static json_t *figure(double value) {
 static json_t *lines_json(const struct vb_text *lines) {
     json_t *list = json_array();
     for (const char *at = vb_text_string(lines); *at; at += strspn(at, "\n")) {
-        char line[1024];
         int length = (int)strcspn(at, "\n");
-        VB_FORMAT(line, "%.*s", length, at);
-        json_array_append_new(list, vb_json_text(line));
+        json_array_append_new(list, vb_json_text(vb_phrase("%.*s", length, at).text));
         at += length;
     }
     return list;

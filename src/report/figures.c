@@ -5,12 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct vb_cell vb_cell_text(const char *format, ...) {
-    struct vb_cell cell = {0};
+struct vb_phrase vb_phrase(const char *format, ...) {
+    struct vb_phrase phrase;
     va_list args;
     va_start(args, format);
-    vb_vformat(cell.text, sizeof cell.text, format, args);
+    vb_vformat(phrase.text, sizeof phrase.text, format, args);
     va_end(args);
+    return phrase;
+}
+
+struct vb_cell vb_cell_text(const char *text) {
+    struct vb_cell cell = {0};
+    VB_COPY(cell.text, text);
     return cell;
 }
 
@@ -30,7 +36,7 @@ struct vb_cell vb_cell_share(double share) {
     int decimals = 0;
     if (share < 0.0995)
         decimals = share < 0.00095 ? 3 : 1;
-    return vb_cell_figure(share > 0, vb_cell_text("%.*f%%", decimals, 100 * VB_MIN(share, 99.0)).text, share);
+    return vb_cell_figure(share > 0, vb_phrase("%.*f%%", decimals, 100 * VB_MIN(share, 99.0)).text, share);
 }
 
 // A ratio takes five characters, such as "1.052" or "12.34".
@@ -40,18 +46,18 @@ struct vb_cell vb_cell_ratio(double ratio) {
     for (size_t i = 0; i < VB_COUNT(rounding_limits); i++)
         decimals += ratio < rounding_limits[i];
     bool fits = ratio >= 0.0095 && ratio < 99999;
-    struct vb_cell shown = fits ? vb_cell_text("%.*f", decimals, ratio) : vb_cell_text("%.0e", ratio);
+    struct vb_phrase shown = fits ? vb_phrase("%.*f", decimals, ratio) : vb_phrase("%.0e", ratio);
     return vb_cell_figure(ratio > 0, shown.text, ratio);
 }
 
 struct vb_cell vb_cell_interval(const struct vb_judgement *judgement) {
     struct vb_cell low = vb_cell_ratio(judgement->low), high = vb_cell_ratio(judgement->high);
-    return vb_cell_figure(!low.gap && !high.gap, vb_cell_text("%s-%s", low.text, high.text).text, low.value);
+    return vb_cell_figure(!low.gap && !high.gap, vb_phrase("%s-%s", low.text, high.text).text, low.value);
 }
 
 struct vb_cell vb_cell_rate(const struct vb_record *record) {
     double rate = vb_record_rate(record);
-    struct vb_word word = vb_show_si(rate, vb_cell_text("%s/s", record->work_unit).text);
+    struct vb_word word = vb_show_si(rate, vb_phrase("%s/s", record->work_unit).text);
     // Each step depends on the one before, so a reader wants its latency and not a rate.
     if (rate > 0 && !strcmp(record->work_unit, "step"))
         VB_FORMAT(word.text, "%s/step", vb_show_time(VB_SECOND / rate).text);
@@ -109,12 +115,12 @@ struct vb_axis_words vb_axis_words_parse(const char *id) {
     return axes;
 }
 
-struct vb_cell vb_cell_case_words(const struct vb_record *record) {
+struct vb_phrase vb_show_case(const struct vb_record *record) {
     struct vb_axis_words axes = vb_axis_words_parse(record->id);
-    struct vb_cell cell = vb_cell_text("%s", vb_kernel_marked(record->id, record->vendor_specific).text);
+    struct vb_phrase words = vb_phrase("%s", vb_kernel_marked(record->id, record->vendor_specific).text);
     for (size_t i = 0; i < axes.count; i++)
-        VB_EXTEND(cell.text, " %s=%s", axes.names[i].text, axes.values[i].text);
-    return cell;
+        VB_EXTEND(words.text, " %s=%s", axes.names[i].text, axes.values[i].text);
+    return words;
 }
 
 struct vb_run_noise vb_run_noise_measure(struct vb_document *document, const struct vb_result *result) {

@@ -1,4 +1,4 @@
-// Figures and case ids as the cells of a table, for any view. A figure that is missing shows as a dash.
+// Figures and case ids as words and as cells, for any view. A figure that is missing shows as a dash.
 #pragma once
 
 #include "compare/comparison.h"
@@ -9,7 +9,13 @@
 // Adds to the string in an array, as far as it fits.
 #define VB_EXTEND(array, ...) vb_format((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
 
-struct vb_cell vb_cell_text(const char *format, ...) VB_PRINTF(1, 2);
+// A string that is returned by value, as a vb_word is, but has room for a few sentences.
+struct vb_phrase {
+    char text[1024];
+};
+
+struct vb_phrase vb_phrase(const char *format, ...) VB_PRINTF(1, 2);
+struct vb_cell vb_cell_text(const char *text);
 
 // Returns a cell that shows `text` and is sorted by `value`, or a dash if the figure is not `known`.
 struct vb_cell vb_cell_figure(bool known, const char *text, double value);
@@ -43,7 +49,7 @@ struct vb_axis_words {
 struct vb_axis_words vb_axis_words_parse(const char *id);
 
 // Returns the id in words, such as "reduce/shuffle type=f32 n=4Mi".
-struct vb_cell vb_cell_case_words(const struct vb_record *record);
+struct vb_phrase vb_show_case(const struct vb_record *record);
 
 // How steady the primary figures of a run are.
 struct vb_run_noise {

@@ -2,11 +2,11 @@
 
 #include "base/random.h"
 #include "compare/runs.h"
+#include "report/figures.h"
 #include "report/headline.h"
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { FULL_ROUNDS = 12 };
 
@@ -113,12 +113,10 @@ static bool count_regressions(struct vb_report_model_run *run, const struct vb_r
 static bool add_history(struct device_pass *pass, const struct vb_result *result, const char *started,
                         struct vb_error *error) {
     struct vb_report_model_device *device = pass->device;
-    struct vb_report_model_run *grown = vb_grow(device->history, device->history_count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(error);
-    device->history = grown;
-    size_t index = device->history_count++;
-    struct vb_report_model_run *run = &grown[index];
+    size_t index = device->history_count;
+    struct vb_report_model_run *run = VB_APPEND(device->history, device->history_count, error);
+    if (!run)
+        return false;
     VB_COPY(run->started, started);
     VB_COPY(run->driver, result->header.device.driver);
     if (!keep_points(pass, result, index))
@@ -151,11 +149,9 @@ static void keep_run(struct device_pass *pass, struct vb_result result) {
 // Adds the device whose runs are the entries from `first` up to `end`, unless they are all damaged.
 static bool add_device(struct vb_report_model *model, struct vb_collection *collection, size_t first,
                        size_t end, struct vb_error *error) {
-    struct vb_report_model_device *grown = vb_grow(model->devices, model->count, sizeof *grown);
-    if (!grown)
-        return vb_fail_memory(error);
-    model->devices = grown;
-    struct vb_report_model_device *device = &grown[model->count++];
+    struct vb_report_model_device *device = VB_APPEND(model->devices, model->count, error);
+    if (!device)
+        return false;
     struct device_pass pass = {.device = device};
     bool ok = true;
     for (size_t i = first; ok && i < end; i++) {
@@ -216,13 +212,11 @@ static void tell_apart(struct vb_report_model_device *devices, size_t count) {
     size_t key = 0;
     while (key < DISTINCTIONS && !all_differ(devices, count, key))
         key++;
-    for (size_t i = 0; i < count; i++) {
-        size_t used = strlen(devices[i].label), room = sizeof devices[i].label - used;
+    for (size_t i = 0; i < count; i++)
         if (key < DISTINCTIONS)
-            vb_format(devices[i].label + used, room, ", %s", distinction(&devices[i], key));
+            VB_EXTEND(devices[i].label, ", %s", distinction(&devices[i], key));
         else
-            vb_format(devices[i].label + used, room, " no. %zu", i + 1);
-    }
+            VB_EXTEND(devices[i].label, " no. %zu", i + 1);
 }
 
 bool vb_report_model_build(struct vb_report_model *model, struct vb_collection *collection,

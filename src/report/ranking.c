@@ -18,9 +18,9 @@ static bool all_have(const struct vb_comparison *ranking, const char *axis, size
 }
 
 // A terminal shows only the shader's name, and the axes that tell this variant from the others.
-static struct vb_cell short_name(const struct vb_comparison *ranking, const char *id) {
+static struct vb_phrase short_name(const struct vb_comparison *ranking, const char *id) {
     size_t kernel = vb_id_kernel_length(id), start = VB_MIN(vb_id_family_length(id) + 1, kernel);
-    struct vb_cell name = vb_cell_text("%.*s", (int)(kernel - start), id + start);
+    struct vb_phrase name = vb_phrase("%.*s", (int)(kernel - start), id + start);
     for (const char *at = id + kernel; *at;) {
         at++; // Each axis follows a slash or a comma.
         size_t length = strcspn(at, ",");
@@ -47,10 +47,10 @@ static void add_variant(struct vb_document *document, const struct vb_comparison
         verdict = "baseline";
     else if (variant->verdict == VB_INCOMPARABLE)
         verdict = "not ranked";
-    struct vb_cell id = vb_cell_text("%s", variant->id), name = short_name(ranking, variant->id);
+    struct vb_phrase name = short_name(ranking, variant->id);
+    struct vb_cell id = vb_cell_text(variant->id), judged = vb_cell_text(verdict);
     id.brief = name.text;
     id.style = vb_verdict_style(variant->verdict);
-    struct vb_cell judged = vb_cell_text("%s", verdict);
     judged.note = *reason ? reason : NULL;
     vb_table_add(document, id);
     vb_table_add(document, judged);

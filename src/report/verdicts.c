@@ -1,5 +1,3 @@
-#include "report/verdicts.h"
-
 #include "report/export.h"
 #include "report/figures.h"
 #include "report/views.h"
@@ -42,27 +40,28 @@ static enum verdict_group group_of(const struct comparison_view *view, const str
 }
 
 // Returns words such as "2 slower, 371 same".
-static struct vb_cell tally_cell(const struct vb_tally *tally) {
-    struct vb_cell cell = {0};
+static struct vb_phrase show_tally(const struct vb_tally *tally) {
+    struct vb_phrase words = {""};
     if (tally->broken)
-        VB_FORMAT(cell.text, "%zu broken", tally->broken);
+        VB_FORMAT(words.text, "%zu broken", tally->broken);
     for (size_t i = 0; i < VB_VERDICT_COUNT; i++)
         if (tally->verdicts[i])
-            VB_EXTEND(cell.text, "%s%zu %s", *cell.text ? ", " : "", tally->verdicts[i], vb_verdict_names[i]);
-    return cell;
+            VB_EXTEND(words.text, "%s%zu %s", *words.text ? ", " : "", tally->verdicts[i],
+                      vb_verdict_names[i]);
+    return words;
 }
 
-static struct vb_cell outcome_of(const struct vb_comparison *comparison) {
+static struct vb_phrase outcome_of(const struct vb_comparison *comparison) {
     struct vb_tally tally = vb_comparison_tally(comparison);
-    struct vb_cell counts = tally_cell(&tally);
+    struct vb_phrase counts = show_tally(&tally);
     size_t regressions = vb_comparison_regressions(comparison);
     if (regressions)
-        return vb_cell_text("%zu regression%s: %s.", regressions, regressions > 1 ? "s" : "", counts.text);
+        return vb_phrase("%zu regression%s: %s.", regressions, regressions > 1 ? "s" : "", counts.text);
     if (tally.verdicts[VB_FASTER] || tally.verdicts[VB_SAME])
-        return vb_cell_text("No regression found: %s.", counts.text);
+        return vb_phrase("No regression found: %s.", counts.text);
     if (comparison->count)
-        return vb_cell_text("Nothing could be decided: %s.", counts.text);
-    return vb_cell_text("No case is on both sides.");
+        return vb_phrase("Nothing could be decided: %s.", counts.text);
+    return vb_phrase("No case is on both sides.");
 }
 
 static void add_omitted(struct vb_document *document, size_t count, size_t shown) {
@@ -71,27 +70,20 @@ static void add_omitted(struct vb_document *document, size_t count, size_t shown
                               "%zu more did not fit in a comment; --format table lists them.", count - shown);
 }
 
-static size_t count_lines(const struct vb_text *lines) {
-    size_t count = 0;
-    for (size_t i = 0; i < lines->length; i++)
-        count += lines->data[i] == '\n';
-    return count;
-}
-
 // Adds an item like `item` for each line, up to `most`, and ends the list.
 static void add_lines(struct vb_document *document, struct vb_item item, const struct vb_text *lines,
                       size_t most) {
-    const char *rest = vb_text_string(lines);
-    char line[1024];
-    item.text = line;
-    for (size_t shown = 0; shown < most && *rest; shown++) {
-        size_t length = strcspn(rest, "\n");
-        VB_FORMAT(line, "%.*s", (int)length, rest);
-        rest += length + strspn(rest + length, "\n");
-        vb_document_item(document, item);
+    size_t count = 0;
+    for (const char *at = vb_text_string(lines); *at; at += strspn(at, "\n")) {
+        size_t length = strcspn(at, "\n");
+        struct vb_phrase line = vb_phrase("%.*s", (int)length, at);
+        item.text = line.text;
+        if (count++ < most)
+            vb_document_item(document, item);
         item.label = NULL;
+        at += length;
     }
-    add_omitted(document, count_lines(lines), most);
+    add_omitted(document, count, most);
 }
 
 static void add_sides(const struct comparison_view *view) {
@@ -135,13 +127,14 @@ static void add_shared_reasons(const struct comparison_view *view) {
 static void add_case(const struct comparison_view *view, const struct vb_judgement *judgement) {
     struct vb_document *document = view->document;
     struct vb_cell verdict =
-        vb_cell_text("%s", vb_judgement_broken(judgement) ? "broken" : vb_verdict_names[judgement->verdict]);
+        vb_cell_text(vb_judgement_broken(judgement) ? "broken" : vb_verdict_names[judgement->verdict]);
     struct vb_cell ratio = vb_cell_ratio(judgement->ratio), interval = vb_cell_interval(judgement);
     verdict.style = judgement->regression ? VB_RED : vb_verdict_style(judgement->verdict);
-    ratio.style = interval.style = verdict.style;
+    if (!interval.gap)
+        ratio.style = interval.style = verdict.style;
     if (judgement->reason[0] && json_integer_value(json_object_get(view->reasons, judgement->reason)) < 2)
         verdict.note = judgement->reason;
-    vb_table_add(document, vb_cell_text("%s", vb_id_marked(judgement->id, judgement->vendor_specific).text));
+    vb_table_add(document, vb_cell_text(vb_id_marked(judgement->id, judgement->vendor_specific).text));
     vb_table_add(document, verdict);
     vb_table_add(document, ratio);
     vb_table_add(document, interval);
@@ -150,7 +143,7 @@ static void add_case(const struct comparison_view *view, const struct vb_judgeme
     struct vb_cell old = vb_cell_time(judgement->old_ns), new = vb_cell_time(judgement->new_ns);
     struct vb_cell spread =
         vb_cell_figure(judgement->has_spread, vb_show_spread(judgement->spread).text, judgement->spread);
-    struct vb_cell change = vb_cell_text("%s -> %s", old.text, new.text);
+    struct vb_phrase change = vb_phrase("%s -> %s", old.text, new.text);
     if (!spread.gap)
         VB_EXTEND(change.text, ", spread %s", spread.text);
     bool changed = judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
@@ -210,9 +203,9 @@ static void add_families(const struct comparison_view *view) {
         vb_document_add(document, (struct vb_block){VB_SPACE});
         vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Families", columns, VB_COUNT(columns)});
         for (size_t i = 0; i < VB_MIN(count, view->limits->vital_rows); i++) {
-            vb_table_add(document, vb_cell_text("%s", families[i].family));
+            vb_table_add(document, vb_cell_text(families[i].family));
             vb_table_add(document, vb_cell_ratio(families[i].mean));
-            vb_table_add(document, tally_cell(&families[i]));
+            vb_table_add(document, vb_cell_text(show_tally(&families[i]).text));
         }
         document->backend->table_end(document);
         add_omitted(document, count, view->limits->vital_rows);
@@ -221,21 +214,15 @@ static void add_families(const struct comparison_view *view) {
 }
 
 static void add_unmatched(const struct comparison_view *view, const char *side, const struct vb_text *ids) {
-    if (!ids->length)
+    size_t count = 0;
+    for (size_t i = 0; i < ids->length; i++)
+        count += ids->data[i] == '\n';
+    if (!count)
         return;
-    char title[32];
-    VB_FORMAT(title, "Only in %s", side);
-    vb_document_add(view->document, (struct vb_block){VB_FOLD, title, .count = count_lines(ids)});
+    struct vb_phrase title = vb_phrase("Only in %s", side);
+    vb_document_add(view->document, (struct vb_block){VB_FOLD, title.text, .count = count});
     add_lines(view->document, (struct vb_item){0}, ids, view->limits->other_rows);
     vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
-}
-
-static void add_legend(struct vb_document *document, const struct vb_comparison *comparison) {
-    vb_document_paragraph(
-        document, VB_DIM,
-        "A ratio is %s, so above 1 is slower. A change counts when its interval leaves out 1 "
-        "and it exceeds %g%%. A family's mean is the geometric mean of its ratios.",
-        comparison->live ? "B's time over A's" : "new time over old", 100 * comparison->threshold);
 }
 
 static void add_comparison(struct vb_document *document, const struct vb_comparison *comparison,
@@ -246,7 +233,7 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
                                          .old_side = comparison->live ? "A" : "Old",
                                          .new_side = comparison->live ? "B" : "New",
                                          .reasons = json_object()};
-    struct vb_cell outcome = outcome_of(comparison);
+    struct vb_phrase outcome = outcome_of(comparison);
     bool outcome_last = document->backend->is_terminal;
     count_reasons(&view);
 
@@ -263,7 +250,11 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
     add_unmatched(&view, view.new_side, &comparison->only_new);
     vb_document_add(document, (struct vb_block){VB_SPACE});
     if (with_legend)
-        add_legend(document, comparison);
+        vb_document_paragraph(
+            document, VB_DIM,
+            "A ratio is %s, so above 1 is slower. A change counts when its interval leaves out 1 "
+            "and it exceeds %g%%. A family's mean is the geometric mean of its ratios.",
+            comparison->live ? "B's time over A's" : "new time over old", 100 * comparison->threshold);
     if (outcome_last) {
         add_shared_reasons(&view);
         enum vb_style style = vb_comparison_regressions(comparison) ? VB_RED : VB_BOLD;

@@ -23,5 +23,15 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
 // Adds the verdicts of `compare` or `ab`, for each device, with no cover.
 void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count);
 
+// The table is for a terminal, and the Markdown is cut to fit one comment on a pull request.
+enum vb_verdict_format { VB_VERDICTS_TABLE, VB_VERDICTS_MARKDOWN, VB_VERDICTS_JSON };
+
+// The names of the formats, in that order and ending in NULL.
+extern const char *const vb_verdict_formats[];
+
+// Writes the verdicts in the format that a user chose.
+void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
+                        const struct vb_comparison *comparisons, size_t count);
+
 // Writes the whole document of `report`, with the model's devices side by side. Free the document afterwards.
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model);

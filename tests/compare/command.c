@@ -1,5 +1,5 @@
 // vkbench compare, as its users meet it.
-#include "report/verdicts.h"
+#include "report/views.h"
 #include "sides.h"
 
 #define run_compare(...) (save_both(), run_vkbench("compare", "old.json", "new.json", __VA_ARGS__))

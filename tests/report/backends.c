@@ -62,6 +62,17 @@ static void every_view_keeps_its_content_and_escapes_it_in_every_back_end(void *
     vb_collection_free(&collection);
 }
 
+static void a_comment_gives_a_shared_reason_first_and_ends_with_its_last_line(void **state) {
+    (void)state;
+    struct vb_judgement cases[] = {{"a/b", .verdict = VB_INCONCLUSIVE, .reason = "noise"},
+                                   {"a/c", .verdict = VB_INCONCLUSIVE, .reason = "noise"}};
+    struct vb_page page = {0};
+    vb_report_verdicts(&page, VB_VERDICTS_MARKDOWN, &(struct vb_comparison){.list = cases, .count = 2}, 1);
+    const char *text = take_text(&page);
+    assert_contains(text, "### Nothing could be decided: 2 inconclusive.\n\n2 inconclusive: noise\n");
+    assert_string_equal(text + strlen(text) - 8, "ratios.\n");
+}
+
 // Lays out one row on a terminal.
 static const char *lay_out(const struct vb_column *columns, const struct vb_cell *cells, size_t count) {
     struct vb_page page = {0};
@@ -94,20 +105,21 @@ static void long_text_moves_to_the_end_and_details_go_below(void **state) {
                         "verdict ratio  id\nsame        1  a/b\n               kept\n");
     cells[1].note = "why";
     assert_contains(lay_out(columns, cells, 4), "\nsame        1  a/b\n               why\n");
-    cells[0] = vb_cell_text("%090d", 7);
+    cells[0] = vb_cell_text(vb_phrase("%090d", 7).text);
     assert_contains(lay_out(columns, cells, 4), scratch_format(" %s\n", cells[0].text));
 }
 
 static void a_cell_wider_than_the_terminal_is_wrapped(void **state) {
     (void)state;
     const struct vb_column columns[] = {{"name"}, {"n", .number = true}};
-    const struct vb_cell cells[] = {vb_cell_text("%0150d", 7), {"5"}};
+    const struct vb_cell cells[] = {vb_cell_text(vb_phrase("%0150d", 7).text), {"5"}};
     assert_string_equal(lay_out(columns, cells, 2), scratch_format("name n\n%0100d\n%050d\n     5\n", 0, 7));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_view_keeps_its_content_and_escapes_it_in_every_back_end),
+        scratch_test(a_comment_gives_a_shared_reason_first_and_ends_with_its_last_line),
         scratch_test(a_wide_table_continues_with_its_first_column),
         scratch_test(long_text_moves_to_the_end_and_details_go_below),
         scratch_test(a_cell_wider_than_the_terminal_is_wrapped),

@@ -12,7 +12,7 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
     noise.number = figure.rounds > 1;
     if (figure.rounds)
         vb_cell_set_noise(&noise, figure);
-    vb_table_add(document, vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text));
+    vb_table_add(document, vb_cell_text(vb_id_marked(record->id, record->vendor_specific).text));
     if (names_device)
         vb_table_add(document, vb_cell_device(device));
     vb_table_add(document, time);
@@ -21,8 +21,8 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
     vb_table_add(document, vb_cell_share(vb_ceiling_share(&device->shown, record)));
     vb_table_add(document, vb_cell_metric(record, "pipeline"));
     vb_table_add(document, vb_cell_metric(record, "round_trip"));
-    vb_table_add(document, figure.rounds ? vb_cell_text("%s", vb_status_names[record->status])
-                                         : vb_cell_missing(record));
+    vb_table_add(document,
+                 figure.rounds ? vb_cell_text(vb_status_names[record->status]) : vb_cell_missing(record));
 }
 
 static void add_table(struct vb_document *document, const struct vb_report_model_device *devices,

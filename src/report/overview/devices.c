@@ -16,9 +16,9 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
                                                       [VB_RUN_QUICK] = "quick",
                                                       [VB_RUN_COLD] = "cold-cache"};
     const char *started = device->history[device->shown_index].started;
-    struct vb_cell cell = vb_cell_text("%s", *started ? started : "undated");
+    struct vb_cell cell = vb_cell_text(*started ? started : "undated");
     if (strlen(started) == strlen("2026-01-31T12:00:00Z") && started[10] == 'T')
-        cell = vb_cell_text("%.10s %.8s UTC", started, started + 11);
+        cell = vb_cell_text(vb_phrase("%.10s %.8s UTC", started, started + 11).text);
     cell.tag = tags[device->kind];
     char note[256] = "it has no full run";
     if (device->kind == VB_RUN_FULL)
@@ -33,7 +33,7 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
 }
 
 static void add_counts(struct vb_document *document, const struct vb_result *result) {
-    struct vb_cell cell = vb_cell_text("%zu verified", vb_result_count(result, VB_VERIFIED));
+    struct vb_cell cell = vb_cell_text(vb_phrase("%zu verified", vb_result_count(result, VB_VERIFIED)).text);
     char note[256] = "";
     for (enum vb_status status = VB_UNCHECKED; status < VB_STATUS_COUNT; status++) {
         size_t count = vb_result_count(result, status);
@@ -50,7 +50,7 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
     struct vb_cell cell = vb_cell_gap("unknown", NULL);
     char note[256] = "no case has two rounds";
     if (noise.cases) {
-        cell = vb_cell_text("±%s", vb_show_spread(noise.median / 2).text);
+        cell = vb_cell_text(vb_phrase("±%s", vb_show_spread(noise.median / 2).text).text);
         VB_FORMAT(note, "median noise%s", noise.median > VB_NOISY_SPREAD ? "; a noisy run" : "");
     }
     if (noise.drifting)
@@ -72,7 +72,7 @@ void vb_overview_devices(struct vb_document *document, const struct vb_report_mo
                   device->software ? "running on the CPU" : stated(header->device.type));
         add_noted(document, vb_cell_device(device), note);
         VB_FORMAT(note, "host: %.200s, %.200s", stated(header->host.cpu), stated(header->host.os));
-        add_noted(document, vb_cell_text("%s", stated(header->device.driver)), note);
+        add_noted(document, vb_cell_text(stated(header->device.driver)), note);
         add_run(document, device);
         add_counts(document, &device->shown);
         add_noise(document, &device->shown);

@@ -37,17 +37,17 @@ static struct vb_column title_of(const char *id) {
     return (struct vb_column){id};
 }
 
-static struct vb_cell show_value(double value, const char *unit) {
+static struct vb_phrase show_value(double value, const char *unit) {
     if (!strcmp(unit, "ns") && value >= 0)
-        return vb_cell_text("%s", vb_show_time(value).text);
+        return vb_phrase("%s", vb_show_time(value).text);
     if (strstr(unit, "/s") && value >= 0)
-        return vb_cell_text("%s", vb_show_si(value, unit).text);
+        return vb_phrase("%s", vb_show_si(value, unit).text);
     if (!strcmp(unit, "%") || !strcmp(unit, "x"))
-        return vb_cell_text("%.*g%s", fabs(value) < 999 ? 3 : 5, value, *unit == 'x' ? "×" : "%");
+        return vb_phrase("%.*g%s", fabs(value) < 999 ? 3 : 5, value, *unit == 'x' ? "×" : "%");
     if (value >= 0 && value < 1e15 && value == floor(value))
-        return vb_cell_text("%s %s%s", vb_show_count((uint64_t)value).text, unit,
-                            value != 1 && !strcmp(unit, "workgroup") ? "s" : "");
-    return vb_cell_text("%.4g %s", value, unit);
+        return vb_phrase("%s %s%s", vb_show_count((uint64_t)value).text, unit,
+                         value != 1 && !strcmp(unit, "workgroup") ? "s" : "");
+    return vb_phrase("%.4g %s", value, unit);
 }
 
 // Returns "" if the cases that the finding rests on are steady.
@@ -79,9 +79,8 @@ static struct vb_cell finding_cell(void *context, size_t figure,
         const char *text = *finding->text ? finding->text : "The file says no more.";
         if (!finding->has_value)
             return vb_cell_gap("no figure", text);
-        struct vb_cell cell = show_value(finding->value, finding->unit);
-        cell.number = true;
-        cell.value = finding->value;
+        struct vb_cell cell =
+            vb_cell_figure(true, show_value(finding->value, finding->unit).text, finding->value);
         cell.note = text;
         VB_COPY(cell.noise.text, doubt_of(&device->shown, finding));
         cell.style = cell.noise.text[0] ? VB_YELLOW : VB_PLAIN;

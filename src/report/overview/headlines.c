@@ -15,7 +15,7 @@ struct leaders {
 struct headline_table {
     bool shares;
     struct leaders leaders[VB_MAX_TRAITS];
-    struct vb_cell note; // of the last cell
+    struct vb_phrase note; // of the last cell
 };
 
 // Returns the case's rate, or its share of the ceiling, as a figure. That has no rounds if there is none.
@@ -65,7 +65,7 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
         return vb_cell_gap("no ceiling",
                            "the run did not measure the ceiling at a size that bounds this case");
     struct vb_cell cell = table->shares ? vb_cell_share(figure.median) : vb_cell_rate(record);
-    table->note = vb_cell_case_words(record);
+    table->note = vb_show_case(record);
     cell.note = table->note.text;
     vb_cell_set_noise(&cell, figure);
     if (!table->shares && vb_headline_is_rising(leaders->headline, &device->shown, record))

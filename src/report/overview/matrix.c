@@ -1,7 +1,7 @@
 #include "report/overview/parts.h"
 
 struct vb_cell vb_cell_device(const struct vb_report_model_device *device) {
-    struct vb_cell cell = vb_cell_text("%s", device->label);
+    struct vb_cell cell = vb_cell_text(device->label);
     cell.tag = device->software ? "software" : NULL;
     cell.unranked = device->software;
     return cell;

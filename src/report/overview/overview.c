@@ -3,7 +3,7 @@
 #include "report/overview/parts.h"
 
 // Ends the summary with the vendors whose hardware has no run.
-static void add_missing_vendors(struct vb_cell *summary, const struct vb_report_model *model) {
+static void add_missing_vendors(struct vb_phrase *summary, const struct vb_report_model *model) {
     static const char *const vendors[] = {"Intel", "AMD", "NVIDIA"};
     const char *missing[VB_COUNT(vendors)];
     size_t count = 0;
@@ -34,13 +34,13 @@ static bool has_only_user_shaders(const struct vb_report_model *model) {
     return any;
 }
 
-static struct vb_cell summarise(const struct vb_report_model *model) {
+static struct vb_phrase summarise(const struct vb_report_model *model) {
     size_t runs = 0, software = 0;
     for (size_t i = 0; i < model->count; i++) {
         runs += model->devices[i].history_count;
         software += model->devices[i].software;
     }
-    return vb_cell_text(
+    return vb_phrase(
         "Vulkan compute on %zu device%s, from %zu run%s.%s", model->count, model->count == 1 ? "" : "s", runs,
         runs == 1 ? "" : "s",
         software ? " The figures of a software device describe a CPU, not a GPU, and are never ranked." : "");
@@ -73,9 +73,9 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
 static void add_chart(struct vb_document *document, const struct vb_report_model *model,
                       const struct vb_chart *chart) {
     size_t drawings = chart->draw_all ? 1 : model->count;
-    char anchor[128];
-    VB_FORMAT(anchor, "chart-%s", chart->name);
-    vb_document_add(document, (struct vb_block){drawings > 1 ? VB_WIDE_CHART : VB_CHART, .anchor = anchor});
+    struct vb_phrase anchor = vb_phrase("chart-%s", chart->name);
+    vb_document_add(document,
+                    (struct vb_block){drawings > 1 ? VB_WIDE_CHART : VB_CHART, .anchor = anchor.text});
     vb_document_add(document, (struct vb_block){VB_SUBHEADING, chart->title});
     vb_document_add(document, (struct vb_block){VB_PARAGRAPH, chart->caption});
     if (drawings > VB_FEW_DEVICES)
@@ -99,7 +99,7 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     };
     // A report on a user's own shaders leaves out the sections that characterise a device.
     bool built_in = !has_only_user_shaders(model);
-    struct vb_cell summary = summarise(model);
+    struct vb_phrase summary = summarise(model);
     if (built_in)
         add_missing_vendors(&summary, model);
     const struct vb_cover cover = {.title = "vkbench results",

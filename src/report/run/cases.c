@@ -20,21 +20,21 @@ struct vb_cell vb_cell_status(const struct vb_record *record) {
     const char *remark = record->reason;
     if (vb_record_measured(record))
         remark = vb_record_find(record, record->primary)->note;
-    return vb_cell_text("%s%s%s%s", vb_status_names[record->status],
-                        vb_record_figure(record, NULL).drifting ? ", drifting" : "", *remark ? ": " : "",
-                        remark);
+    const char *drifting = vb_record_figure(record, NULL).drifting ? ", drifting" : "";
+    return vb_cell_text(
+        vb_phrase("%s%s%s%s", vb_status_names[record->status], drifting, *remark ? ": " : "", remark).text);
 }
 
 struct vb_cell vb_cell_spread(struct vb_figure figure) {
-    struct vb_cell shown =
-        vb_cell_text("%s%s", figure.drifting ? "*" : "", vb_show_spread(figure.spread).text);
+    struct vb_phrase shown =
+        vb_phrase("%s%s", figure.drifting ? "*" : "", vb_show_spread(figure.spread).text);
     struct vb_cell cell = vb_cell_figure(figure.rounds > 1, shown.text, figure.spread);
     cell.style = figure.drifting || figure.spread > VB_NOISY_SPREAD ? VB_YELLOW : VB_DIM;
     return cell;
 }
 
 static struct vb_cell id_cell(const struct vb_record *record) {
-    struct vb_cell cell = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
+    struct vb_cell cell = vb_cell_text(vb_id_marked(record->id, record->vendor_specific).text);
     cell.brief = record->id;
     return cell;
 }
@@ -190,9 +190,8 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
         while (end < result->record_count && vb_same_kernel(id, result->records[end].id))
             end++;
         if (!previous || !vb_same_family(previous, id)) {
-            char family[VB_ID_SIZE];
-            VB_FORMAT(family, "%.*s", (int)vb_id_family_length(id), id);
-            vb_document_add(document, (struct vb_block){VB_RULED_HEADING, family});
+            struct vb_phrase family = vb_phrase("%.*s", (int)vb_id_family_length(id), id);
+            vb_document_add(document, (struct vb_block){VB_RULED_HEADING, family.text});
         }
         add_kernel(document, (struct kernel_cases){result, &result->records[first], result->records + end});
         previous = id;

@@ -46,9 +46,8 @@ static size_t abbreviate_kernel(struct vb_text *line, const struct vb_result *re
 static void add_skip_group(struct vb_document *document, const struct vb_result *result, const char *cause,
                            const json_t *group) {
     size_t count = json_array_size(group);
-    char label[sizeof result->records->reason + 32];
-    VB_FORMAT(label, "%s (%zu)", cause, count);
-    struct vb_item item = {.label = label, .nested = true, .label_style = VB_YELLOW};
+    struct vb_phrase label = vb_phrase("%s (%zu)", cause, count);
+    struct vb_item item = {.label = label.text, .nested = true, .label_style = VB_YELLOW};
     for (size_t next = 0; next < count;) {
         struct vb_text line = {0};
         if (document->backend->is_terminal && count > MOST_DETAILED_SKIPS) {

@@ -10,51 +10,48 @@ static const char *named(const char *text) {
     return *text ? text : "unknown";
 }
 
-VB_PRINTF(4, 5)
 static void add_field(struct vb_document *document, enum vb_style style, const char *label,
-                      const char *format, ...) {
-    char text[2048];
-    va_list args;
-    va_start(args, format);
-    vb_vformat(text, sizeof text, format, args);
-    va_end(args);
-    vb_document_item(document, (struct vb_item){label, text, .field = true, .style = style});
+                      struct vb_phrase value) {
+    vb_document_item(document, (struct vb_item){label, value.text, .field = true, .style = style});
 }
 
 static void add_warnings(struct vb_document *document, const struct vb_device_info *device) {
     if (vb_device_is_software(device))
         add_field(document, VB_YELLOW, "Note",
-                  "This is a software device: the figures describe a CPU, not a GPU.");
+                  vb_phrase("This is a software device: the figures describe a CPU, not a GPU."));
     if (device->timestamps.distrusted[0])
-        add_field(document, VB_YELLOW, "Note", "Execution is timed by the host's clock, because %s.",
-                  device->timestamps.distrusted);
+        add_field(
+            document, VB_YELLOW, "Note",
+            vb_phrase("Execution is timed by the host's clock, because %s.", device->timestamps.distrusted));
     for (size_t i = 0; i < device->layers.count; i++)
         if (strstr(device->layers.list[i], "validation"))
-            add_field(document, VB_YELLOW, "Note", "%s is active, and slows every call.",
-                      device->layers.list[i]);
+            add_field(document, VB_YELLOW, "Note",
+                      vb_phrase("%s is active, and slows every call.", device->layers.list[i]));
 }
 
 void vb_view_run_header(struct vb_document *document, const struct vb_result *result) {
     const struct vb_header *header = &result->header;
     const struct vb_device_info *device = &header->device;
     const struct vb_sampling *sampling = &header->sampling;
-    add_field(document, VB_PLAIN, "vkbench", "%s (%s), %s", named(header->tool.version),
-              named(header->tool.commit), named(header->started));
-    add_field(document, VB_BOLD, "Device", "%s, %s, %s", named(device->name), named(device->vendor),
-              named(device->type));
+    add_field(document, VB_PLAIN, "vkbench",
+              vb_phrase("%s (%s), %s", named(header->tool.version), named(header->tool.commit),
+                        named(header->started)));
+    add_field(document, VB_BOLD, "Device",
+              vb_phrase("%s, %s, %s", named(device->name), named(device->vendor), named(device->type)));
+    struct vb_phrase driver = vb_phrase("%s", named(device->driver));
     if (device->has_queue_family)
-        add_field(document, VB_PLAIN, "Driver", "%s, Vulkan %s, queue family %" PRIu64, named(device->driver),
-                  named(device->vulkan), device->queue_family);
-    else
-        add_field(document, VB_PLAIN, "Driver", "%s", named(device->driver));
+        VB_EXTEND(driver.text, ", Vulkan %s, queue family %" PRIu64, named(device->vulkan),
+                  device->queue_family);
+    add_field(document, VB_PLAIN, "Driver", driver);
     if (sampling->rounds > 0 && sampling->samples > 0)
-        add_field(document, VB_PLAIN, "Samples", "%" PRIu64 " x %" PRIu64 " a case%s%s", sampling->rounds,
-                  sampling->samples, sampling->cold_cache ? ", with cold data caches" : "",
-                  sampling->pipeline_cache ? ", with no cold compiles (--pipeline-cache)" : "");
+        add_field(document, VB_PLAIN, "Samples",
+                  vb_phrase("%" PRIu64 " x %" PRIu64 " a case%s%s", sampling->rounds, sampling->samples,
+                            sampling->cold_cache ? ", with cold data caches" : "",
+                            sampling->pipeline_cache ? ", with no cold compiles (--pipeline-cache)" : ""));
     size_t tuned = header->tuning.cases.count;
     if (tuned)
-        add_field(document, VB_PLAIN, "Tuning", "%zu case%s, from %s", tuned, tuned == 1 ? "" : "s",
-                  named(header->tuning.file));
+        add_field(document, VB_PLAIN, "Tuning",
+                  vb_phrase("%zu case%s, from %s", tuned, tuned == 1 ? "" : "s", named(header->tuning.file)));
     add_warnings(document, device);
 }
 
@@ -62,8 +59,9 @@ static void add_headline(struct vb_document *document, const struct vb_headline 
                          const struct vb_result *result, const struct vb_record *record) {
     struct vb_figure figure = vb_record_figure(record, NULL);
     struct vb_cell rate = vb_cell_rate(record), spread = vb_cell_spread(figure);
-    struct vb_cell id = vb_cell_text("%s", vb_id_marked(record->id, record->vendor_specific).text);
-    struct vb_cell words = vb_cell_case_words(record), status = vb_cell_status(record);
+    struct vb_cell id = vb_cell_text(vb_id_marked(record->id, record->vendor_specific).text);
+    struct vb_cell status = vb_cell_status(record);
+    struct vb_phrase words = vb_show_case(record);
     id.brief = words.text;
     id.style = VB_DIM;
     if (rate.gap) {
@@ -81,11 +79,11 @@ static void add_headline(struct vb_document *document, const struct vb_headline 
         VB_EXTEND(remarks, "; over %s%s", vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
                   record->work < BEYOND_CACHES ? ", which caches may serve" : "");
     VB_EXTEND(status.text, "%s", remarks);
-    struct vb_cell brief = vb_cell_text("%s%s", vb_show_caveats(figure), remarks);
+    struct vb_phrase brief = vb_phrase("%s%s", vb_show_caveats(figure), remarks);
     status.brief = brief.text + strspn(brief.text, "; ");
     status.style = *vb_show_caveats(figure) || rising ? VB_YELLOW : VB_DIM;
 
-    vb_table_add(document, vb_cell_text("%s", headline->label));
+    vb_table_add(document, vb_cell_text(headline->label));
     vb_table_add(document, rate);
     vb_table_add(document, spread);
     vb_table_add(document, id);

@@ -4,7 +4,6 @@
 #include "compare/runs.h"
 #include "findings/findings.h"
 #include "report/export.h"
-#include "report/verdicts.h"
 #include "report/views.h"
 #include "result/json.h"
 
