@@ -20,6 +20,7 @@ struct vkbench_cases {
 struct vkbench_result {
     struct vb_result result;
     struct vb_comparison ranking; // is empty unless the run was of several variants
+    struct json_t *facts;         // the header as its file has it; NULL if memory ran out
 };
 
 struct vkbench_comparison {

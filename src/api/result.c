@@ -88,17 +88,35 @@ enum vkbench_status vkbench_result_finding(const struct vkbench_result *result, 
     return vb_api_give(finding, &ours, sizeof ours, "finding", index, error);
 }
 
+// Returns what is at a path such as "device.features.0", or NULL.
+static const json_t *follow(const json_t *value, const char *path) {
+    do {
+        size_t length = strcspn(path, ".");
+        char key[256];
+        uint64_t index;
+        if (length >= sizeof key)
+            return NULL;
+        VB_FORMAT(key, "%.*s", (int)length, path);
+        bool is_index = vb_parse_count(key, &index) && index < json_array_size(value);
+        value = is_index ? json_array_get(value, (size_t)index) : json_object_get(value, key);
+        path += length;
+    } while (*path++);
+    return value;
+}
+
 enum vkbench_status vkbench_result_fact(const struct vkbench_result *result, const char *path,
                                         struct vkbench_fact *fact, struct vkbench_error *error) {
     if (!result || !path)
         return vb_api_missing(result ? "path" : "result", error);
-    const struct vb_header *header = &result->result.header;
-    struct vkbench_fact ours = {0};
-    if (!strcmp(path, "complete"))
-        ours.number = result->result.complete;
-    else if (!vb_schema_find(vb_header_fields, header, header->unread, path, &ours.text, &ours.number))
+    if (!result->facts)
+        return vb_api_return(error, VKBENCH_NO_MEMORY, "out of memory: a host allocation failed");
+    const json_t *value =
+        strcmp(path, "complete") ? follow(result->facts, path) : json_boolean(result->result.complete);
+    if (!json_is_string(value) && !json_is_number(value) && !json_is_boolean(value))
         return vb_api_return(error, VKBENCH_NOT_FOUND, "the result has no text or number at \"%.200s\"",
                              path);
+    struct vkbench_fact ours = {.text = json_string_value(value),
+                                .number = json_is_true(value) ? 1 : json_number_value(value)};
     return vb_api_give(fact, &ours, sizeof ours, "fact", 0, error);
 }
 
@@ -112,7 +130,9 @@ enum vkbench_status vkbench_result_load(const char *path, struct vkbench_result 
     bool ok = made && VB_REQUIRE(path, &call.error) && vb_result_load(&made->result, path, &call.error);
     if (ok && !vb_ranking_load(&made->result, &made->ranking, &pairs))
         ok = vb_fail_memory(&call.error);
-    if (!ok)
+    if (ok)
+        made->facts = vb_header_to_json(&made->result.header);
+    else
         vkbench_result_free(made);
     *result = ok ? made : NULL;
     return vb_api_end(&call, ok, error);
@@ -145,5 +165,6 @@ void vkbench_result_free(struct vkbench_result *result) {
         return;
     vb_result_free(&result->result);
     vb_comparison_free(&result->ranking);
+    json_decref(result->facts);
     free(result);
 }

@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "runner/session.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,7 +70,9 @@ static void pass_progress(void *context, const struct vb_progress *progress) {
 
 static void pass_checkpoint(void *context, const struct vb_result *so_far) {
     struct vb_api_call *call = context;
-    VB_CALL_BACK(call, call->options.checkpoint(call->options.context, &(struct vkbench_result){*so_far}));
+    struct vkbench_result shown = {*so_far, .facts = vb_header_to_json(&so_far->header)};
+    VB_CALL_BACK(call, call->options.checkpoint(call->options.context, &shown));
+    json_decref(shown.facts);
 }
 
 static bool run_session(struct vb_session *session, struct vb_api_call *call, struct vkbench_cases *cases) {
@@ -89,9 +92,11 @@ static bool run_session(struct vb_session *session, struct vb_api_call *call, st
     run->context = call;
     vb_api_pass_notes(call, &run->notes);
     int refused = 0;
-    if (options->started)
-        VB_CALL_BACK(call,
-                     refused = options->started(options->context, &(struct vkbench_result){run->result}));
+    if (options->started) {
+        struct vkbench_result shown = {run->result, .facts = vb_header_to_json(&run->result.header)};
+        VB_CALL_BACK(call, refused = options->started(options->context, &shown));
+        json_decref(shown.facts);
+    }
     if (refused)
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     bool finished = vb_session_measure(session, error);
@@ -112,7 +117,8 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
     bool ok = *result && vb_api_take_options(&call, options);
     ok = ok && run_session(&session, &call, cases);
     if (*result && session.has_result) {
-        **result = (struct vkbench_result){session.run.result, session.ranking};
+        **result = (struct vkbench_result){session.run.result, session.ranking,
+                                           vb_header_to_json(&session.run.result.header)};
         session.run.result = (struct vb_result){0};
         session.ranking = (struct vb_comparison){0};
     } else {

@@ -119,8 +119,7 @@ static void add_key(struct vb_text *lines, const struct compared_key *row, json_
 }
 
 void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new) {
-    json_t *old_header = vb_schema_write(vb_header_fields, &old->header, old->header.unread);
-    json_t *new_header = vb_schema_write(vb_header_fields, &new->header, new->header.unread);
+    json_t *old_header = vb_header_to_json(&old->header), *new_header = vb_header_to_json(&new->header);
     lines->failed |= !old_header || !new_header;
     for (size_t i = 0; i < VB_COUNT(compared_keys); i++)
         add_key(lines, &compared_keys[i], old_header, new_header);

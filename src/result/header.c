@@ -22,6 +22,10 @@ bool vb_header_copy(struct vb_header *copy, const struct vb_header *header) {
     return vb_schema_duplicate(vb_header_fields, copy);
 }
 
+json_t *vb_header_to_json(const struct vb_header *header) {
+    return vb_schema_write(vb_header_fields, header, header->unread);
+}
+
 void vb_header_clear_findings(struct vb_header *header) {
     for (size_t i = 0; i < header->findings.count; i++)
         vb_schema_free(vb_finding_fields, &header->findings.list[i]);

@@ -153,5 +153,8 @@ void vb_device_list_free(struct vb_device_list *devices);
 // Returns false if memory ran out. Free the copy either way.
 bool vb_header_copy(struct vb_header *copy, const struct vb_header *header);
 
+// Returns the header as new JSON, with the keys that its file has, or NULL if memory ran out.
+struct json_t *vb_header_to_json(const struct vb_header *header);
+
 void vb_header_clear_findings(struct vb_header *header);
 void vb_header_free(struct vb_header *header);

@@ -254,66 +254,6 @@ json_t *vb_schema_write_field(const struct vb_field *field, const void *data) {
     return field->optional && !is_set(field, data) ? NULL : write_value(field, data, NULL);
 }
 
-// A place on a path: a field of the struct at `data`, if a table describes it, and what is unread there.
-struct path_step {
-    const struct vb_field *field;
-    const char *data;
-    json_t *unread;
-};
-
-static struct path_step step_into(struct path_step from, const char *key) {
-    uint64_t index;
-    if (!vb_parse_count(key, &index) || index > UINT32_MAX)
-        index = UINT32_MAX;
-    struct path_step to = {.unread = json_object_get(from.unread, key)};
-    if (json_is_array(from.unread))
-        to.unread = json_array_get(from.unread, (size_t)index);
-    if (!from.field)
-        return to;
-    to.data = from.data + from.field->offset;
-    if (from.field->type == VB_FIELD_OBJECT && (from.unread || is_set(from.field, from.data))) {
-        for (const struct vb_field *member = from.field->inner; member->key; member++)
-            if (!strcmp(member->key, key) && is_written(member, to.data, to.unread))
-                to.field = member;
-    } else if (from.field->type == VB_FIELD_LIST && index < vb_any_list_get(to.data).count) {
-        to.field = from.field->inner;
-        to.data = vb_any_list_get(to.data).list + index * to.field->size;
-    } else if (from.field->type == VB_FIELD_VALUES) {
-        static const struct vb_field number = {VB_FIELD(vb_value, number, NUMBER)};
-        const struct vb_value *value = vb_values_find((const void *)to.data, key);
-        to.data = (const char *)value;
-        if (value)
-            to.field = value->text ? &value_fields[1] : &number;
-    }
-    return to;
-}
-
-bool vb_schema_find(const struct vb_field *fields, const void *data, json_t *unread, const char *path,
-                    const char **text, double *number) {
-    const struct vb_field root = {.type = VB_FIELD_OBJECT, .inner = fields};
-    struct path_step step = {&root, data, unread};
-    do {
-        char key[256];
-        size_t length = strcspn(path, ".");
-        if (length >= sizeof key)
-            return false;
-        VB_FORMAT(key, "%.*s", (int)length, path);
-        step = step_into(step, key);
-        path += length;
-    } while (*path++);
-
-    json_t *json = step.field ? write_value(step.field, step.data, step.unread) : json_incref(step.unread);
-    bool found = json_is_string(json) || json_is_number(json) || json_is_boolean(json);
-    *number = json_is_true(json) ? 1 : json_number_value(json);
-    *text = json_string_value(json_equal(json, step.unread) ? step.unread : NULL);
-    if (step.field && json_is_string(json) && !*text) {
-        const void *at = step.data + step.field->offset;
-        *text = step.field->type == VB_FIELD_TEXT ? at : *(char *const *)at;
-    }
-    json_decref(json);
-    return found;
-}
-
 static bool duplicate_value(const struct vb_field *field, void *at) {
     const struct vb_field *element = element_of(field);
     if (field->type == VB_FIELD_OBJECT)

@@ -54,11 +54,6 @@ json_t *vb_schema_write(const struct vb_field *fields, const void *data, json_t 
 // Returns one field of the struct as new JSON, or NULL if it is optional and absent.
 json_t *vb_schema_write_field(const struct vb_field *field, const void *data);
 
-// Finds the text, number or flag that vb_schema_write would put at a path such as "device.features.0". A flag
-// counts as 0 or 1. `*text` is NULL for a number, and otherwise lasts as long as `data` and `unread` do.
-bool vb_schema_find(const struct vb_field *fields, const void *data, json_t *unread, const char *path,
-                    const char **text, double *number);
-
 // `copy` must start as a bytewise copy of a struct, and is given strings and lists of its own. If memory runs
 // out this returns false, and `copy` lacks some of them but must still be freed.
 bool vb_schema_duplicate(const struct vb_field *fields, void *copy);

@@ -78,7 +78,7 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
                 result->complete ? "true" : "false");
     const char *key;
     json_t *value;
-    json_t *header = vb_schema_write(vb_header_fields, &result->header, result->header.unread);
+    json_t *header = vb_header_to_json(&result->header);
     out->failed |= !header;
     json_object_foreach (header, key, value) {
         dump(out, ",\n ", json_string(key));

@@ -131,6 +131,48 @@ static void findings_and_facts_are_read(void **state) {
     vkbench_result_free(result);
 }
 
+static void a_fact_is_what_an_odd_file_has(void **state) {
+    (void)state;
+    static const char text[] =
+        "{\"format\": 1, \"cases\": [],"
+        "\"later\": [1, {\"a\": null}], \"seed\": \"seven\", \"sampling\": {\"rounds\": 3, \"mode\": \"x\"},"
+        "\"host\": {\"cores\": -1, \"environment\": {\"A\": \"1\", \"B\": [2]}},"
+        "\"device\": {\"name\": \"GPU\", \"layers\": [\"a\", 5], \"queue_family\": 0,"
+        "\"memory_types\": [{\"heap\": 0}, {\"heap\": 1, \"speed\": 9}]},"
+        "\"findings\": [{\"id\": \"f\", \"value\": 0, \"cases\": [\"a/b\"], \"why\": true}],"
+        "\"resumed\": [{\"kept\": 2, \"by\": \"cron\"}]}";
+    static const char *const rows[][2] = {
+        {"device.name", "GPU"},
+        {"device.queue_family", "0"},
+        {"device.vendor_id", "absent"},
+        {"device.layers.1", "5"},
+        {"device.memory_types.1.heap", "1"},
+        {"device.memory_types.1.speed", "9"},
+        {"device.memory_types.2.heap", "absent"},
+        {"seed", "seven"},
+        {"host.environment.A", "1"},
+        {"host.environment.B.0", "2"},
+        {"host.environment.C", "absent"},
+        {"findings.0.cases.0", "a/b"},
+        {"findings.0.why", "1"},
+        {"later.0", "1"},
+        {"tool.version", "absent"},
+        {"device", "absent"},
+        {"device.name.x", "absent"},
+        {"", "absent"},
+    };
+    struct vkbench_result *result;
+    scratch_write("odd.json", text, strlen(text));
+    assert_works(vkbench_result_load("odd.json", &result, &error));
+    for (size_t i = 0; i < VB_COUNT(rows); i++) {
+        struct vkbench_fact fact = {sizeof fact};
+        if (vkbench_result_fact(result, rows[i][0], &fact, &error) == VKBENCH_NOT_FOUND)
+            fact.text = "absent";
+        assert_string_equal(fact.text ? fact.text : scratch_format("%g", fact.number), rows[i][1]);
+    }
+    vkbench_result_free(result);
+}
+
 static void saving_replaces_nothing(void **state) {
     (void)state;
     struct vkbench_result *result = load(1), *again;
@@ -305,7 +347,7 @@ int main(void) {
         scratch_test(findings_and_facts_are_read),    scratch_test(saving_replaces_nothing),
         scratch_test(results_are_compared),           scratch_test(inputs_of_other_versions_work),
         scratch_test(outputs_of_other_versions_work), scratch_test(null_is_an_error),
-        scratch_test(bad_values_are_errors),
+        scratch_test(bad_values_are_errors),          scratch_test(a_fact_is_what_an_odd_file_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,51 +41,6 @@ static void a_new_element_leaves_the_others_whole(void **state) {
     vb_result_free(&result);
 }
 
-// Returns the text or number at the path, or "absent".
-static const char *found(const struct vb_result *result, const char *path) {
-    const char *text;
-    double number;
-    if (!vb_schema_find(vb_header_fields, &result->header, result->header.unread, path, &text, &number))
-        return "absent";
-    return text ? text : scratch_format("%g", number);
-}
-
-static void a_path_finds_what_the_file_has(void **state) {
-    (void)state;
-    static const char *const rows[][2] = {
-        {"device.name", "GPU"},
-        {"device.queue_family", "0"},
-        {"device.vendor_id", "absent"},
-        {"device.layers.1", "5"},
-        {"device.memory_types.1.heap", "1"},
-        {"device.memory_types.1.speed", "9"},
-        {"device.memory_types.2.heap", "absent"},
-        {"seed", "seven"},
-        {"host.environment.A", "1"},
-        {"host.environment.B.0", "2"},
-        {"host.environment.C", "absent"},
-        {"findings.0.cases.0", "a/b"},
-        {"findings.0.why", "1"},
-        {"later.0", "1"},
-        {"tool.version", "absent"},
-        {"device", "absent"},
-        {"device.name.x", "absent"},
-        {"", "absent"},
-    };
-    struct vb_result result = odd_result();
-    for (size_t i = 0; i < VB_COUNT(rows); i++)
-        assert_string_equal(found(&result, rows[i][0]), rows[i][1]);
-    vb_result_free(&result);
-}
-
-static struct vb_result parsed(const char *more_keys, const char *cases) {
-    const char *text = scratch_format("{\"format\": 1, %s \"cases\": [%s]}", more_keys, cases);
-    struct vb_result result;
-    struct vb_error error;
-    assert_ok(vb_result_parse(&result, text, strlen(text), &error), error);
-    return result;
-}
-
 static void zeros_nulls_and_long_texts_are_written_as_they_were_read(void **state) {
     (void)state;
     const char *header = scratch_format(
@@ -124,6 +79,14 @@ static void an_absurdly_long_list_is_kept_but_not_read(void **state) {
     vb_result_free(&result);
 }
 
+static struct vb_result parsed(const char *more_keys, const char *cases) {
+    const char *text = scratch_format("{\"format\": 1, %s \"cases\": [%s]}", more_keys, cases);
+    struct vb_result result;
+    struct vb_error error;
+    assert_ok(vb_result_parse(&result, text, strlen(text), &error), error);
+    return result;
+}
+
 static void only_an_older_file_is_judged_by_its_wording(void **state) {
     (void)state;
     static const char cases[] =
@@ -143,7 +106,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_header_and_its_copy_are_written_as_they_were_read),
         scratch_test(a_new_element_leaves_the_others_whole),
-        scratch_test(a_path_finds_what_the_file_has),
         scratch_test(zeros_nulls_and_long_texts_are_written_as_they_were_read),
         scratch_test(a_malformed_element_does_not_hide_the_others),
         scratch_test(an_absurdly_long_list_is_kept_but_not_read),
