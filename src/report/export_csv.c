@@ -1,12 +1,11 @@
 #include "base/stats.h"
 #include "report/escape.h"
 #include "report/export.h"
+#include "report/figures.h"
 #include "result/ceiling.h"
 #include "result/drift.h"
-#include "result/id.h"
 
 #include <math.h>
-#include <string.h>
 
 static const char *const times[] = {"pipeline", "pipeline_cached", "first_dispatch", "record",
                                     "submit",   "round_trip",      "execute"};
@@ -32,11 +31,8 @@ static void add_figures(struct vb_text *out, const struct vb_result *result, con
     add_number(out, figure.rounds, 12, (double)figure.rounds);
 
     double rate = vb_record_rate(record), share = vb_ceiling_share(result, record);
-    struct vb_word unit = {""};
-    if (rate > 0)
-        VB_FORMAT(unit.text, "%s/s", record->work_unit);
     add_number(out, rate > 0, 15, vb_round5(rate));
-    add_text(out, unit.text);
+    add_text(out, rate > 0 ? vb_phrase("%s/s", record->work_unit).text : "");
     add_number(out, share > 0, 5, share);
     for (size_t i = 0; i < VB_COUNT(times); i++) {
         figure = vb_record_figure(record, times[i]);
@@ -53,10 +49,8 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
     vb_text_add(out, ",device,device_type,driver,started,vendor_specific,clock,drifting\n");
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        char family[VB_ID_SIZE];
-        VB_FORMAT(family, "%.*s", (int)vb_id_family_length(record->id), record->id);
         vb_add_csv(out, record->id);
-        add_text(out, family);
+        add_text(out, vb_phrase("%.*s", (int)vb_id_family_length(record->id), record->id).text);
         vb_text_add(out, ",%u,%s", record->revision, vb_status_names[record->status]);
         add_text(out, record->reason);
         add_figures(out, result, record);

@@ -87,9 +87,9 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
     size_t pairs = 0;
     document->page->text.failed |= !vb_ranking_load(result, &ranking, &pairs);
     if (ranking.count) {
-        char title[320];
-        VB_FORMAT(title, "Ranking%s%s, fastest first", device ? " on " : "", device ? device : "");
-        vb_document_add(document, (struct vb_block){VB_HEADING, title});
+        struct vb_phrase title =
+            vb_phrase("Ranking%s%s, fastest first", device ? " on " : "", device ? device : "");
+        vb_document_add(document, (struct vb_block){VB_HEADING, title.text});
         vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Ranking", columns, VB_COUNT(columns),
                                                    .indent = 2});
         for (size_t i = 0; i < ranking.count; i++)

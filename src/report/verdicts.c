@@ -270,12 +270,11 @@ static void add_comparisons(struct vb_document *document, const struct vb_compar
         regressions += vb_comparison_regressions(&comparisons[i]);
         cases += comparisons[i].count;
     }
-    char total[128];
-    VB_FORMAT(total, "%zu devices compared, %zu regression%s in all.", count, regressions,
-              regressions == 1 ? "" : "s");
+    struct vb_phrase total = vb_phrase("%zu devices compared, %zu regression%s in all.", count, regressions,
+                                       regressions == 1 ? "" : "s");
 
     if (count > 1 && !document->backend->is_terminal)
-        vb_document_add(document, (struct vb_block){VB_HEADING, total});
+        vb_document_add(document, (struct vb_block){VB_HEADING, total.text});
     for (size_t i = 0; i < shown; i++) {
         add_comparison(document, &comparisons[i], limits, cases && i + 1 == shown);
         if (count > 1)
@@ -283,7 +282,7 @@ static void add_comparisons(struct vb_document *document, const struct vb_compar
     }
     add_omitted(document, count, shown);
     if (count > 1 && document->backend->is_terminal)
-        vb_document_paragraph(document, VB_BOLD, "%s", total);
+        vb_document_paragraph(document, VB_BOLD, "%s", total.text);
 }
 
 void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count) {

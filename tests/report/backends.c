@@ -64,10 +64,16 @@ static void every_view_keeps_its_content_and_escapes_it_in_every_back_end(void *
 
 static void a_comment_gives_a_shared_reason_first_and_ends_with_its_last_line(void **state) {
     (void)state;
-    struct vb_judgement cases[] = {{"a/b", .verdict = VB_INCONCLUSIVE, .reason = "noise"},
-                                   {"a/c", .verdict = VB_INCONCLUSIVE, .reason = "noise"}};
+    struct vb_comparison comparison = {0};
+    for (int i = 0; i < 2; i++) {
+        struct vb_judgement *judgement = vb_comparison_add(&comparison, scratch_format("a/b/n=%d", i));
+        assert_non_null(judgement);
+        judgement->verdict = VB_INCONCLUSIVE;
+        VB_COPY(judgement->reason, "noise");
+    }
     struct vb_page page = {0};
-    vb_report_verdicts(&page, VB_VERDICTS_MARKDOWN, &(struct vb_comparison){.list = cases, .count = 2}, 1);
+    vb_report_verdicts(&page, VB_VERDICTS_MARKDOWN, &comparison, 1);
+    vb_comparison_free(&comparison);
     const char *text = take_text(&page);
     assert_contains(text, "### Nothing could be decided: 2 inconclusive.\n\n2 inconclusive: noise\n");
     assert_string_equal(text + strlen(text) - 8, "ratios.\n");

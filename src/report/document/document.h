@@ -166,6 +166,7 @@ void vb_document_item(struct vb_document *document, struct vb_item item);
 void vb_document_paragraph(struct vb_document *document, enum vb_style style, const char *format, ...)
     VB_PRINTF(3, 4);
 
+// Returns the cell that heads a column.
 struct vb_cell vb_cell_title(const struct vb_column *column);
 
 // Starts a table and adds its titles. The columns must last until the table ends.
