@@ -1,6 +1,5 @@
 #include "benches/kernel.h"
 
-#include <assert.h>
 #include <string.h>
 
 double vb_case_size(const struct vb_case *bench_case) {
@@ -9,16 +8,6 @@ double vb_case_size(const struct vb_case *bench_case) {
         if (bench_case->bench->axes[i].safe)
             size *= (double)bench_case->value[i];
     return size;
-}
-
-struct vb_step *vb_plan_kernel(struct vb_plan *plan, struct vb_program program, uint64_t groups,
-                               const void *push, size_t push_size) {
-    struct vb_dispatch dispatch = {vb_plan_program(plan, program), groups, .push = push,
-                                   .push_size = push_size};
-    assert(plan->buffer_count <= VB_KERNEL_BINDINGS);
-    for (uint32_t i = 0; i < plan->buffer_count; i++)
-        dispatch.buffers[dispatch.buffer_count++] = i;
-    return vb_plan_dispatch(plan, &plan->iteration, dispatch);
 }
 
 static uint32_t find_input(const struct vb_plan *plan) {

@@ -14,10 +14,6 @@
 // Returns the product of the axes that have a `safe` value, which are the sizes. It can serve as `work`.
 double vb_case_size(const struct vb_case *bench_case);
 
-// Adds the program, and returns a new timed dispatch of it that binds all of the plan's buffers in order.
-struct vb_step *vb_plan_kernel(struct vb_plan *plan, struct vb_program program, uint64_t groups,
-                               const void *push, size_t push_size);
-
 // These can serve as `fill` if the plan has one input, of 32-bit words. The first makes them random and odd,
 // and keeps a copy as the reference, which must have the input's size. The second fills them as
 // vb_numbers_fill does, and keeps their sum as the reference.

@@ -41,10 +41,9 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
         return false;
     if (!VB_GPU(gpu, error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0))
         return false;
+    VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->handle};
     if (addressed)
-        buffer->address = vkGetBufferDeviceAddressKHR(
-            gpu->device,
-            &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->handle});
+        buffer->address = vkGetBufferDeviceAddressKHR(gpu->device, &query);
     if (!host)
         return true;
     return VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);

@@ -22,8 +22,7 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
                       VkBufferUsageFlags usage, struct vb_error *error);
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer);
 
-// A staging buffer. A transfer of any size passes through it in pieces, and is complete when the call
-// returns.
+// A staging buffer. A transfer of any size passes through it in pieces, and ends before the call returns.
 struct vb_staging {
     struct vb_gpu *gpu;
     struct vb_buffer buffer;

@@ -41,12 +41,10 @@ static struct vb_word show_flags(uint32_t flags, const char *const names[4]) {
 
 static bool describe_memory(struct vb_device_info *info, const VkPhysicalDeviceMemoryProperties *memory) {
     static const char *const names[] = {"device-local", "host-visible", "coherent", "cached"};
-    info->memory_types.list = calloc(VK_MAX_MEMORY_TYPES, sizeof *info->memory_types.list);
-    if (!info->memory_types.list)
-        return false;
-    info->memory_types.count = memory->memoryTypeCount;
     for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
-        struct vb_memory_type *type = &info->memory_types.list[i];
+        struct vb_memory_type *type = VB_LIST_ADD(info->memory_types);
+        if (!type)
+            return false;
         VB_COPY(type->flags, show_flags(memory->memoryTypes[i].propertyFlags, names).text);
         type->heap = memory->memoryTypes[i].heapIndex;
         type->heap_bytes = memory->memoryHeaps[type->heap].size;
@@ -56,12 +54,10 @@ static bool describe_memory(struct vb_device_info *info, const VkPhysicalDeviceM
 
 static bool describe_queue_families(struct vb_device_info *info, const struct vb_physical *device) {
     static const char *const names[] = {"graphics", "compute", "transfer", "sparse"};
-    info->queue_families.list = calloc(device->family_count + 1, sizeof *info->queue_families.list);
-    if (!info->queue_families.list)
-        return false;
-    info->queue_families.count = device->family_count;
     for (uint32_t i = 0; i < device->family_count; i++) {
-        struct vb_queue_family *family = &info->queue_families.list[i];
+        struct vb_queue_family *family = VB_LIST_ADD(info->queue_families);
+        if (!family)
+            return false;
         VB_COPY(family->flags, show_flags(device->families[i].queueFlags, names).text);
         family->queues = device->families[i].queueCount;
         family->timestamp_bits = device->families[i].timestampValidBits;

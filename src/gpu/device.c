@@ -45,9 +45,9 @@ static int second_family(const struct vb_gpu *gpu) {
 // `second` is the family of a second queue, or -1.
 static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, struct vb_error *error) {
     static const bool none[VB_FEATURE_COUNT];
+    const struct vb_physical *physical = gpu->physical;
     struct vb_features features;
-    vb_features_request(&features, gpu->physical->extensions, gpu->physical->caps.has,
-                        wanted ? wanted : none);
+    vb_features_request(&features, physical->extensions, physical->caps.has, wanted ? wanted : none);
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
         .queueFamilyIndex = gpu->family,
@@ -65,7 +65,7 @@ static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, st
         .ppEnabledExtensionNames = features.extensions,
     };
     VkDevice device;
-    if (!VB_VK(error, vkCreateDevice, gpu->physical->handle, &info, NULL, &device))
+    if (!VB_VK(error, vkCreateDevice, physical->handle, &info, NULL, &device))
         return false;
     gpu->device = device;
     vkGetDeviceQueue(device, gpu->family, 0, &gpu->queue);
@@ -114,25 +114,31 @@ const struct vb_layout *vb_gpu_layout(struct vb_gpu *gpu, const struct vb_layout
     return create_layout(gpu, *slot, error) ? *slot : NULL;
 }
 
+bool vb_fence_create(struct vb_gpu *gpu, VkFence *fence, struct vb_error *error) {
+    return VB_CREATE(gpu, error, vkCreateFence, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                     fence);
+}
+
 static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
     VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
         .queueFamilyIndex = gpu->family,
     };
-    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     if (!VB_CREATE(gpu, error, vkCreateCommandPool, &pool, &gpu->commands))
         return false;
-    return VB_CREATE(gpu, error, vkCreateFence, &fence, &gpu->fence);
+    return vb_fence_create(gpu, &gpu->fence, error);
 }
 
 static bool create_second_queue(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu *second,
                                 struct vb_error *error) {
-    *second = *gpu;
-    second->borrows_device = true;
-    second->family = family;
-    second->commands = VK_NULL_HANDLE;
-    second->fence = VK_NULL_HANDLE;
+    *second = (struct vb_gpu){gpu->physical,
+                              gpu->device,
+                              family,
+                              .layouts = gpu->layouts,
+                              .poll = gpu->poll,
+                              .borrows_device = true,
+                              .wait_limit = gpu->wait_limit};
     vkGetDeviceQueue(gpu->device, family, family == gpu->family ? 1 : 0, &second->queue);
     if (create_submit_objects(second, error))
         return true;

@@ -32,8 +32,7 @@ struct vb_gpu {
     double iteration_timeout; // that of the plan whose iterations are being submitted
     const char *lost;         // the call that lost the device, or NULL; nothing more is submitted after it
     bool stuck;               // work may be pending for ever, so no object may be destroyed either
-    // If this is not NULL, it is called on the thread that compiles or submits, but outside the measured
-    // time.
+    // This may be NULL. It is called on the thread that compiles or submits, outside the measured time.
     void (*listener)(void *context, enum vb_gpu_event event);
     void *context;
 };
@@ -69,3 +68,11 @@ bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct 
 #define VB_CREATE(gpu, error, function, info, handle)                                                        \
     (vb_gpu_check(gpu, function((gpu)->device, info, NULL, handle), #function, error) ||                     \
      (*(handle) = VK_NULL_HANDLE, false))
+
+// Calls a vkDestroy function, unless the handle is null or the device is stuck, and sets the handle to null.
+#define VB_DESTROY(gpu, function, handle)                                                                    \
+    (*(handle) && !(gpu)->stuck ? function((gpu)->device, *(handle), NULL) : (void)0,                        \
+     *(handle) = VK_NULL_HANDLE)
+
+// Creates a fence that is not signalled.
+bool vb_fence_create(struct vb_gpu *gpu, VkFence *fence, struct vb_error *error);

@@ -65,7 +65,7 @@ static json_t *statistic_json(const VkPipelineExecutableStatisticKHR *statistic)
 #define QUERY(gpu, error, function, ...)                                                                     \
     vb_gpu_check(gpu, vb_vk_listed(function((gpu)->device, __VA_ARGS__)), #function, error)
 
-static bool add_statistics(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *executable,
+static bool add_statistics(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *statistics,
                            struct vb_error *error) {
     VkPipelineExecutableStatisticKHR list[96];
     uint32_t count = VB_COUNT(list);
@@ -73,16 +73,13 @@ static bool add_statistics(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR
         list[i] = (VkPipelineExecutableStatisticKHR){VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
     if (!QUERY(gpu, error, vkGetPipelineExecutableStatisticsKHR, info, &count, list))
         return false;
-    json_t *statistics = json_object();
     for (uint32_t i = 0; i < count; i++)
         if (!vb_contains_nocase(list[i].name, "hash"))
             json_object_set_new(statistics, list[i].name, statistic_json(&list[i]));
-    if (json_object_set_new(executable, "statistics", statistics))
-        return vb_fail_memory(error);
     return true;
 }
 
-static bool add_code(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *executable,
+static bool add_code(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info, json_t *code,
                      struct vb_error *error) {
     VkPipelineExecutableInternalRepresentationKHR list[16];
     uint32_t count = VB_COUNT(list);
@@ -95,14 +92,11 @@ static bool add_code(struct vb_gpu *gpu, const VkPipelineExecutableInfoKHR *info
         ok = list[i].pData || vb_fail_memory(error);
     }
     ok = ok && QUERY(gpu, error, vkGetPipelineExecutableInternalRepresentationsKHR, info, &count, list);
-    json_t *code = json_object();
     for (uint32_t i = 0; ok && i < count; i++)
         if (list[i].isText && list[i].pData)
             json_object_set_new(code, list[i].name, vb_json_text(list[i].pData));
     for (size_t i = 0; i < VB_COUNT(list); i++)
         free(list[i].pData);
-    if (json_object_set_new(executable, "code", code))
-        return vb_fail_memory(error);
     return ok;
 }
 
@@ -119,12 +113,13 @@ static bool add_executables(struct vb_gpu *gpu, VkPipeline pipeline, bool code, 
         VkPipelineExecutableInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, NULL, pipeline,
                                             i};
         json_t *executable =
-            json_pack("{so si}", "name", vb_json_text(list[i].name), "subgroup", (int)list[i].subgroupSize);
+            json_pack("{so si s{} so*}", "name", vb_json_text(list[i].name), "subgroup",
+                      (int)list[i].subgroupSize, "statistics", "code", code ? json_object() : NULL);
         if (json_array_append_new(executables, executable))
             return vb_fail_memory(error);
-        if (!add_statistics(gpu, &info, executable, error))
+        if (!add_statistics(gpu, &info, json_object_get(executable, "statistics"), error))
             return false;
-        if (code && !add_code(gpu, &info, executable, error))
+        if (code && !add_code(gpu, &info, json_object_get(executable, "code"), error))
             return false;
         json_object_set_new(executable, "summary", vb_executable_summarise(executable));
     }
@@ -146,7 +141,7 @@ json_t *vb_executables_describe(struct vb_gpu *gpu, const struct vb_program *pro
     ok = ok && vb_pipeline_create(gpu, &pipeline, params, error);
     if (ok && supported)
         ok = add_executables(gpu, pipeline.handle, code, executables, error);
-    vb_pipeline_destroy(gpu, &pipeline);
+    VB_DESTROY(gpu, vkDestroyPipeline, &pipeline.handle);
     if (ok)
         return executables;
     json_decref(executables);

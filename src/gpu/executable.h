@@ -11,6 +11,5 @@
 json_t *vb_executables_describe(struct vb_gpu *gpu, const struct vb_program *program, bool code,
                                 struct vb_error *error);
 
-// Returns a new "summary" of an executable: its main statistics, under names that are the same for every
-// driver.
+// Returns a new "summary" of an executable: its main statistics, named alike for every driver.
 json_t *vb_executable_summarise(const json_t *executable);

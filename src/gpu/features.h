@@ -7,8 +7,7 @@
 
 // The pNext chain and the extensions for vkCreateDevice. It points into itself, so it cannot be moved.
 struct vb_features {
-    // The first element is the head. The others are storage for the other feature structures, which are
-    // smaller.
+    // The first element is the head. The others hold the other feature structures, which are smaller.
     VkPhysicalDeviceFeatures2 chain[32];
     const char *extensions[64];
     uint32_t extension_count;

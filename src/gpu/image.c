@@ -107,12 +107,9 @@ bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb
 }
 
 void vb_image_destroy(struct vb_gpu *gpu, struct vb_image *image) {
-    if (image->handle && !gpu->stuck) {
-        vkDestroyImageView(gpu->device, image->view, NULL);
-        vkDestroyImage(gpu->device, image->handle, NULL);
-        vkFreeMemory(gpu->device, image->memory, NULL);
-    }
-    *image = (struct vb_image){0};
+    VB_DESTROY(gpu, vkDestroyImageView, &image->view);
+    VB_DESTROY(gpu, vkDestroyImage, &image->handle);
+    VB_DESTROY(gpu, vkFreeMemory, &image->memory);
 }
 
 static void change_layout(const struct vb_image *image, VkCommandBuffer commands, VkImageLayout from,

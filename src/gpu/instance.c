@@ -2,7 +2,6 @@
 
 #include "base/match.h"
 #include "base/system.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,7 +87,7 @@ bool vb_instance_create(struct vb_instance *instance, struct vb_error *error) {
 
 void vb_instance_destroy(struct vb_instance *instance) {
     for (uint32_t i = 0; i < instance->device_count; i++)
-        vb_physical_free(&instance->devices[i]);
+        free(instance->devices[i].extensions.list);
     free(instance->devices);
     if (instance->handle)
         vkDestroyInstance(instance->handle, NULL);

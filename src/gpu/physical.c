@@ -34,13 +34,6 @@ int vb_physical_queue_family(const struct vb_physical *device) {
     return best;
 }
 
-static enum vb_device_type device_type(VkPhysicalDeviceType type) {
-    // These are in the order of VkPhysicalDeviceType.
-    static const enum vb_device_type types[] = {VB_OTHER, VB_INTEGRATED, VB_DISCRETE, VB_VIRTUAL,
-                                                VB_SOFTWARE};
-    return (size_t)type < VB_COUNT(types) ? types[type] : VB_OTHER;
-}
-
 static uint64_t usable_memory(const struct vb_physical *device) {
     int type = vb_physical_memory_type(device, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     uint32_t heap = device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
@@ -108,6 +101,11 @@ static void copy_interface_limits(struct vb_caps *caps, const VkPhysicalDeviceLi
     caps->max_image_side = limits->maxImageDimension2D;
 }
 
+static void chain_if(const struct vb_physical *device, const char *extension, void *head, void *structure) {
+    if (vb_has_extension(device->extensions, extension))
+        vb_chain(head, structure);
+}
+
 static void query_properties(struct vb_physical *device) {
     VkPhysicalDeviceProperties2 all = {TYPE(PROPERTIES_2)};
     VkPhysicalDeviceIDProperties id = {TYPE(ID_PROPERTIES)};
@@ -118,28 +116,18 @@ static void query_properties(struct vb_physical *device) {
     VkPhysicalDeviceFloatControlsProperties floats = {TYPE(FLOAT_CONTROLS_PROPERTIES)};
     VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia = {TYPE(SHADER_SM_BUILTINS_PROPERTIES_NV)};
     VkPhysicalDeviceShaderCoreProperties2AMD amd = {TYPE(SHADER_CORE_PROPERTIES_2_AMD)};
+    vb_chain(&all, &id);
+    vb_chain(&all, &subgroup);
+    vb_chain(&all, &maintenance);
+    chain_if(device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, &all, &driver);
+    chain_if(device, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, &all, &sizes);
+    chain_if(device, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, &all, &floats);
+    chain_if(device, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME, &all, &nvidia);
+    chain_if(device, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME, &all, &amd);
 #ifdef VK_ARM_shader_core_builtins
     VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm = {TYPE(SHADER_CORE_BUILTINS_PROPERTIES_ARM)};
+    chain_if(device, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME, &all, &arm);
 #endif
-    const struct {
-        void *structure;
-        const char *extension; // NULL if the structure is in Vulkan 1.1
-    } chain[] = {
-        {&id},
-        {&subgroup},
-        {&maintenance},
-        {&driver, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME},
-        {&sizes, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME},
-        {&floats, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME},
-        {&nvidia, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME},
-        {&amd, VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME},
-#ifdef VK_ARM_shader_core_builtins
-        {&arm, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME},
-#endif
-    };
-    for (size_t i = 0; i < VB_COUNT(chain); i++)
-        if (!chain[i].extension || vb_has_extension(device->extensions, chain[i].extension))
-            vb_chain(&all, chain[i].structure);
     vkGetPhysicalDeviceProperties2(device->handle, &all);
     describe_driver(device, &driver, id.deviceUUID);
 
@@ -189,7 +177,11 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, NULL);
     device->family_count = VB_MIN(device->family_count, (uint32_t)VB_COUNT(device->families));
     vkGetPhysicalDeviceQueueFamilyProperties(handle, &device->family_count, device->families);
-    device->caps.type = device_type(device->properties.deviceType);
+    // These are in the order of VkPhysicalDeviceType.
+    static const enum vb_device_type types[] = {VB_OTHER, VB_INTEGRATED, VB_DISCRETE, VB_VIRTUAL,
+                                                VB_SOFTWARE};
+    size_t type = device->properties.deviceType;
+    device->caps.type = type < VB_COUNT(types) ? types[type] : VB_OTHER;
     device->caps.vendor = device->properties.vendorID;
     // The loader answers this query with the active layers, whatever enabled them.
     device->layer_count = VB_COUNT(device->layers);
@@ -213,9 +205,4 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint
     device->extensions.count = count;
     query_properties(device);
     return vb_matrices_query(handle, &device->caps, error);
-}
-
-void vb_physical_free(struct vb_physical *device) {
-    free(device->extensions.list);
-    device->extensions = (struct vb_extensions){0};
 }

@@ -20,15 +20,13 @@ struct vb_physical {
     struct vb_caps caps;
 };
 
-// Fills `device`. Free it even if this fails.
+// Fills `device`. The caller frees its list of extensions, even if this fails.
 bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
                        struct vb_error *error);
-void vb_physical_free(struct vb_physical *device);
 
 // Returns the first of the `allowed` memory types that has all the `needed` flags, or -1. The specification
 // orders the types so that the first is the best.
 int vb_physical_memory_type(const struct vb_physical *device, uint32_t allowed, VkMemoryPropertyFlags needed);
 
-// Returns the best compute queue family, or -1. It prefers one with timestamps, and then one without
-// graphics.
+// Returns the best compute queue family, or -1. Timestamps count most, and then having no graphics.
 int vb_physical_queue_family(const struct vb_physical *device);

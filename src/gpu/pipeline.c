@@ -27,23 +27,18 @@ static void add_constant(struct specialization *to, uint32_t id, const void *val
     to->info.dataSize = offset + size;
 }
 
-static void specialize(struct specialization *to, const struct vb_program *program, uint32_t salt) {
-    *to = (struct specialization){.info = {.pMapEntries = to->entries, .pData = to->data}};
-    for (uint32_t i = 0; i < program->constant_count; i++) {
-        const struct vb_constant_entry *entry = &program->constant_map[i];
-        add_constant(to, entry->id, &program->constants[entry->word], entry->size);
-    }
-    add_constant(to, program->salt_id, &salt, sizeof salt);
-}
-
 static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline, VkShaderModule module,
                                struct vb_pipeline_params params, struct vb_error *error) {
     const struct vb_program *program = params.program;
     const struct vb_layout *layout = vb_gpu_layout(gpu, &program->layout, error);
     if (!layout)
         return false;
-    struct specialization specialization;
-    specialize(&specialization, program, params.salt);
+    struct specialization constants = {.info = {.pMapEntries = constants.entries, .pData = constants.data}};
+    for (uint32_t i = 0; i < program->constant_count; i++) {
+        const struct vb_constant_entry *entry = &program->constant_map[i];
+        add_constant(&constants, entry->id, &program->constants[entry->word], entry->size);
+    }
+    add_constant(&constants, program->salt_id, &params.salt, sizeof params.salt);
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .flags = params.flags,
@@ -51,7 +46,7 @@ static bool create_from_module(struct vb_gpu *gpu, struct vb_pipeline *pipeline,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = module,
                   .pName = program->entry,
-                  .pSpecializationInfo = &specialization.info},
+                  .pSpecializationInfo = &constants.info},
         .layout = layout->handle,
     };
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT size = {
@@ -98,10 +93,4 @@ bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct
     }
     vb_gpu_notify(gpu, VB_COMPILE_ENDS);
     return ok;
-}
-
-void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline) {
-    if (pipeline->handle && !gpu->stuck)
-        vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
-    pipeline->handle = VK_NULL_HANDLE;
 }

@@ -26,8 +26,6 @@ struct vb_pipeline_params {
     VkPipelineCreateFlags flags;
 };
 
+// The caller destroys the handle, which is null after a failure.
 bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct vb_pipeline_params params,
                         struct vb_error *error);
-
-// Destroys the handle, and keeps the times and the feedback.
-void vb_pipeline_destroy(struct vb_gpu *gpu, struct vb_pipeline *pipeline);

@@ -13,20 +13,13 @@ static bool has_timeline(const struct vb_waiter *waiter) {
     return waiter->by == VB_WAIT_TIMELINE || waiter->by == VB_WAIT_COUNTER;
 }
 
-bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, enum vb_wait by, struct vb_error *error) {
-    *waiter = (struct vb_waiter){.by = by};
+bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, struct vb_error *error) {
     VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
     if (!has_timeline(waiter))
         return true;
     return VB_CREATE(gpu, error, vkCreateSemaphore, &info, &waiter->timeline);
-}
-
-void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter) {
-    if (waiter->timeline && !gpu->stuck)
-        vkDestroySemaphore(gpu->device, waiter->timeline, NULL);
-    waiter->timeline = VK_NULL_HANDLE;
 }
 
 static double wait_limit(const struct vb_gpu *gpu) {
@@ -39,10 +32,9 @@ static double wait_limit(const struct vb_gpu *gpu) {
 // no timeout and is sure to return only on a lost device.
 static bool becomes_idle(struct vb_gpu *gpu) {
     struct vb_error ignored;
-    VkFenceCreateInfo info = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkFence fence = VK_NULL_HANDLE;
     uint64_t timeout = (uint64_t)wait_limit(gpu);
-    bool created = !gpu->lost && VB_CREATE(gpu, &ignored, vkCreateFence, &info, &fence);
+    bool created = !gpu->lost && vb_fence_create(gpu, &fence, &ignored);
     bool submitted = created && VB_GPU(gpu, &ignored, vkQueueSubmit, gpu->queue, 0, NULL, fence);
     bool idle = submitted && VB_GPU(gpu, &ignored, vkWaitForFences, gpu->device, 1, &fence, VK_TRUE, timeout);
     if (gpu->lost) {
@@ -68,15 +60,11 @@ static bool check_pending(struct vb_gpu *gpu, VkResult result, const char *call,
 }
 #define PENDING(gpu, error, function, ...) check_pending(gpu, function(__VA_ARGS__), #function, error)
 
-static const VkFence *fence_of(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
-    return waiter->fence ? &waiter->fence : &gpu->fence;
-}
-
 static VkResult poll_once(const struct vb_gpu *gpu, const struct vb_waiter *waiter) {
     if (waiter->by == VB_WAIT_MEMORY)
         return *waiter->word ? VK_SUCCESS : VK_NOT_READY;
     if (!has_timeline(waiter))
-        return vkGetFenceStatus(gpu->device, *fence_of(gpu, waiter));
+        return vkGetFenceStatus(gpu->device, waiter->fence);
     uint64_t value = 0;
     VkResult result = vkGetSemaphoreCounterValueKHR(gpu->device, waiter->timeline, &value);
     return result == VK_SUCCESS && value < waiter->signals ? VK_NOT_READY : result;
@@ -96,7 +84,7 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
         if (has_timeline(waiter))
             result = vkWaitSemaphoresKHR(gpu->device, &wait, part);
         else
-            result = vkWaitForFences(gpu->device, 1, fence_of(gpu, waiter), VK_TRUE, part);
+            result = vkWaitForFences(gpu->device, 1, &waiter->fence, VK_TRUE, part);
         left -= part;
     }
     if (check_pending(gpu, result, has_timeline(waiter) ? "vkWaitSemaphores" : "vkWaitForFences", error))
@@ -113,7 +101,7 @@ static bool block(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct vb_
 static bool drain(struct vb_gpu *gpu, struct vb_error *error) {
     if (!PENDING(gpu, error, vkQueueSubmit, gpu->queue, 0, NULL, gpu->fence))
         return false;
-    return block(gpu, &(struct vb_waiter){VB_WAIT_BLOCK}, error);
+    return block(gpu, &(struct vb_waiter){VB_WAIT_BLOCK, .fence = gpu->fence}, error);
 }
 
 static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double start, double *woke,
@@ -147,13 +135,13 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
         submit.signalSemaphoreCount = 1;
         submit.pSignalSemaphores = &waiter->timeline;
     }
-    VkFence fence = has_timeline(waiter) || waiter->by == VB_WAIT_MEMORY ? VK_NULL_HANDLE : gpu->fence;
+    waiter->fence = has_timeline(waiter) || waiter->by == VB_WAIT_MEMORY ? VK_NULL_HANDLE : gpu->fence;
     // The thread's CPU clock is slow to read, so it is read outside the round trip. Reading it twice shows
     // its own cost, which is subtracted.
     double cpu_idle = waiter->times_cpu ? vb_thread_time() : 0;
     double cpu_start = waiter->times_cpu ? vb_thread_time() : 0;
     double start = vb_now(), woke;
-    VkResult result = vkQueueSubmit(gpu->queue, 1, &submit, fence);
+    VkResult result = vkQueueSubmit(gpu->queue, 1, &submit, waiter->fence);
     if (result != VK_SUCCESS && work_pending)
         return check_pending(gpu, result, "vkQueueSubmit", error);
     if (result != VK_SUCCESS)
@@ -162,7 +150,8 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
     if (!await(gpu, waiter, start, &woke, error))
         return false;
     double cpu = cpu_start > cpu_idle ? vb_thread_time() - cpu_start - (cpu_start - cpu_idle) : 0;
-    *times = (struct vb_submit_times){submitted - start, woke - start, start, VB_MAX(cpu, 0)};
+    if (times)
+        *times = (struct vb_submit_times){submitted - start, woke - start, start, VB_MAX(cpu, 0)};
     return true;
 }
 
@@ -190,8 +179,7 @@ bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer
         return false;
     if (ahead && !vb_gpu_submit(gpu, ahead, VK_NULL_HANDLE, error))
         return false;
-    struct vb_submit_times ignored;
-    if (!submit_and_wait(gpu, waiter, commands, ahead != VK_NULL_HANDLE, times ? times : &ignored, error))
+    if (!submit_and_wait(gpu, waiter, commands, ahead != VK_NULL_HANDLE, times, error))
         return false;
     return confirm(gpu, waiter, error);
 }

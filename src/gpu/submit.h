@@ -8,8 +8,7 @@ struct vb_submit_times {
     double call;       // of vkQueueSubmit alone
     double round_trip; // from before that call until the wait ended
     double start;      // vb_now() before that call
-    double cpu; // this thread's CPU time in the round trip; 0 without `times_cpu`, or if that clock is too
-                // coarse
+    double cpu; // this thread's CPU time in the round trip; 0 without `times_cpu` or a fine enough clock
 };
 
 // The times of recording a command buffer and submitting it.
@@ -30,16 +29,15 @@ enum vb_wait {
 struct vb_waiter {
     enum vb_wait by;
     bool times_cpu;
-    VkFence fence; // if this is null, the device's own fence is used
+    VkFence fence; // the fence that the last submit signals, if it signals one
     VkSemaphore timeline;
     uint64_t signals; // the value that the last submit signals
     // For VB_WAIT_MEMORY, the caller points this at coherent mapped memory. It is cleared before each submit.
     volatile uint32_t *word;
 };
 
-// Destroy the waiter even if creating it fails.
-bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, enum vb_wait by, struct vb_error *error);
-void vb_waiter_destroy(struct vb_gpu *gpu, struct vb_waiter *waiter);
+// Creates the timeline semaphore if the method of waiting needs one. The caller destroys that.
+bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, struct vb_error *error);
 
 // Submits, and waits until the work is done. `times` may be NULL.
 bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,

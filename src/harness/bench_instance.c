@@ -30,26 +30,25 @@ enum { SLOW_CREATION_ROUNDS = 3 };
 struct vb_bench_instance {
     struct vb_context *context;
     bool on_host;
-    struct vb_host_instance host;
+    struct vb_host_job host;
     struct vb_kernel kernel;
     struct vb_warm_up warm_up;
     struct vb_record record;
     uint32_t rounds_done, invalid_samples;
     double cached_ns;
     enum vb_feedback cached_feedback;
+    bool out_of_memory; // a sample could not be stored, which fails the round
 };
 
-static bool add_round(struct vb_bench_instance *instance, const char *name, enum vb_clock clock,
-                      const double *samples, size_t count, struct vb_error *error) {
-    struct vb_metric *metric = vb_record_metric(&instance->record, name, "ns", clock);
+static void add_round(struct vb_bench_instance *instance, const char *name, const char *unit,
+                      enum vb_clock clock, const double *samples, size_t count) {
+    struct vb_metric *metric = vb_record_metric(&instance->record, name, unit, clock);
     if (!metric || (count && !vb_metric_add_round(metric, samples, count)))
-        return vb_fail_memory(error);
-    return true;
+        instance->out_of_memory = true;
 }
 
-static bool add_host_time(struct vb_bench_instance *instance, const char *name, double ns,
-                          struct vb_error *error) {
-    return add_round(instance, name, VB_CLOCK_HOST, &ns, 1, error);
+static void add_host_time(struct vb_bench_instance *instance, const char *name, double ns) {
+    add_round(instance, name, "ns", VB_CLOCK_HOST, &ns, 1);
 }
 
 // Gives the faster of two samples, so that one interruption does not decide anything.
@@ -100,15 +99,13 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
     double compile_ns = 0;
     for (uint32_t i = 0; i < plan->program_count; i++)
         compile_ns += kernel->workload.pipelines[i].ns;
+    if (kernel->salt != VB_NO_SALT && plan->program_count)
+        add_host_time(instance, "pipeline", compile_ns);
     struct vb_launch_times first, second;
-    bool compiled_cold = kernel->salt != VB_NO_SALT && plan->program_count;
-    if (compiled_cold && !add_host_time(instance, "pipeline", compile_ns, error))
-        return false;
     if (!run_checked(kernel, plan->exact_pass, &first, error))
         return false;
-    if (plan->exact_pass && !run_checked(kernel, false, &second, error))
-        return false;
-    return add_host_time(instance, "first_dispatch", first.submit.round_trip, error);
+    add_host_time(instance, "first_dispatch", first.submit.round_trip);
+    return !plan->exact_pass || run_checked(kernel, false, &second, error);
 }
 
 static bool prepare_kernel(struct vb_bench_instance *instance, const struct vb_case *bench_case,
@@ -138,8 +135,7 @@ static struct vb_bench_instance *create(struct vb_context *context, const struct
     *pace = (struct vb_pace){0};
     bool ok;
     if (instance->on_host)
-        ok = vb_host_instance_prepare(&instance->host, context, bench_case, &instance->record,
-                                      &pace->round_ns, error);
+        ok = vb_host_prepare(&instance->host, context, bench_case, &instance->record, &pace->round_ns, error);
     else
         ok = prepare_kernel(instance, bench_case, batch, pace, error);
     if (ok)
@@ -167,7 +163,7 @@ double *vb_bench_instance_settled_ns(struct vb_bench_instance *instance) {
 bool vb_bench_instance_take(struct vb_bench_instance *instance, struct vb_elapsed *sample,
                             struct vb_error *error) {
     if (instance->on_host)
-        return vb_host_instance_take(&instance->host, sample, error);
+        return vb_host_take(&instance->host, sample, error);
     uint32_t earlier_warm_ups = instance->warm_up.count;
     if (!vb_warm_up(&instance->kernel, &instance->warm_up, error))
         return false;
@@ -182,7 +178,7 @@ bool vb_bench_instance_take(struct vb_bench_instance *instance, struct vb_elapse
 
 bool vb_bench_instance_check(struct vb_bench_instance *instance, struct vb_error *error) {
     if (instance->on_host)
-        return vb_host_instance_check(&instance->host, error);
+        return vb_host_check(&instance->host, error);
     return vb_kernel_verify(&instance->kernel, error);
 }
 
@@ -201,9 +197,9 @@ static bool measure_execute(struct vb_bench_instance *instance, struct vb_error 
             device[valid++] = iteration.device;
     }
     instance->invalid_samples += (uint32_t)(taken - valid);
-    if (!add_round(instance, "execute", VB_CLOCK_DEVICE, device, valid, error))
-        return false;
-    return add_round(instance, HOST_EXECUTE, VB_CLOCK_HOST, host, taken, error);
+    add_round(instance, "execute", "ns", VB_CLOCK_DEVICE, device, valid);
+    add_round(instance, HOST_EXECUTE, "ns", VB_CLOCK_HOST, host, taken);
+    return true;
 }
 
 static bool measure_cached_creation(struct vb_bench_instance *instance, struct vb_error *error) {
@@ -220,9 +216,10 @@ static bool measure_cached_creation(struct vb_bench_instance *instance, struct v
             return false;
         instance->cached_ns += again.ns;
         instance->cached_feedback = again.feedback;
-        vb_pipeline_destroy(workload->gpu, &again);
+        VB_DESTROY(workload->gpu, vkDestroyPipeline, &again.handle);
     }
-    return add_host_time(instance, "pipeline_cached", instance->cached_ns, error);
+    add_host_time(instance, "pipeline_cached", instance->cached_ns);
+    return true;
 }
 
 // Keeps the device's samples as "execute", or the host's if at least half of the device's were invalid.
@@ -319,14 +316,9 @@ static bool verify_round(struct vb_bench_instance *instance, struct vb_error *er
     if (!vb_kernel_verify(&instance->kernel, error))
         return false;
     for (const struct vb_observation *seen = job->observed; seen < job->observed + VB_MAX_OBSERVATIONS;
-         seen++) {
-        if (!seen->unit[0])
-            continue;
-        struct vb_metric *metric =
-            vb_record_metric(&instance->record, seen->name, seen->unit, VB_CLOCK_DEVICE);
-        if (!metric || !vb_metric_add_round(metric, &seen->value, 1))
-            return vb_fail_memory(error);
-    }
+         seen++)
+        if (seen->unit[0])
+            add_round(instance, seen->name, seen->unit, VB_CLOCK_DEVICE, &seen->value, 1);
     return true;
 }
 
@@ -361,21 +353,24 @@ static bool kernel_round(struct vb_bench_instance *instance, bool last, struct v
         return false;
     if (!last && !vb_kernel_launch(kernel, &launch, error))
         return false;
-    bool ok = add_host_time(instance, "record", launch.record, error);
-    ok = ok && add_host_time(instance, "submit", launch.submit.call, error);
-    ok = ok && add_host_time(instance, "round_trip", launch.submit.round_trip, error);
-    ok = ok && measure_cached_creation(instance, error);
-    if (ok && last)
+    add_host_time(instance, "record", launch.record);
+    add_host_time(instance, "submit", launch.submit.call);
+    add_host_time(instance, "round_trip", launch.submit.round_trip);
+    if (!measure_cached_creation(instance, error))
+        return false;
+    if (instance->out_of_memory)
+        return vb_fail_memory(error);
+    if (last)
         finish_kernel(instance);
-    if (ok && instance->context->gpu.lost)
+    if (instance->context->gpu.lost)
         return vb_fail(error, VB_ERR_LOST, "the device was lost in %s", instance->context->gpu.lost);
-    return ok;
+    return true;
 }
 
 bool vb_bench_instance_round(struct vb_bench_instance *instance, struct vb_error *error) {
     struct vb_record *record = &instance->record;
     bool last = ++instance->rounds_done == instance->context->settings.sampling.rounds;
-    if (instance->on_host && !vb_host_instance_round(&instance->host, last, record, error))
+    if (instance->on_host && !vb_host_round(&instance->host, last, record, error))
         return false;
     if (!instance->on_host && !kernel_round(instance, last, error))
         return false;
@@ -393,7 +388,7 @@ void vb_bench_instance_destroy(struct vb_bench_instance *instance) {
     if (!instance)
         return;
     if (instance->on_host)
-        vb_host_instance_destroy(&instance->host);
+        vb_host_destroy(&instance->host);
     else
         vb_kernel_destroy(&instance->kernel);
     vb_record_free(&instance->record);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "harness/context.h"
-#include "result/result.h"
 
 struct vb_bench_instance;
 

@@ -14,12 +14,9 @@ static void plan_eviction(const struct vb_case *bench_case, struct vb_plan *plan
     uint64_t bytes = VB_MIN(256 * VB_MIB, VB_MIN(plan->caps.max_storage_range, plan->caps.memory / 4));
     uint64_t groups = bytes / ((uint64_t)VB_EVICT_WORKGROUP * VB_EVICT_LOADS * VB_EVICT_STRIDE);
     struct vb_evict_push push = {.groups = (uint32_t)groups};
-    uint32_t buffer = vb_plan_buffer(plan, VB_SCRATCH, bytes / 4, 4);
-    uint32_t program =
-        vb_plan_program(plan, (struct vb_program){.shader = vb_plan_shader(plan, "harness/evict"),
-                                                  .constants = {VB_EVICT_WORKGROUP}});
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){program, groups, VB_BIND(buffer), VB_PUSH(push)});
+    vb_plan_buffer(plan, VB_SCRATCH, bytes / 4, 4);
+    struct vb_program program = {vb_plan_shader(plan, "harness/evict"), .constants = {VB_EVICT_WORKGROUP}};
+    vb_plan_kernel(plan, program, groups, &push, sizeof push);
 }
 
 static bool create_evictor(struct vb_context *context, struct vb_error *error) {
@@ -36,16 +33,6 @@ static bool create_evictor(struct vb_context *context, struct vb_error *error) {
     return vb_workload_poison(evictor, &context->staging.commands, true, error);
 }
 
-// Creates what a context needs in order to run kernels.
-static bool prepare_to_run(struct vb_context *context, struct vb_error *error) {
-    bool ok = vb_cache_create(&context->gpu, context->settings.pipeline_cache, &context->notes, error);
-    ok = ok && vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error);
-    ok = ok && vb_timer_calibrate(&context->timer, &context->gpu, error);
-    if (ok && context->settings.sampling.cold_cache)
-        ok = create_evictor(context, error);
-    return ok;
-}
-
 bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error) {
     *context = (struct vb_context){.settings = *settings};
     if (!vb_instance_create(&context->instance, error))
@@ -60,8 +47,13 @@ bool vb_context_open(struct vb_context *context, const struct vb_settings *setti
     struct vb_gpu_params params = {physical, settings->queue_family, settings->wanted, .timestamps = true,
                                    .wait_limit = settings->wait_limit};
     bool ok = vb_gpu_create(&context->gpu, &params, error);
-    if (ok && settings->sampling.rounds)
-        ok = prepare_to_run(context, error);
+    if (ok && !settings->sampling.rounds)
+        return true;
+    ok = ok && vb_cache_create(&context->gpu, settings->pipeline_cache, &context->notes, error);
+    ok = ok && vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error);
+    ok = ok && vb_timer_calibrate(&context->timer, &context->gpu, error);
+    if (ok && settings->sampling.cold_cache)
+        ok = create_evictor(context, error);
     if (ok)
         return true;
     if (error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)

@@ -1,5 +1,4 @@
-// A context holds what all cases of a run share: one device, one queue, one pipeline cache and a checked
-// clock.
+// A context holds what all cases of a run share: one device, one queue, a pipeline cache and a checked clock.
 #pragma once
 
 #include "gpu/instance.h"

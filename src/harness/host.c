@@ -9,8 +9,8 @@
 // The progress bar assumes this time for a round that is too costly to try out.
 #define COSTLY_ROUND (250 * VB_MS)
 
-static bool is_costly(const struct vb_host_bench *host) {
-    return host->costly || host->in_fresh_process;
+static bool is_costly(const struct vb_host_job *job) {
+    return job->bench_case->bench->host->costly || job->bench_case->bench->host->in_fresh_process;
 }
 
 bool vb_host_fresh(struct vb_host_job *job, const struct vb_subprocess_request *subprocess,
@@ -22,29 +22,38 @@ bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings,
     return vb_host_fresh(job, &(struct vb_subprocess_request){.salt = vb_fresh_salt()}, readings, error);
 }
 
-static bool take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
-                        struct vb_error *error) {
+// Takes one sample. Returns its primary time, or 0 on failure.
+static double take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
+                          struct vb_error *error) {
     const struct vb_bench *bench = job->bench_case->bench;
     vb_cool_down(job->context);
     readings->count = 0;
-    job->checking = checking;
+    job->checking = checking || is_costly(job);
     if (!bench->host->sample(job, readings, error))
-        return false;
+        return 0;
     const struct vb_reading *primary = vb_readings_find(readings, bench->primary);
     if (primary && primary->value > 0 && isfinite(primary->value))
-        return true;
-    return vb_fail(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
+        return primary->value;
+    vb_error_set(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
+    return 0;
 }
 
-bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_context *context,
-                              const struct vb_case *bench_case, struct vb_record *record, double *round_ns,
-                              struct vb_error *error) {
+static bool take_warm_ups(struct vb_host_job *job, struct vb_error *error) {
+    struct vb_readings unused;
+    for (uint32_t i = 0; !is_costly(job) && i < job->context->settings.sampling.warm_ups; i++)
+        if (take_sample(job, false, &unused, error) == 0)
+            return false;
+    return true;
+}
+
+bool vb_host_prepare(struct vb_host_job *job, struct vb_context *context, const struct vb_case *bench_case,
+                     struct vb_record *record, double *round_ns, struct vb_error *error) {
     const struct vb_host_bench *host = bench_case->bench->host;
-    struct vb_host_job *job = &instance->job;
-    *instance = (struct vb_host_instance){.job = {context, &instance->plan.config, &instance->plan}};
+    const struct vb_sampling *sampling = &context->settings.sampling;
+    *job = (struct vb_host_job){context, &job->workload.plan.config, .workload.gpu = &context->gpu};
     if (host->in_fresh_process && !context->run_fresh)
         return vb_fail_skip(error, "it needs a fresh process", "this run is in-process");
-    if (!vb_plan_build(&instance->plan, bench_case, &context->caps, error))
+    if (!vb_plan_build(&job->workload.plan, bench_case, &context->caps, error))
         return false;
     if (!vb_case_record(job->bench_case, record, error))
         return false;
@@ -53,16 +62,11 @@ bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_conte
         return vb_fail_memory(error);
     if (host->setup && !host->setup(job, error))
         return false;
+    struct vb_readings unused;
     *round_ns = COSTLY_ROUND;
-    if (is_costly(host))
-        return true;
-    struct vb_readings readings;
-    if (!take_sample(job, true, &readings, error))
-        return false;
-    const struct vb_sampling *sampling = &context->settings.sampling;
-    *round_ns = vb_readings_find(&readings, record->primary)->value *
-                (double)(sampling->warm_ups + sampling->samples);
-    return true;
+    if (!is_costly(job))
+        *round_ns = take_sample(job, true, &unused, error) * (double)(sampling->warm_ups + sampling->samples);
+    return *round_ns > 0;
 }
 
 static bool store(struct vb_record *record, const struct vb_reading *reading, const double *samples,
@@ -105,8 +109,7 @@ size_t vb_index_of_rank(const double *values, size_t count, size_t rank) {
     return 0;
 }
 
-// A metric that only some rounds could measure keeps their samples, and gets a note on why the others could
-// not.
+// A metric that only some rounds could measure keeps their samples, and a note says why the rest are missing.
 static void note_missing_rounds(struct vb_record *record) {
     struct vb_values *unmeasured = &record->details.unmeasured;
     for (struct vb_metric *metric = record->metrics; metric < record->metrics + record->metric_count;
@@ -119,19 +122,16 @@ static void note_missing_rounds(struct vb_record *record) {
     }
 }
 
-static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings *taken,
-                         struct vb_record *record, struct vb_error *error) {
-    bool costly = is_costly(job->bench_case->bench->host);
-    const struct vb_sampling *sampling = &job->context->settings.sampling;
-    size_t warm_ups = costly ? 0 : sampling->warm_ups, count = costly ? 1 : sampling->samples;
+bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record, struct vb_error *error) {
+    size_t count = is_costly(job) ? 1 : job->context->settings.sampling.samples;
+    struct vb_readings taken[VB_MAX_SAMPLES] = {0};
     double primary[VB_MAX_SAMPLES] = {0};
-    for (uint32_t i = 0; i < warm_ups; i++)
-        if (!take_sample(job, false, taken, error))
-            return false;
+    if (!take_warm_ups(job, error))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!take_sample(job, costly || (last && i + 1 == count), &taken[i], error))
+        primary[i] = take_sample(job, last && i + 1 == count, &taken[i], error);
+        if (primary[i] == 0)
             return false;
-        primary[i] = vb_readings_find(&taken[i], record->primary)->value;
     }
     const struct vb_readings *kept = &taken[vb_index_of_rank(primary, count, count / 2)];
     size_t place = 0;
@@ -142,47 +142,32 @@ static bool sample_round(struct vb_host_job *job, bool last, struct vb_readings 
         if (reading->kind != VB_READING_FACT)
             place = put_in_order(record, reading->name, place);
     }
-    return true;
-}
-
-bool vb_host_instance_round(struct vb_host_instance *instance, bool last, struct vb_record *record,
-                            struct vb_error *error) {
-    struct vb_readings *taken = calloc(VB_MAX_SAMPLES, sizeof *taken);
-    if (!taken)
-        return vb_fail_memory(error);
-    bool ok = sample_round(&instance->job, last, taken, record, error);
-    free(taken);
-    if (ok && last) {
-        record->status = instance->job.bench_case->bench->host->verifies ? VB_VERIFIED : VB_UNCHECKED;
+    if (last) {
+        record->status = job->bench_case->bench->host->verifies ? VB_VERIFIED : VB_UNCHECKED;
         record->batch = 1;
         note_missing_rounds(record);
     }
-    return ok;
-}
-
-bool vb_host_instance_take(struct vb_host_instance *instance, struct vb_elapsed *sample,
-                           struct vb_error *error) {
-    struct vb_host_job *job = &instance->job;
-    bool costly = is_costly(job->bench_case->bench->host);
-    struct vb_readings readings;
-    for (uint32_t i = 0; i <= (costly ? 0 : job->context->settings.sampling.warm_ups); i++)
-        if (!take_sample(job, costly, &readings, error))
-            return false;
-    *sample =
-        (struct vb_elapsed){.host = vb_readings_find(&readings, job->bench_case->bench->primary)->value};
     return true;
 }
 
-bool vb_host_instance_check(struct vb_host_instance *instance, struct vb_error *error) {
-    struct vb_readings readings;
-    if (is_costly(instance->job.bench_case->bench->host))
-        return true; // every sample was already checked
-    return take_sample(&instance->job, true, &readings, error);
+bool vb_host_take(struct vb_host_job *job, struct vb_elapsed *sample, struct vb_error *error) {
+    struct vb_readings unused;
+    if (!take_warm_ups(job, error))
+        return false;
+    *sample = (struct vb_elapsed){.host = take_sample(job, false, &unused, error)};
+    return sample->host > 0;
 }
 
-void vb_host_instance_destroy(struct vb_host_instance *instance) {
-    if (instance->job.state && instance->job.bench_case->bench->host->teardown)
-        instance->job.bench_case->bench->host->teardown(&instance->job);
-    free(instance->job.state);
-    *instance = (struct vb_host_instance){0};
+bool vb_host_check(struct vb_host_job *job, struct vb_error *error) {
+    struct vb_readings unused;
+    if (is_costly(job))
+        return true; // every sample was already checked
+    return take_sample(job, true, &unused, error) > 0;
+}
+
+void vb_host_destroy(struct vb_host_job *job) {
+    if (job->state && job->bench_case->bench->host->teardown)
+        job->bench_case->bench->host->teardown(job);
+    vb_workload_destroy(&job->workload);
+    free(job->state);
 }

@@ -1,19 +1,17 @@
 // A host benchmark times Vulkan calls, where a kernel benchmark times an iteration. Its descriptor still has
-// a `plan`, which gives the reasons to skip and the memory that it takes, and may hold a kernel for it to
-// run.
+// a `plan`, which gives the reasons to skip and the memory that it takes, and may hold a kernel to run.
 #pragma once
 
 #include "harness/context.h"
-#include "plan/readings.h"
 
+// One case of a host benchmark. It must not be moved once it is prepared.
 struct vb_host_job {
     struct vb_context *context;
     const struct vb_case *bench_case; // with the tunable axes as the plan chose them
-    const struct vb_plan *plan;
-    void *state; // `state_size` bytes, zeroed before `setup`
+    struct vb_workload workload;      // has only its plan until `setup` creates more; it is destroyed for you
+    void *state;                      // `state_size` bytes, zeroed before `setup`
     // This is set for one sample before the timed ones, and for the last. The sample must then poison its
-    // output
-    // before it starts timing, and verify it afterwards.
+    // output before it starts timing, and verify it afterwards.
     bool checking;
 };
 
@@ -48,19 +46,10 @@ bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings,
 // Returns the index of the value that sorting would move to `rank`. It finds the median of a few samples.
 size_t vb_index_of_rank(const double *values, size_t count, size_t rank);
 
-// The instance of a host benchmark, for which harness/bench_instance.h describes the calls. Destroy one even
-// if preparing it fails.
-struct vb_host_instance {
-    struct vb_host_job job;
-    struct vb_plan plan;
-};
-
-bool vb_host_instance_prepare(struct vb_host_instance *instance, struct vb_context *context,
-                              const struct vb_case *bench_case, struct vb_record *record, double *round_ns,
-                              struct vb_error *error);
-bool vb_host_instance_round(struct vb_host_instance *instance, bool last, struct vb_record *record,
-                            struct vb_error *error);
-bool vb_host_instance_take(struct vb_host_instance *instance, struct vb_elapsed *sample,
-                           struct vb_error *error);
-bool vb_host_instance_check(struct vb_host_instance *instance, struct vb_error *error);
-void vb_host_instance_destroy(struct vb_host_instance *instance);
+// harness/bench_instance.h describes these calls. Destroy a job even if preparing it fails.
+bool vb_host_prepare(struct vb_host_job *job, struct vb_context *context, const struct vb_case *bench_case,
+                     struct vb_record *record, double *round_ns, struct vb_error *error);
+bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record, struct vb_error *error);
+bool vb_host_take(struct vb_host_job *job, struct vb_elapsed *sample, struct vb_error *error);
+bool vb_host_check(struct vb_host_job *job, struct vb_error *error);
+void vb_host_destroy(struct vb_host_job *job);

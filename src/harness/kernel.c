@@ -49,8 +49,7 @@ bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error) {
     return vb_workload_poison(&kernel->workload, &kernel->scratch, false, error);
 }
 
-// Points job.data at the context's host memory for each buffer that has this role, and at NULL for the
-// others.
+// Points job.data at the context's host memory for the buffers with this role, and at NULL for the rest.
 static bool place_copies(struct vb_kernel *kernel, enum vb_role role, struct vb_error *error) {
     struct vb_context *context = kernel->context;
     const struct vb_plan *plan = &kernel->workload.plan;
@@ -102,12 +101,13 @@ static bool check_guard(const struct vb_job *job, const struct vb_workload *work
                         struct vb_error *error) {
     const struct vb_buffer_plan *plan = &job->plan->buffers[index];
     const uint8_t *bytes = job->data[index];
-    struct vb_word number;
-    VB_FORMAT(number.text, "%u", index);
-    for (uint64_t at = plan->size; at < workload->buffers[index].size / 4 * 4; at++)
-        if (bytes[at] != (uint8_t)VB_POISON)
-            return vb_wrong(error, "the memory after the end of buffer %s was changed",
-                            plan->name ? plan->name : number.text);
+    for (uint64_t at = plan->size; at < workload->buffers[index].size / 4 * 4; at++) {
+        if (bytes[at] == (uint8_t)VB_POISON)
+            continue;
+        if (plan->name)
+            return vb_wrong(error, "the shader wrote past the end of buffer %s", plan->name);
+        return vb_wrong(error, "the memory after the end of buffer %u was changed", index);
+    }
     return true;
 }
 

@@ -77,12 +77,13 @@ void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffe
     }
     if (vb_plan_restores(&workload->plan))
         vb_commands_to_uniforms(commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
-    record_steps(workload, commands, &workload->plan.reset, workload->reset_sets, 1);
+    record_steps(workload, commands, &workload->plan.reset, workload->sets, 1);
 }
 
 void vb_workload_record_iterations(const struct vb_workload *workload, VkCommandBuffer commands,
                                    uint32_t count) {
-    record_steps(workload, commands, &workload->plan.iteration, workload->iteration_sets, count);
+    record_steps(workload, commands, &workload->plan.iteration, workload->sets + workload->plan.reset.count,
+                 count);
 }
 
 bool vb_workload_poison(const struct vb_workload *workload, VkCommandBuffer *commands, bool inputs,

@@ -43,7 +43,7 @@ void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan
         json_t *executables = find_executables(context, &plan->programs[i], &error);
         ok = executables != NULL;
         for (size_t j = 0; j < json_array_size(executables); j++)
-            json_array_append_new(all, vb_executable_summarise(json_array_get(executables, j)));
+            json_array_append(all, json_object_get(json_array_get(executables, j), "summary"));
     }
     // The summaries are in the form that the file has for them.
     json_t *stored = json_pack("{so}", "statistics", all);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/context.h"
-#include "result/result.h"
 
 // Plans the case, and returns what vb_executables_describe does for its program `index`.
 json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,

@@ -8,13 +8,9 @@ static VkCommandBuffer *commands_of(struct vb_stream *stream) {
     return &stream->halves[stream->current].commands;
 }
 
-static uint64_t start_of(uint32_t half) {
-    return (uint64_t)half * VB_STREAM_PIECE;
-}
-
 static VkMappedMemoryRange range_of(const struct vb_stream *stream, uint32_t half) {
     return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, stream->staging->memory,
-                                 start_of(half), VB_STREAM_PIECE};
+                                 (uint64_t)half * VB_STREAM_PIECE, VB_STREAM_PIECE};
 }
 
 static bool begin(struct vb_stream *stream, struct vb_error *error) {
@@ -57,8 +53,7 @@ static bool drain(struct vb_stream *stream, uint32_t index, struct vb_error *err
 // Submits the current half without waiting for it, and moves to the other once the device is done with it.
 static bool switch_halves(struct vb_stream *stream, struct vb_error *error) {
     struct vb_gpu *gpu = stream->gpu;
-    VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    bool ok = stream->fence || VB_CREATE(gpu, error, vkCreateFence, &fence, &stream->fence);
+    bool ok = stream->fence || vb_fence_create(gpu, &stream->fence, error);
     ok = ok && end(stream, error);
     ok = ok && await(stream, error);
     ok = ok && vb_gpu_submit(gpu, *commands_of(stream), stream->fence, error);
@@ -75,7 +70,7 @@ static bool reserve(struct vb_stream *stream, VkDeviceSize *offset, VkDeviceSize
     if ((stream->used == VB_STREAM_PIECE || stream->halves[stream->current].to) &&
         !switch_halves(stream, error))
         return false;
-    *offset = start_of(stream->current) + stream->used;
+    *offset = range_of(stream, stream->current).offset + stream->used;
     *size = VB_MIN(*size, VB_STREAM_PIECE - stream->used);
     stream->used += *size;
     return true;
@@ -152,9 +147,7 @@ void vb_stream_destroy(struct vb_stream *stream) {
     struct vb_error ignored; // a wait that fails marks the device as lost
     if (!stream->gpu->stuck)
         await(stream, &ignored);
-    if (!stream->gpu->stuck)
-        vkDestroyFence(stream->gpu->device, stream->fence, NULL);
+    VB_DESTROY(stream->gpu, vkDestroyFence, &stream->fence);
     for (size_t i = 0; i < VB_COUNT(stream->halves); i++)
         vb_commands_free(stream->gpu, &stream->halves[i].commands);
-    *stream = (struct vb_stream){stream->gpu, stream->staging};
 }

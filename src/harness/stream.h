@@ -1,7 +1,6 @@
 // A stream issues copies and commands in order, as an application that cares for speed would. Small copies
 // share a submit with the work around them. Large ones go in pieces through the two halves of a staging
-// buffer, so that the host fills or drains one while the device works on the other. A mapped buffer needs no
-// staging.
+// buffer, so that the host fills or drains one while the device works on the other. Mapped buffers need none.
 #pragma once
 
 #include "harness/timer.h"

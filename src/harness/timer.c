@@ -136,8 +136,7 @@ const char *vb_timer_unsynced(const struct vb_timer *timer) {
 }
 
 bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error) {
-    // The deviation is mostly the time between reading the two clocks, which varies, so keep the best
-    // attempt.
+    // The deviation is mostly the time between reading the two clocks, which varies, so the best is kept.
     enum { ATTEMPTS = 4 };
     const VkCalibratedTimestampInfoEXT domains[] = {
         {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},

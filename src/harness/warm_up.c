@@ -10,9 +10,8 @@
 // Another warm-up is needed once the device has been idle this long in total since the last one.
 #define LONG_IDLE (20 * VB_MS)
 
-// A governor can hold a low clock steady for a while before it raises it. A warm-up therefore lasts at least
-// several times the preceding idle time, since a short idle time lowers the clock less. That minimum is
-// capped.
+// A governor can hold a low clock steady for a while before it raises it. A warm-up therefore has a minimum:
+// several times the preceding idle time, since a short idle time lowers the clock less, but at most this.
 #define LONGEST_MINIMUM (500 * VB_MS)
 enum { MINIMUM_PER_IDLE = 5 };
 
@@ -35,12 +34,6 @@ struct feed {
     VkCommandBuffer commands[2];
     VkFence fences[2];
     uint64_t submitted, finished;
-};
-
-// The times of an iteration in consecutive turns of the first command buffer.
-struct rate_window {
-    double began, ns[MAX_WINDOW];
-    size_t count;
 };
 
 static bool record(struct feed *feed, size_t turn, struct vb_error *error) {
@@ -107,10 +100,8 @@ static bool choose_iterations(struct feed *feed, struct vb_error *error) {
 }
 
 static bool create_feed(struct feed *feed, struct vb_error *error) {
-    struct vb_gpu *gpu = &feed->kernel->context->gpu;
-    VkFenceCreateInfo info = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     for (size_t i = 0; i < 2; i++)
-        if (!VB_CREATE(gpu, error, vkCreateFence, &info, &feed->fences[i]))
+        if (!vb_fence_create(&feed->kernel->context->gpu, &feed->fences[i], error))
             return false;
     if (!feed->iterations && !choose_iterations(feed, error))
         return false;
@@ -135,8 +126,7 @@ static void destroy_feed(struct feed *feed) {
         continue;
     for (size_t i = 0; i < 2; i++) {
         vb_commands_free(gpu, &feed->commands[i]);
-        if (!gpu->stuck)
-            vkDestroyFence(gpu->device, feed->fences[i], NULL);
+        VB_DESTROY(gpu, vkDestroyFence, &feed->fences[i]);
     }
 }
 
@@ -175,7 +165,9 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
     feed->submitted = feed->finished = 1; // so that the second command buffer goes first
     if (!submit_next(feed, error))
         return false;
-    struct rate_window window = {.began = now};
+    // The times of an iteration in consecutive turns of the first command buffer.
+    double window[MAX_WINDOW], window_began = now;
+    size_t window_count = 0;
     unsigned as_fast_as_before = 0;
     while (now < deadline) {
         double iteration_ns, before = now;
@@ -198,17 +190,17 @@ static bool feed_until_settled(struct feed *feed, struct vb_warm_up *state, doub
         as_fast_as_before = iteration_ns <= state->settled_ns * AGREEMENT ? as_fast_as_before + 1 : 0;
         if (as_fast_as_before == 2)
             return true;
-        window.ns[window.count++] = iteration_ns;
-        if (window.count < MAX_WINDOW && now - window.began < WINDOW_SHARE * minimum_ns)
+        window[window_count++] = iteration_ns;
+        if (window_count < MAX_WINDOW && now - window_began < WINDOW_SHARE * minimum_ns)
             continue;
-        double median = vb_median(window.ns, window.count);
+        double median = vb_median(window, window_count);
         if (now >= earliest_end && agree(median, last_median)) {
             state->settled_ns = median;
             return true;
         }
         last_median = median;
-        window.began = now;
-        window.count = 0;
+        window_began = now;
+        window_count = 0;
         vb_gpu_notify(&context->gpu, VB_WORK_ENDS);
     }
     state->reached_limit = true;

@@ -43,39 +43,42 @@ static bool create_pool(struct vb_workload *workload, struct vb_error *error) {
     return VB_CREATE(workload->gpu, error, vkCreateDescriptorPool, &info, &workload->pool);
 }
 
-static bool allocate_sets(struct vb_workload *workload, const struct vb_steps *steps,
-                          struct vb_step_sets *sets, struct vb_error *error) {
+// Numbers the steps as workload->sets does. Returns NULL after the last.
+static struct vb_step *step_at(struct vb_plan *plan, uint32_t index) {
+    if (index < plan->reset.count)
+        return &plan->reset.list[index];
+    index -= plan->reset.count;
+    return index < plan->iteration.count ? &plan->iteration.list[index] : NULL;
+}
+
+bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *error) {
     struct vb_gpu *gpu = workload->gpu;
-    for (uint32_t i = 0; i < steps->count; i++) {
-        if (steps->list[i].kind != VB_STEP_DISPATCH)
+    if (!create_pool(workload, error))
+        return false;
+    for (uint32_t i = 0; step_at(&workload->plan, i); i++) {
+        const struct vb_step *step = step_at(&workload->plan, i);
+        if (step->kind != VB_STEP_DISPATCH)
             continue;
-        const struct vb_program *program = &workload->plan.programs[steps->list[i].program];
-        const struct vb_layout *layout = vb_gpu_layout(gpu, &program->layout, error);
+        const struct vb_layout *layout =
+            vb_gpu_layout(gpu, &workload->plan.programs[step->program].layout, error);
         if (!layout)
             return false;
-        sets[i].layout = layout;
+        workload->sets[i].layout = layout;
         VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
                                             workload->pool, layout->set_count, layout->sets};
         if (layout->set_count &&
-            !VB_GPU(gpu, error, vkAllocateDescriptorSets, gpu->device, &info, sets[i].sets))
+            !VB_GPU(gpu, error, vkAllocateDescriptorSets, gpu->device, &info, workload->sets[i].sets))
             return false;
     }
     return true;
 }
 
-bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *error) {
-    bool ok = create_pool(workload, error);
-    ok = ok && allocate_sets(workload, &workload->plan.reset, workload->reset_sets, error);
-    return ok && allocate_sets(workload, &workload->plan.iteration, workload->iteration_sets, error);
-}
-
 // Writes all the descriptors of a dispatch in one call, as a program would. A host benchmark times this.
 static bool write_descriptors(struct vb_workload *workload, const struct vb_step *step,
                               const struct vb_step_sets *sets, struct vb_error *error) {
-    enum { MOST = VB_COUNT(step->buffers) };
-    VkWriteDescriptorSet writes[MOST];
-    VkDescriptorImageInfo images[MOST];
-    VkDescriptorBufferInfo buffers[MOST];
+    VkWriteDescriptorSet writes[VB_MAX_BINDINGS];
+    VkDescriptorImageInfo images[VB_MAX_BINDINGS];
+    VkDescriptorBufferInfo buffers[VB_MAX_BINDINGS];
     for (uint32_t i = 0; i < step->buffer_count; i++) {
         const struct vb_layout_binding *binding = &sets->layout->plan.bindings[i];
         VkSampler *sampler = &workload->samplers[step->linear[i]];
@@ -106,11 +109,10 @@ static bool write_descriptors(struct vb_workload *workload, const struct vb_step
     return true;
 }
 
-static bool bind_steps(struct vb_workload *workload, struct vb_steps *steps, const struct vb_step_sets *sets,
-                       struct vb_error *error) {
-    for (uint32_t i = 0; i < steps->count; i++) {
-        struct vb_step *step = &steps->list[i];
-        if (step->kind == VB_STEP_DISPATCH && !write_descriptors(workload, step, &sets[i], error))
+bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error) {
+    for (uint32_t i = 0; step_at(&workload->plan, i); i++) {
+        struct vb_step *step = step_at(&workload->plan, i);
+        if (step->kind == VB_STEP_DISPATCH && !write_descriptors(workload, step, &workload->sets[i], error))
             return false;
         // An address in a uniform buffer is written later, after the buffer's contents have been uploaded.
         for (uint32_t j = 0; j < step->address_count; j++) {
@@ -121,12 +123,6 @@ static bool bind_steps(struct vb_workload *workload, struct vb_steps *steps, con
         }
     }
     return true;
-}
-
-bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error) {
-    if (!bind_steps(workload, &workload->plan.reset, workload->reset_sets, error))
-        return false;
-    return bind_steps(workload, &workload->plan.iteration, workload->iteration_sets, error);
 }
 
 bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) {
@@ -149,16 +145,11 @@ bool vb_workload_compile(struct vb_workload *workload, uint32_t salt, struct vb_
 
 void vb_workload_destroy(struct vb_workload *workload) {
     struct vb_gpu *gpu = workload->gpu;
-    if (workload->pool && !gpu->stuck)
-        vkDestroyDescriptorPool(gpu->device, workload->pool, NULL);
-    workload->pool = VK_NULL_HANDLE;
-    for (size_t i = 0; i < VB_COUNT(workload->samplers); i++) {
-        if (workload->samplers[i] && !gpu->stuck)
-            vkDestroySampler(gpu->device, workload->samplers[i], NULL);
-        workload->samplers[i] = VK_NULL_HANDLE;
-    }
+    VB_DESTROY(gpu, vkDestroyDescriptorPool, &workload->pool);
+    for (size_t i = 0; i < VB_COUNT(workload->samplers); i++)
+        VB_DESTROY(gpu, vkDestroySampler, &workload->samplers[i]);
     for (size_t i = 0; i < VB_MAX_PROGRAMS; i++)
-        vb_pipeline_destroy(gpu, &workload->pipelines[i]);
+        VB_DESTROY(gpu, vkDestroyPipeline, &workload->pipelines[i].handle);
     for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
         vb_image_destroy(gpu, &workload->images[i]);
         vb_buffer_destroy(gpu, &workload->originals[i]);

@@ -22,7 +22,7 @@ struct vb_workload {
     VkSampler samplers[2];                      // nearest and linear, each created when it is first bound
     struct vb_pipeline pipelines[VB_MAX_PROGRAMS];
     VkDescriptorPool pool;
-    struct vb_step_sets reset_sets[VB_MAX_STEPS], iteration_sets[VB_MAX_STEPS];
+    struct vb_step_sets sets[2 * VB_MAX_STEPS]; // those of the reset's steps, and then of the iteration's
 };
 
 // To create a workload, zero it, set its `gpu` and `plan`, and call these two. The first creates everything

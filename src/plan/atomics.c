@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-#define NO_FEATURE VB_FEATURE_COUNT
-#define IN_MEMORY(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, NO_FEATURE
+#define IN_MEMORY(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, VB_NO_FEATURE
 #define ANYWHERE(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, VB_IMAGE_ATOMIC_##name
 
 // Atomic loads and stores of floats count as exchanges.
@@ -57,11 +56,10 @@ static bool list_pointers(const struct vb_module *module, struct pointer_list *p
             continue;
         if (vb_module_definition(module, vb_operand(at, 1)).op != SpvOpTypePointer)
             continue;
-        struct pointer_id *grown = vb_grow(pointers->list, pointers->count, sizeof *grown);
-        if (!grown)
+        struct pointer_id *added = VB_LIST_ADD(*pointers);
+        if (!added)
             return vb_fail_memory(error);
-        pointers->list = grown;
-        grown[pointers->count++] = (struct pointer_id){vb_operand(at, 2), vb_operand(at, 1)};
+        *added = (struct pointer_id){vb_operand(at, 2), vb_operand(at, 1)};
     }
     if (pointers->list)
         qsort(pointers->list, pointers->count, sizeof *pointers->list, by_id);
@@ -100,7 +98,7 @@ static void add_atomic(const struct vb_module *module, const struct pointer_list
     for (size_t i = 0; i < VB_COUNT(rules); i++) {
         enum vb_feature feature = rules[i].features[place_of(vb_operand(pointer_type, 2))];
         if (rules[i].kind == kind_of(atomic.op, type) && rules[i].width == vb_operand(type, 2) &&
-            feature != NO_FEATURE)
+            feature != VB_NO_FEATURE)
             used[i] = features[feature] = true;
     }
 }

@@ -69,10 +69,6 @@ struct vb_id vb_case_id(const struct vb_case *bench_case) {
     return id;
 }
 
-bool vb_case_matches(const struct vb_case *bench_case, const char *filter) {
-    return vb_id_matches(vb_case_id(bench_case).text, filter);
-}
-
 double vb_case_work(const struct vb_case *bench_case) {
     return bench_case->bench->work ? bench_case->bench->work(bench_case) : 0;
 }

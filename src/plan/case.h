@@ -25,7 +25,6 @@ void vb_axis_describe(const struct vb_axis *axis, struct vb_text *out);
 struct vb_case vb_case_initial(const struct vb_bench *bench);
 
 struct vb_id vb_case_id(const struct vb_case *bench_case);
-bool vb_case_matches(const struct vb_case *bench_case, const char *filter);
 double vb_case_work(const struct vb_case *bench_case);
 
 // Returns the benchmark's unit of work, except that FLOP becomes OP for an integer type.

@@ -1,4 +1,5 @@
-#include "plan/contents.h"
+// Fills a shader job's resource with its initial contents, and compares its final ones with those expected.
+#include "plan/shader_job.h"
 
 #include "base/random.h"
 

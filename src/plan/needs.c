@@ -70,27 +70,24 @@ static const struct {
     {SpvCapabilityCooperativeMatrixKHR, VB_COOPERATIVE_MATRIX},
     {SpvCapabilityGroupNonUniformRotateKHR, VB_SUBGROUP_ROTATE},
     {SpvCapabilityFloatControls2, VB_FLOAT_CONTROLS_2},
-};
-
-// These are in Vulkan 1.1, or are for atomics, whose features depend on their use (see plan/atomics.c).
-static const SpvCapability plain_capabilities[] = {
-    SpvCapabilityMatrix,
-    SpvCapabilityShader,
-    SpvCapabilityInt64Atomics,
-    SpvCapabilitySampled1D,
-    SpvCapabilityImage1D,
-    SpvCapabilitySampledBuffer,
-    SpvCapabilityImageBuffer,
-    SpvCapabilityImageQuery,
-    SpvCapabilityDerivativeControl,
-    SpvCapabilityGroupNonUniform,
-    SpvCapabilityDeviceGroup,
-    SpvCapabilityAtomicFloat32MinMaxEXT,
-    SpvCapabilityAtomicFloat64MinMaxEXT,
-    SpvCapabilityAtomicFloat16MinMaxEXT,
-    SpvCapabilityAtomicFloat32AddEXT,
-    SpvCapabilityAtomicFloat64AddEXT,
-    SpvCapabilityAtomicFloat16AddEXT,
+    // These are in Vulkan 1.1, or are for atomics, whose features depend on their use (see plan/atomics.c).
+    {SpvCapabilityMatrix, VB_NO_FEATURE},
+    {SpvCapabilityShader, VB_NO_FEATURE},
+    {SpvCapabilityInt64Atomics, VB_NO_FEATURE},
+    {SpvCapabilitySampled1D, VB_NO_FEATURE},
+    {SpvCapabilityImage1D, VB_NO_FEATURE},
+    {SpvCapabilitySampledBuffer, VB_NO_FEATURE},
+    {SpvCapabilityImageBuffer, VB_NO_FEATURE},
+    {SpvCapabilityImageQuery, VB_NO_FEATURE},
+    {SpvCapabilityDerivativeControl, VB_NO_FEATURE},
+    {SpvCapabilityGroupNonUniform, VB_NO_FEATURE},
+    {SpvCapabilityDeviceGroup, VB_NO_FEATURE},
+    {SpvCapabilityAtomicFloat32MinMaxEXT, VB_NO_FEATURE},
+    {SpvCapabilityAtomicFloat64MinMaxEXT, VB_NO_FEATURE},
+    {SpvCapabilityAtomicFloat16MinMaxEXT, VB_NO_FEATURE},
+    {SpvCapabilityAtomicFloat32AddEXT, VB_NO_FEATURE},
+    {SpvCapabilityAtomicFloat64AddEXT, VB_NO_FEATURE},
+    {SpvCapabilityAtomicFloat16AddEXT, VB_NO_FEATURE},
 };
 
 #define NAMED(name)                                                                                          \
@@ -144,36 +141,30 @@ static const struct {
     {"SPV_GOOGLE_decorate_string", VB_DECORATE_STRING},
     {"SPV_GOOGLE_hlsl_functionality1", VB_HLSL_FUNCTIONALITY},
     {"SPV_GOOGLE_user_type", VB_USER_TYPE},
-};
-
-// These are in Vulkan 1.1, or come with a capability that names their feature.
-static const char *const plain_extensions[] = {
-    "SPV_KHR_storage_buffer_storage_class",
-    "SPV_KHR_16bit_storage",
-    "SPV_KHR_8bit_storage",
-    "SPV_KHR_variable_pointers",
-    "SPV_KHR_device_group",
-    "SPV_KHR_vulkan_memory_model",
-    "SPV_KHR_shader_clock",
-    "SPV_KHR_integer_dot_product",
-    "SPV_KHR_cooperative_matrix",
-    "SPV_KHR_workgroup_memory_explicit_layout",
-    "SPV_KHR_subgroup_rotate",
-    "SPV_KHR_expect_assume",
-    "SPV_KHR_bfloat16",
-    "SPV_EXT_float8",
-    "SPV_EXT_shader_atomic_float_add",
-    "SPV_EXT_shader_atomic_float16_add",
-    "SPV_EXT_shader_atomic_float_min_max",
-    "SPV_NV_cooperative_matrix2",
-    "SPV_NV_tensor_addressing",
-    "SPV_NV_shader_subgroup_partitioned",
+    // These are in Vulkan 1.1, or come with a capability that names their feature.
+    {"SPV_KHR_storage_buffer_storage_class", VB_NO_FEATURE},
+    {"SPV_KHR_16bit_storage", VB_NO_FEATURE},
+    {"SPV_KHR_8bit_storage", VB_NO_FEATURE},
+    {"SPV_KHR_variable_pointers", VB_NO_FEATURE},
+    {"SPV_KHR_device_group", VB_NO_FEATURE},
+    {"SPV_KHR_vulkan_memory_model", VB_NO_FEATURE},
+    {"SPV_KHR_shader_clock", VB_NO_FEATURE},
+    {"SPV_KHR_integer_dot_product", VB_NO_FEATURE},
+    {"SPV_KHR_cooperative_matrix", VB_NO_FEATURE},
+    {"SPV_KHR_workgroup_memory_explicit_layout", VB_NO_FEATURE},
+    {"SPV_KHR_subgroup_rotate", VB_NO_FEATURE},
+    {"SPV_KHR_expect_assume", VB_NO_FEATURE},
+    {"SPV_KHR_bfloat16", VB_NO_FEATURE},
+    {"SPV_EXT_float8", VB_NO_FEATURE},
+    {"SPV_EXT_shader_atomic_float_add", VB_NO_FEATURE},
+    {"SPV_EXT_shader_atomic_float16_add", VB_NO_FEATURE},
+    {"SPV_EXT_shader_atomic_float_min_max", VB_NO_FEATURE},
+    {"SPV_NV_cooperative_matrix2", VB_NO_FEATURE},
+    {"SPV_NV_tensor_addressing", VB_NO_FEATURE},
+    {"SPV_NV_shader_subgroup_partitioned", VB_NO_FEATURE},
 };
 
 static bool add_capability(struct vb_needs *needs, uint32_t capability, struct vb_error *error) {
-    for (size_t i = 0; i < VB_COUNT(plain_capabilities); i++)
-        if (plain_capabilities[i] == capability)
-            return true;
     for (size_t i = 0; i < VB_COUNT(refused); i++)
         if (refused[i].capability == capability)
             return vb_fail(error, VB_ERR_USAGE, "the SPIR-V capability %s", refused[i].name);
@@ -185,9 +176,6 @@ static bool add_capability(struct vb_needs *needs, uint32_t capability, struct v
 }
 
 static bool add_extension(struct vb_needs *needs, const char *name, struct vb_error *error) {
-    for (size_t i = 0; i < VB_COUNT(plain_extensions); i++)
-        if (!strcmp(name, plain_extensions[i]))
-            return true;
     for (size_t i = 0; i < VB_COUNT(extensions); i++)
         if (!strcmp(name, extensions[i].name)) {
             needs->features[extensions[i].feature] = true;

@@ -4,8 +4,11 @@
 #include "plan/shader_job.h"
 #include "spirv/module.h"
 
+// In a table, this marks a row that needs no feature.
+#define VB_NO_FEATURE VB_FEATURE_COUNT
+
 struct vb_needs {
-    bool features[VB_FEATURE_COUNT];
+    bool features[VB_NO_FEATURE + 1];     // the last is never read
     uint32_t float_modes[VB_FLOAT_MODES]; // as in vb_caps
     uint64_t shared_bytes;                // a lower bound
     uint32_t free_id;                     // an id that none of its specialization constants has

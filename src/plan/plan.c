@@ -168,6 +168,16 @@ struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, s
     return add_step(plan, steps, step);
 }
 
+struct vb_step *vb_plan_kernel(struct vb_plan *plan, struct vb_program program, uint64_t groups,
+                               const void *push, size_t push_size) {
+    struct vb_dispatch dispatch = {vb_plan_program(plan, program), groups, .push = push,
+                                   .push_size = push_size};
+    assert(plan->buffer_count <= VB_KERNEL_BINDINGS);
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        dispatch.buffers[dispatch.buffer_count++] = i;
+    return vb_plan_dispatch(plan, &plan->iteration, dispatch);
+}
+
 struct vb_step *vb_plan_fill(struct vb_plan *plan, struct vb_steps *steps, uint32_t buffer, uint32_t word) {
     return add_step(plan, steps, (struct vb_step){.kind = VB_STEP_FILL, VB_BIND(buffer), .fill_word = word});
 }

@@ -142,10 +142,12 @@ void vb_plan_skip(struct vb_plan *plan, const char *cause, const char *detail, .
 // Does the same for a feature that the device lacks, whose name is all that there is to say.
 void vb_plan_lacks(struct vb_plan *plan, const char *feature);
 
+// Skips the case unless the device has the feature.
+void vb_plan_require(struct vb_plan *plan, enum vb_feature feature);
+
 // Causes that several checks share.
 #define VB_SKIP_LIMITS "beyond the device's limits"
 #define VB_SKIP_CONFIG "the configuration is not valid"
-void vb_plan_require(struct vb_plan *plan, enum vb_feature feature);
 
 // Returns the value of a tunable axis. If the case leaves it open, it is set to `preferred`.
 uint32_t vb_plan_tune(struct vb_plan *plan, size_t axis, uint64_t preferred);
@@ -175,3 +177,7 @@ uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program);
 struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, struct vb_dispatch dispatch);
 struct vb_step *vb_plan_fill(struct vb_plan *plan, struct vb_steps *steps, uint32_t buffer, uint32_t word);
 struct vb_step *vb_plan_copy(struct vb_plan *plan, struct vb_steps *steps, uint32_t from, uint32_t to);
+
+// Adds the program, and returns a new timed dispatch of it that binds all of the plan's buffers in order.
+struct vb_step *vb_plan_kernel(struct vb_plan *plan, struct vb_program program, uint64_t groups,
+                               const void *push, size_t push_size);

@@ -2,7 +2,6 @@
 // against the device's limits.
 #include "plan/shader_job.h"
 
-#include "plan/contents.h"
 #include "plan/needs.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 // A shader job is one variant of a user's shaders as plain data, with every name resolved and every value
-// typed. custom/ builds shader jobs. Each becomes a benchmark with one case, and is lowered to an ordinary
-// plan.
+// typed. custom/ builds shader jobs. Each becomes a benchmark of one case, with an ordinary plan.
 #pragma once
 
 #include "plan/case.h"
@@ -88,3 +87,10 @@ bool vb_shader_job_expects(const struct vb_shader_job *shader_job);
 
 // Fills a record's "axes" and "config", and its "expected_from" if there is any.
 void vb_shader_job_describe(const struct vb_shader_job *shader_job, struct vb_details *details);
+
+// Writes the initial contents. A ramp counts from 0, and wraps in an integer type. Random floats are in
+// [0, 1), and random integers have any value. A resource without a type is filled as u8.
+void vb_contents_fill(const struct vb_resource *resource, uint32_t seed, void *data);
+
+// Fails with VB_ERR_WRONG if `data` differs beyond the tolerance. If nothing is expected, anything passes.
+bool vb_contents_verify(const struct vb_resource *resource, const void *data, struct vb_error *error);

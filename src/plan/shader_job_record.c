@@ -1,8 +1,6 @@
 // Describes a shader job in its record. As for a built-in case, each value is a string or a number.
 #include "plan/shader_job.h"
 
-#include "result/result.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -78,7 +76,6 @@ static void describe_resource(const struct vb_resource *resource, struct vb_valu
 
 void vb_shader_job_describe(const struct vb_shader_job *shader_job, struct vb_details *details) {
     describe_axes(shader_job->id, &details->axes);
-    vb_values_free(&details->config);
     vb_values_set_text(&details->config, "restore", shader_job->restore ? "yes" : "no");
     for (uint32_t i = 0; i < shader_job->step_count; i++)
         describe_step(&shader_job->steps[i], &details->config);

@@ -236,7 +236,7 @@ static void a_write_past_the_end_names_its_buffer(void **state) {
     shader_job->steps->push_size = 8;
     open_run(true);
     measure();
-    ended(0, VB_WRONG, "after the end of buffer sums");
+    ended(0, VB_WRONG, "the shader wrote past the end of buffer sums");
     finish();
 }
 

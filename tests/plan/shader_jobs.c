@@ -1,5 +1,4 @@
 // What needs no device: a shader job's contents, its checks, and the limits that its plan is held to.
-#include "plan/contents.h"
 #include "plan/fixtures.h"
 #include "plan/needs.h"
 #include "plan/plan.h"

@@ -58,11 +58,6 @@ const struct vb_bench vb_dispatch_batch = {
     .work_formula = "n",
     .work = work,
     .plan = plan_batch,
-    .host = &(const struct vb_host_bench){.state_size = sizeof(struct vb_launcher),
-                                          .verifies = true,
-                                          .costly = true,
-                                          .setup = setup,
-                                          .teardown = vb_launcher_teardown,
-                                          .sample = sample},
+    .host = &(const struct vb_host_bench){VB_LAUNCHER_HOST, .costly = true, .setup = setup, .sample = sample},
     .primary = "launch",
 };

@@ -10,10 +10,9 @@ enum { EMPTY, BUSY };          // the plan's programs, and the steps that give t
 enum { MAX_REPEATS = 31 };
 
 static void plan_step(struct vb_plan *plan, const char *shader, uint32_t buffer, uint64_t loop_iterations) {
+    const struct vb_shader *code = vb_plan_shader(plan, "dispatch/%s", shader);
     uint32_t program =
-        vb_plan_program(plan, (struct vb_program){.shader = vb_plan_shader(plan, "dispatch/%s", shader),
-                                                  .constants = {1},
-                                                  .loop_iterations = loop_iterations});
+        vb_plan_program(plan, (struct vb_program){code, {1}, .loop_iterations = loop_iterations});
     vb_plan_dispatch(plan, &plan->iteration, (struct vb_dispatch){program, 1, VB_BIND(buffer)});
 }
 
@@ -32,12 +31,12 @@ void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form) {
 
 static void bind(const struct vb_launcher *launcher, VkCommandBuffer commands, uint32_t step,
                  uint32_t value) {
-    const struct vb_workload *workload = &launcher->workload;
-    VkPipelineLayout layout = workload->iteration_sets[step].layout->handle;
+    const struct vb_workload *workload = launcher->workload;
+    VkPipelineLayout layout = workload->sets[step].layout->handle;
     struct vb_dispatch_push push = {.value = value};
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, workload->pipelines[step].handle);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
-                            workload->iteration_sets[step].sets, 0, NULL);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, workload->sets[step].sets,
+                            0, NULL);
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
 }
 
@@ -54,7 +53,7 @@ static bool record(struct vb_launcher *launcher, bool counting, struct vb_error 
         if (form->barriers)
             vb_commands_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
         if (form->indirect)
-            vkCmdDispatchIndirect(commands, launcher->workload.buffers[GROUPS].handle, 0);
+            vkCmdDispatchIndirect(commands, launcher->workload->buffers[GROUPS].handle, 0);
         else
             vkCmdDispatch(commands, 1, 1, 1);
     }
@@ -82,7 +81,7 @@ static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
     if (!vb_commands_begin(gpu, &launcher->commands, error))
         return false;
     for (uint32_t i = TOTAL; i <= CHAIN; i++)
-        vkCmdFillBuffer(launcher->commands, launcher->workload.buffers[i].handle, 0, VK_WHOLE_SIZE,
+        vkCmdFillBuffer(launcher->commands, launcher->workload->buffers[i].handle, 0, VK_WHOLE_SIZE,
                         i == GROUPS);
     VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
                                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
@@ -93,7 +92,7 @@ static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
 
 // Has the waiter poll the word that the kernel writes, which the plan placed in host-visible memory.
 static bool watch_word(struct vb_launcher *launcher, struct vb_error *error) {
-    const struct vb_buffer *buffer = &launcher->workload.buffers[TOTAL];
+    const struct vb_buffer *buffer = &launcher->workload->buffers[TOTAL];
     const VkMemoryType *type = &launcher->context->gpu.physical->memory.memoryTypes[buffer->memory_type];
     if (!(type->propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         return vb_fail(error, VB_ERR_SKIP, "the device lacks host memory that is both cached and coherent");
@@ -107,11 +106,12 @@ bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, stru
     uint64_t random = job->context->settings.seed;
     *launcher = (struct vb_launcher){.context = job->context,
                                      .form = form,
-                                     .workload = {.gpu = gpu, .plan = *job->plan},
+                                     .workload = &job->workload,
+                                     .waiter = {form.wait, form.times_cpu},
                                      .value = (uint32_t)vb_random(&random) | 1};
-    bool ok = vb_workload_allocate(&launcher->workload, error);
-    ok = ok && vb_workload_compile(&launcher->workload, VB_NO_SALT, error);
-    ok = ok && vb_waiter_create(gpu, &launcher->waiter, form.wait, error);
+    bool ok = vb_workload_allocate(launcher->workload, error);
+    ok = ok && vb_workload_compile(launcher->workload, VB_NO_SALT, error);
+    ok = ok && vb_waiter_create(gpu, &launcher->waiter, error);
     if (ok && form.wait == VB_WAIT_MEMORY)
         ok = watch_word(launcher, error);
     if (ok && form.behind)
@@ -125,8 +125,7 @@ void vb_launcher_teardown(struct vb_host_job *job) {
     struct vb_gpu *gpu = &job->context->gpu;
     vb_commands_free(gpu, &launcher->commands);
     vb_commands_free(gpu, &launcher->busy);
-    vb_waiter_destroy(gpu, &launcher->waiter);
-    vb_workload_destroy(&launcher->workload);
+    VB_DESTROY(gpu, vkDestroySemaphore, &launcher->waiter.timeline);
 }
 
 static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, struct vb_error *error) {
@@ -169,7 +168,7 @@ bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launc
 static bool expect(struct vb_launcher *launcher, uint32_t buffer, const char *what, uint32_t expected,
                    struct vb_error *error) {
     uint32_t found;
-    if (!vb_staging_download(&launcher->context->staging, &launcher->workload.buffers[buffer], &found,
+    if (!vb_staging_download(&launcher->context->staging, &launcher->workload->buffers[buffer], &found,
                              sizeof found, error))
         return false;
     return found == expected || vb_wrong(error, "%s is %u, not %u", what, found, expected);

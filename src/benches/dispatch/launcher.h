@@ -17,17 +17,22 @@ struct vb_launch_form {
     bool again;       // the commands are recorded again for each launch
     bool timestamped; // the dispatches are between two timestamps
     bool behind;      // it is submitted just after a long kernel
+    bool times_cpu;   // the CPU time of the wait is measured
 };
 
 // The state of each dispatch benchmark.
 struct vb_launcher {
     struct vb_context *context;
     struct vb_launch_form form;
-    struct vb_workload workload;
+    struct vb_workload *workload;
     struct vb_waiter waiter;
     VkCommandBuffer commands, busy;
     uint32_t value; // what a dispatch adds or stores; it is seeded, and never 0
 };
+
+// Starts the initialiser of a dispatch benchmark's vb_host_bench.
+#define VB_LAUNCHER_HOST                                                                                     \
+    .state_size = sizeof(struct vb_launcher), .verifies = true, .teardown = vb_launcher_teardown
 
 void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form);
 bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error);

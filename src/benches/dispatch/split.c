@@ -80,11 +80,7 @@ const struct vb_bench vb_dispatch_split = {
              {"by", "block on the fence, or poll it", VB_CHOICES("block", "poll"), .contrast = true}},
     .defaults = VB_CHOICES("by=block,poll", "queue=busy"),
     .plan = plan_split,
-    .host = &(const struct vb_host_bench){.state_size = sizeof(struct vb_launcher),
-                                          .verifies = true,
-                                          .setup = setup,
-                                          .teardown = vb_launcher_teardown,
-                                          .sample = sample},
+    .host = &(const struct vb_host_bench){VB_LAUNCHER_HOST, .setup = setup, .sample = sample},
     .primary = "launch",
     .traits.metric_orders =
         VB_METRIC_ORDERS({"dispatch/*", "cpu each record submit queued execute wake to_start deviation"}),

@@ -3,7 +3,8 @@
 enum { BY };
 
 static struct vb_launch_form form(const struct vb_case *bench_case) {
-    return (struct vb_launch_form){.dispatches = 1, .wait = (enum vb_wait)bench_case->value[BY]};
+    return (struct vb_launch_form){
+        .dispatches = 1, .wait = (enum vb_wait)bench_case->value[BY], .times_cpu = true};
 }
 
 static void plan_wait(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -11,10 +12,7 @@ static void plan_wait(const struct vb_case *bench_case, struct vb_plan *plan) {
 }
 
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
-    struct vb_launcher *launcher = job->state;
-    bool ok = vb_launcher_setup(job, form(job->bench_case), error);
-    launcher->waiter.times_cpu = true;
-    return ok;
+    return vb_launcher_setup(job, form(job->bench_case), error);
 }
 
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
@@ -46,10 +44,6 @@ const struct vb_bench vb_dispatch_wait = {
           .contrast = true}},
     .defaults = VB_CHOICES("by=block,poll,timeline,counter,memory"),
     .plan = plan_wait,
-    .host = &(const struct vb_host_bench){.state_size = sizeof(struct vb_launcher),
-                                          .verifies = true,
-                                          .setup = setup,
-                                          .teardown = vb_launcher_teardown,
-                                          .sample = sample},
+    .host = &(const struct vb_host_bench){VB_LAUNCHER_HOST, .setup = setup, .sample = sample},
     .primary = "round_trip",
 };

@@ -1,6 +1,5 @@
 #include "shaders/offload/add.h"
 #include "benches/kernel.h"
-#include "benches/offload/arrays.h"
 #include "benches/offload/offload.h"
 
 #include <math.h>

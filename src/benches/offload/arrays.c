@@ -1,4 +1,6 @@
-#include "benches/offload/arrays.h"
+// A job's arrays on the device, held as an application would hold them: in one allocation, with no guards,
+// and mapped where the device shares cached memory with the host.
+#include "benches/offload/offload.h"
 
 uint64_t vb_arrays_size(const struct vb_plan *plan) {
     return vb_div_up(plan->buffers[VB_ARRAY_C].size, 16) * 16;
@@ -49,7 +51,6 @@ bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error) {
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-
     for (size_t i = 0; i < VB_ARRAYS; i++) {
         struct vb_buffer *buffer = &workload->buffers[i];
         *buffer = (struct vb_buffer){.size = info.size};

@@ -1,9 +1,9 @@
-#include "benches/offload/baseline.h"
+// Times a job's plain C loop: in batches where it is short, in few rounds where it is long, and not at all
+// where it would take too long.
+#include "benches/offload/offload.h"
 
 #include "base/stats.h"
 #include "base/system.h"
-#include "base/text.h"
-#include "benches/offload/arrays.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // CMakeLists.txt compiles this file with -O3 and without sanitizers, whatever the build type.
-#include "benches/offload/loops.h"
+#include "benches/offload/offload.h"
 
 void vb_loop_add(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
                  size_t steps) {

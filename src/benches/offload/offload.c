@@ -1,10 +1,8 @@
-// A round times the job three ways on the device, then on the host's loop, and verifies the output of every
-// run.
+// A round times the job three ways on the device, then on the host's loop, and verifies every run.
 #include "benches/offload/offload.h"
 
 #include "base/random.h"
 #include "base/system.h"
-#include "benches/offload/arrays.h"
 #include "harness/recording.h"
 
 #include <stdlib.h>
@@ -30,8 +28,8 @@ void vb_offload_fit(struct vb_plan *plan) {
 
 static bool upload(struct vb_offload_state *state, struct vb_error *error) {
     for (size_t i = VB_ARRAY_A; i <= VB_ARRAY_B; i++)
-        if (!vb_stream_upload(&state->stream, &state->workload.buffers[i], state->data.data[i],
-                              state->workload.plan.buffers[i].size, error))
+        if (!vb_stream_upload(&state->stream, &state->workload->buffers[i], state->data.data[i],
+                              state->workload->plan.buffers[i].size, error))
             return false;
     return true;
 }
@@ -42,15 +40,15 @@ static bool dispatch(struct vb_offload_state *state, bool timestamped, struct vb
         return false;
     if (timestamped)
         vb_commands_timestamp_start(state->stream.gpu, commands);
-    vb_workload_record_iterations(&state->workload, commands, 1);
+    vb_workload_record_iterations(state->workload, commands, 1);
     if (timestamped)
         vb_commands_timestamp_end(state->stream.gpu, commands);
     return true;
 }
 
 static bool download(struct vb_offload_state *state, struct vb_error *error) {
-    if (!vb_stream_download(&state->stream, &state->workload.buffers[VB_ARRAY_C],
-                            state->data.data[VB_ARRAY_C], state->workload.plan.buffers[VB_ARRAY_C].size,
+    if (!vb_stream_download(&state->stream, &state->workload->buffers[VB_ARRAY_C],
+                            state->data.data[VB_ARRAY_C], state->workload->plan.buffers[VB_ARRAY_C].size,
                             error))
         return false;
     return vb_stream_finish(&state->stream, error);
@@ -64,16 +62,16 @@ static void renew_inputs(struct vb_host_job *job, bool exact) {
     state->data.seed = vb_hash(state->data.seed, &job->context->jobs, sizeof job->context->jobs);
     job->context->jobs++;
     state->data.exact = exact;
-    memset(state->data.reference, 0, job->plan->reference_size);
+    memset(state->data.reference, 0, state->data.plan->reference_size);
     job->bench_case->bench->fill(&state->data);
-    memset(state->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
+    memset(state->data.data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(state->data.plan));
 }
 
 // Poisons the device's arrays from `first` on.
 static bool poison(struct vb_offload_state *state, size_t first, struct vb_error *error) {
     VkCommandBuffer commands = vb_stream_commands(&state->stream, error);
     for (size_t i = first; commands && i < VB_ARRAYS; i++)
-        vkCmdFillBuffer(commands, state->workload.buffers[i].handle, 0, VK_WHOLE_SIZE, VB_POISON);
+        vkCmdFillBuffer(commands, state->workload->buffers[i].handle, 0, VK_WHOLE_SIZE, VB_POISON);
     return commands && vb_stream_finish(&state->stream, error);
 }
 
@@ -97,7 +95,7 @@ static bool run_whole(struct vb_host_job *job, struct job_times *run, struct vb_
     struct vb_elapsed elapsed = {0};
     renew_inputs(job, false);
     double mark = vb_now();
-    bool ok = vb_arrays_allocate(&state->workload, error);
+    bool ok = vb_arrays_allocate(state->workload, error);
     end_part(run, ALLOCATE, &mark);
     ok = ok && upload(state, error);
     ok = ok && vb_stream_finish(&state->stream, error);
@@ -109,7 +107,7 @@ static bool run_whole(struct vb_host_job *job, struct job_times *run, struct vb_
     end_part(run, DOWNLOAD, &mark);
     if (!ok)
         return false;
-    vb_arrays_free(&state->workload);
+    vb_arrays_free(state->workload);
     end_part(run, FREE, &mark);
     run->kernel = elapsed.device;
     return verify(state, "total", error);
@@ -141,7 +139,7 @@ static bool run_resident(struct vb_host_job *job, struct job_times *run, struct 
     ok = ok && vb_stream_finish(&state->stream, error);
     run->total = vb_now() - start;
     // The job before this one had the same result, and left it in the staging buffer.
-    uint64_t size = VB_MIN(vb_arrays_size(job->plan), 2 * VB_STREAM_PIECE);
+    uint64_t size = VB_MIN(vb_arrays_size(state->data.plan), 2 * VB_STREAM_PIECE);
     ok = ok && vb_staging_fill(&job->context->staging, (uint8_t)VB_POISON, size, error);
     ok = ok && download(state, error);
     return ok && verify(state, "resident", error);
@@ -183,7 +181,7 @@ static bool sample_device(struct vb_host_job *job, struct vb_readings *readings,
     struct vb_offload_state *state = job->state;
     struct job_times whole, warm, resident;
     bool ok = repeat(job, run_whole, &whole, error);
-    ok = ok && vb_arrays_allocate(&state->workload, error);
+    ok = ok && vb_arrays_allocate(state->workload, error);
     // Poisoning touches every page, which an application that keeps its arrays pays for only once.
     ok = ok && poison(state, VB_ARRAY_A, error);
     ok = ok && repeat(job, run_warm, &warm, error);
@@ -193,35 +191,27 @@ static bool sample_device(struct vb_host_job *job, struct vb_readings *readings,
     read_whole(job, &whole, readings);
     vb_read_time(readings, "warm", warm.total);
     vb_read_time(readings, "resident", resident.total);
-    vb_read_fact(readings, "staged", !state->workload.buffers->mapped);
-    vb_read_fact(readings, "memory_type", state->workload.buffers->memory_type);
+    vb_read_fact(readings, "staged", !state->workload->buffers->mapped);
+    vb_read_fact(readings, "memory_type", state->workload->buffers->memory_type);
     return true;
-}
-
-static bool compiles_cold(const struct vb_host_job *job) {
-    return !job->context->settings.pipeline_cache[0];
-}
-
-// Reports the times that were taken once, in the set-up.
-static void read_first_use(const struct vb_host_job *job, struct vb_readings *readings) {
-    struct vb_offload_state *state = job->state;
-    if (compiles_cold(job))
-        vb_read_time(readings, "pipeline", state->workload.pipelines[0].ns);
-    else
-        vb_read_missing(readings, "pipeline", "--pipeline-cache skips the cold compiles");
-    vb_read_time(readings, "first_job", state->first_job_ns);
-    state->first_job_ns = 0;
 }
 
 bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
     struct vb_offload_state *state = job->state;
     if (!sample_device(job, readings, error))
         return false;
-    vb_arrays_free(&state->workload);
+    vb_arrays_free(state->workload);
     if (!vb_baseline_round(&state->baseline, &job->context->settings.sampling, readings, error))
         return false;
-    if (state->first_job_ns > 0)
-        read_first_use(job, readings);
+    // The first round reports the times that were taken once, in the set-up.
+    if (state->first_job_ns <= 0)
+        return true;
+    if (job->context->settings.pipeline_cache[0])
+        vb_read_missing(readings, "pipeline", "--pipeline-cache skips the cold compiles");
+    else
+        vb_read_time(readings, "pipeline", state->workload->pipelines[0].ns);
+    vb_read_time(readings, "first_job", state->first_job_ns);
+    state->first_job_ns = 0;
     return true;
 }
 
@@ -229,30 +219,30 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     struct vb_offload_state *state = job->state;
     const struct vb_offload *offload = (const struct vb_offload *)job->bench_case->bench->host;
     *state = (struct vb_offload_state){
-        .workload = {.gpu = &job->context->gpu, .plan = *job->plan},
+        .workload = &job->workload,
         .stream = {&job->context->gpu, &job->context->staging.buffer},
         .baseline = {offload->loop, &state->data, job->bench_case->value[VB_OFFLOAD_N]},
     };
-    if (!vb_job_create(&state->data, job->plan, job->context->settings.seed, error))
+    if (!vb_job_create(&state->data, &job->workload.plan, job->context->settings.seed, error))
         return false;
     for (size_t i = 0; i < VB_ARRAYS; i++) {
-        state->data.data[i] = malloc(vb_arrays_size(job->plan));
+        state->data.data[i] = malloc(vb_arrays_size(state->data.plan));
         if (!state->data.data[i])
             return vb_fail_memory(error);
     }
-    // The first job has exact inputs if the plan asks for them. Some drivers, such as lavapipe, compile in
-    // it.
+    // The first job has exact inputs if the plan asks for them. Some drivers compile during it.
     struct job_times first = {0};
-    renew_inputs(job, job->plan->exact_pass);
-    bool ok = vb_workload_compile(&state->workload, compiles_cold(job) ? vb_fresh_salt() : VB_NO_SALT, error);
-    ok = ok && vb_workload_allocate_sets(&state->workload, error);
-    ok = ok && vb_arrays_allocate(&state->workload, error);
+    renew_inputs(job, state->data.plan->exact_pass);
+    uint32_t salt = job->context->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
+    bool ok = vb_workload_compile(state->workload, salt, error);
+    ok = ok && vb_workload_allocate_sets(state->workload, error);
+    ok = ok && vb_arrays_allocate(state->workload, error);
     ok = ok && poison(state, VB_ARRAY_A, error);
     ok = ok && time_warm(state, &first, error);
     ok = ok && job->bench_case->bench->verify(&state->data, error);
     if (!ok)
         return false;
-    vb_arrays_free(&state->workload);
+    vb_arrays_free(state->workload);
     state->first_job_ns = first.total;
     vb_baseline_predict(&state->baseline);
     return true;
@@ -261,8 +251,6 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
 void vb_offload_teardown(struct vb_host_job *job) {
     struct vb_offload_state *state = job->state;
     vb_stream_destroy(&state->stream);
-    vb_arrays_free(&state->workload);
-    vb_workload_destroy(&state->workload);
     for (size_t i = 0; i < VB_ARRAYS; i++)
         free(state->data.data[i]);
     vb_job_free(&state->data);

@@ -2,16 +2,53 @@
 // `fill` and `verify` are those of a kernel, except that `verify` still has the inputs.
 #pragma once
 
-#include "benches/offload/baseline.h"
 #include "harness/host.h"
 #include "harness/stream.h"
 
 enum { VB_OFFLOAD_N };
+enum { VB_ARRAY_A, VB_ARRAY_B, VB_ARRAY_C, VB_ARRAYS };
+
+// Returns the size of one array, which is the same on the host and on the device.
+uint64_t vb_arrays_size(const struct vb_plan *plan);
+
+// Creates the workload's buffers and binds them. Its descriptor sets must already exist, and they outlive the
+// arrays. Free the arrays even if this fails.
+bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error);
+void vb_arrays_free(struct vb_workload *workload);
+
+// The plain C loops that the device is compared with use no threads, intrinsics, tiling or library.
+// Each does the first `steps` of the n steps of its outer loop. Fewer than n serve only to predict the time.
+typedef void vb_loop(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
+                     size_t steps);
+
+vb_loop vb_loop_add;    // a step is an element
+vb_loop vb_loop_matmul; // a step is a row of the n x n product
+
+struct vb_baseline {
+    vb_loop *loop;
+    struct vb_job *job; // with all three arrays
+    size_t n;
+    double predicted_ns; // decides how the loop is sampled, and is never reported as its time
+    uint32_t rounds_done;
+};
+
+// Sets `predicted_ns` from a part of the work.
+void vb_baseline_predict(struct vb_baseline *baseline);
+
+// Adds this round's reading of `c_loop`, if it has one, after verifying the loop's output.
+bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *sampling,
+                       struct vb_readings *readings, struct vb_error *error);
+
+// Returns whether a round that has spent this long on one figure takes another sample of it. A long sample is
+// as steady as several short ones, and needs no warm-up.
+static inline bool vb_offload_goes_on(const struct vb_sampling *sampling, uint32_t taken, double spent_ns) {
+    return taken < VB_MIN(sampling->warm_ups + sampling->samples, VB_MAX_SAMPLES) && spent_ns < 10 * VB_MS;
+}
 
 // Between rounds a case holds its arrays on the host only.
 struct vb_offload_state {
     struct vb_job data;
-    struct vb_workload workload;
+    struct vb_workload *workload;
     struct vb_stream stream;
     struct vb_baseline baseline;
     double first_job_ns; // from the set-up; 0 once it has been reported

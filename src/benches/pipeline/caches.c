@@ -97,7 +97,7 @@ static bool measure(struct cache_process *process, enum cache_way way, struct vb
             ok = vb_fail(error, tasks[i].error.code, "%s", tasks[i].error.message);
     for (uint32_t i = 0; i < count; i++) {
         ok = ok && run_first(&process->call, &tasks[i], &whole, error);
-        vb_pipeline_destroy(gpu, &tasks[i].pipeline);
+        VB_DESTROY(gpu, vkDestroyPipeline, &tasks[i].pipeline.handle);
     }
     vb_read_time(process->readings, ways[way].name, whole);
     vb_read_time(process->readings, ways[way].creation, creation);
@@ -152,8 +152,7 @@ static double fact(const struct vb_readings *readings, const char *name) {
     return 0;
 }
 
-// Runs the three processes. It also finds the sizes of the driver's disk cache and of the pipeline cache
-// file.
+// Runs the three processes. It also finds the sizes of the disk cache and of the pipeline cache file.
 static bool run_processes(struct vb_host_job *job, const char *folder, struct vb_readings *found,
                           struct vb_error *error) {
     struct vb_subprocess_request subprocess = {.task = COMPILE, .salt = vb_fresh_salt()};
@@ -197,7 +196,7 @@ static void read_round(struct vb_host_job *job, const struct vb_readings *found,
         vb_read_fact(readings, ways[way].misses, tally->misses[way]);
     }
     vb_read_fact(readings, "thread_count", THREADS);
-    vb_read_fact(readings, "spirv_bytes", (double)job->plan->programs[0].shader->size);
+    vb_read_fact(readings, "spirv_bytes", (double)job->workload.plan.programs[0].shader->size);
     vb_read_fact(readings, "disk_bytes", fact(found, "disk_bytes"));
     vb_read_fact(readings, "file_bytes", fact(found, "file_bytes"));
 }

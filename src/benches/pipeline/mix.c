@@ -10,11 +10,10 @@ enum { WORKGROUP = 64, GROUPS = 2, KEY = 1 };
 static const uint32_t steps[] = {1, 32, 512};
 
 void vb_mix_plan(struct vb_plan *plan, enum vb_mix_size size) {
-    uint32_t words = vb_plan_buffer(plan, VB_OUTPUT, WORKGROUP * GROUPS, 8);
+    vb_plan_buffer(plan, VB_OUTPUT, WORKGROUP * GROUPS, 8);
     struct vb_program program = {.shader = vb_plan_shader(plan, "pipeline/mix STEPS=%u", steps[size]),
                                  .constants = {WORKGROUP}};
-    vb_plan_dispatch(plan, &plan->iteration,
-                     (struct vb_dispatch){vb_plan_program(plan, program), GROUPS, VB_BIND(words)});
+    vb_plan_kernel(plan, program, GROUPS, NULL, 0);
     // No shader reads this one. It tells vb_mix_verify which variant was planned.
     plan->programs[0].constants[KEY + 1] = steps[size];
 }

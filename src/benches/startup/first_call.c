@@ -35,7 +35,7 @@ static void plan_first_call(const struct vb_case *bench_case, struct vb_plan *pl
 static void plan_empty(const struct vb_case *bench_case, struct vb_plan *plan) {
     (void)bench_case;
     struct vb_program program = {.shader = vb_plan_shader(plan, "startup/empty"), .constants = {1}};
-    vb_plan_dispatch(plan, &plan->iteration, (struct vb_dispatch){vb_plan_program(plan, program), 1});
+    vb_plan_kernel(plan, program, 1, NULL, 0);
 }
 
 // Reports the time since the last part ended, or since `part_start` was set, and starts the next part.
@@ -128,8 +128,7 @@ static bool run_first_call(const struct vb_case *bench_case, const struct vb_set
 static const struct vb_host_bench host = {
     .verifies = true, .sample = vb_host_sample_fresh, .in_fresh_process = run_first_call};
 
-// The time of these cases is not predicted. Even at the largest size, a submit is far below any watchdog's
-// limit.
+// The time of these cases is not predicted. Even the largest takes far less than any watchdog allows.
 #define COMMON                                                                                               \
     .revision = 1, .check = "Both products: every row by a random projection, and 64 elements directly.",    \
     .axes = {{"n", "rows and columns of each matrix", .min = 1, .max = 1024, .initial = 256,                 \

@@ -295,19 +295,19 @@ static void a_part_that_the_first_round_lacks_keeps_its_place(void **state) {
     bench.host =
         &(struct vb_host_bench){.state_size = sizeof(int), .costly = true, .sample = sample_with_late_part};
     bench_case.bench = &bench;
-    struct vb_host_instance host;
+    struct vb_host_job host;
     struct vb_record record = {0};
     struct vb_error error;
     double round_ns;
-    assert_ok(vb_host_instance_prepare(&host, &context, &bench_case, &record, &round_ns, &error), error);
+    assert_ok(vb_host_prepare(&host, &context, &bench_case, &record, &round_ns, &error), error);
     for (int round = 0; round < 3; round++)
-        assert_ok(vb_host_instance_round(&host, round == 2, &record, &error), error);
+        assert_ok(vb_host_round(&host, round == 2, &record, &error), error);
     const char *const order[] = {"launch", "submit", "queued", "wake"};
     assert_int_equal(record.metric_count, VB_COUNT(order));
     for (size_t i = 0; i < VB_COUNT(order); i++)
         assert_string_equal(record.metrics[i].name, order[i]);
     assert_near(vb_record_figure(&record, "queued").median, 2, 0);
-    vb_host_instance_destroy(&host);
+    vb_host_destroy(&host);
     vb_record_free(&record);
 }
 

@@ -23,11 +23,11 @@ static void every_default_reduction_has_a_read_of_its_size(void **state) {
     struct vb_cases cases = cases_default();
     size_t reductions = 0;
     for (const struct vb_case *sum = cases.list; sum < cases.list + cases.count; sum++) {
-        if (!vb_case_matches(sum, "reduce"))
+        if (!vb_id_matches(vb_case_id(sum).text, "reduce"))
             continue;
         bool matched = false;
         for (const struct vb_case *read = cases.list; read < cases.list + cases.count; read++)
-            matched |= vb_case_matches(read, "memory/read") &&
+            matched |= vb_id_matches(vb_case_id(read).text, "memory/read") &&
                        fabs(vb_case_work(read) / vb_case_work(sum) - 1) < 0.09;
         if (!matched)
             fail_msg("%s has no ceiling", case_name(sum).text);

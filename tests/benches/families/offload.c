@@ -13,13 +13,13 @@ static struct vb_record record;
 static struct vb_error error;
 
 static bool measure_cold(struct vb_case bench_case) {
-    struct vb_host_instance instance;
+    struct vb_host_job instance;
     double round_ns;
     vb_record_free(&record);
-    bool ok = vb_host_instance_prepare(&instance, &context, &bench_case, &record, &round_ns, &error);
+    bool ok = vb_host_prepare(&instance, &context, &bench_case, &record, &round_ns, &error);
     for (uint32_t round = 1; ok && round <= context.settings.sampling.rounds; round++)
-        ok = vb_host_instance_round(&instance, round == context.settings.sampling.rounds, &record, &error);
-    vb_host_instance_destroy(&instance);
+        ok = vb_host_round(&instance, round == context.settings.sampling.rounds, &record, &error);
+    vb_host_destroy(&instance);
     return ok;
 }
 

@@ -176,11 +176,10 @@ static bool sample(const char *bench, const char *assignments, struct vb_error *
     struct vb_case bench_case =
         assignments[0] ? case_of(bench, assignments) : (struct vb_case){&vb_startup_queues};
     struct vb_caps caps = caps_large_gpu();
-    struct vb_plan plan;
     context = (struct vb_context){.settings = settings_for_tests(), .run_fresh = run_here};
-    assert_ok(vb_plan_build(&plan, &bench_case, &caps, error), *error);
-    struct vb_host_job job = {&context, &bench_case, &plan, calloc(1, bench_case.bench->host->state_size + 1),
-                              true};
+    struct vb_host_job job = {&context, &bench_case, .checking = true};
+    assert_ok(vb_plan_build(&job.workload.plan, &bench_case, &caps, error), *error);
+    job.state = calloc(1, bench_case.bench->host->state_size + 1);
     readings.count = plant.queues_created = 0;
     plant.dispatches = plant.submits = 0;
     bool ok = bench_case.bench->host->sample(&job, &readings, error);

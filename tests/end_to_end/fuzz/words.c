@@ -45,7 +45,7 @@ static void check_selection(const struct vb_selection *selection) {
     for (size_t i = 0; i < cases.count; i++) {
         bool matches = !selection->filters.count;
         for (size_t j = 0; j < selection->filters.count; j++)
-            matches |= vb_case_matches(&cases.list[i], selection->filters.list[j]);
+            matches |= vb_id_matches(vb_case_id(&cases.list[i]).text, selection->filters.list[j]);
         REQUIRE(matches);
     }
     vb_cases_free(&cases);

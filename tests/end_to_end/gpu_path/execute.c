@@ -140,7 +140,7 @@ static size_t abridge(struct entry *entries, size_t count) {
         if (planned && !has_new_program(&plan, seen))
             continue;
         // Enough for several tiles of the largest matmul, and for several workgroups of anything else.
-        double most_work = vb_case_matches(&entry->full, "matmul/*") ? 1 << 27 : 1 << 24;
+        double most_work = vb_id_matches(vb_case_id(&entry->full).text, "matmul/*") ? 1 << 27 : 1 << 24;
         while (planned && vb_case_work(&entry->current) > most_work && reduce(entry, &plan))
             continue;
         entries[kept++] = *entry;

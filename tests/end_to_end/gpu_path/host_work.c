@@ -43,7 +43,8 @@ static double host_now(void) {
 // The stand-in would take hours over the large matrix products. Their checks pass on an output of zeros if
 // the reference is zeros too, and take as long as ever.
 static bool is_too_slow(const struct vb_case *bench_case) {
-    return vb_case_matches(bench_case, "matmul/*") || vb_case_matches(bench_case, "alu/coopmat/*");
+    return vb_id_matches(vb_case_id(bench_case).text, "matmul/*") ||
+           vb_id_matches(vb_case_id(bench_case).text, "alu/coopmat/*");
 }
 
 static bool give_zeros(struct vb_kernel *kernel) {
@@ -117,22 +118,22 @@ static bool measure_offload(const struct vb_case *bench_case, double *ns) {
     bench.fill = timed_fill;
     bench.verify = timed_verify;
     timed.bench = &bench;
-    struct vb_host_instance instance;
+    struct vb_host_job instance;
     struct vb_record record = {0};
     double unused;
     timed_ns = 0;
-    bool ok = vb_host_instance_prepare(&instance, &context, &timed, &record, &unused, &error);
+    bool ok = vb_host_prepare(&instance, &context, &timed, &record, &unused, &error);
     double set_up_ns = timed_ns;
-    ok = ok && vb_host_instance_round(&instance, true, &record, &error);
+    ok = ok && vb_host_round(&instance, true, &record, &error);
     *ns += set_up_ns + (timed_ns - set_up_ns) * (double)context.settings.sampling.rounds;
-    vb_host_instance_destroy(&instance);
+    vb_host_destroy(&instance);
     vb_record_free(&record);
     return ok;
 }
 
 static bool measure(const struct vb_case *bench_case, double *ns) {
     bool ok = true;
-    if (vb_case_matches(bench_case, "offload/*"))
+    if (vb_id_matches(vb_case_id(bench_case).text, "offload/*"))
         ok = measure_offload(bench_case, ns);
     else if (!bench_case->bench->host)
         ok = measure_kernel(bench_case, ns);
