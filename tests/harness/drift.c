@@ -120,7 +120,8 @@ static struct vb_result side(const char *clock, double ns, double late) {
 static enum vb_verdict verdict(struct vb_result old, struct vb_result new) {
     struct vb_comparison comparison = {0};
     struct vb_error error;
-    assert_ok(vb_compare_runs(&comparison, &old, &new, NULL, VB_DEFAULT_THRESHOLD, &error), error);
+    assert_ok(vb_compare_runs(&comparison, &old, &new, &(struct vb_strings){0}, VB_DEFAULT_THRESHOLD, &error),
+              error);
     enum vb_verdict found = comparison.list[0].verdict;
     vb_comparison_free(&comparison);
     vb_result_free(&old);
