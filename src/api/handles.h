@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "runner/selection/case_set.h"
+#include "runner/selection/select.h"
 
 #include <vkbench/vkbench.h>
 

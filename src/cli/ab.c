@@ -22,7 +22,7 @@ static bool set_up_side(const struct vb_options *options, size_t side, struct vb
     if (!strcmp(run->settings.device, "all"))
         return vb_fail(error, VB_ERR_USAGE, "a side has one device, not all: see --a-device and --b-device");
     if (!vb_variables_parse(variables, side_words(options, side), error))
-        return vb_fail(error, error->code, "%s: %s", side ? "--b" : "--a", error->message);
+        return vb_fail_in(error, side ? "--b" : "--a");
     run->client.environment = variables->list;
     return true;
 }

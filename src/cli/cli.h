@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/options.h"
-#include "runner/selection/case_set.h"
 
 #include <vkbench/vkbench.h>
 

@@ -35,11 +35,10 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
 }
 
 static bool append(struct vb_strings *strings, const char *value, struct vb_error *error) {
-    const char **added = VB_LIST_ADD(*strings);
-    if (!added)
-        return vb_fail_memory(error);
-    *added = value;
-    return true;
+    const char **added = VB_APPEND(strings->list, strings->count, error);
+    if (added)
+        *added = value;
+    return added != NULL;
 }
 
 static bool take_word(struct vb_options *options, const char *word, struct vb_error *error) {

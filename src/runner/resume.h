@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/schedule/run.h"
-#include "runner/selection/case_set.h"
+#include "runner/selection/select.h"
 
 // Records how built-in cases were selected. It does nothing for a user's shaders.
 bool vb_resume_record(struct vb_header *header, const struct vb_case_set *set,

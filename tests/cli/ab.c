@@ -36,6 +36,14 @@ static void a_delay_on_a_is_faster_in_a_host_benchmark(void **state) {
     assert_true(number_at(case_of(outcome, id), "ratio") < 1);
 }
 
+static void a_skipped_case_is_still_marked_vendor_specific(void **state) {
+    (void)state;
+    struct outcome outcome = run_vkbench("ab", "--quick", "--filter", "matmul/coopmat2");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "skipped on both sides");
+    assert_contains(outcome.out, "k=1024 (vendor-specific)");
+}
+
 static void equal_sides_are_not_flagged(void **state) {
     (void)state;
     struct outcome outcome =
@@ -150,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_delay_on_b_is_slower),
         scratch_test(a_delay_on_a_is_faster_in_a_host_benchmark),
+        scratch_test(a_skipped_case_is_still_marked_vendor_specific),
         scratch_test(equal_sides_are_not_flagged),
         scratch_test(a_side_that_is_wrong_or_crashes_loses_one_case),
         scratch_test(a_skip_is_no_fault),

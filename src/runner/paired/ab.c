@@ -42,14 +42,6 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
     return true;
 }
 
-static bool run_alone(struct vb_ab *ab, size_t side, const struct vb_cases *cases, struct vb_error *error) {
-    struct vb_run *run = &ab->sides[side];
-    run->stage = side ? "checking side B" : "checking side A";
-    bool ok = vb_run_cases(run, cases, error);
-    vb_run_close(run);
-    return ok || blame_side(side, error);
-}
-
 // Makes a case incomparable, because of what one side or both have recorded.
 static void exclude(struct vb_ab *ab, struct vb_judgement *judgement, const struct vb_record *a,
                     const struct vb_record *b) {
@@ -123,25 +115,27 @@ bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_com
                    struct vb_error *error) {
     comparison->live = true;
     comparison->threshold = ab->threshold;
-    for (size_t side = 0; side < 2; side++)
-        if (!run_alone(ab, side, cases, error))
-            return false;
+    for (size_t side = 0; side < 2; side++) {
+        ab->sides[side].stage = side ? "checking side B" : "checking side A";
+        bool finished = vb_run_cases(&ab->sides[side], cases, error);
+        vb_run_close(&ab->sides[side]);
+        if (!finished)
+            return blame_side(side, error);
+    }
     vb_describe_differences(&comparison->differences, &ab->sides[0].result, &ab->sides[1].result);
     struct vb_pairing *pairings = calloc(cases->count, sizeof *pairings);
-    bool ok = pairings;
-    for (size_t i = 0; ok && i < cases->count; i++) {
-        struct vb_judgement *judgement = vb_comparison_add(comparison, vb_case_id(&cases->list[i]).text);
-        ok = judgement != NULL;
-        if (ok)
-            judgement->vendor_specific = cases->list[i].bench->vendor_specific;
-    }
+    bool ok = pairings != NULL;
+    for (size_t i = 0; ok && i < cases->count; i++)
+        ok = vb_comparison_add(comparison, vb_case_id(&cases->list[i]).text) != NULL;
     if (!ok) {
         comparison->count = 0;
         free(pairings);
         return vb_fail_memory(error);
     }
-    for (size_t i = 0; i < cases->count; i++)
+    for (size_t i = 0; i < cases->count; i++) {
+        comparison->list[i].vendor_specific = cases->list[i].bench->vendor_specific;
         pairings[i] = (struct vb_pairing){{&cases->list[i], &cases->list[i]}, &comparison->list[i]};
+    }
     ok = sample_sides(ab, pairings, cases->count, error);
     free(pairings);
     vb_comparison_sort(comparison);

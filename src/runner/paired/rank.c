@@ -36,9 +36,8 @@ static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
                          const struct vb_error *fault) {
     struct ranker *ranker = context;
     size_t index = (size_t)(pairing - ranker->pairings);
-    enum vb_status status = vb_status_of(fault);
-    exclude(ranker, index, status, fault->message);
-    if (status == VB_SKIPPED)
+    exclude(ranker, index, vb_status_of(fault), fault->message);
+    if (vb_status_of(fault) == VB_SKIPPED)
         return;
     vb_record_set_fault(&ranker->records[side ? index : ranker->baseline], fault);
     for (size_t i = 0; side == 0 && i < ranker->cases->count; i++)

@@ -100,11 +100,10 @@ bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
 }
 
 bool vb_cases_add(struct vb_cases *cases, const struct vb_case *bench_case, struct vb_error *error) {
-    struct vb_case *added = VB_LIST_ADD(*cases);
-    if (!added)
-        return vb_fail_memory(error);
-    *added = *bench_case;
-    return true;
+    struct vb_case *added = VB_APPEND(cases->list, cases->count, error);
+    if (added)
+        *added = *bench_case;
+    return added != NULL;
 }
 
 void vb_cases_free(struct vb_cases *cases) {

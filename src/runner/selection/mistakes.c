@@ -39,23 +39,6 @@ static bool match_filters(const struct vb_strings *filters, const struct vb_case
     return true;
 }
 
-static bool find_kernels(const struct vb_cases *cases, const struct vb_strings *filters,
-                         struct kernels *kernels, struct vb_error *error) {
-    const char *unmatched;
-    if (!match_filters(filters, cases, kernels, &unmatched, error))
-        return false;
-    // A filter may match only once the values are set, and then it says nothing about the kernels.
-    bool conclusive = filters->count && !unmatched;
-    for (size_t f = 0; f < filters->count; f++)
-        conclusive &= !strchr(filters->list[f], '=');
-    if (conclusive)
-        return true;
-    kernels->count = 0;
-    for (size_t i = 0; i < cases->count; i++)
-        add_kernel(kernels, cases->list[i].bench);
-    return true;
-}
-
 static bool fail_axis(const char *name, const struct kernels *kernels, struct vb_error *error) {
     struct vb_nearest nearest = {.typed = name};
     for (size_t k = 0; k < kernels->count; k++)
@@ -118,8 +101,17 @@ static bool is_tunable(const char *name, const struct kernels *kernels) {
 bool vb_check_sets(const struct vb_assignments *sets, const struct vb_cases *cases,
                    const struct vb_strings *filters, struct vb_error *error) {
     struct kernels kernels = {0};
-    if (!find_kernels(cases, filters, &kernels, error))
+    const char *unmatched;
+    if (!match_filters(filters, cases, &kernels, &unmatched, error))
         return false;
+    // A filter may match only once the values are set, and then it says nothing about the kernels.
+    bool conclusive = filters->count && !unmatched;
+    for (size_t f = 0; f < filters->count; f++)
+        conclusive &= !strchr(filters->list[f], '=');
+    if (!conclusive)
+        kernels.count = 0;
+    for (size_t i = 0; !conclusive && i < cases->count; i++)
+        add_kernel(&kernels, cases->list[i].bench);
     for (size_t i = 0; i < sets->count; i++) {
         const struct vb_assignment *set = &sets->list[i];
         for (size_t v = 0; v < set->count; v++)

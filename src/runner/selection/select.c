@@ -143,36 +143,51 @@ static bool narrow(struct vb_cases *cases, const struct vb_selection *selection,
     return ok || vb_fail_memory(error);
 }
 
-static bool select_with(const struct vb_selection *selection, struct vb_assignments *sets,
-                        struct vb_cases *defaults, struct vb_cases *cases, struct vb_error *error) {
-    if (!add_defaults(defaults, &selection->filters, sets, error))
-        return false;
+static bool parse_sets(struct vb_assignments *sets, const struct vb_strings *texts, struct vb_error *error) {
     sets->count = 0;
-    for (size_t i = 0; i < selection->sets.count; i++)
-        if (!vb_assignments_parse(sets, selection->sets.list[i], error))
-            return vb_fail(error, error->code, "--set: %s", error->message);
-    // The sets are first checked against the kernels of the filters, to explain a mistake in their terms.
-    if (!vb_check_sets(sets, defaults, &selection->filters, error))
-        return false;
-    if (!apply_sets(defaults, sets, cases, error))
-        return false;
-    if (!vb_check_filters(&selection->filters, cases, error))
-        return false;
-    if (!narrow(cases, selection, sets, error))
-        return false;
-    if (!cases->count)
-        return vb_fail(error, VB_ERR_USAGE, "no case takes all the values that are set");
-    return vb_check_sets(sets, cases, &(struct vb_strings){0}, error);
+    for (size_t i = 0; i < texts->count; i++)
+        if (!vb_assignments_parse(sets, texts->list[i], error))
+            return vb_fail_in(error, "--set");
+    return true;
 }
 
 bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, struct vb_error *error) {
-    *cases = (struct vb_cases){0};
+    const struct vb_strings *filters = &selection->filters;
     struct vb_cases defaults = {0};
+    *cases = (struct vb_cases){0};
     struct vb_assignments *sets = malloc(sizeof *sets);
-    bool ok = sets ? select_with(selection, sets, &defaults, cases, error) : vb_fail_memory(error);
+    if (!sets)
+        return vb_fail_memory(error);
+    bool ok = add_defaults(&defaults, filters, sets, error);
+    ok = ok && parse_sets(sets, &selection->sets, error);
+    // The sets are first checked against the kernels of the filters, to explain a mistake in their terms.
+    ok = ok && vb_check_sets(sets, &defaults, filters, error);
+    ok = ok && apply_sets(&defaults, sets, cases, error);
+    ok = ok && vb_check_filters(filters, cases, error);
+    ok = ok && narrow(cases, selection, sets, error);
+    if (ok && !cases->count)
+        ok = vb_fail(error, VB_ERR_USAGE, "no case takes all the values that are set");
+    ok = ok && vb_check_sets(sets, cases, &(struct vb_strings){0}, error);
     free(sets);
     vb_cases_free(&defaults);
     if (!ok)
         vb_cases_free(cases);
     return ok;
+}
+
+bool vb_case_set_select(struct vb_case_set *set, const struct vb_selection *selection,
+                        struct vb_error *error) {
+    set->quick = selection->quick;
+    bool copied = vb_string_list_add_all(&set->filters, selection->filters);
+    copied &= vb_string_list_add_all(&set->sets, selection->sets);
+    if (!copied)
+        return vb_fail_memory(error);
+    return vb_select(selection, &set->selected, error);
+}
+
+void vb_case_set_free(struct vb_case_set *set) {
+    vb_cases_free(&set->selected);
+    vb_string_list_free(&set->filters);
+    vb_string_list_free(&set->sets);
+    vb_custom_free(&set->custom);
 }

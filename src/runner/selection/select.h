@@ -1,6 +1,8 @@
-// Selecting built-in cases with --filter, --set and --quick.
+// What a user has asked to run: built-in cases, selected with --filter, --set and --quick, or their own
+// shaders.
 #pragma once
 
+#include "custom/custom.h"
 #include "runner/selection/assign.h"
 
 struct vb_selection {
@@ -13,3 +15,16 @@ struct vb_selection {
 // ids, a family, a kernel, or the full id of any valid case. Every filter must match something, and every
 // value that is set must reach something; otherwise the error names the nearest valid one.
 bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, struct vb_error *error);
+
+// Either vb_case_set_select fills a zeroed one, or vb_custom_load fills its `custom`. Free it even if they
+// fail.
+struct vb_case_set {
+    struct vb_cases selected;
+    struct vb_string_list filters, sets; // that selected them
+    bool quick;
+    struct vb_custom custom;
+};
+
+bool vb_case_set_select(struct vb_case_set *set, const struct vb_selection *selection,
+                        struct vb_error *error);
+void vb_case_set_free(struct vb_case_set *set);

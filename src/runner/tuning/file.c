@@ -318,11 +318,9 @@ bool vb_tuning_remove(struct vb_tuning *tuning, const struct vb_case *config, bo
         return false;
     json_t *entries = json_object_get(tuning->root, "entries");
     bool found = vb_tuning_find(tuning, config, &now) && vb_config_equal(&now, config);
-    *removed = false;
-    if (found) {
+    if (found)
         json_array_remove(entries, entry_index(tuning, config));
-        *removed = write_root(tuning, error);
-    }
+    *removed = found && write_root(tuning, error);
     vb_file_unlock(lock);
     return *removed || !found;
 }

@@ -287,19 +287,22 @@ bool vb_client_save_cache(struct vb_client *client, struct vb_error *error) {
     return !vb_client_is_up(client) || call_worker(client, make_request(VB_OP_SAVE, 0, NULL), error);
 }
 
-bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *bench_case,
-                              const struct vb_settings *settings,
+bool vb_client_run_subprocess(const struct vb_case *bench_case, const struct vb_settings *settings,
                               const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                               struct vb_error *error) {
+    // Its deadline is well within our own, so that a hang costs only the process that hung.
+    struct vb_client client = {.executable = vb_process_self(), .deadline = settings->deadline / 2};
     struct vb_request request = make_request(VB_OP_SUBPROCESS, 0, bench_case);
     struct vb_error ignored;
     request.settings = *settings;
     request.subprocess = *subprocess;
-    bool answered = call_worker(client, request, error);
-    bool closed = vb_client_close(client, answered ? error : &ignored);
-    if (!answered || !closed)
-        return false;
-    for (uint32_t i = 0; i < client->reply.readings.count && readings->count < VB_MAX_READINGS; i++)
-        readings->list[readings->count++] = client->reply.readings.list[i];
-    return true;
+    bool ok = call_worker(&client, request, error);
+    if (!vb_client_close(&client, ok ? error : &ignored))
+        ok = false;
+    for (uint32_t i = 0; ok && i < client.reply.readings.count && readings->count < VB_MAX_READINGS; i++)
+        readings->list[readings->count++] = client.reply.readings.list[i];
+    // This must not be reported as VB_ERR_LOST, because this worker still has its device.
+    if (!ok && error->code != VB_ERR_SKIP && error->code != VB_ERR_WRONG && error->code != VB_ERR_MEMORY)
+        vb_error_set(error, VB_ERR_DRIVER, "a fresh process failed: %s", error->message);
+    return ok;
 }

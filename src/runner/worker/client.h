@@ -91,8 +91,6 @@ bool vb_client_read_outputs(struct vb_client *client, const struct vb_case *benc
 // Writes the pipeline cache to its file. If there is no worker, it does nothing.
 bool vb_client_save_cache(struct vb_client *client, struct vb_error *error);
 
-// Starts a worker that does only this request of a host benchmark, and ends it. Appends to `readings`.
-bool vb_client_run_subprocess(struct vb_client *client, const struct vb_case *bench_case,
-                              const struct vb_settings *settings,
-                              const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
-                              struct vb_error *error);
+// A host benchmark's subprocess is another worker, of which the first is the supervisor. This starts one for
+// a single request, appends its readings, and ends it.
+vb_subprocess_runner vb_client_run_subprocess;
