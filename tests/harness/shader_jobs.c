@@ -329,7 +329,7 @@ static void inspecting_tells_programs_apart(void **state) {
     add_chain();
     shader_jobs->steps[1].subgroup_size = 8;
     struct vb_inspector inspector = {.run = &run};
-    struct vb_inspection inspection = {0};
+    static struct vb_inspection inspection;
     struct vb_error error;
     run.settings.sampling.rounds = 0;
     validation_start();

@@ -180,12 +180,10 @@ int main(int argc, const char **argv) {
     }
     // LLVM compiles inside the first dispatch, and slowly. So its code is kept, and it is given time.
     run = (struct vb_run){
-        .settings = {.queue_family = VB_ANY_QUEUE_FAMILY,
-                     .seed = 1,
-                     .sampling = VB_SAMPLING_ONCE,
-                     .sampling.max_time_ns = 10 * VB_SECOND},
+        .settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = VB_SAMPLING_ONCE},
         .client = {.executable = VKBENCH_PATH, .deadline = 400 * VB_SECOND},
     };
+    run.settings.sampling.max_time_ns = 10 * VB_SECOND;
     VB_COPY(run.disk_cache, argv[2]);
     VB_FORMAT(run.settings.pipeline_cache, "%s/pipelines", argv[2]);
     struct vb_selection selection = {.filters = {argv + 3, (size_t)argc - 3}};
