@@ -59,9 +59,10 @@ static void validation_holds_us_to_the_minimum(void **state) {
 static void the_least_of_everything(void **state) {
     (void)state;
     start_validated_minimum();
+    // With --max-time, which cases run does not depend on how busy the machine is.
     // The validation layer leaks, and is unloaded too early to be suppressed by name.
     struct outcome run =
-        program_run((struct launch){WORDS("--all", "--quick", "--once", "--out", "-"),
+        program_run((struct launch){WORDS("--all", "--quick", "--once", "--max-time", "10", "--out", "-"),
                                     WORDS("VKBENCH_MINIMUM_HOST=uncached", "VKBENCH_MINIMUM_HEAP=128",
                                           "VKBENCH_TIMESTAMPS_NONE=1", "LSAN_OPTIONS=detect_leaks=0")});
     json_t *result = outcome_json(run);
