@@ -9,8 +9,8 @@ enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64, VB_I8, VB_I32, VB_BF16, V
 // doubles no more precision than floats, so this bounds the relative error of one operation on both.
 #define VB_EPSILON 0x1p-23
 
-// Matrix units do not add as IEEE 754 says, and Vulkan does not ask them to. docs/matrix-units.md has the
-// sources. Sums of fp8 products may keep only this many bits after the leading one, and drop the rest.
+// Matrix units do not add as IEEE 754 says, and Vulkan does not ask them to. docs/reference/kernels.md has
+// the sources. Sums of fp8 products may keep only this many bits after the leading one, and drop the rest.
 enum { VB_FP8_SUM_BITS = 13 };
 
 // Returns the type that a case chooses on `axis`, whose choices must be names such as "f32".

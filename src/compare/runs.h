@@ -1,4 +1,4 @@
-// Comparing two stored runs. docs/comparing.md gives the rules.
+// Comparing two stored runs. docs/reference/verdicts.md gives the rules.
 #pragma once
 
 #include "compare/comparison.h"

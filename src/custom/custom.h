@@ -1,4 +1,4 @@
-// Turns a user's shaders, manifests and flags into shader jobs. docs/shaders.md gives the syntax.
+// Turns a user's shaders, manifests and flags into shader jobs. docs/reference/shaders.md gives the syntax.
 #pragma once
 
 #include "base/process.h"

@@ -1,4 +1,4 @@
-// Turns a JSON manifest into options. docs/manifests.md gives the format.
+// Turns a JSON manifest into options. docs/reference/shaders.md gives the format.
 #include "base/match.h"
 #include "custom/loader.h"
 #include "result/json.h"

@@ -1,5 +1,5 @@
 // A benchmark instance is one case being measured: prepared and verified, sampled round by round, and
-// verified again. docs/method.md gives the reasons.
+// verified again. docs/reference/method.md gives the reasons.
 #pragma once
 
 #include "harness/context.h"

@@ -1,4 +1,4 @@
-// Bringing the device up to the clock that it holds under load. docs/method.md gives the rule.
+// Bringing the device up to the clock that it holds under load. docs/reference/method.md gives the rule.
 #pragma once
 
 #include "harness/kernel.h"

@@ -1,4 +1,4 @@
-// Whether a figure moved while it was being measured. docs/method.md gives the rule's false alarms.
+// Whether a figure moved while it was being measured. docs/reference/method.md gives the rule's false alarms.
 #pragma once
 
 #include "base/common.h"

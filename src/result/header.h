@@ -1,5 +1,6 @@
 // What a result says about its run as a whole. The members are named as their keys in the file are, and
-// docs/result-format.md says what each means. A key that a file lacks reads as zero or as empty text.
+// docs/reference/result-format.md says what each means. A key that a file lacks reads as zero or as empty
+// text.
 #pragma once
 
 #include "result/id.h"

@@ -1,4 +1,4 @@
-// A run's results in memory. docs/result-format.md describes the same thing as a file.
+// A run's results in memory. docs/reference/result-format.md describes the same thing as a file.
 #pragma once
 
 #include "base/error.h"

@@ -1,5 +1,5 @@
 // The checks of the matrix kernels, against models of how real matrix units add. A healthy unit must pass,
-// and one that drops a term must not. docs/matrix-units.md gives the sources of the models.
+// and one that drops a term must not. docs/reference/kernels.md gives the sources of the models.
 #include "benches/matmul/coop.h"
 #include "benches/matmul/matmul.h"
 #include "played.h"
