@@ -16,10 +16,10 @@ static struct kept {
 static size_t kept_count;
 
 static void keep(struct kept item) {
-    kept = vb_grow(kept, kept_count, sizeof *kept);
-    if (!kept)
+    struct kept *added = VB_APPEND(kept, kept_count, NULL);
+    if (!added)
         abort();
-    kept[kept_count++] = item;
+    *added = item;
 }
 
 int scratch_enter(void **state) {

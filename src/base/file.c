@@ -1,7 +1,6 @@
 #include "base/file.h"
 
 #include "base/os.h"
-#include "base/platform.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,6 @@
-#include "base/locale.h"
+#include "base/system.h"
 
 #include <locale.h>
-#include <stddef.h>
 
 void vb_locale_enter(struct vb_locale *locale) {
     // glibc and musl have this one built in, so it takes no memory and cannot fail.

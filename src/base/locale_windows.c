@@ -1,4 +1,4 @@
-#include "base/locale.h"
+#include "base/system.h"
 
 #include <locale.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 
 #include "base/process.h"
 #include "base/system.h"
-#include "base/thread.h"
 
 struct vb_node {
     enum vb_path_kind kind;

@@ -2,7 +2,7 @@
 #include "base/file.h"
 
 #include "base/match.h"
-#include "base/platform.h"
+#include "base/system.h"
 
 #include <ctype.h>
 #include <string.h>

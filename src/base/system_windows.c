@@ -1,7 +1,6 @@
 #include "base/system.h"
 
 #include "base/os_windows.h"
-#include "base/platform.h"
 #include "base/random.h"
 
 #include <fcntl.h>

@@ -1,5 +1,3 @@
-#include "base/thread.h"
-
 #include "base/os.h"
 
 #include <assert.h>

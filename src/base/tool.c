@@ -1,8 +1,6 @@
 #include "base/tool.h"
 
 #include "base/os.h"
-#include "base/platform.h"
-#include "base/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -35,13 +35,10 @@ static void answer_lost(struct vb_finding_draft *finding) {
 
 static void answer_price(struct vb_finding_draft *finding) {
     struct vb_case_pair pair = vb_finding_pair(finding, PLAIN, "op", "atomic");
-    if (pair.base) {
-        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+    if (pair.base)
         vb_finding_write(
             finding, "%.0f racing increments take %s. With the atomic, which loses none, they take %s: %s.",
-            pair.base->work, vb_show_figure(pair.base_time).text, vb_show_figure(pair.other_time).text,
-            vb_show_change(pair.other_time, pair.base_time).text);
-    }
+            pair.base->work, pair.base_time.text, pair.other_time.text, pair.change.text);
 }
 
 static void answer_latency(struct vb_finding_draft *finding) {

@@ -9,6 +9,8 @@
 
 // A part that most rounds could not resolve has no figure: the other rounds are only its longest.
 static struct vb_figure part(const struct vb_record *record, const char *name) {
+    if (!record)
+        return (struct vb_figure){0};
     struct vb_figure figure = vb_record_figure(record, name);
     return 2 * figure.rounds > vb_record_figure(record, NULL).rounds ? figure : (struct vb_figure){0};
 }
@@ -84,38 +86,37 @@ static void answer_split(struct vb_finding_draft *finding) {
     vb_finding_next(finding, "dispatch/*", NULL);
 }
 
-static void describe_against_idle(struct vb_finding_draft *finding, struct vb_figure busy,
-                                  struct vb_figure idle) {
-    vb_finding_write(finding, "%s", vb_show_figure(busy).text);
-    if (idle.rounds)
-        vb_finding_write(finding, ", against %s on an idle queue: %s", vb_show_time(idle.median).text,
-                         vb_show_change(busy, idle).text);
+// Ends a sentence with a time, and with how it stands to `base` if that was measured.
+static void describe_against(struct vb_finding_draft *finding, struct vb_figure time, struct vb_figure base,
+                             const char *where) {
+    vb_finding_write(finding, "%s", vb_show_figure(time).text);
+    if (base.rounds)
+        vb_finding_write(finding, ", against %s %s: %s", vb_show_time(base.median).text, where,
+                         vb_show_change(time, base).text);
     vb_finding_write(finding, ".");
 }
 
 static void answer_busy(struct vb_finding_draft *finding) {
     const struct vb_record *busy = split_case(finding, "busy");
-    struct vb_figure whole = vb_finding_figure(finding, busy, NULL), none = {0};
-    if (whole.rounds) {
-        const struct vb_record *idle =
-            vb_finding_case(finding, SPLIT, "idle", vb_id_axis(busy->id, "by").text);
-        struct vb_figure start = part(busy, "to_start"), execute = part(busy, "execute");
-        if (start.rounds) {
-            vb_finding_value(finding, start.median, "ns");
-            vb_finding_write(finding, "Behind a long kernel, the time from the submit call to the start is ");
-            describe_against_idle(finding, start, idle ? part(idle, "to_start") : none);
-        } else {
-            vb_finding_write(
-                finding,
-                "Behind a long kernel, the time to the start is not known (%s), but the whole launch takes ",
-                why_missing(busy, "to_start"));
-            describe_against_idle(finding, whole, idle ? part(idle, NULL) : none);
-        }
-        if (execute.rounds) {
-            vb_finding_write(finding,
-                             " A clock that runs from the start leaves out the work ahead, and reads ");
-            describe_against_idle(finding, execute, idle ? part(idle, "execute") : none);
-        }
+    struct vb_figure whole = vb_finding_figure(finding, busy, NULL);
+    if (!whole.rounds)
+        return;
+    const struct vb_record *idle = vb_finding_case(finding, SPLIT, "idle", vb_id_axis(busy->id, "by").text);
+    struct vb_figure start = part(busy, "to_start"), execute = part(busy, "execute");
+    if (start.rounds) {
+        vb_finding_value(finding, start.median, "ns");
+        vb_finding_write(finding, "Behind a long kernel, the time from the submit call to the start is ");
+        describe_against(finding, start, part(idle, "to_start"), "on an idle queue");
+    } else {
+        vb_finding_write(
+            finding,
+            "Behind a long kernel, the time to the start is not known (%s), but the whole launch takes ",
+            why_missing(busy, "to_start"));
+        describe_against(finding, whole, part(idle, NULL), "on an idle queue");
+    }
+    if (execute.rounds) {
+        vb_finding_write(finding, " A clock that runs from the start leaves out the work ahead, and reads ");
+        describe_against(finding, execute, part(idle, "execute"), "on an idle queue");
     }
 }
 
@@ -128,19 +129,16 @@ static const struct {
              {"memory", "polling mapped memory"}};
 
 static void answer_wait(struct vb_finding_draft *finding) {
-    const struct vb_record *records[VB_COUNT(waits)];
     struct vb_figure times[VB_COUNT(waits)];
     size_t best = 0, listed = 0;
     for (size_t i = 0; i < VB_COUNT(waits); i++) {
-        records[i] = vb_finding_case(finding, "dispatch/wait/by=%s", waits[i].by);
-        times[i] = vb_finding_figure(finding, records[i], NULL);
-        if (times[i].rounds && (!times[best].rounds || times[i].median < times[best].median))
-            best = i;
-    }
-    for (size_t i = 0; i < VB_COUNT(waits); i++) {
+        const struct vb_record *record = vb_finding_case(finding, "dispatch/wait/by=%s", waits[i].by);
+        times[i] = vb_finding_figure(finding, record, NULL);
         if (!times[i].rounds)
             continue;
-        struct vb_figure cpu = part(records[i], "cpu");
+        if (!listed || times[i].median < times[best].median)
+            best = i;
+        struct vb_figure cpu = part(record, "cpu");
         vb_finding_write(finding, "%s %s by %s", listed++ ? "," : "A round trip takes",
                          vb_show_time(times[i].median).text, waits[i].words);
         if (cpu.rounds)
@@ -151,10 +149,10 @@ static void answer_wait(struct vb_finding_draft *finding) {
         finding->gap[0] = '\0';
         vb_finding_figure(finding, vb_finding_case(finding, "dispatch/wait/*"), NULL);
         vb_finding_gap(finding, "no known way of waiting was in this run");
-    } else {
-        vb_finding_value(finding, times[best].median, "ns");
-        vb_finding_write(finding, ".");
+        return;
     }
+    vb_finding_value(finding, times[best].median, "ns");
+    vb_finding_write(finding, ".");
     if (listed > 1) {
         vb_finding_write(finding, " The fastest is %s", waits[best].words);
         size_t ties = 0;
@@ -163,7 +161,7 @@ static void answer_wait(struct vb_finding_draft *finding) {
                 vb_finding_write(finding, "%s %s", ties++ ? " and" : ", within the noise of", waits[i].words);
         vb_finding_write(finding, ".");
     }
-    if (listed && !strcmp(waits[best].by, "memory"))
+    if (!strcmp(waits[best].by, "memory"))
         vb_finding_write(finding, " Vulkan does not promise that a store is seen before its submit ends.");
 }
 
@@ -207,12 +205,8 @@ static void answer_batch(struct vb_finding_draft *finding) {
         struct vb_figure each = per_dispatch(finding, largest);
         struct vb_figure alone = vb_finding_figure(finding, vb_finding_case(finding, PLAIN_BATCH "1"), NULL);
         vb_finding_value(finding, each.median, "ns");
-        vb_finding_write(finding, "In one submit of %" PRIu64 ", an empty dispatch takes %s", n,
-                         vb_show_figure(each).text);
-        if (alone.rounds)
-            vb_finding_write(finding, ", against %s alone: %s", vb_show_time(alone.median).text,
-                             vb_show_change(each, alone).text);
-        vb_finding_write(finding, ".");
+        vb_finding_write(finding, "In one submit of %" PRIu64 ", an empty dispatch takes ", n);
+        describe_against(finding, each, alone, "alone");
     }
 }
 

@@ -27,24 +27,17 @@ void vb_finding_gap(struct vb_finding_draft *finding, const char *format, ...) {
 
 const struct vb_record *vb_finding_next(struct vb_finding_draft *finding, const char *selector,
                                         const struct vb_record *previous) {
-    const struct vb_result *result = finding->result;
-    const struct vb_record *unmeasured = NULL;
-    for (size_t i = previous ? (size_t)(previous - result->records) + 1 : 0; i < result->record_count; i++) {
-        const struct vb_record *record = &result->records[i];
-        if (!vb_id_selects(record->id, selector))
-            continue;
-        finding->in_run = true;
-        if (vb_record_measured(record))
-            return record;
-        unmeasured = unmeasured ? unmeasured : record;
-    }
+    const struct vb_record *record = vb_result_find(finding->result, selector, previous);
+    finding->in_run |= record != NULL;
+    if (record && vb_record_measured(record))
+        return record;
     if (previous)
         return NULL;
-    if (unmeasured) {
+    if (record) {
         static const char *const endings[] = {
             [VB_SKIPPED] = "was skipped", [VB_WRONG] = "was wrong", [VB_FAILED] = "failed"};
-        vb_finding_cite(finding, unmeasured);
-        vb_finding_gap(finding, "%s %s: %s", unmeasured->id, endings[unmeasured->status], unmeasured->reason);
+        vb_finding_cite(finding, record);
+        vb_finding_gap(finding, "%s %s: %s", record->id, endings[record->status], record->reason);
     }
     vb_finding_gap(finding, "%s was not in this run", selector);
     return NULL;

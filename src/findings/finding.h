@@ -58,6 +58,10 @@ void vb_finding_value(struct vb_finding_draft *finding, double value, const char
 // The noise of a figure from one round is unknown, so such a figure must differ by a factor of 2.
 bool vb_figures_differ(struct vb_figure a, struct vb_figure b);
 
+static inline bool vb_figure_is_less(struct vb_figure a, struct vb_figure b) {
+    return a.median < b.median && vb_figures_differ(a, b);
+}
+
 // Says how `time` stands to `base`: "12% longer", "3.4 times as long", "40% shorter", or "the same, within
 // the noise".
 struct vb_word vb_show_change(struct vb_figure time, struct vb_figure base);

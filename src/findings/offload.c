@@ -88,11 +88,11 @@ static struct share share_of(struct vb_finding_draft *finding, const struct vb_r
     return share;
 }
 
-static const struct vb_record *largest(struct vb_finding_draft *finding, const struct offload_job *job) {
+static struct share largest_share(struct vb_finding_draft *finding, const struct offload_job *job) {
     const struct vb_record *last = NULL;
     for (const struct vb_record *record; (record = next_size(finding, job->selector, last));)
         last = record;
-    return last;
+    return share_of(finding, last);
 }
 
 static void describe_share(struct vb_finding_draft *finding, const struct offload_job *job,
@@ -121,7 +121,7 @@ static void describe_parts(struct vb_finding_draft *finding, struct share share)
 
 static void answer_share_of_job(struct vb_finding_draft *finding) {
     const struct offload_job *job = &jobs[finding->variant];
-    struct share large = share_of(finding, largest(finding, job));
+    struct share large = largest_share(finding, job);
     if (large.record) {
         struct share small = share_of(finding, next_size(finding, job->selector, NULL));
         describe_share(finding, job, large);
@@ -140,7 +140,7 @@ static void describe_gap(struct vb_finding_draft *finding, const struct offload_
 static void answer_share(struct vb_finding_draft *finding) {
     for (size_t i = 0; i < JOBS; i++) {
         finding->gap[0] = '\0';
-        struct share share = share_of(finding, largest(finding, &jobs[i]));
+        struct share share = largest_share(finding, &jobs[i]);
         vb_finding_write(finding, "%s", i ? " " : "");
         if (share.record)
             describe_share(finding, &jobs[i], share);
@@ -195,14 +195,13 @@ struct crossing {
 };
 
 static void add_point(struct crossing *crossing, struct size_point point) {
-    bool differ = vb_figures_differ(point.device, point.loop);
     crossing->largest = point.record;
-    if (differ && point.device.median < point.loop.median) {
+    if (vb_figure_is_less(point.device, point.loop)) {
         if (!crossing->from.record)
             crossing->from = point;
         return;
     }
-    if (differ)
+    if (vb_figure_is_less(point.loop, point.device))
         crossing->level = NULL;
     else if (crossing->from.record || !crossing->level)
         crossing->level = point.record;
@@ -256,10 +255,8 @@ static void describe_verdict(struct vb_finding_draft *finding, const struct cros
 // Says why the sweep ends where it does, if the run tried to go further.
 static void describe_end(struct vb_finding_draft *finding, const struct offload_job *job,
                          const struct vb_record *last) {
-    const struct vb_result *result = finding->result;
-    const struct vb_record *next = NULL;
-    for (const struct vb_record *record = result->records; record < result->records + result->record_count;
-         record++)
+    const struct vb_record *next = NULL, *end = finding->result->records + finding->result->record_count;
+    for (const struct vb_record *record = finding->result->records; record < end; record++)
         if (vb_same_kernel(record->id, last->id) && size_of(record) > size_of(last) &&
             (!next || size_of(record) < size_of(next)))
             next = record;

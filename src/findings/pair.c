@@ -69,11 +69,11 @@ struct vb_case_pair vb_finding_pair(struct vb_finding_draft *finding, const char
     const struct vb_record *other = base ? vb_finding_counterpart(finding, base, axis, value) : NULL;
     if (!other)
         return (struct vb_case_pair){0};
-    return (struct vb_case_pair){base, other, vb_record_figure(base, NULL), vb_record_figure(other, NULL)};
-}
-
-double vb_case_pair_excess(const struct vb_case_pair *pair) {
-    return 100 * (pair->other_time.median / pair->base_time.median - 1);
+    struct vb_figure from = vb_record_figure(base, NULL), to = vb_record_figure(other, NULL);
+    if (!finding->unit[0])
+        vb_finding_value(finding, 100 * (to.median / from.median - 1), "%");
+    return (struct vb_case_pair){base, other, vb_show_figure(from), vb_show_figure(to),
+                                 vb_show_change(to, from)};
 }
 
 struct vb_figure vb_time_per_step(const struct vb_record *record) {

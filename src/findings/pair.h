@@ -5,7 +5,8 @@
 
 struct vb_case_pair {
     const struct vb_record *base, *other; // both NULL if there is no such pair
-    struct vb_figure base_time, other_time;
+    struct vb_word base_time, other_time; // as vb_show_figure shows them
+    struct vb_word change;                // from the base to the other, as vb_show_change shows it
 };
 
 // Returns the timed case with the most work, and cites it. If there is none, the gap says why.
@@ -19,12 +20,10 @@ const struct vb_record *vb_finding_base(struct vb_finding_draft *finding, const 
 const struct vb_record *vb_finding_counterpart(struct vb_finding_draft *finding, const struct vb_record *base,
                                                const char *axis, const char *value);
 
-// Returns the largest case that has such a counterpart, together with it.
+// Returns the largest case that has such a counterpart, together with it. Unless the finding has a value
+// already, its value becomes by how many percent the counterpart takes longer.
 struct vb_case_pair vb_finding_pair(struct vb_finding_draft *finding, const char *selector, const char *axis,
                                     const char *value);
-
-// Returns by how many percent the other case takes longer than the base.
-double vb_case_pair_excess(const struct vb_case_pair *pair);
 
 // Returns the time of a timed case, divided by its work.
 struct vb_figure vb_time_per_step(const struct vb_record *record);

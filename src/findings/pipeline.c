@@ -43,7 +43,7 @@ static void describe_saving(struct vb_finding_draft *finding, const struct vb_re
                             struct vb_figure cold, struct vb_figure left, bool disk) {
     const char *best = disk ? "the driver's disk cache" : "a pipeline cache file";
     struct vb_figure other = vb_record_figure(record, disk ? "file" : "disk");
-    if (vb_figures_differ(left, cold) && left.median < cold.median)
+    if (vb_figure_is_less(left, cold))
         vb_finding_write(finding, " In a new process, %s saves %s and leaves %s", best,
                          vb_show_time(cold.median - left.median).text, vb_show_figure(left).text);
     else

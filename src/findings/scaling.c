@@ -108,14 +108,17 @@ static bool cite_sweep(const struct scaling_sweep *sweep, struct vb_finding_draf
     return false;
 }
 
-static void describe_count(struct vb_finding_draft *finding, const struct scaling_point *point,
-                           double in_flight) {
-    double times = in_flight > 0 ? point->groups / in_flight : 0;
-    vb_finding_write(finding, "%.0f", point->groups);
-    if (times > 0)
-        vb_finding_write(finding,
-                         times < 10 ? " (%.2g x the %.0f in flight)" : " (%.0f x the %.0f in flight)", times,
-                         in_flight);
+// Gives "512", or "512 (4 x the 128 in flight)".
+static struct vb_word show_groups(const struct scaling_point *point, double in_flight) {
+    struct vb_word word;
+    if (in_flight > 0)
+        VB_FORMAT(word.text,
+                  point->groups < 10 * in_flight ? "%.0f (%.2g x the %.0f in flight)"
+                                                 : "%.0f (%.0f x the %.0f in flight)",
+                  point->groups, point->groups / in_flight, in_flight);
+    else
+        VB_FORMAT(word.text, "%.0f", point->groups);
+    return word;
 }
 
 // Says what more workgroups gain, where they stop helping and where they start to hurt. Counts are related
@@ -133,28 +136,23 @@ static void describe_sweep(const struct scaling_sweep *sweep, struct vb_finding_
     else
         vb_finding_write(finding, ", and is no faster on more, within the noise. ");
     if (first + sweep->enough == last) {
-        vb_finding_write(finding, "More still help at ");
-        describe_count(finding, last, in_flight);
-        vb_finding_write(finding, ", the most that ran.");
+        vb_finding_write(finding, "More still help at %s, the most that ran.",
+                         show_groups(last, in_flight).text);
         return;
     }
-    vb_finding_write(finding, "%s stop helping at ", sweep->enough ? "More" : "As far as that shows, more");
-    describe_count(finding, first + sweep->enough, in_flight);
+    vb_finding_write(finding, "%s stop helping at %s", sweep->enough ? "More" : "As far as that shows, more",
+                     show_groups(first + sweep->enough, in_flight).text);
     if (sweep->hurt == sweep->count) {
-        vb_finding_write(finding, ", and do not hurt beyond the noise at ");
-        describe_count(finding, last, in_flight);
-        vb_finding_write(finding, ", the most that ran.");
+        vb_finding_write(finding, ", and do not hurt beyond the noise at %s, the most that ran.",
+                         show_groups(last, in_flight).text);
         return;
     }
     const struct scaling_point *hurt = first + sweep->hurt;
-    vb_finding_write(finding, " and start to hurt at ");
-    describe_count(finding, hurt, in_flight);
-    vb_finding_write(finding, ", which take %s", vb_show_change(hurt->time, best->time).text);
-    if (hurt != last) {
-        vb_finding_write(finding, "; ");
-        describe_count(finding, last, in_flight);
-        vb_finding_write(finding, " take %s", vb_show_change(last->time, best->time).text);
-    }
+    vb_finding_write(finding, " and start to hurt at %s, which take %s", show_groups(hurt, in_flight).text,
+                     vb_show_change(hurt->time, best->time).text);
+    if (hurt != last)
+        vb_finding_write(finding, "; %s take %s", show_groups(last, in_flight).text,
+                         vb_show_change(last->time, best->time).text);
     vb_finding_write(finding, ".");
 }
 

@@ -73,7 +73,7 @@ static void describe_parts(struct vb_finding_draft *finding, const struct vb_rec
 static double first_submit_excess(const struct vb_record *record) {
     struct vb_figure first = vb_record_figure(record, "first_submit"),
                      second = vb_record_figure(record, "second_submit");
-    return vb_figures_differ(first, second) ? fmax(first.median - second.median, 0) : 0;
+    return vb_figure_is_less(second, first) ? first.median - second.median : 0;
 }
 
 static void answer_first_call(struct vb_finding_draft *finding) {
@@ -163,7 +163,7 @@ static void answer_second_queue(struct vb_finding_draft *finding) {
         vb_finding_value(finding, second.median, "ns");
         vb_finding_write(finding, ", and %s as the first work of a second queue: %s. ",
                          vb_show_figure(second).text, vb_show_change(second, reused).text);
-        if (vb_figures_differ(second, reused) && second.median > reused.median)
+        if (vb_figure_is_less(reused, second))
             vb_finding_write(finding, "Keeping one queue saves %s for each further queue.",
                              vb_show_time(second.median - reused.median).text);
         else
@@ -207,7 +207,7 @@ static void answer_warmup(struct vb_finding_draft *finding) {
             " matmul took %s, and %s after an empty kernel: %s. The empty kernel took %s and absorbed ",
             size, size, vb_show_figure(without).text, vb_show_figure(with).text,
             vb_show_change(with, without).text, vb_show_time(empty.median).text);
-        bool absorbed = vb_figures_differ(with, without) && with.median < without.median;
+        bool absorbed = vb_figure_is_less(with, without);
         vb_finding_write(finding, "%s; a second submit of the matmul took %s.",
                          absorbed ? vb_show_time(without.median - with.median).text : "nothing that shows",
                          vb_show_time(second.median).text);

@@ -19,72 +19,60 @@ static struct vb_word invocations(const struct vb_record *record) {
 
 static void answer_promotion(struct vb_finding_draft *finding) {
     struct vb_case_pair pair = vb_finding_pair(finding, BY_FLOAT "*", "scale", "f64");
-    if (pair.base) {
-        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
-        vb_finding_write(
-            finding,
-            "In %s invocations, %s cosines and five shuffle steps take %s when each step is scaled by "
-            "0.001 as a float. With 0.001 as a double they take %s: %s.",
-            invocations(pair.base).text, vb_show_count(vb_id_number(pair.base->id, "chain")).text,
-            vb_show_figure(pair.base_time).text, vb_show_figure(pair.other_time).text,
-            vb_show_change(pair.other_time, pair.base_time).text);
-        if (vb_figures_differ(pair.other_time, pair.base_time) && vb_case_pair_excess(&pair) > 0)
-            vb_finding_write(finding, " In C and CUDA, write 0.001f; in GLSL, 0.001 is a float already.");
-    }
+    if (!pair.base)
+        return;
+    vb_finding_write(
+        finding,
+        "In %s invocations, %s cosines and five shuffle steps take %s when each step is scaled by "
+        "0.001 as a float. With 0.001 as a double they take %s: %s.",
+        invocations(pair.base).text, vb_show_count(vb_id_number(pair.base->id, "chain")).text,
+        pair.base_time.text, pair.other_time.text, pair.change.text);
+    if (vb_figure_is_less(vb_record_figure(pair.base, NULL), vb_record_figure(pair.other, NULL)))
+        vb_finding_write(finding, " In C and CUDA, write 0.001f; in GLSL, 0.001 is a float already.");
 }
 
 static void answer_float(struct vb_finding_draft *finding) {
     struct vb_case_pair pair = vb_finding_pair(finding, "subgroup/cosine/scale=none,*", "scale", "f32");
-    if (pair.base) {
-        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+    if (pair.base)
         vb_finding_write(
             finding, "With no multiply, %s invocations take %s. Scaled by a float they take %s: %s.",
-            invocations(pair.base).text, vb_show_figure(pair.base_time).text,
-            vb_show_figure(pair.other_time).text, vb_show_change(pair.other_time, pair.base_time).text);
-    }
+            invocations(pair.base).text, pair.base_time.text, pair.other_time.text, pair.change.text);
 }
 
 static void answer_conversions(struct vb_finding_draft *finding) {
     struct vb_case_pair pair = vb_finding_pair(finding, BY_FLOAT "*", "scale", "convert");
-    if (pair.base) {
-        vb_finding_value(finding, vb_case_pair_excess(&pair), "%");
+    if (!pair.base)
+        return;
+    vb_finding_write(finding,
+                     "With the conversions to double and back but no fp64 multiply, %s invocations take %s, "
+                     "against %s with floats alone: %s.",
+                     invocations(pair.base).text, pair.other_time.text, pair.base_time.text,
+                     pair.change.text);
+    const struct vb_record *doubles = vb_finding_counterpart(finding, pair.base, "scale", "f64");
+    struct vb_figure full = vb_finding_figure(finding, doubles, NULL);
+    if (full.rounds)
         vb_finding_write(
-            finding,
-            "With the conversions to double and back but no fp64 multiply, %s invocations take %s, "
-            "against %s with floats alone: %s.",
-            invocations(pair.base).text, vb_show_figure(pair.other_time).text,
-            vb_show_figure(pair.base_time).text, vb_show_change(pair.other_time, pair.base_time).text);
-        struct vb_figure full =
-            vb_finding_figure(finding, vb_finding_counterpart(finding, pair.base, "scale", "f64"), NULL);
-        if (full.rounds)
-            vb_finding_write(finding,
-                             " With the fp64 multiply too they take %s; against the conversions, that is %s.",
-                             vb_show_figure(full).text, vb_show_change(full, pair.other_time).text);
-    }
+            finding, " With the fp64 multiply too they take %s; against the conversions, that is %s.",
+            vb_show_figure(full).text, vb_show_change(full, vb_record_figure(pair.other, NULL)).text);
 }
 
-static void describe_lanes(struct vb_finding_draft *finding, const struct vb_case_pair *pair,
-                           const char *atomic) {
-    if (pair->base)
+// Returns whether the pair was measured.
+static bool describe_lanes(struct vb_finding_draft *finding, const char *selector, const char *atomic) {
+    struct vb_case_pair pair = vb_finding_pair(finding, selector, "lanes", "all");
+    if (pair.base)
         vb_finding_write(finding,
                          "%sWith %s atomic from one elected lane, %s invocations take %s, and with one from "
                          "every lane %s: %s.",
-                         finding->text.length ? " " : "", atomic, invocations(pair->base).text,
-                         vb_show_figure(pair->base_time).text, vb_show_figure(pair->other_time).text,
-                         vb_show_change(pair->other_time, pair->base_time).text);
+                         finding->text.length ? " " : "", atomic, invocations(pair.base).text,
+                         pair.base_time.text, pair.other_time.text, pair.change.text);
+    return pair.base != NULL;
 }
 
 // Compilers often merge a subgroup's integer atomics, and seldom its float ones, so both are reported.
 static void answer_lanes(struct vb_finding_draft *finding) {
-    struct vb_case_pair floats =
-        vb_finding_pair(finding, "subgroup/cosine/*,type=f32,lanes=elected,*", "lanes", "all");
-    struct vb_case_pair integers =
-        vb_finding_pair(finding, "subgroup/cosine/*,type=u32,lanes=elected,*", "lanes", "all");
-    describe_lanes(finding, &floats, "a float");
-    describe_lanes(finding, &integers, "an integer");
-    if (floats.base || integers.base)
-        vb_finding_value(finding, vb_case_pair_excess(floats.base ? &floats : &integers), "%");
-    if (!floats.base && integers.base)
+    bool floats = describe_lanes(finding, "subgroup/cosine/*,type=f32,lanes=elected,*", "a float");
+    bool integers = describe_lanes(finding, "subgroup/cosine/*,type=u32,lanes=elected,*", "an integer");
+    if (!floats && integers)
         vb_finding_write(finding, " Float atomics are not measured: %s.", finding->gap);
 }
 

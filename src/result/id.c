@@ -1,7 +1,5 @@
 #include "result/id.h"
 
-#include "result/result.h"
-
 #include <string.h>
 
 size_t vb_id_family_length(const char *id) {

@@ -199,9 +199,7 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
 
 bool vb_result_parse(struct vb_result *result, const char *bytes, size_t size, struct vb_error *error) {
     *result = (struct vb_result){.header.unread = vb_json_parse(bytes, size, error)};
-    if (!result->header.unread)
-        return false;
-    if (read_document(result, error))
+    if (result->header.unread && read_document(result, error))
         return true;
     vb_result_free(result);
     return false;

@@ -154,6 +154,21 @@ size_t vb_result_count(const struct vb_result *result, enum vb_status status) {
     return count;
 }
 
+const struct vb_record *vb_result_find(const struct vb_result *result, const char *selector,
+                                       const struct vb_record *previous) {
+    const struct vb_record *unmeasured = NULL;
+    for (size_t i = previous ? (size_t)(previous - result->records) + 1 : 0; i < result->record_count; i++) {
+        const struct vb_record *record = &result->records[i];
+        if (!vb_id_selects(record->id, selector))
+            continue;
+        if (vb_record_measured(record))
+            return record;
+        if (!unmeasured)
+            unmeasured = record;
+    }
+    return unmeasured;
+}
+
 void vb_result_free(struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
         vb_record_free(&result->records[i]);

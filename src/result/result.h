@@ -125,4 +125,9 @@ void vb_record_free(struct vb_record *record);
 struct vb_record *vb_result_add(struct vb_result *result);
 size_t vb_result_count(const struct vb_result *result, enum vb_status status);
 
+// Returns the next measured case that `selector` selects, from the start if `previous` is NULL. If there is
+// none, it returns the next case that is selected at all, whose status says why, or else NULL.
+const struct vb_record *vb_result_find(const struct vb_result *result, const char *selector,
+                                       const struct vb_record *previous);
+
 void vb_result_free(struct vb_result *result);

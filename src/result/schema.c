@@ -110,6 +110,7 @@ static bool read_values(struct vb_values *values, json_t *object) {
         value->name = strdup(name);
         value->text = json_is_string(json) ? strdup(json_string_value(json)) : NULL;
         value->number = json_number_value(json);
+        value->exact = json_integer_value(json);
         if (!value->name || (json_is_string(json) && !value->text))
             return false;
         json_object_del(object, name);
@@ -185,8 +186,12 @@ static json_t *write_values(const struct vb_values *values, json_t *unread) {
     // A name that is not UTF-8, or a number that is not finite, has no JSON and is left out.
     for (size_t i = 0; i < values->count; i++) {
         const struct vb_value *value = &values->list[i];
-        json_object_set_new(object, value->name,
-                            value->text ? vb_json_text(value->text) : vb_json_number(value->number));
+        if (value->text)
+            json_object_set_new(object, value->name, vb_json_text(value->text));
+        else if (value->exact)
+            json_object_set_new(object, value->name, json_integer(value->exact));
+        else
+            json_object_set_new(object, value->name, vb_json_number(value->number));
     }
     return vb_json_unless_failed(object, put_back(object, unread));
 }

@@ -32,7 +32,7 @@ bool vb_string_list_add_all(struct vb_string_list *strings, struct vb_strings mo
     return true;
 }
 
-struct vb_value *vb_values_find(const struct vb_values *values, const char *name) {
+static struct vb_value *find(const struct vb_values *values, const char *name) {
     for (size_t i = 0; i < values->count; i++)
         if (!strcmp(values->list[i].name, name))
             return &values->list[i];
@@ -41,7 +41,7 @@ struct vb_value *vb_values_find(const struct vb_values *values, const char *name
 
 // Takes `text`, which is on the heap or is NULL.
 static bool set(struct vb_values *values, const char *name, char *text, double number) {
-    struct vb_value *value = vb_values_find(values, name);
+    struct vb_value *value = find(values, name);
     char *own_name = value ? value->name : strdup(name);
     if (!value && own_name)
         value = VB_LIST_ADD(*values);
@@ -65,32 +65,23 @@ bool vb_values_set_text(struct vb_values *values, const char *name, const char *
 }
 
 double vb_values_number(const struct vb_values *values, const char *name, double absent) {
-    const struct vb_value *value = vb_values_find(values, name);
+    const struct vb_value *value = find(values, name);
     return value && !value->text ? value->number : absent;
 }
 
 const char *vb_values_text(const struct vb_values *values, const char *name) {
-    const struct vb_value *value = vb_values_find(values, name);
+    const struct vb_value *value = find(values, name);
     return value ? value->text : NULL;
 }
 
 void vb_values_remove(struct vb_values *values, const char *name) {
-    struct vb_value *value = vb_values_find(values, name);
+    struct vb_value *value = find(values, name);
     if (!value)
         return;
     free(value->name);
     free(value->text);
     values->count--;
     memmove(value, value + 1, (values->count - (size_t)(value - values->list)) * sizeof *value);
-}
-
-void vb_values_free(struct vb_values *values) {
-    for (size_t i = 0; i < values->count; i++) {
-        free(values->list[i].name);
-        free(values->list[i].text);
-    }
-    free(values->list);
-    *values = (struct vb_values){0};
 }
 
 void vb_string_list_free(struct vb_string_list *strings) {

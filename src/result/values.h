@@ -3,25 +3,22 @@
 
 #include "base/text.h"
 
-// A heap array that grows through vb_any_list_add. Zero is an empty list.
+// A heap array that grows through VB_LIST_ADD, which is VB_APPEND for such a list. Zero is an empty list.
 #define VB_LIST_OF(type)                                                                                     \
     struct {                                                                                                 \
         type *list;                                                                                          \
         size_t count;                                                                                        \
     }
+#define VB_LIST_ADD(owner) VB_APPEND((owner).list, (owner).count, NULL)
 
-// Every such list has this layout, and so do the lists below.
+// Every such list has this layout, and so do the lists below. It serves code that does not know the type.
 struct vb_any_list {
     char *list;
     size_t count;
 };
 
 struct vb_any_list vb_any_list_get(const void *list);
-
-// Adds a zeroed element to a list, and returns it, or NULL if memory ran out. It lasts until the next is
-// added.
 void *vb_any_list_add(void *list, size_t element_size);
-#define VB_LIST_ADD(owner) vb_any_list_add(&(owner), sizeof *(owner).list)
 
 struct vb_string_list {
     char **list;
@@ -32,6 +29,7 @@ struct vb_value {
     char *name;
     char *text; // NULL if the value is a number
     double number;
+    int64_t exact; // an integer from a file, which `number` may have rounded; otherwise 0
 };
 
 // The values keep the order in which they were first set.
@@ -51,9 +49,6 @@ static inline struct vb_strings vb_string_list_view(const struct vb_string_list 
     return (struct vb_strings){(const char **)(void *)strings->list, strings->count};
 }
 
-// Returns NULL if there is no such name.
-struct vb_value *vb_values_find(const struct vb_values *values, const char *name);
-
 // Returns `absent` if the name has no number.
 double vb_values_number(const struct vb_values *values, const char *name, double absent);
 
@@ -61,5 +56,4 @@ double vb_values_number(const struct vb_values *values, const char *name, double
 const char *vb_values_text(const struct vb_values *values, const char *name);
 
 void vb_values_remove(struct vb_values *values, const char *name);
-void vb_values_free(struct vb_values *values);
 void vb_string_list_free(struct vb_string_list *strings);

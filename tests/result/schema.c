@@ -102,6 +102,32 @@ static void only_an_older_file_is_judged_by_its_wording(void **state) {
     vb_result_free(&newer);
 }
 
+static void a_large_whole_number_keeps_its_digits(void **state) {
+    (void)state;
+    static const char *const values[] = {
+        "\"axes\":{\"a\":9000000000000001,\"b\":1,\"c\":9223372036854775807}",
+        "\"config\":{\"d\":-9007199254740993,\"e\":0.5,\"f\":0}"};
+    struct vb_result result = parsed(
+        "", scratch_format("{\"id\": \"a/b\", \"status\": \"skipped\", %s, %s}", values[0], values[1]));
+    struct vb_record copy;
+    assert_true(vb_record_copy(&copy, result.records));
+    vb_record_free(result.records);
+    result.records[0] = copy;
+    struct vb_text text = {0};
+    struct vb_error error;
+    assert_ok(vb_result_write(&result, &text, &error), error);
+    assert_non_null(strstr(text.data, values[0]));
+    assert_non_null(strstr(text.data, values[1]));
+    vb_text_free(&text);
+
+    // A number that is set later replaces the stored one.
+    assert_true(vb_values_set_number(&result.records->details.axes, "a", 2));
+    assert_ok(vb_result_write(&result, &text, &error), error);
+    assert_non_null(strstr(text.data, "\"axes\":{\"a\":2,"));
+    vb_text_free(&text);
+    vb_result_free(&result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_header_and_its_copy_are_written_as_they_were_read),
@@ -109,6 +135,7 @@ int main(void) {
         scratch_test(zeros_nulls_and_long_texts_are_written_as_they_were_read),
         scratch_test(a_malformed_element_does_not_hide_the_others),
         scratch_test(an_absurdly_long_list_is_kept_but_not_read),
+        scratch_test(a_large_whole_number_keeps_its_digits),
         scratch_test(only_an_older_file_is_judged_by_its_wording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,7 @@ static const struct vb_chart fixed_charts[] = {
     {"first-call", "Where a first call's time goes",
      "A new process, with every cache cold, from opening the loader until a small product is back on the "
      "host. Some drivers put off compiling until the first submit.",
-     .draw_all = vb_draw_first_call},
+     .draw_all = vb_draw_first_call, .of_all_devices = true},
     {"first-call-steps", "A first call, step by step",
      "Each bar starts where the one before ends. The steps are medians, so their sum is near the total.",
      .draw_device = vb_draw_first_call_steps},
@@ -33,8 +33,11 @@ static const struct vb_chart fixed_charts[] = {
 
 // A name from a file becomes the name of a file, so it is reduced to harmless characters.
 static void add_sweep(struct vb_charts *charts, const struct vb_sweep_chart *sweep) {
-    struct vb_chart chart = {
-        .title = sweep->title, .caption = sweep->caption, .draw_all = vb_draw_sweep, .sweep = sweep};
+    struct vb_chart chart = {.title = sweep->title,
+                             .caption = sweep->caption,
+                             .draw_all = vb_draw_sweep,
+                             .sweep = sweep,
+                             .of_all_devices = true};
     struct vb_text name = {0};
     vb_path_add_slug(&name, sweep->name);
     VB_COPY(chart.name, vb_text_string(&name));
@@ -59,4 +62,11 @@ struct vb_charts vb_charts_of(const struct vb_report_model *model) {
             add_sweep(&charts, &traits.charts.list[i]);
     }
     return charts;
+}
+
+bool vb_chart_draw(const struct vb_chart *chart, const struct vb_report_model *model, size_t device,
+                   struct vb_text *out, struct vb_text *gap) {
+    if (chart->of_all_devices)
+        return chart->draw_all(chart, out, model, gap);
+    return chart->draw_device(out, &model->devices[device], gap);
 }

@@ -19,6 +19,7 @@ struct vb_chart {
     vb_draw_all *draw_all;              // set for one drawing of all the devices
     vb_draw_device *draw_device;        // set instead for a drawing of each device
     const struct vb_sweep_chart *sweep; // the trait that it is drawn from, or NULL
+    bool of_all_devices;
 };
 
 struct vb_charts {
@@ -28,3 +29,9 @@ struct vb_charts {
 
 // Returns the charts of a report in order. Some of their text belongs to the model.
 struct vb_charts vb_charts_of(const struct vb_report_model *model);
+
+// Appends an SVG to `out` and returns true, or returns false if there is nothing to draw. In both cases it
+// appends to `gap`, as plain text, which figures are missing and why. `device` is an index into the model,
+// and counts only if the chart is not `of_all_devices`.
+bool vb_chart_draw(const struct vb_chart *chart, const struct vb_report_model *model, size_t device,
+                   struct vb_text *out, struct vb_text *gap);

@@ -88,9 +88,8 @@ bool vb_draw_first_call(const struct vb_chart *chart, struct vb_text *out,
     vb_scale_choose_ticks(&axis, 7);
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
-    double x = 0;
     for (size_t i = 0; i < STAGES; i++)
-        vb_svg_legend(&svg, &x, (struct vb_marker){i}, stage_names[i]);
+        vb_svg_legend(&svg, (struct vb_marker){i}, stage_names[i]);
     for (size_t i = 0; i < model->count; i++) {
         struct call_times call = call_of(&model->devices[i].shown);
         svg.y += 7;
@@ -98,7 +97,7 @@ bool vb_draw_first_call(const struct vb_chart *chart, struct vb_text *out,
         if (call.sum <= 0)
             continue;
         for (size_t tick = 0; tick < axis.tick_count; tick++) {
-            x = vb_scale_place(&axis, axis.ticks[tick]);
+            double x = vb_scale_place(&axis, axis.ticks[tick]);
             vb_svg_rule(&svg, VB_GRID, x, svg.y, x, svg.y + 18);
         }
         draw_stages(&svg, &axis, &call);

@@ -39,18 +39,11 @@ double vb_gap_rate(struct vb_chart_gap *gap, const struct vb_record *record) {
 
 const struct vb_record *vb_gap_case(struct vb_chart_gap *gap, const struct vb_result *result,
                                     const char *pattern) {
-    const struct vb_record *unmeasured = NULL;
-    for (size_t i = 0; i < result->record_count; i++) {
-        const struct vb_record *record = &result->records[i];
-        if (!vb_id_selects(record->id, pattern))
-            continue;
-        if (vb_record_measured(record))
-            return record;
-        if (!unmeasured)
-            unmeasured = record;
-    }
-    if (unmeasured)
-        vb_gap_figure(gap, unmeasured, NULL);
+    const struct vb_record *record = vb_result_find(result, pattern, NULL);
+    if (record && vb_record_measured(record))
+        return record;
+    if (record)
+        vb_gap_figure(gap, record, NULL);
     else
         vb_gap_add(gap, "%s (not in the run)", pattern);
     return NULL;

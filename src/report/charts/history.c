@@ -189,7 +189,8 @@ static void list_events(struct vb_svg *svg, const struct timeline *line, enum ru
     char text[400];
     for (size_t i = line->count, listed = 0; i > 0 && listed < MAX_LISTED; i--)
         if (describe(&line->runs[i - 1], event, text, sizeof text)) {
-            vb_svg_legend(svg, &(double){0}, event_markers[event], text);
+            svg->legend_x = 0;
+            vb_svg_legend(svg, event_markers[event], text);
             listed++;
         }
 }

@@ -95,9 +95,8 @@ bool vb_draw_kernels(struct vb_text *out, const struct vb_report_model_device *d
     struct vb_svg svg = {0};
     vb_svg_heading(&svg, "The smallest case of each kernel");
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
-    double x = 0;
     for (size_t i = 0; i < VB_COUNT(times); i++)
-        vb_svg_legend(&svg, &x, times[i].marker, times[i].name);
+        vb_svg_legend(&svg, times[i].marker, times[i].name);
     double top = svg.y + 6;
     svg.y = top + ROW * (double)count;
     vb_scale_draw_x(&svg, &axis, top);

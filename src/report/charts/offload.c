@@ -55,9 +55,8 @@ static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const s
 bool vb_draw_offload(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
     struct vb_svg svg = {.y = 6};
     vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
-    double x = 0;
     for (size_t i = 0; i < VB_COUNT(ways); i++)
-        vb_svg_legend(&svg, &x, (struct vb_marker){i}, ways[i].name);
+        vb_svg_legend(&svg, (struct vb_marker){i}, ways[i].name);
     bool drawn = false;
     for (size_t i = 0; i < VB_COUNT(vb_offload_panels); i++)
         drawn |= draw_job(&svg, &device->shown, &vb_offload_panels[i], gap);

@@ -92,11 +92,10 @@ bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *
     svg.y += 4;
     vb_scales_draw(&svg, &x, &y, 220);
     draw_roof(&svg, &x, &y, bandwidth, peak);
-    double legend_x = 0;
     for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
         vb_series_draw(&svg, &series[VB_COUNT(vb_roofline_series) - 1 - i]); // the first ends up on top
         if (series[i].drawn)
-            vb_svg_legend(&svg, &legend_x, series[i].marker, series[i].name);
+            vb_svg_legend(&svg, series[i].marker, series[i].name);
     }
     return vb_svg_finish(&svg, out, "Roofline", device->label);
 }

@@ -181,16 +181,16 @@ void vb_svg_path(struct vb_svg *svg, enum vb_stroke stroke, struct vb_text *path
     vb_text_free(path);
 }
 
-void vb_svg_legend(struct vb_svg *svg, double *x, struct vb_marker marker, const char *name) {
-    double width = 16 + vb_svg_text_width(name);
-    if (*x <= 0 || *x + width > VB_SVG_RIGHT) {
-        *x = VB_SVG_LEFT;
+void vb_svg_legend(struct vb_svg *svg, struct vb_marker marker, const char *name) {
+    double x = svg->legend_x, width = 16 + vb_svg_text_width(name);
+    if (x <= 0 || x + width > VB_SVG_RIGHT) {
+        x = VB_SVG_LEFT;
         svg->y += VB_SVG_LINE;
     }
     double y = svg->y - VB_SVG_LINE / 2.0;
     vb_svg_group(svg, marker);
-    vb_svg_mark(svg, marker, *x + 6, y, NULL);
+    vb_svg_mark(svg, marker, x + 6, y, NULL);
     vb_svg_group_end(svg);
-    vb_svg_text(svg, (struct vb_label){*x + 16, y, .max_width = VB_SVG_RIGHT - *x - 16}, name);
-    *x += width + 10;
+    vb_svg_text(svg, (struct vb_label){x + 16, y, .max_width = VB_SVG_RIGHT - x - 16}, name);
+    svg->legend_x = x + (width + 10);
 }

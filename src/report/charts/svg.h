@@ -9,7 +9,8 @@ enum { VB_SVG_WIDTH = 480, VB_SVG_LEFT = 8, VB_SVG_RIGHT = 472, VB_SVG_LINE = 20
 // A zeroed struct is an empty picture.
 struct vb_svg {
     struct vb_text body;
-    double y; // the bottom of what has been laid out
+    double y;        // the bottom of what has been laid out
+    double legend_x; // where the next entry of a legend goes; 0 starts a new line
 };
 
 // Appends the whole element to `out`, frees the body, and returns true. The element's title is `name`,
@@ -63,5 +64,5 @@ void vb_svg_point(struct vb_text *path, bool joined, double x, double y);
 enum vb_stroke { VB_LINE, VB_DASHED_LINE, VB_WHISKER, VB_BAND };
 void vb_svg_path(struct vb_svg *svg, enum vb_stroke stroke, struct vb_text *path);
 
-// Adds an entry to a legend at `*x`, and moves that on. It starts a new line if `*x` is 0 or it does not fit.
-void vb_svg_legend(struct vb_svg *svg, double *x, struct vb_marker marker, const char *name);
+// Adds an entry to the legend, on a new line if it does not fit.
+void vb_svg_legend(struct vb_svg *svg, struct vb_marker marker, const char *name);

@@ -1,8 +1,6 @@
 // Tests src/base on Windows, in an empty working folder. It is its own child process.
 #include "base/os_windows.h"
-#include "base/platform.h"
 #include "base/system.h"
-#include "base/thread.h"
 #include "base/tool.h"
 
 #include <stdlib.h>

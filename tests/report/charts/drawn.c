@@ -121,8 +121,7 @@ bool draw(const char *name) {
     assert_string_equal(chart->name, name);
     vb_text_free(&picture);
     vb_text_free(&picture_gap);
-    bool drawn = chart->draw_all ? chart->draw_all(chart, &picture, &model, &picture_gap)
-                                 : chart->draw_device(&picture, devices, &picture_gap);
+    bool drawn = vb_chart_draw(chart, &model, 0, &picture, &picture_gap);
     if (!drawn) {
         assert_true(!picture.length && picture_gap.length);
         return false;
