@@ -2,7 +2,6 @@
 
 #include "base/platform.h"
 #include "base/system.h"
-#include "runner/worker/server.h"
 #include "runner/worker/worker.h"
 
 #include <string.h>

@@ -14,6 +14,23 @@ struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const c
     return judgement;
 }
 
+bool vb_comparison_add_all(struct vb_comparison *comparison, const struct vb_result *result) {
+    for (size_t i = 0; i < result->record_count; i++) {
+        if (!vb_comparison_add(comparison, result->records[i].id)) {
+            comparison->count = 0;
+            return false;
+        }
+        comparison->list[i].vendor_specific = result->records[i].vendor_specific;
+    }
+    return true;
+}
+
+void vb_judgement_reset(struct vb_judgement *judgement, enum vb_verdict verdict) {
+    struct vb_judgement bare = {.vendor_specific = judgement->vendor_specific, .verdict = verdict};
+    VB_COPY(bare.id, judgement->id);
+    *judgement = bare;
+}
+
 bool vb_judgement_broken(const struct vb_judgement *judgement) {
     return judgement->regression && judgement->ratio <= 0;
 }

@@ -40,6 +40,13 @@ struct vb_comparison {
 // Adds a zeroed judgement, or returns NULL. The pointer lasts until the next one is added.
 struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const char *id);
 
+// Gives an empty comparison a judgement for each case of the result, in order, which only names that case. If
+// memory runs out, it returns false and adds none.
+bool vb_comparison_add_all(struct vb_comparison *comparison, const struct vb_result *result);
+
+// Clears the judgement of all but what names its case, and gives it this verdict.
+void vb_judgement_reset(struct vb_judgement *judgement, enum vb_verdict verdict);
+
 // Sorts the judgements with the worst first.
 void vb_comparison_sort(struct vb_comparison *comparison);
 
@@ -50,6 +57,10 @@ struct vb_tally {
     size_t ratios; // the cases that have one
     double mean;   // of those, geometric; 0 if there are none
 };
+
+static inline bool vb_record_broken(const struct vb_record *record) {
+    return record->status == VB_WRONG || record->status == VB_FAILED;
+}
 
 // Returns whether the case was measured, and is now wrong or failed.
 bool vb_judgement_broken(const struct vb_judgement *judgement);

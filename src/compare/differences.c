@@ -118,7 +118,39 @@ static void add_key(struct vb_text *lines, const struct compared_key *row, json_
     }
 }
 
-void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new) {
+// Returns one of a case's details as new JSON, or its clock if `field` is NULL.
+static json_t *detail(const struct vb_record *record, const struct vb_field *field) {
+    if (field)
+        return vb_schema_write_field(field, &record->details);
+    const struct vb_metric *primary = vb_record_find(record, record->primary);
+    return primary ? json_string(vb_clock_names[primary->clock]) : NULL;
+}
+
+static void add_detail(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new,
+                       const char *label, const struct vb_field *field) {
+    char example[900] = "";
+    size_t count = 0;
+    for (size_t i = 0; i < new->record_count; i++) {
+        if (!vb_record_measured(&old->records[i]) || !vb_record_measured(&new->records[i]))
+            continue;
+        json_t *before = detail(&old->records[i], field), *after = detail(&new->records[i], field);
+        if (!is_same(before, after) && !count++)
+            VB_FORMAT(example, "%s: %s -> %s", new->records[i].id, show(before).text, show(after).text);
+        json_decref(before);
+        json_decref(after);
+    }
+    if (count > 1)
+        vb_lines_add(lines, "%s of %zu cases, such as %s", label, count, example);
+    else if (count)
+        vb_lines_add(lines, "%s of %s", label, example);
+}
+
+void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
+                             const struct vb_result *new) {
+    static const struct vb_field config = {VB_FIELD(vb_details, config, VALUES)};
+    static const struct vb_field spirv = {VB_FIELD(vb_details, spirv, TEXT)};
+    static const struct vb_field memory_type = {VB_FIELD(vb_details, memory_type, WHOLE),
+                                                VB_GIVEN(vb_details, has_memory_type)};
     json_t *old_header = vb_header_to_json(&old->header), *new_header = vb_header_to_json(&new->header);
     lines->failed |= !old_header || !new_header;
     for (size_t i = 0; i < VB_COUNT(compared_keys); i++)
@@ -129,49 +161,14 @@ void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, con
         vb_lines_add(lines, "the old run stopped early");
     if (!new->complete)
         vb_lines_add(lines, "the new run stopped early");
-}
-
-// Returns one of a case's details as new JSON, or its clock if `field` is NULL.
-static json_t *detail(const struct vb_record *record, const struct vb_field *field) {
-    if (field)
-        return vb_schema_write_field(field, &record->details);
-    const struct vb_metric *primary = vb_record_find(record, record->primary);
-    return primary ? json_string(vb_clock_names[primary->clock]) : NULL;
-}
-
-static void add_detail(struct vb_text *lines, const struct vb_case_matches *matches, const char *label,
-                       const struct vb_field *field) {
-    char example[900] = "";
-    size_t count = 0;
-    for (size_t i = 0; i < matches->count; i++) {
-        const struct vb_case_match *match = &matches->list[i];
-        if (!vb_record_measured(match->old) || !vb_record_measured(match->new))
-            continue;
-        json_t *old = detail(match->old, field), *new = detail(match->new, field);
-        if (!is_same(old, new) && !count++)
-            VB_FORMAT(example, "%s: %s -> %s", match->new->id, show(old).text, show(new).text);
-        json_decref(old);
-        json_decref(new);
-    }
-    if (count > 1)
-        vb_lines_add(lines, "%s of %zu cases, such as %s", label, count, example);
-    else if (count)
-        vb_lines_add(lines, "%s of %s", label, example);
-}
-
-void vb_describe_cases(struct vb_text *lines, const struct vb_case_matches *matches) {
-    static const struct vb_field config = {VB_FIELD(vb_details, config, VALUES)};
-    static const struct vb_field spirv = {VB_FIELD(vb_details, spirv, TEXT)};
-    static const struct vb_field memory_type = {VB_FIELD(vb_details, memory_type, WHOLE),
-                                                VB_GIVEN(vb_details, has_memory_type)};
-    add_detail(lines, matches, "configuration", &config);
-    add_detail(lines, matches, "SPIR-V", &spirv);
-    add_detail(lines, matches, "clock", NULL);
-    add_detail(lines, matches, "memory type", &memory_type);
+    add_detail(lines, old, new, "configuration", &config);
+    add_detail(lines, old, new, "SPIR-V", &spirv);
+    add_detail(lines, old, new, "clock", NULL);
+    add_detail(lines, old, new, "memory type", &memory_type);
     // A case that has become very slow is skipped for its predicted time, so this must not go unseen.
     size_t lost = 0;
-    for (size_t i = 0; i < matches->count; i++)
-        lost += vb_record_measured(matches->list[i].old) && matches->list[i].new->status == VB_SKIPPED;
+    for (size_t i = 0; i < new->record_count; i++)
+        lost += vb_record_measured(&old->records[i]) && new->records[i].status == VB_SKIPPED;
     if (lost)
         vb_lines_add(lines, "cases that were measured, and are now skipped: %zu", lost);
 }

@@ -1,20 +1,9 @@
-// What differs between two runs, other than their times. Each function adds a line for each difference.
+// What differs between two runs, other than their times.
 #pragma once
 
 #include "result/result.h"
 
-// One case, as each of the runs has it.
-struct vb_case_match {
-    const struct vb_record *old, *new;
-};
-
-struct vb_case_matches {
-    struct vb_case_match *list;
-    size_t count;
-};
-
-// Compares the device, driver, layers, sampling, environment, host and tool.
-void vb_describe_headers(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new);
-
-// Compares the configuration, SPIR-V, clock and memory type of the cases that both runs measured.
-void vb_describe_cases(struct vb_text *lines, const struct vb_case_matches *matches);
+// Adds a line for each difference in the device, driver, layers, sampling, environment, host and tool, and in
+// the configuration, SPIR-V, clock and memory type of the cases that both runs measured. The results must
+// hold the same cases in the same order.
+void vb_describe_differences(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new);

@@ -33,34 +33,29 @@ static void describe(struct vb_judgement *judgement, struct vb_paired_samples pa
 
 void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
                     struct vb_paired_rule rule) {
-    struct vb_judgement found = {.verdict = VB_INCONCLUSIVE};
     double sorted[VB_MAX_PAIRS];
-    long limit = -1;
-    VB_COPY(found.id, judgement->id);
-    if (pairs->count) {
-        describe(&found, *pairs, rule.per_round, sorted);
-        limit = vb_sign_limit(pairs->count, VB_ALPHA / (double)rule.cases);
+    vb_judgement_reset(judgement, VB_INCONCLUSIVE);
+    if (pairs->count)
+        describe(judgement, *pairs, rule.per_round, sorted);
+    long limit = vb_sign_limit(pairs->count, VB_ALPHA / (double)rule.cases);
+    if (!pairs->count || limit < 0) {
+        VB_FORMAT(judgement->reason, "%zu pairs are too few for a test among %zu cases", pairs->count,
+                  rule.cases);
+        return;
     }
-    if (limit < 0) {
-        VB_FORMAT(found.reason, "%zu pairs are too few for a test among %zu cases", pairs->count, rule.cases);
-    } else {
-        // B loses all but `limit` pairs just when `low` is above 1, so the interval is the sign test. A tie
-        // counts against a difference.
-        found.low = sorted[limit];
-        found.high = sorted[pairs->count - 1 - (size_t)limit];
-        found.regression = found.low > 1 && found.ratio > 1 + rule.threshold;
-        if (found.regression)
-            found.verdict = VB_SLOWER;
-        else if (found.high < 1 && found.ratio < 1 / (1 + rule.threshold))
-            found.verdict = VB_FASTER;
-        else
-            found.verdict = VB_SAME;
-    }
+    // B loses all but `limit` pairs just when `low` is above 1, so the interval is the sign test. A tie
+    // counts against a difference.
+    judgement->low = sorted[limit];
+    judgement->high = sorted[pairs->count - 1 - (size_t)limit];
+    judgement->regression = judgement->low > 1 && judgement->ratio > 1 + rule.threshold;
+    judgement->verdict = VB_SAME;
     double wide = 1 + fmax(WIDE, rule.threshold);
-    if (found.verdict == VB_SAME && (found.high > wide || found.low < 1 / wide))
-        VB_COPY(found.reason, "no change was shown, but the noise could hide a large one");
-    found.vendor_specific = judgement->vendor_specific;
-    *judgement = found;
+    if (judgement->regression)
+        judgement->verdict = VB_SLOWER;
+    else if (judgement->high < 1 && judgement->ratio < 1 / (1 + rule.threshold))
+        judgement->verdict = VB_FASTER;
+    else if (judgement->high > wide || judgement->low < 1 / wide)
+        VB_COPY(judgement->reason, "no change was shown, but the noise could hide a large one");
 }
 
 bool vb_is_flagged(const struct vb_judgement *judgement) {

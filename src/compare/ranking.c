@@ -12,11 +12,6 @@ static int fastest_first(const void *left, const void *right) {
     return a->ratio != b->ratio ? (a->ratio > b->ratio) - (a->ratio < b->ratio) : strcmp(a->id, b->id);
 }
 
-void vb_ranking_sort(struct vb_comparison *ranking) {
-    if (ranking->count)
-        qsort(ranking->list, ranking->count, sizeof *ranking->list, fastest_first);
-}
-
 static bool store_variant(struct vb_ranked_variant *variant, const struct vb_judgement *judgement) {
     *variant = (struct vb_ranked_variant){
         .ratio = vb_round5(judgement->ratio),
@@ -39,7 +34,8 @@ static bool store_variant(struct vb_ranked_variant *variant, const struct vb_jud
     return true;
 }
 
-bool vb_ranking_store(struct vb_result *result, const struct vb_comparison *ranking, size_t pairs) {
+bool vb_ranking_store(struct vb_result *result, struct vb_comparison *ranking, size_t pairs) {
+    qsort(ranking->list, ranking->count, sizeof *ranking->list, fastest_first);
     struct vb_header_ranking *stored = &result->header.ranking;
     VB_COPY(stored->baseline, ranking->old_name);
     stored->threshold = ranking->threshold;

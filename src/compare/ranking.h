@@ -4,11 +4,9 @@
 
 #include "compare/comparison.h"
 
-// Sorts the variants with the fastest first, and last those that have no ratio.
-void vb_ranking_sort(struct vb_comparison *ranking);
-
-// `pairs` is how many each verdict was meant to rest on. Returns false if memory ran out.
-bool vb_ranking_store(struct vb_result *result, const struct vb_comparison *ranking, size_t pairs);
+// Sorts the variants, with the fastest first and those that have no ratio last, and copies them to the
+// result. `pairs` is how many each verdict was meant to rest on. Returns false if memory ran out.
+bool vb_ranking_store(struct vb_result *result, struct vb_comparison *ranking, size_t pairs);
 
 // Fills an empty `ranking` with the variants whose cases the result holds. What is malformed is left out.
 // Returns false if memory ran out.

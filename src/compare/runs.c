@@ -17,12 +17,12 @@
 #define SCATTER_WIDTH (3 * 1.4826)
 enum { SCATTER_CASES = 20 };
 
-// The rank test's limit for the sizes that were last asked for, which seldom change within a run.
+// What the tests of all cases share.
 struct rank_test {
-    double alpha;
-    size_t cases, m, n;
-    long limit;
+    double alpha, threshold;
     double scatter; // see find_scatter
+    size_t cases, m, n;
+    long limit; // for m and n rounds, which seldom change within a run
 };
 
 // Samples have five digits, so figures that differ by less than this differ only by binary rounding.
@@ -32,10 +32,6 @@ static bool exceeds(double value, double limit) {
 
 static const struct vb_metric *primary_of(const struct vb_record *record) {
     return vb_record_find(record, record->primary);
-}
-
-static bool is_broken(const struct vb_record *record) {
-    return record->status == VB_WRONG || record->status == VB_FAILED;
 }
 
 static double time_of(const struct vb_record *record, struct vb_figure figure) {
@@ -72,9 +68,8 @@ static void explain_mismatch(struct vb_judgement *judgement, const struct vb_rec
 static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
                     const struct vb_record *new) {
     struct vb_figure before = vb_record_figure(old, NULL), after = vb_record_figure(new, NULL);
-    judgement->vendor_specific = new->vendor_specific;
     judgement->verdict = VB_INCOMPARABLE;
-    judgement->regression = vb_record_measured(old) && is_broken(new);
+    judgement->regression = vb_record_measured(old) && vb_record_broken(new);
     judgement->old_ns = time_of(old, before);
     judgement->new_ns = time_of(new, after);
     explain_mismatch(judgement, old, new);
@@ -102,22 +97,21 @@ static size_t take_rounds(const struct vb_record *record, double *taken) {
 // The interval leaves out the `limit` lowest and highest ratios of a new round to an old one. So it lies
 // above 1 exactly when new <= old in at most `limit` pairs, and a tie counts against a change in either
 // direction.
-static void find_interval(const double *old, const double *new, const struct rank_test *test, double *low,
-                          double *high) {
+static void find_interval(struct vb_judgement *judgement, const double *old, const double *new,
+                          const struct rank_test *test) {
     double ratios[VB_RANK_MOST * VB_RANK_MOST];
     size_t pairs = 0;
     for (size_t i = 0; i < test->m; i++)
         for (size_t j = 0; j < test->n; j++)
             ratios[pairs++] = new[j] == old[i] ? 1 : new[j] / fabs(old[i]); // It is infinite over zero.
     vb_median(ratios, pairs);                                               // sorts them
-    *low = ratios[test->limit];
-    *high = ratios[pairs - 1 - (size_t)test->limit];
+    judgement->low = ratios[test->limit];
+    judgement->high = ratios[pairs - 1 - (size_t)test->limit];
 }
 
-static void decide(struct vb_judgement *judgement, double low, double high, double threshold,
-                   double scatter) {
+static void decide(struct vb_judgement *judgement, const struct rank_test *test) {
     bool slower = judgement->ratio > 1, noisy = exceeds(judgement->spread, VB_NOISY_SPREAD);
-    bool passes = slower ? exceeds(low, 1) : exceeds(1, high);
+    bool passes = slower ? exceeds(judgement->low, 1) : exceeds(1, judgement->high);
     double change = slower ? judgement->ratio : 1 / judgement->ratio;
     bool gross = passes && exceeds(change, GROSS_CHANGE);
     if (noisy && !gross) {
@@ -127,11 +121,11 @@ static void decide(struct vb_judgement *judgement, double low, double high, doub
     } else if (judgement->drifting && !gross) {
         judgement->verdict = VB_INCONCLUSIVE;
         VB_COPY(judgement->reason, "a side drifted during its run; use vkbench ab");
-    } else if (passes && exceeds(change, 1 + threshold) && !exceeds(change, scatter)) {
+    } else if (passes && exceeds(change, 1 + test->threshold) && !exceeds(change, test->scatter)) {
         judgement->verdict = VB_INCONCLUSIVE;
         VB_FORMAT(judgement->reason,
-                  "most cases are noisy, and they moved by up to %.3g times; use vkbench ab", scatter);
-    } else if (passes && exceeds(change, 1 + threshold)) {
+                  "most cases are noisy, and they moved by up to %.3g times; use vkbench ab", test->scatter);
+    } else if (passes && exceeds(change, 1 + test->threshold)) {
         judgement->verdict = slower ? VB_SLOWER : VB_FASTER;
         judgement->regression = slower;
     } else {
@@ -140,8 +134,8 @@ static void decide(struct vb_judgement *judgement, double low, double high, doub
 }
 
 static bool judge(struct vb_judgement *judgement, const struct vb_record *old, const struct vb_record *new,
-                  struct rank_test *test, double threshold) {
-    double before[VB_RANK_MOST], after[VB_RANK_MOST], low, high;
+                  struct rank_test *test) {
+    double before[VB_RANK_MOST], after[VB_RANK_MOST];
     size_t m = take_rounds(old, before), n = take_rounds(new, after);
     if (!m || !n)
         return false;
@@ -156,12 +150,11 @@ static bool judge(struct vb_judgement *judgement, const struct vb_record *old, c
                   test->cases, test->cases > 1 ? "s" : "");
         return true;
     }
-    find_interval(before, after, test, &low, &high);
-    decide(judgement, low, high, threshold, test->scatter);
-    if (isnormal(low) && isnormal(high)) {
-        judgement->low = VB_MIN(low, judgement->ratio);
-        judgement->high = VB_MAX(high, judgement->ratio);
-    }
+    find_interval(judgement, before, after, test);
+    decide(judgement, test);
+    bool bounded = isnormal(judgement->low) && isnormal(judgement->high);
+    judgement->low = bounded ? VB_MIN(judgement->low, judgement->ratio) : 0;
+    judgement->high = bounded ? VB_MAX(judgement->high, judgement->ratio) : 0;
     return true;
 }
 
@@ -187,21 +180,22 @@ static bool find_scatter(const struct vb_comparison *comparison, struct rank_tes
     return true;
 }
 
-static bool judge_all(struct vb_comparison *comparison, const struct vb_case_matches *pairs) {
-    for (size_t i = 0; i < pairs->count; i++) {
-        struct vb_judgement *judgement = vb_comparison_add(comparison, pairs->list[i].new->id);
-        if (!judgement)
-            return false;
-        pair_up(judgement, pairs->list[i].old, pairs->list[i].new);
-    }
+// The results hold the same cases in the same order.
+static bool judge_all(struct vb_comparison *comparison, const struct vb_result *old,
+                      const struct vb_result *new) {
+    if (!vb_comparison_add_all(comparison, new))
+        return false;
+    for (size_t i = 0; i < comparison->count; i++)
+        pair_up(&comparison->list[i], &old->records[i], &new->records[i]);
     // Only a case with a ratio can raise a false alarm, so only those share the chance of one.
-    struct rank_test test = {.cases = vb_comparison_tally(comparison).ratios};
+    struct rank_test test = {.threshold = comparison->threshold,
+                             .cases = vb_comparison_tally(comparison).ratios};
     test.alpha = VB_ALPHA / (double)VB_MAX(test.cases, 1);
     if (!find_scatter(comparison, &test))
         return false;
-    for (size_t i = 0; i < pairs->count; i++)
-        if (comparison->list[i].ratio > 0 && !judge(&comparison->list[i], pairs->list[i].old,
-                                                    pairs->list[i].new, &test, comparison->threshold))
+    for (size_t i = 0; i < comparison->count; i++)
+        if (comparison->list[i].ratio > 0 &&
+            !judge(&comparison->list[i], &old->records[i], &new->records[i], &test))
             return false;
     vb_comparison_sort(comparison);
     return true;
@@ -214,24 +208,29 @@ static bool is_wanted(const char *id, const struct vb_strings *filters) {
     return wanted;
 }
 
-// Matches the wanted cases by id, and lists the others in the comparison. Returns false if memory ran out.
-static bool match_cases(struct vb_case_matches *matches, struct vb_comparison *comparison,
-                        const struct vb_result *old, const struct vb_result *new,
+// Gives `old` and `new` new arrays of records, which hold the wanted cases that both have, in the same order.
+// Those records borrow what they point to. The comparison lists the cases that have no match. Returns false
+// if memory ran out. Free the arrays even then.
+static bool match_cases(struct vb_comparison *comparison, struct vb_result *old, struct vb_result *new,
                         const struct vb_strings *filters) {
+    const struct vb_result all_old = *old, all_new = *new;
     json_t *unmatched = json_object(), *index;
-    matches->list = calloc(new->record_count + 1, sizeof *matches->list);
-    bool ok = unmatched && matches->list;
-    for (size_t i = 0; ok && i < old->record_count; i++)
-        if (is_wanted(old->records[i].id, filters))
-            ok = !json_object_set_new_nocheck(unmatched, old->records[i].id, json_integer((json_int_t)i));
-    for (size_t i = 0; ok && i < new->record_count; i++) {
-        const struct vb_record *record = &new->records[i];
+    old->records = calloc(all_new.record_count + 1, sizeof *old->records);
+    new->records = calloc(all_new.record_count + 1, sizeof *new->records);
+    old->record_count = new->record_count = 0;
+    bool ok = unmatched && old->records && new->records;
+    for (size_t i = 0; ok && i < all_old.record_count; i++)
+        if (is_wanted(all_old.records[i].id, filters))
+            ok = !json_object_set_new_nocheck(unmatched, all_old.records[i].id, json_integer((json_int_t)i));
+    for (size_t i = 0; ok && i < all_new.record_count; i++) {
+        const struct vb_record *record = &all_new.records[i];
         index = json_object_get(unmatched, record->id);
-        if (index)
-            matches->list[matches->count++] =
-                (struct vb_case_match){&old->records[json_integer_value(index)], record};
-        else if (is_wanted(record->id, filters))
+        if (index) {
+            old->records[old->record_count++] = all_old.records[json_integer_value(index)];
+            new->records[new->record_count++] = *record;
+        } else if (is_wanted(record->id, filters)) {
             vb_lines_add(&comparison->only_new, "%s", record->id);
+        }
         json_object_del(unmatched, record->id);
     }
     const char *id;
@@ -244,22 +243,11 @@ static bool match_cases(struct vb_case_matches *matches, struct vb_comparison *c
 bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *old,
                      const struct vb_result *new, const struct vb_strings *filters, double threshold,
                      struct vb_error *error) {
-    struct vb_case_matches matches = {0};
+    struct vb_result before = *old, after = *new;
     comparison->threshold = threshold;
-    bool ok = match_cases(&matches, comparison, old, new, filters) && judge_all(comparison, &matches);
-    vb_describe_headers(&comparison->differences, old, new);
-    vb_describe_cases(&comparison->differences, &matches);
-    free(matches.list);
+    bool ok = match_cases(comparison, &before, &after, filters) && judge_all(comparison, &before, &after);
+    vb_describe_differences(&comparison->differences, &before, &after);
+    free(before.records);
+    free(after.records);
     return (ok && !comparison->differences.failed) || vb_fail_memory(error);
-}
-
-void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
-                             const struct vb_result *new) {
-    struct vb_comparison unmatched = {0};
-    struct vb_case_matches matches = {0};
-    lines->failed |= !match_cases(&matches, &unmatched, old, new, &(struct vb_strings){0});
-    vb_describe_headers(lines, old, new);
-    vb_describe_cases(lines, &matches);
-    free(matches.list);
-    vb_comparison_free(&unmatched);
 }

@@ -8,6 +8,3 @@
 bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *old,
                      const struct vb_result *new, const struct vb_strings *filters, double threshold,
                      struct vb_error *error);
-
-// Adds the lines that say what differs between the runs: device, driver, configuration, and so on.
-void vb_describe_differences(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new);

@@ -1,32 +1,13 @@
-#include "runner/resume.h"
-
+// Finishing a run from its result, if the rest would belong with it.
 #include "compare/differences.h"
+#include "runner/session.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define refuse(error, ...) vb_fail(error, VB_ERR_USAGE, "the run cannot be resumed: " __VA_ARGS__)
-
-bool vb_resume_record(struct vb_header *header, const struct vb_case_set *set,
-                      const struct vb_run_config *config, struct vb_error *error) {
-    const struct vb_settings *settings = &config->settings;
-    if (!set->selected.count)
-        return true;
-    header->has_selection = true;
-    header->selection = (struct vb_header_selection){
-        .smallest = set->quick,
-        .cases = set->selected.count,
-        .no_tuning = config->no_tuning,
-        // The word that chose the device is left out: it may be a UUID, which identifies the machine.
-        .device_chosen = settings->device[0],
-        .queue_family = (uint64_t)VB_MAX(settings->queue_family, 0),
-        .has_queue_family = settings->queue_family != VB_ANY_QUEUE_FAMILY,
-    };
-    bool ok = vb_string_list_add_all(&header->selection.filters, vb_string_list_view(&set->filters));
-    ok &= vb_string_list_add_all(&header->selection.sets, vb_string_list_view(&set->sets));
-    return ok || vb_fail_memory(error);
-}
+#define USE_ITS_BUILD ". Use vkbench %s (%s), which began it"
 
 // A run that was interrupted before its device opened has none.
 static bool has_device(const struct vb_header *header) {
@@ -50,44 +31,36 @@ static bool select_again(struct vb_case_set *set, const struct vb_header *header
     if (!vb_case_set_select(set, &selection, error))
         return refuse(error, "its selection is not valid in this build: %s", error->message);
     if (stored->cases != set->selected.count)
-        return refuse(error,
-                      "it selected %" PRIu64
-                      " cases, and this build selects %zu. Use vkbench %s (%s), which began it",
+        return refuse(error, "it selected %" PRIu64 " cases, and this build selects %zu" USE_ITS_BUILD,
                       stored->cases, set->selected.count, header->tool.version, header->tool.commit);
     return true;
 }
 
-// `places` maps the id of each selected case to its index.
-static bool keep_record(struct vb_resume *resume, const json_t *places, const struct vb_record *record,
-                        struct vb_error *error) {
-    const struct vb_header_tool *tool = &resume->earlier->header.tool;
-    const json_t *place = json_object_get(places, record->id);
-    if (!place)
-        return refuse(error,
-                      "it has %s, which this build does not select. Use vkbench %s (%s), which began it",
-                      record->id, tool->version, tool->commit);
-    size_t index = (size_t)json_integer_value(place);
-    unsigned revision = resume->set.selected.list[index].bench->revision;
-    if (revision != record->revision)
-        return refuse(error,
-                      "it has revision %u of %s, and this build has revision %u. Use vkbench %s (%s), "
-                      "which began it",
-                      record->revision, record->id, revision, tool->version, tool->commit);
-    resume->kept[index] = *record;
-    return true;
-}
-
-static bool keep_records(struct vb_resume *resume, struct vb_error *error) {
-    const struct vb_cases *cases = &resume->set.selected;
-    json_t *places = json_object();
-    resume->kept = calloc(cases->count, sizeof *resume->kept);
-    bool ok = places && resume->kept;
+static bool keep_records(struct vb_session *session, const struct vb_result *earlier,
+                         struct vb_error *error) {
+    const struct vb_cases *cases = &session->earlier_set.selected;
+    const struct vb_header_tool *tool = &earlier->header.tool;
+    json_t *places = json_object(); // maps the id of each selected case to its index
+    session->kept = calloc(cases->count, sizeof *session->kept);
+    bool ok = places && session->kept;
     for (size_t i = 0; ok && i < cases->count; i++)
         ok = !json_object_set_new(places, vb_case_id(&cases->list[i]).text, json_integer((json_int_t)i));
     if (!ok)
         vb_error_memory(error);
-    for (size_t i = 0; ok && i < resume->earlier->record_count; i++)
-        ok = keep_record(resume, places, &resume->earlier->records[i], error);
+    for (size_t i = 0; ok && i < earlier->record_count; i++) {
+        const struct vb_record *record = &earlier->records[i];
+        const json_t *place = json_object_get(places, record->id);
+        size_t index = (size_t)json_integer_value(place);
+        unsigned revision = cases->list[index].bench->revision;
+        if (!place)
+            ok = refuse(error, "it has %s, which this build does not select" USE_ITS_BUILD, record->id,
+                        tool->version, tool->commit);
+        else if (revision != record->revision)
+            ok = refuse(error, "it has revision %u of %s, and this build has revision %u" USE_ITS_BUILD,
+                        record->revision, record->id, revision, tool->version, tool->commit);
+        else
+            session->kept[index] = *record;
+    }
     json_decref(places);
     return ok;
 }
@@ -144,13 +117,12 @@ static void find_device(struct vb_run_config *config, const struct vb_device_inf
     vb_device_list_free(&devices);
 }
 
-bool vb_resume_begin(struct vb_resume *resume, const struct vb_result *earlier, struct vb_run_config *config,
-                     struct vb_error *error) {
+bool vb_resume_begin(struct vb_session *session, const struct vb_result *earlier,
+                     struct vb_run_config *config, struct vb_error *error) {
     const struct vb_header *header = &earlier->header;
-    *resume = (struct vb_resume){.earlier = earlier};
     if (earlier->complete)
         return refuse(error, "it is complete");
-    if (!select_again(&resume->set, header, error) || !keep_records(resume, error))
+    if (!select_again(&session->earlier_set, header, error) || !keep_records(session, earlier, error))
         return false;
     if (!restore_config(config, header, error))
         return false;
@@ -180,8 +152,8 @@ static bool add_resumption(struct vb_header *header, struct vb_run *run, const s
     VB_COPY(resumption->started, run->result.header.started);
     resumption->kept = earlier->record_count;
     struct vb_text lines = {0};
-    vb_describe_headers(&lines, &(struct vb_result){true, earlier->header},
-                        &(struct vb_result){true, run->result.header});
+    vb_describe_differences(&lines, &(struct vb_result){true, earlier->header},
+                            &(struct vb_result){true, run->result.header});
     bool ok = !lines.failed;
     for (char *line = lines.data, *end; ok && line && (end = strchr(line, '\n')); line = end + 1) {
         *end = 0;
@@ -192,8 +164,8 @@ static bool add_resumption(struct vb_header *header, struct vb_run *run, const s
     return ok;
 }
 
-bool vb_resume_join(const struct vb_resume *resume, struct vb_run *run, struct vb_error *error) {
-    const struct vb_header *before = &resume->earlier->header, *now = &run->result.header;
+bool vb_resume_join(struct vb_run *run, const struct vb_result *earlier, struct vb_error *error) {
+    const struct vb_header *before = &earlier->header, *now = &run->result.header;
     if (!has_device(before))
         return true;
     if (!same_device(&before->device, &now->device))
@@ -205,14 +177,8 @@ bool vb_resume_join(const struct vb_resume *resume, struct vb_run *run, struct v
                       "folder with --tuning",
                       before->tuning.file);
     struct vb_header header;
-    bool ok = vb_header_copy(&header, before) && add_resumption(&header, run, resume->earlier);
+    bool ok = vb_header_copy(&header, before) && add_resumption(&header, run, earlier);
     vb_header_free(&run->result.header);
     run->result.header = header;
-    run->kept = resume->kept;
     return ok || vb_fail_memory(error);
-}
-
-void vb_resume_free(struct vb_resume *resume) {
-    vb_case_set_free(&resume->set);
-    free(resume->kept);
 }

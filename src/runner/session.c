@@ -3,28 +3,46 @@
 #include "runner/paired/variants.h"
 #include "runner/tuning/file.h"
 
-// Makes the cases for this run to use and to tune, and adds what they need to its settings.
-static bool make_cases(struct vb_session *session, struct vb_error *error) {
+#include <stdlib.h>
+
+// Copies the built-in cases for this run to use and to tune, and records how they were selected, for
+// --resume.
+static bool take_selection(struct vb_session *session, bool no_tuning, struct vb_error *error) {
     const struct vb_case_set *set = session->set;
-    if (set->custom.count)
-        return vb_shader_job_cases_create(&session->own, set->custom.variants, set->custom.count,
-                                          &session->run.settings, error);
-    bool ok = true;
+    const struct vb_settings *settings = &session->run.settings;
+    struct vb_header *header = &session->run.result.header;
+    header->has_selection = true;
+    header->selection = (struct vb_header_selection){
+        .smallest = set->quick,
+        .cases = set->selected.count,
+        .no_tuning = no_tuning,
+        // The word that chose the device is left out: it may be a UUID, which identifies the machine.
+        .device_chosen = settings->device[0],
+        .queue_family = (uint64_t)VB_MAX(settings->queue_family, 0),
+        .has_queue_family = settings->queue_family != VB_ANY_QUEUE_FAMILY,
+    };
+    bool ok = vb_string_list_add_all(&header->selection.filters, vb_string_list_view(&set->filters));
+    ok &= vb_string_list_add_all(&header->selection.sets, vb_string_list_view(&set->sets));
     for (size_t i = 0; ok && i < set->selected.count; i++)
         ok = vb_cases_add(&session->own.cases, &set->selected.list[i], error);
-    return ok;
+    return ok || vb_fail_memory(error);
 }
 
 bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
                      const struct vb_result *earlier, struct vb_error *error) {
     struct vb_run_config used = *config;
     struct vb_run *run = &session->run;
-    *session = (struct vb_session){.set = earlier ? &session->resume.set : set,
+    *session = (struct vb_session){.set = earlier ? &session->earlier_set : set,
                                    .ranking.threshold = config->threshold};
-    if (earlier && !vb_resume_begin(&session->resume, earlier, &used, error))
+    if (earlier && !vb_resume_begin(session, earlier, &used, error))
         return false;
     *run = vb_run_create(&used);
-    if (!make_cases(session, error) || !vb_resume_record(&run->result.header, session->set, &used, error))
+    run->kept = session->kept;
+    const struct vb_custom *custom = &session->set->custom;
+    bool made = custom->count ? vb_shader_job_cases_create(&session->own, custom->variants, custom->count,
+                                                           &run->settings, error)
+                              : take_selection(session, used.no_tuning, error);
+    if (!made)
         return false;
     if (!vb_run_open(run, error)) {
         // A run that is cancelled before its device has opened still has a result, which can be resumed.
@@ -33,7 +51,7 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
     }
     if (session->set->selected.count && !used.no_tuning)
         vb_tuning_apply(used.tuning, run, &session->own.cases);
-    return !earlier || vb_resume_join(&session->resume, run, error);
+    return !earlier || vb_resume_join(run, earlier, error);
 }
 
 bool vb_session_measure(struct vb_session *session, struct vb_error *error) {
@@ -54,6 +72,7 @@ bool vb_session_measure(struct vb_session *session, struct vb_error *error) {
 void vb_session_free(struct vb_session *session) {
     vb_run_free(&session->run);
     vb_shader_job_cases_free(&session->own);
-    vb_resume_free(&session->resume);
+    vb_case_set_free(&session->earlier_set);
+    free(session->kept);
     vb_comparison_free(&session->ranking);
 }

@@ -4,16 +4,19 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "runner/resume.h"
+#include "runner/schedule/run.h"
+#include "runner/selection/select.h"
 #include "runner/selection/shader_cases.h"
 
 struct vb_session {
     struct vb_run run; // the caller may set its callbacks once it is open, and passes on its notes
     struct vb_case_set *set;
     struct vb_shader_job_cases own; // a copy of the cases, because each device has a tuning of its own
-    struct vb_resume resume;
-    struct vb_comparison ranking; // is empty unless the cases are several variants of a shader
-    bool has_result;              // `run.result` is worth keeping, even after a failure
+    struct vb_comparison ranking;   // is empty unless the cases are several variants of a shader
+    bool has_result;                // `run.result` is worth keeping, even after a failure
+    // Only a resumed run has these.
+    struct vb_case_set earlier_set;
+    struct vb_record *kept; // for `run`; they borrow what they point to from the earlier result
 };
 
 // Opens the device, applies its saved tuning, and fills the result's header. To finish an interrupted run,
@@ -25,3 +28,12 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
 bool vb_session_measure(struct vb_session *session, struct vb_error *error);
 
 void vb_session_free(struct vb_session *session);
+
+// These two are the steps of vb_session_open that resume a run. The first selects the cases of `earlier`
+// again, and gives `config` its settings and its device.
+bool vb_resume_begin(struct vb_session *session, const struct vb_result *earlier,
+                     struct vb_run_config *config, struct vb_error *error);
+
+// Gives a run that is open and tuned the earlier header. Fails unless it has the same device, driver and
+// tuning. Whatever else differs is recorded in the header and in the run's notes.
+bool vb_resume_join(struct vb_run *run, const struct vb_result *earlier, struct vb_error *error);

@@ -253,20 +253,26 @@ static void cold_caches_and_a_pipeline_cache_serve(void **state) {
     finish();
 }
 
-static void slots_hold_different_shader_jobs(void) {
+static void load_and_sample_two_slots(void) {
     struct vb_error error;
     for (uint32_t slot = 0; slot < 2; slot++)
         assert_ok(vb_client_load(&run.client, slot, &made.cases.list[slot], 3, 0, &error), error);
     for (uint32_t i = 0; i < 4; i++)
         assert_ok(vb_client_take(&run.client, i % 2, &(struct vb_single_sample){0}, &error), error);
+}
+
+static void slots_hold_different_shader_jobs(void) {
+    struct vb_error error;
     // The same address with other contents.
     uint32_t want[4];
     memcpy(want, plus_10, sizeof want);
     shader_jobs[0].resources[0].expected = shader_jobs[1].resources[0].expected = BYTES(want);
+    load_and_sample_two_slots();
     assert_ok(vb_client_check(&run.client, 0, &error), error);
     assert_false(vb_client_check(&run.client, 1, &error));
     assert_contains(error.message, "has 20 at u32 index 0");
     memcpy(want, plus_20, sizeof want);
+    load_and_sample_two_slots();
     assert_ok(vb_client_check(&run.client, 1, &error), error);
     // The code, and the two contents.
     assert_int_equal(run.client.sender.count, 3);

@@ -2,7 +2,7 @@
 // its batches and fills its caches. None of those times is judged.
 #include "runner/paired/ab.h"
 
-#include "compare/runs.h"
+#include "compare/differences.h"
 #include "runner/paired/sampler.h"
 
 #include <stdlib.h>
@@ -45,24 +45,19 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
 // Makes a case incomparable, because of what one side or both have recorded.
 static void exclude(struct vb_ab *ab, struct vb_judgement *judgement, const struct vb_record *a,
                     const struct vb_record *b) {
-    struct vb_judgement excluded = {.vendor_specific = judgement->vendor_specific,
-                                    .verdict = VB_INCOMPARABLE};
     const char *a_status = vb_status_names[a->status], *b_status = vb_status_names[b->status];
+    vb_judgement_reset(judgement, VB_INCOMPARABLE);
     if (vb_record_measured(a))
-        VB_FORMAT(excluded.reason, "%s on side B: %s", b_status, b->reason);
+        VB_FORMAT(judgement->reason, "%s on side B: %s", b_status, b->reason);
     else if (vb_record_measured(b))
-        VB_FORMAT(excluded.reason, "%s on side A: %s", a_status, a->reason);
+        VB_FORMAT(judgement->reason, "%s on side A: %s", a_status, a->reason);
     else if (a->status == b->status && !strcmp(a->reason, b->reason))
-        VB_FORMAT(excluded.reason, "%s on both sides: %s", a_status, a->reason);
+        VB_FORMAT(judgement->reason, "%s on both sides: %s", a_status, a->reason);
     else
-        VB_FORMAT(excluded.reason, "%s on side A: %s; %s on side B: %s", a_status, a->reason, b_status,
+        VB_FORMAT(judgement->reason, "%s on side A: %s; %s on side B: %s", a_status, a->reason, b_status,
                   b->reason);
-    bool a_broken = a->status == VB_WRONG || a->status == VB_FAILED;
-    bool b_broken = b->status == VB_WRONG || b->status == VB_FAILED;
-    excluded.regression = b_broken && vb_record_measured(a);
-    VB_COPY(excluded.id, judgement->id);
-    *judgement = excluded;
-    ab->faults += a_broken || b_broken;
+    judgement->regression = vb_record_measured(a) && vb_record_broken(b);
+    ab->faults += vb_record_broken(a) || vb_record_broken(b);
 }
 
 static void handle_fault(void *ab, struct vb_pairing *pairing, size_t side, const struct vb_error *fault) {
@@ -84,24 +79,30 @@ static void admit(struct vb_ab *ab, struct vb_sampler *sampler, size_t index) {
     exclude(ab, sampler->pairings[index].judgement, a, b);
 }
 
-static bool sample_sides(struct vb_ab *ab, struct vb_pairing *pairings, size_t count,
+static bool sample_sides(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
                          struct vb_error *error) {
     struct vb_sampler sampler = {
         .runs = {&ab->sides[0], &ab->sides[1]},
-        .pairings = pairings,
-        .count = count,
+        .pairings = calloc(cases->count, sizeof *sampler.pairings),
+        .count = cases->count,
         .rounds = ab->rounds,
         .rule = {.threshold = ab->threshold, .per_round = ab->sides[0].settings.sampling.samples},
-        .repeat_flagged = true,
         .stages = {"round", "repeat, round"},
         .fault = handle_fault,
         .context = ab,
     };
-    for (size_t i = 0; i < count; i++) {
+    if (!sampler.pairings || !vb_comparison_add_all(comparison, &ab->sides[1].result)) {
+        free(sampler.pairings);
+        return vb_fail_memory(error);
+    }
+    for (size_t i = 0; i < cases->count; i++) {
+        sampler.pairings[i] = (struct vb_pairing){{&cases->list[i], &cases->list[i]}, &comparison->list[i]};
         admit(ab, &sampler, i);
-        sampler.rule.cases += pairings[i].active;
+        sampler.rule.cases += sampler.pairings[i].active;
     }
     bool ok = vb_sampler_run(&sampler, error);
+    free(sampler.pairings);
+    vb_comparison_sort(comparison);
     for (size_t side = 0; side < 2; side++)
         if (sampler.unclean_exit[side].code)
             vb_text_add(&ab->sides[side].notes, "side %c: %s\n", "AB"[side],
@@ -123,23 +124,7 @@ bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_com
             return blame_side(side, error);
     }
     vb_describe_differences(&comparison->differences, &ab->sides[0].result, &ab->sides[1].result);
-    struct vb_pairing *pairings = calloc(cases->count, sizeof *pairings);
-    bool ok = pairings != NULL;
-    for (size_t i = 0; ok && i < cases->count; i++)
-        ok = vb_comparison_add(comparison, vb_case_id(&cases->list[i]).text) != NULL;
-    if (!ok) {
-        comparison->count = 0;
-        free(pairings);
-        return vb_fail_memory(error);
-    }
-    for (size_t i = 0; i < cases->count; i++) {
-        comparison->list[i].vendor_specific = cases->list[i].bench->vendor_specific;
-        pairings[i] = (struct vb_pairing){{&cases->list[i], &cases->list[i]}, &comparison->list[i]};
-    }
-    ok = sample_sides(ab, pairings, cases->count, error);
-    free(pairings);
-    vb_comparison_sort(comparison);
-    return ok;
+    return sample_sides(ab, cases, comparison, error);
 }
 
 void vb_ab_free(struct vb_ab *ab) {

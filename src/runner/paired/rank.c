@@ -1,9 +1,7 @@
-#include "runner/paired/rank.h"
-
 #include "base/stats.h"
 #include "compare/ranking.h"
-#include "custom/custom.h"
 #include "runner/paired/sampler.h"
+#include "runner/paired/variants.h"
 
 // An index means the same variant in the cases, the records, the pairings and the ranking, until that is
 // sorted.
@@ -17,16 +15,8 @@ struct ranker {
     size_t wanted; // pairs for each variant
 };
 
-// Replaces a variant's judgement by a bare verdict.
-static struct vb_judgement *set_verdict(struct ranker *ranker, size_t index, enum vb_verdict verdict) {
-    struct vb_judgement *judgement = &ranker->ranking->list[index];
-    *judgement = (struct vb_judgement){.verdict = verdict};
-    VB_COPY(judgement->id, ranker->records[index].id);
-    return judgement;
-}
-
-static void exclude(struct ranker *ranker, size_t index, enum vb_status status, const char *reason) {
-    struct vb_judgement *judgement = set_verdict(ranker, index, VB_INCOMPARABLE);
+static void exclude(struct vb_judgement *judgement, enum vb_status status, const char *reason) {
+    vb_judgement_reset(judgement, VB_INCOMPARABLE);
     VB_FORMAT(judgement->reason, "%s: %s", vb_status_names[status], reason);
 }
 
@@ -36,7 +26,7 @@ static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
                          const struct vb_error *fault) {
     struct ranker *ranker = context;
     size_t index = (size_t)(pairing - ranker->pairings);
-    exclude(ranker, index, vb_status_of(fault), fault->message);
+    exclude(pairing->judgement, vb_status_of(fault), fault->message);
     if (vb_status_of(fault) == VB_SKIPPED)
         return;
     vb_record_set_fault(&ranker->records[side ? index : ranker->baseline], fault);
@@ -46,9 +36,10 @@ static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
 
 static void pair_with_baseline(struct ranker *ranker, struct vb_sampler *sampler, size_t index) {
     const struct vb_record *a = &ranker->records[ranker->baseline], *b = &ranker->records[index];
+    struct vb_judgement *judgement = &ranker->ranking->list[index];
     // A profiler is to see one iteration of each variant, so the run's own times serve.
     if (ranker->wanted == 1) {
-        struct vb_judgement *judgement = set_verdict(ranker, index, VB_INCONCLUSIVE);
+        vb_judgement_reset(judgement, VB_INCONCLUSIVE);
         VB_COPY(judgement->reason, "one iteration of each is too few pairs for a test");
         judgement->old_ns = vb_record_figure(a, NULL).median;
         judgement->new_ns = vb_record_figure(b, NULL).median;
@@ -56,12 +47,10 @@ static void pair_with_baseline(struct ranker *ranker, struct vb_sampler *sampler
         return;
     }
     struct vb_error skip;
-    ranker->pairings[index] = (struct vb_pairing){
-        .cases = {&ranker->cases->list[ranker->baseline], &ranker->cases->list[index]},
-        .judgement = &ranker->ranking->list[index],
-    };
+    const struct vb_case *cases = ranker->cases->list;
+    ranker->pairings[index] = (struct vb_pairing){{&cases[ranker->baseline], &cases[index]}, judgement};
     if (!vb_sampler_admit(sampler, index, a, b, &skip))
-        exclude(ranker, index, VB_SKIPPED, skip.message);
+        exclude(judgement, VB_SKIPPED, skip.message);
 }
 
 static bool judge_against_baseline(struct ranker *ranker, struct vb_error *error) {
@@ -72,7 +61,6 @@ static bool judge_against_baseline(struct ranker *ranker, struct vb_error *error
         .count = ranker->cases->count,
         .rounds = (uint32_t)sampling->rounds,
         .rule = {.threshold = ranker->ranking->threshold, .per_round = sampling->samples},
-        .repeat_flagged = true,
         .stages = {"ranking", "ranking, repeat"},
         .fault = handle_fault,
         .context = ranker,
@@ -92,7 +80,8 @@ static void name_baseline(struct ranker *ranker) {
     for (size_t i = ranker->baseline + 1; i < ranker->cases->count; i++)
         if (ranker->ranking->list[i].old_ns > 0 && vb_record_measured(&ranker->records[i]))
             times[count++] = ranker->ranking->list[i].old_ns;
-    struct vb_judgement *judgement = set_verdict(ranker, ranker->baseline, VB_SAME);
+    struct vb_judgement *judgement = &ranker->ranking->list[ranker->baseline];
+    vb_judgement_reset(judgement, VB_SAME);
     judgement->ratio = 1;
     judgement->old_ns = judgement->new_ns =
         count ? vb_median(times, count) : vb_record_figure(&ranker->records[ranker->baseline], NULL).median;
@@ -111,9 +100,8 @@ bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_compari
         .wanted = VB_MIN(sampling->rounds * sampling->samples, VB_MAX_PAIRS),
     };
     ranking->live = true;
-    for (size_t i = 0; i < cases->count; i++)
-        if (!vb_comparison_add(ranking, records[i].id))
-            return vb_fail_memory(error);
+    if (!vb_comparison_add_all(ranking, &run->result))
+        return vb_fail_memory(error);
     // If the baseline goes wrong on the way, the ranking starts again with the next variant as its baseline.
     bool finished = true;
     for (; ranker.baseline < cases->count && !ranking->old_name[0]; ranker.baseline++) {
@@ -125,9 +113,8 @@ bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_compari
     for (size_t i = 0; i < cases->count; i++) {
         ranking->list[i].regression = false;
         if (!vb_record_measured(&records[i]))
-            exclude(&ranker, i, records[i].status, records[i].reason);
+            exclude(&ranking->list[i], records[i].status, records[i].reason);
     }
-    vb_ranking_sort(ranking);
     run->result.complete &= finished;
     bool stored = vb_ranking_store(&run->result, ranking, ranker.wanted);
     return finished && (stored || vb_fail_memory(error));

@@ -153,7 +153,7 @@ static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct
 // The repeats come after every first pass, so that one slow spell is less likely to cover both.
 bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
     size_t wanted = VB_MIN(sampler->rounds * sampler->rule.per_round, VB_MAX_PAIRS);
-    size_t passes = sampler->repeat_flagged ? 2 : 1;
+    size_t passes = sampler->stages[1] ? 2 : 1;
     bool ok = true;
     sampler->random = sampler->runs[0]->settings.seed;
     for (size_t pass = 0; pass < passes; pass++) {

@@ -26,8 +26,9 @@ struct vb_sampler {
     size_t count;
     uint32_t rounds;
     struct vb_paired_rule rule;
-    bool repeat_flagged;   // a verdict of slower or faster must come again in a second pass
-    const char *stages[2]; // what the first run's progress calls the first pass and the repeat
+    // What the first run's progress calls the first pass and the repeat. If the repeat has a name, a verdict
+    // of slower or faster must come again in it.
+    const char *stages[2];
     // This is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others
     // go on. If this is NULL, such a fault ends the sampling.
     void (*fault)(void *context, struct vb_pairing *pairing, size_t side, const struct vb_error *error);

@@ -1,7 +1,6 @@
 #include "runner/paired/variants.h"
 
 #include "plan/plan.h"
-#include "runner/paired/rank.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +9,9 @@ struct variant_run {
     struct vb_run *run;
     struct vb_custom *custom;
     const struct vb_cases *cases;
-    size_t reference;              // the variant being tried, and at last the one that others must match
-    void *outputs[VB_MAX_BUFFERS]; // of the reference, by resource
+    struct vb_shader_job *originals; // the variants as the user gave them, before expect_outputs
+    size_t reference;                // the variant being tried, and at last the one that others must match
+    void *outputs[VB_MAX_BUFFERS];   // of the reference, by resource
     // A variant that fails while it is tried as the reference gets its record here, and is not run again. So
     // one that never ends is not waited for twice, and one whose dump is missing has no figure.
     struct vb_record failed[VB_MAX_VARIANTS];
@@ -104,25 +104,6 @@ static void expect_outputs(const struct variant_run *job, size_t variant) {
     }
 }
 
-// Whether expect_outputs has set what this resource must give.
-static bool expects_output(const struct variant_run *job, const struct vb_resource *resource) {
-    for (size_t i = 0; resource->expected.data && i < VB_MAX_BUFFERS; i++)
-        if (resource->expected.data == job->outputs[i])
-            return true;
-    return false;
-}
-
-// Undoes expect_outputs.
-static void forget_outputs(const struct variant_run *job, size_t variant) {
-    struct vb_shader_job *shader_job = &job->custom->variants[variant];
-    for (struct vb_resource *at = shader_job->resources;
-         at < shader_job->resources + shader_job->resource_count; at++)
-        if (expects_output(job, at)) {
-            at->expected = (struct vb_bytes){0};
-            at->expected_from[0] = '\0';
-        }
-}
-
 // Takes one sample of a case by itself, and verifies what that wrote.
 static bool try_case(struct vb_client *client, const struct vb_case *bench_case, struct vb_error *error) {
     struct vb_single_sample sample;
@@ -137,13 +118,13 @@ static bool try_case(struct vb_client *client, const struct vb_case *bench_case,
 // The reference must give what the user expects. Agreeing with itself is no proof, so its case is not run
 // against its own outputs, and is not called verified for that.
 static bool check_reference(struct variant_run *job, struct vb_error *error) {
-    const struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
+    struct vb_shader_job *shader_job = &job->custom->variants[job->reference];
     const struct vb_case *bench_case = &job->cases->list[job->reference];
     if (vb_shader_job_expects(shader_job) && !try_case(&job->run->client, bench_case, error))
         return false;
     expect_outputs(job, job->reference);
     bool steady = try_case(&job->run->client, bench_case, error);
-    forget_outputs(job, job->reference);
+    *shader_job = job->originals[job->reference];
     if (steady || error->code != VB_ERR_WRONG)
         return steady;
     vb_text_add(&job->run->notes,
@@ -205,10 +186,12 @@ static void note_checks(const struct variant_run *job) {
         if (status == VB_UNCHECKED)
             vb_text_add(&job->run->notes, "%s shares no output with %s, so nothing shows that they agree\n",
                         shader_job->id, job->custom->variants[job->reference].id);
-        for (const struct vb_resource *at = shader_job->resources;
-             at < shader_job->resources + shader_job->resource_count; at++)
-            exact_floats |= status == VB_WRONG && expects_output(job, at) && vb_scalars[at->type].is_float &&
-                            at->tolerance.relative <= 0 && at->tolerance.absolute <= 0;
+        for (uint32_t r = 0; status == VB_WRONG && r < shader_job->resource_count; r++) {
+            const struct vb_resource *at = &shader_job->resources[r];
+            bool compared = at->expected.data != job->originals[i].resources[r].expected.data;
+            exact_floats |= compared && vb_scalars[at->type].is_float && at->tolerance.relative <= 0 &&
+                            at->tolerance.absolute <= 0;
+        }
     }
     if (exact_floats)
         vb_text_add(
@@ -218,7 +201,11 @@ static void note_checks(const struct variant_run *job) {
 
 bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb_cases *cases,
                    struct vb_comparison *ranking, struct vb_error *error) {
-    struct variant_run job = {.run = run, .custom = custom, .cases = cases};
+    size_t size = custom->count * sizeof *custom->variants;
+    struct variant_run job = {.run = run, .custom = custom, .cases = cases, .originals = malloc(size)};
+    if (!job.originals)
+        return vb_fail_memory(error);
+    memcpy(job.originals, custom->variants, size);
     bool several = custom->count > 1;
     bool ok = true;
     if (several || custom->dump_count)
@@ -230,10 +217,10 @@ bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb
         note_checks(&job);
         ok = vb_rank(run, cases, ranking, error);
     }
-    for (size_t i = 0; i < custom->count; i++) {
-        forget_outputs(&job, i);
+    for (size_t i = 0; i < custom->count; i++)
         vb_record_free(&job.failed[i]);
-    }
+    memcpy(custom->variants, job.originals, size);
+    free(job.originals);
     free_outputs(&job);
     return ok;
 }

@@ -6,6 +6,12 @@
 #include "runner/schedule/run.h"
 #include "runner/selection/shader_cases.h"
 
+// Ranks variants by `ab`'s rule. The run's records must be those of `cases`, in order. Each is judged against
+// the first that was measured, and the result keeps the ranking. A variant that now goes wrong or fails loses
+// its figures. If this fails, the variants that were not finished are inconclusive.
+bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_comparison *ranking,
+             struct vb_error *error);
+
 // Measures the `cases` that were made of `custom`, as vb_run_cases does built-in ones. With several variants,
 // each is checked against the first one's output, and `ranking` receives a judgement of each against the
 // first, fastest first, as compare/ranking.h describes. `ranking` starts empty but for its threshold.

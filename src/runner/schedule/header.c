@@ -1,9 +1,9 @@
-#include "runner/schedule/header.h"
-
+// The part of a result that says when the run began, how it sampled, and on what build and host.
 #include "base/build.h"
 #include "base/match.h"
 #include "base/platform.h"
 #include "base/system.h"
+#include "runner/schedule/run.h"
 
 #include <string.h>
 
@@ -52,8 +52,9 @@ static bool record_environment(struct vb_values *variables, char *const *environ
     return ok;
 }
 
-bool vb_header_describe_run(struct vb_header *header, const struct vb_settings *settings,
-                            const struct vb_client *client) {
+bool vb_run_describe(struct vb_run *run) {
+    struct vb_header *header = &run->result.header;
+    const struct vb_settings *settings = &run->settings;
     vb_utc_now(header->started, sizeof header->started);
     header->seed = settings->seed;
     header->has_seed = true;
@@ -62,7 +63,7 @@ bool vb_header_describe_run(struct vb_header *header, const struct vb_settings *
     header->sampling.has_warm_up = settings->sampling.warm_up_ns >= 0;
     header->sampling.warm_up_ns = VB_MAX(settings->sampling.warm_up_ns, 0);
     header->sampling.pipeline_cache = settings->pipeline_cache[0] != 0;
-    header->sampling.in_process = !client->executable;
+    header->sampling.in_process = !run->client.executable;
     VB_COPY(header->tool.version, vb_build.version);
     VB_COPY(header->tool.commit, vb_build.commit);
     VB_COPY(header->tool.shader_compiler, vb_build.shader_compiler);
@@ -74,5 +75,5 @@ bool vb_header_describe_run(struct vb_header *header, const struct vb_settings *
     VB_COPY(header->host.cpu, host.cpu);
     header->host.cores = host.cores;
     header->host.memory_bytes = host.memory;
-    return record_environment(&header->host.environment, vb_client_environment(client));
+    return record_environment(&header->host.environment, vb_client_environment(&run->client));
 }

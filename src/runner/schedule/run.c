@@ -1,7 +1,7 @@
 #include "runner/schedule/run.h"
 
 #include "base/system.h"
-#include "runner/schedule/header.h"
+#include "plan/plan.h"
 
 struct vb_run vb_run_create(const struct vb_run_config *config) {
     return (struct vb_run){
@@ -23,14 +23,9 @@ static bool probe(void *client, const struct vb_case *bench_case, double *ns, st
 
 bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     struct vb_header *header = &run->result.header;
-    // An iteration may take several times what was predicted, so a long --max-time also lengthens the default
-    // deadline.
-    double longest = 10 * run->settings.sampling.max_time_ns;
-    if (run->client.deadline <= 0 && longest > VB_DEFAULT_WAIT_LIMIT)
-        run->client.deadline = VB_MAX(longest, vb_client_deadline(&run->client));
     run->predictor =
         (struct vb_predictor){probe, &run->client, .rechecks = VB_MAX(run->predictor.rechecks, 1)};
-    if (!vb_header_describe_run(header, &run->settings, &run->client))
+    if (!vb_run_describe(run))
         return vb_fail_memory(error);
     if (!vb_client_open(&run->client, &run->settings, run->disk_cache, &run->caps, &header->device,
                         &run->notes, error))
@@ -53,8 +48,10 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     return true;
 }
 
-bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, bool quadratic,
-                       struct vb_error *error) {
+bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, struct vb_error *error) {
+    struct vb_plan plan;
+    if (!vb_plan_build(&plan, bench_case, &run->caps, error))
+        return false;
     double limit = run->settings.sampling.max_time_ns, ns;
     const char *excess = "beyond the time budget of";
     if (limit <= 0 && bench_case->asked) {
@@ -63,7 +60,7 @@ bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, boo
     } else if (limit <= 0) {
         limit = vb_time_budget(&run->caps);
     }
-    if (!vb_predict(&run->predictor, bench_case, quadratic, limit, &ns, error))
+    if (!vb_predict(&run->predictor, bench_case, plan.quadratic, limit, &ns, error))
         return false;
     if (ns <= limit)
         return true;

@@ -45,14 +45,17 @@ struct vb_run vb_run_create(const struct vb_run_config *config);
 // Opens the device, and fills `caps` and the result's header. If it fails, the header lacks only the device.
 bool vb_run_open(struct vb_run *run, struct vb_error *error);
 
+// The first step of vb_run_open, which fills in the header but for its device. Results are published, so
+// nothing there names the machine or its user. Returns false if memory ran out.
+bool vb_run_describe(struct vb_run *run);
+
 // Adds a record for each case. A case that is wrong or fails does not make this fail, unless lost workers
 // show that the device has gone bad. If it does fail, the result keeps the finished cases, and is not
 // `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
 // Fails with VB_ERR_SKIP if one iteration is predicted to take longer than the run allows.
-bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, bool quadratic,
-                       struct vb_error *error);
+bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, struct vb_error *error);
 
 static inline void vb_run_report(const struct vb_run *run, const struct vb_progress *progress) {
     if (run->progress)

@@ -213,7 +213,7 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     uint64_t bytes = vb_plan_memory(&plan);
     bool fits = s->group_size < VB_MAX_SLOTS && s->group_bytes + bytes <= s->run->caps.memory;
     report_progress(s, entry);
-    if (!vb_run_check_time(s->run, entry->bench_case, plan.quadratic, error))
+    if (!vb_run_check_time(s->run, entry->bench_case, error))
         return end_with_error(s, entry, error);
     if (!fits && !finish_group(s, error))
         return false;

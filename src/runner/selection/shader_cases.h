@@ -6,7 +6,7 @@
 #include "plan/shader_job.h"
 #include "runner/selection/assign.h"
 
-// This borrows the shader jobs, whose `expected` may change between requests.
+// This borrows the shader jobs, whose `expected` may change while they are in no slot of the worker.
 struct vb_shader_job_cases {
     struct vb_cases cases; // one for each shader job, in order
     struct vb_bench *benches;

@@ -21,20 +21,14 @@ struct tuner {
     size_t cases; // how many share the chance of a false win
 };
 
-static bool check_time(struct tuner *t, struct vb_case bench_case, bool asked, struct vb_error *error) {
-    struct vb_plan plan;
-    bench_case.asked |= asked;
-    if (!vb_plan_build(&plan, &bench_case, &t->run->caps, error))
-        return false;
-    return vb_run_check_time(t->run, &bench_case, plan.quadratic, error);
-}
-
 // Takes the shortest of a few samples, since a disturbance only ever adds time.
 static bool time_candidate(void *context, const struct vb_case *config, double *ns, struct vb_error *error) {
     struct tuner *t = context;
     struct vb_client *client = &t->run->client;
     double round_ns;
-    if (t->search->best_ns > LONG_ITERATION && !check_time(t, *config, true, error))
+    struct vb_case asked = *config;
+    asked.asked = true;
+    if (t->search->best_ns > LONG_ITERATION && !vb_run_check_time(t->run, &asked, error))
         return false;
     if (!vb_client_prepare(client, 0, config, ns, &round_ns, error))
         return false;
@@ -123,7 +117,7 @@ bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, do
         return vb_fail(error, VB_ERR_SKIP, "not enough memory to hold it twice, as the last check needs");
     tuned->has_earlier = vb_tuning_find(tuning, bench_case, &tuned->earlier);
     const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;
-    if (!check_time(&t, plain, false, error) || !check_time(&t, *bench_case, false, error))
+    if (!vb_run_check_time(run, &plain, error) || !vb_run_check_time(run, bench_case, error))
         return false;
     tuned->search.context = &t;
     bool searched = vb_search_run(&tuned->search, bench_case, earlier, error);

@@ -10,7 +10,6 @@
 // This must cover one compile, one long submit, or all the short submits of a request.
 #define DEFAULT_DEADLINE (90 * VB_SECOND)
 #define EXIT_GRACE (10 * VB_SECOND)
-#define JSON_LIMIT (16 * VB_MIB)
 
 // `bench_case` may be NULL.
 static struct vb_request make_request(enum vb_op op, uint32_t slot, const struct vb_case *bench_case) {
@@ -35,7 +34,7 @@ char *const *vb_client_environment(const struct vb_client *client) {
     return client->environment ? client->environment : vb_environment();
 }
 
-double vb_client_deadline(const struct vb_client *client) {
+static double longest_silence(const struct vb_client *client) {
     return client->deadline > 0 ? client->deadline : DEFAULT_DEADLINE;
 }
 
@@ -45,7 +44,8 @@ static bool stop(struct vb_client *client, double grace) {
     client->local = NULL;
     json_decref(client->json);
     client->json = NULL;
-    vb_sender_free(&client->sender);
+    free(client->sender.hashes);
+    client->sender = (struct vb_sender){0};
     return !client->process.id ||
            vb_process_end(&client->process, grace, client->ending, sizeof client->ending);
 }
@@ -53,7 +53,7 @@ static bool stop(struct vb_client *client, double grace) {
 // A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be cancelled.
 static enum vb_read ask_to_exit(struct vb_client *client, char *last_mark) {
     struct vb_request request = make_request(VB_OP_EXIT, 0, NULL);
-    if (!client->process.id || !vb_serialise_send(&client->sender, client->process.channel, &request))
+    if (!client->process.id || !vb_send_request(&client->sender, client->process.channel, &request))
         return VB_READ_CLOSED;
     struct vb_deadline deadline = {vb_now() + (client->deadline > 0 ? client->deadline : EXIT_GRACE),
                                    client->cancel};
@@ -79,26 +79,15 @@ bool vb_client_close(struct vb_client *client, struct vb_error *error) {
 // Reads signs of life and then the reply. `compiles` counts the compiles that have begun and not ended.
 static enum vb_read receive(struct vb_client *client, const struct vb_request *request, int *compiles) {
     struct vb_channel channel = client->process.channel;
-    struct vb_reply *reply = &client->reply;
-    struct vb_deadline deadline = {vb_now() + vb_client_deadline(client), client->cancel};
+    struct vb_deadline deadline = {vb_now() + longest_silence(client), client->cancel};
     for (char mark = 0; mark != VB_MARK_REPLY;) {
         enum vb_read outcome = vb_channel_read_some(channel, &mark, &(size_t){1}, &deadline);
         if (outcome != VB_READ_DONE)
             return outcome;
-        deadline.time = vb_now() + vb_client_deadline(client);
+        deadline.time = vb_now() + longest_silence(client);
         *compiles += (mark == VB_MARK_COMPILING) - (mark == VB_MARK_COMPILED);
     }
-    enum vb_read outcome = vb_channel_read(channel, reply, sizeof *reply, deadline);
-    if (outcome == VB_READ_DONE && reply->json_size) {
-        char *text = reply->json_size <= JSON_LIMIT ? malloc(reply->json_size) : NULL;
-        outcome = text ? vb_channel_read(channel, text, reply->json_size, deadline) : VB_READ_CLOSED;
-        if (outcome == VB_READ_DONE)
-            client->json = json_loadb(text, reply->json_size, 0, NULL);
-        free(text);
-    }
-    if (outcome != VB_READ_DONE || reply->error.code)
-        return outcome;
-    return vb_serialise_receive_outputs(channel, request, deadline);
+    return vb_receive_reply(channel, request, &client->reply, &client->json, deadline);
 }
 
 static bool call_process(struct vb_client *client, const struct vb_request *request, struct vb_error *error) {
@@ -107,7 +96,7 @@ static bool call_process(struct vb_client *client, const struct vb_request *requ
         return false;
     int compiles = 0;
     enum vb_read outcome = VB_READ_CLOSED;
-    if (vb_serialise_send(&client->sender, client->process.channel, request))
+    if (vb_send_request(&client->sender, client->process.channel, request))
         outcome = receive(client, request, &compiles);
     if (outcome == VB_READ_DONE)
         return true;
@@ -119,7 +108,7 @@ static bool call_process(struct vb_client *client, const struct vb_request *requ
         return vb_fail(
             error, VB_ERR_LOST,
             "the worker hung%s: it gave no answer in %s, and was killed. If it is only slow, raise --timeout",
-            when, vb_show_time(vb_client_deadline(client)).text);
+            when, vb_show_time(longest_silence(client)).text);
     client->compiler_crashed = compiles > 0;
     return vb_fail(error, VB_ERR_LOST, "the worker crashed%s: it %s", when, client->ending);
 }
@@ -170,9 +159,6 @@ bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *dev
 // Sends `client->opening`, and sets `client->device`. The reply's JSON is {"device", "notes"}.
 static bool open_device(struct vb_client *client, struct vb_error *error) {
     const char *name, *driver;
-    if (client->deadline > 0)
-        client->opening.settings.wait_limit = client->deadline;
-    client->opening.settings.deadline = vb_client_deadline(client);
     if (!call_worker(client, client->opening, error)) {
         if (error->code == VB_ERR_LOST)
             vb_error_set(error, VB_ERR_NO_DEVICE, "the device could not be opened: %s", error->message);
@@ -187,8 +173,16 @@ static bool open_device(struct vb_client *client, struct vb_error *error) {
 bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
                     struct vb_caps *caps, struct vb_device_info *device, struct vb_text *notes,
                     struct vb_error *error) {
+    // An iteration may take several times what was predicted, so a long --max-time also lengthens the default
+    // deadline.
+    double longest = 10 * settings->sampling.max_time_ns;
+    if (client->deadline <= 0 && longest > VB_DEFAULT_WAIT_LIMIT)
+        client->deadline = VB_MAX(longest, DEFAULT_DEADLINE);
     client->opening = make_request(VB_OP_OPEN, 0, NULL);
     client->opening.settings = *settings;
+    if (client->deadline > 0)
+        client->opening.settings.wait_limit = client->deadline;
+    client->opening.settings.deadline = longest_silence(client);
     VB_COPY(client->opening.subprocess.disk_cache, disk_cache);
     if (!open_device(client, error))
         return false;

@@ -45,7 +45,6 @@ bool vb_client_revive(struct vb_client *client, struct vb_error *error);
 bool vb_client_close(struct vb_client *client, struct vb_error *error);
 
 bool vb_client_is_up(const struct vb_client *client);
-double vb_client_deadline(const struct vb_client *client);
 char *const *vb_client_environment(const struct vb_client *client);
 
 // Roughly times one iteration, without verifying it.

@@ -1,7 +1,6 @@
 // The messages between a supervisor and its worker. Only the files of this folder build them; everything else
 // uses the typed calls of client.h. Both ends are the same build, so the messages are plain structures.
-// A reply follows VB_MARK_REPLY, and is followed by `json_size` bytes of JSON. serialise.h describes what
-// else is sent for a shader job.
+// serialise.h describes how they are sent.
 #pragma once
 
 #include "plan/bench.h"

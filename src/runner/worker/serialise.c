@@ -5,12 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BLOCKS = 2 * VB_MAX_BUFFERS + VB_MAX_STEPS };
+#define JSON_LIMIT (16 * VB_MIB)
 
-struct vb_received_job {
-    struct vb_shader_job shader_job;
-    struct vb_bench bench;
-};
+enum { MAX_BLOCKS = 2 * VB_MAX_BUFFERS + VB_MAX_STEPS };
 
 // Lists the shader job's code, initial contents and expected contents, and returns their number.
 static size_t list_blocks(struct vb_shader_job *shader_job, struct vb_bytes *blocks[MAX_BLOCKS]) {
@@ -50,31 +47,18 @@ static bool send_block(struct vb_sender *sender, struct vb_channel channel, stru
         return false;
     if (index < sender->count)
         return true;
-    uint64_t *grown = vb_grow(sender->hashes, sender->count, sizeof *grown);
-    if (!grown)
+    uint64_t *added = VB_APPEND(sender->hashes, sender->count, NULL);
+    if (!added)
         return false;
-    sender->hashes = grown;
-    grown[sender->count++] = hash;
+    *added = hash;
     return vb_channel_write(channel, block.data, block.size);
 }
 
-static bool fills_slot(enum vb_op op) {
-    return op == VB_OP_PREPARE || op == VB_OP_LOAD;
-}
-
-bool vb_serialise_send(struct vb_sender *sender, struct vb_channel channel,
-                       const struct vb_request *request) {
-    struct vb_request sent = *request;
-    if (fills_slot(sent.op))
-        sender->slots[sent.slot] = sent.custom;
-    else if (sent.op == VB_OP_CHECK) // what is expected may have changed since the slot was filled
-        sent.custom = sender->slots[sent.slot];
-    else if (sent.op == VB_OP_TAKE || sent.op == VB_OP_SAMPLE || sent.op == VB_OP_RELEASE)
-        sent.custom = NULL;
-    bool ok = vb_channel_write(channel, &sent, sizeof sent);
-    if (!ok || !sent.custom)
+bool vb_send_request(struct vb_sender *sender, struct vb_channel channel, const struct vb_request *request) {
+    bool ok = vb_channel_write(channel, request, sizeof *request);
+    if (!ok || !request->custom)
         return ok;
-    struct vb_shader_job shader_job = *sent.custom->shader_job;
+    struct vb_shader_job shader_job = *request->custom->shader_job;
     struct vb_bytes *blocks[MAX_BLOCKS];
     ok = vb_channel_write(channel, &shader_job, sizeof shader_job);
     for (size_t i = 0, count = list_blocks(&shader_job, blocks); ok && i < count; i++)
@@ -91,80 +75,79 @@ static bool receive_block(struct vb_receiver *receiver, struct vb_channel channe
     if (!read_all(channel, &index, sizeof index) || index > receiver->count)
         return false;
     if (index == receiver->count) {
-        void **grown = vb_grow(receiver->blocks, receiver->count, sizeof *grown);
-        if (!grown)
+        void **added = VB_APPEND(receiver->blocks, receiver->count, NULL);
+        if (!added)
             return false;
-        receiver->blocks = grown;
-        grown[receiver->count++] = malloc(block->size + 1);
-        if (!read_all(channel, grown[index], block->size))
+        *added = malloc(block->size + 1);
+        if (!read_all(channel, *added, block->size))
             return false;
     }
     block->data = receiver->blocks[index];
     return true;
 }
 
-static void free_outputs(struct vb_receiver *receiver) {
-    for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
-        free(receiver->outputs[i]);
-        receiver->outputs[i] = NULL;
-    }
+static size_t output_size(const struct vb_request *request, size_t index) {
+    return request->custom->shader_job->resources[index].size;
 }
 
-bool vb_serialise_receive(struct vb_receiver *receiver, struct vb_channel channel,
-                          struct vb_request *request) {
-    free_outputs(receiver);
+bool vb_receive_request(struct vb_receiver *receiver, struct vb_channel channel, struct vb_request *request) {
     bool ok = read_all(channel, request, sizeof *request);
     if (!ok || !request->custom)
         return ok;
-    bool has_slot = fills_slot(request->op) || request->op == VB_OP_CHECK;
-    struct vb_received_job **held = &receiver->held[has_slot ? request->slot : VB_MAX_SLOTS];
-    if (!*held)
-        *held = malloc(sizeof **held);
-    if (!*held || !read_all(channel, &(*held)->shader_job, sizeof(*held)->shader_job))
+    size_t slot = request->op == VB_OP_PREPARE || request->op == VB_OP_LOAD ? request->slot : VB_MAX_SLOTS;
+    struct vb_shader_job *shader_job = &receiver->shader_jobs[slot];
+    if (!read_all(channel, shader_job, sizeof *shader_job))
         return false;
-    struct vb_shader_job *shader_job = &(*held)->shader_job;
     struct vb_bytes *blocks[MAX_BLOCKS];
     for (size_t i = 0, count = list_blocks(shader_job, blocks); ok && i < count; i++)
         ok = receive_block(receiver, channel, blocks[i]);
-    (*held)->bench = vb_shader_job_bench(shader_job);
-    request->custom = &(*held)->bench;
-    for (uint32_t i = 0; ok && i < shader_job->resource_count; i++)
+    receiver->benches[slot] = vb_shader_job_bench(shader_job);
+    request->custom = &receiver->benches[slot];
+    for (size_t i = 0; ok && i < VB_MAX_BUFFERS; i++)
         if (request->outputs[i]) {
-            request->outputs[i] = receiver->outputs[i] = malloc(shader_job->resources[i].size);
+            request->outputs[i] = malloc(output_size(request, i));
             ok = request->outputs[i] != NULL;
         }
     return ok;
 }
 
-bool vb_serialise_send_outputs(struct vb_channel channel, const struct vb_request *request) {
-    for (size_t i = 0; i < VB_MAX_BUFFERS; i++)
-        if (request->outputs[i] &&
-            !vb_channel_write(channel, request->outputs[i], request->custom->shader_job->resources[i].size))
-            return false;
-    return true;
+bool vb_send_reply(struct vb_channel channel, const struct vb_request *request, struct vb_reply *reply,
+                   const json_t *json) {
+    char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
+    reply->json_size = text ? strlen(text) : 0;
+    bool ok = vb_channel_write(channel, &(char){VB_MARK_REPLY}, 1);
+    ok = ok && vb_channel_write(channel, reply, sizeof *reply);
+    ok = ok && vb_channel_write(channel, text, reply->json_size);
+    free(text);
+    for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
+        if (ok && !reply->error.code && request->outputs[i])
+            ok = vb_channel_write(channel, request->outputs[i], output_size(request, i));
+        free(request->outputs[i]);
+    }
+    return ok;
 }
 
-enum vb_read vb_serialise_receive_outputs(struct vb_channel channel, const struct vb_request *request,
-                                          struct vb_deadline deadline) {
-    enum vb_read outcome = VB_READ_DONE;
-    for (size_t i = 0; outcome == VB_READ_DONE && i < VB_MAX_BUFFERS; i++)
+enum vb_read vb_receive_reply(struct vb_channel channel, const struct vb_request *request,
+                              struct vb_reply *reply, json_t **json, struct vb_deadline deadline) {
+    enum vb_read outcome = vb_channel_read(channel, reply, sizeof *reply, deadline);
+    if (outcome == VB_READ_DONE && reply->json_size) {
+        char *text = reply->json_size <= JSON_LIMIT ? malloc(reply->json_size) : NULL;
+        outcome = text ? vb_channel_read(channel, text, reply->json_size, deadline) : VB_READ_CLOSED;
+        if (outcome == VB_READ_DONE)
+            *json = json_loadb(text, reply->json_size, 0, NULL);
+        free(text);
+    }
+    for (size_t i = 0; outcome == VB_READ_DONE && !reply->error.code && i < VB_MAX_BUFFERS; i++)
         if (request->outputs[i])
-            outcome = vb_channel_read(channel, request->outputs[i],
-                                      request->custom->shader_job->resources[i].size, deadline);
+            outcome = vb_channel_read(channel, request->outputs[i], output_size(request, i), deadline);
     return outcome;
 }
 
-void vb_sender_free(struct vb_sender *sender) {
-    free(sender->hashes);
-    *sender = (struct vb_sender){0};
-}
-
-void vb_receiver_free(struct vb_receiver *receiver) {
-    free_outputs(receiver);
+void vb_receiver_destroy(struct vb_receiver *receiver) {
+    if (!receiver)
+        return;
     for (size_t i = 0; i < receiver->count; i++)
         free(receiver->blocks[i]);
     free(receiver->blocks);
-    for (size_t i = 0; i < VB_COUNT(receiver->held); i++)
-        free(receiver->held[i]);
-    *receiver = (struct vb_receiver){0};
+    free(receiver);
 }

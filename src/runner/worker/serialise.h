@@ -1,36 +1,38 @@
-// Sends requests to a worker process. A request about a shader job is followed by the job, and then by each
-// of its blocks of bytes that the worker has not received before. A successful reply is followed by the
-// outputs.
+// How requests and replies cross the channel to a worker process. A request about a shader job is followed by
+// the job, and then by each of its blocks of bytes that the worker has not received before. A reply follows
+// VB_MARK_REPLY, and is followed by its JSON and then, if it is a success, by the request's outputs.
 #pragma once
 
 #include "base/process.h"
 #include "plan/shader_job.h"
 #include "runner/worker/protocol.h"
 
-// What the supervisor has sent to one worker. Zero it before use.
+#include <jansson.h>
+
+// What the supervisor has sent to one worker. Zero it before use, and free `hashes` afterwards.
 struct vb_sender {
     uint64_t *hashes; // the hash of each block, in the order in which they were sent
     size_t count;
-    const struct vb_bench *slots[VB_MAX_SLOTS]; // the benchmark of each slot that holds a shader job
 };
 
-// What the worker has received. Zero it before use.
+// What the worker has received. It is large, so allocate it with calloc.
 struct vb_receiver {
     void **blocks;
     size_t count;
-    struct vb_received_job *held[VB_MAX_SLOTS + 1]; // the last is for requests that fill no slot
-    void *outputs[VB_MAX_BUFFERS];                  // of the latest request
+    // The shader job of each slot and its benchmark. The last of each is for requests that fill no slot.
+    struct vb_shader_job shader_jobs[VB_MAX_SLOTS + 1];
+    struct vb_bench benches[VB_MAX_SLOTS + 1];
 };
 
-// These fail if the channel is closed, or memory ran out.
-bool vb_serialise_send(struct vb_sender *sender, struct vb_channel channel, const struct vb_request *request);
-bool vb_serialise_receive(struct vb_receiver *receiver, struct vb_channel channel,
-                          struct vb_request *request);
+// These fail if the channel is closed, or memory ran out. Receiving a request allocates its outputs, and
+// sending the reply frees them. `json` may be NULL.
+bool vb_send_request(struct vb_sender *sender, struct vb_channel channel, const struct vb_request *request);
+bool vb_receive_request(struct vb_receiver *receiver, struct vb_channel channel, struct vb_request *request);
+bool vb_send_reply(struct vb_channel channel, const struct vb_request *request, struct vb_reply *reply,
+                   const json_t *json);
 
-// These transfer the request's `outputs` that are not NULL.
-bool vb_serialise_send_outputs(struct vb_channel channel, const struct vb_request *request);
-enum vb_read vb_serialise_receive_outputs(struct vb_channel channel, const struct vb_request *request,
-                                          struct vb_deadline deadline);
+// Reads what follows VB_MARK_REPLY. If the reply has JSON, the caller owns `*json`.
+enum vb_read vb_receive_reply(struct vb_channel channel, const struct vb_request *request,
+                              struct vb_reply *reply, json_t **json, struct vb_deadline deadline);
 
-void vb_sender_free(struct vb_sender *sender);
-void vb_receiver_free(struct vb_receiver *receiver);
+void vb_receiver_destroy(struct vb_receiver *receiver);

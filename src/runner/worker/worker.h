@@ -20,6 +20,10 @@ void vb_worker_destroy(struct vb_worker *worker);
 // Fills `reply`. Returns the reply's JSON, which the caller owns, or NULL if it has none.
 json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *request, struct vb_reply *reply);
 
+// The main loop of a worker process, which serves its parent until that hangs up. Returns false if this
+// process was not started as a worker.
+bool vb_worker_serve(void);
+
 // Appends the line that `vkbench --version` prints. Builds with the same line speak the same protocol.
 void vb_describe_build(struct vb_text *line);
 
