@@ -1,6 +1,5 @@
-#include "compare/differences.h"
-
-#include "compare/comparison.h"
+// What differs between two runs, other than their times.
+#include "compare/runs.h"
 #include "result/schema.h"
 
 #include <stdlib.h>

@@ -31,8 +31,8 @@ static void describe(struct vb_judgement *judgement, struct vb_paired_samples pa
     judgement->new_ns = vb_median(pairs.ns[1], pairs.count);
 }
 
-void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
-                    struct vb_paired_rule rule) {
+static void apply_sign_test(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+                            struct vb_paired_rule rule) {
     double sorted[VB_MAX_PAIRS];
     vb_judgement_reset(judgement, VB_INCONCLUSIVE);
     if (pairs->count)
@@ -58,33 +58,22 @@ void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_sampl
         VB_COPY(judgement->reason, "no change was shown, but the noise could hide a large one");
 }
 
-bool vb_is_flagged(const struct vb_judgement *judgement) {
-    return judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
-}
-
-void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_paired_samples *repeat,
-                     struct vb_paired_rule rule) {
+void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+                    struct vb_paired_rule rule, bool is_repeat) {
     struct vb_judgement first = *judgement;
-    vb_judge_pairs(judgement, repeat, rule);
-    if (judgement->verdict == first.verdict || judgement->verdict == VB_INCONCLUSIVE)
-        return;
-    judgement->verdict = vb_is_flagged(judgement) ? VB_INCONCLUSIVE : VB_SAME;
-    judgement->regression = false;
-    VB_FORMAT(judgement->reason, "it looked %s at first, with a ratio of %.3g, but not when it was repeated",
-              vb_verdict_names[first.verdict], first.ratio);
-}
-
-void vb_judge_pass(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
-                   struct vb_paired_rule rule, size_t wanted, bool is_repeat) {
-    if (!is_repeat)
-        vb_judge_pairs(judgement, pairs, rule);
-    else if (pairs->count)
-        vb_judge_repeat(judgement, pairs, rule);
-    if (pairs->count < wanted) {
+    if (!is_repeat || pairs->count)
+        apply_sign_test(judgement, pairs, rule);
+    if (pairs->count < rule.wanted) {
         judgement->verdict = VB_INCONCLUSIVE;
         judgement->regression = false;
         VB_FORMAT(judgement->reason, "%sstopped after %zu of %zu pairs",
-                  is_repeat ? "it was flagged, and its repeat " : "", pairs->count, wanted);
+                  is_repeat ? "it was flagged, and its repeat " : "", pairs->count, rule.wanted);
+    } else if (is_repeat && judgement->verdict != first.verdict && judgement->verdict != VB_INCONCLUSIVE) {
+        judgement->verdict = vb_is_flagged(judgement) ? VB_INCONCLUSIVE : VB_SAME;
+        judgement->regression = false;
+        VB_FORMAT(judgement->reason,
+                  "it looked %s at first, with a ratio of %.3g, but not when it was repeated",
+                  vb_verdict_names[first.verdict], first.ratio);
     } else if (pairs->host_timed && !judgement->reason[0]) {
         VB_FORMAT(judgement->reason,
                   "%zu of %zu pairs were timed by the host's clock, which includes the submit",

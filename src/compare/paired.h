@@ -16,20 +16,15 @@ struct vb_paired_rule {
     size_t cases;     // how many cases share VB_ALPHA
     double threshold; // the smallest change that counts, as a fraction
     size_t per_round; // pairs
+    size_t wanted;    // with fewer pairs than this, a pass was cut short and is inconclusive
 };
 
-// Sets all of the judgement but its id. With too few pairs for the sign test, it is inconclusive.
+// Judges a first pass, or the repeat of one that was flagged. With too few pairs for the sign test, the
+// verdict is inconclusive. A repeat's figures replace the first ones, which were picked for being extreme.
 void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
-                    struct vb_paired_rule rule);
+                    struct vb_paired_rule rule, bool is_repeat);
 
 // Whether the verdict is slower or faster, so that a repeat must confirm it.
-bool vb_is_flagged(const struct vb_judgement *judgement);
-
-// Turns a flagged judgement into the final one. The figures become the repeat's, because the first ones were
-// picked for being extreme.
-void vb_judge_repeat(struct vb_judgement *judgement, const struct vb_paired_samples *repeat,
-                     struct vb_paired_rule rule);
-
-// Judges a first pass or a repeat that was meant to have `wanted` pairs. With fewer, it is inconclusive.
-void vb_judge_pass(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
-                   struct vb_paired_rule rule, size_t wanted, bool is_repeat);
+static inline bool vb_is_flagged(const struct vb_judgement *judgement) {
+    return judgement->verdict == VB_SLOWER || judgement->verdict == VB_FASTER;
+}

@@ -1,7 +1,6 @@
 #include "compare/runs.h"
 
 #include "base/stats.h"
-#include "compare/differences.h"
 #include "compare/exact.h"
 
 #include <jansson.h>

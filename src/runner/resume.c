@@ -1,5 +1,5 @@
 // Finishing a run from its result, if the rest would belong with it.
-#include "compare/differences.h"
+#include "compare/runs.h"
 #include "runner/session.h"
 
 #include <inttypes.h>

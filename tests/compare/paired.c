@@ -19,7 +19,7 @@ static struct vb_paired_samples construct(size_t count, double ratio, double res
 
 static struct vb_judgement judge(struct vb_paired_samples pairs, struct vb_paired_rule rule) {
     struct vb_judgement judgement = {.id = "a/b"};
-    vb_judge_pairs(&judgement, &pairs, rule);
+    vb_judge_pairs(&judgement, &pairs, rule, false);
     assert_string_equal(judgement.id, "a/b");
     assert_int_equal(judgement.regression, judgement.verdict == VB_SLOWER);
     return judgement;
@@ -116,7 +116,7 @@ static void only_a_flag_that_comes_again_is_reported(void **state) {
         struct vb_judgement judgement = judge(construct(60, table[i].first, 0), among_200);
         struct vb_paired_samples repeat = construct(60, table[i].again, 0);
         assert_true(vb_is_flagged(&judgement));
-        vb_judge_repeat(&judgement, &repeat, among_200);
+        vb_judge_pairs(&judgement, &repeat, among_200, true);
         assert_int_equal(judgement.verdict, table[i].verdict);
         assert_int_equal(judgement.regression, table[i].verdict == VB_SLOWER);
         assert_near(judgement.ratio, table[i].again, 0);

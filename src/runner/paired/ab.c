@@ -2,7 +2,7 @@
 // its batches and fills its caches. None of those times is judged.
 #include "runner/paired/ab.h"
 
-#include "compare/differences.h"
+#include "compare/runs.h"
 #include "runner/paired/sampler.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 // An index means the same variant in the cases, the records, the pairings and the ranking, until that is
 // sorted.
 struct ranker {
-    struct vb_run *run;
+    struct vb_sampler sampler;
     const struct vb_cases *cases;
     struct vb_comparison *ranking;
     struct vb_record *records;
@@ -34,7 +34,7 @@ static void handle_fault(void *context, struct vb_pairing *pairing, size_t side,
         ranker->pairings[i].active = false;
 }
 
-static void pair_with_baseline(struct ranker *ranker, struct vb_sampler *sampler, size_t index) {
+static void pair_with_baseline(struct ranker *ranker, size_t index) {
     const struct vb_record *a = &ranker->records[ranker->baseline], *b = &ranker->records[index];
     struct vb_judgement *judgement = &ranker->ranking->list[index];
     // A profiler is to see one iteration of each variant, so the run's own times serve.
@@ -49,28 +49,18 @@ static void pair_with_baseline(struct ranker *ranker, struct vb_sampler *sampler
     struct vb_error skip;
     const struct vb_case *cases = ranker->cases->list;
     ranker->pairings[index] = (struct vb_pairing){{&cases[ranker->baseline], &cases[index]}, judgement};
-    if (!vb_sampler_admit(sampler, index, a, b, &skip))
+    if (!vb_sampler_admit(&ranker->sampler, index, a, b, &skip))
         exclude(judgement, VB_SKIPPED, skip.message);
 }
 
 static bool judge_against_baseline(struct ranker *ranker, struct vb_error *error) {
-    const struct vb_sampling *sampling = &ranker->run->settings.sampling;
-    struct vb_sampler sampler = {
-        .runs = {ranker->run, ranker->run},
-        .pairings = ranker->pairings,
-        .count = ranker->cases->count,
-        .rounds = (uint32_t)sampling->rounds,
-        .rule = {.threshold = ranker->ranking->threshold, .per_round = sampling->samples},
-        .stages = {"ranking", "ranking, repeat"},
-        .fault = handle_fault,
-        .context = ranker,
-    };
+    ranker->sampler.rule.cases = 0;
     for (size_t i = ranker->baseline + 1; i < ranker->cases->count; i++)
         if (vb_record_measured(&ranker->records[i])) {
-            pair_with_baseline(ranker, &sampler, i);
-            sampler.rule.cases++;
+            pair_with_baseline(ranker, i);
+            ranker->sampler.rule.cases++;
         }
-    return vb_sampler_run(&sampler, error);
+    return vb_sampler_run(&ranker->sampler, error);
 }
 
 // The baseline is given the time that it took in the pairs, so that it agrees with the ratios.
@@ -92,12 +82,17 @@ bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_compari
              struct vb_error *error) {
     const struct vb_sampling *sampling = &run->settings.sampling;
     struct vb_record *records = run->result.records;
-    struct ranker ranker = {
-        .run = run,
-        .cases = cases,
-        .ranking = ranking,
-        .records = records,
-        .wanted = VB_MIN(sampling->rounds * sampling->samples, VB_MAX_PAIRS),
+    struct ranker ranker = {.cases = cases, .ranking = ranking, .records = records};
+    ranker.wanted = VB_MIN(sampling->rounds * sampling->samples, VB_MAX_PAIRS);
+    ranker.sampler = (struct vb_sampler){
+        .runs = {run, run},
+        .pairings = ranker.pairings,
+        .count = cases->count,
+        .rounds = (uint32_t)sampling->rounds,
+        .rule = {.threshold = ranking->threshold, .per_round = sampling->samples},
+        .stages = {"ranking", "ranking, repeat"},
+        .fault = handle_fault,
+        .context = &ranker,
     };
     ranking->live = true;
     if (!vb_comparison_add_all(ranking, &run->result))

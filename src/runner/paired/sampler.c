@@ -152,9 +152,9 @@ static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct
 
 // The repeats come after every first pass, so that one slow spell is less likely to cover both.
 bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
-    size_t wanted = VB_MIN(sampler->rounds * sampler->rule.per_round, VB_MAX_PAIRS);
     size_t passes = sampler->stages[1] ? 2 : 1;
     bool ok = true;
+    sampler->rule.wanted = VB_MIN(sampler->rounds * sampler->rule.per_round, VB_MAX_PAIRS);
     sampler->random = sampler->runs[0]->settings.seed;
     for (size_t pass = 0; pass < passes; pass++) {
         if (ok && shares_worker(sampler))
@@ -165,7 +165,7 @@ bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
             struct vb_pairing *pairing = &sampler->pairings[i];
             if (!pairing->active)
                 continue;
-            vb_judge_pass(pairing->judgement, &pairing->pairs, sampler->rule, wanted, pass > 0);
+            vb_judge_pairs(pairing->judgement, &pairing->pairs, sampler->rule, pass > 0);
             pairing->active = vb_is_flagged(pairing->judgement);
             pairing->pairs = (struct vb_paired_samples){0};
         }

@@ -25,7 +25,7 @@ struct vb_sampler {
     struct vb_pairing *pairings;
     size_t count;
     uint32_t rounds;
-    struct vb_paired_rule rule;
+    struct vb_paired_rule rule; // the sampler sets its `wanted`
     // What the first run's progress calls the first pass and the repeat. If the repeat has a name, a verdict
     // of slower or faster must come again in it.
     const char *stages[2];

@@ -32,11 +32,10 @@ double vb_watchdog_limit(const struct vb_caps *caps) {
 
 bool vb_predictor_learn(struct vb_predictor *predictor, const struct vb_case *bench_case, double ns,
                         struct vb_error *error) {
-    struct vb_timing *added = VB_LIST_ADD(predictor->known);
-    if (!added)
-        return vb_fail_memory(error);
-    *added = (struct vb_timing){*bench_case, ns};
-    return true;
+    struct vb_timing *added = VB_APPEND(predictor->known.list, predictor->known.count, error);
+    if (added)
+        *added = (struct vb_timing){*bench_case, ns};
+    return added != NULL;
 }
 
 void vb_predictor_free(struct vb_predictor *predictor) {

@@ -143,14 +143,6 @@ static bool narrow(struct vb_cases *cases, const struct vb_selection *selection,
     return ok || vb_fail_memory(error);
 }
 
-static bool parse_sets(struct vb_assignments *sets, const struct vb_strings *texts, struct vb_error *error) {
-    sets->count = 0;
-    for (size_t i = 0; i < texts->count; i++)
-        if (!vb_assignments_parse(sets, texts->list[i], error))
-            return vb_fail_in(error, "--set");
-    return true;
-}
-
 bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, struct vb_error *error) {
     const struct vb_strings *filters = &selection->filters;
     struct vb_cases defaults = {0};
@@ -159,7 +151,9 @@ bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, str
     if (!sets)
         return vb_fail_memory(error);
     bool ok = add_defaults(&defaults, filters, sets, error);
-    ok = ok && parse_sets(sets, &selection->sets, error);
+    sets->count = 0;
+    for (size_t i = 0; ok && i < selection->sets.count; i++)
+        ok = vb_assignments_parse(sets, selection->sets.list[i], error) || vb_fail_in(error, "--set");
     // The sets are first checked against the kernels of the filters, to explain a mistake in their terms.
     ok = ok && vb_check_sets(sets, &defaults, filters, error);
     ok = ok && apply_sets(&defaults, sets, cases, error);

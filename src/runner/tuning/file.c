@@ -120,8 +120,8 @@ static void index_entries(struct vb_tuning *tuning) {
 // An INVALID file is damaged or stale. An UNREADABLE one may be sound, so it is never replaced.
 enum file_state { ABSENT, USABLE, INVALID, UNREADABLE };
 
-// Reads the file into `bytes` and, if it is usable, into the tuning. Otherwise `error` says why it is not.
-static enum file_state load(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
+// Reads the file into the tuning. If it is not usable, `error` says why.
+static enum file_state load(struct vb_tuning *tuning, struct vb_error *error) {
     vb_tuning_free(tuning);
     enum vb_path_kind kind = vb_path_kind(tuning->path);
     if (kind == VB_PATH_MISSING)
@@ -130,9 +130,9 @@ static enum file_state load(struct vb_tuning *tuning, struct vb_text *bytes, str
         vb_error_set(error, VB_ERR_FILE, "it is not a regular file");
         return UNREADABLE;
     }
-    if (!vb_file_read(tuning->path, SIZE_LIMIT, bytes, error))
+    if (!vb_file_read(tuning->path, SIZE_LIMIT, &tuning->bytes, error))
         return UNREADABLE;
-    json_t *root = vb_json_parse(vb_text_string(bytes), bytes->length, error);
+    json_t *root = vb_json_parse(vb_text_string(&tuning->bytes), tuning->bytes.length, error);
     double format = json_number_value(json_object_get(root, "tuning_format"));
     if (!root)
         vb_error_set(error, VB_ERR_FILE, "it is damaged: %.300s", error->message);
@@ -161,9 +161,9 @@ static bool write_root(struct vb_tuning *tuning, struct vb_error *error) {
 }
 
 // Reads the file, or starts an empty one if it is absent or invalid. An invalid one is first copied aside.
-static bool read_to_change(struct vb_tuning *tuning, struct vb_text *bytes, struct vb_error *error) {
+static bool read_to_change(struct vb_tuning *tuning, struct vb_error *error) {
     struct vb_error why;
-    enum file_state state = load(tuning, bytes, &why);
+    enum file_state state = load(tuning, &why);
     if (state == UNREADABLE)
         return unusable(error, "%.600s is left as it is: %.300s; give another folder with --tuning",
                         tuning->path, why.message);
@@ -177,7 +177,7 @@ static bool read_to_change(struct vb_tuning *tuning, struct vb_text *bytes, stru
         return tuning->root || vb_fail_memory(error);
     char copy[VB_PATH_SIZE];
     VB_FORMAT(copy, "%s.bak", tuning->path);
-    if (!vb_file_create(copy, vb_text_string(bytes), bytes->length, error))
+    if (!vb_file_create(copy, vb_text_string(&tuning->bytes), tuning->bytes.length, error))
         return false;
     vb_text_add(&tuning->run->notes, "the old tuning is moved to %s, because %s\n", copy, why.message);
     return write_root(tuning, error);
@@ -193,9 +193,7 @@ static bool begin_change(struct vb_tuning *tuning, struct vb_lock *lock, struct 
     VB_FORMAT(path, "%.*s/.lock", folder_length(tuning), tuning->path);
     if (!vb_file_make_parents(path, error) || !vb_file_lock(lock, path, LOCK_DEADLINE, error))
         return false;
-    struct vb_text bytes = {0};
-    bool ok = read_to_change(tuning, &bytes, error);
-    vb_text_free(&bytes);
+    bool ok = read_to_change(tuning, error);
     if (!ok)
         vb_file_unlock(*lock);
     return ok;
@@ -326,6 +324,7 @@ bool vb_tuning_remove(struct vb_tuning *tuning, const struct vb_case *config, bo
 }
 
 void vb_tuning_free(struct vb_tuning *tuning) {
+    vb_text_free(&tuning->bytes);
     json_decref(tuning->root);
     json_decref(tuning->index);
     tuning->root = tuning->index = NULL;
@@ -339,11 +338,10 @@ static bool note_other_driver(void *notes, const char *path, const struct vb_err
 }
 
 static void read_for_use(struct vb_tuning *tuning, bool named) {
-    struct vb_text bytes = {0}, *notes = &tuning->run->notes;
+    struct vb_text *notes = &tuning->run->notes;
     struct vb_error why;
     char folder[VB_PATH_SIZE];
-    enum file_state state = load(tuning, &bytes, &why);
-    vb_text_free(&bytes);
+    enum file_state state = load(tuning, &why);
     VB_FORMAT(folder, "%.*s", folder_length(tuning), tuning->path);
     if (tuning->nameless)
         vb_text_add(notes, "%s is damaged: entries with no \"id\" are ignored (%zu)\n", tuning->path,

@@ -11,6 +11,7 @@ struct vb_tuning {
     struct vb_run *run;      // its device is the one that is meant, and its notes receive what is ignored
     char path[VB_PATH_SIZE]; // of the file, which need not exist
     size_t name_at;          // where the part below the folder starts
+    struct vb_text bytes;    // of the file, as it was last read
     json_t *root;            // NULL if there is no usable file
     json_t *index;           // maps an id to the array of its entries' positions
     size_t nameless;         // how many entries have no id

@@ -107,7 +107,7 @@ bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, do
                   struct vb_tuned *tuned, struct vb_error *error) {
     struct vb_run *run = tuning->run;
     struct tuner t = {run, &tuned->search, tuning, tuned, .deadline = deadline, .cases = cases};
-    *tuned = (struct vb_tuned){.search = {.caps = &run->caps, .time = time_candidate, .spent = spent}};
+    *tuned = (struct vb_tuned){.search = {&run->caps, time_candidate, spent, &t}};
     struct vb_case plain = vb_config_cleared(bench_case);
     const struct vb_case *best = &tuned->search.best;
     struct vb_plan plan;
@@ -119,10 +119,7 @@ bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, do
     const struct vb_case *earlier = tuned->has_earlier ? &tuned->earlier : NULL;
     if (!vb_run_check_time(run, &plain, error) || !vb_run_check_time(run, bench_case, error))
         return false;
-    tuned->search.context = &t;
-    bool searched = vb_search_run(&tuned->search, bench_case, earlier, error);
-    tuned->search.context = NULL;
-    if (!searched)
+    if (!vb_search_run(&tuned->search, bench_case, earlier, error))
         return false;
     bool is_new = !vb_config_equal(best, &plan.config) && !(earlier && vb_config_equal(best, earlier));
     if (is_new && !save_if_faster(&t, &plan.config, error))

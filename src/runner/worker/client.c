@@ -50,27 +50,22 @@ static bool stop(struct vb_client *client, double grace) {
            vb_process_end(&client->process, grace, client->ending, sizeof client->ending);
 }
 
-// A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be cancelled.
-static enum vb_read ask_to_exit(struct vb_client *client, char *last_mark) {
+bool vb_client_close(struct vb_client *client, struct vb_error *error) {
     struct vb_request request = make_request(VB_OP_EXIT, 0, NULL);
-    if (!client->process.id || !vb_send_request(&client->sender, client->process.channel, &request))
-        return VB_READ_CLOSED;
+    struct vb_channel channel = client->process.channel;
+    bool is_process = client->process.id;
+    bool asked = is_process && vb_send_request(&client->sender, channel, &request);
+    // A driver can hang as it is closed. Waiting on the channel, and not on the process, lets that be
+    // cancelled.
     struct vb_deadline deadline = {vb_now() + (client->deadline > 0 ? client->deadline : EXIT_GRACE),
                                    client->cancel};
-    enum vb_read outcome = VB_READ_DONE;
-    while (outcome == VB_READ_DONE)
-        outcome = vb_channel_read(client->process.channel, last_mark, 1, deadline);
-    return outcome;
-}
-
-// A program that ignores SIGCHLD never learns a worker's exit status, so only the missing mark shows a crash.
-bool vb_client_close(struct vb_client *client, struct vb_error *error) {
+    enum vb_read outcome = asked ? VB_READ_DONE : VB_READ_CLOSED;
     char last_mark = 0;
-    bool is_process = client->process.id;
-    enum vb_read outcome = ask_to_exit(client, &last_mark);
+    while (outcome == VB_READ_DONE)
+        outcome = vb_channel_read(channel, &last_mark, 1, deadline);
     bool clean = stop(client, outcome == VB_READ_CLOSED ? EXIT_GRACE : 0);
-    if (is_process && last_mark != VB_MARK_CLOSED)
-        clean = false;
+    // A program that ignores SIGCHLD never learns the exit status, so only the missing mark shows a crash.
+    clean &= !is_process || last_mark == VB_MARK_CLOSED;
     if (!clean && !vb_cancelled(client->cancel))
         return vb_fail(error, VB_ERR_LOST, "the worker %s while closing the device", client->ending);
     return true;
