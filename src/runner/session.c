@@ -5,12 +5,15 @@
 
 #include <stdlib.h>
 
-// Copies the built-in cases for this run to use and to tune, and records how they were selected, for
-// --resume.
-static bool take_selection(struct vb_session *session, bool no_tuning, struct vb_error *error) {
+// Makes the cases for this run to use and to tune. The settings receive what a user's shaders need, and the
+// header how built-in cases were selected, for --resume.
+static bool make_cases(struct vb_session *session, bool no_tuning, struct vb_error *error) {
     const struct vb_case_set *set = session->set;
-    const struct vb_settings *settings = &session->run.settings;
+    struct vb_settings *settings = &session->run.settings;
     struct vb_header *header = &session->run.result.header;
+    if (set->custom.count)
+        return vb_shader_job_cases_create(&session->own, set->custom.variants, set->custom.count, settings,
+                                          error);
     header->has_selection = true;
     header->selection = (struct vb_header_selection){
         .smallest = set->quick,
@@ -38,11 +41,7 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
         return false;
     *run = vb_run_create(&used);
     run->kept = session->kept;
-    const struct vb_custom *custom = &session->set->custom;
-    bool made = custom->count ? vb_shader_job_cases_create(&session->own, custom->variants, custom->count,
-                                                           &run->settings, error)
-                              : take_selection(session, used.no_tuning, error);
-    if (!made)
+    if (!make_cases(session, used.no_tuning, error))
         return false;
     if (!vb_run_open(run, error)) {
         // A run that is cancelled before its device has opened still has a result, which can be resumed.

@@ -94,11 +94,26 @@ static void both_sides_must_fit_in_memory_together(void **state) {
     end(&scenario);
 }
 
+static void each_way_of_failing_to_exit_is_noted_once(void **state) {
+    (void)state;
+    struct scenario scenario = {FAULTY("VKBENCH_FAULT_IN=exit VKBENCH_FAULT_TIMES=9 VKBENCH_FAULT_BY=crash"),
+                                "round 3 of 3",
+                                FAULTY("VKBENCH_FAULT_IN=exit VKBENCH_FAULT_TIMES=9 VKBENCH_FAULT_BY=hang")};
+    compare_sides(&scenario, 1e4, (struct vb_strings){(const char *[]){TINY_CASE}, 1});
+    const char *notes = vb_text_string(&scenario.ab.sides[1].notes);
+    const char *crash = "side B: the worker was killed by signal 11";
+    assert_contains(notes, crash);
+    assert_lacks(strstr(notes, crash) + 1, crash);
+    assert_contains(notes, "side B: the worker did not exit, and was killed");
+    end(&scenario);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_round_is_verified_and_supervised),
         scratch_test(a_slow_spell_that_passes_is_not_reported),
         scratch_test(both_sides_must_fit_in_memory_together),
+        scratch_test(each_way_of_failing_to_exit_is_noted_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

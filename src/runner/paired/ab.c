@@ -10,13 +10,6 @@
 
 enum { RECHECKS = 5 };
 
-// Puts the side's name before the message, and returns false.
-static bool blame_side(size_t side, struct vb_error *error) {
-    if (error->code != VB_ERR_CANCELLED)
-        vb_error_set(error, error->code, "side %c: %s", "AB"[side], error -> message);
-    return false;
-}
-
 // A side has caches of its own, since a driver's key need not cover the option that is being compared.
 static void give_caches(struct vb_run *run) {
     struct vb_error error;
@@ -37,7 +30,7 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error) {
         run->predictor.rechecks = RECHECKS;
         give_caches(run);
         if (!vb_run_open(run, error))
-            return blame_side(side, error);
+            return vb_blame_side(side, error);
     }
     return true;
 }
@@ -103,12 +96,8 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_cases *cases, struct 
     bool ok = vb_sampler_run(&sampler, error);
     free(sampler.pairings);
     vb_comparison_sort(comparison);
-    for (size_t side = 0; side < 2; side++)
-        if (sampler.unclean_exit[side].code)
-            vb_text_add(&ab->sides[side].notes, "side %c: %s\n", "AB"[side],
-                        sampler.unclean_exit[side].message);
     if (!ok && error->code == VB_ERR_NO_DEVICE)
-        blame_side(sampler.side, error);
+        vb_blame_side(sampler.side, error);
     return ok;
 }
 
@@ -121,7 +110,7 @@ bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_com
         bool finished = vb_run_cases(&ab->sides[side], cases, error);
         vb_run_close(&ab->sides[side]);
         if (!finished)
-            return blame_side(side, error);
+            return vb_blame_side(side, error);
     }
     vb_describe_differences(&comparison->differences, &ab->sides[0].result, &ab->sides[1].result);
     return sample_sides(ab, cases, comparison, error);

@@ -7,6 +7,7 @@
 #include "plan/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The batch that suits a fast side could keep a slow one busy for minutes.
 #define LONGEST_SAMPLE (20 * VB_MS)
@@ -81,9 +82,23 @@ static bool take_round(struct visit *visit, struct vb_error *error) {
     return ask_both(visit, RELEASE, error);
 }
 
+bool vb_blame_side(size_t side, struct vb_error *error) {
+    if (error->code != VB_ERR_CANCELLED)
+        vb_error_set(error, error->code, "side %c: %s", "AB"[side], error -> message);
+    return false;
+}
+
+// A worker that fails to exit usually does so in every round, so each different failure is noted once.
 static void close_workers(struct vb_sampler *sampler) {
-    for (size_t side = 0; side < 2; side++)
-        vb_client_close(&sampler->runs[side]->client, &sampler->unclean_exit[side]);
+    for (size_t side = 0; side < 2; side++) {
+        struct vb_run *run = sampler->runs[side];
+        struct vb_error error;
+        if (vb_client_close(&run->client, &error))
+            continue;
+        vb_blame_side(side, &error);
+        if (!strstr(vb_text_string(&run->notes), error.message))
+            vb_text_add(&run->notes, "%s\n", error.message);
+    }
 }
 
 // Takes a round, and cleans up after a fault. Returns false if the sampling must end.

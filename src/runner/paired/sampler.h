@@ -34,9 +34,8 @@ struct vb_sampler {
     void (*fault)(void *context, struct vb_pairing *pairing, size_t side, const struct vb_error *error);
     void *context;
 
-    uint64_t random;                 // decides the order, and starts from the first run's seed
-    size_t side;                     // of the last request, which is the one at fault if that failed
-    struct vb_error unclean_exit[2]; // how a side's worker last failed to exit, or VB_OK
+    uint64_t random; // decides the order, and starts from the first run's seed
+    size_t side;     // of the last request, which is the one at fault if that failed
 };
 
 // Samples and judges the active pairings. If it fails, those that were not finished are inconclusive.
@@ -46,6 +45,9 @@ bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error);
 // themselves. Fails with VB_ERR_SKIP if the sides do not fit in memory together.
 bool vb_sampler_admit(struct vb_sampler *sampler, size_t index, const struct vb_record *a,
                       const struct vb_record *b, struct vb_error *error);
+
+// Puts the side's name before the message, and returns false.
+bool vb_blame_side(size_t side, struct vb_error *error);
 
 // Chooses one batch for both sides from those that each chose for itself. It is the larger, unless that would
 // make the slower side's sample long.
