@@ -2,7 +2,6 @@
 // to start from.
 #include "base/match.h"
 #include "custom/builder.h"
-#include "custom/contents.h"
 
 #include <inttypes.h>
 
@@ -23,10 +22,12 @@ static void list_members(struct vb_text *out, const char *label, struct vb_membe
 }
 
 static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
-    static const char *const kinds[] = {
-        [VB_BINDING_STORAGE] = "storage buffer",       [VB_BINDING_UNIFORM] = "uniform block",
-        [VB_BINDING_STORAGE_IMAGE] = "storage image",  [VB_BINDING_SAMPLED_IMAGE] = "sampled image",
-        [VB_BINDING_COMBINED_IMAGE] = "sampled image", [VB_BINDING_SAMPLER] = "sampler, which needs no flag"};
+    static const char *const types[] = {[VB_DESCRIPTOR_STORAGE_BUFFER] = "storage buffer",
+                                        [VB_DESCRIPTOR_UNIFORM_BUFFER] = "uniform block",
+                                        [VB_DESCRIPTOR_STORAGE_IMAGE] = "storage image",
+                                        [VB_DESCRIPTOR_SAMPLED_IMAGE] = "sampled image",
+                                        [VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = "sampled image",
+                                        [VB_DESCRIPTOR_SAMPLER] = "sampler, which needs no flag"};
     const struct vb_reflection *reflection = &module->reflection;
     bool any = reflection->binding_count || reflection->push.count || reflection->constant_count;
     vb_text_add(out, "%s expects%s\n", module->path, any ? ":" : " nothing.");
@@ -34,7 +35,7 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
         const struct vb_binding *binding = &reflection->bindings[i];
         const char *holds = vb_format_name(binding->format);
         vb_text_add(out, "  binding %s%s%s: %s", vb_binding_number(binding).text, *binding->name ? " " : "",
-                    binding->name, kinds[binding->kind]);
+                    binding->name, types[binding->type]);
         if (holds || binding->element)
             vb_text_add(out, " of %s", holds ? holds : vb_scalars[binding->element].name);
         if (binding->least_size)
@@ -111,7 +112,8 @@ static void add_command(struct vb_loader *loader, struct vb_text *out, const str
     vb_text_add(out, "A command to start from:\n  vkbench shader%s", module->arguments);
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const struct vb_binding *binding = &reflection->bindings[i];
-        if (binding->used && binding->kind != VB_BINDING_SAMPLER && !add_members(&command, binding->members))
+        if (binding->used && binding->type != VB_DESCRIPTOR_SAMPLER &&
+            !add_members(&command, binding->members))
             vb_command_add(out, "--buffer",
                            vb_keep_format(loader, "%s=%s", vb_binding_number(binding).text,
                                           vb_contents_example(loader, binding, true)));

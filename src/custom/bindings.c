@@ -1,6 +1,5 @@
 // Gives each of a step's bindings its resource or sampler.
 #include "custom/builder.h"
-#include "custom/contents.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -87,9 +86,8 @@ static void report_unbound(struct vb_builder *builder, const struct vb_binding *
                       vb_keep_format(builder->loader, "binding %s%s", vb_binding_number(binding).text, name));
 }
 
-// Returns the index of the binding's resource.
-static uint32_t bind_resource(struct vb_builder *builder, const struct vb_binding *binding,
-                              struct vb_shader_option *option) {
+static void bind_resource(struct vb_builder *builder, const struct vb_binding *binding,
+                          struct vb_shader_option *option, uint32_t slot) {
     struct vb_shader_option *member = vb_member_given(builder, binding);
     struct vb_resource *resource = NULL;
     if (option && member)
@@ -103,14 +101,15 @@ static uint32_t bind_resource(struct vb_builder *builder, const struct vb_bindin
     else
         report_unbound(builder, binding);
     if (!resource)
-        return 0;
+        return;
     if (option)
         check_fit(builder, option, binding, resource);
     // A file that was given without a type takes the shader's.
     if (option && !resource->type && resource->size % vb_scalars[binding->element].size == 0)
         resource->type = binding->element;
     resource->written |= binding->written && binding->used;
-    return (uint32_t)(resource - builder->job->resources);
+    builder->step->dispatch.buffers[slot] = (uint32_t)(resource - builder->job->resources);
+    builder->step->dispatch.linear[slot] = resource->linear;
 }
 
 // A sampler that no option describes interpolates if a sampled image of the step asks for that.
@@ -119,9 +118,8 @@ static bool is_linear(struct vb_builder *builder, const struct vb_shader_option 
     bool linear = option && !strcmp(option->values.list[0], "linear");
     if (option && !linear && strcmp(option->values.list[0], "nearest"))
         vb_option_error(option, "that binding is a sampler, which is \"nearest\" or \"linear\"");
-    for (uint32_t i = 0; !option && i < step->binding_count; i++)
-        linear |= step->bindings[i].kind == VB_BINDING_SAMPLED_IMAGE &&
-                  builder->job->resources[step->bindings[i].resource].linear;
+    for (uint32_t i = 0; !option && i < step->layout.binding_count; i++)
+        linear |= step->layout.bindings[i].type == VB_DESCRIPTOR_SAMPLED_IMAGE && step->dispatch.linear[i];
     return linear;
 }
 
@@ -135,29 +133,24 @@ static void bind(struct vb_builder *builder, const struct vb_binding *binding) {
         vb_report_no_buffer(link, link->values.list[0]);
     if (!binding->used && !option && !vb_member_given(builder, binding))
         return;
-    if (step->binding_count == VB_MAX_BINDINGS || binding->set >= VB_MAX_SETS)
+    if (step->layout.binding_count == VB_MAX_BINDINGS || binding->set >= VB_MAX_SETS)
         vb_loader_error(builder->loader, "%s: binding %s is beyond the limit of %d bindings in sets 0 to %d",
                         step->name, vb_binding_number(binding).text, VB_MAX_BINDINGS, VB_MAX_SETS - 1);
     if (vb_loader_failed(builder->loader))
         return;
-    struct vb_shader_job_binding bound = {binding->set, binding->binding, binding->kind};
-    if (binding->kind == VB_BINDING_SAMPLER)
-        bound.linear = is_linear(builder, option);
+    uint32_t slot = step->layout.binding_count;
+    if (binding->type == VB_DESCRIPTOR_SAMPLER)
+        step->dispatch.linear[slot] = is_linear(builder, option);
     else
-        bound.resource = bind_resource(builder, binding, option);
-    step->bindings[step->binding_count++] = bound;
-}
-
-static int by_number(const void *left, const void *right) {
-    const struct vb_shader_job_binding *a = left, *b = right;
-    return a->set != b->set ? (a->set > b->set) - (a->set < b->set)
-                            : (a->binding > b->binding) - (a->binding < b->binding);
+        bind_resource(builder, binding, option, slot);
+    step->layout.bindings[slot] = (struct vb_layout_binding){binding->set, binding->binding, binding->type};
+    step->layout.binding_count = step->dispatch.buffer_count = slot + 1;
 }
 
 // Samplers and uniform blocks are bound in a second pass, because they depend on the images that they sample
 // and on the buffers whose addresses they hold.
 static int pass_of(const struct vb_binding *binding) {
-    return binding->kind == VB_BINDING_SAMPLER || binding->kind == VB_BINDING_UNIFORM;
+    return binding->type == VB_DESCRIPTOR_SAMPLER || binding->type == VB_DESCRIPTOR_UNIFORM_BUFFER;
 }
 
 void vb_bind_step(struct vb_builder *builder) {
@@ -167,10 +160,9 @@ void vb_bind_step(struct vb_builder *builder) {
         for (size_t i = 0; i < reflection->binding_count; i++)
             if (pass_of(&reflection->bindings[i]) == pass)
                 bind(builder, &reflection->bindings[i]);
-    qsort(step->bindings, step->binding_count, sizeof *step->bindings, by_number);
     if (reflection->push_size > VB_MAX_PUSH_SIZE)
         vb_loader_error(builder->loader, "%s has %" PRIu32 " bytes of push constants; the limit is %d",
                         step->name, reflection->push_size, VB_MAX_PUSH_SIZE);
-    step->push_size = reflection->push_size;
-    vb_set_members(builder, NULL, 0, step->push);
+    step->layout.push_size = reflection->push_size;
+    vb_set_members(builder, NULL, 0, (uint8_t *)step->dispatch.push);
 }

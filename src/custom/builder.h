@@ -44,13 +44,31 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at);
 // Gives "-2", "-3" and so on to candidates whose names are taken.
 void vb_candidates_make_distinct(struct vb_loader *loader);
 
-// In resources.c. A binding's number is "2" or, outside set 0, "1.2". It is also called by its variable's
-// name.
+// In contents.c. Returns the resource that a buffer option describes, without a name.
+const struct vb_resource *vb_contents_read(struct vb_shader_option *option);
+
+// Reads the file that an option names after an "@".
+bool vb_contents_read_file(const struct vb_shader_option *option, const char *name, struct vb_bytes *bytes);
+
+// Returns contents that suit a binding: the smallest possible, or `realistic` ones for a user to start from.
+const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic);
+
+// Returns GLSL's name for an SpvImageFormat, or NULL if the format is unknown.
+const char *vb_format_name(uint32_t format);
+
+// Sets an image's type, channels and `normalised`. Returns false for a packed or unknown format.
+bool vb_format_parse(const char *name, struct vb_resource *image);
+
+static inline bool vb_binding_is_image(const struct vb_binding *binding) {
+    return binding->type >= VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER &&
+           binding->type <= VB_DESCRIPTOR_STORAGE_IMAGE;
+}
+
+// In resources.c. A binding's number is "2" or, outside set 0, "1.2". Its variable's name also finds it.
 struct vb_word vb_binding_number(const struct vb_binding *binding);
 bool vb_binding_is_called(const struct vb_binding *binding, const char *name);
 
-// Finds a resource of the job by its own name, or by that of a binding that has it. Returns NULL if none
-// does.
+// Returns the resource of the job that has this name, or whose binding has it. Otherwise returns NULL.
 struct vb_resource *vb_resource_find(struct vb_builder *builder, const char *name);
 
 // Returns the last buffer option that has this name, or NULL.
@@ -65,8 +83,7 @@ struct vb_resource *vb_resource_of_option(struct vb_builder *builder, struct vb_
 // In advice.c. Appends a flag, which may be "", and its value, which is quoted for a shell if it has to be.
 void vb_command_add(struct vb_text *out, const char *flag, const char *word);
 
-// These fail because something is missing or unknown, and put what the shaders expect in the
-// notes.
+// These fail because something is missing or unknown, and put what the shaders expect in the notes.
 void vb_report_missing(struct vb_builder *builder, const char *what);
 void vb_report_unknown(const struct vb_shader_option *option);
 void vb_report_no_buffer(const struct vb_shader_option *option, const char *name);

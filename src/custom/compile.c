@@ -80,15 +80,12 @@ static bool run_glslang(struct compilation *compilation, const char *target, str
     return ok;
 }
 
-// Vulkan allows cooperative matrices in a module older than SPIR-V 1.6 only if its pipeline asks for full
-// subgroups.
+// Before SPIR-V 1.6, Vulkan allows cooperative matrices only if the pipeline asks for full subgroups.
 static bool has_cooperative_matrices(const struct vb_text *code) {
     struct vb_reflection reflection;
     struct vb_error error;
-    bool found = false;
-    if (vb_reflect(&reflection, (const void *)code->data, code->length, NULL, &error))
-        for (size_t i = 0; i < reflection.capability_count; i++)
-            found |= reflection.capabilities[i] == SpvCapabilityCooperativeMatrixKHR;
+    bool found = vb_reflect(&reflection, (struct vb_reflect_params){code->data, code->length}, &error);
+    found = found && vb_has_capability(&reflection, SpvCapabilityCooperativeMatrixKHR);
     vb_reflection_free(&reflection);
     return found;
 }

@@ -40,7 +40,7 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
         return vb_option_fail(option, "there are more constants than the limit of %d", VB_MAX_CONSTANTS);
     uint64_t bits = vb_scalar_bits(constant->type, value);
     step->constants[step->constant_count++] =
-        (struct vb_shader_job_constant){constant->id, (uint32_t)vb_scalars[constant->type].size, bits};
+        (struct vb_spec_value){constant->id, (uint32_t)vb_scalars[constant->type].size, bits};
     for (size_t i = 0; i < 3; i++) {
         if (reflection->workgroup_ids[i] != constant->id)
             continue;

@@ -1,6 +1,6 @@
-#include "custom/contents.h"
-
+// Parses the contents of a buffer or an image, such as "f32[1Mi]:random".
 #include "base/match.h"
+#include "custom/builder.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -80,8 +80,7 @@ static bool same_contents(const struct vb_resource *a, const struct vb_resource 
     return a->contents == VB_CONTENTS_ZERO || (a->type == b->type && a->constant == b->constant);
 }
 
-// The outputs of variants are compared with one another, which means nothing unless their inputs are the
-// same.
+// The outputs of variants are compared with one another, which means nothing unless their inputs are equal.
 static void check_inputs(struct vb_builder *builder, const struct vb_shader_job *earlier) {
     for (uint32_t i = 0; i < builder->job->resource_count; i++)
         for (uint32_t j = 0; builder->origins[i] && j < earlier->resource_count; j++)

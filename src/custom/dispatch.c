@@ -13,7 +13,7 @@ static void set_groups(struct vb_builder *builder, const struct vb_shader_option
             !strncmp(option->values.list[i], "0x", 2))
             vb_option_error(option, "it takes X,Y,Z, each from 1 to %" PRIu32 ", not \"%.100s\"", UINT32_MAX,
                             option->values.list[i]);
-        step->groups[i] =
+        step->dispatch.groups[i] =
             (uint32_t)vb_div_up(count, option->kind == VB_OPTION_GROUPS ? 1 : VB_MAX(step->workgroup[i], 1));
     }
 }
@@ -25,12 +25,13 @@ void vb_set_dispatch(struct vb_builder *builder) {
     const struct vb_shader_option *cover = vb_option_last(builder, VB_OPTION_INVOCATIONS);
     // Of --groups and --invocations, the later one wins.
     const struct vb_shader_option *option = !groups || (cover && cover > groups) ? cover : groups;
-    step->groups[0] = step->groups[1] = step->groups[2] = 1;
+    uint32_t *counts = step->dispatch.groups;
+    counts[0] = counts[1] = counts[2] = 1;
     if (option)
         set_groups(builder, option);
-    const char *shown = vb_keep_format(loader, "%" PRIu32, step->groups[0]);
-    for (size_t i = 1; i < 3 && (step->groups[i] > 1 || step->groups[2] > 1); i++)
-        shown = vb_keep_format(loader, "%sx%" PRIu32, shown, step->groups[i]);
+    const char *shown = vb_keep_format(loader, "%" PRIu32, counts[0]);
+    for (size_t i = 1; i < 3 && (counts[i] > 1 || counts[2] > 1); i++)
+        shown = vb_keep_format(loader, "%sx%" PRIu32, shown, counts[i]);
     vb_id_add(builder, VB_RANK_DISPATCH, "groups", shown);
 
     option = vb_option_last(builder, VB_OPTION_SUBGROUP_SIZE);

@@ -58,8 +58,7 @@ static void fail_type(struct vb_shader_option at, const char *wanted, json_t *fo
     vb_option_error(&at, "expected %s, not %s", wanted, type);
 }
 
-// Prints a number with no more digits than it was written with, because it may go into a macro and into an
-// id.
+// Prints a number with no more digits than it was written with, because it may go into a macro and an id.
 static const char *number_text(struct vb_loader *loader, json_t *number) {
     char text[48] = "";
     for (size_t digits = 15; digits <= 17; digits++) {

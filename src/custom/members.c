@@ -39,7 +39,7 @@ struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struc
 
 // Forgets an address that an earlier option put at `offset`.
 static void clear_address(const struct member_target *target, uint32_t offset) {
-    struct vb_shader_job_step *step = target->builder->step;
+    struct vb_step *step = &target->builder->step->dispatch;
     for (uint32_t i = 0; i < step->address_count; i++) {
         struct vb_address *at = &step->addresses[i];
         if (at->offset == offset && at->in_block == target->place.in_block && at->into == target->place.into)
@@ -50,7 +50,7 @@ static void clear_address(const struct member_target *target, uint32_t offset) {
 static void set_address(const struct member_target *target, const struct vb_shader_option *option,
                         uint32_t offset, const char *name) {
     struct vb_builder *builder = target->builder;
-    struct vb_shader_job_step *step = builder->step;
+    struct vb_step *step = &builder->step->dispatch;
     memset(target->bytes + offset, 0, sizeof(uint64_t));
     if (!strcmp(name, "null"))
         return;

@@ -56,8 +56,8 @@ static bool load(struct vb_loader *loader, struct vb_compiled *module, const str
     module->code = (struct vb_bytes){vb_keep_text(loader, code), code.length};
     if (vb_loader_failed(loader))
         return false;
-    return vb_reflect(&module->reflection, module->code.data, code.length, entry, loader->error) ||
-           vb_fail_in(loader->error, source->path);
+    struct vb_reflect_params params = {module->code.data, code.length, entry};
+    return vb_reflect(&module->reflection, params, loader->error) || vb_fail_in(loader->error, source->path);
 }
 
 // Returns the name of the entry point that is asked for, or NULL. GLSL can only have main.

@@ -1,6 +1,5 @@
 // What happens to the outputs of a shader job: --expect, --tolerance and --dump.
 #include "custom/builder.h"
-#include "custom/contents.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,5 @@
 // The buffers and images of a shader job, and the names by which options find them.
 #include "custom/builder.h"
-#include "custom/contents.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -39,11 +38,12 @@ struct vb_resource *vb_resource_find(struct vb_builder *builder, const char *nam
         const struct vb_reflection *reflection = &builder->modules[s]->reflection;
         for (size_t i = 0; i < reflection->binding_count; i++) {
             const struct vb_binding *binding = &reflection->bindings[i];
-            for (const struct vb_shader_job_binding *bound = step->bindings;
-                 bound < step->bindings + step->binding_count; bound++)
-                if (bound->set == binding->set && bound->binding == binding->binding &&
-                    bound->kind != VB_BINDING_SAMPLER && vb_binding_is_called(binding, name))
-                    return &builder->job->resources[bound->resource];
+            if (binding->type == VB_DESCRIPTOR_SAMPLER || !vb_binding_is_called(binding, name))
+                continue;
+            for (uint32_t slot = 0; slot < step->layout.binding_count; slot++)
+                if (step->layout.bindings[slot].set == binding->set &&
+                    step->layout.bindings[slot].binding == binding->binding)
+                    return &builder->job->resources[step->dispatch.buffers[slot]];
         }
     }
     return named;

@@ -1,5 +1,4 @@
-// Makes a variant's id. The id is made of values as the shader sees them, so that their spelling does not
-// matter.
+// Makes a variant's id from values as the shader sees them, so that their spelling does not matter.
 #include "base/random.h"
 #include "custom/builder.h"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/common.h"
+#include "base/shader_terms.h"
 
 enum vb_feature {
 #define VB_FEATURE(id, name) id,
@@ -25,10 +26,6 @@ enum vb_descriptor_limit {
     VB_RESOURCES, // every descriptor that is not a sampler
     VB_DESCRIPTOR_LIMIT_COUNT
 };
-
-// The float controls, in SPIR-V's order: DenormPreserve, DenormFlushToZero, SignedZeroInfNanPreserve,
-// RoundingModeRTE and RoundingModeRTZ.
-enum { VB_FLOAT_MODES = 5 };
 
 // The default device is the first of the earliest type here.
 enum vb_device_type { VB_DISCRETE, VB_INTEGRATED, VB_VIRTUAL, VB_OTHER, VB_SOFTWARE, VB_DEVICE_TYPE_COUNT };

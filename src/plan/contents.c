@@ -41,8 +41,7 @@ void vb_contents_fill(const struct vb_resource *resource, uint32_t seed, void *d
 
 // Extends an integer to 64 bits. A double would lose the low bits of a large one.
 static uint64_t widen(enum vb_scalar type, const uint8_t *at) {
-    uint64_t bits = 0, sign = UINT64_C(1) << (8 * vb_scalars[type].size - 1);
-    memcpy(&bits, at, vb_scalars[type].size);
+    uint64_t bits = vb_scalar_bits(type, at), sign = UINT64_C(1) << (8 * vb_scalars[type].size - 1);
     return vb_scalars[type].is_signed ? (bits ^ sign) - sign : bits;
 }
 

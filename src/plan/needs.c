@@ -1,6 +1,5 @@
 #include "plan/needs.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A capability has a row here for each feature that it needs.
@@ -70,10 +69,9 @@ static const struct {
     {SpvCapabilityCooperativeMatrixKHR, VB_COOPERATIVE_MATRIX},
     {SpvCapabilityGroupNonUniformRotateKHR, VB_SUBGROUP_ROTATE},
     {SpvCapabilityFloatControls2, VB_FLOAT_CONTROLS_2},
-    // These are in Vulkan 1.1, or are for atomics, whose features depend on their use (see plan/atomics.c).
+    // These are in Vulkan 1.1.
     {SpvCapabilityMatrix, VB_NO_FEATURE},
     {SpvCapabilityShader, VB_NO_FEATURE},
-    {SpvCapabilityInt64Atomics, VB_NO_FEATURE},
     {SpvCapabilitySampled1D, VB_NO_FEATURE},
     {SpvCapabilityImage1D, VB_NO_FEATURE},
     {SpvCapabilitySampledBuffer, VB_NO_FEATURE},
@@ -82,12 +80,29 @@ static const struct {
     {SpvCapabilityDerivativeControl, VB_NO_FEATURE},
     {SpvCapabilityGroupNonUniform, VB_NO_FEATURE},
     {SpvCapabilityDeviceGroup, VB_NO_FEATURE},
-    {SpvCapabilityAtomicFloat32MinMaxEXT, VB_NO_FEATURE},
-    {SpvCapabilityAtomicFloat64MinMaxEXT, VB_NO_FEATURE},
-    {SpvCapabilityAtomicFloat16MinMaxEXT, VB_NO_FEATURE},
-    {SpvCapabilityAtomicFloat32AddEXT, VB_NO_FEATURE},
-    {SpvCapabilityAtomicFloat64AddEXT, VB_NO_FEATURE},
-    {SpvCapabilityAtomicFloat16AddEXT, VB_NO_FEATURE},
+};
+
+#define IN_MEMORY(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, VB_NO_FEATURE
+#define ANYWHERE(name) VB_BUFFER_ATOMIC_##name, VB_SHARED_ATOMIC_##name, VB_IMAGE_ATOMIC_##name
+
+// The rules are VUID-RuntimeSpirv-None-06278, 06279, 06284, 06285 and 06286. 32-bit integers need no feature.
+// 64-bit images need a capability that is refused, and Vulkan has no images for atomics on halves or doubles.
+static const struct atomic_rule {
+    enum vb_atomic_op op;
+    uint32_t width;
+    uint32_t capability; // 0 if no capability is needed
+    enum vb_feature features[VB_ATOMIC_PLACES];
+} atomic_rules[] = {
+    {VB_ANY_INTEGER, 64, SpvCapabilityInt64Atomics, {IN_MEMORY(U64)}},
+    {VB_FLOAT_EXCHANGE, 16, 0, {IN_MEMORY(F16)}},
+    {VB_FLOAT_EXCHANGE, 32, 0, {ANYWHERE(F32)}},
+    {VB_FLOAT_EXCHANGE, 64, 0, {IN_MEMORY(F64)}},
+    {VB_FLOAT_ADD, 16, SpvCapabilityAtomicFloat16AddEXT, {IN_MEMORY(F16_ADD)}},
+    {VB_FLOAT_ADD, 32, SpvCapabilityAtomicFloat32AddEXT, {ANYWHERE(F32_ADD)}},
+    {VB_FLOAT_ADD, 64, SpvCapabilityAtomicFloat64AddEXT, {IN_MEMORY(F64_ADD)}},
+    {VB_FLOAT_MIN_MAX, 16, SpvCapabilityAtomicFloat16MinMaxEXT, {IN_MEMORY(F16_MIN)}},
+    {VB_FLOAT_MIN_MAX, 32, SpvCapabilityAtomicFloat32MinMaxEXT, {ANYWHERE(F32_MIN)}},
+    {VB_FLOAT_MIN_MAX, 64, SpvCapabilityAtomicFloat64MinMaxEXT, {IN_MEMORY(F64_MIN)}},
 };
 
 #define NAMED(name)                                                                                          \
@@ -172,6 +187,8 @@ static bool add_capability(struct vb_needs *needs, uint32_t capability, struct v
     for (size_t i = 0; i < VB_COUNT(capabilities); i++)
         if (capabilities[i].capability == capability)
             known = needs->features[capabilities[i].feature] = true;
+    for (size_t i = 0; i < VB_COUNT(atomic_rules); i++)
+        known |= atomic_rules[i].capability == capability;
     return known || vb_fail(error, VB_ERR_USAGE, "SPIR-V capability number %u", capability);
 }
 
@@ -184,60 +201,22 @@ static bool add_extension(struct vb_needs *needs, const char *name, struct vb_er
     return vb_fail(error, VB_ERR_USAGE, "the extension %s", name);
 }
 
-// Turns a specialization constant into a plain constant with the step's value, in a copy of the module.
-static void freeze(const struct vb_module *module, struct vb_instruction at,
-                   const struct vb_shader_job_step *step, uint32_t *code) {
-    uint32_t *words = code + (at.words - module->code), id = VB_NO_SPEC_ID;
-    uint32_t op = at.op - SpvOpSpecConstant + SpvOpConstant;
-    vb_module_decoration(module, vb_operand(at, 2), VB_WHOLE, SpvDecorationSpecId, &id);
-    for (const struct vb_shader_job_constant *given = step->constants;
-         given < step->constants + step->constant_count; given++) {
-        if (given->id != id)
-            continue;
-        if (op != SpvOpConstant)
-            op = given->bits ? SpvOpConstantTrue : SpvOpConstantFalse;
-        for (uint32_t i = 3; i < VB_MIN(at.count, 5); i++)
-            words[i] = (uint32_t)(given->bits >> 32 * (i - 3));
-    }
-    words[0] = at.count << 16 | op;
+static void add_atomics(struct vb_needs *needs, const struct vb_reflection *module,
+                        const struct atomic_rule *rule) {
+    bool used = false;
+    for (size_t place = 0; place < VB_ATOMIC_PLACES; place++)
+        if (module->atomics[rule->op][place] & rule->width && rule->features[place] != VB_NO_FEATURE)
+            used = needs->features[rule->features[place]] = true;
+    // A declared capability needs one of its features even if no instruction uses it.
+    if (!used && rule->capability && vb_has_capability(module, rule->capability))
+        needs->features[rule->features[VB_IN_BUFFER]] = true;
 }
 
-// Finds the loops, float controls and atomics, which reflection leaves out. It also counts the shared memory
-// again with the step's specialization constants, because they can size arrays.
-static bool scan(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error) {
-    uint32_t *frozen = malloc(step->code.size);
-    if (!frozen)
-        return vb_fail_memory(error);
-    memcpy(frozen, step->code.data, step->code.size);
-    struct vb_module module;
-    bool ok = vb_module_open(&module, step->code.data, step->code.size, error);
-    for (struct vb_instruction at = {0}; ok && vb_module_next(&module, &at);) {
-        needs->loops |= at.op == SpvOpLoopMerge;
-        uint32_t float_mode = vb_operand(at, 2) - SpvExecutionModeDenormPreserve;
-        if (at.op == SpvOpExecutionMode && float_mode < VB_FLOAT_MODES)
-            needs->float_modes[float_mode] |= vb_operand(at, 3);
-        if (at.op >= SpvOpSpecConstantTrue && at.op <= SpvOpSpecConstant)
-            freeze(&module, at, step, frozen);
-    }
-    struct vb_reflection again = {0};
-    ok = ok && vb_atomics_find_features(&module, needs->features, error);
-    if (ok && needs->shared_bytes)
-        ok = vb_reflect(&again, frozen, step->code.size, step->entry, error);
-    needs->shared_bytes = again.shared_bytes;
-    vb_reflection_free(&again);
-    vb_module_free(&module);
-    free(frozen);
-    return ok;
-}
-
-static bool has_constant(const struct vb_reflection *module, const struct vb_shader_job_step *step,
-                         uint32_t id) {
-    bool found = false;
+static bool has_constant(const struct vb_reflection *module, uint32_t id) {
     for (size_t i = 0; i < module->constant_count; i++)
-        found |= module->constants[i].id == id;
-    for (size_t i = 0; i < step->constant_count; i++)
-        found |= step->constants[i].id == id;
-    return found;
+        if (module->constants[i].id == id)
+            return true;
+    return false;
 }
 
 static bool add_module(struct vb_needs *needs, const struct vb_reflection *module, struct vb_error *error) {
@@ -245,6 +224,13 @@ static bool add_module(struct vb_needs *needs, const struct vb_reflection *modul
     needs->features[VB_SPIRV_1_4] = minor == 4;
     needs->features[VB_SPIRV_1_5] = minor == 5;
     needs->features[VB_SPIRV_1_6] = minor >= 6;
+    needs->shared_bytes = module->shared_bytes;
+    needs->loops = module->loops;
+    memcpy(needs->float_modes, module->float_modes, sizeof needs->float_modes);
+    while (has_constant(module, needs->free_id))
+        needs->free_id++;
+    for (size_t i = 0; i < VB_COUNT(atomic_rules); i++)
+        add_atomics(needs, module, &atomic_rules[i]);
     bool ok = true;
     // Check the extensions first, because a message can always name those.
     for (size_t i = 0; ok && i < module->extension_count; i++)
@@ -255,18 +241,14 @@ static bool add_module(struct vb_needs *needs, const struct vb_reflection *modul
 }
 
 bool vb_needs_find(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error) {
-    struct vb_reflection module = {0};
     *needs = (struct vb_needs){.free_id = 1999};
-    bool ok = vb_reflect(&module, step->code.data, step->code.size, step->entry, error);
+    needs->features[VB_DEVICE_ADDRESS] = step->dispatch.address_count > 0;
+    needs->features[VB_SUBGROUP_SIZE_CONTROL] = step->subgroup_size > 0;
+    struct vb_reflect_params params = {step->code.data, step->code.size, step->entry, step->constants,
+                                       step->constant_count};
+    struct vb_reflection module;
+    bool ok = vb_reflect(&module, params, error);
     ok = ok && add_module(needs, &module, error);
-    if (ok) {
-        needs->shared_bytes = module.shared_bytes;
-        needs->features[VB_DEVICE_ADDRESS] |= step->address_count > 0;
-        needs->features[VB_SUBGROUP_SIZE_CONTROL] |= step->subgroup_size > 0;
-        while (has_constant(&module, step, needs->free_id))
-            needs->free_id++;
-        ok = scan(needs, step, error);
-    }
     vb_reflection_free(&module);
     return ok || vb_fail(error, error->code, "%s: %s", step->name, error->message);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "plan/shader_job.h"
-#include "spirv/module.h"
 
 // In a table, this marks a row that needs no feature.
 #define VB_NO_FEATURE VB_FEATURE_COUNT
@@ -17,8 +16,3 @@ struct vb_needs {
 
 // Fails with VB_ERR_USAGE for a capability or an extension that vkbench cannot enable.
 bool vb_needs_find(struct vb_needs *needs, const struct vb_shader_job_step *step, struct vb_error *error);
-
-// Sets the features that a module's atomics need, and leaves the others. Vulkan has one for each storage
-// class, type and kind of operation, so the module's capabilities alone do not say which are needed.
-bool vb_atomics_find_features(const struct vb_module *module, bool features[VB_FEATURE_COUNT],
-                              struct vb_error *error);

@@ -51,6 +51,13 @@ uint32_t vb_plan_fit_subgroups(const struct vb_plan *plan, size_t axis, uint32_t
     return workgroup;
 }
 
+bool vb_plan_check_subgroup_size(struct vb_plan *plan, uint32_t size) {
+    uint32_t least = plan->caps.min_subgroup_size, most = plan->caps.max_subgroup_size;
+    if (!vb_is_power_of_two(size) || size < least || size > most)
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "subgroups of %u, where it has %u to %u", size, least, most);
+    return !plan->skip.code;
+}
+
 uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workgroup) {
     const struct vb_caps *caps = &plan->caps;
     if (!plan->config.value[axis] && !(caps->has[VB_SUBGROUP_SIZE_CONTROL] && caps->has[VB_FULL_SUBGROUPS]))
@@ -59,10 +66,8 @@ uint32_t vb_plan_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t workg
     vb_plan_require(plan, VB_FULL_SUBGROUPS);
     uint32_t size =
         vb_plan_tune(plan, axis, VB_MAX(VB_MIN(caps->subgroup_size, workgroup), caps->min_subgroup_size));
-    if (!vb_is_power_of_two(size) || size < caps->min_subgroup_size || size > caps->max_subgroup_size)
-        vb_plan_skip(plan, VB_SKIP_LIMITS, "subgroups of %u, where it has %u to %u", size,
-                     caps->min_subgroup_size, caps->max_subgroup_size);
-    else if (workgroup % size || workgroup / size > caps->max_subgroups)
+    if (vb_plan_check_subgroup_size(plan, size) &&
+        (workgroup % size || workgroup / size > caps->max_subgroups))
         vb_plan_skip(plan, VB_SKIP_LIMITS, "a workgroup of %u is not 1 to %u whole subgroups of %u",
                      workgroup, caps->max_subgroups, size);
     return size;

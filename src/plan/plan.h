@@ -136,6 +136,9 @@ bool vb_plan_restores(const struct vb_plan *plan);
 void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
                         uint64_t limit);
 
+// Skips the case unless the device has subgroups of this size. Returns whether the case can still run.
+bool vb_plan_check_subgroup_size(struct vb_plan *plan, uint32_t size);
+
 // Leaves a reason to skip the case, as vb_error_skip does, unless the plan has one already.
 void vb_plan_skip(struct vb_plan *plan, const char *cause, const char *detail, ...) VB_PRINTF(3, 4);
 

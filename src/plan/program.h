@@ -2,6 +2,7 @@
 // constants and its pipeline layout.
 #pragma once
 
+#include "base/shader_terms.h"
 #include "plan/shader.h"
 
 enum { VB_MAX_SETS = 8, VB_MAX_BINDINGS = 32, VB_MAX_CONSTANTS = 64, VB_MAX_PUSH_SIZE = 256 };
@@ -9,17 +10,6 @@ enum { VB_MAX_SETS = 8, VB_MAX_BINDINGS = 32, VB_MAX_CONSTANTS = 64, VB_MAX_PUSH
 // Every embedded shader has the same interface: storage buffers at the first bindings of set 0, 32-bit
 // specialization constants with ids from 0, the salt (gpu/pipeline.h), and a block of push constants.
 enum { VB_KERNEL_BINDINGS = 4, VB_KERNEL_CONSTANTS = 13, VB_KERNEL_SALT_ID = 99, VB_KERNEL_PUSH_SIZE = 128 };
-
-// The values are those of VkDescriptorType.
-enum vb_descriptor_type {
-    VB_DESCRIPTOR_SAMPLER = 0,
-    VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER = 1,
-    VB_DESCRIPTOR_SAMPLED_IMAGE = 2,
-    VB_DESCRIPTOR_STORAGE_IMAGE = 3,
-    VB_DESCRIPTOR_UNIFORM_BUFFER = 6,
-    VB_DESCRIPTOR_STORAGE_BUFFER = 7,
-    VB_DESCRIPTOR_TYPE_END
-};
 
 // A pipeline layout. Unused bindings are zero and there is no padding, so memcmp can compare two.
 struct vb_layout_plan {

@@ -13,17 +13,14 @@ enum { MAX_BINDING = 65535 };
 // An endless loop is a common mistake in a user's shader, so it gets less time than other submits do.
 #define ITERATION_TIMEOUT (10 * VB_SECOND)
 
-// The descriptor type of each kind of binding, and the device limit that it counts against.
-static const struct {
-    enum vb_descriptor_type type;
-    enum vb_descriptor_limit limit;
-} binding_kinds[] = {
-    [VB_BINDING_STORAGE] = {VB_DESCRIPTOR_STORAGE_BUFFER, VB_STORAGE_BUFFERS},
-    [VB_BINDING_UNIFORM] = {VB_DESCRIPTOR_UNIFORM_BUFFER, VB_UNIFORM_BUFFERS},
-    [VB_BINDING_STORAGE_IMAGE] = {VB_DESCRIPTOR_STORAGE_IMAGE, VB_STORAGE_IMAGES},
-    [VB_BINDING_SAMPLED_IMAGE] = {VB_DESCRIPTOR_SAMPLED_IMAGE, VB_SAMPLED_IMAGES},
-    [VB_BINDING_COMBINED_IMAGE] = {VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, VB_SAMPLED_IMAGES},
-    [VB_BINDING_SAMPLER] = {VB_DESCRIPTOR_SAMPLER, VB_SAMPLERS},
+// The device limit that each type of descriptor counts against.
+static const enum vb_descriptor_limit descriptor_limits[] = {
+    [VB_DESCRIPTOR_STORAGE_BUFFER] = VB_STORAGE_BUFFERS,
+    [VB_DESCRIPTOR_UNIFORM_BUFFER] = VB_UNIFORM_BUFFERS,
+    [VB_DESCRIPTOR_STORAGE_IMAGE] = VB_STORAGE_IMAGES,
+    [VB_DESCRIPTOR_SAMPLED_IMAGE] = VB_SAMPLED_IMAGES,
+    [VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = VB_SAMPLED_IMAGES,
+    [VB_DESCRIPTOR_SAMPLER] = VB_SAMPLERS,
 };
 
 static void check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit) {
@@ -44,72 +41,57 @@ static void lower_resource(struct vb_plan *plan, const struct vb_resource *resou
     bool zeros = resource->contents == VB_CONTENTS_ZERO && !resource->width && resource->size % 4 == 0;
     if (restore && resource->written)
         buffer->restore = zeros ? VB_RESTORE_ZEROS : VB_RESTORE_COPY;
-    if (!resource->size)
-        vb_plan_skip(plan, VB_SKIP_CONFIG, "buffer %s is empty", resource->name);
     check_count(plan, "texels on an image's side", VB_MAX(resource->width, resource->height),
                 plan->caps.max_image_side);
 }
 
 static bool has_linear_sampler(const struct vb_shader_job_step *step) {
-    for (uint32_t i = 0; i < step->binding_count; i++)
-        if (step->bindings[i].kind == VB_BINDING_SAMPLER && step->bindings[i].linear)
+    for (uint32_t i = 0; i < step->layout.binding_count; i++)
+        if (step->layout.bindings[i].type == VB_DESCRIPTOR_SAMPLER && step->dispatch.linear[i])
             return true;
     return false;
 }
 
-static void check_binding_limits(struct vb_plan *plan, const struct vb_shader_job_step *step) {
+// Notes on the resource's buffer that the step binds it as `type`, and checks its size for that.
+static void use_resource(struct vb_plan *plan, const struct vb_shader_job_step *step, uint32_t index,
+                         enum vb_descriptor_type type) {
+    const struct vb_resource *resource = &plan->config.bench->shader_job->resources[index];
+    struct vb_buffer_plan *buffer = &plan->buffers[index];
+    buffer->descriptor_types |= 1U << type;
+    if (type == VB_DESCRIPTOR_STORAGE_BUFFER) {
+        vb_plan_check_size(plan, "a buffer", buffer->size, "the storage range", plan->caps.max_storage_range);
+    } else if (type == VB_DESCRIPTOR_UNIFORM_BUFFER) {
+        vb_plan_check_size(plan, "a uniform block", buffer->size, "the uniform range",
+                           plan->caps.max_uniform_range);
+        plan->writes_uniforms |= resource->written;
+    } else if (type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER) {
+        buffer->image.filtered |= resource->linear;
+    } else if (type == VB_DESCRIPTOR_SAMPLED_IMAGE && has_linear_sampler(step)) {
+        // An integer image cannot be filtered, so the linear sampler must then be meant for another image.
+        buffer->image.filtered |= resource->normalised || vb_scalars[resource->type].is_float;
+    }
+}
+
+static void lower_bindings(struct vb_plan *plan, const struct vb_shader_job_step *step) {
     static const char *const names[VB_DESCRIPTOR_LIMIT_COUNT] = {
         "storage buffers", "uniform blocks", "storage images", "sampled images", "samplers", "bindings"};
     const struct vb_caps *caps = &plan->caps;
     uint32_t counts[VB_DESCRIPTOR_LIMIT_COUNT] = {0};
-    for (uint32_t i = 0; i < step->binding_count; i++) {
-        const struct vb_shader_job_binding *binding = &step->bindings[i];
-        check_count(plan, "descriptor sets", (uint64_t)binding->set + 1, VB_MIN(caps->max_sets, VB_MAX_SETS));
+    for (uint32_t i = 0; i < step->layout.binding_count; i++) {
+        const struct vb_layout_binding *binding = &step->layout.bindings[i];
+        check_count(plan, "descriptor sets", (uint64_t)binding->set + 1, caps->max_sets);
         check_count(plan, "as a binding's number", binding->binding, MAX_BINDING);
-        counts[binding_kinds[binding->kind].limit]++;
-        counts[VB_RESOURCES] += binding->kind != VB_BINDING_SAMPLER;
-        counts[VB_SAMPLERS] += binding->kind == VB_BINDING_COMBINED_IMAGE;
-        if (binding->kind == VB_BINDING_STORAGE)
-            vb_plan_check_size(plan, "a buffer", plan->buffers[binding->resource].size, "the storage range",
-                               caps->max_storage_range);
-        if (binding->kind == VB_BINDING_UNIFORM)
-            vb_plan_check_size(plan, "a uniform block", plan->buffers[binding->resource].size,
-                               "the uniform range", caps->max_uniform_range);
+        counts[descriptor_limits[binding->type]]++;
+        counts[VB_RESOURCES] += binding->type != VB_DESCRIPTOR_SAMPLER;
+        counts[VB_SAMPLERS] += binding->type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
+        if (binding->type != VB_DESCRIPTOR_SAMPLER)
+            use_resource(plan, step, step->dispatch.buffers[i], binding->type);
     }
     for (size_t i = 0; i < VB_DESCRIPTOR_LIMIT_COUNT; i++)
         check_count(plan, names[i], counts[i], caps->max_descriptors[i]);
-    vb_plan_check_size(plan, "push constants", step->push_size, "the most", caps->max_push_bytes);
-}
-
-// Gives the dispatch its buffers and samplers, and notes on each buffer how it is used.
-static void lower_bindings(struct vb_plan *plan, const struct vb_shader_job *shader_job,
-                           const struct vb_shader_job_step *step, struct vb_step *dispatch) {
-    dispatch->buffer_count = step->binding_count;
-    for (uint32_t i = 0; i < step->binding_count; i++) {
-        const struct vb_shader_job_binding *binding = &step->bindings[i];
-        if (binding->kind == VB_BINDING_SAMPLER) {
-            dispatch->linear[i] = binding->linear;
-            continue;
-        }
-        const struct vb_resource *resource = &shader_job->resources[binding->resource];
-        struct vb_buffer_plan *buffer = &plan->buffers[binding->resource];
-        dispatch->buffers[i] = binding->resource;
-        dispatch->linear[i] = resource->linear;
-        buffer->descriptor_types |= 1U << binding_kinds[binding->kind].type;
-        if (binding->kind == VB_BINDING_UNIFORM)
-            plan->writes_uniforms |= resource->written;
-        if (binding->kind == VB_BINDING_COMBINED_IMAGE)
-            buffer->image.filtered |= resource->linear;
-        // An integer image cannot be filtered, so a linear sampler must be meant for another image.
-        bool filterable = resource->normalised || vb_scalars[resource->type].is_float;
-        if (binding->kind == VB_BINDING_SAMPLED_IMAGE)
-            buffer->image.filtered |= filterable && has_linear_sampler(step);
-    }
-    dispatch->address_count = step->address_count;
-    for (uint32_t i = 0; i < step->address_count; i++) {
-        dispatch->addresses[i] = step->addresses[i];
-        plan->buffers[step->addresses[i].resource].addressed = true;
-    }
+    vb_plan_check_size(plan, "push constants", step->layout.push_size, "the most", caps->max_push_bytes);
+    for (uint32_t i = 0; i < step->dispatch.address_count; i++)
+        plan->buffers[step->dispatch.addresses[i].resource].addressed = true;
 }
 
 // Checks the sizes of the dispatch, its workgroups and its subgroups. Returns the invocations in a workgroup.
@@ -121,18 +103,14 @@ static uint32_t check_shape(struct vb_plan *plan, const struct vb_shader_job_ste
     const struct vb_caps *caps = &plan->caps;
     uint64_t invocations = 1;
     for (size_t i = 0; i < 3; i++) {
-        check_count(plan, groups[i], step->groups[i], caps->max_groups[i]);
+        check_count(plan, groups[i], step->dispatch.groups[i], caps->max_groups[i]);
         check_count(plan, sides[i], step->workgroup[i], caps->max_workgroup[i]);
         invocations = vb_mul(invocations, step->workgroup[i]);
     }
     if (!invocations)
         vb_plan_skip(plan, VB_SKIP_CONFIG, "a workgroup has no invocations");
     uint32_t size = step->subgroup_size;
-    if (size &&
-        (!vb_is_power_of_two(size) || size < caps->min_subgroup_size || size > caps->max_subgroup_size))
-        vb_plan_skip(plan, VB_SKIP_LIMITS, "subgroups of %u, where it has %u to %u", size,
-                     caps->min_subgroup_size, caps->max_subgroup_size);
-    else if (size)
+    if (size && vb_plan_check_subgroup_size(plan, size))
         check_count(plan, "subgroups in a workgroup", vb_div_up(invocations, size), caps->max_subgroups);
     return (uint32_t)VB_MIN(invocations, UINT32_MAX);
 }
@@ -175,41 +153,32 @@ static uint32_t lower_program(struct vb_plan *plan, const struct vb_shader_job_s
         .entry = step->entry,
         .constant_count = step->constant_count,
         .salt_id = needs->free_id,
-        .layout = {.binding_count = step->binding_count,
-                   .push_size = (uint32_t)vb_div_up(step->push_size, 4) * 4},
+        .layout = step->layout,
     };
     program.constants[0] = check_shape(plan, step);
     program.full_subgroups = step->subgroup_size && step->workgroup[0] % step->subgroup_size == 0 &&
                              plan->caps.has[VB_FULL_SUBGROUPS];
     for (uint32_t i = 0; i < step->constant_count; i++) {
-        const struct vb_shader_job_constant *constant = &step->constants[i];
+        const struct vb_spec_value *constant = &step->constants[i];
         uint16_t word = (uint16_t)(1 + 2 * i);
         memcpy(&program.constants[word], &constant->bits, sizeof constant->bits);
         program.constant_map[i] = (struct vb_constant_entry){constant->id, word, (uint16_t)constant->size};
     }
-    for (uint32_t i = 0; i < step->binding_count; i++) {
-        const struct vb_shader_job_binding *binding = &step->bindings[i];
-        program.layout.bindings[i] =
-            (struct vb_layout_binding){binding->set, binding->binding, binding_kinds[binding->kind].type};
-    }
     return vb_plan_add_program(plan, &program);
 }
 
-static void lower_step(struct vb_plan *plan, const struct vb_shader_job *shader_job,
-                       const struct vb_shader_job_step *step) {
+static void lower_step(struct vb_plan *plan, const struct vb_shader_job_step *step) {
     struct vb_needs needs;
     struct vb_error error;
     if (!vb_needs_find(&needs, step, &error))
         vb_plan_skip(plan, "the shader is refused", "%s", error.message);
     require_features(plan, &needs);
-    check_binding_limits(plan, step);
+    lower_bindings(plan, step);
     if (needs.loops)
         plan->loop_limit = plan->caps.max_loop_iterations;
     struct vb_step *dispatch = &plan->iteration.list[plan->iteration.count++];
-    *dispatch = (struct vb_step){.kind = VB_STEP_DISPATCH, .program = lower_program(plan, step, &needs)};
-    memcpy(dispatch->groups, step->groups, sizeof step->groups);
-    memcpy(dispatch->push, step->push, sizeof step->push);
-    lower_bindings(plan, shader_job, step, dispatch);
+    *dispatch = step->dispatch;
+    dispatch->program = lower_program(plan, step, &needs);
 }
 
 static void lower(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -220,7 +189,7 @@ static void lower(const struct vb_case *bench_case, struct vb_plan *plan) {
     for (uint32_t i = 0; i < shader_job->resource_count; i++)
         lower_resource(plan, &shader_job->resources[i], shader_job->restore);
     for (uint32_t i = 0; i < shader_job->step_count; i++)
-        lower_step(plan, shader_job, &shader_job->steps[i]);
+        lower_step(plan, &shader_job->steps[i]);
 }
 
 static double work(const struct vb_case *bench_case) {

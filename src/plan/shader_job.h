@@ -44,30 +44,16 @@ struct vb_resource {
     char expected_from[VB_ID_SIZE]; // a file's name with no folder, or another variant's id
 };
 
-struct vb_shader_job_binding {
-    uint32_t set, binding;
-    enum vb_binding_kind kind;
-    uint32_t resource; // an index into the resources; a sampler has none
-    bool linear;       // a sampler filters linearly
-};
-
-struct vb_shader_job_constant {
-    uint32_t id, size;
-    uint64_t bits;
-};
-
 struct vb_shader_job_step {
     char name[VB_SPIRV_NAME_SIZE]; // the file's name, without its folder
     struct vb_bytes code;          // SPIR-V that vb_reflect accepts, aligned to 4 bytes
     char entry[VB_SPIRV_NAME_SIZE];
-    uint32_t groups[3], workgroup[3]; // the workgroup size is that after specialization
-    uint32_t subgroup_size;           // the required one; 0 leaves the choice to the driver
-    struct vb_shader_job_binding bindings[VB_MAX_BINDINGS];
-    struct vb_shader_job_constant constants[VB_MAX_CONSTANTS];
-    struct vb_address addresses[VB_MAX_ADDRESSES];
-    uint32_t binding_count, constant_count, address_count;
-    uint8_t push[VB_MAX_PUSH_SIZE];
-    uint32_t push_size;
+    uint32_t workgroup[3];  // its size after specialization
+    uint32_t subgroup_size; // the required one; 0 leaves the choice to the driver
+    struct vb_spec_value constants[VB_MAX_CONSTANTS];
+    uint32_t constant_count;
+    struct vb_layout_plan layout;
+    struct vb_step dispatch; // its buffers are indices of resources; lowering gives it its program
 };
 
 struct vb_shader_job {

@@ -41,7 +41,8 @@ static void describe_step(const struct vb_shader_job_step *step, struct vb_value
     if (strcmp(step->entry, "main"))
         vb_text_add(&text, ":%s", step->entry);
     append(config, "shader", "; ", &text);
-    vb_text_add(&text, "%u,%u,%u", step->groups[0], step->groups[1], step->groups[2]);
+    const uint32_t *groups = step->dispatch.groups;
+    vb_text_add(&text, "%u,%u,%u", groups[0], groups[1], groups[2]);
     append(config, "groups", "; ", &text);
     vb_text_add(&text, "%u,%u,%u", step->workgroup[0], step->workgroup[1], step->workgroup[2]);
     append(config, "workgroup", "; ", &text);
@@ -51,11 +52,8 @@ static void describe_step(const struct vb_shader_job_step *step, struct vb_value
     for (uint32_t i = 0; i < step->constant_count; i++)
         vb_text_add(&text, "%s%u=0x%" PRIx64, i ? " " : "", step->constants[i].id, step->constants[i].bits);
     append(config, "constants", "; ", &text);
-    for (uint32_t at = 0; at < step->push_size; at += 4) {
-        uint32_t word;
-        memcpy(&word, step->push + at, sizeof word);
-        vb_text_add(&text, "%s0x%x", at ? " " : "", word);
-    }
+    for (uint32_t i = 0; i < step->layout.push_size / 4; i++)
+        vb_text_add(&text, "%s0x%x", i ? " " : "", step->dispatch.push[i]);
     append(config, "push", "; ", &text);
 }
 

@@ -1,4 +1,4 @@
-// The default values of constants, which size arrays and workgroups.
+// The values of constants, which size arrays and workgroups.
 #include "spirv/parts.h"
 
 static const char unknown[] =
@@ -99,6 +99,12 @@ struct vb_constant vb_constant_evaluate(struct vb_module *module, uint32_t id, u
         else
             vb_module_damaged(module, "id %u is not a constant", id);
     }
+    uint32_t spec_id = VB_NO_SPEC_ID;
+    if (module->specializing)
+        vb_module_decoration(module, id, VB_WHOLE, SpvDecorationSpecId, &spec_id);
+    for (size_t i = 0; i < module->params.constant_count; i++)
+        if (module->params.constants[i].id == spec_id)
+            bits = module->params.constants[i].bits;
     uint32_t width = vb_operand(vb_module_definition(module, vb_operand(at, 1)), 2);
     uint64_t sign = UINT64_C(1) << (width && width <= 64 ? width - 1 : 31);
     bits &= sign - 1 + sign;

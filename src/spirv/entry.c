@@ -131,7 +131,7 @@ static void reach(struct vb_module *module, uint32_t id, struct pending *pending
     struct vb_instruction found = vb_module_mark(module, id);
     if (found.op != SpvOpFunction && found.op != SpvOpVariable)
         return;
-    struct vb_instruction *added = VB_APPEND(pending->list, pending->count, &module->error);
+    struct vb_instruction *added = VB_APPEND(pending->list, pending->count, module->error);
     if (added)
         *added = found;
 }
@@ -175,8 +175,8 @@ static void mark_used(struct vb_module *module, uint32_t function) {
     free(pending.list);
 }
 
-void vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection) {
-    struct vb_instruction entry = choose(module, name);
+void vb_entry_reflect(struct vb_module *module, struct vb_reflection *reflection) {
+    struct vb_instruction entry = choose(module, module->params.entry);
     if (!vb_instruction_string(entry, 3, reflection->entry))
         vb_module_refuse(module, "the name of the entry point %s... is over %d bytes long", reflection->entry,
                          VB_SPIRV_NAME_SIZE - 1);

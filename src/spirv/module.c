@@ -50,7 +50,7 @@ static struct vb_fact *find(const struct vb_module *module, uint32_t id, uint32_
 static void add(struct vb_module *module, uint32_t id, uint32_t member, uint32_t kind, uint32_t value) {
     if (!id || id >= module->code[3])
         vb_module_damaged(module, "id %u is not below its bound of %u", id, module->code[3]);
-    struct vb_fact *fact = VB_APPEND(module->facts, module->fact_count, &module->error);
+    struct vb_fact *fact = VB_APPEND(module->facts, module->fact_count, module->error);
     if (fact)
         *fact = (struct vb_fact){id, member, value, (uint16_t)kind};
 }
@@ -96,9 +96,11 @@ static void check_header(struct vb_module *module, const uint32_t *code, size_t 
                        code[1] >> 8 & 0xff);
 }
 
-bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size, struct vb_error *error) {
-    *module = (struct vb_module){.code = code, .word_count = size / sizeof *code};
-    check_header(module, code, size);
+bool vb_module_open(struct vb_module *module, struct vb_reflect_params params, struct vb_error *error) {
+    const uint32_t *code = params.code;
+    *module = (struct vb_module){code, params.size / sizeof *code, .error = error, .params = params};
+    error->code = VB_OK;
+    check_header(module, code, params.size);
     bool in_function = false;
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
         size_t word = (size_t)(at.words - code);
@@ -123,14 +125,7 @@ bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size,
             vb_module_fail(module, VB_ERR_FILE, "id %u is in more than %d decoration groups", fact->id,
                            MAX_GROUPS);
     }
-    if (module->error.code)
-        *error = module->error;
-    return !module->error.code;
-}
-
-void vb_module_free(struct vb_module *module) {
-    free(module->facts);
-    *module = (struct vb_module){0};
+    return !error->code;
 }
 
 bool vb_module_step(struct vb_module *module, unsigned depth) {
@@ -139,13 +134,13 @@ bool vb_module_step(struct vb_module *module, unsigned depth) {
                        "a type or constant contains itself, or is nested more than %d deep", MAX_DEPTH);
     if (++module->steps > MAX_STEPS)
         vb_module_fail(module, VB_ERR_FILE, "its types and constants have more than %d parts", MAX_STEPS);
-    return !module->error.code;
+    return !module->error->code;
 }
 
 bool vb_module_next(const struct vb_module *module, struct vb_instruction *instruction) {
     size_t word =
         instruction->words ? (size_t)(instruction->words - module->code) + instruction->count : HEADER_WORDS;
-    if (module->error.code || word >= module->word_count)
+    if (module->error->code || word >= module->word_count)
         return false;
     *instruction = instruction_at(module, word);
     return true;

@@ -27,14 +27,15 @@ struct vb_module {
     uint32_t scalar_count; // how many scalars have been listed in members
     // The first failure. After it, vb_module_step and vb_module_next return false, so a function may go on
     // with a zero in place of what it could not work out.
-    struct vb_error error;
+    struct vb_error *error;
+    struct vb_reflect_params params;
+    bool specializing; // specialization constants evaluate to the values in `params`, not to their defaults
 };
 
-// Checks and indexes `code`, which the module borrows. Free the module even if this fails.
-bool vb_module_open(struct vb_module *module, const uint32_t *code, size_t size, struct vb_error *error);
-void vb_module_free(struct vb_module *module);
+// Checks and indexes the code, which the module borrows. Free its `facts` even if this fails.
+bool vb_module_open(struct vb_module *module, struct vb_reflect_params params, struct vb_error *error);
 
-#define vb_module_fail(module, ...) vb_error_set_first(&(module)->error, __VA_ARGS__)
+#define vb_module_fail(module, ...) vb_error_set_first((module)->error, __VA_ARGS__)
 #define vb_module_refuse(module, ...) vb_module_fail(module, VB_ERR_USAGE, __VA_ARGS__)
 #define vb_module_damaged(module, ...)                                                                       \
     vb_module_fail(module, VB_ERR_FILE, "the SPIR-V is damaged: " __VA_ARGS__)

@@ -4,9 +4,9 @@
 #include "spirv/module.h"
 
 // In entry.c. Chooses the entry point, reads its workgroup size, and marks all that it uses.
-void vb_entry_reflect(struct vb_module *module, const char *name, struct vb_reflection *reflection);
+void vb_entry_reflect(struct vb_module *module, struct vb_reflection *reflection);
 
-// An integer of any width, with every specialization constant at its default.
+// An integer of any width.
 struct vb_constant {
     uint64_t u;       // zero-extended
     int64_t s;        // sign-extended
@@ -21,7 +21,7 @@ enum vb_scalar vb_type_scalar(struct vb_instruction type);
 
 struct vb_extent {
     uint64_t size;          // to the end of the last scalar, by the offsets and strides
-    uint64_t packed;        // without padding, and with one element in an array that a constant can resize
+    uint64_t packed;        // without padding
     uint32_t stride;        // of the run-time array
     enum vb_scalar element; // NONE unless all of its scalars have one type
 };
@@ -34,3 +34,6 @@ void vb_type_list_members(struct vb_module *module, uint32_t id, struct vb_membe
 
 // In variables.c. Reflects the descriptors, the push constants and the shared memory.
 void vb_variables_reflect(struct vb_module *module, struct vb_reflection *reflection);
+
+// In atomics.c. Finds which kinds of atomics the module has, which its capabilities alone do not say.
+void vb_atomics_reflect(struct vb_module *module, struct vb_reflection *reflection);

@@ -11,7 +11,7 @@ static void add_constant(struct vb_module *module, struct vb_instruction at, str
         return;
     if (spec_id == VB_NO_SPEC_ID)
         vb_module_refuse(module, "a specialization constant has the id %u, which is reserved", spec_id);
-    struct vb_spec_constant *constant = VB_APPEND(to->constants, to->constant_count, &module->error);
+    struct vb_spec_constant *constant = VB_APPEND(to->constants, to->constant_count, module->error);
     if (!constant)
         return;
     constant->id = spec_id;
@@ -25,39 +25,41 @@ static void check_count(struct vb_module *module, size_t count, const char *what
         vb_module_refuse(module, "the shader has more than %d %s", MAX_LISTED, what);
 }
 
-static void add_declaration(struct vb_module *module, struct vb_instruction at, struct vb_reflection *to) {
+static void add_instruction(struct vb_module *module, struct vb_instruction at, struct vb_reflection *to) {
     if (at.op == SpvOpCapability) {
-        uint32_t *capability = VB_APPEND(to->capabilities, to->capability_count, &module->error);
+        uint32_t *capability = VB_APPEND(to->capabilities, to->capability_count, module->error);
         if (capability)
             *capability = vb_operand(at, 1);
         check_count(module, to->capability_count, "capabilities");
     } else if (at.op == SpvOpExtension) {
-        char *name = VB_APPEND(to->extensions, to->extension_count, &module->error);
+        char *name = VB_APPEND(to->extensions, to->extension_count, module->error);
         if (name)
             vb_instruction_string(at, 1, name);
         check_count(module, to->extension_count, "extensions");
     } else if (at.op >= SpvOpSpecConstantTrue && at.op <= SpvOpSpecConstant) {
         add_constant(module, at, to);
         check_count(module, to->constant_count, "specialization constants");
+    } else if (at.op == SpvOpExecutionMode) {
+        uint32_t float_mode = vb_operand(at, 2) - SpvExecutionModeDenormPreserve;
+        if (float_mode < VB_FLOAT_MODES)
+            to->float_modes[float_mode] |= vb_operand(at, 3);
     }
+    to->loops |= at.op == SpvOpLoopMerge;
 }
 
-bool vb_reflect(struct vb_reflection *reflection, const uint32_t *code, size_t size, const char *entry,
-                struct vb_error *error) {
+bool vb_reflect(struct vb_reflection *reflection, struct vb_reflect_params params, struct vb_error *error) {
     *reflection = (struct vb_reflection){0};
     struct vb_module module;
-    if (vb_module_open(&module, code, size, error)) {
-        reflection->version = code[1];
-        vb_entry_reflect(&module, entry, reflection);
+    if (vb_module_open(&module, params, error)) {
+        reflection->version = module.code[1];
+        vb_entry_reflect(&module, reflection);
         vb_variables_reflect(&module, reflection);
+        vb_atomics_reflect(&module, reflection);
     }
     for (struct vb_instruction at = {0}; vb_module_next(&module, &at);)
-        add_declaration(&module, at, reflection);
-    bool ok = !module.error.code;
-    if (!ok)
-        *error = module.error;
-    vb_module_free(&module);
-    return ok;
+        add_instruction(&module, at, reflection);
+    free(module.facts);
+    return !error->code;
 }
 
 static void free_members(struct vb_members members) {
@@ -75,4 +77,11 @@ void vb_reflection_free(struct vb_reflection *reflection) {
     free(reflection->capabilities);
     free(reflection->extensions);
     *reflection = (struct vb_reflection){0};
+}
+
+bool vb_has_capability(const struct vb_reflection *reflection, uint32_t capability) {
+    for (size_t i = 0; i < reflection->capability_count; i++)
+        if (reflection->capabilities[i] == capability)
+            return true;
+    return false;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/scalar.h"
+#include "base/shader_terms.h"
 #include "spirv/names.h"
 
 #define VB_SPIRV_SIZE_LIMIT (16 * VB_MIB)
@@ -10,14 +11,9 @@
 
 enum { VB_SPIRV_NAME_SIZE = 96 };
 
-enum vb_binding_kind {
-    VB_BINDING_STORAGE, // a storage buffer, or the old BufferBlock
-    VB_BINDING_UNIFORM,
-    VB_BINDING_STORAGE_IMAGE, // images are 2D, with one layer and one sample
-    VB_BINDING_SAMPLED_IMAGE,
-    VB_BINDING_COMBINED_IMAGE, // with its sampler
-    VB_BINDING_SAMPLER,
-};
+// Vulkan has a feature for each operation, place and width of atomics. Loads and stores are exchanges.
+enum vb_atomic_op { VB_ANY_INTEGER, VB_FLOAT_EXCHANGE, VB_FLOAT_ADD, VB_FLOAT_MIN_MAX, VB_ATOMIC_OPS };
+enum vb_atomic_place { VB_IN_BUFFER, VB_IN_SHARED, VB_IN_IMAGE, VB_ATOMIC_PLACES };
 
 // A scalar, vector, matrix or array in a block, which a user can set by name. It holds `count` scalars.
 struct vb_member {
@@ -38,7 +34,7 @@ struct vb_members {
 struct vb_binding {
     uint32_t set, binding;
     char name[VB_SPIRV_NAME_SIZE]; // of the variable, or else of its block; may be empty
-    enum vb_binding_kind kind;
+    enum vb_descriptor_type type;
     bool used;              // by the entry point; an unused one need not be bound
     bool written;           // false only if the shader cannot write it
     uint64_t least_size;    // of a buffer, with no element in a run-time array
@@ -62,7 +58,7 @@ struct vb_reflection {
     char entry[VB_SPIRV_NAME_SIZE];
     uint32_t workgroup[3];       // with every constant at its default
     uint32_t workgroup_ids[3];   // of the constant that sets each size, or VB_NO_SPEC_ID
-    uint64_t shared_bytes;       // a lower bound: an array sized by a constant counts as one element
+    uint64_t shared_bytes;       // a lower bound, because it counts no padding
     struct vb_binding *bindings; // by set, then binding
     size_t binding_count;
     struct vb_spec_constant *constants;
@@ -73,11 +69,30 @@ struct vb_reflection {
     size_t capability_count;
     char (*extensions)[VB_SPIRV_NAME_SIZE];
     size_t extension_count;
+    bool loops; // the module has a loop
+    // Each of these is the bitwise or of the widths, such as 16 and 32, with which the module uses it.
+    uint32_t float_modes[VB_FLOAT_MODES], atomics[VB_ATOMIC_OPS][VB_ATOMIC_PLACES];
 };
 
-// Reflects one entry point. `code` is a whole file, in the host's byte order. `entry` may be NULL if there is
-// one compute entry point, or one called main. Fails with VB_ERR_FILE for a damaged module, and with
-// VB_ERR_USAGE for anything that vkbench cannot bind. Free the reflection even if this fails.
-bool vb_reflect(struct vb_reflection *reflection, const uint32_t *code, size_t size, const char *entry,
-                struct vb_error *error);
+// The value that a specialization constant is given.
+struct vb_spec_value {
+    uint32_t id, size;
+    uint64_t bits;
+};
+
+struct vb_reflect_params {
+    const void *code; // a whole file, in the host's byte order and aligned to 4 bytes
+    size_t size;
+    const char *entry; // may be NULL if there is one compute entry point, or one called main
+    // These size the arrays in shared memory. All else is reflected with every constant at its default.
+    const struct vb_spec_value *constants;
+    size_t constant_count;
+};
+
+// Reflects one entry point. Fails with VB_ERR_FILE for a damaged module, and with VB_ERR_USAGE for anything
+// that vkbench cannot bind. Free the reflection even if this fails.
+bool vb_reflect(struct vb_reflection *reflection, struct vb_reflect_params params, struct vb_error *error);
 void vb_reflection_free(struct vb_reflection *reflection);
+
+// Returns whether the module declares this SpvCapability.
+bool vb_has_capability(const struct vb_reflection *reflection, uint32_t capability);

@@ -21,7 +21,6 @@ struct sequence {
     struct type_use first;
     uint64_t count;
     uint32_t stride; // 0 if the type has no layout
-    bool specialized;
 };
 
 static uint64_t saturating_add(uint64_t a, uint64_t b) {
@@ -92,11 +91,8 @@ static struct sequence enter_sequence(struct vb_module *module, struct type_use 
         sequence.stride = at.matrix_stride;
     } else {
         vb_module_decoration(module, at.type, VB_WHOLE, SpvDecorationArrayStride, &sequence.stride);
-        struct vb_constant length = {0};
-        if (type.op == SpvOpTypeArray)
-            length = vb_constant_evaluate(module, vb_operand(type, 3), 0);
-        sequence.count = length.u;
-        sequence.specialized = length.specialized;
+        sequence.count =
+            type.op == SpvOpTypeArray ? vb_constant_evaluate(module, vb_operand(type, 3), 0).u : 0;
     }
     return sequence;
 }
@@ -126,7 +122,7 @@ static struct vb_extent measure(struct vb_module *module, struct type_use at) {
         extent = measure(module, sequence.first);
         uint64_t last_offset = vb_mul(sequence.count - 1, sequence.stride);
         extent.size = sequence.count ? saturating_add(extent.size, last_offset) : at.offset;
-        extent.packed = vb_mul(extent.packed, sequence.specialized ? 1 : sequence.count);
+        extent.packed = vb_mul(extent.packed, sequence.count);
         if (type.op == SpvOpTypeRuntimeArray)
             extent.stride = sequence.stride;
     } else {
@@ -159,7 +155,7 @@ static void add_scalar(struct vb_module *module, struct vb_member *member, struc
                        uint64_t offset) {
     if (++module->scalar_count > MAX_SCALARS || offset > INT32_MAX)
         fail_large(module);
-    uint32_t *added = VB_APPEND(member->offsets, member->count, &module->error);
+    uint32_t *added = VB_APPEND(member->offsets, member->count, module->error);
     if (added)
         *added = (uint32_t)offset;
     member->type = vb_type_scalar(type);
@@ -170,7 +166,7 @@ static void add_scalar(struct vb_module *module, struct vb_member *member, struc
 static void add_rows(struct vb_module *module, const struct sequence *columns, struct vb_instruction column,
                      struct vb_member *member) {
     struct vb_instruction scalar = vb_module_definition(module, vb_operand(column, 2));
-    for (uint64_t i = 0; !module->error.code && i < vb_mul(columns->count, vb_operand(column, 3)); i++) {
+    for (uint64_t i = 0; !module->error->code && i < vb_mul(columns->count, vb_operand(column, 3)); i++) {
         uint64_t start = element_at(columns, i % columns->count).offset, row = i / columns->count;
         add_scalar(module, member, scalar, saturating_add(start, row * scalar_size(scalar)));
     }
@@ -195,7 +191,7 @@ static void add_scalars(struct vb_module *module, struct type_use at, bool trans
             member->length = transposed ? vb_operand(column, 3) : (uint32_t)sequence.count;
         if (transposed)
             add_rows(module, &sequence, column, member);
-        for (uint64_t i = 0; !transposed && !module->error.code && i < sequence.count; i++)
+        for (uint64_t i = 0; !transposed && !module->error->code && i < sequence.count; i++)
             add_scalars(module, element_at(&sequence, i), false, member);
     } else {
         add_scalar(module, member, type, at.offset);
@@ -217,7 +213,7 @@ static void add_member(struct vb_module *module, struct type_use at, const char 
                        struct vb_members *members) {
     if (members->count >= MAX_MEMBERS)
         fail_large(module);
-    struct vb_member *member = VB_APPEND(members->list, members->count, &module->error);
+    struct vb_member *member = VB_APPEND(members->list, members->count, module->error);
     if (!member)
         return;
     if (*path)
@@ -245,14 +241,14 @@ static void list_members(struct vb_module *module, struct type_use at, const cha
         add_member(module, at, prefix, members);
     } else if (is_sequence(type)) {
         struct sequence sequence = enter_sequence(module, at, type);
-        for (uint64_t i = 0; !module->error.code && i < sequence.count; i++) {
+        for (uint64_t i = 0; !module->error->code && i < sequence.count; i++) {
             VB_FORMAT(longer, "%s[%u]", prefix, (uint32_t)i);
             list_members(module, element_at(&sequence, i), named ? longer : NULL, members);
         }
     } else if (is_wrapper(module, at.type, &transposed)) {
         list_members(module, enter_member(module, at, type, 0), path, members);
     } else {
-        for (uint32_t i = 0; !module->error.code && 2 + i < type.count; i++) {
+        for (uint32_t i = 0; !module->error->code && 2 + i < type.count; i++) {
             vb_module_name(module, at.type, i, name);
             VB_FORMAT(longer, "%s%s%s", prefix, *prefix ? "." : "", name);
             list_members(module, enter_member(module, at, type, i), named && *name ? longer : NULL, members);

@@ -23,13 +23,13 @@ struct variable {
     bool used;
 };
 
-static const char *const kind_names[] = {
-    [VB_BINDING_STORAGE] = "a storage buffer",
-    [VB_BINDING_UNIFORM] = "a uniform block",
-    [VB_BINDING_STORAGE_IMAGE] = "a storage image",
-    [VB_BINDING_SAMPLED_IMAGE] = "a sampled image",
-    [VB_BINDING_COMBINED_IMAGE] = "an image with a sampler",
-    [VB_BINDING_SAMPLER] = "a sampler",
+static const char *const type_names[] = {
+    [VB_DESCRIPTOR_STORAGE_BUFFER] = "a storage buffer",
+    [VB_DESCRIPTOR_UNIFORM_BUFFER] = "a uniform block",
+    [VB_DESCRIPTOR_STORAGE_IMAGE] = "a storage image",
+    [VB_DESCRIPTOR_SAMPLED_IMAGE] = "a sampled image",
+    [VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = "an image with a sampler",
+    [VB_DESCRIPTOR_SAMPLER] = "a sampler",
 };
 
 static void name_variable(const struct vb_module *module, struct variable variable,
@@ -66,7 +66,7 @@ static const char *classify_image(const struct vb_module *module, struct vb_inst
     return vb_operand(image, IMAGE_DEPTH) == 1 ? "a depth image" : NULL; // DXC writes 2, for unknown
 }
 
-// Sets the binding's kind. Returns NULL if vkbench can bind the variable, and otherwise what it is.
+// Sets the binding's type. Returns NULL if vkbench can bind the variable, and otherwise what it is.
 static const char *classify(const struct vb_module *module, struct variable variable,
                             struct vb_binding *binding) {
     struct vb_instruction type = vb_module_definition(module, variable.type);
@@ -80,19 +80,19 @@ static const char *classify(const struct vb_module *module, struct variable vari
     if (variable.storage != SpvStorageClassUniformConstant) {
         bool storage = variable.storage == SpvStorageClassStorageBuffer ||
                        vb_module_decoration(module, variable.type, VB_WHOLE, SpvDecorationBufferBlock, NULL);
-        binding->kind = storage ? VB_BINDING_STORAGE : VB_BINDING_UNIFORM;
+        binding->type = storage ? VB_DESCRIPTOR_STORAGE_BUFFER : VB_DESCRIPTOR_UNIFORM_BUFFER;
         return type.op == SpvOpTypeStruct ? NULL : "a buffer without a block";
     }
     switch (type.op) {
     case SpvOpTypeSampler:
-        binding->kind = VB_BINDING_SAMPLER;
+        binding->type = VB_DESCRIPTOR_SAMPLER;
         return NULL;
     case SpvOpTypeImage:
-        binding->kind =
-            vb_operand(type, IMAGE_SAMPLED) == 2 ? VB_BINDING_STORAGE_IMAGE : VB_BINDING_SAMPLED_IMAGE;
+        binding->type =
+            vb_operand(type, IMAGE_SAMPLED) == 2 ? VB_DESCRIPTOR_STORAGE_IMAGE : VB_DESCRIPTOR_SAMPLED_IMAGE;
         return classify_image(module, type, binding);
     case SpvOpTypeSampledImage:
-        binding->kind = VB_BINDING_COMBINED_IMAGE;
+        binding->type = VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
         return classify_image(module, vb_module_definition(module, vb_operand(type, 2)), binding);
     case SpvOpTypeAccelerationStructureKHR:
         return "an acceleration structure";
@@ -101,39 +101,41 @@ static const char *classify(const struct vb_module *module, struct variable vari
     }
 }
 
-static bool is_writable(const struct vb_module *module, struct variable variable, enum vb_binding_kind kind) {
+static bool is_writable(const struct vb_module *module, struct variable variable,
+                        enum vb_descriptor_type type) {
     if (vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationNonWritable, NULL))
         return false;
-    uint32_t words = kind == VB_BINDING_STORAGE ? vb_module_definition(module, variable.type).count : 0;
+    uint32_t words =
+        type == VB_DESCRIPTOR_STORAGE_BUFFER ? vb_module_definition(module, variable.type).count : 0;
     for (uint32_t i = 0; 2 + i < words; i++)
         if (!vb_module_decoration(module, variable.type, i, SpvDecorationNonWritable, NULL))
             return true;
-    return kind == VB_BINDING_STORAGE_IMAGE;
+    return type == VB_DESCRIPTOR_STORAGE_IMAGE;
 }
 
-static bool is_for_sampling(enum vb_binding_kind kind) {
-    return kind == VB_BINDING_SAMPLED_IMAGE || kind == VB_BINDING_COMBINED_IMAGE ||
-           kind == VB_BINDING_SAMPLER;
+static bool is_for_sampling(enum vb_descriptor_type type) {
+    return type == VB_DESCRIPTOR_SAMPLED_IMAGE || type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER ||
+           type == VB_DESCRIPTOR_SAMPLER;
 }
 
 static void merge(struct vb_module *module, struct vb_binding *into, const struct vb_binding *alias) {
-    bool clash = into->kind != alias->kind && !(is_for_sampling(into->kind) && is_for_sampling(alias->kind));
+    bool clash = into->type != alias->type && !(is_for_sampling(into->type) && is_for_sampling(alias->type));
     if (clash && into->used)
         vb_module_refuse(module, "binding %u.%u is both %s (%s) and %s (%s); give each a binding of its own",
-                         into->set, into->binding, kind_names[into->kind],
-                         into->name[0] ? into->name : "unnamed", kind_names[alias->kind],
+                         into->set, into->binding, type_names[into->type],
+                         into->name[0] ? into->name : "unnamed", type_names[alias->type],
                          alias->name[0] ? alias->name : "unnamed");
     if (clash)
         return;
-    if (into->kind == VB_BINDING_SAMPLER || !into->name[0])
+    if (into->type == VB_DESCRIPTOR_SAMPLER || !into->name[0])
         VB_COPY(into->name, alias->name);
-    if (into->kind == VB_BINDING_SAMPLER)
+    if (into->type == VB_DESCRIPTOR_SAMPLER)
         into->element = alias->element;
-    else if (alias->kind != VB_BINDING_SAMPLER && into->element != alias->element)
+    else if (alias->type != VB_DESCRIPTOR_SAMPLER && into->element != alias->element)
         into->element = VB_SCALAR_NONE;
     // HLSL has no combined type: a texture and a sampler share the binding.
-    if (into->kind != alias->kind)
-        into->kind = VB_BINDING_COMBINED_IMAGE;
+    if (into->type != alias->type)
+        into->type = VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
     into->written |= alias->written;
     into->least_size = VB_MAX(into->least_size, alias->least_size);
     into->stride = VB_MAX(into->stride, alias->stride);
@@ -152,7 +154,7 @@ static struct vb_binding *add_binding(struct vb_module *module, const struct vb_
         merge(module, binding, found);
         return binding;
     }
-    struct vb_binding *binding = VB_APPEND(to->bindings, to->binding_count, &module->error);
+    struct vb_binding *binding = VB_APPEND(to->bindings, to->binding_count, module->error);
     if (binding)
         *binding = *found;
     return binding;
@@ -169,19 +171,19 @@ static void add_descriptor(struct vb_module *module, struct variable variable,
         return;
     if (!bound)
         vb_module_refuse(module, "a variable (%s) is %s, and has no binding", name,
-                         refused ? refused : kind_names[found.kind]);
+                         refused ? refused : type_names[found.type]);
     if (refused)
         vb_module_refuse(module, "binding %u.%u (%s) is %s, which vkbench cannot bind", found.set,
                          found.binding, name, refused);
-    if (found.kind == VB_BINDING_STORAGE || found.kind == VB_BINDING_UNIFORM) {
+    if (found.type == VB_DESCRIPTOR_STORAGE_BUFFER || found.type == VB_DESCRIPTOR_UNIFORM_BUFFER) {
         struct vb_extent extent = vb_type_measure(module, variable.type);
         found.least_size = extent.size;
         found.stride = extent.stride;
         found.element = extent.element;
     }
-    found.written = is_writable(module, variable, found.kind);
+    found.written = is_writable(module, variable, found.type);
     struct vb_binding *binding = add_binding(module, &found, reflection);
-    if (binding && binding->kind == VB_BINDING_UNIFORM && found.kind == VB_BINDING_UNIFORM)
+    if (binding && binding->type == found.type && found.type == VB_DESCRIPTOR_UNIFORM_BUFFER)
         vb_type_list_members(module, variable.type, &binding->members);
 }
 
@@ -198,7 +200,9 @@ static void add_push(struct vb_module *module, struct variable variable, struct 
 }
 
 static void add_shared(struct vb_module *module, struct variable variable, uint64_t *total) {
+    module->specializing = true;
     uint64_t size = vb_type_measure(module, variable.type).packed;
+    module->specializing = false;
     // Explicitly laid out blocks of shared memory alias one another.
     if (vb_module_decoration(module, variable.type, VB_WHOLE, SpvDecorationBlock, NULL))
         *total = VB_MAX(*total, size);

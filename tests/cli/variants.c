@@ -162,8 +162,8 @@ static void a_shader_that_never_ends_fails_and_is_waited_for_once(void **state) 
     (void)state;
     struct staged_run s;
     load(&s, "SPIN=60000,0", VB_SAMPLING_ONCE);
-    s.custom.variants[0].steps[0].groups[0] = 65535;
-    s.custom.variants[0].steps[0].groups[1] = 256;
+    s.custom.variants[0].steps[0].dispatch.groups[0] = 65535;
+    s.custom.variants[0].steps[0].dispatch.groups[1] = 256;
     s.run.progress = shorten_deadline;
     assert_first_fails(&s, "300 ms");
     assert_int_equal(s.faults, 1);

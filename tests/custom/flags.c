@@ -18,16 +18,17 @@ static void the_documented_line_is_a_shader_job(void **state) {
     assert_int_equal(loaded.count, 1);
     assert_string_equal(shader_job->id, "shader/scale/MUL=3,spec3=64,add=7,groups=64");
     const struct vb_shader_job_step *step = shader_job->steps;
-    assert_memory_equal(step->groups, ((uint32_t[]){64, 1, 1}), 12);
+    assert_memory_equal(step->dispatch.groups, ((uint32_t[]){64, 1, 1}), 12);
     assert_memory_equal(step->workgroup, ((uint32_t[]){64, 1, 1}), 12);
-    assert_memory_equal(step->push, &(int32_t){7}, 4);
+    assert_memory_equal(step->dispatch.push, &(int32_t){7}, 4);
     assert_true(step->constant_count == 1 && step->constants[0].id == 3 && step->constants[0].bits == 64);
     const struct vb_resource *source = resource_of(shader_job, "0"), *target = resource_of(shader_job, "1.2");
     assert_true(source->size == 4 << 20 && source->contents == VB_CONTENTS_RANDOM && !source->written);
     assert_true(target->size == 64 && target->written && !target->tolerance.type);
     assert_memory_equal(target->bytes.data, ((float[16]){1, 2}), 64);
     assert_memory_equal(target->expected.data, ((float[16]){3, 4}), 64);
-    assert_true(step->bindings[1].set == 1 && &shader_job->resources[step->bindings[1].resource] == target);
+    assert_true(step->layout.bindings[1].set == 1 &&
+                &shader_job->resources[step->dispatch.buffers[1]] == target);
     assert_true(shader_job->restore && shader_job->bytes == 8388608 && loaded.dump_count == 1);
     assert_string_equal(loaded.dumps[0].resource, "1.2");
     assert_int_equal(vb_path_kind("out.bin"), VB_PATH_MISSING);
@@ -57,8 +58,8 @@ static void buffers_and_checks_are_read(void **state) {
     found = resource_of(shader_job, "picture");
     assert_true(found->width == 6 && found->height == 2 && found->channels == 4 && found->size == 48);
     assert_true(found->normalised && found->type == VB_SCALAR_U8 && found->constant == 51);
-    assert_true(shader_job->steps[0].bindings[1].kind == VB_BINDING_SAMPLER &&
-                shader_job->steps[0].bindings[1].linear);
+    assert_true(shader_job->steps[0].layout.bindings[2].type == VB_DESCRIPTOR_SAMPLER &&
+                shader_job->steps[0].dispatch.linear[2]);
 }
 
 static void values_take_the_shaders_types(void **state) {
@@ -68,10 +69,10 @@ static void values_take_the_shaders_types(void **state) {
              "--push h=-2 --push s=-0x10 --push b=true "
              "--push u.taps=7,8,9 --spec FAST=true --spec 2=0.1");
     const struct vb_shader_job_step *step = shader_job->steps;
-    assert_memory_equal(step->push, ((float[]){1, 2, 3, 4, 0, 0, 0, 0, 5, 6}), 40);
-    assert_memory_equal(step->push + 40, ((uint16_t[]){0xc000, 0xfff0, 1, 0}), 8);
-    assert_int_equal(step->binding_count, 2);
-    const struct vb_resource *block = &shader_job->resources[step->bindings[1].resource];
+    assert_memory_equal(step->dispatch.push, ((float[]){1, 2, 3, 4, 0, 0, 0, 0, 5, 6}), 40);
+    assert_memory_equal(step->dispatch.push + 10, ((uint16_t[]){0xc000, 0xfff0, 1, 0}), 8);
+    assert_int_equal(step->layout.binding_count, 2);
+    const struct vb_resource *block = &shader_job->resources[step->dispatch.buffers[1]];
     assert_memory_equal(block->bytes.data, ((float[16]){[4] = 7, [8] = 8, [12] = 9}), 64);
     assert_true(step->constants[0].id == 2 && step->constants[0].bits == 0x3dcccccd);
     assert_string_equal(
@@ -79,9 +80,9 @@ static void values_take_the_shaders_types(void **state) {
         "shader/values/FAST=1,GAIN=0.1,a=0_0_0_0_5_6,b=1,h=-2,m=1_2_3_4,s=-16,taps=7_8_9,groups=1");
 
     shader_job = load("pointers.spv --buffer 1=u32[4] --buffer out=u32[8] --push from=1 --push to=out");
-    const struct vb_address *from = &shader_job->steps[0].addresses[0], *to = from + 1;
+    const struct vb_address *from = &shader_job->steps[0].dispatch.addresses[0], *to = from + 1;
     assert_true(from->in_block && from->offset == 8 &&
-                from->into == shader_job->steps[0].bindings[0].resource);
+                from->into == shader_job->steps[0].dispatch.buffers[1]);
     assert_string_equal(shader_job->resources[from->resource].name, "1");
     assert_true(!to->in_block && to->offset == 8 && shader_job->resources[to->resource].written);
     assert_string_equal(shader_job->resources[to->resource].name, "out");

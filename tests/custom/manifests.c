@@ -28,9 +28,9 @@ static void steps_share_named_buffers(void **state) {
     assert_string_equal(shader_job->id, "shader/twice/add=1+-4,groups=2x3+128,restore=no");
     assert_true(shader_job->step_count == 2 && shader_job->resource_count == 2 && !shader_job->restore &&
                 shader_job->flops == 2e9);
-    assert_int_equal(steps[0].bindings[1].resource, steps[1].bindings[0].resource);
-    assert_int_equal(steps[0].bindings[0].resource, steps[1].bindings[1].resource);
-    assert_memory_equal(steps[1].push, &(int32_t){-4}, 4);
+    assert_int_equal(steps[0].dispatch.buffers[1], steps[1].dispatch.buffers[0]);
+    assert_int_equal(steps[0].dispatch.buffers[0], steps[1].dispatch.buffers[1]);
+    assert_memory_equal(steps[1].dispatch.push, &(int32_t){-4}, 4);
     assert_memory_equal(resource_of(shader_job, "a")->expected.data, ((float[16]){3, 4}), 64);
     assert_string_equal(loaded.dumps[0].path, "m/b.bin");
 

@@ -62,11 +62,11 @@ static struct vb_shader_job *add_accumulator(const char *name, struct vb_bytes c
     shader_job->restore = restore;
     buffer_add(shader_job, VB_SCALAR_U32, 4, VB_CONTENTS_RAMP, true);
     buffer_add(shader_job, VB_SCALAR_U32, 3, VB_CONTENTS_ZERO, true);
-    bind_resource(step, 0, 0, VB_BINDING_STORAGE, 0);
-    bind_resource(step, 0, 1, VB_BINDING_STORAGE, 1);
-    memcpy(step->push, push, sizeof push);
-    step->push_size = sizeof push;
-    step->groups[0] = 4;
+    bind_resource(step, 0, 0, VB_DESCRIPTOR_STORAGE_BUFFER, 0);
+    bind_resource(step, 0, 1, VB_DESCRIPTOR_STORAGE_BUFFER, 1);
+    memcpy(step->dispatch.push, push, sizeof push);
+    step->layout.push_size = sizeof push;
+    step->dispatch.groups[0] = 4;
     return shader_job;
 }
 
@@ -137,19 +137,19 @@ static void add_bindings(void) {
     buffer_add(shader_job, VB_SCALAR_U32, 2, VB_CONTENTS_CONSTANT, true)->constant = 9;
     buffer_add(shader_job, VB_SCALAR_U32, 3, VB_CONTENTS_RAMP, false);
     shader_job->resources[3].expected = BYTES(direct);
-    bind_resource(step, 2, 9, VB_BINDING_STORAGE, 0);
-    bind_resource(step, 0, 3, VB_BINDING_STORAGE, 1);
-    bind_resource(step, 2, 0, VB_BINDING_UNIFORM, 2);
-    step->addresses[step->address_count++] = (struct vb_address){.resource = 3};
-    step->addresses[step->address_count++] = (struct vb_address){4, 8, true, 2};
-    step->constants[step->constant_count++] = (struct vb_shader_job_constant){7000, 4, 8};
-    step->constants[step->constant_count++] = (struct vb_shader_job_constant){100, 8, UINT64_C(5) << 40};
-    step->constants[step->constant_count++] = (struct vb_shader_job_constant){1999, 4, 1};
+    bind_resource(step, 2, 9, VB_DESCRIPTOR_STORAGE_BUFFER, 0);
+    bind_resource(step, 0, 3, VB_DESCRIPTOR_STORAGE_BUFFER, 1);
+    bind_resource(step, 2, 0, VB_DESCRIPTOR_UNIFORM_BUFFER, 2);
+    step->dispatch.addresses[step->dispatch.address_count++] = (struct vb_address){.resource = 3};
+    step->dispatch.addresses[step->dispatch.address_count++] = (struct vb_address){4, 8, true, 2};
+    step->constants[step->constant_count++] = (struct vb_spec_value){7000, 4, 8};
+    step->constants[step->constant_count++] = (struct vb_spec_value){100, 8, UINT64_C(5) << 40};
+    step->constants[step->constant_count++] = (struct vb_spec_value){1999, 4, 1};
     memcpy(step->workgroup, (uint32_t[]){8, 2, 1}, sizeof step->workgroup);
-    memcpy(step->groups, (uint32_t[]){1, 2, 3}, sizeof step->groups);
+    memcpy(step->dispatch.groups, (uint32_t[]){1, 2, 3}, sizeof step->dispatch.groups);
     step->subgroup_size = 8;
-    step->push[8] = 21;
-    step->push_size = 10;
+    step->dispatch.push[2] = 21;
+    step->layout.push_size = 12;
 }
 
 static const char images[] =
@@ -182,11 +182,12 @@ static struct vb_shader_job *add_images(const char *name, struct vb_bytes code) 
     target->written = true;
     target->expected = BYTES(want);
     target->tolerance = (struct vb_tolerance){VB_SCALAR_F32, .absolute = 0.01};
-    bind_resource(shader_job->steps, 0, 0, VB_BINDING_COMBINED_IMAGE, 0);
-    bind_resource(shader_job->steps, 0, 1, VB_BINDING_SAMPLED_IMAGE, 1);
-    bind_resource(shader_job->steps, 0, 2, VB_BINDING_SAMPLER, 0);
-    bind_resource(shader_job->steps, 0, 3, VB_BINDING_STORAGE_IMAGE, 2);
-    memcpy(shader_job->steps->groups, (uint32_t[]){3, 2, 1}, sizeof shader_job->steps->groups);
+    bind_resource(shader_job->steps, 0, 0, VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, 0);
+    bind_resource(shader_job->steps, 0, 1, VB_DESCRIPTOR_SAMPLED_IMAGE, 1);
+    bind_resource(shader_job->steps, 0, 2, VB_DESCRIPTOR_SAMPLER, 0);
+    bind_resource(shader_job->steps, 0, 3, VB_DESCRIPTOR_STORAGE_IMAGE, 2);
+    memcpy(shader_job->steps->dispatch.groups, (uint32_t[]){3, 2, 1},
+           sizeof shader_job->steps->dispatch.groups);
     return shader_job;
 }
 
@@ -201,8 +202,8 @@ static void add_chain(void) {
     buffer_add(shader_job, VB_SCALAR_U32, 4, VB_CONTENTS_ZERO, true);
     for (uint32_t i = 0; i < VB_MAX_STEPS; i++) {
         struct vb_shader_job_step *step = i ? step_add(shader_job, code) : shader_job->steps;
-        bind_resource(step, 0, 0, VB_BINDING_UNIFORM, i % 2);
-        bind_resource(step, 0, 1, VB_BINDING_STORAGE, !(i % 2));
+        bind_resource(step, 0, 0, VB_DESCRIPTOR_UNIFORM_BUFFER, i % 2);
+        bind_resource(step, 0, 1, VB_DESCRIPTOR_STORAGE_BUFFER, !(i % 2));
     }
 }
 
@@ -232,8 +233,8 @@ static void a_write_past_the_end_names_its_buffer(void **state) {
                                            "layout(push_constant) uniform P { Words p; };\n"
                                            "void main() { p.at[4] = 1; }"));
     VB_COPY(buffer_add(shader_job, VB_SCALAR_U32, 4, VB_CONTENTS_ZERO, true)->name, "sums");
-    shader_job->steps->address_count = 1;
-    shader_job->steps->push_size = 8;
+    shader_job->steps->dispatch.address_count = 1;
+    shader_job->steps->layout.push_size = 8;
     open_run(true);
     measure();
     ended(0, VB_WRONG, "the shader wrote past the end of buffer sums");
@@ -292,7 +293,7 @@ static void a_worker_is_handed_shader_jobs_again_after_a_loss(void **state) {
                                          "layout(buffer_reference) buffer Word { uint word; }; "
                                          "layout(push_constant) uniform P { Word p; };\n"
                                          "void main() { p.word = 1; }"));
-    crash->steps->push_size = 8;
+    crash->steps->layout.push_size = 8;
     open_run(false);
     uint32_t sums[3];
     struct vb_error error;
@@ -316,8 +317,8 @@ static void a_shader_that_never_ends_fails(void **state) {
         shader_job_add("endless", compiled("layout(binding = 0) buffer B { uint n; };\n"
                                            "void main() { while (atomicOr(n, 2) != 1) {} }"));
     buffer_add(shader_job, VB_SCALAR_U32, 1, VB_CONTENTS_ZERO, true);
-    bind_resource(shader_job->steps, 0, 0, VB_BINDING_STORAGE, 0);
-    shader_job->steps->groups[0] = shader_job->steps->groups[1] = 30000;
+    bind_resource(shader_job->steps, 0, 0, VB_DESCRIPTOR_STORAGE_BUFFER, 0);
+    shader_job->steps->dispatch.groups[0] = shader_job->steps->dispatch.groups[1] = 30000;
     run.settings.wait_limit = VB_SECOND;
     setenv("LP_NUM_THREADS", "1", true);
     open_run(false);

@@ -27,8 +27,11 @@ struct vb_bytes compiled(const char *glsl) {
 
 struct vb_shader_job_step *step_add(struct vb_shader_job *shader_job, struct vb_bytes code) {
     struct vb_shader_job_step *step = &shader_job->steps[shader_job->step_count++];
-    *step = (struct vb_shader_job_step){
-        .name = "step.comp", .code = code, .entry = "main", .groups = {1, 1, 1}, .workgroup = {1, 1, 1}};
+    *step = (struct vb_shader_job_step){.name = "step.comp",
+                                        .code = code,
+                                        .entry = "main",
+                                        .dispatch.groups = {1, 1, 1},
+                                        .workgroup = {1, 1, 1}};
     return step;
 }
 
@@ -53,7 +56,11 @@ struct vb_resource *buffer_add(struct vb_shader_job *shader_job, enum vb_scalar 
     return resource;
 }
 
-void bind_resource(struct vb_shader_job_step *step, uint32_t set, uint32_t binding, enum vb_binding_kind kind,
-                   uint32_t resource) {
-    step->bindings[step->binding_count++] = (struct vb_shader_job_binding){set, binding, kind, resource};
+void bind_resource(struct vb_shader_job_step *step, uint32_t set, uint32_t binding,
+                   enum vb_descriptor_type type, uint32_t resource) {
+    uint32_t slot = step->layout.binding_count++;
+    step->layout.bindings[slot] = (struct vb_layout_binding){set, binding, type};
+    step->dispatch.buffers[step->dispatch.buffer_count++] = resource;
+    step->dispatch.linear[slot] =
+        type != VB_DESCRIPTOR_SAMPLER && shader_jobs[shader_job_count - 1].resources[resource].linear;
 }

@@ -22,7 +22,8 @@ struct vb_shader_job_step *step_add(struct vb_shader_job *shader_job, struct vb_
 struct vb_resource *buffer_add(struct vb_shader_job *shader_job, enum vb_scalar type, uint64_t count,
                                enum vb_contents contents, bool written);
 
-void bind_resource(struct vb_shader_job_step *step, uint32_t set, uint32_t binding, enum vb_binding_kind kind,
-                   uint32_t resource);
+// Binds a resource of the latest shader job.
+void bind_resource(struct vb_shader_job_step *step, uint32_t set, uint32_t binding,
+                   enum vb_descriptor_type type, uint32_t resource);
 
 #define BYTES(array) ((struct vb_bytes){array, sizeof(array)})

@@ -95,11 +95,9 @@ static struct vb_shader_job *plain_shader_job(void) {
                  "layout(binding = 0) buffer B { uint b; }; shared uint tile[gl_WorkGroupSize.x * N + 1];\n"
                  "void main() { tile[b] = uint16_t(b) * uint16_t(b); barrier(); b = tile[0]; }"));
     buffer_add(shader_job, VB_SCALAR_U32, 32, VB_CONTENTS_RAMP, true);
-    bind_resource(shader_job->steps, 0, 0, VB_BINDING_STORAGE, 0);
-    shader_job->steps->constants[shader_job->steps->constant_count++] =
-        (struct vb_shader_job_constant){0, 4, 5};
-    shader_job->steps->constants[shader_job->steps->constant_count++] =
-        (struct vb_shader_job_constant){1, 4, 51};
+    bind_resource(shader_job->steps, 0, 0, VB_DESCRIPTOR_STORAGE_BUFFER, 0);
+    shader_job->steps->constants[shader_job->steps->constant_count++] = (struct vb_spec_value){0, 4, 5};
+    shader_job->steps->constants[shader_job->steps->constant_count++] = (struct vb_spec_value){1, 4, 51};
     shader_jobs[1] = shader_jobs[0];
     return &shader_jobs[1];
 }
@@ -110,20 +108,20 @@ static void each_limit_is_a_skip(void **state) {
     struct vb_shader_job_step *step = shader_job->steps;
     assert_string_equal(skip_of(shader_job), "");
     assert_skips(step->constants[1].bits = 52, "shared memory");
-    assert_skips(step->groups[2] = 10, "10 workgroups along z");
+    assert_skips(step->dispatch.groups[2] = 10, "10 workgroups along z");
     assert_skips(step->workgroup[2] = 5, "5 invocations along a workgroup's z");
     assert_skips(step->workgroup[0] = step->workgroup[1] = 12, "a workgroup of 144");
     assert_skips(step->subgroup_size = 32, "subgroups of 32");
     assert_skips((step->subgroup_size = 8, step->workgroup[0] = 17), "3 subgroups");
-    assert_skips(step->push_size = 132, "push constants");
-    assert_skips(step->bindings[0].set = 4, "5 descriptor sets");
-    assert_skips(step->bindings[0].binding = 1U << 30, "binding's number");
-    assert_skips(step->bindings[0].kind = VB_BINDING_UNIFORM, "the uniform range");
-    assert_skips(bind_resource(step, 0, 1, VB_BINDING_STORAGE, 0), "2 storage buffers");
+    assert_skips(step->layout.push_size = 132, "push constants");
+    assert_skips(step->layout.bindings[0].set = 4, "5 descriptor sets");
+    assert_skips(step->layout.bindings[0].binding = 1U << 30, "binding's number");
+    assert_skips(step->layout.bindings[0].type = VB_DESCRIPTOR_UNIFORM_BUFFER, "the uniform range");
+    assert_skips(bind_resource(step, 0, 1, VB_DESCRIPTOR_STORAGE_BUFFER, 0), "2 storage buffers");
     assert_skips(shader_job->resources[0].size = 4097, "the storage range");
     assert_skips(shader_job->resources[0].size = 4096, "not enough memory"); // with the copy that restores it
     assert_skips(shader_job->resources[0].width = 17, "17 texels");
-    assert_skips(step->address_count = 1, "the device lacks bufferDeviceAddress");
+    assert_skips(step->dispatch.address_count = 1, "the device lacks bufferDeviceAddress");
     assert_skips(caps.has[VB_INT_16] = false, "the device lacks shaderInt16");
 }
 
@@ -132,13 +130,13 @@ static void a_job_is_lowered_to_a_plan_that_stands_alone(void **state) {
     static struct vb_plan plan;
     struct vb_shader_job *shader_job = plain_shader_job();
     struct vb_shader_job_step *steps = shader_job->steps;
-    steps[0].bindings[0].set = 2;
-    steps[0].bindings[0].binding = 7;
-    steps[0].push_size = 6;
-    steps[0].push[4] = 9;
+    steps[0].layout.bindings[0].set = 2;
+    steps[0].layout.bindings[0].binding = 7;
+    steps[0].layout.push_size = 8;
+    steps[0].dispatch.push[1] = 9;
     // The second step differs only in its push constants, and the third in a specialization constant.
     steps[1] = steps[2] = steps[0];
-    steps[1].push[4] = 10;
+    steps[1].dispatch.push[1] = 10;
     steps[2].constants[1].bits = 50;
     shader_job->step_count = 3;
     struct vb_bench bench = vb_shader_job_bench(shader_job);

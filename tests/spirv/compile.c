@@ -36,7 +36,7 @@ static bool load_with(const char *path, const char *define, struct vb_cancel can
     set_variable("TMPDIR", old);
     assert_int_equal(scratch_glob("temporary/*", NULL), 0);
     vb_reflection_free(&found);
-    return ok && vb_reflect(&found, (const void *)code.data, code.length, NULL, &error);
+    return ok && vb_reflect(&found, (struct vb_reflect_params){code.data, code.length}, &error);
 }
 
 static bool load(const char *path) {

@@ -39,7 +39,7 @@ static void declare(uint32_t variable, uint32_t pointer, uint32_t storage, uint3
 
 static bool reflect(void) {
     vb_reflection_free(&found);
-    return vb_reflect(&found, words, word_count * 4, NULL, &error);
+    return vb_reflect(&found, (struct vb_reflect_params){words, word_count * 4}, &error);
 }
 
 // Declares VARIABLE, of TYPE, and a main that holds one instruction.
@@ -112,7 +112,7 @@ static void stages_and_aliases_are_named(void **state) {
                    "0.3 is both a uniform block (v) and a storage buffer (v)");
     word_count = declared;
     assert_ok(finish(SpvStorageClassStorageBuffer), error);
-    assert_true(found.binding_count == 1 && found.bindings[0].kind == VB_BINDING_STORAGE);
+    assert_true(found.binding_count == 1 && found.bindings[0].type == VB_DESCRIPTOR_STORAGE_BUFFER);
 }
 
 static void work_is_bounded(void **state) {
@@ -156,7 +156,8 @@ static void every_truncation_is_refused(void **state) {
     const void *code = scratch_read(FIXTURES "/bindings-old.spv", &size);
     for (size_t kept = 0; kept < size; kept += 2) {
         vb_reflection_free(&found);
-        assert_refused(vb_reflect(&found, code, kept, NULL, &error), VB_ERR_FILE, "SPIR-V");
+        assert_refused(vb_reflect(&found, (struct vb_reflect_params){code, kept}, &error), VB_ERR_FILE,
+                       "SPIR-V");
     }
 }
 

@@ -12,7 +12,7 @@ static bool reflect(const char *fixture, const char *entry) {
     size_t size;
     const void *code = scratch_read(scratch_format(FIXTURES "/%s.spv", fixture), &size);
     vb_reflection_free(&found);
-    return vb_reflect(&found, code, size, entry, &error);
+    return vb_reflect(&found, (struct vb_reflect_params){code, size, entry}, &error);
 }
 
 static void skip_without(const char *fixture) {
@@ -36,10 +36,11 @@ static const char *show_members(struct vb_members members) {
 }
 
 static const char *show_bindings(void) {
-    static const char *const kinds[] = {"storage", "uniform", "image", "sampled", "combined", "sampler"};
+    static const char *const kinds[] = {"sampler", "combined",      "sampled",
+                                        "image",   [6] = "uniform", "storage"};
     const char *text = "";
     for (const struct vb_binding *at = found.bindings; at < found.bindings + found.binding_count; at++)
-        text = scratch_format("%s%u.%u %s %s %u+%u%s%s\n", text, at->set, at->binding, kinds[at->kind],
+        text = scratch_format("%s%u.%u %s %s %u+%u%s%s\n", text, at->set, at->binding, kinds[at->type],
                               type_name(at->element), (unsigned)at->least_size, at->stride,
                               at->written ? " written" : "", at->used ? "" : " unused");
     return text;
@@ -124,7 +125,7 @@ static void constants_size_arrays_and_workgroups(void **state) {
         assert_constant(1, VB_SCALAR_BOOL, 1);
         assert_constant(2, VB_SCALAR_F64, 0x3fe0000000000000);
         assert_constant(3, VB_SCALAR_U32, 5);
-        assert_int_equal(found.shared_bytes, 10 * 16 + 3 * 4);
+        assert_int_equal(found.shared_bytes, 10 * 16 + 5 * 3 * 4);
         assert_string_equal(show_bindings(), "0.0 storage f32 40+0 written\n"
                                              "0.1 storage f32 12+0 written\n"
                                              "0.2 storage f32 128+0 written\n");
@@ -170,7 +171,8 @@ static void every_embedded_shader_reflects(void **state) {
     for (const struct vb_shader *const *table = vb_shader_tables; *table; table++)
         for (const struct vb_shader *shader = *table; shader->name; shader++) {
             vb_reflection_free(&found);
-            if (shader->code && !vb_reflect(&found, shader->code, shader->size, NULL, &error))
+            if (shader->code &&
+                !vb_reflect(&found, (struct vb_reflect_params){shader->code, shader->size}, &error))
                 fail_msg("%s: %s", shader->name, error.message);
             count += found.binding_count && found.bindings[0].used;
         }

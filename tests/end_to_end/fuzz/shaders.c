@@ -25,8 +25,8 @@ static void check_shader_job(const struct vb_shader_job *shader_job) {
     REQUIRE(id); // it is UTF-8, so a result can hold it
     json_decref(id);
     for (uint32_t i = 0; i < shader_job->step_count; i++)
-        REQUIRE(shader_job->steps[i].groups[0] && shader_job->steps[i].groups[1] &&
-                shader_job->steps[i].groups[2]);
+        REQUIRE(shader_job->steps[i].dispatch.groups[0] && shader_job->steps[i].dispatch.groups[1] &&
+                shader_job->steps[i].dispatch.groups[2]);
     for (uint32_t i = 0; i < shader_job->resource_count; i++) {
         const struct vb_resource *resource = &shader_job->resources[i];
         REQUIRE(resource->size);

@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(code, data, size);
     struct vb_reflection reflection;
     struct vb_error error = {0};
-    if (accepted(vb_reflect(&reflection, code, size, NULL, &error), &error))
+    if (accepted(vb_reflect(&reflection, (struct vb_reflect_params){code, size}, &error), &error))
         check(&reflection);
     vb_reflection_free(&reflection);
     free(code);
