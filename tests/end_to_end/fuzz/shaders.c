@@ -4,6 +4,7 @@
 #include "custom/compile.h"
 #include "custom/custom.h"
 
+#include <jansson.h>
 #include <string.h>
 
 // In place of the real one, so that no process starts: whatever a.comp's defines are, it gives a.spv.
