@@ -72,7 +72,17 @@ void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, 
     *random = state;
 }
 
-static inline double get(enum vb_type type, const void *data, uint64_t index) {
+// RDNA3's sums are a last bit off wherever an addend is negative, even on small integers. So the exact inputs
+// of the 16-bit types are positive, for as long as f32 holds every sum of them.
+void vb_numbers_suit_matrix_units(enum vb_type type, void *data, uint64_t count, uint64_t terms) {
+    enum { LARGEST_TERM = 7 * 7, SIGN = 0x8000 };
+    if (types[type].size != 2 || terms * LARGEST_TERM > 1U << 24)
+        return;
+    for (uint16_t *element = data, *end = element + count; element < end; element++)
+        *element &= (uint16_t)~SIGN;
+}
+
+inline double vb_number_get(enum vb_type type, const void *data, uint64_t index) {
     switch (type) {
     case VB_F32:
         return ((const float *)data)[index];
@@ -95,10 +105,6 @@ static inline double get(enum vb_type type, const void *data, uint64_t index) {
     default:
         return (double)((const uint64_t *)data)[index];
     }
-}
-
-double vb_number_get(enum vb_type type, const void *data, uint64_t index) {
-    return get(type, data, index);
 }
 
 void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) {
@@ -126,9 +132,9 @@ static inline double dot(enum vb_type type, const void *data, uint64_t first, ui
     uint64_t i = 0;
     for (; i + 4 <= count; i += 4)
         for (uint64_t j = 0; j < 4; j++)
-            sums[j] += get(type, data, first + i + j) * (weights ? weights[i + j] : 1);
+            sums[j] += vb_number_get(type, data, first + i + j) * (weights ? weights[i + j] : 1);
     for (; i < count; i++)
-        sums[0] += get(type, data, first + i) * (weights ? weights[i] : 1);
+        sums[0] += vb_number_get(type, data, first + i) * (weights ? weights[i] : 1);
     return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
@@ -154,7 +160,7 @@ double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint6
 void vb_numbers_add_scaled(enum vb_type type, const void *data, uint64_t first, uint64_t count, double scale,
                            double *sums) {
     for (uint64_t i = 0; i < count; i++)
-        sums[i] += get(type, data, first + i) * scale;
+        sums[i] += vb_number_get(type, data, first + i) * scale;
 }
 
 uint64_t vb_numbers_skip_repeats(enum vb_type type, const void *data, uint64_t count, uint64_t period,

@@ -34,6 +34,9 @@ void vb_type_require(struct vb_plan *plan, enum vb_type type);
 // value.
 void vb_numbers_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t *random);
 
+// Changes exact values so that they stay exact when a matrix unit sums `terms` products of them.
+void vb_numbers_suit_matrix_units(enum vb_type type, void *data, uint64_t count, uint64_t terms);
+
 double vb_number_get(enum vb_type type, const void *data, uint64_t index);
 
 // `value` must be one that the type holds exactly, and for a float narrower than f32 a normal one.

@@ -123,7 +123,7 @@ static bool await(struct vb_gpu *gpu, const struct vb_waiter *waiter, double sta
 }
 
 static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer commands,
-                            bool work_pending, struct vb_submit_times *times, struct vb_error *error) {
+                            bool work_pending, struct vb_launch_times *times, struct vb_error *error) {
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     VkTimelineSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -151,7 +151,7 @@ static bool submit_and_wait(struct vb_gpu *gpu, struct vb_waiter *waiter, VkComm
         return false;
     double cpu = cpu_start > cpu_idle ? vb_thread_time() - cpu_start - (cpu_start - cpu_idle) : 0;
     if (times)
-        *times = (struct vb_submit_times){submitted - start, woke - start, start, VB_MAX(cpu, 0)};
+        *times = (struct vb_launch_times){0, submitted - start, woke - start, start, VB_MAX(cpu, 0)};
     return true;
 }
 
@@ -170,7 +170,7 @@ static bool confirm(struct vb_gpu *gpu, const struct vb_waiter *waiter, struct v
 }
 
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
-                   VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error) {
+                   VkCommandBuffer commands, struct vb_launch_times *times, struct vb_error *error) {
     if (gpu->lost)
         return vb_fail(error, VB_ERR_LOST, "the device was lost earlier, in %s", gpu->lost);
     if (waiter->by == VB_WAIT_MEMORY)
@@ -184,7 +184,7 @@ bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer
     return confirm(gpu, waiter, error);
 }
 
-bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
+bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_launch_times *times,
                 struct vb_error *error) {
     struct vb_waiter waiter = {gpu->poll ? VB_WAIT_POLL : VB_WAIT_BLOCK};
     return vb_gpu_launch(gpu, &waiter, VK_NULL_HANDLE, commands, times, error);

@@ -3,18 +3,13 @@
 
 #include "gpu/device.h"
 
-// The times of one submit, on the host's clock.
-struct vb_submit_times {
+// The times of recording a command buffer and submitting it, on the host's clock.
+struct vb_launch_times {
+    double record;     // a submit leaves this 0, for a caller that has timed the recording to set
     double call;       // of vkQueueSubmit alone
     double round_trip; // from before that call until the wait ended
     double start;      // vb_now() before that call
     double cpu; // this thread's CPU time in the round trip; 0 without `times_cpu` or a fine enough clock
-};
-
-// The times of recording a command buffer and submitting it.
-struct vb_launch_times {
-    double record; // 0 if the command buffer was reused
-    struct vb_submit_times submit;
 };
 
 // How the host waits for a submit. The methods that poll give up after a while, and block.
@@ -40,12 +35,12 @@ struct vb_waiter {
 bool vb_waiter_create(struct vb_gpu *gpu, struct vb_waiter *waiter, struct vb_error *error);
 
 // Submits, and waits until the work is done. `times` may be NULL.
-bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_submit_times *times,
+bool vb_gpu_run(struct vb_gpu *gpu, VkCommandBuffer commands, struct vb_launch_times *times,
                 struct vb_error *error);
 
 // Does the same with the waiter's method. If `ahead` is not null, it is submitted first and is not timed.
 bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer ahead,
-                   VkCommandBuffer commands, struct vb_submit_times *times, struct vb_error *error);
+                   VkCommandBuffer commands, struct vb_launch_times *times, struct vb_error *error);
 
 // Submits without waiting. The fence must not be signalled.
 bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, struct vb_error *error);

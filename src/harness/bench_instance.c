@@ -5,7 +5,6 @@
 #include "harness/host.h"
 #include "harness/kernel.h"
 #include "harness/statistics.h"
-#include "harness/warm_up.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -104,7 +103,7 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
     struct vb_launch_times first, second;
     if (!run_checked(kernel, plan->exact_pass, &first, error))
         return false;
-    add_host_time(instance, "first_dispatch", first.submit.round_trip);
+    add_host_time(instance, "first_dispatch", first.round_trip);
     return !plan->exact_pass || run_checked(kernel, false, &second, error);
 }
 
@@ -354,8 +353,8 @@ static bool kernel_round(struct vb_bench_instance *instance, bool last, struct v
     if (!last && !vb_kernel_launch(kernel, &launch, error))
         return false;
     add_host_time(instance, "record", launch.record);
-    add_host_time(instance, "submit", launch.submit.call);
-    add_host_time(instance, "round_trip", launch.submit.round_trip);
+    add_host_time(instance, "submit", launch.call);
+    add_host_time(instance, "round_trip", launch.round_trip);
     if (!measure_cached_creation(instance, error))
         return false;
     if (instance->out_of_memory)

@@ -1,6 +1,6 @@
 #include "harness/call.h"
 
-#include "harness/recording.h"
+#include "base/system.h"
 #include "plan/case.h"
 
 #include <stdlib.h>
@@ -100,10 +100,12 @@ bool vb_call_record(struct vb_call *call, struct vb_error *error) {
     return vb_commands_end(call->workload.gpu, call->commands, error);
 }
 
-bool vb_call_dispatch(struct vb_call *call, struct vb_error *error) {
-    if (!vb_call_record(call, error))
-        return false;
-    return vb_gpu_run(call->workload.gpu, call->commands, NULL, error);
+bool vb_call_time(struct vb_call *call, double *ns, struct vb_error *error) {
+    double start = vb_now();
+    bool ok = vb_call_record(call, error);
+    ok = ok && vb_gpu_run(call->workload.gpu, call->commands, NULL, error);
+    *ns += vb_now() - start;
+    return ok && vb_call_check(call, error);
 }
 
 bool vb_call_poison(struct vb_call *call, struct vb_error *error) {

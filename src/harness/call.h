@@ -39,8 +39,8 @@ bool vb_call_upload(struct vb_call *call, struct vb_error *error);
 bool vb_call_record(struct vb_call *call, struct vb_error *error);
 bool vb_call_download(struct vb_call *call, struct vb_error *error);
 
-// Records one iteration, submits it and waits.
-bool vb_call_dispatch(struct vb_call *call, struct vb_error *error);
+// Records one iteration, submits it and waits, and adds the time of that to *ns. Then it checks the outputs.
+bool vb_call_time(struct vb_call *call, double *ns, struct vb_error *error);
 
 // An application would not make the next two calls, so keep them outside any timed interval.
 

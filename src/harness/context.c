@@ -2,7 +2,6 @@
 
 #include "gpu/cache.h"
 #include "gpu/describe.h"
-#include "harness/recording.h"
 #include "shaders/harness/evict.h"
 
 #include <math.h>

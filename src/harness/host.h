@@ -17,7 +17,6 @@ struct vb_host_job {
 
 struct vb_host_bench {
     size_t state_size;
-    bool verifies; // it checks an output, so its cases are `verified` and not `unchecked`
     // A sample is costly, so a round is one sample with no warm-up, and every sample is `checking`. Having
     // `in_fresh_process` implies this.
     bool costly;

@@ -1,7 +1,6 @@
 #include "harness/kernel.h"
 
 #include "base/system.h"
-#include "harness/recording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -155,12 +154,13 @@ bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch_times *launch, 
     vb_workload_record_iterations(&kernel->workload, kernel->scratch, 1);
     if (!vb_commands_end(gpu, kernel->scratch, error))
         return false;
-    launch->record = vb_now() - start;
+    double record_ns = vb_now() - start;
     kernel->job.runs++;
     kernel->job.batch = 1;
     gpu->iteration_timeout = kernel->workload.plan.iteration_timeout;
-    bool ok = vb_gpu_run(gpu, kernel->scratch, &launch->submit, error);
+    bool ok = vb_gpu_run(gpu, kernel->scratch, launch, error);
     gpu->iteration_timeout = 0;
+    launch->record = record_ns;
     kernel->context->busy_ns += kernel->iteration_ns;
     return ok;
 }

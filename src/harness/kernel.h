@@ -1,7 +1,6 @@
 // A kernel is one case on the device: its workload, its data, and the command buffers that run and time it.
 #pragma once
 
-#include "gpu/submit.h"
 #include "harness/context.h"
 
 struct vb_kernel {
@@ -41,3 +40,17 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, st
 // NULL receives the buffer with its index.
 bool vb_kernel_outputs(struct vb_context *context, const struct vb_case *bench_case,
                        void *const outputs[VB_MAX_BUFFERS], struct vb_error *error);
+
+// What the warm-ups of one case have shown. Zero it before the first.
+struct vb_warm_up {
+    uint32_t count;
+    double total_ns;
+    bool reached_limit;  // one of them was ended by its limit, before the rate had settled
+    uint32_t iterations; // in one submit
+    double settled_ns;   // the time of an iteration once the rate had settled; 0 if that is not known
+};
+
+// Keeps the queue fed with the kernel's iterations until their rate has settled, or the limit in the settings
+// is reached. It does nothing if that limit is 0, or if the case has been warmed up and the device has been
+// busy since. The kernel's inputs must be loaded, and its outputs are overwritten.
+bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_error *error);

@@ -1,4 +1,4 @@
-#include "harness/recording.h"
+#include "harness/workload.h"
 
 static void record_transfer(const struct vb_workload *workload, VkCommandBuffer commands,
                             const struct vb_step *step, uint32_t iteration) {

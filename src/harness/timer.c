@@ -25,7 +25,7 @@ bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elaps
 
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error) {
-    struct vb_submit_times times;
+    struct vb_launch_times times;
     if (!vb_gpu_run(timer->gpu, commands, &times, error))
         return false;
     return vb_timer_read(timer, times.round_trip, elapsed, error);
@@ -127,12 +127,6 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
     vb_commands_free(gpu, &commands);
     vb_buffer_destroy(gpu, &buffer);
     return ok;
-}
-
-const char *vb_timer_unsynced(const struct vb_timer *timer) {
-    if (timer->distrust[0])
-        return timer->distrust;
-    return timer->domains.device ? NULL : "the device lacks calibrated timestamps";
 }
 
 bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error) {

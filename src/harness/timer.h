@@ -36,8 +36,5 @@ bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct
 bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elapsed *elapsed,
                    struct vb_error *error);
 
-// Returns why the device's timestamps cannot be placed on the host's clock, or NULL if they can.
-const char *vb_timer_unsynced(const struct vb_timer *timer);
-
-// Reads both clocks at one moment, as nearly as the driver can. vb_timer_unsynced must have returned NULL.
+// Reads both clocks at one moment, as nearly as the driver can. The timer must have `domains.device`.
 bool vb_timer_sync(const struct vb_timer *timer, struct vb_sync *sync, struct vb_error *error);

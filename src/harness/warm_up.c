@@ -1,9 +1,8 @@
-#include "harness/warm_up.h"
+// Bringing the device up to the clock that it holds under load. docs/reference/method.md gives the rule.
+#include "harness/kernel.h"
 
 #include "base/stats.h"
 #include "base/system.h"
-#include "base/thread.h"
-#include "harness/recording.h"
 
 #include <math.h>
 
@@ -22,9 +21,6 @@ enum { MINIMUM_PER_IDLE = 5 };
 // The length of one submit. Two are in the queue, so the host has this long to add the next.
 #define SUBMIT_NS (2 * VB_MS)
 enum { MAX_ITERATIONS = 4096, MAX_WINDOW = 256 };
-
-// By this time after its last work, a GPU has lowered its clock again.
-#define COOL_DOWN (250 * VB_MS)
 
 // Two command buffers with the same iterations, which take turns in the queue. The device has only one pair
 // of timestamp queries, and the first command buffer writes them.
@@ -223,10 +219,4 @@ bool vb_warm_up(struct vb_kernel *kernel, struct vb_warm_up *state, struct vb_er
     state->count++;
     state->total_ns += vb_now() - start;
     return ok;
-}
-
-void vb_cool_down(const struct vb_context *context) {
-    double left_ns = context->warmed_at + context->busy_ns + COOL_DOWN - vb_now();
-    if (context->warmed_at > 0 && left_ns > 0)
-        vb_sleep(left_ns);
 }

@@ -1,7 +1,8 @@
 // A workload holds the Vulkan objects of a plan: its buffers, images, pipelines and descriptor sets.
-// harness/recording.h records its commands.
+// workload.c creates them, and recording.c records the commands that use them.
 #pragma once
 
+#include "gpu/commands.h"
 #include "gpu/image.h"
 #include "gpu/pipeline.h"
 
@@ -35,3 +36,24 @@ void vb_workload_destroy(struct vb_workload *workload);
 // and the second whenever there are new buffers. It writes the descriptors and the device addresses.
 bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *error);
 bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error);
+
+// Records the commands that restore buffers, and then the plan's reset steps.
+void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffer commands);
+void vb_workload_record_iterations(const struct vb_workload *workload, VkCommandBuffer commands,
+                                   uint32_t count);
+
+// The functions below record into *commands, submit them and wait. The last two submit nothing if the plan
+// has no need of them.
+
+// Poisons every buffer but the inputs. With `inputs` it also poisons the inputs' guard zones. That can
+// overwrite their last bytes, so it must come before their upload.
+bool vb_workload_poison(const struct vb_workload *workload, VkCommandBuffer *commands, bool inputs,
+                        struct vb_error *error);
+
+// Writes device addresses into uniform buffers, fills the images, and saves the contents to be restored.
+bool vb_workload_finish_upload(const struct vb_workload *workload, VkCommandBuffer *commands,
+                               struct vb_error *error);
+
+// Copies each storage image back to its buffer.
+bool vb_workload_prepare_download(const struct vb_workload *workload, VkCommandBuffer *commands,
+                                  struct vb_error *error);

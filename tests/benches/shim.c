@@ -32,7 +32,7 @@ static void nothing_gets_a_figure(void **state) {
     assert_string_equal(text_at(result, "device.vendor"), "AMD");
     for (size_t b = 0; b < vb_bench_count; b++) {
         const struct vb_bench *bench = vb_benches[b];
-        bool verifies = bench->host ? bench->host->verifies : bench->verify != NULL;
+        bool verifies = bench->host || bench->verify;
         // AMD lacks NVIDIA's extension.
         if (verifies && !assert_no_figures(bench, json_at(result, "cases")) &&
             strcmp(bench->name, "matmul/coopmat2") != 0)

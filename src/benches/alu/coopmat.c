@@ -83,7 +83,9 @@ static void fill(struct vb_job *job) {
     void *lines = job->data[INPUT];
     uint64_t random = job->seed, m = shape.m, n = shape.n, k = shape.k;
     uint64_t count = job->plan->buffers[INPUT].size / vb_type_size(type) / k;
-    vb_coop_fill(type, lines, count * k, job->exact, STEP_TERMS * job->bench_case->value[STEPS], &random);
+    vb_numbers_fill(type, lines, count * k, job->exact, &random);
+    if (job->exact)
+        vb_numbers_suit_matrix_units(type, lines, count * k, STEP_TERMS * job->bench_case->value[STEPS]);
     if (vb_type_is_fp8(type) && job->exact)
         balance_exact_lines(type, lines, count, shape);
     else if (vb_type_is_fp8(type))

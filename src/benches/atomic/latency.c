@@ -15,23 +15,15 @@ static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan)
         .loop_iterations = push.steps / VB_ATOMIC_LATENCY_UNROLL + VB_ATOMIC_LATENCY_UNROLL + 2,
     };
     vb_plan_kernel(plan, program, 1, &push, sizeof push);
-}
-
-// The operand is odd, so that no multiple of it vanishes.
-static uint32_t operand(const struct vb_job *job) {
-    uint64_t random = job->seed;
-    return (uint32_t)vb_random(&random) | 1;
-}
-
-static void fill(struct vb_job *job) {
-    *(uint32_t *)job->data[OPERAND] = operand(job);
+    plan->reference_size = sizeof(uint32_t);
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
     const uint32_t *found = job->data[WORDS];
+    uint32_t operand = *(const uint32_t *)job->reference; // it is odd, so that no multiple of it vanishes
     uint64_t steps = job->bench_case->value[STEPS], earlier = (job->runs - 1) * steps;
-    uint32_t counter = (uint32_t)(earlier + steps) * operand(job);
-    uint32_t sum = (uint32_t)(earlier * steps + steps * (steps - 1) / 2) * operand(job);
+    uint32_t counter = (uint32_t)(earlier + steps) * operand;
+    uint32_t sum = (uint32_t)(earlier * steps + steps * (steps - 1) / 2) * operand;
     if (found[0] != counter)
         return vb_wrong(error, "the counter is %#x, not %#x", found[0], counter);
     return found[1] == sum ||
@@ -49,7 +41,7 @@ const struct vb_bench vb_atomic_latency = {
     .work_formula = "steps",
     .work = vb_case_size,
     .plan = plan_latency,
-    .fill = fill,
+    .fill = vb_fill_keys,
     .verify = verify,
     .never_tuned = "it times one dependent chain",
 };

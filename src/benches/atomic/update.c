@@ -195,6 +195,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 
 #define COMMON                                                                                               \
     .work_unit = "OP", .work_formula = "n", .work = vb_case_size, .plan = plan_updates, .verify = verify,    \
+    .never_tuned = "its workgroup size sets the contention",                                                 \
     .check =                                                                                                 \
         "The host replays the updates. Every word must match exactly; after exchanges, each must hold "      \
         "some invocation's last operand, and the words that came back must add up to those that went in."
@@ -229,7 +230,6 @@ const struct vb_bench vb_atomic_global = {
                    .y_label = "Rate (additions/s)",
                    .larger_cases = "atomic/global/type=u32,op=add,addresses=*,n=16777216",
                    .larger_heading = "16Mi atomic u32 additions in a buffer"}),
-    .never_tuned = "its workgroup size sets the contention",
 };
 
 const struct vb_bench vb_atomic_shared = {
@@ -241,5 +241,4 @@ const struct vb_bench vb_atomic_shared = {
                            "n=1Mi,64Mi,lanes=elected", "type=u64,f32,addresses=128,n=1Mi,64Mi",
                            "op=min,exchange,cas,addresses=128,n=1Mi,64Mi"),
     COMMON,
-    .never_tuned = "its workgroup size sets the contention",
 };

@@ -32,10 +32,10 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     struct vb_launch_times launched;
     if (!vb_launcher_repeat(job->state, sampling->sample_ns * (double)sampling->samples, &launched, error))
         return false;
-    double whole = launched.record + launched.submit.round_trip;
+    double whole = launched.record + launched.round_trip;
     vb_read_time(readings, "launch", whole);
     vb_read_time(readings, "each", whole / work(job->bench_case));
-    vb_read_time(readings, "submit", launched.submit.call);
+    vb_read_time(readings, "submit", launched.call);
     if (job->bench_case->value[RECORD])
         vb_read_time(readings, "record", launched.record);
     return vb_launcher_check(job->state, error);

@@ -2,7 +2,6 @@
 
 #include "base/random.h"
 #include "base/system.h"
-#include "gpu/commands.h"
 #include "shaders/dispatch/dispatch.h"
 
 enum { TOTAL, GROUPS, CHAIN }; // the plan's buffers
@@ -42,12 +41,11 @@ static void bind(const struct vb_launcher *launcher, VkCommandBuffer commands, u
 
 static bool record(struct vb_launcher *launcher, bool counting, struct vb_error *error) {
     const struct vb_launch_form *form = &launcher->form;
-    struct vb_gpu *gpu = &launcher->context->gpu;
-    if (!vb_commands_begin_bare(gpu, &launcher->commands, form->again, error))
+    if (!vb_commands_begin_bare(launcher->gpu, &launcher->commands, form->again, error))
         return false;
     VkCommandBuffer commands = launcher->commands;
     if (form->timestamped)
-        vb_commands_timestamp_start(gpu, commands);
+        vb_commands_timestamp_start(launcher->gpu, commands);
     bind(launcher, commands, EMPTY, counting || launcher->waiter.word ? launcher->value : 0);
     for (uint32_t i = 0; i < form->dispatches; i++) {
         if (form->barriers)
@@ -58,27 +56,25 @@ static bool record(struct vb_launcher *launcher, bool counting, struct vb_error 
             vkCmdDispatch(commands, 1, 1, 1);
     }
     if (form->timestamped)
-        vb_commands_timestamp_end(gpu, commands);
+        vb_commands_timestamp_end(launcher->gpu, commands);
     // Without this, the store may stay in the device's cache.
     if (launcher->waiter.word)
         vb_commands_to_host(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
-    return vb_commands_end(gpu, commands, error);
+    return vb_commands_end(launcher->gpu, commands, error);
 }
 
 static bool record_busy(struct vb_launcher *launcher, struct vb_error *error) {
-    struct vb_gpu *gpu = &launcher->context->gpu;
-    if (!vb_commands_begin(gpu, &launcher->busy, error))
+    if (!vb_commands_begin(launcher->gpu, &launcher->busy, error))
         return false;
     bind(launcher, launcher->busy, BUSY, launcher->value);
     vkCmdDispatch(launcher->busy, 1, 1, 1);
-    return vb_commands_end(gpu, launcher->busy, error);
+    return vb_commands_end(launcher->gpu, launcher->busy, error);
 }
 
 // Clears the outputs, and sets an indirect dispatch to one workgroup. The launches have no barrier of their
 // own, so this ends with one.
 static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
-    struct vb_gpu *gpu = &launcher->context->gpu;
-    if (!vb_commands_begin(gpu, &launcher->commands, error))
+    if (!vb_commands_begin(launcher->gpu, &launcher->commands, error))
         return false;
     for (uint32_t i = TOTAL; i <= CHAIN; i++)
         vkCmdFillBuffer(launcher->commands, launcher->workload->buffers[i].handle, 0, VK_WHOLE_SIZE,
@@ -87,13 +83,13 @@ static bool fill_buffers(struct vb_launcher *launcher, struct vb_error *error) {
                                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
     vkCmdPipelineBarrier(launcher->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
-    return vb_commands_run(gpu, launcher->commands, error);
+    return vb_commands_run(launcher->gpu, launcher->commands, error);
 }
 
 // Has the waiter poll the word that the kernel writes, which the plan placed in host-visible memory.
 static bool watch_word(struct vb_launcher *launcher, struct vb_error *error) {
     const struct vb_buffer *buffer = &launcher->workload->buffers[TOTAL];
-    const VkMemoryType *type = &launcher->context->gpu.physical->memory.memoryTypes[buffer->memory_type];
+    const VkMemoryType *type = &launcher->gpu->physical->memory.memoryTypes[buffer->memory_type];
     if (!(type->propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         return vb_fail(error, VB_ERR_SKIP, "the device lacks host memory that is both cached and coherent");
     launcher->waiter.word = buffer->mapped;
@@ -102,16 +98,16 @@ static bool watch_word(struct vb_launcher *launcher, struct vb_error *error) {
 
 bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error) {
     struct vb_launcher *launcher = job->state;
-    struct vb_gpu *gpu = &job->context->gpu;
     uint64_t random = job->context->settings.seed;
-    *launcher = (struct vb_launcher){.context = job->context,
+    *launcher = (struct vb_launcher){.gpu = &job->context->gpu,
+                                     .staging = &job->context->staging,
                                      .form = form,
                                      .workload = &job->workload,
                                      .waiter = {form.wait, form.times_cpu},
                                      .value = (uint32_t)vb_random(&random) | 1};
     bool ok = vb_workload_allocate(launcher->workload, error);
     ok = ok && vb_workload_compile(launcher->workload, VB_NO_SALT, error);
-    ok = ok && vb_waiter_create(gpu, &launcher->waiter, error);
+    ok = ok && vb_waiter_create(launcher->gpu, &launcher->waiter, error);
     if (ok && form.wait == VB_WAIT_MEMORY)
         ok = watch_word(launcher, error);
     if (ok && form.behind)
@@ -122,16 +118,14 @@ bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, stru
 
 void vb_launcher_teardown(struct vb_host_job *job) {
     struct vb_launcher *launcher = job->state;
-    struct vb_gpu *gpu = &job->context->gpu;
-    vb_commands_free(gpu, &launcher->commands);
-    vb_commands_free(gpu, &launcher->busy);
-    VB_DESTROY(gpu, vkDestroySemaphore, &launcher->waiter.timeline);
+    vb_commands_free(launcher->gpu, &launcher->commands);
+    vb_commands_free(launcher->gpu, &launcher->busy);
+    VB_DESTROY(launcher->gpu, vkDestroySemaphore, &launcher->waiter.timeline);
 }
 
-static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, struct vb_error *error) {
+static bool submit(struct vb_launcher *launcher, struct vb_launch_times *times, struct vb_error *error) {
     const volatile uint32_t *word = launcher->waiter.word;
-    struct vb_gpu *gpu = &launcher->context->gpu;
-    if (!vb_gpu_launch(gpu, &launcher->waiter, launcher->busy, launcher->commands, times, error))
+    if (!vb_gpu_launch(launcher->gpu, &launcher->waiter, launcher->busy, launcher->commands, times, error))
         return false;
     if (word && *word != launcher->value)
         return vb_wrong(error, "the kernel stored %u, not %u", *word, launcher->value);
@@ -139,14 +133,16 @@ static bool submit(struct vb_launcher *launcher, struct vb_submit_times *times, 
 }
 
 bool vb_launcher_run(struct vb_launcher *launcher, struct vb_launch_times *launched, struct vb_error *error) {
-    launched->record = 0;
+    double record_ns = 0;
     if (launcher->form.again) {
         double start = vb_now();
         if (!record(launcher, false, error))
             return false;
-        launched->record = vb_now() - start;
+        record_ns = vb_now() - start;
     }
-    return submit(launcher, &launched->submit, error);
+    bool ok = submit(launcher, launched, error);
+    launched->record = record_ns;
+    return ok;
 }
 
 bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launch_times *launched,
@@ -158,7 +154,7 @@ bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launc
     do {
         if (!vb_launcher_run(launcher, &all[count], error))
             return false;
-        totals[count] = all[count].record + all[count].submit.round_trip;
+        totals[count] = all[count].record + all[count].round_trip;
         count++;
     } while (count < MAX_REPEATS && vb_now() < end);
     *launched = all[vb_index_of_rank(totals, count, (count - 1) / 2)];
@@ -168,8 +164,8 @@ bool vb_launcher_repeat(struct vb_launcher *launcher, double ns, struct vb_launc
 static bool expect(struct vb_launcher *launcher, uint32_t buffer, const char *what, uint32_t expected,
                    struct vb_error *error) {
     uint32_t found;
-    if (!vb_staging_download(&launcher->context->staging, &launcher->workload->buffers[buffer], &found,
-                             sizeof found, error))
+    if (!vb_staging_download(launcher->staging, &launcher->workload->buffers[buffer], &found, sizeof found,
+                             error))
         return false;
     return found == expected || vb_wrong(error, "%s is %u, not %u", what, found, expected);
 }

@@ -1,7 +1,6 @@
 // What the dispatch benchmarks share: launching an empty kernel, and showing that it runs.
 #pragma once
 
-#include "gpu/submit.h"
 #include "harness/host.h"
 
 #define VB_LAUNCHER_CHECK                                                                                    \
@@ -22,7 +21,8 @@ struct vb_launch_form {
 
 // The state of each dispatch benchmark.
 struct vb_launcher {
-    struct vb_context *context;
+    struct vb_gpu *gpu;
+    struct vb_staging *staging;
     struct vb_launch_form form;
     struct vb_workload *workload;
     struct vb_waiter waiter;
@@ -31,8 +31,7 @@ struct vb_launcher {
 };
 
 // Starts the initialiser of a dispatch benchmark's vb_host_bench.
-#define VB_LAUNCHER_HOST                                                                                     \
-    .state_size = sizeof(struct vb_launcher), .verifies = true, .teardown = vb_launcher_teardown
+#define VB_LAUNCHER_HOST .state_size = sizeof(struct vb_launcher), .teardown = vb_launcher_teardown
 
 void vb_launcher_plan(struct vb_plan *plan, struct vb_launch_form form);
 bool vb_launcher_setup(struct vb_host_job *job, struct vb_launch_form form, struct vb_error *error);

@@ -1,5 +1,4 @@
 #include "benches/dispatch/launcher.h"
-#include "gpu/commands.h"
 
 enum { QUEUE, BY };
 
@@ -40,7 +39,10 @@ static void read_execute(struct vb_readings *readings, const struct vb_timer *ti
 
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
     const struct vb_timer *timer = &job->context->timer;
-    const char *unsynced = vb_timer_unsynced(timer);
+    // This is why the device's timestamps cannot be placed on the host's clock, or NULL if they can.
+    const char *unsynced = timer->domains.device ? NULL : "the device lacks calibrated timestamps";
+    if (timer->distrust[0])
+        unsynced = timer->distrust;
     struct vb_launch_marks marks = {0};
     struct vb_launch_times launched;
     uint64_t timestamps[2] = {0};
@@ -52,15 +54,15 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
         return false;
     if (!timer->distrust[0] && !vb_commands_read_timestamps(timer->gpu, timestamps, error))
         return false;
-    marks.called = launched.submit.start;
-    marks.returned = marks.called + launched.submit.call;
-    marks.woke = marks.called + launched.submit.round_trip;
+    marks.called = launched.start;
+    marks.returned = marks.called + launched.call;
+    marks.woke = marks.called + launched.round_trip;
     marks.start = timestamps[0];
     marks.end = timestamps[1];
     struct vb_split split = vb_timestamps_split(timer->format, &marks);
-    vb_read_time(readings, "launch", launched.record + launched.submit.round_trip);
+    vb_read_time(readings, "launch", launched.record + launched.round_trip);
     vb_read_time(readings, "record", launched.record);
-    vb_read_time(readings, "submit", launched.submit.call);
+    vb_read_time(readings, "submit", launched.call);
     read_interval(readings, "queued", split.queued, unsynced);
     read_execute(readings, timer, &marks);
     read_interval(readings, "wake", split.wake, unsynced);

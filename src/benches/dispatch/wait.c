@@ -19,12 +19,12 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     struct vb_launch_times launched;
     if (!vb_launcher_repeat(job->state, job->context->settings.sampling.sample_ns, &launched, error))
         return false;
-    vb_read_time(readings, "round_trip", launched.submit.round_trip);
-    if (launched.submit.cpu > 0)
-        vb_read_time(readings, "cpu", launched.submit.cpu);
+    vb_read_time(readings, "round_trip", launched.round_trip);
+    if (launched.cpu > 0)
+        vb_read_time(readings, "cpu", launched.cpu);
     else
         vb_read_missing(readings, "cpu", "the system's clock for a thread's CPU time is too coarse");
-    vb_read_time(readings, "submit", launched.submit.call);
+    vb_read_time(readings, "submit", launched.call);
     return !job->checking || vb_launcher_check(job->state, error);
 }
 

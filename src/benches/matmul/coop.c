@@ -34,26 +34,11 @@ uint32_t vb_coop_tune_subgroup(struct vb_plan *plan, size_t axis, uint32_t subgr
     return size;
 }
 
-// RDNA3's sums are a last bit off wherever an addend is negative, even on small integers. So the exact inputs
-// of the 16-bit types are positive, for as long as f32 holds every sum of them.
-void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
-                  uint64_t *random) {
-    enum { LARGEST_TERM = 7 * 7, SIGN = 0x8000 };
-    vb_numbers_fill(type, data, count, exact, random);
-    if (!exact || vb_type_size(type) != 2 || terms * LARGEST_TERM > 1U << 24)
-        return;
-    for (uint16_t *element = data, *end = element + count; element < end; element++)
-        *element &= (uint16_t)~SIGN;
-}
-
-void vb_coop_matmul_fill(struct vb_job *job) {
-    vb_matmul_fill_with(job, vb_coop_fill);
-}
-
 // The exact inputs of fp8 are 1 and -1, and a sum of k of them stays below 8 sqrt(k).
 void vb_coop_matmul_check_terms(struct vb_plan *plan) {
     const uint64_t root = (2U << VB_FP8_SUM_BITS) / 8;
-    if (vb_type_is_fp8(vb_matmul_type(&plan->config)) && plan->config.value[VB_MATMUL_K] > root * root)
+    if (vb_type_is_fp8(vb_matmul_problem(&plan->config).type) &&
+        plan->config.value[VB_MATMUL_K] > root * root)
         vb_plan_skip(plan, "the case cannot be checked", "fp8 sums of over %s terms need not be exact",
                      vb_show_count(root * root).text);
 }

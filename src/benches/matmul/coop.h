@@ -11,13 +11,6 @@
 #define VB_COOP_SUBGROUP {"subgroup", "invocations that hold a matrix", .min = 1, .max = 128, .tunable = true}
 // clang-format on
 
-// Works like vb_numbers_fill, but its exact inputs stay exact when a matrix unit sums `terms` products.
-void vb_coop_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
-                  uint64_t *random);
-
-// The fill of a matmul on the matrix units.
-void vb_coop_matmul_fill(struct vb_job *job);
-
 // Skips if the sums of this matmul cannot be checked exactly.
 void vb_coop_matmul_check_terms(struct vb_plan *plan);
 

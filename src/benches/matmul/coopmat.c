@@ -1,5 +1,4 @@
 #include "benches/matmul/coop.h"
-#include "benches/matmul/occupancy.h"
 
 enum {
     LAYOUT = VB_MATMUL_AXES,

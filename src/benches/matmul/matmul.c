@@ -16,25 +16,60 @@ struct reference {
     double vectors[]; // r (n elements), B r (k), A B r (m)
 };
 
-enum vb_type vb_matmul_type(const struct vb_case *bench_case) {
-    return vb_type_chosen(bench_case, VB_MATMUL_TYPE);
-}
-
 struct vb_matmul_problem vb_matmul_problem(const struct vb_case *bench_case) {
     const uint64_t *value = bench_case->value;
-    return (struct vb_matmul_problem){vb_matmul_type(bench_case), value[VB_MATMUL_M], value[VB_MATMUL_N],
-                                      value[VB_MATMUL_K]};
+    if (vb_bench_axis_count(bench_case->bench) == 1)
+        return (struct vb_matmul_problem){VB_F32, value[0], value[0], value[0]};
+    return (struct vb_matmul_problem){vb_type_chosen(bench_case, VB_MATMUL_TYPE), value[VB_MATMUL_M],
+                                      value[VB_MATMUL_N], value[VB_MATMUL_K]};
+}
+
+struct vb_case vb_matmul_square(const struct vb_bench *kernel, const struct vb_case *bench_case) {
+    uint64_t n = bench_case->value[0];
+    return (struct vb_case){kernel, {VB_F32, n, n, n}};
 }
 
 enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
-    enum vb_type type = vb_matmul_type(bench_case);
+    enum vb_type type = vb_matmul_problem(bench_case).type;
     if (type == VB_I8)
         return VB_I32;
     return type == VB_F64 ? VB_F64 : VB_F32;
 }
 
 double vb_matmul_work(const struct vb_case *bench_case) {
-    return 2 * vb_case_size(bench_case);
+    struct vb_matmul_problem p = vb_matmul_problem(bench_case);
+    return 2 * (double)p.m * (double)p.n * (double)p.k;
+}
+
+// A split k aims at this many invocations on each unit, in slices long enough to pay for storing and adding
+// their sums.
+enum { INVOCATIONS_A_UNIT = 256, LEAST_SLICE = 256 };
+
+uint64_t vb_matmul_units(const struct vb_caps *caps) {
+    return caps->compute_units ? caps->compute_units : 128;
+}
+
+// Only a k much longer than C's shorter side is split, so never a square's. offload/matmul relies on that:
+// it has no scratch buffer.
+static uint64_t most_slices(const struct vb_plan *plan) {
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
+    if (plan->caps.type == VB_SOFTWARE || p.k < 4 * VB_MAX(VB_MIN(p.m, p.n), LEAST_SLICE))
+        return 1;
+    return VB_MIN(p.k / LEAST_SLICE, VB_MATMUL_MAX_SLICES);
+}
+
+bool vb_matmul_fills_gpu(const struct vb_plan *plan, uint32_t rows, uint32_t columns, bool may_split) {
+    uint64_t tiles = plan->config.value[VB_MATMUL_M] / rows * (plan->config.value[VB_MATMUL_N] / columns);
+    // Count only half of the possible slices, since the shortest slices spend the most on storing their sums.
+    uint64_t slices = may_split ? vb_div_up(most_slices(plan), 2) : 1;
+    return vb_mul(tiles, slices) >= vb_matmul_units(&plan->caps);
+}
+
+uint64_t vb_matmul_slices(const struct vb_plan *plan, uint32_t rows, uint32_t columns, uint32_t threads) {
+    struct vb_matmul_problem p = vb_matmul_problem(&plan->config);
+    uint64_t tiles = vb_div_up(p.m, rows) * vb_div_up(p.n, columns);
+    uint64_t wanted = INVOCATIONS_A_UNIT * vb_matmul_units(&plan->caps) / VB_MAX(vb_mul(tiles, threads), 1);
+    return VB_MIN(VB_MAX(wanted, 1), most_slices(plan));
 }
 
 // Makes `first` write its slices to a scratch buffer, and adds the pass that joins them in C.
@@ -71,23 +106,17 @@ void vb_matmul_plan(struct vb_plan *plan, struct vb_program program, uint32_t ro
     plan->exact_pass = p.type != VB_I8; // the timed pass of i8 is exact already
 }
 
-static void fill_plainly(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
-                         uint64_t *random) {
-    (void)terms;
-    vb_numbers_fill(type, data, count, exact, random);
-}
-
-void vb_matmul_fill(struct vb_job *job) {
-    vb_matmul_fill_with(job, fill_plainly);
-}
-
-void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
+static void fill(struct vb_job *job, bool matrix_units) {
     struct vb_matmul_problem p = vb_matmul_problem(job->bench_case);
     struct reference *reference = job->reference;
     void *a = job->data[VB_MATMUL_A], *b = job->data[VB_MATMUL_B];
     uint64_t random = job->seed;
-    fill(p.type, a, p.m * p.k, job->exact, p.k, &random);
-    fill(p.type, b, p.k * p.n, job->exact, p.k, &random);
+    vb_numbers_fill(p.type, a, p.m * p.k, job->exact, &random);
+    vb_numbers_fill(p.type, b, p.k * p.n, job->exact, &random);
+    if (matrix_units && job->exact) {
+        vb_numbers_suit_matrix_units(p.type, a, p.m * p.k, p.k);
+        vb_numbers_suit_matrix_units(p.type, b, p.k * p.n, p.k);
+    }
 
     // The weights have ten bits, a magnitude in [0.5, 1) and a random sign, so that on exact inputs the
     // projection is exact too.
@@ -116,6 +145,14 @@ void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill) {
                 vb_number_get(p.type, a, row * p.k + d) *
                 vb_number_get(p.type, b, columns ? column * p.k + d : d * p.n + column);
     }
+}
+
+void vb_matmul_fill(struct vb_job *job) {
+    fill(job, false);
+}
+
+void vb_coop_matmul_fill(struct vb_job *job) {
+    fill(job, true);
 }
 
 // Bounds the error of one element of C on the random data.

@@ -1,4 +1,4 @@
-// What the matmul kernels share: the problem, its data and its check.
+// What the matmul kernels share: the problem, its division among workgroups, its data and its check.
 #pragma once
 
 #include "benches/kernel.h"
@@ -34,10 +34,8 @@ double vb_matmul_work(const struct vb_case *bench_case);
 void vb_matmul_fill(struct vb_job *job);
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error);
 
-// Does what vb_matmul_fill does, but `fill` makes each matrix, for sums of so many terms.
-typedef void vb_matrix_fill(enum vb_type type, void *data, uint64_t count, bool exact, uint64_t terms,
-                            uint64_t *random);
-void vb_matmul_fill_with(struct vb_job *job, vb_matrix_fill *fill);
+// Does what vb_matmul_fill does, with exact inputs that suit the matrix units.
+void vb_coop_matmul_fill(struct vb_job *job);
 
 // C (m x n) = A (m x k) times B (k x n).
 struct vb_matmul_problem {
@@ -45,13 +43,25 @@ struct vb_matmul_problem {
     uint64_t m, n, k;
 };
 
+// A benchmark whose only axis is a size multiplies square f32 matrices of that size.
 struct vb_matmul_problem vb_matmul_problem(const struct vb_case *bench_case);
 
-// The first returns the type of A and B, and the second that of C and of the sums.
-enum vb_type vb_matmul_type(const struct vb_case *bench_case);
+// Returns the case of `kernel` that solves the problem of such a benchmark.
+struct vb_case vb_matmul_square(const struct vb_bench *kernel, const struct vb_case *bench_case);
+
+// Returns the type of C and of the sums.
 enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case);
 
 // Adds the three buffers, and a dispatch of `program` in which each workgroup sums a tile of C over one of
 // the slices of k. With several slices, that writes to a scratch buffer, and a second pass joins them in C.
 void vb_matmul_plan(struct vb_plan *plan, struct vb_program program, uint32_t rows, uint32_t columns,
                     uint32_t slices);
+
+// Returns the device's number of compute units, or that of a large GPU where Vulkan does not tell.
+uint64_t vb_matmul_units(const struct vb_caps *caps);
+
+// Whether tiles of this size give every unit a workgroup. With `may_split`, slices of k count too.
+bool vb_matmul_fills_gpu(const struct vb_plan *plan, uint32_t rows, uint32_t columns, bool may_split);
+
+// Returns how many slices of k suit tiles of this size, each summed by a workgroup of `threads`.
+uint64_t vb_matmul_slices(const struct vb_plan *plan, uint32_t rows, uint32_t columns, uint32_t threads);

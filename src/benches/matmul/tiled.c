@@ -33,20 +33,16 @@ static const struct {
 
 // Vulkan does not name a GPU's generation, but its narrowest subgroups tell these apart.
 static bool is_of_family(const struct vb_caps *caps, enum family family) {
-    switch (family) {
-    case NVIDIA:
-        return caps->vendor == VB_VENDOR_NVIDIA;
-    case AMD:
-        return caps->vendor == VB_VENDOR_AMD;
-    case RDNA:
-        return caps->vendor == VB_VENDOR_AMD && caps->min_subgroup_size <= 32;
-    case INTEL:
-        return caps->vendor == VB_VENDOR_INTEL;
-    case ALCHEMIST:
-        return caps->vendor == VB_VENDOR_INTEL && caps->type == VB_DISCRETE && caps->min_subgroup_size == 8;
-    default:
-        return true;
-    }
+    const bool belongs[] = {
+        [ANY] = true,
+        [NVIDIA] = caps->vendor == VB_VENDOR_NVIDIA,
+        [AMD] = caps->vendor == VB_VENDOR_AMD,
+        [RDNA] = caps->vendor == VB_VENDOR_AMD && caps->min_subgroup_size <= 32,
+        [INTEL] = caps->vendor == VB_VENDOR_INTEL,
+        [ALCHEMIST] =
+            caps->vendor == VB_VENDOR_INTEL && caps->type == VB_DISCRETE && caps->min_subgroup_size == 8,
+    };
+    return belongs[family];
 }
 
 // Intel's narrowest subgroups leave each lane the most registers. RDNA3 issues both halves of a wave of 64
@@ -88,7 +84,8 @@ static struct tiling preferred_tiling(const struct vb_plan *plan) {
     const struct vb_caps *caps = &plan->caps;
     struct tiling t = table[0].tiling;
     for (size_t i = 0; i < VB_COUNT(table); i++) {
-        if (!is_of_family(caps, table[i].family) || !(table[i].types >> vb_matmul_type(&plan->config) & 1))
+        if (!is_of_family(caps, table[i].family) ||
+            !(table[i].types >> vb_matmul_problem(&plan->config).type & 1))
             continue;
         if (table[i].tiling.operands == VB_OPERANDS_DIRECT && !suits_direct_loads(plan))
             continue;
@@ -153,7 +150,7 @@ static void plan_tiles(struct vb_plan *plan) {
         t.bk = vb_plan_tune(plan, VB_TILED_TILE_K, t.bk);
         t.last_tile = vb_plan_tune(plan, VB_TILED_LAST_TILE, VB_MAX(t.last_tile, VB_LAST_TILE_LOOPED));
     }
-    if (!divides(t, vb_matmul_type(&plan->config) == VB_F16 ? 8 : 4)) {
+    if (!divides(t, vb_matmul_problem(&plan->config).type == VB_F16 ? 8 : 4)) {
         vb_plan_skip(plan, VB_SKIP_CONFIG, "its tiles do not divide among %u invocations", t.threads);
         return;
     }

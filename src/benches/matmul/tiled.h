@@ -1,7 +1,7 @@
 // What the kernels of matmul/tiled share.
 #pragma once
 
-#include "benches/matmul/occupancy.h"
+#include "benches/matmul/matmul.h"
 
 enum {
     VB_TILED_WORKGROUP = VB_MATMUL_AXES,

@@ -56,6 +56,8 @@ static void tune(const struct vb_case *bench_case, struct vb_plan *plan) {
 }
 
 static void plan_read(const struct vb_case *bench_case, struct vb_plan *plan) {
+    if (wraps(bench_case) && !vb_is_power_of_two(bench_case->value[SET]))
+        vb_plan_skip(plan, "the case is not valid", "the working set must be a power of two");
     tune(bench_case, plan);
     const uint64_t *tuned = plan->config.value;
     enum vb_type type = tuned[ELEMENT] == 8 ? VB_U64 : VB_U32;
@@ -74,12 +76,6 @@ static void plan_read(const struct vb_case *bench_case, struct vb_plan *plan) {
                      (struct vb_dispatch){vb_plan_program(plan, program), groups,
                                           VB_BIND(VB_STREAM_FIRST, VB_STREAM_TARGET), VB_PUSH(push)});
     plan->reference_size = groups * sizeof(uint32_t);
-}
-
-static void plan_reread(const struct vb_case *bench_case, struct vb_plan *plan) {
-    if (!vb_is_power_of_two(bench_case->value[SET]))
-        vb_plan_skip(plan, "the case is not valid", "the working set must be a power of two");
-    plan_read(bench_case, plan);
 }
 
 static void fill(struct vb_job *job) {
@@ -110,7 +106,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
 
 #define COMMON                                                                                               \
     .check = "The sum of each workgroup's block, as 32-bit integers, must equal the host's.",                \
-    .work_unit = "B", .work = vb_stream_bytes, .fill = fill, .verify = verify
+    .work_unit = "B", .work = vb_stream_bytes, .plan = plan_read, .fill = fill, .verify = verify
 
 const struct vb_bench vb_memory_read = {
     .name = "memory/read",
@@ -119,7 +115,6 @@ const struct vb_bench vb_memory_read = {
     .axes = {VB_STREAM_BYTES("of the array"), TUNABLES},
     .defaults = VB_CHOICES("bytes=128Ki,256Ki,512Ki,1Mi,4Mi,8Mi,16Mi,32Mi,64Mi,128Mi,256Mi,512Mi,1Gi"),
     .work_formula = "bytes",
-    .plan = plan_read,
     COMMON,
     .traits.headlines = VB_HEADLINES({"memory/read/*", "memory read", .position = 10, .bandwidth = true}),
     .traits.charts = VB_CHARTS({.cases = "memory/read/bytes=*",
@@ -147,7 +142,6 @@ const struct vb_bench vb_memory_reread = {
               .initial = 16 * VB_KIB}},
     .defaults = VB_CHOICES("total=4Mi", "total=4Gi,bytes=16Ki,128Ki,1Mi,16Mi"),
     .work_formula = "total",
-    .plan = plan_reread,
     COMMON,
     .never_tuned = "its block size decides which cache serves it",
 };

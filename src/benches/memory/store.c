@@ -70,8 +70,10 @@ static void plan_copy(const struct vb_case *bench_case, struct vb_plan *plan) {
     plan_store(bench_case, plan, "COPY", 1);
 }
 
-static bool verify_copy(struct vb_job *job, struct vb_error *error) {
-    return vb_stream_verify(job, 4 * vb_stream_words(job->bench_case), 0, error);
+// This serves the copy, and the triad, which has a second input.
+static bool verify_floats(struct vb_job *job, struct vb_error *error) {
+    float scale = job->plan->buffer_count > VB_STREAM_SECOND ? VB_TRIAD_SCALE : 0;
+    return vb_stream_verify(job, 4 * vb_stream_words(job->bench_case), scale, error);
 }
 
 const struct vb_bench vb_memory_copy = {
@@ -85,7 +87,7 @@ const struct vb_bench vb_memory_copy = {
     .work = copy_work,
     .plan = plan_copy,
     .fill = vb_stream_fill,
-    .verify = verify_copy,
+    .verify = verify_floats,
     .traits.headlines = VB_HEADLINES({"memory/copy/*", "memory copy", .position = 20, .bandwidth = true}),
 };
 
@@ -95,10 +97,6 @@ static double triad_work(const struct vb_case *bench_case) {
 
 static void plan_triad(const struct vb_case *bench_case, struct vb_plan *plan) {
     plan_store(bench_case, plan, "TRIAD", 2);
-}
-
-static bool verify_triad(struct vb_job *job, struct vb_error *error) {
-    return vb_stream_verify(job, 4 * vb_stream_words(job->bench_case), VB_TRIAD_SCALE, error);
 }
 
 const struct vb_bench vb_memory_triad = {
@@ -112,5 +110,5 @@ const struct vb_bench vb_memory_triad = {
     .work = triad_work,
     .plan = plan_triad,
     .fill = vb_stream_fill,
-    .verify = verify_triad,
+    .verify = verify_floats,
 };

@@ -33,8 +33,6 @@ static bool verify_add(struct vb_job *job, struct vb_error *error) {
     return true;
 }
 
-static const struct vb_offload offload = VB_OFFLOAD(vb_loop_add);
-
 const struct vb_bench vb_offload_add = {
     .name = "offload/add",
     .revision = 1,
@@ -48,7 +46,7 @@ const struct vb_bench vb_offload_add = {
     .plan = plan_add,
     .fill = fill_add,
     .verify = verify_add,
-    .host = &offload.host,
+    .host = &vb_add_offload.host,
     .primary = "total",
     .traits.metric_orders = VB_METRIC_ORDERS(
         {"offload/*",

@@ -4,41 +4,13 @@
 
 extern const struct vb_bench vb_matmul_tiled;
 
-static struct vb_case as_tiled(const struct vb_case *bench_case) {
-    uint64_t n = bench_case->value[VB_OFFLOAD_N];
-    return (struct vb_case){
-        &vb_matmul_tiled,
-        {[VB_MATMUL_TYPE] = VB_F32, [VB_MATMUL_M] = n, [VB_MATMUL_N] = n, [VB_MATMUL_K] = n}};
-}
-
-static double work_matmul(const struct vb_case *bench_case) {
-    struct vb_case tiled = as_tiled(bench_case);
-    return vb_matmul_work(&tiled);
-}
-
 static void plan_matmul(const struct vb_case *bench_case, struct vb_plan *plan) {
-    struct vb_case tiled = as_tiled(bench_case);
+    struct vb_case tiled = vb_matmul_square(&vb_matmul_tiled, bench_case);
     plan->config = tiled;
     vb_matmul_tiled.plan(&tiled, plan);
     plan->config = *bench_case;
     vb_offload_fit(plan);
 }
-
-static void fill_matmul(struct vb_job *job) {
-    struct vb_case tiled = as_tiled(job->bench_case);
-    struct vb_job inner = *job;
-    inner.bench_case = &tiled;
-    vb_matmul_fill(&inner);
-}
-
-static bool verify_matmul(struct vb_job *job, struct vb_error *error) {
-    struct vb_case tiled = as_tiled(job->bench_case);
-    struct vb_job inner = *job;
-    inner.bench_case = &tiled;
-    return vb_matmul_verify(&inner, error);
-}
-
-static const struct vb_offload offload = VB_OFFLOAD(vb_loop_matmul);
 
 const struct vb_bench vb_offload_matmul = {
     .name = "offload/matmul",
@@ -50,10 +22,10 @@ const struct vb_bench vb_offload_matmul = {
     .defaults = VB_CHOICES("n=16,32,48,64,96,128,192,256,512,1024,2048"),
     .work_unit = "FLOP",
     .work_formula = "2 * n * n * n",
-    .work = work_matmul,
+    .work = vb_matmul_work,
     .plan = plan_matmul,
-    .fill = fill_matmul,
-    .verify = verify_matmul,
-    .host = &offload.host,
+    .fill = vb_matmul_fill,
+    .verify = vb_matmul_verify,
+    .host = &vb_matmul_offload.host,
     .primary = "total",
 };

@@ -3,7 +3,6 @@
 
 #include "base/random.h"
 #include "base/system.h"
-#include "harness/recording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +15,15 @@ struct job_times {
     double kernel; // on the device's clock; 0 where that gave no time
 };
 
+// Between rounds a case holds its arrays on the host only.
+struct offload_state {
+    struct vb_job data;
+    struct vb_workload *workload;
+    struct vb_stream stream;
+    struct vb_baseline baseline;
+    double first_job_ns; // from the set-up; 0 once it has been reported
+};
+
 typedef bool job_runner(struct vb_host_job *job, struct job_times *run, struct vb_error *error);
 
 void vb_offload_fit(struct vb_plan *plan) {
@@ -26,7 +34,7 @@ void vb_offload_fit(struct vb_plan *plan) {
                      vb_show_bytes(bytes).text, vb_show_bytes(plan->caps.max_allocation).text);
 }
 
-static bool upload(struct vb_offload_state *state, struct vb_error *error) {
+static bool upload(struct offload_state *state, struct vb_error *error) {
     for (size_t i = VB_ARRAY_A; i <= VB_ARRAY_B; i++)
         if (!vb_stream_upload(&state->stream, &state->workload->buffers[i], state->data.data[i],
                               state->workload->plan.buffers[i].size, error))
@@ -34,7 +42,7 @@ static bool upload(struct vb_offload_state *state, struct vb_error *error) {
     return true;
 }
 
-static bool dispatch(struct vb_offload_state *state, bool timestamped, struct vb_error *error) {
+static bool dispatch(struct offload_state *state, bool timestamped, struct vb_error *error) {
     VkCommandBuffer commands = vb_stream_commands(&state->stream, error);
     if (!commands)
         return false;
@@ -46,7 +54,7 @@ static bool dispatch(struct vb_offload_state *state, bool timestamped, struct vb
     return true;
 }
 
-static bool download(struct vb_offload_state *state, struct vb_error *error) {
+static bool download(struct offload_state *state, struct vb_error *error) {
     if (!vb_stream_download(&state->stream, &state->workload->buffers[VB_ARRAY_C],
                             state->data.data[VB_ARRAY_C], state->workload->plan.buffers[VB_ARRAY_C].size,
                             error))
@@ -58,7 +66,7 @@ static bool download(struct vb_offload_state *state, struct vb_error *error) {
 // them would touch pages whose first use is being timed. So each job gets inputs that no other in this
 // process has had, and nothing that is left over can pass for a part of its work.
 static void renew_inputs(struct vb_host_job *job, bool exact) {
-    struct vb_offload_state *state = job->state;
+    struct offload_state *state = job->state;
     state->data.seed = vb_hash(state->data.seed, &job->context->jobs, sizeof job->context->jobs);
     job->context->jobs++;
     state->data.exact = exact;
@@ -68,14 +76,14 @@ static void renew_inputs(struct vb_host_job *job, bool exact) {
 }
 
 // Poisons the device's arrays from `first` on.
-static bool poison(struct vb_offload_state *state, size_t first, struct vb_error *error) {
+static bool poison(struct offload_state *state, size_t first, struct vb_error *error) {
     VkCommandBuffer commands = vb_stream_commands(&state->stream, error);
     for (size_t i = first; commands && i < VB_ARRAYS; i++)
         vkCmdFillBuffer(commands, state->workload->buffers[i].handle, 0, VK_WHOLE_SIZE, VB_POISON);
     return commands && vb_stream_finish(&state->stream, error);
 }
 
-static bool verify(struct vb_offload_state *state, const char *metric, struct vb_error *error) {
+static bool verify(struct offload_state *state, const char *metric, struct vb_error *error) {
     if (state->data.bench_case->bench->verify(&state->data, error))
         return true;
     return vb_fail(error, error->code, "%s, from the job timed as %s", error->message, metric);
@@ -91,7 +99,7 @@ static void end_part(struct job_times *run, enum job_part part, double *mark) {
 
 // Times the whole job. It waits at the end of each part, so that no part's time includes another's work.
 static bool run_whole(struct vb_host_job *job, struct job_times *run, struct vb_error *error) {
-    struct vb_offload_state *state = job->state;
+    struct offload_state *state = job->state;
     struct vb_elapsed elapsed = {0};
     renew_inputs(job, false);
     double mark = vb_now();
@@ -114,7 +122,7 @@ static bool run_whole(struct vb_host_job *job, struct job_times *run, struct vb_
 }
 
 // Times a job on arrays that are kept from one job to the next. A small job is then one submit.
-static bool time_warm(struct vb_offload_state *state, struct job_times *run, struct vb_error *error) {
+static bool time_warm(struct offload_state *state, struct job_times *run, struct vb_error *error) {
     double start = vb_now();
     bool ok = upload(state, error);
     ok = ok && dispatch(state, false, error);
@@ -132,7 +140,7 @@ static bool run_warm(struct vb_host_job *job, struct job_times *run, struct vb_e
 
 // The inputs are on the device already, and the output stays there until it is checked.
 static bool run_resident(struct vb_host_job *job, struct job_times *run, struct vb_error *error) {
-    struct vb_offload_state *state = job->state;
+    struct offload_state *state = job->state;
     bool ok = poison(state, VB_ARRAY_C, error);
     double start = vb_now();
     ok = ok && dispatch(state, false, error);
@@ -177,8 +185,8 @@ static void read_whole(const struct vb_host_job *job, const struct job_times *ru
         vb_read_missing(readings, "kernel", distrust[0] ? distrust : "its timestamps were impossible");
 }
 
-static bool sample_device(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
-    struct vb_offload_state *state = job->state;
+static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    struct offload_state *state = job->state;
     struct job_times whole, warm, resident;
     bool ok = repeat(job, run_whole, &whole, error);
     ok = ok && vb_arrays_allocate(state->workload, error);
@@ -193,13 +201,6 @@ static bool sample_device(struct vb_host_job *job, struct vb_readings *readings,
     vb_read_time(readings, "resident", resident.total);
     vb_read_fact(readings, "staged", !state->workload->buffers->mapped);
     vb_read_fact(readings, "memory_type", state->workload->buffers->memory_type);
-    return true;
-}
-
-bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
-    struct vb_offload_state *state = job->state;
-    if (!sample_device(job, readings, error))
-        return false;
     vb_arrays_free(state->workload);
     if (!vb_baseline_round(&state->baseline, &job->context->settings.sampling, readings, error))
         return false;
@@ -215,10 +216,10 @@ bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, st
     return true;
 }
 
-bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
-    struct vb_offload_state *state = job->state;
+static bool setup(struct vb_host_job *job, struct vb_error *error) {
+    struct offload_state *state = job->state;
     const struct vb_offload *offload = (const struct vb_offload *)job->bench_case->bench->host;
-    *state = (struct vb_offload_state){
+    *state = (struct offload_state){
         .workload = &job->workload,
         .stream = {&job->context->gpu, &job->context->staging.buffer},
         .baseline = {offload->loop, &state->data, job->bench_case->value[VB_OFFLOAD_N]},
@@ -248,10 +249,17 @@ bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error) {
     return true;
 }
 
-void vb_offload_teardown(struct vb_host_job *job) {
-    struct vb_offload_state *state = job->state;
+static void teardown(struct vb_host_job *job) {
+    struct offload_state *state = job->state;
     vb_stream_destroy(&state->stream);
     for (size_t i = 0; i < VB_ARRAYS; i++)
         free(state->data.data[i]);
     vb_job_free(&state->data);
 }
+
+#define HOST                                                                                                 \
+    .state_size = sizeof(struct offload_state), .costly = true, .setup = setup, .teardown = teardown,        \
+    .sample = sample
+
+const struct vb_offload vb_add_offload = {{HOST}, vb_loop_add};
+const struct vb_offload vb_matmul_offload = {{HOST}, vb_loop_matmul};

@@ -45,30 +45,12 @@ static inline bool vb_offload_goes_on(const struct vb_sampling *sampling, uint32
     return taken < VB_MIN(sampling->warm_ups + sampling->samples, VB_MAX_SAMPLES) && spent_ns < 10 * VB_MS;
 }
 
-// Between rounds a case holds its arrays on the host only.
-struct vb_offload_state {
-    struct vb_job data;
-    struct vb_workload *workload;
-    struct vb_stream stream;
-    struct vb_baseline baseline;
-    double first_job_ns; // from the set-up; 0 once it has been reported
-};
-
 struct vb_offload {
     struct vb_host_bench host; // comes first, so that a descriptor's `host` also points to this struct
     vb_loop *loop;
 };
 
-#define VB_OFFLOAD(c_loop)                                                                                   \
-    {                                                                                                        \
-        {.state_size = sizeof(struct vb_offload_state),                                                      \
-         .verifies = true,                                                                                   \
-         .costly = true,                                                                                     \
-         .setup = vb_offload_setup,                                                                          \
-         .teardown = vb_offload_teardown,                                                                    \
-         .sample = vb_offload_sample},                                                                       \
-            c_loop                                                                                           \
-    }
+extern const struct vb_offload vb_add_offload, vb_matmul_offload;
 
 #define VB_OFFLOAD_SUMMARY                                                                                   \
     "as allocate, upload, dispatch, download and free, which add up to total; kernel is the device's part "  \
@@ -77,7 +59,3 @@ struct vb_offload {
 
 // Skips the case unless all its arrays fit in one allocation. Call it at the end of a job's plan function.
 void vb_offload_fit(struct vb_plan *plan);
-
-bool vb_offload_setup(struct vb_host_job *job, struct vb_error *error);
-void vb_offload_teardown(struct vb_host_job *job);
-bool vb_offload_sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);

@@ -13,7 +13,6 @@
 
 #include <string.h>
 
-enum { SHADER };
 enum process_role { COMPILE, FROM_DISK, FROM_FILE };
 enum { THREADS = 4 };
 
@@ -54,24 +53,11 @@ static void compile(void *item) {
     vb_pipeline_create(&task->gpu, &task->pipeline, params, &task->error);
 }
 
-// Adds the time of the pipeline's first dispatch to *ns, and verifies it.
-static bool run_first(struct vb_call *call, const struct compile_task *task, double *ns,
-                      struct vb_error *error) {
-    vb_mix_vary(&call->workload.plan, task->key, task->salt);
-    if (!vb_call_poison(call, error))
-        return false;
-    call->workload.pipelines[0] = task->pipeline;
-    double start = vb_now();
-    bool ok = vb_call_dispatch(call, error);
-    *ns += vb_now() - start;
-    call->workload.pipelines[0].handle = VK_NULL_HANDLE;
-    return ok && vb_call_check(call, error);
-}
-
 // Creates and runs the pipelines of one way, and destroys them, so that only a cache can serve the next.
 static bool measure(struct cache_process *process, enum cache_way way, struct vb_error *error) {
     struct vb_gpu *gpu = &process->application.gpu;
-    struct vb_plan *plan = &process->call.workload.plan;
+    struct vb_call *call = &process->call;
+    struct vb_plan *plan = &call->workload.plan;
     uint32_t count = way == THREADED ? THREADS : 1, salt = process->subprocess->salt;
     struct compile_task tasks[THREADS];
     double start = vb_now();
@@ -96,8 +82,11 @@ static bool measure(struct cache_process *process, enum cache_way way, struct vb
         if (tasks[i].error.code)
             ok = vb_fail(error, tasks[i].error.code, "%s", tasks[i].error.message);
     for (uint32_t i = 0; i < count; i++) {
-        ok = ok && run_first(&process->call, &tasks[i], &whole, error);
-        VB_DESTROY(gpu, vkDestroyPipeline, &tasks[i].pipeline.handle);
+        vb_mix_vary(plan, tasks[i].key, salt);
+        call->workload.pipelines[0] = tasks[i].pipeline;
+        ok = ok && vb_call_poison(call, error);
+        ok = ok && vb_call_time(call, &whole, error);
+        VB_DESTROY(gpu, vkDestroyPipeline, &call->workload.pipelines[0].handle);
     }
     vb_read_time(process->readings, ways[way].name, whole);
     vb_read_time(process->readings, ways[way].creation, creation);
@@ -217,14 +206,8 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     return ok;
 }
 
-static void plan_caches(const struct vb_case *bench_case, struct vb_plan *plan) {
-    vb_mix_plan(plan, (enum vb_mix_size)bench_case->value[SHADER]);
-}
-
-static const struct vb_host_bench host = {.state_size = sizeof(struct feedback_tally),
-                                          .verifies = true,
-                                          .sample = sample,
-                                          .in_fresh_process = run_task};
+static const struct vb_host_bench host = {
+    .state_size = sizeof(struct feedback_tally), .sample = sample, .in_fresh_process = run_task};
 
 const struct vb_bench vb_pipeline_caches = {
     .name = "pipeline/caches",
@@ -232,9 +215,10 @@ const struct vb_bench vb_pipeline_caches = {
     .summary = "Creating a pipeline and running it once: cold, from the driver's disk cache, from a pipeline "
                "cache in memory or in a file, with a changed constant, and four at once on four threads.",
     .check = VB_MIX_CHECK,
-    .axes = {{"shader", "a hash of 1, 32 or 512 steps", VB_MIX_SIZES, .contrast = true}},
+    .axes = {{"shader", "a hash of 1, 32 or 512 steps", VB_CHOICES("tiny", "medium", "large"),
+              .contrast = true}},
     .defaults = VB_CHOICES("shader=tiny,medium,large"),
-    .plan = plan_caches,
+    .plan = vb_mix_plan,
     .verify = vb_mix_verify,
     .host = &host,
     .primary = "cold",

@@ -7,9 +7,9 @@
 
 enum { WORKGROUP = 64, GROUPS = 2, KEY = 1 };
 
-static const uint32_t steps[] = {1, 32, 512};
-
-void vb_mix_plan(struct vb_plan *plan, enum vb_mix_size size) {
+void vb_mix_plan(const struct vb_case *bench_case, struct vb_plan *plan) {
+    static const uint32_t steps[] = {1, 32, 512};
+    uint64_t size = bench_case->value[0];
     vb_plan_buffer(plan, VB_OUTPUT, WORKGROUP * GROUPS, 8);
     struct vb_program program = {.shader = vb_plan_shader(plan, "pipeline/mix STEPS=%u", steps[size]),
                                  .constants = {WORKGROUP}};

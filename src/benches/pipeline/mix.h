@@ -3,12 +3,10 @@
 
 #include "plan/plan.h"
 
-enum vb_mix_size { VB_MIX_TINY, VB_MIX_MEDIUM, VB_MIX_LARGE };
-#define VB_MIX_SIZES VB_CHOICES("tiny", "medium", "large")
-
 #define VB_MIX_CHECK "Every word that each pipeline wrote, exactly."
 
-void vb_mix_plan(struct vb_plan *plan, enum vb_mix_size size);
+// The case's first axis chooses the size. A benchmark without axes gets the smallest.
+void vb_mix_plan(const struct vb_case *bench_case, struct vb_plan *plan);
 bool vb_mix_verify(struct vb_job *job, struct vb_error *error);
 
 // Sets two values that change the result. `key` is a specialization constant, and `start` a push constant.

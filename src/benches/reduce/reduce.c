@@ -65,8 +65,9 @@ static uint32_t preferred_items(const struct vb_case *bench_case, const struct v
     return items;
 }
 
-// Plans passes until one result is left. With `subgroups`, the shader reduces within subgroups first.
-static void plan_tree(const struct vb_case *bench_case, struct vb_plan *plan, bool subgroups) {
+// Plans passes until one result is left. A kernel with a subgroup axis reduces within subgroups first.
+static void plan_tree(const struct vb_case *bench_case, struct vb_plan *plan) {
+    bool subgroups = bench_case->bench->axes[SUBGROUP].name != NULL;
     uint32_t preferred = subgroups ? vb_plan_fit_subgroups(plan, SUBGROUP, 256) : 256;
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred);
     uint32_t items = vb_plan_tune(plan, ITEMS, preferred_items(bench_case, &plan->caps, workgroup));
@@ -164,10 +165,6 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
         "Exactly on small integers, with a minimum or maximum planted in the last element. Then on the "     \
         "random data that is timed: a float sum within a rounding bound, and the rest exactly."
 
-static void plan_shared(const struct vb_case *bench_case, struct vb_plan *plan) {
-    plan_tree(bench_case, plan, false);
-}
-
 const struct vb_bench vb_reduce_shared = {
     .name = "reduce/shared",
     .revision = 1,
@@ -175,13 +172,13 @@ const struct vb_bench vb_reduce_shared = {
     .axes = {TREE_AXES},
     .defaults =
         VB_CHOICES("n=64Ki,4Mi,256Mi", "n=4Mi,finish=atomic", "op=min,n=4Mi", "type=f16,f64,u32,n=64Ki,4Mi"),
-    .plan = plan_shared,
+    .plan = plan_tree,
     COMMON,
 };
 
 static void plan_shuffle(const struct vb_case *bench_case, struct vb_plan *plan) {
     vb_plan_require(plan, VB_SUBGROUP_SHUFFLE);
-    plan_tree(bench_case, plan, true);
+    plan_tree(bench_case, plan);
 }
 
 const struct vb_bench vb_reduce_shuffle = {
@@ -214,7 +211,7 @@ const struct vb_bench vb_reduce_shuffle = {
 
 static void plan_arithmetic(const struct vb_case *bench_case, struct vb_plan *plan) {
     vb_plan_require(plan, VB_SUBGROUP_ARITHMETIC);
-    plan_tree(bench_case, plan, true);
+    plan_tree(bench_case, plan);
 }
 
 const struct vb_bench vb_reduce_arithmetic = {

@@ -1,13 +1,10 @@
 // The first matmul of a process, from before the loader is opened until the product is back on the host.
 #include "base/system.h"
 #include "benches/matmul/matmul.h"
-#include "gpu/submit.h"
 #include "harness/call.h"
 #include "harness/host.h"
 
 extern const struct vb_bench vb_matmul_naive, vb_startup_warmed_call;
-
-enum { N };
 
 struct first_call_state {
     struct vb_application application;
@@ -17,14 +14,8 @@ struct first_call_state {
     double part_start;
 };
 
-static struct vb_case matmul_of(const struct vb_case *bench_case) {
-    struct vb_case matmul = vb_case_initial(&vb_matmul_naive);
-    matmul.value[VB_MATMUL_M] = matmul.value[VB_MATMUL_N] = matmul.value[VB_MATMUL_K] = bench_case->value[N];
-    return matmul;
-}
-
 static void plan_first_call(const struct vb_case *bench_case, struct vb_plan *plan) {
-    struct vb_case own = *bench_case, matmul = matmul_of(bench_case);
+    struct vb_case own = *bench_case, matmul = vb_matmul_square(&vb_matmul_naive, bench_case);
     struct vb_caps caps = plan->caps;
     struct vb_error left_in_plan;
     caps.max_invocations = VB_MIN(caps.max_invocations, 128); // the limit with which vb_call_prepare plans
@@ -47,7 +38,8 @@ static void end_part(struct first_call_state *state, const char *name) {
 static bool warm_up(struct first_call_state *state, uint32_t salt, struct vb_error *error) {
     bool ok = vb_call_allocate(&state->empty, &state->application.gpu, error);
     ok = ok && vb_workload_compile(&state->empty.workload, salt, error);
-    return ok && vb_call_dispatch(&state->empty, error);
+    ok = ok && vb_call_record(&state->empty, error);
+    return ok && vb_gpu_run(&state->application.gpu, state->empty.commands, NULL, error);
 }
 
 static bool call_once(struct first_call_state *state, const struct vb_settings *settings, uint32_t salt,
@@ -111,7 +103,7 @@ static bool run_first_call(const struct vb_case *bench_case, const struct vb_set
                            const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                            struct vb_error *error) {
     static const struct vb_bench empty = {.name = "startup/empty", .plan = plan_empty};
-    struct vb_case matmul = matmul_of(bench_case);
+    struct vb_case matmul = vb_matmul_square(&vb_matmul_naive, bench_case);
     struct first_call_state state = {.warmed = bench_case->bench == &vb_startup_warmed_call,
                                      .readings = readings};
     // Poisoning C would be a submit ahead of the first. Instead the inputs are new to each process, so no
@@ -125,8 +117,7 @@ static bool run_first_call(const struct vb_case *bench_case, const struct vb_set
     return ok;
 }
 
-static const struct vb_host_bench host = {
-    .verifies = true, .sample = vb_host_sample_fresh, .in_fresh_process = run_first_call};
+static const struct vb_host_bench host = {.sample = vb_host_sample_fresh, .in_fresh_process = run_first_call};
 
 // The time of these cases is not predicted. Even the largest takes far less than any watchdog allows.
 #define COMMON                                                                                               \

@@ -13,72 +13,53 @@ struct queues_state {
     struct vb_gpu second_queue, second_device;
     struct vb_call calls[TURNS];
     uint32_t salt;
+    struct vb_readings *readings;
 };
 
-static void plan_queues(const struct vb_case *bench_case, struct vb_plan *plan) {
-    (void)bench_case;
-    vb_mix_plan(plan, VB_MIX_TINY);
-}
-
-static bool dispatch(struct vb_call *call, const char *name, struct vb_readings *readings,
-                     struct vb_error *error) {
-    double start = vb_now();
-    if (!vb_call_dispatch(call, error))
-        return false;
-    vb_read_time(readings, name, vb_now() - start);
-    return vb_call_check(call, error);
-}
-
-// Dispatches with the first turn's pipeline, which has already run.
-static bool dispatch_again(struct queues_state *queues, size_t turn, struct vb_gpu *gpu, const char *name,
-                           struct vb_readings *readings, struct vb_error *error) {
+// Allocates and dispatches. A later turn on the first device borrows the first turn's pipeline, which has
+// already run.
+static bool take_turn(struct queues_state *queues, size_t turn, struct vb_gpu *gpu, struct vb_error *error) {
+    static const char *const names[TURNS] = {"first_queue", "reused", "second_queue", "second_device"};
     struct vb_call *call = &queues->calls[turn];
-    call->workload.pipelines[0] = queues->calls[FIRST_QUEUE].workload.pipelines[0];
+    bool borrows = turn == REUSED || turn == SECOND_QUEUE;
     bool ok = vb_call_allocate(call, gpu, error);
-    ok = ok && dispatch(call, name, readings, error);
-    call->workload.pipelines[0].handle = VK_NULL_HANDLE;
+    if (borrows)
+        call->workload.pipelines[0] = queues->calls[FIRST_QUEUE].workload.pipelines[0];
+    else
+        ok = ok && vb_workload_compile(&call->workload, queues->salt, error);
+    struct vb_reading *reading = vb_read_time(queues->readings, names[turn], 0);
+    ok = ok && vb_call_time(call, &reading->value, error);
+    if (borrows)
+        call->workload.pipelines[0].handle = VK_NULL_HANDLE;
     queues->application.gpu.stuck |= gpu->stuck;
     return ok;
 }
 
-static bool use_first_device(struct queues_state *queues, struct vb_readings *readings,
-                             struct vb_error *error) {
-    struct vb_gpu *gpu = &queues->application.gpu;
-    struct vb_call *first = &queues->calls[FIRST_QUEUE];
-    bool ok = vb_call_allocate(first, gpu, error);
-    ok = ok && vb_workload_compile(&first->workload, queues->salt, error);
-    ok = ok && dispatch(first, "first_queue", readings, error);
-    ok = ok && dispatch_again(queues, REUSED, gpu, "reused", readings, error);
-    if (!ok)
-        return false;
+static bool use_second_queue(struct queues_state *queues, struct vb_error *error) {
     if (!queues->second_queue.device) {
-        vb_read_missing(readings, "second_queue", "the device has only one compute queue");
+        vb_read_missing(queues->readings, "second_queue", "the device has only one compute queue");
         return true;
     }
-    vb_read_fact(readings, "second_family", queues->second_queue.family);
-    return dispatch_again(queues, SECOND_QUEUE, &queues->second_queue, "second_queue", readings, error);
+    vb_read_fact(queues->readings, "second_family", queues->second_queue.family);
+    return take_turn(queues, SECOND_QUEUE, &queues->second_queue, error);
 }
 
-static bool use_second_device(struct queues_state *queues, struct vb_readings *readings,
-                              struct vb_error *error) {
+static bool use_second_device(struct queues_state *queues, struct vb_error *error) {
     const struct vb_gpu *gpu = &queues->application.gpu;
-    struct vb_call *call = &queues->calls[SECOND_DEVICE];
     struct vb_gpu_params params = {gpu->physical, (int)gpu->family};
     double start = vb_now();
     bool ok = vb_gpu_create(&queues->second_device, &params, error);
     double created = vb_now();
-    ok = ok && vb_call_allocate(call, &queues->second_device, error);
-    ok = ok && vb_workload_compile(&call->workload, queues->salt, error);
-    ok = ok && dispatch(call, "second_device", readings, error);
-    vb_read_time(readings, "its_creation", created - start);
-    vb_read_time(readings, "its_pipeline", call->workload.pipelines[0].ns);
+    ok = ok && take_turn(queues, SECOND_DEVICE, &queues->second_device, error);
+    vb_read_time(queues->readings, "its_creation", created - start);
+    vb_read_time(queues->readings, "its_pipeline", queues->calls[SECOND_DEVICE].workload.pipelines[0].ns);
     return ok;
 }
 
 static bool run_queues(const struct vb_case *bench_case, const struct vb_settings *settings,
                        const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                        struct vb_error *error) {
-    struct queues_state queues = {.salt = subprocess->salt};
+    struct queues_state queues = {.salt = subprocess->salt, .readings = readings};
     bool ok = true;
     // Poisoning an output would be a queue's first work. Instead each turn has a result that is new.
     for (uint32_t turn = 0; ok && turn < TURNS; turn++) {
@@ -86,9 +67,10 @@ static bool run_queues(const struct vb_case *bench_case, const struct vb_setting
         vb_mix_vary(&queues.calls[turn].workload.plan, subprocess->salt, turn);
     }
     ok = ok && vb_application_open(&queues.application, settings, &queues.second_queue, error);
-    ok = ok && use_first_device(&queues, readings, error);
-    ok = ok && use_second_device(&queues, readings, error);
-    queues.application.gpu.stuck |= queues.second_device.stuck;
+    ok = ok && take_turn(&queues, FIRST_QUEUE, &queues.application.gpu, error);
+    ok = ok && take_turn(&queues, REUSED, &queues.application.gpu, error);
+    ok = ok && use_second_queue(&queues, error);
+    ok = ok && use_second_device(&queues, error);
     queues.second_queue.stuck |= queues.application.gpu.stuck;
     for (size_t turn = 0; turn < TURNS; turn++)
         vb_call_destroy(&queues.calls[turn]);
@@ -98,8 +80,7 @@ static bool run_queues(const struct vb_case *bench_case, const struct vb_setting
     return ok;
 }
 
-static const struct vb_host_bench host = {
-    .verifies = true, .sample = vb_host_sample_fresh, .in_fresh_process = run_queues};
+static const struct vb_host_bench host = {.sample = vb_host_sample_fresh, .in_fresh_process = run_queues};
 
 const struct vb_bench vb_startup_queues = {
     .name = "startup/queues",
@@ -108,7 +89,7 @@ const struct vb_bench vb_startup_queues = {
                "second queue, and the first on a second logical device.",
     .check = VB_MIX_CHECK,
     .defaults = VB_CHOICES(""),
-    .plan = plan_queues,
+    .plan = vb_mix_plan,
     .verify = vb_mix_verify,
     .host = &host,
     .primary = "second_device",

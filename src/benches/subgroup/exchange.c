@@ -8,14 +8,23 @@ enum { OP, SIZE, SUBGROUP, WORKGROUP };
 enum exchange_op { BY_SHUFFLE, BY_BROADCAST, BY_BALLOT, BY_ADD, BY_SHARED, BY_BARRIER };
 enum { CHAINS_CONSTANT = 2 };
 
-static void plan_exchange(struct vb_plan *plan, uint32_t workgroup, uint32_t chains,
-                          struct vb_exchange_push push) {
+// Resident subgroups alone do not hide an exchange's latency on every GPU, so in subgroup/throughput a lane
+// has several chains.
+enum { CHAINS = VB_EXCHANGE_MAX_CHAINS, STEPS = 256 };
+
+// Returns the length of a chain. Only subgroup/throughput has a workgroup axis.
+static uint32_t count_steps(const struct vb_case *bench_case) {
+    return bench_case->bench->axes[WORKGROUP].name ? STEPS : (uint32_t)bench_case->value[SIZE];
+}
+
+static void plan_exchange(struct vb_plan *plan, uint32_t workgroup, uint32_t chains, uint32_t n) {
     static const char *const variants[] = {"SHUFFLE", "BROADCAST", "BALLOT", "ADD", "SHARED", "BARRIER"};
     uint64_t op = plan->config.value[OP], words = (uint64_t)chains * workgroup;
     if (op == BY_SHUFFLE)
         vb_plan_require(plan, VB_SUBGROUP_SHUFFLE);
     if (op == BY_ADD)
         vb_plan_require(plan, VB_SUBGROUP_ARITHMETIC);
+    struct vb_exchange_push push = {.n = n, .steps = count_steps(&plan->config)};
     vb_plan_buffer(plan, VB_INPUT, words, 4);
     vb_plan_buffer(plan, VB_OUTPUT, push.n, 4);
     struct vb_program program = vb_whole_program(plan, SUBGROUP, workgroup);
@@ -42,12 +51,13 @@ static void advance(enum exchange_op op, uint32_t *x, const uint32_t *keys, uint
 }
 
 // Every workgroup has the same keys, so the host replays only one.
-static bool verify_steps(struct vb_job *job, uint64_t steps, struct vb_error *error) {
+static bool verify(struct vb_job *job, struct vb_error *error) {
     enum exchange_op op = (enum exchange_op)job->bench_case->value[OP];
     const uint32_t *constants = job->plan->programs[0].constants, workgroup = constants[0];
     uint32_t lanes;
     if (!vb_whole_lanes(job, &lanes, error))
         return false;
+    uint32_t steps = count_steps(job->bench_case);
     uint32_t ring = op == BY_BARRIER ? workgroup : lanes;
     uint32_t sums[VB_EXCHANGE_MAX_WORKGROUP] = {0}, x[VB_EXCHANGE_MAX_WORKGROUP];
     for (uint32_t first = 0; first < constants[CHAINS_CONSTANT] * workgroup; first += ring) {
@@ -73,7 +83,7 @@ static bool verify_steps(struct vb_job *job, uint64_t steps, struct vb_error *er
 // clang-format on
 
 #define COMMON                                                                                               \
-    .fill = vb_fill_keys,                                                                                    \
+    .fill = vb_fill_keys, .verify = verify,                                                                  \
     .check =                                                                                                 \
         "The host replays a workgroup's steps at the subgroup size that ran. Every lane must match exactly."
 
@@ -86,12 +96,7 @@ static void plan_latency(const struct vb_case *bench_case, struct vb_plan *plan)
     uint32_t workgroup = asked ? asked : plan->caps.subgroup_size;
     if (bench_case->value[OP] == BY_BARRIER)
         workgroup = BARRIER_WORKGROUP;
-    struct vb_exchange_push push = {.n = workgroup, .steps = (uint32_t)bench_case->value[SIZE]};
-    plan_exchange(plan, workgroup, 1, push);
-}
-
-static bool verify_latency(struct vb_job *job, struct vb_error *error) {
-    return verify_steps(job, job->bench_case->value[SIZE], error);
+    plan_exchange(plan, workgroup, 1, workgroup);
 }
 
 const struct vb_bench vb_subgroup_latency = {
@@ -109,13 +114,9 @@ const struct vb_bench vb_subgroup_latency = {
     .work_formula = "steps",
     .work = vb_case_size,
     .plan = plan_latency,
-    .verify = verify_latency,
     COMMON,
     .never_tuned = "it times one dependent chain",
 };
-
-// Resident subgroups alone do not hide an exchange's latency on every GPU, so a lane has several chains.
-enum { CHAINS = VB_EXCHANGE_MAX_CHAINS, STEPS = 256 };
 
 static double throughput_work(const struct vb_case *bench_case) {
     return (double)bench_case->value[SIZE] * CHAINS * STEPS;
@@ -127,12 +128,8 @@ static void plan_throughput(const struct vb_case *bench_case, struct vb_plan *pl
         plan->caps.has[VB_FULL_SUBGROUPS])
         vb_plan_tune(plan, SUBGROUP, 16);
     uint32_t preferred = vb_plan_fit_subgroups(plan, SUBGROUP, 256);
-    struct vb_exchange_push push = {.n = (uint32_t)bench_case->value[SIZE], .steps = STEPS};
-    plan_exchange(plan, vb_plan_tune_workgroup(plan, WORKGROUP, preferred), CHAINS, push);
-}
-
-static bool verify_throughput(struct vb_job *job, struct vb_error *error) {
-    return verify_steps(job, STEPS, error);
+    uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, preferred);
+    plan_exchange(plan, workgroup, CHAINS, (uint32_t)bench_case->value[SIZE]);
 }
 
 const struct vb_bench vb_subgroup_throughput = {
@@ -148,7 +145,6 @@ const struct vb_bench vb_subgroup_throughput = {
     .work_formula = "n * 4 * 256",
     .work = throughput_work,
     .plan = plan_throughput,
-    .verify = verify_throughput,
     COMMON,
     .never_tuned = "its cases are held against each other at one workgroup size",
 };

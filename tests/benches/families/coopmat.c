@@ -24,7 +24,7 @@ static void narrow_floats_have_their_standard_encodings(void **state) {
 enum { M = 5, N = 7, K = 9 };
 
 static void multiply(bool columns, uint64_t terms) {
-    enum vb_type type = vb_matmul_type(played.bench_case);
+    enum vb_type type = vb_matmul_problem(played.bench_case).type;
     for (uint64_t at = 0; at < (uint64_t)M * N; at++) {
         double sum = 0;
         for (uint64_t d = 0; d < terms; d++)

@@ -80,7 +80,7 @@ static void assert_rows_right(const char *const *rows) {
         struct vb_case bench_case = case_of("matmul/tiled", *rows);
         struct vb_plan plan;
         struct vb_error error;
-        if (vb_matmul_type(&bench_case) == VB_I8 &&
+        if (vb_matmul_problem(&bench_case).type == VB_I8 &&
             !vb_plan_build(&plan, &bench_case, &context.caps, &error) &&
             (strstr(error.message, "the device lacks") || strstr(error.message, "glslang is too old")))
             continue;
