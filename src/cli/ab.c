@@ -1,8 +1,6 @@
 #include "runner/paired/ab.h"
 
 #include "cli/cli.h"
-#include "cli/progress.h"
-#include "report/views.h"
 #include "runner/worker/environment.h"
 
 #include <string.h>
@@ -12,11 +10,9 @@ static const char *side_words(const struct vb_options *options, size_t side) {
 }
 
 static bool set_up_side(const struct vb_options *options, size_t side, struct vb_run *run,
-                        struct vb_variables *variables, struct vb_progress_view *view,
-                        struct vb_error *error) {
+                        struct vb_variables *variables, struct vb_error *error) {
     *run = vb_run_create(&options->config);
     run->progress = vb_progress_show;
-    run->context = view;
     if (options->side_device[side][0])
         VB_COPY(run->settings.device, options->side_device[side]);
     if (!strcmp(run->settings.device, "all"))
@@ -31,7 +27,7 @@ static bool set_up_side(const struct vb_options *options, size_t side, struct vb
 static bool select_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_text *notes,
                          struct vb_error *error) {
     struct vb_selection selection = options->selection;
-    if (vb_cli_has_selection(options))
+    if (options->has_selection)
         return vb_select(&selection, cases, error);
     selection.quick = true;
     if (!vb_select(&selection, cases, error))
@@ -58,27 +54,26 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         char *name = side ? comparison->new_name : comparison->old_name;
         vb_format(name, sizeof comparison->old_name, "%s%s%s", words[0] ? words : "this environment",
                   device[0] ? ", device " : "", device);
-        vb_cli_note("side %c is %s, with %s", "AB"[side], result -> header.device.name,
+        vb_cli_note("side %c is %s, with %s", side ? 'B' : 'A', result->header.device.name,
                     result->header.device.driver);
     }
     if (!strcmp(comparison->old_name, comparison->new_name))
         vb_cli_note("the sides are set up alike, so any difference between them is noise");
 }
 
-static int compare(const struct vb_options *options, struct vb_ab *ab, const struct vb_cases *cases,
-                   enum vb_verdict_format format) {
+static int compare(const struct vb_options *options, struct vb_ab *ab, const struct vb_cases *cases) {
     struct vb_comparison comparison = {0};
     struct vb_error stopped;
     print_notes(ab);
     name_sides(options, ab, &comparison);
     bool finished = vb_ab_compare(ab, cases, &comparison, &stopped);
-    vb_progress_clear(ab->sides[0].context);
+    vb_progress_clear();
 
     int status = VKBENCH_EXIT_OK;
     if (comparison.count) {
-        struct vb_page page = vb_cli_output(options);
-        vb_report_verdicts(&page, format, &comparison, 1);
-        status = vb_cli_deliver(options, &page);
+        struct vb_document document = vb_cli_output(options);
+        vb_report_verdicts(&document, (enum vb_verdict_format)options->format_index, &comparison, 1);
+        status = vb_cli_deliver(options, &document.text);
     }
     print_notes(ab);
     struct vb_tally tally = vb_comparison_tally(&comparison);
@@ -96,16 +91,13 @@ int vb_cli_ab(const struct vb_options *options) {
     struct vb_ab ab = {.threshold = options->config.threshold};
     struct vb_variables variables[2] = {0};
     struct vb_cases cases = {0};
-    struct vb_progress_view view = {0};
     struct vb_error error;
-    size_t format = 0;
-    bool ready = vb_options_format(options, vb_verdict_formats, &format, &error);
+    bool ready = true;
     for (size_t side = 0; ready && side < 2; side++)
-        ready = set_up_side(options, side, &ab.sides[side], &variables[side], &view, &error);
+        ready = set_up_side(options, side, &ab.sides[side], &variables[side], &error);
     ready = ready && select_cases(options, &cases, &ab.sides[0].notes, &error);
-    ready = ready && vb_cli_check_output(options, &error);
     ready = ready && vb_ab_open(&ab, &error);
-    int status = ready ? compare(options, &ab, &cases, (enum vb_verdict_format)format) : vb_cli_fail(&error);
+    int status = ready ? compare(options, &ab, &cases) : vb_cli_fail(&error);
     vb_ab_free(&ab);
     vb_variables_free(&variables[0]);
     vb_variables_free(&variables[1]);

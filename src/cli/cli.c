@@ -2,7 +2,6 @@
 
 #include "base/system.h"
 #include "result/json.h"
-#include "runner/schedule/run.h"
 #include "runner/tuning/search.h"
 
 #include <errno.h>
@@ -24,31 +23,36 @@ int vb_cli_fail(const struct vb_error *error) {
     }
 }
 
-struct vb_page vb_cli_page(FILE *stream) {
+struct vb_document vb_cli_document(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR");
-    return (struct vb_page){.colour = vb_terminal_columns(stream) && !(no_colour && no_colour[0])};
+    return (struct vb_document){&vb_terminal_backend,
+                                .colour = vb_terminal_columns(stream) && !(no_colour && no_colour[0])};
 }
 
-int vb_cli_print(struct vb_page *page, FILE *stream) {
+int vb_cli_print(struct vb_text *text, FILE *stream) {
     struct vb_error error = {0};
-    if (page->text.failed)
+    if (text->failed)
         vb_error_memory(&error);
-    else if (fputs(vb_text_string(&page->text), stream) < 0 || fflush(stream))
+    else if (fputs(vb_text_string(text), stream) < 0 || fflush(stream))
         vb_error_set(&error, errno == EPIPE ? VB_ERR_CANCELLED : VB_ERR_FILE, "cannot write the output: %s",
                      strerror(errno));
-    vb_text_free(&page->text);
+    vb_text_free(text);
     // A reader that has closed the pipe has seen enough, so no error is printed.
     if (error.code == VB_ERR_CANCELLED)
         return vb_interrupted() ? 128 + vb_interrupted() : VKBENCH_EXIT_USAGE;
     return error.code ? vb_cli_fail(&error) : VKBENCH_EXIT_OK;
 }
 
-static bool to_file(const struct vb_options *options) {
-    return options->out && strcmp(options->out, "-") && strcmp(options->out, "/dev/stdout");
+bool vb_cli_is_stdout(const char *out) {
+    return !strcmp(out, "-") || !strcmp(out, "/dev/stdout") || !strcmp(out, "/dev/fd/1");
 }
 
-struct vb_page vb_cli_output(const struct vb_options *options) {
-    return to_file(options) ? (struct vb_page){0} : vb_cli_page(stdout);
+static bool to_file(const struct vb_options *options) {
+    return options->out && !vb_cli_is_stdout(options->out);
+}
+
+struct vb_document vb_cli_output(const struct vb_options *options) {
+    return to_file(options) ? (struct vb_document){&vb_terminal_backend} : vb_cli_document(stdout);
 }
 
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error) {
@@ -67,26 +71,26 @@ bool vb_cli_check_output(const struct vb_options *options, struct vb_error *erro
     return vb_file_check_writable(options->out, error);
 }
 
-int vb_cli_deliver(const struct vb_options *options, struct vb_page *page) {
-    if (!to_file(options) || page->text.failed)
-        return vb_cli_print(page, stdout);
+int vb_cli_deliver(const struct vb_options *options, struct vb_text *text) {
+    if (!to_file(options) || text->failed)
+        return vb_cli_print(text, stdout);
     struct vb_error error;
-    bool written = vb_file_replace(options->out, vb_text_string(&page->text), page->text.length, &error);
-    vb_text_free(&page->text);
+    bool written = vb_file_replace(options->out, vb_text_string(text), text->length, &error);
+    vb_text_free(text);
     return written ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
 }
 
-// A line may quote a file, so it passes through a page, which makes it printable.
+// A line may quote a file, so it is made printable.
 void vb_cli_lines(const char *lines, const char *first, const char *rest) {
-    struct vb_page page = {0};
-    for (const char *line = lines; *line; line += strspn(line, "\n")) {
-        int length = (int)strcspn(line, "\n");
-        vb_page_add(&page, VB_PLAIN, "%s%.*s", line == lines ? first : rest, length, line);
-        vb_page_newline(&page);
-        line += length;
+    struct vb_text text = {0};
+    for (const char *at = lines; *at; at += strspn(at, "\n")) {
+        vb_text_add(&text, "%s", at == lines ? first : rest);
+        while (*at && *at != '\n')
+            at = vb_text_add_printable(&text, at);
+        vb_text_add(&text, "\n");
     }
-    fputs(page.text.failed ? "vkbench: out of memory\n" : vb_text_string(&page.text), stderr);
-    vb_text_free(&page.text);
+    fputs(text.failed ? "vkbench: out of memory\n" : vb_text_string(&text), stderr);
+    vb_text_free(&text);
 }
 
 void vb_cli_notes(struct vb_text *lines) {
@@ -103,22 +107,47 @@ void vb_cli_note(const char *format, ...) {
     vb_cli_lines(line, "vkbench: ", "vkbench: ");
 }
 
-void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
-                       const struct vb_case *bench_case) {
+void vb_cli_add_config(struct vb_document *document, const struct vb_case *bench_case) {
     struct vb_id config = vb_config_show(bench_case);
     for (char *comma = strchr(config.text, ','); comma; comma = strchr(comma, ','))
         *comma = ' '; // so that a line can break there
     if (config.text[0])
-        vb_page_paragraph(page, VB_PLAIN, label, indent, "%s", config.text);
+        vb_document_field(document, VB_PLAIN, "config", "%s", config.text);
 }
 
-void vb_cli_add_fault(struct vb_page *page, size_t indent, const struct vb_error *fault) {
+void vb_cli_add_fault(struct vb_document *document, const struct vb_error *fault) {
     if (vb_status_of(fault) == VB_SKIPPED)
-        vb_page_paragraph(page, VB_YELLOW, "  skipped", indent, "%s", fault->message);
+        vb_document_field(document, VB_YELLOW, "skipped", "%s", fault->message);
     else
-        vb_page_paragraph(page, VB_RED, "  failed", indent, "%s", fault->message);
+        vb_document_field(document, VB_RED, "failed", "%s", fault->message);
 }
 
 bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error) {
     return vb_result_load(result, strcmp(path, "-") ? path : "/dev/stdin", error);
+}
+
+bool vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result, struct vb_error *error) {
+    for (size_t i = 0; i < result->record_count; i++)
+        if (!vb_string_list_add(ids, result->records[i].id))
+            return vb_fail_memory(error);
+    return true;
+}
+
+bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_string_list *ids,
+                          const char *where, struct vb_error *error) {
+    for (size_t f = 0; f < filters->count; f++) {
+        bool matched = false;
+        for (size_t i = 0; i < ids->count && !matched; i++)
+            matched = vb_id_matches(ids->list[i], filters->list[f]);
+        if (matched)
+            continue;
+        struct vb_nearest nearest = {.typed = filters->list[f]};
+        for (size_t i = 0; i < ids->count; i++)
+            vb_id_offer(&nearest, ids->list[i]);
+        if (!nearest.best[0])
+            return vb_fail(error, VB_ERR_USAGE, "there are no cases to filter in %s", where);
+        return vb_fail(error, VB_ERR_USAGE, "no case in %s matches \"%.200s\"; did you mean \"%s\"?", where,
+                       nearest.typed, nearest.best);
+    }
+    return true;
 }

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "cli/options.h"
+#include "report/views.h"
+#include "runner/schedule/run.h"
 
 #include <vkbench/vkbench.h>
 
+int vb_cli_run(const struct vb_options *options); // also `shader`
 int vb_cli_resume(const struct vb_options *options);
 int vb_cli_devices(const struct vb_options *options);
 int vb_cli_explain(const struct vb_options *options);
@@ -12,36 +15,38 @@ int vb_cli_show(const struct vb_options *options);
 int vb_cli_compare(const struct vb_options *options);
 int vb_cli_ab(const struct vb_options *options);
 int vb_cli_report(const struct vb_options *options);
+int vb_cli_tune(const struct vb_options *options);
+int vb_cli_inspect(const struct vb_options *options);
 
-// These get their cases from vb_cli_with_cases.
-int vb_cli_run(const struct vb_options *options, struct vb_case_set *set); // also `shader`
-int vb_cli_list(const struct vb_options *options, struct vb_case_set *set);
-int vb_cli_tune(const struct vb_options *options, struct vb_case_set *set);
-int vb_cli_inspect(const struct vb_options *options, struct vb_case_set *set);
+// The formats of `show`, ending in NULL.
+extern const char *const vb_show_formats[];
 
 // Prints the error, and returns the status that it calls for.
 int vb_cli_fail(const struct vb_error *error);
 
-// Whether any option selects built-in cases.
-bool vb_cli_has_selection(const struct vb_options *options);
-
-// Loads the shaders that are the operands, or else selects built-in cases, and runs `command` on them.
-int vb_cli_with_cases(const struct vb_options *options,
-                      int (*command)(const struct vb_options *options, struct vb_case_set *set));
-
 // Loads a result file, or standard input if `path` is "-". On failure `result` is left empty.
 bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error);
 
-// Returns an empty page, which is coloured if `stream` is a terminal and NO_COLOR is not set.
-struct vb_page vb_cli_page(FILE *stream);
+// Fails if a filter matches none of the ids, since it is probably mistyped. `where` says whose ids they are.
+bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_string_list *ids,
+                          const char *where, struct vb_error *error);
 
-// Writes the page and empties it.
-int vb_cli_print(struct vb_page *page, FILE *stream);
+// Adds copies of the ids of a result's cases.
+bool vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result, struct vb_error *error);
 
-// These two make an empty page for the file of --out, and write it there. Without one they use standard
-// output.
-struct vb_page vb_cli_output(const struct vb_options *options);
-int vb_cli_deliver(const struct vb_options *options, struct vb_page *page);
+// Returns an empty document for `stream`. It is coloured if that is a terminal and NO_COLOR is not set.
+struct vb_document vb_cli_document(FILE *stream);
+
+// Writes the text and empties it.
+int vb_cli_print(struct vb_text *text, FILE *stream);
+
+// Whether a value of --out means standard output.
+bool vb_cli_is_stdout(const char *out);
+
+// These two make an empty document for the file of --out, and write its text there. Without a file they use
+// standard output.
+struct vb_document vb_cli_output(const struct vb_options *options);
+int vb_cli_deliver(const struct vb_options *options, struct vb_text *text);
 
 // Fails if that file cannot be written, or is a result, which it would replace.
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error);
@@ -55,9 +60,13 @@ void vb_cli_notes(struct vb_text *lines);
 // Prints lines on standard error, the first after `first` and the others after `rest`.
 void vb_cli_lines(const char *lines, const char *first, const char *rest);
 
-// Adds the tunable axes that have a value, if any do.
-void vb_cli_add_config(struct vb_page *page, const char *label, size_t indent,
-                       const struct vb_case *bench_case);
+// Serves as vb_run.progress, and needs no context. On standard error it draws a bar if that is a terminal,
+// and otherwise prints a line for each family or stage.
+void vb_progress_show(void *context, const struct vb_progress *progress);
 
-// Adds why a case was skipped or failed.
-void vb_cli_add_fault(struct vb_page *page, size_t indent, const struct vb_error *fault);
+// Removes the bar, and starts afresh.
+void vb_progress_clear(void);
+
+// These add a field: the tunable axes that have a value, if any do, and why a case was skipped or failed.
+void vb_cli_add_config(struct vb_document *document, const struct vb_case *bench_case);
+void vb_cli_add_fault(struct vb_document *document, const struct vb_error *fault);

@@ -1,15 +1,13 @@
 #include "base/file.h"
 #include "cli/cli.h"
-#include "cli/filter_check.h"
 #include "compare/runs.h"
-#include "report/views.h"
 #include "result/collection.h"
 
 #include <stdlib.h>
 
 struct compare_command {
     const struct vb_strings *filters;
-    struct vb_filter_check *checks; // one for each filter
+    struct vb_string_list ids; // of all the cases, on both sides
     double threshold;
     struct vb_comparison *comparisons;
     size_t count;
@@ -33,10 +31,10 @@ static bool add_comparison(struct compare_command *command, const struct compare
         return false;
     name_run(old, comparison->old_name, sizeof comparison->old_name);
     name_run(new, comparison->new_name, sizeof comparison->new_name);
-    for (size_t i = 0; i < command->filters->count; i++) {
-        vb_filter_check_add(&command->checks[i], &old->result);
-        vb_filter_check_add(&command->checks[i], &new->result);
-    }
+    if (!vb_cli_collect_ids(&command->ids, &old->result, error))
+        return false;
+    if (!vb_cli_collect_ids(&command->ids, &new->result, error))
+        return false;
     return vb_compare_runs(comparison, &old->result, &new->result, command->filters, command->threshold,
                            error);
 }
@@ -44,10 +42,8 @@ static bool add_comparison(struct compare_command *command, const struct compare
 static bool compare_files(struct compare_command *command, const char *const *paths, struct vb_error *error) {
     struct compared_run old = {paths[0]}, new = {paths[1]};
     bool ok = vb_cli_read_result(old.path, &old.result, error);
-    if (ok)
-        ok = vb_cli_read_result(new.path, &new.result, error);
-    if (ok)
-        ok = add_comparison(command, &old, &new, error);
+    ok = ok && vb_cli_read_result(new.path, &new.result, error);
+    ok = ok && add_comparison(command, &old, &new, error);
     vb_result_free(&old.result);
     vb_result_free(&new.result);
     return ok;
@@ -102,28 +98,12 @@ static bool compare_operands(struct compare_command *command, const struct vb_st
     return compare_folder(command, operands, error);
 }
 
-static bool compare(struct compare_command *command, const struct vb_strings *operands,
-                    struct vb_error *error) {
-    const struct vb_strings *filters = command->filters;
-    command->checks = calloc(filters->count + 1, sizeof *command->checks);
-    if (!command->checks)
-        return vb_fail_memory(error);
-    for (size_t i = 0; i < filters->count; i++)
-        command->checks[i].nearest.typed = filters->list[i];
-    if (!compare_operands(command, operands, error))
-        return false;
-    for (size_t i = 0; i < filters->count; i++)
-        if (!vb_filter_check_passed(&command->checks[i], "the runs", error))
-            return false;
-    return true;
-}
-
 // Prints the verdicts and returns the exit status. A gate that compared nothing must not pass.
-static int deliver(const struct compare_command *command, const struct vb_options *options,
-                   enum vb_verdict_format format) {
-    struct vb_page page = vb_cli_output(options);
-    vb_report_verdicts(&page, format, command->comparisons, command->count);
-    int status = vb_cli_deliver(options, &page);
+static int deliver(const struct compare_command *command, const struct vb_options *options) {
+    struct vb_document document = vb_cli_output(options);
+    vb_report_verdicts(&document, (enum vb_verdict_format)options->format_index, command->comparisons,
+                       command->count);
+    int status = vb_cli_deliver(options, &document.text);
     if (status)
         return status;
     size_t regressions = 0, ratios = 0, shared = 0;
@@ -136,30 +116,22 @@ static int deliver(const struct compare_command *command, const struct vb_option
         return VKBENCH_EXIT_FAULT;
     if (ratios)
         return VKBENCH_EXIT_OK;
-    struct vb_error error;
-    vb_error_set(&error, VB_ERR_USAGE, "nothing was compared: %s",
-                 shared ? "no case has a figure of the same id and revision in both runs"
-                        : "no case matches one in the other run");
-    return vb_cli_fail(&error);
+    vb_cli_note("nothing was compared: %s",
+                shared ? "no case has a figure of the same id and revision in both runs"
+                       : "no case matches one in the other run");
+    return VKBENCH_EXIT_USAGE;
 }
 
 int vb_cli_compare(const struct vb_options *options) {
     struct compare_command command = {.filters = &options->selection.filters,
                                       .threshold = options->config.threshold};
     struct vb_error error;
-    size_t format;
-    if (!vb_options_format(options, vb_verdict_formats, &format, &error))
-        return vb_cli_fail(&error);
-    if (!vb_cli_check_output(options, &error))
-        return vb_cli_fail(&error);
-    int status;
-    if (compare(&command, &options->operands, &error))
-        status = deliver(&command, options, (enum vb_verdict_format)format);
-    else
-        status = vb_cli_fail(&error);
+    bool ok = compare_operands(&command, &options->operands, &error);
+    ok = ok && vb_cli_check_filters(command.filters, &command.ids, "the runs", &error);
+    int status = ok ? deliver(&command, options) : vb_cli_fail(&error);
     for (size_t i = 0; i < command.count; i++)
         vb_comparison_free(&command.comparisons[i]);
     free(command.comparisons);
-    free(command.checks);
+    vb_string_list_free(&command.ids);
     return status;
 }

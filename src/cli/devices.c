@@ -1,24 +1,21 @@
 #include "base/system.h"
 #include "cli/cli.h"
-#include "runner/schedule/run.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { INDENT = 13 };
-
-static void add_device(struct vb_page *page, size_t index, const struct vb_device_info *device) {
+static void add_device(struct vb_document *document, size_t index, const struct vb_device_info *device) {
     const struct vb_device_limits *limits = &device->limits;
-    vb_page_paragraph(page, VB_BOLD, "", 0, "%zu  %s%s", index, device->name,
-                      device->is_default ? "  (default)" : "");
-    vb_page_paragraph(page, VB_PLAIN, "   type", INDENT, "%s, by %s", device->type, device->vendor);
+    vb_document_paragraph(document, VB_BOLD, "%zu  %s%s", index, device->name,
+                          device->is_default ? "  (default)" : "");
+    vb_document_field(document, VB_PLAIN, "type", "%s, by %s", device->type, device->vendor);
     if (device->unusable[0]) {
-        vb_page_paragraph(page, VB_RED, "   unusable", INDENT, "%s", device->unusable);
+        vb_document_field(document, VB_RED, "unusable", "%s", device->unusable);
         return;
     }
-    vb_page_paragraph(page, VB_PLAIN, "   driver", INDENT, "%s, Vulkan %s", device->driver, device->vulkan);
-    vb_page_paragraph(page, VB_PLAIN, "   UUID", INDENT, "%s", device->uuid);
-    vb_page_paragraph(page, VB_PLAIN, "   limits", INDENT,
+    vb_document_field(document, VB_PLAIN, "driver", "%s, Vulkan %s", device->driver, device->vulkan);
+    vb_document_field(document, VB_PLAIN, "UUID", "%s", device->uuid);
+    vb_document_field(document, VB_PLAIN, "limits",
                       "subgroups of %" PRIu64 " (%" PRIu64 " to %" PRIu64 "), workgroups of %" PRIu64
                       ", %s of shared memory",
                       limits->subgroup, limits->min_subgroup, limits->max_subgroup, limits->workgroup,
@@ -26,7 +23,7 @@ static void add_device(struct vb_page *page, size_t index, const struct vb_devic
     for (size_t i = 0; i < device->queue_families.count; i++) {
         const struct vb_queue_family *family = &device->queue_families.list[i];
         if (strstr(family->flags, "compute"))
-            vb_page_paragraph(page, VB_PLAIN, "   queues", INDENT,
+            vb_document_field(document, VB_PLAIN, "queues",
                               "family %zu: %" PRIu64 " x %s, %" PRIu64 "-bit timestamps", i, family->queues,
                               family->flags, family->timestamp_bits);
     }
@@ -39,14 +36,16 @@ int vb_cli_devices(const struct vb_options *options) {
         vb_device_list_free(&devices);
         return vb_cli_fail(&error);
     }
-    struct vb_page page = vb_cli_page(stdout);
+    struct vb_document document = vb_cli_document(stdout);
+    document.label_column = 3;
+    document.text_column = 13;
     bool has_nvidia = false;
     for (size_t i = 0; i < devices.count; i++) {
-        add_device(&page, i, &devices.list[i]);
+        add_device(&document, i, &devices.list[i]);
         has_nvidia |= devices.list[i].vendor_id == VB_VENDOR_NVIDIA;
     }
     vb_device_list_free(&devices);
     if (!has_nvidia && vb_host_describe().has_nvidia_driver)
         vb_cli_note("%s", VB_NVIDIA_ADVICE);
-    return vb_cli_print(&page, stdout);
+    return vb_cli_print(&document.text, stdout);
 }

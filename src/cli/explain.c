@@ -1,78 +1,83 @@
 #include "cli/cli.h"
 #include "plan/plan.h"
+#include "report/figures.h"
 #include "runner/session.h"
 
-enum { INDENT = 15 };
+// Adds the title of a part of a kernel's explanation. The fields that follow are indented under it.
+static void add_title(struct vb_document *document, const char *title) {
+    vb_document_item(document, (struct vb_item){.text = title, .style = VB_DIM});
+    document->label_column = 4;
+}
 
-static void add_axes(struct vb_page *page, const struct vb_bench *bench, bool tunable) {
+static void add_axes(struct vb_document *document, const struct vb_bench *bench, bool tunable) {
     const char *title = tunable ? "Tunable axes, which say only how the work is done" : "Problem axes";
     for (size_t i = 0; i < vb_bench_axis_count(bench); i++) {
         const struct vb_axis *axis = &bench->axes[i];
         if (axis->tunable != tunable)
             continue;
         if (title)
-            vb_page_paragraph(page, VB_DIM, "", 2, "%s", title);
+            add_title(document, title);
         title = NULL;
-        char label[64];
         struct vb_text values = {0};
-        VB_FORMAT(label, "    %s", axis->name);
         vb_axis_describe(axis, &values);
-        vb_page_paragraph(page, VB_PLAIN, label, INDENT, "%s: %s", vb_text_string(&values), axis->help);
-        vb_text_free(&values);
+        vb_document_field(document, VB_PLAIN, axis->name, "%s: %s", vb_text_string(&values), axis->help);
+        vb_document_discard(document, &values);
     }
 }
 
-static void add_kernel(struct vb_page *page, const struct vb_bench *bench) {
-    vb_page_paragraph(page, VB_BOLD, "", 0, "%s, revision %u", bench->name, bench->revision);
-    vb_page_paragraph(page, VB_PLAIN, "  Measures", INDENT, "%s", bench->summary);
-    vb_page_paragraph(page, VB_PLAIN, "  Check", INDENT, "%s", bench->check);
+static void add_kernel(struct vb_document *document, const struct vb_bench *bench) {
+    vb_document_paragraph(document, VB_BOLD, "%s, revision %u", bench->name, bench->revision);
+    document->label_column = 2;
+    document->text_column = 15;
+    vb_document_field(document, VB_PLAIN, "Measures", "%s", bench->summary);
+    vb_document_field(document, VB_PLAIN, "Check", "%s", bench->check);
     if (bench->work)
-        vb_page_paragraph(page, VB_PLAIN, "  Work", INDENT, "%s, in %s", bench->work_formula,
-                          bench->work_unit);
-    add_axes(page, bench, false);
-    add_axes(page, bench, true);
+        vb_document_field(document, VB_PLAIN, "Work", "%s, in %s", bench->work_formula, bench->work_unit);
+    add_axes(document, bench, false);
+    add_axes(document, bench, true);
 }
 
-static void add_steps(struct vb_page *page, const struct vb_plan *plan, const char *label,
+static void add_steps(struct vb_document *document, const struct vb_plan *plan, const char *label,
                       const struct vb_steps *steps) {
     for (const struct vb_step *step = steps->list; step < steps->list + steps->count; step++) {
         const struct vb_program *program = &plan->programs[step->program];
         if (step->kind == VB_STEP_DISPATCH)
-            vb_page_paragraph(page, VB_PLAIN, label, INDENT, "%u x %u workgroups of %u: %s", step->groups[0],
+            vb_document_field(document, VB_PLAIN, label, "%u x %u workgroups of %u: %s", step->groups[0],
                               step->groups[1], program->constants[0], program->shader->name);
         else
-            vb_page_paragraph(page, VB_PLAIN, label, INDENT, "%s %s",
+            vb_document_field(document, VB_PLAIN, label, "%s %s",
                               step->kind == VB_STEP_FILL ? "fill" : "copy",
                               vb_show_bytes(plan->buffers[step->buffers[0]].size).text);
     }
 }
 
-static void add_plan(struct vb_page *page, const struct vb_run *run, const struct vb_case *bench_case) {
+static void add_plan(struct vb_document *document, const struct vb_run *run,
+                     const struct vb_case *bench_case) {
     struct vb_plan plan;
     struct vb_error skip;
-    vb_page_paragraph(page, VB_DIM, "", 2, "On %s", run->result.header.device.name);
+    add_title(document, vb_phrase("On %s", run->result.header.device.name).text);
     if (!vb_plan_build(&plan, bench_case, &run->caps, &skip)) {
-        vb_page_paragraph(page, VB_YELLOW, "    skipped", INDENT, "%s", skip.message);
+        vb_document_field(document, VB_YELLOW, "skipped", "%s", skip.message);
         return;
     }
-    vb_cli_add_config(page, "    config", INDENT, &plan.config);
+    vb_cli_add_config(document, &plan.config);
     if (run->result.header.tuning.file[0])
-        vb_page_paragraph(page, VB_PLAIN, "    tuning", INDENT, "%s", run->result.header.tuning.file);
-    vb_page_paragraph(page, VB_PLAIN, "    buffers", INDENT, "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
-    add_steps(page, &plan, "    untimed", &plan.reset);
-    add_steps(page, &plan, "    timed", &plan.iteration);
+        vb_document_field(document, VB_PLAIN, "tuning", "%s", run->result.header.tuning.file);
+    vb_document_field(document, VB_PLAIN, "buffers", "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
+    add_steps(document, &plan, "untimed", &plan.reset);
+    add_steps(document, &plan, "timed", &plan.iteration);
 }
 
 // Adds the plan of the set's one case on the device. The rest of an explanation works without a device.
-static bool add_device_part(struct vb_page *page, const struct vb_options *options, struct vb_case_set *set,
-                            struct vb_error *error) {
+static bool add_device_part(struct vb_document *document, const struct vb_options *options,
+                            struct vb_case_set *set, struct vb_error *error) {
     struct vb_session session;
     bool opened = vb_session_open(&session, &options->config, set, NULL, error);
     vb_cli_notes(&session.run.notes);
     if (opened)
-        add_plan(page, &session.run, session.own.cases.list);
+        add_plan(document, &session.run, session.own.cases.list);
     else
-        vb_page_paragraph(page, VB_DIM, "", 2, "There is no device to show its plan on.");
+        add_title(document, "There is no device to show its plan on.");
     vb_session_free(&session);
     return opened || error->code == VB_ERR_NO_DEVICE;
 }
@@ -84,26 +89,25 @@ int vb_cli_explain(const struct vb_options *options) {
     struct vb_error error;
     if (!vb_select(&selection, &cases, &error))
         return vb_cli_fail(&error);
-    struct vb_page page = vb_cli_page(stdout);
+    struct vb_document document = vb_cli_document(stdout);
     for (size_t i = 0; i < cases.count; i++) {
         const struct vb_case *bench_case = &cases.list[i];
         if (!i || bench_case->bench != bench_case[-1].bench) {
             if (i)
-                vb_page_newline(&page);
-            add_kernel(&page, bench_case->bench);
-            vb_page_paragraph(&page, VB_DIM, "", 2, cases.count > 1 ? "Cases" : "Case");
+                vb_document_add(&document, (struct vb_block){VB_SPACE});
+            add_kernel(&document, bench_case->bench);
+            add_title(&document, cases.count > 1 ? "Cases" : "Case");
         }
+        struct vb_phrase line = vb_phrase("%s", vb_case_id(bench_case).text);
         if (bench_case->bench->work)
-            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s: %.0f %s", vb_case_id(bench_case).text,
-                              vb_case_work(bench_case), vb_case_unit(bench_case));
-        else
-            vb_page_paragraph(&page, VB_PLAIN, "", 4, "%s", vb_case_id(bench_case).text);
+            VB_EXTEND(line.text, ": %.0f %s", vb_case_work(bench_case), vb_case_unit(bench_case));
+        vb_document_item(&document, (struct vb_item){.text = line.text, .nested = true});
     }
-    bool ok =
-        cases.count > 1 || add_device_part(&page, options, &(struct vb_case_set){.selected = cases}, &error);
+    bool ok = cases.count > 1 ||
+              add_device_part(&document, options, &(struct vb_case_set){.selected = cases}, &error);
     vb_cases_free(&cases);
     if (ok)
-        return vb_cli_print(&page, stdout);
-    vb_text_free(&page.text);
+        return vb_cli_print(&document.text, stdout);
+    vb_document_free(&document);
     return vb_cli_fail(&error);
 }

@@ -2,38 +2,83 @@
 
 #include "base/platform.h"
 #include "base/system.h"
+#include "cli/table.h"
 #include "runner/worker/worker.h"
 
 #include <string.h>
 
-static const struct {
+struct command {
     int (*run)(const struct vb_options *options);
-    int (*run_on_cases)(const struct vb_options *options, struct vb_case_set *set);
-    bool catches_interrupts; // it ends in good order after Ctrl-C
-} commands[VB_CMD_COUNT] = {
-    [VB_CMD_RUN] = {.run_on_cases = vb_cli_run, .catches_interrupts = true},
-    [VB_CMD_SHADER] = {.run_on_cases = vb_cli_run, .catches_interrupts = true},
-    [VB_CMD_TUNE] = {.run_on_cases = vb_cli_tune, .catches_interrupts = true},
-    [VB_CMD_INSPECT] = {.run_on_cases = vb_cli_inspect, .catches_interrupts = true},
-    [VB_CMD_AB] = {vb_cli_ab, .catches_interrupts = true},
+    bool takes_cases;           // the operands are shaders, and without any the options select built-in cases
+    bool catches_interrupts;    // it ends in good order after Ctrl-C
+    bool writes_text;           // --out is a file for what it would print
+    const char *const *formats; // the values of --format, or NULL
+};
+
+static const struct command commands[VB_CMD_COUNT] = {
+    [VB_CMD_RUN] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_SHADER] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_INSPECT] = {vb_cli_inspect, .takes_cases = true, .catches_interrupts = true, .writes_text = true},
+    [VB_CMD_AB] = {vb_cli_ab, .catches_interrupts = true, .writes_text = true, .formats = vb_verdict_formats},
     [VB_CMD_DEVICES] = {vb_cli_devices},
     [VB_CMD_EXPLAIN] = {vb_cli_explain},
-    [VB_CMD_SHOW] = {vb_cli_show},
-    [VB_CMD_COMPARE] = {vb_cli_compare},
+    [VB_CMD_SHOW] = {vb_cli_show, .writes_text = true, .formats = vb_show_formats},
+    [VB_CMD_COMPARE] = {vb_cli_compare, .writes_text = true, .formats = vb_verdict_formats},
     [VB_CMD_REPORT] = {vb_cli_report},
 };
 
+static void add_entry(struct vb_document *document, const char *name, const char *value, const char *help) {
+    char label[64];
+    VB_FORMAT(label, "%s %s", name, value ? value : "");
+    vb_document_field(document, VB_PLAIN, label, "%s", help);
+}
+
 static int print_help(FILE *stream) {
-    struct vb_page page = vb_cli_page(stream);
-    vb_options_help(&page);
-    return vb_cli_print(&page, stream);
+    struct vb_document help = {&vb_terminal_backend, .label_column = 2, .text_column = 26};
+    vb_document_line(&help, "vkbench: verified Vulkan compute microbenchmarks");
+    vb_document_add(&help, (struct vb_block){VB_HEADING, "Usage: vkbench --all [options]"});
+    vb_document_line(&help, "       vkbench --filter PATTERN [options]");
+    vb_document_line(&help, "       vkbench COMMAND [options]");
+    vb_document_add(&help, (struct vb_block){VB_HEADING, "Commands:"});
+    for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
+        add_entry(&help, vb_command_table[i].name, vb_command_table[i].operand, vb_command_table[i].help);
+    vb_document_add(&help, (struct vb_block){VB_HEADING, "Options:"});
+    for (size_t i = 0; i < vb_option_count; i++)
+        add_entry(&help, vb_option_table[i].name, vb_option_table[i].value, vb_option_table[i].help);
+    vb_document_add(&help, (struct vb_block){VB_SPACE});
+    vb_document_paragraph(
+        &help, VB_PLAIN,
+        "Exit status: 0 fine, skips included; 1 a case was wrong or failed, or a comparison "
+        "found a regression; 2 bad usage, a bad file or nothing matched; 3 no usable device.");
+    return vb_cli_print(&help.text, stream);
 }
 
 static int print_version(void) {
-    struct vb_page page = {0};
-    vb_describe_build(&page.text);
-    vb_text_add(&page.text, "\n");
-    return vb_cli_print(&page, stdout);
+    struct vb_text text = {0};
+    vb_describe_build(&text);
+    vb_text_add(&text, "\n");
+    return vb_cli_print(&text, stdout);
+}
+
+static int print_ids(const struct vb_cases *cases) {
+    struct vb_text text = {0};
+    for (size_t i = 0; i < cases->count; i++)
+        vb_text_add(&text, "%s\n", vb_case_id(&cases->list[i]).text);
+    return vb_cli_print(&text, stdout);
+}
+
+// Compiles the shaders that are the operands, or else selects built-in cases.
+static bool load_cases(const struct vb_options *options, struct vb_error *error) {
+    if (options->operands.count) {
+        struct vb_custom_words words = options->shader;
+        words.files = options->operands;
+        words.compile_only = options->command == VB_CMD_INSPECT;
+        return vb_custom_load(&options->cases->custom, &words, options->config.cancel, error);
+    }
+    if (!options->list && !options->has_selection)
+        return vb_fail(error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter");
+    return vb_case_set_select(options->cases, &options->selection, error);
 }
 
 static bool is_interrupted(void *context) {
@@ -41,26 +86,40 @@ static bool is_interrupted(void *context) {
     return vb_interrupted();
 }
 
+// Does what several commands need before they start.
+static bool prepare(const struct command *command, struct vb_options *options, struct vb_error *error) {
+    if (!vb_options_configure(options, error))
+        return false;
+    options->config.cancel.asked = is_interrupted;
+    if (options->in_process)
+        vb_worker_set_environment();
+    if (command->catches_interrupts)
+        vb_catch_interrupts();
+    if (command->formats && !vb_options_format(options, command->formats, &options->format_index, error))
+        return false;
+    if (command->writes_text && !vb_cli_check_output(options, error))
+        return false;
+    return !command->takes_cases || options->resume || load_cases(options, error);
+}
+
 static int dispatch(struct vb_options *options) {
+    const struct command *command = &commands[options->command];
+    struct vb_text *notes = &options->cases->custom.notes;
+    struct vb_error error;
     if (options->help)
         return print_help(stdout);
     if (options->version)
         return print_version();
     if (options->list)
-        return vb_cli_with_cases(options, vb_cli_list);
-    struct vb_error error;
-    if (!vb_options_configure(options, &error))
-        return vb_cli_fail(&error);
-    options->config.cancel.asked = is_interrupted;
-    if (options->in_process)
-        vb_worker_set_environment();
-    if (commands[options->command].catches_interrupts)
-        vb_catch_interrupts();
-    if (options->resume)
-        return vb_cli_resume(options);
-    if (commands[options->command].run)
-        return commands[options->command].run(options);
-    return vb_cli_with_cases(options, commands[options->command].run_on_cases);
+        return load_cases(options, &error) ? print_ids(&options->cases->selected) : vb_cli_fail(&error);
+    if (!prepare(command, options, &error)) {
+        int status = vb_cli_fail(&error);
+        // A shader's notes continue the message, and may hold a command to copy.
+        vb_cli_lines(vb_text_string(notes), "", "");
+        return status;
+    }
+    vb_cli_notes(notes);
+    return options->resume ? vb_cli_resume(options) : command->run(options);
 }
 
 int main(int argc, char **argv) {
@@ -72,9 +131,12 @@ int main(int argc, char **argv) {
         return VKBENCH_EXIT_USAGE;
     }
     struct vb_options options;
+    struct vb_case_set cases = {0};
     struct vb_error error;
     bool parsed = vb_options_parse(&options, argc, argv, &error);
+    options.cases = &cases;
     int status = parsed ? dispatch(&options) : vb_cli_fail(&error);
+    vb_case_set_free(&cases);
     vb_options_free(&options);
     return status;
 }

@@ -118,6 +118,9 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
         if (!store(options, option, value, error))
             return false;
     }
+    const struct vb_selection *selection = &options->selection;
+    options->has_selection =
+        options->all || selection->quick || selection->filters.count || selection->sets.count;
     return check_command(options, error);
 }
 
@@ -253,25 +256,4 @@ bool vb_options_format(const struct vb_options *options, const char *const *form
     for (size_t i = 0; formats[i]; i++)
         vb_error_set(error, VB_ERR_USAGE, "%s %s", error->message, formats[i]);
     return false;
-}
-
-static void add_entry(struct vb_page *page, const char *name, const char *value, const char *help) {
-    char label[64];
-    VB_FORMAT(label, "  %s %s", name, value ? value : "");
-    vb_page_paragraph(page, VB_PLAIN, label, 26, "%s", help);
-}
-
-void vb_options_help(struct vb_page *page) {
-    vb_text_add(&page->text, "vkbench: verified Vulkan compute microbenchmarks\n\n"
-                             "Usage: vkbench --all [options]\n"
-                             "       vkbench --filter PATTERN [options]\n"
-                             "       vkbench COMMAND [options]\n\nCommands:\n");
-    for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
-        add_entry(page, vb_command_table[i].name, vb_command_table[i].operand, vb_command_table[i].help);
-    vb_text_add(&page->text, "\nOptions:\n");
-    for (size_t i = 0; i < vb_option_count; i++)
-        add_entry(page, vb_option_table[i].name, vb_option_table[i].value, vb_option_table[i].help);
-    vb_text_add(&page->text,
-                "\nExit status: 0 fine, skips included; 1 a case was wrong or failed, or a comparison found "
-                "a\nregression; 2 bad usage, a bad file or nothing matched; 3 no usable device.\n");
 }

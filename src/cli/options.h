@@ -2,7 +2,6 @@
 #pragma once
 
 #include "custom/custom.h"
-#include "report/page.h"
 #include "runner/config.h"
 #include "runner/selection/select.h"
 
@@ -31,10 +30,14 @@ struct vb_options {
     struct vb_selection selection;
     struct vb_custom_words shader; // but for its files, which are the operands
     bool all, list, once, in_process, assembly, help, version;
-    bool each_device; // --device is "all"
+    bool each_device;   // --device is "all"
+    bool has_selection; // some option selects built-in cases
     const char *out, *format, *resume;
     const char *side[2]; // the environments of ab's sides
     char side_device[2][VB_DEVICE_SIZE];
+    // `main` fills these for the commands that need them.
+    size_t format_index;
+    struct vb_case_set *cases;
 };
 
 // Sorts the words into a command, its operands and its options. Free the options even if this fails.
@@ -47,5 +50,3 @@ bool vb_options_configure(struct vb_options *options, struct vb_error *error);
 // Finds the index of --format among `formats`, which end in NULL. It is 0 if the option was not given.
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
                        struct vb_error *error);
-
-void vb_options_help(struct vb_page *page);

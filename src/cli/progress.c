@@ -1,8 +1,11 @@
-#include "cli/progress.h"
-
 #include "base/system.h"
+#include "cli/cli.h"
 
 #include <string.h>
+
+// What standard error was last told: a family or a stage, or else the time of the bar.
+static char announced[VB_ID_SIZE];
+static double drawn_at;
 
 static void draw_bar(const struct vb_progress *progress, unsigned columns) {
     static const char full[] = "####################", empty[] = "....................";
@@ -18,26 +21,28 @@ static void draw_bar(const struct vb_progress *progress, unsigned columns) {
 }
 
 void vb_progress_show(void *context, const struct vb_progress *progress) {
-    struct vb_progress_view *view = context;
+    (void)context;
     unsigned columns = vb_terminal_columns(stderr);
     // Drawing wakes the terminal, which may use the very GPU that is being measured.
-    if (columns && vb_now() - view->drawn_at > 200 * VB_MS) {
+    if (columns && vb_now() - drawn_at > 200 * VB_MS) {
         draw_bar(progress, columns);
-        view->drawn_at = vb_now();
+        drawn_at = vb_now();
     }
-    if (!columns && progress->stage && strcmp(view->announced, progress->stage)) {
-        VB_COPY(view->announced, progress->stage);
+    if (!columns && progress->stage && strcmp(announced, progress->stage)) {
+        VB_COPY(announced, progress->stage);
         fprintf(stderr, "vkbench: %s (%zu case%s)\n", progress->stage, progress->total,
                 progress->total == 1 ? "" : "s");
     }
-    if (!columns && !progress->stage && !vb_same_family(view->announced, progress->id)) {
-        VB_FORMAT(view->announced, "%.*s", (int)vb_id_family_length(progress->id), progress->id);
-        fprintf(stderr, "vkbench: running %s (%zu of %zu cases done)\n", view->announced, progress->done,
+    if (!columns && !progress->stage && !vb_same_family(announced, progress->id)) {
+        VB_FORMAT(announced, "%.*s", (int)vb_id_family_length(progress->id), progress->id);
+        fprintf(stderr, "vkbench: running %s (%zu of %zu cases done)\n", announced, progress->done,
                 progress->total);
     }
 }
 
-void vb_progress_clear(const struct vb_progress_view *view) {
-    if (view->drawn_at > 0)
+void vb_progress_clear(void) {
+    if (drawn_at > 0)
         fputs("\r\033[K", stderr);
+    announced[0] = 0;
+    drawn_at = 0;
 }

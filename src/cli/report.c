@@ -1,6 +1,5 @@
 #include "base/file.h"
 #include "cli/cli.h"
-#include "report/views.h"
 
 #include <string.h>
 
@@ -16,7 +15,7 @@ static bool choose_target(struct report_target *target, const struct vb_options 
                           struct vb_error *error) {
     const char *out = options->out;
     target->backend = &vb_html_backend;
-    target->to_stdout = out && (!strcmp(out, "-") || !strcmp(out, "/dev/stdout"));
+    target->to_stdout = out && vb_cli_is_stdout(out);
     if (target->to_stdout)
         return true;
     bool nameless = !out || (*out && !*vb_path_name(out));
@@ -54,7 +53,7 @@ static bool write_files(struct report_target *target, const struct vb_document *
         if (!vb_file_replace(path, vb_text_string(&file->text), file->text.length, error))
             return false;
     }
-    const struct vb_text *text = &document->page->text;
+    const struct vb_text *text = &document->text;
     bool written;
     if (target->fresh)
         written = vb_file_create(target->path, text->data, text->length, error);
@@ -70,18 +69,16 @@ static bool write_files(struct report_target *target, const struct vb_document *
 }
 
 static int write_report(struct report_target *target, const struct vb_report_model *model) {
-    struct vb_page page = {0};
-    struct vb_document document = {target->backend, &page, .folder = vb_path_name(target->folder)};
+    struct vb_document document = {target->backend, .folder = vb_path_name(target->folder)};
     struct vb_error error;
     int status = VKBENCH_EXIT_OK;
     vb_view_overview(&document, model);
-    // Printing a page that ran out of memory reports that, and prints nothing else.
-    if (target->to_stdout || page.text.failed)
-        status = vb_cli_print(&page, stdout);
+    // Printing a text that ran out of memory reports that, and prints nothing else.
+    if (target->to_stdout || document.text.failed)
+        status = vb_cli_print(&document.text, stdout);
     else if (!write_files(target, &document, &error))
         status = vb_cli_fail(&error);
     vb_document_free(&document);
-    vb_text_free(&page.text);
     return status;
 }
 

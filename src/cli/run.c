@@ -1,8 +1,6 @@
 // A run of built-in cases or of a user's shaders, on one device or on each, and --resume.
 #include "base/system.h"
 #include "cli/cli.h"
-#include "cli/progress.h"
-#include "report/views.h"
 #include "result/json.h"
 #include "result/store.h"
 #include "runner/session.h"
@@ -16,24 +14,19 @@ struct run_output {
     char path[VB_PATH_SIZE]; // the file that was chosen for `out`
     bool owned;              // that file is this run's: a checkpoint, or the result that it resumes
     bool warned;             // of a checkpoint that could not be written
-    struct vb_progress_view progress;
 };
 
 static struct run_output output_to(const char *out) {
-    if (!strcmp(out, "-") || !strcmp(out, "/dev/stdout") || !strcmp(out, "/dev/fd/1"))
+    if (vb_cli_is_stdout(out))
         return (struct run_output){.stream = stderr};
     return (struct run_output){.out = out, .stream = stdout};
 }
 
-static void show_progress(void *context, const struct vb_progress *progress) {
-    vb_progress_show(&((struct run_output *)context)->progress, progress);
-}
-
 static int print_json(const struct vb_result *result) {
-    struct vb_page page = {0};
+    struct vb_text text = {0};
     struct vb_error error;
-    vb_result_write(result, &page.text, &error); // a failure stays in the text, which reports it
-    return vb_cli_print(&page, stdout);
+    vb_result_write(result, &text, &error); // a failure stays in the text, which reports it
+    return vb_cli_print(&text, stdout);
 }
 
 static bool save(struct run_output *output, const struct vb_result *result, struct vb_error *error) {
@@ -56,7 +49,7 @@ static void save_checkpoint(void *context, const struct vb_result *result) {
     if (save(output, result, &error) || output->warned)
         return;
     output->warned = true;
-    vb_progress_clear(&output->progress);
+    vb_progress_clear();
     vb_cli_note("the run goes on without a checkpoint: %s", error.message);
 }
 
@@ -67,15 +60,15 @@ static bool measure(struct run_output *output, struct vb_session *session, struc
     if (output->out && !output->owned &&
         !vb_result_choose_path(&run->result, output->out, output->path, error))
         return false;
-    struct vb_page page = vb_cli_page(output->stream);
-    vb_view_run_header(&(struct vb_document){&vb_terminal_backend, &page}, &run->result);
-    vb_cli_print(&page, output->stream);
+    struct vb_document document = vb_cli_document(output->stream);
+    vb_view_run_header(&document, &run->result);
+    vb_cli_print(&document.text, output->stream);
     vb_cli_notes(&run->notes);
-    run->progress = show_progress;
+    run->progress = vb_progress_show;
     run->checkpoint = save_checkpoint;
     run->context = output;
     bool finished = vb_session_measure(session, error);
-    vb_progress_clear(&output->progress);
+    vb_progress_clear();
     if (finished && vb_interrupted())
         return vb_fail(error, VB_ERR_CANCELLED, "interrupted");
     return finished;
@@ -98,11 +91,11 @@ static int deliver(struct run_output *output, struct vb_run *run, char saved[VB_
     if (output->owned && !saved[0])
         vb_cli_note("%s still holds the last checkpoint", output->path);
 
-    struct vb_page page = vb_cli_page(output->stream);
-    vb_view_run_results(&(struct vb_document){&vb_terminal_backend, &page}, result);
-    if (saved[0])
-        vb_text_add(&page.text, "Saved to %s\n", saved);
-    int printed = vb_cli_print(&page, output->stream);
+    struct vb_document document = vb_cli_document(output->stream);
+    vb_view_run_results(&document, result);
+    if (saved[0]) // the path stays byte for byte, since a script may read it
+        vb_text_add(&document.text, "Saved to %s\n", saved);
+    int printed = vb_cli_print(&document.text, output->stream);
     if (save_failed)
         return vb_cli_fail(&unsaved);
     if (printed || status)
@@ -169,11 +162,11 @@ static int run_on_each(const struct vb_run_config *config, struct vb_case_set *s
     return worst;
 }
 
-int vb_cli_run(const struct vb_options *options, struct vb_case_set *set) {
+int vb_cli_run(const struct vb_options *options) {
     const char *out = options->out ? options->out : "results/";
     if (options->each_device)
-        return run_on_each(&options->config, set, out);
-    return run_on(&options->config, set, NULL, output_to(out));
+        return run_on_each(&options->config, options->cases, out);
+    return run_on(&options->config, options->cases, NULL, output_to(out));
 }
 
 int vb_cli_resume(const struct vb_options *options) {

@@ -126,7 +126,7 @@ struct vb_phrase vb_show_case(const struct vb_record *record) {
 struct vb_run_noise vb_run_noise_measure(struct vb_document *document, const struct vb_result *result) {
     struct vb_run_noise noise = {0};
     double *spreads = calloc(result->record_count + 1, sizeof *spreads);
-    document->page->text.failed |= !spreads;
+    document->text.failed |= !spreads;
     for (size_t i = 0; spreads && i < result->record_count; i++) {
         struct vb_figure figure = vb_record_figure(&result->records[i], NULL);
         if (figure.rounds > 1)

@@ -85,7 +85,7 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
     };
     struct vb_comparison ranking = {0};
     size_t pairs = 0;
-    document->page->text.failed |= !vb_ranking_load(result, &ranking, &pairs);
+    document->text.failed |= !vb_ranking_load(result, &ranking, &pairs);
     if (ranking.count) {
         struct vb_phrase title =
             vb_phrase("Ranking%s%s, fastest first", device ? " on " : "", device ? device : "");

@@ -89,12 +89,10 @@ static void add_lines(struct vb_document *document, struct vb_item item, const s
 static void add_sides(const struct comparison_view *view) {
     struct vb_document *document = view->document;
     const struct vb_comparison *comparison = view->comparison;
-    vb_document_item(document,
-                     (struct vb_item){view->old_side, comparison->old_name, .field = true, .style = VB_BOLD});
-    vb_document_item(document,
-                     (struct vb_item){view->new_side, comparison->new_name, .field = true, .style = VB_BOLD});
+    vb_document_field(document, VB_BOLD, view->old_side, "%s", comparison->old_name);
+    vb_document_field(document, VB_BOLD, view->new_side, "%s", comparison->new_name);
     if (!comparison->differences.length)
-        vb_document_item(document, (struct vb_item){"Differs", "nothing that was recorded", .field = true});
+        vb_document_field(document, VB_PLAIN, "Differs", "nothing that was recorded");
     add_lines(document, (struct vb_item){"Differs", .field = true, .nested = true}, &comparison->differences,
               view->limits->vital_rows);
 }
@@ -106,7 +104,7 @@ static void count_reasons(const struct comparison_view *view) {
             continue;
         json_int_t count = json_integer_value(json_object_get(view->reasons, judgement->reason));
         if (json_object_set_new_nocheck(view->reasons, judgement->reason, json_integer(count + 1)))
-            view->document->page->text.failed = true;
+            view->document->text.failed = true;
     }
 }
 
@@ -198,7 +196,7 @@ static void add_families(const struct comparison_view *view) {
     struct vb_document *document = view->document;
     size_t count;
     struct vb_tally *families = vb_comparison_families(view->comparison, &count);
-    document->page->text.failed |= !families;
+    document->text.failed |= !families;
     if (families && count) {
         vb_document_add(document, (struct vb_block){VB_SPACE});
         vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Families", columns, VB_COUNT(columns)});
@@ -290,29 +288,28 @@ void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *
 }
 
 // The folded lists are shortened first, then the changes, and only then are comparisons left out.
-static void add_comment(struct vb_page *page, const struct vb_comparison *comparisons, size_t count) {
-    struct vb_document document = {&vb_markdown_backend, page};
+static void add_comment(struct vb_document *document, const struct vb_comparison *comparisons, size_t count) {
+    document->backend = &vb_markdown_backend;
     struct verdict_limits limits = {VB_MIN(count, MOST_ROWS), MOST_ROWS, MOST_ROWS};
-    size_t start = page->text.length;
     do {
-        page->text.length = start;
-        add_comparisons(&document, comparisons, count, &limits);
+        document->text.length = 0;
+        add_comparisons(document, comparisons, count, &limits);
         if (limits.other_rows > 0)
             limits.other_rows = limits.other_rows * 3 / 4;
         else if (limits.vital_rows > 1)
             limits.vital_rows = limits.vital_rows * 3 / 4;
         else
             limits.comparisons = limits.comparisons * 3 / 4;
-    } while (page->text.length - start > COMMENT_SIZE);
-    vb_document_add(&document, (struct vb_block){VB_DOCUMENT_END});
+    } while (document->text.length > COMMENT_SIZE);
+    vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});
 }
 
-void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
+void vb_report_verdicts(struct vb_document *document, enum vb_verdict_format format,
                         const struct vb_comparison *comparisons, size_t count) {
     if (format == VB_VERDICTS_JSON)
-        vb_export_verdicts(&page->text, comparisons, count);
+        vb_export_verdicts(&document->text, comparisons, count);
     else if (format == VB_VERDICTS_MARKDOWN)
-        add_comment(page, comparisons, count);
+        add_comment(document, comparisons, count);
     else
-        vb_view_verdicts(&(struct vb_document){&vb_terminal_backend, page}, comparisons, count);
+        vb_view_verdicts(document, comparisons, count);
 }

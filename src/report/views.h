@@ -29,9 +29,10 @@ enum vb_verdict_format { VB_VERDICTS_TABLE, VB_VERDICTS_MARKDOWN, VB_VERDICTS_JS
 // The names of the formats, in that order and ending in NULL.
 extern const char *const vb_verdict_formats[];
 
-// Writes the verdicts in the format that a user chose.
-void vb_report_verdicts(struct vb_page *page, enum vb_verdict_format format,
+// Writes the verdicts in the format that a user chose. The document must be empty, and is for a terminal
+// unless the format says otherwise.
+void vb_report_verdicts(struct vb_document *document, enum vb_verdict_format format,
                         const struct vb_comparison *comparisons, size_t count);
 
-// Writes the whole document of `report`, with the model's devices side by side. Free the document afterwards.
+// Writes the whole document of `report`, with the model's devices side by side.
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model);

@@ -206,13 +206,13 @@ static void many_devices_fit_a_comment(void **state) {
     compare_sides(VB_DEFAULT_THRESHOLD);
     for (size_t i = 0; i < VB_COUNT(devices); i++)
         devices[i] = compared;
-    struct vb_page page = {0};
-    vb_report_verdicts(&page, VB_VERDICTS_MARKDOWN, devices, VB_COUNT(devices));
-    assert_in_range(page.text.length, 40000, 65536);
-    assert_contains(page.text.data,
-                    scratch_format("\n%zu more did not fit", 300 - occurrences(page.text.data, "### ")));
-    assert_contains(page.text.data, "## 300 devices compared, 600 regressions in all.");
-    vb_text_free(&page.text);
+    struct vb_document document = {&vb_terminal_backend};
+    vb_report_verdicts(&document, VB_VERDICTS_MARKDOWN, devices, VB_COUNT(devices));
+    assert_in_range(document.text.length, 40000, 65536);
+    assert_contains(document.text.data,
+                    scratch_format("\n%zu more did not fit", 300 - occurrences(document.text.data, "### ")));
+    assert_contains(document.text.data, "## 300 devices compared, 600 regressions in all.");
+    vb_text_free(&document.text);
 }
 
 int main(void) {

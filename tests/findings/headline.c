@@ -54,12 +54,12 @@ static bool is_marked(const double *rates, size_t count, double spread) {
             made.records[i].work = work;
         }
     }
-    struct vb_page page = {0}, markdown = {0};
-    vb_view_run_results(&(struct vb_document){&vb_terminal_backend, &page}, &made);
-    vb_view_run_results(&(struct vb_document){&vb_markdown_backend, &markdown}, &made);
-    bool marked = strstr(vb_text_string(&page.text), VB_STILL_RISING);
+    struct vb_document terminal = {&vb_terminal_backend}, markdown = {&vb_markdown_backend};
+    vb_view_run_results(&terminal, &made);
+    vb_view_run_results(&markdown, &made);
+    bool marked = strstr(vb_text_string(&terminal.text), VB_STILL_RISING);
     assert_int_equal(strstr(vb_text_string(&markdown.text), VB_STILL_RISING) != NULL, marked);
-    vb_text_free(&page.text);
+    vb_text_free(&terminal.text);
     vb_text_free(&markdown.text);
     return marked;
 }

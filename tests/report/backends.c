@@ -6,11 +6,11 @@
 
 #define HOSTILE "<zz>[zz](zz)\033[2J"
 
-// Returns the page's text, which lasts until the test ends.
-static const char *take_text(struct vb_page *page) {
-    assert_false(page->text.failed);
-    const char *text = scratch_format("%s", vb_text_string(&page->text));
-    vb_text_free(&page->text);
+// Returns the document's text, which lasts until the test ends.
+static const char *take_text(struct vb_document *document) {
+    assert_false(document->text.failed);
+    const char *text = scratch_format("%s", vb_text_string(&document->text));
+    vb_text_free(&document->text);
     return text;
 }
 
@@ -38,15 +38,14 @@ static void every_view_keeps_its_content_and_escapes_it_in_every_back_end(void *
     assert_ok(vb_compare_runs(&comparison, result, result, &(struct vb_strings){0}, 0.03, &error), error);
 
     for (size_t i = 0; i < VB_COUNT(rows); i++) {
-        struct vb_page page = {0};
-        struct vb_document document = {rows[i].backend, &page, .folder = "files"};
+        struct vb_document document = {rows[i].backend, .folder = "files"};
         const char *texts[3];
         vb_view_run(&document, result);
-        texts[0] = take_text(&page);
+        texts[0] = take_text(&document);
         vb_view_verdicts(&document, &comparison, 1);
-        texts[1] = take_text(&page);
+        texts[1] = take_text(&document);
         vb_view_overview(&document, &model);
-        texts[2] = take_text(&page);
+        texts[2] = take_text(&document);
         vb_document_free(&document);
         for (size_t view = 0; view < VB_COUNT(texts); view++) {
             assert_contains(texts[view], rows[i].escaped);
@@ -71,23 +70,22 @@ static void a_comment_gives_a_shared_reason_first_and_ends_with_its_last_line(vo
         judgement->verdict = VB_INCONCLUSIVE;
         VB_COPY(judgement->reason, "noise");
     }
-    struct vb_page page = {0};
-    vb_report_verdicts(&page, VB_VERDICTS_MARKDOWN, &comparison, 1);
+    struct vb_document document = {&vb_terminal_backend};
+    vb_report_verdicts(&document, VB_VERDICTS_MARKDOWN, &comparison, 1);
     vb_comparison_free(&comparison);
-    const char *text = take_text(&page);
+    const char *text = take_text(&document);
     assert_contains(text, "### Nothing could be decided: 2 inconclusive.\n\n2 inconclusive: noise\n");
     assert_string_equal(text + strlen(text) - 8, "ratios.\n");
 }
 
 // Lays out one row on a terminal.
 static const char *lay_out(const struct vb_column *columns, const struct vb_cell *cells, size_t count) {
-    struct vb_page page = {0};
-    struct vb_document document = {&vb_terminal_backend, &page};
+    struct vb_document document = {&vb_terminal_backend};
     vb_table_begin(&document, (struct vb_table){.columns = columns, .column_count = count});
     for (size_t i = 0; i < count; i++)
         vb_table_add(&document, cells[i]);
     document.backend->table_end(&document);
-    const char *text = take_text(&page);
+    const char *text = take_text(&document);
     assert_fits(text);
     return text;
 }

@@ -3,15 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+size_t vb_text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++)
+        width += !vb_continues_character(*text);
+    return width;
+}
+
 void vb_document_free(struct vb_document *document) {
     for (size_t i = 0; i < document->attachments.count; i++)
         vb_text_free(&document->attachments.list[i].text);
     free(document->attachments.list);
+    vb_text_free(&document->text);
     *document = (struct vb_document){0};
 }
 
 void vb_document_discard(struct vb_document *document, struct vb_text *text) {
-    document->page->text.failed |= text->failed;
+    document->text.failed |= text->failed;
     vb_text_free(text);
 }
 
@@ -30,6 +38,26 @@ void vb_document_paragraph(struct vb_document *document, enum vb_style style, co
     vb_vformat(text, sizeof text, format, args);
     va_end(args);
     vb_document_add(document, (struct vb_block){VB_PARAGRAPH, text, .style = style});
+}
+
+void vb_document_line(struct vb_document *document, const char *format, ...) {
+    struct vb_text line = {0};
+    va_list args;
+    va_start(args, format);
+    vb_text_vadd(&line, format, args);
+    va_end(args);
+    vb_document_add(document, (struct vb_block){VB_LINE, vb_text_string(&line)});
+    vb_document_discard(document, &line);
+}
+
+void vb_document_field(struct vb_document *document, enum vb_style style, const char *label,
+                       const char *format, ...) {
+    char text[2048];
+    va_list args;
+    va_start(args, format);
+    vb_vformat(text, sizeof text, format, args);
+    va_end(args);
+    vb_document_item(document, (struct vb_item){label, text, .field = true, .style = style});
 }
 
 struct vb_cell vb_cell_title(const struct vb_column *column) {
@@ -60,9 +88,9 @@ void vb_document_markup(struct vb_document *document, const char *markup, ...) {
     va_list args;
     va_start(args, markup);
     for (const char *hole; (hole = strstr(markup, "{}")); markup = hole + 2) {
-        vb_text_append(&document->page->text, markup, (size_t)(hole - markup));
-        document->backend->escape(&document->page->text, va_arg(args, const char *));
+        vb_text_append(&document->text, markup, (size_t)(hole - markup));
+        document->backend->escape(&document->text, va_arg(args, const char *));
     }
     va_end(args);
-    vb_text_append(&document->page->text, markup, strlen(markup));
+    vb_text_append(&document->text, markup, strlen(markup));
 }

@@ -2,11 +2,17 @@
 // tables and charts, and a back end renders that as terminal text, Markdown or HTML.
 //
 // Every string is plain text, which the back end escapes and does not keep. Running out of memory sets
-// `failed` in the page's text, so the caller checks once, at the end.
+// `failed` in the document's text, so the caller checks once, at the end.
 #pragma once
 
-#include "report/page.h"
 #include "result/values.h"
+
+enum { VB_COLUMNS = 100 }; // of a terminal
+
+enum vb_style { VB_PLAIN, VB_BOLD, VB_DIM, VB_RED, VB_YELLOW };
+
+// Returns the number of characters, which is the number of columns for the text that vkbench prints.
+size_t vb_text_width(const char *text);
 
 struct vb_link {
     const char *anchor, *text;
@@ -26,6 +32,7 @@ enum vb_block_kind {
     VB_RULED_HEADING, // a terminal extends it with a rule
     VB_SUBHEADING,
     VB_PARAGRAPH,
+    VB_LINE,  // is never wrapped, because it holds a path or code
     VB_SPACE, // sets the next block apart, in a back end that does not do so for every block
     VB_FOLD,  // starts blocks of less interest, under a title
     VB_FOLD_END,
@@ -124,12 +131,14 @@ struct vb_attachment {
     struct vb_text text;
 };
 
-// Set the first two members, and `folder` if the view has charts. Leave the rest zero.
+// Set `backend`, and `folder` if the view has charts. The rest may be zero.
 struct vb_document {
     const struct vb_backend *backend;
-    struct vb_page *page; // receives the text, and belongs to the caller
-    const char *folder;   // of the attachments, relative to the main file
+    bool colour;         // on a terminal
+    const char *folder;  // of the attachments, relative to the main file
+    struct vb_text text; // what has been written, which the caller may print and free at any time
     VB_LIST_OF(struct vb_attachment) attachments;
+    size_t label_column, text_column; // of the next fields on a terminal; a view may set these
 
     struct vb_table table;                    // the one that is being written
     size_t row, column;                       // of its next cell; row 0 holds the titles
@@ -155,7 +164,7 @@ struct vb_backend {
 
 extern const struct vb_backend vb_terminal_backend, vb_markdown_backend, vb_html_backend;
 
-// Frees the attachments. A document that has none needs no freeing.
+// Frees the text and the attachments.
 void vb_document_free(struct vb_document *document);
 
 // Frees a text that a view used while it wrote the document, and passes on its failure, if it had one.
@@ -165,6 +174,11 @@ void vb_document_add(struct vb_document *document, struct vb_block block);
 void vb_document_item(struct vb_document *document, struct vb_item item);
 void vb_document_paragraph(struct vb_document *document, enum vb_style style, const char *format, ...)
     VB_PRINTF(3, 4);
+void vb_document_line(struct vb_document *document, const char *format, ...) VB_PRINTF(2, 3);
+
+// Adds an item that is a field. A label of NULL continues the field before.
+void vb_document_field(struct vb_document *document, enum vb_style style, const char *label,
+                       const char *format, ...) VB_PRINTF(4, 5);
 
 // Returns the cell that heads a column.
 struct vb_cell vb_cell_title(const struct vb_column *column);

@@ -8,7 +8,7 @@
 extern const char vb_html_style[], vb_html_script[];
 
 static void begin(struct vb_document *document, const struct vb_cover *cover) {
-    vb_text_add(&document->page->text,
+    vb_text_add(&document->text,
                 "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -34,6 +34,7 @@ static void block(struct vb_document *document, const struct vb_block *block) {
         [VB_RULED_HEADING] = {"<h2", ">{}</h2>\n"},
         [VB_SUBHEADING] = {"<h3", ">{}</h3>\n"},
         [VB_PARAGRAPH] = {"<p", ">{}</p>\n"},
+        [VB_LINE] = {"<pre", ">{}</pre>\n"},
         [VB_FOLD] = {"<details class=\"fold\"", "><summary>{}{}</summary>\n"},
         [VB_FOLD_END] = {"</details", ">\n"},
         [VB_CHARTS] = {"<div class=\"charts\"", ">\n"},
@@ -42,8 +43,7 @@ static void block(struct vb_document *document, const struct vb_block *block) {
         [VB_GROUP_END] = {"</div", ">\n"},
     };
     if (block->kind == VB_DOCUMENT_END)
-        vb_text_add(&document->page->text, "</main>\n<script>\n%s</script>\n</body>\n</html>\n",
-                    vb_html_script);
+        vb_text_add(&document->text, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", vb_html_script);
     if (!markup[block->kind][0])
         return;
     char count[32] = "";
@@ -89,7 +89,7 @@ static void add_attributes(struct vb_document *document, const struct vb_cell *c
     else if (cell->gap)
         vb_document_markup(document, " class=\"gap\"");
     if (cell->number && document->row)
-        vb_text_add(&document->page->text, " data-value=\"%.7g\"", cell->value);
+        vb_text_add(&document->text, " data-value=\"%.7g\"", cell->value);
     if (cell->number && cell->unit)
         vb_document_markup(document, " data-unit=\"{}\"", cell->unit);
     if (cell->unranked && !document->column)
@@ -102,14 +102,14 @@ static void add_content(struct vb_document *document, const struct vb_cell *cell
         vb_document_markup(document, "<details><summary>");
     vb_document_markup(document, cell->note || cell->style == VB_RED ? "<b>{}</b>" : "{}", cell->text);
     if (cell->mark)
-        vb_text_add(&document->page->text, " %c", cell->mark);
+        vb_text_add(&document->text, " %c", cell->mark);
     if (*cell->noise.text)
         vb_document_markup(document, " <span class=\"{}\">{}</span>",
                            cell->style == VB_YELLOW ? "noise noisy" : "noise", cell->noise.text);
     if (cell->tag)
         vb_document_markup(document, " <mark>{}</mark>", cell->tag);
     if (cell->bar > 0)
-        vb_text_add(&document->page->text, "<span class=\"bar\"><span style=\"width:%.1f%%\"></span></span>",
+        vb_text_add(&document->text, "<span class=\"bar\"><span style=\"width:%.1f%%\"></span></span>",
                     100 * cell->bar);
     if (cell->note)
         vb_document_markup(document, folded ? "</summary> <small>{}</small></details>" : " <small>{}</small>",
@@ -138,7 +138,7 @@ static void table_end(struct vb_document *document) {
 
 static void drawing(struct vb_document *document, const struct vb_drawing *drawing) {
     enum { LONG_GAP = 240 };
-    vb_text_add(&document->page->text, "<figure>%s", drawing->svg ? drawing->svg : "");
+    vb_text_add(&document->text, "<figure>%s", drawing->svg ? drawing->svg : "");
     // A drawing names its device itself, so only a missing one needs a caption.
     if (!drawing->svg && drawing->device)
         vb_document_markup(document, "<figcaption>{}</figcaption>", drawing->device);

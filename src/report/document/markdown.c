@@ -29,16 +29,18 @@ static void begin(struct vb_document *document, const struct vb_cover *cover) {
 
 // Adds the blank line that ends a list or a table, unless there is one.
 static void separate(struct vb_document *document) {
-    const struct vb_text *out = &document->page->text;
+    const struct vb_text *out = &document->text;
     if (out->length > 1 && out->data[out->length - 2] != '\n')
         vb_document_markup(document, "\n");
 }
 
 static void block(struct vb_document *document, const struct vb_block *block) {
     static const char *const markup[VB_BLOCK_KINDS] = {
-        [VB_HEADING] = "## {}\n\n", [VB_RULED_HEADING] = "## {}\n\n", [VB_SUBHEADING] = "### {}\n\n",
-        [VB_PARAGRAPH] = "{}\n\n",  [VB_FOLD_END] = "</details>\n\n", [VB_INVITATION] = invitation};
-    struct vb_text *out = &document->page->text;
+        [VB_HEADING] = "## {}\n\n",     [VB_RULED_HEADING] = "## {}\n\n",
+        [VB_SUBHEADING] = "### {}\n\n", [VB_PARAGRAPH] = "{}\n\n",
+        [VB_LINE] = "{}\n\n",           [VB_FOLD_END] = "</details>\n\n",
+        [VB_INVITATION] = invitation};
+    struct vb_text *out = &document->text;
     separate(document);
     if (markup[block->kind]) {
         vb_document_markup(document, markup[block->kind], block->text);
@@ -81,7 +83,7 @@ static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
     else
         vb_document_markup(document, cell->gap && cell->note ? "*{}*" : "{}", cell->text);
     if (cell->mark)
-        vb_text_add(&document->page->text, " %c", cell->mark);
+        vb_text_add(&document->text, " %c", cell->mark);
     if (*cell->noise.text)
         vb_document_markup(document, *cell->text ? " {}" : "{}", cell->noise.text);
     if (cell->tag)
@@ -96,7 +98,7 @@ static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
 // Takes the file's text, and adds a link to it. `markup` is the part of the link that holds the title.
 static void add_link(struct vb_document *document, const char *markup, const char *title,
                      struct vb_attachment file) {
-    struct vb_text *out = &document->page->text;
+    struct vb_text *out = &document->text;
     vb_document_markup(document, markup, title);
     for (const char *at = document->folder; *at; at++)
         if ((*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z') || strchr("0123456789-_.", *at))

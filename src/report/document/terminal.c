@@ -19,46 +19,118 @@ struct vb_terminal_cell {
     char mark;
 };
 
+// The text may come from a file or a driver, so what vb_text_add_printable refuses becomes "?".
+static void add_styled(struct vb_document *document, enum vb_style style, const char *text, size_t length) {
+    static const char *const codes[] = {"", "1", "2", "31", "33"};
+    bool styled = document->colour && style != VB_PLAIN;
+    if (styled)
+        vb_text_add(&document->text, "\033[%sm", codes[style]);
+    for (const char *at = text; at < text + length;)
+        at = vb_text_add_printable(&document->text, at);
+    if (styled)
+        vb_text_add(&document->text, "\033[0m");
+}
+
+// Fills a line that holds `used` columns with spaces, up to `column`.
+static void pad(struct vb_document *document, size_t used, size_t column) {
+    vb_text_add(&document->text, "%*s", (int)(column - VB_MIN(used, column)), "");
+}
+
+// Ends the line, without any spaces that it ended in.
+static void newline(struct vb_document *document) {
+    struct vb_text *out = &document->text;
+    while (out->length && out->data[out->length - 1] == ' ')
+        out->length--;
+    vb_text_add(out, "\n");
+}
+
+// Returns how many bytes of `text` go on a line of `width` characters. It breaks at a space if there is one.
+static size_t line_length(const char *text, size_t width) {
+    size_t end = 0, space = 0;
+    for (size_t used = 0; text[end] && (used < width || vb_continues_character(text[end])); end++) {
+        used += !vb_continues_character(text[end]);
+        if (text[end + 1] == ' ')
+            space = end + 1;
+    }
+    return text[end] && space ? space : end;
+}
+
+// Finishes a line that holds `used` columns so far, with text that is wrapped from column `indent` on.
+static void wrap(struct vb_document *document, enum vb_style style, size_t used, size_t indent,
+                 const char *text) {
+    do {
+        size_t length = line_length(text, VB_COLUMNS - indent);
+        pad(document, used, indent);
+        add_styled(document, style, text, length);
+        newline(document);
+        text += length + strspn(text + length, " ");
+        used = 0;
+    } while (*text);
+}
+
 // The reader has just typed the command, and needs no title.
 static void begin(struct vb_document *document, const struct vb_cover *cover) {
     if (cover->summary)
-        vb_page_wrap(document->page, VB_PLAIN, 0, 0, cover->summary);
+        wrap(document, VB_PLAIN, 0, 0, cover->summary);
+}
+
+static void add_line(struct vb_document *document, const char *text) {
+    while (*text)
+        if (*text == '\t')
+            vb_text_append(&document->text, text++, 1);
+        else
+            text = vb_text_add_printable(&document->text, text);
+    newline(document);
 }
 
 static void block(struct vb_document *document, const struct vb_block *block) {
-    struct vb_page *page = document->page;
     enum vb_block_kind kind = block->kind;
     if (kind == VB_SPACE || kind == VB_HEADING || kind == VB_RULED_HEADING || kind == VB_FOLD)
-        vb_page_newline(page);
+        newline(document);
     if (!block->text)
         return;
     enum vb_style style = block->style || kind == VB_PARAGRAPH ? block->style : VB_BOLD;
     size_t width = vb_text_width(block->text) + 1;
-    if (kind != VB_RULED_HEADING || width >= VB_COLUMNS) {
-        vb_page_wrap(page, style, 0, kind == VB_SUBHEADING ? 1 : 0, block->text);
-        return;
+    if (kind == VB_LINE) {
+        add_line(document, block->text);
+    } else if (kind == VB_RULED_HEADING && width < VB_COLUMNS) {
+        char rule[VB_COLUMNS];
+        memset(rule, '-', sizeof rule);
+        add_styled(document, style, vb_phrase("%s ", block->text).text, strlen(block->text) + 1);
+        add_styled(document, VB_DIM, rule, VB_COLUMNS - width);
+        newline(document);
+    } else {
+        wrap(document, style, 0, kind == VB_SUBHEADING ? 1 : 0, block->text);
     }
-    char rule[VB_COLUMNS] = "";
-    memset(rule, '-', VB_COLUMNS - width);
-    vb_page_add(page, style, "%s ", block->text);
-    vb_page_add(page, VB_DIM, "%s", rule);
-    vb_page_newline(page);
+}
+
+static void add_field(struct vb_document *document, enum vb_style style, const char *label,
+                      const char *text) {
+    size_t indent = document->text_column ? document->text_column : FIELD_INDENT;
+    size_t used = document->label_column + vb_text_width(label);
+    pad(document, 0, document->label_column);
+    add_styled(document, VB_PLAIN, label, strlen(label));
+    // A label that reaches the text's column gets a line to itself.
+    if (used >= indent) {
+        newline(document);
+        used = 0;
+    }
+    wrap(document, style, used, indent, text);
 }
 
 static void item(struct vb_document *document, const struct vb_item *item) {
-    struct vb_page *page = document->page;
     if (item->field) {
-        vb_page_paragraph(page, item->style, item->label ? item->label : "", FIELD_INDENT, "%s", item->text);
+        add_field(document, item->style, item->label ? item->label : "", item->text);
         return;
     }
     if (item->label)
-        vb_page_wrap(page, item->label_style, 0, LABEL_INDENT, item->label);
-    vb_page_wrap(page, item->style, 0, item->label || item->nested ? TEXT_INDENT : LABEL_INDENT, item->text);
+        wrap(document, item->label_style, 0, LABEL_INDENT, item->label);
+    wrap(document, item->style, 0, item->label || item->nested ? TEXT_INDENT : LABEL_INDENT, item->text);
 }
 
 static void keep_cell(struct vb_document *document, const struct vb_cell *cell) {
     struct vb_terminal_cell *kept = VB_LIST_ADD(document->kept);
-    document->page->text.failed |= !kept;
+    document->text.failed |= !kept;
     if (!kept)
         return;
     *kept = (struct vb_terminal_cell){.style = cell->style, .mark = cell->mark};
@@ -174,7 +246,7 @@ static void place_columns(struct table_part *part, const struct vb_table *table)
 }
 
 // Prints a row's cells in the columns that are placed, and returns how many columns the line then holds.
-static size_t print_cells(const struct vb_document *document, const struct table_part *part, size_t row) {
+static size_t print_cells(struct vb_document *document, const struct table_part *part, size_t row) {
     size_t used = 0;
     for (size_t i = 0; i < document->table.column_count; i++) {
         const struct vb_terminal_cell *cell = cell_at(document, row, i);
@@ -183,23 +255,23 @@ static size_t print_cells(const struct vb_document *document, const struct table
         if (start == SIZE_MAX)
             continue;
         if (width > part->widths[i]) {
-            vb_page_wrap(document->page, cell->style, used, VB_MIN(start, VB_COLUMNS - LEAST_INDENT), text);
+            wrap(document, cell->style, used, VB_MIN(start, VB_COLUMNS - LEAST_INDENT), text);
             used = 0;
             continue;
         }
         if (document->table.columns[i].number)
             start += part->widths[i] - width;
-        vb_page_pad(document->page, start - VB_MIN(used, start));
-        vb_page_add(document->page, cell->style, "%s", text);
+        pad(document, used, start);
+        add_styled(document, cell->style, text, strlen(text));
         if (cell->mark)
-            vb_page_add(document->page, VB_YELLOW, "%c", cell->mark);
+            add_styled(document, VB_YELLOW, &cell->mark, 1);
         used = VB_MAX(used, start) + width + (cell->mark != 0);
     }
     return used;
 }
 
 // The trailing cell and the details go with the last part of a table that had to be split.
-static void print_row(const struct vb_document *document, const struct table_part *part, size_t row) {
+static void print_row(struct vb_document *document, const struct table_part *part, size_t row) {
     const struct vb_table *table = &document->table;
     bool last_part = part->next == table->column_count;
     size_t used = print_cells(document, part, row), trailing = 0, indent = part->end + 2;
@@ -210,22 +282,20 @@ static void print_row(const struct vb_document *document, const struct table_par
         const char *text = text_at(document, row, trailing);
         size_t start = indent;
         if (indent > MOST_INDENT || indent + strcspn(text, " ") > VB_COLUMNS) {
-            vb_page_newline(document->page);
+            newline(document);
             used = 0;
             start = VB_COLUMNS - VB_MIN(vb_text_width(text), VB_COLUMNS - LEAST_INDENT);
         }
-        vb_page_wrap(document->page, cell_at(document, row, trailing)->style, used,
-                     VB_MIN(start, MOST_INDENT), text);
+        wrap(document, cell_at(document, row, trailing)->style, used, VB_MIN(start, MOST_INDENT), text);
     } else {
-        vb_page_newline(document->page);
+        newline(document);
     }
     for (size_t i = 0; i < table->column_count; i++) {
         const struct vb_terminal_cell *cell = cell_at(document, row, i);
         bool aligned = is_aligned(&table->columns[i]);
         bool shown = aligned ? part->starts[i] != SIZE_MAX : last_part;
         if (shown && cell->note.length)
-            vb_page_wrap(document->page, aligned ? VB_DIM : cell->style, 0, VB_MIN(indent, MOST_INDENT),
-                         cell->note.data);
+            wrap(document, aligned ? VB_DIM : cell->style, 0, VB_MIN(indent, MOST_INDENT), cell->note.data);
     }
 }
 
@@ -250,7 +320,7 @@ static void print_table(struct vb_document *document) {
 }
 
 static void table_end(struct vb_document *document) {
-    if (!document->page->text.failed)
+    if (!document->text.failed)
         print_table(document);
     for (size_t i = 0; i < document->kept.count; i++) {
         vb_document_discard(document, &document->kept.list[i].text);

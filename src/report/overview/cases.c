@@ -54,11 +54,10 @@ static void add_device_tables(struct vb_document *document, const struct vb_repo
             vb_document_add(document, (struct vb_block){VB_FOLD_END});
             continue;
         }
-        struct vb_page page = {0};
-        struct vb_document part = {document->backend, &page};
+        struct vb_document part = {document->backend};
         document->backend->begin(&part, &(struct vb_cover){title});
         add_table(&part, device, 1);
-        struct vb_attachment file = {.text = page.text};
+        struct vb_attachment file = {.text = part.text};
         VB_FORMAT(file.name, "cases-%zu.md", i + 1);
         document->backend->attach(document, title, file);
     }

@@ -69,7 +69,7 @@ static void add_skip_group(struct vb_document *document, const struct vb_result 
 static void add_skips(struct vb_document *document, const struct vb_result *result) {
     json_t *groups = group_skips(result), *group;
     const char *cause;
-    document->page->text.failed |= !groups;
+    document->text.failed |= !groups;
     if (json_object_size(groups))
         vb_document_add(document, (struct vb_block){VB_HEADING, "Skipped"});
     json_object_foreach (groups, cause, group)

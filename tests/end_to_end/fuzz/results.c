@@ -22,14 +22,16 @@ static void check_text(struct vb_text *text, bool is_json) {
 }
 
 static void check_views(const struct vb_result *result) {
-    struct vb_page page = {0};
-    for (size_t i = 0; i < VB_COUNT(backends); i++)
-        vb_view_run(&(struct vb_document){backends[i], &page}, result);
-    REQUIRE(!strchr(vb_text_string(&page.text), '\033'));
-    vb_export_csv(&page.text, result);
-    check_text(&page.text, false);
-    vb_export_gbench(&page.text, result);
-    check_text(&page.text, true);
+    struct vb_document document = {&vb_terminal_backend};
+    for (size_t i = 0; i < VB_COUNT(backends); i++) {
+        document.backend = backends[i];
+        vb_view_run(&document, result);
+    }
+    REQUIRE(!strchr(vb_text_string(&document.text), '\033'));
+    vb_export_csv(&document.text, result);
+    check_text(&document.text, false);
+    vb_export_gbench(&document.text, result);
+    check_text(&document.text, true);
 }
 
 static void check_comparison(const struct vb_result *old, const struct vb_result *new, bool is_copy) {
@@ -38,9 +40,9 @@ static void check_comparison(const struct vb_result *old, const struct vb_result
     REQUIRE(vb_compare_runs(&comparison, old, new, &(struct vb_strings){0}, VB_DEFAULT_THRESHOLD, &error));
     REQUIRE(!is_copy || !vb_comparison_regressions(&comparison));
     for (int format = 0; vb_verdict_formats[format]; format++) {
-        struct vb_page page = {0};
-        vb_report_verdicts(&page, (enum vb_verdict_format)format, &comparison, 1);
-        check_text(&page.text, format == VB_VERDICTS_JSON);
+        struct vb_document document = {&vb_terminal_backend};
+        vb_report_verdicts(&document, (enum vb_verdict_format)format, &comparison, 1);
+        check_text(&document.text, format == VB_VERDICTS_JSON);
     }
     vb_comparison_free(&comparison);
 }
@@ -72,14 +74,13 @@ static void check_saving(const struct vb_result *result) {
 static bool write_report(const char *path, const struct vb_backend *backend, struct vb_error *error) {
     struct vb_collection collection;
     struct vb_report_model model = {0};
-    struct vb_page page = {0};
-    struct vb_document document = {backend, &page, .folder = "files"};
+    struct vb_document document = {backend, .folder = "files"};
     bool ok = vb_collection_scan(&collection, &(struct vb_strings){&path, 1}, error);
     if (ok)
         ok = vb_report_model_build(&model, &collection, error);
     if (ok)
         vb_view_overview(&document, &model);
-    check_text(&page.text, false);
+    check_text(&document.text, false);
     vb_document_free(&document);
     vb_report_model_free(&model);
     vb_collection_free(&collection);
