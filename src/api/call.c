@@ -1,10 +1,16 @@
 #include "api/call.h"
 
+#include "base/build.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 // No struct will grow to this size, so a larger `size` means that the caller did not set it.
 enum { SIZE_LIMIT = 4096 };
+
+const char *vkbench_version(void) {
+    return vb_build.version;
+}
 
 void *vb_api_begin(struct vb_api_call *call, size_t size) {
     *call = (struct vb_api_call){0};

@@ -152,11 +152,10 @@ enum vkbench_status vkbench_result_save(const struct vkbench_result *result, con
 
 enum vkbench_status vkbench_result_replace(const struct vkbench_result *result, const char *path,
                                            struct vkbench_error *error) {
-    if (!result || !path)
-        return vb_api_missing(result ? "path" : "result", error);
     struct vb_api_call call;
     vb_api_begin(&call, 0);
-    bool ok = vb_result_replace(&result->result, path, &call.error);
+    bool ok = VB_REQUIRE(result, &call.error) && VB_REQUIRE(path, &call.error);
+    ok = ok && vb_result_replace(&result->result, path, &call.error);
     return vb_api_end(&call, ok, error);
 }
 

@@ -61,19 +61,17 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         vb_cli_note("the sides are set up alike, so any difference between them is noise");
 }
 
-static int compare(const struct vb_options *options, struct vb_ab *ab, const struct vb_cases *cases) {
+static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
     struct vb_comparison comparison = {0};
-    struct vb_error stopped;
     print_notes(ab);
-    name_sides(options, ab, &comparison);
-    bool finished = vb_ab_compare(ab, cases, &comparison, &stopped);
+    name_sides(cli->options, ab, &comparison);
+    bool finished = vb_ab_compare(ab, &cli->cases.selected, &comparison, &cli->error);
     vb_progress_clear();
-
-    int status = VKBENCH_EXIT_OK;
+    if (ab->faults || vb_comparison_regressions(&comparison))
+        cli->status = VKBENCH_EXIT_FAULT;
     if (comparison.count) {
-        struct vb_document document = vb_cli_output(options);
-        vb_report_verdicts(&document, (enum vb_verdict_format)options->format_index, &comparison, 1);
-        status = vb_cli_deliver(options, &document.text);
+        vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, &comparison, 1);
+        vb_cli_flush(cli);
     }
     print_notes(ab);
     struct vb_tally tally = vb_comparison_tally(&comparison);
@@ -81,26 +79,21 @@ static int compare(const struct vb_options *options, struct vb_ab *ab, const str
         vb_cli_note("no case could be compared");
     if (ab->faults)
         vb_cli_note("%zu of %zu cases were wrong or failed", ab->faults, comparison.count);
-    if (!status && (ab->faults || vb_comparison_regressions(&comparison)))
-        status = VKBENCH_EXIT_FAULT;
     vb_comparison_free(&comparison);
-    return finished ? status : vb_cli_fail(&stopped);
+    return finished;
 }
 
-int vb_cli_ab(const struct vb_options *options) {
+bool vb_cli_ab(struct vb_cli *cli) {
+    const struct vb_options *options = cli->options;
     struct vb_ab ab = {.threshold = options->config.threshold};
     struct vb_variables variables[2] = {0};
-    struct vb_cases cases = {0};
-    struct vb_error error;
-    bool ready = true;
-    for (size_t side = 0; ready && side < 2; side++)
-        ready = set_up_side(options, side, &ab.sides[side], &variables[side], &error);
-    ready = ready && select_cases(options, &cases, &ab.sides[0].notes, &error);
-    ready = ready && vb_ab_open(&ab, &error);
-    int status = ready ? compare(options, &ab, &cases) : vb_cli_fail(&error);
+    bool ok = set_up_side(options, 0, &ab.sides[0], &variables[0], &cli->error);
+    ok = ok && set_up_side(options, 1, &ab.sides[1], &variables[1], &cli->error);
+    ok = ok && select_cases(options, &cli->cases.selected, &ab.sides[0].notes, &cli->error);
+    ok = ok && vb_ab_open(&ab, &cli->error);
+    ok = ok && compare(cli, &ab);
     vb_ab_free(&ab);
     vb_variables_free(&variables[0]);
     vb_variables_free(&variables[1]);
-    vb_cases_free(&cases);
-    return status;
+    return ok;
 }

@@ -43,20 +43,12 @@ int vb_cli_print(struct vb_text *text, FILE *stream) {
     return error.code ? vb_cli_fail(&error) : VKBENCH_EXIT_OK;
 }
 
-bool vb_cli_is_stdout(const char *out) {
-    return !strcmp(out, "-") || !strcmp(out, "/dev/stdout") || !strcmp(out, "/dev/fd/1");
-}
-
-static bool to_file(const struct vb_options *options) {
-    return options->out && !vb_cli_is_stdout(options->out);
-}
-
-struct vb_document vb_cli_output(const struct vb_options *options) {
-    return to_file(options) ? (struct vb_document){&vb_terminal_backend} : vb_cli_document(stdout);
+bool vb_cli_is_file(const char *out) {
+    return out && strcmp(out, "-") && strcmp(out, "/dev/stdout") && strcmp(out, "/dev/fd/1");
 }
 
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error) {
-    if (!to_file(options))
+    if (!vb_cli_is_file(options->out))
         return true;
     struct vb_text old = {0};
     bool read = vb_path_kind(options->out) != VB_PATH_FILE ||
@@ -71,13 +63,17 @@ bool vb_cli_check_output(const struct vb_options *options, struct vb_error *erro
     return vb_file_check_writable(options->out, error);
 }
 
-int vb_cli_deliver(const struct vb_options *options, struct vb_text *text) {
-    if (!to_file(options) || text->failed)
-        return vb_cli_print(text, stdout);
+bool vb_cli_flush(struct vb_cli *cli) {
+    struct vb_text *text = &cli->out.text;
     struct vb_error error;
-    bool written = vb_file_replace(options->out, vb_text_string(text), text->length, &error);
+    int status = VKBENCH_EXIT_OK;
+    if (!vb_cli_is_file(cli->options->out) || text->failed)
+        status = vb_cli_print(text, stdout);
+    else if (!vb_file_replace(cli->options->out, text->data, text->length, &error))
+        status = vb_cli_fail(&error);
     vb_text_free(text);
-    return written ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
+    cli->status = VB_MAX(cli->status, status);
+    return !status;
 }
 
 // A line may quote a file, so it is made printable.
@@ -115,11 +111,12 @@ void vb_cli_add_config(struct vb_document *document, const struct vb_case *bench
         vb_document_field(document, VB_PLAIN, "config", "%s", config.text);
 }
 
-void vb_cli_add_fault(struct vb_document *document, const struct vb_error *fault) {
-    if (vb_status_of(fault) == VB_SKIPPED)
-        vb_document_field(document, VB_YELLOW, "skipped", "%s", fault->message);
-    else
-        vb_document_field(document, VB_RED, "failed", "%s", fault->message);
+void vb_cli_add_fault(struct vb_cli *cli) {
+    bool skipped = vb_status_of(&cli->error) == VB_SKIPPED;
+    vb_document_field(&cli->out, skipped ? VB_YELLOW : VB_RED, skipped ? "skipped" : "failed", "%s",
+                      cli->error.message);
+    if (!skipped)
+        cli->status = VKBENCH_EXIT_FAULT;
 }
 
 bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_error *error) {

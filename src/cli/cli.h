@@ -1,4 +1,4 @@
-// The commands, and what they share. Each returns the exit status.
+// The commands, and what they share.
 #pragma once
 
 #include "cli/options.h"
@@ -7,16 +7,25 @@
 
 #include <vkbench/vkbench.h>
 
-int vb_cli_run(const struct vb_options *options); // also `shader`
-int vb_cli_resume(const struct vb_options *options);
-int vb_cli_devices(const struct vb_options *options);
-int vb_cli_explain(const struct vb_options *options);
-int vb_cli_show(const struct vb_options *options);
-int vb_cli_compare(const struct vb_options *options);
-int vb_cli_ab(const struct vb_options *options);
-int vb_cli_report(const struct vb_options *options);
-int vb_cli_tune(const struct vb_options *options);
-int vb_cli_inspect(const struct vb_options *options);
+// One invocation of a command. `main` prepares it, and afterwards flushes `out` and prints any error.
+struct vb_cli {
+    const struct vb_options *options;
+    struct vb_case_set cases; // for a command that takes cases
+    size_t format;            // the index of --format among the command's formats
+    struct vb_document out;   // for the file of --out, or else for standard output
+    struct vb_error error;    // why the command returned false
+    int status;               // to exit with if it returned true; any cause has been printed already
+};
+
+bool vb_cli_run(struct vb_cli *cli); // also `shader` and --resume
+bool vb_cli_devices(struct vb_cli *cli);
+bool vb_cli_explain(struct vb_cli *cli);
+bool vb_cli_show(struct vb_cli *cli);
+bool vb_cli_compare(struct vb_cli *cli);
+bool vb_cli_ab(struct vb_cli *cli);
+bool vb_cli_report(struct vb_cli *cli);
+bool vb_cli_tune(struct vb_cli *cli);
+bool vb_cli_inspect(struct vb_cli *cli);
 
 // The formats of `show`, ending in NULL.
 extern const char *const vb_show_formats[];
@@ -37,18 +46,16 @@ bool vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *resu
 // Returns an empty document for `stream`. It is coloured if that is a terminal and NO_COLOR is not set.
 struct vb_document vb_cli_document(FILE *stream);
 
-// Writes the text and empties it.
+// Writes the text, empties it, and returns an exit status.
 int vb_cli_print(struct vb_text *text, FILE *stream);
 
-// Whether a value of --out means standard output.
-bool vb_cli_is_stdout(const char *out);
+// Whether --out is given, and does not mean standard output.
+bool vb_cli_is_file(const char *out);
 
-// These two make an empty document for the file of --out, and write its text there. Without a file they use
-// standard output.
-struct vb_document vb_cli_output(const struct vb_options *options);
-int vb_cli_deliver(const struct vb_options *options, struct vb_text *text);
+// Writes what `out` holds, and empties it. If that fails, it prints why and sets `status`.
+bool vb_cli_flush(struct vb_cli *cli);
 
-// Fails if that file cannot be written, or is a result, which it would replace.
+// Fails if the file of --out cannot be written, or is a result, which it would replace.
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error);
 
 // Prints a message on standard error, after "vkbench: ".
@@ -67,6 +74,8 @@ void vb_progress_show(void *context, const struct vb_progress *progress);
 // Removes the bar, and starts afresh.
 void vb_progress_clear(void);
 
-// These add a field: the tunable axes that have a value, if any do, and why a case was skipped or failed.
+// Adds a field with the tunable axes that have a value, if any do.
 void vb_cli_add_config(struct vb_document *document, const struct vb_case *bench_case);
-void vb_cli_add_fault(struct vb_document *document, const struct vb_error *fault);
+
+// Adds a field with the error that has ended one case. Unless that is a skip, it also sets the exit status.
+void vb_cli_add_fault(struct vb_cli *cli);

@@ -7,8 +7,8 @@
 
 struct compare_command {
     const struct vb_strings *filters;
-    struct vb_string_list ids; // of all the cases, on both sides
     double threshold;
+    struct vb_string_list ids; // of all the cases, on both sides
     struct vb_comparison *comparisons;
     size_t count;
 };
@@ -98,40 +98,31 @@ static bool compare_operands(struct compare_command *command, const struct vb_st
     return compare_folder(command, operands, error);
 }
 
-// Prints the verdicts and returns the exit status. A gate that compared nothing must not pass.
-static int deliver(const struct compare_command *command, const struct vb_options *options) {
-    struct vb_document document = vb_cli_output(options);
-    vb_report_verdicts(&document, (enum vb_verdict_format)options->format_index, command->comparisons,
-                       command->count);
-    int status = vb_cli_deliver(options, &document.text);
-    if (status)
-        return status;
-    size_t regressions = 0, ratios = 0, shared = 0;
-    for (size_t i = 0; i < command->count; i++) {
-        regressions += vb_comparison_regressions(&command->comparisons[i]);
-        ratios += vb_comparison_tally(&command->comparisons[i]).ratios;
-        shared += command->comparisons[i].count;
+// Adds the verdicts, and sets the exit status. A gate that compared nothing must not pass.
+static bool conclude(struct vb_cli *cli, const struct vb_comparison *comparisons, size_t count) {
+    vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, comparisons, count);
+    size_t ratios = 0, shared = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (vb_comparison_regressions(&comparisons[i]))
+            cli->status = VKBENCH_EXIT_FAULT;
+        ratios += vb_comparison_tally(&comparisons[i]).ratios;
+        shared += comparisons[i].count;
     }
-    if (regressions)
-        return VKBENCH_EXIT_FAULT;
-    if (ratios)
-        return VKBENCH_EXIT_OK;
-    vb_cli_note("nothing was compared: %s",
-                shared ? "no case has a figure of the same id and revision in both runs"
-                       : "no case matches one in the other run");
-    return VKBENCH_EXIT_USAGE;
+    if (cli->status || ratios)
+        return true;
+    return vb_fail(&cli->error, VB_ERR_USAGE, "nothing was compared: %s",
+                   shared ? "no case has a figure of the same id and revision in both runs"
+                          : "no case matches one in the other run");
 }
 
-int vb_cli_compare(const struct vb_options *options) {
-    struct compare_command command = {.filters = &options->selection.filters,
-                                      .threshold = options->config.threshold};
-    struct vb_error error;
-    bool ok = compare_operands(&command, &options->operands, &error);
-    ok = ok && vb_cli_check_filters(command.filters, &command.ids, "the runs", &error);
-    int status = ok ? deliver(&command, options) : vb_cli_fail(&error);
+bool vb_cli_compare(struct vb_cli *cli) {
+    struct compare_command command = {&cli->options->selection.filters, cli->options->config.threshold};
+    bool ok = compare_operands(&command, &cli->options->operands, &cli->error);
+    ok = ok && vb_cli_check_filters(command.filters, &command.ids, "the runs", &cli->error);
+    ok = ok && conclude(cli, command.comparisons, command.count);
     for (size_t i = 0; i < command.count; i++)
         vb_comparison_free(&command.comparisons[i]);
     free(command.comparisons);
     vb_string_list_free(&command.ids);
-    return status;
+    return ok;
 }

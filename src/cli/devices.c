@@ -29,23 +29,18 @@ static void add_device(struct vb_document *document, size_t index, const struct 
     }
 }
 
-int vb_cli_devices(const struct vb_options *options) {
+bool vb_cli_devices(struct vb_cli *cli) {
     struct vb_device_list devices;
-    struct vb_error error;
-    if (!vb_run_list_devices(&options->config, &devices, &error)) {
-        vb_device_list_free(&devices);
-        return vb_cli_fail(&error);
-    }
-    struct vb_document document = vb_cli_document(stdout);
-    document.label_column = 3;
-    document.text_column = 13;
+    bool ok = vb_run_list_devices(&cli->options->config, &devices, &cli->error);
     bool has_nvidia = false;
-    for (size_t i = 0; i < devices.count; i++) {
-        add_device(&document, i, &devices.list[i]);
+    cli->out.label_column = 3;
+    cli->out.text_column = 13;
+    for (size_t i = 0; ok && i < devices.count; i++) {
+        add_device(&cli->out, i, &devices.list[i]);
         has_nvidia |= devices.list[i].vendor_id == VB_VENDOR_NVIDIA;
     }
     vb_device_list_free(&devices);
-    if (!has_nvidia && vb_host_describe().has_nvidia_driver)
+    if (ok && !has_nvidia && vb_host_describe().has_nvidia_driver)
         vb_cli_note("%s", VB_NVIDIA_ADVICE);
-    return vb_cli_print(&document.text, stdout);
+    return ok;
 }

@@ -68,46 +68,38 @@ static void add_plan(struct vb_document *document, const struct vb_run *run,
     add_steps(document, &plan, "timed", &plan.iteration);
 }
 
-// Adds the plan of the set's one case on the device. The rest of an explanation works without a device.
-static bool add_device_part(struct vb_document *document, const struct vb_options *options,
-                            struct vb_case_set *set, struct vb_error *error) {
+// Adds the plan of the only case on the device. The rest of an explanation works without a device.
+static bool add_device_part(struct vb_cli *cli) {
     struct vb_session session;
-    bool opened = vb_session_open(&session, &options->config, set, NULL, error);
+    bool opened = vb_session_open(&session, &cli->options->config, &cli->cases, NULL, &cli->error);
     vb_cli_notes(&session.run.notes);
     if (opened)
-        add_plan(document, &session.run, session.own.cases.list);
+        add_plan(&cli->out, &session.run, session.own.cases.list);
+    else if (cli->error.code == VB_ERR_NO_DEVICE)
+        add_title(&cli->out, "There is no device to show its plan on.");
     else
-        add_title(document, "There is no device to show its plan on.");
+        vb_text_free(&cli->out.text);
     vb_session_free(&session);
-    return opened || error->code == VB_ERR_NO_DEVICE;
+    return opened || cli->error.code == VB_ERR_NO_DEVICE;
 }
 
-int vb_cli_explain(const struct vb_options *options) {
-    const char *filter = options->operands.list[0];
-    struct vb_selection selection = {.filters = {&filter, 1}, .sets = options->selection.sets};
-    struct vb_cases cases;
-    struct vb_error error;
-    if (!vb_select(&selection, &cases, &error))
-        return vb_cli_fail(&error);
-    struct vb_document document = vb_cli_document(stdout);
-    for (size_t i = 0; i < cases.count; i++) {
-        const struct vb_case *bench_case = &cases.list[i];
+bool vb_cli_explain(struct vb_cli *cli) {
+    struct vb_selection selection = {cli->options->operands, cli->options->selection.sets};
+    struct vb_cases *cases = &cli->cases.selected;
+    if (!vb_select(&selection, cases, &cli->error))
+        return false;
+    for (size_t i = 0; i < cases->count; i++) {
+        const struct vb_case *bench_case = &cases->list[i];
         if (!i || bench_case->bench != bench_case[-1].bench) {
             if (i)
-                vb_document_add(&document, (struct vb_block){VB_SPACE});
-            add_kernel(&document, bench_case->bench);
-            add_title(&document, cases.count > 1 ? "Cases" : "Case");
+                vb_document_add(&cli->out, (struct vb_block){VB_SPACE});
+            add_kernel(&cli->out, bench_case->bench);
+            add_title(&cli->out, cases->count > 1 ? "Cases" : "Case");
         }
         struct vb_phrase line = vb_phrase("%s", vb_case_id(bench_case).text);
         if (bench_case->bench->work)
             VB_EXTEND(line.text, ": %.0f %s", vb_case_work(bench_case), vb_case_unit(bench_case));
-        vb_document_item(&document, (struct vb_item){.text = line.text, .nested = true});
+        vb_document_item(&cli->out, (struct vb_item){.text = line.text, .nested = true});
     }
-    bool ok = cases.count > 1 ||
-              add_device_part(&document, options, &(struct vb_case_set){.selected = cases}, &error);
-    vb_cases_free(&cases);
-    if (ok)
-        return vb_cli_print(&document.text, stdout);
-    vb_document_free(&document);
-    return vb_cli_fail(&error);
+    return cases->count > 1 || add_device_part(cli);
 }

@@ -63,74 +63,65 @@ static void add_program(struct vb_document *document, const struct vb_inspection
         vb_document_field(document, VB_DIM, "same as", "%s", inspection->first[index]);
 }
 
-// Compiles a case, and adds what came of it. Unless it ends the run, `error` is then VB_OK, a skip or a
-// failure.
-static void add_case(struct vb_document *document, struct vb_inspector *inspector,
-                     const struct vb_case *bench_case, struct vb_error *error) {
+// Compiles a case, adds what came of it, and counts it. Returns false if no other case can follow.
+static bool add_case(struct vb_cli *cli, struct vb_inspector *inspector, const struct vb_case *bench_case,
+                     size_t counts[VB_STATUS_COUNT]) {
     struct vb_inspection inspection;
-    *error = (struct vb_error){0};
-    bool compiled = vb_inspect(inspector, bench_case, &inspection, error);
-    if (vb_ends_run(error))
-        return;
+    bool compiled = vb_inspect(inspector, bench_case, &inspection, &cli->error);
+    if (!compiled && vb_ends_run(&cli->error))
+        return false;
+    counts[compiled ? VB_UNCHECKED : vb_status_of(&cli->error)]++;
     struct vb_marked_id id = vb_id_marked(vb_case_id(bench_case).text, bench_case->bench->vendor_specific);
-    vb_document_add(document, (struct vb_block){VB_HEADING, id.text});
-    if (!compiled) {
-        vb_cli_add_fault(document, error);
-        return;
-    }
-    vb_cli_add_config(document, &inspection.plan.config);
-    for (uint32_t i = 0; i < inspection.plan.program_count; i++)
-        add_program(document, &inspection, i);
+    vb_document_add(&cli->out, (struct vb_block){VB_HEADING, id.text});
+    if (compiled)
+        vb_cli_add_config(&cli->out, &inspection.plan.config);
+    else
+        vb_cli_add_fault(cli);
+    for (uint32_t i = 0; compiled && i < inspection.plan.program_count; i++)
+        add_program(&cli->out, &inspection, i);
+    return true;
 }
 
-static int inspect_cases(const struct vb_options *options, struct vb_run *run, const struct vb_cases *cases) {
+static bool inspect_cases(struct vb_cli *cli, struct vb_run *run, const struct vb_cases *cases) {
     const struct vb_header *header = &run->result.header;
-    struct vb_document document = vb_cli_output(options);
-    document.text_column = TEXT_COLUMN;
-    vb_document_field(&document, VB_BOLD, "Device", "%s", header->device.name);
-    vb_document_field(&document, VB_PLAIN, "Driver", "%s", header->device.driver);
+    struct vb_document *out = &cli->out;
+    out->text_column = TEXT_COLUMN;
+    vb_document_field(out, VB_BOLD, "Device", "%s", header->device.name);
+    vb_document_field(out, VB_PLAIN, "Driver", "%s", header->device.driver);
     if (header->tuning.file[0])
-        vb_document_field(&document, VB_PLAIN, "Tuning", "%s", header->tuning.file);
+        vb_document_field(out, VB_PLAIN, "Tuning", "%s", header->tuning.file);
     if (!run->caps.has[VB_EXECUTABLE_INFO])
         vb_document_field(
-            &document, VB_YELLOW, "Note",
+            out, VB_YELLOW, "Note",
             "This driver gives no statistics and no code: it lacks "
             "VK_KHR_pipeline_executable_properties. This shows only whether each case compiles.");
     vb_cli_notes(&run->notes);
-    document.label_column = 2;
-    struct vb_inspector inspector = {run, .code = options->assembly};
-    struct vb_error error = {0};
+    out->label_column = 2;
+    struct vb_inspector inspector = {run, .code = cli->options->assembly};
     size_t counts[VB_STATUS_COUNT] = {0};
-    int status = VKBENCH_EXIT_OK;
-    for (size_t i = 0; !status && i < cases->count; i++) {
-        add_case(&document, &inspector, &cases->list[i], &error);
-        if (vb_ends_run(&error))
-            break;
-        counts[error.code ? vb_status_of(&error) : VB_UNCHECKED]++;
-        if (!options->out)
-            status = vb_cli_print(&document.text, stdout);
+    bool ok = true, printed = true;
+    for (size_t i = 0; ok && printed && i < cases->count; i++) {
+        ok = add_case(cli, &inspector, &cases->list[i], counts);
+        if (!cli->options->out)
+            printed = vb_cli_flush(cli);
     }
     json_decref(inspector.known);
-    if (status)
-        return status;
+    if (!printed)
+        return ok;
     vb_run_close(run);
     vb_cli_notes(&run->notes);
-    vb_document_add(&document, (struct vb_block){VB_SPACE});
-    vb_document_paragraph(&document, VB_PLAIN, "%zu compiled, %zu skipped, %zu failed. Nothing was run.",
+    vb_document_add(out, (struct vb_block){VB_SPACE});
+    vb_document_paragraph(out, VB_PLAIN, "%zu compiled, %zu skipped, %zu failed. Nothing was run.",
                           counts[VB_UNCHECKED], counts[VB_SKIPPED], counts[VB_FAILED]);
-    status = vb_cli_deliver(options, &document.text);
-    if (vb_ends_run(&error))
-        return vb_cli_fail(&error);
-    return !status && counts[VB_FAILED] ? VKBENCH_EXIT_FAULT : status;
+    return ok;
 }
 
-int vb_cli_inspect(const struct vb_options *options) {
-    struct vb_run_config config = options->config;
+bool vb_cli_inspect(struct vb_cli *cli) {
+    struct vb_run_config config = cli->options->config;
     struct vb_session session;
-    struct vb_error error;
     config.settings.sampling.rounds = 0;
-    bool ready = vb_session_open(&session, &config, options->cases, NULL, &error);
-    int status = ready ? inspect_cases(options, &session.run, &session.own.cases) : vb_cli_fail(&error);
+    bool ok = vb_session_open(&session, &config, &cli->cases, NULL, &cli->error);
+    ok = ok && inspect_cases(cli, &session.run, &session.own.cases);
     vb_session_free(&session);
-    return status;
+    return ok;
 }

@@ -7,15 +7,15 @@
 
 #include <string.h>
 
-struct command {
-    int (*run)(const struct vb_options *options);
+struct cli_command {
+    bool (*run)(struct vb_cli *cli);
     bool takes_cases;           // the operands are shaders, and without any the options select built-in cases
     bool catches_interrupts;    // it ends in good order after Ctrl-C
     bool writes_text;           // --out is a file for what it would print
     const char *const *formats; // the values of --format, or NULL
 };
 
-static const struct command commands[VB_CMD_COUNT] = {
+static const struct cli_command commands[VB_CMD_COUNT] = {
     [VB_CMD_RUN] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_SHADER] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .catches_interrupts = true},
@@ -69,16 +69,17 @@ static int print_ids(const struct vb_cases *cases) {
 }
 
 // Compiles the shaders that are the operands, or else selects built-in cases.
-static bool load_cases(const struct vb_options *options, struct vb_error *error) {
+static bool load_cases(struct vb_cli *cli) {
+    const struct vb_options *options = cli->options;
     if (options->operands.count) {
         struct vb_custom_words words = options->shader;
         words.files = options->operands;
         words.compile_only = options->command == VB_CMD_INSPECT;
-        return vb_custom_load(&options->cases->custom, &words, options->config.cancel, error);
+        return vb_custom_load(&cli->cases.custom, &words, options->config.cancel, &cli->error);
     }
     if (!options->list && !options->has_selection)
-        return vb_fail(error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter");
-    return vb_case_set_select(options->cases, &options->selection, error);
+        return vb_fail(&cli->error, VB_ERR_USAGE, "nothing is selected: give --all, --quick or --filter");
+    return vb_case_set_select(&cli->cases, &options->selection, &cli->error);
 }
 
 static bool is_interrupted(void *context) {
@@ -86,40 +87,38 @@ static bool is_interrupted(void *context) {
     return vb_interrupted();
 }
 
-// Does what several commands need before they start.
-static bool prepare(const struct command *command, struct vb_options *options, struct vb_error *error) {
-    if (!vb_options_configure(options, error))
+static bool run_command(struct vb_cli *cli, struct vb_options *options) {
+    const struct cli_command *command = &commands[options->command];
+    if (!vb_options_configure(options, &cli->error))
         return false;
     options->config.cancel.asked = is_interrupted;
     if (options->in_process)
         vb_worker_set_environment();
     if (command->catches_interrupts)
         vb_catch_interrupts();
-    if (command->formats && !vb_options_format(options, command->formats, &options->format_index, error))
+    if (command->formats && !vb_options_format(options, command->formats, &cli->format, &cli->error))
         return false;
-    if (command->writes_text && !vb_cli_check_output(options, error))
+    if (command->writes_text && !vb_cli_check_output(options, &cli->error))
         return false;
-    return !command->takes_cases || options->resume || load_cases(options, error);
+    if (command->takes_cases && !options->resume && !load_cases(cli))
+        return false;
+    vb_cli_notes(&cli->cases.custom.notes);
+    cli->out.colour &= !vb_cli_is_file(options->out);
+    return command->run(cli);
 }
 
-static int dispatch(struct vb_options *options) {
-    const struct command *command = &commands[options->command];
-    struct vb_text *notes = &options->cases->custom.notes;
-    struct vb_error error;
+static bool dispatch(struct vb_cli *cli, struct vb_options *options) {
     if (options->help)
-        return print_help(stdout);
-    if (options->version)
-        return print_version();
-    if (options->list)
-        return load_cases(options, &error) ? print_ids(&options->cases->selected) : vb_cli_fail(&error);
-    if (!prepare(command, options, &error)) {
-        int status = vb_cli_fail(&error);
-        // A shader's notes continue the message, and may hold a command to copy.
-        vb_cli_lines(vb_text_string(notes), "", "");
-        return status;
-    }
-    vb_cli_notes(notes);
-    return options->resume ? vb_cli_resume(options) : command->run(options);
+        cli->status = print_help(stdout);
+    else if (options->version)
+        cli->status = print_version();
+    else if (!options->list)
+        return run_command(cli, options);
+    else if (load_cases(cli))
+        cli->status = print_ids(&cli->cases.selected);
+    else
+        return false;
+    return true;
 }
 
 int main(int argc, char **argv) {
@@ -131,12 +130,16 @@ int main(int argc, char **argv) {
         return VKBENCH_EXIT_USAGE;
     }
     struct vb_options options;
-    struct vb_case_set cases = {0};
-    struct vb_error error;
-    bool parsed = vb_options_parse(&options, argc, argv, &error);
-    options.cases = &cases;
-    int status = parsed ? dispatch(&options) : vb_cli_fail(&error);
-    vb_case_set_free(&cases);
+    struct vb_cli cli = {&options, .out = vb_cli_document(stdout)};
+    bool ok = vb_options_parse(&options, argc, argv, &cli.error);
+    ok = ok && dispatch(&cli, &options);
+    if (cli.out.text.length || cli.out.text.failed)
+        vb_cli_flush(&cli);
+    int status = ok ? cli.status : vb_cli_fail(&cli.error);
+    // The notes of a shader that was refused continue the message, and may hold a command to copy.
+    vb_cli_lines(vb_text_string(&cli.cases.custom.notes), "", "");
+    vb_document_free(&cli.out);
+    vb_case_set_free(&cli.cases);
     vb_options_free(&options);
     return status;
 }

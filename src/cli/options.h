@@ -35,9 +35,6 @@ struct vb_options {
     const char *out, *format, *resume;
     const char *side[2]; // the environments of ab's sides
     char side_device[2][VB_DEVICE_SIZE];
-    // `main` fills these for the commands that need them.
-    size_t format_index;
-    struct vb_case_set *cases;
 };
 
 // Sorts the words into a command, its operands and its options. Free the options even if this fails.

@@ -4,20 +4,13 @@
 #include <string.h>
 
 struct report_target {
-    const struct vb_backend *backend;
-    bool to_stdout;
     bool fresh;                // the user did not choose the name, so it must not replace a file
     char path[VB_PATH_SIZE];   // of the main file
     char folder[VB_PATH_SIZE]; // of its attachments
 };
 
-static bool choose_target(struct report_target *target, const struct vb_options *options,
-                          struct vb_error *error) {
-    const char *out = options->out;
-    target->backend = &vb_html_backend;
-    target->to_stdout = out && vb_cli_is_stdout(out);
-    if (target->to_stdout)
-        return true;
+static bool choose_target(struct report_target *target, struct vb_cli *cli, struct vb_error *error) {
+    const char *out = cli->options->out;
     bool nameless = !out || (*out && !*vb_path_name(out));
     target->fresh = nameless || vb_path_kind(out) == VB_PATH_FOLDER;
     if (target->fresh) {
@@ -28,8 +21,9 @@ static bool choose_target(struct report_target *target, const struct vb_options 
     }
     VB_COPY(target->path, out);
     if (vb_path_has_extension(out, ".md") || vb_path_has_extension(out, ".markdown")) {
-        target->backend = &vb_markdown_backend;
+        cli->out.backend = &vb_markdown_backend;
         VB_FORMAT(target->folder, "%.*s-files", (int)(strrchr(out, '.') - out), out);
+        cli->out.folder = vb_path_name(target->folder);
     } else if (!vb_path_has_extension(out, ".html") && !vb_path_has_extension(out, ".htm") &&
                vb_path_kind(out) != VB_PATH_STREAM) {
         return vb_fail(error, VB_ERR_USAGE,
@@ -38,12 +32,14 @@ static bool choose_target(struct report_target *target, const struct vb_options 
     }
     if (!vb_file_make_parents(out, error))
         return false;
-    return vb_cli_check_output(options, error);
+    return vb_cli_check_output(cli->options, error);
 }
 
 // The main file comes last, so that it never links to what is not there.
 static bool write_files(struct report_target *target, const struct vb_document *document,
                         struct vb_error *error) {
+    if (document->text.failed)
+        return vb_fail_memory(error);
     for (size_t i = 0; i < document->attachments.count; i++) {
         const struct vb_attachment *file = &document->attachments.list[i];
         char path[VB_PATH_SIZE];
@@ -68,33 +64,27 @@ static bool write_files(struct report_target *target, const struct vb_document *
     return true;
 }
 
-static int write_report(struct report_target *target, const struct vb_report_model *model) {
-    struct vb_document document = {target->backend, .folder = vb_path_name(target->folder)};
-    struct vb_error error;
-    int status = VKBENCH_EXIT_OK;
-    vb_view_overview(&document, model);
-    // Printing a text that ran out of memory reports that, and prints nothing else.
-    if (target->to_stdout || document.text.failed)
-        status = vb_cli_print(&document.text, stdout);
-    else if (!write_files(target, &document, &error))
-        status = vb_cli_fail(&error);
-    vb_document_free(&document);
-    return status;
-}
-
-int vb_cli_report(const struct vb_options *options) {
-    struct report_target target = {0};
-    struct vb_report_model model = {0};
-    struct vb_error error;
-    if (!choose_target(&target, options, &error))
-        return vb_cli_fail(&error);
+static bool add_overview(struct vb_cli *cli) {
     struct vb_collection collection;
-    bool ok = vb_collection_scan(&collection, &options->operands, &error);
-    if (ok)
-        ok = vb_report_model_build(&model, &collection, &error);
+    struct vb_report_model model = {0};
+    bool ok = vb_collection_scan(&collection, &cli->options->operands, &cli->error);
+    ok = ok && vb_report_model_build(&model, &collection, &cli->error);
     vb_cli_notes(&collection.problems);
     vb_collection_free(&collection);
-    int status = ok ? write_report(&target, &model) : vb_cli_fail(&error);
+    if (ok)
+        vb_view_overview(&cli->out, &model);
     vb_report_model_free(&model);
-    return status;
+    return ok;
+}
+
+bool vb_cli_report(struct vb_cli *cli) {
+    struct report_target target = {0};
+    cli->out.backend = &vb_html_backend;
+    if (cli->options->out && !vb_cli_is_file(cli->options->out))
+        return add_overview(cli);
+    bool ok = choose_target(&target, cli, &cli->error);
+    ok = ok && add_overview(cli);
+    ok = ok && write_files(&target, &cli->out, &cli->error);
+    vb_document_free(&cli->out);
+    return ok;
 }

@@ -17,7 +17,7 @@ struct run_output {
 };
 
 static struct run_output output_to(const char *out) {
-    if (vb_cli_is_stdout(out))
+    if (!vb_cli_is_file(out))
         return (struct run_output){.stream = stderr};
     return (struct run_output){.out = out, .stream = stdout};
 }
@@ -162,33 +162,37 @@ static int run_on_each(const struct vb_run_config *config, struct vb_case_set *s
     return worst;
 }
 
-int vb_cli_run(const struct vb_options *options) {
-    const char *out = options->out ? options->out : "results/";
-    if (options->each_device)
-        return run_on_each(&options->config, options->cases, out);
-    return run_on(&options->config, options->cases, NULL, output_to(out));
-}
-
-int vb_cli_resume(const struct vb_options *options) {
-    struct vb_error error;
+static bool resume(struct vb_cli *cli) {
+    const struct vb_options *options = cli->options;
     struct vb_result earlier;
-    if (!options->out && (!strcmp(options->resume, "-") || vb_path_kind(options->resume) == VB_PATH_STREAM)) {
-        vb_cli_note("--resume cannot replace a stream; give --out");
-        return VKBENCH_EXIT_USAGE;
-    }
-    if (!vb_cli_read_result(options->resume, &earlier, &error))
-        return vb_cli_fail(&error);
+    if (!options->out && (!strcmp(options->resume, "-") || vb_path_kind(options->resume) == VB_PATH_STREAM))
+        return vb_fail(&cli->error, VB_ERR_USAGE, "--resume cannot replace a stream; give --out");
+    if (!vb_cli_read_result(options->resume, &earlier, &cli->error))
+        return false;
     struct run_output in_place = {.out = options->resume, .stream = stdout, .owned = true};
     VB_COPY(in_place.path, options->resume);
-    int status = VKBENCH_EXIT_OK;
+    bool ok = true;
     if (options->out && !vb_same_file(options->out, options->resume))
-        status = run_on(&options->config, NULL, &earlier, output_to(options->out));
+        cli->status = run_on(&options->config, NULL, &earlier, output_to(options->out));
     else if (earlier.complete)
         vb_cli_note("%s is complete, so there is nothing to resume", options->resume);
-    else if (vb_file_check_writable(options->resume, &error))
-        status = run_on(&options->config, NULL, &earlier, in_place);
+    else if (vb_file_check_writable(options->resume, &cli->error))
+        cli->status = run_on(&options->config, NULL, &earlier, in_place);
     else
-        status = vb_cli_fail(&error);
+        ok = false;
     vb_result_free(&earlier);
-    return status;
+    return ok;
+}
+
+// A run prints its own errors, because other devices, or advice on resuming, may follow them.
+bool vb_cli_run(struct vb_cli *cli) {
+    const struct vb_options *options = cli->options;
+    const char *out = options->out ? options->out : "results/";
+    if (options->resume)
+        return resume(cli);
+    if (options->each_device)
+        cli->status = run_on_each(&options->config, &cli->cases, out);
+    else
+        cli->status = run_on(&options->config, &cli->cases, NULL, output_to(out));
+    return true;
 }

@@ -46,71 +46,65 @@ static void add_outcome(struct vb_document *document, const struct vb_tuned *tun
         vb_document_field(document, VB_PLAIN, "unchanged", "%s stays", baseline);
 }
 
-static int tune_cases(struct vb_tuning *tuning, const struct vb_cases *cases, double budget) {
-    struct vb_document document = vb_cli_document(stdout);
-    struct vb_error error = {0};
+static bool tune_cases(struct vb_cli *cli, struct vb_tuning *tuning) {
+    const struct vb_cases *cases = &cli->cases.selected;
+    struct vb_document *out = &cli->out;
     size_t done = 0, saved = 0, removed = 0;
-    bool fault = false, stopped = false;
-    vb_view_run_header(&document, &tuning->run->result);
-    document.label_column = 2;
-    document.text_column = 13;
-    int status = vb_cli_print(&document.text, stdout);
-    for (double end = vb_now() + budget; !status && !stopped && done < cases->count && vb_now() < end;
-         done++) {
+    bool ok = true;
+    vb_view_run_header(out, &tuning->run->result);
+    out->label_column = 2;
+    out->text_column = 13;
+    bool printed = vb_cli_flush(cli);
+    for (double end = vb_now() + cli->options->config.budget;
+         ok && printed && done < cases->count && vb_now() < end; done++) {
         struct vb_tuned tuned;
         double share = fmax((end - vb_now()) / (double)(cases->count - done), LEAST_SHARE);
         vb_cli_notes(&tuning->run->notes);
-        vb_document_paragraph(&document, VB_PLAIN, "%s", vb_case_id(&cases->list[done]).text);
-        status = vb_cli_print(&document.text, stdout);
+        vb_document_paragraph(out, VB_PLAIN, "%s", vb_case_id(&cases->list[done]).text);
+        printed = vb_cli_flush(cli);
+        if (!printed)
+            break;
         if (vb_tune_case(tuning, &cases->list[done], fmin(vb_now() + share, end), cases->count, &tuned,
-                         &error))
-            add_outcome(&document, &tuned);
-        else if (vb_ends_run(&error) || error.code == VB_ERR_FILE)
-            stopped = true;
-        else {
-            vb_cli_add_fault(&document, &error);
-            fault |= vb_status_of(&error) != VB_SKIPPED;
-        }
+                         &cli->error))
+            add_outcome(out, &tuned);
+        else if (vb_ends_run(&cli->error) || cli->error.code == VB_ERR_FILE)
+            ok = false;
+        else
+            vb_cli_add_fault(cli);
         saved += tuned.saved;
         removed += tuned.removed;
         vb_cli_notes(&tuned.search.faults);
         vb_search_free(&tuned.search);
-        status = status ? status : vb_cli_print(&document.text, stdout);
+        printed = vb_cli_flush(cli);
     }
     vb_run_close(tuning->run);
     vb_cli_notes(&tuning->run->notes);
-    if (status)
-        return status;
-    if (!stopped && done < cases->count)
+    if (!printed)
+        return ok;
+    if (ok && done < cases->count)
         vb_document_paragraph(
-            &document, VB_YELLOW,
-            "The budget ran out before %zu of %zu cases: raise --budget, or narrow --filter.",
+            out, VB_YELLOW, "The budget ran out before %zu of %zu cases: raise --budget, or narrow --filter.",
             cases->count - done, cases->count);
     if (removed)
-        vb_document_line(&document, "Removed %zu of %zu cases from %s", removed, cases->count, tuning->path);
+        vb_document_line(out, "Removed %zu of %zu cases from %s", removed, cases->count, tuning->path);
     if (saved)
-        vb_document_line(&document, "Saved %zu of %zu cases to %s", saved, cases->count, tuning->path);
+        vb_document_line(out, "Saved %zu of %zu cases to %s", saved, cases->count, tuning->path);
     else
-        vb_document_line(&document, "Nothing was saved.");
-    status = vb_cli_print(&document.text, stdout);
-    if (stopped)
-        return vb_cli_fail(&error);
-    return !status && fault ? VKBENCH_EXIT_FAULT : status;
+        vb_document_line(out, "Nothing was saved.");
+    return ok;
 }
 
-int vb_cli_tune(const struct vb_options *options) {
-    const struct vb_run_config *config = &options->config;
-    struct vb_run run = vb_run_create(config);
+bool vb_cli_tune(struct vb_cli *cli) {
+    struct vb_run run = vb_run_create(&cli->options->config);
     struct vb_tuning tuning = {0};
-    struct vb_error error;
-    bool ready = drop_untunable(&options->cases->selected, &error);
-    ready = ready && vb_run_open(&run, &error);
-    ready = ready && vb_tuning_locate(&tuning, config->tuning, &run, &error);
-    ready = ready && vb_tuning_open(&tuning, &error);
+    bool ok = drop_untunable(&cli->cases.selected, &cli->error);
+    ok = ok && vb_run_open(&run, &cli->error);
+    ok = ok && vb_tuning_locate(&tuning, cli->options->config.tuning, &run, &cli->error);
+    ok = ok && vb_tuning_open(&tuning, &cli->error);
     // The printed header would describe a run's rounds, which a search does not have.
     run.result.header.sampling = (struct vb_sampling){0};
-    int status = ready ? tune_cases(&tuning, &options->cases->selected, config->budget) : vb_cli_fail(&error);
+    ok = ok && tune_cases(cli, &tuning);
     vb_tuning_free(&tuning);
     vb_run_free(&run);
-    return status;
+    return ok;
 }

@@ -46,20 +46,19 @@ static void add_table(struct vb_document *document, const struct vb_report_model
 static void add_device_tables(struct vb_document *document, const struct vb_report_model *model) {
     for (size_t i = 0; i < model->count; i++) {
         const struct vb_report_model_device *device = &model->devices[i];
-        char title[sizeof device->label + 16];
-        VB_FORMAT(title, "%s%s", device->label, device->software ? " (software)" : "");
+        struct vb_phrase title = vb_phrase("%s%s", device->label, device->software ? " (software)" : "");
         if (model->count <= VB_FEW_DEVICES) {
-            vb_document_add(document, (struct vb_block){VB_FOLD, title});
+            vb_document_add(document, (struct vb_block){VB_FOLD, title.text});
             add_table(document, device, 1);
             vb_document_add(document, (struct vb_block){VB_FOLD_END});
             continue;
         }
         struct vb_document part = {document->backend};
-        document->backend->begin(&part, &(struct vb_cover){title});
+        document->backend->begin(&part, &(struct vb_cover){title.text});
         add_table(&part, device, 1);
         struct vb_attachment file = {.text = part.text};
         VB_FORMAT(file.name, "cases-%zu.md", i + 1);
-        document->backend->attach(document, title, file);
+        document->backend->attach(document, title.text, file);
     }
 }
 
