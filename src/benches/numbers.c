@@ -82,7 +82,7 @@ void vb_numbers_suit_matrix_units(enum vb_type type, void *data, uint64_t count,
         *element &= (uint16_t)~SIGN;
 }
 
-inline double vb_number_get(enum vb_type type, const void *data, uint64_t index) {
+static inline double get(enum vb_type type, const void *data, uint64_t index) {
     switch (type) {
     case VB_F32:
         return ((const float *)data)[index];
@@ -105,6 +105,10 @@ inline double vb_number_get(enum vb_type type, const void *data, uint64_t index)
     default:
         return (double)((const uint64_t *)data)[index];
     }
+}
+
+double vb_number_get(enum vb_type type, const void *data, uint64_t index) {
+    return get(type, data, index);
 }
 
 void vb_number_set(enum vb_type type, void *data, uint64_t index, double value) {
@@ -132,9 +136,9 @@ static inline double dot(enum vb_type type, const void *data, uint64_t first, ui
     uint64_t i = 0;
     for (; i + 4 <= count; i += 4)
         for (uint64_t j = 0; j < 4; j++)
-            sums[j] += vb_number_get(type, data, first + i + j) * (weights ? weights[i + j] : 1);
+            sums[j] += get(type, data, first + i + j) * (weights ? weights[i + j] : 1);
     for (; i < count; i++)
-        sums[0] += vb_number_get(type, data, first + i) * (weights ? weights[i] : 1);
+        sums[0] += get(type, data, first + i) * (weights ? weights[i] : 1);
     return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
@@ -160,7 +164,7 @@ double vb_numbers_dot(enum vb_type type, const void *data, uint64_t first, uint6
 void vb_numbers_add_scaled(enum vb_type type, const void *data, uint64_t first, uint64_t count, double scale,
                            double *sums) {
     for (uint64_t i = 0; i < count; i++)
-        sums[i] += vb_number_get(type, data, first + i) * scale;
+        sums[i] += get(type, data, first + i) * scale;
 }
 
 uint64_t vb_numbers_skip_repeats(enum vb_type type, const void *data, uint64_t count, uint64_t period,
