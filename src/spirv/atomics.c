@@ -8,14 +8,19 @@ struct pointer_id {
     uint32_t id, type;
 };
 
+struct pointer_list {
+    struct pointer_id *list;
+    size_t count;
+};
+
 static int by_id(const void *left, const void *right) {
     const struct pointer_id *a = left, *b = right;
     return (a->id > b->id) - (a->id < b->id);
 }
 
-// Returns the module's pointers sorted by id, or NULL if it has none. The caller frees them.
-static struct pointer_id *list_pointers(struct vb_module *module, size_t *count) {
-    struct pointer_id *pointers = NULL;
+// Returns the module's pointers sorted by id. The caller frees the list.
+static struct pointer_list list_pointers(struct vb_module *module) {
+    struct pointer_list pointers = {0};
     bool in_functions = false;
     for (struct vb_instruction at = {0}; vb_module_next(module, &at);) {
         // In a function or a variable, a type in word 1 is the result's type, and word 2 is the result's id.
@@ -24,12 +29,12 @@ static struct pointer_id *list_pointers(struct vb_module *module, size_t *count)
             continue;
         if (vb_module_definition(module, vb_operand(at, 1)).op != SpvOpTypePointer)
             continue;
-        struct pointer_id *added = VB_APPEND(pointers, *count, module->error);
+        struct pointer_id *added = VB_APPEND(pointers.list, pointers.count, module->error);
         if (added)
             *added = (struct pointer_id){vb_operand(at, 2), vb_operand(at, 1)};
     }
-    if (pointers)
-        qsort(pointers, *count, sizeof *pointers, by_id);
+    if (pointers.list)
+        qsort(pointers.list, pointers.count, sizeof *pointers.list, by_id);
     return pointers;
 }
 
@@ -53,12 +58,11 @@ static enum vb_atomic_place place_of(uint32_t storage_class) {
 }
 
 void vb_atomics_reflect(struct vb_module *module, struct vb_reflection *reflection) {
-    size_t count = 0;
-    struct pointer_id *pointers = list_pointers(module, &count);
-    for (struct vb_instruction at = {0}; pointers && vb_module_next(module, &at);) {
+    struct pointer_list pointers = list_pointers(module);
+    for (struct vb_instruction at = {0}; pointers.list && vb_module_next(module, &at);) {
         struct pointer_id wanted = {vb_operand(at, at.op == SpvOpAtomicStore ? 1 : 3)};
         const struct pointer_id *pointer =
-            is_atomic(at.op) ? bsearch(&wanted, pointers, count, sizeof wanted, by_id) : NULL;
+            is_atomic(at.op) ? bsearch(&wanted, pointers.list, pointers.count, sizeof wanted, by_id) : NULL;
         if (!pointer)
             continue;
         struct vb_instruction pointer_type = vb_module_definition(module, pointer->type);
@@ -66,5 +70,5 @@ void vb_atomics_reflect(struct vb_module *module, struct vb_reflection *reflecti
         uint32_t *widths = reflection->atomics[op_of(at.op, type)];
         widths[place_of(vb_operand(pointer_type, 2))] |= vb_operand(type, 2);
     }
-    free(pointers);
+    free(pointers.list);
 }
