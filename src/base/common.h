@@ -40,13 +40,9 @@ static inline bool vb_is_power_of_two(uint64_t value) {
     return value && !(value & (value - 1));
 }
 
-// Makes room for element `count` of a heap array that only ever grows through this function, and zeroes
-// it. Returns the array, or NULL with the old array intact.
-void *vb_grow(void *array, size_t count, size_t element_size);
-
-// Adds a zeroed element to such an array, and updates both the array's pointer and its count. Returns the
-// element, which stays in place until the next is added. If memory runs out, it returns NULL, and sets
-// `error` if there is one.
+// Adds a zeroed element to a heap array that only ever grows in this way, and updates both the array's
+// pointer and its count. Returns the element, which stays in place until the next is added. If memory runs
+// out, it returns NULL with the array intact, and sets `error` if there is one.
 struct vb_error;
 #define VB_APPEND(array, count, error) vb_append(&(array), &(count), sizeof *(array), error)
 void *vb_append(void *array_pointer, size_t *count, size_t element_size, struct vb_error *error);
