@@ -83,7 +83,7 @@ static void every_chart_has_its_place(void **state) {
     struct vb_charts charts = vb_charts_of(&(struct vb_report_model){&device, 1});
     assert_int_equal(charts.count, 11);
     for (const struct vb_chart *chart = charts.list; chart->name[0]; chart++) {
-        const char *name = scratch_format("%s%s.svg", chart->name, chart->draw_all ? "" : "-1");
+        const char *name = scratch_format("%s%s.svg", chart->name, chart->of_all_devices ? "" : "-1");
         assert_contains(markdown, scratch_format("](my%%20%%281%%29-files/%s)", name));
         assert_non_null(strstr(html, scratch_read(scratch_format("my (1)-files/%s", name), NULL)));
     }

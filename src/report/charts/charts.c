@@ -9,33 +9,33 @@ static const struct vb_chart fixed_charts[] = {
     {"first-call", "Where a first call's time goes",
      "A new process, with every cache cold, from opening the loader until a small product is back on the "
      "host. Some drivers put off compiling until the first submit.",
-     .draw_all = vb_draw_first_call, .of_all_devices = true},
+     .draw = vb_draw_first_call, .of_all_devices = true},
     {"first-call-steps", "A first call, step by step",
      "Each bar starts where the one before ends. The steps are medians, so their sum is near the total.",
-     .draw_device = vb_draw_first_call_steps},
+     .draw = vb_draw_first_call_steps},
     {"kernels", "Pipeline, dispatch and execution",
      "For the smallest case of each kernel: compiling it, its first submit, a later submit to completion, "
      "and the part of that which the device spends running it.",
-     .draw_device = vb_draw_kernels},
+     .draw = vb_draw_kernels},
     {"offload", "Offload break-even",
      "Above 1× the device beats a plain C loop on one thread. The whole job allocates, uploads, dispatches "
      "and downloads.",
-     .draw_device = vb_draw_offload},
+     .draw = vb_draw_offload},
     {"roofline", "Roofline",
      "The roof is the measured memory read and multiply-add rates. Bytes are the least that a kernel must "
      "move, and one whose data fit in a cache can be above the slope.",
-     .draw_device = vb_draw_roofline},
+     .draw = vb_draw_roofline},
     {"history", "History",
      "Each line is one case throughout, and higher is faster. A regression may be in any case of its run. "
      "Where runs share a column, the line is their median and the shading their range.",
-     .draw_device = vb_draw_history},
+     .draw = vb_draw_history},
 };
 
 // A name from a file becomes the name of a file, so it is reduced to harmless characters.
 static void add_sweep(struct vb_charts *charts, const struct vb_sweep_chart *sweep) {
     struct vb_chart chart = {.title = sweep->title,
                              .caption = sweep->caption,
-                             .draw_all = vb_draw_sweep,
+                             .draw = vb_draw_sweep,
                              .sweep = sweep,
                              .of_all_devices = true};
     struct vb_text name = {0};
@@ -66,7 +66,13 @@ struct vb_charts vb_charts_of(const struct vb_report_model *model) {
 
 bool vb_chart_draw(const struct vb_chart *chart, const struct vb_report_model *model, size_t device,
                    struct vb_text *out, struct vb_text *gap) {
-    if (chart->of_all_devices)
-        return chart->draw_all(chart, out, model, gap);
-    return chart->draw_device(out, &model->devices[device], gap);
+    struct vb_chart_job job = {chart->sweep, model, .title = chart->title, .notes = gap};
+    job.device = chart->of_all_devices ? NULL : &model->devices[device];
+    struct vb_svg svg = {0};
+    bool drawn = chart->draw(&svg, &job);
+    vb_gap_describe(&job.gap, NULL, gap);
+    if (drawn)
+        vb_svg_write(&svg, out, job.title, job.device ? job.device->label : NULL);
+    vb_text_free(&svg.body);
+    return drawn;
 }

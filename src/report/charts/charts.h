@@ -4,22 +4,18 @@
 
 #include "report/model.h"
 
-struct vb_chart;
+struct vb_svg;
+struct vb_chart_job;
 
-// These append an SVG to `out` and return true, or return false if there is nothing to draw. In both cases
-// they append to `gap`, as plain text, which figures are missing and why.
-typedef bool vb_draw_all(const struct vb_chart *chart, struct vb_text *out,
-                         const struct vb_report_model *model, struct vb_text *gap);
-typedef bool vb_draw_device(struct vb_text *out, const struct vb_report_model_device *device,
-                            struct vb_text *gap);
+// Draws a chart, and returns false if there is nothing to draw.
+typedef bool vb_draw(struct vb_svg *svg, struct vb_chart_job *job);
 
 struct vb_chart {
     char name[40]; // of an anchor or a file, so it has only lower-case letters and dashes
     const char *title, *caption;
-    vb_draw_all *draw_all;              // set for one drawing of all the devices
-    vb_draw_device *draw_device;        // set instead for a drawing of each device
+    vb_draw *draw;
+    bool of_all_devices;                // otherwise each device has a drawing of its own
     const struct vb_sweep_chart *sweep; // the trait that it is drawn from, or NULL
-    bool of_all_devices;
 };
 
 struct vb_charts {

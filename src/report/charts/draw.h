@@ -1,8 +1,17 @@
-// Declares the function that draws each chart.
+// Declares the function that draws each chart, and what it is given.
 #pragma once
 
 #include "report/charts/charts.h"
 #include "report/charts/series.h"
 
-vb_draw_all vb_draw_first_call, vb_draw_sweep;
-vb_draw_device vb_draw_first_call_steps, vb_draw_kernels, vb_draw_offload, vb_draw_roofline, vb_draw_history;
+struct vb_chart_job {
+    const struct vb_sweep_chart *sweep;
+    const struct vb_report_model *model;
+    const struct vb_report_model_device *device; // NULL if the chart is of all devices
+    const char *title;                           // starts as the chart's
+    struct vb_text *notes;                       // sentences on what is missing
+    struct vb_chart_gap gap;                     // is added to the notes at the end
+};
+
+vb_draw vb_draw_first_call, vb_draw_first_call_steps, vb_draw_sweep, vb_draw_kernels, vb_draw_offload,
+    vb_draw_roofline, vb_draw_history;

@@ -49,11 +49,7 @@ static struct call_times call_of(const struct vb_result *result) {
 }
 
 static struct vb_word show_total(const struct call_times *call) {
-    struct vb_word word = {"no figures"};
-    if (call->sum > 0)
-        VB_FORMAT(word.text, "%s%s", vb_show_quantity(VB_TIME, call->total.median).text,
-                  vb_show_noise(call->total.spread).text);
-    return word;
+    return call->sum > 0 ? vb_show_noisy_time(call->total) : (struct vb_word){"no figures"};
 }
 
 static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const struct call_times *call) {
@@ -74,74 +70,71 @@ static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const s
     }
 }
 
-bool vb_draw_first_call(const struct vb_chart *chart, struct vb_text *out,
-                        const struct vb_report_model *model, struct vb_text *gap) {
+bool vb_draw_first_call(struct vb_svg *svg, struct vb_chart_job *job) {
+    const struct vb_report_model *model = job->model;
     struct vb_scale axis = {"Time", VB_LINEAR, VB_TIME, .from = VB_SVG_LEFT, .to = VB_SVG_RIGHT - 24};
     vb_scale_include(&axis, 0);
     for (size_t i = 0; i < model->count; i++) {
         struct call_times call = call_of(&model->devices[i].shown);
         vb_scale_include(&axis, call.sum);
-        vb_gap_describe(&call.gap, model->count > 1 ? model->devices[i].label : NULL, gap);
+        vb_gap_describe(&call.gap, model->count > 1 ? model->devices[i].label : NULL, job->notes);
     }
     if (axis.high <= 0)
         return false;
     vb_scale_choose_ticks(&axis, 7);
-    struct vb_svg svg = {0};
-    vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
+    vb_svg_heading(svg, VB_FIRST_CALL_HEADING);
     for (size_t i = 0; i < STAGES; i++)
-        vb_svg_legend(&svg, (struct vb_marker){i}, stage_names[i]);
+        vb_svg_legend(svg, (struct vb_marker){i}, stage_names[i]);
     for (size_t i = 0; i < model->count; i++) {
         struct call_times call = call_of(&model->devices[i].shown);
-        svg.y += 7;
-        vb_svg_device(&svg, VB_SVG_LEFT, &model->devices[i], show_total(&call).text, call.gap.first);
+        svg->y += 7;
+        vb_svg_device(svg, VB_SVG_LEFT, &model->devices[i], show_total(&call).text, call.gap.first);
         if (call.sum <= 0)
             continue;
         for (size_t tick = 0; tick < axis.tick_count; tick++) {
             double x = vb_scale_place(&axis, axis.ticks[tick]);
-            vb_svg_rule(&svg, VB_GRID, x, svg.y, x, svg.y + 18);
+            vb_svg_rule(svg, VB_GRID, x, svg->y, x, svg->y + 18);
         }
-        draw_stages(&svg, &axis, &call);
-        svg.y += 18;
+        draw_stages(svg, &axis, &call);
+        svg->y += 18;
     }
-    vb_scale_draw_x(&svg, &axis, svg.y);
-    return vb_svg_finish(&svg, out, chart->title, NULL);
+    vb_scale_draw_x(svg, &axis, svg->y);
+    return true;
 }
 
-bool vb_draw_first_call_steps(struct vb_text *out, const struct vb_report_model_device *device,
-                              struct vb_text *gap) {
-    struct call_times call = call_of(&device->shown);
-    vb_gap_describe(&call.gap, NULL, gap);
+bool vb_draw_first_call_steps(struct vb_svg *svg, struct vb_chart_job *job) {
+    struct call_times call = call_of(&job->device->shown);
+    vb_gap_describe(&call.gap, NULL, job->notes);
     if (call.sum <= 0)
         return false;
     struct vb_scale axis = {"Time since the start", VB_LINEAR, VB_TIME, .from = 116, .to = 344};
     vb_scale_include(&axis, 0);
     vb_scale_include(&axis, call.sum);
     vb_scale_choose_ticks(&axis, 4);
-    struct vb_svg svg = {0};
-    vb_svg_heading(&svg, VB_FIRST_CALL_HEADING);
-    vb_svg_device(&svg, VB_SVG_LEFT, device, show_total(&call).text, "");
-    double y = svg.y + 8, before = 0;
+    vb_svg_heading(svg, VB_FIRST_CALL_HEADING);
+    vb_svg_device(svg, VB_SVG_LEFT, job->device, show_total(&call).text, "");
+    double y = svg->y + 8, before = 0;
     size_t rows = VB_COUNT(steps);
-    svg.y = y + VB_SVG_LINE * (double)rows;
-    vb_scale_draw_x(&svg, &axis, y);
+    svg->y = y + VB_SVG_LINE * (double)rows;
+    vb_scale_draw_x(svg, &axis, y);
     for (size_t i = 0; i < rows; i++) {
         double time = call.steps[i].median, middle = y + VB_SVG_LINE * ((double)i + 0.5);
-        vb_svg_text(&svg, (struct vb_label){VB_SVG_LEFT, middle}, steps[i].name);
+        vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, middle}, steps[i].name);
         if (time <= 0) {
-            vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "no figure");
+            vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, "no figure");
             continue;
         }
         struct vb_word word = vb_show_quantity(VB_TIME, time);
         double left = vb_scale_place(&axis, before), share = 100 * time / call.sum;
         char tooltip[140];
-        VB_FORMAT(tooltip, "%s: %s%s", steps[i].name, word.text, vb_show_noise(call.steps[i].spread).text);
+        VB_FORMAT(tooltip, "%s: %s", steps[i].name, vb_show_noisy_time(call.steps[i]).text);
         before += time;
-        vb_svg_group(&svg, (struct vb_marker){steps[i].stage});
-        vb_svg_bar(&svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tooltip);
-        vb_svg_group_end(&svg);
-        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .max_width = 80}, word.text);
+        vb_svg_group(svg, (struct vb_marker){steps[i].stage});
+        vb_svg_bar(svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tooltip);
+        vb_svg_group_end(svg);
+        vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .max_width = 80}, word.text);
         VB_FORMAT(word.text, "%s%.0f%%", share < 1 ? "<" : "", fmax(share, 1));
-        vb_svg_text(&svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, word.text);
+        vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT, middle, VB_END, .muted = true}, word.text);
     }
-    return vb_svg_finish(&svg, out, "A first call, step by step", device->label);
+    return true;
 }

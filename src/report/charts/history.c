@@ -212,29 +212,26 @@ static void draw_dates(struct vb_svg *svg, const struct timeline *line) {
     svg->y += 52;
 }
 
-bool vb_draw_history(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
-    size_t count = device->history_count;
+bool vb_draw_history(struct vb_svg *svg, struct vb_chart_job *job) {
+    size_t count = job->device->history_count;
     if (!count) {
-        vb_text_add(gap, "There are no runs.");
+        vb_text_add(job->notes, "There are no runs.");
         return false;
     }
-    struct timeline line = {device, device->history, count, VB_MIN(count, (size_t)MAX_COLUMNS)};
-    struct vb_svg svg = {0};
-    struct vb_chart_gap missing = {0};
+    struct timeline line = {job->device, job->device->history, count, VB_MIN(count, (size_t)MAX_COLUMNS)};
     char heading[60];
     VB_FORMAT(heading, "Headline rates over %zu run%s", count, count > 1 ? "s" : "");
-    vb_svg_heading(&svg, heading);
-    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
-    double top = svg.y + 16;
-    svg.y += 42;
-    size_t headlines = vb_headlines_of(&device->shown).count;
+    vb_svg_heading(svg, heading);
+    vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
+    double top = svg->y + 16;
+    svg->y += 42;
+    size_t headlines = vb_headlines_of(&job->device->shown).count;
     for (size_t i = 0; i < headlines; i++)
-        draw_strip(&svg, &line, i, &missing);
-    vb_gap_describe(&missing, NULL, gap);
-    draw_events(&svg, &line, DRIVER_CHANGE, "driver changes", top);
-    draw_events(&svg, &line, REGRESSION, "runs that regressed", top + VB_SVG_LINE);
-    draw_dates(&svg, &line);
-    list_events(&svg, &line, DRIVER_CHANGE);
-    list_events(&svg, &line, REGRESSION);
-    return vb_svg_finish(&svg, out, "History", device->label);
+        draw_strip(svg, &line, i, &job->gap);
+    draw_events(svg, &line, DRIVER_CHANGE, "driver changes", top);
+    draw_events(svg, &line, REGRESSION, "runs that regressed", top + VB_SVG_LINE);
+    draw_dates(svg, &line);
+    list_events(svg, &line, DRIVER_CHANGE);
+    list_events(svg, &line, REGRESSION);
+    return true;
 }

@@ -79,42 +79,38 @@ static void draw_name(struct vb_svg *svg, const struct vb_scale *axis, const str
                     vb_record_measured(record) ? "no figures" : vb_status_names[record->status]);
 }
 
-bool vb_draw_kernels(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
+bool vb_draw_kernels(struct vb_svg *svg, struct vb_chart_job *job) {
     struct vb_scale axis = {"Time (log scale)", VB_DECADES, VB_TIME, .from = PLOT_LEFT + 4,
                             .to = VB_SVG_RIGHT - 18};
     const struct vb_record *cases[MAX_KERNELS];
     struct kernel_row rows[MAX_KERNELS];
-    struct vb_chart_gap missing = {0};
-    size_t count = choose_cases(&device->shown, cases, &missing);
+    size_t count = choose_cases(&job->device->shown, cases, &job->gap);
     for (size_t i = 0; i < count; i++)
-        rows[i] = row_of(cases[i], &axis, &missing);
-    vb_gap_describe(&missing, NULL, gap);
+        rows[i] = row_of(cases[i], &axis, &job->gap);
     if (!axis.used)
         return false;
     vb_scale_choose_ticks(&axis, 6);
-    struct vb_svg svg = {0};
-    vb_svg_heading(&svg, "The smallest case of each kernel");
-    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+    vb_svg_heading(svg, "The smallest case of each kernel");
+    vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
     for (size_t i = 0; i < VB_COUNT(times); i++)
-        vb_svg_legend(&svg, times[i].marker, times[i].name);
-    double top = svg.y + 6;
-    svg.y = top + ROW * (double)count;
-    vb_scale_draw_x(&svg, &axis, top);
+        vb_svg_legend(svg, times[i].marker, times[i].name);
+    double top = svg->y + 6;
+    svg->y = top + ROW * (double)count;
+    vb_scale_draw_x(svg, &axis, top);
     for (size_t i = 0; i < count; i++)
-        draw_name(&svg, &axis, cases[i], rows[i].longest, top + ROW * ((double)i + 0.5));
+        draw_name(svg, &axis, cases[i], rows[i].longest, top + ROW * ((double)i + 0.5));
     for (size_t t = 0; t < VB_COUNT(times); t++) {
-        vb_svg_group(&svg, times[t].marker);
+        vb_svg_group(svg, times[t].marker);
         for (size_t i = 0; i < count; i++) {
             struct vb_figure figure = rows[i].figures[t];
             if (!figure.rounds)
                 continue;
             char tooltip[140];
-            VB_FORMAT(tooltip, "%s: %s%s", times[t].name, vb_show_quantity(VB_TIME, figure.median).text,
-                      vb_show_noise(figure.spread).text);
-            vb_svg_mark(&svg, times[t].marker, vb_scale_place(&axis, figure.median),
+            VB_FORMAT(tooltip, "%s: %s", times[t].name, vb_show_noisy_time(figure).text);
+            vb_svg_mark(svg, times[t].marker, vb_scale_place(&axis, figure.median),
                         top + ROW * ((double)i + 0.5) - times[t].lift, tooltip);
         }
-        vb_svg_group_end(&svg);
+        vb_svg_group_end(svg);
     }
-    return vb_svg_finish(&svg, out, "Pipeline, dispatch and execution", device->label);
+    return true;
 }

@@ -9,11 +9,11 @@ static const struct {
     const char *metric, *name;
 } ways[] = {{"total", "whole job"}, {"warm", "buffers kept"}, {"resident", "data on the device"}};
 
-static void collect(const struct vb_result *result, const struct vb_offload_panel *job,
+static void collect(const struct vb_result *result, const struct vb_offload_panel *panel,
                     struct vb_series *series, struct vb_chart_gap *gap) {
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
-        if (!vb_id_selects(record->id, job->cases))
+        if (!vb_id_selects(record->id, panel->cases))
             continue;
         struct vb_figure loop = vb_gap_figure(gap, record, "c_loop");
         for (size_t way = 0; way < VB_COUNT(ways); way++) {
@@ -25,25 +25,25 @@ static void collect(const struct vb_result *result, const struct vb_offload_pane
         }
     }
     if (!series->count && !gap->count)
-        vb_gap_add(gap, "%s (not in the run)", job->cases);
+        vb_gap_add(gap, "%s (not in the run)", panel->cases);
 }
 
-static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const struct vb_offload_panel *job,
-                     struct vb_text *gap) {
-    struct vb_scale x = {job->x_label, VB_DOUBLINGS, VB_NUMBER};
+static bool draw_panel(struct vb_svg *svg, const struct vb_result *result,
+                       const struct vb_offload_panel *panel, struct vb_text *gap) {
+    struct vb_scale x = {panel->x_label, VB_DOUBLINGS, VB_NUMBER};
     struct vb_scale y = {"Speed-up over the C loop (1× is break-even)", VB_DECADES, VB_FACTOR};
     struct vb_series series[VB_COUNT(ways)];
     struct vb_chart_gap missing = {0};
     for (size_t i = 0; i < VB_COUNT(ways); i++)
         series[i] = (struct vb_series){ways[i].name, &x, &y, .marker = {i}};
-    collect(result, job, series, &missing);
+    collect(result, panel, series, &missing);
     vb_gap_describe(&missing, NULL, gap);
     if (!y.used)
         return false;
     // There is room on both sides of the line, whichever the points are on.
     vb_scale_include(&y, 0.5);
     vb_scale_include(&y, 2);
-    vb_svg_heading(svg, job->heading);
+    vb_svg_heading(svg, panel->heading);
     vb_scales_draw(svg, &x, &y, 170);
     double even = vb_scale_place(&y, 1);
     vb_svg_rule(svg, VB_SOLID, VB_PLOT_LEFT, even, VB_SVG_RIGHT, even);
@@ -52,16 +52,13 @@ static bool draw_job(struct vb_svg *svg, const struct vb_result *result, const s
     return true;
 }
 
-bool vb_draw_offload(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
-    struct vb_svg svg = {.y = 6};
-    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
+bool vb_draw_offload(struct vb_svg *svg, struct vb_chart_job *job) {
+    svg->y = 6;
+    vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
     for (size_t i = 0; i < VB_COUNT(ways); i++)
-        vb_svg_legend(&svg, (struct vb_marker){i}, ways[i].name);
+        vb_svg_legend(svg, (struct vb_marker){i}, ways[i].name);
     bool drawn = false;
     for (size_t i = 0; i < VB_COUNT(vb_offload_panels); i++)
-        drawn |= draw_job(&svg, &device->shown, &vb_offload_panels[i], gap);
-    if (drawn)
-        return vb_svg_finish(&svg, out, "Offload break-even", device->label);
-    vb_text_free(&svg.body);
-    return false;
+        drawn |= draw_panel(svg, &job->device->shown, &vb_offload_panels[i], job->notes);
+    return drawn;
 }

@@ -62,40 +62,35 @@ static void draw_roof(struct vb_svg *svg, const struct vb_scale *x, const struct
     vb_svg_group_end(svg);
 }
 
-bool vb_draw_roofline(struct vb_text *out, const struct vb_report_model_device *device, struct vb_text *gap) {
-    struct vb_chart_gap missing = {0};
-    double bandwidth = find_bandwidth(&device->shown, &missing);
-    double peak = find_peak(&device->shown, &missing);
-    if (bandwidth <= 0 || peak <= 0) {
-        vb_gap_describe(&missing, NULL, gap);
+bool vb_draw_roofline(struct vb_svg *svg, struct vb_chart_job *job) {
+    double bandwidth = find_bandwidth(&job->device->shown, &job->gap);
+    double peak = find_peak(&job->device->shown, &job->gap);
+    if (bandwidth <= 0 || peak <= 0)
         return false;
-    }
     struct vb_scale x = {"Arithmetic intensity (FLOP/B)", VB_DECADES, VB_AMOUNT};
     struct vb_scale y = {"Rate (FLOP/s)", VB_DECADES, VB_AMOUNT};
     struct vb_series series[VB_COUNT(vb_roofline_series)];
     for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
         series[i] = (struct vb_series){vb_roofline_series[i].name, &x, &y, "FLOP/s", {i, .hollow = i == 1},
                                        .scattered = true};
-        collect(&device->shown, &vb_roofline_series[i], &series[i], &missing);
+        collect(&job->device->shown, &vb_roofline_series[i], &series[i], &job->gap);
     }
-    vb_gap_describe(&missing, NULL, gap);
     vb_scale_include(&x, peak / bandwidth / 2);
     vb_scale_include(&x, peak / bandwidth * 2);
     vb_scale_include(&y, peak / 2);
     vb_scale_include(&y, peak * 1.2);
-    struct vb_svg svg = {0};
     char heading[120];
     VB_FORMAT(heading, "The f32 roof: %s and %s", vb_show_si(bandwidth, "B/s").text,
               vb_show_si(peak, "FLOP/s").text);
-    vb_svg_heading(&svg, heading);
-    vb_svg_device(&svg, VB_SVG_LEFT, device, "", "");
-    svg.y += 4;
-    vb_scales_draw(&svg, &x, &y, 220);
-    draw_roof(&svg, &x, &y, bandwidth, peak);
+    vb_svg_heading(svg, heading);
+    vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
+    svg->y += 4;
+    vb_scales_draw(svg, &x, &y, 220);
+    draw_roof(svg, &x, &y, bandwidth, peak);
     for (size_t i = 0; i < VB_COUNT(vb_roofline_series); i++) {
-        vb_series_draw(&svg, &series[VB_COUNT(vb_roofline_series) - 1 - i]); // the first ends up on top
+        vb_series_draw(svg, &series[VB_COUNT(vb_roofline_series) - 1 - i]); // the first ends up on top
         if (series[i].drawn)
-            vb_svg_legend(&svg, series[i].marker, series[i].name);
+            vb_svg_legend(svg, series[i].marker, series[i].name);
     }
-    return vb_svg_finish(&svg, out, "Roofline", device->label);
+    return true;
 }

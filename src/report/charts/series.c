@@ -11,10 +11,16 @@ void vb_noise_include(struct vb_scale *scale, double value, double spread) {
     vb_scale_include(scale, value * (1 + vb_noise(spread)));
 }
 
-struct vb_word vb_show_noise(double spread) {
+static struct vb_word show_noise(double spread) {
     struct vb_word word = {""};
     if (spread > 0)
         VB_FORMAT(word.text, " ±%.*f%%", spread < 0.2, 50 * fmin(spread, 19.98));
+    return word;
+}
+
+struct vb_word vb_show_noisy_time(struct vb_figure time) {
+    struct vb_word word;
+    VB_FORMAT(word.text, "%s%s", vb_show_quantity(VB_TIME, time.median).text, show_noise(time.spread).text);
     return word;
 }
 
@@ -65,7 +71,7 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series) {
         struct vb_word value = y->quantity == VB_AMOUNT ? vb_show_si(point->y, series->unit)
                                                         : vb_show_quantity(y->quantity, point->y);
         char tooltip[640];
-        VB_FORMAT(tooltip, "%s%s: %s, %s", value.text, vb_show_noise(point->spread).text, series->name,
+        VB_FORMAT(tooltip, "%s%s: %s, %s", value.text, show_noise(point->spread).text, series->name,
                   point->record->id);
         vb_svg_mark(svg, series->marker, vb_scale_place(x, point->x), vb_scale_place(y, point->y), tooltip);
     }

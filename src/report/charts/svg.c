@@ -19,7 +19,7 @@ static const char stylesheet[] =
     ".vbc .v0{color:var(--c0)}.vbc .v1{color:var(--c1)}.vbc .v2{color:var(--c2)}"
     ".vbc .v3{color:var(--c3)}.vbc .v4{color:var(--c4)}.vbc .v5{color:var(--c5)}";
 
-bool vb_svg_finish(struct vb_svg *svg, struct vb_text *out, const char *name, const char *device) {
+void vb_svg_write(const struct vb_svg *svg, struct vb_text *out, const char *name, const char *device) {
     double height = svg->y + 8;
     vb_text_add(out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"vbc\" role=\"img\" width=\"%d\" "
@@ -36,8 +36,6 @@ bool vb_svg_finish(struct vb_svg *svg, struct vb_text *out, const char *name, co
     vb_text_append(out, vb_text_string(&svg->body), svg->body.length);
     vb_text_add(out, "</svg>\n");
     out->failed |= svg->body.failed;
-    vb_text_free(&svg->body);
-    return true;
 }
 
 // Ends a start tag that is still open, and its element.

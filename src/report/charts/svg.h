@@ -13,9 +13,8 @@ struct vb_svg {
     double legend_x; // where the next entry of a legend goes; 0 starts a new line
 };
 
-// Appends the whole element to `out`, frees the body, and returns true. The element's title is `name`,
-// followed by `device` unless that is NULL.
-bool vb_svg_finish(struct vb_svg *svg, struct vb_text *out, const char *name, const char *device);
+// Appends the whole element to `out`. Its title is `name`, followed by `device` unless that is NULL.
+void vb_svg_write(const struct vb_svg *svg, struct vb_text *out, const char *name, const char *device);
 
 enum vb_anchor { VB_START, VB_MIDDLE, VB_END };
 

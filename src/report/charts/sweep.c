@@ -121,9 +121,9 @@ static void draw_panel(struct vb_svg *svg, struct sweep_plot plot, size_t first)
         draw_legend(svg, &plot.model->devices[first + i], &series[i], &gaps[i]);
 }
 
-bool vb_draw_sweep(const struct vb_chart *chart, struct vb_text *out, const struct vb_report_model *model,
-                   struct vb_text *gap) {
-    const struct vb_sweep_chart *sweep = chart->sweep;
+bool vb_draw_sweep(struct vb_svg *svg, struct vb_chart_job *job) {
+    const struct vb_report_model *model = job->model;
+    const struct vb_sweep_chart *sweep = job->sweep;
     bool larger = sweep->larger_cases[0] && all_ran_larger_job(sweep, model);
     struct sweep_plot plot = {
         .sweep = sweep,
@@ -136,17 +136,16 @@ bool vb_draw_sweep(const struct vb_chart *chart, struct vb_text *out, const stru
     for (size_t i = 0; i < model->count; i++) {
         struct vb_series series;
         struct vb_chart_gap missing = collect(&plot, i, &series);
-        vb_gap_describe(&missing, model->count > 1 ? model->devices[i].label : NULL, gap);
+        vb_gap_describe(&missing, model->count > 1 ? model->devices[i].label : NULL, job->notes);
     }
     if (!plot.y.used)
         return false;
-    struct vb_svg svg = {0};
-    const char *heading = larger ? sweep->larger_heading : sweep->heading;
-    vb_svg_heading(&svg, heading);
+    job->title = larger ? sweep->larger_heading : sweep->heading;
+    vb_svg_heading(svg, job->title);
     for (size_t first = 0; first < model->count; first += VB_COLOURS) {
         if (first)
-            svg.y += 20;
-        draw_panel(&svg, plot, first);
+            svg->y += 20;
+        draw_panel(svg, plot, first);
     }
-    return vb_svg_finish(&svg, out, heading, NULL);
+    return true;
 }

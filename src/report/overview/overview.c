@@ -52,12 +52,10 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
     struct vb_text svg = {0}, gap = {0};
     char file_name[sizeof document->attachments.list->name];
     struct vb_drawing drawing = {chart->title, file_name};
-    bool drawn;
-    if (chart->draw_all) {
-        drawn = chart->draw_all(chart, &svg, model, &gap);
+    bool drawn = vb_chart_draw(chart, model, index, &svg, &gap);
+    if (chart->of_all_devices) {
         VB_FORMAT(file_name, "%s.svg", chart->name);
     } else {
-        drawn = chart->draw_device(&svg, &model->devices[index], &gap);
         VB_FORMAT(file_name, "%s-%zu.svg", chart->name, index + 1);
         drawing.device = model->devices[index].label;
         drawing.software = model->devices[index].software;
@@ -72,7 +70,7 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
 
 static void add_chart(struct vb_document *document, const struct vb_report_model *model,
                       const struct vb_chart *chart) {
-    size_t drawings = chart->draw_all ? 1 : model->count;
+    size_t drawings = chart->of_all_devices ? 1 : model->count;
     struct vb_phrase anchor = vb_phrase("chart-%s", chart->name);
     vb_document_add(document,
                     (struct vb_block){drawings > 1 ? VB_WIDE_CHART : VB_CHART, .anchor = anchor.text});
