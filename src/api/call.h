@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/handles.h"
-#include "base/locale.h"
+#include "base/system.h"
 #include "runner/config.h"
 
 #define VB_REQUIRE(pointer, error) ((pointer) || vb_fail(error, VB_ERR_USAGE, "%s is NULL", #pointer))

@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/platform.h"
 #include "base/system.h"
 #include "cli/table.h"
 #include "runner/worker/worker.h"

@@ -1,7 +1,6 @@
 #include "harness/host.h"
 
 #include "base/system.h"
-#include "base/thread.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "harness/timer.h"
 
-#include "base/platform.h"
 #include "base/stats.h"
 #include "base/system.h"
 #include "base/text.h"

@@ -1,5 +1,5 @@
 // The file of a tuning, for a made-up device.
-#include "base/thread.h"
+#include "base/system.h"
 #include "program.h"
 #include "result_json.h"
 #include "runner/selection/select.h"

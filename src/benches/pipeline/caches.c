@@ -5,7 +5,6 @@
 // Each time runs to the end of the pipeline's first dispatch, because some drivers compile there.
 #include "base/process.h"
 #include "base/system.h"
-#include "base/thread.h"
 #include "benches/pipeline/mix.h"
 #include "gpu/cache.h"
 #include "harness/call.h"

@@ -1,7 +1,6 @@
 // The part of a result that says when the run began, how it sampled, and on what build and host.
 #include "base/build.h"
 #include "base/match.h"
-#include "base/platform.h"
 #include "base/system.h"
 #include "runner/schedule/run.h"
 

@@ -1,8 +1,8 @@
 #include "runner/tuning/file.h"
 
-#include "base/platform.h"
 #include "base/random.h"
 #include "base/stats.h"
+#include "base/system.h"
 #include "plan/plan.h"
 #include "result/json.h"
 #include "result/store.h"

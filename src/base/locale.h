@@ -1,2 +1,0 @@
-// Include base/system.h instead.
-#include "base/system.h"
