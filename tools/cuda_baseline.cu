@@ -18,14 +18,14 @@ static void check(int status, const char *call) {
     std::exit(3);
 }
 
-template <class Body> static double time_batch(Body body, int batch) {
+template <class Iteration> static double time_batch(Iteration iteration, int batch) {
     cudaEvent_t start, end;
     float ms = 0;
     CHECK(cudaEventCreate(&start));
     CHECK(cudaEventCreate(&end));
     CHECK(cudaEventRecord(start));
     for (int i = 0; i < batch; i++)
-        body();
+        iteration();
     CHECK(cudaEventRecord(end));
     CHECK(cudaEventSynchronize(end));
     CHECK(cudaGetLastError());
@@ -43,14 +43,15 @@ static void print_figure(const std::string &id, const char *library, std::vector
 }
 
 // Batches of about 10 ms, so that the first launch's latency does not count against CUDA.
-template <class Body> static void report(const std::string &id, const char *library, Body body) {
-    time_batch(body, 1);
-    int batch = std::clamp(static_cast<int>(1e7 / time_batch(body, 1)), 1, 1000);
+template <class Iteration>
+static void report(const std::string &id, const char *library, Iteration iteration) {
+    time_batch(iteration, 1);
+    int batch = std::clamp(static_cast<int>(1e7 / time_batch(iteration, 1)), 1, 1000);
     for (int i = 0; i < 5; i++)
-        time_batch(body, batch);
+        time_batch(iteration, batch);
     std::vector<double> ns(17);
     for (double &sample : ns)
-        sample = time_batch(body, batch);
+        sample = time_batch(iteration, batch);
     print_figure(id, library, ns);
 }
 

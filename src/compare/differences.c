@@ -3,7 +3,6 @@
 #include "result/schema.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // Only these members of their objects count. Readers ignore unknown keys, and the time of an empty query pair
 // is measured, so it always differs.

@@ -21,7 +21,7 @@ static void make_warm_sweep(const double *us, size_t count, double spread) {
     for (size_t i = 0; i < count; i++)
         make_size("matmul", 16U << i, us[i] * 1e3, 1e3, 100e3, spread);
 }
-#define LADDER(spread, ...)                                                                                  \
+#define SWEEP(spread, ...)                                                                                   \
     make_warm_sweep((double[]){__VA_ARGS__}, VB_COUNT(((double[]){__VA_ARGS__})), spread)
 
 // 200 ms to open the device. The rest is about another kernel.
@@ -123,14 +123,14 @@ static void an_add_has_answers_of_its_own(void **state) {
 static void start_up_needs_a_cold_compile(void **state) {
     (void)state;
     make_startup("n=256", 1);
-    LADDER(QUIET, 200);
+    SWEEP(QUIET, 200);
     vb_record_remove(&made.records[1], "pipeline");
     assert_no_value("break_even/matmul_startup", "offload/matmul/n=16 has no pipeline");
 }
 
 static void without_start_up_only_that_answer_is_missing(void **state) {
     (void)state;
-    LADDER(QUIET, 200, 50);
+    SWEEP(QUIET, 200, 50);
     assert_no_value("break_even/matmul_startup", "startup/first_call/* was not in this run");
     make_skip("startup/first_call/n=256", "it needs a fresh process");
     assert_no_value("break_even/matmul_startup", "it needs a fresh process");
@@ -142,7 +142,7 @@ static void without_start_up_only_that_answer_is_missing(void **state) {
 
 static void never_is_an_answer_and_says_where_the_sizes_end(void **state) {
     (void)state;
-    LADDER(QUIET, 300, 200, 150);
+    SWEEP(QUIET, 300, 200, 150);
     make_skip("offload/matmul/n=512", "predicted 9 s");
     make_skip("offload/matmul/n=128", "predicted 1 s");
     assert_no_value("break_even", "Warm with transfers: Never, up to n=64.");
@@ -153,7 +153,7 @@ static void never_is_an_answer_and_says_where_the_sizes_end(void **state) {
 
 static void a_loop_that_was_not_run_is_not_compared(void **state) {
     (void)state;
-    LADDER(QUIET, 300);
+    SWEEP(QUIET, 300);
     make_size("matmul", 4096, 1e3, 1e3, 0, QUIET);
     assert_true(vb_values_set_text(&made.records[1].details.unmeasured, "c_loop", "predicted 20 s"));
     assert_no_value("break_even/matmul_warm", "Never, up to n=16");
@@ -162,7 +162,7 @@ static void a_loop_that_was_not_run_is_not_compared(void **state) {
 
 static void a_crossing_within_the_noise_says_so(void **state) {
     (void)state;
-    LADDER(0.1, 100, 300, 105, 90, 50);
+    SWEEP(0.1, 100, 300, 105, 90, 50);
     assert_near(finding_value("break_even/matmul_warm"), 256, 0);
     assert_contains(finding_text("break_even/matmul_warm"),
                     "within the noise, so the crossing may be as early as n=64");
@@ -171,13 +171,13 @@ static void a_crossing_within_the_noise_says_so(void **state) {
 
 static void a_lead_within_the_noise_is_no_crossing(void **state) {
     (void)state;
-    LADDER(0.1, 300, 90);
+    SWEEP(0.1, 300, 90);
     assert_no_value("break_even/matmul_warm", "Never beyond the noise, up to n=32");
 }
 
 static void a_crossing_must_hold_at_every_larger_size(void **state) {
     (void)state;
-    LADDER(QUIET, 200, 50, 200);
+    SWEEP(QUIET, 200, 50, 200);
     assert_no_value("break_even/matmul_warm", "Never, up to n=64, but for a lead at n=32 that does not last");
     make_size("matmul", 128, 50e3, 1e3, 100e3, QUIET);
     assert_near(finding_value("break_even/matmul_warm"), 128, 0);
@@ -186,7 +186,7 @@ static void a_crossing_must_hold_at_every_larger_size(void **state) {
 
 static void one_round_decides_only_a_wide_gap(void **state) {
     (void)state;
-    LADDER(0, 300, 70, 40);
+    SWEEP(0, 300, 70, 40);
     for (size_t i = 0; i < made.record_count; i++)
         for (size_t j = 0; j < made.records[i].metric_count; j++)
             made.records[i].metrics[j].round_count = 1;

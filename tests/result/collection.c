@@ -59,9 +59,9 @@ static void runs_are_in_the_order_that_they_started(void **state) {
     sample_save("r/deep/er/b.JSON", sample_run(NOON));
     sample_save("r/c.json", sample_run("2026-01-31T13:30:00.25+02:00"));
     sample_save("r/d.json", sample_run("soon"));
-    json_t *twin = sample_run("2026-02-01T00:00:00Z");
-    sample_set(twin, "cases.3.reason", "another run in the same second");
-    sample_save("r/a-2.json", twin);
+    json_t *second = sample_run("2026-02-01T00:00:00Z");
+    sample_set(second, "cases.3.reason", "another run in the same second");
+    sample_save("r/a-2.json", second);
     assert_string_equal(collect("r/", NULL), "r/d.json r/c.json r/deep/er/b.JSON r/a.json r/a-2.json");
     assert_string_equal(problems, "");
 }
