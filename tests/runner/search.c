@@ -31,11 +31,11 @@ struct fake {
     unsigned allowed;         // timings; 0 for any number
     uint64_t bad_workgroup, fixed_items;
     enum vb_code bad_code;
+    unsigned calls; // so far
     const struct vb_case *hint;
 
     struct vb_case asked[512];
     struct vb_search search;
-    unsigned calls;
     struct vb_error error;
 };
 
