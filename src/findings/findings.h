@@ -3,5 +3,6 @@
 
 #include "result/result.h"
 
-// Replaces the findings in the header, and the ceiling in each case's details.
-void vb_findings_derive(struct vb_result *result);
+// Replaces the findings in the header, and the ceiling in each case's details. Returns false if memory ran
+// out.
+bool vb_findings_derive(struct vb_result *result);
