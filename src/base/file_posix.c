@@ -44,14 +44,9 @@ bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size) {
     if (file < 0)
         return false;
     VB_FORMAT(self, "/proc/self/fd/%d", file);
-    size_t done = 0;
-    while (done < size) {
-        ssize_t count = write(file, (const char *)bytes + done, size - done);
-        if (count <= 0)
-            break;
-        done += (size_t)count;
-    }
-    bool ok = done == size && !fsync(file) && !linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+    // A file takes a short write only when it cannot grow, and the caller's other way then reports why.
+    bool ok = write(file, bytes, size) == (ssize_t)size && !fsync(file);
+    ok = ok && !linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
     close(file);
     return ok;
 }

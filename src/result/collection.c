@@ -20,30 +20,26 @@ static bool is_version(const char *word, size_t length) {
 // Appends a device's name without the parts that change with its driver. A driver puts its versions in
 // brackets, as in "llvmpipe (LLVM 15.0.6, 256 bits)", while a version outside them, as in "V3D 7.1", is the
 // hardware's. RADV adds its own name for the chip, which the device id can replace.
-static void add_lasting_name(struct vb_text *key, const char *name, bool has_id) {
+static void add_lasting_name(char *key, const char *name, bool has_id) {
     bool bracketed = false;
     while (*name && !(has_id && !strncmp(name, " (RADV ", strlen(" (RADV ")))) {
         size_t length = VB_MAX(strcspn(name, " ,()"), 1);
         bracketed = *name == '(' || (bracketed && *name != ')');
         if (!bracketed || !is_version(name, length))
-            vb_text_append(key, name, length);
+            strncat(key, name, length);
         name += length;
     }
 }
 
-static bool set_device(struct vb_collection_entry *entry, const struct vb_header *header) {
+static void set_device(struct vb_collection_entry *entry, const struct vb_header *header) {
     const struct vb_device_info *device = &header->device;
-    struct vb_text name = {0};
-    char processor[128] = "";
-    add_lasting_name(&name, device->name, device->device_id > 0);
+    char name[sizeof device->name] = "", processor[128] = "";
+    add_lasting_name(name, device->name, device->device_id > 0);
     // A software device is the processor that it runs on.
     if (vb_device_is_software(device))
         VB_FORMAT(processor, "%.100s|%g", header->host.cpu, (double)header->host.cores);
-    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", device->vendor, vb_text_string(&name),
-              (double)device->device_id, (double)device->driver_id, processor);
-    bool ok = !name.failed;
-    vb_text_free(&name);
-    return ok;
+    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", device->vendor, name, (double)device->device_id,
+              (double)device->driver_id, processor);
 }
 
 // Parsing the cases is nearly all the cost of reading a file, and sorting the runs needs none of
@@ -70,17 +66,14 @@ static bool add_file(struct vb_collection *collection, const char *path, bool na
     struct vb_result result;
     if (!load_header(&result, path, error))
         return false;
-    struct vb_collection_entry entry = {.path = strdup(path), .named = named}, *added = NULL;
-    vb_utc_normalise(result.header.started, entry.started, sizeof entry.started);
-    if (entry.path && set_device(&entry, &result.header))
-        added = VB_APPEND(collection->entries, collection->count, NULL);
-    vb_result_free(&result);
-    if (!added) {
-        free(entry.path);
-        return vb_fail_memory(error);
+    struct vb_collection_entry *entry = VB_APPEND(collection->entries, collection->count, NULL);
+    if (entry) {
+        *entry = (struct vb_collection_entry){.path = strdup(path), .named = named};
+        vb_utc_normalise(result.header.started, entry->started, sizeof entry->started);
+        set_device(entry, &result.header);
     }
-    *added = entry;
-    return true;
+    vb_result_free(&result);
+    return (entry && entry->path) || vb_fail_memory(error);
 }
 
 // Notes why a file is passed over. Returns false if the cause is not the file, but a lack of memory.

@@ -63,7 +63,13 @@ bool vb_result_replace(const struct vb_result *result, const char *path, struct 
     return ok;
 }
 
-bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error) {
+bool vb_result_save_as(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
+                       struct vb_error *error) {
+    // A name that is taken is no reason to lose a result, because saving finds a free name beside it.
+    bool taken = strlen(out) < VB_PATH_SIZE && vb_path_kind(out) == VB_PATH_FILE;
+    vb_format(path, VB_PATH_SIZE, "%s", out);
+    if (!taken && !vb_result_choose_path(result, out, path, error))
+        return false;
     // An empty file is a placeholder, such as mktemp makes.
     enum vb_path_kind kind = vb_path_kind(path);
     if (kind == VB_PATH_EMPTY_FILE || kind == VB_PATH_STREAM)
@@ -72,14 +78,4 @@ bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], str
     bool ok = vb_result_write(result, &text, error) && vb_file_create(path, text.data, text.length, error);
     vb_text_free(&text);
     return ok;
-}
-
-bool vb_result_save_as(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
-                       struct vb_error *error) {
-    // A name that is taken is no reason to lose a result, because saving finds a free name beside it.
-    bool taken = strlen(out) < VB_PATH_SIZE && vb_path_kind(out) == VB_PATH_FILE;
-    vb_format(path, VB_PATH_SIZE, "%s", out);
-    if (!taken && !vb_result_choose_path(result, out, path, error))
-        return false;
-    return vb_result_save(result, path, error);
 }

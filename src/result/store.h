@@ -10,10 +10,8 @@
 bool vb_result_choose_path(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
                            struct vb_error *error);
 
-// If `path` has been taken since it was chosen, it is changed to a free name beside it.
-bool vb_result_save(const struct vb_result *result, char path[VB_PATH_SIZE], struct vb_error *error);
-
-// Saves under `out`, a file or a folder, without replacing anything. `path` receives the name that was used.
+// Saves under `out`, a file or a folder, without replacing anything: a name that is taken gives way to a free
+// one beside it. `path` receives the name that was used.
 bool vb_result_save_as(const struct vb_result *result, const char *out, char path[VB_PATH_SIZE],
                        struct vb_error *error);
 

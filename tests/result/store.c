@@ -69,9 +69,16 @@ static void assert_holds(const char *name, const char *part) {
     vb_text_free(&text);
 }
 
+// Saves under a name that was chosen earlier, and leaves there the name that was used.
+static bool save(char name[VB_PATH_SIZE]) {
+    char chosen[VB_PATH_SIZE];
+    VB_COPY(chosen, name);
+    return vb_result_save_as(&result, chosen, name, &error);
+}
+
 static void assert_saved_as(const char *out, const char *expected) {
     assert_ok(vb_result_choose_path(&result, out, path, &error), error);
-    assert_ok(vb_result_save(&result, path, &error), error);
+    assert_ok(save(path), error);
     if (!vb_glob(expected, path))
         fail_msg("%s is not %s", path, expected);
     struct vb_result loaded;
@@ -116,7 +123,7 @@ static void runs_of_one_second_get_their_own_files(void **state) {
     VB_COPY(first, path);
     assert_saved_as("s/", "s/" DEFAULT_NAME TAG ".json");
     assert_string_not_equal(first + 1, path + 1);
-    assert_ok(vb_result_save(&result, first, &error), error);
+    assert_ok(save(first), error);
     assert_true(vb_glob("r/" DEFAULT_NAME TAG "-2.json", first));
     assert_int_equal(file_count("."), 3);
 }
@@ -131,7 +138,7 @@ static void a_file_is_never_written_over(void **state) {
     assert_ok(vb_result_choose_path(&result, "v1.0/late", path, &error), error);
     assert_int_equal(file_count("v1.0"), 0);
     put("v1.0/late", "came during the run");
-    assert_ok(vb_result_save(&result, path, &error), error);
+    assert_ok(save(path), error);
     assert_string_equal(path, "v1.0/late-2");
     assert_holds("v1.0/late", "came during the run");
     assert_int_equal(file_count("."), 3);
@@ -193,7 +200,7 @@ static void a_failed_write_leaves_nothing_behind(void **state) {
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
     signal(SIGXFSZ, SIG_IGN);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, before.rlim_max}), 0);
-    bool saved = vb_result_save(&result, path, &error);
+    bool saved = save(path);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
     assert_false(saved);
     assert_contains(error.message, "cannot write a.json: File too large");
