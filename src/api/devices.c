@@ -3,16 +3,6 @@
 
 #include <stdlib.h>
 
-static bool list(struct vkbench_devices *devices, struct vb_api_call *call) {
-    if (!vb_api_find_worker(call) || !vb_run_list_devices(&call->config, &devices->devices, &call->error))
-        return false;
-    size_t count = devices->devices.count;
-    devices->selectors = calloc(count + 1, sizeof *devices->selectors);
-    for (size_t i = 0; devices->selectors && i < count; i++)
-        devices->selectors[i] = vb_device_selector(&devices->devices, i);
-    return devices->selectors || vb_fail_memory(&call->error);
-}
-
 enum vkbench_status vkbench_devices_list(const struct vkbench_options *options,
                                          struct vkbench_devices **devices, struct vkbench_error *error) {
     if (!devices)
@@ -20,7 +10,8 @@ enum vkbench_status vkbench_devices_list(const struct vkbench_options *options,
     struct vb_api_call call;
     struct vkbench_devices *made = vb_api_begin(&call, sizeof *made);
     bool ok = made && vb_api_take_options(&call, options);
-    ok = ok && list(made, &call);
+    ok = ok && vb_api_find_worker(&call);
+    ok = ok && vb_run_list_devices(&call.config, &made->devices, &call.error);
     if (!ok)
         vkbench_devices_free(made);
     *devices = ok ? made : NULL;
@@ -40,7 +31,7 @@ enum vkbench_status vkbench_devices_get(const struct vkbench_devices *devices, s
         .driver = info->driver,
         .uuid = info->uuid,
         .type = info->type,
-        .selector = devices->selectors[index].text,
+        .selector = info->selector,
         .unusable = info->unusable[0] ? info->unusable : NULL,
         .vendor_id = (uint32_t)info->vendor_id,
         .is_default = info->is_default,
@@ -49,9 +40,7 @@ enum vkbench_status vkbench_devices_get(const struct vkbench_devices *devices, s
 }
 
 void vkbench_devices_free(struct vkbench_devices *devices) {
-    if (!devices)
-        return;
-    vb_device_list_free(&devices->devices);
-    free(devices->selectors);
+    if (devices)
+        vb_device_list_free(&devices->devices);
     free(devices);
 }

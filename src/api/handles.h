@@ -8,7 +8,6 @@
 
 struct vkbench_devices {
     struct vb_device_list devices;
-    struct vb_word *selectors; // one for each
 };
 
 struct vkbench_cases {

@@ -1,8 +1,8 @@
 // vkbench_run turns the caller's options into a run configuration, and passes on what its session reports.
 #include "api/call.h"
+#include "result/json.h"
 #include "runner/session.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,7 +75,17 @@ static void pass_checkpoint(void *context, const struct vb_result *so_far) {
     json_decref(shown.facts);
 }
 
-static bool run_session(struct vb_session *session, struct vb_api_call *call, struct vkbench_cases *cases) {
+// A session takes apart the result that it resumes, but a caller's is only read. So the session is given what
+// it would have loaded from that result's file.
+static bool reload(struct vb_result *copy, const struct vb_result *result, struct vb_error *error) {
+    struct vb_text text = {0};
+    bool ok = vb_result_write(result, &text, error) && vb_result_parse(copy, text.data, text.length, error);
+    vb_text_free(&text);
+    return ok;
+}
+
+static bool run_session(struct vb_session *session, struct vb_api_call *call, struct vkbench_cases *cases,
+                        struct vb_result *earlier) {
     struct vb_error *error = &call->error;
     const struct vkbench_options *options = &call->options;
     struct vb_run *run = &session->run;
@@ -84,7 +94,8 @@ static bool run_session(struct vb_session *session, struct vb_api_call *call, st
     // After a cancellation the session starts no worker, but it does leave a result that can be resumed.
     if (!vb_api_find_worker(call) && error->code != VB_ERR_CANCELLED)
         return false;
-    const struct vb_result *earlier = options->resume ? &options->resume->result : NULL;
+    if (earlier && !reload(earlier, &options->resume->result, error))
+        return false;
     if (!vb_session_open(session, &call->config, cases ? &cases->set : NULL, earlier, error))
         return false;
     run->progress = options->progress ? pass_progress : NULL;
@@ -112,10 +123,11 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
         return vb_api_missing("result", error);
     struct vb_api_call call;
     struct vb_session session = {0};
+    struct vb_result earlier = {0};
     // The handle is allocated first, so that no measurement is lost for want of it.
     *result = vb_api_begin(&call, sizeof **result);
     bool ok = *result && vb_api_take_options(&call, options);
-    ok = ok && run_session(&session, &call, cases);
+    ok = ok && run_session(&session, &call, cases, call.options.resume ? &earlier : NULL);
     if (*result && session.has_result) {
         **result = (struct vkbench_result){session.run.result, session.ranking,
                                            vb_header_to_json(&session.run.result.header)};
@@ -126,5 +138,6 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
         *result = NULL;
     }
     vb_session_free(&session);
+    vb_result_free(&earlier);
     return vb_api_end(&call, ok, error);
 }

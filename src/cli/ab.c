@@ -62,7 +62,7 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
 }
 
 static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
-    struct vb_comparison comparison = {0};
+    struct vb_comparison comparison = {.threshold = cli->options->config.threshold};
     print_notes(ab);
     name_sides(cli->options, ab, &comparison);
     bool finished = vb_ab_compare(ab, &cli->cases.selected, &comparison, &cli->error);
@@ -85,7 +85,7 @@ static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
 
 bool vb_cli_ab(struct vb_cli *cli) {
     const struct vb_options *options = cli->options;
-    struct vb_ab ab = {.threshold = options->config.threshold};
+    struct vb_ab ab = {0};
     struct vb_variables variables[2] = {0};
     bool ok = set_up_side(options, 0, &ab.sides[0], &variables[0], &cli->error);
     ok = ok && set_up_side(options, 1, &ab.sides[1], &variables[1], &cli->error);

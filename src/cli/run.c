@@ -104,8 +104,8 @@ static int deliver(struct run_output *output, struct vb_run *run, char saved[VB_
     return fault ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
 }
 
-static int run_on(const struct vb_run_config *config, struct vb_case_set *set,
-                  const struct vb_result *earlier, struct run_output output) {
+static int run_on(const struct vb_run_config *config, struct vb_case_set *set, struct vb_result *earlier,
+                  struct run_output output) {
     struct vb_session session;
     struct vb_error error;
     char saved[VB_PATH_SIZE] = "";
@@ -151,7 +151,7 @@ static int run_on_each(const struct vb_run_config *config, struct vb_case_set *s
     for (size_t i = 0; ready && i < devices.count && worst <= VKBENCH_EXIT_NO_DEVICE; i++) {
         struct vb_run_config own = *config;
         vb_cli_note("device %zu: %s", i, devices.list[i].name);
-        VB_COPY(own.settings.device, vb_device_selector(&devices, i).text);
+        VB_COPY(own.settings.device, devices.list[i].selector);
         // In one file, each device would throw away the pipelines of the last.
         if (config->settings.pipeline_cache[0] && devices.count > 1)
             VB_FORMAT(own.settings.pipeline_cache, "%s.%zu", config->settings.pipeline_cache, i);

@@ -16,12 +16,6 @@ void vb_device_list_free(struct vb_device_list *devices) {
     vb_schema_free(vb_device_list_fields, devices);
 }
 
-bool vb_header_copy(struct vb_header *copy, const struct vb_header *header) {
-    *copy = *header;
-    json_incref(copy->unread);
-    return vb_schema_duplicate(vb_header_fields, copy);
-}
-
 json_t *vb_header_to_json(const struct vb_header *header) {
     return vb_schema_write(vb_header_fields, header, header->unread);
 }
@@ -30,11 +24,7 @@ void vb_header_clear_findings(struct vb_header *header) {
     for (size_t i = 0; i < header->findings.count; i++)
         vb_schema_free(vb_finding_fields, &header->findings.list[i]);
     header->findings.count = 0;
-    // Copies of a header share what is unread, so it is changed in a copy of its own.
-    json_t *shared = header->unread;
-    header->unread = json_copy(shared);
     json_object_del(header->unread, "findings");
-    json_decref(shared);
 }
 
 void vb_header_free(struct vb_header *header) {

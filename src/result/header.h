@@ -69,6 +69,7 @@ struct vb_device_info {
 
     // Only the list of a machine's devices has these. A result never holds a UUID, which names a machine.
     char uuid[48];
+    char selector[48]; // the value of --device that picks exactly this one
     bool is_default;
     char unusable[128]; // why it cannot be used; empty if it can
 };
@@ -150,9 +151,6 @@ struct vb_header {
 bool vb_device_is_software(const struct vb_device_info *device);
 void vb_device_info_free(struct vb_device_info *device);
 void vb_device_list_free(struct vb_device_list *devices);
-
-// Returns false if memory ran out. Free the copy either way.
-bool vb_header_copy(struct vb_header *copy, const struct vb_header *header);
 
 // Returns the header as new JSON, with the keys that its file has, or NULL if memory ran out.
 struct json_t *vb_header_to_json(const struct vb_header *header);

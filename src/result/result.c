@@ -95,31 +95,6 @@ void vb_record_clear_metrics(struct vb_record *record) {
     record->metric_count = 0;
 }
 
-static bool copy_metric(struct vb_record *record, const struct vb_metric *metric) {
-    struct vb_metric *copy = vb_record_metric(record, metric->name, metric->unit, metric->clock);
-    if (!copy)
-        return false;
-    *copy = *metric;
-    copy->samples = NULL;
-    copy->round_ends = NULL;
-    copy->sample_count = copy->round_count = 0;
-    for (size_t round = 0, start = 0; round < metric->round_count; start = metric->round_ends[round++])
-        if (!vb_metric_add_round(copy, metric->samples + start, metric->round_ends[round] - start))
-            return false;
-    return true;
-}
-
-bool vb_record_copy(struct vb_record *copy, const struct vb_record *record) {
-    *copy = *record;
-    copy->metrics = NULL;
-    copy->metric_count = 0;
-    json_incref(copy->unread);
-    bool ok = vb_schema_duplicate(vb_details_fields, &copy->details);
-    for (size_t i = 0; ok && i < record->metric_count; i++)
-        ok = copy_metric(copy, &record->metrics[i]);
-    return ok;
-}
-
 bool vb_record_measured(const struct vb_record *record) {
     return record->status == VB_VERIFIED || record->status == VB_UNCHECKED;
 }

@@ -107,9 +107,6 @@ struct vb_metric *vb_record_metric(struct vb_record *record, const char *name, c
 void vb_record_remove(struct vb_record *record, const char *name);
 void vb_record_clear_metrics(struct vb_record *record);
 
-// Returns false if memory ran out. Free the copy either way.
-bool vb_record_copy(struct vb_record *copy, const struct vb_record *record);
-
 // Returns whether the status is one that comes with figures.
 bool vb_record_measured(const struct vb_record *record);
 

@@ -259,37 +259,6 @@ json_t *vb_schema_write_field(const struct vb_field *field, const void *data) {
     return field->optional && !is_set(field, data) ? NULL : write_value(field, data, NULL);
 }
 
-static bool duplicate_value(const struct vb_field *field, void *at) {
-    const struct vb_field *element = element_of(field);
-    if (field->type == VB_FIELD_OBJECT)
-        return vb_schema_duplicate(field->inner, at);
-    if (field->type == VB_FIELD_STRING && *(char **)at) {
-        *(char **)at = strdup(*(char **)at);
-        return *(char **)at != NULL;
-    }
-    if (!element)
-        return true;
-    struct vb_any_list original = vb_any_list_get(at);
-    memset(at, 0, sizeof original);
-    for (size_t i = 0; i < original.count; i++) {
-        char *copy = vb_any_list_add(at, element->size);
-        if (!copy)
-            return false;
-        memcpy(copy, original.list + i * element->size, element->size);
-        if (!duplicate_value(element, copy))
-            return false;
-    }
-    return true;
-}
-
-bool vb_schema_duplicate(const struct vb_field *fields, void *copy) {
-    // It goes on after a failure, so that no field is left pointing at the original's memory.
-    bool ok = true;
-    for (const struct vb_field *field = fields; field->key; field++)
-        ok &= duplicate_value(field, (char *)copy + field->offset);
-    return ok;
-}
-
 static void free_value(const struct vb_field *field, void *at) {
     const struct vb_field *element = element_of(field);
     if (field->type == VB_FIELD_OBJECT) {

@@ -54,10 +54,6 @@ json_t *vb_schema_write(const struct vb_field *fields, const void *data, json_t 
 // Returns one field of the struct as new JSON, or NULL if it is optional and absent.
 json_t *vb_schema_write_field(const struct vb_field *field, const void *data);
 
-// `copy` must start as a bytewise copy of a struct, and is given strings and lists of its own. If memory runs
-// out this returns false, and `copy` lacks some of them but must still be freed.
-bool vb_schema_duplicate(const struct vb_field *fields, void *copy);
-
 // Frees the struct's strings and lists, and leaves them empty.
 void vb_schema_free(const struct vb_field *fields, void *data);
 

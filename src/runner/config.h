@@ -28,6 +28,3 @@ struct vb_run_config vb_default_config(void);
 // Sets the rounds and their samples to those of `preset`, such as VB_SAMPLING_QUICK, and keeps the other
 // fields.
 void vb_sampling_set_rounds(struct vb_sampling *sampling, struct vb_sampling preset);
-
-// Returns the value of `settings.device` that picks exactly this one of a machine's devices.
-struct vb_word vb_device_selector(const struct vb_device_list *devices, size_t index);

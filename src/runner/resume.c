@@ -36,19 +36,18 @@ static bool select_again(struct vb_case_set *set, const struct vb_header *header
     return true;
 }
 
-static bool keep_records(struct vb_session *session, const struct vb_result *earlier,
-                         struct vb_error *error) {
+static bool keep_records(struct vb_session *session, struct vb_result *earlier, struct vb_error *error) {
     const struct vb_cases *cases = &session->earlier_set.selected;
     const struct vb_header_tool *tool = &earlier->header.tool;
     json_t *places = json_object(); // maps the id of each selected case to its index
-    session->kept = calloc(cases->count, sizeof *session->kept);
+    session->kept = calloc(cases->count, sizeof(struct vb_record *));
     bool ok = places && session->kept;
     for (size_t i = 0; ok && i < cases->count; i++)
         ok = !json_object_set_new(places, vb_case_id(&cases->list[i]).text, json_integer((json_int_t)i));
     if (!ok)
         vb_error_memory(error);
     for (size_t i = 0; ok && i < earlier->record_count; i++) {
-        const struct vb_record *record = &earlier->records[i];
+        struct vb_record *record = &earlier->records[i];
         const json_t *place = json_object_get(places, record->id);
         size_t index = (size_t)json_integer_value(place);
         unsigned revision = cases->list[index].bench->revision;
@@ -59,7 +58,7 @@ static bool keep_records(struct vb_session *session, const struct vb_result *ear
             ok = refuse(error, "it has revision %u of %s, and this build has revision %u" USE_ITS_BUILD,
                         record->revision, record->id, revision, tool->version, tool->commit);
         else
-            session->kept[index] = *record;
+            session->kept[index] = record;
     }
     json_decref(places);
     return ok;
@@ -113,12 +112,12 @@ static void find_device(struct vb_run_config *config, const struct vb_device_inf
     for (size_t i = 0; i < devices.count; i++)
         if (same_device(&devices.list[i], wanted) &&
             (!config->settings.device[0] || devices.list[i].is_default))
-            VB_COPY(config->settings.device, vb_device_selector(&devices, i).text);
+            VB_COPY(config->settings.device, devices.list[i].selector);
     vb_device_list_free(&devices);
 }
 
-bool vb_resume_begin(struct vb_session *session, const struct vb_result *earlier,
-                     struct vb_run_config *config, struct vb_error *error) {
+bool vb_resume_begin(struct vb_session *session, struct vb_result *earlier, struct vb_run_config *config,
+                     struct vb_error *error) {
     const struct vb_header *header = &earlier->header;
     if (earlier->complete)
         return refuse(error, "it is complete");
@@ -144,9 +143,9 @@ static bool same_tuning(const struct vb_header_tuning *a, const struct vb_header
     return same;
 }
 
-// Adds an entry for this run to `header`, which is a copy of the earlier run's.
-static bool add_resumption(struct vb_header *header, struct vb_run *run, const struct vb_result *earlier) {
-    struct vb_resumption *resumption = VB_LIST_ADD(header->resumed);
+// Adds an entry for this run to the earlier run's header.
+static bool add_resumption(struct vb_result *earlier, struct vb_run *run) {
+    struct vb_resumption *resumption = VB_LIST_ADD(earlier->header.resumed);
     if (!resumption)
         return false;
     VB_COPY(resumption->started, run->result.header.started);
@@ -164,7 +163,7 @@ static bool add_resumption(struct vb_header *header, struct vb_run *run, const s
     return ok;
 }
 
-bool vb_resume_join(struct vb_run *run, const struct vb_result *earlier, struct vb_error *error) {
+bool vb_resume_join(struct vb_run *run, struct vb_result *earlier, struct vb_error *error) {
     const struct vb_header *before = &earlier->header, *now = &run->result.header;
     if (!has_device(before))
         return true;
@@ -176,9 +175,10 @@ bool vb_resume_join(struct vb_run *run, const struct vb_result *earlier, struct 
                       "it began with the tuning %s, which is not here or now tunes other cases. Give its "
                       "folder with --tuning",
                       before->tuning.file);
-    struct vb_header header;
-    bool ok = vb_header_copy(&header, before) && add_resumption(&header, run, earlier);
+    if (!add_resumption(earlier, run))
+        return vb_fail_memory(error);
     vb_header_free(&run->result.header);
-    run->result.header = header;
-    return ok || vb_fail_memory(error);
+    run->result.header = earlier->header;
+    earlier->header = (struct vb_header){0};
+    return true;
 }

@@ -32,7 +32,7 @@ static bool make_cases(struct vb_session *session, bool no_tuning, struct vb_err
 }
 
 bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
-                     const struct vb_result *earlier, struct vb_error *error) {
+                     struct vb_result *earlier, struct vb_error *error) {
     struct vb_run_config used = *config;
     struct vb_run *run = &session->run;
     *session = (struct vb_session){.set = earlier ? &session->earlier_set : set,

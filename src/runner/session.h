@@ -16,13 +16,14 @@ struct vb_session {
     bool has_result;                // `run.result` is worth keeping, even after a failure
     // Only a resumed run has these.
     struct vb_case_set earlier_set;
-    struct vb_record *kept; // for `run`; they borrow what they point to from the earlier result
+    struct vb_record **kept; // for `run`; they point into the earlier result
 };
 
 // Opens the device, applies its saved tuning, and fills the result's header. To finish an interrupted run,
-// pass its result as `earlier`, and NULL as `set`. Both are borrowed. Free the session even if this fails.
+// pass its result as `earlier`, and NULL as `set`. The session moves the header and the records out of
+// `earlier`, which the caller frees afterwards. `set` is borrowed. Free the session even if this fails.
 bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
-                     const struct vb_result *earlier, struct vb_error *error);
+                     struct vb_result *earlier, struct vb_error *error);
 
 // Measures the cases, and closes the device. A case that is wrong or fails does not make this fail.
 bool vb_session_measure(struct vb_session *session, struct vb_error *error);
@@ -31,9 +32,9 @@ void vb_session_free(struct vb_session *session);
 
 // These two are the steps of vb_session_open that resume a run. The first selects the cases of `earlier`
 // again, and gives `config` its settings and its device.
-bool vb_resume_begin(struct vb_session *session, const struct vb_result *earlier,
-                     struct vb_run_config *config, struct vb_error *error);
+bool vb_resume_begin(struct vb_session *session, struct vb_result *earlier, struct vb_run_config *config,
+                     struct vb_error *error);
 
 // Gives a run that is open and tuned the earlier header. Fails unless it has the same device, driver and
 // tuning. Whatever else differs is recorded in the header and in the run's notes.
-bool vb_resume_join(struct vb_run *run, const struct vb_result *earlier, struct vb_error *error);
+bool vb_resume_join(struct vb_run *run, struct vb_result *earlier, struct vb_error *error);

@@ -16,18 +16,15 @@ static struct vb_result odd_result(void) {
     return result;
 }
 
-static void a_header_and_its_copy_are_written_as_they_were_read(void **state) {
+static void a_header_is_written_as_it_was_read(void **state) {
     (void)state;
-    struct vb_result result = odd_result(), copy = {0};
+    struct vb_result result = odd_result();
     assert_string_equal(result.header.device.name, "GPU");
     assert_true(result.header.device.has_queue_family && !result.header.has_seed);
-    assert_true(vb_header_copy(&copy.header, &result.header));
     assert_true(json_equal(header_json(&result), scratch_json(odd_header)));
     vb_header_clear_findings(&result.header);
     assert_int_equal(json_array_size(json_at(header_json(&result), "findings")), 0);
     vb_result_free(&result);
-    assert_true(json_equal(header_json(&copy), scratch_json(odd_header)));
-    vb_result_free(&copy);
 }
 
 static void a_new_element_leaves_the_others_whole(void **state) {
@@ -109,10 +106,6 @@ static void a_large_whole_number_keeps_its_digits(void **state) {
         "\"config\":{\"d\":-9007199254740993,\"e\":0.5,\"f\":0}"};
     struct vb_result result = parsed(
         "", scratch_format("{\"id\": \"a/b\", \"status\": \"skipped\", %s, %s}", values[0], values[1]));
-    struct vb_record copy;
-    assert_true(vb_record_copy(&copy, result.records));
-    vb_record_free(result.records);
-    result.records[0] = copy;
     struct vb_text text = {0};
     struct vb_error error;
     assert_ok(vb_result_write(&result, &text, &error), error);
@@ -130,7 +123,7 @@ static void a_large_whole_number_keeps_its_digits(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_header_and_its_copy_are_written_as_they_were_read),
+        scratch_test(a_header_is_written_as_it_was_read),
         scratch_test(a_new_element_leaves_the_others_whole),
         scratch_test(zeros_nulls_and_long_texts_are_written_as_they_were_read),
         scratch_test(a_malformed_element_does_not_hide_the_others),

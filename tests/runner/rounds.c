@@ -26,7 +26,8 @@ static void compare_sides(struct scenario *scenario, double threshold, struct vb
     struct vb_ab *ab = &scenario->ab;
     struct vb_cases cases;
     struct vb_error error;
-    *ab = (struct vb_ab){.threshold = threshold};
+    *ab = (struct vb_ab){0};
+    scenario->comparison.threshold = threshold;
     assert_ok(vb_variables_parse(&scenario->variables[0], scenario->before, &error) &&
                   vb_variables_parse(&scenario->variables[1], scenario->after, &error) &&
                   vb_select(&(struct vb_selection){.filters = filters}, &cases, &error),

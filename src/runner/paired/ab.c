@@ -79,7 +79,7 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_cases *cases, struct 
         .pairings = calloc(cases->count, sizeof *sampler.pairings),
         .count = cases->count,
         .rounds = ab->rounds,
-        .rule = {.threshold = ab->threshold, .per_round = ab->sides[0].settings.sampling.samples},
+        .rule = {.threshold = comparison->threshold, .per_round = ab->sides[0].settings.sampling.samples},
         .stages = {"round", "repeat, round"},
         .fault = handle_fault,
         .context = ab,
@@ -104,7 +104,6 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_cases *cases, struct 
 bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
                    struct vb_error *error) {
     comparison->live = true;
-    comparison->threshold = ab->threshold;
     for (size_t side = 0; side < 2; side++) {
         ab->sides[side].stage = side ? "checking side B" : "checking side A";
         bool finished = vb_run_cases(&ab->sides[side], cases, error);

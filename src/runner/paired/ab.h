@@ -4,11 +4,10 @@
 #include "compare/comparison.h"
 #include "runner/schedule/run.h"
 
-// Set the first two fields, and zero the rest. Each side's worker must be a process. Side A's `progress`
+// Set `sides`, and zero the rest. Each side's worker must be a process. Side A's `progress`
 // reports the paired rounds. The caller passes on the notes of both sides.
 struct vb_ab {
     struct vb_run sides[2];
-    double threshold;
 
     uint32_t rounds; // as the sides were configured
     size_t faults;   // cases that were wrong or failed on a side
@@ -17,8 +16,9 @@ struct vb_ab {
 // Opens both devices, and fills the headers of the sides' results. An error names the side.
 bool vb_ab_open(struct vb_ab *ab, struct vb_error *error);
 
-// Fills an empty comparison but for its names, sorted. A case that is wrong or fails does not make this fail.
-// If it fails once sampling has begun, the cases that were not finished are there as inconclusive.
+// Fills a comparison that has only its names and threshold, sorted. A case that is wrong or fails does not
+// make this fail. If it fails once sampling has begun, the cases that were not finished are there as
+// inconclusive.
 bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
                    struct vb_error *error);
 

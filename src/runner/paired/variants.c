@@ -15,6 +15,7 @@ struct variant_run {
     // A variant that fails while it is tried as the reference gets its record here, and is not run again. So
     // one that never ends is not waited for twice, and one whose dump is missing has no figure.
     struct vb_record failed[VB_MAX_VARIANTS];
+    struct vb_record *kept[VB_MAX_VARIANTS]; // points to those that are in use
 };
 
 static struct vb_resource *find_resource(struct vb_shader_job *shader_job, const char *name) {
@@ -147,6 +148,7 @@ static bool reject_reference(struct variant_run *job, struct vb_error *error) {
     if (!vb_case_record(&job->cases->list[job->reference], record, error))
         return false;
     vb_record_set_fault(record, &fault);
+    job->kept[job->reference] = record;
     return true;
 }
 
@@ -210,7 +212,7 @@ bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb
     bool ok = true;
     if (several || custom->dump_count)
         ok = choose_reference(&job, error);
-    run->kept = job.failed;
+    run->kept = job.kept;
     ok = ok && vb_run_cases(run, cases, error);
     run->kept = NULL;
     if (ok && several) {

@@ -3,6 +3,8 @@
 #include "base/system.h"
 #include "plan/plan.h"
 
+#include <string.h>
+
 struct vb_run vb_run_create(const struct vb_run_config *config) {
     return (struct vb_run){
         .settings = config->settings,
@@ -10,11 +12,26 @@ struct vb_run vb_run_create(const struct vb_run_config *config) {
     };
 }
 
+// A UUID is preferred unless two devices share it, because indices shift when an earlier device is lost.
+static void set_selector(struct vb_device_list *devices, size_t index) {
+    struct vb_device_info *device = &devices->list[index];
+    size_t owners = 0;
+    for (size_t i = 0; i < devices->count; i++)
+        owners += !strcmp(device->uuid, devices->list[i].uuid);
+    if (owners == 1 && device->uuid[0])
+        VB_COPY(device->selector, device->uuid);
+    else
+        VB_FORMAT(device->selector, "%zu", index);
+}
+
 bool vb_run_list_devices(const struct vb_run_config *config, struct vb_device_list *devices,
                          struct vb_error *error) {
     struct vb_run run = vb_run_create(config);
     *devices = (struct vb_device_list){0};
-    return vb_client_list_devices(&run.client, devices, error);
+    bool ok = vb_client_list_devices(&run.client, devices, error);
+    for (size_t i = 0; i < devices->count; i++)
+        set_selector(devices, i);
+    return ok;
 }
 
 static bool probe(void *client, const struct vb_case *bench_case, double *ns, struct vb_error *error) {

@@ -21,8 +21,9 @@ struct vb_run {
     struct vb_client client;
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off
     struct vb_predictor predictor; // only its `rechecks` may be set; there is always at least one
-    // If this is not NULL, it has a record for each case. One that has an id is kept in place of running it.
-    const struct vb_record *kept;
+    // If this is not NULL, it has an element for each case. Where that points to a record, the case is not
+    // run: the record is moved to the result, and left empty.
+    struct vb_record **kept;
     const char *stage; // what progress calls vb_run_cases, if that is one step of several; may be NULL
     void (*progress)(void *context, const struct vb_progress *progress); // may be NULL
     // This is called after each family with all that is finished. It may be NULL.
@@ -49,9 +50,9 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error);
 // nothing there names the machine or its user. Returns false if memory ran out.
 bool vb_run_describe(struct vb_run *run);
 
-// Adds a record for each case. A case that is wrong or fails does not make this fail, unless lost workers
-// show that the device has gone bad. If it does fail, the result keeps the finished cases, and is not
-// `complete`.
+// Gives the empty result a record for each case. A case that is wrong or fails does not make this fail,
+// unless lost workers show that the device has gone bad. If it does fail, the result keeps the finished
+// cases, and is not `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
 
 // Fails with VB_ERR_SKIP if one iteration is predicted to take longer than the run allows.

@@ -222,25 +222,15 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
     return prepare(s, s->group_size - 1, error);
 }
 
-// Copies the finished cases to a result, and derives its findings. Returns false if memory ran out.
-static bool gather(const struct schedule *s, struct vb_result *result) {
-    for (size_t i = 0; i < s->count; i++) {
-        if (s->entries[i].state != FINISHED)
-            continue;
-        struct vb_record *record = vb_result_add(result);
-        if (!record || !vb_record_copy(record, &s->entries[i].record))
-            return false;
-    }
+// Lists the finished cases in the run's result, which owns their records, and derives its findings.
+static void gather(const struct schedule *s) {
+    struct vb_result *result = &s->run->result;
+    result->record_count = 0;
+    for (size_t i = 0; i < s->count; i++)
+        if (s->entries[i].state == FINISHED)
+            result->records[result->record_count++] = s->entries[i].record;
     result->complete = s->finished == s->count;
     vb_findings_derive(result);
-    return true;
-}
-
-static void checkpoint(const struct schedule *s) {
-    struct vb_result so_far = {0};
-    if (vb_header_copy(&so_far.header, &s->run->result.header) && gather(s, &so_far))
-        s->run->checkpoint(s->run->context, &so_far);
-    vb_result_free(&so_far);
 }
 
 static bool run_families(struct schedule *s, struct vb_error *error) {
@@ -253,8 +243,10 @@ static bool run_families(struct schedule *s, struct vb_error *error) {
                 return false;
         if (!finish_group(s, error))
             return false;
-        if (s->run->checkpoint && s->finished > finished_before)
-            checkpoint(s);
+        if (s->run->checkpoint && s->finished > finished_before) {
+            gather(s);
+            s->run->checkpoint(s->run->context, &s->run->result);
+        }
     }
     return true;
 }
@@ -271,22 +263,25 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
         .random = run->settings.seed,
         .started = vb_now(),
     };
-    if (!s.entries)
+    run->result.records = calloc(cases->count, sizeof *run->result.records);
+    if (!s.entries || !run->result.records) {
+        free(s.entries);
         return vb_fail_memory(error);
-    bool ok = true;
-    for (size_t i = 0; ok && i < s.count; i++) {
+    }
+    for (size_t i = 0; i < s.count; i++) {
         s.entries[i].bench_case = &cases->list[i];
-        if (run->kept && run->kept[i].id[0]) {
-            ok = vb_record_copy(&s.entries[i].record, &run->kept[i]) || vb_fail_memory(error);
+        if (run->kept && run->kept[i]) {
+            s.entries[i].record = *run->kept[i];
+            *run->kept[i] = (struct vb_record){0};
             mark_finished(&s, &s.entries[i]);
         }
     }
     s.kept = s.finished;
-    ok = ok && run_families(&s, error);
-    if (!gather(&s, &run->result))
-        ok = vb_fail_memory(error);
+    bool ok = run_families(&s, error);
+    gather(&s);
     for (size_t i = 0; i < s.count; i++)
-        vb_record_free(&s.entries[i].record);
+        if (s.entries[i].state != FINISHED)
+            vb_record_free(&s.entries[i].record);
     free(s.entries);
     return ok;
 }

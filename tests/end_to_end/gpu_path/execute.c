@@ -111,6 +111,8 @@ static bool take_pass(struct entry *entries, size_t *count, struct vb_cases *cas
         cases->list[i] = entries[i].current;
     while (run.result.record_count)
         vb_record_free(&run.result.records[--run.result.record_count]);
+    free(run.result.records);
+    run.result.records = NULL;
     if (!vb_run_cases(&run, cases, error))
         return false;
     *count = 0;
