@@ -17,6 +17,9 @@ enum { MAX_METRICS = 256, MAX_CASES = 100000 };
 
 #define malformed(error, ...) vb_fail(error, VB_ERR_FILE, __VA_ARGS__)
 
+// The readers of a case go on after a fault, and keep the first. So their `fault` must start as VB_OK.
+#define note_fault(fault, ...) vb_error_set_first(fault, VB_ERR_FILE, __VA_ARGS__)
+
 // NULL for a key that is absent, or null, which is how some tools write that.
 static json_t *optional(const json_t *object, const char *key) {
     json_t *value = json_object_get(object, key);
@@ -24,94 +27,91 @@ static json_t *optional(const json_t *object, const char *key) {
 }
 
 // An absent or null key leaves `out` as it is.
-static bool read_string(const json_t *object, const char *key, char *out, size_t size,
-                        struct vb_error *error) {
+static void read_string(const json_t *object, const char *key, char *out, size_t size,
+                        struct vb_error *fault) {
     const json_t *value = optional(object, key);
-    if (!value)
-        return true;
-    if (!json_is_string(value))
-        return malformed(error, "\"%s\" is not text", key);
-    vb_format(out, size, "%s", json_string_value(value));
-    return true;
+    if (json_is_string(value))
+        vb_format(out, size, "%s", json_string_value(value));
+    else if (value)
+        note_fault(fault, "\"%s\" is not text", key);
 }
 
-// Some tools write 1 as 1.0. An absent or null key leaves `out` as it is.
-static bool read_whole(const json_t *object, const char *key, unsigned *out, struct vb_error *error) {
+// Some tools write 1 as 1.0. An absent, null or faulty key reads as 0.
+static unsigned read_whole(const json_t *object, const char *key, struct vb_error *fault) {
     const json_t *value = optional(object, key);
-    if (!value)
-        return true;
     double number = json_number_value(value);
-    if (!json_is_number(value) || number < 0 || number > UINT_MAX || number != floor(number))
-        return malformed(error, "\"%s\" is not a whole number", key);
-    *out = (unsigned)number;
-    return true;
+    if (json_is_number(value) && number >= 0 && number <= UINT_MAX && number == floor(number))
+        return (unsigned)number;
+    if (value)
+        note_fault(fault, "\"%s\" is not a whole number", key);
+    return 0;
 }
 
-static bool read_choice(const json_t *object, const char *key, const char *const *names, unsigned count,
-                        unsigned *out, struct vb_error *error) {
+static unsigned read_choice(const json_t *object, const char *key, const char *const *names, unsigned count,
+                            struct vb_error *fault) {
     const char *name = json_string_value(json_object_get(object, key));
-    for (*out = 0; name && *out < count; ++*out)
-        if (!strcmp(name, names[*out]))
-            return true;
-    return name ? malformed(error, "\"%s\" has the unknown value \"%s\"", key, name)
-                : malformed(error, "\"%s\" is missing, or is not text", key);
+    for (unsigned i = 0; name && i < count; i++)
+        if (!strcmp(name, names[i]))
+            return i;
+    if (name)
+        note_fault(fault, "\"%s\" has the unknown value \"%s\"", key, name);
+    else
+        note_fault(fault, "\"%s\" is missing, or is not text", key);
+    return 0;
 }
 
-static bool read_round(struct vb_metric *metric, const json_t *round, struct vb_error *error) {
+static void read_round(struct vb_metric *metric, const json_t *round, struct vb_error *fault) {
+    if (!json_is_array(round))
+        note_fault(fault, "a round is not a list of samples");
     size_t count = json_array_size(round);
     if (!count)
-        return json_is_array(round) || malformed(error, "a round is not a list of samples");
+        return;
     double *samples = malloc(count * sizeof *samples);
-    if (!samples)
-        return vb_fail_memory(error);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; samples && i < count; i++) {
         const json_t *sample = json_array_get(round, i);
         samples[i] = json_number_value(sample);
         if (!json_is_number(sample) || samples[i] < 0 || samples[i] > LARGEST_NUMBER)
-            ok = malformed(error, "a sample is negative, absurdly large or not a number");
+            note_fault(fault, "a sample is negative, absurdly large or not a number");
     }
-    ok = ok && (vb_metric_add_round(metric, samples, count) || vb_fail_memory(error));
+    if (!samples || !vb_metric_add_round(metric, samples, count))
+        vb_error_memory(fault);
     free(samples);
-    return ok;
 }
 
 static bool read_metric(struct vb_record *record, const char *name, const json_t *object,
-                        struct vb_error *error) {
+                        struct vb_error *fault) {
     const json_t *rounds = json_object_get(object, "rounds");
-    unsigned clock = VB_CLOCK_HOST;
     if (strlen(name) >= VB_NAME_SIZE)
-        return malformed(error, "its name is longer than %d bytes", VB_NAME_SIZE - 1);
+        return malformed(fault, "its name is longer than %d bytes", VB_NAME_SIZE - 1);
     if (!json_is_array(rounds))
-        return malformed(error, "\"rounds\" is missing, or is not a list");
-    if (optional(object, "clock") &&
-        !read_choice(object, "clock", vb_clock_names, VB_CLOCK_COUNT, &clock, error))
-        return false;
-    struct vb_metric *metric = vb_record_metric(record, name, "ns", (enum vb_clock)clock);
+        return malformed(fault, "\"rounds\" is missing, or is not a list");
+    struct vb_metric *metric = vb_record_metric(record, name, "ns", VB_CLOCK_HOST);
     if (!metric)
-        return vb_fail_memory(error);
+        return vb_fail_memory(fault);
+    if (optional(object, "clock"))
+        metric->clock = (enum vb_clock)read_choice(object, "clock", vb_clock_names, VB_CLOCK_COUNT, fault);
     metric->by_host = json_is_true(json_object_get(object, "by_host"));
-    bool ok = read_string(object, "unit", metric->unit, sizeof metric->unit, error) &&
-              read_string(object, "note", metric->note, sizeof metric->note, error) &&
-              read_whole(object, "invalid_samples", &metric->invalid, error);
-    for (size_t i = 0; ok && i < json_array_size(rounds); i++)
-        ok = read_round(metric, json_array_get(rounds, i), error);
-    return ok;
+    read_string(object, "unit", metric->unit, sizeof metric->unit, fault);
+    read_string(object, "note", metric->note, sizeof metric->note, fault);
+    metric->invalid = read_whole(object, "invalid_samples", fault);
+    for (size_t i = 0; !fault->code && i < json_array_size(rounds); i++)
+        read_round(metric, json_array_get(rounds, i), fault);
+    return !fault->code;
 }
 
-static bool read_metrics(struct vb_record *record, json_t *metrics, struct vb_error *error) {
+static bool read_metrics(struct vb_record *record, json_t *metrics, struct vb_error *fault) {
     if (metrics && !json_is_object(metrics))
-        return malformed(error, "\"metrics\" is not an object");
+        return malformed(fault, "\"metrics\" is not an object");
     if (json_object_size(metrics) > MAX_METRICS)
-        return malformed(error, "it has more than %d metrics", MAX_METRICS);
+        return malformed(fault, "it has more than %d metrics", MAX_METRICS);
     const char *name;
     json_t *metric;
     json_object_foreach (metrics, name, metric)
-        if (!read_metric(record, name, metric, error))
-            return vb_fail(error, error->code, "metric \"%s\": %s", name, error->message);
+        if (!read_metric(record, name, metric, fault))
+            return vb_fail(fault, fault->code, "metric \"%s\": %s", name, fault->message);
     const struct vb_metric *primary = vb_record_find(record, record->primary);
     if (vb_record_measured(record) && (!primary || !primary->round_count))
-        return malformed(error, "it is %s, but has no samples of its primary metric \"%s\"",
+        return malformed(fault, "it is %s, but has no samples of its primary metric \"%s\"",
                          vb_status_names[record->status], record->primary);
     return true;
 }
@@ -121,24 +121,22 @@ bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_err
     size_t id_length = json_string_length(json_object_get(object, "id"));
     if (!id_length || id_length >= sizeof record->id)
         return malformed(error, "\"id\" is missing, or is not text of 1 to %zu bytes", sizeof record->id - 1);
-    unsigned status = 0;
+    struct vb_error fault = {0};
+    read_string(object, "id", record->id, sizeof record->id, &fault);
+    record->revision = read_whole(object, "revision", &fault);
+    record->status = (enum vb_status)read_choice(object, "status", vb_status_names, VB_STATUS_COUNT, &fault);
+    read_string(object, "reason", record->reason, sizeof record->reason, &fault);
+    read_string(object, "cause", record->cause, sizeof record->cause, &fault);
+    record->batch = read_whole(object, "batch", &fault);
     VB_COPY(record->primary, "execute");
-    if (!read_string(object, "id", record->id, sizeof record->id, error) ||
-        !read_whole(object, "revision", &record->revision, error) ||
-        !read_choice(object, "status", vb_status_names, VB_STATUS_COUNT, &status, error) ||
-        !read_string(object, "reason", record->reason, sizeof record->reason, error) ||
-        !read_string(object, "cause", record->cause, sizeof record->cause, error) ||
-        !read_whole(object, "batch", &record->batch, error) ||
-        !read_string(object, "primary", record->primary, sizeof record->primary, error) ||
-        !read_string(work, "unit", record->work_unit, sizeof record->work_unit, error))
-        return false;
+    read_string(object, "primary", record->primary, sizeof record->primary, &fault);
+    read_string(work, "unit", record->work_unit, sizeof record->work_unit, &fault);
     record->vendor_specific = json_is_true(json_object_get(object, "vendor_specific"));
-    record->status = (enum vb_status)status;
     record->work = json_number_value(amount);
     if (work && (!json_is_number(amount) || record->work < 0 || record->work > LARGEST_NUMBER))
-        return malformed(error, "\"work\" has no \"value\" that is a number from 0 to %g", LARGEST_NUMBER);
-    if (!read_metrics(record, optional(object, "metrics"), error))
-        return false;
+        note_fault(&fault, "\"work\" has no \"value\" that is a number from 0 to %g", LARGEST_NUMBER);
+    if (fault.code || !read_metrics(record, optional(object, "metrics"), &fault))
+        return vb_fail(error, fault.code, "%s", fault.message);
     static const char *const taken[] = {"id",      "revision", "status",  "reason", "batch",          "work",
                                         "primary", "rate",     "metrics", "cause",  "vendor_specific"};
     for (size_t i = 0; i < VB_COUNT(taken); i++)
@@ -170,8 +168,8 @@ static bool read_cases(struct vb_result *result, const json_t *cases, struct vb_
 
 static bool read_document(struct vb_result *result, struct vb_error *error) {
     json_t *root = result->header.unread, *cases = json_object_get(root, "cases");
-    unsigned format = 0;
-    if (!read_whole(root, "format", &format, error) || !format)
+    unsigned format = read_whole(root, "format", &(struct vb_error){0});
+    if (!format)
         return malformed(error, "not a vkbench result: it has no \"format\" number");
     if (format > VB_RESULT_FORMAT)
         return malformed(
