@@ -13,18 +13,6 @@
 // A struct takes far more memory than "{}" does in a file, so a longer list of structs is left unread.
 enum { MAX_STRUCTS = 100000 };
 
-static const struct vb_field value_fields[] = {
-    {VB_FIELD(vb_value, name, STRING)}, {VB_FIELD(vb_value, text, STRING)}, {0}};
-static const struct vb_field value_element = {
-    .type = VB_FIELD_OBJECT, .size = sizeof(struct vb_value), .inner = value_fields};
-
-// In memory, named values are a list like any other. Returns NULL for a field that is no list.
-static const struct vb_field *element_of(const struct vb_field *field) {
-    if (field->type == VB_FIELD_VALUES)
-        return &value_element;
-    return field->type == VB_FIELD_LIST ? field->inner : NULL;
-}
-
 json_t *vb_json_number(double value) {
     if (fabs(value) < LARGEST_WHOLE && value == floor(value))
         return json_integer((json_int_t)value);
@@ -260,16 +248,23 @@ json_t *vb_schema_write_field(const struct vb_field *field, const void *data) {
 }
 
 static void free_value(const struct vb_field *field, void *at) {
-    const struct vb_field *element = element_of(field);
     if (field->type == VB_FIELD_OBJECT) {
         vb_schema_free(field->inner, at);
     } else if (field->type == VB_FIELD_STRING) {
         free(*(char **)at);
         *(char **)at = NULL;
-    } else if (element) {
+    } else if (field->type == VB_FIELD_VALUES) {
+        struct vb_values *values = at;
+        for (size_t i = 0; i < values->count; i++) {
+            free(values->list[i].name);
+            free(values->list[i].text);
+        }
+        free(values->list);
+        *values = (struct vb_values){0};
+    } else if (field->type == VB_FIELD_LIST) {
         struct vb_any_list list = vb_any_list_get(at);
         for (size_t i = 0; i < list.count; i++)
-            free_value(element, list.list + i * element->size);
+            free_value(field->inner, list.list + i * field->inner->size);
         free(list.list);
         memset(at, 0, sizeof list);
     }

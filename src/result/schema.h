@@ -1,4 +1,4 @@
-// A table of fields describes a struct once, and that table drives reading, writing, copying and freeing it.
+// A table of fields describes a struct once, and that table drives reading, writing and freeing it.
 // So a new key of the result file is a member of a struct, and a row in result/fields.c.
 #pragma once
 
