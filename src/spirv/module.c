@@ -8,13 +8,13 @@
 enum { HEADER_WORDS = 5, MAX_STEPS = 1 << 20, MAX_DEPTH = 64, MAX_GROUPS = 16 };
 
 // A fact's kind is one of these, or a decoration. The reflector needs no decoration above Offset.
-enum { FACT_DEFINITION = SpvDecorationOffset + 1, FACT_NAME, FACT_GROUP };
+enum { FACT_DEFINITION = SpvDecorationOffset + 1, FACT_NAME, FACT_GROUP, FACT_ATOMIC };
 
 // One entry of the index. The facts are a sorted list, and not a table by id, so that their memory depends on
 // the file's real size and not on the bound that it claims.
 struct vb_fact {
-    uint32_t id, member;
-    uint32_t value; // a decoration's operand, a group's id, or where the instruction starts
+    uint32_t id, member; // for an atomic, its pointer and its vb_atomic_op
+    uint32_t value;      // a decoration's operand, a group's id, or where the instruction starts
     uint16_t kind;
     bool marked;
 };
@@ -70,6 +70,12 @@ static void index_instruction(struct vb_module *module, struct vb_instruction at
         add(module, first, VB_WHOLE, second, third);
     else if (at.op == SpvOpMemberDecorate && third < FACT_DEFINITION)
         add(module, first, second, third, vb_operand(at, 4));
+    else if (at.op >= SpvOpAtomicLoad && at.op <= SpvOpAtomicXor)
+        add(module, at.op == SpvOpAtomicStore ? first : third, VB_FLOAT_EXCHANGE, FACT_ATOMIC, start);
+    else if (at.op == SpvOpAtomicFAddEXT)
+        add(module, third, VB_FLOAT_ADD, FACT_ATOMIC, start);
+    else if (at.op == SpvOpAtomicFMinEXT || at.op == SpvOpAtomicFMaxEXT)
+        add(module, third, VB_FLOAT_MIN_MAX, FACT_ATOMIC, start);
     else if (at.op == SpvOpGroupDecorate)
         for (uint32_t i = 2; i < at.count; i++)
             add(module, at.words[i], VB_WHOLE, FACT_GROUP, first);
@@ -164,6 +170,10 @@ bool vb_module_decoration(const struct vb_module *module, uint32_t id, uint32_t 
     if (fact && value)
         *value = fact->value;
     return fact != NULL;
+}
+
+bool vb_module_has_atomic(const struct vb_module *module, uint32_t pointer, enum vb_atomic_op op) {
+    return find(module, pointer, op, FACT_ATOMIC) != NULL;
 }
 
 bool vb_instruction_string(struct vb_instruction instruction, uint32_t word, char text[VB_SPIRV_NAME_SIZE]) {

@@ -1,4 +1,5 @@
-// An index of a SPIR-V module's definitions, names and decorations. Look-ups are safe on a damaged module.
+// An index of a SPIR-V module's definitions, names, decorations and atomics. Look-ups are safe on a damaged
+// module.
 #pragma once
 
 #include "spirv/reflect.h"
@@ -53,6 +54,10 @@ struct vb_instruction vb_module_definition(const struct vb_module *module, uint3
 // if there is no such decoration.
 bool vb_module_decoration(const struct vb_module *module, uint32_t id, uint32_t member,
                           SpvDecoration decoration, uint32_t *value);
+
+// Returns whether an atomic of this kind acts on the pointer. The index does not know the pointer's type, so
+// atomics on integers are under VB_FLOAT_EXCHANGE.
+bool vb_module_has_atomic(const struct vb_module *module, uint32_t pointer, enum vb_atomic_op op);
 
 // Gives the debug name of an id or a member, or "" if it has none.
 void vb_module_name(const struct vb_module *module, uint32_t id, uint32_t member,
