@@ -13,40 +13,32 @@ static json_t *context_json(const struct vb_result *result) {
                      "driver", result->header.device.driver, "complete", result->complete);
 }
 
-// Jansson's setters return nonzero if either side is NULL, so these build first and check once.
-static int add_timed(json_t *list, const struct vb_record *record, const struct vb_metric *primary) {
+// Jansson leaves out a key whose format has a "*" if its value is NULL.
+static json_t *timed_json(const struct vb_record *record, const struct vb_metric *primary) {
     struct vb_figure figure = vb_metric_figure(primary);
     json_int_t iterations = (json_int_t)primary->sample_count * VB_MAX(record->batch, 1);
-    // clang-format off
-    json_t *entry = json_pack("{ss ss ss si si si sI sf sf ss}",
-                              "name", record->id, "run_name", record->id, "run_type", "iteration",
-                              "repetitions", 1, "repetition_index", 0, "threads", 1, "iterations", iterations,
-                              "real_time", figure.median, "cpu_time", figure.median, "time_unit", "ns");
-    // clang-format on
     double rate = vb_record_rate(record);
-    int failed = 0;
-    if (rate > 0)
-        failed |= json_object_set_new(
-            entry, strcmp(record->work_unit, "B") ? "items_per_second" : "bytes_per_second", json_real(rate));
+    const char *rate_key = strcmp(record->work_unit, "B") ? "items_per_second" : "bytes_per_second";
     const char *vendor = record->vendor_specific ? "vendor-specific" : "", *caveats = vb_show_caveats(figure);
-    if (*vendor || *caveats)
-        failed |= json_object_set_new(entry, "label",
-                                      json_pack("s++", vendor, *vendor && *caveats ? ", " : "", caveats));
-    if (figure.rounds > 1)
-        failed |= json_object_set_new(entry, "spread", json_real(figure.spread));
-    return json_array_append_new(list, entry) | failed;
+    struct vb_phrase label = vb_phrase("%s%s%s", vendor, *vendor && *caveats ? ", " : "", caveats);
+    // clang-format off
+    return json_pack("{ss ss ss si si si sI sf sf ss so* ss* so*}",
+                     "name", record->id, "run_name", record->id, "run_type", "iteration",
+                     "repetitions", 1, "repetition_index", 0, "threads", 1, "iterations", iterations,
+                     "real_time", figure.median, "cpu_time", figure.median, "time_unit", "ns",
+                     rate_key, rate > 0 ? json_real(rate) : NULL,
+                     "label", *label.text ? label.text : NULL,
+                     "spread", figure.rounds > 1 ? json_real(figure.spread) : NULL);
+    // clang-format on
 }
 
-static int add_untimed(json_t *list, const struct vb_record *record, const struct vb_metric *primary) {
-    json_t *entry = json_pack("{ss ss}", "name", record->id, "status", vb_status_names[record->status]);
-    json_t *rest;
-    if (primary)
-        rest = json_pack("{ss sf ss}", "reason", "its figure is not a length of time", "value",
-                         vb_metric_figure(primary).median, "unit", primary->unit);
-    else
-        rest = json_pack("{ss}", "reason", record->reason);
-    int failed = json_object_update_new(entry, rest);
-    return json_array_append_new(list, entry) | failed;
+static json_t *untimed_json(const struct vb_record *record, const struct vb_metric *primary) {
+    const char *status = vb_status_names[record->status];
+    if (!primary)
+        return json_pack("{ss ss ss}", "name", record->id, "status", status, "reason", record->reason);
+    return json_pack("{ss ss ss sf ss}", "name", record->id, "status", status, "reason",
+                     "its figure is not a length of time", "value", vb_metric_figure(primary).median, "unit",
+                     primary->unit);
 }
 
 void vb_export_gbench(struct vb_text *out, const struct vb_result *result) {
@@ -58,9 +50,9 @@ void vb_export_gbench(struct vb_text *out, const struct vb_result *result) {
             vb_record_measured(record) ? vb_record_find(record, record->primary) : NULL;
         bool is_time = primary && !strcmp(primary->unit, "ns") && vb_metric_figure(primary).median > 0;
         if (is_time)
-            failed |= add_timed(timed, record, primary);
+            failed |= json_array_append_new(timed, timed_json(record, primary));
         else
-            failed |= add_untimed(untimed, record, primary);
+            failed |= json_array_append_new(untimed, untimed_json(record, primary));
     }
     json_t *root =
         json_pack("{so so so}", "context", context_json(result), "benchmarks", timed, "untimed", untimed);

@@ -87,16 +87,24 @@ enum vb_style vb_verdict_style(enum vb_verdict verdict) {
     return styles[verdict];
 }
 
-struct vb_word vb_show_spread(double spread) {
-    struct vb_word word;
-    VB_FORMAT(word.text, spread < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * VB_MIN(spread, 9.99));
-    return word;
+struct vb_phrase vb_show_spread(double spread) {
+    return vb_phrase("%.*f%%", spread < 0.0995 ? 1 : 0, 100 * VB_MIN(spread, 9.99));
 }
 
 const char *vb_show_caveats(struct vb_figure figure) {
     if (figure.by_host)
         return figure.drifting ? "drifting, host clock" : "host clock";
     return figure.drifting ? "drifting" : "";
+}
+
+struct vb_phrase vb_show_statuses(const struct vb_result *result, enum vb_status first) {
+    struct vb_phrase words = {""};
+    for (enum vb_status status = first; status < VB_STATUS_COUNT; status++) {
+        size_t count = vb_result_count(result, status);
+        if (count)
+            VB_EXTEND(words.text, "%s%zu %s", *words.text ? ", " : "", count, vb_status_names[status]);
+    }
+    return words;
 }
 
 struct vb_axis_words vb_axis_words_parse(const char *id) {

@@ -33,10 +33,13 @@ struct vb_cell vb_cell_metric(const struct vb_record *record, const char *name);
 enum vb_style vb_verdict_style(enum vb_verdict verdict);
 
 // Returns a percentage such as "0.4%".
-struct vb_word vb_show_spread(double spread);
+struct vb_phrase vb_show_spread(double spread);
 
 // Returns "drifting", "host clock", both, or "".
 const char *vb_show_caveats(struct vb_figure figure);
+
+// Returns the numbers of cases with each status from `first` on, such as "3 skipped, 1 wrong", or "".
+struct vb_phrase vb_show_statuses(const struct vb_result *result, enum vb_status first);
 
 enum { VB_SHOWN_AXES = 16 };
 

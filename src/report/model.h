@@ -30,7 +30,7 @@ struct vb_report_model_device {
     bool software;
     size_t shown_index;                  // that run's place in the history
     struct vb_report_model_run *history; // oldest first
-    size_t history_count;
+    size_t history_count;                // at least 1
 };
 
 // Zero is empty.

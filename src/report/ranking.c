@@ -7,13 +7,10 @@ enum { FULL_PAIRS = 60 };
 
 // `axis` is "name=value", and is `length` bytes long.
 static bool all_have(const struct vb_comparison *ranking, const char *axis, size_t length) {
-    for (size_t i = 0; i < ranking->count; i++) {
-        const char *at = ranking->list[i].id + vb_id_kernel_length(ranking->list[i].id);
-        while (*at && (strcspn(at + 1, ",") != length || strncmp(at + 1, axis, length) != 0))
-            at += 1 + strcspn(at + 1, ",");
-        if (!*at)
+    struct vb_phrase selector = vb_phrase("*/*/%.*s,*", (int)length, axis);
+    for (size_t i = 0; i < ranking->count; i++)
+        if (!vb_id_selects(ranking->list[i].id, selector.text))
             return false;
-    }
     return true;
 }
 

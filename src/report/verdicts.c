@@ -283,10 +283,6 @@ static void add_comparisons(struct vb_document *document, const struct vb_compar
         vb_document_paragraph(document, VB_BOLD, "%s", total.text);
 }
 
-void vb_view_verdicts(struct vb_document *document, const struct vb_comparison *comparisons, size_t count) {
-    add_comparisons(document, comparisons, count, &(struct verdict_limits){count, SIZE_MAX, SIZE_MAX});
-}
-
 // The folded lists are shortened first, then the changes, and only then are comparisons left out.
 static void add_comment(struct vb_document *document, const struct vb_comparison *comparisons, size_t count) {
     document->backend = &vb_markdown_backend;
@@ -311,5 +307,5 @@ void vb_report_verdicts(struct vb_document *document, enum vb_verdict_format for
     else if (format == VB_VERDICTS_MARKDOWN)
         add_comment(document, comparisons, count);
     else
-        vb_view_verdicts(document, comparisons, count);
+        add_comparisons(document, comparisons, count, &(struct verdict_limits){count, SIZE_MAX, SIZE_MAX});
 }

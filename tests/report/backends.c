@@ -42,7 +42,7 @@ static void every_view_keeps_its_content_and_escapes_it_in_every_back_end(void *
         const char *texts[3];
         vb_view_run(&document, result);
         texts[0] = take_text(&document);
-        vb_view_verdicts(&document, &comparison, 1);
+        vb_report_verdicts(&document, VB_VERDICTS_TABLE, &comparison, 1);
         texts[1] = take_text(&document);
         vb_view_overview(&document, &model);
         texts[2] = take_text(&document);

@@ -72,7 +72,8 @@ bool vb_chart_draw(const struct vb_chart *chart, const struct vb_report_model *m
     bool drawn = chart->draw(&svg, &job);
     vb_gap_describe(&job.gap, NULL, gap);
     if (drawn)
-        vb_svg_write(&svg, out, job.title, job.device ? job.device->label : NULL);
+        vb_svg_write(&svg, out,
+                     job.device ? vb_phrase("%s: %s", job.title, job.device->label).text : job.title);
     vb_text_free(&svg.body);
     return drawn;
 }

@@ -48,8 +48,10 @@ static struct call_times call_of(const struct vb_result *result) {
     return call;
 }
 
-static struct vb_word show_total(const struct call_times *call) {
-    return call->sum > 0 ? vb_show_noisy_time(call->total) : (struct vb_word){"no figures"};
+static struct vb_phrase show_total(const struct call_times *call) {
+    if (call->sum <= 0)
+        return vb_phrase("no figures");
+    return vb_show_noisy(vb_show_quantity(VB_TIME, call->total.median), call->total.spread);
 }
 
 static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const struct call_times *call) {
@@ -60,12 +62,13 @@ static void draw_stages(struct vb_svg *svg, const struct vb_scale *axis, const s
         double left = vb_scale_place(axis, before);
         before += call->stages[i];
         double width = vb_scale_place(axis, before) - left;
-        char tooltip[100];
-        VB_FORMAT(tooltip, "%s: %s", stage_names[i], vb_show_quantity(VB_TIME, call->stages[i]).text);
+        struct vb_phrase tooltip =
+            vb_phrase("%s: %s", stage_names[i], vb_show_quantity(VB_TIME, call->stages[i]).text);
         vb_svg_group(svg, (struct vb_marker){i});
-        vb_svg_bar(svg, left, svg->y, width > 3 ? width - 1 : width, 18, tooltip);
+        vb_svg_bar(svg, left, svg->y, width > 3 ? width - 1 : width, 18, tooltip.text);
         if (width > 13)
-            vb_svg_mark(svg, (struct vb_marker){i, .hollow = true}, left + width / 2, svg->y + 9, tooltip);
+            vb_svg_mark(svg, (struct vb_marker){i, .hollow = true}, left + width / 2, svg->y + 9,
+                        tooltip.text);
         vb_svg_group_end(svg);
     }
 }
@@ -126,11 +129,11 @@ bool vb_draw_first_call_steps(struct vb_svg *svg, struct vb_chart_job *job) {
         }
         struct vb_word word = vb_show_quantity(VB_TIME, time);
         double left = vb_scale_place(&axis, before), share = 100 * time / call.sum;
-        char tooltip[140];
-        VB_FORMAT(tooltip, "%s: %s", steps[i].name, vb_show_noisy_time(call.steps[i]).text);
+        struct vb_phrase tooltip =
+            vb_phrase("%s: %s", steps[i].name, vb_show_noisy(word, call.steps[i].spread).text);
         before += time;
         vb_svg_group(svg, (struct vb_marker){steps[i].stage});
-        vb_svg_bar(svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tooltip);
+        vb_svg_bar(svg, left, middle - 7, fmax(vb_scale_place(&axis, before) - left, 1), 14, tooltip.text);
         vb_svg_group_end(svg);
         vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT - 46, middle, VB_END, .max_width = 80}, word.text);
         VB_FORMAT(word.text, "%s%.0f%%", share < 1 ? "<" : "", fmax(share, 1));

@@ -103,15 +103,14 @@ static void draw_rates(struct vb_svg *svg, const struct timeline *line, size_t h
     free(rates);
     vb_svg_group(svg, rate_marker);
     vb_svg_path(svg, VB_BAND, &band);
-    vb_svg_path(svg, VB_LINE, &path);
+    vb_svg_path(svg, VB_SOLID_LINE, &path);
     for (size_t i = 0; i < line->columns; i++) {
         bool alone = (!i || columns[i - 1].rate <= 0) && columns[i + 1].rate <= 0;
         if (columns[i].rate <= 0 || (line->columns > MAX_MARKED && !alone))
             continue;
-        char tooltip[100];
-        VB_FORMAT(tooltip, "%s: %s", show_date(&line->runs[first_run(line, i)]).text,
-                  vb_show_si(columns[i].rate, unit).text);
-        vb_svg_mark(svg, rate_marker, column_x(line, i), vb_scale_place(axis, columns[i].rate), tooltip);
+        struct vb_phrase tooltip = vb_phrase("%s: %s", show_date(&line->runs[first_run(line, i)]).text,
+                                             vb_show_si(columns[i].rate, unit).text);
+        vb_svg_mark(svg, rate_marker, column_x(line, i), vb_scale_place(axis, columns[i].rate), tooltip.text);
     }
     vb_svg_group_end(svg);
 }
@@ -127,8 +126,7 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
             vb_gap_add(gap, "%s (not in the run)", label);
         return;
     }
-    struct vb_word unit;
-    VB_FORMAT(unit.text, "%s/s", record->work_unit);
+    struct vb_phrase unit = vb_phrase("%s/s", record->work_unit);
     svg->y += BETWEEN;
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, svg->y + 6, .max_width = 140, .tooltip = record->id},
                 label);
@@ -179,9 +177,7 @@ static void draw_events(struct vb_svg *svg, const struct timeline *line, enum ru
         vb_svg_mark(svg, event_markers[event], column_x(line, column), y, tooltip);
     }
     vb_svg_group_end(svg);
-    struct vb_word label;
-    VB_FORMAT(label.text, "%s: %zu", name, total);
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, label.text);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, vb_phrase("%s: %zu", name, total).text);
 }
 
 // Lists the newest few in words, because a chart that is shown as an image has no tooltips.
@@ -214,14 +210,8 @@ static void draw_dates(struct vb_svg *svg, const struct timeline *line) {
 
 bool vb_draw_history(struct vb_svg *svg, struct vb_chart_job *job) {
     size_t count = job->device->history_count;
-    if (!count) {
-        vb_text_add(job->notes, "There are no runs.");
-        return false;
-    }
     struct timeline line = {job->device, job->device->history, count, VB_MIN(count, (size_t)MAX_COLUMNS)};
-    char heading[60];
-    VB_FORMAT(heading, "Headline rates over %zu run%s", count, count > 1 ? "s" : "");
-    vb_svg_heading(svg, heading);
+    vb_svg_heading(svg, vb_phrase("Headline rates over %zu run%s", count, count > 1 ? "s" : "").text);
     vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
     double top = svg->y + 16;
     svg->y += 42;

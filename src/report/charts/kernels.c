@@ -105,10 +105,10 @@ bool vb_draw_kernels(struct vb_svg *svg, struct vb_chart_job *job) {
             struct vb_figure figure = rows[i].figures[t];
             if (!figure.rounds)
                 continue;
-            char tooltip[140];
-            VB_FORMAT(tooltip, "%s: %s", times[t].name, vb_show_noisy_time(figure).text);
+            struct vb_phrase time = vb_show_noisy(vb_show_quantity(VB_TIME, figure.median), figure.spread);
             vb_svg_mark(svg, times[t].marker, vb_scale_place(&axis, figure.median),
-                        top + ROW * ((double)i + 0.5) - times[t].lift, tooltip);
+                        top + ROW * ((double)i + 0.5) - times[t].lift,
+                        vb_phrase("%s: %s", times[t].name, time.text).text);
         }
         vb_svg_group_end(svg);
     }

@@ -58,7 +58,7 @@ static void draw_roof(struct vb_svg *svg, const struct vb_scale *x, const struct
     vb_svg_point(&path, true, vb_scale_place(x, peak / bandwidth), top);
     vb_svg_point(&path, true, VB_SVG_RIGHT, top);
     vb_svg_group(svg, (struct vb_marker){VB_COLOURS - 1});
-    vb_svg_path(svg, VB_LINE, &path);
+    vb_svg_path(svg, VB_SOLID_LINE, &path);
     vb_svg_group_end(svg);
 }
 
@@ -79,10 +79,9 @@ bool vb_draw_roofline(struct vb_svg *svg, struct vb_chart_job *job) {
     vb_scale_include(&x, peak / bandwidth * 2);
     vb_scale_include(&y, peak / 2);
     vb_scale_include(&y, peak * 1.2);
-    char heading[120];
-    VB_FORMAT(heading, "The f32 roof: %s and %s", vb_show_si(bandwidth, "B/s").text,
-              vb_show_si(peak, "FLOP/s").text);
-    vb_svg_heading(svg, heading);
+    vb_svg_heading(svg, vb_phrase("The f32 roof: %s and %s", vb_show_si(bandwidth, "B/s").text,
+                                  vb_show_si(peak, "FLOP/s").text)
+                            .text);
     vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
     svg->y += 4;
     vb_scales_draw(svg, &x, &y, 220);

@@ -11,17 +11,10 @@ void vb_noise_include(struct vb_scale *scale, double value, double spread) {
     vb_scale_include(scale, value * (1 + vb_noise(spread)));
 }
 
-static struct vb_word show_noise(double spread) {
-    struct vb_word word = {""};
+struct vb_phrase vb_show_noisy(struct vb_word value, double spread) {
     if (spread > 0)
-        VB_FORMAT(word.text, " ±%.*f%%", spread < 0.2, 50 * fmin(spread, 19.98));
-    return word;
-}
-
-struct vb_word vb_show_noisy_time(struct vb_figure time) {
-    struct vb_word word;
-    VB_FORMAT(word.text, "%s%s", vb_show_quantity(VB_TIME, time.median).text, show_noise(time.spread).text);
-    return word;
+        return vb_phrase("%s ±%.*f%%", value.text, spread < 0.2, 50 * fmin(spread, 19.98));
+    return vb_phrase("%s", value.text);
 }
 
 void vb_series_add(struct vb_series *series, struct vb_point point, struct vb_chart_gap *gap) {
@@ -62,7 +55,7 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series) {
         }
     }
     vb_svg_group(svg, series->marker);
-    vb_svg_path(svg, series->marker.hollow ? VB_DASHED_LINE : VB_LINE, &line);
+    vb_svg_path(svg, series->marker.hollow ? VB_DASHED_LINE : VB_SOLID_LINE, &line);
     vb_svg_path(svg, VB_WHISKER, &whiskers);
     for (size_t i = 0; i < series->count; i++) {
         const struct vb_point *point = &series->points[i];
@@ -70,10 +63,10 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series) {
             continue;
         struct vb_word value = y->quantity == VB_AMOUNT ? vb_show_si(point->y, series->unit)
                                                         : vb_show_quantity(y->quantity, point->y);
-        char tooltip[640];
-        VB_FORMAT(tooltip, "%s%s: %s, %s", value.text, show_noise(point->spread).text, series->name,
-                  point->record->id);
-        vb_svg_mark(svg, series->marker, vb_scale_place(x, point->x), vb_scale_place(y, point->y), tooltip);
+        struct vb_phrase tooltip = vb_show_noisy(value, point->spread);
+        VB_EXTEND(tooltip.text, ": %s, %s", series->name, point->record->id);
+        vb_svg_mark(svg, series->marker, vb_scale_place(x, point->x), vb_scale_place(y, point->y),
+                    tooltip.text);
     }
     vb_svg_group_end(svg);
 }

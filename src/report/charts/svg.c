@@ -19,17 +19,13 @@ static const char stylesheet[] =
     ".vbc .v0{color:var(--c0)}.vbc .v1{color:var(--c1)}.vbc .v2{color:var(--c2)}"
     ".vbc .v3{color:var(--c3)}.vbc .v4{color:var(--c4)}.vbc .v5{color:var(--c5)}";
 
-void vb_svg_write(const struct vb_svg *svg, struct vb_text *out, const char *name, const char *device) {
+void vb_svg_write(const struct vb_svg *svg, struct vb_text *out, const char *title) {
     double height = svg->y + 8;
     vb_text_add(out,
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"vbc\" role=\"img\" width=\"%d\" "
                 "height=\"%.0f\" viewBox=\"0 0 %d %.0f\"><title>",
                 VB_SVG_WIDTH, height, VB_SVG_WIDTH, height);
-    vb_add_xml(out, name);
-    if (device) {
-        vb_text_add(out, ": ");
-        vb_add_xml(out, device);
-    }
+    vb_add_xml(out, title);
     vb_text_add(out,
                 "</title><style>%s</style>\n<rect class=\"vp\" width=\"100%%\" height=\"100%%\" rx=\"6\"/>",
                 stylesheet);
@@ -78,9 +74,7 @@ static void add_without_middle(struct vb_text *out, const char *text, double max
         used += byte_width(tail[-1]);
     while (vb_continues_character(*tail))
         tail++;
-    char start[512];
-    VB_FORMAT(start, "%.*s…", (int)(head - text), text);
-    vb_add_xml(out, start);
+    vb_add_xml(out, vb_phrase("%.*s…", (int)(head - text), text).text);
     vb_add_xml(out, tail);
 }
 
@@ -111,15 +105,15 @@ void vb_svg_heading(struct vb_svg *svg, const char *text) {
 
 void vb_svg_device(struct vb_svg *svg, double x, const struct vb_report_model_device *device,
                    const char *note, const char *tooltip) {
-    char right[80];
-    VB_FORMAT(right, "%s%s%s", device->software ? "software" : "", device->software && *note ? ", " : "",
-              note);
+    struct vb_phrase right =
+        vb_phrase("%s%s%s", device->software ? "software" : "", device->software && *note ? ", " : "", note);
     double y = svg->y + VB_SVG_LINE / 2.0;
-    vb_svg_text(svg, (struct vb_label){x, y, .max_width = VB_SVG_RIGHT - x - vb_svg_text_width(right) - 6},
+    vb_svg_text(svg,
+                (struct vb_label){x, y, .max_width = VB_SVG_RIGHT - x - vb_svg_text_width(right.text) - 6},
                 device->label);
-    if (*right)
+    if (*right.text)
         vb_svg_text(svg, (struct vb_label){VB_SVG_RIGHT, y, VB_END, .muted = true, .tooltip = tooltip},
-                    right);
+                    right.text);
     svg->y += VB_SVG_LINE;
 }
 
@@ -168,7 +162,7 @@ void vb_svg_point(struct vb_text *path, bool joined, double x, double y) {
 
 void vb_svg_path(struct vb_svg *svg, enum vb_stroke stroke, struct vb_text *path) {
     static const char *const strokes[] = {
-        [VB_LINE] = "stroke-width=\"2\"",
+        [VB_SOLID_LINE] = "stroke-width=\"2\"",
         [VB_DASHED_LINE] = "stroke-width=\"2\" stroke-dasharray=\"5 3\"",
         [VB_WHISKER] = "stroke-width=\"1.2\"",
         [VB_BAND] = "stroke-width=\"4\" opacity=\".3\"",

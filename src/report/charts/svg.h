@@ -1,6 +1,7 @@
 // Draws text, lines, marks, bars and legends. A chart is laid out from the top down.
 #pragma once
 
+#include "report/figures.h"
 #include "report/model.h"
 
 // At this width, text of 14 units is still 10.5 px on a phone that is 360 px wide.
@@ -13,8 +14,8 @@ struct vb_svg {
     double legend_x; // where the next entry of a legend goes; 0 starts a new line
 };
 
-// Appends the whole element to `out`. Its title is `name`, followed by `device` unless that is NULL.
-void vb_svg_write(const struct vb_svg *svg, struct vb_text *out, const char *name, const char *device);
+// Appends the whole element to `out`.
+void vb_svg_write(const struct vb_svg *svg, struct vb_text *out, const char *title);
 
 enum vb_anchor { VB_START, VB_MIDDLE, VB_END };
 
@@ -60,7 +61,7 @@ void vb_svg_bar(struct vb_svg *svg, double x, double y, double width, double hei
 void vb_svg_point(struct vb_text *path, bool joined, double x, double y);
 
 // Draws the path and frees it.
-enum vb_stroke { VB_LINE, VB_DASHED_LINE, VB_WHISKER, VB_BAND };
+enum vb_stroke { VB_SOLID_LINE, VB_DASHED_LINE, VB_WHISKER, VB_BAND };
 void vb_svg_path(struct vb_svg *svg, enum vb_stroke stroke, struct vb_text *path);
 
 // Adds an entry to the legend, on a new line if it does not fit.

@@ -92,7 +92,7 @@ static void draw_legend(struct vb_svg *svg, const struct vb_report_model_device 
     vb_svg_point(&line, false, VB_SVG_LEFT, y);
     vb_svg_point(&line, true, VB_SVG_LEFT + 29, y);
     vb_svg_group(svg, series->marker);
-    vb_svg_path(svg, series->marker.hollow ? VB_DASHED_LINE : VB_LINE, &line);
+    vb_svg_path(svg, series->marker.hollow ? VB_DASHED_LINE : VB_SOLID_LINE, &line);
     vb_svg_mark(svg, series->marker, VB_SVG_LEFT + 14.5, y, NULL);
     vb_svg_group_end(svg);
     struct vb_word note = {""};

@@ -34,15 +34,8 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
 
 static void add_counts(struct vb_document *document, const struct vb_result *result) {
     struct vb_cell cell = vb_cell_text(vb_phrase("%zu verified", vb_result_count(result, VB_VERIFIED)).text);
-    char note[256] = "";
-    for (enum vb_status status = VB_UNCHECKED; status < VB_STATUS_COUNT; status++) {
-        size_t count = vb_result_count(result, status);
-        if (count)
-            VB_EXTEND(note, "%s%zu %s", *note ? ", " : "", count, vb_status_names[status]);
-        if (count && status >= VB_WRONG)
-            cell.tag = "faults";
-    }
-    add_noted(document, cell, note);
+    cell.tag = vb_result_count(result, VB_WRONG) || vb_result_count(result, VB_FAILED) ? "faults" : NULL;
+    add_noted(document, cell, vb_show_statuses(result, VB_UNCHECKED).text);
 }
 
 static void add_noise(struct vb_document *document, const struct vb_result *result) {

@@ -6,8 +6,8 @@
 // Where room is scarce, a longer list of skips gives only each case's axes.
 enum { MOST_DETAILED_SKIPS = 6 };
 
-// Returns an object that maps each cause of skip to the indices of its records, or NULL if memory ran out.
-static json_t *group_skips(const struct vb_result *result) {
+// Returns an object that maps each cause of skip to the indices of its records.
+static json_t *group_skips(struct vb_document *document, const struct vb_result *result) {
     json_t *groups = json_object();
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
@@ -16,10 +16,8 @@ static json_t *group_skips(const struct vb_result *result) {
         const char *cause = record->cause[0] ? record->cause : record->reason;
         if (!json_object_get(groups, cause))
             json_object_set_new_nocheck(groups, cause, json_array());
-        if (json_array_append_new(json_object_get(groups, cause), json_integer((json_int_t)i))) {
-            json_decref(groups);
-            return NULL;
-        }
+        if (json_array_append_new(json_object_get(groups, cause), json_integer((json_int_t)i)))
+            document->text.failed = true;
     }
     return groups;
 }
@@ -67,9 +65,8 @@ static void add_skip_group(struct vb_document *document, const struct vb_result 
 }
 
 static void add_skips(struct vb_document *document, const struct vb_result *result) {
-    json_t *groups = group_skips(result), *group;
+    json_t *groups = group_skips(document, result), *group;
     const char *cause;
-    document->text.failed |= !groups;
     if (json_object_size(groups))
         vb_document_add(document, (struct vb_block){VB_HEADING, "Skipped"});
     json_object_foreach (groups, cause, group)

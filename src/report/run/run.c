@@ -153,18 +153,15 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
 }
 
 static void add_totals(struct vb_document *document, const struct vb_result *result) {
-    char counts[160] = "";
     enum vb_style style = result->complete ? VB_PLAIN : VB_YELLOW;
-    for (enum vb_status status = 0; status < VB_STATUS_COUNT; status++) {
-        size_t count = vb_result_count(result, status);
-        if (count)
-            VB_EXTEND(counts, "%s %zu %s", *counts ? "," : ":", count, vb_status_names[status]);
-        if (count && status >= VB_WRONG)
-            style = VB_RED;
-    }
+    if (vb_result_count(result, VB_WRONG) || vb_result_count(result, VB_FAILED))
+        style = VB_RED;
     vb_document_add(document, (struct vb_block){VB_SPACE});
-    vb_document_paragraph(document, style, "%zu case%s%s.%s", result->record_count,
-                          result->record_count == 1 ? "" : "s", counts,
+    struct vb_phrase cases =
+        vb_phrase("%zu case%s", result->record_count, result->record_count == 1 ? "" : "s");
+    if (result->record_count)
+        VB_EXTEND(cases.text, ": %s", vb_show_statuses(result, VB_VERIFIED).text);
+    vb_document_paragraph(document, style, "%s.%s", cases.text,
                           result->complete ? "" : " The run was not completed.");
     add_noise(document, result);
 }
