@@ -1,7 +1,6 @@
 #include "gpu/device.h"
 
 #include "gpu/features.h"
-#include "plan/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +14,13 @@ bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct 
 void vb_gpu_notify(const struct vb_gpu *gpu, enum vb_gpu_event event) {
     if (gpu->listener)
         gpu->listener(gpu->context, event);
+}
+
+static bool choose_physical(struct vb_gpu *gpu, const char *wanted, struct vb_error *error) {
+    if (!gpu->instance.handle && !vb_instance_create(&gpu->instance, error))
+        return false;
+    gpu->physical = vb_instance_pick(&gpu->instance, wanted, error);
+    return gpu->physical != NULL;
 }
 
 static bool choose_family(struct vb_gpu *gpu, int wanted, struct vb_error *error) {
@@ -44,10 +50,9 @@ static int second_family(const struct vb_gpu *gpu) {
 
 // `second` is the family of a second queue, or -1.
 static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, struct vb_error *error) {
-    static const bool none[VB_FEATURE_COUNT];
     const struct vb_physical *physical = gpu->physical;
     struct vb_features features;
-    vb_features_request(&features, physical->extensions, physical->caps.has, wanted ? wanted : none);
+    vb_features_request(&features, physical->extensions, physical->caps.has, wanted);
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
         .queueFamilyIndex = gpu->family,
@@ -140,41 +145,34 @@ static bool create_second_queue(const struct vb_gpu *gpu, uint32_t family, struc
                               .borrows_device = true,
                               .wait_limit = gpu->wait_limit};
     vkGetDeviceQueue(gpu->device, family, family == gpu->family ? 1 : 0, &second->queue);
-    if (create_submit_objects(second, error))
-        return true;
-    vb_gpu_destroy(second);
-    return false;
+    return create_submit_objects(second, error);
 }
 
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_gpu_params *params, struct vb_error *error) {
-    const struct vb_physical *physical = params->physical;
-    *gpu = (struct vb_gpu){.physical = physical, .wait_limit = params->wait_limit};
-    // On a software device, polling would take a core from the kernel that it waits for.
-    gpu->poll = physical->caps.type != VB_SOFTWARE;
-    if (!choose_family(gpu, params->family, error))
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, struct vb_gpu *second_queue,
+                   struct vb_error *error) {
+    if (!gpu->physical && !choose_physical(gpu, settings->device, error))
         return false;
-    int second = params->second_queue ? second_family(gpu) : -1;
-    VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                     .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
-    bool ok = create_device(gpu, second, params->wanted, error);
+    gpu->wait_limit = settings->wait_limit;
+    // On a software device, polling would take a core from the kernel that it waits for.
+    gpu->poll = gpu->physical->caps.type != VB_SOFTWARE;
+    if (!choose_family(gpu, settings->queue_family, error))
+        return false;
+    int second = second_queue ? second_family(gpu) : -1;
+    bool ok = create_device(gpu, second, settings->wanted, error);
     // Creating this layout now keeps it out of the times of allocation and pipeline creation.
     ok = ok && vb_gpu_layout(gpu, &vb_kernel_layout, error);
     ok = ok && create_submit_objects(gpu, error);
-    if (ok && params->timestamps && physical->families[gpu->family].timestampValidBits)
-        ok = VB_CREATE(gpu, error, vkCreateQueryPool, &queries, &gpu->timestamps);
     if (ok && second >= 0)
-        ok = create_second_queue(gpu, (uint32_t)second, params->second_queue, error);
-    if (!ok)
-        vb_gpu_destroy(gpu);
+        ok = create_second_queue(gpu, (uint32_t)second, second_queue, error);
     return ok;
 }
 
 void vb_gpu_destroy(struct vb_gpu *gpu) {
-    if (!gpu->device || gpu->stuck)
-        return;
-    vkDestroyFence(gpu->device, gpu->fence, NULL);
-    vkDestroyCommandPool(gpu->device, gpu->commands, NULL);
-    if (!gpu->borrows_device) {
+    VB_DESTROY(gpu, vkDestroyFence, &gpu->fence);
+    VB_DESTROY(gpu, vkDestroyCommandPool, &gpu->commands);
+    if (gpu->stuck) {
+        gpu->instance.handle = VK_NULL_HANDLE; // its device still exists, so it cannot be destroyed
+    } else if (gpu->device && !gpu->borrows_device) {
         vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
         while (gpu->layouts) {
             struct vb_layout *layout = gpu->layouts;
@@ -186,6 +184,7 @@ void vb_gpu_destroy(struct vb_gpu *gpu) {
         }
         vkDestroyQueryPool(gpu->device, gpu->timestamps, NULL);
         vkDestroyDevice(gpu->device, NULL);
+        gpu->device = VK_NULL_HANDLE;
     }
-    *gpu = (struct vb_gpu){0};
+    vb_instance_destroy(&gpu->instance);
 }

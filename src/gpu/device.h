@@ -1,8 +1,9 @@
 // A logical device with one compute queue, and the objects that last as long as the device does.
 #pragma once
 
-#include "gpu/physical.h"
+#include "gpu/instance.h"
 #include "plan/program.h"
+#include "plan/settings.h"
 
 // The events that a device reports to its listener. Each shows that the driver is still responding.
 enum vb_gpu_event { VB_COMPILE_BEGINS, VB_COMPILE_ENDS, VB_WORK_ENDS };
@@ -22,11 +23,12 @@ struct vb_gpu {
     VkQueue queue;
     VkCommandPool commands;
     VkFence fence;
-    VkQueryPool timestamps;    // two queries; null if the queue has no timestamps or none were asked for
-    struct vb_layout *layouts; // see vb_gpu_layout
-    VkPipelineCache cache;     // see gpu/cache.h
-    bool poll;                 // wait by polling the fence, not by blocking on it
-    bool borrows_device;       // this is a second queue, which owns only its command pool and its fence
+    struct vb_instance instance; // empty if `physical` belongs to another device's instance
+    VkQueryPool timestamps;      // two queries, which vb_timer_calibrate creates if the queue has timestamps
+    struct vb_layout *layouts;   // see vb_gpu_layout
+    VkPipelineCache cache;       // see gpu/cache.h
+    bool poll;                   // wait by polling the fence, not by blocking on it
+    bool borrows_device;         // this is a second queue, which owns only its command pool and its fence
     // A submit counts as hung after the first of these times that is not 0, or else after a default time.
     double wait_limit;        // the user's limit for any submit
     double iteration_timeout; // that of the plan whose iterations are being submitted
@@ -37,19 +39,14 @@ struct vb_gpu {
     void *context;
 };
 
-struct vb_gpu_params {
-    const struct vb_physical *physical;
-    int family;         // or VB_ANY_QUEUE_FAMILY
-    const bool *wanted; // the features to request (see vb_features_request), or NULL for none
-    bool timestamps;
-    double wait_limit;
-    // If this is not NULL, it receives the same device with a second compute queue, from the same family if
-    // possible. It is left untouched if there is no second queue. Destroy it before the device.
-    struct vb_gpu *second_queue;
-};
-
-// If creation fails, nothing is left to destroy.
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_gpu_params *params, struct vb_error *error);
+// Creates the device that `settings` names, and the instance for it. Zero `gpu` first, and destroy it even if
+// this fails. The caller may create its `instance` beforehand, or set its `physical` to that of another
+// device.
+//
+// If `second_queue` is not NULL, it receives the same device with a second compute queue, from the same
+// family if possible. It is left untouched if there is no second queue. Destroy it before the device.
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, struct vb_gpu *second_queue,
+                   struct vb_error *error);
 void vb_gpu_destroy(struct vb_gpu *gpu);
 
 // Returns the pipeline layout for `plan`, or NULL on failure. The device creates each layout once, and owns

@@ -54,7 +54,7 @@ static bool list_devices(struct vb_instance *instance, struct vb_error *error) {
         return vb_fail_memory(error);
     instance->device_count = count;
     for (uint32_t i = 0; i < count; i++)
-        if (!vb_physical_query(&instance->devices[i], handles[i], i, error))
+        if (!vb_physical_query(&instance->devices[i], handles[i], error))
             return false;
     return true;
 }
@@ -94,11 +94,11 @@ void vb_instance_destroy(struct vb_instance *instance) {
     *instance = (struct vb_instance){0};
 }
 
-static bool is_named(const struct vb_physical *device, const char *wanted) {
+static bool is_named(const struct vb_physical *device, uint32_t index, const char *wanted) {
     // One or two digits are an index, but a longer number such as "4090" is part of a name.
     size_t length = strlen(wanted);
     if (length <= 2 && strspn(wanted, "0123456789") == length)
-        return strtoul(wanted, NULL, 10) == device->index;
+        return strtoul(wanted, NULL, 10) == index;
     return vb_contains_nocase(device->properties.deviceName, wanted) ||
            vb_contains_nocase(device->driver, wanted) ||
            (length >= 8 && vb_contains_nocase(device->uuid, wanted));
@@ -119,7 +119,7 @@ static const struct vb_physical *pick_named(const struct vb_instance *instance, 
     const struct vb_physical *match = NULL;
     uint32_t matches = 0;
     for (uint32_t i = 0; i < instance->device_count; i++)
-        if (is_named(&instance->devices[i], wanted)) {
+        if (is_named(&instance->devices[i], i, wanted)) {
             match = &instance->devices[i];
             matches++;
         }
@@ -131,7 +131,7 @@ static const struct vb_physical *pick_named(const struct vb_instance *instance, 
                  wanted);
     for (uint32_t i = 0; i < instance->device_count; i++) {
         const struct vb_physical *device = &instance->devices[i];
-        if (!matches || is_named(device, wanted))
+        if (!matches || is_named(device, i, wanted))
             vb_error_set(error, VB_ERR_USAGE, "%s\n  %u  %s, %s, %s", error->message, i,
                          device->properties.deviceName, device->driver, device->uuid);
     }

@@ -168,9 +168,8 @@ static void query_properties(struct vb_physical *device) {
         caps->has[VB_SUBGROUP_SIZE_CONTROL] = false;
 }
 
-bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
-                       struct vb_error *error) {
-    *device = (struct vb_physical){.handle = handle, .index = index};
+bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, struct vb_error *error) {
+    *device = (struct vb_physical){.handle = handle};
     vkGetPhysicalDeviceProperties(handle, &device->properties);
     vkGetPhysicalDeviceMemoryProperties(handle, &device->memory);
     // Ask for the count first, because SwiftShader fills a longer array with copies of its one family.

@@ -6,7 +6,6 @@
 
 struct vb_physical {
     VkPhysicalDevice handle;
-    uint32_t index;
     const char *unusable; // why the device cannot be used, or NULL; if set, the rest may be incomplete
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
@@ -21,8 +20,7 @@ struct vb_physical {
 };
 
 // Fills `device`. The caller frees its list of extensions, even if this fails.
-bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, uint32_t index,
-                       struct vb_error *error);
+bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, struct vb_error *error);
 
 // Returns the first of the `allowed` memory types that has all the `needed` flags, or -1. The specification
 // orders the types so that the first is the best.

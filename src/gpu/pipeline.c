@@ -87,10 +87,8 @@ bool vb_pipeline_create(struct vb_gpu *gpu, struct vb_pipeline *pipeline, struct
     double start = vb_now();
     bool ok = VB_CREATE(gpu, error, vkCreateShaderModule, &info, &module);
     *pipeline = (struct vb_pipeline){.module_ns = vb_now() - start};
-    if (ok) {
-        ok = create_from_module(gpu, pipeline, module, params, error);
-        vkDestroyShaderModule(gpu->device, module, NULL);
-    }
+    ok = ok && create_from_module(gpu, pipeline, module, params, error);
+    VB_DESTROY(gpu, vkDestroyShaderModule, &module);
     vb_gpu_notify(gpu, VB_COMPILE_ENDS);
     return ok;
 }

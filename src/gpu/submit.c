@@ -1,7 +1,6 @@
 #include "gpu/submit.h"
 
 #include "base/system.h"
-#include "plan/settings.h"
 
 // The listener is notified only after a wait this long, which makes the cost of notifying it negligible.
 #define LONG_WAIT (100 * VB_MS)

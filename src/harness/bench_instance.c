@@ -8,7 +8,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 // A large batch gains little if each iteration has its own reset and timestamps, as with cold caches.
 enum { MAX_BATCH = 4096, MAX_GROWTH = 32, MAX_ISOLATED_BATCH = 8 };
@@ -39,15 +38,15 @@ struct vb_bench_instance {
     bool out_of_memory; // a sample could not be stored, which fails the round
 };
 
-static void add_round(struct vb_bench_instance *instance, const char *name, const char *unit,
-                      enum vb_clock clock, const double *samples, size_t count) {
-    struct vb_metric *metric = vb_record_metric(&instance->record, name, unit, clock);
+static void add_round(struct vb_bench_instance *instance, const char *name, enum vb_clock clock,
+                      const double *samples, size_t count) {
+    struct vb_metric *metric = vb_record_metric(&instance->record, name, "ns", clock);
     if (!metric || (count && !vb_metric_add_round(metric, samples, count)))
         instance->out_of_memory = true;
 }
 
 static void add_host_time(struct vb_bench_instance *instance, const char *name, double ns) {
-    add_round(instance, name, "ns", VB_CLOCK_HOST, &ns, 1);
+    add_round(instance, name, VB_CLOCK_HOST, &ns, 1);
 }
 
 // Gives the faster of two samples, so that one interruption does not decide anything.
@@ -196,8 +195,8 @@ static bool measure_execute(struct vb_bench_instance *instance, struct vb_error 
             device[valid++] = iteration.device;
     }
     instance->invalid_samples += (uint32_t)(taken - valid);
-    add_round(instance, "execute", "ns", VB_CLOCK_DEVICE, device, valid);
-    add_round(instance, HOST_EXECUTE, "ns", VB_CLOCK_HOST, host, taken);
+    add_round(instance, "execute", VB_CLOCK_DEVICE, device, valid);
+    add_round(instance, HOST_EXECUTE, VB_CLOCK_HOST, host, taken);
     return true;
 }
 
@@ -245,10 +244,6 @@ static void add_details(struct vb_bench_instance *instance) {
     const struct vb_workload *workload = &kernel->workload;
     struct vb_details *details = &instance->record.details;
     details->has_observed = true;
-    for (size_t i = 0; i < VB_MAX_OBSERVATIONS && kernel->job.observed[i].name[0]; i++)
-        if (!kernel->job.observed[i].unit[0])
-            vb_values_set_number(&details->observed, kernel->job.observed[i].name,
-                                 kernel->job.observed[i].value);
     if (instance->warm_up.count) {
         details->warm_up.ns = vb_round5(instance->warm_up.total_ns);
         details->warm_up.count = instance->warm_up.count;
@@ -303,21 +298,20 @@ static void finish_kernel(struct vb_bench_instance *instance) {
 
 // Returns whether `verify` reports a metric, in which case every round is verified.
 static bool measures_itself(const struct vb_job *job) {
-    for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++)
-        if (job->observed[i].unit[0])
+    for (size_t i = 0; i < job->readings.count; i++)
+        if (job->readings.list[i].kind == VB_READING_METRIC)
             return true;
     return false;
 }
 
 static bool verify_round(struct vb_bench_instance *instance, struct vb_error *error) {
-    struct vb_job *job = &instance->kernel.job;
-    memset(job->observed, 0, sizeof job->observed);
+    struct vb_readings *readings = &instance->kernel.job.readings;
+    readings->count = 0;
     if (!vb_kernel_verify(&instance->kernel, error))
         return false;
-    for (const struct vb_observation *seen = job->observed; seen < job->observed + VB_MAX_OBSERVATIONS;
-         seen++)
-        if (seen->unit[0])
-            add_round(instance, seen->name, seen->unit, VB_CLOCK_DEVICE, &seen->value, 1);
+    for (size_t i = 0; i < readings->count; i++)
+        if (!vb_reading_store(&instance->record, &readings->list[i], &readings->list[i].value, 1))
+            return vb_fail_memory(error);
     return true;
 }
 

@@ -6,25 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool vb_application_open(struct vb_application *application, const struct vb_settings *settings,
-                         struct vb_gpu *second_queue, struct vb_error *error) {
-    if (!application->instance.handle && !vb_instance_create(&application->instance, error))
-        return false;
-    const struct vb_physical *physical = vb_instance_pick(&application->instance, settings->device, error);
-    if (!physical)
-        return false;
-    struct vb_gpu_params params = {physical, settings->queue_family, .wait_limit = settings->wait_limit,
-                                   .second_queue = second_queue};
-    return vb_gpu_create(&application->gpu, &params, error);
-}
-
-void vb_application_close(struct vb_application *application) {
-    vb_gpu_destroy(&application->gpu);
-    if (application->gpu.stuck)
-        application->instance.handle = VK_NULL_HANDLE; // its device still exists, so it cannot be destroyed
-    vb_instance_destroy(&application->instance);
-}
-
 bool vb_call_prepare(struct vb_call *call, const struct vb_case *bench_case, uint32_t seed,
                      struct vb_error *error) {
     static const struct vb_caps minimum_limits = {
@@ -52,11 +33,9 @@ bool vb_call_prepare(struct vb_call *call, const struct vb_case *bench_case, uin
 }
 
 void vb_call_destroy(struct vb_call *call) {
-    if (call->workload.gpu) {
-        vb_commands_free(call->workload.gpu, &call->commands);
-        vb_staging_destroy(&call->staging);
-        vb_workload_destroy(&call->workload);
-    }
+    vb_commands_free(call->workload.gpu, &call->commands);
+    vb_staging_destroy(&call->staging);
+    vb_workload_destroy(&call->workload);
     for (size_t i = 0; i < VB_MAX_BUFFERS; i++)
         free(call->job.data[i]);
     vb_job_free(&call->job);

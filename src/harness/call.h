@@ -2,21 +2,7 @@
 // because opening one calibrates clocks and fills buffers, and so pays the first call's costs too early.
 #pragma once
 
-#include "gpu/instance.h"
 #include "harness/workload.h"
-#include "plan/settings.h"
-
-// An instance and a device without timestamps. Zero it before use.
-struct vb_application {
-    struct vb_instance instance;
-    struct vb_gpu gpu;
-};
-
-// Creates the instance unless it exists, and then the device that `settings` names. For `second_queue`, which
-// may be NULL, see vb_gpu_params. Close the application even if this fails.
-bool vb_application_open(struct vb_application *application, const struct vb_settings *settings,
-                         struct vb_gpu *second_queue, struct vb_error *error);
-void vb_application_close(struct vb_application *application);
 
 // Zero a call before use, and do not move it once it is prepared.
 struct vb_call {

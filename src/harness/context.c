@@ -32,33 +32,32 @@ static bool create_evictor(struct vb_context *context, struct vb_error *error) {
     return vb_workload_poison(evictor, &context->staging.commands, true, error);
 }
 
+// Creates what running a plan needs, beyond the device.
+static bool prepare_to_run(struct vb_context *context, struct vb_error *error) {
+    bool ok = vb_cache_create(&context->gpu, context->settings.pipeline_cache, &context->notes, error);
+    ok = ok && vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error);
+    ok = ok && vb_timer_calibrate(&context->timer, &context->gpu, error);
+    if (ok && context->settings.sampling.cold_cache)
+        ok = create_evictor(context, error);
+    return ok;
+}
+
 bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error) {
     *context = (struct vb_context){.settings = *settings};
-    if (!vb_instance_create(&context->instance, error))
-        return false;
-    const struct vb_physical *physical = vb_instance_pick(&context->instance, settings->device, error);
+    bool ok = vb_gpu_create(&context->gpu, settings, NULL, error);
+    const struct vb_physical *physical = context->gpu.physical;
     if (!physical)
         return false;
     context->caps = physical->caps;
     for (size_t i = VB_FIRST_FEATURE_ON_REQUEST; i < VB_FEATURE_COUNT; i++)
         context->caps.has[i] &= settings->wanted[i];
     context->settings.sampling.warm_up_ns = vb_warm_up_limit(settings, &context->caps);
-    struct vb_gpu_params params = {physical, settings->queue_family, settings->wanted, .timestamps = true,
-                                   .wait_limit = settings->wait_limit};
-    bool ok = vb_gpu_create(&context->gpu, &params, error);
-    if (ok && !settings->sampling.rounds)
-        return true;
-    ok = ok && vb_cache_create(&context->gpu, settings->pipeline_cache, &context->notes, error);
-    ok = ok && vb_staging_create(&context->staging, &context->gpu, 16 * VB_MIB, error);
-    ok = ok && vb_timer_calibrate(&context->timer, &context->gpu, error);
-    if (ok && settings->sampling.cold_cache)
-        ok = create_evictor(context, error);
-    if (ok)
-        return true;
-    if (error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
+    if (ok && settings->sampling.rounds)
+        ok = prepare_to_run(context, error);
+    if (!ok && error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
         vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,
                      error->message);
-    return false;
+    return ok;
 }
 
 void vb_context_close(struct vb_context *context) {
@@ -70,14 +69,11 @@ void vb_context_close(struct vb_context *context) {
     context->host_copies = NULL;
     vb_staging_destroy(&context->staging);
     vb_gpu_destroy(&context->gpu);
-    if (context->gpu.stuck)
-        context->instance.handle = VK_NULL_HANDLE; // its device still exists, so it cannot be destroyed
-    vb_instance_destroy(&context->instance);
 }
 
 bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device) {
     const struct vb_timer *timer = &context->timer;
-    bool ok = vb_describe_device(device, &context->instance, context->gpu.physical);
+    bool ok = vb_describe_device(device, &context->gpu.instance, context->gpu.physical);
     device->queue_family = context->gpu.family;
     device->has_queue_family = true;
     VB_COPY(device->wait, context->gpu.poll ? "poll" : "block");

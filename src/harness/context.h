@@ -1,12 +1,9 @@
 // A context holds what all cases of a run share: one device, one queue, a pipeline cache and a checked clock.
 #pragma once
 
-#include "gpu/instance.h"
 #include "harness/timer.h"
 #include "harness/workload.h"
 #include "plan/case.h"
-#include "plan/readings.h"
-#include "plan/settings.h"
 #include "result/header.h"
 
 #include <jansson.h>
@@ -14,7 +11,6 @@
 struct vb_context {
     struct vb_settings settings;
     struct vb_caps caps;
-    struct vb_instance instance;
     struct vb_gpu gpu;
     struct vb_staging staging;
     // The memory in which `fill` and `verify` see a kernel's buffers. All cases share it, so that many can be

@@ -25,19 +25,18 @@ bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings,
     return vb_host_fresh(job, &(struct vb_subprocess_request){.salt = vb_fresh_salt()}, readings, error);
 }
 
-// Takes one sample. Returns its primary time, or 0 on failure.
-static double take_sample(struct vb_host_job *job, bool checking, struct vb_readings *readings,
-                          struct vb_error *error) {
+// Takes one sample into job->readings. Returns its primary time, or 0 on failure.
+static double take_sample(struct vb_host_job *job, bool checking, struct vb_error *error) {
     const struct vb_bench *bench = job->bench_case->bench;
     // A host benchmark needs an idle device, so it waits until the last warm-up has worn off.
     double left_ns = job->context->warmed_at + job->context->busy_ns + COOL_DOWN - vb_now();
     if (job->context->warmed_at > 0 && left_ns > 0)
         vb_sleep(left_ns);
-    readings->count = 0;
+    job->readings.count = 0;
     job->checking = checking || is_costly(job);
-    if (!bench->host->sample(job, readings, error))
+    if (!bench->host->sample(job, &job->readings, error))
         return 0;
-    const struct vb_reading *primary = vb_readings_find(readings, bench->primary);
+    const struct vb_reading *primary = vb_readings_find(&job->readings, bench->primary);
     if (primary && primary->value > 0 && isfinite(primary->value))
         return primary->value;
     vb_error_set(error, VB_ERR_DRIVER, "the clock failed: it gave no time for %s", bench->primary);
@@ -45,9 +44,8 @@ static double take_sample(struct vb_host_job *job, bool checking, struct vb_read
 }
 
 static bool take_warm_ups(struct vb_host_job *job, struct vb_error *error) {
-    struct vb_readings unused;
     for (uint32_t i = 0; !is_costly(job) && i < job->context->settings.sampling.warm_ups; i++)
-        if (take_sample(job, false, &unused, error) == 0)
+        if (take_sample(job, false, error) == 0)
             return false;
     return true;
 }
@@ -68,25 +66,10 @@ bool vb_host_prepare(struct vb_host_job *job, struct vb_context *context, const 
         return vb_fail_memory(error);
     if (host->setup && !host->setup(job, error))
         return false;
-    struct vb_readings unused;
     *round_ns = COSTLY_ROUND;
     if (!is_costly(job))
-        *round_ns = take_sample(job, true, &unused, error) * (double)(sampling->warm_ups + sampling->samples);
+        *round_ns = take_sample(job, true, error) * (double)(sampling->warm_ups + sampling->samples);
     return *round_ns > 0;
-}
-
-static bool store(struct vb_record *record, const struct vb_reading *reading, const double *samples,
-                  size_t count) {
-    if (reading->kind == VB_READING_FACT)
-        return vb_values_set_number(&record->details.observed, reading->name, reading->value);
-    if (reading->kind == VB_READING_MISSING)
-        return vb_values_set_text(&record->details.unmeasured, reading->name, reading->text);
-    if (!(reading->value >= 0 && isfinite(reading->value)))
-        return vb_values_set_text(&record->details.unmeasured, reading->name, "its time was impossible");
-    struct vb_metric *metric = vb_record_metric(record, reading->name, "ns", reading->clock);
-    if (metric && reading->text[0])
-        VB_COPY(metric->note, reading->text);
-    return metric && vb_metric_add_round(metric, samples, count);
 }
 
 // Keeps the metrics in the order of the readings, by moving one that earlier rounds lacked back to `place`.
@@ -135,15 +118,17 @@ bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record,
     if (!take_warm_ups(job, error))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        primary[i] = take_sample(job, last && i + 1 == count, &taken[i], error);
+        primary[i] = take_sample(job, last && i + 1 == count, error);
         if (primary[i] == 0)
             return false;
+        taken[i] = job->readings;
     }
     const struct vb_readings *kept = &taken[vb_index_of_rank(primary, count, count / 2)];
     size_t place = 0;
     for (const struct vb_reading *reading = kept->list; reading < kept->list + kept->count; reading++) {
         bool is_primary = !strcmp(reading->name, record->primary);
-        if (!store(record, reading, is_primary ? primary : &reading->value, is_primary ? count : 1))
+        if (!vb_reading_store(record, reading, is_primary ? primary : &reading->value,
+                              is_primary ? count : 1))
             return vb_fail_memory(error);
         if (reading->kind != VB_READING_FACT)
             place = put_in_order(record, reading->name, place);
@@ -157,18 +142,16 @@ bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record,
 }
 
 bool vb_host_take(struct vb_host_job *job, struct vb_elapsed *sample, struct vb_error *error) {
-    struct vb_readings unused;
     if (!take_warm_ups(job, error))
         return false;
-    *sample = (struct vb_elapsed){.host = take_sample(job, false, &unused, error)};
+    *sample = (struct vb_elapsed){.host = take_sample(job, false, error)};
     return sample->host > 0;
 }
 
 bool vb_host_check(struct vb_host_job *job, struct vb_error *error) {
-    struct vb_readings unused;
     if (is_costly(job))
         return true; // every sample was already checked
-    return take_sample(job, true, &unused, error) > 0;
+    return take_sample(job, true, error) > 0;
 }
 
 void vb_host_destroy(struct vb_host_job *job) {

@@ -13,6 +13,7 @@ struct vb_host_job {
     // This is set for one sample before the timed ones, and for the last. The sample must then poison its
     // output before it starts timing, and verify it afterwards.
     bool checking;
+    struct vb_readings readings; // of the last sample
 };
 
 struct vb_host_bench {

@@ -17,8 +17,7 @@ bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elaps
     if (!timer->distrust[0] && !vb_commands_read_timestamps(timer->gpu, timestamps, error))
         return false;
     elapsed->host = host_ns;
-    if (!vb_timestamps_elapsed(timer->format, timestamps[0], timestamps[1], elapsed->host, &elapsed->device))
-        elapsed->device = 0;
+    elapsed->device = vb_timestamps_elapsed(timer->format, timestamps[0], timestamps[1], host_ns);
     return true;
 }
 
@@ -110,6 +109,10 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
         .format = {gpu->physical->families[gpu->family].timestampValidBits,
                    gpu->physical->properties.limits.timestampPeriod},
     };
+    VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    if (timer->format.bits && !VB_CREATE(gpu, error, vkCreateQueryPool, &queries, &gpu->timestamps))
+        return false;
     if (!find_domains(timer, error))
         return false;
     if (!timer->format.bits)

@@ -25,7 +25,8 @@ static inline double vb_elapsed_best(struct vb_elapsed elapsed) {
     return elapsed.device > 0 ? elapsed.device : elapsed.host;
 }
 
-// Compares the device's clock with the host's, and sets `distrust` if they disagree.
+// Creates the device's timestamp queries, compares its clock with the host's, and sets `distrust` if they
+// disagree.
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);
 
 // Runs commands that were recorded between vb_commands_timestamp_start and vb_commands_timestamp_end.

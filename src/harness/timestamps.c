@@ -9,11 +9,12 @@ static uint64_t ticks(struct vb_timestamp_format format, uint64_t from, uint64_t
     return (to - from) & (format.bits < 64 ? (UINT64_C(1) << format.bits) - 1 : UINT64_MAX);
 }
 
-bool vb_timestamps_elapsed(struct vb_timestamp_format format, uint64_t start, uint64_t end, double host_ns,
-                           double *ns) {
-    *ns = (double)ticks(format, start, end) * format.period;
+double vb_timestamps_elapsed(struct vb_timestamp_format format, uint64_t start, uint64_t end,
+                             double host_ns) {
+    double ns = (double)ticks(format, start, end) * format.period;
     // A period that is NaN fails both tests.
-    return ticks(format, 0, start) && ticks(format, 0, end) && *ns > 0 && *ns <= host_ns * (1 + RATE_SLACK);
+    bool possible = ns > 0 && ns <= host_ns * (1 + RATE_SLACK);
+    return possible && ticks(format, 0, start) && ticks(format, 0, end) ? ns : 0;
 }
 
 struct vb_sync vb_timestamps_sync(struct vb_timestamp_format format, struct vb_sync claim, double called,

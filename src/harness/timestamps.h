@@ -8,11 +8,9 @@ struct vb_timestamp_format {
     double period; // timestampPeriod: the nanoseconds in one tick
 };
 
-// Computes the time between two timestamps, even across a wrap. Returns false if one is zero, if they are
-// equal, or if they span more than the `host_ns` that passed around them, as they do when the end precedes
-// the start.
-bool vb_timestamps_elapsed(struct vb_timestamp_format format, uint64_t start, uint64_t end, double host_ns,
-                           double *ns);
+// Returns the time between two timestamps, even across a wrap. It is 0 if one is zero, if they are equal, or
+// if they span more than the `host_ns` that passed around them, as they do when the end precedes the start.
+double vb_timestamps_elapsed(struct vb_timestamp_format format, uint64_t start, uint64_t end, double host_ns);
 
 // A calibration: one moment on both the device's clock and the host's.
 struct vb_sync {

@@ -4,9 +4,10 @@
 
 #include "base/error.h"
 #include "plan/caps.h"
+#include "plan/readings.h"
 #include "result/traits.h"
 
-enum { VB_MAX_AXES = 16, VB_MAX_BUFFERS = 32, VB_MAX_OBSERVATIONS = 6 };
+enum { VB_MAX_AXES = 16, VB_MAX_BUFFERS = 32 };
 
 // A problem axis says what the work is, and is part of a case's id. A tunable axis says only how it is done.
 struct vb_axis {
@@ -28,13 +29,6 @@ struct vb_case {
     bool asked; // the user asked for it with --set, so the time budget does not apply
 };
 
-// Something that a kernel reported about its own run, such as the subgroup size that it really had.
-struct vb_observation {
-    char name[32];
-    char unit[16]; // if there is a unit, the value varies from run to run, and becomes a metric
-    double value;
-};
-
 // What an output holds before it is written. All ones is NaN in every float type, and a value that no integer
 // kernel here produces.
 #define VB_POISON 0xffffffffU
@@ -50,7 +44,9 @@ struct vb_job {
     void *reference;            // plan->reference_size bytes, zeroed for `fill` and kept for `verify`
     uint64_t runs;              // how many times the iteration ran since the reset
     uint32_t batch;             // how many iterations the last submit held
-    struct vb_observation observed[VB_MAX_OBSERVATIONS];
+    // `verify` adds what the kernel reported about its own run, such as the subgroup size that it really had.
+    // If that includes a metric, every round is verified, and gives one sample.
+    struct vb_readings readings;
 };
 
 struct vb_bench {
@@ -86,9 +82,3 @@ struct vb_bench {
 };
 
 #define vb_wrong(error, ...) vb_fail(error, VB_ERR_WRONG, "wrong output: " __VA_ARGS__)
-
-// Reports a value that the kernel observed about its own run. Call it from `verify`.
-void vb_job_observe(struct vb_job *job, const char *name, double value);
-
-// Reports a noisy value, which must not be negative. Every round is then verified, and gives one sample.
-void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value);

@@ -123,19 +123,3 @@ void vb_job_free(struct vb_job *job) {
     free(job->reference);
     job->reference = NULL;
 }
-
-void vb_job_measure(struct vb_job *job, const char *name, const char *unit, double value) {
-    for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++) {
-        struct vb_observation *slot = &job->observed[i];
-        if (!slot->name[0] || !strcmp(slot->name, name)) {
-            VB_COPY(slot->name, name);
-            VB_COPY(slot->unit, unit);
-            slot->value = value;
-            return;
-        }
-    }
-}
-
-void vb_job_observe(struct vb_job *job, const char *name, double value) {
-    vb_job_measure(job, name, "", value);
-}

@@ -108,8 +108,8 @@ static void subgroups_have_the_size_that_the_driver_was_chosen_for(void **state)
                       vb_kernel_load(&kernel, false, &error) && vb_kernel_launch(&kernel, &launch, &error) &&
                       vb_kernel_verify(&kernel, &error),
                   error);
-        assert_string_equal(kernel.job.observed[0].name, "subgroup");
-        assert_near(kernel.job.observed[0].value, expected, 0);
+        assert_string_equal(kernel.job.readings.list[0].name, "subgroup");
+        assert_near(kernel.job.readings.list[0].value, expected, 0);
         vb_kernel_destroy(&kernel);
     }
 }

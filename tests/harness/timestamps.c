@@ -6,10 +6,8 @@
 #define REFUSED (-1.0)
 
 static double elapsed(uint32_t bits, double period, uint64_t start, uint64_t end, double host_ns) {
-    double ns;
-    return vb_timestamps_elapsed((struct vb_timestamp_format){bits, period}, start, end, host_ns, &ns)
-               ? ns
-               : REFUSED;
+    double ns = vb_timestamps_elapsed((struct vb_timestamp_format){bits, period}, start, end, host_ns);
+    return ns == 0 ? REFUSED : ns;
 }
 
 static void ticks_are_scaled_by_the_period(void **state) {

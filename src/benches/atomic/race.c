@@ -27,9 +27,9 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
     if (count < job->runs || count > total)
         return vb_wrong(error, "the count is %u, not between %" PRIu64 " and %" PRIu64, count, job->runs,
                         total);
-    vb_job_measure(job, "lost", "%", 100 * (double)(total - count) / (double)total);
+    vb_read_metric(&job->readings, "lost", "%", 100 * (double)(total - count) / (double)total);
     // A share near 100 % has few digits left in a file, and this keeps them.
-    vb_job_measure(job, "kept", "increments", count / (double)job->runs);
+    vb_read_metric(&job->readings, "kept", "increments", count / (double)job->runs);
     return true;
 }
 

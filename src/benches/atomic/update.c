@@ -178,7 +178,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
             return false;
     }
     if (p.elected)
-        vb_job_observe(job, "subgroup", vb_number_get(VB_U32, job->data[REPORT], 0));
+        vb_read_fact(&job->readings, "subgroup", vb_number_get(VB_U32, job->data[REPORT], 0));
     return true;
 }
 

@@ -28,10 +28,10 @@ static void read_interval(struct vb_readings *readings, const char *name, struct
 
 static void read_execute(struct vb_readings *readings, const struct vb_timer *timer,
                          const struct vb_launch_marks *marks) {
-    double ns;
+    double ns = vb_timestamps_elapsed(timer->format, marks->start, marks->end, marks->woke - marks->called);
     if (timer->distrust[0])
         vb_read_missing(readings, "execute", timer->distrust);
-    else if (vb_timestamps_elapsed(timer->format, marks->start, marks->end, marks->woke - marks->called, &ns))
+    else if (ns > 0)
         vb_read_time(readings, "execute", ns)->clock = VB_CLOCK_DEVICE;
     else
         vb_read_missing(readings, "execute", "the device's timestamps were equal or impossible");

@@ -22,13 +22,10 @@ static void plan_store(const struct vb_case *bench_case, struct vb_plan *plan, c
     struct vb_stream_push push = {.words = (uint32_t)words};
     struct vb_program program = {.shader = vb_plan_shader(plan, "memory/store OP=%s", op),
                                  .constants = {workgroup, items}};
-    struct vb_dispatch dispatch = {vb_plan_program(plan, program), vb_div_up(words, workgroup * items),
-                                   VB_BIND(VB_STREAM_TARGET), VB_PUSH(push)};
     vb_plan_buffer(plan, VB_OUTPUT, words, VB_STREAM_WORD);
     for (uint32_t i = 0; i < VB_MAX(sources, 1); i++)
-        dispatch.buffers[dispatch.buffer_count++] =
-            vb_plan_buffer(plan, VB_INPUT, sources ? words : 1, VB_STREAM_WORD);
-    vb_plan_dispatch(plan, &plan->iteration, dispatch);
+        vb_plan_buffer(plan, VB_INPUT, sources ? words : 1, VB_STREAM_WORD);
+    vb_plan_kernel(plan, program, vb_div_up(words, workgroup * items), &push, sizeof push);
 }
 
 static void plan_write(const struct vb_case *bench_case, struct vb_plan *plan) {

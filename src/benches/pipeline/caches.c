@@ -31,7 +31,7 @@ static const struct {
 };
 
 struct cache_process {
-    struct vb_application application;
+    struct vb_gpu gpu;
     struct vb_call call;
     const struct vb_subprocess_request *subprocess;
     struct vb_readings *readings;
@@ -54,7 +54,7 @@ static void compile(void *item) {
 
 // Creates and runs the pipelines of one way, and destroys them, so that only a cache can serve the next.
 static bool measure(struct cache_process *process, enum cache_way way, struct vb_error *error) {
-    struct vb_gpu *gpu = &process->application.gpu;
+    struct vb_gpu *gpu = &process->gpu;
     struct vb_call *call = &process->call;
     struct vb_plan *plan = &call->workload.plan;
     uint32_t count = way == THREADED ? THREADS : 1, salt = process->subprocess->salt;
@@ -97,7 +97,7 @@ static bool measure(struct cache_process *process, enum cache_way way, struct vb
 
 static bool do_task(struct cache_process *process, struct vb_error *error) {
     const struct vb_subprocess_request *subprocess = process->subprocess;
-    struct vb_gpu *gpu = &process->application.gpu;
+    struct vb_gpu *gpu = &process->gpu;
     if (subprocess->task == FROM_DISK)
         return measure(process, DISK, error);
     if (subprocess->task == FROM_FILE) {
@@ -118,12 +118,12 @@ static bool run_task(const struct vb_case *bench_case, const struct vb_settings 
                      struct vb_error *error) {
     struct cache_process process = {.subprocess = subprocess, .readings = readings};
     bool ok = vb_call_prepare(&process.call, bench_case, settings->seed, error);
-    ok = ok && vb_application_open(&process.application, settings, NULL, error);
-    ok = ok && vb_call_allocate(&process.call, &process.application.gpu, error);
+    ok = ok && vb_gpu_create(&process.gpu, settings, NULL, error);
+    ok = ok && vb_call_allocate(&process.call, &process.gpu, error);
     ok = ok && vb_call_poison(&process.call, error);
     ok = ok && do_task(&process, error);
     vb_call_destroy(&process.call);
-    vb_application_close(&process.application);
+    vb_gpu_destroy(&process.gpu);
     return ok;
 }
 
@@ -134,10 +134,8 @@ struct feedback_tally {
 };
 
 static double fact(const struct vb_readings *readings, const char *name) {
-    for (uint32_t i = 0; i < readings->count; i++)
-        if (!strcmp(readings->list[i].name, name))
-            return readings->list[i].value;
-    return 0;
+    const struct vb_reading *reading = vb_readings_find(readings, name);
+    return reading ? reading->value : 0;
 }
 
 // Runs the three processes. It also finds the sizes of the disk cache and of the pipeline cache file.

@@ -140,7 +140,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
     if (!vb_close(found, expected, rounds ? sum_tolerance(job) : 0))
         return vb_wrong(error, "the result is %.10g, not %.10g", found, expected);
     if (job->data[LANES])
-        vb_job_observe(job, "subgroup", vb_number_get(VB_U32, job->data[LANES], 0));
+        vb_read_fact(&job->readings, "subgroup", vb_number_get(VB_U32, job->data[LANES], 0));
     return true;
 }
 

@@ -55,7 +55,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
         if (census->sums[group] != sum * (2 * group + 1))
             return vb_wrong(error, "the sum of workgroup %u is %u, not %u", group, census->sums[group],
                             sum * (2 * group + 1));
-    vb_job_measure(job, "in_flight", "workgroup", census->counted);
+    vb_read_metric(&job->readings, "in_flight", "workgroup", census->counted);
     return true;
 }
 

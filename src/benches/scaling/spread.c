@@ -75,7 +75,7 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
             return vb_wrong(error, "the sum of workgroup %u is %u, not %u", group, sums[group], expected);
         first = end;
     }
-    vb_job_observe(job, "workgroups", push.groups);
+    vb_read_fact(&job->readings, "workgroups", push.groups);
     return true;
 }
 

@@ -2,7 +2,7 @@
 
 enum { WORDS, TOTAL, TIMESTAMPS };
 
-// The values of the observation "clock".
+// The values of the fact "clock".
 enum clock { NO_CLOCK, SUBGROUP_CLOCK, DEVICE_CLOCK };
 
 // This matches the buffer in shaders/scaling/sum.comp.
@@ -55,11 +55,11 @@ static void measure_timestamps(struct vb_job *job, const struct timestamps *time
     }
     if (!longest)
         return;
-    vb_job_measure(job, "summed", "tick", summed);
-    vb_job_measure(job, "longest", "tick", (double)longest);
+    vb_read_metric(&job->readings, "summed", "tick", summed);
+    vb_read_metric(&job->readings, "longest", "tick", (double)longest);
     // A subgroup's clock cannot be compared with another's.
     if (best_clock(&job->plan->caps) == DEVICE_CLOCK)
-        vb_job_measure(job, "elapsed", "tick", (double)(last - first));
+        vb_read_metric(&job->readings, "elapsed", "tick", (double)(last - first));
 }
 
 static bool verify(struct vb_job *job, struct vb_error *error) {
@@ -71,8 +71,8 @@ static bool verify(struct vb_job *job, struct vb_error *error) {
     for (uint32_t group = 0; group < groups; group++)
         if (timestamps[group].end == UINT64_MAX)
             return vb_wrong(error, "workgroup %u left no times", group);
-    vb_job_observe(job, "workgroups", groups);
-    vb_job_observe(job, "clock", best_clock(&job->plan->caps));
+    vb_read_fact(&job->readings, "workgroups", groups);
+    vb_read_fact(&job->readings, "clock", best_clock(&job->plan->caps));
     measure_timestamps(job, timestamps, groups);
     return true;
 }

@@ -7,7 +7,7 @@
 extern const struct vb_bench vb_matmul_naive, vb_startup_warmed_call;
 
 struct first_call_state {
-    struct vb_application application;
+    struct vb_gpu gpu;
     struct vb_call matmul, empty;
     bool warmed;
     struct vb_readings *readings;
@@ -36,29 +36,28 @@ static void end_part(struct first_call_state *state, const char *name) {
 }
 
 static bool warm_up(struct first_call_state *state, uint32_t salt, struct vb_error *error) {
-    bool ok = vb_call_allocate(&state->empty, &state->application.gpu, error);
+    bool ok = vb_call_allocate(&state->empty, &state->gpu, error);
     ok = ok && vb_workload_compile(&state->empty.workload, salt, error);
     ok = ok && vb_call_record(&state->empty, error);
-    return ok && vb_gpu_run(&state->application.gpu, state->empty.commands, NULL, error);
+    return ok && vb_gpu_run(&state->gpu, state->empty.commands, NULL, error);
 }
 
 static bool call_once(struct first_call_state *state, const struct vb_settings *settings, uint32_t salt,
                       struct vb_error *error) {
-    struct vb_application *application = &state->application;
     struct vb_call *call = &state->matmul;
     const struct vb_pipeline *pipeline = call->workload.pipelines;
     state->part_start = vb_now();
     bool ok = vb_loader_open(error);
     end_part(state, "loader");
-    ok = ok && vb_instance_create(&application->instance, error);
+    ok = ok && vb_instance_create(&state->gpu.instance, error);
     end_part(state, "instance");
-    ok = ok && vb_application_open(application, settings, NULL, error);
+    ok = ok && vb_gpu_create(&state->gpu, settings, NULL, error);
     end_part(state, "device");
     if (ok && state->warmed) {
         ok = warm_up(state, salt, error);
         end_part(state, "warmup");
     }
-    ok = ok && vb_call_allocate(call, &application->gpu, error);
+    ok = ok && vb_call_allocate(call, &state->gpu, error);
     end_part(state, "allocation");
     ok = ok && vb_workload_compile(&call->workload, salt, error);
     vb_read_time(state->readings, "shader_module", pipeline->module_ns);
@@ -68,7 +67,7 @@ static bool call_once(struct first_call_state *state, const struct vb_settings *
     end_part(state, "upload");
     ok = ok && vb_call_record(call, error);
     end_part(state, "record");
-    ok = ok && vb_gpu_run(&application->gpu, call->commands, NULL, error);
+    ok = ok && vb_gpu_run(&state->gpu, call->commands, NULL, error);
     end_part(state, "first_submit");
     ok = ok && vb_call_download(call, error);
     end_part(state, "download");
@@ -93,7 +92,7 @@ static bool measure(struct first_call_state *state, const struct vb_settings *se
     bool ok = vb_matmul_naive.verify(&call->job, error);
     ok = ok && vb_call_poison(call, error);
     start = vb_now();
-    ok = ok && vb_gpu_run(&state->application.gpu, call->commands, NULL, error);
+    ok = ok && vb_gpu_run(&state->gpu, call->commands, NULL, error);
     struct vb_reading *second = vb_read_time(readings, "second_submit", vb_now() - start);
     VB_COPY(second->text, "comes after the first call, and is no part of the total");
     return ok && vb_call_check(call, error);
@@ -113,7 +112,7 @@ static bool run_first_call(const struct vb_case *bench_case, const struct vb_set
     ok = ok && measure(&state, settings, subprocess->salt, error);
     vb_call_destroy(&state.matmul);
     vb_call_destroy(&state.empty);
-    vb_application_close(&state.application);
+    vb_gpu_destroy(&state.gpu);
     return ok;
 }
 

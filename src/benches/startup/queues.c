@@ -9,8 +9,7 @@
 enum { FIRST_QUEUE, REUSED, SECOND_QUEUE, SECOND_DEVICE, TURNS };
 
 struct queues_state {
-    struct vb_application application;
-    struct vb_gpu second_queue, second_device;
+    struct vb_gpu gpu, second_queue, second_device;
     struct vb_call calls[TURNS];
     uint32_t salt;
     struct vb_readings *readings;
@@ -31,7 +30,7 @@ static bool take_turn(struct queues_state *queues, size_t turn, struct vb_gpu *g
     ok = ok && vb_call_time(call, &reading->value, error);
     if (borrows)
         call->workload.pipelines[0].handle = VK_NULL_HANDLE;
-    queues->application.gpu.stuck |= gpu->stuck;
+    queues->gpu.stuck |= gpu->stuck;
     return ok;
 }
 
@@ -44,11 +43,11 @@ static bool use_second_queue(struct queues_state *queues, struct vb_error *error
     return take_turn(queues, SECOND_QUEUE, &queues->second_queue, error);
 }
 
-static bool use_second_device(struct queues_state *queues, struct vb_error *error) {
-    const struct vb_gpu *gpu = &queues->application.gpu;
-    struct vb_gpu_params params = {gpu->physical, (int)gpu->family};
+static bool use_second_device(struct queues_state *queues, const struct vb_settings *settings,
+                              struct vb_error *error) {
+    queues->second_device.physical = queues->gpu.physical;
     double start = vb_now();
-    bool ok = vb_gpu_create(&queues->second_device, &params, error);
+    bool ok = vb_gpu_create(&queues->second_device, settings, NULL, error);
     double created = vb_now();
     ok = ok && take_turn(queues, SECOND_DEVICE, &queues->second_device, error);
     vb_read_time(queues->readings, "its_creation", created - start);
@@ -66,17 +65,17 @@ static bool run_queues(const struct vb_case *bench_case, const struct vb_setting
         ok = vb_call_prepare(&queues.calls[turn], bench_case, settings->seed, error);
         vb_mix_vary(&queues.calls[turn].workload.plan, subprocess->salt, turn);
     }
-    ok = ok && vb_application_open(&queues.application, settings, &queues.second_queue, error);
-    ok = ok && take_turn(&queues, FIRST_QUEUE, &queues.application.gpu, error);
-    ok = ok && take_turn(&queues, REUSED, &queues.application.gpu, error);
+    ok = ok && vb_gpu_create(&queues.gpu, settings, &queues.second_queue, error);
+    ok = ok && take_turn(&queues, FIRST_QUEUE, &queues.gpu, error);
+    ok = ok && take_turn(&queues, REUSED, &queues.gpu, error);
     ok = ok && use_second_queue(&queues, error);
-    ok = ok && use_second_device(&queues, error);
-    queues.second_queue.stuck |= queues.application.gpu.stuck;
+    ok = ok && use_second_device(&queues, settings, error);
+    queues.second_queue.stuck |= queues.gpu.stuck;
     for (size_t turn = 0; turn < TURNS; turn++)
         vb_call_destroy(&queues.calls[turn]);
     vb_gpu_destroy(&queues.second_device);
     vb_gpu_destroy(&queues.second_queue);
-    vb_application_close(&queues.application);
+    vb_gpu_destroy(&queues.gpu);
     return ok;
 }
 

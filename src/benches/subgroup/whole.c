@@ -16,7 +16,7 @@ bool vb_whole_lanes(struct vb_job *job, uint32_t *reported, struct vb_error *err
     if (!vb_is_power_of_two(lanes) || lanes > program->constants[0] ||
         (program->subgroup_size && lanes != program->subgroup_size))
         return vb_wrong(error, "the kernel reports subgroups of %u lanes", lanes);
-    vb_job_observe(job, "subgroup", lanes);
+    vb_read_fact(&job->readings, "subgroup", lanes);
     *reported = lanes;
     return true;
 }

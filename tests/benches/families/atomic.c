@@ -27,10 +27,10 @@ static void a_race_must_leave_a_count_between_one_and_the_total(void **state) {
     for (size_t i = 0; i < VB_COUNT(right); i++) {
         play_race("op=plain,n=1000", right[i].runs, right[i].count, 1000 * right[i].runs);
         assert_played_right();
-        assert_string_equal(played.observed[0].name, "lost");
-        assert_near(played.observed[0].value, right[i].lost, 1e-9);
-        assert_string_equal(played.observed[1].name, "kept");
-        assert_near(played.observed[1].value, right[i].kept, 0);
+        assert_string_equal(played.readings.list[0].name, "lost");
+        assert_near(played.readings.list[0].value, right[i].lost, 1e-9);
+        assert_string_equal(played.readings.list[1].name, "kept");
+        assert_near(played.readings.list[1].value, right[i].kept, 0);
         play_race("op=plain,n=1000", wrong[i].runs, wrong[i].count, 1000 * wrong[i].runs);
         assert_played_wrong("not between");
     }

@@ -13,7 +13,7 @@ static struct vb_case running;
 static void launch(void) {
     struct vb_launch_times times;
     struct vb_error error;
-    memset(kernel.job.observed, 0, sizeof kernel.job.observed);
+    kernel.job.readings.count = 0;
     assert_ok(vb_kernel_launch(&kernel, &times, &error) && vb_kernel_verify(&kernel, &error), error);
 }
 
@@ -28,9 +28,9 @@ static void start(const char *bench, const char *assignments) {
 
 // NAN if the job has no such figure.
 static double observed(const struct vb_job *job, const char *name) {
-    for (size_t i = 0; i < VB_MAX_OBSERVATIONS; i++)
-        if (!strcmp(job->observed[i].name, name))
-            return job->observed[i].value;
+    for (size_t i = 0; i < job->readings.count; i++)
+        if (!strcmp(job->readings.list[i].name, name))
+            return job->readings.list[i].value;
     return NAN;
 }
 
@@ -178,7 +178,7 @@ static bool verify_timestamps(struct vb_job *job, uint64_t timestamps[3][2], boo
                            .runs = 1};
     struct vb_error error;
     bool right = plan.config.bench->verify(&whole, &error);
-    memcpy(job->observed, whole.observed, sizeof job->observed);
+    job->readings = whole.readings;
     return right;
 }
 

@@ -73,8 +73,8 @@ static void five_shuffle_steps_are_right_at_every_subgroup_size(void **state) {
         memcpy(device.distances, distances[i], sizeof device.distances);
         play_cosine(&device, "scale=none,n=1024");
         assert_played_right();
-        assert_string_equal(played.observed[0].name, "subgroup");
-        assert_near(played.observed[0].value, device.lanes, 0);
+        assert_string_equal(played.readings.list[0].name, "subgroup");
+        assert_near(played.readings.list[0].value, device.lanes, 0);
         play_cosine(&device, "scale=f32,n=1024");
         assert_played_right();
         *(uint32_t *)played.data[LANES] *= 2;
