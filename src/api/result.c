@@ -125,10 +125,9 @@ enum vkbench_status vkbench_result_load(const char *path, struct vkbench_result 
     if (!result)
         return vb_api_missing("result", error);
     struct vb_api_call call;
-    size_t pairs;
     struct vkbench_result *made = vb_api_begin(&call, sizeof *made);
     bool ok = made && VB_REQUIRE(path, &call.error) && vb_result_load(&made->result, path, &call.error);
-    if (ok && !vb_ranking_load(&made->result, &made->ranking, &pairs))
+    if (ok && !vb_ranking_load(&made->result, &made->ranking))
         ok = vb_fail_memory(&call.error);
     if (ok)
         made->facts = vb_header_to_json(&made->result.header);

@@ -1,5 +1,6 @@
 // vkbench_run turns the caller's options into a run configuration, and passes on what its session reports.
 #include "api/call.h"
+#include "compare/ranking.h"
 #include "result/json.h"
 #include "runner/session.h"
 
@@ -129,10 +130,11 @@ enum vkbench_status vkbench_run(struct vkbench_cases *cases, const struct vkbenc
     bool ok = *result && vb_api_take_options(&call, options);
     ok = ok && run_session(&session, &call, cases, call.options.resume ? &earlier : NULL);
     if (*result && session.has_result) {
-        **result = (struct vkbench_result){session.run.result, session.ranking,
-                                           vb_header_to_json(&session.run.result.header)};
+        **result = (struct vkbench_result){session.run.result,
+                                           .facts = vb_header_to_json(&session.run.result.header)};
         session.run.result = (struct vb_result){0};
-        session.ranking = (struct vb_comparison){0};
+        if (!vb_ranking_load(&(*result)->result, &(*result)->ranking))
+            ok = vb_fail_memory(&call.error);
     } else {
         free(*result);
         *result = NULL;

@@ -27,12 +27,6 @@ double vb_thread_time(void) {
     return (double)read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-void vb_utc_now(char *out, size_t size) {
-    time_t now = time(NULL);
-    struct tm parts;
-    strftime(out, size, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-}
-
 uint64_t vb_entropy(void) {
     uint64_t state = read_clock(CLOCK_REALTIME) ^ ((uint64_t)getpid() << 40);
     return vb_random(&state);

@@ -33,13 +33,6 @@ double vb_thread_time(void) {
     return (double)(nanoseconds(kernel) + nanoseconds(user));
 }
 
-void vb_utc_now(char *out, size_t size) {
-    SYSTEMTIME now;
-    GetSystemTime(&now);
-    vb_format(out, size, "%04d-%02d-%02dT%02d:%02d:%02dZ", now.wYear, now.wMonth, now.wDay, now.wHour,
-              now.wMinute, now.wSecond);
-}
-
 uint64_t vb_entropy(void) {
     // The clock may not move between two calls.
     static volatile LONG calls;

@@ -31,6 +31,15 @@ void vb_format(char *out, size_t size, const char *format, ...) {
     va_end(args);
 }
 
+struct vb_phrase vb_phrase(const char *format, ...) {
+    struct vb_phrase phrase;
+    va_list args;
+    va_start(args, format);
+    vb_vformat(phrase.text, sizeof phrase.text, format, args);
+    va_end(args);
+    return phrase;
+}
+
 static bool reserve(struct vb_text *text, size_t extra) {
     if (!text->failed && text->length + extra >= text->capacity) {
         size_t capacity = 2 * (text->length + extra) + 64;

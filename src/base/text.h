@@ -4,12 +4,16 @@
 #include "base/common.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 // These work like snprintf, but never cut in the middle of a UTF-8 character.
 void vb_format(char *out, size_t size, const char *format, ...) VB_PRINTF(3, 4);
 void vb_vformat(char *out, size_t size, const char *format, va_list args) VB_PRINTF(3, 0);
 #define VB_FORMAT(array, ...) vb_format(array, sizeof(array), __VA_ARGS__)
 #define VB_COPY(array, string) VB_FORMAT(array, "%s", string)
+
+// Adds to the string in an array, as far as it fits.
+#define VB_EXTEND(array, ...) vb_format((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
 
 // Whether a byte of UTF-8 is not the first of its character.
 static inline bool vb_continues_character(char byte) {
@@ -53,3 +57,10 @@ struct vb_word vb_show_count(uint64_t count);              // "4096", "16Mi": ex
 
 // Reads a whole number: "4096", "16Mi" (Ki, Mi, Gi) or "2^20". Values beyond 64 bits saturate.
 bool vb_parse_count(const char *string, uint64_t *count);
+
+// A string that is returned by value, as a vb_word is, but has room for a few sentences.
+struct vb_phrase {
+    char text[1024];
+};
+
+struct vb_phrase vb_phrase(const char *format, ...) VB_PRINTF(1, 2);

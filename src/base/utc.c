@@ -4,6 +4,19 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <time.h>
+
+#ifdef _WIN32
+#define timegm _mkgmtime
+#define gmtime_r(time, parts) gmtime_s(parts, time)
+#endif
+
+void vb_utc_now(char *out, size_t size) {
+    time_t now = time(NULL);
+    struct tm parts;
+    gmtime_r(&now, &parts);
+    strftime(out, size, "%Y-%m-%dT%H:%M:%SZ", &parts);
+}
 
 // Reads up to `digits` digits, and moves past them.
 static bool take(const char **at, int digits, int least, int most, int *value) {
@@ -36,18 +49,12 @@ static bool take_zone(const char *at, int *offset) {
     return true;
 }
 
-static int days_in(int year, int month) {
-    static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    return days[month - 1] + (month == 2 && year % 4 == 0 && (year % 100 || year % 400 == 0));
-}
-
 void vb_utc_normalise(const char *time, char *out, size_t size) {
-    enum { DAY = 24 * 60 };
     int year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0, offset = 0;
     out[0] = '\0';
     bool ok = take(&time, 4, 1, 9999, &year) && skip(&time, '-');
     ok = ok && take(&time, 2, 1, 12, &month) && skip(&time, '-');
-    ok = ok && take(&time, 2, 1, days_in(year, month), &day);
+    ok = ok && take(&time, 2, 1, 31, &day);
     if (ok && *time) {
         time++; // past the "T"
         ok = take(&time, 2, 0, 23, &hour) && skip(&time, ':');
@@ -55,20 +62,13 @@ void vb_utc_normalise(const char *time, char *out, size_t size) {
         ok = ok && take(&time, 2, 0, 60, &second);
         ok = ok && take_zone(time + strspn(time, ".0123456789"), &offset);
     }
-    if (!ok)
+    // timegm carries what is out of range into the next field, which shows up a day that the month lacks.
+    struct tm parts = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
+    timegm(&parts);
+    if (!ok || parts.tm_mday != day)
         return;
-    // A zone moves the date by a day at most.
-    minute += 60 * hour - offset;
-    if (minute < 0 && !--day) {
-        year -= month == 1;
-        month = month == 1 ? 12 : month - 1;
-        day = days_in(year, month);
-    } else if (minute >= DAY && ++day > days_in(year, month)) {
-        year += month == 12;
-        month = month % 12 + 1;
-        day = 1;
-    }
-    minute = (minute + DAY) % DAY;
-    vb_format(out, size, "%04d-%02d-%02dT%02d:%02d:%02dZ", year, month, day, minute / 60, minute % 60,
-              second);
+    parts.tm_min = 60 * hour + minute - offset;
+    timegm(&parts);
+    vb_format(out, size, "%04d-%02d-%02dT%02d:%02d:%02dZ", parts.tm_year + 1900, parts.tm_mon + 1,
+              parts.tm_mday, parts.tm_hour, parts.tm_min, second);
 }

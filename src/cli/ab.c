@@ -67,14 +67,14 @@ static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
     name_sides(cli->options, ab, &comparison);
     bool finished = vb_ab_compare(ab, &cli->cases.selected, &comparison, &cli->error);
     vb_progress_clear();
-    if (ab->faults || vb_comparison_regressions(&comparison))
+    struct vb_tally tally = vb_comparison_tally(&comparison);
+    if (ab->faults || tally.regressions)
         cli->status = VKBENCH_EXIT_FAULT;
     if (comparison.count) {
         vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, &comparison, 1);
         vb_cli_flush(cli);
     }
     print_notes(ab);
-    struct vb_tally tally = vb_comparison_tally(&comparison);
     if (comparison.count && tally.verdicts[VB_INCOMPARABLE] + tally.broken == comparison.count)
         vb_cli_note("no case could be compared");
     if (ab->faults)

@@ -100,6 +100,9 @@ void vb_cli_note(const char *format, ...) {
     va_start(args, format);
     vb_vformat(line, sizeof line, format, args);
     va_end(args);
+    // A file's name or text must not start a line of its own.
+    for (char *at = strchr(line, '\n'); at; at = strchr(at, '\n'))
+        *at = '?';
     vb_cli_lines(line, "vkbench: ", "vkbench: ");
 }
 
@@ -123,15 +126,15 @@ bool vb_cli_read_result(const char *path, struct vb_result *result, struct vb_er
     return vb_result_load(result, strcmp(path, "-") ? path : "/dev/stdin", error);
 }
 
-bool vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result, struct vb_error *error) {
+void vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
-        if (!vb_string_list_add(ids, result->records[i].id))
-            return vb_fail_memory(error);
-    return true;
+        vb_string_list_add(ids, "%s", result->records[i].id);
 }
 
 bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_string_list *ids,
                           const char *where, struct vb_error *error) {
+    if (ids->failed)
+        return vb_fail_memory(error);
     for (size_t f = 0; f < filters->count; f++) {
         bool matched = false;
         for (size_t i = 0; i < ids->count && !matched; i++)

@@ -41,7 +41,7 @@ bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_stri
                           const char *where, struct vb_error *error);
 
 // Adds copies of the ids of a result's cases.
-bool vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result, struct vb_error *error);
+void vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result);
 
 // Returns an empty document for `stream`. It is coloured if that is a terminal and NO_COLOR is not set.
 struct vb_document vb_cli_document(FILE *stream);

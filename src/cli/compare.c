@@ -31,10 +31,8 @@ static bool add_comparison(struct compare_command *command, const struct compare
         return false;
     name_run(old, comparison->old_name, sizeof comparison->old_name);
     name_run(new, comparison->new_name, sizeof comparison->new_name);
-    if (!vb_cli_collect_ids(&command->ids, &old->result, error))
-        return false;
-    if (!vb_cli_collect_ids(&command->ids, &new->result, error))
-        return false;
+    vb_cli_collect_ids(&command->ids, &old->result);
+    vb_cli_collect_ids(&command->ids, &new->result);
     return vb_compare_runs(comparison, &old->result, &new->result, command->filters, command->threshold,
                            error);
 }
@@ -62,8 +60,8 @@ static bool compare_newest(struct compare_command *command, struct vb_collection
         count += loaded;
     }
     if (ok && count == 1)
-        vb_lines_add(&collection->problems, "%s is the only run of its device, so it is not compared",
-                     runs[0].path);
+        vb_string_list_add(&collection->problems, "%s is the only run of its device, so it is not compared",
+                           runs[0].path);
     if (ok && count == 2)
         ok = add_comparison(command, &runs[1], &runs[0], error);
     vb_result_free(&runs[0].result);
@@ -79,7 +77,8 @@ static bool compare_folder(struct compare_command *command, const struct vb_stri
         end = vb_collection_next_device(&collection, first);
         ok = compare_newest(command, &collection, first, end, error);
     }
-    vb_cli_notes(&collection.problems);
+    for (size_t i = 0; i < collection.problems.count; i++)
+        vb_cli_note("%s", collection.problems.list[i]);
     vb_collection_free(&collection);
     if (ok && !command->count)
         return vb_fail(error, VB_ERR_USAGE, "no device has two runs in %.800s", paths->list[0]);
@@ -103,9 +102,10 @@ static bool conclude(struct vb_cli *cli, const struct vb_comparison *comparisons
     vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, comparisons, count);
     size_t ratios = 0, shared = 0;
     for (size_t i = 0; i < count; i++) {
-        if (vb_comparison_regressions(&comparisons[i]))
+        struct vb_tally tally = vb_comparison_tally(&comparisons[i]);
+        if (tally.regressions)
             cli->status = VKBENCH_EXIT_FAULT;
-        ratios += vb_comparison_tally(&comparisons[i]).ratios;
+        ratios += tally.ratios;
         shared += comparisons[i].count;
     }
     if (cli->status || ratios)

@@ -71,7 +71,7 @@ static bool add_case(struct vb_cli *cli, struct vb_inspector *inspector, const s
     if (!compiled && vb_ends_run(&cli->error))
         return false;
     counts[compiled ? VB_UNCHECKED : vb_status_of(&cli->error)]++;
-    struct vb_marked_id id = vb_id_marked(vb_case_id(bench_case).text, bench_case->bench->vendor_specific);
+    struct vb_phrase id = vb_id_marked(vb_case_id(bench_case).text, bench_case->bench->vendor_specific);
     vb_document_add(&cli->out, (struct vb_block){VB_HEADING, id.text});
     if (compiled)
         vb_cli_add_config(&cli->out, &inspection.plan.config);

@@ -3,7 +3,6 @@
 #include "base/match.h"
 #include "cli/table.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -134,9 +133,9 @@ void vb_options_free(struct vb_options *options) {
 static bool read_number(const struct vb_option *option, const char *text, uint32_t *number,
                         struct vb_error *error) {
     uint64_t value;
-    if (!vb_parse_count(text, &value) || value > option->max)
-        return vb_fail(error, VB_ERR_USAGE, "%s takes a whole number from 0 to %" PRIu32 ", not \"%.200s\"",
-                       option->name, option->max, text);
+    if (!vb_parse_count(text, &value) || value < option->min || value > option->max)
+        return vb_fail(error, VB_ERR_USAGE, "%s takes a whole number from %u to %u, not \"%.200s\"",
+                       option->name, option->min, option->max, text);
     *number = (uint32_t)value;
     return true;
 }
@@ -151,15 +150,6 @@ static bool read_seconds(const struct vb_option *option, const char *text, doubl
         return vb_fail(error, VB_ERR_USAGE, "%s takes seconds, %s to %d, not \"%.200s\"", option->name,
                        takes_zero ? "from 0" : "above 0 and up", VB_MAX_SECONDS, text);
     *ns = seconds * VB_SECOND;
-    return true;
-}
-
-static bool read_whole_seconds(const char *name, const char *text, double *ns, struct vb_error *error) {
-    uint64_t seconds;
-    if (!vb_parse_count(text, &seconds) || !seconds)
-        return vb_fail(error, VB_ERR_USAGE, "%s takes a whole number of seconds from 1 up, not \"%.200s\"",
-                       name, text);
-    *ns = (double)seconds * VB_SECOND;
     return true;
 }
 
@@ -190,8 +180,6 @@ static bool convert(const struct vb_option *option, const char *text, void *fiel
     case VB_OPTION_SECONDS:
     case VB_OPTION_SECONDS_OR_ZERO:
         return read_seconds(option, text, field, error);
-    case VB_OPTION_WHOLE_SECONDS:
-        return read_whole_seconds(option->name, text, field, error);
     case VB_OPTION_PERCENT:
         return read_percent(option->name, text, field, error);
     default:

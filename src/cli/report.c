@@ -69,7 +69,8 @@ static bool add_overview(struct vb_cli *cli) {
     struct vb_report_model model = {0};
     bool ok = vb_collection_scan(&collection, &cli->options->operands, &cli->error);
     ok = ok && vb_report_model_build(&model, &collection, &cli->error);
-    vb_cli_notes(&collection.problems);
+    for (size_t i = 0; i < collection.problems.count; i++)
+        vb_cli_note("%s", collection.problems.list[i]);
     vb_collection_free(&collection);
     if (ok)
         vb_view_overview(&cli->out, &model);

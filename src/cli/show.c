@@ -9,25 +9,21 @@ const char *const vb_show_formats[] = {"table", "csv", "markdown", "gbench", NUL
 static bool keep_matching(struct vb_result *result, const struct vb_strings *filters,
                           struct vb_error *error) {
     struct vb_string_list ids = {0};
-    bool ok = vb_cli_collect_ids(&ids, result, error);
-    ok = ok && vb_cli_check_filters(filters, &ids, "the file", error);
+    vb_cli_collect_ids(&ids, result);
+    bool ok = vb_cli_check_filters(filters, &ids, "the file", error);
     vb_string_list_free(&ids);
     if (!ok)
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < result->record_count; i++) {
-        bool matches = false;
-        for (size_t f = 0; f < filters->count; f++)
-            matches |= vb_id_matches(result->records[i].id, filters->list[f]);
-        if (matches)
+        if (vb_id_is_wanted(result->records[i].id, filters))
             result->records[kept++] = result->records[i];
         else
             vb_record_free(&result->records[i]);
     }
     result->record_count = kept;
     // The findings must speak only of the cases that are shown.
-    vb_findings_derive(result);
-    return true;
+    return vb_findings_derive(result) || vb_fail_memory(error);
 }
 
 bool vb_cli_show(struct vb_cli *cli) {

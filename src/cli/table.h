@@ -15,10 +15,9 @@ enum vb_option_kind {
     VB_OPTION_TEXT_OR_EMPTY,   // const char *
     VB_OPTION_LIST,            // struct vb_strings; the option may be repeated
     VB_OPTION_COPY,            // an array of char
-    VB_OPTION_NUMBER,          // int or uint32_t, from 0 to the row's `max`
+    VB_OPTION_NUMBER,          // int or uint32_t, from the row's `min` to its `max`
     VB_OPTION_SECONDS,         // double, in nanoseconds
     VB_OPTION_SECONDS_OR_ZERO, // double, in nanoseconds
-    VB_OPTION_WHOLE_SECONDS,   // double, in nanoseconds
     VB_OPTION_PERCENT,         // double, as a fraction
 };
 
@@ -35,7 +34,7 @@ struct vb_option {
     enum vb_option_kind kind;
     unsigned commands; // a bit for each command that takes it
     const char *help;
-    uint32_t max;
+    uint32_t max, min;
 };
 
 extern const struct vb_command_row vb_command_table[VB_CMD_COUNT];

@@ -55,7 +55,7 @@ static bool tune_cases(struct vb_cli *cli, struct vb_tuning *tuning) {
     out->label_column = 2;
     out->text_column = 13;
     bool printed = vb_cli_flush(cli);
-    for (double end = vb_now() + cli->options->config.budget;
+    for (double end = vb_now() + cli->options->config.budget * VB_SECOND;
          ok && printed && done < cases->count && vb_now() < end; done++) {
         struct vb_tuned tuned;
         double share = fmax((end - vb_now()) / (double)(cases->count - done), LEAST_SHARE);

@@ -57,6 +57,7 @@ void vb_comparison_sort(struct vb_comparison *comparison) {
 }
 
 static void tally_add(struct vb_tally *tally, const struct vb_judgement *judgement) {
+    tally->regressions += judgement->regression;
     if (vb_judgement_broken(judgement))
         tally->broken++;
     else
@@ -104,28 +105,10 @@ struct vb_tally *vb_comparison_families(const struct vb_comparison *comparison, 
     return families;
 }
 
-void vb_lines_add(struct vb_text *lines, const char *format, ...) {
-    char line[1000];
-    va_list args;
-    va_start(args, format);
-    vb_vformat(line, sizeof line, format, args);
-    va_end(args);
-    for (char *at = strchr(line, '\n'); at; at = strchr(at, '\n'))
-        *at = '?';
-    vb_text_add(lines, "%s\n", line);
-}
-
-size_t vb_comparison_regressions(const struct vb_comparison *comparison) {
-    size_t count = 0;
-    for (size_t i = 0; i < comparison->count; i++)
-        count += comparison->list[i].regression;
-    return count;
-}
-
 void vb_comparison_free(struct vb_comparison *comparison) {
-    vb_text_free(&comparison->differences);
-    vb_text_free(&comparison->only_old);
-    vb_text_free(&comparison->only_new);
+    vb_string_list_free(&comparison->differences);
+    vb_string_list_free(&comparison->only_old);
+    vb_string_list_free(&comparison->only_new);
     free(comparison->list);
     *comparison = (struct vb_comparison){0};
 }

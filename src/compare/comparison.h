@@ -1,7 +1,6 @@
 // Verdicts on the cases of two sides: two stored runs, or the live sides of `ab`.
 #pragma once
 
-#include "base/text.h"
 #include "result/result.h"
 
 enum vb_verdict { VB_SLOWER, VB_FASTER, VB_SAME, VB_INCONCLUSIVE, VB_INCOMPARABLE, VB_VERDICT_COUNT };
@@ -31,8 +30,8 @@ struct vb_comparison {
     bool live; // from `ab`, whose sides are called A and B
     char old_name[512], new_name[512];
     double threshold;
-    struct vb_text differences;        // between the sides, a line each
-    struct vb_text only_old, only_new; // the ids that have no match, a line each
+    struct vb_string_list differences;        // between the sides
+    struct vb_string_list only_old, only_new; // the ids that have no match
     struct vb_judgement *list;
     size_t count;
 };
@@ -53,7 +52,7 @@ void vb_comparison_sort(struct vb_comparison *comparison);
 struct vb_tally {
     char family[VB_ID_SIZE];
     size_t verdicts[VB_VERDICT_COUNT]; // of the cases that are not broken
-    size_t broken;
+    size_t broken, regressions;
     size_t ratios; // the cases that have one
     double mean;   // of those, geometric; 0 if there are none
 };
@@ -70,8 +69,4 @@ struct vb_tally vb_comparison_tally(const struct vb_comparison *comparison);
 // Returns a tally for each family, worst first, which the caller frees. Returns NULL if memory ran out.
 struct vb_tally *vb_comparison_families(const struct vb_comparison *comparison, size_t *count);
 
-// Adds one line to a list of them. A newline within it becomes "?".
-void vb_lines_add(struct vb_text *lines, const char *format, ...) VB_PRINTF(2, 3);
-
-size_t vb_comparison_regressions(const struct vb_comparison *comparison);
 void vb_comparison_free(struct vb_comparison *comparison);

@@ -45,10 +45,6 @@ static const struct compared_key {
     {"timestamps", "device", "timestamps", timestamps},
 };
 
-struct shown {
-    char text[300];
-};
-
 static bool is_absent(const json_t *value) {
     return !value || json_is_null(value) || (json_is_object(value) && !json_object_size(value)) ||
            (json_is_string(value) && !json_string_length(value));
@@ -58,43 +54,45 @@ static bool is_same(const json_t *old, const json_t *new) {
     return json_equal(old, new) || (is_absent(old) && is_absent(new));
 }
 
-static struct shown show(const json_t *value) {
-    struct shown shown = {"(none)"};
+static struct vb_phrase show(const json_t *value) {
+    struct vb_phrase shown = {"(none)"};
     if (is_absent(value))
         return shown;
     char *dump = json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
     if (dump)
         VB_COPY(shown.text, json_is_string(value) ? json_string_value(value) : dump);
     free(dump);
+    for (char *at = strchr(shown.text, '\n'); at; at = strchr(at, '\n'))
+        *at = '?';
     return shown;
 }
 
 // Adds a line with the members of `list` that `other` lacks, if there are any.
-static void add_missing(struct vb_text *lines, const char *label, const char *change, const json_t *list,
-                        const json_t *other) {
+static void add_missing(struct vb_string_list *lines, const char *label, const char *change,
+                        const json_t *list, const json_t *other) {
     json_t *names = json_object();
     struct vb_text missing = {0};
     for (size_t i = 0; i < json_array_size(other); i++)
         json_object_set_new(names, show(json_array_get(other, i)).text, json_true());
     for (size_t i = 0; i < json_array_size(list); i++) {
-        struct shown name = show(json_array_get(list, i));
+        struct vb_phrase name = show(json_array_get(list, i));
         if (!json_object_get(names, name.text))
             vb_text_add(&missing, "%s%s", missing.length ? ", " : "", name.text);
     }
     if (missing.length)
-        vb_lines_add(lines, "%s %s: %s", label, change, vb_text_string(&missing));
+        vb_string_list_add(lines, "%s %s: %s", label, change, vb_text_string(&missing));
     vb_text_free(&missing);
     json_decref(names);
 }
 
-static void add_change(struct vb_text *lines, const char *label, const char *member, json_t *old,
+static void add_change(struct vb_string_list *lines, const char *label, const char *member, json_t *old,
                        json_t *new) {
     if (!is_same(old, new))
-        vb_lines_add(lines, "%s%s%s: %s -> %s", label, member[0] ? " " : "", member, show(old).text,
-                     show(new).text);
+        vb_string_list_add(lines, "%s%s%s: %s -> %s", label, member[0] ? " " : "", member, show(old).text,
+                           show(new).text);
 }
 
-static void add_key(struct vb_text *lines, const struct compared_key *row, json_t *old, json_t *new) {
+static void add_key(struct vb_string_list *lines, const struct compared_key *row, json_t *old, json_t *new) {
     const char *label = row->label, *key;
     json_t *value;
     old = json_object_get(row->section ? json_object_get(old, row->section) : old, row->key);
@@ -124,7 +122,7 @@ static json_t *detail(const struct vb_record *record, const struct vb_field *fie
     return primary ? json_string(vb_clock_names[primary->clock]) : NULL;
 }
 
-static void add_detail(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new,
+static void add_detail(struct vb_string_list *lines, const struct vb_result *old, const struct vb_result *new,
                        const char *label, const struct vb_field *field) {
     char example[900] = "";
     size_t count = 0;
@@ -138,12 +136,12 @@ static void add_detail(struct vb_text *lines, const struct vb_result *old, const
         json_decref(after);
     }
     if (count > 1)
-        vb_lines_add(lines, "%s of %zu cases, such as %s", label, count, example);
+        vb_string_list_add(lines, "%s of %zu cases, such as %s", label, count, example);
     else if (count)
-        vb_lines_add(lines, "%s of %s", label, example);
+        vb_string_list_add(lines, "%s of %s", label, example);
 }
 
-void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
+void vb_describe_differences(struct vb_string_list *lines, const struct vb_result *old,
                              const struct vb_result *new) {
     static const struct vb_field config = {VB_FIELD(vb_details, config, VALUES)};
     static const struct vb_field spirv = {VB_FIELD(vb_details, spirv, TEXT)};
@@ -156,9 +154,9 @@ void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
     json_decref(old_header);
     json_decref(new_header);
     if (!old->complete)
-        vb_lines_add(lines, "the old run stopped early");
+        vb_string_list_add(lines, "the old run stopped early");
     if (!new->complete)
-        vb_lines_add(lines, "the new run stopped early");
+        vb_string_list_add(lines, "the new run stopped early");
     add_detail(lines, old, new, "configuration", &config);
     add_detail(lines, old, new, "SPIR-V", &spirv);
     add_detail(lines, old, new, "clock", NULL);
@@ -168,5 +166,5 @@ void vb_describe_differences(struct vb_text *lines, const struct vb_result *old,
     for (size_t i = 0; i < new->record_count; i++)
         lost += vb_record_measured(&old->records[i]) && new->records[i].status == VB_SKIPPED;
     if (lost)
-        vb_lines_add(lines, "cases that were measured, and are now skipped: %zu", lost);
+        vb_string_list_add(lines, "cases that were measured, and are now skipped: %zu", lost);
 }

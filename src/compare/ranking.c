@@ -48,25 +48,17 @@ bool vb_ranking_store(struct vb_result *result, struct vb_comparison *ranking, s
     return true;
 }
 
-static bool has_case(const struct vb_result *result, const char *id) {
-    for (size_t i = 0; i < result->record_count; i++)
-        if (!strcmp(result->records[i].id, id))
-            return true;
-    return false;
-}
-
-bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranking, size_t *pairs) {
+bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranking) {
     enum { MOST = 1000 }; // This is far more than a run writes.
     const struct vb_header_ranking *stored = &result->header.ranking;
     VB_COPY(ranking->old_name, stored->baseline);
     ranking->threshold = stored->threshold;
-    *pairs = (size_t)VB_MIN(stored->pairs, MOST);
     for (size_t i = 0; i < VB_MIN(stored->variants.count, MOST); i++) {
         const struct vb_ranked_variant *variant = &stored->variants.list[i];
         enum vb_verdict verdict = 0;
         while (verdict < VB_VERDICT_COUNT && strcmp(variant->verdict, vb_verdict_names[verdict]) != 0)
             verdict++;
-        if (verdict == VB_VERDICT_COUNT || !has_case(result, variant->id))
+        if (verdict == VB_VERDICT_COUNT || !vb_result_case(result, variant->id))
             continue;
         struct vb_judgement *judgement = vb_comparison_add(ranking, variant->id);
         if (!judgement)

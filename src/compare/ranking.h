@@ -10,4 +10,4 @@ bool vb_ranking_store(struct vb_result *result, struct vb_comparison *ranking, s
 
 // Fills an empty `ranking` with the variants whose cases the result holds. What is malformed is left out.
 // Returns false if memory ran out.
-bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranking, size_t *pairs);
+bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranking);

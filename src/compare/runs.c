@@ -200,13 +200,6 @@ static bool judge_all(struct vb_comparison *comparison, const struct vb_result *
     return true;
 }
 
-static bool is_wanted(const char *id, const struct vb_strings *filters) {
-    bool wanted = !filters->count;
-    for (size_t i = 0; !wanted && i < filters->count; i++)
-        wanted = vb_id_matches(id, filters->list[i]);
-    return wanted;
-}
-
 // Gives `old` and `new` new arrays of records, which hold the wanted cases that both have, in the same order.
 // Those records borrow what they point to. The comparison lists the cases that have no match. Returns false
 // if memory ran out. Free the arrays even then.
@@ -219,7 +212,7 @@ static bool match_cases(struct vb_comparison *comparison, struct vb_result *old,
     old->record_count = new->record_count = 0;
     bool ok = unmatched && old->records && new->records;
     for (size_t i = 0; ok && i < all_old.record_count; i++)
-        if (is_wanted(all_old.records[i].id, filters))
+        if (vb_id_is_wanted(all_old.records[i].id, filters))
             ok = !json_object_set_new_nocheck(unmatched, all_old.records[i].id, json_integer((json_int_t)i));
     for (size_t i = 0; ok && i < all_new.record_count; i++) {
         const struct vb_record *record = &all_new.records[i];
@@ -227,14 +220,14 @@ static bool match_cases(struct vb_comparison *comparison, struct vb_result *old,
         if (index) {
             old->records[old->record_count++] = all_old.records[json_integer_value(index)];
             new->records[new->record_count++] = *record;
-        } else if (is_wanted(record->id, filters)) {
-            vb_lines_add(&comparison->only_new, "%s", record->id);
+        } else if (vb_id_is_wanted(record->id, filters)) {
+            vb_string_list_add(&comparison->only_new, "%s", record->id);
         }
         json_object_del(unmatched, record->id);
     }
     const char *id;
     json_object_foreach (unmatched, id, index)
-        vb_lines_add(&comparison->only_old, "%s", id);
+        vb_string_list_add(&comparison->only_old, "%s", id);
     json_decref(unmatched);
     return ok && !comparison->only_old.failed && !comparison->only_new.failed;
 }

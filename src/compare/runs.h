@@ -12,4 +12,5 @@ bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *o
 // Adds a line for each difference in the device, driver, layers, sampling, environment, host and tool, and in
 // the configuration, SPIR-V, clock and memory type of the cases that both runs measured. The results must
 // hold the same cases in the same order.
-void vb_describe_differences(struct vb_text *lines, const struct vb_result *old, const struct vb_result *new);
+void vb_describe_differences(struct vb_string_list *lines, const struct vb_result *old,
+                             const struct vb_result *new);

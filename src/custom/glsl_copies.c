@@ -13,7 +13,7 @@ static bool add_original(struct vb_copies *copies, const char *path, size_t *ind
     if (copies->originals.count == MAX_FILES)
         return vb_fail(copies->error, VB_ERR_FILE, "%.800s includes more than %d files", copies->source->path,
                        MAX_FILES);
-    return vb_string_list_add(&copies->originals, path) || vb_fail_memory(copies->error);
+    return vb_string_list_add(&copies->originals, "%s", path) || vb_fail_memory(copies->error);
 }
 
 static bool is_file(const char *path) {

@@ -158,10 +158,9 @@ void vb_set_members(struct vb_builder *builder, const struct vb_binding *block, 
         else if (target.member->is_address && !loader->compile_only)
             vb_report_missing(builder, vb_keep_format(loader, "the address %s", target.member->name));
         else if (length + VB_SPIRV_NAME_SIZE + 8 < sizeof omitted)
-            vb_format(omitted + length, sizeof omitted - length, "%s%s", length ? ", " : "",
-                      target.member->name);
+            VB_EXTEND(omitted, "%s%s", length ? ", " : "", target.member->name);
         else if (omitted[length - 1] != '.')
-            vb_format(omitted + length, sizeof omitted - length, ", ...");
+            VB_EXTEND(omitted, ", ...");
     }
     if (*omitted && !loader->compile_only && !vb_loader_failed(loader))
         vb_note(loader, "%s: %s that are not given are 0: %s", builder->step->name,

@@ -12,7 +12,7 @@ void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *r
     for (size_t i = 0; i < finding->cases.count; i++)
         if (!strcmp(finding->cases.list[i], record->id))
             return;
-    finding->text.failed |= !vb_string_list_add(&finding->cases, record->id);
+    finding->text.failed |= !vb_string_list_add(&finding->cases, "%s", record->id);
     finding->by_host |= vb_record_figure(record, NULL).by_host;
 }
 

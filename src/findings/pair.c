@@ -38,10 +38,7 @@ static bool has_counterpart(const struct vb_result *result, const struct vb_reco
                             const char *value) {
     char id[VB_ID_SIZE];
     counterpart_id(base->id, axis, value, id);
-    for (size_t i = 0; i < result->record_count; i++)
-        if (!strcmp(result->records[i].id, id))
-            return is_timed(&result->records[i]);
-    return false;
+    return is_timed(vb_result_case(result, id));
 }
 
 const struct vb_record *vb_finding_base(struct vb_finding_draft *finding, const char *selector,

@@ -1,4 +1,4 @@
-#include "gpu/describe.h"
+#include "gpu/instance.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,11 +31,9 @@ static struct vb_word show_version(uint32_t version) {
 // Joins the names of the low bits that are set with spaces.
 static struct vb_word show_flags(uint32_t flags, const char *const names[4]) {
     struct vb_word word = {""};
-    for (uint32_t bit = 0; bit < 4; bit++) {
-        size_t used = strlen(word.text);
+    for (uint32_t bit = 0; bit < 4; bit++)
         if (flags >> bit & 1)
-            vb_format(word.text + used, sizeof word.text - used, "%s%s", used ? " " : "", names[bit]);
-    }
+            VB_EXTEND(word.text, "%s%s", word.text[0] ? " " : "", names[bit]);
     return word;
 }
 
@@ -92,10 +90,10 @@ bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *i
     bool ok = describe_memory(info, &device->memory);
     ok &= describe_queue_families(info, device);
     for (uint32_t i = 0; i < device->layer_count; i++)
-        ok &= vb_string_list_add(&info->layers, device->layers[i].layerName);
+        ok &= vb_string_list_add(&info->layers, "%s", device->layers[i].layerName);
     for (size_t i = 0; i < VB_FIRST_FEATURE_ON_REQUEST; i++)
         if (caps->has[i])
-            ok &= vb_string_list_add(&info->features, vb_feature_names[i]);
+            ok &= vb_string_list_add(&info->features, "%s", vb_feature_names[i]);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/physical.h"
+#include "result/header.h"
 
 struct vb_instance {
     VkInstance handle;
@@ -20,3 +21,9 @@ void vb_instance_destroy(struct vb_instance *instance);
 // empty string picks the default device. The instance owns the result.
 const struct vb_physical *vb_instance_pick(const struct vb_instance *instance, const char *wanted,
                                            struct vb_error *error);
+
+// These describe devices for a result's header, and for `vkbench devices`, which also has each one's UUID and
+// the default. They return false if memory ran out. The caller frees what was filled in, either way.
+bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *instance,
+                        const struct vb_physical *device);
+bool vb_describe_devices(struct vb_device_list *devices, const struct vb_instance *instance);

@@ -4,7 +4,6 @@
 #include "base/system.h"
 #include "harness/host.h"
 #include "harness/kernel.h"
-#include "harness/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -107,22 +106,22 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
 }
 
 static bool prepare_kernel(struct vb_bench_instance *instance, const struct vb_case *bench_case,
-                           uint32_t batch, struct vb_pace *pace, struct vb_error *error) {
+                           struct vb_pace *pace, struct vb_error *error) {
     uint32_t salt = instance->context->settings.pipeline_cache[0] ? VB_NO_SALT : vb_fresh_salt();
     struct vb_kernel *kernel = &instance->kernel;
     bool ok = vb_kernel_create(kernel, instance->context, bench_case, salt, error);
     ok = ok && vb_case_record(&kernel->workload.plan.config, &instance->record, error);
-    if (batch) {
+    if (pace->batch) {
         ok = ok && vb_kernel_load(kernel, false, error);
-        return ok && vb_kernel_set_batch(kernel, batch, error);
+        return ok && vb_kernel_set_batch(kernel, pace->batch, error);
     }
     ok = ok && measure_first_use(instance, error);
     return ok && choose_batch(kernel, pace, error);
 }
 
-// If `batch` is 0, a kernel is verified and its batch is chosen.
-static struct vb_bench_instance *create(struct vb_context *context, const struct vb_case *bench_case,
-                                        uint32_t batch, struct vb_pace *pace, struct vb_error *error) {
+struct vb_bench_instance *vb_bench_instance_create(struct vb_context *context,
+                                                   const struct vb_case *bench_case, struct vb_pace *pace,
+                                                   struct vb_error *error) {
     struct vb_bench_instance *instance = calloc(1, sizeof *instance);
     if (!instance) {
         vb_error_memory(error);
@@ -130,41 +129,26 @@ static struct vb_bench_instance *create(struct vb_context *context, const struct
     }
     instance->context = context;
     instance->on_host = bench_case->bench->host;
-    *pace = (struct vb_pace){0};
+    instance->warm_up.settled_ns = pace->settled_ns;
     bool ok;
     if (instance->on_host)
         ok = vb_host_prepare(&instance->host, context, bench_case, &instance->record, &pace->round_ns, error);
     else
-        ok = prepare_kernel(instance, bench_case, batch, pace, error);
+        ok = prepare_kernel(instance, bench_case, pace, error);
     if (ok)
         return instance;
     vb_bench_instance_destroy(instance);
     return NULL;
 }
 
-struct vb_bench_instance *vb_bench_instance_prepare(struct vb_context *context,
-                                                    const struct vb_case *bench_case, struct vb_pace *pace,
-                                                    struct vb_error *error) {
-    return create(context, bench_case, 0, pace, error);
-}
-
-struct vb_bench_instance *vb_bench_instance_load(struct vb_context *context, const struct vb_case *bench_case,
-                                                 uint32_t batch, struct vb_error *error) {
-    struct vb_pace unused;
-    return create(context, bench_case, batch, &unused, error);
-}
-
-double *vb_bench_instance_settled_ns(struct vb_bench_instance *instance) {
-    return &instance->warm_up.settled_ns;
-}
-
 bool vb_bench_instance_take(struct vb_bench_instance *instance, struct vb_elapsed *sample,
-                            struct vb_error *error) {
+                            struct vb_pace *pace, struct vb_error *error) {
     if (instance->on_host)
         return vb_host_take(&instance->host, sample, error);
     uint32_t earlier_warm_ups = instance->warm_up.count;
     if (!vb_warm_up(&instance->kernel, &instance->warm_up, error))
         return false;
+    pace->settled_ns = instance->warm_up.settled_ns;
     // The output of a warm-up must not pass for that of the timed commands.
     if (instance->warm_up.count > earlier_warm_ups && !vb_kernel_poison(&instance->kernel, error))
         return false;

@@ -1,7 +1,6 @@
 #include "harness/context.h"
 
 #include "gpu/cache.h"
-#include "gpu/describe.h"
 #include "shaders/harness/evict.h"
 
 #include <math.h>

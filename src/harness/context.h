@@ -37,3 +37,10 @@ void vb_context_close(struct vb_context *context);
 
 // Fills the device of a result's header, as vb_describe_device does, and adds its queue and its timestamps.
 bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device);
+
+// These two are in statistics.c. This plans the case, and returns what vb_executables_describe does.
+json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,
+                              bool code, struct vb_error *error);
+
+// If the driver can give statistics, this adds them to the record, or else the reason why they are missing.
+void vb_statistics_record(struct vb_context *context, const struct vb_plan *plan, struct vb_record *record);

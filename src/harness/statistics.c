@@ -1,6 +1,6 @@
-#include "harness/statistics.h"
-
+// The compiler's statistics of a plan's programs, for inspection and for a run's record.
 #include "gpu/executable.h"
+#include "harness/context.h"
 #include "result/json.h"
 
 json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,

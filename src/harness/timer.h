@@ -15,16 +15,6 @@ struct vb_timer {
     } domains;
 };
 
-struct vb_elapsed {
-    double host;
-    double device; // 0 if the timestamps are not trusted, or were impossible this time
-};
-
-// Returns the device's time, or the host's where there is none.
-static inline double vb_elapsed_best(struct vb_elapsed elapsed) {
-    return elapsed.device > 0 ? elapsed.device : elapsed.host;
-}
-
 // Creates the device's timestamp queries, compares its clock with the host's, and sets `distrust` if they
 // disagree.
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);

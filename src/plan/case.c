@@ -61,9 +61,7 @@ struct vb_id vb_case_id(const struct vb_case *bench_case) {
         const struct vb_axis *axis = &bench_case->bench->axes[i];
         if (axis->tunable || (axis->optional && bench_case->value[i] == axis->initial))
             continue;
-        size_t length = strlen(id.text);
-        vb_format(id.text + length, sizeof id.text - length, "%c%s=%s", separator, axis->name,
-                  vb_axis_show(axis, bench_case->value[i]).text);
+        VB_EXTEND(id.text, "%c%s=%s", separator, axis->name, vb_axis_show(axis, bench_case->value[i]).text);
         separator = ',';
     }
     return id;

@@ -41,6 +41,25 @@ static inline double vb_warm_up_limit(const struct vb_settings *settings, const 
     return caps->type == VB_SOFTWARE || settings->sampling.sample_ns <= 0 ? 0 : 2 * VB_SECOND;
 }
 
+// One time, on both clocks.
+struct vb_elapsed {
+    double host;
+    double device; // 0 if the timestamps are not trusted, or were impossible this time
+};
+
+// Returns the device's time, or the host's where there is none.
+static inline double vb_elapsed_best(struct vb_elapsed elapsed) {
+    return elapsed.device > 0 ? elapsed.device : elapsed.host;
+}
+
+// What is known of a case's speed. Zero means that a field is unknown.
+struct vb_pace {
+    uint32_t batch;      // the iterations in a sample
+    double iteration_ns; // stays 0 if the sampling settings never have an iteration timed
+    double round_ns;     // the time that each round is expected to take
+    double settled_ns; // the time of an iteration once warm; a later warm-up ends as soon as it is that fast
+};
+
 // What a host benchmark asks of a subprocess, in which the driver starts from nothing.
 struct vb_subprocess_request {
     char disk_cache[VB_PATH_SIZE]; // a folder for the driver's disk cache; empty to keep that off

@@ -2,9 +2,7 @@
 // entry with no time. So a case without a time goes in a list of its own.
 #include "report/export.h"
 #include "report/figures.h"
-
-#include <jansson.h>
-#include <stdlib.h>
+#include "result/json.h"
 
 static json_t *context_json(const struct vb_result *result) {
     return json_pack("{ss ss si s[] ss ss ss ss sb}", "date", result->header.started, "executable", "vkbench",
@@ -57,9 +55,7 @@ void vb_export_gbench(struct vb_text *out, const struct vb_result *result) {
     json_t *root =
         json_pack("{so so so}", "context", context_json(result), "benchmarks", timed, "untimed", untimed);
     // Only ASCII is written, so that no character can control a terminal.
-    char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
-    out->failed |= failed || !text;
-    vb_text_add(out, "%s\n", text ? text : "");
-    free(text);
-    json_decref(root);
+    vb_json_append(out, "", root, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
+    vb_text_add(out, "\n");
+    out->failed |= failed != 0;
 }

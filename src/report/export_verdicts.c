@@ -1,6 +1,5 @@
 #include "report/export.h"
 
-#include "report/figures.h"
 #include "result/json.h"
 
 #include <stdlib.h>
@@ -9,13 +8,10 @@ static json_t *figure(double value) {
     return value > 0 ? json_real(value) : json_null();
 }
 
-static json_t *lines_json(const struct vb_text *lines) {
+static json_t *lines_json(const struct vb_string_list *lines) {
     json_t *list = json_array();
-    for (const char *at = vb_text_string(lines); *at; at += strspn(at, "\n")) {
-        int length = (int)strcspn(at, "\n");
-        json_array_append_new(list, vb_json_text(vb_phrase("%.*s", length, at).text));
-        at += length;
-    }
+    for (size_t i = 0; i < lines->count; i++)
+        json_array_append_new(list, vb_json_text(lines->list[i]));
     return list;
 }
 
@@ -57,7 +53,7 @@ static json_t *comparison_json(const struct vb_comparison *comparison) {
                      "old", vb_json_text(comparison->old_name),
                      "new", vb_json_text(comparison->new_name),
                      "threshold", comparison->threshold,
-                     "regressions", (json_int_t)vb_comparison_regressions(comparison),
+                     "regressions", (json_int_t)vb_comparison_tally(comparison).regressions,
                      "differences", lines_json(&comparison->differences),
                      "families", families_json(comparison),
                      "only_old", lines_json(&comparison->only_old),
@@ -65,22 +61,15 @@ static json_t *comparison_json(const struct vb_comparison *comparison) {
     // clang-format on
 }
 
-// Takes the reference to `item`. It writes only ASCII, so that no C1 control character reaches a terminal.
-static void add_item(struct vb_text *out, bool first, json_t *item) {
-    char *text = json_dumps(item, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
-    out->failed |= !text;
-    vb_text_add(out, "%s\n  %s", first ? "" : ",", text ? text : "");
-    free(text);
-    json_decref(item);
-}
-
 void vb_export_verdicts(struct vb_text *out, const struct vb_comparison *comparisons, size_t count) {
+    // Only ASCII is written, so that no C1 control character reaches a terminal.
+    const size_t flags = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9);
     vb_text_add(out, "{\"comparisons\": [");
     for (size_t c = 0; c < count; c++)
-        add_item(out, !c, comparison_json(&comparisons[c]));
+        vb_json_append(out, c ? ",\n  " : "\n  ", comparison_json(&comparisons[c]), flags);
     vb_text_add(out, "],\n \"cases\": [");
     for (size_t c = 0, written = 0; c < count; c++)
         for (size_t i = 0; i < comparisons[c].count; i++, written++)
-            add_item(out, !written, case_json(&comparisons[c].list[i], c));
+            vb_json_append(out, written ? ",\n  " : "\n  ", case_json(&comparisons[c].list[i], c), flags);
     vb_text_add(out, "]}\n");
 }

@@ -5,15 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct vb_phrase vb_phrase(const char *format, ...) {
-    struct vb_phrase phrase;
-    va_list args;
-    va_start(args, format);
-    vb_vformat(phrase.text, sizeof phrase.text, format, args);
-    va_end(args);
-    return phrase;
-}
-
 struct vb_cell vb_cell_text(const char *text) {
     struct vb_cell cell = {0};
     VB_COPY(cell.text, text);

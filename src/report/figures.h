@@ -4,17 +4,6 @@
 #include "compare/comparison.h"
 #include "report/document/document.h"
 
-#include <string.h>
-
-// Adds to the string in an array, as far as it fits.
-#define VB_EXTEND(array, ...) vb_format((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
-
-// A string that is returned by value, as a vb_word is, but has room for a few sentences.
-struct vb_phrase {
-    char text[1024];
-};
-
-struct vb_phrase vb_phrase(const char *format, ...) VB_PRINTF(1, 2);
 struct vb_cell vb_cell_text(const char *text);
 
 // Returns a cell that shows `text` and is sorted by `value`, or a dash if the figure is not `known`.

@@ -102,7 +102,7 @@ static bool count_regressions(struct vb_report_model_run *run, const struct vb_r
                               const struct vb_result *new, struct vb_error *error) {
     struct vb_comparison comparison = {0};
     bool ok = vb_compare_runs(&comparison, old, new, &(struct vb_strings){0}, VB_DEFAULT_THRESHOLD, error);
-    run->regressions = ok ? vb_comparison_regressions(&comparison) : 0;
+    run->regressions = ok ? vb_comparison_tally(&comparison).regressions : 0;
     if (run->regressions)
         VB_COPY(run->worst, comparison.list[0].id);
     vb_comparison_free(&comparison);

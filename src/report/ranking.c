@@ -31,9 +31,9 @@ static struct vb_phrase short_name(const struct vb_comparison *ranking, const ch
 // A reason is cut short where the list of cases, or the warning about too few pairs, gives it anyway.
 static const char *short_reason(const struct vb_result *result, const struct vb_judgement *variant,
                                 size_t pairs) {
-    for (size_t i = 0; i < result->record_count; i++)
-        if (!vb_record_measured(&result->records[i]) && !strcmp(result->records[i].id, variant->id))
-            return vb_status_names[result->records[i].status];
+    const struct vb_record *record = vb_result_case(result, variant->id);
+    if (!vb_record_measured(record))
+        return vb_status_names[record->status];
     return pairs <= 1 && variant->verdict == VB_INCONCLUSIVE ? "" : variant->reason;
 }
 
@@ -81,8 +81,8 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
         {"Time", .number = true, .width = 8},
     };
     struct vb_comparison ranking = {0};
-    size_t pairs = 0;
-    document->text.failed |= !vb_ranking_load(result, &ranking, &pairs);
+    size_t pairs = (size_t)result->header.ranking.pairs;
+    document->text.failed |= !vb_ranking_load(result, &ranking);
     if (ranking.count) {
         struct vb_phrase title =
             vb_phrase("Ranking%s%s, fastest first", device ? " on " : "", device ? device : "");

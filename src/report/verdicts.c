@@ -54,7 +54,7 @@ static struct vb_phrase show_tally(const struct vb_tally *tally) {
 static struct vb_phrase outcome_of(const struct vb_comparison *comparison) {
     struct vb_tally tally = vb_comparison_tally(comparison);
     struct vb_phrase counts = show_tally(&tally);
-    size_t regressions = vb_comparison_regressions(comparison);
+    size_t regressions = tally.regressions;
     if (regressions)
         return vb_phrase("%zu regression%s: %s.", regressions, regressions > 1 ? "s" : "", counts.text);
     if (tally.verdicts[VB_FASTER] || tally.verdicts[VB_SAME])
@@ -71,19 +71,15 @@ static void add_omitted(struct vb_document *document, size_t count, size_t shown
 }
 
 // Adds an item like `item` for each line, up to `most`, and ends the list.
-static void add_lines(struct vb_document *document, struct vb_item item, const struct vb_text *lines,
+static void add_lines(struct vb_document *document, struct vb_item item, const struct vb_string_list *lines,
                       size_t most) {
-    size_t count = 0;
-    for (const char *at = vb_text_string(lines); *at; at += strspn(at, "\n")) {
-        size_t length = strcspn(at, "\n");
-        struct vb_phrase line = vb_phrase("%.*s", (int)length, at);
+    for (size_t i = 0; i < VB_MIN(lines->count, most); i++) {
+        struct vb_phrase line = vb_phrase("%s", lines->list[i]);
         item.text = line.text;
-        if (count++ < most)
-            vb_document_item(document, item);
+        vb_document_item(document, item);
         item.label = NULL;
-        at += length;
     }
-    add_omitted(document, count, most);
+    add_omitted(document, lines->count, most);
 }
 
 static void add_sides(const struct comparison_view *view) {
@@ -91,7 +87,7 @@ static void add_sides(const struct comparison_view *view) {
     const struct vb_comparison *comparison = view->comparison;
     vb_document_field(document, VB_BOLD, view->old_side, "%s", comparison->old_name);
     vb_document_field(document, VB_BOLD, view->new_side, "%s", comparison->new_name);
-    if (!comparison->differences.length)
+    if (!comparison->differences.count)
         vb_document_field(document, VB_PLAIN, "Differs", "nothing that was recorded");
     add_lines(document, (struct vb_item){"Differs", .field = true, .nested = true}, &comparison->differences,
               view->limits->vital_rows);
@@ -211,14 +207,12 @@ static void add_families(const struct comparison_view *view) {
     free(families);
 }
 
-static void add_unmatched(const struct comparison_view *view, const char *side, const struct vb_text *ids) {
-    size_t count = 0;
-    for (size_t i = 0; i < ids->length; i++)
-        count += ids->data[i] == '\n';
-    if (!count)
+static void add_unmatched(const struct comparison_view *view, const char *side,
+                          const struct vb_string_list *ids) {
+    if (!ids->count)
         return;
     struct vb_phrase title = vb_phrase("Only in %s", side);
-    vb_document_add(view->document, (struct vb_block){VB_FOLD, title.text, .count = count});
+    vb_document_add(view->document, (struct vb_block){VB_FOLD, title.text, .count = ids->count});
     add_lines(view->document, (struct vb_item){0}, ids, view->limits->other_rows);
     vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
 }
@@ -255,7 +249,7 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
             comparison->live ? "B's time over A's" : "new time over old", 100 * comparison->threshold);
     if (outcome_last) {
         add_shared_reasons(&view);
-        enum vb_style style = vb_comparison_regressions(comparison) ? VB_RED : VB_BOLD;
+        enum vb_style style = vb_comparison_tally(comparison).regressions ? VB_RED : VB_BOLD;
         vb_document_paragraph(document, style, "%s", outcome.text);
     }
     json_decref(view.reasons);
@@ -265,7 +259,7 @@ static void add_comparisons(struct vb_document *document, const struct vb_compar
                             size_t count, const struct verdict_limits *limits) {
     size_t regressions = 0, cases = 0, shown = VB_MIN(count, limits->comparisons);
     for (size_t i = 0; i < count; i++) {
-        regressions += vb_comparison_regressions(&comparisons[i]);
+        regressions += vb_comparison_tally(&comparisons[i]).regressions;
         cases += comparisons[i].count;
     }
     struct vb_phrase total = vb_phrase("%zu devices compared, %zu regression%s in all.", count, regressions,

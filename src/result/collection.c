@@ -77,20 +77,16 @@ static bool add_file(struct vb_collection *collection, const char *path, bool na
 }
 
 // Notes why a file is passed over. Returns false if the cause is not the file, but a lack of memory.
-static bool note_problem(struct vb_collection *collection, struct vb_error error) {
-    // A file's name or text must not start a line of its own.
-    for (char *at = strchr(error.message, '\n'); at; at = strchr(at, '\n'))
-        *at = '?';
-    vb_text_add(&collection->problems, "%s\n", error.message);
-    return error.code != VB_ERR_MEMORY && !collection->problems.failed;
+static bool note_problem(struct vb_collection *collection, const struct vb_error *error) {
+    return vb_string_list_add(&collection->problems, "%s", error->message) && error->code != VB_ERR_MEMORY;
 }
 
 static bool visit(void *collection, const char *path, const struct vb_error *problem) {
     struct vb_error error;
     if (problem)
-        return note_problem(collection, *problem);
+        return note_problem(collection, problem);
     if (!add_file(collection, path, false, &error))
-        return note_problem(collection, error);
+        return note_problem(collection, &error);
     return true;
 }
 
@@ -192,7 +188,7 @@ bool vb_collection_load(struct vb_collection *collection, size_t index, struct v
     *loaded = vb_result_load(result, entry->path, error);
     if (*loaded || entry->named)
         return *loaded;
-    if (!note_problem(collection, *error))
+    if (!note_problem(collection, error))
         return vb_fail_memory(error);
     collection->damaged++;
     if (collection->damaged == collection->count)
@@ -204,6 +200,6 @@ void vb_collection_free(struct vb_collection *collection) {
     for (size_t i = 0; i < collection->count; i++)
         free(collection->entries[i].path);
     free(collection->entries);
-    vb_text_free(&collection->problems);
+    vb_string_list_free(&collection->problems);
     *collection = (struct vb_collection){0};
 }

@@ -2,7 +2,6 @@
 // with their number.
 #pragma once
 
-#include "base/text.h"
 #include "result/result.h"
 
 struct vb_collection_entry {
@@ -16,9 +15,9 @@ struct vb_collection_entry {
 struct vb_collection {
     struct vb_collection_entry *entries; // sorted by device, then oldest first; copies of a run appear once
     size_t count;
-    size_t damaged;          // how many entries could not be loaded
-    struct vb_text problems; // a line for each file in a folder that was passed over, with the cause
-    struct vb_strings paths; // belongs to the caller
+    size_t damaged;                 // how many entries could not be loaded
+    struct vb_string_list problems; // one for each file in a folder that was passed over, with the cause
+    struct vb_strings paths;        // belongs to the caller
 };
 
 // Each path is a result file, or a folder that is searched at any depth for *.json. It fails with VB_ERR_FILE

@@ -76,16 +76,12 @@ bool vb_id_selects(const char *id, const char *selector) {
     return allows_others || named == present;
 }
 
-struct vb_marked_id vb_id_marked(const char *id, bool vendor_specific) {
-    struct vb_marked_id marked;
-    VB_FORMAT(marked.text, "%s%s", id, vendor_specific ? " (vendor-specific)" : "");
-    return marked;
+struct vb_phrase vb_id_marked(const char *id, bool vendor_specific) {
+    return vb_phrase("%s%s", id, vendor_specific ? " (vendor-specific)" : "");
 }
 
-struct vb_marked_id vb_kernel_marked(const char *id, bool vendor_specific) {
-    char kernel[VB_ID_SIZE];
-    VB_FORMAT(kernel, "%.*s", (int)vb_id_kernel_length(id), id);
-    return vb_id_marked(kernel, vendor_specific);
+struct vb_phrase vb_kernel_marked(const char *id, bool vendor_specific) {
+    return vb_id_marked(vb_phrase("%.*s", (int)vb_id_kernel_length(id), id).text, vendor_specific);
 }
 
 void vb_id_offer(struct vb_nearest *nearest, const char *id) {
@@ -95,4 +91,11 @@ void vb_id_offer(struct vb_nearest *nearest, const char *id) {
         VB_FORMAT(prefix, "%.*s", (int)lengths[i], id);
         vb_nearest_offer(nearest, prefix);
     }
+}
+
+bool vb_id_is_wanted(const char *id, const struct vb_strings *filters) {
+    bool wanted = !filters->count;
+    for (size_t i = 0; !wanted && i < filters->count; i++)
+        wanted = vb_id_matches(id, filters->list[i]);
+    return wanted;
 }

@@ -15,6 +15,7 @@ bool vb_same_kernel(const char *a, const char *b);
 
 // A filter is a pattern for the whole id, or the name of its family or kernel.
 bool vb_id_matches(const char *id, const char *filter);
+bool vb_id_is_wanted(const char *id, const struct vb_strings *filters); // by any filter, or there is none
 
 // A selector finds cases by their kernel and the values of their axes, in whatever order the id has those.
 // In "matmul/*/type=f32,n=*", the kernel is a pattern, `type` must be f32, `n` may have any value, and the id
@@ -22,11 +23,8 @@ bool vb_id_matches(const char *id, const char *filter);
 bool vb_id_selects(const char *id, const char *selector);
 
 // Returns the id, or only its kernel, followed by " (vendor-specific)" if it is that.
-struct vb_marked_id {
-    char text[VB_ID_SIZE + 32];
-};
-struct vb_marked_id vb_id_marked(const char *id, bool vendor_specific);
-struct vb_marked_id vb_kernel_marked(const char *id, bool vendor_specific);
+struct vb_phrase vb_id_marked(const char *id, bool vendor_specific);
+struct vb_phrase vb_kernel_marked(const char *id, bool vendor_specific);
 
 // Returns the value of an axis, which is empty if the id does not have it.
 struct vb_word vb_id_axis(const char *id, const char *name);

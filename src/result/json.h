@@ -22,3 +22,6 @@ bool vb_result_recognise(const char *bytes, size_t size);
 // These convert one case, for a worker's pipe. Reading takes the keys that it knows out of `object`.
 json_t *vb_record_to_json(const struct vb_record *record);
 bool vb_record_from_json(struct vb_record *record, json_t *object, struct vb_error *error);
+
+// Appends `before` and then the value, as Jansson's `flags` say. It takes the reference to `value`.
+void vb_json_append(struct vb_text *out, const char *before, json_t *value, size_t flags);

@@ -129,6 +129,13 @@ size_t vb_result_count(const struct vb_result *result, enum vb_status status) {
     return count;
 }
 
+const struct vb_record *vb_result_case(const struct vb_result *result, const char *id) {
+    for (size_t i = 0; i < result->record_count; i++)
+        if (!strcmp(result->records[i].id, id))
+            return &result->records[i];
+    return NULL;
+}
+
 const struct vb_record *vb_result_find(const struct vb_result *result, const char *selector,
                                        const struct vb_record *previous) {
     const struct vb_record *unmeasured = NULL;

@@ -121,6 +121,7 @@ void vb_record_free(struct vb_record *record);
 // Adds a zeroed record. The pointer lasts until the next one is added.
 struct vb_record *vb_result_add(struct vb_result *result);
 size_t vb_result_count(const struct vb_result *result, enum vb_status status);
+const struct vb_record *vb_result_case(const struct vb_result *result, const char *id); // or NULL
 
 // Returns the next measured case that `selector` selects, from the start if `previous` is NULL. If there is
 // none, it returns the next case that is selected at all, whose status says why, or else NULL.

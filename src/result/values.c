@@ -15,21 +15,25 @@ void *vb_any_list_add(void *list, size_t element_size) {
                      NULL);
 }
 
-bool vb_string_list_add(struct vb_string_list *strings, const char *string) {
-    char *copy = strdup(string);
-    char **added = copy ? VB_LIST_ADD(*strings) : NULL;
+bool vb_string_list_add(struct vb_string_list *strings, const char *format, ...) {
+    struct vb_text text = {0};
+    va_list args;
+    va_start(args, format);
+    vb_text_vadd(&text, format, args);
+    va_end(args);
+    char **added = text.data ? VB_LIST_ADD(*strings) : NULL;
     if (added)
-        *added = copy;
+        *added = text.data;
     else
-        free(copy);
-    return added != NULL;
+        vb_text_free(&text);
+    strings->failed |= !added;
+    return !strings->failed;
 }
 
 bool vb_string_list_add_all(struct vb_string_list *strings, struct vb_strings more) {
     for (size_t i = 0; i < more.count; i++)
-        if (!vb_string_list_add(strings, more.list[i]))
-            return false;
-    return true;
+        vb_string_list_add(strings, "%s", more.list[i]);
+    return !strings->failed;
 }
 
 static struct vb_value *find(const struct vb_values *values, const char *name) {

@@ -11,7 +11,8 @@
     }
 #define VB_LIST_ADD(owner) VB_APPEND((owner).list, (owner).count, NULL)
 
-// Every such list has this layout, and so do the lists below. It serves code that does not know the type.
+// Every such list has this layout, and the lists below start with it. It serves code that does not know the
+// type.
 struct vb_any_list {
     char *list;
     size_t count;
@@ -23,6 +24,7 @@ void *vb_any_list_add(void *list, size_t element_size);
 struct vb_string_list {
     char **list;
     size_t count;
+    bool failed; // memory ran out, so a string is missing
 };
 
 struct vb_value {
@@ -39,7 +41,7 @@ struct vb_values {
 };
 
 // These copy their strings, and return false if memory ran out. Setting a name again replaces its value.
-bool vb_string_list_add(struct vb_string_list *strings, const char *string);
+bool vb_string_list_add(struct vb_string_list *strings, const char *format, ...) VB_PRINTF(2, 3);
 bool vb_string_list_add_all(struct vb_string_list *strings, struct vb_strings more);
 bool vb_values_set_number(struct vb_values *values, const char *name, double number);
 bool vb_values_set_text(struct vb_values *values, const char *name, const char *text);

@@ -64,11 +64,9 @@ static int collect(const char *bytes, size_t size, void *text) {
     return 0;
 }
 
-// Takes the reference to `value`.
-static void dump(struct vb_text *out, const char *before, json_t *value) {
+void vb_json_append(struct vb_text *out, const char *before, json_t *value, size_t flags) {
     vb_text_add(out, "%s", before);
-    if (!value ||
-        json_dump_callback(value, collect, out, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)))
+    if (!value || json_dump_callback(value, collect, out, flags))
         out->failed = true;
     json_decref(value);
 }
@@ -76,24 +74,25 @@ static void dump(struct vb_text *out, const char *before, json_t *value) {
 bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct vb_error *error) {
     vb_text_add(out, "{\"format\": %d,\n \"complete\": %s", VB_RESULT_FORMAT,
                 result->complete ? "true" : "false");
+    const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
     const char *key;
     json_t *value;
     json_t *header = vb_header_to_json(&result->header);
     out->failed |= !header;
     json_object_foreach (header, key, value) {
-        dump(out, ",\n ", json_string(key));
+        vb_json_append(out, ",\n ", json_string(key), flags);
         if (!json_array_size(value)) {
-            dump(out, ": ", json_incref(value));
+            vb_json_append(out, ": ", json_incref(value), flags);
             continue;
         }
         for (size_t i = 0; i < json_array_size(value); i++)
-            dump(out, i ? ",\n  " : ": [\n  ", json_incref(json_array_get(value, i)));
+            vb_json_append(out, i ? ",\n  " : ": [\n  ", json_incref(json_array_get(value, i)), flags);
         vb_text_add(out, "\n ]");
     }
     json_decref(header);
     vb_text_add(out, ",\n \"cases\": [");
     for (size_t i = 0; i < result->record_count; i++)
-        dump(out, i ? ",\n  " : "\n  ", vb_record_to_json(&result->records[i]));
+        vb_json_append(out, i ? ",\n  " : "\n  ", vb_record_to_json(&result->records[i]), flags);
     vb_text_add(out, "\n ]}\n");
     return !out->failed || vb_fail_memory(error);
 }

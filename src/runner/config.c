@@ -8,7 +8,7 @@ struct vb_run_config vb_default_config(void) {
         .settings.seed = 1,
         .settings.sampling.warm_up_ns = VB_DEFAULT_WARM_UP,
         .threshold = VB_DEFAULT_THRESHOLD,
-        .budget = 60 * VB_SECOND,
+        .budget = 60,
     };
     vb_sampling_set_rounds(&config.settings.sampling, VB_SAMPLING_FULL);
     return config;

@@ -19,7 +19,7 @@ struct vb_run_config {
     const char *tuning;      // the folder of saved tunings; NULL for the user's
     bool no_tuning;          // ignore any saved tuning
     double threshold;        // the smallest change that counts, as a fraction
-    double budget;           // how long `tune` may search
+    uint32_t budget;         // for how many seconds `tune` may search
 };
 
 // Returns the configuration in which no option is given.

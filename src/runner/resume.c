@@ -150,17 +150,11 @@ static bool add_resumption(struct vb_result *earlier, struct vb_run *run) {
         return false;
     VB_COPY(resumption->started, run->result.header.started);
     resumption->kept = earlier->record_count;
-    struct vb_text lines = {0};
-    vb_describe_differences(&lines, &(struct vb_result){true, earlier->header},
+    vb_describe_differences(&resumption->differences, &(struct vb_result){true, earlier->header},
                             &(struct vb_result){true, run->result.header});
-    bool ok = !lines.failed;
-    for (char *line = lines.data, *end; ok && line && (end = strchr(line, '\n')); line = end + 1) {
-        *end = 0;
-        ok = vb_string_list_add(&resumption->differences, line);
-        vb_text_add(&run->notes, "changed since the run began: %s\n", line);
-    }
-    vb_text_free(&lines);
-    return ok;
+    for (size_t i = 0; i < resumption->differences.count; i++)
+        vb_text_add(&run->notes, "changed since the run began: %s\n", resumption->differences.list[i]);
+    return !resumption->differences.failed;
 }
 
 bool vb_resume_join(struct vb_run *run, struct vb_result *earlier, struct vb_error *error) {

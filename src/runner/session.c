@@ -35,8 +35,8 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
                      struct vb_result *earlier, struct vb_error *error) {
     struct vb_run_config used = *config;
     struct vb_run *run = &session->run;
-    *session = (struct vb_session){.set = earlier ? &session->earlier_set : set,
-                                   .ranking.threshold = config->threshold};
+    *session =
+        (struct vb_session){.set = earlier ? &session->earlier_set : set, .threshold = config->threshold};
     if (earlier && !vb_resume_begin(session, earlier, &used, error))
         return false;
     *run = vb_run_create(&used);
@@ -60,7 +60,7 @@ bool vb_session_measure(struct vb_session *session, struct vb_error *error) {
     session->has_result = true;
     if (custom->count) {
         run->checkpoint = NULL; // a run of a user's shaders cannot be resumed
-        finished = vb_run_custom(run, custom, &session->own.cases, &session->ranking, error);
+        finished = vb_run_custom(run, custom, &session->own.cases, session->threshold, error);
     } else {
         finished = vb_run_cases(run, &session->own.cases, error);
     }
@@ -73,5 +73,4 @@ void vb_session_free(struct vb_session *session) {
     vb_shader_job_cases_free(&session->own);
     vb_case_set_free(&session->earlier_set);
     free(session->kept);
-    vb_comparison_free(&session->ranking);
 }

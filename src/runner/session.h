@@ -3,7 +3,6 @@
 // only open one.
 #pragma once
 
-#include "compare/comparison.h"
 #include "runner/schedule/run.h"
 #include "runner/selection/select.h"
 #include "runner/selection/shader_cases.h"
@@ -12,7 +11,7 @@ struct vb_session {
     struct vb_run run; // the caller may set its callbacks once it is open, and passes on its notes
     struct vb_case_set *set;
     struct vb_shader_job_cases own; // a copy of the cases, because each device has a tuning of its own
-    struct vb_comparison ranking;   // is empty unless the cases are several variants of a shader
+    double threshold;               // for ranking the variants of a shader
     bool has_result;                // `run.result` is worth keeping, even after a failure
     // Only a resumed run has these.
     struct vb_case_set earlier_set;

@@ -42,8 +42,7 @@ static struct vb_instruction choose(struct vb_module *module, const char *wanted
                 other = at;
             continue;
         }
-        size_t length = strlen(names);
-        vb_format(names + length, sizeof names - length, "%s%s", count++ ? ", " : "", name);
+        VB_EXTEND(names, "%s%s", count++ ? ", " : "", name);
         only = at;
         if (matches)
             named = at;

@@ -162,13 +162,13 @@ static VKAPI_ATTR void VKAPI_CALL copy(VkCommandBuffer commands, VkBuffer from, 
 static void spoil_timed_commands(const struct vb_case *bench_case) {
     static const char *const names[] = {"no fault", "damage after each sample", "idle timed commands"};
     struct vb_plan plan;
-    struct vb_pace pace;
+    struct vb_pace pace = {0};
     struct vb_error error;
     assert_ok(vb_plan_build(&plan, bench_case, &context.caps, &error), error);
     spy.result = plan_result(&plan);
     for (spy.fault = NONE; spy.fault <= IDLE; spy.fault++) {
         spy.buffer_count = 0;
-        struct vb_bench_instance *instance = vb_bench_instance_prepare(&context, bench_case, &pace, &error);
+        struct vb_bench_instance *instance = vb_bench_instance_create(&context, bench_case, &pace, &error);
         assert_ok(instance, error);
         // A kernel that measures itself is verified in the first round too.
         bool ok = vb_bench_instance_round(instance, &error);

@@ -16,9 +16,9 @@ static const char *close_validated(void) {
 }
 
 static void measure(const struct vb_case *bench_case) {
-    struct vb_pace pace;
+    struct vb_pace pace = {0};
     struct vb_error error;
-    struct vb_bench_instance *instance = vb_bench_instance_prepare(&context, bench_case, &pace, &error);
+    struct vb_bench_instance *instance = vb_bench_instance_create(&context, bench_case, &pace, &error);
     bool ok = instance != NULL;
     for (uint32_t round = 0; ok && round < context.settings.sampling.rounds; round++)
         ok = vb_bench_instance_round(instance, &error);

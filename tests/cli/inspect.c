@@ -77,10 +77,10 @@ static json_t *measure_unchecked(const char *pipeline_cache) {
     struct vb_settings settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .sampling = VB_SAMPLING_ONCE};
     VB_COPY(settings.pipeline_cache, pipeline_cache);
     struct vb_context context;
-    struct vb_pace pace;
+    struct vb_pace pace = {0};
     struct vb_error error;
     assert_ok(vb_context_open(&context, &settings, &error), error);
-    struct vb_bench_instance *instance = vb_bench_instance_prepare(&context, &bench_case, &pace, &error);
+    struct vb_bench_instance *instance = vb_bench_instance_create(&context, &bench_case, &pace, &error);
     assert_ok(instance && vb_bench_instance_round(instance, &error), error);
     json_t *details = json_incref(details_json(vb_bench_instance_record(instance)));
     vb_bench_instance_destroy(instance);

@@ -1,6 +1,7 @@
 // Several variants: checked against each other, and ranked.
 #include "cli/user.h"
 
+#include "compare/ranking.h"
 #include "runner/paired/variants.h"
 
 #include <signal.h>
@@ -115,7 +116,6 @@ static void load(struct staged_run *s, const char *spec, struct vb_sampling samp
     struct vb_custom_words words = {.files = {&file, 1}, .specs = {&spec, 1}, .buffers = {&buffer, 1}};
     struct vb_error error;
     *s = (struct staged_run){
-        .ranking = {.threshold = VB_DEFAULT_THRESHOLD},
         .run = {.settings = {.queue_family = VB_ANY_QUEUE_FAMILY, .seed = 1, .sampling = sampling},
                 .client = {.executable = VKBENCH_PATH},
                 .context = s},
@@ -130,8 +130,9 @@ static void assert_first_fails(struct staged_run *s, const char *reason) {
     struct vb_error error;
     assert_ok(vb_shader_job_cases_create(&s->made, variants, s->custom.count, &s->run.settings, &error) &&
                   vb_run_open(&s->run, &error) &&
-                  vb_run_custom(&s->run, &s->custom, &s->made.cases, &s->ranking, &error),
+                  vb_run_custom(&s->run, &s->custom, &s->made.cases, VB_DEFAULT_THRESHOLD, &error),
               error);
+    assert_true(vb_ranking_load(result, &s->ranking));
     assert_true(result->complete);
     assert_int_equal(result->record_count, s->custom.count);
     assert_string_equal(result->records[0].id, variants[0].id);

@@ -136,6 +136,7 @@ static void a_folder_gives_the_two_newest_of_each_device(void **state) {
                                   "{\"name\": \"Two\"}, \"cases\": [{}]}";
     scratch_write("runs/damaged.json", damaged, strlen(damaged));
     scratch_write("runs/empty.json", "", 0);
+    scratch_write("runs/two\nlines.json", "", 0);
     struct outcome run = run_vkbench("compare", "runs", "--format", "json");
     assert_status(run, 1);
     json_t *root = scratch_json(run.out);
@@ -146,6 +147,7 @@ static void a_folder_gives_the_two_newest_of_each_device(void **state) {
     assert_string_equal(text_at(root, "comparisons.1.differences.0"), "driver: 1 -> 4");
     assert_int_equal(occurrences(run.err, "lone.json is the only run"), 1);
     assert_int_equal(occurrences(run.err, "empty.json"), 1);
+    assert_int_equal(occurrences(run.err, "two?lines.json"), 1);
     assert_int_equal(occurrences(run.err, "damaged.json"), 1);
     assert_contains(run_vkbench("compare", "runs").out, "2 devices compared, 1 regression in all.");
 }
@@ -154,7 +156,7 @@ static void hostile_text_and_numbers_stay_harmless(void **state) {
     (void)state;
     const char *text = "\033[2J\xc2\x9b<img src=x>|[a](b)\n# %s%n";
     VB_COPY(new.header.device.name, text);
-    assert_true(vb_string_list_add(&new.header.device.layers, text));
+    assert_true(vb_string_list_add(&new.header.device.layers, "%s", text));
     add_pair(text, 2);
     add_pair(scratch_format("%0250d", 1), 1);
     add_pair("a/failed", 1);

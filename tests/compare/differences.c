@@ -2,7 +2,10 @@
 
 static const char *differences(void) {
     compare_sides(VB_DEFAULT_THRESHOLD);
-    return vb_text_string(&compared.differences);
+    const char *lines = "";
+    for (size_t i = 0; i < compared.differences.count; i++)
+        lines = scratch_format("%s%s\n", lines, compared.differences.list[i]);
+    return lines;
 }
 
 static void headers_are_compared(void **state) {

@@ -24,13 +24,13 @@ static void a_change_must_exceed_the_threshold(void **state) {
     add_constant(&new, "a/over", 10301, ROUNDS);
     assert_verdict("a/at", "same");
     assert_verdict("a/over", "slower");
-    assert_int_equal(vb_comparison_regressions(&compared), 1);
+    assert_int_equal(vb_comparison_tally(&compared).regressions, 1);
     compare_sides(0.02);
-    assert_int_equal(vb_comparison_regressions(&compared), 2);
+    assert_int_equal(vb_comparison_tally(&compared).regressions, 2);
     swap_sides();
     assert_verdict("a/at", "same");
     assert_verdict("a/over", "faster");
-    assert_int_equal(vb_comparison_regressions(&compared), 0);
+    assert_int_equal(vb_comparison_tally(&compared).regressions, 0);
 }
 
 // The old rounds are 10001 to 10012. Ten new ones are 4% above them. One is below all twelve, and the last
@@ -166,7 +166,7 @@ static void another_measurement_is_incomparable(void **state) {
         assert_contains(judged(reasons[i])->reason, reasons[i]);
         assert_near(judged(reasons[i])->ratio, 0, 0);
     }
-    assert_int_equal(vb_comparison_regressions(&compared), 0);
+    assert_int_equal(vb_comparison_tally(&compared).regressions, 0);
 }
 
 static void a_case_that_broke_is_a_regression(void **state) {

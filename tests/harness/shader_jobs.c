@@ -257,9 +257,12 @@ static void cold_caches_and_a_pipeline_cache_serve(void **state) {
 static void load_and_sample_two_slots(void) {
     struct vb_error error;
     for (uint32_t slot = 0; slot < 2; slot++)
-        assert_ok(vb_client_load(&run.client, slot, &made.cases.list[slot], 3, 0, &error), error);
+        assert_ok(vb_client_prepare(&run.client, slot, &made.cases.list[slot], &(struct vb_pace){.batch = 3},
+                                    &error),
+                  error);
     for (uint32_t i = 0; i < 4; i++)
-        assert_ok(vb_client_take(&run.client, i % 2, &(struct vb_single_sample){0}, &error), error);
+        assert_ok(vb_client_take(&run.client, i % 2, &(struct vb_elapsed){0}, &(struct vb_pace){0}, &error),
+                  error);
 }
 
 static void slots_hold_different_shader_jobs(void) {

@@ -42,7 +42,9 @@ static const char *collect(const char *first, const char *second) {
         assert_int_equal(error.code, VB_ERR_FILE);
         list = scratch_format("%s", error.message);
     }
-    problems = scratch_format("%s", vb_text_string(&collection.problems));
+    problems = "";
+    for (size_t i = 0; i < collection.problems.count; i++)
+        problems = scratch_format("%s%s\n", problems, collection.problems.list[i]);
     vb_collection_free(&collection);
     return list;
 }
@@ -120,7 +122,7 @@ static void nothing_in_a_folder_stops_the_search(void **state) {
     assert_string_equal(problems,
                         "cannot read r/dangling.json: No such file or directory\n"
                         "cannot read r/pipe.json: it is a pipe or a device, not a file\n"
-                        "r/folder.json/two?lines.json: not a vkbench result: it has no \"format\" number\n");
+                        "r/folder.json/two\nlines.json: not a vkbench result: it has no \"format\" number\n");
     assert_contains(collect("r/pipe.json", NULL), "r/pipe.json is a pipe");
 }
 

@@ -172,7 +172,7 @@ static void comparing_ignores_the_order_of_cases_and_mirrors_when_the_runs_swap(
         struct vb_comparison forth = compared(&a, &b), back = compared(&b, &a), itself = compared(&a, &a);
         reverse_cases(&b);
         struct vb_comparison reversed = compared(&a, &b);
-        assert_int_equal(vb_comparison_regressions(&itself), 0);
+        assert_int_equal(vb_comparison_tally(&itself).regressions, 0);
         for (size_t i = 0; i < CASES; i++) {
             assert_string_equal(reversed.list[i].id, forth.list[i].id);
             assert_int_equal(reversed.list[i].verdict, forth.list[i].verdict);

@@ -80,7 +80,7 @@ static void a_slow_spell_that_passes_is_not_reported(void **state) {
     compare_sides(&scenario, 1, (struct vb_strings){(const char *[]){TINY_CASE}, 1});
     assert_int_equal(scenario.comparison.list[0].verdict, VB_SAME);
     assert_contains(scenario.comparison.list[0].reason, "looked slower at first");
-    assert_int_equal(vb_comparison_regressions(&scenario.comparison), 0);
+    assert_int_equal(vb_comparison_tally(&scenario.comparison).regressions, 0);
     end(&scenario);
 }
 

@@ -165,7 +165,7 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
     static const struct metric_names costs = {
         {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
     const struct vb_record *first = cases.first;
-    struct vb_marked_id title = vb_kernel_marked(first->id, first->vendor_specific);
+    struct vb_phrase title = vb_kernel_marked(first->id, first->vendor_specific);
     vb_document_add(document, (struct vb_block){VB_SUBHEADING, title.text});
 
     struct metric_names names = {{first->primary}, 1};

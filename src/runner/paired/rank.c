@@ -78,39 +78,37 @@ static void name_baseline(struct ranker *ranker) {
     VB_COPY(ranker->ranking->old_name, judgement->id);
 }
 
-bool vb_rank(struct vb_run *run, const struct vb_cases *cases, struct vb_comparison *ranking,
-             struct vb_error *error) {
+bool vb_rank(struct vb_run *run, const struct vb_cases *cases, double threshold, struct vb_error *error) {
     const struct vb_sampling *sampling = &run->settings.sampling;
     struct vb_record *records = run->result.records;
-    struct ranker ranker = {.cases = cases, .ranking = ranking, .records = records};
+    struct vb_comparison ranking = {.threshold = threshold};
+    struct ranker ranker = {.cases = cases, .ranking = &ranking, .records = records};
     ranker.wanted = VB_MIN(sampling->rounds * sampling->samples, VB_MAX_PAIRS);
     ranker.sampler = (struct vb_sampler){
         .runs = {run, run},
         .pairings = ranker.pairings,
         .count = cases->count,
         .rounds = (uint32_t)sampling->rounds,
-        .rule = {.threshold = ranking->threshold, .per_round = sampling->samples},
+        .rule = {.threshold = threshold, .per_round = sampling->samples},
         .stages = {"ranking", "ranking, repeat"},
         .fault = handle_fault,
         .context = &ranker,
     };
-    ranking->live = true;
-    if (!vb_comparison_add_all(ranking, &run->result))
+    if (!vb_comparison_add_all(&ranking, &run->result))
         return vb_fail_memory(error);
     // If the baseline goes wrong on the way, the ranking starts again with the next variant as its baseline.
     bool finished = true;
-    for (; ranker.baseline < cases->count && !ranking->old_name[0]; ranker.baseline++) {
+    for (; ranker.baseline < cases->count && !ranking.old_name[0]; ranker.baseline++) {
         if (vb_record_measured(&records[ranker.baseline]))
             finished = judge_against_baseline(&ranker, error);
         if (vb_record_measured(&records[ranker.baseline]))
             name_baseline(&ranker);
     }
-    for (size_t i = 0; i < cases->count; i++) {
-        ranking->list[i].regression = false;
+    for (size_t i = 0; i < cases->count; i++)
         if (!vb_record_measured(&records[i]))
-            exclude(&ranking->list[i], records[i].status, records[i].reason);
-    }
+            exclude(&ranking.list[i], records[i].status, records[i].reason);
     run->result.complete &= finished;
-    bool stored = vb_ranking_store(&run->result, ranking, ranker.wanted);
+    bool stored = vb_ranking_store(&run->result, &ranking, ranker.wanted);
+    vb_comparison_free(&ranking);
     return finished && (stored || vb_fail_memory(error));
 }

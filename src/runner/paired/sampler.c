@@ -19,7 +19,7 @@ struct visit {
     struct vb_sampler *sampler;
     struct vb_pairing *pairing;
     uint32_t round;
-    struct vb_single_sample samples[2]; // the latest pair
+    struct vb_elapsed samples[2]; // the latest pair
 };
 
 static bool shares_worker(const struct vb_sampler *sampler) {
@@ -28,21 +28,21 @@ static bool shares_worker(const struct vb_sampler *sampler) {
 
 static bool ask_side(struct visit *visit, enum side_request request, size_t side, struct vb_error *error) {
     struct vb_client *client = &visit->sampler->runs[side]->client;
-    const struct vb_pairing *pairing = visit->pairing;
+    struct vb_pairing *pairing = visit->pairing;
     uint32_t slot = shares_worker(visit->sampler) ? (uint32_t)side : 0;
     visit->sampler->side = side;
     switch (request) {
     case REVIVE:
         return vb_client_revive(client, error);
     case LOAD:
-        return vb_client_load(client, slot, pairing->cases[side], pairing->batch, pairing->settled_ns[side],
-                              error);
+        pairing->paces[side].batch = pairing->batch;
+        return vb_client_prepare(client, slot, pairing->cases[side], &pairing->paces[side], error);
     case TAKE:
-        return vb_client_take(client, slot, &visit->samples[side], error);
+        return vb_client_take(client, slot, &visit->samples[side], &pairing->paces[side], error);
     case CHECK:
         return vb_client_check(client, slot, error);
     default:
-        return vb_client_release(client, slot, error);
+        return vb_client_release(client, slot, NULL, error);
     }
 }
 
@@ -56,13 +56,11 @@ static bool ask_both(struct visit *visit, enum side_request request, struct vb_e
 }
 
 static void store_pair(const struct visit *visit, struct vb_paired_samples *pairs) {
-    const struct vb_single_sample *samples = visit->samples;
+    const struct vb_elapsed *samples = visit->samples;
     // The host's time includes the submit, so a pair never mixes the two clocks.
-    bool timestamped = samples[0].device_ns > 0 && samples[1].device_ns > 0;
-    for (size_t side = 0; side < 2; side++) {
-        pairs->ns[side][pairs->count] = timestamped ? samples[side].device_ns : samples[side].host_ns;
-        visit->pairing->settled_ns[side] = samples[side].settled_ns;
-    }
+    bool timestamped = samples[0].device > 0 && samples[1].device > 0;
+    for (size_t side = 0; side < 2; side++)
+        pairs->ns[side][pairs->count] = timestamped ? samples[side].device : samples[side].host;
     pairs->count++;
     pairs->host_timed += !timestamped && !visit->pairing->cases[0]->bench->host;
 }
@@ -109,8 +107,8 @@ static bool visit_pairing(struct vb_sampler *sampler, struct vb_pairing *pairing
     if (take_round(&visit, error))
         return true;
     if (shares_worker(sampler)) {
-        vb_client_release(&sampler->runs[0]->client, 0, &ignored);
-        vb_client_release(&sampler->runs[0]->client, 1, &ignored);
+        vb_client_release(&sampler->runs[0]->client, 0, NULL, &ignored);
+        vb_client_release(&sampler->runs[0]->client, 1, NULL, &ignored);
     } else {
         close_workers(sampler); // or one side would go on with an older process than the other
     }

@@ -14,7 +14,7 @@ struct vb_pairing {
     bool active; // it is still to be sampled
 
     struct vb_paired_samples pairs; // of the rounds whose output was verified
-    double settled_ns[2];           // of each side; it shortens the warm-ups of later rounds
+    struct vb_pace paces[2];        // of each side; they shorten the warm-ups of later rounds
 };
 
 // Set the fields down to `context`, and zero the rest.

@@ -107,12 +107,12 @@ static void expect_outputs(const struct variant_run *job, size_t variant) {
 
 // Takes one sample of a case by itself, and verifies what that wrote.
 static bool try_case(struct vb_client *client, const struct vb_case *bench_case, struct vb_error *error) {
-    struct vb_single_sample sample;
+    struct vb_pace pace = {.batch = 1};
     struct vb_error ignored;
-    bool ok = vb_client_load(client, 0, bench_case, 1, 0, error);
-    ok = ok && vb_client_take(client, 0, &sample, error);
+    bool ok = vb_client_prepare(client, 0, bench_case, &pace, error);
+    ok = ok && vb_client_take(client, 0, &(struct vb_elapsed){0}, &pace, error);
     ok = ok && vb_client_check(client, 0, error);
-    vb_client_release(client, 0, &ignored);
+    vb_client_release(client, 0, NULL, &ignored);
     return ok;
 }
 
@@ -202,7 +202,7 @@ static void note_checks(const struct variant_run *job) {
 }
 
 bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb_cases *cases,
-                   struct vb_comparison *ranking, struct vb_error *error) {
+                   double threshold, struct vb_error *error) {
     size_t size = custom->count * sizeof *custom->variants;
     struct variant_run job = {.run = run, .custom = custom, .cases = cases, .originals = malloc(size)};
     if (!job.originals)
@@ -217,7 +217,7 @@ bool vb_run_custom(struct vb_run *run, struct vb_custom *custom, const struct vb
     run->kept = NULL;
     if (ok && several) {
         note_checks(&job);
-        ok = vb_rank(run, cases, ranking, error);
+        ok = vb_rank(run, cases, threshold, error);
     }
     for (size_t i = 0; i < custom->count; i++)
         vb_record_free(&job.failed[i]);

@@ -9,7 +9,6 @@
 #include "runner/schedule/run.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // The run stops once this many different kernels have lost a worker in a row.
 enum { LOSS_LIMIT = 3 };
@@ -20,7 +19,7 @@ struct entry {
     const struct vb_case *bench_case;
     struct vb_record record;
     enum entry_state state;
-    double round_ns;
+    struct vb_pace pace;
     uint32_t rounds_done;
     uint32_t steps;       // the most that it has passed: preparing, and then each round
     uint64_t advanced_at; // the event at which it last got further than ever before
@@ -49,7 +48,7 @@ static void report_progress(const struct schedule *s, const struct entry *curren
         const struct entry *entry = s->group[slot];
         if (entry->state == PREPARED) {
             seen++;
-            pending += entry->round_ns * (double)(s->run->settings.sampling.rounds - entry->rounds_done);
+            pending += entry->pace.round_ns * (double)(s->run->settings.sampling.rounds - entry->rounds_done);
         }
     }
     if (seen >= VB_MIN(s->kept + 3, s->count)) {
@@ -122,15 +121,14 @@ static bool end_with_error(struct schedule *s, struct entry *entry, struct vb_er
 
 static bool prepare(struct schedule *s, uint32_t slot, struct vb_error *error) {
     struct entry *entry = s->group[slot];
-    double iteration_ns;
     report_progress(s, entry);
-    if (!vb_client_prepare(&s->run->client, slot, entry->bench_case, &iteration_ns, &entry->round_ns, error))
+    if (!vb_client_prepare(&s->run->client, slot, entry->bench_case, &entry->pace, error))
         return end_with_error(s, entry, error);
     entry->state = PREPARED;
     entry->rounds_done = 0;
     advance(s, entry, 1);
-    return iteration_ns <= 0 ||
-           vb_predictor_learn(&s->run->predictor, entry->bench_case, iteration_ns, error);
+    return entry->pace.iteration_ns <= 0 ||
+           vb_predictor_learn(&s->run->predictor, entry->bench_case, entry->pace.iteration_ns, error);
 }
 
 // A worker process turns the driver's disk cache off. In this process only the program can do that.
@@ -139,15 +137,14 @@ static void note_disk_cache(const struct vb_run *run, struct vb_record *record) 
     if (!metric || run->client.executable ||
         vb_cache_disk_is_off((uint32_t)run->result.header.device.driver_id))
         return;
-    size_t used = strlen(metric->note);
-    vb_format(metric->note + used, sizeof metric->note - used,
-              "%sthe driver's disk cache was left on, so it may not be cold", used ? "; " : "");
+    VB_EXTEND(metric->note, "%sthe driver's disk cache was left on, so it may not be cold",
+              metric->note[0] ? "; " : "");
 }
 
 static bool collect(struct schedule *s, uint32_t slot, struct vb_error *error) {
     struct entry *entry = s->group[slot];
     struct vb_record record = {0};
-    if (!vb_client_collect(&s->run->client, slot, &record, error)) {
+    if (!vb_client_release(&s->run->client, slot, &record, error)) {
         vb_record_free(&record);
         return end_with_error(s, entry, error);
     }
@@ -163,7 +160,7 @@ static bool sample(struct schedule *s, uint32_t slot, struct vb_error *error) {
     struct vb_error ignored;
     report_progress(s, entry);
     if (!vb_client_sample_round(&s->run->client, slot, error)) {
-        vb_client_release(&s->run->client, slot, &ignored);
+        vb_client_release(&s->run->client, slot, NULL, &ignored);
         return end_with_error(s, entry, error);
     }
     entry->rounds_done++;
@@ -223,14 +220,14 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
 }
 
 // Lists the finished cases in the run's result, which owns their records, and derives its findings.
-static void gather(const struct schedule *s) {
+static bool gather(const struct schedule *s) {
     struct vb_result *result = &s->run->result;
     result->record_count = 0;
     for (size_t i = 0; i < s->count; i++)
         if (s->entries[i].state == FINISHED)
             result->records[result->record_count++] = s->entries[i].record;
     result->complete = s->finished == s->count;
-    vb_findings_derive(result);
+    return vb_findings_derive(result);
 }
 
 static bool run_families(struct schedule *s, struct vb_error *error) {
@@ -243,10 +240,8 @@ static bool run_families(struct schedule *s, struct vb_error *error) {
                 return false;
         if (!finish_group(s, error))
             return false;
-        if (s->run->checkpoint && s->finished > finished_before) {
-            gather(s);
+        if (s->run->checkpoint && s->finished > finished_before && gather(s))
             s->run->checkpoint(s->run->context, &s->run->result);
-        }
     }
     return true;
 }
@@ -278,7 +273,8 @@ bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_er
     }
     s.kept = s.finished;
     bool ok = run_families(&s, error);
-    gather(&s);
+    if (!gather(&s) && ok)
+        ok = vb_fail_memory(error);
     for (size_t i = 0; i < s.count; i++)
         if (s.entries[i].state != FINISHED)
             vb_record_free(&s.entries[i].record);

@@ -31,8 +31,6 @@ bool vb_shader_job_cases_create(struct vb_shader_job_cases *made, const struct v
         for (uint32_t step = 0; ok && step < shader_jobs[i].step_count; step++)
             ok = add_needs(&shader_jobs[i].steps[step], settings, error);
     }
-    if (!ok)
-        vb_shader_job_cases_free(made);
     return ok;
 }
 

@@ -12,7 +12,8 @@ struct vb_shader_job_cases {
     struct vb_bench *benches;
 };
 
-// This also adds the features that the shader jobs need to `settings`, so call it before the run is opened.
+// Adds the features that the jobs need to `settings`, so call it before the run opens. Free `made` even if
+// this fails.
 bool vb_shader_job_cases_create(struct vb_shader_job_cases *made, const struct vb_shader_job *shader_jobs,
                                 size_t count, struct vb_settings *settings, struct vb_error *error);
 void vb_shader_job_cases_free(struct vb_shader_job_cases *made);

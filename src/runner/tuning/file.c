@@ -151,11 +151,10 @@ static enum file_state load(struct vb_tuning *tuning, struct vb_error *error) {
 static bool write_root(struct vb_tuning *tuning, struct vb_error *error) {
     index_entries(tuning);
     struct vb_text text = {0};
-    char *json = json_dumps(tuning->root, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    vb_text_add(&text, "%s\n", json ? json : "");
-    bool ok = json && !text.failed ? vb_file_replace(tuning->path, text.data, text.length, error)
-                                   : vb_fail_memory(error);
-    free(json);
+    vb_json_append(&text, "", json_incref(tuning->root), JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    vb_text_add(&text, "\n");
+    bool ok =
+        text.failed ? vb_fail_memory(error) : vb_file_replace(tuning->path, text.data, text.length, error);
     vb_text_free(&text);
     return ok;
 }
@@ -371,7 +370,7 @@ void vb_tuning_apply(const char *folder, struct vb_run *run, struct vb_cases *ca
         // A mixture of set and saved values is a configuration that nobody has measured.
         struct vb_case plain = vb_config_cleared(bench_case);
         if (vb_config_equal(bench_case, &plain) && vb_tuning_find(&tuning, &plain, bench_case))
-            vb_string_list_add(&used->cases, vb_case_id(bench_case).text);
+            vb_string_list_add(&used->cases, "%s", vb_case_id(bench_case).text);
     }
     if (used->cases.count)
         VB_COPY(used->file, tuning.path + tuning.name_at);

@@ -35,10 +35,9 @@ struct vb_id vb_config_show(const struct vb_case *config) {
     struct vb_id shown = {""};
     for (size_t i = 0; i < VB_MAX_AXES; i++) {
         const struct vb_axis *axis = &config->bench->axes[i];
-        size_t length = strlen(shown.text);
         if (axis->tunable && config->value[i])
-            vb_format(shown.text + length, sizeof shown.text - length, "%s%s=%s", length ? "," : "",
-                      axis->name, vb_axis_show(axis, config->value[i]).text);
+            VB_EXTEND(shown.text, "%s%s=%s", shown.text[0] ? "," : "", axis->name,
+                      vb_axis_show(axis, config->value[i]).text);
     }
     return shown;
 }

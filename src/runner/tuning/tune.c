@@ -25,13 +25,14 @@ struct tuner {
 static bool time_candidate(void *context, const struct vb_case *config, double *ns, struct vb_error *error) {
     struct tuner *t = context;
     struct vb_client *client = &t->run->client;
-    double round_ns;
+    struct vb_pace pace = {0};
     struct vb_case asked = *config;
     asked.asked = true;
     if (t->search->best_ns > LONG_ITERATION && !vb_run_check_time(t->run, &asked, error))
         return false;
-    if (!vb_client_prepare(client, 0, config, ns, &round_ns, error))
+    if (!vb_client_prepare(client, 0, config, &pace, error))
         return false;
+    *ns = pace.iteration_ns;
     // A candidate that is twice as slow as the best is not worth more of the budget. But where there are
     // warm-ups, only a sample shows that: the time so far was taken before the device's clock had risen.
     int least_samples = t->run->settings.sampling.warm_up_ns > 0;
@@ -39,13 +40,13 @@ static bool time_candidate(void *context, const struct vb_case *config, double *
     for (int i = 0; ok && i < SEARCH_SAMPLES; i++) {
         if (i >= least_samples && t->search->timed && *ns >= 2 * t->search->best_ns)
             break;
-        struct vb_single_sample sample;
-        ok = vb_client_take(client, 0, &sample, error);
+        struct vb_elapsed sample;
+        ok = vb_client_take(client, 0, &sample, &pace, error);
         if (ok)
-            *ns = fmin(*ns, sample.device_ns > 0 ? sample.device_ns : sample.host_ns);
+            *ns = fmin(*ns, vb_elapsed_best(sample));
     }
     struct vb_error ignored;
-    vb_client_release(client, 0, &ignored);
+    vb_client_release(client, 0, NULL, &ignored);
     return ok;
 }
 

@@ -207,15 +207,17 @@ bool vb_client_revive(struct vb_client *client, struct vb_error *error) {
 bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case, double *ns,
                      struct vb_error *error) {
     bool ok = call_device(client, make_request(VB_OP_PROBE, 0, bench_case), error);
-    *ns = client->reply.iteration_ns;
+    *ns = client->reply.pace.iteration_ns;
     return ok;
 }
 
 bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case,
-                       double *iteration_ns, double *round_ns, struct vb_error *error) {
-    bool ok = call_device(client, make_request(VB_OP_PREPARE, slot, bench_case), error);
-    *iteration_ns = client->reply.iteration_ns;
-    *round_ns = client->reply.round_ns;
+                       struct vb_pace *pace, struct vb_error *error) {
+    struct vb_request request = make_request(VB_OP_PREPARE, slot, bench_case);
+    memcpy(&request.pace, pace, sizeof *pace);
+    bool ok = call_device(client, request, error);
+    if (ok)
+        *pace = client->reply.pace;
     return ok;
 }
 
@@ -223,29 +225,20 @@ bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_e
     return call_device(client, make_request(VB_OP_SAMPLE, slot, NULL), error);
 }
 
-bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record *record,
+bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_record *record,
                        struct vb_error *error) {
-    if (!call_device(client, make_request(VB_OP_RELEASE, slot, NULL), error))
+    if (vb_client_is_up(client) && !call_worker(client, make_request(VB_OP_RELEASE, slot, NULL), error))
         return false;
+    if (!record)
+        return true;
     return client->json ? vb_record_from_json(record, client->json, error) : vb_fail_memory(error);
 }
 
-bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_error *error) {
-    return !vb_client_is_up(client) || call_worker(client, make_request(VB_OP_RELEASE, slot, NULL), error);
-}
-
-bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case, uint32_t batch,
-                    double settled_ns, struct vb_error *error) {
-    struct vb_request request = make_request(VB_OP_LOAD, slot, bench_case);
-    request.batch = batch;
-    request.settled_ns = settled_ns;
-    return call_device(client, request, error);
-}
-
-bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_single_sample *sample,
+bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_elapsed *sample, struct vb_pace *pace,
                     struct vb_error *error) {
     bool ok = call_device(client, make_request(VB_OP_TAKE, slot, NULL), error);
     *sample = client->reply.sample;
+    pace->settled_ns = client->reply.pace.settled_ns;
     return ok;
 }
 

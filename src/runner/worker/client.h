@@ -51,28 +51,21 @@ char *const *vb_client_environment(const struct vb_client *client);
 bool vb_client_probe(struct vb_client *client, const struct vb_case *bench_case, double *ns,
                      struct vb_error *error);
 
-// Compiles and verifies the case, chooses its batch, and keeps it in `slot`. `iteration_ns` is 0 if there was
-// no occasion to time it, and `round_ns` is what each round is expected to take.
+// Compiles the case, and keeps it in `slot`. If `pace` has no batch, this also verifies the case, chooses a
+// batch, and fills in the pace's times.
 bool vb_client_prepare(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case,
-                       double *iteration_ns, double *round_ns, struct vb_error *error);
+                       struct vb_pace *pace, struct vb_error *error);
 
 // Takes the next round of a prepared case.
 bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_error *error);
 
-// Empties the slot, and fills a zeroed record with its samples. Free the record even if this fails.
-bool vb_client_collect(struct vb_client *client, uint32_t slot, struct vb_record *record,
+// Empties the slot, if there is a worker. `record` may be NULL. Otherwise it must be zeroed, receives the
+// slot's samples, and must be freed even if this fails.
+bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_record *record,
                        struct vb_error *error);
 
-// Empties the slot. If there is no worker, it does nothing.
-bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_error *error);
-
-// Keeps the case in `slot` for single samples of `batch` iterations. `settled_ns` is 0, or comes from an
-// earlier sample of this case, and then shortens the warm-up.
-bool vb_client_load(struct vb_client *client, uint32_t slot, const struct vb_case *bench_case, uint32_t batch,
-                    double settled_ns, struct vb_error *error);
-
-// Takes one sample of a loaded or prepared case.
-bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_single_sample *sample,
+// Takes one sample of a prepared case, and sets the pace's `settled_ns`.
+bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_elapsed *sample, struct vb_pace *pace,
                     struct vb_error *error);
 
 // Verifies what those samples wrote.

@@ -22,7 +22,6 @@ enum vb_op {
     VB_OP_RELEASE,
     VB_OP_SAVE,
     VB_OP_SUBPROCESS,
-    VB_OP_LOAD,
     VB_OP_TAKE,
     VB_OP_CHECK,
     VB_OP_INSPECT,
@@ -43,11 +42,10 @@ enum {
 struct vb_request {
     enum vb_op op;
     uint32_t slot;
-    uint32_t batch;    // for VB_OP_LOAD
-    double settled_ns; // for VB_OP_LOAD
-    uint32_t program;  // for VB_OP_INSPECT
-    bool with_code;    // for VB_OP_INSPECT
-    uint32_t bench;    // an index into vb_benches
+    struct vb_pace pace; // for VB_OP_PREPARE
+    uint32_t program;    // for VB_OP_INSPECT
+    bool with_code;      // for VB_OP_INSPECT
+    uint32_t bench;      // an index into vb_benches
     // A shader job's benchmark stands in place of `bench`, and `outputs` receive its resources. Any may be
     // NULL. A worker process replaces each of these pointers with one of its own.
     const struct vb_bench *custom;
@@ -57,18 +55,11 @@ struct vb_request {
     struct vb_subprocess_request subprocess; // VB_OP_OPEN reads its `disk_cache`
 };
 
-// One sample of a loaded case, as the time of one iteration.
-struct vb_single_sample {
-    double host_ns;
-    double device_ns;  // 0 if there is no usable timestamp
-    double settled_ns; // the time at which the warm-up settled, or 0
-};
-
 struct vb_reply {
     struct vb_error error; // VB_OK on success
     struct vb_caps caps;
-    double iteration_ns, round_ns;
-    struct vb_single_sample sample;
+    struct vb_pace pace;
+    struct vb_elapsed sample;
     struct vb_readings readings;
     uint64_t json_size;
 };

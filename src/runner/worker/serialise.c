@@ -94,7 +94,7 @@ bool vb_receive_request(struct vb_receiver *receiver, struct vb_channel channel,
     bool ok = read_all(channel, request, sizeof *request);
     if (!ok || !request->custom)
         return ok;
-    size_t slot = request->op == VB_OP_PREPARE || request->op == VB_OP_LOAD ? request->slot : VB_MAX_SLOTS;
+    size_t slot = request->op == VB_OP_PREPARE ? request->slot : VB_MAX_SLOTS;
     struct vb_shader_job *shader_job = &receiver->shader_jobs[slot];
     if (!read_all(channel, shader_job, sizeof *shader_job))
         return false;

@@ -3,11 +3,9 @@
 #include "base/build.h"
 #include "benches/list.h"
 #include "gpu/cache.h"
-#include "gpu/describe.h"
 #include "harness/bench_instance.h"
 #include "harness/host.h"
 #include "harness/kernel.h"
-#include "harness/statistics.h"
 #include "result/json.h"
 
 #include <stdlib.h>
@@ -84,24 +82,22 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     struct vb_context *context = &worker->context;
     struct vb_bench_instance **slot = &worker->slots[request->slot];
     struct vb_case bench_case = {.bench = request->custom ? request->custom : vb_benches[request->bench]};
-    struct vb_pace pace = {0};
-    struct vb_elapsed sample = {0};
     memcpy(bench_case.value, request->value, sizeof bench_case.value);
     memset(reply, 0, sizeof *reply);
     if (request->subprocess.disk_cache[0])
         vb_cache_redirect_disk(request->subprocess.disk_cache);
-    if (request->op == VB_OP_PREPARE || request->op == VB_OP_LOAD)
-        vb_bench_instance_destroy(*slot);
     switch (request->op) {
     case VB_OP_DEVICES:
         return list_devices(&reply->error);
     case VB_OP_OPEN:
         return open_context(worker, &request->settings, reply);
     case VB_OP_PROBE:
-        vb_bench_instance_probe(context, &bench_case, &pace.iteration_ns, &reply->error);
+        vb_bench_instance_probe(context, &bench_case, &reply->pace.iteration_ns, &reply->error);
         break;
     case VB_OP_PREPARE:
-        *slot = vb_bench_instance_prepare(context, &bench_case, &pace, &reply->error);
+        vb_bench_instance_destroy(*slot);
+        reply->pace = request->pace;
+        *slot = vb_bench_instance_create(context, &bench_case, &reply->pace, &reply->error);
         break;
     case VB_OP_SAMPLE:
         vb_bench_instance_round(*slot, &reply->error);
@@ -115,15 +111,8 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
         bench_case.bench->host->in_fresh_process(&bench_case, &request->settings, &request->subprocess,
                                                  &reply->readings, &reply->error);
         break;
-    case VB_OP_LOAD:
-        *slot = vb_bench_instance_load(context, &bench_case, request->batch, &reply->error);
-        if (*slot)
-            *vb_bench_instance_settled_ns(*slot) = request->settled_ns;
-        break;
     case VB_OP_TAKE:
-        vb_bench_instance_take(*slot, &sample, &reply->error);
-        reply->sample =
-            (struct vb_single_sample){sample.host, sample.device, *vb_bench_instance_settled_ns(*slot)};
+        vb_bench_instance_take(*slot, &reply->sample, &reply->pace, &reply->error);
         break;
     case VB_OP_INSPECT:
         return vb_statistics_inspect(context, &bench_case, request->program, request->with_code,
@@ -137,8 +126,6 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
     case VB_OP_EXIT:
         break;
     }
-    reply->iteration_ns = pace.iteration_ns;
-    reply->round_ns = pace.round_ns;
     return NULL;
 }
 

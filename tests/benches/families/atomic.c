@@ -52,9 +52,9 @@ static void the_atomic_must_lose_none(void **state) {
 static void the_driver_loses_increments_in_every_round(void **state) {
     (void)state;
     struct vb_case bench_case = case_of("atomic/race", "op=plain,n=4096");
-    struct vb_pace pace;
+    struct vb_pace pace = {0};
     struct vb_error error;
-    struct vb_bench_instance *instance = vb_bench_instance_prepare(&context, &bench_case, &pace, &error);
+    struct vb_bench_instance *instance = vb_bench_instance_create(&context, &bench_case, &pace, &error);
     assert_ok(instance && vb_bench_instance_round(instance, &error) &&
                   vb_bench_instance_round(instance, &error),
               error);

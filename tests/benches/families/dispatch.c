@@ -100,9 +100,9 @@ static int restore(void **state) {
 }
 
 static bool prepare(const struct vb_case *bench_case, struct vb_error *error) {
-    struct vb_pace pace;
+    struct vb_pace pace = {0};
     vb_bench_instance_destroy(instance);
-    instance = vb_bench_instance_prepare(&context, bench_case, &pace, error);
+    instance = vb_bench_instance_create(&context, bench_case, &pace, error);
     return instance;
 }
 

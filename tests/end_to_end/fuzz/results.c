@@ -38,7 +38,7 @@ static void check_comparison(const struct vb_result *old, const struct vb_result
     struct vb_comparison comparison = {0};
     struct vb_error error;
     REQUIRE(vb_compare_runs(&comparison, old, new, &(struct vb_strings){0}, VB_DEFAULT_THRESHOLD, &error));
-    REQUIRE(!is_copy || !vb_comparison_regressions(&comparison));
+    REQUIRE(!is_copy || !vb_comparison_tally(&comparison).regressions);
     for (int format = 0; vb_verdict_formats[format]; format++) {
         struct vb_document document = {&vb_terminal_backend};
         vb_report_verdicts(&document, (enum vb_verdict_format)format, &comparison, 1);

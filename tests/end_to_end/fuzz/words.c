@@ -56,7 +56,7 @@ static void check_values(struct vb_options *options) {
     size_t index;
     accepted(vb_options_configure(options, &error), &error);
     REQUIRE(options->config.threshold >= 0 && options->config.threshold <= 1e4);
-    REQUIRE(options->config.budget >= VB_SECOND);
+    REQUIRE(options->config.budget >= 1);
     if (accepted(vb_options_format(options, VB_CHOICES("table", "csv"), &index, &error), &error))
         REQUIRE(index < 2);
     for (size_t i = 0; i < VB_COUNT(options->side); i++)
