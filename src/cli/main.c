@@ -16,6 +16,7 @@ struct cli_command {
 
 static const struct cli_command commands[VB_CMD_COUNT] = {
     [VB_CMD_RUN] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_SUMMARY] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_SHADER] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_INSPECT] = {vb_cli_inspect, .takes_cases = true, .catches_interrupts = true, .writes_text = true},

@@ -7,6 +7,7 @@
 
 enum vb_command {
     VB_CMD_RUN,
+    VB_CMD_SUMMARY,
     VB_CMD_DEVICES,
     VB_CMD_EXPLAIN,
     VB_CMD_SHOW,
@@ -19,7 +20,7 @@ enum vb_command {
     VB_CMD_COUNT
 };
 
-enum { VB_MAX_OPTIONS = 64 };
+enum { VB_MAX_OPTIONS = 96 };
 
 // It borrows the strings of argv.
 struct vb_options {
@@ -30,6 +31,7 @@ struct vb_options {
     struct vb_selection selection;
     struct vb_custom_words shader; // but for its files, which are the operands
     bool all, list, once, in_process, assembly, help, version;
+    bool summary, verbose;
     bool each_device;   // --device is "all"
     bool has_selection; // some option selects built-in cases
     const char *out, *format, *resume;

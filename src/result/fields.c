@@ -3,13 +3,8 @@
 #include "result/schema.h"
 
 // These describe the element of a list.
-static const struct vb_field a_string = {.type = VB_FIELD_STRING, .size = sizeof(char *)};
 static const struct vb_field a_number = {.type = VB_FIELD_NUMBER, .size = sizeof(double)};
 static const struct vb_field named_values = {.type = VB_FIELD_VALUES, .size = sizeof(struct vb_values)};
-#define OF_STRUCT(name, fields)                                                                              \
-    &(const struct vb_field) {                                                                               \
-        .type = VB_FIELD_OBJECT, .size = sizeof(struct name), .inner = (fields)                              \
-    }
 
 // The rows are in the order of the keys in a file.
 // clang-format off
@@ -20,6 +15,9 @@ static const struct vb_field sampling[] = {
     {VB_FIELD(vb_sampling, sample_ns, NUMBER)},
     {VB_FIELD(vb_sampling, max_time_ns, NUMBER), .optional = true},
     {VB_FIELD(vb_sampling, warm_up_ns, NUMBER), VB_GIVEN(vb_sampling, has_warm_up)},
+    {VB_FIELD(vb_sampling, pause_ns, NUMBER), .optional = true},
+    {VB_FIELD(vb_sampling, memory_type, WHOLE), VB_GIVEN(vb_sampling, has_memory_type)},
+    {VB_FIELD(vb_sampling, energy, FLAG), .optional = true},
     {VB_FIELD(vb_sampling, cold_cache, FLAG)},
     {VB_FIELD(vb_sampling, pipeline_cache, FLAG)},
     {VB_FIELD(vb_sampling, in_process, FLAG)},
@@ -45,76 +43,14 @@ static const struct vb_field host[] = {
     {0},
 };
 
-static const struct vb_field limits[] = {
-    {VB_FIELD(vb_device_limits, workgroup, WHOLE)},
-    {VB_FIELD(vb_device_limits, shared_bytes, WHOLE)},
-    {VB_FIELD(vb_device_limits, storage_range, WHOLE)},
-    {VB_FIELD(vb_device_limits, usable_bytes, WHOLE)},
-    {VB_FIELD(vb_device_limits, subgroup, WHOLE)},
-    {VB_FIELD(vb_device_limits, min_subgroup, WHOLE)},
-    {VB_FIELD(vb_device_limits, max_subgroup, WHOLE)},
-    {VB_FIELD(vb_device_limits, compute_units, WHOLE), .optional = true},
-    {0},
-};
-
-static const struct vb_field queue_family[] = {
-    {VB_FIELD(vb_queue_family, flags, TEXT)},
-    {VB_FIELD(vb_queue_family, queues, WHOLE)},
-    {VB_FIELD(vb_queue_family, timestamp_bits, WHOLE)},
-    {0},
-};
-
-static const struct vb_field memory_type[] = {
-    {VB_FIELD(vb_memory_type, flags, TEXT)},
-    {VB_FIELD(vb_memory_type, heap, WHOLE)},
-    {VB_FIELD(vb_memory_type, heap_bytes, WHOLE)},
-    {0},
-};
-
-static const struct vb_field timestamps[] = {
-    {VB_FIELD(vb_device_timestamps, bits, WHOLE)},
-    {VB_FIELD(vb_device_timestamps, period_ns, NUMBER), VB_GIVEN(vb_device_timestamps, has_period)},
-    {VB_FIELD_AS("empty_bracket_ns", vb_device_timestamps, query_pair_ns, NUMBER), .optional = true},
-    {VB_FIELD(vb_device_timestamps, distrusted, TEXT), .optional = true},
-    {0},
-};
-
-const struct vb_field vb_device_fields[] = {
-    {VB_FIELD(vb_device_info, name, TEXT)},
-    {VB_FIELD(vb_device_info, vendor, TEXT)},
-    {VB_FIELD(vb_device_info, type, TEXT)},
-    {VB_FIELD(vb_device_info, driver, TEXT)},
-    {VB_FIELD(vb_device_info, vendor_id, WHOLE)},
-    {VB_FIELD(vb_device_info, device_id, WHOLE)},
-    {VB_FIELD(vb_device_info, driver_id, WHOLE)},
-    {VB_FIELD(vb_device_info, driver_version, WHOLE)},
-    {VB_FIELD(vb_device_info, vulkan, TEXT)},
-    {VB_FIELD(vb_device_info, loader, TEXT)},
-    {VB_FIELD(vb_device_info, layers, LIST), .inner = &a_string},
-    {VB_FIELD(vb_device_info, limits, OBJECT), .inner = limits},
-    {VB_FIELD(vb_device_info, features, LIST), .inner = &a_string},
-    {VB_FIELD(vb_device_info, queue_families, LIST), .inner = OF_STRUCT(vb_queue_family, queue_family)},
-    {VB_FIELD(vb_device_info, memory_types, LIST), .inner = OF_STRUCT(vb_memory_type, memory_type)},
-    {VB_FIELD(vb_device_info, queue_family, WHOLE), VB_GIVEN(vb_device_info, has_queue_family)},
-    {VB_FIELD(vb_device_info, wait, TEXT), .optional = true},
-    {VB_FIELD(vb_device_info, timestamps, OBJECT), .inner = timestamps, .optional = true},
-    {VB_FIELD(vb_device_info, uuid, TEXT), .optional = true},
-    {VB_FIELD_AS("default", vb_device_info, is_default, FLAG), .optional = true},
-    {VB_FIELD(vb_device_info, unusable, TEXT), .optional = true},
-    {0},
-};
-
-const struct vb_field vb_device_list_fields[] = {
-    {"devices", .type = VB_FIELD_LIST, .inner = OF_STRUCT(vb_device_info, vb_device_fields)},
-    {0},
-};
-
 const struct vb_field vb_finding_fields[] = {
     {VB_FIELD(vb_finding, id, TEXT)},
     {VB_FIELD(vb_finding, value, NUMBER), VB_GIVEN(vb_finding, has_value)},
     {VB_FIELD(vb_finding, unit, TEXT), .optional = true},
+    {VB_FIELD(vb_finding, answer, TEXT), .optional = true},
+    {VB_FIELD(vb_finding, undecided, FLAG), .optional = true},
     {VB_FIELD(vb_finding, text, STRING)},
-    {VB_FIELD(vb_finding, cases, LIST), .inner = &a_string},
+    {VB_FIELD(vb_finding, cases, LIST), .inner = &vb_string_element},
     {0},
 };
 
@@ -134,22 +70,24 @@ static const struct vb_field ranking[] = {
     {VB_FIELD(vb_header_ranking, baseline, TEXT), .optional = true},
     {VB_FIELD(vb_header_ranking, threshold, NUMBER)},
     {VB_FIELD(vb_header_ranking, pairs, WHOLE)},
-    {VB_FIELD(vb_header_ranking, variants, LIST), .inner = OF_STRUCT(vb_ranked_variant, variant)},
+    {VB_FIELD(vb_header_ranking, variants, LIST), .inner = VB_STRUCT_ELEMENT(vb_ranked_variant, variant)},
     {0},
 };
 
 static const struct vb_field tuning[] = {
     {VB_FIELD(vb_header_tuning, file, TEXT)},
-    {VB_FIELD(vb_header_tuning, cases, LIST), .inner = &a_string},
+    {VB_FIELD(vb_header_tuning, cases, LIST), .inner = &vb_string_element},
     {0},
 };
 
 static const struct vb_field selection[] = {
-    {VB_FIELD(vb_header_selection, filters, LIST), .inner = &a_string,
+    {VB_FIELD(vb_header_selection, filters, LIST), .inner = &vb_string_element,
      VB_FOUND(vb_header_selection, has_filters)},
-    {VB_FIELD(vb_header_selection, sets, LIST), .inner = &a_string,
+    {VB_FIELD(vb_header_selection, sets, LIST), .inner = &vb_string_element,
      VB_FOUND(vb_header_selection, has_sets)},
+    {VB_FIELD(vb_header_selection, excludes, LIST), .inner = &vb_string_element, .optional = true},
     {VB_FIELD(vb_header_selection, smallest, FLAG)},
+    {VB_FIELD(vb_header_selection, summary, FLAG), .optional = true},
     {VB_FIELD(vb_header_selection, cases, WHOLE)},
     {VB_FIELD(vb_header_selection, no_tuning, FLAG)},
     {VB_FIELD(vb_header_selection, device_chosen, FLAG)},
@@ -160,7 +98,7 @@ static const struct vb_field selection[] = {
 static const struct vb_field resumption[] = {
     {VB_FIELD(vb_resumption, started, TEXT)},
     {VB_FIELD(vb_resumption, kept, WHOLE)},
-    {VB_FIELD(vb_resumption, differences, LIST), .inner = &a_string},
+    {VB_FIELD(vb_resumption, differences, LIST), .inner = &vb_string_element},
     {0},
 };
 
@@ -205,10 +143,10 @@ static const struct vb_field metric_order[] = {
 };
 
 static const struct vb_field traits[] = {
-    {VB_FIELD(vb_traits, ceilings, LIST), .inner = OF_STRUCT(vb_ceiling, ceiling_trait), .optional = true},
-    {VB_FIELD(vb_traits, headlines, LIST), .inner = OF_STRUCT(vb_headline, headline), .optional = true},
-    {VB_FIELD(vb_traits, charts, LIST), .inner = OF_STRUCT(vb_sweep_chart, chart), .optional = true},
-    {VB_FIELD(vb_traits, metric_orders, LIST), .inner = OF_STRUCT(vb_metric_order, metric_order),
+    {VB_FIELD(vb_traits, ceilings, LIST), .inner = VB_STRUCT_ELEMENT(vb_ceiling, ceiling_trait), .optional = true},
+    {VB_FIELD(vb_traits, headlines, LIST), .inner = VB_STRUCT_ELEMENT(vb_headline, headline), .optional = true},
+    {VB_FIELD(vb_traits, charts, LIST), .inner = VB_STRUCT_ELEMENT(vb_sweep_chart, chart), .optional = true},
+    {VB_FIELD(vb_traits, metric_orders, LIST), .inner = VB_STRUCT_ELEMENT(vb_metric_order, metric_order),
      .optional = true},
     {0},
 };
@@ -216,14 +154,15 @@ static const struct vb_field traits[] = {
 const struct vb_field vb_header_fields[] = {
     {VB_FIELD(vb_header, started, TEXT)},
     {VB_FIELD(vb_header, seed, WHOLE), VB_GIVEN(vb_header, has_seed)},
+    {VB_FIELD(vb_header, labels, VALUES), .optional = true},
     {VB_FIELD(vb_header, sampling, OBJECT), .inner = sampling},
     {VB_FIELD(vb_header, tool, OBJECT), .inner = tool},
     {VB_FIELD(vb_header, host, OBJECT), .inner = host},
     {VB_FIELD(vb_header, device, OBJECT), .inner = vb_device_fields},
-    {VB_FIELD(vb_header, findings, LIST), .inner = OF_STRUCT(vb_finding, vb_finding_fields)},
+    {VB_FIELD(vb_header, findings, LIST), .inner = VB_STRUCT_ELEMENT(vb_finding, vb_finding_fields)},
     {VB_FIELD(vb_header, tuning, OBJECT), .inner = tuning, .optional = true},
     {VB_FIELD(vb_header, selection, OBJECT), .inner = selection, VB_GIVEN(vb_header, has_selection)},
-    {VB_FIELD(vb_header, resumed, LIST), .inner = OF_STRUCT(vb_resumption, resumption), .optional = true},
+    {VB_FIELD(vb_header, resumed, LIST), .inner = VB_STRUCT_ELEMENT(vb_resumption, resumption), .optional = true},
     {VB_FIELD(vb_header, ranking, OBJECT), .inner = ranking, .optional = true},
     {VB_FIELD(vb_header, traits, OBJECT), .inner = traits, VB_GIVEN(vb_header, has_traits)},
     {0},
@@ -263,6 +202,8 @@ const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, unmeasured, VALUES), .optional = true},
     {VB_FIELD(vb_details, loop_limit, WHOLE), .optional = true},
     {VB_FIELD(vb_details, ceiling, OBJECT), .inner = ceiling, .optional = true},
+    {VB_FIELD(vb_details, conditions, OBJECT), .inner = vb_conditions_fields, .optional = true},
+    {VB_FIELD(vb_details, energy, OBJECT), .inner = vb_energy_fields, .optional = true},
     {0},
 };
 // clang-format on

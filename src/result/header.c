@@ -2,20 +2,6 @@
 
 #include "result/schema.h"
 
-#include <string.h>
-
-bool vb_device_is_software(const struct vb_device_info *device) {
-    return !strcmp(device->type, "software");
-}
-
-void vb_device_info_free(struct vb_device_info *device) {
-    vb_schema_free(vb_device_fields, device);
-}
-
-void vb_device_list_free(struct vb_device_list *devices) {
-    vb_schema_free(vb_device_list_fields, devices);
-}
-
 json_t *vb_header_to_json(const struct vb_header *header) {
     return vb_schema_write(vb_header_fields, header, header->unread);
 }

@@ -3,6 +3,7 @@
 // text.
 #pragma once
 
+#include "result/device.h"
 #include "result/id.h"
 #include "result/traits.h"
 
@@ -12,9 +13,13 @@ struct vb_sampling {
     uint64_t rounds;            // with none, the device is opened only to compile
     uint64_t warm_ups, samples; // in each round
     double sample_ns;           // the batch grows until a sample lasts this long; 0 keeps it at one iteration
-    double max_time_ns; // the longest iteration that a case may be predicted to take; 0 for the defaults
-    double warm_up_ns;  // the longest that one warm-up may last; 0 for no warm-up
-    bool cold_cache;    // evict the device's data caches before each iteration
+    double max_time_ns;   // the longest iteration that a case may be predicted to take; 0 for the defaults
+    double warm_up_ns;    // the longest that one warm-up may last; 0 for no warm-up
+    double pause_ns;      // the rest between rounds
+    uint64_t memory_type; // where the buffers are placed, if `has_memory_type`
+    bool has_memory_type;
+    bool energy;                                  // hold each case for long enough to read the energy counter
+    bool cold_cache;                              // evict the device's data caches before each iteration
     bool has_warm_up, pipeline_cache, in_process; // only a result sets these
 };
 
@@ -28,63 +33,14 @@ struct vb_header_host {
     struct vb_values environment;
 };
 
-struct vb_device_limits {
-    uint64_t workgroup, shared_bytes, storage_range, usable_bytes;
-    uint64_t subgroup, min_subgroup, max_subgroup, compute_units;
-};
-
-struct vb_queue_family {
-    char flags[64];
-    uint64_t queues, timestamp_bits;
-};
-
-struct vb_memory_type {
-    char flags[64];
-    uint64_t heap, heap_bytes;
-};
-
-struct vb_device_timestamps {
-    uint64_t bits;
-    double period_ns;
-    bool has_period;
-    double query_pair_ns; // between two timestamps with nothing between them
-    char distrusted[256]; // why they were not used; empty if they were
-};
-
-struct vb_device_info {
-    char name[512], vendor[128], type[32], driver[512];
-    uint64_t vendor_id, device_id, driver_id, driver_version;
-    char vulkan[32], loader[32];
-    struct vb_string_list layers;
-    struct vb_device_limits limits;
-    struct vb_string_list features;
-    VB_LIST_OF(struct vb_queue_family) queue_families;
-    VB_LIST_OF(struct vb_memory_type) memory_types;
-
-    // Only a device that has been opened has these.
-    uint64_t queue_family;
-    bool has_queue_family;
-    char wait[16];
-    struct vb_device_timestamps timestamps;
-
-    // Only the list of a machine's devices has these. A result never holds a UUID, which names a machine.
-    char uuid[48];
-    char selector[48]; // the value of --device that picks exactly this one
-    bool is_default;
-    char unusable[128]; // why it cannot be used; empty if it can
-};
-
-struct vb_device_list {
-    struct vb_device_info *list;
-    size_t count;
-};
-
 // Something that several cases show together.
 struct vb_finding {
     char id[VB_ID_SIZE];
     double value;
     bool has_value;
     char unit[16];
+    char answer[160]; // one short sentence; empty in an older file
+    bool undecided;   // the figures are too noisy to tell
     char *text;
     struct vb_string_list cases; // the ids that it rests on
 };
@@ -112,9 +68,10 @@ struct vb_header_tuning {
 };
 
 struct vb_header_selection {
-    struct vb_string_list filters, sets;
+    struct vb_string_list filters, sets, excludes;
     bool has_filters, has_sets; // as read: false in a damaged file
     bool smallest;
+    bool summary; // the cases are those of `vkbench summary`
     uint64_t cases;
     bool no_tuning, device_chosen;
     uint64_t queue_family;
@@ -133,6 +90,7 @@ struct vb_header {
     char started[64];
     uint64_t seed;
     bool has_seed;
+    struct vb_values labels;
     struct vb_sampling sampling;
     struct vb_header_tool tool;
     struct vb_header_host host;
@@ -147,10 +105,6 @@ struct vb_header {
     bool has_traits;
     struct json_t *unread; // what a file held that no member does, to be written back; may be NULL
 };
-
-bool vb_device_is_software(const struct vb_device_info *device);
-void vb_device_info_free(struct vb_device_info *device);
-void vb_device_list_free(struct vb_device_list *devices);
 
 // Returns the header as new JSON, with the keys that its file has, or NULL if memory ran out.
 struct json_t *vb_header_to_json(const struct vb_header *header);

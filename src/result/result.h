@@ -64,6 +64,8 @@ struct vb_details {
     struct vb_values unmeasured; // for each metric that was left out, the reason
     uint64_t loop_limit;
     struct vb_ceiling_details ceiling;
+    struct vb_conditions conditions;
+    struct vb_energy energy;
 };
 
 // One case of one run. It owns its metrics and details, and zero is empty.

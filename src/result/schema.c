@@ -13,6 +13,8 @@
 // A struct takes far more memory than "{}" does in a file, so a longer list of structs is left unread.
 enum { MAX_STRUCTS = 100000 };
 
+const struct vb_field vb_string_element = {.type = VB_FIELD_STRING, .size = sizeof(char *)};
+
 json_t *vb_json_number(double value) {
     if (fabs(value) < LARGEST_WHOLE && value == floor(value))
         return json_integer((json_int_t)value);

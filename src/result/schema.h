@@ -38,9 +38,17 @@ struct vb_field {
 // This makes a field optional although zero is a valid value. It is written if `flag` is set.
 #define VB_GIVEN(owner, flag) .optional = true, VB_FOUND(owner, flag)
 
+// These describe the element of a list, for a row's `inner`.
+extern const struct vb_field vb_string_element;
+#define VB_STRUCT_ELEMENT(name, fields)                                                                      \
+    &(const struct vb_field) {                                                                               \
+        .type = VB_FIELD_OBJECT, .size = sizeof(struct name), .inner = (fields)                              \
+    }
+
 // The tables of a result file. A worker sends the last two through its pipe.
 extern const struct vb_field vb_header_fields[], vb_details_fields[], vb_finding_fields[];
 extern const struct vb_field vb_device_fields[], vb_device_list_fields[];
+extern const struct vb_field vb_sensors_fields[], vb_conditions_fields[], vb_energy_fields[];
 
 // Fills a zeroed struct from `object`, and leaves in `object` only what the struct cannot hold: unknown keys,
 // values of the wrong type, texts that were cut, optional zeros, and a null for each key that is missing.
