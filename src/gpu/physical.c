@@ -168,6 +168,22 @@ static void query_properties(struct vb_physical *device) {
         caps->has[VB_SUBGROUP_SIZE_CONTROL] = false;
 }
 
+// Asks where the device is attached, which is how its sensors and its kernel driver are found.
+static void query_location(struct vb_physical *device) {
+    VkPhysicalDeviceProperties2 all = {TYPE(PROPERTIES_2)};
+    VkPhysicalDevicePCIBusInfoPropertiesEXT pci = {TYPE(PCI_BUS_INFO_PROPERTIES_EXT)};
+    VkPhysicalDeviceDrmPropertiesEXT drm = {TYPE(DRM_PROPERTIES_EXT)};
+    chain_if(device, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME, &all, &pci);
+    chain_if(device, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME, &all, &drm);
+    vkGetPhysicalDeviceProperties2(device->handle, &all);
+    if (vb_has_extension(device->extensions, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
+        VB_FORMAT(device->pci_address, "%04x:%02x:%02x.%x", pci.pciDomain, pci.pciBus, pci.pciDevice,
+                  pci.pciFunction);
+    device->has_drm_node = drm.hasRender || drm.hasPrimary;
+    device->drm_major = (uint32_t)(drm.hasRender ? drm.renderMajor : drm.primaryMajor);
+    device->drm_minor = (uint32_t)(drm.hasRender ? drm.renderMinor : drm.primaryMinor);
+}
+
 bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, struct vb_error *error) {
     *device = (struct vb_physical){.handle = handle};
     vkGetPhysicalDeviceProperties(handle, &device->properties);
@@ -203,5 +219,6 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, stru
         return false;
     device->extensions.count = count;
     query_properties(device);
+    query_location(device);
     return vb_matrices_query(handle, &device->caps, error);
 }

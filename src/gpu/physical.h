@@ -16,6 +16,9 @@ struct vb_physical {
     uint32_t layer_count;
     uint32_t driver_id;
     char driver[160], uuid[40];
+    char pci_address[16]; // as sysfs writes it, such as "0000:03:00.0"; empty if the driver does not tell
+    bool has_drm_node;    // the numbers are those of the render node, or else of the primary node
+    uint32_t drm_major, drm_minor;
     struct vb_caps caps;
 };
 
