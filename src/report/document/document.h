@@ -7,7 +7,8 @@
 
 #include "result/values.h"
 
-enum { VB_COLUMNS = 100 }; // of a terminal
+// Text for a pipe or a file has the usual width. No terminal counts as narrower than the least.
+enum { VB_COLUMNS = 100, VB_LEAST_COLUMNS = 80 };
 
 enum vb_style { VB_PLAIN, VB_BOLD, VB_DIM, VB_RED, VB_YELLOW };
 
@@ -74,8 +75,9 @@ struct vb_column {
     const char *title;
     bool number; // it is aligned to the right
     enum vb_column_role role;
-    size_t width;           // the least that it takes on a terminal
+    size_t width;           // the least that it takes on a terminal that has room
     const char *note, *tag; // of the title, as in a cell
+    bool starts_part;       // a table that is too wide for a terminal is split before this column
 };
 
 // This selects the table's style in HTML.
@@ -135,6 +137,7 @@ struct vb_attachment {
 struct vb_document {
     const struct vb_backend *backend;
     bool colour;         // on a terminal
+    size_t width;        // of the terminal, or 0 for VB_COLUMNS
     const char *folder;  // of the attachments, relative to the main file
     struct vb_text text; // what has been written, which the caller may print and free at any time
     VB_LIST_OF(struct vb_attachment) attachments;

@@ -19,6 +19,15 @@ struct vb_terminal_cell {
     char mark;
 };
 
+static size_t table_width(const struct vb_document *document) {
+    return document->width ? VB_MAX(document->width, VB_LEAST_COLUMNS) : VB_COLUMNS;
+}
+
+// Long lines of prose are hard to read, so only tables use all of a wide terminal.
+static size_t prose_width(const struct vb_document *document) {
+    return VB_MIN(table_width(document), VB_COLUMNS);
+}
+
 // The text may come from a file or a driver, so what vb_text_add_printable refuses becomes "?".
 static void add_styled(struct vb_document *document, enum vb_style style, const char *text, size_t length) {
     static const char *const codes[] = {"", "1", "2", "31", "33"};
@@ -58,8 +67,9 @@ static size_t line_length(const char *text, size_t width) {
 // Finishes a line that holds `used` columns so far, with text that is wrapped from column `indent` on.
 static void wrap(struct vb_document *document, enum vb_style style, size_t used, size_t indent,
                  const char *text) {
+    size_t width = document->kept.count ? table_width(document) : prose_width(document);
     do {
-        size_t length = line_length(text, VB_COLUMNS - indent);
+        size_t length = line_length(text, width - indent);
         pad(document, used, indent);
         add_styled(document, style, text, length);
         newline(document);
@@ -93,11 +103,11 @@ static void block(struct vb_document *document, const struct vb_block *block) {
     size_t width = vb_text_width(block->text) + 1;
     if (kind == VB_LINE) {
         add_line(document, block->text);
-    } else if (kind == VB_RULED_HEADING && width < VB_COLUMNS) {
+    } else if (kind == VB_RULED_HEADING && width < prose_width(document)) {
         char rule[VB_COLUMNS];
         memset(rule, '-', sizeof rule);
         add_styled(document, style, vb_phrase("%s ", block->text).text, strlen(block->text) + 1);
-        add_styled(document, VB_DIM, rule, VB_COLUMNS - width);
+        add_styled(document, VB_DIM, rule, prose_width(document) - width);
         newline(document);
     } else {
         wrap(document, style, 0, kind == VB_SUBHEADING ? 1 : 0, block->text);
@@ -221,6 +231,7 @@ struct table_part {
     size_t starts[VB_MAX_COLUMNS]; // SIZE_MAX for a column that has no place in this part
     size_t end;                    // of its last column
     size_t next;                   // the column that starts the next part, or the number of columns
+    bool too_wide;                 // the table needs more than one part
 };
 
 static bool is_aligned(const struct vb_column *column) {
@@ -228,14 +239,15 @@ static bool is_aligned(const struct vb_column *column) {
 }
 
 // Moves on to the next part, which has the first column and as many more as fit beside it.
-static void place_columns(struct table_part *part, const struct vb_table *table) {
+static void place_columns(struct table_part *part, const struct vb_table *table, size_t room) {
     size_t from = VB_MAX(part->next, 1), start = table->indent;
     part->next = table->column_count;
     for (size_t i = 0; i < table->column_count; i++) {
         part->starts[i] = SIZE_MAX;
         if (!is_aligned(&table->columns[i]) || (i > 0 && i < from) || i > part->next)
             continue;
-        if (i > from && start + part->widths[i] > VB_COLUMNS) {
+        bool breaks_here = part->too_wide && table->columns[i].starts_part;
+        if (i > from && (breaks_here || start + part->widths[i] > room)) {
             part->next = i;
             continue;
         }
@@ -255,7 +267,7 @@ static size_t print_cells(struct vb_document *document, const struct table_part 
         if (start == SIZE_MAX)
             continue;
         if (width > part->widths[i]) {
-            wrap(document, cell->style, used, VB_MIN(start, VB_COLUMNS - LEAST_INDENT), text);
+            wrap(document, cell->style, used, VB_MIN(start, table_width(document) - LEAST_INDENT), text);
             used = 0;
             continue;
         }
@@ -280,11 +292,11 @@ static void print_row(struct vb_document *document, const struct table_part *par
     if (last_part && trailing < table->column_count) {
         // A case's id is never broken if it can fit on a line, so that a reader can search for it.
         const char *text = text_at(document, row, trailing);
-        size_t start = indent;
-        if (indent > MOST_INDENT || indent + strcspn(text, " ") > VB_COLUMNS) {
+        size_t start = indent, room = table_width(document);
+        if (indent > MOST_INDENT || indent + strcspn(text, " ") > room) {
             newline(document);
             used = 0;
-            start = VB_COLUMNS - VB_MIN(vb_text_width(text), VB_COLUMNS - LEAST_INDENT);
+            start = room - VB_MIN(vb_text_width(text), room - LEAST_INDENT);
         }
         wrap(document, cell_at(document, row, trailing)->style, used, VB_MIN(start, MOST_INDENT), text);
     } else {
@@ -299,21 +311,38 @@ static void print_row(struct vb_document *document, const struct table_part *par
     }
 }
 
+// Gives each column the width of its cells, or its least width if that is more and the table is `padded`.
+static void measure_columns(struct table_part *part, const struct vb_document *document, bool padded) {
+    const struct vb_table *table = &document->table;
+    size_t end = table->indent;
+    for (size_t i = 0; i < table->column_count; i++) {
+        part->widths[i] = padded ? table->columns[i].width : 0;
+        for (size_t row = 0; row < document->row; row++) {
+            size_t width = vb_text_width(text_at(document, row, i));
+            if (width <= width_limit(&table->columns[i]))
+                part->widths[i] = VB_MAX(part->widths[i], width);
+        }
+        if (is_aligned(&table->columns[i]))
+            end += part->widths[i] + 1;
+    }
+    part->too_wide = end > table_width(document) + 1;
+}
+
 static void print_table(struct vb_document *document) {
     const struct vb_table *table = &document->table;
     struct table_part part = {0};
     if (table->columns[0].role == VB_COLUMN_AXES && document->row > 1)
         show_axes(document);
-    for (size_t i = 0; i < table->column_count; i++) {
-        part.widths[i] = table->columns[i].width;
-        for (size_t row = 0; row < document->row; row++) {
-            size_t width = vb_text_width(text_at(document, row, i));
-            if (width <= width_limit(&table->columns[i]))
-                part.widths[i] = VB_MAX(part.widths[i], width);
-        }
+
+    // A narrow terminal gives up the padding that lines tables up, if that keeps this one in one piece.
+    measure_columns(&part, document, true);
+    if (part.too_wide && table_width(document) < VB_COLUMNS) {
+        measure_columns(&part, document, false);
+        if (part.too_wide)
+            measure_columns(&part, document, true);
     }
     while (part.next < table->column_count) {
-        place_columns(&part, table);
+        place_columns(&part, table, table_width(document));
         for (size_t row = 0; row < document->row; row++)
             print_row(document, &part, row);
     }

@@ -54,6 +54,8 @@ static void add_cost_table(struct vb_document *document, struct kernel_cases cas
     size_t count = 1;
     for (size_t i = 0; i < VB_COUNT(times); i++)
         columns[count++] = figure_column(times[i], TIME_WIDTH);
+    // The time of execution stays beside its spread and its rate.
+    columns[count - 1].starts_part = true;
     columns[count++] = figure_column("spread", SPREAD_WIDTH);
     columns[count++] = figure_column("rate", RATE_WIDTH);
     if (shares)
