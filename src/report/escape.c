@@ -20,6 +20,8 @@ static const char *line_marker(const char *text) {
     const char *sign = text + strspn(text, "0123456789");
     if (!*sign || !strchr(sign == text ? "-+=" : ".)", *sign))
         return NULL;
+    if (*sign == '+' && sign[1] == '-') // This is the start of a noise, such as "+-2%".
+        return NULL;
     return !sign[1] || strchr(" -=", sign[1]) ? sign : NULL;
 }
 

@@ -1,4 +1,5 @@
 #include "base/stats.h"
+#include "report/conditions.h"
 #include "report/escape.h"
 #include "report/export.h"
 #include "report/figures.h"
@@ -41,12 +42,70 @@ static void add_figures(struct vb_text *out, const struct vb_result *result, con
     }
 }
 
+static void add_flag(struct vb_text *out, bool known, bool value) {
+    vb_text_add(out, ",");
+    if (known)
+        vb_text_add(out, "%s", value ? "true" : "false");
+}
+
+static void add_conditions(struct vb_text *out, const struct vb_result *result,
+                           const struct vb_record *record) {
+    bool measured = vb_record_measured(record);
+    const struct vb_details *details = &record->details;
+    struct vb_conditions conditions = measured ? details->conditions : (struct vb_conditions){0};
+    add_flag(out, measured, vb_ran_cold(result, record));
+    add_flag(out, measured, vb_record_figure(record, NULL).by_host);
+    add_number(out, measured, 12, (double)vb_discarded_timestamps(record));
+    add_number(out, measured && details->has_memory_type, 12, (double)details->memory_type);
+    add_number(out, conditions.core_mhz > 0, 6, conditions.core_mhz);
+    add_number(out, conditions.memory_mhz > 0, 6, conditions.memory_mhz);
+    // This is the one figure that may be negative.
+    vb_text_add(out, ",");
+    if (conditions.celsius != 0)
+        vb_text_add(out, "%.6g", conditions.celsius);
+    add_text(out, conditions.throttled);
+}
+
+static void add_energy(struct vb_text *out, const struct vb_record *record) {
+    struct vb_energy energy = vb_record_energy(record);
+    add_number(out, energy.watts > 0, 6, energy.watts);
+    add_number(out, energy.spread > 0, 5, energy.spread);
+    add_number(out, energy.idle_watts > 0, 6, energy.idle_watts);
+    add_number(out, energy.work_per_joule > 0, 15, energy.work_per_joule);
+    add_text(out, energy.work_per_joule > 0 ? vb_phrase("%s/J", record->work_unit).text : "");
+}
+
+// A backslash goes before each sign that would otherwise end a key or a value.
+static void add_label_part(struct vb_text *out, const char *text, const char *signs) {
+    for (; *text; text++) {
+        if (strchr(signs, *text))
+            vb_text_append(out, "\\", 1);
+        vb_text_append(out, text, 1);
+    }
+}
+
+// The labels share one column, so that exports with different labels can be stacked.
+static void join_labels(struct vb_text *out, const struct vb_values *labels) {
+    for (size_t i = 0; i < labels->count; i++) {
+        const struct vb_value *label = &labels->list[i];
+        if (i > 0)
+            vb_text_add(out, ";");
+        add_label_part(out, label->name, "\\;=");
+        vb_text_add(out, "=");
+        add_label_part(out, label->text ? label->text : vb_show_label_value(label).text, "\\;");
+    }
+}
+
 void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
     vb_text_add(out, "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,"
                      "ceiling_share");
     for (size_t i = 0; i < VB_COUNT(times); i++)
         vb_text_add(out, ",%s_ns", times[i]);
-    vb_text_add(out, ",device,device_type,driver,started,vendor_specific,clock,drifting\n");
+    vb_text_add(out, ",device,device_type,driver,started,vendor_specific,clock,drifting,"
+                     "cold_cache,host_timed,discarded_timestamps,memory_type,core_mhz,memory_mhz,celsius,"
+                     "throttled,watts,watts_spread,idle_watts,work_per_joule,work_per_joule_unit,labels\n");
+    struct vb_text labels = {0};
+    join_labels(&labels, &result->header.labels);
     for (size_t i = 0; i < result->record_count; i++) {
         const struct vb_record *record = &result->records[i];
         vb_add_csv(out, record->id);
@@ -65,6 +124,12 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
             clock = vb_clock_names[vb_record_find(record, record->primary)->clock];
         if (figure.rounds >= VB_DRIFT_FEWEST)
             drifting = figure.drifting ? "true" : "false";
-        vb_text_add(out, ",%s,%s\n", clock, drifting);
+        vb_text_add(out, ",%s,%s", clock, drifting);
+        add_conditions(out, result, record);
+        add_energy(out, record);
+        add_text(out, vb_text_string(&labels));
+        vb_text_add(out, "\n");
     }
+    out->failed |= labels.failed;
+    vb_text_free(&labels);
 }

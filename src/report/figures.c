@@ -13,7 +13,7 @@ struct vb_cell vb_cell_text(const char *text) {
 
 struct vb_cell vb_cell_figure(bool known, const char *text, double value) {
     if (!known || !isfinite(value))
-        return (struct vb_cell){.text = "–", .brief = "-", .gap = true};
+        return (struct vb_cell){.text = "-", .brief = "-", .gap = true};
     struct vb_cell cell = {.number = true, .value = value};
     VB_COPY(cell.text, text);
     return cell;
@@ -55,6 +55,22 @@ struct vb_cell vb_cell_rate(const struct vb_record *record) {
     struct vb_cell cell = vb_cell_figure(rate > 0, word.text, rate);
     cell.unit = record->work_unit;
     cell.style = VB_BOLD;
+    return cell;
+}
+
+struct vb_cell vb_cell_watts(double watts) {
+    return vb_cell_figure(watts > 0, vb_show_si(watts, "W").text, watts);
+}
+
+struct vb_energy vb_record_energy(const struct vb_record *record) {
+    return vb_record_measured(record) ? record->details.energy : (struct vb_energy){0};
+}
+
+struct vb_cell vb_cell_efficiency(const struct vb_record *record) {
+    double work = vb_record_energy(record).work_per_joule;
+    struct vb_word word = vb_show_si(work, vb_phrase("%s/J", record->work_unit).text);
+    struct vb_cell cell = vb_cell_figure(work > 0, word.text, work);
+    cell.unit = record->work_unit;
     return cell;
 }
 

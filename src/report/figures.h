@@ -15,6 +15,11 @@ struct vb_cell vb_cell_share(double share);
 struct vb_cell vb_cell_ratio(double ratio);
 struct vb_cell vb_cell_interval(const struct vb_judgement *judgement);
 struct vb_cell vb_cell_rate(const struct vb_record *record);
+struct vb_cell vb_cell_watts(double watts);
+struct vb_cell vb_cell_efficiency(const struct vb_record *record); // "12.3 GFLOP/J"
+
+// Returns what --energy measured. As with its other figures, only a measured case has any.
+struct vb_energy vb_record_energy(const struct vb_record *record);
 
 // Returns the metric's median. If `name` is NULL, that is the primary metric.
 struct vb_cell vb_cell_metric(const struct vb_record *record, const char *name);

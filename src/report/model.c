@@ -39,7 +39,8 @@ bool vb_is_user_shader_run(const struct vb_result *result) {
 static bool was_filtered(const struct vb_result *result, size_t most_cases) {
     const struct vb_header_selection *selection = &result->header.selection;
     if (result->header.has_selection)
-        return selection->filters.count || selection->sets.count;
+        return selection->filters.count || selection->sets.count || selection->excludes.count ||
+               selection->summary;
     return vb_is_user_shader_run(result) || (double)result->record_count < FULL_BREADTH * (double)most_cases;
 }
 
@@ -53,13 +54,17 @@ static enum vb_run_kind run_kind(const struct vb_result *result, size_t most_cas
         return VB_RUN_QUICK;
     if (header->sampling.cold_cache)
         return VB_RUN_COLD;
+    if (header->sampling.has_memory_type)
+        return VB_RUN_PLACED;
     return header->has_selection ? VB_RUN_FULL : VB_RUN_MAYBE_FULL;
 }
 
 // Returns a number that is equal for cases that do the same work.
 static uint64_t work_hash(const struct vb_result *result, const struct vb_record *record) {
-    char key[VB_ID_SIZE + 16];
-    VB_FORMAT(key, "%d %u %s", result->header.sampling.cold_cache, record->revision, record->id);
+    const struct vb_sampling *sampling = &result->header.sampling;
+    char key[VB_ID_SIZE + 48];
+    VB_FORMAT(key, "%d %d %u %u %s", sampling->cold_cache, sampling->has_memory_type,
+              (unsigned)sampling->memory_type, record->revision, record->id);
     return vb_hash(0, key, strlen(key));
 }
 

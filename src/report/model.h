@@ -9,6 +9,7 @@ enum vb_run_kind {
     VB_RUN_FILTERED,
     VB_RUN_QUICK,
     VB_RUN_COLD,
+    VB_RUN_PLACED,     // --memory-type chose where its buffers were
     VB_RUN_MAYBE_FULL, // its file is too old to record the filters, and nothing suggests that it had any
     VB_RUN_FULL,
 };

@@ -70,7 +70,7 @@ static void add_legend(struct vb_document *document, double threshold, size_t pa
     else if (pairs < FULL_PAIRS)
         vb_document_paragraph(
             document, VB_YELLOW,
-            "--quick takes %zu pairs, too few to show a small difference. A full run takes %d.", pairs,
+            "This run took %zu pairs, too few to show a small difference. A full run takes %d.", pairs,
             FULL_PAIRS);
 }
 

@@ -3,7 +3,7 @@ add_library(test_report_support STATIC runs.c)
 target_link_libraries(test_report_support PUBLIC vkbench_support vkbench_testing)
 
 vkbench_tests(model content output WITH test_report_support)
-vkbench_tests(backends escape exports hostile WITH test_result_support)
+vkbench_tests(backends conditions escape exports hostile WITH test_result_support)
 vkbench_tests(traits)
 add_subdirectory(charts)
 

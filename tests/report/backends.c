@@ -120,6 +120,72 @@ static void a_cell_wider_than_the_terminal_is_wrapped(void **state) {
     assert_string_equal(lay_out(columns, cells, 2), scratch_format("name n\n%0100d\n%050d\n     5\n", 0, 7));
 }
 
+static size_t widest_line(const char *text) {
+    size_t widest = 0;
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        widest = VB_MAX(widest, vb_text_width(vb_phrase("%.*s", (int)length, text).text));
+    }
+    return widest;
+}
+
+static size_t count_of(const char *text, const char *word) {
+    size_t count = 0;
+    for (; (text = strstr(text, word)); text++)
+        count++;
+    return count;
+}
+
+static void a_real_run_fits_any_terminal_and_loses_no_figure(void **state) {
+    (void)state;
+    const char *path = NULL;
+    assert_true(scratch_glob(SOURCE_DIR "/results/mesa/*/*.json", &path) > 0);
+    struct vb_collection collection;
+    struct vb_report_model model = {0};
+    struct vb_comparison comparison = {0};
+    struct vb_error error;
+    assert_ok(vb_collection_scan(&collection, &(struct vb_strings){&path, 1}, &error), error);
+    assert_ok(vb_report_model_build(&model, &collection, &error), error);
+    const struct vb_result *result = &model.devices->shown;
+    assert_ok(vb_compare_runs(&comparison, result, result, &(struct vb_strings){0}, 0.03, &error), error);
+
+    struct vb_document document = {&vb_terminal_backend};
+    vb_view_run(&document, result);
+    const char *piped = take_text(&document);
+    static const size_t widths[] = {1, 80, 81, 91, 99, 100, 132};
+    for (size_t i = 0; i < VB_COUNT(widths); i++) {
+        document.width = widths[i];
+        vb_view_run(&document, result);
+        const char *text = take_text(&document);
+        assert_in_range(widest_line(text), VB_LEAST_COLUMNS, VB_MAX(widths[i], VB_LEAST_COLUMNS));
+        for (const char *const *word = WORDS("%", "/s", "."); *word; word++)
+            assert_true(count_of(text, *word) >= count_of(piped, *word));
+        vb_report_verdicts(&document, VB_VERDICTS_TABLE, &comparison, 1);
+        assert_in_range(widest_line(take_text(&document)), 1, VB_MAX(widths[i], VB_LEAST_COLUMNS));
+    }
+    vb_comparison_free(&comparison);
+    vb_report_model_free(&model);
+    vb_collection_free(&collection);
+}
+
+static void a_narrow_table_loses_its_padding_before_it_is_split(void **state) {
+    (void)state;
+    const struct vb_column columns[] = {{"key", .width = 40}, {"a"}, {"b", .starts_part = true, .width = 45}};
+    struct vb_document document = {&vb_terminal_backend, .width = 80};
+    const char *texts[2], *values[2] = {"1", scratch_format("%040d", 1)};
+    for (size_t i = 0; i < VB_COUNT(texts); i++) {
+        vb_table_begin(&document, (struct vb_table){.columns = columns, .column_count = VB_COUNT(columns)});
+        vb_table_add(&document, vb_cell_text(values[i]));
+        vb_table_add(&document, vb_cell_text("2"));
+        vb_table_add(&document, vb_cell_text(vb_phrase("%.39s", values[i]).text));
+        document.backend->table_end(&document);
+        texts[i] = take_text(&document);
+    }
+    assert_string_equal(texts[0], "key a b\n1   2 1\n");
+    assert_string_equal(texts[1], scratch_format("%-40s a\n%s 2\n%-40s b\n%s %.39s\n", "key", values[1],
+                                                 "key", values[1], values[1]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_view_keeps_its_content_and_escapes_it_in_every_back_end),
@@ -127,6 +193,8 @@ int main(void) {
         scratch_test(a_wide_table_continues_with_its_first_column),
         scratch_test(long_text_moves_to_the_end_and_details_go_below),
         scratch_test(a_cell_wider_than_the_terminal_is_wrapped),
+        scratch_test(a_real_run_fits_any_terminal_and_loses_no_figure),
+        scratch_test(a_narrow_table_loses_its_padding_before_it_is_split),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

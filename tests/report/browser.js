@@ -43,9 +43,9 @@ function checkCases() {
   const times = ["0.9 ns", "7.20 ns", "57.6 ns", "461 ns", "1.00 us", "3.69 us", "4.00 us", "10.0 us", "29.5 us",
                  "236 us", "1.89 ms"];
   time.querySelector("button").click();
-  expect("ascending", [time.ariaSort, ...column(table, 2)], ["ascending", ...times, "–"]);
+  expect("ascending", [time.ariaSort, ...column(table, 2)], ["ascending", ...times, "-"]);
   time.querySelector("button").click();
-  expect("descending", [time.ariaSort, ...column(table, 2)], ["descending", ...times.reverse(), "–"]);
+  expect("descending", [time.ariaSort, ...column(table, 2)], ["descending", ...times.reverse(), "-"]);
   search("three", "read memory");
   expect("two words", column(table, 4), ["100 GB/s", "300 GB/s", "100 TB/s"]);
   search("three", "(.*");

@@ -10,13 +10,13 @@ static void figures_come_with_noise_and_a_share(void **state) {
     json_object_set_new(json_at(result, "findings.0"), "cases", json_pack("[s]", READ_CASE));
     run_save(result);
     const char *page = run_report("r.md");
-    assert_contains(page, "| memory read | 100 GB/s ±3.0%<br><sub>memory/read bytes=1000000000</sub> |");
-    assert_contains(page, "| f32 matmul | 250 GFLOP/s ±3.0%");
+    assert_contains(page, "| memory read | 100 GB/s +-3.0%<br><sub>memory/read bytes=1000000000</sub> |");
+    assert_contains(page, "| f32 matmul | 250 GFLOP/s +-3.0%");
     // Two independent noises of 3%.
-    assert_contains(page, "f32 multiply-add peak</sub> | 25% ±4.2%");
+    assert_contains(page, "f32 multiply-add peak</sub> | 25% +-4.2%");
     assert_contains(page, "| 25.0 ms (noisy)<br><sub>It took a while.</sub> |");
-    assert_contains(page, "| " MATMUL_CASE " | 4.00 ms | ±3.0% | 250 GFLOP/s | 25% | – | – | verified |");
-    assert_contains(run_report("r.html"), "<span class=\"noise noisy\">±3.0%");
+    assert_contains(page, "| " MATMUL_CASE " | 4.00 ms | +-3.0% | 250 GFLOP/s | 25% | - | - | verified |");
+    assert_contains(run_report("r.html"), "<span class=\"noise noisy\">+-3.0%");
 }
 
 static void a_missing_figure_is_a_gap_with_its_reason(void **state) {
@@ -31,7 +31,7 @@ static void a_missing_figure_is_a_gap_with_its_reason(void **state) {
     assert_contains(page, "| upload | *not run*<br><sub>the run has no such case</sub> |");
     assert_contains(page, "f32 multiply-add peak</sub> | *no ceiling*");
     assert_contains(page, "| *no figure*<br><sub>the device lacks shaderFloat64</sub> |");
-    assert_contains(page, "| " FMA_CASE " | – | – | – | – | – | – | **wrong**");
+    assert_contains(page, "| " FMA_CASE " | - | - | - | - | - | - | **wrong**");
 }
 
 static void software_is_marked_and_never_ranked(void **state) {
@@ -41,15 +41,15 @@ static void software_is_marked_and_never_ranked(void **state) {
     run_write(.name = "CPU", .vendor = "AMD", .type = "software", .speed = 8);
     const char *page = run_report("r.md");
     assert_contains(page, "| Figure | Fast | Slow | CPU **(software)** |");
-    assert_contains(page, "| 200 GB/s ±0.0% **(best)**<br>");
-    assert_contains(page, "| 100 GB/s ±0.0%<br>");
-    assert_contains(page, "| 800 GB/s ±0.0%<br>");
+    assert_contains(page, "| 200 GB/s +-0.0% **(best)**<br>");
+    assert_contains(page, "| 100 GB/s +-0.0%<br>");
+    assert_contains(page, "| 800 GB/s +-0.0%<br>");
     assert_contains(page, "No real run yet on hardware from AMD.");
     page = run_report("r.html");
     assert_contains(
         page,
-        "100 GB/s</b> <span class=\"noise\">±0.0%</span><span class=\"bar\"><span style=\"width:50.0%\">");
-    assert_contains(page, "800 GB/s</b> <span class=\"noise\">±0.0%</span> <small>");
+        "100 GB/s</b> <span class=\"noise\">+-0.0%</span><span class=\"bar\"><span style=\"width:50.0%\">");
+    assert_contains(page, "800 GB/s</b> <span class=\"noise\">+-0.0%</span> <small>");
 }
 
 static void a_lead_within_the_noise_is_no_lead(void **state) {

@@ -32,6 +32,7 @@ static void markdown_stays_plain(void **state) {
         {"startup/first_call/type=f32,n=64"},
         {"1.23 ms at 12:00:00 (+-2%): fine"},
         {"-3%"},
+        {"+-3%"},
         {"<b>&lt;", "&lt;b&gt;&amp;lt;"},
         {"![a](b) *c* _d_ `e` ~f~ $g$", "\\!\\[a\\](b) \\*c\\* \\_d\\_ \\`e\\` \\~f\\~ \\$g\\$"},
         {"a\\|b\nc", "a\\\\\\|b?c"},

@@ -4,6 +4,10 @@
 #define NOON "2026-01-31T12:00:00Z"
 #define RUN ",\"Card \u00e9\U0001f600\",\"discrete\",\"Driver 1.0\",\"" NOON "\",false,"
 
+// The columns from cold_cache on, in a run with no sensors and no labels.
+#define MEASURED ",false,false,0,,,,,,,,,,,\n"
+#define UNMEASURED ",,,,,,,,,,,,,,\n"
+
 static const char *show(const char *format) {
     sample_save("a.json", sample_run(NOON));
     struct outcome outcome = run_vkbench("show", "a.json", "--format", format);
@@ -18,18 +22,20 @@ static void csv_has_raw_numbers_and_empty_gaps(void **state) {
         show("csv"),
         "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,ceiling_share,"
         "pipeline_ns,pipeline_cached_ns,first_dispatch_ns,record_ns,submit_ns,round_trip_ns,execute_ns,"
-        "device,device_type,driver,started,vendor_specific,clock,drifting\n"
+        "device,device_type,driver,started,vendor_specific,clock,drifting,"
+        "cold_cache,host_timed,discarded_timestamps,memory_type,core_mhz,memory_mhz,celsius,throttled,"
+        "watts,watts_spread,idle_watts,work_per_joule,work_per_joule_unit,labels\n"
         "\"" SAMPLE_MATMUL
         "\",\"matmul\",2,verified,,\"execute\",2000000,\"ns\",0.5,3,2000000000,\"FLOP/s\",0.25,"
-        "5000000,,,,,,2000000" RUN "host,\n"
+        "5000000,,,,,,2000000" RUN "host," MEASURED
         "\"memory/read/bytes=1000\",\"memory\",0,verified,,\"execute\",500,\"ns\",,1,2000000000,\"B/"
-        "s\",,,,,,,,500" RUN "host,\n"
+        "s\",,,,,,,,500" RUN "host," MEASURED
         "\"alu/fma/type=f32,n=1048576\",\"alu\",0,verified,,\"execute\",1000000,\"ns\",,1,8000000000,\"FLOP/"
-        "s\",,,,,,,,1000000" RUN "host,\n"
+        "s\",,,,,,,,1000000" RUN "host," MEASURED
         "\"matmul/tiled/type=f64,m=64\",\"matmul\",0,skipped,\"no doubles\",\"execute\",,,,,,,,,,,,,," RUN
-        ",\n"
-        "\"reduce/shared/n=8\",\"reduce\",0,wrong,\"off by 1\",\"execute\",,,,,,,,,,,,,," RUN ",\n"
-        "\"atomic/race/n=8\",\"atomic\",0,unchecked,,\"lost\",0,\"updates\",,1,,,,,,,,,," RUN "host,\n");
+        "," UNMEASURED "\"reduce/shared/n=8\",\"reduce\",0,wrong,\"off by 1\",\"execute\",,,,,,,,,,,,,," RUN
+        "," UNMEASURED "\"atomic/race/n=8\",\"atomic\",0,unchecked,,\"lost\",0,\"updates\",,1,,,,,,,,,," RUN
+        "host," MEASURED);
 }
 
 static void markdown_has_figures_findings_and_reasons(void **state) {
@@ -39,7 +45,7 @@ static void markdown_has_figures_findings_and_reasons(void **state) {
     assert_contains(page, "- **first_call**: It took a while.\n");
     assert_contains(page, "| f32 matmul | 2.00 GFLOP/s | 50% | " SAMPLE_MATMUL " |");
     assert_contains(page,
-                    "\n| " SAMPLE_MATMUL " | 5.00 ms | – | – | – | 2.00 ms h | 50% | 2.00 GFLOP/s | 25% | "
+                    "\n| " SAMPLE_MATMUL " | 5.00 ms | - | - | - | 2.00 ms h | 50% | 2.00 GFLOP/s | 25% | "
                     "verified: a \"note\\] |\n");
     assert_contains(page, "\n- **no doubles (1)**:\n  - matmul/tiled/type=f64,m=64\n");
     assert_contains(page, "\n## Wrong\n\n- **reduce/shared/n=8**: off by 1\n");
@@ -53,7 +59,8 @@ static void a_vendors_own_kernel_is_marked_in_every_view(void **state) {
     const char *marked = "matmul/coopmat2/m=64 (vendor-specific)";
     assert_contains(run_vkbench("show", "a.json").out, "matmul/coopmat2 (vendor-specific)");
     assert_contains(run_vkbench("show", "a.json", "--format", "markdown").out, marked);
-    assert_contains(run_vkbench("show", "a.json", "--format", "csv").out, ",true,host,\n\"memory/read");
+    assert_contains(run_vkbench("show", "a.json", "--format", "csv").out,
+                    ",true,host," MEASURED "\"memory/read");
     assert_string_equal(
         text_at(outcome_json(run_vkbench("show", "a.json", "--format", "gbench")), "benchmarks.0.label"),
         "vendor-specific");

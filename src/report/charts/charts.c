@@ -18,7 +18,7 @@ static const struct vb_chart fixed_charts[] = {
      "and the part of that which the device spends running it.",
      .draw = vb_draw_kernels},
     {"offload", "Offload break-even",
-     "Above 1× the device beats a plain C loop on one thread. The whole job allocates, uploads, dispatches "
+     "Above 1x the device beats a plain C loop on one thread. The whole job allocates, uploads, dispatches "
      "and downloads.",
      .draw = vb_draw_offload},
     {"roofline", "Roofline",

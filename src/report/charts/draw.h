@@ -10,6 +10,7 @@ struct vb_chart_job {
     const struct vb_report_model_device *device; // NULL if the chart is of all devices
     const char *title;                           // starts as the chart's
     struct vb_text *notes;                       // sentences on what is missing
+    struct vb_phrase heading;                    // holds the title, if a chart makes up its own
     struct vb_chart_gap gap;                     // is added to the notes at the end
 };
 

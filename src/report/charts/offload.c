@@ -31,7 +31,7 @@ static void collect(const struct vb_result *result, const struct vb_offload_pane
 static bool draw_panel(struct vb_svg *svg, const struct vb_result *result,
                        const struct vb_offload_panel *panel, struct vb_text *gap) {
     struct vb_scale x = {panel->x_label, VB_DOUBLINGS, VB_NUMBER};
-    struct vb_scale y = {"Speed-up over the C loop (1× is break-even)", VB_DECADES, VB_FACTOR};
+    struct vb_scale y = {"Speed-up over the C loop (1x is break-even)", VB_DECADES, VB_FACTOR};
     struct vb_series series[VB_COUNT(ways)];
     struct vb_chart_gap missing = {0};
     for (size_t i = 0; i < VB_COUNT(ways); i++)

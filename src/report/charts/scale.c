@@ -99,10 +99,10 @@ double vb_scale_place(const struct vb_scale *axis, double value) {
 struct vb_word vb_show_quantity(enum vb_quantity quantity, double value) {
     static const char *const suffixes[][7] = {
         [VB_AMOUNT] = {"", " k", " M", " G", " T", " P"},
-        [VB_TIME] = {" ns", " µs", " ms", " s"},
+        [VB_TIME] = {" ns", " us", " ms", " s"},
         [VB_BYTES] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB"},
         [VB_NUMBER] = {"", "Ki", "Mi", "Gi", "Ti", "Pi"},
-        [VB_FACTOR] = {"×"},
+        [VB_FACTOR] = {"x"},
     };
     double base = quantity == VB_BYTES || quantity == VB_NUMBER ? 1024 : 1000;
     const char *const *suffix = suffixes[quantity];

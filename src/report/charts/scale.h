@@ -11,7 +11,7 @@ enum vb_quantity {
     VB_TIME,   // in ns
     VB_BYTES,
     VB_NUMBER, // "4096", "16Mi"
-    VB_FACTOR, // "0.1×"
+    VB_FACTOR, // "0.1x"
 };
 
 enum { VB_MAX_TICKS = 12 };

@@ -1,5 +1,7 @@
 #include "report/charts/series.h"
 
+#include "report/conditions.h"
+
 #include <math.h>
 
 double vb_noise(double spread) {
@@ -13,7 +15,7 @@ void vb_noise_include(struct vb_scale *scale, double value, double spread) {
 
 struct vb_phrase vb_show_noisy(struct vb_word value, double spread) {
     if (spread > 0)
-        return vb_phrase("%s ±%.*f%%", value.text, spread < 0.2, 50 * fmin(spread, 19.98));
+        return vb_phrase("%s +-%.*f%%", value.text, spread < 0.2, 50 * fmin(spread, 19.98));
     return vb_phrase("%s", value.text);
 }
 
@@ -65,6 +67,7 @@ void vb_series_draw(struct vb_svg *svg, const struct vb_series *series) {
                                                         : vb_show_quantity(y->quantity, point->y);
         struct vb_phrase tooltip = vb_show_noisy(value, point->spread);
         VB_EXTEND(tooltip.text, ": %s, %s", series->name, point->record->id);
+        vb_phrase_join(&tooltip, "; ", vb_show_record_caveats(point->record).text);
         vb_svg_mark(svg, series->marker, vb_scale_place(x, point->x), vb_scale_place(y, point->y),
                     tooltip.text);
     }

@@ -36,5 +36,5 @@ double vb_noise(double spread);
 // Widens the range for a value and its whisker.
 void vb_noise_include(struct vb_scale *scale, double value, double spread);
 
-// Returns a text such as "12.3 ms ±2%", or only the value if its noise is unknown.
+// Returns a text such as "12.3 ms +-2%", or only the value if its noise is unknown.
 struct vb_phrase vb_show_noisy(struct vb_word value, double spread);

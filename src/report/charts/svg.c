@@ -67,14 +67,14 @@ double vb_svg_text_width(const char *text) {
 // Both ends stay, because names that begin alike are told apart by their ends.
 static void add_without_middle(struct vb_text *out, const char *text, double max_width) {
     const char *head = text, *tail = text + strlen(text);
-    double half = (max_width - vb_svg_text_width("…")) / 2;
+    double half = (max_width - vb_svg_text_width("...")) / 2;
     for (double used = 0; head < tail && used + byte_width(*head) <= half; head++)
         used += byte_width(*head);
     for (double used = 0; tail > head && used + byte_width(tail[-1]) <= half; tail--)
         used += byte_width(tail[-1]);
     while (vb_continues_character(*tail))
         tail++;
-    vb_add_xml(out, vb_phrase("%.*s…", (int)(head - text), text).text);
+    vb_add_xml(out, vb_phrase("%.*s...", (int)(head - text), text).text);
     vb_add_xml(out, tail);
 }
 

@@ -121,6 +121,16 @@ static void draw_panel(struct vb_svg *svg, struct sweep_plot plot, size_t first)
         draw_legend(svg, &plot.model->devices[first + i], &series[i], &gaps[i]);
 }
 
+// A file from an earlier version has a multiplication sign in a heading, where every view now writes "x".
+static struct vb_phrase heading_in_ascii(const char *heading) {
+    static const char sign[] = "\u00d7";
+    struct vb_phrase words = {""};
+    for (const char *found; (found = strstr(heading, sign)); heading = found + strlen(sign))
+        VB_EXTEND(words.text, "%.*sx", (int)(found - heading), heading);
+    VB_EXTEND(words.text, "%s", heading);
+    return words;
+}
+
 bool vb_draw_sweep(struct vb_svg *svg, struct vb_chart_job *job) {
     const struct vb_report_model *model = job->model;
     const struct vb_sweep_chart *sweep = job->sweep;
@@ -140,7 +150,8 @@ bool vb_draw_sweep(struct vb_svg *svg, struct vb_chart_job *job) {
     }
     if (!plot.y.used)
         return false;
-    job->title = larger ? sweep->larger_heading : sweep->heading;
+    job->heading = heading_in_ascii(larger ? sweep->larger_heading : sweep->heading);
+    job->title = job->heading.text;
     vb_svg_heading(svg, job->title);
     for (size_t first = 0; first < model->count; first += VB_COLOURS) {
         if (first)

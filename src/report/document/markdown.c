@@ -80,6 +80,8 @@ static void add_cell(struct vb_document *document, const struct vb_cell *cell) {
     vb_document_markup(document, folded ? "| <details><summary>" : "| ");
     if (cell->style == VB_RED && !cell->number)
         vb_document_markup(document, "**{}**", cell->text);
+    else if (!strcmp(cell->text, "-")) // A cell cannot start a list, so the dash needs no escape.
+        vb_document_markup(document, "-");
     else
         vb_document_markup(document, cell->gap && cell->note ? "*{}*" : "{}", cell->text);
     if (cell->mark)

@@ -1,4 +1,5 @@
 // The table of all cases.
+#include "report/conditions.h"
 #include "report/overview/parts.h"
 #include "result/ceiling.h"
 
@@ -21,8 +22,12 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
     vb_table_add(document, vb_cell_share(vb_ceiling_share(&device->shown, record)));
     vb_table_add(document, vb_cell_metric(record, "pipeline"));
     vb_table_add(document, vb_cell_metric(record, "round_trip"));
-    vb_table_add(document,
-                 figure.rounds ? vb_cell_text(vb_status_names[record->status]) : vb_cell_missing(record));
+    struct vb_cell status =
+        figure.rounds ? vb_cell_text(vb_status_names[record->status]) : vb_cell_missing(record);
+    struct vb_phrase conditions = vb_show_case_conditions(&device->shown, record);
+    if (figure.rounds && *conditions.text)
+        status.note = conditions.text;
+    vb_table_add(document, status);
 }
 
 static void add_table(struct vb_document *document, const struct vb_report_model_device *devices,

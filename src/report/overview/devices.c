@@ -1,4 +1,5 @@
 // The table of devices, which says which run stands for each.
+#include "report/conditions.h"
 #include "report/overview/parts.h"
 
 static const char *stated(const char *text) {
@@ -14,12 +15,17 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
     static const char *const tags[VB_RUN_FULL + 1] = {[VB_RUN_INTERRUPTED] = "interrupted",
                                                       [VB_RUN_FILTERED] = "filtered",
                                                       [VB_RUN_QUICK] = "quick",
-                                                      [VB_RUN_COLD] = "cold-cache"};
+                                                      [VB_RUN_COLD] = "cold-cache",
+                                                      [VB_RUN_PLACED] = "memory-type"};
     const char *started = device->history[device->shown_index].started;
     struct vb_cell cell = vb_cell_text(*started ? started : "undated");
     if (strlen(started) == strlen("2026-01-31T12:00:00Z") && started[10] == 'T')
         cell = vb_cell_text(vb_phrase("%.10s %.8s UTC", started, started + 11).text);
     cell.tag = tags[device->kind];
+    if (device->kind == VB_RUN_FILTERED && device->shown.header.selection.summary)
+        cell.tag = "summary";
+    if (device->kind == VB_RUN_QUICK && device->shown.header.has_selection && !device->shown.header.selection.smallest)
+        cell.tag = "few rounds";
     char note[256] = "it has no full run";
     if (device->kind == VB_RUN_FULL)
         VB_COPY(note, "its newest full run");
@@ -29,7 +35,15 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
         VB_EXTEND(note, "; run %zu of %zu", device->shown_index + 1, device->history_count);
     if (device->shown_index + 1 < device->history_count)
         VB_EXTEND(note, "; later ones appear only in its history");
-    add_noted(document, cell, note);
+
+    const struct vb_values *labels = &device->shown.header.labels;
+    struct vb_text labelled = {0};
+    vb_text_add(&labelled, "%s", note);
+    for (size_t i = 0; i < labels->count; i++)
+        vb_text_add(&labelled, "%s%s=%s", i ? ", " : "; labels: ", labels->list[i].name,
+                    vb_show_label_value(&labels->list[i]).text);
+    add_noted(document, cell, vb_text_string(&labelled));
+    vb_document_discard(document, &labelled);
 }
 
 static void add_counts(struct vb_document *document, const struct vb_result *result) {
@@ -43,18 +57,30 @@ static void add_noise(struct vb_document *document, const struct vb_result *resu
     struct vb_cell cell = vb_cell_gap("unknown", NULL);
     char note[256] = "no case has two rounds";
     if (noise.cases) {
-        cell = vb_cell_text(vb_phrase("±%s", vb_show_spread(noise.median / 2).text).text);
+        cell = vb_cell_text(vb_phrase("+-%s", vb_show_spread(noise.median / 2).text).text);
         VB_FORMAT(note, "median noise%s", noise.median > VB_NOISY_SPREAD ? "; a noisy run" : "");
     }
     if (noise.drifting)
         VB_EXTEND(note, "; %zu drifting", noise.drifting);
     if (result->header.device.timestamps.distrusted[0])
         VB_EXTEND(note, "; timed by the host's clock");
+    else if (noise.by_host)
+        VB_EXTEND(note, "; %zu timed by the host's clock", noise.by_host);
     add_noted(document, cell, note);
 }
 
+static void add_conditions(struct vb_document *document, const struct vb_result *result) {
+    struct vb_conditions_tally tally = vb_conditions_tally(result->records, result->record_count);
+    struct vb_phrase caveats = vb_show_run_caveats(result), note = vb_show_readings(&tally);
+    if (!*note.text)
+        note = vb_phrase("no clocks recorded");
+    vb_phrase_join(&note, ", ", vb_show_memory_types(&tally).text);
+    add_noted(document, vb_cell_text(*caveats.text ? caveats.text : "warm caches"), note.text);
+}
+
 void vb_overview_devices(struct vb_document *document, const struct vb_report_model *model) {
-    static const struct vb_column columns[] = {{"Device"}, {"Driver"}, {"Run shown"}, {"Cases"}, {"Noise"}};
+    static const struct vb_column columns[] = {{"Device"}, {"Driver"}, {"Run shown"},
+                                               {"Cases"},  {"Noise"},  {"Conditions"}};
     vb_document_add(document, (struct vb_block){VB_HEADING, "Devices", "devices"});
     vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Devices", columns, VB_COUNT(columns)});
     for (size_t i = 0; i < model->count; i++) {
@@ -69,6 +95,7 @@ void vb_overview_devices(struct vb_document *document, const struct vb_report_mo
         add_run(document, device);
         add_counts(document, &device->shown);
         add_noise(document, &device->shown);
+        add_conditions(document, &device->shown);
     }
     document->backend->table_end(document);
 }

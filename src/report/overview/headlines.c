@@ -1,5 +1,6 @@
 // The headline figures side by side: as rates, and as shares of each device's own ceiling.
 #include "findings/finding.h"
+#include "report/conditions.h"
 #include "report/headline.h"
 #include "report/overview/parts.h"
 #include "result/ceiling.h"
@@ -66,6 +67,7 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
                            "the run did not measure the ceiling at a size that bounds this case");
     struct vb_cell cell = table->shares ? vb_cell_share(figure.median) : vb_cell_rate(record);
     table->note = vb_show_case(record);
+    vb_phrase_join(&table->note, "; ", vb_show_case_conditions(&device->shown, record).text);
     cell.note = table->note.text;
     vb_cell_set_noise(&cell, figure);
     if (!table->shares && vb_headline_is_rising(leaders->headline, &device->shown, record))
@@ -77,6 +79,8 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
         cell.bar = figure.median / leaders->first.median;
     if (ranked && figure.median == leaders->first.median && vb_figures_differ(figure, leaders->second))
         cell.tag = "best";
+    if (vb_ran_throttled(record))
+        cell.tag = cell.tag ? "best, throttled" : "throttled";
     return cell;
 }
 
@@ -107,7 +111,7 @@ void vb_overview_headlines(struct vb_document *document, const struct vb_report_
     vb_document_paragraph(
         document, VB_PLAIN,
         "A bandwidth is from the largest working set that ran, and any other rate from the "
-        "fastest case. ± is half the interquartile range of the rounds; above ±2.5%% a figure "
+        "fastest case. +- is half the interquartile range of the rounds; above +-2.5%% a figure "
         "is noisy. A drifting one changed during the run.");
     if (model->count > 1)
         vb_document_paragraph(

@@ -28,7 +28,7 @@ void vb_cell_set_noise(struct vb_cell *cell, struct vb_figure figure) {
     if (figure.drifting || figure.spread > VB_NOISY_SPREAD)
         cell->style = VB_YELLOW;
     const char *caveats = vb_show_caveats(figure);
-    VB_FORMAT(cell->noise.text, "±%s%s%s", figure.rounds > 1 ? vb_show_spread(figure.spread / 2).text : "?",
+    VB_FORMAT(cell->noise.text, "+-%s%s%s", figure.rounds > 1 ? vb_show_spread(figure.spread / 2).text : "?",
               *caveats ? " " : "", caveats);
 }
 

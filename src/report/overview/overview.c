@@ -1,5 +1,6 @@
 #include "base/match.h"
 #include "report/charts/charts.h"
+#include "report/conditions.h"
 #include "report/overview/parts.h"
 
 // Ends the summary with the vendors whose hardware has no run.
@@ -85,6 +86,16 @@ static void add_chart(struct vb_document *document, const struct vb_report_model
     vb_document_add(document, (struct vb_block){VB_GROUP_END});
 }
 
+// A chart has no room for a run's conditions, so they come before all the charts.
+static void add_chart_caveats(struct vb_document *document, const struct vb_report_model *model) {
+    for (size_t i = 0; i < model->count; i++) {
+        struct vb_phrase caveats = vb_show_run_caveats(&model->devices[i].shown);
+        if (*caveats.text)
+            vb_document_paragraph(document, VB_YELLOW, "The run shown for %s had %s.",
+                                  model->devices[i].label, caveats.text);
+    }
+}
+
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model) {
     static const struct vb_link links[] = {
         {"devices", "Devices"},
@@ -115,6 +126,7 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     if (built_in && document->backend->drawing) {
         struct vb_charts charts = vb_charts_of(model);
         vb_document_add(document, (struct vb_block){VB_HEADING, "Charts", "charts"});
+        add_chart_caveats(document, model);
         vb_document_add(document, (struct vb_block){VB_CHARTS});
         for (size_t i = 0; i < charts.count; i++)
             add_chart(document, model, &charts.list[i]);
@@ -122,6 +134,7 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     }
     for (size_t i = 0; i < model->count; i++)
         vb_view_ranking(document, &model->devices[i].shown, model->devices[i].label);
+    vb_overview_energy(document, model);
     vb_overview_cases(document, model);
     if (built_in)
         vb_document_add(document, (struct vb_block){VB_INVITATION});

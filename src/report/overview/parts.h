@@ -10,6 +10,7 @@ enum { VB_FEW_DEVICES = 4 };
 void vb_overview_devices(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_headlines(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_findings(struct vb_document *document, const struct vb_report_model *model);
+void vb_overview_energy(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_cases(struct vb_document *document, const struct vb_report_model *model);
 
 struct vb_cell vb_cell_device(const struct vb_report_model_device *device);
@@ -20,7 +21,7 @@ struct vb_cell vb_cell_gap(const char *word, const char *reason);
 // Returns a cell that says why a case has no figure. `record` is NULL if the run lacks the case.
 struct vb_cell vb_cell_missing(const struct vb_record *record);
 
-// Gives the cell half the spread, as "±2%", and any caveats.
+// Gives the cell half the spread, as "+-2%", and any caveats.
 void vb_cell_set_noise(struct vb_cell *cell, struct vb_figure figure);
 
 // A table of figures by devices, which is turned whichever way suits the number of devices.

@@ -1,4 +1,5 @@
 // The tables of a run's measured cases: one or two for each kernel.
+#include "report/conditions.h"
 #include "report/run/parts.h"
 #include "result/ceiling.h"
 #include "result/legacy.h"
@@ -14,6 +15,7 @@ enum { TIME_WIDTH = 8, SPREAD_WIDTH = 6, RATE_WIDTH = 12, SHARE_WIDTH = 7, AXES_
 struct kernel_cases {
     const struct vb_result *result;
     const struct vb_record *first, *end;
+    uint32_t run_memory_types; // a bit for each that some case of the run used
 };
 
 struct vb_cell vb_cell_status(const struct vb_record *record) {
@@ -37,6 +39,18 @@ static struct vb_cell id_cell(const struct vb_record *record) {
     struct vb_cell cell = vb_cell_text(vb_id_marked(record->id, record->vendor_specific).text);
     cell.brief = record->id;
     return cell;
+}
+
+// A terminal gives a case a line of its own only if it was disturbed. The kernel's line covers the others.
+static void add_status(struct vb_document *document, const struct vb_result *result,
+                       const struct vb_record *record) {
+    struct vb_cell cell = vb_cell_status(record);
+    struct vb_phrase conditions = vb_show_case_conditions(result, record);
+    bool disturbed = *vb_show_disturbances(record).text;
+    if (disturbed || (*conditions.text && !document->backend->is_terminal))
+        cell.note = conditions.text;
+    cell.style = disturbed ? VB_YELLOW : VB_PLAIN;
+    vb_table_add(document, cell);
 }
 
 static struct vb_column figure_column(const char *title, size_t width) {
@@ -80,7 +94,7 @@ static void add_cost_table(struct vb_document *document, struct kernel_cases cas
         vb_table_add(document, vb_cell_rate(record));
         if (shares)
             vb_table_add(document, vb_cell_share(vb_ceiling_share(cases.result, record)));
-        vb_table_add(document, vb_cell_status(record));
+        add_status(document, cases.result, record);
     }
     document->backend->table_end(document);
 }
@@ -156,9 +170,46 @@ static void add_metric_table(struct vb_document *document, struct kernel_cases c
                 vb_table_add(document, vb_cell_rate(record));
         }
         if (from == 0)
-            vb_table_add(document, vb_cell_status(record));
+            add_status(document, cases.result, record);
     }
     document->backend->table_end(document);
+}
+
+static void add_energy_table(struct vb_document *document, struct kernel_cases cases) {
+    const struct vb_column columns[] = {
+        {"case", .role = VB_COLUMN_AXES},       figure_column("power", TIME_WIDTH),
+        figure_column("spread", SPREAD_WIDTH),  figure_column("idle", TIME_WIDTH),
+        figure_column("per joule", RATE_WIDTH),
+    };
+    vb_table_begin(document,
+                   (struct vb_table){VB_TABLE_RECORDS, "Energy", columns, VB_COUNT(columns), .indent = 2});
+    for (const struct vb_record *record = cases.first; record < cases.end; record++) {
+        if (!vb_record_measured(record))
+            continue;
+        const struct vb_energy *energy = &record->details.energy;
+        struct vb_cell power = vb_cell_watts(energy->watts), efficiency = vb_cell_efficiency(record);
+        power.note = vb_values_text(&record->details.unmeasured, "energy");
+        efficiency.style = VB_BOLD;
+        struct vb_figure steadiness = {.spread = energy->spread, .rounds = energy->spread > 0 ? 2 : 1};
+        vb_table_add(document, id_cell(record));
+        vb_table_add(document, power);
+        vb_table_add(document, vb_cell_spread(steadiness));
+        vb_table_add(document, vb_cell_watts(energy->idle_watts));
+        vb_table_add(document, efficiency);
+    }
+    document->backend->table_end(document);
+}
+
+// On a terminal, one line gives the conditions of all the kernel's cases.
+static void add_conditions(struct vb_document *document, struct kernel_cases cases,
+                           const struct vb_conditions_tally *tally) {
+    struct vb_phrase words = vb_phrase("%s", vb_ran_cold(cases.result, cases.first) ? "cold caches" : "");
+    vb_phrase_join(&words, ", ", vb_show_readings(tally).text);
+    bool run_has_several_types = cases.run_memory_types & (cases.run_memory_types - 1);
+    if (run_has_several_types)
+        vb_phrase_join(&words, ", ", vb_show_memory_types(tally).text);
+    if (*words.text)
+        vb_document_item(document, (struct vb_item){.text = words.text, .style = VB_DIM});
 }
 
 // A shader has a table of its costs, and one of anything else that it measured. A benchmark that the host
@@ -169,6 +220,9 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
     const struct vb_record *first = cases.first;
     struct vb_phrase title = vb_kernel_marked(first->id, first->vendor_specific);
     vb_document_add(document, (struct vb_block){VB_SUBHEADING, title.text});
+    struct vb_conditions_tally tally = vb_conditions_tally(first, (size_t)(cases.end - first));
+    if (document->backend->is_terminal)
+        add_conditions(document, cases, &tally);
 
     struct metric_names names = {{first->primary}, 1};
     size_t shown = 0;
@@ -180,10 +234,13 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
     add_metric_names(&names, cases);
     if (shown < names.count)
         add_metric_table(document, cases, &names, shown);
+    if (tally.with_energy)
+        add_energy_table(document, cases);
 }
 
 void vb_view_run_cases(struct vb_document *document, const struct vb_result *result) {
     const char *previous = NULL;
+    struct vb_conditions_tally tally = vb_conditions_tally(result->records, result->record_count);
     for (size_t first = 0, end; first < result->record_count; first = end) {
         const char *id = result->records[first].id;
         end = first + 1;
@@ -195,7 +252,8 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
             struct vb_phrase family = vb_phrase("%.*s", (int)vb_id_family_length(id), id);
             vb_document_add(document, (struct vb_block){VB_RULED_HEADING, family.text});
         }
-        add_kernel(document, (struct kernel_cases){result, &result->records[first], result->records + end});
+        add_kernel(document, (struct kernel_cases){result, &result->records[first], result->records + end,
+                                                   tally.memory_types});
         previous = id;
     }
     if (!previous)
@@ -208,4 +266,8 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
         "execute: device time, or host time if marked h. spread: of the time before it, as interquartile "
         "range over median; * if the rounds drift. ceiling: the rate over this device's own multiply-add "
         "peak, or its read bandwidth at that size. '-': not measured.");
+    if (tally.with_energy)
+        vb_document_paragraph(document, VB_DIM,
+                              "power: what the device's sensor reported while the case was held. idle: the "
+                              "same at rest. per joule: the work done for each joule, idle power included.");
 }

@@ -75,7 +75,7 @@ static void latency_is_a_time_with_its_noise(void **state) {
     make_device("A", 1);
     assert_true(draw("latency"));
     assert_mark("10 ns", "8 KiB", "10 ns");
-    assert_mark("100 ns ±50%", "16 KiB", "100 ns");
+    assert_mark("100 ns +-50%", "16 KiB", "100 ns");
     double whisker[8];
     assert_int_equal(read_numbers(find_drawn("stroke-width=\"1.2\""), "d", whisker, 8), 4);
     assert_at(whisker[1], find_tick("50 ns").y);
@@ -139,7 +139,7 @@ static void a_first_call_adds_up(void **state) {
     assert_true(draw("first-call-steps"));
     assert_bar("pipeline: 20 ms", "10 ms", "30 ms", 0);
     find_drawn(">67%%<");
-    find_drawn(">30 ms ±5.0%%<");
+    find_drawn(">30 ms +-5.0%%<");
     assert_int_equal(count_drawn(">no figure<"), 8);
     assert_contains(picture_gap.data, "(no device time), and 7 more");
 }
@@ -156,9 +156,9 @@ static void a_kernel_shows_its_smallest_case(void **state) {
     make_skip("alu/dot/n=1", "no int8");
     make_device("A", 1);
     assert_true(draw("kernels"));
-    assert_at(find_mark("execution").x, find_tick("1 µs").x);
-    assert_at(find_mark("dispatch").x, find_tick("10 µs").x);
-    assert_at(find_mark("first dispatch").x, find_tick("100 µs").x);
+    assert_at(find_mark("execution").x, find_tick("1 us").x);
+    assert_at(find_mark("dispatch").x, find_tick("10 us").x);
+    assert_at(find_mark("first dispatch").x, find_tick("100 us").x);
     assert_at(find_mark("pipeline").x, find_tick("1 ms").x);
     find_drawn("<title>no int8</title>skipped<");
 }
@@ -174,9 +174,9 @@ static void offload_is_the_loop_over_the_device(void **state) {
     make_time("total", 1e6, 0);
     make_device("A", 1);
     assert_true(draw("offload"));
-    assert_mark("0.01×: whole job", "1024", "0.01×");
-    assert_mark("1×: buffers kept", "1024", "1×");
-    assert_mark("10×: data on the device", "1024", "10×");
+    assert_mark("0.01x: whole job", "1024", "0.01x");
+    assert_mark("1x: buffers kept", "1024", "1x");
+    assert_mark("10x: data on the device", "1024", "10x");
     assert_contains(picture_gap.data, "offload/add/n=2048 (no c_loop time)");
 }
 

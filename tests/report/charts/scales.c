@@ -18,9 +18,9 @@ static void assert_ticks(enum vb_spacing spacing, enum vb_quantity quantity, dou
 static void ticks_are_round_and_have_units(void **state) {
     (void)state;
     assert_ticks(VB_LINEAR, VB_TIME, 0, 71e6, 7, "0|20 ms|40 ms|60 ms|80 ms");
-    assert_ticks(VB_DECADES, VB_TIME, 110, 1900, 8, "100 ns|200 ns|500 ns|1 µs|2 µs");
+    assert_ticks(VB_DECADES, VB_TIME, 110, 1900, 8, "100 ns|200 ns|500 ns|1 us|2 us");
     assert_ticks(VB_DECADES, VB_AMOUNT, 3e9, 1e13, 8, "1 G|10 G|100 G|1 T|10 T");
-    assert_ticks(VB_DECADES, VB_FACTOR, 2e-5, 9000, 8, "0.0001×|0.01×|1×|100×|10000×");
+    assert_ticks(VB_DECADES, VB_FACTOR, 2e-5, 9000, 8, "0.0001x|0.01x|1x|100x|10000x");
     assert_ticks(VB_DOUBLINGS, VB_BYTES, 8192, 536870912, 6, "8 KiB|128 KiB|2 MiB|32 MiB|512 MiB");
     assert_ticks(VB_DOUBLINGS, VB_NUMBER, 1, 1048576, 8, "1|16|256|4096|64Ki|1Mi");
 }
@@ -28,7 +28,7 @@ static void ticks_are_round_and_have_units(void **state) {
 static void one_value_gets_a_range(void **state) {
     (void)state;
     assert_ticks(VB_LINEAR, VB_AMOUNT, 0, 0, 3, "0|0.5|1");
-    assert_ticks(VB_DECADES, VB_TIME, 1000, 1000, 8, "1 µs|2 µs");
+    assert_ticks(VB_DECADES, VB_TIME, 1000, 1000, 8, "1 us|2 us");
     assert_ticks(VB_DOUBLINGS, VB_NUMBER, 64, 64, 8, "32|64|128");
 }
 
@@ -56,7 +56,7 @@ static void a_long_name_keeps_both_ends(void **state) {
     make_device(
         "First of a very long name that goes on and on, far beyond the width of any chart, to the last", 1);
     assert_true(draw("memory"));
-    assert_int_equal(count_drawn("…"), 1);
+    assert_int_equal(count_drawn("..."), 1);
     find_drawn("to the last</title>First of");
     find_drawn("to the last</text>");
 }
