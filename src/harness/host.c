@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,15 +88,18 @@ static size_t put_in_order(struct vb_record *record, const char *name, size_t pl
     return place + 1;
 }
 
+static int by_value_and_place(const void *a, const void *b) {
+    const double *x = *(const double *const *)a, *y = *(const double *const *)b;
+    return *x != *y ? (*x > *y) - (*x < *y) : (x > y) - (x < y);
+}
+
 size_t vb_index_of_rank(const double *values, size_t count, size_t rank) {
-    for (size_t i = 0; i < count; i++) {
-        size_t below = 0;
-        for (size_t j = 0; j < count; j++)
-            below += values[j] < values[i] || (values[j] == values[i] && j < i);
-        if (below == rank)
-            return i;
-    }
-    return 0;
+    const double *sorted[VB_MAX_RANKED];
+    assert(rank < count && count <= VB_MAX_RANKED);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &values[i];
+    qsort((void *)sorted, count, sizeof *sorted, by_value_and_place);
+    return (size_t)(sorted[rank] - values);
 }
 
 // A metric that only some rounds could measure keeps their samples, and a note says why the rest are missing.
@@ -111,9 +115,9 @@ static void note_missing_rounds(struct vb_record *record) {
     }
 }
 
-bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record, struct vb_error *error) {
-    size_t count = is_costly(job) ? 1 : job->context->settings.sampling.samples;
-    struct vb_readings taken[VB_MAX_SAMPLES] = {0};
+// `taken` has room for the readings of `count` samples.
+static bool take_round(struct vb_host_job *job, bool last, struct vb_readings *taken, size_t count,
+                       struct vb_record *record, struct vb_error *error) {
     double primary[VB_MAX_SAMPLES] = {0};
     if (!take_warm_ups(job, error))
         return false;
@@ -139,6 +143,17 @@ bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record,
         note_missing_rounds(record);
     }
     return true;
+}
+
+bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record, struct vb_error *error) {
+    size_t count = is_costly(job) ? 1 : job->context->settings.sampling.samples;
+    // The readings of many samples are too large for the stack.
+    struct vb_readings *taken = calloc(count, sizeof *taken);
+    if (!taken)
+        return vb_fail_memory(error);
+    bool ok = take_round(job, last, taken, count, record, error);
+    free(taken);
+    return ok;
 }
 
 bool vb_host_take(struct vb_host_job *job, struct vb_elapsed *sample, struct vb_error *error) {

@@ -43,7 +43,9 @@ bool vb_host_fresh(struct vb_host_job *job, const struct vb_subprocess_request *
 // Serves as a `sample` that runs one such process, with a fresh salt and the driver's disk cache off.
 bool vb_host_sample_fresh(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error);
 
-// Returns the index of the value that sorting would move to `rank`. It finds the median of a few samples.
+enum { VB_MAX_RANKED = VB_MAX(VB_MAX_SAMPLES, 64) };
+
+// Returns the index of the value that sorting would move to `rank`. There are at most VB_MAX_RANKED.
 size_t vb_index_of_rank(const double *values, size_t count, size_t rank);
 
 // harness/bench_instance.h describes these calls. Destroy a job even if preparing it fails.
