@@ -89,7 +89,7 @@ int vb_interrupted(void);
 // Nothing here identifies the machine or its user.
 struct vb_host {
     char os[160], architecture[80], cpu[128];
-    unsigned cores;
+    unsigned cores; // those that this process may use
     uint64_t memory;
     bool has_nvidia_driver; // its kernel driver, whether or not Vulkan finds it
 };

@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include "base/cores.h"
 #include "base/random.h"
 #include "base/text.h"
 
@@ -96,7 +97,7 @@ int vb_interrupted(void) {
 
 struct vb_host vb_host_describe(void) {
     struct vb_host host = {
-        .cores = (unsigned)sysconf(_SC_NPROCESSORS_ONLN),
+        .cores = vb_usable_cores(),
         .memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
         .has_nvidia_driver = !access("/dev/nvidiactl", F_OK),
     };

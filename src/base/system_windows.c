@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include "base/cores.h"
 #include "base/os_windows.h"
 #include "base/random.h"
 
@@ -136,8 +137,7 @@ struct vb_host vb_host_describe(void) {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     GlobalMemoryStatusEx(&memory);
     // has_nvidia_driver stays false: its advice is for Linux.
-    struct vb_host host = {.cores = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS),
-                           .memory = memory.ullTotalPhys};
+    struct vb_host host = {.cores = vb_usable_cores(), .memory = memory.ullTotalPhys};
     describe_system(&host);
     // The architecture gets the name that Linux gives it, so that results can be compared.
     SYSTEM_INFO system;

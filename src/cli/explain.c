@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/hardware.h"
 #include "plan/plan.h"
 #include "report/figures.h"
 #include "runner/session.h"
@@ -66,6 +67,9 @@ static void add_plan(struct vb_document *document, const struct vb_run *run,
     vb_document_field(document, VB_PLAIN, "buffers", "%s", vb_show_bytes(vb_plan_bytes(&plan)).text);
     add_steps(document, &plan, "untimed", &plan.reset);
     add_steps(document, &plan, "timed", &plan.iteration);
+    const struct vb_device_info *device = &run->result.header.device;
+    if (bench_case->bench->work && !vb_device_is_software(device))
+        vb_cli_add_hardware_limits(document, &device->hardware);
 }
 
 // Adds the plan of the only case on the device. The rest of an explanation works without a device.

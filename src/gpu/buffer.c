@@ -20,8 +20,7 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
-        .usage = usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+        .usage = usage | VB_BUFFER_USAGE,
     };
     if (!VB_CREATE(gpu, error, vkCreateBuffer, &info, &buffer->handle))
         return false;
@@ -34,6 +33,12 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
                                        flags | (host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0));
     if (type < 0)
         type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, flags);
+    if (!host && gpu->has_memory_type) {
+        type = (int)gpu->memory_type;
+        if (!(needs.memoryTypeBits >> type & 1))
+            return vb_fail_skip(error, "the chosen memory type cannot hold its buffers",
+                                "the driver does not allow type %d for this usage", type);
+    }
     buffer->memory_type = (uint32_t)type;
     bool addressed = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     VkMemoryAllocateFlags allocate_flags = addressed ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : 0;

@@ -16,8 +16,13 @@ struct vb_buffer {
 bool vb_memory_allocate(struct vb_gpu *gpu, VkDeviceMemory *memory, uint64_t size, int type,
                         VkMemoryAllocateFlags flags, struct vb_error *error);
 
-// Creates a buffer in device-local memory or, with `host`, in mapped host-visible memory. Every buffer serves
-// for storage, transfers and indirect dispatches, and `usage` adds to that. Destroy it even if this fails.
+// Every buffer serves for storage, transfers and indirect dispatches.
+#define VB_BUFFER_USAGE                                                                                      \
+    (VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |                                 \
+     VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT)
+
+// Creates a buffer in device-local memory, or in the type that the user chose. With `host`, it is in mapped
+// host-visible memory instead. `usage` adds to VB_BUFFER_USAGE. Destroy the buffer even if this fails.
 bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
                       VkBufferUsageFlags usage, struct vb_error *error);
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer);

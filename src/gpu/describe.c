@@ -1,5 +1,7 @@
 #include "gpu/instance.h"
 
+#include "gpu/hardware.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,13 +39,49 @@ static struct vb_word show_flags(uint32_t flags, const char *const names[4]) {
     return word;
 }
 
+static const char *const memory_flag_names[] = {"device-local", "host-visible", "coherent", "cached"};
+
+struct vb_word vb_show_memory_flags(VkMemoryPropertyFlags flags) {
+    struct vb_word word = show_flags(flags, memory_flag_names);
+    if (!word.text[0])
+        VB_COPY(word.text, "no flags");
+    return word;
+}
+
+static bool describe_matrices(struct vb_device_info *info, const struct vb_caps *caps) {
+    static const char *const names[VB_MATRIX_TYPE_COUNT] = {
+        [VB_MATRIX_F16] = "f16",   [VB_MATRIX_I8] = "i8",     [VB_MATRIX_BF16] = "bf16",
+        [VB_MATRIX_E4M3] = "e4m3", [VB_MATRIX_E5M2] = "e5m2",
+    };
+    for (size_t type = 0; type < VB_MATRIX_TYPE_COUNT; type++) {
+        struct vb_matrix_shape shape = caps->subgroup_matrix[type];
+        if (!shape.m)
+            continue;
+        struct vb_device_matrix *matrix = VB_LIST_ADD(info->matrices);
+        if (!matrix)
+            return false;
+        *matrix = (struct vb_device_matrix){.m = shape.m, .n = shape.n, .k = shape.k};
+        VB_COPY(matrix->type, names[type]);
+    }
+    return true;
+}
+
+static void describe_hardware(struct vb_device_info *info, const struct vb_physical *device) {
+    struct vb_drm_chip chip = {VB_DRM_UNKNOWN};
+    if (device->has_drm_node)
+        chip = vb_drm_describe(device->drm_minor);
+    vb_hardware_describe(info, &chip, device->fma_rate);
+}
+
 static bool describe_memory(struct vb_device_info *info, const VkPhysicalDeviceMemoryProperties *memory) {
-    static const char *const names[] = {"device-local", "host-visible", "coherent", "cached"};
+    for (uint32_t i = 0; i < memory->memoryHeapCount; i++)
+        if (memory->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            info->memory_bytes = VB_MAX(info->memory_bytes, memory->memoryHeaps[i].size);
     for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
         struct vb_memory_type *type = VB_LIST_ADD(info->memory_types);
         if (!type)
             return false;
-        VB_COPY(type->flags, show_flags(memory->memoryTypes[i].propertyFlags, names).text);
+        VB_COPY(type->flags, show_flags(memory->memoryTypes[i].propertyFlags, memory_flag_names).text);
         type->heap = memory->memoryTypes[i].heapIndex;
         type->heap_bytes = memory->memoryHeaps[type->heap].size;
     }
@@ -87,7 +125,9 @@ bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *i
     VB_COPY(info->driver, device->driver);
     VB_COPY(info->vulkan, show_version(properties->apiVersion).text);
     VB_COPY(info->loader, show_version(instance->loader_version).text);
+    describe_hardware(info, device);
     bool ok = describe_memory(info, &device->memory);
+    ok &= describe_matrices(info, caps);
     ok &= describe_queue_families(info, device);
     for (uint32_t i = 0; i < device->layer_count; i++)
         ok &= vb_string_list_add(&info->layers, "%s", device->layers[i].layerName);

@@ -29,6 +29,8 @@ struct vb_gpu {
     VkPipelineCache cache;       // see gpu/cache.h
     bool poll;                   // wait by polling the fence, not by blocking on it
     bool borrows_device;         // this is a second queue, which owns only its command pool and its fence
+    bool has_memory_type;        // the user chose where the buffers are; see gpu/placement.h
+    uint32_t memory_type;
     // A submit counts as hung after the first of these times that is not 0, or else after a default time.
     double wait_limit;        // the user's limit for any submit
     double iteration_timeout; // that of the plan whose iterations are being submitted

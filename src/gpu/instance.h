@@ -22,6 +22,9 @@ void vb_instance_destroy(struct vb_instance *instance);
 const struct vb_physical *vb_instance_pick(const struct vb_instance *instance, const char *wanted,
                                            struct vb_error *error);
 
+// Names the flags of a memory type, such as "device-local host-visible".
+struct vb_word vb_show_memory_flags(VkMemoryPropertyFlags flags);
+
 // These describe devices for a result's header, and for `vkbench devices`, which also has each one's UUID and
 // the default. They return false if memory ran out. The caller frees what was filled in, either way.
 bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *instance,

@@ -34,9 +34,12 @@ int vb_physical_queue_family(const struct vb_physical *device) {
     return best;
 }
 
-static uint64_t usable_memory(const struct vb_physical *device) {
+uint32_t vb_physical_default_heap(const struct vb_physical *device) {
     int type = vb_physical_memory_type(device, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    uint32_t heap = device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
+    return device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
+}
+
+uint64_t vb_physical_usable_memory(const struct vb_physical *device, uint32_t heap) {
     uint64_t available = device->memory.memoryHeaps[heap].size;
     if (vb_has_extension(device->extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
         VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(MEMORY_BUDGET_PROPERTIES_EXT)};
@@ -44,9 +47,10 @@ static uint64_t usable_memory(const struct vb_physical *device) {
         vkGetPhysicalDeviceMemoryProperties2(device->handle, &memory);
         available = VB_MIN(available, budget.heapBudget[heap]);
     }
-    if (device->caps.type == VB_DISCRETE)
+    bool is_local = device->memory.memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT;
+    if (device->caps.type == VB_DISCRETE && is_local)
         return available / 4 * 3;
-    // Other devices share their memory with the system, and with the host's copies of the buffers.
+    // Any other heap is shared with the system, and with the host's copies of the buffers.
     return VB_MIN(available / 2, device->caps.type == VB_SOFTWARE ? 768 * VB_MIB : 4 * VB_GIB);
 }
 
@@ -128,6 +132,10 @@ static void query_properties(struct vb_physical *device) {
     VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM arm = {TYPE(SHADER_CORE_BUILTINS_PROPERTIES_ARM)};
     chain_if(device, VK_ARM_SHADER_CORE_BUILTINS_EXTENSION_NAME, &all, &arm);
 #endif
+#ifdef VK_ARM_shader_core_properties
+    VkPhysicalDeviceShaderCorePropertiesARM arm_rates = {TYPE(SHADER_CORE_PROPERTIES_ARM)};
+    chain_if(device, VK_ARM_SHADER_CORE_PROPERTIES_EXTENSION_NAME, &all, &arm_rates);
+#endif
     vkGetPhysicalDeviceProperties2(device->handle, &all);
     describe_driver(device, &driver, id.deviceUUID);
 
@@ -139,7 +147,7 @@ static void query_properties(struct vb_physical *device) {
     memcpy(caps->max_groups, limits->maxComputeWorkGroupCount, sizeof caps->max_groups);
     caps->max_storage_range = limits->maxStorageBufferRange;
     caps->max_allocation = maintenance.maxMemoryAllocationSize;
-    caps->memory = usable_memory(device);
+    caps->memory = vb_physical_usable_memory(device, vb_physical_default_heap(device));
     caps->subgroup_size = subgroup.subgroupSize;
     caps->min_subgroup_size = sizes.minSubgroupSize ? sizes.minSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
@@ -148,6 +156,9 @@ static void query_properties(struct vb_physical *device) {
 #ifdef VK_ARM_shader_core_builtins
     if (arm.shaderCoreCount)
         caps->compute_units = arm.shaderCoreCount;
+#endif
+#ifdef VK_ARM_shader_core_properties
+    device->fma_rate = arm_rates.fmaRate;
 #endif
     copy_interface_limits(caps, limits, &floats);
 

@@ -19,6 +19,7 @@ struct vb_physical {
     char pci_address[16]; // as sysfs writes it, such as "0000:03:00.0"; empty if the driver does not tell
     bool has_drm_node;    // the numbers are those of the render node, or else of the primary node
     uint32_t drm_major, drm_minor;
+    uint32_t fma_rate; // the f32 multiply-adds that an Arm shader core starts in a clock; otherwise 0
     struct vb_caps caps;
 };
 
@@ -28,6 +29,12 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, stru
 // Returns the first of the `allowed` memory types that has all the `needed` flags, or -1. The specification
 // orders the types so that the first is the best.
 int vb_physical_memory_type(const struct vb_physical *device, uint32_t allowed, VkMemoryPropertyFlags needed);
+
+// Returns the heap in which buffers are placed unless the user chooses a memory type.
+uint32_t vb_physical_default_heap(const struct vb_physical *device);
+
+// Returns how much of a heap the buffers may take at once.
+uint64_t vb_physical_usable_memory(const struct vb_physical *device, uint32_t heap);
 
 // Returns the best compute queue family, or -1. Timestamps count most, and then having no graphics.
 int vb_physical_queue_family(const struct vb_physical *device);

@@ -26,7 +26,8 @@ struct vb_device_timestamps {
     char distrusted[256]; // why they were not used; empty if they were
 };
 
-// A cooperative matrix product that the driver lists. A is m x k, and B is k x n.
+// The largest cooperative matrix product of a subgroup that the driver lists for a type. A is m x k, and B is
+// k x n.
 struct vb_device_matrix {
     char type[16]; // of A and B
     uint64_t m, n, k;
@@ -37,7 +38,10 @@ struct vb_device_hardware {
     char architecture[32];
     uint64_t units, lanes; // lanes are the f32 multiply-adds that one unit starts in a clock
     char unit_name[16];    // such as "SM", "CU" or "EU"
+    bool dual_issue;       // half of the lanes serve only the instructions that the compiler can pair
     double core_mhz;
+    uint64_t bus_bits, transfers; // transfers are those in one cycle of the memory's clock
+    double memory_mhz;
     double f32_limit;                              // in FLOP/s
     double bandwidth_limit;                        // in B/s
     char f32_unknown[160], bandwidth_unknown[160]; // why that limit is missing
@@ -56,7 +60,7 @@ struct vb_device_info {
     VB_LIST_OF(struct vb_device_matrix) matrices;
     struct vb_device_hardware hardware;
     struct vb_device_sensors sensors;
-    struct vb_string_list failed_drivers; // whose manifests are installed, but gave no device
+    struct vb_string_list failed_drivers; // "manifest (reason)", for each that is installed but does not load
 
     // Only a device that has been opened has these.
     uint64_t queue_family;
