@@ -27,7 +27,7 @@ static bool set_up_side(const struct vb_options *options, size_t side, struct vb
 static bool select_cases(const struct vb_options *options, struct vb_cases *cases, struct vb_text *notes,
                          struct vb_error *error) {
     struct vb_selection selection = options->selection;
-    if (options->has_selection)
+    if (options->all || vb_selection_chooses(&selection))
         return vb_select(&selection, cases, error);
     selection.quick = true;
     if (!vb_select(&selection, cases, error))
@@ -37,6 +37,9 @@ static bool select_cases(const struct vb_options *options, struct vb_cases *case
         if (!cases->list[i].bench->host)
             cases->list[kept++] = cases->list[i];
     cases->count = kept;
+    if (!kept)
+        return vb_fail(error, VB_ERR_USAGE,
+                       "--exclude leaves out every kernel; --filter selects other cases");
     vb_text_add(notes,
                 "comparing the smallest case of each kernel and type; --filter or --all selects others\n");
     return true;

@@ -1,12 +1,13 @@
 #include "base/file.h"
 #include "cli/cli.h"
+#include "cli/stored.h"
 #include "compare/runs.h"
 #include "result/collection.h"
 
 #include <stdlib.h>
 
 struct compare_command {
-    const struct vb_strings *filters;
+    const struct vb_selection *selection;
     double threshold;
     struct vb_string_list ids; // of all the cases, on both sides
     struct vb_comparison *comparisons;
@@ -22,10 +23,19 @@ static void name_run(const struct compared_run *run, char *name, size_t size) {
     const char *device = run->result.header.device.name, *started = run->result.header.started;
     vb_format(name, size, "%s%s%s%s%s", run->path, device[0] ? ", " : "", device, started[0] ? ", " : "",
               started);
+    const struct vb_values *labels = &run->result.header.labels;
+    for (size_t i = 0; i < labels->count; i++) {
+        const struct vb_value *label = &labels->list[i];
+        size_t used = strlen(name);
+        if (label->text)
+            vb_format(name + used, size - used, ", %s=%s", label->name, label->text);
+        else
+            vb_format(name + used, size - used, ", %s=%.15g", label->name, label->number);
+    }
 }
 
-static bool add_comparison(struct compare_command *command, const struct compared_run *old,
-                           const struct compared_run *new, struct vb_error *error) {
+static bool add_comparison(struct compare_command *command, struct compared_run *old,
+                           struct compared_run *new, struct vb_error *error) {
     struct vb_comparison *comparison = VB_APPEND(command->comparisons, command->count, error);
     if (!comparison)
         return false;
@@ -33,8 +43,10 @@ static bool add_comparison(struct compare_command *command, const struct compare
     name_run(new, comparison->new_name, sizeof comparison->new_name);
     vb_cli_collect_ids(&command->ids, &old->result);
     vb_cli_collect_ids(&command->ids, &new->result);
-    return vb_compare_runs(comparison, &old->result, &new->result, command->filters, command->threshold,
-                           error);
+    vb_cli_keep_selected(&old->result, command->selection);
+    vb_cli_keep_selected(&new->result, command->selection);
+    return vb_compare_runs(comparison, &old->result, &new->result, &(struct vb_strings){0},
+                           command->threshold, error);
 }
 
 static bool compare_files(struct compare_command *command, const char *const *paths, struct vb_error *error) {
@@ -116,9 +128,9 @@ static bool conclude(struct vb_cli *cli, const struct vb_comparison *comparisons
 }
 
 bool vb_cli_compare(struct vb_cli *cli) {
-    struct compare_command command = {&cli->options->selection.filters, cli->options->config.threshold};
+    struct compare_command command = {&cli->options->selection, cli->options->config.threshold};
     bool ok = compare_operands(&command, &cli->options->operands, &cli->error);
-    ok = ok && vb_cli_check_filters(command.filters, &command.ids, "the runs", &cli->error);
+    ok = ok && vb_cli_check_selection(command.selection, &command.ids, "the runs", &cli->error);
     ok = ok && conclude(cli, command.comparisons, command.count);
     for (size_t i = 0; i < command.count; i++)
         vb_comparison_free(&command.comparisons[i]);

@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 #include "cli/table.h"
+#include "result/labels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,8 +98,25 @@ static bool check_command(const struct vb_options *options, struct vb_error *err
     return true;
 }
 
+// Other tools negate a pattern with "!". No id starts so, and the nearest match would be the very opposite.
+static bool check_negations(const struct vb_selection *selection, struct vb_error *error) {
+    for (size_t i = 0; i < selection->filters.count; i++)
+        if (selection->filters.list[i][0] == '!')
+            return vb_fail(
+                error, VB_ERR_USAGE,
+                "a filter cannot be negated with \"!\"; to leave cases out, give --exclude '%.200s'",
+                selection->filters.list[i] + 1);
+    for (size_t i = 0; i < selection->excludes.count; i++)
+        if (selection->excludes.list[i][0] == '!')
+            return vb_fail(
+                error, VB_ERR_USAGE,
+                "--exclude cannot be negated with \"!\"; to keep only some cases, give --filter '%.200s'",
+                selection->excludes.list[i] + 1);
+    return true;
+}
+
 bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct vb_error *error) {
-    *options = (struct vb_options){.config = vb_default_config()};
+    *options = (struct vb_options){.config = vb_default_config(), .memory_type = -1};
     for (int i = 1; i < argc; i++) {
         if (argv[i][0] != '-' || !argv[i][1]) {
             if (!take_word(options, argv[i], error))
@@ -118,9 +136,8 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
             return false;
     }
     const struct vb_selection *selection = &options->selection;
-    options->has_selection =
-        options->all || selection->quick || selection->filters.count || selection->sets.count;
-    return check_command(options, error);
+    options->has_selection = options->all || vb_selection_chooses(selection) || selection->excludes.count;
+    return check_command(options, error) && check_negations(selection, error);
 }
 
 void vb_options_free(struct vb_options *options) {
@@ -203,6 +220,25 @@ static bool check_use(const struct vb_options *options, const struct vb_option *
     return true;
 }
 
+// Counts that are given replace those of --quick, in whatever order the options came.
+static bool configure_sampling(struct vb_options *options, struct vb_error *error) {
+    struct vb_sampling *sampling = &options->config.settings.sampling;
+    if (options->once && (options->rounds || options->samples))
+        return vb_fail(error, VB_ERR_USAGE, "--once times a single iteration, so %s does not apply",
+                       options->rounds ? "--rounds" : "--samples");
+    if (options->once)
+        vb_sampling_set_rounds(sampling, VB_SAMPLING_ONCE);
+    else if (options->selection.quick)
+        vb_sampling_set_rounds(sampling, VB_SAMPLING_QUICK);
+    if (options->rounds)
+        sampling->rounds = options->rounds;
+    if (options->samples)
+        sampling->samples = options->samples;
+    sampling->has_memory_type = options->memory_type >= 0;
+    sampling->memory_type = (uint64_t)VB_MAX(options->memory_type, 0);
+    return vb_sampling_check_counts(sampling, error);
+}
+
 bool vb_options_configure(struct vb_options *options, struct vb_error *error) {
     struct vb_run_config *config = &options->config;
     for (size_t i = 0; i < vb_option_count; i++) {
@@ -223,11 +259,9 @@ bool vb_options_configure(struct vb_options *options, struct vb_error *error) {
         return vb_fail(error, VB_ERR_USAGE,
                        "--resume finishes the run of one device, so --device cannot be all");
     config->executable = options->in_process ? NULL : vb_process_self();
-    if (options->once)
-        vb_sampling_set_rounds(&config->settings.sampling, VB_SAMPLING_ONCE);
-    else if (options->selection.quick)
-        vb_sampling_set_rounds(&config->settings.sampling, VB_SAMPLING_QUICK);
-    return true;
+    if (!vb_labels_check(config->labels, error))
+        return vb_fail_in(error, "--label");
+    return configure_sampling(options, error);
 }
 
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,

@@ -32,8 +32,10 @@ struct vb_options {
     struct vb_custom_words shader; // but for its files, which are the operands
     bool all, list, once, in_process, assembly, help, version;
     bool summary, verbose;
-    bool each_device;   // --device is "all"
-    bool has_selection; // some option selects built-in cases
+    uint32_t rounds, samples; // 0 if not given
+    int memory_type;          // -1 if not given
+    bool each_device;         // --device is "all"
+    bool has_selection;       // some option selects built-in cases
     const char *out, *format, *resume;
     const char *side[2]; // the environments of ab's sides
     char side_device[2][VB_DEVICE_SIZE];

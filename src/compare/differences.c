@@ -2,15 +2,19 @@
 #include "compare/runs.h"
 #include "result/schema.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+// A GPU's clock moves in steps of about 1%, so only a larger difference between two readings is listed.
+#define CLOCK_CHANGE 1.02
 
 // Only these members of their objects count. Readers ignore unknown keys, and the time of an empty query pair
 // is measured, so it always differs.
 static const char *const limits[] = {"workgroup", "shared_bytes", "storage_range", "usable_bytes",
                                      "subgroup",  "min_subgroup", "max_subgroup",  NULL};
-static const char *const sampling[] = {"rounds",      "warm_ups",   "samples",    "sample_ns",
-                                       "max_time_ns", "warm_up_ns", "cold_cache", "pipeline_cache",
-                                       "in_process",  NULL};
+static const char *const sampling[] = {
+    "rounds",         "warm_ups",   "samples",  "sample_ns",   "max_time_ns", "warm_up_ns", "cold_cache",
+    "pipeline_cache", "in_process", "pause_ns", "memory_type", "energy",      NULL};
 static const char *const tool[] = {"version", "commit", "shader_compiler", "compiler", "build_type", NULL};
 static const char *const timestamps[] = {"bits", "period_ns", "distrusted", NULL};
 
@@ -19,6 +23,7 @@ static const struct compared_key {
     const char *label, *section, *key;
     const char *const *members;
 } compared_keys[] = {
+    {"label", NULL, "labels"},
     {"device", "device", "name"},
     {"vendor", "device", "vendor"},
     {"device type", "device", "type"},
@@ -92,6 +97,10 @@ static void add_change(struct vb_string_list *lines, const char *label, const ch
                            show(new).text);
 }
 
+static bool has_only_members(const json_t *value) {
+    return json_is_object(value) || is_absent(value);
+}
+
 static void add_key(struct vb_string_list *lines, const struct compared_key *row, json_t *old, json_t *new) {
     const char *label = row->label, *key;
     json_t *value;
@@ -103,7 +112,7 @@ static void add_key(struct vb_string_list *lines, const struct compared_key *row
     } else if (json_is_array(old) && json_is_array(new)) {
         add_missing(lines, label, "added", new, old);
         add_missing(lines, label, "removed", old, new);
-    } else if (json_is_object(old) && json_is_object(new)) {
+    } else if (has_only_members(old) && has_only_members(new)) {
         json_object_foreach (old, key, value)
             add_change(lines, label, key, value, json_object_get(new, key));
         json_object_foreach (new, key, value)
@@ -122,12 +131,23 @@ static json_t *detail(const struct vb_record *record, const struct vb_field *fie
     return primary ? json_string(vb_clock_names[primary->clock]) : NULL;
 }
 
+static bool both_measured(const struct vb_result *old, const struct vb_result *new, size_t index) {
+    return vb_record_measured(&old->records[index]) && vb_record_measured(&new->records[index]);
+}
+
+static void add_cases(struct vb_string_list *lines, const char *label, size_t count, const char *example) {
+    if (count > 1)
+        vb_string_list_add(lines, "%s of %zu cases, such as %s", label, count, example);
+    else if (count)
+        vb_string_list_add(lines, "%s of %s", label, example);
+}
+
 static void add_detail(struct vb_string_list *lines, const struct vb_result *old, const struct vb_result *new,
                        const char *label, const struct vb_field *field) {
     char example[900] = "";
     size_t count = 0;
     for (size_t i = 0; i < new->record_count; i++) {
-        if (!vb_record_measured(&old->records[i]) || !vb_record_measured(&new->records[i]))
+        if (!both_measured(old, new, i))
             continue;
         json_t *before = detail(&old->records[i], field), *after = detail(&new->records[i], field);
         if (!is_same(before, after) && !count++)
@@ -135,10 +155,74 @@ static void add_detail(struct vb_string_list *lines, const struct vb_result *old
         json_decref(before);
         json_decref(after);
     }
-    if (count > 1)
-        vb_string_list_add(lines, "%s of %zu cases, such as %s", label, count, example);
-    else if (count)
-        vb_string_list_add(lines, "%s of %s", label, example);
+    add_cases(lines, label, count, example);
+}
+
+// A reading of 0 is unknown, and nothing is known to differ from it.
+static void add_reading(struct vb_string_list *lines, const char *label, const char *unit, double old,
+                        double new) {
+    if (old > 0 && new > 0 && old != new)
+        vb_string_list_add(lines, "%s: %g %s -> %g %s", label, old, unit, new, unit);
+}
+
+// The link's generation is left out, because a card lowers that whenever it is idle.
+static void add_sensors(struct vb_string_list *lines, const struct vb_device_sensors *old,
+                        const struct vb_device_sensors *new) {
+    add_reading(lines, "top core clock", "MHz", old->top_core_mhz, new->top_core_mhz);
+    add_reading(lines, "top memory clock", "MHz", old->top_memory_mhz, new->top_memory_mhz);
+    add_reading(lines, "power limit", "W", old->power_limit_watts, new->power_limit_watts);
+    add_reading(lines, "PCIe link", "lanes", (double)old->pcie_width, (double)new->pcie_width);
+}
+
+static double core_mhz(const struct vb_record *record) {
+    return record->details.conditions.core_mhz;
+}
+
+static double memory_mhz(const struct vb_record *record) {
+    return record->details.conditions.memory_mhz;
+}
+
+// The example is the case whose frequency changed most.
+static void add_frequency(struct vb_string_list *lines, const struct vb_result *old,
+                          const struct vb_result *new, const char *label,
+                          double (*mhz_of)(const struct vb_record *)) {
+    char example[900] = "";
+    size_t count = 0;
+    double largest = 0;
+    for (size_t i = 0; i < new->record_count; i++) {
+        double before = mhz_of(&old->records[i]), after = mhz_of(&new->records[i]);
+        if (!both_measured(old, new, i) || before <= 0 || after <= 0)
+            continue;
+        double change = fmax(after / before, before / after);
+        if (change <= CLOCK_CHANGE)
+            continue;
+        count++;
+        if (change > largest)
+            VB_FORMAT(example, "%s: %.0f MHz -> %.0f MHz", new->records[i].id, before, after);
+        largest = fmax(largest, change);
+    }
+    add_cases(lines, label, count, example);
+}
+
+// A card that was throttled in both runs need not have been slowed alike, so that is listed too.
+static void add_throttling(struct vb_string_list *lines, const struct vb_result *old,
+                           const struct vb_result *new) {
+    const struct vb_result *runs[2] = {old, new};
+    const struct vb_record *example = NULL;
+    size_t counts[2] = {0};
+    struct vb_word shown[2] = {{"(no sensors)"}, {"(no sensors)"}};
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < new->record_count; i++) {
+            const struct vb_record *record = &runs[side]->records[i];
+            if (both_measured(old, new, i) && record->details.conditions.throttled[0] && !counts[side]++)
+                example = record;
+        }
+        if (counts[side] || runs[side]->header.device.sensors.source[0])
+            VB_FORMAT(shown[side].text, "%zu", counts[side]);
+    }
+    if (example)
+        vb_string_list_add(lines, "throttled cases: %s -> %s, such as %s (%s)", shown[0].text, shown[1].text,
+                           example->id, example->details.conditions.throttled);
 }
 
 void vb_describe_differences(struct vb_string_list *lines, const struct vb_result *old,
@@ -153,6 +237,7 @@ void vb_describe_differences(struct vb_string_list *lines, const struct vb_resul
         add_key(lines, &compared_keys[i], old_header, new_header);
     json_decref(old_header);
     json_decref(new_header);
+    add_sensors(lines, &old->header.device.sensors, &new->header.device.sensors);
     if (!old->complete)
         vb_string_list_add(lines, "the old run stopped early");
     if (!new->complete)
@@ -161,6 +246,9 @@ void vb_describe_differences(struct vb_string_list *lines, const struct vb_resul
     add_detail(lines, old, new, "SPIR-V", &spirv);
     add_detail(lines, old, new, "clock", NULL);
     add_detail(lines, old, new, "memory type", &memory_type);
+    add_frequency(lines, old, new, "core clock", core_mhz);
+    add_frequency(lines, old, new, "memory clock", memory_mhz);
+    add_throttling(lines, old, new);
     // A case that has become very slow is skipped for its predicted time, so this must not go unseen.
     size_t lost = 0;
     for (size_t i = 0; i < new->record_count; i++)

@@ -4,36 +4,41 @@
 #include "compare/exact.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // A verdict of "same" gets a warning if its interval holds a change this large.
 #define WIDE 0.25
 
-// Returns the spread of the round medians, as a result defines it.
-static double spread(double *ns, size_t rounds, size_t per_round) {
-    double medians[VB_MAX_PAIRS];
+// Returns the spread of the round medians, as a result defines it. `scratch` has room for all the times.
+static double spread(const double *ns, size_t rounds, size_t per_round, double *scratch) {
+    memcpy(scratch, ns, rounds * per_round * sizeof *ns);
+    // Each median overwrites a time of its own round or of an earlier one.
     for (size_t round = 0; round < rounds; round++)
-        medians[round] = vb_median(ns + round * per_round, per_round);
-    return vb_spread(medians, rounds);
+        scratch[round] = vb_median(scratch + round * per_round, per_round);
+    return vb_spread(scratch, rounds);
+}
+
+static double median(const double *ns, size_t count, double *scratch) {
+    memcpy(scratch, ns, count * sizeof *ns);
+    return vb_median(scratch, count);
 }
 
 // Sets the figures that need no test, and leaves the ratios of B to A in `sorted`.
 static void describe(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
                      double *sorted) {
+    size_t rounds = pairs.count / per_round;
+    judgement->has_spread = rounds > 1;
+    for (size_t side = 0; judgement->has_spread && side < 2; side++)
+        judgement->spread = fmax(judgement->spread, spread(pairs.ns[side], rounds, per_round, sorted));
+    judgement->old_ns = median(pairs.ns[0], pairs.count, sorted);
+    judgement->new_ns = median(pairs.ns[1], pairs.count, sorted);
     for (size_t i = 0; i < pairs.count; i++)
         sorted[i] = pairs.ns[1][i] / pairs.ns[0][i];
     judgement->ratio = vb_median(sorted, pairs.count);
-    size_t rounds = pairs.count / per_round;
-    judgement->has_spread = rounds > 1;
-    if (judgement->has_spread)
-        judgement->spread =
-            fmax(spread(pairs.ns[0], rounds, per_round), spread(pairs.ns[1], rounds, per_round));
-    judgement->old_ns = vb_median(pairs.ns[0], pairs.count);
-    judgement->new_ns = vb_median(pairs.ns[1], pairs.count);
 }
 
 static void apply_sign_test(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
-                            struct vb_paired_rule rule) {
-    double sorted[VB_MAX_PAIRS];
+                            struct vb_paired_rule rule, double *sorted) {
     vb_judgement_reset(judgement, VB_INCONCLUSIVE);
     if (pairs->count)
         describe(judgement, *pairs, rule.per_round, sorted);
@@ -58,11 +63,18 @@ static void apply_sign_test(struct vb_judgement *judgement, const struct vb_pair
         VB_COPY(judgement->reason, "no change was shown, but the noise could hide a large one");
 }
 
-void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+bool vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
                     struct vb_paired_rule rule, bool is_repeat) {
     struct vb_judgement first = *judgement;
+    double *sorted = calloc(pairs->count + 1, sizeof *sorted);
+    if (!sorted) {
+        vb_judgement_reset(judgement, VB_INCONCLUSIVE);
+        VB_COPY(judgement->reason, "memory ran out");
+        return false;
+    }
     if (!is_repeat || pairs->count)
-        apply_sign_test(judgement, pairs, rule);
+        apply_sign_test(judgement, pairs, rule, sorted);
+    free(sorted);
     if (pairs->count < rule.wanted) {
         judgement->verdict = VB_INCONCLUSIVE;
         judgement->regression = false;
@@ -79,4 +91,5 @@ void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_sampl
                   "%zu of %zu pairs were timed by the host's clock, which includes the submit",
                   pairs->host_timed, pairs->count);
     }
+    return true;
 }

@@ -3,11 +3,10 @@
 
 #include "compare/comparison.h"
 
-enum { VB_MAX_PAIRS = 60 };
-
 // Pair i is ns[0][i] on side A and ns[1][i] on side B, taken one right after the other. Times are positive.
+// It borrows the two arrays.
 struct vb_paired_samples {
-    double ns[2][VB_MAX_PAIRS];
+    double *ns[2];
     size_t count;
     size_t host_timed; // how many pairs of a kernel had to be timed by the host's clock
 };
@@ -21,7 +20,8 @@ struct vb_paired_rule {
 
 // Judges a first pass, or the repeat of one that was flagged. With too few pairs for the sign test, the
 // verdict is inconclusive. A repeat's figures replace the first ones, which were picked for being extreme.
-void vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
+// Returns false if memory ran out, and the verdict is then inconclusive.
+bool vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
                     struct vb_paired_rule rule, bool is_repeat);
 
 // Whether the verdict is slower or faster, so that a repeat must confirm it.

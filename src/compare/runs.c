@@ -144,9 +144,11 @@ static bool judge(struct vb_judgement *judgement, const struct vb_record *old, c
     test->n = n;
     if (test->limit < 0 || !judgement->has_spread) {
         judgement->verdict = VB_INCONCLUSIVE;
-        VB_FORMAT(judgement->reason,
-                  "too few rounds (%zu and %zu) to judge %zu case%s; run without --quick or --once", m, n,
-                  test->cases, test->cases > 1 ? "s" : "");
+        VB_FORMAT(
+            judgement->reason,
+            "too few rounds (%zu and %zu) to judge %zu case%s; give more --rounds, and no --quick or --once",
+            primary_of(old)->round_count, primary_of(new)->round_count, test->cases,
+            test->cases > 1 ? "s" : "");
         return true;
     }
     find_interval(judgement, before, after, test);

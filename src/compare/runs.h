@@ -9,8 +9,8 @@ bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *o
                      const struct vb_result *new, const struct vb_strings *filters, double threshold,
                      struct vb_error *error);
 
-// Adds a line for each difference in the device, driver, layers, sampling, environment, host and tool, and in
-// the configuration, SPIR-V, clock and memory type of the cases that both runs measured. The results must
-// hold the same cases in the same order.
+// Adds a line for each difference in the labels, device, driver, layers, sampling, environment, host and
+// tool, and in the configuration, SPIR-V, timing clock, memory type, frequencies and throttling of the cases
+// that both runs measured. The results must hold the same cases in the same order.
 void vb_describe_differences(struct vb_string_list *lines, const struct vb_result *old,
                              const struct vb_result *new);

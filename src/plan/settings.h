@@ -5,7 +5,11 @@
 #include "plan/caps.h"
 #include "result/header.h"
 
-enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1, VB_DEVICE_SIZE = 256 };
+enum { VB_ANY_QUEUE_FAMILY = -1, VB_DEVICE_SIZE = 256 };
+
+// The most rounds of a run, samples of a round, and samples of a case in all. A result keeps every sample, so
+// the last limit keeps the file of a full run small enough to be opened again.
+enum { VB_MAX_ROUNDS = 1000, VB_MAX_SAMPLES = 1000, VB_MAX_CASE_SAMPLES = 12000 };
 
 // One submit may take this long. That is far beyond any that we plan, because lavapipe compiles inside the
 // first one.
@@ -14,7 +18,8 @@ enum { VB_MAX_SAMPLES = 8, VB_ANY_QUEUE_FAMILY = -1, VB_DEVICE_SIZE = 256 };
 // In place of a limit on the warm-up, this lets vb_warm_up_limit choose one.
 #define VB_DEFAULT_WARM_UP (-1.0)
 
-// These are the three ways to sample. vb_sampling_set_rounds gives one to settings that have other options.
+// These are the three presets for sampling. vb_sampling_set_rounds gives one to settings that have other
+// options.
 #define VB_SAMPLING_FULL ((struct vb_sampling){.rounds = 12, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
 #define VB_SAMPLING_QUICK ((struct vb_sampling){.rounds = 3, .warm_ups = 1, .samples = 5, .sample_ns = VB_MS})
 #define VB_SAMPLING_ONCE ((struct vb_sampling){.rounds = 1, .samples = 1})

@@ -93,9 +93,13 @@ void vb_id_offer(struct vb_nearest *nearest, const char *id) {
     }
 }
 
+bool vb_id_matches_any(const char *id, const struct vb_strings *filters) {
+    for (size_t i = 0; i < filters->count; i++)
+        if (vb_id_matches(id, filters->list[i]))
+            return true;
+    return false;
+}
+
 bool vb_id_is_wanted(const char *id, const struct vb_strings *filters) {
-    bool wanted = !filters->count;
-    for (size_t i = 0; !wanted && i < filters->count; i++)
-        wanted = vb_id_matches(id, filters->list[i]);
-    return wanted;
+    return !filters->count || vb_id_matches_any(id, filters);
 }

@@ -15,6 +15,7 @@ bool vb_same_kernel(const char *a, const char *b);
 
 // A filter is a pattern for the whole id, or the name of its family or kernel.
 bool vb_id_matches(const char *id, const char *filter);
+bool vb_id_matches_any(const char *id, const struct vb_strings *filters);
 bool vb_id_is_wanted(const char *id, const struct vb_strings *filters); // by any filter, or there is none
 
 // A selector finds cases by their kernel and the values of their axes, in whatever order the id has those.

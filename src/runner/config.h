@@ -8,18 +8,19 @@
 #include "plan/settings.h"
 #include "result/header.h"
 
-enum { VB_MAX_SECONDS = 1000000, VB_MAX_QUEUE_FAMILY = 255 };
+enum { VB_MAX_SECONDS = 1000000, VB_MAX_QUEUE_FAMILY = 255, VB_MAX_MEMORY_TYPE = 31 };
 
 // It borrows its strings. Times are in nanoseconds.
 struct vb_run_config {
     struct vb_settings settings;
-    const char *executable;  // of the worker; NULL opens the device in this process
-    struct vb_cancel cancel; // is asked often whether to stop
-    double timeout;          // for one compile or one submit; 0 for the defaults
-    const char *tuning;      // the folder of saved tunings; NULL for the user's
-    bool no_tuning;          // ignore any saved tuning
-    double threshold;        // the smallest change that counts, as a fraction
-    uint32_t budget;         // for how many seconds `tune` may search
+    const char *executable;   // of the worker; NULL opens the device in this process
+    struct vb_cancel cancel;  // is asked often whether to stop
+    double timeout;           // for one compile or one submit; 0 for the defaults
+    const char *tuning;       // the folder of saved tunings; NULL for the user's
+    bool no_tuning;           // ignore any saved tuning
+    double threshold;         // the smallest change that counts, as a fraction
+    uint32_t budget;          // for how many seconds `tune` may search
+    struct vb_strings labels; // each is "KEY=VALUE", and has passed vb_labels_check
 };
 
 // Returns the configuration in which no option is given.
@@ -28,3 +29,6 @@ struct vb_run_config vb_default_config(void);
 // Sets the rounds and their samples to those of `preset`, such as VB_SAMPLING_QUICK, and keeps the other
 // fields.
 void vb_sampling_set_rounds(struct vb_sampling *sampling, struct vb_sampling preset);
+
+// Fails unless the numbers of rounds and samples are within the limits of plan/settings.h.
+bool vb_sampling_check_counts(const struct vb_sampling *sampling, struct vb_error *error);

@@ -23,11 +23,15 @@ static bool select_again(struct vb_case_set *set, const struct vb_header *header
         return refuse(error, "it records no selection of built-in cases. If it timed your own shaders, run "
                              "those again");
     const struct vb_header_selection *stored = &header->selection;
+    if (stored->summary)
+        return refuse(error,
+                      "it is a summary, whose cases were chosen as it ran. Run `vkbench summary` again");
     if (!stored->has_filters || !stored->has_sets)
         return refuse(error, "its selection is not valid in this build: it records no selection as lists of "
                              "text under \"filters\" and \"sets\"");
     struct vb_selection selection = {vb_string_list_view(&stored->filters),
-                                     vb_string_list_view(&stored->sets), stored->smallest};
+                                     vb_string_list_view(&stored->sets), stored->smallest,
+                                     vb_string_list_view(&stored->excludes)};
     if (!vb_case_set_select(set, &selection, error))
         return refuse(error, "its selection is not valid in this build: %s", error->message);
     if (stored->cases != set->selected.count)
@@ -64,11 +68,11 @@ static bool keep_records(struct vb_session *session, struct vb_result *earlier, 
     return ok;
 }
 
-static bool has_known_rounds(const struct vb_sampling *stored) {
+// The counts are the user's to choose, but a sample must be taken as this build takes one.
+static bool has_known_samples(const struct vb_sampling *stored) {
     const struct vb_sampling known[] = {VB_SAMPLING_FULL, VB_SAMPLING_QUICK, VB_SAMPLING_ONCE};
     for (size_t i = 0; i < VB_COUNT(known); i++)
-        if (stored->rounds == known[i].rounds && stored->warm_ups == known[i].warm_ups &&
-            stored->samples == known[i].samples && stored->sample_ns == known[i].sample_ns)
+        if (stored->warm_ups == known[i].warm_ups && stored->sample_ns == known[i].sample_ns)
             return true;
     return false;
 }
@@ -77,8 +81,14 @@ static bool restore_config(struct vb_run_config *config, const struct vb_header 
                            struct vb_error *error) {
     const struct vb_sampling *stored = &header->sampling;
     struct vb_settings *settings = &config->settings;
-    if (!has_known_rounds(stored))
+    if (!has_known_samples(stored))
         return refuse(error, "its \"sampling\" is none that this build has");
+    if (!vb_sampling_check_counts(stored, error))
+        return refuse(error, "%s", error->message);
+    if (stored->pause_ns < 0 || stored->pause_ns > VB_MAX_SECONDS * VB_SECOND)
+        return refuse(error, "its \"pause_ns\" is out of range");
+    if (stored->memory_type > VB_MAX_MEMORY_TYPE)
+        return refuse(error, "there is no memory type %" PRIu64, stored->memory_type);
     if (!header->has_seed || header->seed > UINT32_MAX)
         return refuse(error, "its \"seed\" is missing, or is not a whole number of 32 bits");
     if (header->selection.queue_family > VB_MAX_QUEUE_FAMILY)
@@ -150,8 +160,9 @@ static bool add_resumption(struct vb_result *earlier, struct vb_run *run) {
         return false;
     VB_COPY(resumption->started, run->result.header.started);
     resumption->kept = earlier->record_count;
-    vb_describe_differences(&resumption->differences, &(struct vb_result){true, earlier->header},
-                            &(struct vb_result){true, run->result.header});
+    struct vb_result before = {true, earlier->header}, now = {true, run->result.header};
+    now.header.labels = before.header.labels; // the run keeps them, so they have not changed
+    vb_describe_differences(&resumption->differences, &before, &now);
     for (size_t i = 0; i < resumption->differences.count; i++)
         vb_text_add(&run->notes, "changed since the run began: %s\n", resumption->differences.list[i]);
     return !resumption->differences.failed;
@@ -159,8 +170,13 @@ static bool add_resumption(struct vb_result *earlier, struct vb_run *run) {
 
 bool vb_resume_join(struct vb_run *run, struct vb_result *earlier, struct vb_error *error) {
     const struct vb_header *before = &earlier->header, *now = &run->result.header;
-    if (!has_device(before))
+    if (!has_device(before)) {
+        // The new header stays, and of what the user gave it lacks only the labels.
+        struct vb_values none = now->labels;
+        run->result.header.labels = before->labels;
+        earlier->header.labels = none;
         return true;
+    }
     if (!same_device(&before->device, &now->device))
         return refuse(error, "it began on %s with the driver %s, and this is %s with the driver %s",
                       before->device.name, before->device.driver, now->device.name, now->device.driver);

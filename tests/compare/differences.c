@@ -68,10 +68,68 @@ static void cases_are_compared(void **state) {
                                        "cases that were measured, and are now skipped: 1\n");
 }
 
+static void labels_and_sampling_are_compared(void **state) {
+    (void)state;
+    set_header(&old, "{\"sampling\": {\"rounds\": 12}}");
+    set_header(&new,
+               "{\"labels\": {\"fan\": \"off\", \"room\": \"25 C\"},"
+               "\"sampling\": {\"rounds\": 40, \"pause_ns\": 5, \"memory_type\": 0, \"energy\": true}}");
+    assert_string_equal(differences(), "label fan: (none) -> off\n"
+                                       "label room: (none) -> 25 C\n"
+                                       "sampling rounds: 12 -> 40\n"
+                                       "sampling pause_ns: (none) -> 5\n"
+                                       "sampling memory_type: (none) -> 0\n"
+                                       "sampling energy: (none) -> true\n");
+    set_header(&old, "{\"labels\": {\"fan\": \"on\", \"room\": \"25 C\"}}");
+    assert_contains(differences(), "label fan: on -> off\nsampling");
+}
+
+static void clocks_and_throttling_are_compared(void **state) {
+    (void)state;
+    const struct vb_conditions before[] = {{2000, 1000}, {2000, 1000}, {2000, 1000}, {0, 0}};
+    const struct vb_conditions after[] = {{1970, 1000}, {1900, 1100}, {1400, 1000, 88, "heat"}, {500, 500}};
+    for (size_t i = 0; i < VB_COUNT(before); i++) {
+        add_pair(scratch_format("a/%zu", i), 1);
+        old.records[i].details.conditions = before[i];
+        new.records[i].details.conditions = after[i];
+    }
+    old.header.device.sensors =
+        (struct vb_device_sensors){"nvml", .power_limit_watts = 300, .pcie_width = 16};
+    new.header.device.sensors =
+        (struct vb_device_sensors){"nvml", .top_core_mhz = 2000, .power_limit_watts = 200, .pcie_width = 16};
+    assert_string_equal(differences(), "power limit: 300 W -> 200 W\n"
+                                       "core clock of 2 cases, such as a/2: 2000 MHz -> 1400 MHz\n"
+                                       "memory clock of a/1: 1000 MHz -> 1100 MHz\n"
+                                       "throttled cases: 0 -> 1, such as a/2 (heat)\n");
+    old.header.device.sensors.source[0] = 0;
+    assert_contains(differences(), "throttled cases: (no sensors) -> 1,");
+}
+
+static void runs_of_any_numbers_of_rounds_are_judged(void **state) {
+    (void)state;
+    static double slow[1000];
+    for (size_t i = 0; i < VB_COUNT(slow); i++)
+        slow[i] = 2000 + 0.01 * (double)(i * 7 % 100);
+    add_rounds(&old, "a/two", (const double[]){1000, 1001}, 2);
+    add_rounds(&new, "a/two", slow, 1000);
+    add_rounds(&old, "a/many", slow, 999);
+    add_rounds(&new, "a/many", slow, 65);
+    add_rounds(&old, "a/one", (const double[]){1000}, 1);
+    add_rounds(&new, "a/one", slow, 1000);
+    assert_int_equal(judged("a/two")->verdict, VB_SLOWER);
+    assert_near(judged("a/two")->ratio, 2000.495 / 1000.5, 1e-4);
+    assert_int_equal(judged("a/many")->verdict, VB_SAME);
+    assert_int_equal(judged("a/one")->verdict, VB_INCONCLUSIVE);
+    assert_contains(judged("a/one")->reason, "too few rounds (1 and 1000)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         sides_test(headers_are_compared),
         sides_test(the_manner_of_writing_is_no_difference),
+        sides_test(labels_and_sampling_are_compared),
+        sides_test(clocks_and_throttling_are_compared),
+        sides_test(runs_of_any_numbers_of_rounds_are_judged),
         sides_test(cases_are_compared),
         sides_test(a_missing_key_is_not_shown_as_zero),
     };

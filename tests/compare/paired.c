@@ -6,10 +6,12 @@
 
 static const struct vb_paired_rule among_200 = {.cases = 200, .threshold = 0.03, .per_round = 5};
 
+static double times[2][5000];
+
 // B takes `ratio` times as long in the first `count` pairs, and `rest` times in the others. The machine slows
 // 60-fold meanwhile, which no test on pooled samples would see through.
 static struct vb_paired_samples construct(size_t count, double ratio, double rest) {
-    struct vb_paired_samples pairs = {.count = 60};
+    struct vb_paired_samples pairs = {{times[0], times[1]}, 60};
     for (size_t i = 0; i < pairs.count; i++) {
         pairs.ns[0][i] = 1000 * (double)(i + 1);
         pairs.ns[1][i] = pairs.ns[0][i] * (i < count ? ratio : rest);
@@ -19,7 +21,7 @@ static struct vb_paired_samples construct(size_t count, double ratio, double res
 
 static struct vb_judgement judge(struct vb_paired_samples pairs, struct vb_paired_rule rule) {
     struct vb_judgement judgement = {.id = "a/b"};
-    vb_judge_pairs(&judgement, &pairs, rule, false);
+    assert_true(vb_judge_pairs(&judgement, &pairs, rule, false));
     assert_string_equal(judgement.id, "a/b");
     assert_int_equal(judgement.regression, judgement.verdict == VB_SLOWER);
     return judgement;
@@ -67,7 +69,7 @@ static void a_wide_interval_is_pointed_out(void **state) {
 static void the_figures_are_order_statistics(void **state) {
     (void)state;
     // The ratios are 60, 59, ... 1.
-    struct vb_paired_samples pairs = {.count = 60};
+    struct vb_paired_samples pairs = {{times[0], times[1]}, 60};
     for (size_t i = 0; i < pairs.count; i++) {
         pairs.ns[0][i] = 10;
         pairs.ns[1][i] = 10 * (double)(60 - i);
@@ -81,6 +83,23 @@ static void the_figures_are_order_statistics(void **state) {
     // B's round medians are 30, 80, ... 580, whose quartiles are 167.5 and 442.5.
     assert_true(judgement.has_spread);
     assert_near(judgement.spread, 275.0 / 305, 1e-12);
+}
+
+// Of 5000 fair tosses, 2441 heads or fewer have a chance of 0.0490, and 2442 or fewer of 0.0519.
+static void every_pair_counts_however_many(void **state) {
+    (void)state;
+    struct vb_paired_samples pairs = {{times[0], times[1]}, 5000};
+    for (size_t i = 0; i < pairs.count; i++) {
+        pairs.ns[0][i] = 10;
+        pairs.ns[1][i] = 10 * (double)(5000 - i);
+    }
+    struct vb_judgement judgement = judge(pairs, (struct vb_paired_rule){1, 0.03, 1000, 5000});
+    assert_int_equal(judgement.verdict, VB_SLOWER);
+    assert_near(judgement.ratio, 2500.5, 0);
+    assert_near(judgement.low, 2442, 0);
+    assert_near(judgement.high, 2559, 0);
+    assert_near(judgement.spread, 20000.0 / 25005, 1e-12);
+    assert_near(pairs.ns[1][0], 50000, 0); // judging leaves the pairs as they were
 }
 
 static void too_few_pairs_decide_nothing(void **state) {
@@ -132,6 +151,7 @@ int main(void) {
         cmocka_unit_test(the_threshold_is_mirrored),
         cmocka_unit_test(a_wide_interval_is_pointed_out),
         cmocka_unit_test(the_figures_are_order_statistics),
+        cmocka_unit_test(every_pair_counts_however_many),
         cmocka_unit_test(too_few_pairs_decide_nothing),
         cmocka_unit_test(only_a_flag_that_comes_again_is_reported),
     };

@@ -58,7 +58,13 @@ static void it_refuses_to_mix_unlike_runs(void **state) {
         {"selection", "filters", "[\"gone/*\"]", "its selection is not valid in this build"},
         {"selection", "filters", "[7]", "its selection is not valid in this build"},
         {"selection", "filters", "null", "it records no selection"},
-        {"sampling", "rounds", "4", "\"sampling\" is none that this build has"},
+        {"selection", "summary", "true", "it is a summary"},
+        {"selection", "excludes", "[\"gone/*\"]", "its selection is not valid in this build"},
+        {"sampling", "warm_ups", "4", "\"sampling\" is none that this build has"},
+        {"sampling", "rounds", "0", "a run takes 1 to 1000 rounds, not 0"},
+        {"sampling", "samples", "1001", "a round takes 1 to 1000 samples, not 1001"},
+        {"sampling", "pause_ns", "-1", "\"pause_ns\" is out of range"},
+        {"sampling", "memory_type", "32", "there is no memory type 32"},
         {"sampling", "pipeline_cache", "true", "it began with --pipeline-cache"},
     };
     begin();

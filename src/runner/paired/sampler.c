@@ -69,7 +69,7 @@ static bool take_round(struct visit *visit, struct vb_error *error) {
     struct vb_paired_samples unverified = visit->pairing->pairs;
     if (!ask_both(visit, REVIVE, error) || !ask_both(visit, LOAD, error))
         return false;
-    for (size_t i = 0; i < visit->sampler->rule.per_round && unverified.count < VB_MAX_PAIRS; i++) {
+    for (size_t i = 0; i < visit->sampler->rule.per_round; i++) {
         if (!ask_both(visit, TAKE, error))
             return false;
         store_pair(visit, &unverified);
@@ -126,11 +126,21 @@ static bool sample_by_pairing(struct vb_sampler *sampler, const char *stage, str
         if (pairing->active)
             vb_run_report(sampler->runs[0],
                           &(struct vb_progress){pairing->judgement->id, stage, i, sampler->count, fraction});
-        for (uint32_t round = 0; pairing->active && round < sampler->rounds; round++)
+        for (uint32_t round = 0; pairing->active && round < sampler->rounds; round++) {
+            if (!vb_run_begin_round(sampler->runs[0], error))
+                return false;
             if (!visit_pairing(sampler, pairing, round, error))
                 return false;
+        }
     }
     return true;
+}
+
+static bool has_active(const struct vb_sampler *sampler) {
+    for (size_t i = 0; i < sampler->count; i++)
+        if (sampler->pairings[i].active)
+            return true;
+    return false;
 }
 
 static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct vb_error *error) {
@@ -144,7 +154,8 @@ static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct
             order[progress.total++] = i;
     bool ok = true;
     double started = vb_now();
-    for (uint32_t round = 0; ok && round < sampler->rounds; round++) {
+    for (uint32_t round = 0; ok && has_active(sampler) && round < sampler->rounds; round++) {
+        ok = vb_run_begin_round(sampler->runs[0], error);
         VB_FORMAT(stage, "%s %u of %u", name, round + 1, sampler->rounds);
         vb_shuffle(&sampler->random, order, progress.total);
         for (size_t i = 0; ok && i < progress.total; i++) {
@@ -163,11 +174,22 @@ static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct
     return ok;
 }
 
+// Gives each pairing room for the pairs of one pass. Returns the block that holds them all, or NULL.
+static double *make_room(struct vb_sampler *sampler) {
+    size_t wanted = sampler->rule.wanted;
+    double *times = calloc(2 * sampler->count + 1, wanted * sizeof *times);
+    for (size_t i = 0; times && i < sampler->count; i++)
+        sampler->pairings[i].pairs =
+            (struct vb_paired_samples){.ns = {times + 2 * i * wanted, times + (2 * i + 1) * wanted}};
+    return times;
+}
+
 // The repeats come after every first pass, so that one slow spell is less likely to cover both.
 bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
     size_t passes = sampler->stages[1] ? 2 : 1;
-    bool ok = true;
-    sampler->rule.wanted = VB_MIN(sampler->rounds * sampler->rule.per_round, VB_MAX_PAIRS);
+    sampler->rule.wanted = sampler->rounds * sampler->rule.per_round;
+    double *times = make_room(sampler);
+    bool ok = times || vb_fail_memory(error);
     sampler->random = sampler->runs[0]->settings.seed;
     for (size_t pass = 0; pass < passes; pass++) {
         if (ok && shares_worker(sampler))
@@ -178,11 +200,15 @@ bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
             struct vb_pairing *pairing = &sampler->pairings[i];
             if (!pairing->active)
                 continue;
-            vb_judge_pairs(pairing->judgement, &pairing->pairs, sampler->rule, pass > 0);
+            if (!vb_judge_pairs(pairing->judgement, &pairing->pairs, sampler->rule, pass > 0) && ok)
+                ok = vb_fail_memory(error);
             pairing->active = vb_is_flagged(pairing->judgement);
-            pairing->pairs = (struct vb_paired_samples){0};
+            pairing->pairs.count = pairing->pairs.host_timed = 0;
         }
     }
+    for (size_t i = 0; i < sampler->count; i++)
+        sampler->pairings[i].pairs = (struct vb_paired_samples){0};
+    free(times);
     return ok;
 }
 

@@ -33,6 +33,7 @@ struct vb_run {
     struct vb_caps caps;
     struct vb_result result;
     struct vb_text notes; // lines for the user
+    bool has_begun;       // vb_run_begin_round has been called
 };
 
 // Lists the machine's devices, through the kind of worker that `config` asks for. Free the list even if this
@@ -54,6 +55,10 @@ bool vb_run_describe(struct vb_run *run);
 // unless lost workers show that the device has gone bad. If it does fail, the result keeps the finished
 // cases, and is not `complete`.
 bool vb_run_cases(struct vb_run *run, const struct vb_cases *cases, struct vb_error *error);
+
+// Call this before each round, while the device has no work. Before every round but the run's first, it rests
+// for the pause of the settings. It fails only if the run is cancelled meanwhile.
+bool vb_run_begin_round(struct vb_run *run, struct vb_error *error);
 
 // Fails with VB_ERR_SKIP if one iteration is predicted to take longer than the run allows.
 bool vb_run_check_time(struct vb_run *run, const struct vb_case *bench_case, struct vb_error *error);

@@ -44,13 +44,18 @@ static void report_progress(const struct schedule *s, const struct entry *curren
     // What the prepared cases still need is known. The rest are taken to cost what the others did.
     double elapsed = vb_now() - s->started, pending = 0;
     size_t seen = s->finished;
+    uint64_t most_rounds_left = 0;
     for (uint32_t slot = 0; slot < s->group_size; slot++) {
         const struct entry *entry = s->group[slot];
         if (entry->state == PREPARED) {
+            uint64_t rounds_left = s->run->settings.sampling.rounds - entry->rounds_done;
             seen++;
-            pending += entry->pace.round_ns * (double)(s->run->settings.sampling.rounds - entry->rounds_done);
+            pending += entry->pace.round_ns * (double)rounds_left;
+            most_rounds_left = VB_MAX(most_rounds_left, rounds_left);
         }
     }
+    if (most_rounds_left)
+        pending += s->run->settings.sampling.pause_ns * (double)(most_rounds_left - 1);
     if (seen >= VB_MIN(s->kept + 3, s->count)) {
         progress.left_ns =
             pending + (elapsed + pending) / (double)(seen - s->kept) * (double)(s->count - seen);
@@ -184,6 +189,8 @@ static bool finish_group(struct schedule *s, struct vb_error *error) {
     bool ok = true;
     while (ok && count_in_group(s, FINISHED) < s->group_size) {
         bool preparing = count_in_group(s, WAITING) > 0;
+        if (!preparing)
+            ok = vb_run_begin_round(s->run, error);
         vb_shuffle(&s->random, order, s->group_size);
         for (uint32_t i = 0; ok && i < s->group_size; i++) {
             enum entry_state state = s->group[order[i]]->state;

@@ -143,6 +143,35 @@ static bool narrow(struct vb_cases *cases, const struct vb_selection *selection,
     return ok || vb_fail_memory(error);
 }
 
+// An exclude may name a default case or one that the sets made, so one list of them can serve many runs.
+static bool check_excludes(const struct vb_selection *selection, const struct vb_cases *with_sets,
+                           struct vb_error *error) {
+    if (!selection->excludes.count)
+        return true;
+    struct vb_assignments *scratch = malloc(sizeof *scratch);
+    if (!scratch)
+        return vb_fail_memory(error);
+    struct vb_cases known = {0};
+    bool ok = add_defaults(&known, &selection->excludes, scratch, error);
+    for (size_t i = 0; ok && i < with_sets->count; i++)
+        ok = vb_cases_add(&known, &with_sets->list[i], error);
+    if (ok && !vb_check_filters(&selection->excludes, &known, error))
+        ok = vb_fail_in(error, "--exclude");
+    vb_cases_free(&known);
+    free(scratch);
+    return ok;
+}
+
+// This comes last, so that --quick never runs a larger case in place of one that was left out.
+static bool drop_excluded(struct vb_cases *cases, const struct vb_strings *excludes, struct vb_error *error) {
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        if (!vb_id_matches_any(vb_case_id(&cases->list[i]).text, excludes))
+            cases->list[kept++] = cases->list[i];
+    cases->count = kept;
+    return kept || vb_fail(error, VB_ERR_USAGE, "--exclude leaves out every case that was selected");
+}
+
 bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, struct vb_error *error) {
     const struct vb_strings *filters = &selection->filters;
     struct vb_cases defaults = {0};
@@ -158,10 +187,12 @@ bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, str
     ok = ok && vb_check_sets(sets, &defaults, filters, error);
     ok = ok && apply_sets(&defaults, sets, cases, error);
     ok = ok && vb_check_filters(filters, cases, error);
+    ok = ok && check_excludes(selection, cases, error);
     ok = ok && narrow(cases, selection, sets, error);
     if (ok && !cases->count)
         ok = vb_fail(error, VB_ERR_USAGE, "no case takes all the values that are set");
     ok = ok && vb_check_sets(sets, cases, &(struct vb_strings){0}, error);
+    ok = ok && drop_excluded(cases, &selection->excludes, error);
     free(sets);
     vb_cases_free(&defaults);
     if (!ok)
@@ -174,6 +205,7 @@ bool vb_case_set_select(struct vb_case_set *set, const struct vb_selection *sele
     set->quick = selection->quick;
     bool copied = vb_string_list_add_all(&set->filters, selection->filters);
     copied &= vb_string_list_add_all(&set->sets, selection->sets);
+    copied &= vb_string_list_add_all(&set->excludes, selection->excludes);
     if (!copied)
         return vb_fail_memory(error);
     return vb_select(selection, &set->selected, error);
@@ -183,5 +215,6 @@ void vb_case_set_free(struct vb_case_set *set) {
     vb_cases_free(&set->selected);
     vb_string_list_free(&set->filters);
     vb_string_list_free(&set->sets);
+    vb_string_list_free(&set->excludes);
     vb_custom_free(&set->custom);
 }
