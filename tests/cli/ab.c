@@ -154,6 +154,16 @@ static void with_no_selection_it_says_what_it_compares(void **state) {
     assert_contains(interrupt(WORDS("ab"), "checking side A").err, "the smallest case of each kernel");
 }
 
+// Four pairs are too few for a test, and the reason says how many were taken.
+static void rounds_and_samples_set_the_pairs(void **state) {
+    (void)state;
+    struct outcome outcome =
+        run_ab("--filter", TINY_CASE, "--rounds", "2", "--samples", "2", "--pause", "0.01");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "round 2 of 2");
+    assert_contains(text_at(case_of(outcome, TINY_CASE), "reason"), "4 pairs are too few");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_delay_on_b_is_slower),
@@ -161,6 +171,7 @@ int main(void) {
         scratch_test(a_skipped_case_is_still_marked_vendor_specific),
         scratch_test(equal_sides_are_not_flagged),
         scratch_test(a_side_that_is_wrong_or_crashes_loses_one_case),
+        scratch_test(rounds_and_samples_set_the_pairs),
         scratch_test(a_skip_is_no_fault),
         scratch_test(sides_may_differ_by_device),
         scratch_test(a_side_with_no_device_is_named),

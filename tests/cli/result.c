@@ -1,4 +1,5 @@
 // What a run records. Programs outside this project rely on these keys.
+#include "base/system.h"
 #include "program.h"
 
 #include <ctype.h>
@@ -156,11 +157,67 @@ static void nothing_names_the_machine_or_its_user(void **state) {
         assert_lacks_word(outcome.out, user->pw_name);
 }
 
+static void rounds_and_samples_are_obeyed(void **state) {
+    (void)state;
+    assert_sampling(run_result("--filter", TINY_CASE, "--rounds", "2", "--samples", "33"), 2, 33);
+    assert_sampling(run_result("--filter", TINY_CASE, "--samples", "1", "--quick"), 3, 1);
+    assert_sampling(run_result("--filter", TINY_CASE, "--rounds", "14", "--quick"), 14, 5);
+}
+
+static void a_pause_comes_between_rounds_and_in_no_figure(void **state) {
+    (void)state;
+    double start = vb_now();
+    json_t *result = run_result("--filter", TINY_CASE, "--quick", "--pause", "0.5");
+    assert_true(vb_now() - start >= 2 * 500 * VB_MS);
+    assert_sampling(result, 3, 5);
+    assert_near(number_at(result, "sampling.pause_ns"), 500 * VB_MS, 0);
+    for (const char *const *name = WORDS("execute", "record", "submit", "round_trip"); *name; name++)
+        assert_true(number_at(result, scratch_format("cases.0.metrics.%s.rounds.1.0", *name)) < 500 * VB_MS);
+    // A run of one round has nothing to rest between, or this would take days.
+    assert_sampling(run_result("--filter", TINY_CASE, "--rounds", "1", "--pause", "1000000"), 1, 5);
+}
+
+static void labels_are_saved_as_text(void **state) {
+    (void)state;
+    json_t *result = run_result("--filter", TINY_CASE, "--once", "--label", "build=007",
+                                "--label=flags=-DN=1, \"caf\xc3\xa9\"", "--label", "empty=");
+    assert_int_equal(json_object_size(json_at(result, "labels")), 3);
+    assert_string_equal(text_at(result, "labels.build"), "007");
+    assert_string_equal(text_at(result, "labels.flags"), "-DN=1, \"caf\xc3\xa9\"");
+    assert_string_equal(text_at(result, "labels.empty"), "");
+}
+
+static void stored_cases_can_be_left_out(void **state) {
+    (void)state;
+    assert_status(run_vkbench("--filter", TINY_CASE, "--filter", "atomic/latency/steps=64", "--once",
+                              "--label", "fan=off", "--out", "a.json"),
+                  0);
+    struct outcome shown = run_vkbench("show", "a.json", "--exclude", "atomic", "--format", "csv");
+    struct outcome compared =
+        run_vkbench("compare", "a.json", "a.json", "--exclude", "atomic", "--format", "json");
+    for (const char *const *out = WORDS(shown.out, compared.out); *out; out++) {
+        assert_contains(*out, TINY_CASE);
+        assert_lacks(*out, "atomic/");
+    }
+    assert_contains(compared.out, ", fan=off");
+    struct outcome refused = run_vkbench("compare", "a.json", "a.json", "--exclude", "atomik");
+    assert_status(refused, 2);
+    assert_contains(refused.err,
+                    "--exclude: no case in the runs matches \"atomik\"; did you mean \"atomic\"");
+    refused = run_vkbench("show", "a.json", "--filter", "atomic", "--exclude", "*steps*");
+    assert_status(refused, 2);
+    assert_contains(refused.err, "leaves out every case");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_full_run_has_every_key_and_metric),
         scratch_test(quick_takes_three_rounds),
         scratch_test(once_times_a_single_iteration),
+        scratch_test(rounds_and_samples_are_obeyed),
+        scratch_test(a_pause_comes_between_rounds_and_in_no_figure),
+        scratch_test(labels_are_saved_as_text),
+        scratch_test(stored_cases_can_be_left_out),
         scratch_test(cold_caches_are_recorded),
         scratch_test(set_reaches_the_kernel),
         scratch_test(a_skip_has_a_reason_and_no_rate),

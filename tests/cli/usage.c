@@ -60,6 +60,21 @@ static void lists_are_narrowed_without_a_device(void **state) {
                         "matmul/naive/type=f32,m=3,n=1024,k=5\nmatmul/naive/type=f32,m=3,n=2048,k=5\n");
 }
 
+static void excludes_only_take_away(void **state) {
+    (void)state;
+    const char *rest = listed(WORDS("--list", "--exclude", "memory/*", "--exclude", "reduce"));
+    assert_contains(rest, SMALL_CASE "\n");
+    assert_lacks(rest, "memory/");
+    assert_lacks(rest, "reduce/");
+    // No larger case takes the place of the smallest, and an exclude may name what was not selected.
+    assert_string_equal(listed(WORDS("--list", "--quick", "--filter", "matmul/naive", "--exclude", SMALL_CASE,
+                                     "--exclude", "memory", "--filter", "atomic/latency/steps=64")),
+                        "atomic/latency/steps=64\n");
+    assert_string_equal(listed(WORDS("--list", "--filter", "matmul/naive", "--set", "m=3,7", "--set", "n=1",
+                                     "--set", "k=1", "--exclude", "*,m=7,*")),
+                        "matmul/naive/type=f32,m=3,n=1,k=1\n");
+}
+
 static void mistakes_name_the_nearest(void **state) {
     (void)state;
     const struct {
@@ -82,6 +97,25 @@ static void mistakes_name_the_nearest(void **state) {
         {WORDS("--filter", "matmul/*", "--set", "tpye=f32"), "did you mean \"type\""},
         {WORDS("--filter", "reduce/*", "--set", "op=summ"), "did you mean \"sum\""},
         {WORDS("--filter", "matmul/*", "--set", "n=0"), "a whole number from 1"},
+        {WORDS("--list", "--filter", "!memory/*"), "give --exclude 'memory/*'"},
+        {WORDS("show", "absent.json", "--filter", "!memory"), "give --exclude 'memory'"},
+        {WORDS("--exclude", "!memory"), "give --filter 'memory'"},
+        {WORDS("--exclude", "memroy/*"),
+         "--exclude: no case matches \"memroy/*\"; did you mean \"memory/*\""},
+        {WORDS("--exclude", "*"), "--exclude leaves out every case"},
+        {WORDS("--all", "--rounds", "0"), "--rounds takes a whole number from 1 to 1000"},
+        {WORDS("--all", "--samples", "1001"), "--samples takes a whole number from 1 to 1000"},
+        {WORDS("--all", "--rounds", "13", "--samples", "1000"), "13 rounds of 1000 samples are too many"},
+        {WORDS("--all", "--once", "--rounds", "2"), "--once times a single iteration, so --rounds"},
+        {WORDS("--all", "--pause", "-1"), "--pause takes seconds"},
+        {WORDS("--all", "--memory-type", "32"), "--memory-type takes a whole number from 0 to 31"},
+        {WORDS("--all", "--label", "fan"), "--label: write KEY=VALUE"},
+        {WORDS("--all", "--label", "=off"), "--label: write KEY=VALUE"},
+        {WORDS("--all", "--label", "a=1", "--label", "ab=2", "--label", "a=3"), "\"a\" is given twice"},
+        {WORDS("--all", "--label", "a=1\n2"), "has a control character"},
+        {WORDS("--all", "--label", "a=caf\xe9"), "is not UTF-8"},
+        {WORDS("--all", "--label", scratch_format("%065d=1", 0)), "a key has at most 64 bytes"},
+        {WORDS("--all", "--label", scratch_format("a=%0257d", 0)), "a value has at most 256 bytes"},
         {WORDS("--set", "n"), "axis=value"},
         {WORDS("--filter"), "--filter needs a value"},
         {WORDS("--out", "--quick"), "--out needs a value"},
@@ -124,6 +158,7 @@ int main(void) {
         scratch_test(help_names_every_option),    scratch_test(version_is_printed),
         scratch_test(a_failed_write_is_an_error), scratch_test(lists_are_narrowed_without_a_device),
         scratch_test(mistakes_name_the_nearest),  scratch_test(explain_gives_the_work_and_the_plan),
+        scratch_test(excludes_only_take_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // Finishing a run, by the command and by the library.
 #include "api/calls.h"
+#include "base/system.h"
 #include "runner/partial.h"
 
 #include <signal.h>
@@ -35,6 +36,41 @@ static void it_keeps_the_cases_and_the_settings(void **state) {
     assert_status(outcome, 0);
     assert_contains(outcome.err, "b.json is complete, so there is nothing to resume");
     assert_true(json_equal(scratch_load("b.json"), after));
+}
+
+// The pause before the second family would last for days.
+static void a_pause_is_interrupted_and_the_options_are_restored(void **state) {
+    (void)state;
+    struct program program = program_start(
+        (struct launch){WORDS("--filter", FIRST, "--filter", SECOND, "--filter", THIRD, "--exclude", "atomic",
+                              "--rounds", "1", "--samples", "9", "--pause", "1000000", "--memory-type", "0",
+                              "--label", "fan=off", "--out", "a.json")});
+    program_await(program, "running reduce");
+    vb_sleep(500 * VB_MS); // so that the signal is likely to find it resting
+    assert_int_equal(kill(program.id, SIGINT), 0);
+    assert_status(program_finish(program), 128 + SIGINT);
+    json_t *before = scratch_load("a.json");
+    assert_holds(before, false, "v");
+
+    struct outcome outcome = run_vkbench("--resume", "a.json");
+    assert_status(outcome, 0);
+    assert_lacks(outcome.err, "changed since the run began");
+    json_t *after = scratch_load("a.json");
+    assert_holds(after, true, "vv");
+    assert_true(json_equal(json_at(after, "sampling"), json_at(before, "sampling")));
+    assert_int_equal(json_array_size(json_at(after, "cases.1.metrics.execute.rounds.0")), 9);
+    assert_near(number_at(after, "sampling.memory_type"), 0, 0);
+    assert_string_equal(text_at(after, "labels.fan"), "off");
+    assert_string_equal(text_at(after, "selection.excludes.0"), "atomic");
+
+    // A run that was stopped before its device opened gets a new header.
+    json_object_del(before, "device");
+    json_array_clear(json_at(before, "cases"));
+    json_object_del(json_at(before, "sampling"), "pause_ns");
+    assert_int_equal(json_dump_file(before, "early.json", 0), 0);
+    after = run_result("--resume", "early.json");
+    assert_holds(after, true, "vv");
+    assert_string_equal(text_at(after, "labels.fan"), "off");
 }
 
 static void assert_refused(const char *const *args, const char *cause) {
@@ -126,6 +162,7 @@ static void through_the_library(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(it_keeps_the_cases_and_the_settings),
+        scratch_test(a_pause_is_interrupted_and_the_options_are_restored),
         scratch_test(it_refuses_to_mix_unlike_runs),
         scratch_test(through_the_library),
     };

@@ -47,6 +47,7 @@ static void check_selection(const struct vb_selection *selection) {
         for (size_t j = 0; j < selection->filters.count; j++)
             matches |= vb_id_matches(vb_case_id(&cases.list[i]).text, selection->filters.list[j]);
         REQUIRE(matches);
+        REQUIRE(!vb_id_matches_any(vb_case_id(&cases.list[i]).text, &selection->excludes));
     }
     vb_cases_free(&cases);
 }
