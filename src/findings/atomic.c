@@ -5,11 +5,13 @@
 #define PLAIN "atomic/race/op=plain,*"
 
 // Uses enough digits that a share just below 100 % does not read as 100 %.
-static void describe_lost(struct vb_finding_draft *finding, double lost) {
+static struct vb_word show_lost(double lost) {
     int digits = 1;
     while (digits < 8 && lost > 100 - 10 * pow(10, -digits))
         digits++;
-    vb_finding_write(finding, "%.*f%%", digits, lost);
+    struct vb_word word;
+    VB_FORMAT(word.text, "%.*f%%", digits, lost);
+    return word;
 }
 
 static void answer_lost(struct vb_finding_draft *finding) {
@@ -21,8 +23,12 @@ static void answer_lost(struct vb_finding_draft *finding) {
         vb_finding_write(finding, "When %.0f invocations each add 1 to one word with no atomic, ",
                          race->work);
         // A file holds five digits, so each metric is the better source at its own end of the range.
-        describe_lost(finding, lost.median < 50 ? lost.median : 100 * (1 - kept.median / race->work));
-        vb_finding_write(finding, " of the increments are lost: the count ends at %.0f", kept.median);
+        struct vb_word share =
+            show_lost(lost.median < 50 ? lost.median : 100 * (1 - kept.median / race->work));
+        vb_finding_answer(finding, "%s of the increments.", share.text);
+        vb_finding_doubt_if_vague(finding, lost);
+        vb_finding_write(finding, "%s of the increments are lost: the count ends at %.0f", share.text,
+                         kept.median);
         if (kept.rounds > 1)
             vb_finding_write(finding, " (+-%.0f)", kept.spread * kept.median / 2);
         vb_finding_write(finding, ".");
@@ -46,6 +52,7 @@ static void answer_latency(struct vb_finding_draft *finding) {
     if (chain) {
         struct vb_figure step = vb_time_per_step(chain);
         vb_finding_value(finding, step.median, "ns");
+        vb_finding_answer_time(finding, step, "with no contention");
         vb_finding_write(finding,
                          "An atomic add on a buffer takes %s to return its value, with no contention.",
                          vb_show_figure(step).text);
@@ -53,8 +60,8 @@ static void answer_latency(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_atomic_questions[] = {
-    {"lost_updates", answer_lost},
-    {"lost_updates/price", answer_price},
-    {"lost_updates/latency", answer_latency},
+    {"lost_updates", "What does a data race lose?", answer_lost},
+    {"lost_updates/price", "What if an atomic ends the race?", answer_price},
+    {"lost_updates/latency", "How long does one atomic take?", answer_latency},
     {0},
 };

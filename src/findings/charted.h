@@ -5,13 +5,13 @@
 
 // This is the one size that a quick run has too.
 #define VB_FIRST_CALL_CASE "startup/first_call/n=64"
-#define VB_FIRST_CALL_HEADING "A first 64 × 64 matmul"
+#define VB_FIRST_CALL_HEADING "A first 64 x 64 matmul"
 
 static const struct vb_offload_panel {
     const char *cases, *heading, *x_label;
 } vb_offload_panels[] = {
     {"offload/add", "Adding two arrays", "Array (elements)"},
-    {"offload/matmul", "An f32 matmul, n × n", "n (rows and columns)"},
+    {"offload/matmul", "An f32 matmul, n x n", "n (rows and columns)"},
 };
 
 // The roof's slope is the bandwidth of the first, and its top is the peak that bounds the second.

@@ -1,6 +1,7 @@
 // launch_latency: where the time of one launch goes, and what changes it.
 #include "findings/finding.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -70,6 +71,7 @@ static void answer_split(struct vb_finding_draft *finding) {
     struct vb_figure whole = vb_finding_figure(finding, record, NULL);
     if (whole.rounds) {
         vb_finding_value(finding, whole.median, "ns");
+        vb_finding_answer_time(finding, whole, "on an idle queue");
         vb_finding_write(finding, "One empty launch on an idle queue takes %s with by=%s",
                          vb_show_figure(whole).text, vb_id_axis(record->id, "by").text);
         describe_parts(finding, record);
@@ -105,9 +107,11 @@ static void answer_busy(struct vb_finding_draft *finding) {
     struct vb_figure start = part(busy, "to_start"), execute = part(busy, "execute");
     if (start.rounds) {
         vb_finding_value(finding, start.median, "ns");
+        vb_finding_answer_time(finding, start, "pass before the kernel starts");
         vb_finding_write(finding, "Behind a long kernel, the time from the submit call to the start is ");
         describe_against(finding, start, part(idle, "to_start"), "on an idle queue");
     } else {
+        vb_finding_answer_time(finding, whole, "pass before the launch ends");
         vb_finding_write(
             finding,
             "Behind a long kernel, the time to the start is not known (%s), but the whole launch takes ",
@@ -127,6 +131,33 @@ static const struct {
              {"timeline", "blocking on a timeline semaphore"},
              {"counter", "polling a timeline semaphore"},
              {"memory", "polling mapped memory"}};
+
+// Lists the ways that stand in this order to the best one, and returns their number.
+static size_t describe_rivals(struct vb_finding_draft *finding, const struct vb_figure *times, size_t best,
+                              enum vb_order order, const char *verdict) {
+    size_t count = 0;
+    for (size_t i = 0; i < VB_COUNT(waits); i++)
+        if (i != best && times[i].rounds && vb_figure_order(times[i], times[best]) == order)
+            vb_finding_write(finding, "%s %s", count++ ? " and" : "; against", waits[i].words);
+    if (count)
+        vb_finding_write(finding, ", that is %s", verdict);
+    return count;
+}
+
+static void describe_fastest(struct vb_finding_draft *finding, const struct vb_figure *times, size_t best) {
+    const char *words = waits[best].words;
+    vb_finding_write(finding, " The lowest time is by %s", words);
+    size_t ties = describe_rivals(finding, times, best, VB_ORDER_SAME, "the same");
+    size_t doubts = describe_rivals(finding, times, best, VB_ORDER_TOO_NOISY, "too noisy to tell");
+    vb_finding_write(finding, ".");
+    if (doubts)
+        vb_finding_too_noisy(finding);
+    else if (ties)
+        vb_finding_answer(finding, "%zu ways tie, at about %s.", ties + 1,
+                          vb_show_time(times[best].median).text);
+    else
+        vb_finding_answer(finding, "%c%s.", toupper(words[0]), words + 1);
+}
 
 static void answer_wait(struct vb_finding_draft *finding) {
     struct vb_figure times[VB_COUNT(waits)];
@@ -153,14 +184,10 @@ static void answer_wait(struct vb_finding_draft *finding) {
     }
     vb_finding_value(finding, times[best].median, "ns");
     vb_finding_write(finding, ".");
-    if (listed > 1) {
-        vb_finding_write(finding, " The fastest is %s", waits[best].words);
-        size_t ties = 0;
-        for (size_t i = 0; i < VB_COUNT(waits); i++)
-            if (i != best && times[i].rounds && !vb_figures_differ(times[i], times[best]))
-                vb_finding_write(finding, "%s %s", ties++ ? " and" : ", within the noise of", waits[i].words);
-        vb_finding_write(finding, ".");
-    }
+    if (listed > 1)
+        describe_fastest(finding, times, best);
+    else
+        vb_finding_answer_time(finding, times[best], "by the only way measured");
     if (!strcmp(waits[best].by, "memory"))
         vb_finding_write(finding, " Vulkan does not promise that a store is seen before its submit ends.");
 }
@@ -205,6 +232,10 @@ static void answer_batch(struct vb_finding_draft *finding) {
         struct vb_figure each = per_dispatch(finding, largest);
         struct vb_figure alone = vb_finding_figure(finding, vb_finding_case(finding, PLAIN_BATCH "1"), NULL);
         vb_finding_value(finding, each.median, "ns");
+        if (alone.rounds)
+            vb_finding_answer_saving(finding, each, alone);
+        else
+            vb_finding_answer_time(finding, each, "each, but none ran alone");
         vb_finding_write(finding, "In one submit of %" PRIu64 ", an empty dispatch takes ", n);
         describe_against(finding, each, alone, "alone");
     }
@@ -227,6 +258,7 @@ static void answer_variant(struct vb_finding_draft *finding) {
     if (variant) {
         struct vb_figure each = per_dispatch(finding, variant), base = per_dispatch(finding, plain);
         vb_finding_value(finding, each.median, "ns");
+        vb_finding_answer_change(finding, "A dispatch takes", each, base);
         vb_finding_write(finding, "In one submit of %" PRIu64 ", a dispatch takes %s %s, against %s %s: %s.",
                          vb_id_number(variant->id, "n"), vb_show_figure(each).text,
                          variants[finding->variant].with, vb_show_time(base.median).text,
@@ -235,12 +267,12 @@ static void answer_variant(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_dispatch_questions[] = {
-    {"launch_latency", answer_split},
-    {"launch_latency/busy", answer_busy},
-    {"launch_latency/wait", answer_wait},
-    {"launch_latency/batch", answer_batch},
-    {"launch_latency/barrier", answer_variant, BARRIER},
-    {"launch_latency/indirect", answer_variant, INDIRECT},
-    {"launch_latency/rerecord", answer_variant, RERECORD},
+    {"launch_latency", "What does a launch cost?", answer_split},
+    {"launch_latency/busy", "What if the queue is busy?", answer_busy},
+    {"launch_latency/wait", "Which way to wait is fastest?", answer_wait},
+    {"launch_latency/batch", "Does batching help a dispatch?", answer_batch},
+    {"launch_latency/barrier", "What does a barrier cost?", answer_variant, BARRIER},
+    {"launch_latency/indirect", "What if a dispatch is indirect?", answer_variant, INDIRECT},
+    {"launch_latency/rerecord", "What does recording again cost?", answer_variant, RERECORD},
     {0},
 };

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#define SMALLEST_DIFFERENCE 0.03
+// With this spread, a figure is known to no better than half of itself.
+#define VAGUE_SPREAD 1.0
 
 void vb_finding_cite(struct vb_finding_draft *finding, const struct vb_record *record) {
     finding->in_run = true;
@@ -74,33 +75,48 @@ void vb_finding_value(struct vb_finding_draft *finding, double value, const char
     VB_COPY(finding->unit, isfinite(value) ? unit : "");
 }
 
-bool vb_figures_differ(struct vb_figure a, struct vb_figure b) {
-    double low = fmin(a.median, b.median), gap = fabs(a.median - b.median);
-    if (a.rounds < 2 || b.rounds < 2)
-        return a.rounds && b.rounds && gap > low;
-    return gap > a.spread * a.median + b.spread * b.median && gap > SMALLEST_DIFFERENCE * low;
+void vb_finding_too_noisy(struct vb_finding_draft *finding) {
+    finding->undecided = true;
+    vb_finding_answer(finding, "Too noisy to tell.");
 }
 
-struct vb_word vb_show_change(struct vb_figure time, struct vb_figure base) {
-    struct vb_word word = {"the same, within the noise"};
-    double ratio = time.median / base.median;
-    if (!vb_figures_differ(time, base))
-        return word;
-    if (!isfinite(ratio))
-        VB_COPY(word.text, "longer");
-    else if (ratio >= 2)
-        VB_FORMAT(word.text, "%.*f times as long", ratio < 10, ratio);
-    else if (ratio > 1)
-        VB_FORMAT(word.text, "%.0f%% longer", 100 * (ratio - 1));
+void vb_finding_doubt_if_vague(struct vb_finding_draft *finding, struct vb_figure figure) {
+    if (figure.spread >= VAGUE_SPREAD)
+        vb_finding_too_noisy(finding);
+}
+
+void vb_finding_answer_time(struct vb_finding_draft *finding, struct vb_figure time, const char *rest) {
+    vb_finding_answer(finding, "%s %s.", vb_show_time(time.median).text, rest);
+    vb_finding_doubt_if_vague(finding, time);
+}
+
+void vb_finding_answer_change(struct vb_finding_draft *finding, const char *lead, struct vb_figure time,
+                              struct vb_figure base) {
+    switch (vb_figure_order(time, base)) {
+    case VB_ORDER_LESS:
+        vb_finding_answer(finding, "%s %.0f%% less time.", lead,
+                          fmin(100 * (1 - time.median / base.median), 99));
+        break;
+    case VB_ORDER_SAME:
+        vb_finding_answer(finding, "%s the same time.", lead);
+        break;
+    case VB_ORDER_MORE:
+        vb_finding_answer(finding, "%s %s.", lead, vb_show_change(time, base).text);
+        break;
+    case VB_ORDER_TOO_NOISY:
+        vb_finding_too_noisy(finding);
+        break;
+    }
+}
+
+void vb_finding_answer_saving(struct vb_finding_draft *finding, struct vb_figure with,
+                              struct vb_figure without) {
+    enum vb_order order = vb_figure_order(with, without);
+    if (order == VB_ORDER_TOO_NOISY)
+        vb_finding_too_noisy(finding);
+    else if (order == VB_ORDER_SAME)
+        vb_finding_answer(finding, "No, it takes the same time.");
     else
-        VB_FORMAT(word.text, "%.*f%% shorter", ratio < 0.02, fmin(100 * (1 - ratio), 99.9));
-    return word;
-}
-
-struct vb_word vb_show_figure(struct vb_figure time) {
-    struct vb_word word = vb_show_time(time.median);
-    if (time.rounds > 1)
-        VB_FORMAT(word.text, "%s (+-%.*f%%)", vb_show_time(time.median).text, time.spread < 0.02,
-                  50 * VB_MIN(time.spread, 20));
-    return word;
+        vb_finding_answer(finding, "%s, it takes %s in place of %s.", order == VB_ORDER_LESS ? "Yes" : "No",
+                          vb_show_time(with.median).text, vb_show_time(without.median).text);
 }

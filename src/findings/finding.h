@@ -1,15 +1,16 @@
-// Writing a finding: a figure and a few plain sentences that answer a question from the cases of one run.
+// Writing a finding: a short answer to a question, with a figure and the details, from the cases of one run.
 // Every `selector` here is one that vb_id_selects takes.
 #pragma once
 
-#include "base/text.h"
-#include "result/result.h"
+#include "findings/order.h"
 
 // A draft becomes a finding unless the run had none of the cases that it looked for. If it has no text by
 // then, the finding says "Not measured", and gives the gap as the reason.
 struct vb_finding_draft {
     const struct vb_result *result;
-    struct vb_text text;
+    char answer[160];    // empty while there is none
+    bool undecided;      // the figures are too noisy to tell
+    struct vb_text text; // the details, with the numbers
     double value;
     char unit[16];               // empty while there is no value
     struct vb_string_list cases; // the ids that it rests on
@@ -21,7 +22,8 @@ struct vb_finding_draft {
 
 // Each family has a table of these, which ends with a zeroed row.
 struct vb_question {
-    const char *id; // "name" or "name/detail"
+    const char *id;    // "name" or "name/detail"
+    const char *words; // the question, in up to VB_QUESTION_WIDTH columns
     void (*answer)(struct vb_finding_draft *finding);
     size_t variant; // tells apart the questions that share a function
 };
@@ -54,17 +56,22 @@ void vb_finding_gap(struct vb_finding_draft *finding, const char *format, ...) V
 // A value that is not finite is not kept.
 void vb_finding_value(struct vb_finding_draft *finding, double value, const char *unit);
 
-// Returns whether two figures are further apart than their interquartile ranges together, and by over 3 %.
-// The noise of a figure from one round is unknown, so such a figure must differ by a factor of 2.
-bool vb_figures_differ(struct vb_figure a, struct vb_figure b);
+// Sets the answer, which is one sentence of up to VB_ANSWER_WIDTH columns. A later answer replaces it.
+#define vb_finding_answer(finding, ...) VB_FORMAT((finding)->answer, __VA_ARGS__)
 
-static inline bool vb_figure_is_less(struct vb_figure a, struct vb_figure b) {
-    return a.median < b.median && vb_figures_differ(a, b);
-}
+// Makes the finding undecided, and answers "Too noisy to tell."
+void vb_finding_too_noisy(struct vb_finding_draft *finding);
 
-// Says how `time` stands to `base`: "12% longer", "3.4 times as long", "40% shorter", or "the same, within
-// the noise".
-struct vb_word vb_show_change(struct vb_figure time, struct vb_figure base);
+// Does the same if the figure, which the answer quotes, has a noise of +-50 % or more.
+void vb_finding_doubt_if_vague(struct vb_finding_draft *finding, struct vb_figure figure);
 
-// Shows a time with half its spread, as "12.3 ms (+-2%)". A figure from one round has no spread.
-struct vb_word vb_show_figure(struct vb_figure time);
+// The next three answer "Too noisy to tell." where that is so. This one answers with a time and then `rest`.
+void vb_finding_answer_time(struct vb_finding_draft *finding, struct vb_figure time, const char *rest);
+
+// Answers how `time` stands to `base`, after a lead such as "The kernel takes".
+void vb_finding_answer_change(struct vb_finding_draft *finding, const char *lead, struct vb_figure time,
+                              struct vb_figure base);
+
+// Answers whether something helps, from the times with it and without it.
+void vb_finding_answer_saving(struct vb_finding_draft *finding, struct vb_figure with,
+                              struct vb_figure without);

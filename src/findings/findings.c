@@ -5,6 +5,7 @@
 #include "result/ceiling.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Findings hold cases against each other, so they look at no more than this many cases of a family. That is
 // ten times what a full run has, and keeps a huge file quick.
@@ -37,6 +38,8 @@ static bool add_finding(struct vb_header *header, const struct vb_result *cases,
     }
     *finding = (struct vb_finding){.text = draft.text.data, .cases = draft.cases, .has_value = has_value};
     VB_COPY(finding->id, question->id);
+    VB_COPY(finding->answer, draft.answer);
+    finding->undecided = draft.undecided;
     if (has_value) {
         finding->value = draft.value;
         VB_COPY(finding->unit, draft.unit);
@@ -58,14 +61,19 @@ static struct vb_result borrow_cases(const struct vb_result *result) {
     return cases;
 }
 
-bool vb_findings_derive(struct vb_result *result) {
-    vb_header_clear_findings(&result->header);
+static bool add_findings(struct vb_header *header, const struct vb_result *result) {
     struct vb_result cases = borrow_cases(result);
-    bool ok = vb_ceilings_find(result) && cases.records;
+    bool ok = cases.records != NULL;
     for (size_t f = 0; f < VB_COUNT(families); f++)
         for (const struct vb_question *question = families[f].questions; ok && question->id; question++)
-            ok = add_finding(&result->header, &cases, question);
+            ok = add_finding(header, &cases, question);
     free(cases.records);
+    return ok;
+}
+
+bool vb_findings_derive(struct vb_result *result) {
+    vb_header_clear_findings(&result->header);
+    bool ok = vb_ceilings_find(result) && add_findings(&result->header, result);
     for (size_t i = 0; i < result->record_count; i++) {
         struct vb_record *record = &result->records[i];
         const struct vb_record *ceiling = vb_ceiling_case(result, record);
@@ -73,4 +81,74 @@ bool vb_findings_derive(struct vb_result *result) {
         record->details.ceiling.share = vb_round5(vb_ceiling_share(result, record));
     }
     return ok;
+}
+
+static struct vb_finding *find_finding(const struct vb_header *header, const char *id) {
+    for (size_t i = 0; i < header->findings.count; i++)
+        if (!strcmp(header->findings.list[i].id, id))
+            return &header->findings.list[i];
+    return NULL;
+}
+
+bool vb_findings_refresh(struct vb_result *result) {
+    struct vb_header fresh = {0};
+    bool ok = add_findings(&fresh, result);
+    for (size_t i = 0; ok && i < fresh.findings.count; i++) {
+        struct vb_finding *derived = &fresh.findings.list[i];
+        struct vb_finding *stored = find_finding(&result->header, derived->id);
+        if (!stored || stored->answer[0] || !derived->cases.count)
+            continue;
+        struct vb_finding outdated = *stored;
+        *stored = *derived;
+        *derived = outdated;
+    }
+    vb_header_free(&fresh);
+    return ok;
+}
+
+const char *vb_finding_question(const char *id) {
+    for (size_t f = 0; f < VB_COUNT(families); f++)
+        for (const struct vb_question *question = families[f].questions; question->id; question++)
+            if (!strcmp(question->id, id))
+                return question->words;
+    return NULL;
+}
+
+static struct vb_answer_line line_of(const struct vb_question *question, const struct vb_finding *finding) {
+    struct vb_answer_line line = {question->words, finding->answer, finding};
+    if (finding->answer[0])
+        line.answered = !finding->undecided;
+    else
+        line.answer = finding->has_value ? "The file has only the details." : "Not measured.";
+    return line;
+}
+
+// In its family's table, a main question is followed by its details. The line has no finding if the run has
+// none of them.
+static struct vb_answer_line main_line(const struct vb_header *header, const struct vb_question *leading) {
+    struct vb_answer_line line = {0};
+    const struct vb_question *question = leading;
+    do {
+        const struct vb_finding *finding = find_finding(header, question->id);
+        if (finding && finding->answer[0])
+            return line_of(question, finding);
+        if (finding && !line.finding)
+            line = line_of(question, finding);
+        question++;
+    } while (question->id && strchr(question->id, '/'));
+    return line;
+}
+
+size_t vb_findings_lines(const struct vb_header *header, struct vb_answer_line lines[VB_MAX_ANSWER_LINES]) {
+    size_t count = 0;
+    for (size_t f = 0; f < VB_COUNT(families); f++) {
+        for (const struct vb_question *question = families[f].questions; question->id; question++) {
+            if (strchr(question->id, '/'))
+                continue;
+            struct vb_answer_line line = main_line(header, question);
+            if (line.finding && count < VB_MAX_ANSWER_LINES)
+                lines[count++] = line;
+        }
+    }
+    return count;
 }

@@ -1,5 +1,6 @@
 // cache_levels: the plateaus of the pointer chase's latency, by working set.
 #include "findings/finding.h"
+#include "findings/findings.h"
 
 #include <math.h>
 
@@ -87,33 +88,63 @@ static void describe_levels(struct vb_finding_draft *finding, const struct plate
     for (size_t i = 0; i < count; i++)
         noisy |= levels[i].noisy_rise;
     if (noisy)
-        vb_finding_write(finding, " A further rise is within the noise.");
+        vb_finding_write(finding, " Whether a further rise is a level is too noisy to tell.");
     if (largest < BEYOND_CACHES)
         vb_finding_write(finding, " The largest working set was %s, so the last level may be a cache too.",
                          vb_show_bytes(largest).text);
     vb_finding_value(finding, (double)(count - 1), "levels");
 }
 
+// The last of the levels is the memory itself.
+static void answer_capacities(struct vb_finding_draft *finding, const struct plateau *levels, size_t count) {
+    size_t caches = count - 1;
+    struct vb_text list = {0};
+    for (size_t i = 0; i < caches; i++) {
+        const char *separator = i + 1 < caches ? "," : " and";
+        vb_text_add(&list, "%s %s", i ? separator : "About", vb_show_bytes(levels[i].last).text);
+    }
+    if (list.length < VB_ANSWER_WIDTH && !list.failed)
+        vb_finding_answer(finding, "%s.", vb_text_string(&list));
+    else
+        vb_finding_answer(finding, "%zu levels, the largest about %s.", caches,
+                          vb_show_bytes(levels[caches - 1].last).text);
+    vb_text_free(&list);
+}
+
+static void describe_no_level(struct vb_finding_draft *finding, struct plateau first, struct plateau last,
+                              bool noisy_rise) {
+    if (noisy_rise || !vb_figure_is_at_most(last.latency, NEW_LEVEL, first.latency)) {
+        vb_finding_too_noisy(finding);
+        vb_finding_write(finding, "No cache level stands out of the noise");
+    } else {
+        vb_finding_answer(finding, "No level shows, up to %s.", vb_show_bytes(last.last).text);
+        vb_finding_write(finding, "No cache level stands out");
+    }
+    vb_finding_write(finding, ": a dependent load takes %s at %s, and %s at %s.",
+                     vb_show_figure(first.latency).text, vb_show_bytes(first.first).text,
+                     vb_show_figure(last.latency).text, vb_show_bytes(last.last).text);
+}
+
 static void answer_levels(struct vb_finding_draft *finding) {
-    struct plateau sizes[MAX_SIZES] = {0}, levels[MAX_SIZES];
+    struct plateau sizes[MAX_SIZES] = {0}, levels[MAX_SIZES] = {0};
     size_t count = collect(finding, sizes), found = find_levels(sizes, count, levels);
-    if (found > 1)
+    if (found > 1) {
+        answer_capacities(finding, levels, found);
         describe_levels(finding, levels, found, sizes[count - 1].last);
-    else if (count > 1)
-        vb_finding_write(
-            finding, "No cache level stands out of the noise: a dependent load takes %s at %s, and %s at %s.",
-            vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text,
-            vb_show_figure(sizes[count - 1].latency).text, vb_show_bytes(sizes[count - 1].last).text);
-    else if (count)
+    } else if (count > 1) {
+        describe_no_level(finding, sizes[0], sizes[count - 1], levels[0].noisy_rise);
+    } else if (count) {
+        vb_finding_answer(finding, "One working set cannot show that.");
         vb_finding_write(finding,
                          "A dependent load takes %s at %s. One working set cannot show the levels: run "
                          "memory/latency at all its sizes, without --quick.",
                          vb_show_figure(sizes[0].latency).text, vb_show_bytes(sizes[0].first).text);
-    else
+    } else {
         vb_finding_gap(finding, "no case of memory/latency has a working set and a time");
+    }
 }
 
 const struct vb_question vb_memory_questions[] = {
-    {"cache_levels", answer_levels},
+    {"cache_levels", "How large are the caches?", answer_levels},
     {0},
 };

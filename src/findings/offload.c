@@ -119,6 +119,11 @@ static void describe_parts(struct vb_finding_draft *finding, struct share share)
                      vb_show_change(around, share.kernel).text);
 }
 
+static void doubt_share(struct vb_finding_draft *finding, struct share share) {
+    vb_finding_doubt_if_vague(finding, share.kernel);
+    vb_finding_doubt_if_vague(finding, share.total);
+}
+
 static void answer_share_of_job(struct vb_finding_draft *finding) {
     const struct offload_job *job = &jobs[finding->variant];
     struct share large = largest_share(finding, job);
@@ -130,6 +135,9 @@ static void answer_share_of_job(struct vb_finding_draft *finding) {
             vb_finding_write(finding, " At %s the kernel is %s of %s.", show_size(small.record).text,
                              show_percent(small.percent).text, vb_show_figure(small.total).text);
         vb_finding_value(finding, large.percent, "%");
+        vb_finding_answer(finding, "%s of the whole, at %s.", show_percent(large.percent).text,
+                          show_size(large.record).text);
+        doubt_share(finding, large);
     }
 }
 
@@ -138,17 +146,27 @@ static void describe_gap(struct vb_finding_draft *finding, const struct offload_
 }
 
 static void answer_share(struct vb_finding_draft *finding) {
+    struct share shares[JOBS];
     for (size_t i = 0; i < JOBS; i++) {
         finding->gap[0] = '\0';
-        struct share share = largest_share(finding, &jobs[i]);
+        shares[i] = largest_share(finding, &jobs[i]);
         vb_finding_write(finding, "%s", i ? " " : "");
-        if (share.record)
-            describe_share(finding, &jobs[i], share);
+        if (shares[i].record)
+            describe_share(finding, &jobs[i], shares[i]);
         else
             describe_gap(finding, &jobs[i]);
-        if (share.record && i == ADD)
-            vb_finding_value(finding, share.percent, "%");
     }
+    if (shares[ADD].record)
+        vb_finding_value(finding, shares[ADD].percent, "%");
+    size_t first = shares[ADD].record ? ADD : MATMUL;
+    if (shares[ADD].record && shares[MATMUL].record)
+        vb_finding_answer(finding, "%s of a %s, %s of a %s.", show_percent(shares[ADD].percent).text,
+                          jobs[ADD].noun, show_percent(shares[MATMUL].percent).text, jobs[MATMUL].noun);
+    else if (shares[first].record)
+        vb_finding_answer(finding, "%s of a %s.", show_percent(shares[first].percent).text, jobs[first].noun);
+    for (size_t i = 0; i < JOBS; i++)
+        if (shares[i].record)
+            doubt_share(finding, shares[i]);
 }
 
 // Adds up what a process pays once, before it has a device.
@@ -190,23 +208,32 @@ struct crossing {
     const struct vb_record *largest; // NULL if no size was compared
     struct size_point from;          // the device wins here, and at every larger size
     struct size_point below;         // the largest size where it does not
-    const struct vb_record *level;   // from here to `below`, the two are within the noise
-    const struct vb_record *stray;   // it wins here, but not at some larger size
+    const struct vb_record *level;   // from here to `below`, neither is shown to stay ahead
+    bool noisy;                      // at `below`, it is too noisy to tell which is ahead
+    const struct vb_record *lead;    // the start of the latest run of wins before `below`
+    const struct vb_record *stray;   // it wins here, but is shown not to at some larger size
 };
 
 static void add_point(struct crossing *crossing, struct size_point point) {
     crossing->largest = point.record;
-    if (vb_figure_is_less(point.device, point.loop)) {
+    enum vb_order order = vb_figure_order(point.device, point.loop);
+    if (order == VB_ORDER_LESS) {
         if (!crossing->from.record)
             crossing->from = point;
         return;
     }
-    if (vb_figure_is_less(point.loop, point.device))
+    const struct vb_record *from = crossing->from.record;
+    if (from)
+        crossing->lead = from;
+    if (order == VB_ORDER_MORE)
         crossing->level = NULL;
-    else if (crossing->from.record || !crossing->level)
+    else if (order == VB_ORDER_SAME && (from || crossing->noisy || !crossing->level))
         crossing->level = point.record;
-    if (crossing->from.record)
-        crossing->stray = crossing->from.record;
+    else if (!crossing->level)
+        crossing->level = from ? from : point.record;
+    crossing->noisy = order == VB_ORDER_TOO_NOISY;
+    if (!crossing->noisy)
+        crossing->stray = crossing->lead;
     crossing->from.record = NULL;
     crossing->below = point;
 }
@@ -238,15 +265,36 @@ static void describe_times(struct vb_finding_draft *finding, struct size_point p
                      vb_show_figure(point.device).text, vb_show_figure(point.loop).text);
 }
 
+// Says why neither side wins at `below`.
+static const char *closeness(const struct crossing *crossing) {
+    return crossing->noisy ? "too noisy to tell" : "the same";
+}
+
+// `ending` names the job where the question does not.
+static void answer_crossing(struct vb_finding_draft *finding, const struct crossing *crossing,
+                            const char *ending) {
+    if (!crossing->below.record)
+        vb_finding_answer(finding, "Already at %s%s.", show_size(crossing->from.record).text, ending);
+    else if (crossing->from.record)
+        vb_finding_answer(finding, "From %s%s%s.", show_size(crossing->from.record).text,
+                          crossing->noisy ? " or earlier" : "", ending);
+    else if (crossing->noisy)
+        vb_finding_too_noisy(finding);
+    else
+        vb_finding_answer(finding, "Never, up to %s%s.", show_size(crossing->largest).text, ending);
+}
+
 static void describe_verdict(struct vb_finding_draft *finding, const struct crossing *crossing) {
     if (!crossing->below.record)
         vb_finding_write(finding, "Already at the smallest size measured, %s",
                          show_size(crossing->from.record).text);
     else if (crossing->from.record)
         vb_finding_write(finding, "From %s", show_size(crossing->from.record).text);
+    else if (crossing->noisy)
+        vb_finding_write(finding, "Too noisy to tell from %s on", show_size(crossing->level).text);
     else
-        vb_finding_write(finding, "Never%s, up to %s", crossing->level ? " beyond the noise" : "",
-                         show_size(crossing->largest).text);
+        vb_finding_write(finding, "Never, up to %s%s", show_size(crossing->largest).text,
+                         crossing->level ? ", where the two take the same time" : "");
     if (!crossing->from.record && crossing->stray)
         vb_finding_write(finding, ", but for a lead at %s that does not last",
                          show_size(crossing->stray).text);
@@ -284,7 +332,7 @@ static void describe_evidence(struct vb_finding_draft *finding, const struct off
     vb_finding_write(finding, " Below that, ");
     describe_times(finding, crossing->below);
     if (crossing->level)
-        vb_finding_write(finding, ", which is within the noise, so the crossing may be as early as %s",
+        vb_finding_write(finding, ", which is %s, so the crossing may be as early as %s", closeness(crossing),
                          show_size(crossing->level).text);
     if (crossing->stray)
         vb_finding_write(finding, "; a lead at %s does not last", show_size(crossing->stray).text);
@@ -314,6 +362,7 @@ static void answer_answer(struct vb_finding_draft *finding) {
                              show_size(shown.record).text, vb_show_figure(crossing.opening).text,
                              vb_show_time(shown.compile.median).text);
         set_value(finding, job, &crossing);
+        answer_crossing(finding, &crossing, "");
     }
 }
 
@@ -332,11 +381,14 @@ static void describe_answers(struct vb_finding_draft *finding, const struct offl
         else
             vb_finding_write(finding, "Not measured");
         if (crossing.from.record && crossing.level)
-            vb_finding_write(finding, " (within the noise at %s)", show_size(crossing.below.record).text);
+            vb_finding_write(finding, " (%s at %s)", closeness(&crossing),
+                             show_size(crossing.below.record).text);
         vb_finding_write(finding, ".");
     }
     if (job == &jobs[MATMUL])
         set_value(finding, job, &warm);
+    if (!finding->answer[0])
+        answer_crossing(finding, &warm, vb_phrase(", for a %s", job->noun).text);
 }
 
 static void answer_break_even(struct vb_finding_draft *finding) {
@@ -346,15 +398,16 @@ static void answer_break_even(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_offload_questions[] = {
-    {"kernel_share", answer_share},
-    {"kernel_share/add", answer_share_of_job, ADD},
-    {"kernel_share/matmul", answer_share_of_job, MATMUL},
-    {"break_even", answer_break_even},
-    {"break_even/add_startup", answer_answer, ADD *ANSWERS + STARTUP},
-    {"break_even/add_warm", answer_answer, ADD *ANSWERS + WARM},
-    {"break_even/add_resident", answer_answer, ADD *ANSWERS + RESIDENT},
-    {"break_even/matmul_startup", answer_answer, MATMUL *ANSWERS + STARTUP},
-    {"break_even/matmul_warm", answer_answer, MATMUL *ANSWERS + WARM},
-    {"break_even/matmul_resident", answer_answer, MATMUL *ANSWERS + RESIDENT},
+    {"kernel_share", "How much of a job is the kernel?", answer_share},
+    {"kernel_share/add", "What is an add's kernel share?", answer_share_of_job, ADD},
+    {"kernel_share/matmul", "What is a matmul's kernel share?", answer_share_of_job, MATMUL},
+    {"break_even", "When is offloading worth it?", answer_break_even},
+    {"break_even/add_startup", "When does a cold add win?", answer_answer, ADD *ANSWERS + STARTUP},
+    {"break_even/add_warm", "When does a warm add win?", answer_answer, ADD *ANSWERS + WARM},
+    {"break_even/add_resident", "When does a resident add win?", answer_answer, ADD *ANSWERS + RESIDENT},
+    {"break_even/matmul_startup", "When does a cold matmul win?", answer_answer, MATMUL *ANSWERS + STARTUP},
+    {"break_even/matmul_warm", "When does a warm matmul win?", answer_answer, MATMUL *ANSWERS + WARM},
+    {"break_even/matmul_resident", "When does a resident matmul win?", answer_answer,
+     MATMUL *ANSWERS + RESIDENT},
     {0},
 };

@@ -67,8 +67,10 @@ struct vb_case_pair vb_finding_pair(struct vb_finding_draft *finding, const char
     if (!other)
         return (struct vb_case_pair){0};
     struct vb_figure from = vb_record_figure(base, NULL), to = vb_record_figure(other, NULL);
-    if (!finding->unit[0])
+    if (!finding->answer[0]) {
         vb_finding_value(finding, 100 * (to.median / from.median - 1), "%");
+        vb_finding_answer_change(finding, "The kernel takes", to, from);
+    }
     return (struct vb_case_pair){base, other, vb_show_figure(from), vb_show_figure(to),
                                  vb_show_change(to, from)};
 }

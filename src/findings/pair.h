@@ -20,8 +20,8 @@ const struct vb_record *vb_finding_base(struct vb_finding_draft *finding, const 
 const struct vb_record *vb_finding_counterpart(struct vb_finding_draft *finding, const struct vb_record *base,
                                                const char *axis, const char *value);
 
-// Returns the largest case that has such a counterpart, together with it. Unless the finding has a value
-// already, its value becomes by how many percent the counterpart takes longer.
+// Returns the largest case that has such a counterpart, together with it. Unless the finding has an answer
+// already, this gives it one, and as its value the percentage by which the counterpart takes longer.
 struct vb_case_pair vb_finding_pair(struct vb_finding_draft *finding, const char *selector, const char *axis,
                                     const char *value);
 

@@ -43,11 +43,16 @@ static void describe_saving(struct vb_finding_draft *finding, const struct vb_re
                             struct vb_figure cold, struct vb_figure left, bool disk) {
     const char *best = disk ? "the driver's disk cache" : "a pipeline cache file";
     struct vb_figure other = vb_record_figure(record, disk ? "file" : "disk");
-    if (vb_figure_is_less(left, cold))
+    enum vb_order order = vb_figure_order(left, cold);
+    if (order == VB_ORDER_LESS)
         vb_finding_write(finding, " In a new process, %s saves %s and leaves %s", best,
                          vb_show_time(cold.median - left.median).text, vb_show_figure(left).text);
+    else if (order == VB_ORDER_TOO_NOISY)
+        vb_finding_write(finding,
+                         " In a new process, %s leaves %s, and whether that is a saving is too noisy to tell",
+                         best, vb_show_figure(left).text);
     else
-        vb_finding_write(finding, " In a new process, %s saves nothing that shows, and leaves %s", best,
+        vb_finding_write(finding, " In a new process, %s saves nothing that matters, and leaves %s", best,
                          vb_show_figure(left).text);
     if (other.rounds)
         vb_finding_write(finding, "; %s leaves %s",
@@ -71,6 +76,7 @@ static void answer_saving(struct vb_finding_draft *finding) {
                      left = ahead_of_time(finding, record, &disk);
     if (record && cold.rounds && creation.rounds && left.rounds) {
         vb_finding_value(finding, left.median, "ns");
+        vb_finding_answer_saving(finding, left, cold);
         vb_finding_write(finding, "A %s shader took %s cold, to the end of its first dispatch",
                          shaders[shader], vb_show_figure(cold).text);
         if (creation.median < cold.median / 2)
@@ -108,6 +114,7 @@ static void answer_shader(struct vb_finding_draft *finding) {
                      left = ahead_of_time(finding, record, &disk);
     if (record && cold.rounds && left.rounds) {
         vb_finding_value(finding, left.median, "ns");
+        vb_finding_answer_saving(finding, left, cold);
         vb_finding_write(finding, "Created and run once: cold, %s", vb_show_figure(cold).text);
         for (size_t i = 0; i < VB_COUNT(ways); i++) {
             struct vb_figure time = vb_record_figure(record, ways[i][0]);
@@ -126,9 +133,9 @@ static void answer_shader(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_pipeline_questions[] = {
-    {"pipeline_cache", answer_saving},
-    {"pipeline_cache/tiny", answer_shader, TINY},
-    {"pipeline_cache/medium", answer_shader, MEDIUM},
-    {"pipeline_cache/large", answer_shader, LARGE},
+    {"pipeline_cache", "Does a cache help the compile?", answer_saving},
+    {"pipeline_cache/tiny", "Does it help a tiny shader?", answer_shader, TINY},
+    {"pipeline_cache/medium", "Does it help a medium shader?", answer_shader, MEDIUM},
+    {"pipeline_cache/large", "Does it help a large shader?", answer_shader, LARGE},
     {0},
 };

@@ -31,9 +31,10 @@ struct scaling_sweep {
     uint64_t n;
     struct scaling_point points[MAX_POINTS]; // by their number of workgroups
     size_t count;
-    size_t best;   // the fastest
-    size_t enough; // the first that is as fast, within the noise
-    size_t hurt;   // the first after the best from which all are slower; `count` if there is none
+    size_t best;    // the fastest
+    size_t enough;  // the first that is not shown to be slower
+    size_t settled; // the first from `enough` on after which a gain that matters is ruled out
+    size_t hurt;    // the first after the best from which all are slower; `count` if there is none
 };
 
 // Returns how many workgroups the case really ran on. A small job has fewer than its id allows.
@@ -61,6 +62,13 @@ static void add_point(struct scaling_sweep *sweep, const struct vb_record *recor
     sweep->points[at] = point;
 }
 
+static bool more_may_help(const struct scaling_sweep *sweep, size_t at) {
+    for (size_t i = at + 1; i < sweep->count; i++)
+        if (!vb_figure_is_at_most(sweep->points[at].time, VB_SAME_FACTOR, sweep->points[i].time))
+            return true;
+    return false;
+}
+
 static void find_turns(struct scaling_sweep *sweep) {
     const struct scaling_point *points = sweep->points;
     for (size_t i = 0; i < sweep->count; i++)
@@ -69,6 +77,9 @@ static void find_turns(struct scaling_sweep *sweep) {
     struct vb_figure best = points[sweep->best].time;
     while (sweep->enough < sweep->best && vb_figures_differ(points[sweep->enough].time, best))
         sweep->enough++;
+    sweep->settled = sweep->enough;
+    while (more_may_help(sweep, sweep->settled))
+        sweep->settled++;
     sweep->hurt = sweep->count;
     while (sweep->hurt > sweep->best + 1 && vb_figures_differ(points[sweep->hurt - 1].time, best))
         sweep->hurt--;
@@ -121,6 +132,26 @@ static struct vb_word show_groups(const struct scaling_point *point, double in_f
     return word;
 }
 
+static void describe_harm(const struct scaling_sweep *sweep, struct vb_finding_draft *finding,
+                          double in_flight) {
+    const struct scaling_point *last = &sweep->points[sweep->count - 1], *best = &sweep->points[sweep->best];
+    if (sweep->hurt < sweep->count) {
+        const struct scaling_point *hurt = &sweep->points[sweep->hurt];
+        vb_finding_write(finding, " They hurt at %s, which take %s", show_groups(hurt, in_flight).text,
+                         vb_show_change(hurt->time, best->time).text);
+        if (hurt != last)
+            vb_finding_write(finding, "; %s take %s", show_groups(last, in_flight).text,
+                             vb_show_change(last->time, best->time).text);
+        vb_finding_write(finding, ".");
+    } else if (vb_figure_order(last->time, best->time) == VB_ORDER_SAME) {
+        vb_finding_write(finding, " They do not hurt at %s, the most that ran.",
+                         show_groups(last, in_flight).text);
+    } else if (last != best) {
+        vb_finding_write(finding, " Whether they hurt at %s, the most that ran, is too noisy to tell.",
+                         show_groups(last, in_flight).text);
+    }
+}
+
 // Says what more workgroups gain, where they stop helping and where they start to hurt. Counts are related
 // to `in_flight`, unless that is 0.
 static void describe_sweep(const struct scaling_sweep *sweep, struct vb_finding_draft *finding,
@@ -134,26 +165,18 @@ static void describe_sweep(const struct scaling_sweep *sweep, struct vb_finding_
                          vb_show_figure(best->time).text, best->groups,
                          first->time.median / best->time.median);
     else
-        vb_finding_write(finding, ", and is no faster on more, within the noise. ");
+        vb_finding_write(finding, "%s. ", sweep->settled ? "" : ", and is no faster on more");
     if (first + sweep->enough == last) {
         vb_finding_write(finding, "More still help at %s, the most that ran.",
                          show_groups(last, in_flight).text);
         return;
     }
-    vb_finding_write(finding, "%s stop helping at %s", sweep->enough ? "More" : "As far as that shows, more",
-                     show_groups(first + sweep->enough, in_flight).text);
-    if (sweep->hurt == sweep->count) {
-        vb_finding_write(finding, ", and do not hurt beyond the noise at %s, the most that ran.",
-                         show_groups(last, in_flight).text);
-        return;
-    }
-    const struct scaling_point *hurt = first + sweep->hurt;
-    vb_finding_write(finding, " and start to hurt at %s, which take %s", show_groups(hurt, in_flight).text,
-                     vb_show_change(hurt->time, best->time).text);
-    if (hurt != last)
-        vb_finding_write(finding, "; %s take %s", show_groups(last, in_flight).text,
-                         vb_show_change(last->time, best->time).text);
-    vb_finding_write(finding, ".");
+    struct vb_word enough = show_groups(first + sweep->enough, in_flight);
+    if (sweep->settled == sweep->enough)
+        vb_finding_write(finding, "More stop helping at %s.", enough.text);
+    else
+        vb_finding_write(finding, "Whether more than %s help is too noisy to tell.", enough.text);
+    describe_harm(sweep, finding, in_flight);
 }
 
 // A round can miss a workgroup that starts late, but cannot count one too many. So the highest is the count.
@@ -215,6 +238,10 @@ static void answer_count(struct vb_finding_draft *finding) {
         if (!steady)
             vb_finding_write(finding, " Most rounds of a case saw fewer, as happens on a busy machine.");
         vb_finding_value(finding, most, "workgroup");
+        if (all || most > 1)
+            vb_finding_answer(finding, "%s %s.", all ? "At least" : "Up to", show_workgroups(most).text);
+        else
+            vb_finding_answer(finding, "Only one at a time.");
     }
     vb_finding_gap(finding, "no workgroup was counted");
     // The finding is given whenever one of its details is.
@@ -231,6 +258,20 @@ static double sweep_in_flight(struct vb_finding_draft *finding, const struct sca
     return count >= 1 && !all_were_counted(record, count) ? count : 0;
 }
 
+static void answer_enough(struct vb_finding_draft *finding, const struct scaling_sweep *sweep) {
+    double enough = sweep->points[sweep->enough].groups;
+    if (sweep->enough + 1 == sweep->count) {
+        vb_finding_answer(finding, "At least %.0f, the most that ran.", enough);
+    } else if (sweep->settled == sweep->enough) {
+        vb_finding_answer(finding, "%s %s enough.", show_workgroups(enough).text, enough == 1 ? "is" : "are");
+    } else {
+        vb_finding_too_noisy(finding);
+        if (sweep->settled + 1 < sweep->count)
+            vb_finding_answer(finding, "Too noisy to tell between %.0f and %.0f.", enough,
+                              sweep->points[sweep->settled].groups);
+    }
+}
+
 static void answer_launch(struct vb_finding_draft *finding) {
     struct scaling_sweep sweep = {0}, longest = {0};
     while (next_sweep(&sweep, finding, SPREAD))
@@ -241,6 +282,7 @@ static void answer_launch(struct vb_finding_draft *finding) {
         char job[80];
         VB_FORMAT(job, "Arithmetic on %s items", vb_show_count(longest.n).text);
         describe_sweep(&longest, finding, job, in_flight);
+        answer_enough(finding, &longest);
         if (in_flight <= 0)
             vb_finding_write(finding, " How many of this size are in flight was not measured.");
         if (longest.enough + 1 < longest.count)
@@ -270,6 +312,7 @@ static void answer_serial(struct vb_finding_draft *finding) {
             show_workgroups(workgroups_of(serial)).text, vb_show_figure(apart).text,
             vb_show_figure(together).text, vb_show_change(apart, together).text);
         vb_finding_value(finding, apart.median / together.median, "x");
+        vb_finding_answer_change(finding, "They take", apart, together);
     } else {
         vb_finding_gap(finding, "a time is zero");
     }
@@ -284,6 +327,15 @@ static struct scaling_sweep largest_job(struct vb_finding_draft *finding, uint64
     return largest;
 }
 
+// Returns the words that follow the sum's share of the read bandwidth.
+static const char *bandwidth_remark(double share, struct vb_figure sum, struct vb_figure read) {
+    if (fabs(share - 1) > NEAR_CEILING)
+        return "";
+    if (sum.spread + read.spread > NEAR_CEILING)
+        return ", but whether bandwidth is the limit is too noisy to tell";
+    return ", so bandwidth is the limit";
+}
+
 static void describe_ceiling(struct vb_finding_draft *finding, const struct scaling_sweep *sweep) {
     double rate = vb_record_rate(sweep->points[sweep->best].record);
     finding->gap[0] = '\0';
@@ -294,9 +346,10 @@ static void describe_ceiling(struct vb_finding_draft *finding, const struct scal
         return;
     vb_finding_write(finding, " At best it reads %s", vb_show_si(rate, "B/s").text);
     if (ceiling > 0)
-        vb_finding_write(finding, ", %.0f%% of the %s that this device reads at that size%s.",
-                         100 * rate / ceiling, vb_show_si(ceiling, "B/s").text,
-                         fabs(rate / ceiling - 1) <= NEAR_CEILING ? ", so bandwidth is the limit" : "");
+        vb_finding_write(
+            finding, ", %.0f%% of the %s that this device reads at that size%s.", 100 * rate / ceiling,
+            vb_show_si(ceiling, "B/s").text,
+            bandwidth_remark(rate / ceiling, sweep->points[sweep->best].time, vb_record_figure(read, NULL)));
     else
         vb_finding_write(finding, "; the ceiling is unknown, because %s.",
                          read ? "its case has no rate" : finding->gap);
@@ -312,7 +365,16 @@ static void describe_job(struct vb_finding_draft *finding, const struct scaling_
     VB_FORMAT(job, "A sum of %s%s", vb_show_bytes(vb_mul(sweep->n, 4)).text, remark);
     describe_sweep(sweep, finding, job, 0);
     describe_ceiling(finding, sweep);
-    vb_finding_value(finding, sweep->points[0].time.median / sweep->points[sweep->best].time.median, "x");
+    const struct scaling_point *first = sweep->points, *best = first + sweep->best;
+    double gain = first->time.median / best->time.median;
+    vb_finding_value(finding, gain, "x");
+    if (sweep->enough)
+        vb_finding_answer(finding, "Yes, it is %.*f times as fast on %.0f.", gain < 1.1 ? 2 : 1, gain,
+                          best->groups);
+    else if (sweep->settled)
+        vb_finding_too_noisy(finding);
+    else
+        vb_finding_answer(finding, "No, it is as fast on %s.", show_workgroups(first->groups).text);
 }
 
 static void answer_largest(struct vb_finding_draft *finding) {
@@ -370,6 +432,7 @@ static void describe_clock(struct vb_finding_draft *finding, const struct scalin
         vb_finding_write(finding,
                          "This clock does not compare across workgroups, so elapsed is from timestamps.");
     vb_finding_value(finding, to.median / from.median, "x");
+    vb_finding_answer_change(finding, "Summed, they take", to, from);
 }
 
 static void answer_clock(struct vb_finding_draft *finding) {
@@ -387,11 +450,11 @@ static void answer_clock(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_scaling_questions[] = {
-    {"resident_workgroups", answer_count},
-    {"resident_workgroups/launch", answer_launch},
-    {"resident_workgroups/serial", answer_serial},
-    {"reduction_scaling", answer_largest},
-    {"reduction_scaling/cache", answer_cached},
-    {"reduction_scaling/clock", answer_clock},
+    {"resident_workgroups", "How many workgroups run at once?", answer_count},
+    {"resident_workgroups/launch", "How many should I launch?", answer_launch},
+    {"resident_workgroups/serial", "What if workgroups run in turn?", answer_serial},
+    {"reduction_scaling", "Do more workgroups help a sum?", answer_largest},
+    {"reduction_scaling/cache", "Do they help a sum in the cache?", answer_cached},
+    {"reduction_scaling/clock", "What do more workgroups cost?", answer_clock},
     {0},
 };

@@ -16,9 +16,17 @@ static const char *const parts[] = {"loader",        "instance", "device", "allo
                                     "first_submit",  "download", "rest"};
 enum { MATMUL_PARTS = 3 };
 
+// What an answer calls each of those parts.
+static const char *const part_words[VB_COUNT(parts)] = {
+    "the loader", "the instance", "the device",       "allocation",   "the shader module", "the pipeline",
+    "the upload", "recording",    "the first submit", "the download", "in no known part"};
+
 // The parts may be this far from the whole without a remark. A part that grows by less counts as fixed.
 #define SUM_TOLERANCE 0.05
 #define GROWTH 1.25
+
+// The fixed time is undecided if more than this share of it is in parts that may have grown.
+#define UNCLEAR_SHARE 0.1
 
 static uint64_t size_of(const struct vb_record *record) {
     return vb_id_number(record->id, "n");
@@ -69,11 +77,23 @@ static void describe_parts(struct vb_finding_draft *finding, const struct vb_rec
     vb_finding_write(finding, ".");
 }
 
-// Returns how much longer the first submit took than the second, or 0 if that is within the noise.
+// Returns how much longer the first submit took than the second, or 0 if the two do not differ.
 static double first_submit_excess(const struct vb_record *record) {
     struct vb_figure first = vb_record_figure(record, "first_submit"),
                      second = vb_record_figure(record, "second_submit");
     return vb_figure_is_less(second, first) ? first.median - second.median : 0;
+}
+
+static void answer_largest_part(struct vb_finding_draft *finding, const struct vb_record *record,
+                                struct vb_figure total) {
+    size_t largest = 0;
+    for (size_t i = 1; i < VB_COUNT(parts); i++)
+        if (vb_record_figure(record, parts[i]).median > vb_record_figure(record, parts[largest]).median)
+            largest = i;
+    vb_finding_answer(finding, "Of its %s, %.0f%% is %s.", vb_show_time(total.median).text,
+                      100 * vb_record_figure(record, parts[largest]).median / total.median,
+                      part_words[largest]);
+    vb_finding_doubt_if_vague(finding, total);
 }
 
 static void answer_first_call(struct vb_finding_draft *finding) {
@@ -82,6 +102,7 @@ static void answer_first_call(struct vb_finding_draft *finding) {
                      second = vb_finding_figure(finding, record, "second_submit");
     if (total.median > 0 && second.rounds && add_up(finding, record, parts, VB_COUNT(parts)).rounds) {
         vb_finding_value(finding, total.median, "ns");
+        answer_largest_part(finding, record, total);
         vb_finding_write(finding,
                          "With no shader cache, a process's first %" PRIu64 " x %" PRIu64
                          " matmul took %s, and submitting it again %s.",
@@ -100,24 +121,36 @@ static void answer_first_call(struct vb_finding_draft *finding) {
 
 static void describe_growth(struct vb_finding_draft *finding, const struct vb_record *small,
                             const struct vb_record *large) {
-    struct vb_text fixed = {0}, grown = {0};
-    double fixed_ns = 0;
+    struct vb_text fixed = {0}, grown = {0}, unclear = {0};
+    double fixed_ns = 0, unclear_ns = 0;
     for (size_t i = 0; i < VB_COUNT(parts) - 1; i++) {
         struct vb_figure from = vb_record_figure(small, parts[i]), to = vb_record_figure(large, parts[i]);
         if (vb_figures_differ(from, to) && to.median > GROWTH * from.median) {
             vb_text_add(&grown, "%s%s from %s to %s", grown.length ? ", " : "", parts[i],
                         vb_show_time(from.median).text, vb_show_time(to.median).text);
-            continue;
+        } else if (vb_figure_is_at_most(to, GROWTH, from)) {
+            vb_text_add(&fixed, "%s%s", fixed.length ? ", " : "", parts[i]);
+            fixed_ns += to.median;
+        } else {
+            vb_text_add(&unclear, "%s%s", unclear.length ? ", " : "", parts[i]);
+            unclear_ns += to.median;
         }
-        vb_text_add(&fixed, "%s%s", fixed.length ? ", " : "", parts[i]);
-        fixed_ns += to.median;
     }
-    if (fixed.length) {
-        vb_finding_value(finding, fixed_ns, "ns");
-        vb_finding_write(finding,
-                         " %s of it is fixed, having grown by under a quarter or within the noise: %s.",
+    double not_grown_ns = fixed_ns + unclear_ns;
+    if (fixed.length || unclear.length)
+        vb_finding_value(finding, not_grown_ns, "ns");
+    if (unclear_ns > UNCLEAR_SHARE * not_grown_ns)
+        vb_finding_too_noisy(finding);
+    else if (fixed.length)
+        vb_finding_answer(finding, "About %s does not grow with the size.", vb_show_time(not_grown_ns).text);
+    else
+        vb_finding_answer(finding, "None, as every part grows with the size.");
+    if (fixed.length)
+        vb_finding_write(finding, " %s of it is fixed, having grown by under a quarter: %s.",
                          vb_show_time(fixed_ns).text, vb_text_string(&fixed));
-    }
+    if (unclear.length)
+        vb_finding_write(finding, " Whether %s of it is fixed is too noisy to tell: %s.",
+                         vb_show_time(unclear_ns).text, vb_text_string(&unclear));
     if (grown.length)
         vb_finding_write(finding, " These grew: %s.", vb_text_string(&grown));
     // The first submit holds the kernel's own time, which grows, and may hide a compile, which does not.
@@ -127,6 +160,7 @@ static void describe_growth(struct vb_finding_draft *finding, const struct vb_re
             vb_show_time(first_submit_excess(small)).text, vb_show_time(first_submit_excess(large)).text);
     vb_text_free(&fixed);
     vb_text_free(&grown);
+    vb_text_free(&unclear);
 }
 
 static void answer_fixed_parts(struct vb_finding_draft *finding) {
@@ -161,13 +195,14 @@ static void answer_second_queue(struct vb_finding_draft *finding) {
         vb_finding_write(finding, ". A second queue was not measured: %s.", finding->gap);
     if (reused.rounds && second.rounds) {
         vb_finding_value(finding, second.median, "ns");
-        vb_finding_write(finding, ", and %s as the first work of a second queue: %s. ",
+        vb_finding_answer_change(finding, "Its first use takes", second, reused);
+        vb_finding_write(finding, ", and %s as the first work of a second queue: %s.",
                          vb_show_figure(second).text, vb_show_change(second, reused).text);
         if (vb_figure_is_less(reused, second))
-            vb_finding_write(finding, "Keeping one queue saves %s for each further queue.",
+            vb_finding_write(finding, " Keeping one queue saves %s for each further queue.",
                              vb_show_time(second.median - reused.median).text);
-        else
-            vb_finding_write(finding, "Keeping one queue saves nothing that shows in a first dispatch.");
+        else if (!finding->undecided)
+            vb_finding_write(finding, " Keeping one queue saves nothing that matters in a first dispatch.");
     }
 }
 
@@ -178,6 +213,7 @@ static void answer_second_device(struct vb_finding_draft *finding) {
                      whole = add_up(finding, record, costs, VB_COUNT(costs));
     if (reused.rounds && whole.rounds) {
         vb_finding_value(finding, whole.median, "ns");
+        vb_finding_answer_time(finding, whole, "up to its first result");
         vb_finding_write(
             finding,
             "On a second logical device, a tiny dispatch took %s in all: %s to create the device, %s "
@@ -201,21 +237,26 @@ static void answer_warmup(struct vb_finding_draft *finding) {
                      second = vb_finding_figure(finding, warmed, "second_submit");
     if (with.rounds && without.median > 0 && empty.rounds && second.rounds) {
         vb_finding_value(finding, 100 * with.median / without.median, "%");
-        vb_finding_write(
-            finding,
-            "Once there was a device, the first %" PRIu64 " x %" PRIu64
-            " matmul took %s, and %s after an empty kernel: %s. The empty kernel took %s and absorbed ",
-            size, size, vb_show_figure(without).text, vb_show_figure(with).text,
-            vb_show_change(with, without).text, vb_show_time(empty.median).text);
-        bool absorbed = vb_figure_is_less(with, without);
-        vb_finding_write(finding, "%s; a second submit of the matmul took %s.",
-                         absorbed ? vb_show_time(without.median - with.median).text : "nothing that shows",
+        vb_finding_answer_saving(finding, with, without);
+        vb_finding_write(finding,
+                         "Once there was a device, the first %" PRIu64 " x %" PRIu64
+                         " matmul took %s, and %s after an empty kernel: %s. The empty kernel took %s",
+                         size, size, vb_show_figure(without).text, vb_show_figure(with).text,
+                         vb_show_change(with, without).text, vb_show_time(empty.median).text);
+        if (vb_figure_is_less(with, without))
+            vb_finding_write(finding, " and absorbed %s", vb_show_time(without.median - with.median).text);
+        else if (!finding->undecided)
+            vb_finding_write(finding, " and absorbed nothing that matters");
+        vb_finding_write(finding, "; a second submit of the matmul took %s.",
                          vb_show_time(second.median).text);
     }
 }
 
 const struct vb_question vb_startup_questions[] = {
-    {"first_call", answer_first_call},     {"first_call/fixed", answer_fixed_parts},
-    {"second_queue", answer_second_queue}, {"second_queue/device", answer_second_device},
-    {"warmup_transfer", answer_warmup},    {0},
+    {"first_call", "Why is the first call slow?", answer_first_call},
+    {"first_call/fixed", "How much of that call is fixed?", answer_fixed_parts},
+    {"second_queue", "What does a second queue cost?", answer_second_queue},
+    {"second_queue/device", "What does a second device cost?", answer_second_device},
+    {"warmup_transfer", "Does an empty warm-up help?", answer_warmup},
+    {0},
 };

@@ -102,8 +102,10 @@ static void answer_latency(struct vb_finding_draft *finding) {
                              vb_show_change(barrier, shuffle).text);
         describe_gap(finding);
     }
-    if (shuffle.rounds)
+    if (shuffle.rounds) {
         vb_finding_value(finding, shuffle.median, "ns");
+        vb_finding_answer_time(finding, shuffle, "for each dependent step");
+    }
 }
 
 // The operations are compared at one size. Otherwise those that ran only at a small one would look worse.
@@ -112,6 +114,8 @@ static void answer_throughput(struct vb_finding_draft *finding) {
     const struct vb_record *base = vb_finding_base(finding, shuffles, "op", "barrier");
     if (base) {
         vb_finding_value(finding, vb_record_rate(base), "OP/s");
+        vb_finding_answer(finding, "They run at %s.", vb_show_si(vb_record_rate(base), "OP/s").text);
+        vb_finding_doubt_if_vague(finding, vb_record_figure(base, NULL));
         vb_finding_write(finding, "In %s invocations, lanes get values at", invocations(base).text);
         struct vb_figure last = {0};
         for (size_t i = 0; i < VB_COUNT(exchanges); i++) {
@@ -130,11 +134,11 @@ static void answer_throughput(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_subgroup_questions[] = {
-    {"fp64_promotion", answer_promotion},
-    {"fp64_promotion/float", answer_float},
-    {"fp64_promotion/conversions", answer_conversions},
-    {"fp64_promotion/atomic", answer_lanes},
-    {"subgroup_ops", answer_latency},
-    {"subgroup_ops/throughput", answer_throughput},
+    {"fp64_promotion", "What does a stray double cost?", answer_promotion},
+    {"fp64_promotion/float", "What does a float multiply cost?", answer_float},
+    {"fp64_promotion/conversions", "What do the conversions cost?", answer_conversions},
+    {"fp64_promotion/atomic", "What if all lanes do the atomic?", answer_lanes},
+    {"subgroup_ops", "What does a shuffle cost?", answer_latency},
+    {"subgroup_ops/throughput", "How fast are many shuffles?", answer_throughput},
     {0},
 };

@@ -50,8 +50,21 @@ void make_time(const char *name, double median, double spread) {
     make_metric(name, "ns", median, spread);
 }
 
+// Holds for every finding that any test makes.
+static void assert_well_formed(const struct vb_finding *found) {
+    size_t length = strlen(found->answer);
+    assert_true(strlen(vb_finding_question(found->id)) <= VB_QUESTION_WIDTH);
+    if (length > VB_ANSWER_WIDTH || (length && found->answer[length - 1] != '.'))
+        fail_msg("the answer of %s is not a short sentence: %s", found->id, found->answer);
+    if (found->has_value && !length)
+        fail_msg("%s has a value and no answer", found->id);
+    assert_int_equal(found->undecided, strstr(found->answer, "Too noisy to tell") != NULL);
+}
+
 const struct vb_finding *finding(const char *id) {
     vb_findings_derive(&made);
+    for (size_t i = 0; i < made.header.findings.count; i++)
+        assert_well_formed(&made.header.findings.list[i]);
     for (size_t i = 0; i < made.header.findings.count; i++)
         if (!strcmp(made.header.findings.list[i].id, id))
             return &made.header.findings.list[i];
@@ -89,4 +102,16 @@ bool finding_cites(const char *id, const char *case_id) {
 void assert_no_value(const char *id, const char *part_of_text) {
     assert_contains(finding_text(id), part_of_text);
     assert_false(existing(id)->has_value);
+}
+
+void assert_answer(const char *id, const char *answer) {
+    const struct vb_finding *found = existing(id);
+    assert_string_equal(found->answer, answer);
+    assert_false(found->undecided);
+}
+
+void assert_too_noisy(const char *id) {
+    const struct vb_finding *found = existing(id);
+    if (!found->undecided)
+        fail_msg("%s is decided: %s", id, found->answer);
 }

@@ -27,3 +27,7 @@ double finding_value(const char *id);
 
 bool finding_cites(const char *id, const char *case_id);
 void assert_no_value(const char *id, const char *part_of_text);
+
+// The first requires that the finding is decided, and the second that it is not.
+void assert_answer(const char *id, const char *answer);
+void assert_too_noisy(const char *id);

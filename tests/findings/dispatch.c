@@ -54,6 +54,7 @@ static void a_launch_is_split_into_five_parts(void **state) {
         finding_text("launch_latency"),
         "record 2.00 us, submit 5.00 us, queued to start 10.0 us, execute 3.00 us, end to wake 30.0 us.");
     assert_contains(finding_text("launch_latency"), "6% of it");
+    assert_answer("launch_latency", "50.0 us on an idle queue.");
     assert_null(strstr(finding_text("launch_latency"), "no figure"));
     assert_true(finding_cites("launch_latency", IDLE));
     assert_null(finding("launch_latency/busy"));
@@ -99,6 +100,7 @@ static void a_busy_queue_delays_the_start_alone(void **state) {
     make_split(BUSY, 1.6e6);
     make_gaps(1.495e6, 0.02);
     assert_near(finding_value("launch_latency/busy"), 1.5e6, 1);
+    assert_answer("launch_latency/busy", "1.50 ms pass before the kernel starts.");
     assert_null(strstr(finding_text("launch_latency/busy"), "idle"));
     make_split(IDLE, 50e3);
     make_gaps(10e3, 0.02);
@@ -128,11 +130,13 @@ static void the_fastest_wait_is_named(void **state) {
     assert_string_equal(
         finding_text("launch_latency/wait"),
         "A round trip takes 42.0 us by blocking on the fence (CPU 9.00 us), 14.0 us by polling "
-        "the fence. The fastest is polling the fence.");
+        "the fence. The lowest time is by polling the fence.");
+    assert_answer("launch_latency/wait", "Polling the fence.");
     make_wait("memory", 13e3, 0.1, 13e3);
     assert_near(finding_value("launch_latency/wait"), 13e3, 0);
     assert_contains(finding_text("launch_latency/wait"),
-                    "polling mapped memory, within the noise of polling the fence. Vulkan does not promise");
+                    "mapped memory; against polling the fence, that is too noisy to tell. Vulkan does not");
+    assert_too_noisy("launch_latency/wait");
 }
 
 static void the_largest_batch_gives_the_time_of_a_dispatch(void **state) {
@@ -144,6 +148,7 @@ static void the_largest_batch_gives_the_time_of_a_dispatch(void **state) {
     make_skip("dispatch/batch/" PLAIN ",n=5000", "too slow");
     assert_near(finding_value("launch_latency/batch"), 280, 0);
     assert_contains(finding_text("launch_latency/batch"), "against 14.0 us alone: 98% shorter");
+    assert_answer("launch_latency/batch", "Yes, it takes 280 ns in place of 14.0 us.");
 }
 
 static void variants_are_compared_at_one_size(void **state) {
@@ -156,8 +161,10 @@ static void variants_are_compared_at_one_size(void **state) {
     make_batch("call=direct,record=again,barrier=no", 100, 50e3, 0.02);
     assert_near(finding_value("launch_latency/barrier"), 1200, 0);
     assert_contains(finding_text("launch_latency/barrier"), "against 400 ns with none: 3.0 times as long");
+    assert_answer("launch_latency/barrier", "A dispatch takes 3.0 times as long.");
     assert_false(finding_cites("launch_latency/barrier", "dispatch/batch/" BARRIERS ",n=1000"));
-    assert_contains(finding_text("launch_latency/indirect"), "the same, within the noise");
+    assert_contains(finding_text("launch_latency/indirect"), "too noisy to tell");
+    assert_too_noisy("launch_latency/indirect");
     assert_near(finding_value("launch_latency/rerecord"), 500, 0);
     assert_contains(finding_text("launch_latency/rerecord"), "25% longer");
 }
@@ -175,6 +182,14 @@ static void cases_without_figures_give_no_value(void **state) {
     assert_no_value("launch_latency/batch", "has no");
 }
 
+static void steady_ways_of_waiting_can_tie(void **state) {
+    (void)state;
+    make_wait("block", 20e3, 0.01, 0);
+    make_wait("poll", 20.2e3, 0.01, 0);
+    make_wait("timeline", 40e3, 0.01, 0);
+    assert_answer("launch_latency/wait", "2 ways tie, at about 20.0 us.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         made_test(a_launch_is_split_into_five_parts),
@@ -187,6 +202,7 @@ int main(void) {
         made_test(the_largest_batch_gives_the_time_of_a_dispatch),
         made_test(variants_are_compared_at_one_size),
         made_test(cases_without_figures_give_no_value),
+        made_test(steady_ways_of_waiting_can_tie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,6 +56,7 @@ static void the_share_is_that_of_the_largest_size(void **state) {
     assert_near(finding_value("kernel_share"), 5, 1e-9);
     assert_contains(finding_text("kernel_share"), "5.0% of a whole vector add at n=1Mi");
     assert_contains(finding_text("kernel_share"), "75% of a whole matmul at n=512");
+    assert_answer("kernel_share", "5.0% of a vector add, 75% of a matmul.");
     assert_true(finding_cites("kernel_share", "offload/matmul/n=512"));
     assert_near(finding_value("kernel_share/add"), 5, 1e-9);
     assert_contains(finding_text("kernel_share/add"),
@@ -65,10 +66,10 @@ static void the_share_is_that_of_the_largest_size(void **state) {
     assert_contains(finding_text("kernel_share/matmul"), "copy and free is 75% shorter");
 }
 
-static void copies_as_long_as_the_kernel_are_within_the_noise(void **state) {
+static void copies_as_long_as_the_kernel_are_the_same(void **state) {
     (void)state;
     make_whole("offload/add/n=1024", 100e3, 96e3);
-    assert_contains(finding_text("kernel_share/add"), "copy and free is the same, within the noise");
+    assert_contains(finding_text("kernel_share/add"), "copy and free is the same, within 10%");
 }
 
 static void a_share_needs_the_kernels_own_time(void **state) {
@@ -96,6 +97,7 @@ static void each_answer_has_its_own_crossing(void **state) {
     assert_near(finding_value("break_even/matmul_warm"), 128, 0);
     assert_near(finding_value("break_even/matmul_startup"), 2048, 0);
     assert_near(finding_value("break_even"), 128, 0);
+    assert_answer("break_even", "From n=128, for a matmul.");
     assert_contains(finding_text("break_even"), "plain optimised C loop");
     assert_contains(finding_text("break_even"),
                     "With start-up: From n=2048. Warm with transfers: From n=128. "
@@ -118,6 +120,7 @@ static void an_add_has_answers_of_its_own(void **state) {
     assert_no_value("break_even/add_warm", "Never, up to n=64Ki");
     assert_no_value("break_even", "offload/matmul/* was not in this run");
     assert_contains(finding_text("break_even"), "on the device: From n=64Ki.");
+    assert_answer("break_even", "Never, up to n=64Ki, for a vector add.");
 }
 
 static void start_up_needs_a_cold_compile(void **state) {
@@ -147,8 +150,11 @@ static void never_is_an_answer_and_says_where_the_sizes_end(void **state) {
     make_skip("offload/matmul/n=128", "predicted 1 s");
     assert_no_value("break_even", "Warm with transfers: Never, up to n=64.");
     assert_no_value("break_even/matmul_warm", "Never, up to n=64: at n=64 the device takes 150 us");
+    assert_answer("break_even", "Never, up to n=64, for a matmul.");
+    assert_answer("break_even/matmul_warm", "Never, up to n=64.");
     assert_no_value("break_even/matmul_warm", "n=128 was skipped: predicted 1 s");
     assert_no_value("break_even/matmul_resident", "Already at the smallest size measured, n=16");
+    assert_answer("break_even/matmul_resident", "Already at n=16.");
 }
 
 static void a_loop_that_was_not_run_is_not_compared(void **state) {
@@ -165,14 +171,16 @@ static void a_crossing_within_the_noise_says_so(void **state) {
     SWEEP(0.1, 100, 300, 105, 90, 50);
     assert_near(finding_value("break_even/matmul_warm"), 256, 0);
     assert_contains(finding_text("break_even/matmul_warm"),
-                    "within the noise, so the crossing may be as early as n=64");
-    assert_contains(finding_text("break_even"), "From n=256 (within the noise at n=128)");
+                    "too noisy to tell, so the crossing may be as early as n=64");
+    assert_contains(finding_text("break_even"), "From n=256 (too noisy to tell at n=128)");
+    assert_answer("break_even", "From n=256 or earlier, for a matmul.");
 }
 
 static void a_lead_within_the_noise_is_no_crossing(void **state) {
     (void)state;
     SWEEP(0.1, 300, 90);
-    assert_no_value("break_even/matmul_warm", "Never beyond the noise, up to n=32");
+    assert_no_value("break_even/matmul_warm", "Too noisy to tell from n=32 on");
+    assert_too_noisy("break_even");
 }
 
 static void a_crossing_must_hold_at_every_larger_size(void **state) {
@@ -191,7 +199,7 @@ static void one_round_decides_only_a_wide_gap(void **state) {
         for (size_t j = 0; j < made.records[i].metric_count; j++)
             made.records[i].metrics[j].round_count = 1;
     assert_near(finding_value("break_even/matmul_warm"), 64, 0);
-    assert_contains(finding_text("break_even/matmul_warm"), "within the noise");
+    assert_contains(finding_text("break_even/matmul_warm"), "too noisy to tell");
 }
 
 static void cases_without_figures_give_no_value(void **state) {
@@ -211,10 +219,25 @@ static void cases_without_figures_give_no_value(void **state) {
     assert_no_value("break_even/matmul_warm", "has no warm");
 }
 
+static void a_steady_tie_is_no_win(void **state) {
+    (void)state;
+    SWEEP(QUIET, 300, 101);
+    assert_answer("break_even/matmul_warm", "Never, up to n=32.");
+    assert_contains(finding_text("break_even/matmul_warm"), "where the two take the same time");
+}
+
+static void noise_does_not_end_a_lead(void **state) {
+    (void)state;
+    SWEEP(0.1, 300, 50, 90);
+    assert_too_noisy("break_even/matmul_warm");
+    assert_contains(finding_text("break_even/matmul_warm"), "from n=32 on");
+    assert_null(strstr(finding_text("break_even/matmul_warm"), "does not last"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         made_test(the_share_is_that_of_the_largest_size),
-        made_test(copies_as_long_as_the_kernel_are_within_the_noise),
+        made_test(copies_as_long_as_the_kernel_are_the_same),
         made_test(a_share_needs_the_kernels_own_time),
         made_test(each_answer_has_its_own_crossing),
         made_test(an_add_has_answers_of_its_own),
@@ -227,6 +250,8 @@ int main(void) {
         made_test(a_crossing_must_hold_at_every_larger_size),
         made_test(one_round_decides_only_a_wide_gap),
         made_test(cases_without_figures_give_no_value),
+        made_test(a_steady_tie_is_no_win),
+        made_test(noise_does_not_end_a_lead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

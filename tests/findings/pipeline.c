@@ -31,16 +31,15 @@ static void the_largest_shader_gives_the_answer(void **state) {
     make_skip("pipeline/caches/shader=large", "no room");
     assert_near(finding_value("pipeline_cache"), 2 * VB_MS, 0);
     assert_contains(finding_text("pipeline_cache"), "A medium shader took 200 ms");
+    assert_answer("pipeline_cache", "Yes, it takes 2.00 ms in place of 200 ms.");
     assert_contains(finding_text("pipeline_cache"), "a pipeline cache file saves 198 ms and leaves 2.00 ms");
     assert_null(strstr(finding_text("pipeline_cache"), "inside the first dispatch"));
     assert_true(finding_cites("pipeline_cache", "pipeline/caches/shader=medium"));
     assert_near(finding_value("pipeline_cache/tiny"), 0.5 * VB_MS, 0);
-    assert_contains(finding_text("pipeline_cache/tiny"),
-                    "against 80.0 ms in turn: the same, within the noise");
+    assert_contains(finding_text("pipeline_cache/tiny"), "against 80.0 ms in turn: the same, within 10%");
     assert_contains(finding_text("pipeline_cache/medium"),
                     "took 240 ms, against 800 ms in turn: 70% shorter");
-    assert_contains(finding_text("pipeline_cache/medium"),
-                    "changed constant, 200 ms (the same, within the noise)");
+    assert_contains(finding_text("pipeline_cache/medium"), "changed constant, 200 ms (the same, within 10%)");
     assert_no_value("pipeline_cache/large", "no room");
 }
 
@@ -54,12 +53,13 @@ static void a_driver_that_compiles_late_does_not_look_fast(void **state) {
     assert_null(finding("pipeline_cache/tiny"));
 }
 
-static void a_saving_within_the_noise_is_none(void **state) {
+static void a_saving_within_the_noise_is_undecided(void **state) {
     (void)state;
     make_shader("tiny", (struct ways){20, 19, 0, 17, 80}, 0.2);
     assert_true(vb_values_set_text(&made.records->details.unmeasured, "disk", "it keeps none"));
     assert_near(finding_value("pipeline_cache"), 17 * VB_MS, 0);
-    assert_contains(finding_text("pipeline_cache"), "saves nothing that shows");
+    assert_contains(finding_text("pipeline_cache"), "whether that is a saving is too noisy to tell");
+    assert_too_noisy("pipeline_cache");
     assert_contains(finding_text("pipeline_cache/tiny"), "disk cache, not measured (it keeps none)");
 }
 
@@ -93,7 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         made_test(the_largest_shader_gives_the_answer),
         made_test(a_driver_that_compiles_late_does_not_look_fast),
-        made_test(a_saving_within_the_noise_is_none),
+        made_test(a_saving_within_the_noise_is_undecided),
         made_test(cold_is_called_confirmed_only_on_evidence),
         made_test(skips_and_gaps_give_no_value),
     };

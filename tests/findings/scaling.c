@@ -49,6 +49,7 @@ static void the_count_is_given_for_each_shape(void **state) {
     make_resident(256, 0, 1056);
     make_skip("scaling/resident/workgroup=1024,shared=0", "beyond the device's limits");
     assert_near(finding_value(COUNT), 4224, 0);
+    assert_answer(COUNT, "Up to 4224 workgroups.");
     assert_contains(finding_text(COUNT), "Up to 4224 workgroups");
     assert_contains(finding_text(COUNT),
                     "4224 of 64, 1056 of 256. With shared memory: 1716 of 64 with 16 KiB.");
@@ -80,6 +81,7 @@ static void more_workgroups_stop_helping_and_then_hurt(void **state) {
     make_resident(256, 0, 8);
     make_sweep("spread", 1000, 0.01, TIMES(800, 200, 101, 100, 150, 300));
     assert_near(finding_value(LAUNCH), 16, 0);
+    assert_answer(LAUNCH, "16 workgroups are enough.");
     assert_contains(finding_text(LAUNCH), "on 64, 8.0 times as fast");
     assert_contains(finding_text(LAUNCH), "stop helping at 16 (2 x the 8 in flight)");
     assert_contains(finding_text(LAUNCH), "hurt at 256 (32 x the 8 in flight), which take 50% longer");
@@ -90,7 +92,7 @@ static void more_workgroups_stop_helping_and_then_hurt(void **state) {
 static void one_slow_count_among_fast_ones_is_not_where_they_hurt(void **state) {
     (void)state;
     make_sweep("spread", 1000, 0.01, TIMES(400, 100, 130, 101));
-    assert_contains(finding_text(LAUNCH), "at 4, and do not hurt beyond the noise at 64");
+    assert_contains(finding_text(LAUNCH), "at 4. They do not hurt at 64");
     assert_no_value(COUNT, "scaling/resident/* was not in this run");
 }
 
@@ -98,12 +100,14 @@ static void a_sweep_that_never_flattens_has_no_value(void **state) {
     (void)state;
     make_sweep("spread", 1000, 0.01, TIMES(1600, 400, 100));
     assert_no_value(LAUNCH, "More still help at 16, the most that ran");
+    assert_answer(LAUNCH, "At least 16, the most that ran.");
 }
 
 static void noise_hides_a_gain(void **state) {
     (void)state;
     make_sweep("spread", 1000, 0.3, TIMES(130, 100, 140));
-    assert_contains(finding_text(LAUNCH), "no faster on more, within the noise");
+    assert_contains(finding_text(LAUNCH), "Whether more than 1 help is too noisy to tell");
+    assert_too_noisy(LAUNCH);
     assert_near(finding_value(LAUNCH), 1, 0);
 }
 
@@ -135,7 +139,8 @@ static void serialising_is_held_against_the_same_case_in_one_dispatch(void **sta
     assert_near(finding_value(SERIAL), 9, 0);
     assert_contains(finding_text(SERIAL), "9.0 times as long");
     make_point("spread", 9000, 16, 6000, 0.4);
-    assert_contains(finding_text(SERIAL), "the same, within the noise");
+    assert_contains(finding_text(SERIAL), "too noisy to tell");
+    assert_too_noisy(SERIAL);
 }
 
 static void skips_give_their_reason(void **state) {
@@ -161,6 +166,7 @@ static void a_sum_is_held_against_the_bandwidth_at_its_own_size(void **state) {
     make_case(1 << 28, "memory/read/bytes=268435456");
     make_time("execute", 90 * VB_US, 0.01);
     assert_near(finding_value(SUM), 40, 0);
+    assert_answer(SUM, "Yes, it is 40.0 times as fast on 16.");
     assert_contains(finding_text(SUM), "256 MiB, more than most caches hold");
     assert_contains(finding_text(SUM), "2.68 TB/s, 90% of the 2.98 TB/s");
     assert_contains(finding_text(SUM), "bandwidth is the limit");
@@ -211,7 +217,8 @@ static void a_subgroup_clock_takes_elapsed_time_from_timestamps(void **state) {
     make_point("sum", 1000, 16, 2, 0.01);
     make_ticks(8080, 1900, 0);
     assert_contains(finding_text(CLOCK), "longest 1.90 ktick, elapsed 2.00 us");
-    assert_contains(finding_text(CLOCK), "summed time is the same, within the noise");
+    assert_contains(finding_text(CLOCK), "summed time is the same, within 10%");
+    assert_answer(CLOCK, "Summed, they take the same time.");
     assert_null(strstr(finding_text(CLOCK), "on average"));
 }
 
@@ -237,6 +244,24 @@ static void zeros_in_a_file_give_no_value(void **state) {
         assert_no_value(ids[i], "Not measured: ");
 }
 
+static void only_a_steady_sum_is_said_not_to_gain(void **state) {
+    (void)state;
+    make_sweep("sum", 1000, 0.01, TIMES(100, 99, 100));
+    assert_answer(SUM, "No, it is as fast on 1 workgroup.");
+    make_sweep("sum", 1 << 20, 0.3, TIMES(130, 100, 110));
+    make_case(1 << 22, "memory/read/bytes=4194304");
+    make_time("execute", 100 * VB_US, 0.01);
+    assert_too_noisy(SUM);
+    assert_contains(finding_text(SUM), "whether bandwidth is the limit is too noisy to tell");
+}
+
+static void noise_leaves_a_range_of_workgroups(void **state) {
+    (void)state;
+    make_sweep("spread", 1000, 0.1, TIMES(400, 115, 100, 300));
+    assert_too_noisy(LAUNCH);
+    assert_string_equal(finding(LAUNCH)->answer, "Too noisy to tell between 4 and 16.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         made_test(the_count_is_given_for_each_shape),
@@ -257,6 +282,8 @@ int main(void) {
         made_test(a_subgroup_clock_takes_elapsed_time_from_timestamps),
         made_test(without_a_clock_the_rest_is_still_found),
         made_test(zeros_in_a_file_give_no_value),
+        made_test(only_a_steady_sum_is_said_not_to_gain),
+        made_test(noise_leaves_a_range_of_workgroups),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,13 +28,15 @@ static void the_first_call_is_split_at_the_puzzles_size(void **state) {
     assert_contains(finding_text("first_call"),
                     "256 x 256 matmul took 142 ms (+-1%), and submitting it again 2.00 ms");
     assert_contains(finding_text("first_call"), "instance 102 ms (72%)");
+    assert_answer("first_call", "Of its 142 ms, 72% is the instance.");
     assert_contains(finding_text("first_call"), "rest 250 us.");
     assert_null(strstr(finding_text("first_call"), "compiles inside"));
     assert_true(finding_cites("first_call", "startup/first_call/n=256"));
     assert_false(finding_cites("first_call", "startup/first_call/n=64"));
     // All but the first submit and the rest.
     assert_near(finding_value("first_call/fixed"), (102 + 35 + 1.75) * VB_MS, 0);
-    assert_contains(finding_text("first_call/fixed"), "142 ms: the same, within the noise");
+    assert_contains(finding_text("first_call/fixed"), "142 ms: the same, within 10%");
+    assert_answer("first_call/fixed", "About 139 ms does not grow with the size.");
     assert_contains(finding_text("first_call/fixed"), "These grew: first_submit from 1.00 ms to 3.00 ms.");
     assert_contains(finding_text("first_call/fixed"), "by 500 us at the small size and 1.00 ms at the large");
 }
@@ -44,6 +46,7 @@ static void noise_is_not_growth(void **state) {
     make_call("first_call/n=64", (struct call){100, 30, 2, 2}, 0.5);
     make_call("first_call/n=256", (struct call){150, 30, 2, 2}, 0.5);
     assert_null(strstr(finding_text("first_call/fixed"), "grew"));
+    assert_too_noisy("first_call/fixed");
 }
 
 static void a_compile_in_the_first_submit_is_pointed_out(void **state) {
@@ -92,17 +95,19 @@ static void an_empty_kernel_absorbs_a_part(void **state) {
     assert_no_value("warmup_transfer", "startup/first_call/n=256 was not in this run");
     make_call("first_call/n=256", (struct call){100, 34.5, 4, 1}, 0.02);
     assert_near(finding_value("warmup_transfer"), 75, 0.01);
+    assert_answer("warmup_transfer", "Yes, it takes 30.0 ms in place of 40.0 ms.");
     assert_contains(finding_text("warmup_transfer"),
                     "25% shorter. The empty kernel took 25.0 ms and absorbed 10.0 ms");
 }
 
-static void an_empty_kernel_may_absorb_nothing(void **state) {
+static void noise_hides_what_an_empty_kernel_absorbs(void **state) {
     (void)state;
     make_call("warmed_call/n=256", (struct call){100, 26.5, 2, 1}, 0.4);
     make_time("warmup", 25 * VB_MS, 0.02);
     make_call("first_call/n=256", (struct call){100, 34.5, 4, 1}, 0.4);
-    assert_contains(finding_text("warmup_transfer"), "within the noise");
-    assert_contains(finding_text("warmup_transfer"), "absorbed nothing");
+    assert_contains(finding_text("warmup_transfer"), "too noisy to tell");
+    assert_null(strstr(finding_text("warmup_transfer"), "absorbed"));
+    assert_too_noisy("warmup_transfer");
 }
 
 static void queues_and_devices_are_held_against_a_used_queue(void **state) {
@@ -123,7 +128,8 @@ static void queues_and_devices_are_held_against_a_used_queue(void **state) {
 
     vb_record_remove(made.records, "second_queue");
     make_time("second_queue", 55 * VB_US, 0.1);
-    assert_contains(finding_text("second_queue"), "within the noise. Keeping one queue saves nothing");
+    assert_too_noisy("second_queue");
+    assert_null(strstr(finding_text("second_queue"), "saves"));
 }
 
 int main(void) {
@@ -135,7 +141,7 @@ int main(void) {
         made_test(missing_parts_give_no_value),
         made_test(skips_give_their_reason),
         made_test(an_empty_kernel_absorbs_a_part),
-        made_test(an_empty_kernel_may_absorb_nothing),
+        made_test(noise_hides_what_an_empty_kernel_absorbs),
         made_test(queues_and_devices_are_held_against_a_used_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ static void the_penalty_comes_from_the_largest_pair(void **state) {
     make(SCALED("f64", "2097152"), 512, 70000, 0.01);
     make_skip(SCALED("f64", "4194304"), "too slow");
     assert_near(finding_value("fp64_promotion"), 40, 1e-9);
+    assert_answer("fp64_promotion", "The kernel takes 40% longer.");
     assert_contains(finding_text("fp64_promotion"), "In 2Mi invocations, 110 cosines");
     assert_contains(finding_text("fp64_promotion"), "40% longer. In C and CUDA, write 0.001f");
     assert_true(finding_cites("fp64_promotion", SCALED("f32", "2097152")));
@@ -30,7 +31,8 @@ static void a_penalty_within_the_noise_gets_no_advice(void **state) {
     make(SCALED("f32", "4096"), 1, 1000, 0.1);
     make(SCALED("f64", "4096"), 1, 1050, 0.1);
     assert_near(finding_value("fp64_promotion"), 5, 1e-9);
-    assert_contains(finding_text("fp64_promotion"), "within the noise");
+    assert_contains(finding_text("fp64_promotion"), "too noisy to tell");
+    assert_too_noisy("fp64_promotion");
     assert_null(strstr(finding_text("fp64_promotion"), "0.001f"));
 }
 
@@ -82,7 +84,8 @@ static void the_float_atomic_is_the_answer_where_there_is_one(void **state) {
     make_skip(COSINE("f32", "f32", "elected", "8192"), "the device lacks float atomics");
     assert_near(finding_value("fp64_promotion/atomic"), 1, 1e-9);
     assert_contains(finding_text("fp64_promotion/atomic"),
-                    "within the noise. Float atomics are not measured");
+                    "the same, within 10%. Float atomics are not measured");
+    assert_answer("fp64_promotion/atomic", "The kernel takes the same time.");
     make(COSINE("f32", "f32", "elected", "4096"), 1, 1000, 0.01);
     make(COSINE("f32", "f32", "all", "4096"), 1, 3000, 0.01);
     assert_near(finding_value("fp64_promotion/atomic"), 200, 1e-9);
@@ -111,7 +114,7 @@ static void throughputs_are_at_one_size(void **state) {
     make("subgroup/throughput/op=barrier,n=1024", 4000, 1200, 0.3);
     assert_near(finding_value("subgroup_ops/throughput"), 4e9, 1);
     assert_contains(finding_text("subgroup_ops/throughput"), "2.00 GOP/s by a subgroup add");
-    assert_contains(finding_text("subgroup_ops/throughput"), "within the noise");
+    assert_contains(finding_text("subgroup_ops/throughput"), "too noisy to tell");
 }
 
 static void a_case_without_time_or_work_gives_no_value(void **state) {

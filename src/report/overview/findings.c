@@ -1,4 +1,5 @@
 // The findings side by side. They are not ranked, since more is not always better.
+#include "findings/findings.h"
 #include "report/overview/parts.h"
 
 #include <jansson.h>
@@ -28,13 +29,15 @@ struct findings_table {
     const char *ids[MAX_FINDINGS];
     struct vb_column titles[MAX_FINDINGS];
     size_t count;
+    struct vb_text note; // of the latest cell
 };
 
 static struct vb_column title_of(const char *id) {
     for (size_t i = 0; i < VB_COUNT(titles); i++)
         if (!strcmp(id, titles[i][0]))
             return (struct vb_column){titles[i][1], .note = id};
-    return (struct vb_column){id};
+    const char *question = vb_finding_question(id);
+    return question ? (struct vb_column){question, .note = id} : (struct vb_column){id};
 }
 
 static struct vb_phrase show_value(double value, const char *unit) {
@@ -43,7 +46,7 @@ static struct vb_phrase show_value(double value, const char *unit) {
     if (strstr(unit, "/s") && value >= 0)
         return vb_phrase("%s", vb_show_si(value, unit).text);
     if (!strcmp(unit, "%") || !strcmp(unit, "x"))
-        return vb_phrase("%.*g%s", fabs(value) < 999 ? 3 : 5, value, *unit == 'x' ? "×" : "%");
+        return vb_phrase("%.*g%s", fabs(value) < 999 ? 3 : 5, value, *unit == 'x' ? "x" : "%");
     if (value >= 0 && value < 1e15 && value == floor(value))
         return vb_phrase("%s %s%s", vb_show_count((uint64_t)value).text, unit,
                          value != 1 && !strcmp(unit, "workgroup") ? "s" : "");
@@ -69,23 +72,46 @@ static const char *doubt_of(const struct vb_result *result, const struct vb_find
     return drifting ? "(drifting)" : "";
 }
 
-static struct vb_cell finding_cell(void *context, size_t figure,
-                                   const struct vb_report_model_device *device) {
-    const struct findings_table *table = context;
-    for (size_t i = 0; i < device->shown.header.findings.count; i++) {
-        const struct vb_finding *finding = &device->shown.header.findings.list[i];
-        if (strcmp(finding->id, table->ids[figure]))
-            continue;
-        const char *text = *finding->text ? finding->text : "The file says no more.";
-        if (!finding->has_value)
-            return vb_cell_gap("no figure", text);
-        struct vb_cell cell =
-            vb_cell_figure(true, show_value(finding->value, finding->unit).text, finding->value);
-        cell.note = text;
-        VB_COPY(cell.noise.text, doubt_of(&device->shown, finding));
-        cell.style = cell.noise.text[0] ? VB_YELLOW : VB_PLAIN;
+// Leads with the answer, after its question if the title is not that.
+static const char *note_of(struct vb_text *note, const struct vb_finding *finding, const char *details) {
+    const char *question = vb_finding_question(finding->id);
+    vb_text_free(note);
+    if (finding->answer[0] && question && !strchr(finding->id, '/'))
+        vb_text_add(note, "%s ", question);
+    vb_text_add(note, "%s%s%s", finding->answer, finding->answer[0] ? " " : "", details);
+    return note->failed ? details : vb_text_string(note);
+}
+
+static struct vb_cell cell_of(struct findings_table *table, const struct vb_result *result,
+                              const struct vb_finding *finding) {
+    const char *details = *finding->text ? finding->text : "The file says no more.";
+    if (finding->undecided) {
+        struct vb_cell cell = vb_cell_gap("too noisy to tell", details);
+        cell.style = VB_YELLOW;
         return cell;
     }
+    if (!finding->has_value && !finding->answer[0])
+        return vb_cell_gap("no figure", details);
+    struct vb_cell cell;
+    if (finding->has_value) {
+        cell = vb_cell_figure(true, show_value(finding->value, finding->unit).text, finding->value);
+        cell.note = note_of(&table->note, finding, details);
+    } else {
+        cell = vb_cell_text(finding->answer);
+        cell.note = details;
+    }
+    VB_COPY(cell.noise.text, doubt_of(result, finding));
+    cell.style = cell.noise.text[0] ? VB_YELLOW : VB_PLAIN;
+    return cell;
+}
+
+static struct vb_cell finding_cell(void *context, size_t figure,
+                                   const struct vb_report_model_device *device) {
+    struct findings_table *table = context;
+    const struct vb_header *header = &device->shown.header;
+    for (size_t i = 0; i < header->findings.count; i++)
+        if (!strcmp(header->findings.list[i].id, table->ids[figure]))
+            return cell_of(table, &device->shown, &header->findings.list[i]);
     return vb_cell_gap("not run", "The run has no such finding.");
 }
 
@@ -111,6 +137,7 @@ static void add_table(struct vb_document *document, const struct vb_report_model
     vb_overview_matrix(document, model,
                        &(struct vb_matrix){label, table->titles, table->count, .long_notes = true,
                                            .context = table, .cell = finding_cell});
+    vb_text_free(&table->note);
 }
 
 void vb_overview_findings(struct vb_document *document, const struct vb_report_model *model) {
@@ -125,7 +152,7 @@ void vb_overview_findings(struct vb_document *document, const struct vb_report_m
     vb_document_paragraph(
         document, VB_PLAIN,
         "Each comes from a few cases, and is marked noisy or drifting if one of those is. Its "
-        "sentence gives the noise, and the sizes, which may differ between devices. So "
+        "details give the noise, and the sizes, which may differ between devices. So "
         "findings are not ranked.");
     if (leading.count)
         add_table(document, model, "Findings", &leading);
