@@ -40,7 +40,7 @@ static void a_slow_variant_is_ranked_last_and_is_no_failure(void **state) {
     assert_string_equal(text_at(result, "ranking.variants.1.id"), text_at(result, "cases.1.id"));
     assert_true(number_at(result, "ranking.variants.1.interval.0") > 1);
     assert_contains(run.out, "Ranking");
-    assert_contains(run.out, "--quick takes 15 pairs");
+    assert_contains(run.out, "This run took 15 pairs");
 }
 
 static void a_variant_that_differs_is_wrong_and_not_ranked(void **state) {

@@ -47,7 +47,8 @@ static void the_tables_give_conditions_and_energy(void **state) {
     (void)state;
     const char *text = show("table");
     assert_contains(text, " memory/read\n  cold caches, core 1980 MHz, -5 C, memory type 0\n");
-    assert_contains(text, "cold caches, throttled (power limit), 3 timestamps");
+    assert_contains(text,
+                    "\n      cold caches, throttled (power limit), 3 timestamps discarded, core 1410 MHz");
     assert_contains(text, "250 W   2.0%   62.5 W 8.00 MFLOP/J\n");
     assert_lacks(text, "heat");
     assert_lacks(text, "777 W");
@@ -156,6 +157,8 @@ static void every_view_writes_its_units_in_ascii(void **state) {
         assert_ascii(run_vkbench("show", *path, "--summary").out);
         for (const char *const *format = WORDS("table", "markdown", "json"); *format; format++)
             assert_ascii(run_vkbench("compare", *path, *path, "--format", *format).out);
+    }
+    for (const char *const *path = WORDS("a.json", REAL_RUNS); *path; path++) {
         assert_ascii(report(*path, "r.md"));
         assert_ascii(report(*path, "r.html"));
     }

@@ -94,7 +94,7 @@ static void without_a_full_run_the_page_says_so(void **state) {
     run_write(.day = 0, .rounds = 3);
     run_write(.day = 1, .interrupted = true);
     assert_contains(run_report("r.html"),
-                    "2026-01-01 12:00:00 UTC</b> <mark>quick</mark> <small>it has no full run");
+                    "2026-01-01 12:00:00 UTC</b> <mark>few rounds</mark> <small>it has no full run");
 }
 
 static void a_short_run_does_not_hide_a_regression(void **state) {

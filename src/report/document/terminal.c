@@ -302,6 +302,9 @@ static void print_row(struct vb_document *document, const struct table_part *par
     } else {
         newline(document);
     }
+    // A table of cases fills the width, so its notes start near the left.
+    if (table->columns[0].role == VB_COLUMN_AXES)
+        indent = table->indent + TEXT_INDENT;
     for (size_t i = 0; i < table->column_count; i++) {
         const struct vb_terminal_cell *cell = cell_at(document, row, i);
         bool aligned = is_aligned(&table->columns[i]);

@@ -24,7 +24,8 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
     cell.tag = tags[device->kind];
     if (device->kind == VB_RUN_FILTERED && device->shown.header.selection.summary)
         cell.tag = "summary";
-    if (device->kind == VB_RUN_QUICK && device->shown.header.has_selection && !device->shown.header.selection.smallest)
+    if (device->kind == VB_RUN_QUICK && device->shown.header.has_selection &&
+        !device->shown.header.selection.smallest)
         cell.tag = "few rounds";
     char note[256] = "it has no full run";
     if (device->kind == VB_RUN_FULL)
