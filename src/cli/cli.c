@@ -25,8 +25,9 @@ int vb_cli_fail(const struct vb_error *error) {
 
 struct vb_document vb_cli_document(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR");
-    return (struct vb_document){&vb_terminal_backend,
-                                .colour = vb_terminal_columns(stream) && !(no_colour && no_colour[0])};
+    unsigned columns = vb_terminal_columns(stream);
+    return (struct vb_document){&vb_terminal_backend, .width = columns,
+                                .colour = columns && !(no_colour && no_colour[0])};
 }
 
 int vb_cli_print(struct vb_text *text, FILE *stream) {

@@ -17,7 +17,7 @@ struct vb_cli {
     int status;               // to exit with if it returned true; any cause has been printed already
 };
 
-bool vb_cli_run(struct vb_cli *cli); // also `shader` and --resume
+bool vb_cli_run(struct vb_cli *cli); // also `summary`, `shader` and --resume
 bool vb_cli_devices(struct vb_cli *cli);
 bool vb_cli_explain(struct vb_cli *cli);
 bool vb_cli_show(struct vb_cli *cli);
@@ -27,8 +27,8 @@ bool vb_cli_report(struct vb_cli *cli);
 bool vb_cli_tune(struct vb_cli *cli);
 bool vb_cli_inspect(struct vb_cli *cli);
 
-// The formats of `show`, ending in NULL.
-extern const char *const vb_show_formats[];
+// The formats of `show` and of `summary`, ending in NULL.
+extern const char *const vb_show_formats[], *const vb_summary_formats[];
 
 // Prints the error, and returns the status that it calls for.
 int vb_cli_fail(const struct vb_error *error);
@@ -43,7 +43,7 @@ bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_stri
 // Adds copies of the ids of a result's cases.
 void vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result);
 
-// Returns an empty document for `stream`. It is coloured if that is a terminal and NO_COLOR is not set.
+// Returns an empty document for `stream`. On a terminal it has that width, and is coloured unless NO_COLOR is set.
 struct vb_document vb_cli_document(FILE *stream);
 
 // Writes the text, empties it, and returns an exit status.

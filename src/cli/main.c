@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "cli/table.h"
+#include "runner/selection/summary.h"
 #include "runner/worker/worker.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ struct cli_command {
 
 static const struct cli_command commands[VB_CMD_COUNT] = {
     [VB_CMD_RUN] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
-    [VB_CMD_SUMMARY] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_SUMMARY] = {vb_cli_run, .catches_interrupts = true, .formats = vb_summary_formats},
     [VB_CMD_SHADER] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_INSPECT] = {vb_cli_inspect, .takes_cases = true, .catches_interrupts = true, .writes_text = true},
@@ -35,9 +36,10 @@ static void add_entry(struct vb_document *document, const char *name, const char
 }
 
 static int print_help(FILE *stream) {
-    struct vb_document help = {&vb_terminal_backend, .label_column = 2, .text_column = 26};
+    struct vb_document help = {&vb_terminal_backend, .width = vb_terminal_columns(stream), .label_column = 2, .text_column = 26};
     vb_document_line(&help, "vkbench: verified Vulkan compute microbenchmarks");
-    vb_document_add(&help, (struct vb_block){VB_HEADING, "Usage: vkbench --all [options]"});
+    vb_document_add(&help, (struct vb_block){VB_HEADING, "Usage: vkbench summary [options]"});
+    vb_document_line(&help, "       vkbench --all [options]");
     vb_document_line(&help, "       vkbench --filter PATTERN [options]");
     vb_document_line(&help, "       vkbench COMMAND [options]");
     vb_document_add(&help, (struct vb_block){VB_HEADING, "Commands:"});
@@ -89,6 +91,8 @@ static bool is_interrupted(void *context) {
 
 static bool run_command(struct vb_cli *cli, struct vb_options *options) {
     const struct cli_command *command = &commands[options->command];
+    if (options->command == VB_CMD_SUMMARY)
+        vb_summary_set_sampling(&options->config.settings.sampling);
     if (!vb_options_configure(options, &cli->error))
         return false;
     options->config.cancel.asked = is_interrupted;
@@ -103,7 +107,10 @@ static bool run_command(struct vb_cli *cli, struct vb_options *options) {
     if (command->takes_cases && !options->resume && !load_cases(cli))
         return false;
     vb_cli_notes(&cli->cases.custom.notes);
-    cli->out.colour &= !vb_cli_is_file(options->out);
+    if (vb_cli_is_file(options->out)) {
+        cli->out.colour = false;
+        cli->out.width = 0;
+    }
     return command->run(cli);
 }
 

@@ -1,4 +1,4 @@
-// A run of built-in cases or of a user's shaders, on one device or on each, and --resume.
+// A run of built-in cases or of a user's shaders, on one device or on each, `summary`, and --resume.
 #include "base/system.h"
 #include "cli/cli.h"
 #include "result/json.h"
@@ -7,19 +7,58 @@
 
 #include <string.h>
 
+enum summary_format { SUMMARY_TABLE, SUMMARY_MARKDOWN };
+
+const char *const vb_summary_formats[] = {"table", "markdown", NULL};
+
 // Where a run on one device is shown and saved.
 struct run_output {
-    const char *out;         // a file or a folder; NULL for JSON on standard output
+    const struct vb_cli *cli;
+    const char *out;         // a file or a folder; NULL if the result is not saved
+    bool prints_json;        // the result goes to standard output
     FILE *stream;            // of the tables; standard error if the JSON takes standard output
     char path[VB_PATH_SIZE]; // the file that was chosen for `out`
     bool owned;              // that file is this run's: a checkpoint, or the result that it resumes
     bool warned;             // of a checkpoint that could not be written
 };
 
-static struct run_output output_to(const char *out) {
-    if (!vb_cli_is_file(out))
-        return (struct run_output){.stream = stderr};
-    return (struct run_output){.out = out, .stream = stdout};
+static struct run_output output_to(const struct vb_cli *cli, const char *out) {
+    if (out && !vb_cli_is_file(out))
+        return (struct run_output){cli, .prints_json = true, .stream = stderr};
+    return (struct run_output){cli, .out = out, .stream = stdout};
+}
+
+static bool is_summary(const struct vb_cli *cli) {
+    return cli->options->command == VB_CMD_SUMMARY;
+}
+
+static struct vb_document document_for(const struct run_output *output) {
+    if (is_summary(output->cli) && output->cli->format == SUMMARY_MARKDOWN)
+        return (struct vb_document){&vb_markdown_backend};
+    return vb_cli_document(output->stream);
+}
+
+// A pipe or a file gets the full tables, and a terminal gets one screen. `summary` is one screen anywhere.
+static int print_results(const struct run_output *output, const struct vb_result *result, const char *saved) {
+    struct vb_document document = document_for(output);
+    bool summary = is_summary(output->cli);
+    bool in_full = output->cli->options->verbose || (!summary && !document.width);
+    if (in_full)
+        vb_view_run_results(&document, result);
+    if (in_full && summary)
+        vb_document_add(&document, (struct vb_block){VB_SPACE});
+    if (summary) {
+        vb_view_summary(&document, result);
+    } else if (!in_full) {
+        vb_view_run_ending(&document, result);
+        vb_document_paragraph(&document, VB_DIM, "For the full tables, give --verbose, or use `vkbench show FILE`.");
+    }
+    // The path stays byte for byte, since a script may read it. It has no place in text that is to be pasted.
+    if (saved[0] && document.backend->is_terminal)
+        vb_text_add(&document.text, "Saved to %s\n", saved);
+    else if (saved[0])
+        vb_cli_note("saved to %s", saved);
+    return vb_cli_print(&document.text, output->stream);
 }
 
 static int print_json(const struct vb_result *result) {
@@ -60,8 +99,9 @@ static bool measure(struct run_output *output, struct vb_session *session, struc
     if (output->out && !output->owned &&
         !vb_result_choose_path(&run->result, output->out, output->path, error))
         return false;
-    struct vb_document document = vb_cli_document(output->stream);
-    vb_view_run_header(&document, &run->result);
+    struct vb_document document = document_for(output);
+    if (!is_summary(output->cli) || output->cli->options->verbose)
+        vb_view_run_header(&document, &run->result);
     vb_cli_print(&document.text, output->stream);
     vb_cli_notes(&run->notes);
     run->progress = vb_progress_show;
@@ -79,9 +119,9 @@ static int deliver(struct run_output *output, struct vb_run *run, char saved[VB_
     const struct vb_result *result = &run->result;
     struct vb_error unsaved = {0}, ignored;
     int status = VKBENCH_EXIT_OK;
-    if (!output->out)
+    if (output->prints_json)
         status = print_json(result);
-    else if (save(output, result, &unsaved))
+    else if (output->out && save(output, result, &unsaved))
         vb_format(saved, VB_PATH_SIZE, "%s", output->path);
     bool save_failed = output->out && !saved[0];
     // A disk can fill up during a run, or a pipe close, and the working folder may still have room.
@@ -91,11 +131,7 @@ static int deliver(struct run_output *output, struct vb_run *run, char saved[VB_
     if (output->owned && !saved[0])
         vb_cli_note("%s still holds the last checkpoint", output->path);
 
-    struct vb_document document = vb_cli_document(output->stream);
-    vb_view_run_results(&document, result);
-    if (saved[0]) // the path stays byte for byte, since a script may read it
-        vb_text_add(&document.text, "Saved to %s\n", saved);
-    int printed = vb_cli_print(&document.text, output->stream);
+    int printed = print_results(output, result, saved);
     if (save_failed)
         return vb_cli_fail(&unsaved);
     if (printed || status)
@@ -109,13 +145,18 @@ static int run_on(const struct vb_run_config *config, struct vb_case_set *set, s
     struct vb_session session;
     struct vb_error error;
     char saved[VB_PATH_SIZE] = "";
-    bool finished = vb_session_open(&session, config, set, earlier, &error);
+    bool finished;
+    if (is_summary(output.cli))
+        finished = vb_session_open_summary(&session, config, &error);
+    else
+        finished = vb_session_open(&session, config, set, earlier, &error);
     finished = finished && measure(&output, &session, &error);
     int status = session.has_result ? deliver(&output, &session.run, saved) : VKBENCH_EXIT_OK;
     if (!finished)
         status = vb_cli_fail(&error);
     const struct vb_result *result = &session.run.result;
-    if (!result->complete && result->header.has_selection && vb_path_kind(saved) == VB_PATH_FILE)
+    bool resumable = result->header.has_selection && !result->header.selection.summary;
+    if (!result->complete && resumable && vb_path_kind(saved) == VB_PATH_FILE)
         vb_cli_note("to finish the run, give --resume %s", saved);
     vb_session_free(&session);
     return status;
@@ -137,14 +178,16 @@ static bool check_each(const char *out, const struct vb_case_set *set, size_t de
     return true;
 }
 
-static int run_on_each(const struct vb_run_config *config, struct vb_case_set *set, const char *out) {
+static int run_on_each(struct vb_cli *cli, const char *out) {
+    const struct vb_run_config *config = &cli->options->config;
+    struct vb_case_set *set = &cli->cases;
     struct vb_device_list devices = {0};
     struct vb_error error;
     bool ready = vb_run_list_devices(config, &devices, &error);
-    ready = ready && check_each(out, set, devices.count, &error);
+    ready = ready && (!out || check_each(out, set, devices.count, &error));
     int worst = VKBENCH_EXIT_OK;
     if (!ready && error.code == VB_ERR_CANCELLED)
-        worst = run_on(config, set, NULL, output_to(out)); // this only saves a result that can be resumed
+        worst = run_on(config, set, NULL, output_to(cli, out)); // this only saves a result that can be resumed
     else if (!ready)
         worst = vb_cli_fail(&error);
     // A status above VKBENCH_EXIT_NO_DEVICE is that of a signal.
@@ -155,7 +198,7 @@ static int run_on_each(const struct vb_run_config *config, struct vb_case_set *s
         // In one file, each device would throw away the pipelines of the last.
         if (config->settings.pipeline_cache[0] && devices.count > 1)
             VB_FORMAT(own.settings.pipeline_cache, "%s.%zu", config->settings.pipeline_cache, i);
-        int status = run_on(&own, set, NULL, output_to(out));
+        int status = run_on(&own, set, NULL, output_to(cli, out));
         worst = VB_MAX(worst, status);
     }
     vb_device_list_free(&devices);
@@ -169,11 +212,11 @@ static bool resume(struct vb_cli *cli) {
         return vb_fail(&cli->error, VB_ERR_USAGE, "--resume cannot replace a stream; give --out");
     if (!vb_cli_read_result(options->resume, &earlier, &cli->error))
         return false;
-    struct run_output in_place = {.out = options->resume, .stream = stdout, .owned = true};
+    struct run_output in_place = {cli, .out = options->resume, .stream = stdout, .owned = true};
     VB_COPY(in_place.path, options->resume);
     bool ok = true;
     if (options->out && !vb_same_file(options->out, options->resume))
-        cli->status = run_on(&options->config, NULL, &earlier, output_to(options->out));
+        cli->status = run_on(&options->config, NULL, &earlier, output_to(cli, options->out));
     else if (earlier.complete)
         vb_cli_note("%s is complete, so there is nothing to resume", options->resume);
     else if (vb_file_check_writable(options->resume, &cli->error))
@@ -187,12 +230,12 @@ static bool resume(struct vb_cli *cli) {
 // A run prints its own errors, because other devices, or advice on resuming, may follow them.
 bool vb_cli_run(struct vb_cli *cli) {
     const struct vb_options *options = cli->options;
-    const char *out = options->out ? options->out : "results/";
+    const char *out = options->out || is_summary(cli) ? options->out : "results/";
     if (options->resume)
         return resume(cli);
     if (options->each_device)
-        cli->status = run_on_each(&options->config, &cli->cases, out);
+        cli->status = run_on_each(cli, out);
     else
-        cli->status = run_on(&options->config, &cli->cases, NULL, output_to(out));
+        cli->status = run_on(&options->config, &cli->cases, NULL, output_to(cli, out));
     return true;
 }

@@ -28,6 +28,9 @@ static bool keep_matching(struct vb_result *result, const struct vb_strings *fil
 
 bool vb_cli_show(struct vb_cli *cli) {
     const struct vb_strings *filters = &cli->options->selection.filters;
+    if (cli->options->summary && (cli->format == SHOW_CSV || cli->format == SHOW_GBENCH))
+        return vb_fail(&cli->error, VB_ERR_USAGE, "--summary takes the format table or markdown, not %s",
+                       vb_show_formats[cli->format]);
     struct vb_result result;
     bool ok = vb_cli_read_result(cli->options->operands.list[0], &result, &cli->error);
     if (ok && filters->count)
@@ -38,6 +41,8 @@ bool vb_cli_show(struct vb_cli *cli) {
         vb_export_csv(&cli->out.text, &result);
     else if (ok && cli->format == SHOW_GBENCH)
         vb_export_gbench(&cli->out.text, &result);
+    else if (ok && cli->options->summary)
+        vb_view_summary(&cli->out, &result);
     else if (ok)
         vb_view_run(&cli->out, &result);
     vb_result_free(&result);

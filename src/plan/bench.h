@@ -49,6 +49,15 @@ struct vb_job {
     struct vb_readings readings;
 };
 
+// Default cases that differ only in size. `vkbench summary` runs the largest that the device does quickly.
+struct vb_sweep {
+    const char *fixed; // the other axes, in the syntax of --set
+    const char *along; // the axes that each take the size, separated by commas
+    const char *sizes; // in rising order, separated by commas
+};
+
+#define VB_SWEEPS(...) ((const struct vb_sweep[]){__VA_ARGS__, {0}})
+
 struct vb_bench {
     const char *name;  // "family/kernel"
     unsigned revision; // raise it when an id comes to mean other work
@@ -72,6 +81,7 @@ struct vb_bench {
     // Why `tune` leaves it out, or NULL. The fastest configuration of some kernels avoids what they measure.
     const char *never_tuned;
     struct vb_traits traits; // its ceilings, headline figures and charts
+    const struct vb_sweep *summary_sweeps; // from VB_SWEEPS; NULL if the summary does not run it
 
     // Only a host benchmark has these: its functions (harness/host.h), and the name of its primary metric.
     const struct vb_host_bench *host;

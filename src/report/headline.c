@@ -7,10 +7,16 @@
 // A gain over every smaller size that is less than this, beyond the noise, counts as having levelled off.
 #define RISING 1.1
 
+// A device that takes this long over a case is filled by it, however little work that is.
+#define FILLING_TIME (2 * VB_MS)
+
+// A working set below this may be served largely from a cache.
+#define BEYOND_CACHES (256.0 * VB_MIB)
+
 void vb_headlines_add(struct vb_headlines *headlines, const struct vb_result *result) {
     struct vb_traits traits = vb_result_traits(result);
     for (size_t i = 0; i < traits.headlines.count && headlines->count < VB_MAX_TRAITS; i++) {
-        const struct vb_headline *headline = &traits.headlines.list[i];
+        const struct vb_headline *headline = vb_legacy_headline(&traits.headlines.list[i]);
         bool known = false;
         for (size_t j = 0; j < headlines->count; j++)
             known |= !strcmp(headlines->list[j]->label, headline->label);
@@ -69,4 +75,31 @@ bool vb_headline_is_rising(const struct vb_headline *headline, const struct vb_r
         }
     }
     return rate > 0 && (smaller_ran || larger_was_skipped);
+}
+
+bool vb_headline_fills_device(const struct vb_headline *headline, const struct vb_record *record) {
+    return record->work >= headline->full_work || vb_record_figure(record, NULL).median >= FILLING_TIME;
+}
+
+bool vb_headline_may_be_cached(const struct vb_headline *headline, const struct vb_result *result,
+                               const struct vb_record *record) {
+    return headline->bandwidth && record->work < BEYOND_CACHES && !result->header.sampling.cold_cache;
+}
+
+// Returns the bytes that the PCIe link carries one way in a second.
+static double link_limit(const struct vb_device_info *device) {
+    // Generations 1 and 2 send 8 bits as 10, and the next three send 128 as 130.
+    static const double lane_bits[] = {0, 2.5e9 * 0.8, 5e9 * 0.8, 8e9 * 128 / 130, 16e9 * 128 / 130, 32e9 * 128 / 130};
+    const struct vb_device_sensors *sensors = &device->sensors;
+    if (strcmp(device->type, "discrete") || sensors->pcie_generation >= VB_COUNT(lane_bits))
+        return 0;
+    return lane_bits[sensors->pcie_generation] / 8 * (double)sensors->pcie_width;
+}
+
+double vb_headline_limit(const struct vb_headline *headline, const struct vb_device_info *device) {
+    if (!strcmp(headline->limit, "f32"))
+        return device->hardware.f32_limit;
+    if (!strcmp(headline->limit, "bandwidth"))
+        return device->hardware.bandwidth_limit;
+    return strcmp(headline->limit, "link") ? 0 : link_limit(device);
 }

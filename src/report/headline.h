@@ -23,3 +23,13 @@ bool vb_headline_is_rising(const struct vb_headline *headline, const struct vb_r
 
 // Returns the case that gives the figure. If none has a rate it is one that says why, or NULL if none ran.
 const struct vb_record *vb_headline_case(const struct vb_headline *headline, const struct vb_result *result);
+
+// Returns whether the case is large enough for its rate to show what the device can do.
+bool vb_headline_fills_device(const struct vb_headline *headline, const struct vb_record *record);
+
+// Returns whether a cache may have served much of the case's working set.
+bool vb_headline_may_be_cached(const struct vb_headline *headline, const struct vb_result *result,
+                               const struct vb_record *record);
+
+// Returns the most that the hardware could do, in the unit of the headline's rate, or 0 if that is unknown.
+double vb_headline_limit(const struct vb_headline *headline, const struct vb_device_info *device);

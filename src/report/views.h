@@ -16,6 +16,16 @@ void vb_view_run_results(struct vb_document *document, const struct vb_result *r
 // Writes both as a whole document, as `show` does.
 void vb_view_run(struct vb_document *document, const struct vb_result *result);
 
+// The summary fits a screen of this size, with a line to spare for the file that the run was saved to.
+enum { VB_SUMMARY_LINES = 50, VB_SUMMARY_COLUMNS = 80 };
+
+// Writes the summary of any run: the device, the main figures and their costs, and a warning for whatever is
+// off.
+void vb_view_summary(struct vb_document *document, const struct vb_result *result);
+
+// Adds what a run on a terminal ends with: a line for each question that the findings answer, and the summary.
+void vb_view_run_ending(struct vb_document *document, const struct vb_result *result);
+
 // Adds the ranking of a user's variants, if the result has one. `device` goes into the heading, and may be
 // NULL.
 void vb_view_ranking(struct vb_document *document, const struct vb_result *result, const char *device);

@@ -115,6 +115,9 @@ static const struct vb_field headline[] = {
     {VB_FIELD(vb_headline, position, WHOLE)},
     {VB_FIELD(vb_headline, bandwidth, FLAG), .optional = true},
     {VB_FIELD(vb_headline, ceiling, TEXT), .optional = true},
+    {VB_FIELD(vb_headline, limit, TEXT), .optional = true},
+    {VB_FIELD(vb_headline, low_share, NUMBER), .optional = true},
+    {VB_FIELD(vb_headline, full_work, NUMBER), .optional = true},
     {0},
 };
 

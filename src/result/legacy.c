@@ -18,24 +18,25 @@ static const struct vb_ceiling ceilings[] = {
 };
 
 static const struct vb_headline headlines[] = {
-    {"memory/read/*", "memory read", .position = 10, .bandwidth = true},
-    {"memory/copy/*", "memory copy", .position = 20, .bandwidth = true},
-    {"memory/upload/*", "upload", .position = 30, .bandwidth = true},
-    {"memory/download/*", "download", .position = 40, .bandwidth = true},
-    {"alu/fma/type=f32,*", "f32 multiply-add", .position = 50},
-    {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60},
-    {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70},
-    {"alu/dot/type=i8,*", "i8 dot product", .position = 80},
-    {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak"},
-    {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak"},
-    {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak"},
+    {"memory/read/*", "memory read", .position = 10, .bandwidth = true, .limit = "bandwidth", .low_share = 0.6, .full_work = 256e6},
+    {"memory/copy/*", "memory copy", .position = 20, .bandwidth = true, .limit = "bandwidth", .low_share = 0.55, .full_work = 256e6},
+    {"memory/upload/*", "upload", .position = 30, .bandwidth = true, .limit = "link", .full_work = 16e6},
+    {"memory/download/*", "download", .position = 40, .bandwidth = true, .limit = "link", .full_work = 16e6},
+    {"alu/fma/type=f32,*", "f32 multiply-add", .position = 50, .limit = "f32", .low_share = 0.6, .full_work = 8e9},
+    {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60, .full_work = 8e9},
+    {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70, .full_work = 8e9},
+    {"alu/dot/type=i8,*", "i8 dot product", .position = 80, .full_work = 8e9},
+    {"alu/coopmat/type=f16,*", "f16 coopmat peak", .position = 85, .full_work = 64e9},
+    {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak", .low_share = 0.25, .full_work = 16e9},
+    {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak", .low_share = 0.2, .full_work = 16e9},
+    {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak", .full_work = 16e9},
     {"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
-     .ceiling = "of the f16 cooperative-matrix peak"},
+     .ceiling = "of the f16 cooperative-matrix peak", .low_share = 0.2, .full_work = 128e9},
     {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
-     .ceiling = "of the i8 cooperative-matrix peak"},
+     .ceiling = "of the i8 cooperative-matrix peak", .full_work = 128e9},
     {"reduce/shuffle/type=f32,op=sum,*", "f32 sum by shuffles", .position = 140, .bandwidth = true,
-     .ceiling = "of memory read at that size"},
-    {"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add", .position = 150},
+     .ceiling = "of memory read at that size", .low_share = 0.5, .full_work = 256e6},
+    {"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add", .position = 150, .full_work = 16e6},
 };
 
 static const struct vb_sweep_chart charts[] = {
@@ -44,7 +45,7 @@ static const struct vb_sweep_chart charts[] = {
      .position = 10,
      .title = "Matmul rate by size",
      .caption = "Small products cannot fill a device. A whisker is the interquartile range of the rounds.",
-     .heading = "Tiled f32 matmul, n × n",
+     .heading = "Tiled f32 matmul, n x n",
      .along = "m,n,k",
      .x_label = "n (rows and columns)",
      .y_label = "Rate (FLOP/s)",
@@ -120,6 +121,13 @@ void vb_legacy_upgrade(struct vb_record *record) {
         struct vb_metric *metric = &record->metrics[i];
         metric->by_host |= metric->clock == VB_CLOCK_HOST && !strncmp(metric->note, by_host, strlen(by_host));
     }
+}
+
+const struct vb_headline *vb_legacy_headline(const struct vb_headline *headline) {
+    for (size_t i = 0; headline->full_work <= 0 && i < VB_COUNT(headlines); i++)
+        if (!strcmp(headlines[i].cases, headline->cases) && !strcmp(headlines[i].label, headline->label))
+            return &headlines[i];
+    return headline;
 }
 
 struct vb_traits vb_result_traits(const struct vb_result *result) {

@@ -24,6 +24,11 @@ struct vb_headline {
     // counts.
     bool bandwidth;
     char ceiling[64]; // what it is a share of, in words; empty if it has no ceiling
+    char limit[16];   // the hardware's limit that bounds it: "f32", "bandwidth" or "link"; may be empty
+    // A GPU that reaches less than this share of that limit or ceiling is slower than it should be. It is 0
+    // if no share is too low.
+    double low_share;
+    double full_work; // a case with this much work fills even a large GPU
 };
 
 // A chart of the report that follows one kernel along an axis, with a line for each device.

@@ -1,6 +1,7 @@
 #include "runner/session.h"
 
 #include "runner/paired/variants.h"
+#include "runner/selection/summary.h"
 #include "runner/tuning/file.h"
 
 #include <stdlib.h>
@@ -53,6 +54,22 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
     return !earlier || vb_resume_join(run, earlier, error);
 }
 
+bool vb_session_open_summary(struct vb_session *session, const struct vb_run_config *config,
+                             struct vb_error *error) {
+    struct vb_run *run = &session->run;
+    *session = (struct vb_session){.set = &session->summary_set, .run = vb_run_create(config)};
+    if (!vb_run_open(run, error))
+        return false;
+    if (!vb_summary_select(session->set, run, error))
+        return false;
+    if (!make_cases(session, config->no_tuning, error))
+        return false;
+    run->result.header.selection.summary = true;
+    if (!config->no_tuning)
+        vb_tuning_apply(config->tuning, run, &session->own.cases);
+    return true;
+}
+
 bool vb_session_measure(struct vb_session *session, struct vb_error *error) {
     struct vb_run *run = &session->run;
     struct vb_custom *custom = &session->set->custom;
@@ -72,5 +89,6 @@ void vb_session_free(struct vb_session *session) {
     vb_run_free(&session->run);
     vb_shader_job_cases_free(&session->own);
     vb_case_set_free(&session->earlier_set);
+    vb_case_set_free(&session->summary_set);
     free(session->kept);
 }

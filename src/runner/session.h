@@ -13,6 +13,7 @@ struct vb_session {
     struct vb_shader_job_cases own; // a copy of the cases, because each device has a tuning of its own
     double threshold;               // for ranking the variants of a shader
     bool has_result;                // `run.result` is worth keeping, even after a failure
+    struct vb_case_set summary_set; // the cases that a summary chose for this device
     // Only a resumed run has these.
     struct vb_case_set earlier_set;
     struct vb_record **kept; // for `run`; they point into the earlier result
@@ -23,6 +24,10 @@ struct vb_session {
 // `earlier`, which the caller frees afterwards. `set` is borrowed. Free the session even if this fails.
 bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
                      struct vb_result *earlier, struct vb_error *error);
+
+// Opens a session as vb_session_open does, with the cases of `vkbench summary` at sizes that suit the device.
+bool vb_session_open_summary(struct vb_session *session, const struct vb_run_config *config,
+                             struct vb_error *error);
 
 // Measures the cases, and closes the device. A case that is wrong or fails does not make this fail.
 bool vb_session_measure(struct vb_session *session, struct vb_error *error);

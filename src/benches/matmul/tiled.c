@@ -221,10 +221,11 @@ const struct vb_bench vb_matmul_tiled = {
     .traits.ceilings = VB_CEILINGS({"matmul/tiled/type=f64,*", "alu/fma/type=f64,*"},
                                    {"matmul/tiled/type=i8,*", "alu/dot/type=i8,*"},
                                    {"matmul/tiled/*", "alu/fma/type=f32,*"}),
+    .summary_sweeps = VB_SWEEPS({"type=f32", "m,n,k", "64,128,256,512,1024,2048,4096"}),
     .traits.headlines = VB_HEADLINES(
-        {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak"},
-        {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak"},
-        {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak"}),
+        {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak", .low_share = 0.25, .full_work = 16e9},
+        {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak", .low_share = 0.2, .full_work = 16e9},
+        {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak", .full_work = 16e9}),
     .traits.charts = VB_CHARTS(
         {.cases = "matmul/tiled/type=f32,m=*,n=*,k=*",
          .name = "matmul",
@@ -232,7 +233,7 @@ const struct vb_bench vb_matmul_tiled = {
          .title = "Matmul rate by size",
          .caption =
              "Small products cannot fill a device. A whisker is the interquartile range of the rounds.",
-         .heading = "Tiled f32 matmul, n × n",
+         .heading = "Tiled f32 matmul, n x n",
          .along = "m,n,k",
          .x_label = "n (rows and columns)",
          .y_label = "Rate (FLOP/s)",

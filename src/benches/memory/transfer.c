@@ -53,7 +53,8 @@ const struct vb_bench vb_memory_upload = {
     .summary = "A copy from host-visible memory to the device's, on the compute queue.",
     .plan = plan_upload,
     COMMON,
-    .traits.headlines = VB_HEADLINES({"memory/upload/*", "upload", .position = 30, .bandwidth = true}),
+    .summary_sweeps = VB_SWEEPS({"", "bytes", "2Mi,16Mi,64Mi"}),
+    .traits.headlines = VB_HEADLINES({"memory/upload/*", "upload", .position = 30, .bandwidth = true, .limit = "link", .full_work = 16e6}),
 };
 
 const struct vb_bench vb_memory_download = {
@@ -62,5 +63,6 @@ const struct vb_bench vb_memory_download = {
     .summary = "A copy from the device's memory to host-visible memory, on the compute queue.",
     .plan = plan_download,
     COMMON,
-    .traits.headlines = VB_HEADLINES({"memory/download/*", "download", .position = 40, .bandwidth = true}),
+    .summary_sweeps = VB_SWEEPS({"", "bytes", "2Mi,16Mi,64Mi"}),
+    .traits.headlines = VB_HEADLINES({"memory/download/*", "download", .position = 40, .bandwidth = true, .limit = "link", .full_work = 16e6}),
 };

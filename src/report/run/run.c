@@ -1,10 +1,8 @@
+#include "report/conditions.h"
 #include "report/headline.h"
 #include "report/run/parts.h"
 
 #include <inttypes.h>
-
-// A working set below this may be served largely from a cache.
-#define BEYOND_CACHES (256.0 * VB_MIB)
 
 static const char *named(const char *text) {
     return *text ? text : "unknown";
@@ -17,16 +15,32 @@ static void add_warnings(struct vb_document *document, const struct vb_device_in
     if (device->timestamps.distrusted[0])
         vb_document_field(document, VB_YELLOW, "Note", "Execution is timed by the host's clock, because %s.",
                           device->timestamps.distrusted);
+    for (size_t i = 0; i < device->failed_drivers.count; i++)
+        vb_document_field(document, VB_YELLOW, "Note", "A driver did not load: %s.", device->failed_drivers.list[i]);
     for (size_t i = 0; i < device->layers.count; i++)
         if (strstr(device->layers.list[i], "validation"))
             vb_document_field(document, VB_YELLOW, "Note", "%s is active, and slows every call.",
                               device->layers.list[i]);
 }
 
+struct vb_phrase vb_show_sampling(const struct vb_sampling *sampling) {
+    if (!sampling->rounds || !sampling->samples)
+        return vb_phrase("%s", sampling->cold_cache ? "with cold data caches" : "");
+    struct vb_phrase words = vb_phrase("%" PRIu64 " x %" PRIu64 " a case", sampling->rounds, sampling->samples);
+    if (sampling->cold_cache)
+        VB_EXTEND(words.text, ", with cold data caches");
+    if (sampling->pipeline_cache)
+        VB_EXTEND(words.text, ", with no cold compiles (--pipeline-cache)");
+    if (sampling->has_memory_type)
+        VB_EXTEND(words.text, ", in memory type %" PRIu64, sampling->memory_type);
+    if (sampling->pause_ns > 0)
+        VB_EXTEND(words.text, ", with %s between rounds", vb_show_time(sampling->pause_ns).text);
+    return words;
+}
+
 void vb_view_run_header(struct vb_document *document, const struct vb_result *result) {
     const struct vb_header *header = &result->header;
     const struct vb_device_info *device = &header->device;
-    const struct vb_sampling *sampling = &header->sampling;
     vb_document_field(document, VB_PLAIN, "vkbench", "%s (%s), %s", named(header->tool.version),
                       named(header->tool.commit), named(header->started));
     vb_document_field(document, VB_BOLD, "Device", "%s, %s, %s", named(device->name), named(device->vendor),
@@ -36,11 +50,12 @@ void vb_view_run_header(struct vb_document *document, const struct vb_result *re
         VB_EXTEND(driver.text, ", Vulkan %s, queue family %" PRIu64, named(device->vulkan),
                   device->queue_family);
     vb_document_field(document, VB_PLAIN, "Driver", "%s", driver.text);
-    if (sampling->rounds > 0 && sampling->samples > 0)
-        vb_document_field(document, VB_PLAIN, "Samples", "%" PRIu64 " x %" PRIu64 " a case%s%s",
-                          sampling->rounds, sampling->samples,
-                          sampling->cold_cache ? ", with cold data caches" : "",
-                          sampling->pipeline_cache ? ", with no cold compiles (--pipeline-cache)" : "");
+    struct vb_phrase sampling = vb_show_sampling(&header->sampling);
+    if (sampling.text[0])
+        vb_document_field(document, VB_PLAIN, "Samples", "%s", sampling.text);
+    for (size_t i = 0; i < header->labels.count; i++)
+        vb_document_field(document, VB_PLAIN, "Label", "%s=%s", header->labels.list[i].name,
+                          vb_show_label_value(&header->labels.list[i]).text);
     size_t tuned = header->tuning.cases.count;
     if (tuned)
         vb_document_field(document, VB_PLAIN, "Tuning", "%zu case%s, from %s", tuned, tuned == 1 ? "" : "s",
@@ -70,11 +85,14 @@ static void add_headline(struct vb_document *document, const struct vb_headline 
         VB_EXTEND(remarks, "; " VB_STILL_RISING);
     if (headline->bandwidth && !rate.gap)
         VB_EXTEND(remarks, "; over %s%s", vb_show_bytes((uint64_t)VB_MIN(record->work, 1e18)).text,
-                  record->work < BEYOND_CACHES ? ", which caches may serve" : "");
+                  vb_headline_may_be_cached(headline, result, record) ? ", which caches may serve" : "");
+    if (vb_ran_cold(result, record))
+        VB_EXTEND(remarks, "; with cold caches");
     VB_EXTEND(status.text, "%s", remarks);
-    struct vb_phrase brief = vb_phrase("%s%s", vb_show_caveats(figure), remarks);
+    struct vb_phrase caveats = vb_show_record_caveats(record);
+    struct vb_phrase brief = vb_phrase("%s%s", caveats.text, remarks);
     status.brief = brief.text + strspn(brief.text, "; ");
-    status.style = *vb_show_caveats(figure) || rising ? VB_YELLOW : VB_DIM;
+    status.style = caveats.text[0] || rising ? VB_YELLOW : VB_DIM;
 
     vb_table_add(document, vb_cell_text(headline->label));
     vb_table_add(document, rate);
@@ -164,6 +182,7 @@ static void add_totals(struct vb_document *document, const struct vb_result *res
     vb_document_paragraph(document, style, "%s.%s", cases.text,
                           result->complete ? "" : " The run was not completed.");
     add_noise(document, result);
+    vb_view_conditions(document, result);
 }
 
 void vb_view_run_results(struct vb_document *document, const struct vb_result *result) {
