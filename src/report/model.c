@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 #include "compare/runs.h"
+#include "findings/findings.h"
+#include "report/conditions.h"
 #include "report/figures.h"
 #include "report/headline.h"
 
@@ -158,16 +160,20 @@ static bool add_device(struct vb_report_model *model, struct vb_collection *coll
     if (!device)
         return false;
     struct device_pass pass = {.device = device};
-    bool ok = true;
+    size_t with_energy = SIZE_MAX;
+    bool ok = true, loaded;
     for (size_t i = first; ok && i < end; i++) {
         struct vb_result result;
-        bool loaded;
         ok = vb_collection_load(collection, i, &result, &loaded, error);
         if (loaded) {
+            if (vb_conditions_tally(result.records, result.record_count).with_energy)
+                with_energy = i;
             ok = add_history(&pass, &result, collection->entries[i].started, error);
             keep_run(&pass, result);
         }
     }
+    if (ok && with_energy != SIZE_MAX)
+        ok = vb_collection_load(collection, with_energy, &device->energy, &loaded, error);
     if (ok && !device->history_count) {
         model->count--;
     } else if (ok) {
@@ -175,6 +181,7 @@ static bool add_device(struct vb_report_model *model, struct vb_collection *coll
         const char *name = device->shown.header.device.name;
         vb_format(device->label, sizeof device->label / 2, "%s", *name ? name : "unnamed device");
         device->software = vb_device_is_software(&device->shown.header.device);
+        ok = vb_findings_refresh(&device->shown) || vb_fail_memory(error);
     }
     vb_result_free(&pass.previous);
     free(pass.points.list);
@@ -245,6 +252,7 @@ bool vb_report_model_build(struct vb_report_model *model, struct vb_collection *
 void vb_report_model_free(struct vb_report_model *model) {
     for (size_t i = 0; i < model->count; i++) {
         vb_result_free(&model->devices[i].shown);
+        vb_result_free(&model->devices[i].energy);
         free(model->devices[i].history);
     }
     free(model->devices);

@@ -29,7 +29,8 @@ struct vb_report_model_device {
     struct vb_result shown; // its newest run of the fittest kind
     enum vb_run_kind kind;  // of that run
     bool software;
-    size_t shown_index;                  // that run's place in the history
+    struct vb_result energy; // its newest run that measured energy, which is seldom a full one; may be empty
+    size_t shown_index;      // that run's place in the history
     struct vb_report_model_run *history; // oldest first
     size_t history_count;                // at least 1
 };
@@ -40,7 +41,7 @@ struct vb_report_model {
     size_t count;
 };
 
-// Fills an empty model, loading each run of the collection once. Free the model even if this fails.
+// Fills an empty model, with few runs in memory at a time. Free the model even if this fails.
 bool vb_report_model_build(struct vb_report_model *model, struct vb_collection *collection,
                            struct vb_error *error);
 void vb_report_model_free(struct vb_report_model *model);

@@ -102,7 +102,8 @@ static void the_report_gives_conditions_energy_and_labels(void **state) {
                     "| cold caches, 1 case throttled, 3 timestamps discarded<br><sub>core 1410 to 1980 MHz");
     assert_contains(page, "**(throttled)**<br><sub>matmul/tiled type=f32 m=64 n=64 k=64; " MATMUL_CONDITIONS);
     assert_contains(page, "| verified<br><sub>" MATMUL_CONDITIONS "</sub> |\n");
-    assert_contains(page, "| Card | 2.00 GFLOP/s | 250 W +-1.0% | 62.5 W | 8.00 MFLOP/J |\n");
+    assert_contains(
+        page, "<sub>2026-01-31T12:00:00Z</sub> | 2.00 GFLOP/s | 250 W +-1.0% | 62.5 W | 8.00 MFLOP/J |\n");
     assert_contains(page, "The run shown for Card had cold caches, 1 case throttled");
     assert_lacks(page, "777 W");
     assert_contains(report("a.json", "r.html"), "labels: =fan=off; &#60;b&#62;");
@@ -111,6 +112,17 @@ static void the_report_gives_conditions_energy_and_labels(void **state) {
     page = report("plain.json", "plain.md");
     assert_contains(page, "| warm caches<br><sub>no clocks recorded</sub> |");
     assert_lacks(page, "## Energy");
+}
+
+static void energy_is_reported_although_another_run_is_shown(void **state) {
+    (void)state;
+    sample_save("r/a.json", eventful_run());
+    json_t *later = sample_run("2026-02-01T12:00:00Z");
+    sample_set(later, "device.name", "Card");
+    sample_save("r/b.json", later);
+    const char *page = report("r", "r.md");
+    assert_contains(page, "| 2026-02-01 12:00:00 UTC");
+    assert_contains(page, "<sub>2026-01-31T12:00:00Z</sub> | 2.00 GFLOP/s | 250 W");
 }
 
 static void a_run_with_special_settings_is_not_a_full_one(void **state) {
@@ -171,6 +183,7 @@ int main(void) {
         scratch_test(csv_gives_conditions_energy_and_labels),
         scratch_test(gbench_gives_conditions_energy_and_labels),
         scratch_test(the_report_gives_conditions_energy_and_labels),
+        scratch_test(energy_is_reported_although_another_run_is_shown),
         scratch_test(a_run_with_special_settings_is_not_a_full_one),
         scratch_test(every_view_writes_its_units_in_ascii),
     };

@@ -73,11 +73,11 @@ enum vb_column_role {
 
 struct vb_column {
     const char *title;
-    bool number; // it is aligned to the right
+    bool number;      // it is aligned to the right
+    bool starts_part; // a table that is too wide for a terminal is split before this column
     enum vb_column_role role;
     size_t width;           // the least that it takes on a terminal that has room
     const char *note, *tag; // of the title, as in a cell
-    bool starts_part;       // a table that is too wide for a terminal is split before this column
 };
 
 // This selects the table's style in HTML.
