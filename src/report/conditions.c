@@ -160,6 +160,19 @@ static void add_memory_types(struct vb_document *document, const struct vb_devic
         vb_document_paragraph(document, VB_PLAIN, "The buffers were in memory %s.", types.text);
 }
 
+static void add_missing_energy(struct vb_document *document, const struct vb_result *result,
+                               const struct vb_conditions_tally *tally) {
+    struct vb_phrase example = {""};
+    for (size_t i = 0; i < result->record_count && !*example.text; i++) {
+        const struct vb_record *record = &result->records[i];
+        const char *reason = vb_values_text(&record->details.unmeasured, "energy");
+        if (reason && vb_record_measured(record))
+            example = vb_phrase(" For %s: %s.", record->id, reason);
+    }
+    vb_document_paragraph(document, VB_YELLOW, "Cases whose energy could not be measured: %zu of %zu.%s",
+                          tally->cases - tally->with_energy, tally->cases, example.text);
+}
+
 void vb_view_conditions(struct vb_document *document, const struct vb_result *result) {
     struct vb_conditions_tally tally = vb_conditions_tally(result->records, result->record_count);
     struct vb_phrase readings = vb_show_readings(&tally);
@@ -176,6 +189,5 @@ void vb_view_conditions(struct vb_document *document, const struct vb_result *re
                               ", in %s.",
                               tally.discarded, counted(tally.with_discards, "case").text);
     if (result->header.sampling.energy && tally.with_energy < tally.cases)
-        vb_document_paragraph(document, VB_YELLOW, "Cases whose energy could not be measured: %zu of %zu.",
-                              tally.cases - tally.with_energy, tally.cases);
+        add_missing_energy(document, result, &tally);
 }

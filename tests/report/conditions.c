@@ -26,6 +26,7 @@ static json_t *eventful_run(void) {
              "'energy':{'watts':250,'idle_watts':62.5,'work_per_joule':8e6,'spread':0.02}}");
     add_keys(run, "cases.0.metrics.execute", "{'invalid_samples':3}");
     add_keys(run, "cases.1", "{'memory_type':0,'conditions':{'core_mhz':1980,'celsius':-5}}");
+    add_keys(run, "cases.1", "{'unmeasured':{'energy':'the counter stood still'}}");
     // A wrong case has no figure, so it has no conditions or energy either.
     add_keys(run, "cases.4", "{'conditions':{'core_mhz':77,'throttled':'heat'},'energy':{'watts':777}}");
     return run;
@@ -64,7 +65,8 @@ static void a_run_ends_with_its_conditions(void **state) {
     assert_contains(text, "The buffers were in memory type 0 (host-visible) and type 1 (device-local).");
     assert_contains(text, "while the device was throttled: 1 of 4.");
     assert_contains(text, "timestamps were impossible: 3, in 1 case.");
-    assert_contains(text, "energy could not be measured: 3 of 4.");
+    assert_contains(
+        text, "energy could not be measured: 3 of 4. For memory/read/bytes=1000: the counter stood still.");
 }
 
 static void csv_gives_conditions_energy_and_labels(void **state) {
