@@ -48,7 +48,7 @@ struct vb_word vb_show_change(struct vb_figure time, struct vb_figure base) {
     else if (!isfinite(ratio))
         VB_COPY(word.text, "longer");
     else if (ratio >= 2)
-        VB_FORMAT(word.text, "%.*f times as long", ratio < 10, ratio);
+        VB_FORMAT(word.text, "%.*fx as long", ratio < 10, ratio);
     else if (ratio > 1)
         VB_FORMAT(word.text, "%.0f%% longer", 100 * (ratio - 1));
     else

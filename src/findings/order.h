@@ -24,7 +24,7 @@ bool vb_figure_is_at_most(struct vb_figure a, double factor, struct vb_figure b)
 // Figures that do not differ are the same only if the data rule out a difference that matters.
 enum vb_order vb_figure_order(struct vb_figure time, struct vb_figure base);
 
-// Says how `time` stands to `base`: "12% longer", "3.4 times as long", "40% shorter", "the same, within 10%"
+// Says how `time` stands to `base`: "12% longer", "3.4x as long", "40% shorter", "the same, within 10%"
 // or "too noisy to tell".
 struct vb_word vb_show_change(struct vb_figure time, struct vb_figure base);
 

@@ -119,13 +119,13 @@ static bool cite_sweep(const struct scaling_sweep *sweep, struct vb_finding_draf
     return false;
 }
 
-// Gives "512", or "512 (4 x the 128 in flight)".
+// Gives "512", or "512 (4x the 128 in flight)".
 static struct vb_word show_groups(const struct scaling_point *point, double in_flight) {
     struct vb_word word;
     if (in_flight > 0)
         VB_FORMAT(word.text,
-                  point->groups < 10 * in_flight ? "%.0f (%.2g x the %.0f in flight)"
-                                                 : "%.0f (%.0f x the %.0f in flight)",
+                  point->groups < 10 * in_flight ? "%.0f (%.2gx the %.0f in flight)"
+                                                 : "%.0f (%.0fx the %.0f in flight)",
                   point->groups, point->groups / in_flight, in_flight);
     else
         VB_FORMAT(word.text, "%.0f", point->groups);
@@ -161,7 +161,7 @@ static void describe_sweep(const struct scaling_sweep *sweep, struct vb_finding_
     vb_finding_write(finding, "%s takes %s on %s", job, vb_show_figure(first->time).text,
                      show_workgroups(first->groups).text);
     if (sweep->enough)
-        vb_finding_write(finding, " and at best %s on %.0f, %.1f times as fast. ",
+        vb_finding_write(finding, " and at best %s on %.0f, %.1fx as fast. ",
                          vb_show_figure(best->time).text, best->groups,
                          first->time.median / best->time.median);
     else
@@ -369,7 +369,7 @@ static void describe_job(struct vb_finding_draft *finding, const struct scaling_
     double gain = first->time.median / best->time.median;
     vb_finding_value(finding, gain, "x");
     if (sweep->enough)
-        vb_finding_answer(finding, "Yes, it is %.*f times as fast on %.0f.", gain < 1.1 ? 2 : 1, gain,
+        vb_finding_answer(finding, "Yes, it is %.*fx as fast on %.0f.", gain < 1.1 ? 2 : 1, gain,
                           best->groups);
     else if (sweep->settled)
         vb_finding_too_noisy(finding);

@@ -45,7 +45,7 @@ static void the_price_is_at_a_size_that_both_ran(void **state) {
     make_atomic(100, 5000);
     make_skip("atomic/race/op=atomic,n=8000", "too slow");
     assert_near(finding_value("lost_updates/price"), 400, 1e-9);
-    assert_contains(finding_text("lost_updates/price"), "5.0 times as long");
+    assert_contains(finding_text("lost_updates/price"), "5.0x as long");
 }
 
 static void the_atomic_may_be_faster_or_too_noisy(void **state) {

@@ -105,7 +105,7 @@ static void a_busy_queue_delays_the_start_alone(void **state) {
     make_split(IDLE, 50e3);
     make_gaps(10e3, 0.02);
     assert_contains(finding_text("launch_latency/busy"),
-                    "against 15.0 us on an idle queue: 100 times as long");
+                    "against 15.0 us on an idle queue: 100x as long");
     assert_contains(finding_text("launch_latency/busy"), "against 3.00 us on an idle queue: the same");
     assert_true(finding_cites("launch_latency/busy", IDLE) && finding_cites("launch_latency/busy", BUSY));
 }
@@ -116,7 +116,7 @@ static void a_busy_queue_without_calibration_has_no_value(void **state) {
     make_split(BUSY, 1e6);
     make_missing("to_start", "no clock");
     assert_no_value("launch_latency/busy", "no clock");
-    assert_contains(finding_text("launch_latency/busy"), "20 times as long");
+    assert_contains(finding_text("launch_latency/busy"), "20x as long");
 }
 
 static void the_fastest_wait_is_named(void **state) {
@@ -160,8 +160,8 @@ static void variants_are_compared_at_one_size(void **state) {
     make_batch("call=indirect,record=once,barrier=no", 100, 44e3, 0.2);
     make_batch("call=direct,record=again,barrier=no", 100, 50e3, 0.02);
     assert_near(finding_value("launch_latency/barrier"), 1200, 0);
-    assert_contains(finding_text("launch_latency/barrier"), "against 400 ns with none: 3.0 times as long");
-    assert_answer("launch_latency/barrier", "A dispatch takes 3.0 times as long.");
+    assert_contains(finding_text("launch_latency/barrier"), "against 400 ns with none: 3.0x as long");
+    assert_answer("launch_latency/barrier", "A dispatch takes 3.0x as long.");
     assert_false(finding_cites("launch_latency/barrier", "dispatch/batch/" BARRIERS ",n=1000"));
     assert_contains(finding_text("launch_latency/indirect"), "too noisy to tell");
     assert_too_noisy("launch_latency/indirect");

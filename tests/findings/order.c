@@ -29,7 +29,7 @@ static void few_rounds_show_only_a_difference(void **state) {
     assert_change(figure(100, 0, 1), figure(100, 0, 5), "too noisy to tell in so few rounds");
     assert_change(figure(100, 0, 5), figure(100, 0, 2), "too noisy to tell in so few rounds");
     assert_change(figure(100, 0, 3), figure(100, 0, 3), "the same, within 10%");
-    assert_change(figure(300, 0, 1), figure(100, 0, 1), "3.0 times as long");
+    assert_change(figure(300, 0, 1), figure(100, 0, 1), "3.0x as long");
 }
 
 int main(void) {

@@ -82,10 +82,10 @@ static void more_workgroups_stop_helping_and_then_hurt(void **state) {
     make_sweep("spread", 1000, 0.01, TIMES(800, 200, 101, 100, 150, 300));
     assert_near(finding_value(LAUNCH), 16, 0);
     assert_answer(LAUNCH, "16 workgroups are enough.");
-    assert_contains(finding_text(LAUNCH), "on 64, 8.0 times as fast");
-    assert_contains(finding_text(LAUNCH), "stop helping at 16 (2 x the 8 in flight)");
-    assert_contains(finding_text(LAUNCH), "hurt at 256 (32 x the 8 in flight), which take 50% longer");
-    assert_contains(finding_text(LAUNCH), "1024 (128 x the 8 in flight) take 3.0 times as long");
+    assert_contains(finding_text(LAUNCH), "on 64, 8.0x as fast");
+    assert_contains(finding_text(LAUNCH), "stop helping at 16 (2x the 8 in flight)");
+    assert_contains(finding_text(LAUNCH), "hurt at 256 (32x the 8 in flight), which take 50% longer");
+    assert_contains(finding_text(LAUNCH), "1024 (128x the 8 in flight) take 3.0x as long");
     assert_true(finding_cites(LAUNCH, "scaling/resident/workgroup=256,shared=0"));
 }
 
@@ -137,7 +137,7 @@ static void serialising_is_held_against_the_same_case_in_one_dispatch(void **sta
     make_sweep("spread", 1000, 0.01, TIMES(400, 100, 50));
     make_point("serial", 9000, 16, 7000, 0.01);
     assert_near(finding_value(SERIAL), 9, 0);
-    assert_contains(finding_text(SERIAL), "9.0 times as long");
+    assert_contains(finding_text(SERIAL), "9.0x as long");
     make_point("spread", 9000, 16, 6000, 0.4);
     assert_contains(finding_text(SERIAL), "too noisy to tell");
     assert_too_noisy(SERIAL);
@@ -166,7 +166,7 @@ static void a_sum_is_held_against_the_bandwidth_at_its_own_size(void **state) {
     make_case(1 << 28, "memory/read/bytes=268435456");
     make_time("execute", 90 * VB_US, 0.01);
     assert_near(finding_value(SUM), 40, 0);
-    assert_answer(SUM, "Yes, it is 40.0 times as fast on 16.");
+    assert_answer(SUM, "Yes, it is 40.0x as fast on 16.");
     assert_contains(finding_text(SUM), "256 MiB, more than most caches hold");
     assert_contains(finding_text(SUM), "2.68 TB/s, 90% of the 2.98 TB/s");
     assert_contains(finding_text(SUM), "bandwidth is the limit");
@@ -206,7 +206,7 @@ static void summed_time_rises_while_the_run_gets_shorter(void **state) {
     assert_near(finding_value(CLOCK), 3, 0);
     assert_contains(finding_text(CLOCK),
                     "16 workgroups: summed 24.0 ktick, longest 1.90 ktick, elapsed 2.00 ktick");
-    assert_contains(finding_text(CLOCK), "summed time is 3.0 times as long, and the run is 75% shorter");
+    assert_contains(finding_text(CLOCK), "summed time is 3.0x as long, and the run is 75% shorter");
     assert_contains(finding_text(CLOCK), "12.0 on average");
 }
 

@@ -120,11 +120,11 @@ static void queues_and_devices_are_held_against_a_used_queue(void **state) {
     assert_true(vb_values_set_text(&made.records->details.unmeasured, "second_queue", "one queue"));
     assert_no_value("second_queue", "second_queue: one queue");
     assert_near(finding_value("second_queue/device"), 100 * VB_MS, 0);
-    assert_contains(finding_text("second_queue/device"), "2000 times as long");
+    assert_contains(finding_text("second_queue/device"), "2000x as long");
 
     make_time("second_queue", 200 * VB_US, 0.1);
     assert_near(finding_value("second_queue"), 200 * VB_US, 0);
-    assert_contains(finding_text("second_queue"), "4.0 times as long. Keeping one queue saves 150 us");
+    assert_contains(finding_text("second_queue"), "4.0x as long. Keeping one queue saves 150 us");
 
     vb_record_remove(made.records, "second_queue");
     make_time("second_queue", 55 * VB_US, 0.1);

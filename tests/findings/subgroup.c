@@ -89,7 +89,7 @@ static void the_float_atomic_is_the_answer_where_there_is_one(void **state) {
     make(COSINE("f32", "f32", "elected", "4096"), 1, 1000, 0.01);
     make(COSINE("f32", "f32", "all", "4096"), 1, 3000, 0.01);
     assert_near(finding_value("fp64_promotion/atomic"), 200, 1e-9);
-    assert_contains(finding_text("fp64_promotion/atomic"), "3.0 times as long. With an integer atomic");
+    assert_contains(finding_text("fp64_promotion/atomic"), "3.0x as long. With an integer atomic");
 }
 
 static void latencies_are_for_one_step(void **state) {
@@ -100,7 +100,7 @@ static void latencies_are_for_one_step(void **state) {
     make("subgroup/latency/op=shuffle,steps=1000", 1000, 15000, 0.01);
     make_skip("subgroup/latency/op=broadcast,steps=1000", "no reason");
     assert_near(finding_value("subgroup_ops"), 15, 1e-9);
-    assert_contains(finding_text("subgroup_ops"), "a barrier is 4.0 times as long");
+    assert_contains(finding_text("subgroup_ops"), "a barrier is 4.0x as long");
     assert_contains(finding_text("subgroup_ops"), "op=broadcast,steps=1000 was skipped: no reason");
 }
 
