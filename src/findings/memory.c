@@ -18,7 +18,7 @@ enum { MAX_SIZES = 64 };
 struct plateau {
     uint64_t first, last;
     struct vb_figure latency;
-    bool noisy_rise; // a slower plateau follows, but within the noise
+    bool noisy_rise; // a slower plateau follows, but the noise hides whether it is a level
 };
 
 // Returns the case with the least working set above `floor`. Of several, the longest chase has least

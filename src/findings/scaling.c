@@ -62,8 +62,9 @@ static void add_point(struct scaling_sweep *sweep, const struct vb_record *recor
     sweep->points[at] = point;
 }
 
+// The counts that hurt are known to be slower than the best, so they cannot be what helps.
 static bool more_may_help(const struct scaling_sweep *sweep, size_t at) {
-    for (size_t i = at + 1; i < sweep->count; i++)
+    for (size_t i = at + 1; i < sweep->hurt; i++)
         if (!vb_figure_is_at_most(sweep->points[at].time, VB_SAME_FACTOR, sweep->points[i].time))
             return true;
     return false;
@@ -77,12 +78,12 @@ static void find_turns(struct scaling_sweep *sweep) {
     struct vb_figure best = points[sweep->best].time;
     while (sweep->enough < sweep->best && vb_figures_differ(points[sweep->enough].time, best))
         sweep->enough++;
-    sweep->settled = sweep->enough;
-    while (more_may_help(sweep, sweep->settled))
-        sweep->settled++;
     sweep->hurt = sweep->count;
     while (sweep->hurt > sweep->best + 1 && vb_figures_differ(points[sweep->hurt - 1].time, best))
         sweep->hurt--;
+    sweep->settled = sweep->enough;
+    while (more_may_help(sweep, sweep->settled))
+        sweep->settled++;
 }
 
 // Moves to the next larger job that was measured, and returns false if there is none. Start with a zeroed
@@ -369,7 +370,7 @@ static void describe_job(struct vb_finding_draft *finding, const struct scaling_
     double gain = first->time.median / best->time.median;
     vb_finding_value(finding, gain, "x");
     if (sweep->enough)
-        vb_finding_answer(finding, "Yes, it is %.*fx as fast on %.0f.", gain < 1.1 ? 2 : 1, gain,
+        vb_finding_answer(finding, "Yes, %.*fx as fast on %.0f workgroups.", gain < 1.1 ? 2 : 1, gain,
                           best->groups);
     else if (sweep->settled)
         vb_finding_too_noisy(finding);

@@ -166,7 +166,7 @@ static void a_sum_is_held_against_the_bandwidth_at_its_own_size(void **state) {
     make_case(1 << 28, "memory/read/bytes=268435456");
     make_time("execute", 90 * VB_US, 0.01);
     assert_near(finding_value(SUM), 40, 0);
-    assert_answer(SUM, "Yes, it is 40.0x as fast on 16.");
+    assert_answer(SUM, "Yes, 40.0x as fast on 16 workgroups.");
     assert_contains(finding_text(SUM), "256 MiB, more than most caches hold");
     assert_contains(finding_text(SUM), "2.68 TB/s, 90% of the 2.98 TB/s");
     assert_contains(finding_text(SUM), "bandwidth is the limit");
@@ -260,6 +260,9 @@ static void noise_leaves_a_range_of_workgroups(void **state) {
     make_sweep("spread", 1000, 0.1, TIMES(400, 115, 100, 300));
     assert_too_noisy(LAUNCH);
     assert_string_equal(finding(LAUNCH)->answer, "Too noisy to tell between 4 and 16.");
+    // The range never reaches a count that is known to hurt.
+    make_sweep("spread", 2000, 0.1, TIMES(400, 115, 100, 120, 125));
+    assert_string_equal(finding(LAUNCH)->answer, "Too noisy to tell between 4 and 64.");
 }
 
 int main(void) {
