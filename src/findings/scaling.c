@@ -162,9 +162,8 @@ static void describe_sweep(const struct scaling_sweep *sweep, struct vb_finding_
     vb_finding_write(finding, "%s takes %s on %s", job, vb_show_figure(first->time).text,
                      show_workgroups(first->groups).text);
     if (sweep->enough)
-        vb_finding_write(finding, " and at best %s on %.0f, %.1fx as fast. ",
-                         vb_show_figure(best->time).text, best->groups,
-                         first->time.median / best->time.median);
+        vb_finding_write(finding, " and at best %s on %.0f, %.1fx as fast. ", vb_show_figure(best->time).text,
+                         best->groups, first->time.median / best->time.median);
     else
         vb_finding_write(finding, "%s. ", sweep->settled ? "" : ", and is no faster on more");
     if (first + sweep->enough == last) {
