@@ -49,6 +49,6 @@ function(vkbench_tests)
 endfunction()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/tools/layer layer)
-foreach(folder api base benches cli compare custom findings gpu harness plan report result runner spirv end_to_end)
+foreach(folder api base benches cli compare custom findings gpu harness plan report result runner sensors spirv end_to_end)
   add_subdirectory(${folder})
 endforeach()

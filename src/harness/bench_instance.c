@@ -3,7 +3,7 @@
 #include "base/stats.h"
 #include "base/system.h"
 #include "harness/host.h"
-#include "harness/kernel.h"
+#include "harness/sensing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,6 +30,7 @@ struct vb_bench_instance {
     struct vb_host_job host;
     struct vb_kernel kernel;
     struct vb_warm_up warm_up;
+    struct vb_condition_log conditions;
     struct vb_record record;
     uint32_t rounds_done, invalid_samples;
     double cached_ns;
@@ -172,6 +173,7 @@ static bool measure_execute(struct vb_bench_instance *instance, struct vb_error 
         struct vb_elapsed iteration;
         if (!vb_kernel_sample(&instance->kernel, &iteration, error))
             return false;
+        vb_context_show_life(instance->context, i);
         if (i < sampling->warm_ups)
             continue;
         host[taken++] = iteration.host;
@@ -311,11 +313,18 @@ static bool warm_up_for_round(struct vb_bench_instance *instance, struct vb_erro
     return true;
 }
 
+// A profiler is to see only the timed iteration, so then the sensors get no submit of their own.
+static bool reads_under_load(const struct vb_bench_instance *instance) {
+    return !instance->on_host && instance->context->settings.sampling.sample_ns > 0;
+}
+
 static bool kernel_round(struct vb_bench_instance *instance, bool last, struct vb_error *error) {
     struct vb_kernel *kernel = &instance->kernel;
     struct vb_launch_times launch = {0};
     bool verified = last || measures_itself(&kernel->job);
     if (!warm_up_for_round(instance, error))
+        return false;
+    if (reads_under_load(instance) && !vb_sense_under_load(kernel, &instance->conditions, error))
         return false;
     // No timed work may follow the last check, so that round's launch comes first, after its own warm-up.
     for (uint32_t i = 0; last && i <= instance->context->settings.sampling.warm_ups; i++)
@@ -351,10 +360,17 @@ bool vb_bench_instance_round(struct vb_bench_instance *instance, struct vb_error
         return false;
     if (!instance->on_host && !kernel_round(instance, last, error))
         return false;
-    for (size_t i = 0; last && i < record->metric_count; i++)
+    if (!reads_under_load(instance))
+        vb_condition_log_add(&instance->conditions, &instance->context->sensors);
+    if (!last)
+        return true;
+    record->details.conditions = vb_condition_log_summary(&instance->conditions);
+    for (size_t i = 0; i < record->metric_count; i++)
         if (record->metrics[i].round_count == 1 && !record->metrics[i].note[0])
             VB_COPY(record->metrics[i].note, "taken once: noise unknown");
-    return true;
+    if (!instance->context->settings.sampling.energy)
+        return true;
+    return vb_sense_energy(instance->on_host ? NULL : &instance->kernel, record, error);
 }
 
 const struct vb_record *vb_bench_instance_record(const struct vb_bench_instance *instance) {
@@ -368,6 +384,7 @@ void vb_bench_instance_destroy(struct vb_bench_instance *instance) {
         vb_host_destroy(&instance->host);
     else
         vb_kernel_destroy(&instance->kernel);
+    vb_condition_log_free(&instance->conditions);
     vb_record_free(&instance->record);
     free(instance);
 }

@@ -1,6 +1,7 @@
 #include "harness/context.h"
 
 #include "gpu/cache.h"
+#include "gpu/placement.h"
 #include "shaders/harness/evict.h"
 
 #include <math.h>
@@ -53,6 +54,8 @@ bool vb_context_open(struct vb_context *context, const struct vb_settings *setti
     context->settings.sampling.warm_up_ns = vb_warm_up_limit(settings, &context->caps);
     if (ok && settings->sampling.rounds)
         ok = prepare_to_run(context, error);
+    // This comes last, so that the timer's and the evictor's buffers stay in device-local memory.
+    ok = ok && vb_gpu_place_buffers(&context->gpu, &settings->sampling, &context->caps, error);
     if (!ok && error->code != VB_ERR_USAGE && error->code != VB_ERR_FILE)
         vb_error_set(error, VB_ERR_NO_DEVICE, "%s cannot be used: %s", physical->properties.deviceName,
                      error->message);
@@ -63,6 +66,7 @@ void vb_context_close(struct vb_context *context) {
     json_decref(context->statistics);
     context->statistics = NULL;
     vb_text_free(&context->notes);
+    vb_sensors_close(&context->sensors);
     vb_workload_destroy(&context->evictor);
     free(context->host_copies);
     context->host_copies = NULL;
@@ -82,4 +86,9 @@ bool vb_context_describe(const struct vb_context *context, struct vb_device_info
     device->timestamps.query_pair_ns = timer->query_pair_ns;
     VB_COPY(device->timestamps.distrusted, timer->distrust);
     return ok;
+}
+
+void vb_context_show_life(const struct vb_context *context, size_t sample) {
+    if (sample % 8 == 7)
+        vb_gpu_notify(&context->gpu, VB_WORK_ENDS);
 }

@@ -5,6 +5,7 @@
 #include "harness/workload.h"
 #include "plan/case.h"
 #include "result/header.h"
+#include "sensors/sensors.h"
 
 #include <jansson.h>
 
@@ -18,6 +19,8 @@ struct vb_context {
     char *host_copies;
     uint64_t host_copies_size;
     struct vb_timer timer;
+    struct vb_sensors sensors;  // the owner opens these after the context, which closes them
+    double idle_watts;          // 0 unless --energy has measured it
     struct vb_workload evictor; // with `cold_cache`, its iteration evicts everything from the data caches
     double warmed_at;           // when the last warm-up ended, or 0
     double busy_ns;             // for how long kernels have run on the device since then
@@ -37,6 +40,9 @@ void vb_context_close(struct vb_context *context);
 
 // Fills the device of a result's header, as vb_describe_device does, and adds its queue and its timestamps.
 bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device);
+
+// A round of many short samples calls this after each, so that the worker is not taken to have hung.
+void vb_context_show_life(const struct vb_context *context, size_t sample);
 
 // These two are in statistics.c. This plans the case, and returns what vb_executables_describe does.
 json_t *vb_statistics_inspect(struct vb_context *context, const struct vb_case *bench_case, uint32_t index,

@@ -126,6 +126,7 @@ static bool take_round(struct vb_host_job *job, bool last, struct vb_readings *t
         if (primary[i] == 0)
             return false;
         taken[i] = job->readings;
+        vb_context_show_life(job->context, i);
     }
     const struct vb_readings *kept = &taken[vb_index_of_rank(primary, count, count / 2)];
     size_t place = 0;

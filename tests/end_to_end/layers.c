@@ -10,15 +10,16 @@ static const char *const layers[][2] = {
     {"findings", "base result"},
     {"compare", "base result"},
     {"report", "base result findings compare"},
+    {"sensors", "base result"},
     {"spirv", "base"},
     {"plan", "base result spirv"},
     {"custom", "base result spirv plan"},
     {"gpu", "base result spirv plan shaders"},
-    {"harness", "base result spirv plan shaders gpu"},
-    {"benches", "base result spirv plan shaders gpu harness"},
-    {"runner", "base result findings compare spirv plan custom shaders gpu harness benches"},
-    {"api",
-     "base result findings compare report spirv plan custom shaders gpu harness benches runner vkbench"},
+    {"harness", "base result sensors spirv plan shaders gpu"},
+    {"benches", "base result sensors spirv plan shaders gpu harness"},
+    {"runner", "base result findings compare sensors spirv plan custom shaders gpu harness benches"},
+    {"api", "base result findings compare report sensors spirv plan custom shaders gpu harness benches "
+            "runner vkbench"},
     {"cli", "base result findings compare report spirv plan custom benches runner api vkbench"},
 };
 

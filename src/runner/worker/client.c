@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "benches/list.h"
 #include "result/json.h"
+#include "sensors/sensors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -183,8 +184,13 @@ bool vb_client_open(struct vb_client *client, const struct vb_settings *settings
         return false;
     *caps = client->reply.caps;
     vb_text_add(notes, "%s", json_string_value(json_object_get(client->json, "notes")));
-    return vb_schema_read(vb_device_fields, device, json_object_get(client->json, "device")) ||
-           vb_fail_memory(error);
+    if (!vb_schema_read(vb_device_fields, device, json_object_get(client->json, "device")))
+        return vb_fail_memory(error);
+    client->sensors = &device->sensors;
+    client->notes = notes;
+    if (settings->sampling.rounds)
+        vb_sensors_report(client->sensors, &client->reported_sensors, notes);
+    return true;
 }
 
 bool vb_client_revive(struct vb_client *client, struct vb_error *error) {
@@ -225,13 +231,26 @@ bool vb_client_sample_round(struct vb_client *client, uint32_t slot, struct vb_e
     return call_device(client, make_request(VB_OP_SAMPLE, slot, NULL), error);
 }
 
+static bool update_sensors(struct vb_client *client) {
+    struct vb_device_sensors later = {0};
+    bool ok = vb_schema_read(vb_sensors_fields, &later, json_object_get(client->json, "sensors"));
+    ok = ok && vb_device_sensors_update(client->sensors, &later);
+    vb_sensors_report(&later, &client->reported_sensors, client->notes);
+    vb_device_sensors_free(&later);
+    return ok;
+}
+
+// The reply's JSON is {"record", "sensors"}.
 bool vb_client_release(struct vb_client *client, uint32_t slot, struct vb_record *record,
                        struct vb_error *error) {
     if (vb_client_is_up(client) && !call_worker(client, make_request(VB_OP_RELEASE, slot, NULL), error))
         return false;
     if (!record)
         return true;
-    return client->json ? vb_record_from_json(record, client->json, error) : vb_fail_memory(error);
+    json_t *json = json_object_get(client->json, "record");
+    if (!json || !update_sensors(client))
+        return vb_fail_memory(error);
+    return vb_record_from_json(record, json, error);
 }
 
 bool vb_client_take(struct vb_client *client, uint32_t slot, struct vb_elapsed *sample, struct vb_pace *pace,

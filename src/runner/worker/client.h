@@ -26,6 +26,11 @@ struct vb_client {
     char device[1024];         // the name and driver of the device that was opened
     char ending[128];          // how the last worker process ended
     bool compiler_crashed;     // the last call failed because the worker died inside a compile
+
+    // These are the caller's, from vb_client_open. Releasing a case adds to them what the sensors have shown.
+    struct vb_device_sensors *sensors;
+    struct vb_text *notes;
+    uint32_t reported_sensors; // see vb_sensors_report
 };
 
 // Fills a zeroed list, and ends the worker. Free the list even if this fails.
@@ -33,7 +38,7 @@ bool vb_client_list_devices(struct vb_client *client, struct vb_device_list *dev
 
 // Starts a worker, opens the device, and fills `caps` and a zeroed `device`. The device can only compile if
 // the settings have no rounds. `disk_cache` is a folder for the driver's disk cache, or empty to keep that
-// off. The worker's warnings are added to `notes`.
+// off. The worker's warnings are added to `notes`. Keep `device` and `notes` in place while cases run.
 bool vb_client_open(struct vb_client *client, const struct vb_settings *settings, const char *disk_cache,
                     struct vb_caps *caps, struct vb_device_info *device, struct vb_text *notes,
                     struct vb_error *error);

@@ -5,7 +5,7 @@
 #include "gpu/cache.h"
 #include "harness/bench_instance.h"
 #include "harness/host.h"
-#include "harness/kernel.h"
+#include "harness/sensing.h"
 #include "result/json.h"
 
 #include <stdlib.h>
@@ -36,12 +36,23 @@ void vb_worker_destroy(struct vb_worker *worker) {
     free(worker);
 }
 
+static bool describe_sensors(struct vb_device_info *device, const struct vb_physical *physical) {
+    struct vb_sensors sensors;
+    vb_sensing_open(&sensors, physical);
+    bool ok = vb_sensing_describe(&sensors, device);
+    vb_sensors_close(&sensors);
+    return ok;
+}
+
 static json_t *list_devices(struct vb_error *error) {
     struct vb_instance instance;
     if (!vb_instance_create(&instance, error))
         return NULL;
     struct vb_device_list devices;
     bool ok = vb_describe_devices(&devices, &instance);
+    for (size_t i = 0; ok && i < devices.count; i++)
+        if (!instance.devices[i].unusable)
+            ok = describe_sensors(&devices.list[i], &instance.devices[i]);
     vb_instance_destroy(&instance);
     json_t *json = ok ? vb_schema_write(vb_device_list_fields, &devices, NULL) : NULL;
     vb_device_list_free(&devices);
@@ -64,18 +75,23 @@ static json_t *open_context(struct vb_worker *worker, const struct vb_settings *
     context->gpu.listener = worker->channel ? send_mark : NULL;
     context->gpu.context = worker->channel;
     reply->caps = context->caps;
+    vb_sensing_open(&context->sensors, context->gpu.physical);
+    if (settings->sampling.energy && settings->sampling.rounds && !settings->sampling.cold_cache)
+        vb_sense_idle_power(context);
     struct vb_device_info device;
     bool ok = vb_context_describe(context, &device);
+    ok = ok && vb_sensing_describe(&context->sensors, &device);
     json_t *json = ok ? vb_schema_write(vb_device_fields, &device, NULL) : NULL;
     vb_device_info_free(&device);
     return json_pack("{so so}", "device", json, "notes", vb_json_text(vb_text_string(&context->notes)));
 }
 
-static json_t *release(struct vb_bench_instance **slot) {
+static json_t *release(const struct vb_context *context, struct vb_bench_instance **slot) {
     json_t *record = *slot ? vb_record_to_json(vb_bench_instance_record(*slot)) : NULL;
     vb_bench_instance_destroy(*slot);
     *slot = NULL;
-    return record;
+    return json_pack("{so* so}", "record", record, "sensors",
+                     vb_schema_write(vb_sensors_fields, &context->sensors.facts, NULL));
 }
 
 json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *request, struct vb_reply *reply) {
@@ -103,7 +119,7 @@ json_t *vb_worker_handle(struct vb_worker *worker, const struct vb_request *requ
         vb_bench_instance_round(*slot, &reply->error);
         break;
     case VB_OP_RELEASE:
-        return release(slot);
+        return release(context, slot);
     case VB_OP_SAVE:
         vb_cache_save(&context->gpu, context->settings.pipeline_cache, &reply->error);
         break;
