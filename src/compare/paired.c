@@ -23,18 +23,32 @@ static double median(const double *ns, size_t count, double *scratch) {
     return vb_median(scratch, count);
 }
 
-// Sets the figures that need no test, and leaves the ratios of B to A in `sorted`.
+// Sets the figures that need no test, from all the pairs.
 static void describe(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
-                     double *sorted) {
+                     double *scratch) {
     size_t rounds = pairs.count / per_round;
     judgement->has_spread = rounds > 1;
     for (size_t side = 0; judgement->has_spread && side < 2; side++)
-        judgement->spread = fmax(judgement->spread, spread(pairs.ns[side], rounds, per_round, sorted));
-    judgement->old_ns = median(pairs.ns[0], pairs.count, sorted);
-    judgement->new_ns = median(pairs.ns[1], pairs.count, sorted);
+        judgement->spread = fmax(judgement->spread, spread(pairs.ns[side], rounds, per_round, scratch));
+    judgement->old_ns = median(pairs.ns[0], pairs.count, scratch);
+    judgement->new_ns = median(pairs.ns[1], pairs.count, scratch);
     for (size_t i = 0; i < pairs.count; i++)
-        sorted[i] = pairs.ns[1][i] / pairs.ns[0][i];
-    judgement->ratio = vb_median(sorted, pairs.count);
+        scratch[i] = pairs.ns[1][i] / pairs.ns[0][i];
+    judgement->ratio = vb_median(scratch, pairs.count);
+}
+
+// Gives `sorted` the ratios of B to A that the test takes, which are evenly spaced. Returns their number.
+static size_t take_ratios(const struct vb_paired_samples *pairs, struct vb_paired_rule rule, double *sorted) {
+    size_t count = pairs->count;
+    if (rule.tested_per_round && rule.per_round > rule.tested_per_round)
+        count = pairs->count / rule.per_round * rule.tested_per_round;
+    for (size_t i = 0; i < count; i++) {
+        size_t pair = i * pairs->count / count;
+        sorted[i] = pairs->ns[1][pair] / pairs->ns[0][pair];
+    }
+    if (count)
+        vb_median(sorted, count); // sorts them
+    return count;
 }
 
 static void apply_sign_test(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
@@ -42,16 +56,19 @@ static void apply_sign_test(struct vb_judgement *judgement, const struct vb_pair
     vb_judgement_reset(judgement, VB_INCONCLUSIVE);
     if (pairs->count)
         describe(judgement, *pairs, rule.per_round, sorted);
-    long limit = vb_sign_limit(pairs->count, VB_ALPHA / (double)rule.cases);
-    if (!pairs->count || limit < 0) {
-        VB_FORMAT(judgement->reason, "%zu pairs are too few for a test among %zu cases", pairs->count,
-                  rule.cases);
+    size_t tested = take_ratios(pairs, rule, sorted);
+    long limit = vb_sign_limit(tested, VB_ALPHA / (double)rule.cases);
+    if (!tested || limit < 0) {
+        VB_FORMAT(judgement->reason, "%zu pairs are too few for a test among %zu cases", tested, rule.cases);
+        if (tested < pairs->count)
+            VB_EXTEND(judgement->reason, "; it takes %zu of each round, so give more --rounds",
+                      rule.tested_per_round);
         return;
     }
     // B loses all but `limit` pairs just when `low` is above 1, so the interval is the sign test. A tie
     // counts against a difference.
-    judgement->low = sorted[limit];
-    judgement->high = sorted[pairs->count - 1 - (size_t)limit];
+    judgement->low = fmin(sorted[limit], judgement->ratio);
+    judgement->high = fmax(sorted[tested - 1 - (size_t)limit], judgement->ratio);
     judgement->regression = judgement->low > 1 && judgement->ratio > 1 + rule.threshold;
     judgement->verdict = VB_SAME;
     double wide = 1 + fmax(WIDE, rule.threshold);

@@ -12,11 +12,16 @@ struct vb_paired_samples {
 };
 
 struct vb_paired_rule {
-    size_t cases;     // how many cases share VB_ALPHA
-    double threshold; // the smallest change that counts, as a fraction
-    size_t per_round; // pairs
-    size_t wanted;    // with fewer pairs than this, a pass was cut short and is inconclusive
+    size_t cases;            // how many cases share VB_ALPHA
+    double threshold;        // the smallest change that counts, as a fraction
+    size_t per_round;        // pairs
+    size_t wanted;           // with fewer pairs than this, a pass was cut short and is inconclusive
+    size_t tested_per_round; // the most pairs of a round that the sign test takes; 0 for all
 };
+
+// The pairs of a round share its processes and its memory, so any bias of those repeats in them all. A test
+// that took more of them than this would raise more false alarms than it does with the default sampling.
+enum { VB_TESTED_PER_ROUND = 5 };
 
 // Judges a first pass, or the repeat of one that was flagged. With too few pairs for the sign test, the
 // verdict is inconclusive. A repeat's figures replace the first ones, which were picked for being extreme.

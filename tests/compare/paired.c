@@ -102,6 +102,22 @@ static void every_pair_counts_however_many(void **state) {
     assert_near(pairs.ns[1][0], 50000, 0); // judging leaves the pairs as they were
 }
 
+// B loses two rounds of three, as equal sides often do. That is 40 pairs of 60, but only 10 of the 15 that
+// count.
+static void more_samples_do_not_turn_a_lucky_round_into_a_verdict(void **state) {
+    (void)state;
+    struct vb_paired_rule rule = {1, 0.03, .per_round = 20, .tested_per_round = VB_TESTED_PER_ROUND};
+    struct vb_judgement judgement = judge(construct(40, 1.1, 0.9), rule);
+    assert_int_equal(judgement.verdict, VB_SAME);
+    assert_near(judgement.ratio, 1.1, 1e-12);
+    assert_near(judgement.low, 0.9, 1e-12);
+    assert_int_equal(judge(construct(60, 1.1, 0), rule).verdict, VB_SLOWER);
+    rule.per_round = 60;
+    rule.cases = 2;
+    assert_contains(judge(construct(60, 1.1, 0), rule).reason,
+                    "it takes 5 of each round, so give more --rounds");
+}
+
 static void too_few_pairs_decide_nothing(void **state) {
     (void)state;
     // 2^-12 is just under 0.05 / 200.
@@ -152,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_wide_interval_is_pointed_out),
         cmocka_unit_test(the_figures_are_order_statistics),
         cmocka_unit_test(every_pair_counts_however_many),
+        cmocka_unit_test(more_samples_do_not_turn_a_lucky_round_into_a_verdict),
         cmocka_unit_test(too_few_pairs_decide_nothing),
         cmocka_unit_test(only_a_flag_that_comes_again_is_reported),
     };
