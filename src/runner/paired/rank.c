@@ -38,7 +38,7 @@ static void pair_with_baseline(struct ranker *ranker, size_t index) {
     const struct vb_record *a = &ranker->records[ranker->baseline], *b = &ranker->records[index];
     struct vb_judgement *judgement = &ranker->ranking->list[index];
     // A profiler is to see one iteration of each variant, so the run's own times serve.
-    if (ranker->sampler.runs[0]->settings.sampling.sample_ns <= 0) {
+    if (ranker->wanted == 1 && ranker->sampler.runs[0]->settings.sampling.sample_ns <= 0) {
         vb_judgement_reset(judgement, VB_INCONCLUSIVE);
         VB_COPY(judgement->reason, "one iteration of each is too few pairs for a test");
         judgement->old_ns = vb_record_figure(a, NULL).median;
