@@ -120,6 +120,25 @@ static void absurd_numbers_stay_numbers(void **state) {
     assert_int_equal(found, REG_NOMATCH);
 }
 
+static void a_peak_is_a_share_of_the_hardwares_limit_where_that_is_known(void **state) {
+    (void)state;
+    run_write(.name = "Old");
+    assert_lacks(run_report("r.md"), "hardware's limit");
+    json_t *result = run_make((struct run){.name = "New"});
+    json_object_set_new(json_at(result, "device"), "hardware",
+                        json_pack("{sf sf}", "f32_limit", 1.25e12, "bandwidth_limit", 400e9));
+    run_save(result);
+    result = run_make((struct run){.name = "Odd"});
+    json_object_set_new(json_at(result, "device"), "hardware",
+                        json_pack("{ss}", "f32_unknown", "its architecture is unknown"));
+    run_save(result);
+    const char *page = run_report("r.md");
+    assert_contains(page, "| f32 multiply-add | 80% +-0.0%<br><sub>of 1.25 TFLOP/s");
+    assert_contains(page, "| memory read | 25% +-0.0%<br><sub>of 400 GB/s; memory/read");
+    assert_contains(page,
+                    "| *no limit*<br><sub>its architecture is unknown</sub> | *no limit*<br><sub>the file");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(figures_come_with_noise_and_a_share),
@@ -130,6 +149,7 @@ int main(void) {
         scratch_test(every_chart_has_its_place),
         scratch_test(hostile_text_stays_text_in_markdown),
         scratch_test(absurd_numbers_stay_numbers),
+        scratch_test(a_peak_is_a_share_of_the_hardwares_limit_where_that_is_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

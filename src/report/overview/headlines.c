@@ -1,4 +1,5 @@
-// The headline figures side by side: as rates, and as shares of each device's own ceiling.
+// The headline figures side by side: as rates, and as shares of each device's own ceiling and of its
+// hardware's limit.
 #include "findings/finding.h"
 #include "report/conditions.h"
 #include "report/headline.h"
@@ -13,19 +14,25 @@ struct leaders {
     struct vb_figure first, second;
 };
 
+enum headline_measure { AS_RATE, OF_CEILING, OF_LIMIT };
+
 struct headline_table {
-    bool shares;
+    enum headline_measure measure;
     struct leaders leaders[VB_MAX_TRAITS];
     struct vb_phrase note; // of the last cell
 };
 
-// Returns the case's rate, or its share of the ceiling, as a figure. That has no rounds if there is none.
-static struct vb_figure score(const struct vb_result *result, const struct vb_record *record, bool share) {
+// Returns the case's rate, or a share, as a figure. That has no rounds if there is none.
+static struct vb_figure score(const struct vb_headline *headline, const struct vb_result *result,
+                              const struct vb_record *record, enum headline_measure measure) {
     if (!record)
         return (struct vb_figure){0};
     struct vb_figure figure = vb_record_figure(record, NULL);
     figure.median = vb_record_rate(record);
-    if (share) {
+    if (measure == OF_LIMIT) {
+        double limit = vb_headline_limit(headline, &result->header.device);
+        figure.median = limit > 0 ? figure.median / limit : 0;
+    } else if (measure == OF_CEILING) {
         const struct vb_record *ceiling = vb_ceiling_case(result, record);
         struct vb_figure bound = ceiling ? vb_record_figure(ceiling, NULL) : (struct vb_figure){0};
         figure = (struct vb_figure){.median = vb_ceiling_share(result, record),
@@ -38,13 +45,13 @@ static struct vb_figure score(const struct vb_result *result, const struct vb_re
 }
 
 static struct leaders find_leaders(const struct vb_report_model *model, const struct vb_headline *headline,
-                                   bool share) {
+                                   enum headline_measure measure) {
     struct leaders leaders = {headline};
     for (size_t i = 0; i < model->count; i++) {
         const struct vb_result *result = &model->devices[i].shown;
         if (model->devices[i].software)
             continue;
-        struct vb_figure figure = score(result, vb_headline_case(headline, result), share);
+        struct vb_figure figure = score(headline, result, vb_headline_case(headline, result), measure);
         if (figure.median > leaders.first.median) {
             leaders.second = leaders.first;
             leaders.first = figure;
@@ -55,25 +62,53 @@ static struct leaders find_leaders(const struct vb_report_model *model, const st
     return leaders;
 }
 
+static struct vb_cell no_limit_cell(const struct vb_headline *headline, const struct vb_device_info *device) {
+    const char *reason = "";
+    if (!strcmp(headline->limit, "f32"))
+        reason = device->hardware.f32_unknown;
+    else if (!strcmp(headline->limit, "bandwidth"))
+        reason = device->hardware.bandwidth_unknown;
+    return vb_cell_gap("no limit", *reason ? reason : "the file does not give this limit");
+}
+
+// Says what a share of the hardware's limit is a share of, and why it may mislead.
+static struct vb_phrase describe_limit(const struct vb_headline *headline, const struct vb_result *result,
+                                       const struct vb_record *record) {
+    double limit = vb_headline_limit(headline, &result->header.device);
+    struct vb_phrase words =
+        vb_phrase("of %s", vb_show_si(limit, vb_phrase("%s/s", record->work_unit).text).text);
+    if (!vb_headline_fills_device(headline, record))
+        VB_EXTEND(words.text, ", in a case too small to fill the device");
+    else if (!strcmp(headline->limit, "bandwidth") && vb_headline_may_be_cached(headline, result, record))
+        VB_EXTEND(words.text, ", in a case that caches may serve");
+    return words;
+}
+
 static struct vb_cell figure_cell(void *context, size_t index, const struct vb_report_model_device *device) {
     struct headline_table *table = context;
     const struct leaders *leaders = &table->leaders[index];
     const struct vb_record *record = vb_headline_case(leaders->headline, &device->shown);
     if (!record || vb_record_rate(record) <= 0)
         return vb_cell_missing(record);
-    struct vb_figure figure = score(&device->shown, record, table->shares);
+    struct vb_figure figure = score(leaders->headline, &device->shown, record, table->measure);
+    bool shares = table->measure != AS_RATE;
+    if (!figure.rounds && table->measure == OF_LIMIT)
+        return no_limit_cell(leaders->headline, &device->shown.header.device);
     if (!figure.rounds)
         return vb_cell_gap("no ceiling",
                            "the run did not measure the ceiling at a size that bounds this case");
-    struct vb_cell cell = table->shares ? vb_cell_share(figure.median) : vb_cell_rate(record);
-    table->note = vb_show_case(record);
+    struct vb_cell cell = shares ? vb_cell_share(figure.median) : vb_cell_rate(record);
+    table->note = (struct vb_phrase){""};
+    if (table->measure == OF_LIMIT)
+        table->note = describe_limit(leaders->headline, &device->shown, record);
+    vb_phrase_join(&table->note, "; ", vb_show_case(record).text);
     vb_phrase_join(&table->note, "; ", vb_show_case_conditions(&device->shown, record).text);
     cell.note = table->note.text;
     vb_cell_set_noise(&cell, figure);
-    if (!table->shares && vb_headline_is_rising(leaders->headline, &device->shown, record))
+    if (!shares && vb_headline_is_rising(leaders->headline, &device->shown, record))
         VB_EXTEND(cell.noise.text, ", still rising");
     bool ranked = !device->software && leaders->second.rounds;
-    if (table->shares)
+    if (shares)
         cell.bar = fmin(figure.median, 1);
     else if (ranked)
         cell.bar = figure.median / leaders->first.median;
@@ -84,20 +119,40 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
     return cell;
 }
 
+static bool some_device_has_limit(const struct vb_report_model *model, const struct vb_headline *headline) {
+    for (size_t i = 0; i < model->count; i++)
+        if (vb_headline_limit(headline, &model->devices[i].shown.header.device) > 0)
+            return true;
+    return false;
+}
+
+// Returns the headlines of all the devices that can be measured in this way.
+static struct vb_headlines collect_headlines(const struct vb_report_model *model,
+                                             enum headline_measure measure) {
+    struct vb_headlines all = {0}, kept = {0};
+    for (size_t i = 0; i < model->count; i++)
+        vb_headlines_add(&all, &model->devices[i].shown);
+    for (size_t i = 0; i < all.count; i++) {
+        if (measure == OF_CEILING && !all.list[i]->ceiling[0])
+            continue;
+        if (measure == OF_LIMIT && !some_device_has_limit(model, all.list[i]))
+            continue;
+        kept.list[kept.count++] = all.list[i];
+    }
+    return kept;
+}
+
 static void add_table(struct vb_document *document, const struct vb_report_model *model, const char *label,
-                      bool shares) {
-    struct headline_table table = {.shares = shares};
+                      enum headline_measure measure) {
+    struct headline_table table = {.measure = measure};
     struct vb_column titles[VB_MAX_TRAITS];
     size_t count = 0;
-    struct vb_headlines headlines = {0};
-    for (size_t i = 0; i < model->count; i++)
-        vb_headlines_add(&headlines, &model->devices[i].shown);
+    struct vb_headlines headlines = collect_headlines(model, measure);
     for (size_t i = 0; i < headlines.count; i++) {
         const struct vb_headline *headline = headlines.list[i];
-        if (shares && !headline->ceiling[0])
-            continue;
-        titles[count] = (struct vb_column){headline->label, .note = shares ? headline->ceiling : NULL};
-        table.leaders[count++] = find_leaders(model, headline, shares);
+        titles[count] =
+            (struct vb_column){headline->label, .note = measure == OF_CEILING ? headline->ceiling : NULL};
+        table.leaders[count++] = find_leaders(model, headline, measure);
     }
     if (!count)
         vb_document_paragraph(document, VB_PLAIN, "No case of these runs gives such a figure.");
@@ -118,7 +173,7 @@ void vb_overview_headlines(struct vb_document *document, const struct vb_report_
             document, VB_PLAIN,
             "Only hardware is ranked, and \"best\" needs a lead beyond the noise. Devices may "
             "reach a figure in different cases.");
-    add_table(document, model, "Headline figures", false);
+    add_table(document, model, "Headline figures", AS_RATE);
 
     vb_document_add(document,
                     (struct vb_block){VB_HEADING, "Share of each device's own ceiling", "ceilings"});
@@ -127,5 +182,14 @@ void vb_overview_headlines(struct vb_document *document, const struct vb_report_
         "How close a kernel comes to what the same device did at best in the same run. This "
         "compares fairly across vendors and sizes of device. Both are measured, so noise can "
         "put a share above 100%%.");
-    add_table(document, model, "Shares of the ceilings", true);
+    add_table(document, model, "Shares of the ceilings", OF_CEILING);
+
+    if (!collect_headlines(model, OF_LIMIT).count)
+        return;
+    vb_document_add(document, (struct vb_block){VB_HEADING, "Share of the hardware's limit", "limits"});
+    vb_document_paragraph(
+        document, VB_PLAIN,
+        "A limit is not measured. It is worked out from the device's units, buses and top clocks, and a "
+        "healthy device stays somewhat below it.");
+    add_table(document, model, "Shares of the hardware's limits", OF_LIMIT);
 }
