@@ -261,7 +261,9 @@ static void noise_leaves_a_range_of_workgroups(void **state) {
     assert_too_noisy(LAUNCH);
     assert_string_equal(finding(LAUNCH)->answer, "Too noisy to tell between 4 and 16.");
     // The range never reaches a count that is known to hurt.
-    make_sweep("spread", 2000, 0.1, TIMES(400, 115, 100, 120, 125));
+    make_sweep("spread", 2000, 0.1, TIMES(400, 115, 100));
+    make_point("spread", 2000, 64, 110, 1);
+    make_point("spread", 2000, 256, 150, 0.1);
     assert_string_equal(finding(LAUNCH)->answer, "Too noisy to tell between 4 and 64.");
 }
 
