@@ -43,7 +43,8 @@ bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_stri
 // Adds copies of the ids of a result's cases.
 void vb_cli_collect_ids(struct vb_string_list *ids, const struct vb_result *result);
 
-// Returns an empty document for `stream`. On a terminal it has that width, and is coloured unless NO_COLOR is set.
+// Returns an empty document for `stream`. On a terminal it has that width, and is coloured unless NO_COLOR is
+// set.
 struct vb_document vb_cli_document(FILE *stream);
 
 // Writes the text, empties it, and returns an exit status.

@@ -36,7 +36,8 @@ static void add_entry(struct vb_document *document, const char *name, const char
 }
 
 static int print_help(FILE *stream) {
-    struct vb_document help = {&vb_terminal_backend, .width = vb_terminal_columns(stream), .label_column = 2, .text_column = 26};
+    struct vb_document help = {&vb_terminal_backend, .width = vb_terminal_columns(stream), .label_column = 2,
+                               .text_column = 26};
     vb_document_line(&help, "vkbench: verified Vulkan compute microbenchmarks");
     vb_document_add(&help, (struct vb_block){VB_HEADING, "Usage: vkbench summary [options]"});
     vb_document_line(&help, "       vkbench --all [options]");

@@ -51,7 +51,8 @@ static int print_results(const struct run_output *output, const struct vb_result
         vb_view_summary(&document, result);
     } else if (!in_full) {
         vb_view_run_ending(&document, result);
-        vb_document_paragraph(&document, VB_DIM, "For the full tables, give --verbose, or use `vkbench show FILE`.");
+        vb_document_paragraph(&document, VB_DIM,
+                              "For the full tables, give --verbose, or use `vkbench show FILE`.");
     }
     // The path stays byte for byte, since a script may read it. It has no place in text that is to be pasted.
     if (saved[0] && document.backend->is_terminal)
@@ -187,7 +188,8 @@ static int run_on_each(struct vb_cli *cli, const char *out) {
     ready = ready && (!out || check_each(out, set, devices.count, &error));
     int worst = VKBENCH_EXIT_OK;
     if (!ready && error.code == VB_ERR_CANCELLED)
-        worst = run_on(config, set, NULL, output_to(cli, out)); // this only saves a result that can be resumed
+        worst =
+            run_on(config, set, NULL, output_to(cli, out)); // this only saves a result that can be resumed
     else if (!ready)
         worst = vb_cli_fail(&error);
     // A status above VKBENCH_EXIT_NO_DEVICE is that of a signal.

@@ -80,7 +80,7 @@ struct vb_bench {
     bool vendor_specific; // only one vendor's devices can run it
     // Why `tune` leaves it out, or NULL. The fastest configuration of some kernels avoids what they measure.
     const char *never_tuned;
-    struct vb_traits traits; // its ceilings, headline figures and charts
+    struct vb_traits traits;               // its ceilings, headline figures and charts
     const struct vb_sweep *summary_sweeps; // from VB_SWEEPS; NULL if the summary does not run it
 
     // Only a host benchmark has these: its functions (harness/host.h), and the name of its primary metric.

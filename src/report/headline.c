@@ -89,7 +89,8 @@ bool vb_headline_may_be_cached(const struct vb_headline *headline, const struct 
 // Returns the bytes that the PCIe link carries one way in a second.
 static double link_limit(const struct vb_device_info *device) {
     // Generations 1 and 2 send 8 bits as 10, and the next three send 128 as 130.
-    static const double lane_bits[] = {0, 2.5e9 * 0.8, 5e9 * 0.8, 8e9 * 128 / 130, 16e9 * 128 / 130, 32e9 * 128 / 130};
+    static const double lane_bits[] = {
+        0, 2.5e9 * 0.8, 5e9 * 0.8, 8e9 * 128 / 130, 16e9 * 128 / 130, 32e9 * 128 / 130};
     const struct vb_device_sensors *sensors = &device->sensors;
     if (strcmp(device->type, "discrete") || sensors->pcie_generation >= VB_COUNT(lane_bits))
         return 0;

@@ -23,7 +23,8 @@ enum { VB_SUMMARY_LINES = 50, VB_SUMMARY_COLUMNS = 80 };
 // off.
 void vb_view_summary(struct vb_document *document, const struct vb_result *result);
 
-// Adds what a run on a terminal ends with: a line for each question that the findings answer, and the summary.
+// Adds what a run on a terminal ends with: a line for each question that the findings answer, and the
+// summary.
 void vb_view_run_ending(struct vb_document *document, const struct vb_result *result);
 
 // Adds the ranking of a user's variants, if the result has one. `device` goes into the heading, and may be

@@ -1,5 +1,6 @@
 #include "runner/session.h"
 
+#include "result/labels.h"
 #include "runner/paired/variants.h"
 #include "runner/selection/summary.h"
 #include "runner/tuning/file.h"
@@ -27,6 +28,7 @@ static bool make_cases(struct vb_session *session, bool no_tuning, struct vb_err
     };
     bool ok = vb_string_list_add_all(&header->selection.filters, vb_string_list_view(&set->filters));
     ok &= vb_string_list_add_all(&header->selection.sets, vb_string_list_view(&set->sets));
+    ok &= vb_string_list_add_all(&header->selection.excludes, vb_string_list_view(&set->excludes));
     for (size_t i = 0; ok && i < set->selected.count; i++)
         ok = vb_cases_add(&session->own.cases, &set->selected.list[i], error);
     return ok || vb_fail_memory(error);
@@ -42,6 +44,8 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
         return false;
     *run = vb_run_create(&used);
     run->kept = session->kept;
+    if (!vb_labels_store(&run->result.header.labels, config->labels))
+        return vb_fail_memory(error);
     if (!make_cases(session, used.no_tuning, error))
         return false;
     if (!vb_run_open(run, error)) {
@@ -58,6 +62,8 @@ bool vb_session_open_summary(struct vb_session *session, const struct vb_run_con
                              struct vb_error *error) {
     struct vb_run *run = &session->run;
     *session = (struct vb_session){.set = &session->summary_set, .run = vb_run_create(config)};
+    if (!vb_labels_store(&run->result.header.labels, config->labels))
+        return vb_fail_memory(error);
     if (!vb_run_open(run, error))
         return false;
     if (!vb_summary_select(session->set, run, error))

@@ -15,7 +15,7 @@ static const char *on_terminal(const char *const *env, unsigned short columns, c
 static void a_terminal_has_colour_and_a_bar(void **state) {
     (void)state;
     const char *screen = on_terminal(WORDS("TERM=xterm", "NO_COLOR="), 50, "-");
-    assert_contains(screen, BOLD "matmul ");
+    assert_contains(screen, BOLD "llvmpipe");
     assert_contains(screen, ERASE_LINE "{\"format\"");
     assert_contains(screen, "\r[.");
     // A bar that reached the edge would wrap, and could not be drawn over.
@@ -36,6 +36,20 @@ static void a_dumb_terminal_has_neither(void **state) {
     const char *screen = on_terminal(WORDS("TERM=dumb", "NO_COLOR"), 100, "a.json");
     assert_lacks(screen, "\033");
     assert_contains(screen, "running matmul");
+}
+
+static void a_terminal_gets_one_screen_unless_verbose(void **state) {
+    (void)state;
+    struct launch launch = {WORDS("--filter", "atomic/race", "--quick", "--out", "a.json"),
+                            WORDS("TERM=xterm", "NO_COLOR=1"), .columns = 80};
+    const char *screen = program_run(launch).out;
+    assert_contains(screen, "Findings");
+    assert_contains(screen, "2 cases: 2 verified. Warnings:");
+    assert_lacks(screen, "lost_updates");
+    launch.args = WORDS("--filter", "atomic/race", "--quick", "--out", "b.json", "--verbose");
+    screen = program_run(launch).out;
+    assert_contains(screen, "lost_updates");
+    assert_lacks(screen, "Warnings:");
 }
 
 // Shows a result with these ids, one a line, each with the further keys in `keys`.
@@ -93,9 +107,13 @@ static void text_from_a_file_stays_text(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_terminal_has_colour_and_a_bar), scratch_test(no_color_leaves_the_bar),
-        scratch_test(a_dumb_terminal_has_neither),     scratch_test(every_default_case_fits),
-        scratch_test(a_default_case_takes_one_line),   scratch_test(text_from_a_file_stays_text),
+        scratch_test(a_terminal_gets_one_screen_unless_verbose),
+        scratch_test(a_terminal_has_colour_and_a_bar),
+        scratch_test(no_color_leaves_the_bar),
+        scratch_test(a_dumb_terminal_has_neither),
+        scratch_test(every_default_case_fits),
+        scratch_test(a_default_case_takes_one_line),
+        scratch_test(text_from_a_file_stays_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

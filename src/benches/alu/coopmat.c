@@ -144,5 +144,6 @@ const struct vb_bench vb_alu_coopmat = {
     .fill = fill,
     .verify = verify,
     .summary_sweeps = VB_SWEEPS({"type=f16,steps=1024", "n", "4Ki,64Ki,1Mi,16Mi"}),
-    .traits.headlines = VB_HEADLINES({"alu/coopmat/type=f16,*", "f16 coopmat peak", .position = 85, .full_work = 64e9}),
+    .traits.headlines =
+        VB_HEADLINES({"alu/coopmat/type=f16,*", "f16 coopmat peak", .position = 85, .full_work = 64e9}),
 };

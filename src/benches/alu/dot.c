@@ -35,5 +35,6 @@ const struct vb_bench vb_alu_dot = {
     .fill = fill,
     .verify = vb_chain_verify,
     .summary_sweeps = VB_SWEEPS({"type=i8,steps=1024", "n", "2Ki,32Ki,512Ki,8Mi"}),
-    .traits.headlines = VB_HEADLINES({"alu/dot/type=i8,*", "i8 dot product", .position = 80, .full_work = 8e9}),
+    .traits.headlines =
+        VB_HEADLINES({"alu/dot/type=i8,*", "i8 dot product", .position = 80, .full_work = 8e9}),
 };

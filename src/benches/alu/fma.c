@@ -94,8 +94,12 @@ const struct vb_bench vb_alu_fma = {
     .plan = plan_fma,
     .fill = fill,
     .verify = vb_chain_verify,
-    .summary_sweeps = VB_SWEEPS({"type=f32,steps=2048", "n", "4Ki,64Ki,1Mi,16Mi"}, {"type=f16,steps=2048", "n", "1Ki,32Ki,512Ki,8Mi"}, {"type=f64,steps=2048", "n", "4Ki,64Ki,1Mi,16Mi"}),
-    .traits.headlines = VB_HEADLINES({"alu/fma/type=f32,*", "f32 multiply-add", .position = 50, .limit = "f32", .low_share = 0.6, .full_work = 8e9},
-                                     {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60, .full_work = 8e9},
-                                     {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70, .full_work = 8e9}),
+    .summary_sweeps = VB_SWEEPS({"type=f32,steps=2048", "n", "4Ki,64Ki,1Mi,16Mi"},
+                                {"type=f16,steps=2048", "n", "1Ki,32Ki,512Ki,8Mi"},
+                                {"type=f64,steps=2048", "n", "4Ki,64Ki,1Mi,16Mi"}),
+    .traits.headlines =
+        VB_HEADLINES({"alu/fma/type=f32,*", "f32 multiply-add", .position = 50, .limit = "f32",
+                      .low_share = 0.6, .full_work = 8e9},
+                     {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60, .full_work = 8e9},
+                     {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70, .full_work = 8e9}),
 };

@@ -216,8 +216,8 @@ const struct vb_bench vb_atomic_global = {
         "op=add,cas,n=4096", "type=u32,u64,f32,op=cas,addresses=1024,n=256Ki", "op=cas,addresses=1Mi,n=1Mi"),
     COMMON,
     .summary_sweeps = VB_SWEEPS({"type=u32,op=add,addresses=1Mi", "n", "1Mi,16Mi"}),
-    .traits.headlines = VB_HEADLINES(
-        {"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add", .position = 150, .full_work = 16e6}),
+    .traits.headlines = VB_HEADLINES({"atomic/global/type=u32,op=add,addresses=1048576,*", "u32 atomic add",
+                                      .position = 150, .full_work = 16e6}),
     // On a GPU the smaller job is partly the cost of a dispatch.
     .traits.charts =
         VB_CHARTS({.cases = "atomic/global/type=u32,op=add,addresses=*,n=1048576",

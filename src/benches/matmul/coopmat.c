@@ -158,8 +158,9 @@ const struct vb_bench vb_matmul_coopmat = {
                                    {"matmul/coopmat*/type=e4m3,*", "alu/coopmat/type=e4m3,*"},
                                    {"matmul/coopmat*/type=e5m2,*", "alu/coopmat/type=e5m2,*"}),
     .summary_sweeps = VB_SWEEPS({"type=f16", "m,n,k", "64,256,512,1024,2048,4096"}),
-    .traits.headlines = VB_HEADLINES({"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
-                                      .ceiling = "of the f16 cooperative-matrix peak", .low_share = 0.2, .full_work = 128e9},
-                                     {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
-                                      .ceiling = "of the i8 cooperative-matrix peak", .full_work = 128e9}),
+    .traits.headlines =
+        VB_HEADLINES({"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
+                      .ceiling = "of the f16 cooperative-matrix peak", .low_share = 0.2, .full_work = 128e9},
+                     {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
+                      .ceiling = "of the i8 cooperative-matrix peak", .full_work = 128e9}),
 };

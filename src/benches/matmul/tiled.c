@@ -222,10 +222,13 @@ const struct vb_bench vb_matmul_tiled = {
                                    {"matmul/tiled/type=i8,*", "alu/dot/type=i8,*"},
                                    {"matmul/tiled/*", "alu/fma/type=f32,*"}),
     .summary_sweeps = VB_SWEEPS({"type=f32", "m,n,k", "64,128,256,512,1024,2048,4096"}),
-    .traits.headlines = VB_HEADLINES(
-        {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak", .low_share = 0.25, .full_work = 16e9},
-        {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak", .low_share = 0.2, .full_work = 16e9},
-        {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak", .full_work = 16e9}),
+    .traits.headlines =
+        VB_HEADLINES({"matmul/*/type=f32,*", "f32 matmul", .position = 90,
+                      .ceiling = "of the f32 multiply-add peak", .low_share = 0.25, .full_work = 16e9},
+                     {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100,
+                      .ceiling = "of the f32 multiply-add peak", .low_share = 0.2, .full_work = 16e9},
+                     {"matmul/*/type=f64,*", "f64 matmul", .position = 110,
+                      .ceiling = "of the f64 multiply-add peak", .full_work = 16e9}),
     .traits.charts = VB_CHARTS(
         {.cases = "matmul/tiled/type=f32,m=*,n=*,k=*",
          .name = "matmul",

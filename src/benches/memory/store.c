@@ -86,7 +86,8 @@ const struct vb_bench vb_memory_copy = {
     .fill = vb_stream_fill,
     .verify = verify_floats,
     .summary_sweeps = VB_SWEEPS({"", "bytes", "256Ki,4Mi,16Mi,128Mi,1Gi"}),
-    .traits.headlines = VB_HEADLINES({"memory/copy/*", "memory copy", .position = 20, .bandwidth = true, .limit = "bandwidth", .low_share = 0.55, .full_work = 256e6}),
+    .traits.headlines = VB_HEADLINES({"memory/copy/*", "memory copy", .position = 20, .bandwidth = true,
+                                      .limit = "bandwidth", .low_share = 0.55, .full_work = 256e6}),
 };
 
 static double triad_work(const struct vb_case *bench_case) {

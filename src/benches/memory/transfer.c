@@ -54,7 +54,8 @@ const struct vb_bench vb_memory_upload = {
     .plan = plan_upload,
     COMMON,
     .summary_sweeps = VB_SWEEPS({"", "bytes", "2Mi,16Mi,64Mi"}),
-    .traits.headlines = VB_HEADLINES({"memory/upload/*", "upload", .position = 30, .bandwidth = true, .limit = "link", .full_work = 16e6}),
+    .traits.headlines = VB_HEADLINES(
+        {"memory/upload/*", "upload", .position = 30, .bandwidth = true, .limit = "link", .full_work = 16e6}),
 };
 
 const struct vb_bench vb_memory_download = {
@@ -64,5 +65,6 @@ const struct vb_bench vb_memory_download = {
     .plan = plan_download,
     COMMON,
     .summary_sweeps = VB_SWEEPS({"", "bytes", "2Mi,16Mi,64Mi"}),
-    .traits.headlines = VB_HEADLINES({"memory/download/*", "download", .position = 40, .bandwidth = true, .limit = "link", .full_work = 16e6}),
+    .traits.headlines = VB_HEADLINES({"memory/download/*", "download", .position = 40, .bandwidth = true,
+                                      .limit = "link", .full_work = 16e6}),
 };

@@ -7,7 +7,11 @@ uint64_t vb_arrays_size(const struct vb_plan *plan) {
 }
 
 static int choose_memory(const struct vb_workload *workload, uint32_t allowed, bool *mappable) {
-    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    const struct vb_gpu *gpu = workload->gpu;
+    // A memory type that the user chose is the only candidate, whether or not it is device-local.
+    if (gpu->has_memory_type)
+        allowed &= 1U << gpu->memory_type;
+    const VkMemoryPropertyFlags local = gpu->has_memory_type ? 0 : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     // Only cached memory is mapped, because reading uncached memory is slower than copying the result out.
     int type = vb_physical_memory_type(workload->gpu->physical, allowed,
                                        local | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |

@@ -194,9 +194,9 @@ const struct vb_bench vb_reduce_shuffle = {
     // This serves every kernel of the family.
     .traits.ceilings = VB_CEILINGS({"reduce/*", "memory/read/*", .same_size = true}),
     .summary_sweeps = VB_SWEEPS({"type=f32,op=sum,finish=pass", "n", "64Ki,1Mi,4Mi,16Mi,64Mi"}),
-    .traits.headlines =
-        VB_HEADLINES({"reduce/shuffle/type=f32,op=sum,*", "f32 sum by shuffles", .position = 140,
-                      .bandwidth = true, .ceiling = "of memory read at that size", .low_share = 0.5, .full_work = 256e6}),
+    .traits.headlines = VB_HEADLINES(
+        {"reduce/shuffle/type=f32,op=sum,*", "f32 sum by shuffles", .position = 140, .bandwidth = true,
+         .ceiling = "of memory read at that size", .low_share = 0.5, .full_work = 256e6}),
     .traits.charts = VB_CHARTS({.cases = "reduce/shuffle/type=f32,op=sum,n=*,finish=pass",
                                 .name = "reduce",
                                 .position = 20,

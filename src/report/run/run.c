@@ -1,3 +1,4 @@
+#include "findings/findings.h"
 #include "report/conditions.h"
 #include "report/headline.h"
 #include "report/run/parts.h"
@@ -16,7 +17,8 @@ static void add_warnings(struct vb_document *document, const struct vb_device_in
         vb_document_field(document, VB_YELLOW, "Note", "Execution is timed by the host's clock, because %s.",
                           device->timestamps.distrusted);
     for (size_t i = 0; i < device->failed_drivers.count; i++)
-        vb_document_field(document, VB_YELLOW, "Note", "A driver did not load: %s.", device->failed_drivers.list[i]);
+        vb_document_field(document, VB_YELLOW, "Note", "A driver did not load: %s.",
+                          device->failed_drivers.list[i]);
     for (size_t i = 0; i < device->layers.count; i++)
         if (strstr(device->layers.list[i], "validation"))
             vb_document_field(document, VB_YELLOW, "Note", "%s is active, and slows every call.",
@@ -26,7 +28,8 @@ static void add_warnings(struct vb_document *document, const struct vb_device_in
 struct vb_phrase vb_show_sampling(const struct vb_sampling *sampling) {
     if (!sampling->rounds || !sampling->samples)
         return vb_phrase("%s", sampling->cold_cache ? "with cold data caches" : "");
-    struct vb_phrase words = vb_phrase("%" PRIu64 " x %" PRIu64 " a case", sampling->rounds, sampling->samples);
+    struct vb_phrase words =
+        vb_phrase("%" PRIu64 " x %" PRIu64 " a case", sampling->rounds, sampling->samples);
     if (sampling->cold_cache)
         VB_EXTEND(words.text, ", with cold data caches");
     if (sampling->pipeline_cache)
@@ -128,14 +131,26 @@ static void add_headlines(struct vb_document *document, const struct vb_result *
         document->backend->table_end(document);
 }
 
+// The answer leads, and the numbers follow it.
+static void add_finding(struct vb_document *document, const struct vb_finding *finding) {
+    const char *question = vb_finding_question(finding->id);
+    struct vb_phrase label =
+        question ? vb_phrase("%s (%s)", question, finding->id) : vb_phrase("%s", finding->id);
+    bool answered = !finding->undecided && (finding->answer[0] || finding->has_value);
+    struct vb_text text = {0};
+    vb_text_add(&text, "%s%s%s", finding->answer, finding->answer[0] ? " " : "", finding->text);
+    vb_document_item(document, (struct vb_item){label.text, vb_text_string(&text), .label_style = VB_BOLD,
+                                                .style = answered ? VB_PLAIN : VB_DIM});
+    vb_document_discard(document, &text);
+}
+
 static void add_findings(struct vb_document *document, const struct vb_header *header) {
     if (header->findings.count)
         vb_document_add(document, (struct vb_block){VB_HEADING, "Findings"});
     for (size_t i = 0; i < header->findings.count; i++) {
         const struct vb_finding *finding = &header->findings.list[i];
         if (finding->id[0] && finding->text[0])
-            vb_document_item(document, (struct vb_item){finding->id, finding->text, .label_style = VB_BOLD,
-                                                        .style = finding->has_value ? VB_PLAIN : VB_DIM});
+            add_finding(document, finding);
     }
 }
 

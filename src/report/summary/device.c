@@ -42,8 +42,14 @@ static struct vb_phrase show_hardware(const struct vb_device_info *device) {
 static struct vb_phrase show_types(const struct vb_device_info *device) {
     // Each type has the feature that it needs, if any.
     static const char *const types[][2] = {
-        {"f64", "shaderFloat64"}, {"f32"}, {"f16", "shaderFloat16"}, {"bf16", "shaderBFloat16Type"},
-        {"f8", "shaderFloat8"}, {"i64", "shaderInt64"}, {"i32"}, {"i8", "shaderInt8"},
+        {"f64", "shaderFloat64"},
+        {"f32"},
+        {"f16", "shaderFloat16"},
+        {"bf16", "shaderBFloat16Type"},
+        {"f8", "shaderFloat8"},
+        {"i64", "shaderInt64"},
+        {"i32"},
+        {"i8", "shaderInt8"},
     };
     struct vb_phrase list = {""};
     for (size_t t = 0; device->features.count && t < VB_COUNT(types); t++) {
@@ -60,7 +66,8 @@ static struct vb_phrase show_matrices(const struct vb_device_info *device) {
     struct vb_phrase list = {""};
     for (size_t i = 0; i < device->matrices.count; i++) {
         const struct vb_device_matrix *shape = &device->matrices.list[i];
-        append(&list, vb_phrase("%s %" PRIu64 "x%" PRIu64 "x%" PRIu64, shape->type, shape->m, shape->n, shape->k));
+        append(&list,
+               vb_phrase("%s %" PRIu64 "x%" PRIu64 "x%" PRIu64, shape->type, shape->m, shape->n, shape->k));
     }
     if (list.text[0] || !device->features.count)
         return list;
@@ -79,7 +86,8 @@ static struct vb_phrase show_limits(const struct vb_device_info *device) {
     if (hardware->bandwidth_limit > 0)
         append(&list, vb_phrase("memory %s", vb_show_si(hardware->bandwidth_limit, "B/s").text));
     if (sensors->pcie_width && sensors->pcie_generation)
-        append(&list, vb_phrase("PCIe %" PRIu64 ".0 x%" PRIu64, sensors->pcie_generation, sensors->pcie_width));
+        append(&list,
+               vb_phrase("PCIe %" PRIu64 ".0 x%" PRIu64, sensors->pcie_generation, sensors->pcie_width));
     if (sensors->power_limit_watts > 0)
         append(&list, vb_phrase("%.0f W", sensors->power_limit_watts));
     if (hardware->f32_limit <= 0 && hardware->f32_unknown[0])
@@ -104,7 +112,8 @@ static struct vb_phrase show_sensors(const struct vb_result *result) {
 static void add_fact(struct vb_document *document, const struct vb_summary_layout *layout, const char *label,
                      struct vb_phrase fact) {
     if (fact.text[0])
-        vb_document_field(document, VB_PLAIN, label, "%s", vb_summary_clip(fact.text, layout->field_columns).text);
+        vb_document_field(document, VB_PLAIN, label, "%s",
+                          vb_summary_clip(fact.text, layout->field_columns).text);
 }
 
 void vb_summary_add_device(struct vb_document *document, const struct vb_result *result,
@@ -112,10 +121,12 @@ void vb_summary_add_device(struct vb_document *document, const struct vb_result 
     const struct vb_header *header = &result->header;
     const struct vb_device_info *device = &header->device;
     add_fact(document, layout, "vkbench",
-             vb_phrase("%s (%s), %s", named(header->tool.version), named(header->tool.commit), named(header->started)));
+             vb_phrase("%s (%s), %s", named(header->tool.version), named(header->tool.commit),
+                       named(header->started)));
     add_fact(document, layout, "Device",
              vb_phrase("%s, %s, %s", named(device->name), named(device->vendor), named(device->type)));
-    add_fact(document, layout, "Driver", vb_phrase("%s, Vulkan %s", named(device->driver), named(device->vulkan)));
+    add_fact(document, layout, "Driver",
+             vb_phrase("%s, Vulkan %s", named(device->driver), named(device->vulkan)));
     add_fact(document, layout, "Hardware", show_hardware(device));
     add_fact(document, layout, "Types", show_types(device));
     add_fact(document, layout, "Matrices", show_matrices(device));

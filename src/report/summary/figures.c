@@ -27,7 +27,8 @@ static struct summary_rows find_rows(const struct vb_result *result, const struc
             rows.list[rows.count++] = (struct summary_row){record, headlines.list[i]};
     }
     size_t measured = vb_result_count(result, VB_VERIFIED) + vb_result_count(result, VB_UNCHECKED);
-    if (rows.count && (result->header.selection.summary || rows.count >= measured || measured > layout->cases))
+    if (rows.count &&
+        (result->header.selection.summary || rows.count >= measured || measured > layout->cases))
         return rows;
     rows.count = 0;
     for (size_t i = 0; i < result->record_count && rows.count < layout->cases; i++)
@@ -75,7 +76,8 @@ static struct vb_cell share_cell(const struct vb_result *result, const struct su
     const char *bound = strcmp(row->headline->limit, "link") ? "limit" : "link";
     bool low = share.share < share.lowest;
     struct vb_cell cell = vb_cell_text(vb_phrase("%4s of %s%s", vb_cell_share(share.share).text,
-                                                 share.of_limit ? bound : "peak", low ? ", low" : "").text);
+                                                 share.of_limit ? bound : "peak", low ? ", low" : "")
+                                           .text);
     cell.style = low ? VB_YELLOW : VB_PLAIN;
     return cell;
 }
@@ -108,12 +110,11 @@ static void add_headline_table(struct vb_document *document, const struct vb_res
     document->backend->table_end(document);
 }
 
-static void add_case_table(struct vb_document *document, const struct vb_result *result, const struct summary_rows *rows) {
+static void add_case_table(struct vb_document *document, const struct vb_result *result,
+                           const struct summary_rows *rows) {
     static const struct vb_column columns[] = {
-        {"Case", .width = LABEL_COLUMNS},
-        {"Result", .number = true, .width = 9},
-        {"Spread", .number = true, .width = 7},
-        {"Rate", .number = true, .width = 13},
+        {"Case", .width = LABEL_COLUMNS},       {"Result", .number = true, .width = 9},
+        {"Spread", .number = true, .width = 7}, {"Rate", .number = true, .width = 13},
         {"Power", .number = true, .width = 7},
     };
     bool energy = vb_conditions_tally(result->records, result->record_count).with_energy;
@@ -136,7 +137,8 @@ static void add_case_table(struct vb_document *document, const struct vb_result 
 // Keeps the first kernel of each family, or the first few kernels if there are no headlines.
 static struct summary_rows find_costs(const struct summary_rows *rows, size_t most) {
     struct summary_rows costs = {0};
-    for (const struct summary_row *row = rows->list; row < rows->list + rows->count && costs.count < most; row++) {
+    for (const struct summary_row *row = rows->list; row < rows->list + rows->count && costs.count < most;
+         row++) {
         bool repeats = row->headline && costs.count &&
                        vb_same_family(row->record->id, costs.list[costs.count - 1].record->id);
         if (!repeats && vb_record_figure(row->record, "submit").rounds)
@@ -147,17 +149,16 @@ static struct summary_rows find_costs(const struct summary_rows *rows, size_t mo
 
 static void add_cost_table(struct vb_document *document, const struct summary_rows *rows) {
     static const struct vb_column columns[] = {
-        {"Cost", .width = LABEL_COLUMNS},
-        {"Pipeline", .number = true, .width = 9},
-        {"1st run", .number = true, .width = 9},
-        {"Dispatch", .number = true, .width = 9},
+        {"Cost", .width = LABEL_COLUMNS},        {"Pipeline", .number = true, .width = 9},
+        {"1st run", .number = true, .width = 9}, {"Dispatch", .number = true, .width = 9},
         {"Execute", .number = true, .width = 9},
     };
     vb_document_add(document, (struct vb_block){VB_SPACE});
     vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Costs", columns, VB_COUNT(columns)});
     for (const struct summary_row *row = rows->list; row < rows->list + rows->count; row++) {
         const struct vb_record *record = row->record;
-        double dispatch = vb_record_figure(record, "record").median + vb_record_figure(record, "submit").median;
+        double dispatch =
+            vb_record_figure(record, "record").median + vb_record_figure(record, "submit").median;
         vb_table_add(document, label_cell(row));
         vb_table_add(document, vb_cell_metric(record, "pipeline"));
         vb_table_add(document, vb_cell_metric(record, "first_dispatch"));

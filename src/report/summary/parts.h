@@ -12,6 +12,7 @@ struct vb_summary_layout {
     size_t field_columns;   // a longer fact about the device is cut short
     size_t warning_columns; // a longer warning is cut short
     size_t warnings;        // the most that are shown
+    bool ranking;           // of a user's variants
 };
 
 // How a headline's case compares with the hardware's limit, or else with its ceiling.
@@ -22,8 +23,8 @@ struct vb_summary_share {
     double lowest; // a share below this is too low; 0 if this one cannot be judged
 };
 
-struct vb_summary_share vb_summary_share_of(const struct vb_headline *headline, const struct vb_result *result,
-                                            const struct vb_record *record);
+struct vb_summary_share vb_summary_share_of(const struct vb_headline *headline,
+                                            const struct vb_result *result, const struct vb_record *record);
 
 // Returns the text, which ends in "..." if it had to be cut to fit `columns`.
 struct vb_phrase vb_summary_clip(const char *text, size_t columns);

@@ -1,8 +1,8 @@
 #include "report/summary/parts.h"
 #include "result/ceiling.h"
 
-struct vb_summary_share vb_summary_share_of(const struct vb_headline *headline, const struct vb_result *result,
-                                            const struct vb_record *record) {
+struct vb_summary_share vb_summary_share_of(const struct vb_headline *headline,
+                                            const struct vb_result *result, const struct vb_record *record) {
     const struct vb_device_info *device = &result->header.device;
     const struct vb_record *ceiling = vb_ceiling_case(result, record);
     struct vb_summary_share share = {.bound = vb_headline_limit(headline, device)};

@@ -45,10 +45,13 @@ static void warn_of_device(struct vb_string_list *warnings, const struct vb_devi
         if (strstr(device->layers.list[i], "validation"))
             vb_string_list_add(warnings, "%s is active, and slows every call.", device->layers.list[i]);
     if (sensors->pcie_width && sensors->pcie_width < sensors->pcie_max_width)
-        vb_string_list_add(warnings, "The PCIe link is x%" PRIu64 ", and the card can do x%" PRIu64 ". That slows uploads and downloads.",
+        vb_string_list_add(warnings,
+                           "The PCIe link is x%" PRIu64 ", and the card can do x%" PRIu64
+                           ". That slows uploads and downloads.",
                            sensors->pcie_width, sensors->pcie_max_width);
     if (sensors->pcie_generation && sensors->pcie_generation < sensors->pcie_max_generation)
-        vb_string_list_add(warnings, "The link runs at PCIe %" PRIu64 ".0, and the card can do %" PRIu64 ".0.",
+        vb_string_list_add(warnings,
+                           "The link runs at PCIe %" PRIu64 ".0, and the card can do %" PRIu64 ".0.",
                            sensors->pcie_generation, sensors->pcie_max_generation);
 }
 
@@ -66,15 +69,19 @@ static void warn_of_conditions(struct vb_string_list *warnings, const struct vb_
         loops += record->details.loop_limit > 0;
     }
     if (tally.throttled)
-        vb_string_list_add(warnings, "The card was throttled in %zu of %zu cases (%s).", tally.throttled, tally.cases, reasons.list.text);
+        vb_string_list_add(warnings, "The card was throttled in %zu of %zu cases (%s).", tally.throttled,
+                           tally.cases, reasons.list.text);
     const char *distrusted = result->header.device.timestamps.distrusted;
     if (by_host)
-        vb_string_list_add(warnings, "Cases timed by the host's clock (h), which includes the submit: %zu.%s%s%s", by_host,
-                           *distrusted ? " That is because " : "", distrusted, *distrusted ? "." : "");
+        vb_string_list_add(
+            warnings, "Cases timed by the host's clock (h), which includes the submit: %zu.%s%s%s", by_host,
+            *distrusted ? " That is because " : "", distrusted, *distrusted ? "." : "");
     if (tally.discarded)
-        vb_string_list_add(warnings, "Samples discarded for impossible timestamps: %" PRIu64 ".", tally.discarded);
+        vb_string_list_add(warnings, "Samples discarded for impossible timestamps: %" PRIu64 ".",
+                           tally.discarded);
     if (unsettled)
-        vb_string_list_add(warnings, "Cases whose rate had not settled after the warm-up: %zu. Raise --warm-up.", unsettled);
+        vb_string_list_add(
+            warnings, "Cases whose rate had not settled after the warm-up: %zu. Raise --warm-up.", unsettled);
     if (loops)
         vb_string_list_add(warnings, "Cases whose loops the driver may have ended early: %zu.", loops);
 }
@@ -89,13 +96,16 @@ static void warn_of_shares(struct vb_string_list *warnings, const struct vb_resu
             continue;
         struct vb_summary_share share = vb_summary_share_of(headline, result, record);
         // No cache lies between the two ends of a transfer.
-        bool may_be_cached = vb_headline_may_be_cached(headline, result, record) && strcmp(headline->limit, "link");
+        bool may_be_cached =
+            vb_headline_may_be_cached(headline, result, record) && strcmp(headline->limit, "link");
         const char *bound = headline->ceiling[0] ? headline->ceiling : "of its ceiling";
         if (share.share < share.lowest)
             vb_string_list_add(warnings, "Low: %s is %s %s; %.0f%% or more is normal.", headline->label,
-                               vb_cell_share(share.share).text, share.of_limit ? "of the limit" : bound, 100 * share.lowest);
+                               vb_cell_share(share.share).text, share.of_limit ? "of the limit" : bound,
+                               100 * share.lowest);
         else if (share.of_limit && share.share > ABOVE_LIMIT && !may_be_cached)
-            vb_string_list_add(warnings, "%s is above the hardware's limit, so that limit is too low.", headline->label);
+            vb_string_list_add(warnings, "%s is above the hardware's limit, so that limit is too low.",
+                               headline->label);
         if (!vb_headline_fills_device(headline, record))
             add_name(&small, headline->label);
         else if (may_be_cached)
@@ -103,7 +113,8 @@ static void warn_of_shares(struct vb_string_list *warnings, const struct vb_resu
     }
     if (small.count)
         vb_string_list_add(warnings, "Too small to fill the device: %s.%s", show_names(&small).text,
-                           result->header.selection.summary ? " Raise --max-time." : " Try `vkbench summary`.");
+                           result->header.selection.summary ? " Raise --max-time."
+                                                            : " Try `vkbench summary`.");
     if (cached.count)
         vb_string_list_add(warnings, "Caches may have served %s.", show_names(&cached).text);
 }
@@ -112,7 +123,8 @@ static void warn_of_noise(struct vb_document *document, struct vb_string_list *w
                           const struct vb_result *result) {
     struct vb_run_noise noise = vb_run_noise_measure(document, result);
     if (noise.noisy)
-        vb_string_list_add(warnings, "Noisy: %zu of %zu cases spread by over %.0f%%. Is another program running?",
+        vb_string_list_add(warnings,
+                           "Noisy: %zu of %zu cases spread by over %.0f%%. Is another program running?",
                            noise.noisy, noise.cases, 100 * VB_NOISY_SPREAD);
     if (noise.drifting)
         vb_string_list_add(warnings, "Drifting (*): the time of %zu of %zu cases changed during the run.",
@@ -174,12 +186,17 @@ void vb_summary_add_warnings(struct vb_document *document, const struct vb_resul
     add_skips(document, result, layout);
     vb_document_paragraph(document, VB_PLAIN, "%zu case%s%s%s. %s", result->record_count,
                           result->record_count == 1 ? "" : "s", result->record_count ? ": " : "",
-                          vb_show_statuses(result, VB_VERIFIED).text, warnings.count ? "Warnings:" : "No warnings.");
+                          vb_show_statuses(result, VB_VERIFIED).text,
+                          warnings.count ? "Warnings:" : "No warnings.");
     size_t shown = VB_MIN(warnings.count, layout->warnings);
     for (size_t i = 0; i < shown; i++)
-        vb_document_item(document, (struct vb_item){.text = vb_summary_clip(warnings.list[i], layout->warning_columns).text,
-                                                    .style = i < faults ? VB_RED : VB_YELLOW});
+        vb_document_item(
+            document,
+            (struct vb_item){.text = vb_summary_clip(warnings.list[i], layout->warning_columns).text,
+                             .style = i < faults ? VB_RED : VB_YELLOW});
     if (shown < warnings.count)
-        vb_document_item(document, (struct vb_item){.text = vb_phrase("There is no room for %zu more.", warnings.count - shown).text});
+        vb_document_item(
+            document, (struct vb_item){
+                          .text = vb_phrase("There is no room for %zu more.", warnings.count - shown).text});
     vb_string_list_free(&warnings);
 }

@@ -78,7 +78,8 @@ static void add_bound(struct vb_string_list *ids, const struct vb_case *chosen,
         return;
     for (size_t i = 0; i < defaults->count; i++) {
         struct vb_id id = vb_case_id(&defaults->list[i]);
-        if (vb_id_selects(id.text, ceiling->bound) && vb_case_work(&defaults->list[i]) == vb_case_work(chosen))
+        if (vb_id_selects(id.text, ceiling->bound) &&
+            vb_case_work(&defaults->list[i]) == vb_case_work(chosen))
             vb_string_list_add(ids, "%s", id.text);
     }
 }
@@ -104,7 +105,8 @@ bool vb_summary_select(struct vb_case_set *set, struct vb_run *run, struct vb_er
     struct vb_cases defaults;
     bool ok = vb_select(&(struct vb_selection){0}, &defaults, error);
     for (size_t b = 0; ok && b < vb_bench_count; b++)
-        for (const struct vb_sweep *sweep = vb_benches[b]->summary_sweeps; ok && sweep && sweep->sizes; sweep++)
+        for (const struct vb_sweep *sweep = vb_benches[b]->summary_sweeps; ok && sweep && sweep->sizes;
+             sweep++)
             ok = add_sweep(&ids, run, vb_benches[b], sweep, &defaults, error);
     if (ok && ids.failed)
         ok = vb_fail_memory(error);
