@@ -1,5 +1,6 @@
 #include "gpu/instance.h"
 
+#include "gpu/drivers.h"
 #include "gpu/hardware.h"
 
 #include <stdlib.h>
@@ -128,6 +129,7 @@ bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *i
     describe_hardware(info, device);
     bool ok = describe_memory(info, &device->memory);
     ok &= describe_matrices(info, caps);
+    ok &= vb_find_failed_drivers(&info->failed_drivers);
     ok &= describe_queue_families(info, device);
     for (uint32_t i = 0; i < device->layer_count; i++)
         ok &= vb_string_list_add(&info->layers, "%s", device->layers[i].layerName);

@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 #include "base/system.h"
+#include "gpu/drivers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,12 +10,15 @@
 static bool fail_no_driver(struct vb_error *error) {
     const char *cause = error->message;
     if (error->code == VB_ERR_MEMORY)
-        return vb_fail(error, VB_ERR_NO_DEVICE, "the Vulkan devices could not be listed: %s", cause);
-    return vb_fail(error, VB_ERR_NO_DEVICE,
-                   "no Vulkan device was found (%s).\n"
-                   "Install your GPU's Vulkan driver. On Debian and Ubuntu, mesa-vulkan-drivers has AMD's, "
-                   "Intel's and a software one. If VK_DRIVER_FILES or VK_ICD_FILENAMES is set, check it.%s",
-                   cause, vb_host_describe().has_nvidia_driver ? "\n" VB_NVIDIA_ADVICE : "");
+        vb_error_set(error, VB_ERR_NO_DEVICE, "the Vulkan devices could not be listed: %s", cause);
+    else
+        vb_error_set(error, VB_ERR_NO_DEVICE,
+                     "no Vulkan device was found (%s).\n"
+                     "Install your GPU's Vulkan driver. On Debian and Ubuntu, mesa-vulkan-drivers has AMD's, "
+                     "Intel's and a software one. If VK_DRIVER_FILES or VK_ICD_FILENAMES is set, check it.%s",
+                     cause, vb_host_describe().has_nvidia_driver ? "\n" VB_NVIDIA_ADVICE : "");
+    vb_blame_failed_drivers(error);
+    return false;
 }
 
 bool vb_loader_open(struct vb_error *error) {
@@ -135,6 +139,8 @@ static const struct vb_physical *pick_named(const struct vb_instance *instance, 
             vb_error_set(error, VB_ERR_USAGE, "%s\n  %u  %s, %s, %s", error->message, i,
                          device->properties.deviceName, device->driver, device->uuid);
     }
+    if (!matches)
+        vb_blame_failed_drivers(error);
     return NULL;
 }
 

@@ -1,1 +1,7 @@
-vkbench_tests(folders match process stats text)
+vkbench_tests(cores folders match process stats text)
+
+find_path(LIBDRM_INCLUDE i915_drm.h PATH_SUFFIXES libdrm)
+if(LIBDRM_INCLUDE)
+  vkbench_tests(drm)
+  target_include_directories(test_base_drm SYSTEM PRIVATE ${LIBDRM_INCLUDE})
+endif()

@@ -1,5 +1,5 @@
 // Finding and choosing a device, and what the executable needs from the machine.
-#include "program.h"
+#include "under_layer.h"
 
 #include <sys/stat.h>
 
@@ -64,6 +64,87 @@ static void a_queue_family_must_exist(void **state) {
     assert_contains(outcome.err, "are: 0");
 }
 
+static void the_list_has_the_capabilities_as_text_and_as_json(void **state) {
+    (void)state;
+    const char *const *env = UNDER_LAYER("VKBENCH_MINIMUM_HOST=cached", "VKBENCH_MINIMUM_HEAP=512");
+    struct outcome list = program_run((struct launch){WORDS("devices"), env});
+    assert_contains(list.out, "512 MiB, of which a case may use ");
+    assert_contains(list.out, "type 1: host-visible coherent cached, in heap 1 of 2 GiB");
+    assert_contains(list.out, "f32, f64, i32, i64");
+    assert_contains(list.out, "matrices");
+    json_t *json = outcome_json(program_run((struct launch){WORDS("devices", "--format", "json"), env}));
+    assert_contains(text_at(json, "devices.0.name"), "llvmpipe");
+    assert_near(number_at(json, "devices.0.memory_bytes"), 512 * VB_MIB, 0);
+    assert_string_equal(text_at(json, "devices.0.hardware.f32_unknown"), "it is a software device");
+    assert_null(json_at(json, "devices.0.hardware.f32_limit"));
+    assert_null(json_at(json, "devices.0.failed_drivers"));
+    assert_status(run_vkbench("devices", "--format", "csv"), 2);
+}
+
+static struct outcome run_in_memory(const char *type) {
+    return program_run((struct launch){
+        WORDS("--filter", "memory/copy", "--set", "bytes=4Mi", "--once", "--memory-type", type, "--out", "-"),
+        UNDER_LAYER("VKBENCH_MINIMUM_HOST=cached", "VKBENCH_MINIMUM_HEAP=12")});
+}
+
+static void buffers_go_to_the_chosen_memory_type(void **state) {
+    (void)state;
+    // The case does not fit the small heap of type 0, so it runs only if its buffers are really elsewhere.
+    assert_string_equal(text_at(outcome_json(run_in_memory("0")), "cases.0.status"), "skipped");
+    json_t *result = outcome_json(run_in_memory("1"));
+    assert_string_equal(text_at(result, "cases.0.status"), "verified");
+    assert_near(number_at(result, "cases.0.memory_type"), 1, 0);
+    struct outcome outcome = run_in_memory("2");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "has no memory type 2");
+    assert_contains(outcome.err, "\n  1  host-visible coherent cached, in a heap of 2 GiB");
+}
+
+static void write_manifest(const char *path, const char *library) {
+    const char *text = scratch_format("{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": "
+                                      "\"%s\", \"api_version\": \"1.3.0\"}}",
+                                      library);
+    scratch_write(path, text, strlen(text));
+}
+
+static void a_driver_that_does_not_load_is_named(void **state) {
+    (void)state;
+    write_manifest("drivers/acme_icd.json", "./private/libacme.so");
+    write_manifest("drivers/acme_icd.i686.json", "libacme32.so");
+    write_manifest("drivers/unused/old_icd.json", "libold.so");
+    const char *env[3];
+    with_drivers(scratch_format("%s/drivers:%s", scratch_folder(), getenv("VK_DRIVER_FILES")), env);
+    const char *named = "driver did not load: acme_icd.json (libacme.so";
+
+    struct outcome run =
+        program_run((struct launch){WORDS("--filter", SMALL_CASE, "--once", "--out", "-"), env});
+    assert_contains(run.err, named);
+    assert_contains(run.err, "This run uses llvmpipe");
+    json_t *failed = json_at(outcome_json(run), "device.failed_drivers");
+    assert_int_equal(json_array_size(failed), 1);
+    assert_lacks(text_at(failed, "0"), "private");
+    assert_contains(program_run((struct launch){WORDS("devices"), env}).err, named);
+    assert_contains(run_on("acme", env).err, named);
+}
+
+static void each_kind_of_broken_driver_has_its_reason(void **state) {
+    (void)state;
+    write_manifest("other.json", "libm.so.6");
+    scratch_write("cut.json", "{\"ICD", 5);
+    static const char *const rows[][2] = {
+        {"other.json", "other.json (libm.so.6 is not a Vulkan driver)"},
+        {"cut.json", "cut.json (the manifest is not valid JSON)"},
+        {"absent.json", "absent.json (the manifest is missing"},
+    };
+    for (size_t i = 0; i < VB_COUNT(rows); i++) {
+        const char *env[3];
+        with_drivers(scratch_format("%s/%s", scratch_folder(), rows[i][0]), env);
+        struct outcome outcome = program_run((struct launch){WORDS("devices"), env});
+        assert_status(outcome, 3);
+        assert_contains(outcome.err, rows[i][1]);
+    }
+}
+
 static void assert_no_device(const char *const *env, const char *advice) {
     const char *const *commands[] = {WORDS("devices"), WORDS("--filter", SMALL_CASE),
                                      WORDS("--filter", SMALL_CASE, "--in-process")};
@@ -114,6 +195,10 @@ int main(void) {
         scratch_test(a_device_is_chosen_by_what_is_listed),
         scratch_test(an_ambiguous_name_lists_the_matches),
         scratch_test(a_queue_family_must_exist),
+        scratch_test(the_list_has_the_capabilities_as_text_and_as_json),
+        scratch_test(buffers_go_to_the_chosen_memory_type),
+        scratch_test(a_driver_that_does_not_load_is_named),
+        scratch_test(each_kind_of_broken_driver_has_its_reason),
         scratch_test(no_driver_says_what_to_install),
         scratch_test(no_loader_says_what_to_install),
         scratch_test(a_copy_of_the_executable_stands_alone),

@@ -1,4 +1,4 @@
-vkbench_tests(drivers)
+vkbench_tests(drivers hardware)
 
 # Vulkan calls that fail, and devices that offer no more than the specification's minimum limits.
 vkbench_tests(failures ON lavapipe lavapipe26 radv-navi31)

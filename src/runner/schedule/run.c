@@ -50,6 +50,9 @@ bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     run->settings.sampling.warm_up_ns = vb_warm_up_limit(&run->settings, &run->caps);
     header->sampling.warm_up_ns = run->settings.sampling.warm_up_ns;
     header->sampling.has_warm_up = run->settings.sampling.warm_up_ns > 0;
+    for (size_t i = 0; !run->settings.device[0] && i < header->device.failed_drivers.count; i++)
+        vb_text_add(&run->notes, "a Vulkan driver did not load: %s. This run uses %s\n",
+                    header->device.failed_drivers.list[i], header->device.name);
     if (run->caps.type == VB_SOFTWARE && !run->settings.device[0] && vb_host_describe().has_nvidia_driver)
         vb_text_add(&run->notes, "%s\n", VB_NVIDIA_ADVICE);
     if (run->settings.user_loops && run->caps.max_loop_iterations && run->settings.sampling.rounds)
