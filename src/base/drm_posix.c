@@ -39,7 +39,8 @@ static enum vb_drm_driver find_driver(int node) {
 
 static void describe_amdgpu(int node, struct vb_drm_chip *chip) {
     enum { INFO = DRIVER_BASE + 5, DEVICE_INFO = 0x16 };
-    // This is the start of drm_amdgpu_info_device. The kernel fills only as much as it is asked for.
+    // This is drm_amdgpu_info_device. The kernel fills only as much as it is asked for, but Mesa's stand-in
+    // for it writes the whole structure, so there is room for the members that follow.
     struct {
         uint32_t device_id, chip_revision, external_revision, pci_revision, family;
         uint32_t unused_1[3];
@@ -47,6 +48,7 @@ static void describe_amdgpu(int node, struct vb_drm_chip *chip) {
         uint32_t active_units;
         uint32_t unused_2[31];
         uint32_t vram_type, bus_bits;
+        uint32_t unused_3[512];
     } device = {0};
     struct {
         uint64_t answer;

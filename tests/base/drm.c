@@ -36,7 +36,8 @@ static void answer_amdgpu(const struct drm_amdgpu_info *info) {
         .vram_bit_width = 256,
     };
     assert_int_equal(info->query, AMDGPU_INFO_DEV_INFO);
-    memcpy((void *)info->return_pointer, &device, VB_MIN(info->return_size, sizeof device));
+    assert_true(info->return_size >= sizeof device);
+    memcpy((void *)info->return_pointer, &device, sizeof device);
 }
 
 static void answer_xe(struct xe_query *query) {

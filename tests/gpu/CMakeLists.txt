@@ -1,5 +1,8 @@
 vkbench_tests(drivers hardware)
 
+# The limits, from a driver's and a kernel's answers to what is printed.
+vkbench_tests(limits ON radv-navi31)
+
 # Vulkan calls that fail, and devices that offer no more than the specification's minimum limits.
 vkbench_tests(failures ON lavapipe lavapipe26 radv-navi31)
 vkbench_tests(minimum_limits WITH test_benches_support ON lavapipe)
