@@ -18,26 +18,26 @@ enum nvml_form { GET, GET_ONE_OF, GET_WIDE };
 static const struct nvml_query {
     const char *function;
     enum nvml_form form;
+    int which;       // the clock or the thermometer, for GET_ONE_OF
     double per_unit; // how many of NVML's units make one of ours: it counts milliwatts and millijoules
-    int which;
     const char *older_function;
 } queries[VB_SENSOR_COUNT] = {
-    [VB_SENSOR_CORE_MHZ] = {"nvmlDeviceGetClockInfo", GET_ONE_OF, 1, GRAPHICS_CLOCK},
-    [VB_SENSOR_MEMORY_MHZ] = {"nvmlDeviceGetClockInfo", GET_ONE_OF, 1, MEMORY_CLOCK},
-    [VB_SENSOR_CELSIUS] = {"nvmlDeviceGetTemperature", GET_ONE_OF, 1, DIE_TEMPERATURE},
-    [VB_SENSOR_THROTTLED] = {"nvmlDeviceGetCurrentClocksEventReasons", GET_WIDE, 1,
+    [VB_SENSOR_CORE_MHZ] = {"nvmlDeviceGetClockInfo", GET_ONE_OF, GRAPHICS_CLOCK, 1},
+    [VB_SENSOR_MEMORY_MHZ] = {"nvmlDeviceGetClockInfo", GET_ONE_OF, MEMORY_CLOCK, 1},
+    [VB_SENSOR_CELSIUS] = {"nvmlDeviceGetTemperature", GET_ONE_OF, DIE_TEMPERATURE, 1},
+    [VB_SENSOR_THROTTLED] = {"nvmlDeviceGetCurrentClocksEventReasons", GET_WIDE, .per_unit = 1,
                              .older_function = "nvmlDeviceGetCurrentClocksThrottleReasons"},
-    [VB_SENSOR_WATTS] = {"nvmlDeviceGetPowerUsage", GET, 1000},
-    [VB_SENSOR_JOULES] = {"nvmlDeviceGetTotalEnergyConsumption", GET_WIDE, 1000},
-    [VB_SENSOR_TOP_CORE_MHZ] = {"nvmlDeviceGetMaxClockInfo", GET_ONE_OF, 1, GRAPHICS_CLOCK},
-    [VB_SENSOR_TOP_MEMORY_MHZ] = {"nvmlDeviceGetMaxClockInfo", GET_ONE_OF, 1, MEMORY_CLOCK},
-    [VB_SENSOR_LIMIT_WATTS] = {"nvmlDeviceGetEnforcedPowerLimit", GET, 1000},
-    [VB_SENSOR_CORES] = {"nvmlDeviceGetNumGpuCores", GET, 1},
-    [VB_SENSOR_BUS_BITS] = {"nvmlDeviceGetMemoryBusWidth", GET, 1},
-    [VB_SENSOR_PCIE_WIDTH] = {"nvmlDeviceGetCurrPcieLinkWidth", GET, 1},
-    [VB_SENSOR_PCIE_GENERATION] = {"nvmlDeviceGetCurrPcieLinkGeneration", GET, 1},
-    [VB_SENSOR_PCIE_MAX_WIDTH] = {"nvmlDeviceGetMaxPcieLinkWidth", GET, 1},
-    [VB_SENSOR_PCIE_MAX_GENERATION] = {"nvmlDeviceGetMaxPcieLinkGeneration", GET, 1},
+    [VB_SENSOR_WATTS] = {"nvmlDeviceGetPowerUsage", GET, .per_unit = 1000},
+    [VB_SENSOR_JOULES] = {"nvmlDeviceGetTotalEnergyConsumption", GET_WIDE, .per_unit = 1000},
+    [VB_SENSOR_TOP_CORE_MHZ] = {"nvmlDeviceGetMaxClockInfo", GET_ONE_OF, GRAPHICS_CLOCK, 1},
+    [VB_SENSOR_TOP_MEMORY_MHZ] = {"nvmlDeviceGetMaxClockInfo", GET_ONE_OF, MEMORY_CLOCK, 1},
+    [VB_SENSOR_LIMIT_WATTS] = {"nvmlDeviceGetEnforcedPowerLimit", GET, .per_unit = 1000},
+    [VB_SENSOR_CORES] = {"nvmlDeviceGetNumGpuCores", GET, .per_unit = 1},
+    [VB_SENSOR_BUS_BITS] = {"nvmlDeviceGetMemoryBusWidth", GET, .per_unit = 1},
+    [VB_SENSOR_PCIE_WIDTH] = {"nvmlDeviceGetCurrPcieLinkWidth", GET, .per_unit = 1},
+    [VB_SENSOR_PCIE_GENERATION] = {"nvmlDeviceGetCurrPcieLinkGeneration", GET, .per_unit = 1},
+    [VB_SENSOR_PCIE_MAX_WIDTH] = {"nvmlDeviceGetMaxPcieLinkWidth", GET, .per_unit = 1},
+    [VB_SENSOR_PCIE_MAX_GENERATION] = {"nvmlDeviceGetMaxPcieLinkGeneration", GET, .per_unit = 1},
 };
 
 static bool check(const struct vb_nvml *nvml, int status, const char *what, struct vb_error *error) {
