@@ -178,6 +178,9 @@ void vb_view_conditions(struct vb_document *document, const struct vb_result *re
     struct vb_phrase readings = vb_show_readings(&tally);
     if (*readings.text)
         vb_document_paragraph(document, VB_PLAIN, "The cases ran at: %s.", readings.text);
+    if (result->header.device.sensors.stand_in)
+        vb_document_paragraph(document, VB_YELLOW,
+                              "The sensors were made up for a test, so their figures mean nothing.");
     add_memory_types(document, &result->header.device, &tally);
     if (tally.throttled)
         vb_document_paragraph(document, VB_YELLOW,

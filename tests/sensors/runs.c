@@ -17,6 +17,8 @@ static void a_case_records_its_conditions(void **state) {
     struct outcome run = program_run((struct launch){QUICK(SMALL_CASE), WITH_NVML("NVML_REASONS=0x20")});
     json_t *result = outcome_json(run);
     assert_int_equal(count_of(run.err, "the sensors are made up"), 1);
+    scratch_write("run.json", run.out, strlen(run.out));
+    assert_contains(run_vkbench("show", "run.json").out, "The sensors were made up");
     assert_true(json_is_true(json_at(result, "device.sensors.stand_in")));
     assert_near(number_at(result, "device.sensors.pcie_width"), 4, 0);
     assert_near(number_at(result, "device.sensors.pcie_max_width"), 16, 0);

@@ -12,7 +12,8 @@
 enum { NOT_SUPPORTED = 3, NOT_FOUND = 6, MEMORY_CLOCK = 2, MILLIWATTS = 250000 };
 
 static long setting(const char *name) {
-    return getenv(name) ? strtol(getenv(name), NULL, 0) : 0;
+    const char *value = getenv(name);
+    return value ? strtol(value, NULL, 0) : 0;
 }
 
 int nvmlInit_v2(void) {
@@ -26,7 +27,8 @@ const char *nvmlErrorString(int status) {
 static int find(const char *key, void **device) {
     static int card;
     *device = &card;
-    return getenv("NVML_KEY") && strcmp(key, getenv("NVML_KEY")) ? NOT_FOUND : 0;
+    const char *known = getenv("NVML_KEY");
+    return known && strcmp(key, known) ? NOT_FOUND : 0;
 }
 
 int nvmlDeviceGetHandleByUUID(const char *uuid, void **device) {
@@ -38,7 +40,7 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **device) {
 }
 
 #define GETTER(name, type, answer)                                                                           \
-    int nvmlDeviceGet##name(void *device, type *value) {                                                     \
+    int nvmlDeviceGet##name(void *device, type value[1]) {                                                   \
         *value = (answer);                                                                                   \
         return !device;                                                                                      \
     }
