@@ -59,6 +59,7 @@ static void the_link_and_throttling_are_warned_of(void **state) {
     assert_contains(screen, "The PCIe link is x4, and the card can do x16.");
     assert_contains(screen, "throttled in 1 of 1 cases (temperature)");
     assert_contains(screen, "core 900 MHz");
+    assert_contains(summarise("", "\"sensors\":{\"stand_in\":true}", ""), "made up for a test");
 }
 
 static void cold_caches_serve_nothing(void **state) {
@@ -87,6 +88,15 @@ static void any_run_fits_one_screen(void **state) {
     assert_status(run_vkbench("show", quick, "--summary", "--format", "csv"), 2);
 }
 
+static void only_a_kernel_has_costs(void **state) {
+    (void)state;
+    const char *start = "{\"id\":\"a/b\",\"status\":\"verified\",\"metrics\":{\"submit\":{\"rounds\":[[5]]},";
+    const char *kernel = scratch_format("%s\"execute\":{\"rounds\":[[9]]}}}", start);
+    const char *host = scratch_format("%s\"total\":{\"rounds\":[[9]]}},\"primary\":\"total\"}", start);
+    assert_contains(summarise("", LIMITS, kernel), "Dispatch");
+    assert_lacks(summarise("", LIMITS, host), "Dispatch");
+}
+
 static void sweeps_are_rising_default_cases(void **state) {
     (void)state;
     const char *defaults = run_vkbench("--list").out;
@@ -110,18 +120,20 @@ static void sweeps_are_rising_default_cases(void **state) {
 
 static void a_summary_saves_only_when_asked(void **state) {
     (void)state;
-    struct outcome run = run_vkbench("summary", "--max-time", "0.001", "--format", "markdown");
+    struct outcome run =
+        run_vkbench("summary", "--rounds", "1", "--max-time", "0.001", "--format", "markdown");
     assert_status(run, 0);
     assert_contains(run.out, "| memory read | ");
     assert_contains(run.out, "- This is a software device");
     assert_int_equal(vb_path_kind("results"), vb_path_kind("no such path"));
-    run = run_vkbench("summary", "--max-time", "0.001", "--out", "-");
+    run = run_vkbench("summary", "--rounds", "1", "--max-time", "0.001", "--out", "-");
     assert_one_screen(strstr(run.err, "vkbench  "));
     assert_true(json_is_true(json_object_get(json_at(outcome_json(run), "selection"), "summary")));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        scratch_test(only_a_kernel_has_costs),
         scratch_test(a_low_share_is_told_from_a_normal_one),
         scratch_test(the_link_and_throttling_are_warned_of),
         scratch_test(cold_caches_serve_nothing),

@@ -141,7 +141,9 @@ static struct summary_rows find_costs(const struct summary_rows *rows, size_t mo
          row++) {
         bool repeats = row->headline && costs.count &&
                        vb_same_family(row->record->id, costs.list[costs.count - 1].record->id);
-        if (!repeats && vb_record_figure(row->record, "submit").rounds)
+        // A host benchmark has other metrics, even if one of them has the same name.
+        bool is_kernel = !strcmp(row->record->primary, "execute");
+        if (!repeats && is_kernel && vb_record_figure(row->record, "submit").rounds)
             costs.list[costs.count++] = *row;
     }
     return costs;

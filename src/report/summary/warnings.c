@@ -44,6 +44,8 @@ static void warn_of_device(struct vb_string_list *warnings, const struct vb_devi
     for (size_t i = 0; i < device->layers.count; i++)
         if (strstr(device->layers.list[i], "validation"))
             vb_string_list_add(warnings, "%s is active, and slows every call.", device->layers.list[i]);
+    if (sensors->stand_in)
+        vb_string_list_add(warnings, "The sensors were made up for a test, so their figures mean nothing.");
     if (sensors->pcie_width && sensors->pcie_width < sensors->pcie_max_width)
         vb_string_list_add(warnings,
                            "The PCIe link is x%" PRIu64 ", and the card can do x%" PRIu64
