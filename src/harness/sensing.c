@@ -106,7 +106,11 @@ bool vb_sense_energy(struct vb_kernel *kernel, struct vb_record *record, struct 
         return leave_out(record, reason, error);
     struct vb_meter meter;
     struct vb_power power;
-    if (!hold(kernel, record->work, &meter, error))
+    // The work per joule rests on the held iterations, so their output is checked as that of timed ones is.
+    bool ok = vb_kernel_poison(kernel, error);
+    ok = ok && hold(kernel, record->work, &meter, error);
+    ok = ok && vb_kernel_verify(kernel, error);
+    if (!ok)
         return false;
     if (!vb_meter_finish(&meter, &power))
         return leave_out(record, vb_sensors_why_no_energy(&context->sensors), error);

@@ -1,4 +1,5 @@
-// The hardware's limits, against the makers' data sheets. Each card has its data sheet's boost clock.
+// The hardware's limits, against the peaks that are commonly quoted for these cards at their boost clocks.
+// The figures are from memory, and have not been checked against the makers' documents.
 #include "testing.h"
 
 #include "gpu/hardware.h"
@@ -22,7 +23,7 @@ static struct vb_device_hardware on_chip(const char *type, struct vb_drm_chip ch
     return info.hardware;
 }
 
-// Data sheets round their figures. A figure of 0 means that there must be a reason in place of a limit.
+// Quoted figures are rounded. A figure of 0 means that there must be a reason in place of a limit.
 static void assert_limits(struct vb_device_hardware hardware, double tflops, double gigabytes) {
     assert_near(hardware.f32_limit / 1e12, tflops, tflops * 0.005);
     assert_near(hardware.bandwidth_limit / 1e9, gigabytes, gigabytes * 0.005);
@@ -46,7 +47,7 @@ static struct vb_drm_chip amdgpu(uint32_t family, uint32_t revision, uint32_t un
 
 enum { GDDR5 = 5, HBM = 6, GDDR6 = 9, DDR5 = 10 };
 
-static void nvidias_cards_match_their_data_sheets(void **state) {
+static void nvidias_cards_match_their_quoted_peaks(void **state) {
     (void)state;
     assert_limits(on_nvidia(68, nvml(4352, 1545, 352, 7000)), 13.45, 616);     // RTX 2080 Ti
     assert_limits(on_nvidia(28, nvml(3584, 1777, 192, 7501)), 12.74, 360);     // RTX 3060
@@ -56,7 +57,7 @@ static void nvidias_cards_match_their_data_sheets(void **state) {
     assert_limits(on_nvidia(132, nvml(16896, 1980, 5120, 2619)), 66.9, 3352);  // H100 SXM
 }
 
-static void amds_cards_match_their_data_sheets(void **state) {
+static void amds_cards_match_their_quoted_peaks(void **state) {
     (void)state;
     const struct {
         struct vb_drm_chip chip;
@@ -79,7 +80,7 @@ static void amds_cards_match_their_data_sheets(void **state) {
     }
 }
 
-static void intels_cards_match_their_data_sheets(void **state) {
+static void intels_cards_match_their_quoted_peaks(void **state) {
     (void)state;
     assert_limits(on_chip("discrete", (struct vb_drm_chip){VB_DRM_I915, 512}, 2400), 19.66, 0);   // Arc A770
     assert_limits(on_chip("discrete", (struct vb_drm_chip){VB_DRM_XE, 160, 16}, 2850), 14.59, 0); // Arc B580
@@ -99,9 +100,9 @@ static void what_is_unknown_or_absurd_gets_no_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nvidias_cards_match_their_data_sheets),
-        cmocka_unit_test(amds_cards_match_their_data_sheets),
-        cmocka_unit_test(intels_cards_match_their_data_sheets),
+        cmocka_unit_test(nvidias_cards_match_their_quoted_peaks),
+        cmocka_unit_test(amds_cards_match_their_quoted_peaks),
+        cmocka_unit_test(intels_cards_match_their_quoted_peaks),
         cmocka_unit_test(what_is_unknown_or_absurd_gets_no_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

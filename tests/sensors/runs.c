@@ -1,6 +1,7 @@
 // The sensors, through the executable.
 #include "program.h"
 #include "tree.h"
+#include "under_layer.h"
 
 #define WITH_NVML(...) WORDS((VB_STAND_IN_NVML "=" STAND_IN_NVML), __VA_ARGS__)
 #define QUICK(...) WORDS("--quick", "--out", "-", "--filter", __VA_ARGS__)
@@ -58,6 +59,24 @@ static void energy_comes_from_power_readings_in_sysfs(void **state) {
     assert_true(work >= 2 * 64 * 64 * 64);
 }
 
+// This kernel goes on from where its last iteration ended, so damage to its output lasts.
+static void an_output_that_goes_wrong_while_it_is_held_gets_no_figure(void **state) {
+    (void)state;
+    const char *tally = scratch_format("VKBENCH_DAMAGE_TALLY=%s/tally", scratch_folder());
+    const char *id = "memory/latency/bytes=8192,*";
+    size_t submits;
+    scratch_write("tally", "", 0);
+    assert_status(program_run((struct launch){QUICK(id, "--once"), UNDER_LAYER(tally)}), 0);
+    scratch_read("tally", &submits);
+    const char *damage = scratch_format("VKBENCH_DAMAGE_AFTER=%zu", submits + 2);
+    struct outcome run = program_run((struct launch){
+        QUICK(id, "--once", "--energy"), UNDER_LAYER(damage, (VB_STAND_IN_NVML "=" STAND_IN_NVML))});
+    assert_status(run, 1);
+    json_t *result = scratch_json(run.out);
+    assert_string_equal(text_at(result, "cases.0.status"), "wrong");
+    assert_null(json_at(result, "cases.0.energy"));
+}
+
 static void energy_that_cannot_be_measured_has_a_reason(void **state) {
     (void)state;
     struct outcome run = program_run((struct launch){QUICK(SMALL_CASE, "--energy")});
@@ -75,6 +94,7 @@ int main(void) {
         scratch_test(a_case_records_its_conditions),
         scratch_test(a_sensor_that_fails_later_is_reported_once),
         scratch_test(energy_comes_from_power_readings_in_sysfs),
+        scratch_test(an_output_that_goes_wrong_while_it_is_held_gets_no_figure),
         scratch_test(energy_that_cannot_be_measured_has_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
