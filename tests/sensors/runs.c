@@ -59,7 +59,7 @@ static void energy_comes_from_power_readings_in_sysfs(void **state) {
     assert_true(work >= 2 * 64 * 64 * 64);
 }
 
-// This kernel goes on from where its last iteration ended, so damage to its output lasts.
+// This output is so small that the damage reaches its guard zone, which no later iteration writes.
 static void an_output_that_goes_wrong_while_it_is_held_gets_no_figure(void **state) {
     (void)state;
     const char *tally = scratch_format("VKBENCH_DAMAGE_TALLY=%s/tally", scratch_folder());
@@ -68,9 +68,10 @@ static void an_output_that_goes_wrong_while_it_is_held_gets_no_figure(void **sta
     scratch_write("tally", "", 0);
     assert_status(program_run((struct launch){QUICK(id, "--once"), UNDER_LAYER(tally)}), 0);
     scratch_read("tally", &submits);
+    scratch_write("tally", "", 0);
     const char *damage = scratch_format("VKBENCH_DAMAGE_AFTER=%zu", submits + 2);
     struct outcome run = program_run((struct launch){
-        QUICK(id, "--once", "--energy"), UNDER_LAYER(damage, (VB_STAND_IN_NVML "=" STAND_IN_NVML))});
+        QUICK(id, "--once", "--energy"), UNDER_LAYER(tally, damage, (VB_STAND_IN_NVML "=" STAND_IN_NVML))});
     assert_status(run, 1);
     json_t *result = scratch_json(run.out);
     assert_string_equal(text_at(result, "cases.0.status"), "wrong");
