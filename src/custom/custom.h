@@ -13,8 +13,9 @@ enum { VB_MAX_VARIANTS = 32 };
 struct vb_custom_words {
     struct vb_strings files; // GLSL, SPIR-V or manifests
     struct vb_strings defines, includes, specs, pushes, buffers, expects, dumps;
+    struct vb_strings params, conditions, compile_options;
     const char *groups, *invocations, *entry, *subgroup_size, *flops, *bytes, *tolerance, *name;
-    bool no_restore;
+    bool no_restore, optimise;
     bool compile_only; // nothing will run, so a binding that is not given gets the least that it needs
 };
 

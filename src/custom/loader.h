@@ -110,6 +110,10 @@ bool vb_option_applies(const struct vb_shader_option *option, enum vb_shader_opt
 // Resolves a path that an option gave against the option's folder.
 const char *vb_option_path(const struct vb_shader_option *option, const char *path);
 
+// Reads a number of this type from one of an option's values, as vb_scalar_parse does.
+bool vb_option_number(const struct vb_shader_option *option, enum vb_scalar type, const char *text,
+                      void *value);
+
 // Sets a usage error whose message starts with where the option was given.
 void vb_option_error(const struct vb_shader_option *option, const char *format, ...) VB_PRINTF(2, 3);
 #define vb_option_fail(...) (vb_option_error(__VA_ARGS__), false)

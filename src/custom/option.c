@@ -40,6 +40,11 @@ const char *vb_option_path(const struct vb_shader_option *option, const char *pa
     return vb_path_is_absolute(path) ? path : vb_keep_format(option->loader, "%s%s", option->folder, path);
 }
 
+bool vb_option_number(const struct vb_shader_option *option, enum vb_scalar type, const char *text,
+                      void *value) {
+    return !vb_loader_failed(option->loader) && vb_scalar_parse(type, text, value);
+}
+
 void vb_option_error(const struct vb_shader_option *option, const char *format, ...) {
     char cause[sizeof option->loader->error->message];
     va_list args;

@@ -207,6 +207,10 @@ const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, ceiling, OBJECT), .inner = ceiling, .optional = true},
     {VB_FIELD(vb_details, conditions, OBJECT), .inner = vb_conditions_fields, .optional = true},
     {VB_FIELD(vb_details, energy, OBJECT), .inner = vb_energy_fields, .optional = true},
+    {VB_FIELD(vb_details, params, VALUES), .optional = true},
+    {VB_FIELD(vb_details, values, VALUES), .optional = true},
+    {VB_FIELD(vb_details, output_hashes, VALUES), .optional = true},
+    {VB_FIELD(vb_details, warnings, LIST), .inner = &vb_string_element, .optional = true},
     {0},
 };
 // clang-format on

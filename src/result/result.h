@@ -66,6 +66,11 @@ struct vb_details {
     struct vb_ceiling_details ceiling;
     struct vb_conditions conditions;
     struct vb_energy energy;
+    // Only a user's shader has these.
+    struct vb_values params;        // the point of the parameters, which says what the problem is
+    struct vb_values values;        // every other named value: defines, constants, members and the dispatch
+    struct vb_values output_hashes; // by the name of each buffer or image that it may write
+    struct vb_string_list warnings; // about its output, such as that it holds NaN
 };
 
 // One case of one run. It owns its metrics and details, and zero is empty.
