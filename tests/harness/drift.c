@@ -77,7 +77,7 @@ static void a_late_drop_is_flagged_everywhere(void **state) {
                    run = run_slowed("VKBENCH_SLOW_BY=1.125", "VKBENCH_SLOW_FROM=61", NULL);
     assert_null(json_at(outcome_json(steady), "cases.0.metrics.execute.drifting"));
     assert_lacks(steady.err, "Drifting");
-    assert_contains(shown_as(steady, "csv"), ",device,false\n");
+    assert_contains(shown_as(steady, "csv"), ",device,false,");
     scratch_write("steady.json", steady.out, strlen(steady.out));
 
     json_t *execute = json_at(outcome_json(run), "cases.0.metrics.execute");
@@ -88,7 +88,7 @@ static void a_late_drop_is_flagged_everywhere(void **state) {
     assert_contains(run.err, "Drifting cases, whose time changed during the run: 1 of 1.");
     assert_fits(run.err);
     assert_contains(shown_as(run, "markdown"), "verified, drifting");
-    assert_contains(shown_as(run, "csv"), ",device,true\n");
+    assert_contains(shown_as(run, "csv"), ",device,true,");
     assert_contains(shown_as(run, "gbench"), "\"label\": \"drifting\"");
     const char *page = report_of(run);
     assert_contains(page, "% drifting</span>");

@@ -42,7 +42,7 @@ static void markdown_has_figures_findings_and_reasons(void **state) {
     (void)state;
     const char *page = show("markdown");
     assert_contains(page, "- **Device**: Card \u00e9\U0001f600, Maker, discrete\n");
-    assert_contains(page, "- **first_call**: It took a while.\n");
+    assert_contains(page, "- **Why is the first call slow? (first_call)**: It took a while.\n");
     assert_contains(page, "| f32 matmul | 2.00 GFLOP/s | 50% | " SAMPLE_MATMUL " |");
     assert_contains(page,
                     "\n| " SAMPLE_MATMUL " | 5.00 ms | - | - | - | 2.00 ms h | 50% | 2.00 GFLOP/s | 25% | "
