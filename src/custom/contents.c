@@ -1,83 +1,13 @@
 // Parses the contents of a buffer or an image, such as "f32[1Mi]:random".
 #include "base/match.h"
 #include "custom/builder.h"
+#include "custom/images.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 // This is more than any device holds, and far from overflowing.
 #define MAX_RESOURCE_SIZE (1024 * VB_GIB)
-enum { MAX_IMAGE_SIDE = 1 << 20 };
-
-static const char *const formats[] = {
-    [SpvImageFormatRgba32f] = "rgba32f",
-    [SpvImageFormatRgba16f] = "rgba16f",
-    [SpvImageFormatR32f] = "r32f",
-    [SpvImageFormatRgba8] = "rgba8",
-    [SpvImageFormatRgba8Snorm] = "rgba8_snorm",
-    [SpvImageFormatRg32f] = "rg32f",
-    [SpvImageFormatRg16f] = "rg16f",
-    [SpvImageFormatR11fG11fB10f] = "r11f_g11f_b10f",
-    [SpvImageFormatR16f] = "r16f",
-    [SpvImageFormatRgba16] = "rgba16",
-    [SpvImageFormatRgb10A2] = "rgb10_a2",
-    [SpvImageFormatRg16] = "rg16",
-    [SpvImageFormatRg8] = "rg8",
-    [SpvImageFormatR16] = "r16",
-    [SpvImageFormatR8] = "r8",
-    [SpvImageFormatRgba16Snorm] = "rgba16_snorm",
-    [SpvImageFormatRg16Snorm] = "rg16_snorm",
-    [SpvImageFormatRg8Snorm] = "rg8_snorm",
-    [SpvImageFormatR16Snorm] = "r16_snorm",
-    [SpvImageFormatR8Snorm] = "r8_snorm",
-    [SpvImageFormatRgba32i] = "rgba32i",
-    [SpvImageFormatRgba16i] = "rgba16i",
-    [SpvImageFormatRgba8i] = "rgba8i",
-    [SpvImageFormatR32i] = "r32i",
-    [SpvImageFormatRg32i] = "rg32i",
-    [SpvImageFormatRg16i] = "rg16i",
-    [SpvImageFormatRg8i] = "rg8i",
-    [SpvImageFormatR16i] = "r16i",
-    [SpvImageFormatR8i] = "r8i",
-    [SpvImageFormatRgba32ui] = "rgba32ui",
-    [SpvImageFormatRgba16ui] = "rgba16ui",
-    [SpvImageFormatRgba8ui] = "rgba8ui",
-    [SpvImageFormatR32ui] = "r32ui",
-    [SpvImageFormatRgb10a2ui] = "rgb10_a2ui",
-    [SpvImageFormatRg32ui] = "rg32ui",
-    [SpvImageFormatRg16ui] = "rg16ui",
-    [SpvImageFormatRg8ui] = "rg8ui",
-    [SpvImageFormatR16ui] = "r16ui",
-    [SpvImageFormatR8ui] = "r8ui",
-    [SpvImageFormatR64ui] = "r64ui",
-    [SpvImageFormatR64i] = "r64i",
-};
-
-const char *vb_format_name(uint32_t format) {
-    return format < VB_COUNT(formats) ? formats[format] : NULL;
-}
-
-bool vb_format_parse(const char *name, struct vb_resource *image) {
-    size_t i = 1;
-    while (i < VB_COUNT(formats) && strcmp(name, formats[i]))
-        i++;
-    if (i == VB_COUNT(formats))
-        return false;
-    // A name is the channels, their width, and a suffix: "f", "i", "ui", "_snorm", or none for unorm.
-    size_t channels = strspn(name, "rgba");
-    int digits = (int)strspn(name + channels, "0123456789");
-    const char *suffix = name + channels + digits;
-    char type[8], letter = 'u';
-    if (*suffix == 'f')
-        letter = 'f';
-    else if (*suffix == 'i' || *suffix == '_')
-        letter = 'i';
-    VB_FORMAT(type, "%c%.*s", letter, digits, name + channels);
-    image->type = vb_scalar_named(type, strlen(type));
-    image->channels = (uint32_t)channels;
-    image->normalised = !*suffix || *suffix == '_';
-    return image->type != VB_SCALAR_NONE;
-}
 
 static bool parse_type(const struct vb_shader_option *option, const char *name,
                        struct vb_resource *resource) {
@@ -95,19 +25,10 @@ static bool parse_type(const struct vb_shader_option *option, const char *name,
 
 static bool parse_extent(const struct vb_shader_option *option, const char *text,
                          struct vb_resource *resource) {
-    uint64_t count = 0, height = 0;
+    uint64_t count = 0;
     if (resource->channels) {
-        const char *cross = strchr(text, 'x');
-        if (!cross ||
-            !vb_parse_count(vb_keep_format(option->loader, "%.*s", (int)(cross - text), text), &count) ||
-            !vb_parse_count(cross + 1, &height) || !count || !height ||
-            VB_MAX(count, height) > MAX_IMAGE_SIDE)
-            return vb_option_fail(option,
-                                  "an image's size is [WIDTHxHEIGHT], each from 1 to %d, not [%.100s]",
-                                  MAX_IMAGE_SIDE, text);
-        resource->width = (uint32_t)count;
-        resource->height = (uint32_t)height;
-        count *= height * resource->channels;
+        if (!vb_image_parse_extent(option, text, resource, &count))
+            return false;
     } else if (!vb_parse_count(text, &count) || !count) {
         return vb_option_fail(
             option, "a buffer's length is a count from 1 up, such as 4096, 1Mi or 2^20, not \"%.100s\"",
@@ -200,14 +121,12 @@ static bool parse_contents(const struct vb_shader_option *option, struct vb_reso
     for (bool filled = false; *at; at += length + 1) {
         length = strcspn(at + 1, ":");
         const char *word = vb_keep_format(option->loader, "%.*s", (int)length, at + 1);
-        bool is_filter = resource->channels && (!strcmp(word, "linear") || !strcmp(word, "nearest"));
+        bool is_filter = resource->channels && vb_image_parse_word(option, word, resource);
         if (*at != ':' || (filled && !is_filter))
             return vb_option_fail(option, "\"%.100s\" is not expected; the form is TYPE[SIZE]:CONTENTS", at);
         if (*word == '@')
             return fill_from_file(option, at + 2, resource);
-        if (is_filter)
-            resource->linear = *word == 'l';
-        else if (!parse_fill(option, word, resource))
+        if (!is_filter && !parse_fill(option, word, resource))
             return false;
         filled |= !is_filter;
     }
@@ -218,23 +137,4 @@ const struct vb_resource *vb_contents_read(struct vb_shader_option *option) {
     if (!option->parsed.size && !vb_loader_failed(option->loader))
         parse_contents(option, &option->parsed);
     return &option->parsed;
-}
-
-const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic) {
-    enum vb_scalar type = binding->element ? binding->element : VB_SCALAR_U32;
-    // Zeros are the one integer that is sure to be a valid index or count.
-    const char *fill = realistic && binding->element && vb_scalars[type].is_float ? ":random" : "";
-    if (vb_binding_is_image(binding)) {
-        const char *format = vb_format_name(binding->format);
-        if (!format && vb_scalars[type].is_float)
-            format = "rgba8";
-        else if (!format)
-            format = vb_scalars[type].is_signed ? "r32i" : "r32ui";
-        return vb_keep_format(loader, "%s[%s]%s", format, realistic ? "512x512" : "1x1", fill);
-    }
-    uint64_t size = binding->least_size + binding->stride;
-    if (realistic && binding->stride)
-        size = VB_MAX(size, binding->least_size + VB_MIN(binding->stride * VB_MIB, 64 * VB_MIB));
-    return vb_keep_format(loader, "%s[%s]%s", vb_scalars[type].name,
-                          vb_show_count(VB_MAX(vb_div_up(size, vb_scalars[type].size), 1)).text, fill);
 }

@@ -3,28 +3,9 @@
 #pragma once
 
 #include "plan/case.h"
+#include "plan/contents.h"
 #include "plan/plan.h"
 #include "spirv/reflect.h"
-
-// A borrowed block of bytes. `data` is NULL if there is none.
-struct vb_bytes {
-    const void *data;
-    uint64_t size;
-};
-
-enum vb_contents {
-    VB_CONTENTS_ZERO,
-    VB_CONTENTS_CONSTANT,
-    VB_CONTENTS_RAMP,
-    VB_CONTENTS_RANDOM,
-    VB_CONTENTS_BYTES
-};
-
-// A value passes if it is within absolute + relative * |expected|. Without a type, the bytes must be equal.
-struct vb_tolerance {
-    enum vb_scalar type;
-    double relative, absolute;
-};
 
 // A buffer or an image. An image's bytes are its rows, with no padding.
 struct vb_resource {
@@ -38,10 +19,11 @@ struct vb_resource {
     enum vb_scalar type;              // of its elements or channels; NONE for plain bytes
     enum vb_contents contents;
     uint64_t constant;        // the bits of one element
-    struct vb_bytes bytes;    // for VB_CONTENTS_BYTES
+    struct vb_bytes bytes;    // for VB_CONTENTS_BYTES and VB_CONTENTS_MEMBERS
     struct vb_bytes expected; // the contents after one iteration, if they are known
     struct vb_tolerance tolerance;
     char expected_from[VB_ID_SIZE]; // a file's name with no folder, or another variant's id
+    struct vb_shape shape;          // for a .npy dump, which is flat if this does not match `size`
 };
 
 struct vb_shader_job_step {
@@ -73,10 +55,3 @@ bool vb_shader_job_expects(const struct vb_shader_job *shader_job);
 
 // Fills a record's "axes" and "config", and its "expected_from" if there is any.
 void vb_shader_job_describe(const struct vb_shader_job *shader_job, struct vb_details *details);
-
-// Writes the initial contents. A ramp counts from 0, and wraps in an integer type. Random floats are in
-// [0, 1), and random integers have any value. A resource without a type is filled as u8.
-void vb_contents_fill(const struct vb_resource *resource, uint32_t seed, void *data);
-
-// Fails with VB_ERR_WRONG if `data` differs beyond the tolerance. If nothing is expected, anything passes.
-bool vb_contents_verify(const struct vb_resource *resource, const void *data, struct vb_error *error);
