@@ -30,6 +30,9 @@ bool vb_cli_inspect(struct vb_cli *cli);
 // The formats of `show` and of `summary`, ending in NULL.
 extern const char *const vb_show_formats[], *const vb_summary_formats[];
 
+// The formats of `tune`.
+enum vb_tune_format { VB_TUNE_TABLE, VB_TUNE_CSV, VB_TUNE_JSON };
+
 // Prints the error, and returns the status that it calls for.
 int vb_cli_fail(const struct vb_error *error);
 

@@ -10,16 +10,21 @@
 struct cli_command {
     bool (*run)(struct vb_cli *cli);
     bool takes_cases;           // the operands are shaders, and without any the options select built-in cases
+    bool loads_shaders;         // it reads the operands by itself, if there are any
     bool catches_interrupts;    // it ends in good order after Ctrl-C
     bool writes_text;           // --out is a file for what it would print
     const char *const *formats; // the values of --format, or NULL
 };
 
+static const char *const tune_formats[] = {
+    [VB_TUNE_TABLE] = "table", [VB_TUNE_CSV] = "csv", [VB_TUNE_JSON] = "json", NULL};
+
 static const struct cli_command commands[VB_CMD_COUNT] = {
     [VB_CMD_RUN] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
     [VB_CMD_SUMMARY] = {vb_cli_run, .catches_interrupts = true, .formats = vb_summary_formats},
     [VB_CMD_SHADER] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
-    [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .loads_shaders = true, .catches_interrupts = true,
+                     .writes_text = true, .formats = tune_formats},
     [VB_CMD_INSPECT] = {vb_cli_inspect, .takes_cases = true, .catches_interrupts = true, .writes_text = true},
     [VB_CMD_AB] = {vb_cli_ab, .catches_interrupts = true, .writes_text = true, .formats = vb_verdict_formats},
     [VB_CMD_DEVICES] = {vb_cli_devices},
@@ -75,9 +80,7 @@ static int print_ids(const struct vb_cases *cases) {
 static bool load_cases(struct vb_cli *cli) {
     const struct vb_options *options = cli->options;
     if (options->operands.count) {
-        struct vb_custom_words words = options->shader;
-        words.files = options->operands;
-        words.compile_only = options->command == VB_CMD_INSPECT;
+        struct vb_custom_words words = vb_options_shader(options);
         return vb_custom_load(&cli->cases.custom, &words, options->config.cancel, &cli->error);
     }
     if (!options->list && !options->has_selection)
@@ -105,7 +108,8 @@ static bool run_command(struct vb_cli *cli, struct vb_options *options) {
         return false;
     if (command->writes_text && !vb_cli_check_output(options, &cli->error))
         return false;
-    if (command->takes_cases && !options->resume && !load_cases(cli))
+    bool loads_its_own = options->resume || (command->loads_shaders && options->operands.count);
+    if (command->takes_cases && !loads_its_own && !load_cases(cli))
         return false;
     vb_cli_notes(&cli->cases.custom.notes);
     if (vb_cli_is_file(options->out)) {

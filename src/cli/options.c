@@ -212,11 +212,15 @@ static bool check_use(const struct vb_options *options, const struct vb_option *
         return vb_fail(error, VB_ERR_USAGE,
                        "%s does not apply to --resume, which takes the cases and settings from the file",
                        option->name);
-    if (options->command == VB_CMD_INSPECT && has_files && option->commands & VB_FOR_BUILT_IN)
+    bool selects_or_loads = options->command == VB_CMD_INSPECT || options->command == VB_CMD_TUNE ||
+                            options->command == VB_CMD_AB;
+    unsigned refused = options->command == VB_CMD_AB ? VB_FOR_BUILT_IN : VB_FOR_BUILT_IN | VB_FOR_ROUNDS;
+    if (selects_or_loads && has_files && option->commands & refused)
         return vb_fail(error, VB_ERR_USAGE,
                        "%s is for the built-in cases, and does not apply to a shader file", option->name);
     if (!has_files && option->commands & VB_FOR_SHADERS)
-        return vb_fail(error, VB_ERR_USAGE, "%s needs a shader file: vkbench inspect FILE...", option->name);
+        return vb_fail(error, VB_ERR_USAGE, "%s needs a shader file: vkbench %s FILE", option->name,
+                       vb_command_table[options->command].name);
     return true;
 }
 
@@ -262,6 +266,13 @@ bool vb_options_configure(struct vb_options *options, struct vb_error *error) {
     if (!vb_labels_check(config->labels, error))
         return vb_fail_in(error, "--label");
     return configure_sampling(options, error);
+}
+
+struct vb_custom_words vb_options_shader(const struct vb_options *options) {
+    struct vb_custom_words words = options->shader;
+    words.files = options->operands;
+    words.compile_only = options->command == VB_CMD_INSPECT;
+    return words;
 }
 
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,

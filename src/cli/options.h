@@ -48,6 +48,9 @@ void vb_options_free(struct vb_options *options);
 // Checks the values and the combination of the parsed options, and completes `config`.
 bool vb_options_configure(struct vb_options *options, struct vb_error *error);
 
+// Returns the shader flags, with the operands as their files.
+struct vb_custom_words vb_options_shader(const struct vb_options *options);
+
 // Finds the index of --format among `formats`, which end in NULL. It is 0 if the option was not given.
 bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
                        struct vb_error *error);

@@ -24,8 +24,9 @@ enum vb_option_kind {
 // These bits follow those of the commands in a row's `commands`.
 enum {
     VB_WITH_RESUME = 1 << VB_CMD_COUNT,    // it may be given with --resume
-    VB_FOR_BUILT_IN = VB_WITH_RESUME << 1, // `inspect` takes it only without a shader file
-    VB_FOR_SHADERS = VB_FOR_BUILT_IN << 1, // `inspect` takes it only with one
+    VB_FOR_BUILT_IN = VB_WITH_RESUME << 1, // it may be given only without a shader file
+    VB_FOR_SHADERS = VB_FOR_BUILT_IN << 1, // it may be given only with one
+    VB_FOR_ROUNDS = VB_FOR_SHADERS << 1,   // with a shader file, only `shader` and `ab` take it
 };
 
 struct vb_option {

@@ -56,6 +56,8 @@ const struct vb_field vb_finding_fields[] = {
 
 static const struct vb_field variant[] = {
     {VB_FIELD(vb_ranked_variant, id, TEXT)},
+    {VB_FIELD(vb_ranked_variant, point, WHOLE), .optional = true},
+    {VB_FIELD(vb_ranked_variant, baseline, TEXT), .optional = true},
     {VB_FIELD(vb_ranked_variant, verdict, TEXT)},
     {VB_FIELD(vb_ranked_variant, ratio, NUMBER), .optional = true},
     {VB_FIELD(vb_ranked_variant, interval, LIST), .inner = &a_number, .optional = true},
@@ -209,6 +211,7 @@ const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, energy, OBJECT), .inner = vb_energy_fields, .optional = true},
     {VB_FIELD(vb_details, params, VALUES), .optional = true},
     {VB_FIELD(vb_details, values, VALUES), .optional = true},
+    {VB_FIELD(vb_details, input_hash, TEXT), .optional = true},
     {VB_FIELD(vb_details, output_hashes, VALUES), .optional = true},
     {VB_FIELD(vb_details, warnings, LIST), .inner = &vb_string_element, .optional = true},
     {0},

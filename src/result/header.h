@@ -48,6 +48,9 @@ struct vb_finding {
 // One variant of a user's shader, judged against the baseline. compare/ranking.h reads and writes these.
 struct vb_ranked_variant {
     char id[VB_ID_SIZE], verdict[16];
+    // Each point of the parameters has a ranking of its own. The first point leaves both of these empty.
+    uint64_t point;
+    char baseline[VB_ID_SIZE];
     double ratio;
     VB_LIST_OF(double) interval;
     double ns, baseline_ns, spread;
@@ -56,7 +59,7 @@ struct vb_ranked_variant {
 };
 
 struct vb_header_ranking {
-    char baseline[VB_ID_SIZE];
+    char baseline[VB_ID_SIZE]; // of the first point
     double threshold;
     uint64_t pairs;
     VB_LIST_OF(struct vb_ranked_variant) variants;

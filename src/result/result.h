@@ -70,6 +70,7 @@ struct vb_details {
     struct vb_values params;        // the point of the parameters, which says what the problem is
     struct vb_values values;        // every other named value: defines, constants, members and the dispatch
     struct vb_values output_hashes; // by the name of each buffer or image that it may write
+    char input_hash[48];            // of what all its buffers and images hold before an iteration
     struct vb_string_list warnings; // about its output, such as that it holds NaN
 };
 
