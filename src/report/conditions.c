@@ -33,10 +33,17 @@ uint64_t vb_discarded_timestamps(const struct vb_record *record) {
     return count;
 }
 
-struct vb_phrase vb_show_disturbances(const struct vb_record *record) {
+struct vb_phrase vb_show_warnings(const struct vb_record *record) {
     struct vb_phrase words = {""};
+    for (size_t i = 0; i < record->details.warnings.count; i++)
+        vb_phrase_join(&words, "; ", record->details.warnings.list[i]);
+    return words;
+}
+
+struct vb_phrase vb_show_disturbances(const struct vb_record *record) {
+    struct vb_phrase words = vb_show_warnings(record);
     if (vb_ran_throttled(record))
-        words = vb_phrase("throttled (%s)", record->details.conditions.throttled);
+        vb_phrase_join(&words, ", ", vb_phrase("throttled (%s)", record->details.conditions.throttled).text);
     uint64_t discarded = vb_discarded_timestamps(record);
     if (discarded)
         vb_phrase_join(&words, ", ", vb_phrase("%s discarded", counted(discarded, "timestamp").text).text);

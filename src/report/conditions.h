@@ -13,7 +13,11 @@ bool vb_ran_throttled(const struct vb_record *record);
 // Returns how many samples of the case were left out because their timestamps were impossible.
 uint64_t vb_discarded_timestamps(const struct vb_record *record);
 
-// Returns what disturbed a case, such as "throttled (power limit), 3 timestamps discarded", or "".
+// Returns the case's warnings about its output, with semicolons between them, or "".
+struct vb_phrase vb_show_warnings(const struct vb_record *record);
+
+// Returns what disturbed a case, such as "throttled (power limit), 3 timestamps discarded", or "". It starts
+// with the case's warnings.
 struct vb_phrase vb_show_disturbances(const struct vb_record *record);
 
 // Returns the caveats of the case's primary figure, followed by its disturbances, or "".
