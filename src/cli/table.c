@@ -166,6 +166,8 @@ const struct vb_option vb_option_table[] = {
      "How far a variant's floats may be from the first one's. Default: not at all."},
     {"--check-bounds", NULL, AT(config.check_bounds, FLAG), SHADER,
      "First make one untimed run that reports accesses outside a buffer."},
+    {"--no-ceilings", NULL, AT(config.no_ceilings, FLAG), SHADER,
+     "With --flops or --bytes, do not measure the device's peaks for a share of them."},
     {"--no-restore", NULL, AT(shader.no_restore, FLAG), CUSTOM_RUN,
      "Let each iteration see what the last one left, so that iterations run back to back."},
     {"--flops", "N", AT(shader.flops, TEXT), CUSTOM_RUN, "The operations of one iteration, for a rate."},

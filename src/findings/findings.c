@@ -79,6 +79,10 @@ bool vb_findings_derive(struct vb_result *result) {
         const struct vb_record *ceiling = vb_ceiling_case(result, record);
         VB_COPY(record->details.ceiling.id, ceiling ? ceiling->id : "");
         record->details.ceiling.share = vb_round5(vb_ceiling_share(result, record));
+        struct vb_roofline *roofline = &record->details.roofline;
+        roofline->compute.share = vb_round5(vb_roof_share(result, record, &roofline->compute));
+        roofline->memory.share = vb_round5(vb_roof_share(result, record, &roofline->memory));
+        VB_COPY(roofline->bound, vb_roofline_bound(result, record));
     }
     return ok;
 }

@@ -3,9 +3,11 @@
 #include "report/escape.h"
 #include "report/export.h"
 #include "report/figures.h"
+#include "report/variant_labels.h"
 #include "result/ceiling.h"
 #include "result/drift.h"
 
+#include <jansson.h>
 #include <math.h>
 
 static const char *const times[] = {"pipeline", "pipeline_cached", "first_dispatch", "record",
@@ -96,6 +98,65 @@ static void join_labels(struct vb_text *out, const struct vb_values *labels) {
     }
 }
 
+// A run of a user's shaders has more columns, and then one for each named value.
+struct shader_columns {
+    bool used;
+    json_t *names; // maps the title of each named value's column to its index, in that order
+};
+
+static const struct vb_values *named_values(const struct vb_record *record, size_t kind) {
+    return kind ? &record->details.values : &record->details.params;
+}
+
+// The prefix keeps a name apart from the other columns, and from what a spreadsheet would take for a formula.
+static struct vb_phrase column_title(size_t kind, const struct vb_value *value) {
+    return vb_phrase("%s.%s", kind ? "value" : "param", value->name);
+}
+
+static struct shader_columns find_shader_columns(struct vb_text *out, const struct vb_result *result) {
+    struct shader_columns columns = {.names = json_object()};
+    for (size_t kind = 0; kind < 2; kind++) {
+        for (size_t r = 0; r < result->record_count; r++) {
+            const struct vb_values *values = named_values(&result->records[r], kind);
+            columns.used |= values->count || vb_id_matches(result->records[r].id, "shader");
+            for (size_t i = 0; i < values->count; i++) {
+                struct vb_phrase title = column_title(kind, &values->list[i]);
+                size_t count = json_object_size(columns.names);
+                if (count < VB_MAX_LABEL_NAMES && !json_object_get(columns.names, title.text))
+                    out->failed |= json_object_set_new_nocheck(columns.names, title.text,
+                                                               json_integer((json_int_t)count)) != 0;
+            }
+        }
+    }
+    return columns;
+}
+
+static void add_shader_cells(struct vb_text *out, const struct vb_result *result,
+                             const struct vb_record *record, const json_t *names) {
+    const struct vb_roofline *roofline = &record->details.roofline;
+    double compute = vb_roof_share(result, record, &roofline->compute);
+    double memory = vb_roof_share(result, record, &roofline->memory);
+    add_text(out, vb_show_warnings(record).text);
+    add_number(out, compute > 0, 5, compute);
+    add_number(out, memory > 0, 5, memory);
+    add_text(out, vb_roofline_bound(result, record));
+
+    const struct vb_value *cells[VB_MAX_LABEL_NAMES] = {0};
+    for (size_t kind = 0; kind < 2; kind++) {
+        const struct vb_values *values = named_values(record, kind);
+        for (size_t i = 0; i < values->count; i++) {
+            const json_t *index = json_object_get(names, column_title(kind, &values->list[i]).text);
+            if (index)
+                cells[json_integer_value(index)] = &values->list[i];
+        }
+    }
+    for (size_t i = 0; i < json_object_size(names); i++)
+        if (cells[i] && cells[i]->text)
+            add_text(out, cells[i]->text);
+        else // A negative number is no formula, so it needs no escaping.
+            vb_text_add(out, ",%s", cells[i] ? vb_show_value(cells[i]).text : "");
+}
+
 void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
     vb_text_add(out, "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,"
                      "ceiling_share");
@@ -103,7 +164,13 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
         vb_text_add(out, ",%s_ns", times[i]);
     vb_text_add(out, ",device,device_type,driver,started,vendor_specific,clock,drifting,"
                      "cold_cache,host_timed,discarded_timestamps,memory_type,core_mhz,memory_mhz,celsius,"
-                     "throttled,watts,watts_spread,idle_watts,work_per_joule,work_per_joule_unit,labels\n");
+                     "throttled,watts,watts_spread,idle_watts,work_per_joule,work_per_joule_unit,labels");
+    struct shader_columns columns = find_shader_columns(out, result);
+    if (columns.used)
+        vb_text_add(out, ",warnings,compute_share,memory_share,bound");
+    for (void *at = json_object_iter(columns.names); at; at = json_object_iter_next(columns.names, at))
+        add_text(out, json_object_iter_key(at));
+    vb_text_add(out, "\n");
     struct vb_text labels = {0};
     join_labels(&labels, &result->header.labels);
     for (size_t i = 0; i < result->record_count; i++) {
@@ -128,8 +195,11 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
         add_conditions(out, result, record);
         add_energy(out, record);
         add_text(out, vb_text_string(&labels));
+        if (columns.used)
+            add_shader_cells(out, result, record, columns.names);
         vb_text_add(out, "\n");
     }
     out->failed |= labels.failed;
     vb_text_free(&labels);
+    json_decref(columns.names);
 }

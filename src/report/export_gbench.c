@@ -80,7 +80,8 @@ static json_t *untimed_json(const struct vb_result *result, const struct vb_reco
                             const struct vb_metric *primary) {
     const char *status = vb_status_names[record->status];
     if (!primary)
-        return json_pack("{ss ss ss}", "name", record->id, "status", status, "reason", record->reason);
+        return json_pack("{ss ss ss ss*}", "name", record->id, "status", status, "reason", record->reason,
+                         "label", record->details.warnings.count ? vb_show_warnings(record).text : NULL);
     struct vb_phrase label = label_of(result, record);
     json_t *entry = json_pack("{ss ss ss sf ss ss*}", "name", record->id, "status", status, "reason",
                               "its figure is not a length of time", "value", vb_metric_figure(primary).median,

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Two working sets within this factor count as the same size.
 #define SAME_SIZE 1.1
@@ -79,11 +80,58 @@ bool vb_ceilings_find(struct vb_result *result) {
     return ok;
 }
 
+const struct vb_record *vb_ceiling_named(const struct vb_result *result, const char *id) {
+    for (size_t i = 0; i < result->ceilings.count; i++)
+        if (!strcmp(result->ceilings.list[i].id, id))
+            return &result->ceilings.list[i];
+    return NULL;
+}
+
+double vb_roof_share(const struct vb_result *result, const struct vb_record *record,
+                     const struct vb_roof *roof) {
+    const struct vb_record *peak = roof->work > 0 ? vb_ceiling_named(result, roof->id) : NULL;
+    if (!peak)
+        return 0;
+    double ns = vb_record_figure(record, NULL).median, peak_rate = vb_record_rate(peak);
+    double share = ns > 0 && peak_rate > 0 ? roof->work / ns * VB_SECOND / peak_rate : 0;
+    return isfinite(share) ? share : 0;
+}
+
+const struct vb_roof *vb_lowest_roof(const struct vb_result *result, const struct vb_record *record) {
+    const struct vb_roof *roofs[] = {&record->details.roofline.compute, &record->details.roofline.memory};
+    const struct vb_roof *lowest = NULL;
+    double largest = 0;
+    for (size_t i = 0; i < VB_COUNT(roofs); i++) {
+        double share = vb_roof_share(result, record, roofs[i]);
+        if (roofs[i]->work > 0 && share <= 0)
+            return NULL;
+        if (share > largest) {
+            lowest = roofs[i];
+            largest = share;
+        }
+    }
+    return lowest;
+}
+
+const char *vb_roofline_bound(const struct vb_result *result, const struct vb_record *record) {
+    const struct vb_roofline *roofline = &record->details.roofline;
+    const struct vb_roof *lowest = vb_lowest_roof(result, record);
+    if (!lowest || roofline->compute.work <= 0 || roofline->memory.work <= 0)
+        return "";
+    return lowest == &roofline->compute ? "compute" : "memory";
+}
+
 const struct vb_record *vb_ceiling_case(const struct vb_result *result, const struct vb_record *record) {
+    const struct vb_roof *roof = vb_lowest_roof(result, record);
+    if (roof)
+        return vb_ceiling_named(result, roof->id);
     return record->ceiling_number ? &result->records[record->ceiling_number - 1] : NULL;
 }
 
 double vb_ceiling_share(const struct vb_result *result, const struct vb_record *record) {
+    const struct vb_roof *roof = vb_lowest_roof(result, record);
+    if (roof)
+        return vb_roof_share(result, record, roof);
     const struct vb_record *ceiling = vb_ceiling_case(result, record);
     double share = ceiling ? vb_record_rate(record) / vb_record_rate(ceiling) : 0;
     return isfinite(share) ? share : 0;

@@ -193,6 +193,22 @@ static const struct vb_field ceiling[] = {
     {0},
 };
 
+static const struct vb_field roof[] = {
+    {VB_FIELD(vb_roof, work, NUMBER)},
+    {VB_FIELD(vb_roof, name, TEXT), .optional = true},
+    {VB_FIELD_AS("case", vb_roof, id, TEXT), .optional = true},
+    {VB_FIELD(vb_roof, share, NUMBER), .optional = true},
+    {VB_FIELD(vb_roof, reason, TEXT), .optional = true},
+    {0},
+};
+
+static const struct vb_field roofline[] = {
+    {VB_FIELD(vb_roofline, compute, OBJECT), .inner = roof, .optional = true},
+    {VB_FIELD(vb_roofline, memory, OBJECT), .inner = roof, .optional = true},
+    {VB_FIELD(vb_roofline, bound, TEXT), .optional = true},
+    {0},
+};
+
 const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, axes, VALUES), VB_GIVEN(vb_details, has_axes)},
     {VB_FIELD(vb_details, config, VALUES), VB_GIVEN(vb_details, has_config)},
@@ -207,6 +223,7 @@ const struct vb_field vb_details_fields[] = {
     {VB_FIELD(vb_details, unmeasured, VALUES), .optional = true},
     {VB_FIELD(vb_details, loop_limit, WHOLE), .optional = true},
     {VB_FIELD(vb_details, ceiling, OBJECT), .inner = ceiling, .optional = true},
+    {VB_FIELD(vb_details, roofline, OBJECT), .inner = roofline, .optional = true},
     {VB_FIELD(vb_details, conditions, OBJECT), .inner = vb_conditions_fields, .optional = true},
     {VB_FIELD(vb_details, energy, OBJECT), .inner = vb_energy_fields, .optional = true},
     {VB_FIELD(vb_details, params, VALUES), .optional = true},

@@ -166,6 +166,23 @@ static bool read_cases(struct vb_result *result, const json_t *cases, struct vb_
     return ok;
 }
 
+// Takes the ceilings of a user's shaders out of the document, if it has any.
+static bool read_ceilings(struct vb_result *result, json_t *root, struct vb_error *error) {
+    const json_t *ceilings = json_object_get(root, "ceilings");
+    if (json_array_size(ceilings) > VB_MAX_CEILINGS)
+        return malformed(error, "it has more than %d ceilings", VB_MAX_CEILINGS);
+    for (size_t i = 0; i < json_array_size(ceilings); i++) {
+        struct vb_record *record = VB_LIST_ADD(result->ceilings);
+        if (!record)
+            return vb_fail_memory(error);
+        if (!vb_record_from_json(record, json_array_get(ceilings, i), error))
+            return vb_fail(error, error->code, "ceiling %zu: %s", i + 1, error->message);
+    }
+    if (result->ceilings.count)
+        json_object_del(root, "ceilings");
+    return true;
+}
+
 static bool read_document(struct vb_result *result, struct vb_error *error) {
     json_t *root = result->header.unread, *cases = json_object_get(root, "cases");
     unsigned format = read_whole(root, "format", &(struct vb_error){0});
@@ -183,7 +200,7 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
     if (complete && !json_is_boolean(complete))
         return malformed(error, "\"complete\" is neither true nor false");
     result->complete = !json_is_false(complete);
-    if (!read_cases(result, cases, error))
+    if (!read_cases(result, cases, error) || !read_ceilings(result, root, error))
         return false;
     json_object_del(root, "format");
     json_object_del(root, "complete");

@@ -155,6 +155,9 @@ void vb_result_free(struct vb_result *result) {
     for (size_t i = 0; i < result->record_count; i++)
         vb_record_free(&result->records[i]);
     free(result->records);
+    for (size_t i = 0; i < result->ceilings.count; i++)
+        vb_record_free(&result->ceilings.list[i]);
+    free(result->ceilings.list);
     vb_header_free(&result->header);
     *result = (struct vb_result){0};
 }

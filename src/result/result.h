@@ -52,6 +52,19 @@ struct vb_ceiling_details {
     double share;
 };
 
+// How a user's shader stands against one of the device's peaks. result/ceiling.h derives the share.
+struct vb_roof {
+    double work;           // of one iteration, from --flops or --bytes; 0 if that was not given
+    char name[32], id[96]; // of the peak, and of the case among the result's `ceilings` that measured it
+    double share;
+    char reason[200]; // why the peak was not measured
+};
+
+struct vb_roofline {
+    struct vb_roof compute, memory;
+    char bound[8]; // "compute" or "memory", if both shares are known
+};
+
 // What a case records beside its figures. The members are named as their keys in the file are.
 struct vb_details {
     struct vb_values axes, config, expected_from, observed;
@@ -72,6 +85,7 @@ struct vb_details {
     struct vb_values output_hashes; // by the name of each buffer or image that it may write
     char input_hash[48];            // of what all its buffers and images hold before an iteration
     struct vb_string_list warnings; // about its output, such as that it holds NaN
+    struct vb_roofline roofline;
 };
 
 // One case of one run. It owns its metrics and details, and zero is empty.
@@ -96,6 +110,7 @@ struct vb_result {
     struct vb_header header;
     struct vb_record *records;
     size_t record_count;
+    VB_LIST_OF(struct vb_record) ceilings; // the built-in cases that a user's shaders are a share of
 };
 
 // Adds a round of `count` > 0 finite samples, rounded as a file would hold them.

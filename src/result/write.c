@@ -90,6 +90,11 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
         vb_text_add(out, "\n ]");
     }
     json_decref(header);
+    for (size_t i = 0; i < result->ceilings.count; i++)
+        vb_json_append(out, i ? ",\n  " : ",\n \"ceilings\": [\n  ",
+                       vb_record_to_json(&result->ceilings.list[i]), flags);
+    if (result->ceilings.count)
+        vb_text_add(out, "\n ]");
     vb_text_add(out, ",\n \"cases\": [");
     for (size_t i = 0; i < result->record_count; i++)
         vb_json_append(out, i ? ",\n  " : "\n  ", vb_record_to_json(&result->records[i]), flags);

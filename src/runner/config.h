@@ -18,6 +18,7 @@ struct vb_run_config {
     double timeout;           // for one compile or one submit; 0 for the defaults
     const char *tuning;       // the folder of saved tunings; NULL for the user's
     bool no_tuning;           // ignore any saved tuning
+    bool no_ceilings;         // do not measure the peaks that a user's shader is a share of
     bool check_bounds;        // first run a user's shader once, to find accesses outside its buffers
     double threshold;         // the smallest change that counts, as a fraction
     uint32_t budget;          // for how many seconds `tune` may search

@@ -2,6 +2,7 @@
 
 #include "result/labels.h"
 #include "runner/paired/variants.h"
+#include "runner/schedule/ceilings.h"
 #include "runner/selection/summary.h"
 #include "runner/tuning/file.h"
 
@@ -40,6 +41,7 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
     struct vb_run *run = &session->run;
     *session =
         (struct vb_session){.set = earlier ? &session->earlier_set : set, .threshold = config->threshold};
+    session->no_ceilings = config->no_ceilings;
     if (earlier && !vb_resume_begin(session, earlier, &used, error))
         return false;
     *run = vb_run_create(&used);
@@ -84,6 +86,8 @@ bool vb_session_measure(struct vb_session *session, struct vb_error *error) {
     if (custom->count) {
         run->checkpoint = NULL; // a run of a user's shaders cannot be resumed
         finished = vb_run_custom(run, custom, &session->own.cases, session->threshold, error);
+        if (finished && !session->no_ceilings)
+            finished = vb_run_ceilings(run, &session->own.cases, error);
     } else {
         finished = vb_run_cases(run, &session->own.cases, error);
     }

@@ -12,6 +12,7 @@ struct vb_session {
     struct vb_case_set *set;
     struct vb_shader_job_cases own; // a copy of the cases, because each device has a tuning of its own
     double threshold;               // for ranking the variants of a shader
+    bool no_ceilings;               // as in the configuration
     bool has_result;                // `run.result` is worth keeping, even after a failure
     struct vb_case_set summary_set; // the cases that a summary chose for this device
     // Only a resumed run has these.

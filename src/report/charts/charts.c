@@ -1,4 +1,5 @@
 #include "report/charts/draw.h"
+#include "report/variant_labels.h"
 #include "result/legacy.h"
 #include "result/store.h"
 
@@ -58,15 +59,51 @@ struct vb_charts vb_charts_of(const struct vb_report_model *model) {
     memcpy(charts.list, fixed_charts, sizeof fixed_charts);
     for (size_t d = 0; d < model->count; d++) {
         struct vb_traits traits = vb_result_traits(&model->devices[d].shown);
-        for (size_t i = 0; i < traits.charts.count && charts.count < VB_COUNT(charts.list); i++)
+        for (size_t i = 0;
+             i < traits.charts.count && charts.count < VB_COUNT(charts.list) - VB_MAX_PARAM_CHARTS; i++)
             add_sweep(&charts, &traits.charts.list[i]);
     }
     return charts;
 }
 
+static bool has_param(const struct vb_charts *charts, const char *param) {
+    for (size_t i = 0; i < charts->count; i++)
+        if (charts->list[i].param && !strcmp(charts->list[i].param, param))
+            return true;
+    return false;
+}
+
+void vb_charts_add_params(struct vb_charts *charts, const struct vb_report_model *model) {
+    size_t added = 0;
+    for (size_t d = 0; d < model->count; d++) {
+        const char *params[VB_MAX_PARAM_CHARTS];
+        size_t count = vb_swept_params(&model->devices[d].shown, params, VB_COUNT(params));
+        for (size_t i = 0; i < count && added < VB_MAX_PARAM_CHARTS; i++) {
+            if (has_param(charts, params[i]))
+                continue;
+            struct vb_chart *chart = &charts->list[charts->count++];
+            *chart = (struct vb_chart){
+                .title = "Sweep of",
+                .caption =
+                    "Each line is one variant, at one value of any other parameter. It shows the rate if "
+                    "--flops or --bytes gives one, and otherwise the time.",
+                .draw = vb_draw_param,
+                .param = params[i],
+            };
+            // Two parameters may differ only in case, which file names cannot be relied on to do.
+            VB_FORMAT(chart->name, "parameter-%zu", ++added);
+        }
+    }
+}
+
+struct vb_phrase vb_chart_title(const struct vb_chart *chart) {
+    return chart->param ? vb_phrase("%s %s", chart->title, chart->param) : vb_phrase("%s", chart->title);
+}
+
 bool vb_chart_draw(const struct vb_chart *chart, const struct vb_report_model *model, size_t device,
                    struct vb_text *out, struct vb_text *gap) {
-    struct vb_chart_job job = {chart->sweep, model, .title = chart->title, .notes = gap};
+    struct vb_chart_job job = {chart->sweep, model, .title = chart->title, .notes = gap,
+                               .param = chart->param};
     job.device = chart->of_all_devices ? NULL : &model->devices[device];
     struct vb_svg svg = {0};
     bool drawn = chart->draw(&svg, &job);

@@ -12,7 +12,8 @@ struct vb_chart_job {
     struct vb_text *notes;                       // sentences on what is missing
     struct vb_phrase heading;                    // holds the title, if a chart makes up its own
     struct vb_chart_gap gap;                     // is added to the notes at the end
+    const char *param;                           // as in the chart
 };
 
 vb_draw vb_draw_first_call, vb_draw_first_call_steps, vb_draw_sweep, vb_draw_kernels, vb_draw_offload,
-    vb_draw_roofline, vb_draw_history;
+    vb_draw_roofline, vb_draw_history, vb_draw_param;

@@ -67,6 +67,7 @@ struct vb_item {
 enum vb_column_role {
     VB_COLUMN_PLAIN,    // those that do not fit continue in a second table, which repeats the first column
     VB_COLUMN_AXES,     // the first column, with the ids of one kernel's cases; only their axes are shown
+    VB_COLUMN_LABEL,    // the first column, with a label for each case; a long one gets a line to itself
     VB_COLUMN_TRAILING, // long text, which is moved to the end of the row and wrapped; at most one column
     VB_COLUMN_DETAIL,   // left out, but a cell's `brief` or note is shown under the row
 };

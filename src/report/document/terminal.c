@@ -165,8 +165,12 @@ static const char *text_at(const struct vb_document *document, size_t row, size_
     return vb_text_string(&cell_at(document, row, column)->text);
 }
 
+static bool names_cases(const struct vb_column *column) {
+    return column->role == VB_COLUMN_AXES || column->role == VB_COLUMN_LABEL;
+}
+
 static size_t width_limit(const struct vb_column *column) {
-    if (column->role != VB_COLUMN_AXES)
+    if (!names_cases(column))
         return WIDEST_CELL;
     return column->width ? column->width : WIDEST_AXES;
 }
@@ -235,7 +239,7 @@ struct table_part {
 };
 
 static bool is_aligned(const struct vb_column *column) {
-    return column->role == VB_COLUMN_PLAIN || column->role == VB_COLUMN_AXES;
+    return column->role == VB_COLUMN_PLAIN || names_cases(column);
 }
 
 // Moves on to the next part, which has the first column and as many more as fit beside it.
@@ -303,7 +307,7 @@ static void print_row(struct vb_document *document, const struct table_part *par
         newline(document);
     }
     // A table of cases fills the width, so its notes start near the left.
-    if (table->columns[0].role == VB_COLUMN_AXES)
+    if (names_cases(&table->columns[0]))
         indent = table->indent + TEXT_INDENT;
     for (size_t i = 0; i < table->column_count; i++) {
         const struct vb_terminal_cell *cell = cell_at(document, row, i);

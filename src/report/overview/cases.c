@@ -1,10 +1,11 @@
 // The table of all cases.
 #include "report/conditions.h"
 #include "report/overview/parts.h"
-#include "result/ceiling.h"
+#include "report/roofs.h"
+#include "report/variant_labels.h"
 
 static void add_case(struct vb_document *document, const struct vb_report_model_device *device,
-                     const struct vb_record *record, bool names_device) {
+                     const struct vb_record *record, const char *label, bool names_device) {
     struct vb_figure figure = vb_record_figure(record, NULL);
     struct vb_cell time = vb_cell_metric(record, NULL),
                    noise = vb_cell_figure(figure.rounds, "", figure.spread);
@@ -13,19 +14,26 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
     noise.number = figure.rounds > 1;
     if (figure.rounds)
         vb_cell_set_noise(&noise, figure);
-    vb_table_add(document, vb_cell_text(vb_id_marked(record->id, record->vendor_specific).text));
+    struct vb_cell name =
+        vb_cell_text(*label ? label : vb_id_marked(record->id, record->vendor_specific).text);
+    name.note = *label ? record->id : NULL;
+    vb_table_add(document, name);
     if (names_device)
         vb_table_add(document, vb_cell_device(device));
     vb_table_add(document, time);
     vb_table_add(document, noise);
     vb_table_add(document, vb_cell_rate(record));
-    vb_table_add(document, vb_cell_share(vb_ceiling_share(&device->shown, record)));
+    vb_table_add(document, vb_cell_ceiling(&device->shown, record));
     vb_table_add(document, vb_cell_metric(record, "pipeline"));
     vb_table_add(document, vb_cell_metric(record, "round_trip"));
     struct vb_cell status =
         figure.rounds ? vb_cell_text(vb_status_names[record->status]) : vb_cell_missing(record);
     struct vb_phrase conditions = vb_show_case_conditions(&device->shown, record);
-    if (figure.rounds && *conditions.text)
+    if (!figure.rounds && record->details.warnings.count)
+        conditions = vb_phrase("%s; %s", status.note, vb_show_warnings(record).text);
+    if (figure.rounds && record->details.warnings.count)
+        status.style = VB_YELLOW;
+    if ((figure.rounds || record->details.warnings.count) && *conditions.text)
         status.note = conditions.text;
     vb_table_add(document, status);
 }
@@ -41,9 +49,13 @@ static void add_table(struct vb_document *document, const struct vb_report_model
         columns[used++] = (struct vb_column){figures[i], .number = true};
     columns[used++].title = "Status";
     vb_table_begin(document, (struct vb_table){VB_TABLE_CASES, "All cases", columns, used});
-    for (size_t d = 0; d < count; d++)
-        for (size_t i = 0; i < devices[d].shown.record_count; i++)
-            add_case(document, &devices[d], &devices[d].shown.records[i], count > 1);
+    for (size_t d = 0; d < count; d++) {
+        struct vb_string_list labels = {0};
+        document->text.failed |= !vb_variant_labels(&labels, &devices[d].shown, VB_LABEL_POINT);
+        for (size_t i = 0; i < labels.count; i++)
+            add_case(document, &devices[d], &devices[d].shown.records[i], labels.list[i], count > 1);
+        vb_string_list_free(&labels);
+    }
     document->backend->table_end(document);
 }
 

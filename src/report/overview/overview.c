@@ -2,6 +2,7 @@
 #include "report/charts/charts.h"
 #include "report/conditions.h"
 #include "report/overview/parts.h"
+#include "report/roofs.h"
 
 // Ends the summary with the vendors whose hardware has no run.
 static void add_missing_vendors(struct vb_phrase *summary, const struct vb_report_model *model) {
@@ -52,7 +53,8 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
                         const struct vb_chart *chart, size_t index) {
     struct vb_text svg = {0}, gap = {0};
     char file_name[sizeof document->attachments.list->name];
-    struct vb_drawing drawing = {chart->title, file_name};
+    struct vb_phrase title = vb_chart_title(chart);
+    struct vb_drawing drawing = {title.text, file_name};
     bool drawn = vb_chart_draw(chart, model, index, &svg, &gap);
     if (chart->of_all_devices) {
         VB_FORMAT(file_name, "%s.svg", chart->name);
@@ -75,7 +77,7 @@ static void add_chart(struct vb_document *document, const struct vb_report_model
     struct vb_phrase anchor = vb_phrase("chart-%s", chart->name);
     vb_document_add(document,
                     (struct vb_block){drawings > 1 ? VB_WIDE_CHART : VB_CHART, .anchor = anchor.text});
-    vb_document_add(document, (struct vb_block){VB_SUBHEADING, chart->title});
+    vb_document_add(document, (struct vb_block){VB_SUBHEADING, vb_chart_title(chart).text});
     vb_document_add(document, (struct vb_block){VB_PARAGRAPH, chart->caption});
     if (drawings > VB_FEW_DEVICES)
         vb_document_add(document, (struct vb_block){VB_FOLD, "A chart for each device", .count = drawings});
@@ -94,6 +96,19 @@ static void add_chart_caveats(struct vb_document *document, const struct vb_repo
             vb_document_paragraph(document, VB_YELLOW, "The run shown for %s had %s.",
                                   model->devices[i].label, caveats.text);
     }
+}
+
+static void add_charts(struct vb_document *document, const struct vb_report_model *model, bool built_in) {
+    struct vb_charts charts = built_in ? vb_charts_of(model) : (struct vb_charts){0};
+    vb_charts_add_params(&charts, model);
+    if (!charts.count)
+        return;
+    vb_document_add(document, (struct vb_block){VB_HEADING, "Charts", "charts"});
+    add_chart_caveats(document, model);
+    vb_document_add(document, (struct vb_block){VB_CHARTS});
+    for (size_t i = 0; i < charts.count; i++)
+        add_chart(document, model, &charts.list[i]);
+    vb_document_add(document, (struct vb_block){VB_GROUP_END});
 }
 
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model) {
@@ -123,17 +138,12 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
         vb_overview_headlines(document, model);
         vb_overview_findings(document, model);
     }
-    if (built_in && document->backend->drawing) {
-        struct vb_charts charts = vb_charts_of(model);
-        vb_document_add(document, (struct vb_block){VB_HEADING, "Charts", "charts"});
-        add_chart_caveats(document, model);
-        vb_document_add(document, (struct vb_block){VB_CHARTS});
-        for (size_t i = 0; i < charts.count; i++)
-            add_chart(document, model, &charts.list[i]);
-        vb_document_add(document, (struct vb_block){VB_GROUP_END});
-    }
-    for (size_t i = 0; i < model->count; i++)
+    if (document->backend->drawing)
+        add_charts(document, model, built_in);
+    for (size_t i = 0; i < model->count; i++) {
         vb_view_ranking(document, &model->devices[i].shown, model->devices[i].label);
+        vb_view_ceilings(document, &model->devices[i].shown, model->devices[i].label);
+    }
     vb_overview_energy(document, model);
     vb_overview_cases(document, model);
     if (built_in)

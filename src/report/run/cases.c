@@ -1,6 +1,7 @@
 // The tables of a run's measured cases: one or two for each kernel.
 #include "report/conditions.h"
 #include "report/run/parts.h"
+#include "report/variant_labels.h"
 #include "result/ceiling.h"
 #include "result/legacy.h"
 
@@ -16,6 +17,7 @@ struct kernel_cases {
     const struct vb_result *result;
     const struct vb_record *first, *end;
     uint32_t run_memory_types; // a bit for each that some case of the run used
+    char *const *labels;       // for each of the result's records; NULL if the cases are shown by their ids
 };
 
 struct vb_cell vb_cell_status(const struct vb_record *record) {
@@ -35,7 +37,18 @@ struct vb_cell vb_cell_spread(struct vb_figure figure) {
     return cell;
 }
 
-static struct vb_cell id_cell(const struct vb_record *record) {
+static struct vb_column case_column(struct kernel_cases cases, size_t width) {
+    return (struct vb_column){"case", .role = cases.labels ? VB_COLUMN_LABEL : VB_COLUMN_AXES,
+                              .width = width};
+}
+
+static struct vb_cell id_cell(const struct vb_document *document, struct kernel_cases cases,
+                              const struct vb_record *record) {
+    if (cases.labels) {
+        struct vb_cell label = vb_cell_text(cases.labels[record - cases.result->records]);
+        label.note = document->backend->is_terminal ? NULL : record->id;
+        return label;
+    }
     struct vb_cell cell = vb_cell_text(vb_id_marked(record->id, record->vendor_specific).text);
     cell.brief = record->id;
     return cell;
@@ -64,7 +77,7 @@ static void add_cost_table(struct vb_document *document, struct kernel_cases cas
     for (const struct vb_record *record = cases.first; record < cases.end && !shares; record++)
         shares = vb_ceiling_case(cases.result, record);
     struct vb_column columns[VB_COUNT(times) + 5] = {
-        {"case", .role = VB_COLUMN_AXES, .width = shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH}};
+        case_column(cases, shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH)};
     size_t count = 1;
     for (size_t i = 0; i < VB_COUNT(times); i++)
         columns[count++] = figure_column(times[i], TIME_WIDTH);
@@ -84,7 +97,7 @@ static void add_cost_table(struct vb_document *document, struct kernel_cases cas
         double dispatch = submit.median + vb_record_figure(record, "record").median;
         struct vb_cell execute = vb_cell_metric(record, NULL);
         execute.mark = vb_record_find(record, record->primary)->clock == VB_CLOCK_HOST ? 'h' : 0;
-        vb_table_add(document, id_cell(record));
+        vb_table_add(document, id_cell(document, cases, record));
         vb_table_add(document, vb_cell_metric(record, "pipeline"));
         vb_table_add(document, vb_cell_metric(record, "first_dispatch"));
         vb_table_add(document, vb_cell_figure(submit.rounds, vb_show_time(dispatch).text, dispatch));
@@ -142,7 +155,7 @@ static void add_metric_names(struct metric_names *names, struct kernel_cases cas
 // Shows the metrics from index `from` on. Metric 0 is the primary one, and has its spread and rate beside it.
 static void add_metric_table(struct vb_document *document, struct kernel_cases cases,
                              const struct metric_names *names, size_t from) {
-    struct vb_column columns[MAX_METRICS + 4] = {{"case", .role = VB_COLUMN_AXES}};
+    struct vb_column columns[MAX_METRICS + 4] = {case_column(cases, 0)};
     size_t count = 1;
     for (size_t i = from; i < names->count; i++) {
         columns[count++] =
@@ -159,7 +172,7 @@ static void add_metric_table(struct vb_document *document, struct kernel_cases c
     for (const struct vb_record *record = cases.first; record < cases.end; record++) {
         if (!vb_record_measured(record))
             continue;
-        vb_table_add(document, id_cell(record));
+        vb_table_add(document, id_cell(document, cases, record));
         for (size_t i = from; i < names->count; i++) {
             struct vb_cell cell = vb_cell_metric(record, names->list[i]);
             cell.style = i == 0 ? VB_BOLD : VB_PLAIN;
@@ -177,8 +190,10 @@ static void add_metric_table(struct vb_document *document, struct kernel_cases c
 
 static void add_energy_table(struct vb_document *document, struct kernel_cases cases) {
     const struct vb_column columns[] = {
-        {"case", .role = VB_COLUMN_AXES},       figure_column("power", TIME_WIDTH),
-        figure_column("spread", SPREAD_WIDTH),  figure_column("idle", TIME_WIDTH),
+        case_column(cases, 0),
+        figure_column("power", TIME_WIDTH),
+        figure_column("spread", SPREAD_WIDTH),
+        figure_column("idle", TIME_WIDTH),
         figure_column("per joule", RATE_WIDTH),
     };
     vb_table_begin(document,
@@ -191,7 +206,7 @@ static void add_energy_table(struct vb_document *document, struct kernel_cases c
         power.note = vb_values_text(&record->details.unmeasured, "energy");
         efficiency.style = VB_BOLD;
         struct vb_figure steadiness = {.spread = energy->spread, .rounds = energy->spread > 0 ? 2 : 1};
-        vb_table_add(document, id_cell(record));
+        vb_table_add(document, id_cell(document, cases, record));
         vb_table_add(document, power);
         vb_table_add(document, vb_cell_spread(steadiness));
         vb_table_add(document, vb_cell_watts(energy->idle_watts));
@@ -212,6 +227,14 @@ static void add_conditions(struct vb_document *document, struct kernel_cases cas
         vb_document_item(document, (struct vb_item){.text = words.text, .style = VB_DIM});
 }
 
+static void add_common_values(struct vb_document *document, const struct vb_result *result) {
+    struct vb_text values = {0};
+    vb_add_common_values(&values, result);
+    if (values.length)
+        vb_document_paragraph(document, VB_DIM, "Every case has %s.", vb_text_string(&values));
+    vb_document_discard(document, &values);
+}
+
 // A shader has a table of its costs, and one of anything else that it measured. A benchmark that the host
 // times has only the second.
 static void add_kernel(struct vb_document *document, struct kernel_cases cases) {
@@ -219,7 +242,13 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
         {"pipeline", "pipeline_cached", "first_dispatch", "record", "submit", "round_trip", "execute"}, 7};
     const struct vb_record *first = cases.first;
     struct vb_phrase title = vb_kernel_marked(first->id, first->vendor_specific);
-    vb_document_add(document, (struct vb_block){VB_SUBHEADING, title.text});
+    bool one_kernel = true;
+    for (const struct vb_record *record = first; record < cases.end; record++)
+        one_kernel &= vb_same_kernel(first->id, record->id);
+    if (one_kernel)
+        vb_document_add(document, (struct vb_block){VB_SUBHEADING, title.text});
+    if (cases.labels)
+        add_common_values(document, cases.result);
     struct vb_conditions_tally tally = vb_conditions_tally(first, (size_t)(cases.end - first));
     if (document->backend->is_terminal)
         add_conditions(document, cases, &tally);
@@ -241,21 +270,26 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
 void vb_view_run_cases(struct vb_document *document, const struct vb_result *result) {
     const char *previous = NULL;
     struct vb_conditions_tally tally = vb_conditions_tally(result->records, result->record_count);
+    struct vb_string_list labels = {0};
+    document->text.failed |= !vb_variant_labels(&labels, result, VB_LABEL_POINT);
+    // Labels name the shader if there are several, so all the cases that have them share one table.
+    bool labelled = labels.count && *labels.list[0];
     for (size_t first = 0, end; first < result->record_count; first = end) {
         const char *id = result->records[first].id;
         end = first + 1;
         if (!vb_record_measured(&result->records[first]))
             continue;
-        while (end < result->record_count && vb_same_kernel(id, result->records[end].id))
+        while (end < result->record_count && (labelled || vb_same_kernel(id, result->records[end].id)))
             end++;
         if (!previous || !vb_same_family(previous, id)) {
             struct vb_phrase family = vb_phrase("%.*s", (int)vb_id_family_length(id), id);
             vb_document_add(document, (struct vb_block){VB_RULED_HEADING, family.text});
         }
         add_kernel(document, (struct kernel_cases){result, &result->records[first], result->records + end,
-                                                   tally.memory_types});
+                                                   tally.memory_types, labelled ? labels.list : NULL});
         previous = id;
     }
+    vb_string_list_free(&labels);
     if (!previous)
         return;
     vb_document_add(document, (struct vb_block){VB_SPACE});
@@ -265,7 +299,8 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
         "submit, to completion. dispatch: recording plus the submit call. rnd trip: a submit, to completion. "
         "execute: device time, or host time if marked h. spread: of the time before it, as interquartile "
         "range over median; * if the rounds drift. ceiling: the rate over this device's own multiply-add "
-        "peak, or its read bandwidth at that size. '-': not measured.");
+        "peak, or its read bandwidth%s. '-': not measured.",
+        result->ceilings.count ? "" : " at that size");
     if (tally.with_energy)
         vb_document_paragraph(document, VB_DIM,
                               "power: what the device's sensor reported while the case was held. idle: the "

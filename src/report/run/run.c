@@ -1,6 +1,7 @@
 #include "findings/findings.h"
 #include "report/conditions.h"
 #include "report/headline.h"
+#include "report/roofs.h"
 #include "report/run/parts.h"
 
 #include <inttypes.h>
@@ -157,6 +158,7 @@ static void add_findings(struct vb_document *document, const struct vb_header *h
 static void add_highlights(struct vb_document *document, const struct vb_result *result) {
     add_headlines(document, result);
     add_findings(document, &result->header);
+    vb_view_ceilings(document, result, NULL);
     vb_view_ranking(document, result, NULL);
 }
 
@@ -196,6 +198,11 @@ static void add_totals(struct vb_document *document, const struct vb_result *res
         VB_EXTEND(cases.text, ": %s", vb_show_statuses(result, VB_VERIFIED).text);
     vb_document_paragraph(document, style, "%s.%s", cases.text,
                           result->complete ? "" : " The run was not completed.");
+    size_t warned = 0;
+    for (size_t i = 0; i < result->record_count; i++)
+        warned += result->records[i].details.warnings.count > 0;
+    if (warned)
+        vb_document_paragraph(document, VB_YELLOW, "Cases with a warning about their output: %zu.", warned);
     add_noise(document, result);
     vb_view_conditions(document, result);
 }

@@ -1,5 +1,7 @@
 // The tables of the summary: the main figures, and what running a kernel costs.
+#include "report/roofs.h"
 #include "report/summary/parts.h"
+#include "report/variant_labels.h"
 
 // This build has 16 headlines. A file may have more than a screen has room for.
 enum { MOST_ROWS = 16 };
@@ -9,6 +11,7 @@ enum { LABEL_COLUMNS = 19, CASE_COLUMNS = 36, SIZE_COLUMNS = 12 };
 struct summary_row {
     const struct vb_record *record;
     const struct vb_headline *headline; // NULL if the case stands for itself
+    const char *label;                  // what varies in a user's shader; may be NULL or empty
 };
 
 struct summary_rows {
@@ -41,6 +44,9 @@ static struct summary_rows find_rows(const struct vb_result *result, const struc
 static struct vb_cell label_cell(const struct summary_row *row) {
     if (row->headline)
         return vb_cell_text(vb_summary_clip(row->headline->label, LABEL_COLUMNS).text);
+    // A label is never cut, since its end may be all that tells it from the next one.
+    if (row->label && *row->label)
+        return vb_cell_text(row->label);
     const char *id = row->record->id;
     struct vb_phrase words = vb_show_case(row->record);
     if (vb_text_width(words.text) <= CASE_COLUMNS)
@@ -112,13 +118,17 @@ static void add_headline_table(struct vb_document *document, const struct vb_res
 
 static void add_case_table(struct vb_document *document, const struct vb_result *result,
                            const struct summary_rows *rows) {
-    static const struct vb_column columns[] = {
+    struct vb_column columns[] = {
         {"Case", .width = LABEL_COLUMNS},       {"Result", .number = true, .width = 9},
         {"Spread", .number = true, .width = 7}, {"Rate", .number = true, .width = 13},
-        {"Power", .number = true, .width = 7},
+        {"Power", .number = true, .width = 7},  {0},
     };
     bool energy = vb_conditions_tally(result->records, result->record_count).with_energy;
-    size_t count = VB_COUNT(columns) - !energy;
+    size_t count = VB_COUNT(columns) - 1 - !energy;
+    if (result->ceilings.count)
+        columns[count++] = (struct vb_column){"Of ceiling", .number = true, .width = 13};
+    if (rows->list[0].label && *rows->list[0].label)
+        columns[0] = (struct vb_column){"Case", .role = VB_COLUMN_LABEL};
     vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Cases", columns, count});
     for (const struct summary_row *row = rows->list; row < rows->list + rows->count; row++) {
         vb_table_add(document, label_cell(row));
@@ -128,10 +138,18 @@ static void add_case_table(struct vb_document *document, const struct vb_result 
         double watts = row->record->details.energy.watts;
         if (energy)
             vb_table_add(document, vb_cell_figure(watts > 0, vb_phrase("%.3g W", watts).text, watts));
+        if (result->ceilings.count)
+            vb_table_add(document, vb_cell_ceiling(result, row->record));
     }
     document->backend->table_end(document);
     if (rows->left_out)
         vb_document_paragraph(document, VB_DIM, "The run has figures for %zu more.", rows->left_out);
+    struct vb_string_list lines = {0};
+    vb_describe_ceilings(&lines, result);
+    for (size_t i = 0; i < lines.count; i++)
+        vb_document_paragraph(document, VB_DIM, "%s", lines.list[i]);
+    document->text.failed |= lines.failed;
+    vb_string_list_free(&lines);
 }
 
 // Keeps the first kernel of each family, or the first few kernels if there are no headlines.
@@ -175,6 +193,10 @@ void vb_summary_add_figures(struct vb_document *document, const struct vb_result
     struct summary_rows rows = find_rows(result, layout);
     if (!rows.count)
         return;
+    struct vb_string_list labels = {0};
+    document->text.failed |= !vb_variant_labels(&labels, result, VB_LABEL_POINT | VB_LABEL_FEWEST);
+    for (size_t i = 0; labels.count && i < rows.count; i++)
+        rows.list[i].label = labels.list[rows.list[i].record - result->records];
     vb_document_add(document, (struct vb_block){VB_SPACE});
     if (rows.list[0].headline)
         add_headline_table(document, result, &rows);
@@ -183,4 +205,5 @@ void vb_summary_add_figures(struct vb_document *document, const struct vb_result
     struct summary_rows costs = find_costs(&rows, layout->costs);
     if (costs.count)
         add_cost_table(document, &costs);
+    vb_string_list_free(&labels);
 }

@@ -1,5 +1,7 @@
 // The end of the summary: a plain warning for whatever is off, the gravest first, and the totals.
+#include "report/roofs.h"
 #include "report/summary/parts.h"
+#include "report/variant_labels.h"
 
 #include <inttypes.h>
 
@@ -33,6 +35,26 @@ static void warn_of_faults(struct vb_string_list *warnings, const struct vb_resu
             vb_string_list_add(warnings, "%zu %s %s: %s: %s", count, vb_status_names[status],
                                count == 1 ? "case" : "cases, the first", first->id, first->reason);
     }
+}
+
+// Gives the warnings of the first case that has any, and counts the others.
+static void warn_of_outputs(struct vb_string_list *warnings, const struct vb_result *result) {
+    size_t first = 0, count = 0;
+    for (size_t i = 0; i < result->record_count; i++)
+        if (result->records[i].details.warnings.count && !count++)
+            first = i;
+    if (!count)
+        return;
+    struct vb_string_list labels = {0};
+    warnings->failed |= !vb_variant_labels(&labels, result, VB_LABEL_POINT | VB_LABEL_FEWEST);
+    struct vb_phrase where = vb_phrase("%s", labels.count ? labels.list[first] : "");
+    if (!*where.text)
+        where = vb_show_case(&result->records[first]);
+    if (count > 1)
+        VB_EXTEND(where.text, "; %zu cases have warnings", count);
+    vb_string_list_add(warnings, "Output: %s (%s).", vb_show_warnings(&result->records[first]).text,
+                       where.text);
+    vb_string_list_free(&labels);
 }
 
 static void warn_of_device(struct vb_string_list *warnings, const struct vb_device_info *device) {
@@ -177,9 +199,11 @@ void vb_summary_add_warnings(struct vb_document *document, const struct vb_resul
     struct vb_string_list warnings = {0};
     warn_of_faults(&warnings, result);
     size_t faults = warnings.count;
+    warn_of_outputs(&warnings, result);
     warn_of_device(&warnings, &result->header.device);
     warn_of_conditions(&warnings, result);
     warn_of_shares(&warnings, result);
+    vb_warn_of_ceilings(&warnings, result);
     warn_of_noise(document, &warnings, result);
     warn_of_sensors(&warnings, result);
     document->text.failed |= warnings.failed;

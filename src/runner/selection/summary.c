@@ -84,20 +84,29 @@ static void add_bound(struct vb_string_list *ids, const struct vb_case *chosen,
     }
 }
 
-static bool add_sweep(struct vb_string_list *ids, struct vb_run *run, const struct vb_bench *bench,
-                      const struct vb_sweep *sweep, const struct vb_cases *defaults, struct vb_error *error) {
+bool vb_sweep_choose(struct vb_case *chosen, struct vb_run *run, const struct vb_bench *bench,
+                     const struct vb_sweep *sweep, struct vb_error *error) {
     struct vb_cases sizes = {0};
-    size_t chosen;
+    size_t index;
     bool ok = vb_sweep_expand(&sizes, bench, sweep, error);
-    ok = ok && choose_size(run, &sizes, &chosen, error);
+    ok = ok && choose_size(run, &sizes, &index, error);
     if (ok)
-        vb_string_list_add(ids, "%s", vb_case_id(&sizes.list[chosen]).text);
-    // Any benchmark may declare the ceiling of another.
-    for (size_t b = 0; ok && b < vb_bench_count; b++)
-        for (size_t i = 0; i < vb_benches[b]->traits.ceilings.count; i++)
-            add_bound(ids, &sizes.list[chosen], &vb_benches[b]->traits.ceilings.list[i], defaults);
+        *chosen = sizes.list[index];
     vb_cases_free(&sizes);
     return ok;
+}
+
+static bool add_sweep(struct vb_string_list *ids, struct vb_run *run, const struct vb_bench *bench,
+                      const struct vb_sweep *sweep, const struct vb_cases *defaults, struct vb_error *error) {
+    struct vb_case chosen;
+    if (!vb_sweep_choose(&chosen, run, bench, sweep, error))
+        return false;
+    vb_string_list_add(ids, "%s", vb_case_id(&chosen).text);
+    // Any benchmark may declare the ceiling of another.
+    for (size_t b = 0; b < vb_bench_count; b++)
+        for (size_t i = 0; i < vb_benches[b]->traits.ceilings.count; i++)
+            add_bound(ids, &chosen, &vb_benches[b]->traits.ceilings.list[i], defaults);
+    return true;
 }
 
 bool vb_summary_select(struct vb_case_set *set, struct vb_run *run, struct vb_error *error) {
