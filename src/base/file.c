@@ -29,12 +29,19 @@ bool vb_same_file(const char *a, const char *b) {
            (!strcmp(vb_path_name(a), vb_path_name(b)) && same_node(folders[0], folders[1]));
 }
 
+// A pointer is a few lines of text that give the version of its format, and the real file's hash and size.
+static bool is_lfs_pointer(const char *text, size_t length) {
+    static const char start[] = "version https://git-lfs.github.com/spec/";
+    return length < 1024 && !strncmp(text, start, strlen(start)) && strstr(text, "\noid ");
+}
+
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {
     FILE *file = vb_os_open(path, "rb");
     if (!file)
         return fail_errno(error, "read", path);
     struct vb_node node;
     bool too_large = vb_os_stat(path, &node) && node.size > limit;
+    size_t start = contents->length;
     char block[16384];
     while (!too_large && !feof(file) && !ferror(file)) {
         vb_text_append(contents, block, fread(block, 1, sizeof block, file));
@@ -45,6 +52,10 @@ bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, st
     if (too_large)
         return vb_fail(error, VB_ERR_FILE, "%s is larger than the limit of %s", path,
                        vb_show_bytes(limit).text);
+    if (ok && is_lfs_pointer(vb_text_string(contents) + start, contents->length - start))
+        return vb_fail(error, VB_ERR_FILE,
+                       "%.800s is a git-LFS pointer, not the file itself; fetch that with \"git lfs pull\"",
+                       path);
     return ok && (!contents->failed || vb_fail_memory(error));
 }
 

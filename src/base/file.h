@@ -32,7 +32,8 @@ bool vb_path_has_extension(const char *path, const char *extension);
 // Whether two paths lead to the same file, through any links. The file need not exist yet.
 bool vb_same_file(const char *a, const char *b);
 
-// Appends the file to `contents`. One that is larger than `limit` is refused.
+// Appends the file to `contents`. One that is larger than `limit` is refused, and so is a git-LFS pointer,
+// which a clone has in place of a large file that was not fetched.
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error);
 
 // Writes a file, replacing any that is at `path`. If `path` is a link, its target is replaced.

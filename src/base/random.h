@@ -19,3 +19,6 @@ void vb_shuffle(uint64_t *state, uint32_t *items, size_t count);
 
 // Pass an earlier hash as `seed` to hash several pieces together.
 uint64_t vb_hash(uint64_t seed, const void *bytes, size_t size);
+
+// Hashes a word at a time, for large blocks. Results store these hashes, so the function must not change.
+uint64_t vb_hash_block(const void *bytes, uint64_t size);

@@ -14,13 +14,15 @@ const struct vb_scalar_type vb_scalars[VB_SCALAR_COUNT] = {
     [VB_SCALAR_I32] = {"i32", 4, false, true}, [VB_SCALAR_U32] = {"u32", 4},
     [VB_SCALAR_I64] = {"i64", 8, false, true}, [VB_SCALAR_U64] = {"u64", 8},
     [VB_SCALAR_F16] = {"f16", 2, true, true},  [VB_SCALAR_F32] = {"f32", 4, true, true},
-    [VB_SCALAR_F64] = {"f64", 8, true, true},
+    [VB_SCALAR_F64] = {"f64", 8, true, true},  [VB_SCALAR_BF16] = {"bf16", 2, true, true},
 };
 
 enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00 };
+enum { BFLOAT_SIGN = 0x8000, BFLOAT_INFINITY = 0x7f80, BFLOAT_NAN = 0x7fc0 };
 
 // The least magnitudes that round to infinity.
 #define HALF_OVERFLOW 65520.0
+#define BFLOAT_OVERFLOW 0x1.ffp127
 #define FLOAT_OVERFLOW 0x1.ffffffp127
 
 union value {
@@ -64,7 +66,15 @@ static uint32_t to_half(double value) {
     return value < 0 ? HALF_SIGN | HALF_INFINITY : HALF_INFINITY;
 }
 
-static void store(enum vb_scalar type, void *at, uint64_t bits) {
+static uint32_t to_bfloat(double value) {
+    if (fabs(value) < BFLOAT_OVERFLOW)
+        return vb_float_narrow(value, 8, 7);
+    if (isnan(value))
+        return BFLOAT_NAN;
+    return value < 0 ? BFLOAT_SIGN | BFLOAT_INFINITY : BFLOAT_INFINITY;
+}
+
+void vb_scalar_set_bits(enum vb_scalar type, void *at, uint64_t bits) {
     size_t size = vb_scalars[type].size;
     union value value = {.u64 = bits};
     if (size == 1)
@@ -83,10 +93,17 @@ uint64_t vb_scalar_bits(enum vb_scalar type, const void *at) {
     return by_size[vb_scalars[type].size];
 }
 
+uint64_t vb_scalar_widen(enum vb_scalar type, const void *at) {
+    uint64_t bits = vb_scalar_bits(type, at), sign = UINT64_C(1) << (8 * vb_scalars[type].size - 1);
+    return vb_scalars[type].is_signed ? (bits ^ sign) - sign : bits;
+}
+
 double vb_scalar_get(enum vb_scalar type, const void *at) {
     uint64_t bits = vb_scalar_bits(type, at);
     if (type == VB_SCALAR_F16)
         return from_half((uint32_t)bits);
+    if (type == VB_SCALAR_BF16)
+        return (union value){.u32 = (uint32_t)bits << 16}.f32;
     if (type == VB_SCALAR_F32)
         return (union value){.u32 = (uint32_t)bits}.f32;
     if (type == VB_SCALAR_F64)
@@ -102,12 +119,14 @@ void vb_scalar_set(enum vb_scalar type, void *at, double value) {
         float single = (float)(fabs(value) >= FLOAT_OVERFLOW ? value * INFINITY : value);
         memcpy(at, &single, sizeof single);
     } else if (type == VB_SCALAR_F16) {
-        store(type, at, to_half(value));
+        vb_scalar_set_bits(type, at, to_half(value));
+    } else if (type == VB_SCALAR_BF16) {
+        vb_scalar_set_bits(type, at, to_bfloat(value));
     } else if (type == VB_SCALAR_BOOL) {
-        store(type, at, value != 0);
+        vb_scalar_set_bits(type, at, value != 0);
     } else {
         uint64_t magnitude = isfinite(value) ? (uint64_t)fmod(fabs(value), 0x1p64) : 0;
-        store(type, at, value < 0 ? 0 - magnitude : magnitude);
+        vb_scalar_set_bits(type, at, value < 0 ? 0 - magnitude : magnitude);
     }
 }
 
@@ -177,6 +196,6 @@ bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at) {
     else if (is_signed && !is_hex(text))
         most /= 2;
     if (magnitude <= most)
-        store(type, at, negative ? 0 - magnitude : magnitude);
+        vb_scalar_set_bits(type, at, negative ? 0 - magnitude : magnitude);
     return magnitude <= most;
 }

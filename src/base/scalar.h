@@ -19,6 +19,7 @@ enum vb_scalar {
     VB_SCALAR_F16,
     VB_SCALAR_F32,
     VB_SCALAR_F64,
+    VB_SCALAR_BF16, // the upper half of an f32
     VB_SCALAR_COUNT
 };
 
@@ -40,6 +41,12 @@ void vb_scalar_set(enum vb_scalar type, void *at, double value);
 
 // Returns the bits of the value at `at`, zero-extended, whatever the host's byte order.
 uint64_t vb_scalar_bits(enum vb_scalar type, const void *at);
+
+// Stores the low bits that the type has room for.
+void vb_scalar_set_bits(enum vb_scalar type, void *at, uint64_t bits);
+
+// Extends an integer to 64 bits, with its sign. A double would lose the low bits of a large one.
+uint64_t vb_scalar_widen(enum vb_scalar type, const void *at);
 
 // Parses `text` into `at`. Integers are exact. Returns false if the type cannot hold the value.
 bool vb_scalar_parse(enum vb_scalar type, const char *text, void *at);

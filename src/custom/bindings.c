@@ -1,5 +1,5 @@
 // Gives each of a step's bindings its resource or sampler.
-#include "custom/builder.h"
+#include "custom/contents.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,6 +50,7 @@ static void check_fit(struct vb_builder *builder, const struct vb_shader_option 
     else if (resource->size < binding->least_size)
         vb_option_error(option, "it has %" PRIu64 " bytes, but %s needs at least %" PRIu64, resource->size,
                         place, binding->least_size);
+    vb_contents_check_binding(option, binding, resource);
 }
 
 // A resource that no buffer option describes belongs to one step, and is named after it.

@@ -47,9 +47,6 @@ void vb_candidates_make_distinct(struct vb_loader *loader);
 // In contents.c. Returns the resource that a buffer option describes, without a name.
 const struct vb_resource *vb_contents_read(struct vb_shader_option *option);
 
-// Reads the file that an option names after an "@".
-bool vb_contents_read_file(const struct vb_shader_option *option, const char *name, struct vb_bytes *bytes);
-
 // Returns contents that suit a binding: the smallest possible, or `realistic` ones for a user to start from.
 const char *vb_contents_example(struct vb_loader *loader, const struct vb_binding *binding, bool realistic);
 

@@ -84,11 +84,23 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
     }
 }
 
-static bool run_checked(struct vb_kernel *kernel, bool exact, struct vb_launch_times *launch,
+// Verifies the kernel's output. For a user's shader, it also records what else the checks have shown.
+static bool verify(struct vb_bench_instance *instance, struct vb_error *error) {
+    struct vb_kernel *kernel = &instance->kernel;
+    const struct vb_shader_job *shader_job = kernel->job.bench_case->bench->shader_job;
+    if (!vb_kernel_verify(kernel, error))
+        return false;
+    return !shader_job ||
+           vb_output_log_describe(&kernel->output_log, shader_job, &instance->record.details) ||
+           vb_fail_memory(error);
+}
+
+static bool run_checked(struct vb_bench_instance *instance, bool exact, struct vb_launch_times *launch,
                         struct vb_error *error) {
+    struct vb_kernel *kernel = &instance->kernel;
     bool ok = vb_kernel_load(kernel, exact, error);
     ok = ok && vb_kernel_launch(kernel, launch, error);
-    return ok && vb_kernel_verify(kernel, error);
+    return ok && verify(instance, error);
 }
 
 static bool measure_first_use(struct vb_bench_instance *instance, struct vb_error *error) {
@@ -100,10 +112,10 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
     if (kernel->salt != VB_NO_SALT && plan->program_count)
         add_host_time(instance, "pipeline", compile_ns);
     struct vb_launch_times first, second;
-    if (!run_checked(kernel, plan->exact_pass, &first, error))
+    if (!run_checked(instance, plan->exact_pass, &first, error))
         return false;
     add_host_time(instance, "first_dispatch", first.round_trip);
-    return !plan->exact_pass || run_checked(kernel, false, &second, error);
+    return !plan->exact_pass || run_checked(instance, false, &second, error);
 }
 
 static bool prepare_kernel(struct vb_bench_instance *instance, const struct vb_case *bench_case,
@@ -162,7 +174,7 @@ bool vb_bench_instance_take(struct vb_bench_instance *instance, struct vb_elapse
 bool vb_bench_instance_check(struct vb_bench_instance *instance, struct vb_error *error) {
     if (instance->on_host)
         return vb_host_check(&instance->host, error);
-    return vb_kernel_verify(&instance->kernel, error);
+    return verify(instance, error);
 }
 
 static bool measure_execute(struct vb_bench_instance *instance, struct vb_error *error) {
@@ -276,6 +288,9 @@ static void finish_kernel(struct vb_bench_instance *instance) {
     struct vb_record *record = &instance->record;
     const struct vb_plan *plan = &instance->kernel.workload.plan;
     record->status = plan->config.bench->verify && !plan->unchecked ? VB_VERIFIED : VB_UNCHECKED;
+    const struct vb_shader_job *shader_job = plan->config.bench->shader_job;
+    if (shader_job && vb_output_log_proves_nothing(&instance->kernel.output_log, shader_job))
+        record->status = VB_UNCHECKED;
     record->batch = instance->kernel.batch;
     choose_clock(instance);
     add_details(instance);
@@ -293,7 +308,7 @@ static bool measures_itself(const struct vb_job *job) {
 static bool verify_round(struct vb_bench_instance *instance, struct vb_error *error) {
     struct vb_readings *readings = &instance->kernel.job.readings;
     readings->count = 0;
-    if (!vb_kernel_verify(&instance->kernel, error))
+    if (!verify(instance, error))
         return false;
     for (size_t i = 0; i < readings->count; i++)
         if (!vb_reading_store(&instance->record, &readings->list[i], &readings->list[i].value, 1))

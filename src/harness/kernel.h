@@ -2,11 +2,13 @@
 #pragma once
 
 #include "harness/context.h"
+#include "plan/output_log.h"
 
 struct vb_kernel {
     struct vb_context *context;
     struct vb_workload workload;
     struct vb_job job;
+    struct vb_output_log output_log; // only of a user's shader
     uint32_t salt;
     uint32_t batch;      // the number of iterations in a sample
     double iteration_ns; // the time of one iteration in the last sample; 0 before the first sample

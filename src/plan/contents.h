@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/npy.h"
+#include "plan/pattern.h"
 
 struct vb_resource;
 
@@ -18,7 +19,7 @@ enum vb_contents {
     VB_CONTENTS_RAMP,
     VB_CONTENTS_RANDOM,
     VB_CONTENTS_BYTES,
-    VB_CONTENTS_MEMBERS // an array of structs, or of single values; the resource's `bytes` describe one
+    VB_CONTENTS_MEMBERS // the resource's `bytes` hold a struct vb_pattern
 };
 
 // A value passes if it is within absolute + relative * |expected|. Without a type, the bytes must be equal.
@@ -33,3 +34,21 @@ void vb_contents_fill(const struct vb_resource *resource, uint32_t seed, void *d
 
 // Fails with VB_ERR_WRONG if `data` differs beyond the tolerance. If nothing is expected, anything passes.
 bool vb_contents_verify(const struct vb_resource *resource, const void *data, struct vb_error *error);
+
+// Returns how a resource's values are laid out: its pattern, or else `plain`, which it fills in.
+const struct vb_pattern *vb_contents_layout(const struct vb_resource *resource, struct vb_pattern *plain);
+
+// Whether two resources of one name start with the same contents.
+bool vb_contents_equal(const struct vb_resource *a, const struct vb_resource *b);
+
+// Appends how the resource is filled, such as "random(-1,1)" or "file".
+void vb_contents_describe(const struct vb_resource *resource, struct vb_text *text);
+
+// Writes `data` to a file. If `path` ends in .npy, the file also has the resource's type and shape.
+bool vb_contents_write(const struct vb_resource *resource, const void *data, const char *path,
+                       struct vb_error *error);
+
+// Scratch buffers are not outputs, because partial results may differ where the final ones agree.
+static inline bool vb_resource_is_scratch(const char *name) {
+    return !strncmp(name, "scratch", strlen("scratch"));
+}

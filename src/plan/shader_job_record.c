@@ -58,7 +58,6 @@ static void describe_step(const struct vb_shader_job_step *step, struct vb_value
 }
 
 static void describe_resource(const struct vb_resource *resource, struct vb_values *config) {
-    static const char *const contents[] = {"zero", "", "ramp", "random", "file"};
     enum vb_scalar type = resource->type ? resource->type : VB_SCALAR_U8;
     struct vb_text text = {0};
     vb_text_add(&text, "%s=%s%s", resource->name, vb_scalars[type].name, resource->normalised ? "n" : "");
@@ -66,9 +65,8 @@ static void describe_resource(const struct vb_resource *resource, struct vb_valu
         vb_text_add(&text, "[%ux%ux%u]", resource->width, resource->height, resource->channels);
     else
         vb_text_add(&text, "[%" PRIu64 "]", resource->size / vb_scalars[type].size);
-    vb_text_add(&text, ":%s", contents[resource->contents]);
-    if (resource->contents == VB_CONTENTS_CONSTANT)
-        vb_text_add(&text, "%.9g", vb_scalar_get(type, &resource->constant));
+    vb_text_add(&text, ":");
+    vb_contents_describe(resource, &text);
     append(config, "buffers", " ", &text);
 }
 

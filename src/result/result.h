@@ -88,6 +88,9 @@ struct vb_details {
     struct vb_roofline roofline;
 };
 
+// This stands for the hash of an output that differed between two checks of one run.
+#define VB_OUTPUT_VARIES "varies"
+
 // One case of one run. It owns its metrics and details, and zero is empty.
 struct vb_record {
     char id[VB_ID_SIZE];

@@ -24,22 +24,10 @@ static size_t list_blocks(struct vb_shader_job *shader_job, struct vb_bytes *blo
     return count;
 }
 
-// A block is identified by its contents, because variants share contents and an address can be reused. Blocks
-// can be large, so this hashes a word at a time.
-static uint64_t hash_block(struct vb_bytes block) {
-    const char *bytes = block.data;
-    uint64_t hash = block.size, at = 0;
-    for (uint64_t word; at + sizeof word <= block.size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        word ^= hash;
-        hash = vb_random(&word);
-    }
-    return vb_hash(hash, bytes + at, block.size - at);
-}
-
-// Sends the block's index, and also its bytes if the worker does not have them yet.
+// Sends the block's index, and also its bytes if the worker does not have them yet. A block is identified by
+// its contents, because variants share contents and an address can be reused.
 static bool send_block(struct vb_sender *sender, struct vb_channel channel, struct vb_bytes block) {
-    uint64_t hash = hash_block(block);
+    uint64_t hash = vb_hash_block(block.data, block.size);
     size_t index = 0;
     while (index < sender->count && sender->hashes[index] != hash)
         index++;
