@@ -25,6 +25,7 @@ struct vb_builder {
     const struct vb_shader_option *origins[VB_MAX_BUFFERS]; // what gave each resource, or NULL
     struct vb_id_part *parts;
     size_t part_count;
+    bool is_first; // it is the first variant of its point, and so the one that is dumped
 };
 
 // In option.c. These find the options of one kind that apply to the current candidate and step. Pass NULL as
@@ -33,13 +34,22 @@ struct vb_shader_option *vb_option_next(const struct vb_builder *builder, enum v
                                         const struct vb_shader_option *previous);
 struct vb_shader_option *vb_option_last(const struct vb_builder *builder, enum vb_shader_option_kind kind);
 
+// In parameters.c. vb_parameters_check comes first. The others make a combination of the parameters' values
+// current, and return the values that are current.
+void vb_parameters_check(struct vb_loader *loader);
+void vb_parameters_choose(struct vb_loader *loader, uint32_t combination);
+struct vb_named_values vb_parameters_evaluate(struct vb_loader *loader);
+
 // In variant_id.c. vb_id_add collects the name=value parts, copying each value, and vb_id_finish writes the
 // job's id from them, sorted by rank and name. vb_show_scalar gives the shortest text that reads back as the
 // same value.
-enum vb_id_rank { VB_RANK_CANDIDATE, VB_RANK_DEFINE, VB_RANK_CONSTANT, VB_RANK_PUSH, VB_RANK_DISPATCH };
+enum vb_id_rank { VB_RANK_PARAMETER, VB_RANK_CANDIDATE, VB_RANK_DEFINE, VB_RANK_CONSTANT, VB_RANK_PUSH, VB_RANK_DISPATCH };
 void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value);
 void vb_id_finish(struct vb_builder *builder);
 struct vb_word vb_show_scalar(enum vb_scalar type, const void *at);
+
+// Adds a value to the job's `values`, but not to its id.
+void vb_id_add_hidden(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value);
 
 // Gives "-2", "-3" and so on to candidates whose names are taken.
 void vb_candidates_make_distinct(struct vb_loader *loader);

@@ -7,7 +7,12 @@
 #define VB_MANIFEST_SIZE_LIMIT VB_MIB
 #define VB_DATA_SIZE_LIMIT VB_GIB
 
-enum { VB_MAX_VARIANTS = 32 };
+enum {
+    VB_MAX_VARIANTS = 32, // at one point of the parameters
+    VB_MAX_POINTS = 256,
+    VB_MAX_SHADER_JOBS = 1024,   // at all the points together
+    VB_MAX_SPACE_SIZE = 1 << 20, // the variants at one point that --where or a search may choose from
+};
 
 // The operands and flags of `vkbench shader`, as they were typed. NULL means that a flag was not given.
 struct vb_custom_words {
@@ -21,15 +26,19 @@ struct vb_custom_words {
 
 struct vb_dump {
     const char *resource, *path;
+    uint32_t point; // it is a dump of the first variant at this point
 };
 
 // What vb_custom_load makes. A zeroed struct is empty.
 struct vb_custom {
-    // The variants have distinct ids. A resource has the same name, size and contents in each that has it,
-    // and its `tolerance` is set even if nothing is expected, for checking against the first.
+    // The variants have distinct ids, and are in the order of their points. Within a point, a resource has the
+    // same name, size and contents in each that has it, unless it is scratch that starts as zeros. Its
+    // `tolerance` is set even if nothing is expected, for checking against the first.
     struct vb_shader_job *variants;
     size_t count;
-    struct vb_dump *dumps; // of the first variant
+    size_t *operands; // for each variant, the index of the file that it comes from
+    uint32_t point_count;
+    struct vb_dump *dumps;
     size_t dump_count;
     struct vb_text notes; // lines for the user; after a failure, the details that follow its message
     void **blocks;        // the memory that the shader jobs and the dumps point into

@@ -8,11 +8,11 @@ static void set_groups(struct vb_builder *builder, const struct vb_shader_option
     if (option->values.count > 3)
         vb_option_error(option, "it takes at most three counts, X,Y,Z");
     for (size_t i = 0; i < VB_MIN(option->values.count, 3); i++) {
+        const char *text = option->values.list[i];
         uint32_t count = 0;
-        if (!vb_scalar_parse(VB_SCALAR_U32, option->values.list[i], &count) || !count ||
-            !strncmp(option->values.list[i], "0x", 2))
-            vb_option_error(option, "it takes X,Y,Z, each from 1 to %" PRIu32 ", not \"%.100s\"", UINT32_MAX,
-                            option->values.list[i]);
+        if (!vb_option_number(option, VB_SCALAR_U32, text, &count) || !count || !strncmp(text, "0x", 2))
+            vb_option_error(option, "it takes X,Y,Z, each from 1 to %" PRIu32 ", not %s", UINT32_MAX,
+                            vb_option_quote(option, text));
         step->dispatch.groups[i] =
             (uint32_t)vb_div_up(count, option->kind == VB_OPTION_GROUPS ? 1 : VB_MAX(step->workgroup[i], 1));
     }
@@ -37,8 +37,9 @@ void vb_set_dispatch(struct vb_builder *builder) {
     option = vb_option_last(builder, VB_OPTION_SUBGROUP_SIZE);
     if (!option)
         return;
-    if (!vb_scalar_parse(VB_SCALAR_U32, option->values.list[0], &step->subgroup_size) ||
+    const char *size = option->values.list[option->choice];
+    if (!vb_option_number(option, VB_SCALAR_U32, size, &step->subgroup_size) ||
         !vb_is_power_of_two(step->subgroup_size) || step->subgroup_size > 128)
-        vb_option_error(option, "it takes a power of two up to 128, not \"%.100s\"", option->values.list[0]);
+        vb_option_error(option, "it takes a power of two up to 128, not %s", vb_option_quote(option, size));
     vb_id_add(builder, VB_RANK_DISPATCH, "subgroup", vb_keep_format(loader, "%" PRIu32, step->subgroup_size));
 }

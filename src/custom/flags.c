@@ -5,7 +5,7 @@
 
 static bool takes_list(enum vb_shader_option_kind kind) {
     return kind == VB_OPTION_DEFINE || kind == VB_OPTION_SPEC || kind == VB_OPTION_PUSH ||
-           kind == VB_OPTION_GROUPS || kind == VB_OPTION_INVOCATIONS;
+           kind == VB_OPTION_GROUPS || kind == VB_OPTION_INVOCATIONS || kind == VB_OPTION_SUBGROUP_SIZE || kind == VB_OPTION_PARAM;
 }
 
 // Adds the option for one flag. `value` is NULL if the flag is not given, or is a define without a value.
@@ -56,10 +56,13 @@ void vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words
         vb_loader_error(loader, "give --groups or --invocations, not both");
     for (size_t i = 0; !vb_loader_failed(loader) && i < words->files.count; i++) {
         const char *path = words->files.list[i];
+        uint32_t first = loader->candidate_count;
         if (vb_path_has_extension(path, ".json"))
             vb_manifest_read(loader, path);
         else if (vb_candidate_add(loader, path))
             add_flag(loader, VB_OPTION_SHADER, "", "", path);
+        for (uint32_t added = first; added < loader->candidate_count; added++)
+            loader->candidates[added].operand = i;
     }
     for (uint32_t i = 0; words->name && *words->name && i < loader->candidate_count; i++) {
         struct vb_candidate *candidate = &loader->candidates[i];
@@ -69,6 +72,11 @@ void vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words
     }
     for (size_t i = 0; i < words->includes.count; i++)
         add_flag(loader, VB_OPTION_INCLUDE, "-I", "", words->includes.list[i]);
+    for (size_t i = 0; i < words->compile_options.count; i++)
+        add_flag(loader, VB_OPTION_COMPILE, "--compile-option", "", words->compile_options.list[i]);
+    for (size_t i = 0; i < words->conditions.count; i++)
+        add_flag(loader, VB_OPTION_WHERE, "--where", "", words->conditions.list[i]);
+    add_flag(loader, VB_OPTION_OPTIMISE, "-O", "", words->optimise ? "1" : NULL);
     add_flag(loader, VB_OPTION_GROUPS, "--groups", "", words->groups);
     add_flag(loader, VB_OPTION_INVOCATIONS, "--invocations", "", words->invocations);
     add_flag(loader, VB_OPTION_ENTRY, "--entry", "", words->entry);
@@ -77,6 +85,7 @@ void vb_flags_read(struct vb_loader *loader, const struct vb_custom_words *words
     add_flag(loader, VB_OPTION_BYTES, "--bytes", "", words->bytes);
     add_flag(loader, VB_OPTION_TOLERANCE, "--tolerance", "", words->tolerance);
     add_flag(loader, VB_OPTION_RESTORE, "--no-restore", "", words->no_restore ? "false" : NULL);
+    add_pairs(loader, VB_OPTION_PARAM, "--param", words->params, "M=256,1024");
     add_pairs(loader, VB_OPTION_DEFINE, "-D", words->defines, "MUL=3");
     add_pairs(loader, VB_OPTION_SPEC, "--spec", words->specs, "3=64");
     add_pairs(loader, VB_OPTION_PUSH, "--push", words->pushes, "add=7");

@@ -69,17 +69,37 @@ void vb_note(struct vb_loader *loader, const char *format, ...) {
 }
 
 bool vb_input_add(struct vb_loader *loader, const char *path) {
-    vb_keep_append(loader, &loader->inputs, path);
+    size_t known = 0;
+    while (known < loader->inputs.count && strcmp(loader->inputs.list[known], path))
+        known++;
+    struct vb_custom *custom = loader->custom;
+    loader->custom = loader->lasting;
+    if (known == loader->inputs.count)
+        vb_keep_append(loader, &loader->inputs, vb_keep_format(loader, "%s", path));
+    loader->custom = custom;
     return vb_path_kind(path) != VB_PATH_STREAM ||
            vb_fail(loader->error, VB_ERR_FILE, "%.800s is a pipe or a device, not a regular file", path);
 }
 
 bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, struct vb_bytes *bytes) {
+    for (size_t i = 0; i < loader->file_count; i++)
+        if (!strcmp(loader->files[i].path, path) && loader->files[i].bytes.size <= limit) {
+            *bytes = loader->files[i].bytes;
+            return !vb_loader_failed(loader);
+        }
     struct vb_text text = {0};
     if (vb_input_add(loader, path))
         vb_file_read(path, limit, &text, loader->error);
+    struct vb_custom *custom = loader->custom;
+    loader->custom = vb_loader_failed(loader) ? custom : loader->lasting;
     *bytes = (struct vb_bytes){vb_keep_text(loader, text), text.length};
-    return !vb_loader_failed(loader);
+    struct vb_input_file read = {vb_keep_format(loader, "%s", path), *bytes};
+    loader->custom = custom;
+    struct vb_input_file *file =
+        vb_loader_failed(loader) ? NULL : VB_APPEND(loader->files, loader->file_count, loader->error);
+    if (file)
+        *file = read;
+    return file != NULL;
 }
 
 const char *vb_keep_stem(struct vb_loader *loader, const char *path) {

@@ -1,4 +1,4 @@
-// Turns a JSON manifest into options. docs/reference/shaders.md gives the format.
+// Turns a JSON manifest into options. docs/reference/manifests.md gives the format.
 #include "base/match.h"
 #include "custom/loader.h"
 #include "result/json.h"
@@ -8,6 +8,7 @@ enum { VERSION = 1, MAX_OPTIONS = 4096 };
 // Where a key may stand, and what it may hold.
 enum { TOP = 1, VARIANT = 2, STEP = 4, ANYWHERE = TOP | VARIANT | STEP };
 enum { STRING = 1, NUMBER = 2, BOOLEAN = 4, LIST = 8, NAMED = 16, VALUES = STRING | NUMBER | BOOLEAN | LIST };
+enum { SEPARATE = 32 }; // each item of a list is an option of its own, as if its flag were repeated
 
 static const struct key {
     const char *name;
@@ -28,7 +29,11 @@ static const struct key {
     {"groups", ANYWHERE, STRING | NUMBER | LIST, VB_OPTION_GROUPS},
     {"invocations", ANYWHERE, STRING | NUMBER | LIST, VB_OPTION_INVOCATIONS},
     {"entry", ANYWHERE, STRING, VB_OPTION_ENTRY},
-    {"subgroup_size", ANYWHERE, STRING | NUMBER, VB_OPTION_SUBGROUP_SIZE},
+    {"subgroup_size", ANYWHERE, STRING | NUMBER | LIST, VB_OPTION_SUBGROUP_SIZE},
+    {"optimise", ANYWHERE, BOOLEAN, VB_OPTION_OPTIMISE},
+    {"compile_options", ANYWHERE, STRING | SEPARATE, VB_OPTION_COMPILE},
+    {"params", TOP, NAMED | STRING | NUMBER | LIST, VB_OPTION_PARAM},
+    {"where", TOP | VARIANT, STRING | SEPARATE, VB_OPTION_WHERE},
     {"buffers", TOP, NAMED | STRING, VB_OPTION_BUFFER},
     {"expect", TOP, NAMED | STRING, VB_OPTION_EXPECT},
     {"dump", TOP, NAMED | STRING, VB_OPTION_DUMP},
@@ -144,6 +149,9 @@ static void add_key(struct vb_shader_option at, int place, const char *name, jso
         vb_option_error(&at, "this key belongs at the top of the manifest");
     else if (key->holds & NAMED)
         add_named_values(at, key->holds, value);
+    else if (key->holds & SEPARATE && json_is_array(value))
+        for (size_t i = 0; i < json_array_size(value) && !vb_loader_failed(at.loader); i++)
+            add_value(at, key->holds, json_array_get(value, i));
     else if (key->holds)
         add_value(at, key->holds, value);
     else if ((!strcmp(name, "name") && !json_string_length(value)) ||

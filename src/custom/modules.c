@@ -28,7 +28,7 @@ static void add_options(struct vb_builder *builder, struct vb_source *source) {
             continue;
         if (later)
             continue;
-        const char *value = option->values.count ? option->values.list[option->choice] : NULL;
+        const char *value = vb_define_value(option);
         vb_keep_append(loader, &source->defines,
                        value ? vb_keep_format(loader, "%s=%s", option->name, value) : option->name);
         vb_id_add(builder, VB_RANK_DEFINE, option->name, value ? value : "defined");

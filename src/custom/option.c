@@ -5,8 +5,10 @@ void vb_option_add(struct vb_shader_option option) {
     struct vb_loader *loader = option.loader;
     if (vb_loader_failed(loader))
         return;
+    bool adds_up =
+        option.kind == VB_OPTION_INCLUDE || option.kind == VB_OPTION_WHERE || option.kind == VB_OPTION_COMPILE;
     for (struct vb_shader_option *old = loader->options; old < loader->options + loader->option_count; old++)
-        if (old->kind == option.kind && option.kind != VB_OPTION_INCLUDE && !strcmp(old->name, option.name) &&
+        if (old->kind == option.kind && !adds_up && !strcmp(old->name, option.name) &&
             (option.step == VB_EVERY_STEP || option.step == old->step))
             old->candidates &= ~option.candidates;
     struct vb_shader_option *added = VB_APPEND(loader->options, loader->option_count, loader->error);
@@ -34,15 +36,6 @@ struct vb_shader_option *vb_option_last(const struct vb_builder *builder, enum v
     while ((option = vb_option_next(builder, kind, option)))
         last = option;
     return last;
-}
-
-const char *vb_option_path(const struct vb_shader_option *option, const char *path) {
-    return vb_path_is_absolute(path) ? path : vb_keep_format(option->loader, "%s%s", option->folder, path);
-}
-
-bool vb_option_number(const struct vb_shader_option *option, enum vb_scalar type, const char *text,
-                      void *value) {
-    return !vb_loader_failed(option->loader) && vb_scalar_parse(type, text, value);
 }
 
 void vb_option_error(const struct vb_shader_option *option, const char *format, ...) {

@@ -2,6 +2,7 @@
 #include "plan/shader_job.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 // Appends `text` to the value of `key`, after `separator` if there is a value already. It then frees `text`.
@@ -70,8 +71,25 @@ static void describe_resource(const struct vb_resource *resource, struct vb_valu
     append(config, "buffers", " ", &text);
 }
 
+// A value is stored as a number only if the number gives back its text, so that 1.0 and 010 stay as they are.
+static void describe_values(struct vb_named_values from, struct vb_values *values) {
+    for (size_t i = 0; i < from.count; i++) {
+        const struct vb_named_value *value = &from.list[i];
+        double number = 0;
+        char again[32] = "";
+        if (vb_scalar_parse(VB_SCALAR_F64, value->text, &number) && isfinite(number))
+            VB_FORMAT(again, "%.15g", number);
+        if (*again && !strcmp(again, value->text))
+            vb_values_set_number(values, value->name, number);
+        else
+            vb_values_set_text(values, value->name, value->text);
+    }
+}
+
 void vb_shader_job_describe(const struct vb_shader_job *shader_job, struct vb_details *details) {
     describe_axes(shader_job->id, &details->axes);
+    describe_values(shader_job->params, &details->params);
+    describe_values(shader_job->values, &details->values);
     vb_values_set_text(&details->config, "restore", shader_job->restore ? "yes" : "no");
     for (uint32_t i = 0; i < shader_job->step_count; i++)
         describe_step(&shader_job->steps[i], &details->config);
