@@ -27,7 +27,8 @@ struct vb_space {
     struct vb_loader *loader;       // private to custom/
 };
 
-// Reads the flags and the manifests, and compiles nothing. Free `space` even if this fails.
+// Reads the flags and the manifests, and compiles nothing. The space borrows the strings of `words`.
+// Free it even if this fails.
 bool vb_space_open(struct vb_space *space, const struct vb_custom_words *words, struct vb_cancel cancel,
                    struct vb_error *error);
 void vb_space_free(struct vb_space *space);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/match.h"
-#include "custom/custom.h"
+#include "custom/space.h"
 #include "scratch.h"
 
 // The folder has scale, values, images and pointers, each as .comp and .spv, and in.bin and want.bin of 64
@@ -16,6 +16,7 @@ extern struct vb_custom loaded;
 extern struct vb_error load_error;
 
 bool try_load(const char *line);
+bool try_open(struct vb_space *space, const char *line);
 const struct vb_shader_job *load(const char *line);
 void assert_refused(const char *line, const char *part);
 
@@ -25,3 +26,5 @@ void write_text(const char *path, const char *text);
 int run_flag_tests(void);
 int run_manifest_tests(void);
 int run_scalar_tests(void);
+int run_expression_tests(void);
+int run_parameter_tests(void);

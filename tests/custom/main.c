@@ -41,6 +41,7 @@ static struct {
 
 struct vb_custom loaded;
 struct vb_error load_error;
+static wordexp_t split;
 
 void write_text(const char *path, const char *text) {
     assert_ok(vb_file_make_parents(path, &load_error), load_error);
@@ -68,9 +69,10 @@ int loading_leave(void **state) {
     return scratch_leave(state);
 }
 
-bool try_load(const char *line) {
+// Opens `space`, or without one fills `loaded`. The words last until the next line, because a space borrows them.
+static bool read_line(struct vb_space *space, const char *line) {
     enum { MOST = 40 };
-    const char *lists[8][MOST];
+    const char *lists[10][MOST];
     struct vb_custom_words words = {0};
     const struct {
         const char *name;
@@ -84,6 +86,8 @@ bool try_load(const char *line) {
                  {"--buffer", &words.buffers},
                  {"--expect", &words.expects},
                  {"--dump", &words.dumps},
+                 {"--param", &words.params},
+                 {"--where", &words.conditions},
                  {"--groups", NULL, &words.groups},
                  {"--invocations", NULL, &words.invocations},
                  {"--entry", NULL, &words.entry},
@@ -92,7 +96,7 @@ bool try_load(const char *line) {
                  {"--bytes", NULL, &words.bytes},
                  {"--tolerance", NULL, &words.tolerance},
                  {"--name", NULL, &words.name}};
-    wordexp_t split;
+    wordfree(&split);
     assert_int_equal(wordexp(line, &split, WRDE_NOCMD), 0);
     assert_true(split.we_wordc < MOST);
     for (char **word = split.we_wordv; *word; word++) {
@@ -110,9 +114,17 @@ bool try_load(const char *line) {
         }
     }
     vb_custom_free(&loaded);
-    bool ok = vb_custom_load(&loaded, &words, (struct vb_cancel){0}, &load_error);
-    wordfree(&split);
-    return ok;
+    if (space)
+        return vb_space_open(space, &words, (struct vb_cancel){0}, &load_error);
+    return vb_custom_load(&loaded, &words, (struct vb_cancel){0}, &load_error);
+}
+
+bool try_load(const char *line) {
+    return read_line(NULL, line);
+}
+
+bool try_open(struct vb_space *space, const char *line) {
+    return read_line(space, line);
 }
 
 const struct vb_shader_job *load(const char *line) {
@@ -137,5 +149,5 @@ const struct vb_resource *resource_of(const struct vb_shader_job *shader_job, co
 }
 
 int main(void) {
-    return run_scalar_tests() + run_flag_tests() + run_manifest_tests();
+    return run_scalar_tests() + run_flag_tests() + run_manifest_tests() + run_expression_tests() + run_parameter_tests();
 }

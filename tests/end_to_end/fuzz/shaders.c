@@ -40,9 +40,13 @@ void check_shaders(const struct vb_custom_words *words) {
     struct vb_custom custom;
     struct vb_error error = {0};
     if (accepted(vb_custom_load(&custom, words, (struct vb_cancel){0}, &error), &error)) {
-        REQUIRE(custom.count && custom.count <= VB_MAX_VARIANTS);
+        REQUIRE(custom.count && custom.count <= VB_MAX_SHADER_JOBS);
+        REQUIRE(custom.variants[custom.count - 1].point + 1 == custom.point_count);
         for (size_t i = 0; i < custom.count; i++) {
             check_shader_job(&custom.variants[i]);
+            uint32_t point = custom.variants[i].point;
+            REQUIRE(point - (i ? custom.variants[i - 1].point : 0) <= 1);
+            REQUIRE(i < VB_MAX_VARIANTS || custom.variants[i - VB_MAX_VARIANTS].point < point);
             for (size_t j = 0; j < i; j++)
                 REQUIRE(strcmp(custom.variants[i].id, custom.variants[j].id));
         }
