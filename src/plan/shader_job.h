@@ -38,6 +38,16 @@ struct vb_shader_job_step {
     struct vb_step dispatch; // its buffers are indices of resources; lowering gives it its program
 };
 
+// A name, and its value as text. Both are borrowed.
+struct vb_named_value {
+    const char *name, *text;
+};
+
+struct vb_named_values {
+    const struct vb_named_value *list;
+    size_t count;
+};
+
 struct vb_shader_job {
     char id[VB_ID_SIZE]; // "shader/NAME/axis=value,..."
     struct vb_resource resources[VB_MAX_BUFFERS];
@@ -45,6 +55,8 @@ struct vb_shader_job {
     uint32_t resource_count, step_count;
     bool restore;        // every iteration starts from the initial contents
     double flops, bytes; // the work of one iteration, or 0; the rate uses `flops` if both are given
+    uint32_t point;      // the index of its point of the parameters; the variants of one point are adjacent
+    struct vb_named_values params, values; // the parameters at that point, and every other named value
 };
 
 // Returns a benchmark without axes that runs the shader job, which it borrows.
