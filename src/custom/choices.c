@@ -84,7 +84,7 @@ static void add_point(struct vb_loader *loader, uint32_t combination) {
     loader->combinations[loader->point_count++] = combination;
 }
 
-void vb_loader_open(struct vb_loader *loader, const struct vb_custom_words *words) {
+void vb_choices_open(struct vb_loader *loader, const struct vb_custom_words *words) {
     loader->builder = vb_keep(loader, malloc(sizeof *loader->builder));
     if (!loader->builder)
         return;
@@ -111,7 +111,7 @@ void vb_loader_open(struct vb_loader *loader, const struct vb_custom_words *word
         vb_loader_error(loader, "no variant meets the conditions of --where");
 }
 
-void vb_loader_close(struct vb_loader *loader) {
+void vb_choices_close(struct vb_loader *loader) {
     for (struct vb_compiled *module = loader->modules; module; module = module->next)
         vb_reflection_free(&module->reflection);
     free(loader->options);

@@ -62,7 +62,7 @@ bool vb_custom_load(struct vb_custom *custom, const struct vb_custom_words *word
     *custom = (struct vb_custom){0};
     struct vb_loader loader = {custom, error, cancel, words->compile_only, .lasting = custom};
     error->code = VB_OK;
-    vb_loader_open(&loader, words);
+    vb_choices_open(&loader, words);
     size_t count = vb_loader_failed(&loader) ? 0 : count_variants(&loader);
     if (count && !vb_loader_failed(&loader)) {
         check_dump_paths(&loader);
@@ -73,7 +73,7 @@ bool vb_custom_load(struct vb_custom *custom, const struct vb_custom_words *word
     custom->point_count = loader.point_count;
     vb_options_check_used(&loader);
     vb_check_dumps(&loader);
-    vb_loader_close(&loader);
+    vb_choices_close(&loader);
     return custom->notes.failed ? vb_fail_memory(error) : !vb_loader_failed(&loader);
 }
 

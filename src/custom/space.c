@@ -41,7 +41,7 @@ bool vb_space_open(struct vb_space *space, const struct vb_custom_words *words, 
     if (!loader)
         return vb_fail_memory(error);
     *loader = (struct vb_loader){&space->memory, error, cancel, words->compile_only, .lasting = &space->memory};
-    vb_loader_open(loader, words);
+    vb_choices_open(loader, words);
     if (!vb_loader_failed(loader))
         add_axes(space);
     space->points = loader->points;
@@ -51,7 +51,7 @@ bool vb_space_open(struct vb_space *space, const struct vb_custom_words *words, 
 
 void vb_space_free(struct vb_space *space) {
     if (space->loader)
-        vb_loader_close(space->loader);
+        vb_choices_close(space->loader);
     free(space->loader);
     vb_custom_free(&space->memory);
     *space = (struct vb_space){0};

@@ -3,9 +3,9 @@
 
 #include "custom/builder.h"
 
-// In choices.c. vb_loader_open reads the options and finds the points. Close the loader even if that fails.
-void vb_loader_open(struct vb_loader *loader, const struct vb_custom_words *words);
-void vb_loader_close(struct vb_loader *loader);
+// In choices.c. vb_choices_open reads the options and finds the points. Close the loader even if that fails.
+void vb_choices_open(struct vb_loader *loader, const struct vb_custom_words *words);
+void vb_choices_close(struct vb_loader *loader);
 
 // Returns the flag of an option whose list of values makes variants. Returns NULL for any other option.
 const char *vb_axis_flag(const struct vb_shader_option *option);
