@@ -41,8 +41,8 @@ static void conditions_drop_variants_and_points(void **state) {
 
 static void a_define_is_text_unless_it_uses_a_parameter(void **state) {
     (void)state;
-    assert_ids("scale.comp" DATA "--param M=6 -D A=2 -D 'MUL=A+A' -D 'HALF=M/2' -D 'B=HALF+A' -D M=M --groups 'MUL*2'",
-               "0:M=6,A=2,B=5,HALF=3,MUL=A+A,groups=8");
+    assert_ids("scale.comp" DATA "--param M=6 -D K=2 -D 'MUL=K+K' -D 'HALF=M/2' -D 'L=HALF+K' -D M=M --groups 'MUL*2'",
+               "0:M=6,HALF=3,K=2,L=5,MUL=K+K,groups=8");
     assert_refused("scale.comp" DATA "--param M=6 -D 'MUL=Q*M'", "-D MUL: in \"Q*M\", Q is not a parameter");
 }
 
