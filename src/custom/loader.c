@@ -69,6 +69,8 @@ void vb_note(struct vb_loader *loader, const char *format, ...) {
 }
 
 bool vb_input_add(struct vb_loader *loader, const char *path) {
+    if (vb_loader_failed(loader))
+        return false;
     size_t known = 0;
     while (known < loader->inputs.count && strcmp(loader->inputs.list[known], path))
         known++;

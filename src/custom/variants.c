@@ -82,14 +82,6 @@ static void build_job(struct vb_builder *builder) {
         vb_set_outputs(builder);
 }
 
-static bool same_contents(const struct vb_resource *a, const struct vb_resource *b) {
-    if (a->size != b->size || a->contents != b->contents || a->width != b->width || a->height != b->height)
-        return false;
-    if (a->contents == VB_CONTENTS_BYTES)
-        return a->bytes.data == b->bytes.data || !memcmp(a->bytes.data, b->bytes.data, (size_t)a->size);
-    return a->contents == VB_CONTENTS_ZERO || (a->type == b->type && a->constant == b->constant);
-}
-
 // Scratch that starts as zeros is neither an input nor an output, so its size may follow a variant's values.
 static bool must_agree(const struct vb_builder *builder, uint32_t index) {
     const struct vb_resource *resource = &builder->job->resources[index];
@@ -102,7 +94,7 @@ static void check_inputs(struct vb_builder *builder, const struct vb_shader_job 
     for (uint32_t i = 0; i < builder->job->resource_count; i++)
         for (uint32_t j = 0; must_agree(builder, i) && j < earlier->resource_count; j++)
             if (!strcmp(builder->job->resources[i].name, earlier->resources[j].name) &&
-                !same_contents(&builder->job->resources[i], &earlier->resources[j]))
+                !vb_contents_equal(&builder->job->resources[i], &earlier->resources[j]))
                 vb_option_error(builder->origins[i],
                                 "variants need the same inputs, but %s has another size or contents here",
                                 earlier->id);
