@@ -1,6 +1,7 @@
 #include "runner/paired/ab.h"
 
 #include "cli/cli.h"
+#include "runner/paired/ab_shaders.h"
 #include "runner/worker/environment.h"
 
 #include <string.h>
@@ -55,8 +56,9 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         const struct vb_result *result = &ab->sides[side].result;
         const char *words = side_words(options, side), *device = options->side_device[side];
         char *name = side ? comparison->new_name : comparison->old_name;
-        vb_format(name, sizeof comparison->old_name, "%s%s%s", words[0] ? words : "this environment",
-                  device[0] ? ", device " : "", device);
+        const char *file = options->operands.count == 2 ? options->operands.list[side] : "";
+        vb_format(name, sizeof comparison->old_name, "%.300s%s%s%s%s", file, file[0] ? ", " : "",
+                  words[0] ? words : "this environment", device[0] ? ", device " : "", device);
         vb_cli_note("side %c is %s, with %s", side ? 'B' : 'A', result->header.device.name,
                     result->header.device.driver);
     }
@@ -64,11 +66,15 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         vb_cli_note("the sides are set up alike, so any difference between them is noise");
 }
 
-static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
+static bool compare(struct vb_cli *cli, struct vb_ab *ab, struct vb_ab_shaders *shaders) {
     struct vb_comparison comparison = {.threshold = cli->options->config.threshold};
     print_notes(ab);
     name_sides(cli->options, ab, &comparison);
-    bool finished = vb_ab_compare(ab, &cli->cases.selected, &comparison, &cli->error);
+    bool finished;
+    if (shaders->count)
+        finished = vb_ab_shaders_compare(shaders, ab, &comparison, &cli->error);
+    else
+        finished = vb_ab_compare(ab, &cli->cases.selected, &comparison, &cli->error);
     vb_progress_clear();
     struct vb_tally tally = vb_comparison_tally(&comparison);
     if (ab->faults || tally.regressions)
@@ -78,10 +84,15 @@ static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
         vb_cli_flush(cli);
     }
     print_notes(ab);
-    if (comparison.count && tally.verdicts[VB_INCOMPARABLE] + tally.broken == comparison.count)
+    if (comparison.count && tally.verdicts[VB_INCOMPARABLE] + tally.broken == comparison.count) {
         vb_cli_note("no case could be compared");
+        // A gate must not pass a new shader that was never timed.
+        if (shaders->has_two_files && !cli->status)
+            cli->status = VKBENCH_EXIT_USAGE;
+    }
     if (ab->faults)
-        vb_cli_note("%zu of %zu cases were wrong or failed", ab->faults, comparison.count);
+        vb_cli_note("%zu of %zu cases were wrong or failed%s", ab->faults, comparison.count,
+                    shaders->has_two_files ? ", or could not be checked" : "");
     vb_comparison_free(&comparison);
     return finished;
 }
@@ -89,13 +100,18 @@ static bool compare(struct vb_cli *cli, struct vb_ab *ab) {
 bool vb_cli_ab(struct vb_cli *cli) {
     const struct vb_options *options = cli->options;
     struct vb_ab ab = {0};
+    struct vb_ab_shaders shaders = {0};
     struct vb_variables variables[2] = {0};
     bool ok = set_up_side(options, 0, &ab.sides[0], &variables[0], &cli->error);
     ok = ok && set_up_side(options, 1, &ab.sides[1], &variables[1], &cli->error);
-    ok = ok && select_cases(options, &cli->cases.selected, &ab.sides[0].notes, &cli->error);
+    if (options->operands.count)
+        ok = ok && vb_ab_shaders_pair(&shaders, &ab, &cli->cases.custom, options->operands, &cli->error);
+    else
+        ok = ok && select_cases(options, &cli->cases.selected, &ab.sides[0].notes, &cli->error);
     ok = ok && vb_ab_open(&ab, &cli->error);
-    ok = ok && compare(cli, &ab);
+    ok = ok && compare(cli, &ab, &shaders);
     vb_ab_free(&ab);
+    vb_ab_shaders_free(&shaders);
     vb_variables_free(&variables[0]);
     vb_variables_free(&variables[1]);
     return ok;

@@ -63,9 +63,24 @@ static void add_program(struct vb_document *document, const struct vb_inspection
         vb_document_field(document, VB_DIM, "same as", "%s", inspection->first[index]);
 }
 
-// Compiles a case, adds what came of it, and counts it. Returns false if no other case can follow.
+// An id that is too long ends in a hash, and so does not say which variant of a user's shader this is.
+static void add_named_values(struct vb_document *document, const struct vb_shader_job *variant) {
+    if (!variant || !vb_id_axis(variant->id, "hash").text[0])
+        return;
+    struct vb_text text = {0};
+    const struct vb_named_values both[] = {variant->params, variant->values};
+    for (const struct vb_named_values *values = both; values < both + VB_COUNT(both); values++)
+        for (size_t i = 0; i < values->count; i++)
+            vb_text_add(&text, "%s%s=%s", text.length ? " " : "", values->list[i].name, values->list[i].text);
+    document->text.failed |= text.failed;
+    vb_document_field(document, VB_PLAIN, "values", "%s", vb_text_string(&text));
+    vb_text_free(&text);
+}
+
+// Compiles a case, adds what came of it, and counts it. `variant` is NULL for a built-in case. Returns false
+// if no other case can follow.
 static bool add_case(struct vb_cli *cli, struct vb_inspector *inspector, const struct vb_case *bench_case,
-                     size_t counts[VB_STATUS_COUNT]) {
+                     const struct vb_shader_job *variant, size_t counts[VB_STATUS_COUNT]) {
     struct vb_inspection inspection;
     bool compiled = vb_inspect(inspector, bench_case, &inspection, &cli->error);
     if (!compiled && vb_ends_run(&cli->error))
@@ -73,6 +88,7 @@ static bool add_case(struct vb_cli *cli, struct vb_inspector *inspector, const s
     counts[compiled ? VB_UNCHECKED : vb_status_of(&cli->error)]++;
     struct vb_phrase id = vb_id_marked(vb_case_id(bench_case).text, bench_case->bench->vendor_specific);
     vb_document_add(&cli->out, (struct vb_block){VB_HEADING, id.text});
+    add_named_values(&cli->out, variant);
     if (compiled)
         vb_cli_add_config(&cli->out, &inspection.plan.config);
     else
@@ -101,7 +117,8 @@ static bool inspect_cases(struct vb_cli *cli, struct vb_run *run, const struct v
     size_t counts[VB_STATUS_COUNT] = {0};
     bool ok = true, printed = true;
     for (size_t i = 0; ok && printed && i < cases->count; i++) {
-        ok = add_case(cli, &inspector, &cases->list[i], counts);
+        const struct vb_shader_job *variant = cli->cases.custom.count ? &cli->cases.custom.variants[i] : NULL;
+        ok = add_case(cli, &inspector, &cases->list[i], variant, counts);
         if (!cli->options->out)
             printed = vb_cli_flush(cli);
     }

@@ -10,6 +10,7 @@
 struct cli_command {
     bool (*run)(struct vb_cli *cli);
     bool takes_cases;           // the operands are shaders, and without any the options select built-in cases
+    bool takes_shaders;         // the operands are shaders, and without any it selects its own cases
     bool loads_shaders;         // it reads the operands by itself, if there are any
     bool catches_interrupts;    // it ends in good order after Ctrl-C
     bool writes_text;           // --out is a file for what it would print
@@ -26,7 +27,8 @@ static const struct cli_command commands[VB_CMD_COUNT] = {
     [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .loads_shaders = true, .catches_interrupts = true,
                      .writes_text = true, .formats = tune_formats},
     [VB_CMD_INSPECT] = {vb_cli_inspect, .takes_cases = true, .catches_interrupts = true, .writes_text = true},
-    [VB_CMD_AB] = {vb_cli_ab, .catches_interrupts = true, .writes_text = true, .formats = vb_verdict_formats},
+    [VB_CMD_AB] = {vb_cli_ab, .takes_shaders = true, .catches_interrupts = true, .writes_text = true,
+                   .formats = vb_verdict_formats},
     [VB_CMD_DEVICES] = {vb_cli_devices},
     [VB_CMD_EXPLAIN] = {vb_cli_explain},
     [VB_CMD_SHOW] = {vb_cli_show, .writes_text = true, .formats = vb_show_formats},
@@ -109,7 +111,8 @@ static bool run_command(struct vb_cli *cli, struct vb_options *options) {
     if (command->writes_text && !vb_cli_check_output(options, &cli->error))
         return false;
     bool loads_its_own = options->resume || (command->loads_shaders && options->operands.count);
-    if (command->takes_cases && !loads_its_own && !load_cases(cli))
+    bool takes_cases = command->takes_cases || (command->takes_shaders && options->operands.count);
+    if (takes_cases && !loads_its_own && !load_cases(cli))
         return false;
     vb_cli_notes(&cli->cases.custom.notes);
     if (vb_cli_is_file(options->out)) {

@@ -35,11 +35,13 @@ bool vb_judgement_broken(const struct vb_judgement *judgement) {
     return judgement->regression && judgement->ratio <= 0;
 }
 
-// The order is: broken, slower, inconclusive, the same, faster, and incomparable.
+// The order is: broken, with a changed output, slower, inconclusive, the same, faster, and incomparable.
 static int rank(const struct vb_judgement *judgement) {
     static const int ranks[] = {
         [VB_SLOWER] = 1, [VB_INCONCLUSIVE] = 2, [VB_SAME] = 3, [VB_FASTER] = 4, [VB_INCOMPARABLE] = 5};
-    return vb_judgement_broken(judgement) ? 0 : ranks[judgement->verdict];
+    if (vb_judgement_broken(judgement))
+        return -1;
+    return judgement->output_changed ? 0 : ranks[judgement->verdict];
 }
 
 static int worst_first(const void *left, const void *right) {
@@ -60,6 +62,8 @@ static void tally_add(struct vb_tally *tally, const struct vb_judgement *judgeme
     tally->regressions += judgement->regression;
     if (vb_judgement_broken(judgement))
         tally->broken++;
+    else if (judgement->output_changed)
+        tally->changed++;
     else
         tally->verdicts[judgement->verdict]++;
     if (judgement->ratio <= 0)

@@ -21,8 +21,11 @@ struct vb_judgement {
     double low, high;      // its interval; 0 if there is none
     double spread;         // the larger of the two sides', if `has_spread`
     bool has_spread;
-    bool drifting;    // a side drifted during its stored run
-    char reason[480]; // of a verdict that needs one
+    bool drifting;       // a side drifted during its stored run
+    bool output_changed; // a user's shader wrote something else from the same inputs; see compare/outputs.h
+    uint64_t point;      // in a stored ranking, the number of its point of the parameters
+    bool is_baseline;    // in a stored ranking, the others of its point were judged against it
+    char reason[480];    // of a verdict that needs one
 };
 
 // It owns all that it holds, so it outlives the results that it came from. Zero is empty.
@@ -51,8 +54,8 @@ void vb_comparison_sort(struct vb_comparison *comparison);
 
 struct vb_tally {
     char family[VB_ID_SIZE];
-    size_t verdicts[VB_VERDICT_COUNT]; // of the cases that are not broken
-    size_t broken, regressions;
+    size_t verdicts[VB_VERDICT_COUNT]; // of the cases that are not broken, and whose output has not changed
+    size_t broken, changed, regressions;
     size_t ratios; // the cases that have one
     double mean;   // of those, geometric; 0 if there are none
 };

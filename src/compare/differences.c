@@ -142,6 +142,19 @@ static void add_cases(struct vb_string_list *lines, const char *label, size_t co
         vb_string_list_add(lines, "%s of %s", label, example);
 }
 
+// Outputs are not compared where the inputs differ, so that must be said. An older file has no hash of them.
+static void add_inputs(struct vb_string_list *lines, const struct vb_result *old,
+                       const struct vb_result *new) {
+    const char *example = "";
+    size_t count = 0;
+    for (size_t i = 0; i < new->record_count; i++) {
+        const char *before = old->records[i].details.input_hash, *after = new->records[i].details.input_hash;
+        if (both_measured(old, new, i) && before[0] && after[0] && strcmp(before, after) != 0 && !count++)
+            example = new->records[i].id;
+    }
+    add_cases(lines, "input data", count, example);
+}
+
 static void add_detail(struct vb_string_list *lines, const struct vb_result *old, const struct vb_result *new,
                        const char *label, const struct vb_field *field) {
     char example[900] = "";
@@ -244,6 +257,7 @@ void vb_describe_differences(struct vb_string_list *lines, const struct vb_resul
         vb_string_list_add(lines, "the new run stopped early");
     add_detail(lines, old, new, "configuration", &config);
     add_detail(lines, old, new, "SPIR-V", &spirv);
+    add_inputs(lines, old, new);
     add_detail(lines, old, new, "clock", NULL);
     add_detail(lines, old, new, "memory type", &memory_type);
     add_frequency(lines, old, new, "core clock", core_mhz);

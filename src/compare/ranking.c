@@ -34,22 +34,26 @@ static bool store_variant(struct vb_ranked_variant *variant, const struct vb_jud
     return true;
 }
 
-bool vb_ranking_store(struct vb_result *result, struct vb_comparison *ranking, size_t pairs) {
+bool vb_ranking_store(struct vb_result *result, struct vb_comparison *ranking, uint32_t point, size_t pairs) {
     qsort(ranking->list, ranking->count, sizeof *ranking->list, fastest_first);
     struct vb_header_ranking *stored = &result->header.ranking;
-    VB_COPY(stored->baseline, ranking->old_name);
+    if (!point)
+        VB_COPY(stored->baseline, ranking->old_name);
     stored->threshold = ranking->threshold;
     stored->pairs = pairs;
     for (size_t i = 0; i < ranking->count; i++) {
         struct vb_ranked_variant *variant = VB_LIST_ADD(stored->variants);
         if (!variant || !store_variant(variant, &ranking->list[i]))
             return false;
+        variant->point = point;
+        if (point)
+            VB_COPY(variant->baseline, ranking->old_name);
     }
     return true;
 }
 
 bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranking) {
-    enum { MOST = 1000 }; // This is far more than a run writes.
+    enum { MOST = 2048 }; // This is more than a run writes.
     const struct vb_header_ranking *stored = &result->header.ranking;
     VB_COPY(ranking->old_name, stored->baseline);
     ranking->threshold = stored->threshold;
@@ -63,6 +67,8 @@ bool vb_ranking_load(const struct vb_result *result, struct vb_comparison *ranki
         struct vb_judgement *judgement = vb_comparison_add(ranking, variant->id);
         if (!judgement)
             return false;
+        judgement->point = variant->point;
+        judgement->is_baseline = !strcmp(variant->id, variant->point ? variant->baseline : stored->baseline);
         judgement->verdict = verdict;
         judgement->ratio = variant->ratio;
         if (variant->interval.count >= 2) {

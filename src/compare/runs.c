@@ -2,6 +2,7 @@
 
 #include "base/stats.h"
 #include "compare/exact.h"
+#include "compare/outputs.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -198,6 +199,8 @@ static bool judge_all(struct vb_comparison *comparison, const struct vb_result *
         if (comparison->list[i].ratio > 0 &&
             !judge(&comparison->list[i], &old->records[i], &new->records[i], &test))
             return false;
+    for (size_t i = 0; i < comparison->count; i++)
+        vb_judge_outputs(&comparison->list[i], &old->records[i], &new->records[i]);
     vb_comparison_sort(comparison);
     return true;
 }

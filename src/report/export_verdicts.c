@@ -18,7 +18,7 @@ static json_t *lines_json(const struct vb_string_list *lines) {
 static json_t *case_json(const struct vb_judgement *judgement, size_t comparison) {
     bool bounded = judgement->low > 0 && judgement->high > 0;
     // clang-format off
-    return json_pack("{so ss so so so so so sb so sb sI}",
+    return json_pack("{so ss so so so so so sb sb so sb sI}",
                      "id", vb_json_text(judgement->id),
                      "verdict", vb_verdict_names[judgement->verdict],
                      "ratio", figure(judgement->ratio),
@@ -27,6 +27,7 @@ static json_t *case_json(const struct vb_judgement *judgement, size_t comparison
                      "new_ns", figure(judgement->new_ns),
                      "spread", judgement->has_spread ? json_real(judgement->spread) : json_null(),
                      "regression", judgement->regression,
+                     "output_changed", judgement->output_changed,
                      "reason", vb_json_text(judgement->reason),
                      "vendor_specific", judgement->vendor_specific,
                      "comparison", (json_int_t)comparison);

@@ -34,7 +34,7 @@ enum verdict_group { IN_SIGHT, INCONCLUSIVE, SAME, INCOMPARABLE, GROUP_COUNT };
 static enum verdict_group group_of(const struct comparison_view *view, const struct vb_judgement *judgement) {
     static const enum verdict_group groups[VB_VERDICT_COUNT] = {
         [VB_SAME] = SAME, [VB_INCONCLUSIVE] = INCONCLUSIVE, [VB_INCOMPARABLE] = INCOMPARABLE};
-    if (judgement->regression || view->document->backend->is_terminal)
+    if (judgement->regression || judgement->output_changed || view->document->backend->is_terminal)
         return IN_SIGHT;
     return groups[judgement->verdict];
 }
@@ -44,6 +44,8 @@ static struct vb_phrase show_tally(const struct vb_tally *tally) {
     struct vb_phrase words = {""};
     if (tally->broken)
         VB_FORMAT(words.text, "%zu broken", tally->broken);
+    if (tally->changed)
+        VB_EXTEND(words.text, "%s%zu with a changed output", *words.text ? ", " : "", tally->changed);
     for (size_t i = 0; i < VB_VERDICT_COUNT; i++)
         if (tally->verdicts[i])
             VB_EXTEND(words.text, "%s%zu %s", *words.text ? ", " : "", tally->verdicts[i],
@@ -57,6 +59,8 @@ static struct vb_phrase outcome_of(const struct vb_comparison *comparison) {
     size_t regressions = tally.regressions;
     if (regressions)
         return vb_phrase("%zu regression%s: %s.", regressions, regressions > 1 ? "s" : "", counts.text);
+    if (tally.changed)
+        return vb_phrase("Check the output before you trust these times: %s.", counts.text);
     if (tally.verdicts[VB_FASTER] || tally.verdicts[VB_SAME])
         return vb_phrase("No regression found: %s.", counts.text);
     if (comparison->count)
@@ -96,7 +100,7 @@ static void add_sides(const struct comparison_view *view) {
 static void count_reasons(const struct comparison_view *view) {
     for (size_t i = 0; i < view->comparison->count; i++) {
         const struct vb_judgement *judgement = &view->comparison->list[i];
-        if (judgement->verdict != VB_INCONCLUSIVE || !judgement->reason[0])
+        if (judgement->verdict != VB_INCONCLUSIVE || judgement->output_changed || !judgement->reason[0])
             continue;
         json_int_t count = json_integer_value(json_object_get(view->reasons, judgement->reason));
         if (json_object_set_new_nocheck(view->reasons, judgement->reason, json_integer(count + 1)))
@@ -118,12 +122,18 @@ static void add_shared_reasons(const struct comparison_view *view) {
     }
 }
 
+static const char *verdict_word(const struct vb_judgement *judgement) {
+    if (vb_judgement_broken(judgement))
+        return "broken";
+    return judgement->output_changed ? "changed" : vb_verdict_names[judgement->verdict];
+}
+
 static void add_case(const struct comparison_view *view, const struct vb_judgement *judgement) {
     struct vb_document *document = view->document;
-    struct vb_cell verdict =
-        vb_cell_text(vb_judgement_broken(judgement) ? "broken" : vb_verdict_names[judgement->verdict]);
+    struct vb_cell verdict = vb_cell_text(verdict_word(judgement));
     struct vb_cell ratio = vb_cell_ratio(judgement->ratio), interval = vb_cell_interval(judgement);
-    verdict.style = judgement->regression ? VB_RED : vb_verdict_style(judgement->verdict);
+    verdict.style =
+        judgement->regression || judgement->output_changed ? VB_RED : vb_verdict_style(judgement->verdict);
     if (!interval.gap)
         ratio.style = interval.style = verdict.style;
     if (judgement->reason[0] && json_integer_value(json_object_get(view->reasons, judgement->reason)) < 2)
@@ -249,7 +259,8 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
             comparison->live ? "B's time over A's" : "new time over old", 100 * comparison->threshold);
     if (outcome_last) {
         add_shared_reasons(&view);
-        enum vb_style style = vb_comparison_tally(comparison).regressions ? VB_RED : VB_BOLD;
+        struct vb_tally tally = vb_comparison_tally(comparison);
+        enum vb_style style = tally.regressions || tally.changed ? VB_RED : VB_BOLD;
         vb_document_paragraph(document, style, "%s", outcome.text);
     }
     json_decref(view.reasons);

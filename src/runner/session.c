@@ -1,7 +1,6 @@
 #include "runner/session.h"
 
 #include "result/labels.h"
-#include "runner/paired/variants.h"
 #include "runner/schedule/ceilings.h"
 #include "runner/selection/summary.h"
 #include "runner/tuning/file.h"
@@ -39,8 +38,8 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
                      struct vb_result *earlier, struct vb_error *error) {
     struct vb_run_config used = *config;
     struct vb_run *run = &session->run;
-    *session =
-        (struct vb_session){.set = earlier ? &session->earlier_set : set, .threshold = config->threshold};
+    *session = (struct vb_session){.set = earlier ? &session->earlier_set : set};
+    session->variants = (struct vb_variant_options){config->threshold, config->check_bounds};
     session->no_ceilings = config->no_ceilings;
     if (earlier && !vb_resume_begin(session, earlier, &used, error))
         return false;
@@ -85,7 +84,7 @@ bool vb_session_measure(struct vb_session *session, struct vb_error *error) {
     session->has_result = true;
     if (custom->count) {
         run->checkpoint = NULL; // a run of a user's shaders cannot be resumed
-        finished = vb_run_custom(run, custom, &session->own.cases, session->threshold, error);
+        finished = vb_run_custom(run, custom, &session->own.cases, session->variants, error);
         if (finished && !session->no_ceilings)
             finished = vb_run_ceilings(run, &session->own.cases, error);
     } else {

@@ -3,6 +3,7 @@
 // only open one.
 #pragma once
 
+#include "runner/paired/variants.h"
 #include "runner/schedule/run.h"
 #include "runner/selection/select.h"
 #include "runner/selection/shader_cases.h"
@@ -10,11 +11,11 @@
 struct vb_session {
     struct vb_run run; // the caller may set its callbacks once it is open, and passes on its notes
     struct vb_case_set *set;
-    struct vb_shader_job_cases own; // a copy of the cases, because each device has a tuning of its own
-    double threshold;               // for ranking the variants of a shader
-    bool no_ceilings;               // as in the configuration
-    bool has_result;                // `run.result` is worth keeping, even after a failure
-    struct vb_case_set summary_set; // the cases that a summary chose for this device
+    struct vb_shader_job_cases own;     // a copy of the cases, because each device has a tuning of its own
+    struct vb_variant_options variants; // for a user's shaders
+    bool no_ceilings;                   // as in the configuration
+    bool has_result;                    // `run.result` is worth keeping, even after a failure
+    struct vb_case_set summary_set;     // the cases that a summary chose for this device
     // Only a resumed run has these.
     struct vb_case_set earlier_set;
     struct vb_record **kept; // for `run`; they point into the earlier result

@@ -30,6 +30,20 @@ static void it_prints_what_the_driver_gives(void **state) {
     assert_contains(scratch_read("code.txt", NULL), "\n\ts_endpgm");
 }
 
+static void a_shader_is_compiled_at_each_point_and_a_long_id_is_spelt_out(void **state) {
+    (void)state;
+    const char *defines[8];
+    for (size_t i = 0; i < VB_COUNT(defines); i++)
+        defines[i] = scratch_format("-DA%030zu=1", i);
+    struct outcome outcome = run_vkbench("inspect", (SOURCE_DIR "/tests/cli/shaders/spin.comp"), "--param",
+                                         "N=3,5", "--spec", "SPIN=N*7", defines[0], defines[1], defines[2],
+                                         defines[3], defines[4], defines[5], defines[6], defines[7]);
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "2 compiled, 0 skipped, 0 failed");
+    assert_contains(outcome.out, "SPIN=21");
+    assert_contains(outcome.out, "SPIN=35");
+}
+
 static void a_skip_gives_its_reason_and_nothing_runs(void **state) {
     (void)state;
     struct outcome outcome = run_vkbench("inspect", "--filter", PEAK, "--set", "workgroup=96");
@@ -108,6 +122,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(it_prints_what_the_driver_gives),
         scratch_test(a_skip_gives_its_reason_and_nothing_runs),
+        scratch_test(a_shader_is_compiled_at_each_point_and_a_long_id_is_spelt_out),
         scratch_test(a_crash_fails_one_case),
         scratch_test(a_run_stores_the_main_figures),
     };

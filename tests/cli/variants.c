@@ -102,6 +102,44 @@ static void a_reference_that_differs_from_itself_is_named(void **state) {
     assert_contains(run.err, "--tolerance");
 }
 
+// Each point writes other values to a buffer of another size, so a reference from another point would not do.
+static void variants_are_checked_and_ranked_within_each_point(void **state) {
+    (void)state;
+    struct outcome run =
+        run_vkbench("shader", DATA("nudge.comp"), "--param", "N=4,8", "--spec", "NUDGE=1,1.0001,2",
+                    "--buffer", "0=f32[N]:ramp", "--groups", "1", "--tolerance", "1e-3", "--dump",
+                    "0=out{N}.bin", "--once", "--out", "run.json");
+    assert_status(run, 1);
+    json_t *result = scratch_load("run.json");
+    static const char *const statuses[] = {"unchecked", "verified", "wrong"};
+    for (int i = 0; i < 6; i++) {
+        assert_string_equal(text_at(result, scratch_format("cases.%d.status", i)), statuses[i % 3]);
+        assert_contains(text_at(result, scratch_format("ranking.variants.%d.id", i)), i < 3 ? "N=4" : "N=8");
+    }
+    assert_contains(text_at(result, "cases.5.reason"), text_at(result, "cases.3.id"));
+    assert_string_equal(text_at(result, "ranking.baseline"), text_at(result, "cases.0.id"));
+    assert_string_equal(text_at(result, "ranking.variants.5.baseline"), text_at(result, "cases.3.id"));
+    static const float dumped[] = {1, 2, 3, 4, 4, 5, 6, 7};
+    assert_file_holds("out4.bin", dumped, sizeof dumped / 2);
+    assert_file_holds("out8.bin", dumped, sizeof dumped);
+
+    const char *rest = strstr(run_vkbench("show", "run.json").out, "Ranking");
+    for (const char *const *part =
+             WORDS("N=4\n", "  baseline ", "  NUDGE=2\n", "N=8\n", "  baseline ", "  NUDGE=2\n");
+         *part; part++) {
+        assert_contains(rest, *part);
+        rest = strstr(rest, *part);
+    }
+}
+
+static void points_with_one_variant_are_not_ranked(void **state) {
+    (void)state;
+    json_t *result = run_result("shader", DATA("nudge.comp"), "--param", "N=4,8", "--spec", "NUDGE=1",
+                                "--buffer", "0=f32[N]", "--once");
+    assert_string_equal(text_at(result, "cases.1.status"), "unchecked");
+    assert_null(json_at(result, "ranking"));
+}
+
 // A run below the command line, where a test can act between two requests.
 struct staged_run {
     struct vb_custom custom;
@@ -130,7 +168,8 @@ static void assert_first_fails(struct staged_run *s, const char *reason) {
     struct vb_error error;
     assert_ok(vb_shader_job_cases_create(&s->made, variants, s->custom.count, &s->run.settings, &error) &&
                   vb_run_open(&s->run, &error) &&
-                  vb_run_custom(&s->run, &s->custom, &s->made.cases, VB_DEFAULT_THRESHOLD, &error),
+                  vb_run_custom(&s->run, &s->custom, &s->made.cases,
+                                (struct vb_variant_options){VB_DEFAULT_THRESHOLD}, &error),
               error);
     assert_true(vb_ranking_load(result, &s->ranking));
     assert_true(result->complete);
@@ -226,6 +265,8 @@ int main(void) {
         scratch_test(a_slow_variant_is_ranked_last_and_is_no_failure),
         scratch_test(a_variant_that_differs_is_wrong_and_not_ranked),
         scratch_test(exact_floats_that_differ_suggest_a_tolerance),
+        scratch_test(variants_are_checked_and_ranked_within_each_point),
+        scratch_test(points_with_one_variant_are_not_ranked),
         scratch_test(a_scratch_buffer_is_not_compared),
         scratch_test(a_wrong_first_variant_gives_way_to_the_next),
         scratch_test(a_reference_that_differs_from_itself_is_named),

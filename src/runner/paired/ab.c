@@ -72,12 +72,13 @@ static void admit(struct vb_ab *ab, struct vb_sampler *sampler, size_t index) {
     exclude(ab, sampler->pairings[index].judgement, a, b);
 }
 
-static bool sample_sides(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
+static bool sample_sides(struct vb_ab *ab, const struct vb_ab_cases *cases, struct vb_comparison *comparison,
                          struct vb_error *error) {
+    size_t count = cases->sides[0]->count;
     struct vb_sampler sampler = {
         .runs = {&ab->sides[0], &ab->sides[1]},
-        .pairings = calloc(cases->count, sizeof *sampler.pairings),
-        .count = cases->count,
+        .pairings = calloc(count, sizeof *sampler.pairings),
+        .count = count,
         .rounds = ab->rounds,
         .rule = {.threshold = comparison->threshold,
                  .per_round = ab->sides[0].settings.sampling.samples,
@@ -90,31 +91,39 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_cases *cases, struct 
         free(sampler.pairings);
         return vb_fail_memory(error);
     }
-    for (size_t i = 0; i < cases->count; i++) {
-        sampler.pairings[i] = (struct vb_pairing){{&cases->list[i], &cases->list[i]}, &comparison->list[i]};
+    for (size_t i = 0; i < count; i++) {
+        sampler.pairings[i] =
+            (struct vb_pairing){{&cases->sides[0]->list[i], &cases->sides[1]->list[i]}, &comparison->list[i]};
         admit(ab, &sampler, i);
         sampler.rule.cases += sampler.pairings[i].active;
     }
     bool ok = vb_sampler_run(&sampler, error);
     free(sampler.pairings);
+    for (size_t i = 0; cases->review && i < count; i++)
+        cases->review(cases->context, i, &comparison->list[i]);
     vb_comparison_sort(comparison);
     if (!ok && error->code == VB_ERR_NO_DEVICE)
         vb_blame_side(sampler.side, error);
     return ok;
 }
 
-bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
-                   struct vb_error *error) {
+bool vb_ab_compare_sides(struct vb_ab *ab, const struct vb_ab_cases *cases, struct vb_comparison *comparison,
+                         struct vb_error *error) {
     comparison->live = true;
     for (size_t side = 0; side < 2; side++) {
         ab->sides[side].stage = side ? "checking side B" : "checking side A";
-        bool finished = vb_run_cases(&ab->sides[side], cases, error);
+        bool finished = vb_run_cases(&ab->sides[side], cases->sides[side], error);
         vb_run_close(&ab->sides[side]);
         if (!finished)
             return vb_blame_side(side, error);
     }
     vb_describe_differences(&comparison->differences, &ab->sides[0].result, &ab->sides[1].result);
     return sample_sides(ab, cases, comparison, error);
+}
+
+bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
+                   struct vb_error *error) {
+    return vb_ab_compare_sides(ab, &(struct vb_ab_cases){{cases, cases}}, comparison, error);
 }
 
 void vb_ab_free(struct vb_ab *ab) {

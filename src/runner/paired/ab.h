@@ -22,4 +22,16 @@ bool vb_ab_open(struct vb_ab *ab, struct vb_error *error);
 bool vb_ab_compare(struct vb_ab *ab, const struct vb_cases *cases, struct vb_comparison *comparison,
                    struct vb_error *error);
 
+// The cases of each side, which are paired by their indices. A judgement has the id of side B's case.
+struct vb_ab_cases {
+    const struct vb_cases *sides[2];
+    // If this is not NULL, it may add to each judgement once that has its verdict.
+    void (*review)(void *context, size_t index, struct vb_judgement *judgement);
+    void *context;
+};
+
+// Does the same for sides that have cases of their own.
+bool vb_ab_compare_sides(struct vb_ab *ab, const struct vb_ab_cases *cases, struct vb_comparison *comparison,
+                         struct vb_error *error);
+
 void vb_ab_free(struct vb_ab *ab);

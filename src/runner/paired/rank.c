@@ -78,9 +78,12 @@ static void name_baseline(struct ranker *ranker) {
     VB_COPY(ranker->ranking->old_name, judgement->id);
 }
 
-bool vb_rank(struct vb_run *run, const struct vb_cases *cases, double threshold, struct vb_error *error) {
+bool vb_rank(struct vb_run *run, const struct vb_cases *all_cases, struct vb_rank_range range,
+             double threshold, struct vb_error *error) {
+    const struct vb_cases *cases =
+        &(struct vb_cases){.list = all_cases->list + range.first, .count = range.count};
     const struct vb_sampling *sampling = &run->settings.sampling;
-    struct vb_record *records = run->result.records;
+    struct vb_record *records = run->result.records + range.first;
     struct vb_comparison ranking = {.threshold = threshold};
     struct ranker ranker = {.cases = cases, .ranking = &ranking, .records = records};
     ranker.wanted = sampling->rounds * sampling->samples;
@@ -96,7 +99,8 @@ bool vb_rank(struct vb_run *run, const struct vb_cases *cases, double threshold,
         .fault = handle_fault,
         .context = &ranker,
     };
-    if (!vb_comparison_add_all(&ranking, &run->result))
+    if (!vb_comparison_add_all(&ranking,
+                               &(struct vb_result){.records = records, .record_count = range.count}))
         return vb_fail_memory(error);
     // If the baseline goes wrong on the way, the ranking starts again with the next variant as its baseline.
     bool finished = true;
@@ -110,7 +114,7 @@ bool vb_rank(struct vb_run *run, const struct vb_cases *cases, double threshold,
         if (!vb_record_measured(&records[i]))
             exclude(&ranking.list[i], records[i].status, records[i].reason);
     run->result.complete &= finished;
-    bool stored = vb_ranking_store(&run->result, &ranking, ranker.wanted);
+    bool stored = vb_ranking_store(&run->result, &ranking, range.point, ranker.wanted);
     vb_comparison_free(&ranking);
     return finished && (stored || vb_fail_memory(error));
 }

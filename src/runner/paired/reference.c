@@ -10,12 +10,8 @@ struct vb_resource *vb_job_resource(struct vb_shader_job *job, const char *name)
     return NULL;
 }
 
-static bool is_scratch(const struct vb_resource *resource) {
-    return !strncmp(resource->name, "scratch", strlen("scratch"));
-}
-
 bool vb_resource_is_output(const struct vb_resource *resource) {
-    return resource->written && !is_scratch(resource);
+    return resource->written && !vb_resource_is_scratch(resource->name);
 }
 
 void vb_reference_want(struct vb_reference *reference, const struct vb_shader_job *job) {
@@ -47,8 +43,8 @@ void vb_reference_expect(const struct vb_reference *reference, struct vb_shader_
     for (uint32_t i = 0; i < reference->job->resource_count; i++) {
         const struct vb_resource *given = &reference->job->resources[i];
         struct vb_resource *resource = vb_job_resource(job, given->name);
-        if (!reference->outputs[i] || is_scratch(given) || !resource || resource->expected.data ||
-            resource->size != given->size)
+        if (!reference->outputs[i] || vb_resource_is_scratch(given->name) || !resource ||
+            resource->expected.data || resource->size != given->size)
             continue;
         resource->expected = (struct vb_bytes){reference->outputs[i], given->size};
         VB_COPY(resource->expected_from, reference->job->id);

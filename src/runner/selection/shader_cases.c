@@ -39,3 +39,10 @@ void vb_shader_job_cases_free(struct vb_shader_job_cases *made) {
     free(made->benches);
     *made = (struct vb_shader_job_cases){0};
 }
+
+size_t vb_variants_of_point(const struct vb_shader_job *shader_jobs, size_t count) {
+    size_t same = 0;
+    while (same < count && shader_jobs[same].point == shader_jobs[0].point)
+        same++;
+    return same;
+}

@@ -17,3 +17,7 @@ struct vb_shader_job_cases {
 bool vb_shader_job_cases_create(struct vb_shader_job_cases *made, const struct vb_shader_job *shader_jobs,
                                 size_t count, struct vb_settings *settings, struct vb_error *error);
 void vb_shader_job_cases_free(struct vb_shader_job_cases *made);
+
+// Returns how many of these `count` jobs, from the first on, are variants of the same point of the
+// parameters.
+size_t vb_variants_of_point(const struct vb_shader_job *shader_jobs, size_t count);
