@@ -85,11 +85,16 @@ static bool create_layout(struct vb_gpu *gpu, struct vb_layout *layout, struct v
         VkDescriptorSetLayoutBinding bindings[VB_MAX_BINDINGS];
         VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                 .pBindings = bindings};
-        for (uint32_t i = 0; i < plan->binding_count; i++)
-            if (plan->bindings[i].set == set)
+        for (uint32_t i = 0; i < plan->binding_count; i++) {
+            if (plan->bindings[i].set != set)
+                continue;
+            if (vb_layout_element(plan, i))
+                bindings[info.bindingCount - 1].descriptorCount++;
+            else
                 bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
                     plan->bindings[i].binding, (VkDescriptorType)plan->bindings[i].type, 1,
                     VK_SHADER_STAGE_COMPUTE_BIT};
+        }
         if (!VB_CREATE(gpu, error, vkCreateDescriptorSetLayout, &info, &layout->sets[set]))
             return false;
     }

@@ -1,12 +1,14 @@
 #include "gpu/features.h"
 
 #include <assert.h>
+#include <string.h>
 
 #define STRUCTURE(type, extension) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, extension
 #define AT(structure, member) offsetof(VkPhysicalDevice##structure, member)
 
 // The feature structures, and where each has its flags. The first is the head of the pNext chain. A structure
-// is chained, and its extension enabled, only if its first feature is to be enabled where the device has it.
+// is chained, and its extension enabled, only if one of its features is to be enabled where the device has
+// it.
 static const struct {
     VkStructureType type;
     const char *extension; // NULL if the structure is in Vulkan 1.1
@@ -22,7 +24,11 @@ static const struct {
       {VB_READ_WITHOUT_FORMAT, AT(Features2, features.shaderStorageImageReadWithoutFormat)},
       {VB_WRITE_WITHOUT_FORMAT, AT(Features2, features.shaderStorageImageWriteWithoutFormat)},
       {VB_EXTENDED_FORMATS, AT(Features2, features.shaderStorageImageExtendedFormats)},
-      {VB_GATHER_EXTENDED, AT(Features2, features.shaderImageGatherExtended)}}},
+      {VB_GATHER_EXTENDED, AT(Features2, features.shaderImageGatherExtended)},
+      {VB_DYNAMIC_UNIFORM_BUFFER, AT(Features2, features.shaderUniformBufferArrayDynamicIndexing)},
+      {VB_DYNAMIC_STORAGE_BUFFER, AT(Features2, features.shaderStorageBufferArrayDynamicIndexing)},
+      {VB_DYNAMIC_SAMPLED_IMAGE, AT(Features2, features.shaderSampledImageArrayDynamicIndexing)},
+      {VB_DYNAMIC_STORAGE_IMAGE, AT(Features2, features.shaderStorageImageArrayDynamicIndexing)}}},
     {STRUCTURE(16BIT_STORAGE_FEATURES, NULL),
      {{VB_STORAGE_16, AT(16BitStorageFeatures, storageBuffer16BitAccess)},
       {VB_UNIFORM_16, AT(16BitStorageFeatures, uniformAndStorageBuffer16BitAccess)},
@@ -107,6 +113,24 @@ static const struct {
 #endif
     {STRUCTURE(BUFFER_DEVICE_ADDRESS_FEATURES, "VK_KHR_buffer_device_address"),
      {{VB_DEVICE_ADDRESS, AT(BufferDeviceAddressFeatures, bufferDeviceAddress)}}},
+    {STRUCTURE(DESCRIPTOR_INDEXING_FEATURES, "VK_EXT_descriptor_indexing"),
+     {{VB_RUNTIME_DESCRIPTORS, AT(DescriptorIndexingFeatures, runtimeDescriptorArray)},
+      {VB_DYNAMIC_UNIFORM_TEXELS,
+       AT(DescriptorIndexingFeatures, shaderUniformTexelBufferArrayDynamicIndexing)},
+      {VB_DYNAMIC_STORAGE_TEXELS,
+       AT(DescriptorIndexingFeatures, shaderStorageTexelBufferArrayDynamicIndexing)},
+      {VB_NON_UNIFORM_UNIFORM_BUFFER,
+       AT(DescriptorIndexingFeatures, shaderUniformBufferArrayNonUniformIndexing)},
+      {VB_NON_UNIFORM_STORAGE_BUFFER,
+       AT(DescriptorIndexingFeatures, shaderStorageBufferArrayNonUniformIndexing)},
+      {VB_NON_UNIFORM_SAMPLED_IMAGE,
+       AT(DescriptorIndexingFeatures, shaderSampledImageArrayNonUniformIndexing)},
+      {VB_NON_UNIFORM_STORAGE_IMAGE,
+       AT(DescriptorIndexingFeatures, shaderStorageImageArrayNonUniformIndexing)},
+      {VB_NON_UNIFORM_UNIFORM_TEXELS,
+       AT(DescriptorIndexingFeatures, shaderUniformTexelBufferArrayNonUniformIndexing)},
+      {VB_NON_UNIFORM_STORAGE_TEXELS,
+       AT(DescriptorIndexingFeatures, shaderStorageTexelBufferArrayNonUniformIndexing)}}},
     {STRUCTURE(VARIABLE_POINTERS_FEATURES, NULL),
      {{VB_BUFFER_POINTERS, AT(VariablePointersFeatures, variablePointersStorageBuffer)},
       {VB_VARIABLE_POINTERS, AT(VariablePointersFeatures, variablePointers)}}},
@@ -151,6 +175,9 @@ static_assert(VB_COUNT(structures) <= VB_COUNT(((struct vb_features *)0)->chain)
 static bool enable_extension(struct vb_features *features, struct vb_extensions supported, const char *name) {
     if (!vb_has_extension(supported, name))
         return false;
+    for (uint32_t i = 0; i < features->extension_count; i++)
+        if (!strcmp(features->extensions[i], name))
+            return true;
     features->extensions[features->extension_count++] = name;
     return true;
 }
@@ -164,7 +191,10 @@ static void build_chain(struct vb_features *features, struct vb_extensions suppo
     *features = (struct vb_features){.chain[0].sType = structures[0].type};
     for (size_t i = 1; i < VB_COUNT(structures); i++) {
         const char *extension = structures[i].extension;
-        if (!is_wanted(wanted, structures[i].flags[0].feature))
+        bool any_wanted = false;
+        for (const struct feature_flag *flag = structures[i].flags; flag->offset; flag++)
+            any_wanted |= is_wanted(wanted, flag->feature);
+        if (!any_wanted)
             continue;
         if (extension && !enable_extension(features, supported, extension))
             continue;

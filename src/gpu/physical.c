@@ -103,6 +103,10 @@ static void copy_interface_limits(struct vb_caps *caps, const VkPhysicalDeviceLi
     caps->max_push_bytes = limits->maxPushConstantsSize;
     caps->max_uniform_range = limits->maxUniformBufferRange;
     caps->max_image_side = limits->maxImageDimension2D;
+    caps->max_3d_side = limits->maxImageDimension3D;
+    caps->max_cube_side = limits->maxImageDimensionCube;
+    caps->max_image_layers = limits->maxImageArrayLayers;
+    caps->max_buffer_texels = limits->maxTexelBufferElements;
 }
 
 static void chain_if(const struct vb_physical *device, const char *extension, void *head, void *structure) {

@@ -129,6 +129,7 @@ bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
         // Poison the staging buffer, which may still hold the right output from the previous check.
         ok = vb_staging_fill(staging, (uint8_t)VB_POISON, buffer->size, error);
         ok = ok && vb_staging_download(staging, buffer, job->data[i], buffer->size, error);
+        vb_workload_hide_addresses(workload, i, job->data[i]);
     }
     if (ok && job->bench_case->bench->shader_job)
         vb_output_log_add_outputs(&kernel->output_log, job->bench_case->bench->shader_job, job->data);
@@ -213,10 +214,13 @@ bool vb_kernel_outputs(struct vb_context *context, const struct vb_case *bench_c
     bool ok = vb_kernel_create(&kernel, context, bench_case, VB_NO_SALT, error);
     ok = ok && run_on_initial_inputs(&kernel, error);
     ok = ok && vb_workload_prepare_download(workload, &kernel.scratch, error);
-    for (uint32_t i = 0; ok && i < workload->plan.buffer_count; i++)
-        if (outputs[i])
-            ok = vb_staging_download(&context->staging, &workload->buffers[i], outputs[i],
-                                     workload->plan.buffers[i].size, error);
+    for (uint32_t i = 0; ok && i < workload->plan.buffer_count; i++) {
+        if (!outputs[i])
+            continue;
+        ok = vb_staging_download(&context->staging, &workload->buffers[i], outputs[i],
+                                 workload->plan.buffers[i].size, error);
+        vb_workload_hide_addresses(workload, i, outputs[i]);
+    }
     vb_kernel_destroy(&kernel);
     return ok;
 }

@@ -106,6 +106,14 @@ static bool has_descriptor_type(const struct vb_plan *plan, enum vb_descriptor_t
     return false;
 }
 
+static bool has_addresses_in_buffers(const struct vb_plan *plan) {
+    for (uint32_t i = 0; i < plan->iteration.count; i++)
+        for (uint32_t j = 0; j < plan->iteration.list[i].address_count; j++)
+            if (plan->iteration.list[i].addresses[j].in_block)
+                return true;
+    return false;
+}
+
 static void record_addresses(const struct vb_workload *workload, VkCommandBuffer commands,
                              const struct vb_step *step) {
     for (uint32_t i = 0; i < step->address_count; i++) {
@@ -122,7 +130,8 @@ bool vb_workload_finish_upload(const struct vb_workload *workload, VkCommandBuff
                                struct vb_error *error) {
     const struct vb_plan *plan = &workload->plan;
     bool has_images_or_copies = vb_plan_memory(plan) > vb_plan_bytes(plan);
-    if (!has_images_or_copies && !has_descriptor_type(plan, VB_DESCRIPTOR_UNIFORM_BUFFER))
+    if (!has_images_or_copies && !has_addresses_in_buffers(plan) &&
+        !has_descriptor_type(plan, VB_DESCRIPTOR_UNIFORM_BUFFER))
         return true;
     if (!vb_commands_begin(workload->gpu, commands, error))
         return false;

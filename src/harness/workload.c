@@ -4,7 +4,7 @@
 
 enum { GUARD_BYTES = 256, ALL_STEPS = 2 * VB_MAX_STEPS };
 
-// Creates a buffer, and the image and the copy that the plan asks for with it.
+// Creates a buffer, and the image, the view and the copy that the plan asks for with it.
 static bool create_resource(struct vb_workload *workload, uint32_t index, struct vb_error *error) {
     struct vb_gpu *gpu = workload->gpu;
     const struct vb_buffer_plan *plan = &workload->plan.buffers[index];
@@ -12,7 +12,16 @@ static bool create_resource(struct vb_workload *workload, uint32_t index, struct
     VkBufferUsageFlags usage = plan->addressed ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0;
     if (plan->descriptor_types & 1U << VB_DESCRIPTOR_UNIFORM_BUFFER)
         usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+    VkBufferUsageFlags texel_usage = 0;
+    if (plan->descriptor_types & 1U << VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER)
+        texel_usage |= VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
+    if (plan->descriptor_types & 1U << VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER)
+        texel_usage |= VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+    usage |= texel_usage;
     if (!vb_buffer_create(gpu, &workload->buffers[index], size, plan->placement == VB_ON_HOST, usage, error))
+        return false;
+    if (texel_usage &&
+        !vb_texel_view_create(gpu, &workload->texel_views[index], &workload->buffers[index], plan, error))
         return false;
     if (plan->image.width && !vb_image_create(gpu, &workload->images[index], plan, error))
         return false;
@@ -75,7 +84,7 @@ bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *er
 
 // Writes all the descriptors of a dispatch in one call, as a program would. A host benchmark times this.
 static bool write_descriptors(struct vb_workload *workload, const struct vb_step *step,
-                              const struct vb_step_sets *sets, struct vb_error *error) {
+                              struct vb_step_sets *sets, struct vb_error *error) {
     VkWriteDescriptorSet writes[VB_MAX_BINDINGS];
     VkDescriptorImageInfo images[VB_MAX_BINDINGS];
     VkDescriptorBufferInfo buffers[VB_MAX_BINDINGS];
@@ -89,19 +98,24 @@ static bool write_descriptors(struct vb_workload *workload, const struct vb_step
         const struct vb_buffer_plan *plan = &workload->plan.buffers[step->buffers[i]];
         const struct vb_buffer *buffer = &workload->buffers[step->buffers[i]];
         const struct vb_image *image = &workload->images[step->buffers[i]];
+        bool needs_view = image->handle && binding->type != VB_DESCRIPTOR_SAMPLER && !sets->views[i];
+        if (needs_view && !vb_image_view_create(workload->gpu, &sets->views[i], image, step->views[i], error))
+            return false;
         uint64_t range =
             plan->exact_range ? plan->size : VB_MIN(buffer->size, workload->plan.caps.max_storage_range);
-        images[i] = (VkDescriptorImageInfo){*sampler, image->view, image->layout};
+        images[i] = (VkDescriptorImageInfo){*sampler, sets->views[i], image->layout};
         buffers[i] = (VkDescriptorBufferInfo){buffer->handle, 0, range};
         // Vulkan reads only the members that the descriptor type uses.
         writes[i] = (VkWriteDescriptorSet){
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstSet = sets->sets[binding->set],
             .dstBinding = binding->binding,
+            .dstArrayElement = vb_layout_element(&sets->layout->plan, i),
             .descriptorCount = 1,
             .descriptorType = (VkDescriptorType)binding->type,
             .pImageInfo = &images[i],
             .pBufferInfo = &buffers[i],
+            .pTexelBufferView = &workload->texel_views[step->buffers[i]],
         };
     }
     if (step->buffer_count)
@@ -114,7 +128,7 @@ bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error) {
         struct vb_step *step = step_at(&workload->plan, i);
         if (step->kind == VB_STEP_DISPATCH && !write_descriptors(workload, step, &workload->sets[i], error))
             return false;
-        // An address in a uniform buffer is written later, after the buffer's contents have been uploaded.
+        // An address in a buffer is written later, after the buffer's contents have been uploaded.
         for (uint32_t j = 0; j < step->address_count; j++) {
             const struct vb_address *address = &step->addresses[j];
             if (!address->in_block)
@@ -123,6 +137,20 @@ bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error) {
         }
     }
     return true;
+}
+
+void vb_workload_hide_addresses(const struct vb_workload *workload, uint32_t index, void *data) {
+    for (uint32_t i = 0; i < workload->plan.iteration.count; i++) {
+        const struct vb_step *step = &workload->plan.iteration.list[i];
+        for (uint32_t j = 0; j < step->address_count; j++) {
+            const struct vb_address *address = &step->addresses[j];
+            if (!address->in_block || address->into != index)
+                continue;
+            char *place = (char *)data + address->offset;
+            if (!memcmp(place, &workload->buffers[address->resource].address, sizeof(VkDeviceAddress)))
+                memset(place, 0, sizeof(VkDeviceAddress));
+        }
+    }
 }
 
 bool vb_workload_allocate(struct vb_workload *workload, struct vb_error *error) {
@@ -150,7 +178,11 @@ void vb_workload_destroy(struct vb_workload *workload) {
         VB_DESTROY(gpu, vkDestroySampler, &workload->samplers[i]);
     for (size_t i = 0; i < VB_MAX_PROGRAMS; i++)
         VB_DESTROY(gpu, vkDestroyPipeline, &workload->pipelines[i].handle);
+    for (size_t i = 0; i < ALL_STEPS; i++)
+        for (size_t j = 0; j < VB_MAX_BINDINGS; j++)
+            VB_DESTROY(gpu, vkDestroyImageView, &workload->sets[i].views[j]);
     for (size_t i = 0; i < VB_MAX_BUFFERS; i++) {
+        VB_DESTROY(gpu, vkDestroyBufferView, &workload->texel_views[i]);
         vb_image_destroy(gpu, &workload->images[i]);
         vb_buffer_destroy(gpu, &workload->originals[i]);
         vb_buffer_destroy(gpu, &workload->buffers[i]);

@@ -10,6 +10,7 @@
 struct vb_step_sets {
     const struct vb_layout *layout; // NULL if the step is not a dispatch
     VkDescriptorSet sets[VB_MAX_SETS];
+    VkImageView views[VB_MAX_BINDINGS]; // of each descriptor that is an image
 };
 
 struct vb_workload {
@@ -19,6 +20,7 @@ struct vb_workload {
     // past the end gets NaN, and one that writes there is caught.
     struct vb_buffer buffers[VB_MAX_BUFFERS];
     struct vb_image images[VB_MAX_BUFFERS];
+    VkBufferView texel_views[VB_MAX_BUFFERS];
     struct vb_buffer originals[VB_MAX_BUFFERS]; // the initial contents, for VB_RESTORE_COPY
     VkSampler samplers[2];                      // nearest and linear, each created when it is first bound
     struct vb_pipeline pipelines[VB_MAX_PROGRAMS];
@@ -37,6 +39,10 @@ void vb_workload_destroy(struct vb_workload *workload);
 bool vb_workload_allocate_sets(struct vb_workload *workload, struct vb_error *error);
 bool vb_workload_bind(struct vb_workload *workload, struct vb_error *error);
 
+// Zeroes the device addresses that were written into a buffer, in a downloaded copy of it, because they
+// differ from run to run. One that the shader has changed is left alone.
+void vb_workload_hide_addresses(const struct vb_workload *workload, uint32_t index, void *data);
+
 // Records the commands that restore buffers, and then the plan's reset steps.
 void vb_workload_record_reset(const struct vb_workload *workload, VkCommandBuffer commands);
 void vb_workload_record_iterations(const struct vb_workload *workload, VkCommandBuffer commands,
@@ -50,7 +56,7 @@ void vb_workload_record_iterations(const struct vb_workload *workload, VkCommand
 bool vb_workload_poison(const struct vb_workload *workload, VkCommandBuffer *commands, bool inputs,
                         struct vb_error *error);
 
-// Writes device addresses into uniform buffers, fills the images, and saves the contents to be restored.
+// Writes device addresses into buffers, fills the images, and saves the contents to be restored.
 bool vb_workload_finish_upload(const struct vb_workload *workload, VkCommandBuffer *commands,
                                struct vb_error *error);
 

@@ -57,6 +57,7 @@ struct vb_caps {
     uint32_t max_invocations, max_shared_bytes, max_groups[3];
     uint32_t max_workgroup[3], max_sets, max_descriptors[VB_DESCRIPTOR_LIMIT_COUNT];
     uint32_t max_push_bytes, max_uniform_range, max_image_side;
+    uint32_t max_3d_side, max_cube_side, max_image_layers, max_buffer_texels;
     uint32_t float_modes[VB_FLOAT_MODES]; // for each mode, the bitwise or of the widths that have it
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size, max_subgroups;
     uint32_t compute_units;       // SMs, compute units or shader cores; 0 where Vulkan does not tell

@@ -35,6 +35,9 @@ void vb_contents_fill(const struct vb_resource *resource, uint32_t seed, void *d
 bool vb_contents_equal(const struct vb_resource *a, const struct vb_resource *b) {
     if (a->size != b->size || a->contents != b->contents || a->width != b->width || a->height != b->height)
         return false;
+    if (a->depth != b->depth || VB_MAX(a->layers, 1) != VB_MAX(b->layers, 1) ||
+        VB_MAX(a->levels, 1) != VB_MAX(b->levels, 1))
+        return false;
     if (a->contents == VB_CONTENTS_BYTES || a->contents == VB_CONTENTS_MEMBERS)
         return a->bytes.size == b->bytes.size &&
                (a->bytes.data == b->bytes.data || !memcmp(a->bytes.data, b->bytes.data, a->bytes.size));

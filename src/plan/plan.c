@@ -218,6 +218,14 @@ uint64_t vb_plan_memory(const struct vb_plan *plan) {
     return bytes;
 }
 
+uint64_t vb_image_level_size(const struct vb_image_plan *image, uint32_t level) {
+    const uint32_t sides[] = {image->width, image->height, image->depth};
+    uint64_t size = (uint64_t)image->channels * vb_scalars[image->type].size * VB_MAX(image->layers, 1);
+    for (size_t i = 0; i < VB_COUNT(sides); i++)
+        size = vb_mul(size, VB_MAX(sides[i] >> level, 1));
+    return size;
+}
+
 bool vb_plan_restores(const struct vb_plan *plan) {
     for (uint32_t i = 0; i < plan->buffer_count; i++)
         if (plan->buffers[i].restore)

@@ -25,12 +25,23 @@ enum vb_placement { VB_ON_DEVICE, VB_ON_HOST };
 // How a buffer gets its initial contents back before each iteration.
 enum vb_restore { VB_RESTORE_NOT, VB_RESTORE_ZEROS, VB_RESTORE_COPY };
 
-// A 2D image with one mip level, one layer and one sample.
+// An image with one sample. Its bytes are its mip levels, from the largest. Each level is its layers or
+// slices, and each of those is its rows, with no padding. A texel buffer has only the format.
 struct vb_image_plan {
     uint32_t width, height, channels;
-    enum vb_scalar type; // of one channel
-    bool normalised;     // the format is UNORM or SNORM
-    bool filtered;       // a sampler may filter it linearly
+    enum vb_scalar type;     // of one channel
+    bool normalised;         // the format is UNORM or SNORM
+    bool filtered;           // a sampler may filter it linearly
+    bool cube;               // a shader sees its six layers as a cube
+    uint32_t depth;          // 0 unless it is a 3D image
+    uint32_t layers, levels; // 0 stands for 1
+};
+
+// The part of an image that one descriptor shows.
+struct vb_view_plan {
+    uint8_t type;   // an enum vb_view_type
+    bool one_level; // it shows only `level`, and not all the mip levels
+    uint8_t level;
 };
 
 struct vb_buffer_plan {
@@ -42,12 +53,12 @@ struct vb_buffer_plan {
     unsigned descriptor_types; // a bit for each vb_descriptor_type that it is bound as; optional for storage
     bool addressed;            // a shader is given its device address
     bool exact_range; // descriptors cover exactly `size` bytes and not the guard zone, so length() is right
-    // If this has a width, shaders see an image. The buffer then only carries its rows, without padding.
+    // If this has a width, shaders see an image. The buffer then only carries its bytes.
     struct vb_image_plan image;
 };
 
 // The device address of the buffer with index `resource` is written at `offset` in the step's push constants
-// or, with `in_block`, at that offset in the uniform buffer with index `into`.
+// or, with `in_block`, at that offset in the buffer with index `into`.
 struct vb_address {
     uint32_t resource, offset;
     bool in_block;
@@ -59,10 +70,11 @@ enum vb_step_kind { VB_STEP_DISPATCH, VB_STEP_FILL, VB_STEP_COPY };
 struct vb_step {
     enum vb_step_kind kind;
     bool overlaps; // there is no barrier between the previous step and this one
-    // A dispatch has a buffer for each of the first bindings of its program's layout, though that of a
+    // A dispatch has a buffer for each of the first descriptors of its program's layout, though that of a
     // sampler is ignored. A fill has its destination, and a copy has its source and its destination.
     uint32_t buffers[VB_MAX_BINDINGS], buffer_count;
     bool linear[VB_MAX_BINDINGS]; // whether the binding's sampler filters linearly
+    struct vb_view_plan views[VB_MAX_BINDINGS];
     uint32_t program, groups[3];
     uint32_t push[VB_MAX_PUSH_SIZE / 4];
     struct vb_address addresses[VB_MAX_ADDRESSES];
@@ -128,6 +140,9 @@ uint64_t vb_plan_bytes(const struct vb_plan *plan);
 
 // Returns the memory that the plan takes: its buffers, its images, and the copies that restore them.
 uint64_t vb_plan_memory(const struct vb_plan *plan);
+
+// Returns the number of bytes in one mip level of an image, over all of its layers.
+uint64_t vb_image_level_size(const struct vb_image_plan *image, uint32_t level);
 
 // Returns whether any buffer is restored before each iteration.
 bool vb_plan_restores(const struct vb_plan *plan);

@@ -15,6 +15,14 @@ const struct vb_layout_plan vb_kernel_layout = {
     .push_size = VB_KERNEL_PUSH_SIZE,
 };
 
+uint32_t vb_layout_element(const struct vb_layout_plan *layout, uint32_t slot) {
+    const struct vb_layout_binding *bindings = layout->bindings;
+    uint32_t first = slot;
+    while (first && !memcmp(&bindings[first - 1], &bindings[slot], sizeof *bindings))
+        first--;
+    return slot - first;
+}
+
 // Hashes all that the pipeline is created from, except the shader's code.
 static uint64_t hash_create_info(const struct vb_program *program) {
     uint64_t hash = vb_hash(program->subgroup_size, program->entry, strlen(program->entry));

@@ -12,6 +12,7 @@ enum { VB_MAX_SETS = 8, VB_MAX_BINDINGS = 32, VB_MAX_CONSTANTS = 64, VB_MAX_PUSH
 enum { VB_KERNEL_BINDINGS = 4, VB_KERNEL_CONSTANTS = 13, VB_KERNEL_SALT_ID = 99, VB_KERNEL_PUSH_SIZE = 128 };
 
 // A pipeline layout. Unused bindings are zero and there is no padding, so memcmp can compare two.
+// It has an entry for each descriptor, so the elements of an array are equal entries in a row.
 struct vb_layout_plan {
     struct vb_layout_binding {
         uint32_t set, binding;
@@ -20,6 +21,9 @@ struct vb_layout_plan {
     uint32_t binding_count;
     uint32_t push_size; // a multiple of 4
 };
+
+// Returns the index in its array of the layout's descriptor `slot`, or 0 if it is not in an array.
+uint32_t vb_layout_element(const struct vb_layout_plan *layout, uint32_t slot);
 
 // The layout that all embedded shaders share.
 extern const struct vb_layout_plan vb_kernel_layout;

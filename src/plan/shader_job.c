@@ -21,11 +21,26 @@ static const enum vb_descriptor_limit descriptor_limits[] = {
     [VB_DESCRIPTOR_SAMPLED_IMAGE] = VB_SAMPLED_IMAGES,
     [VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = VB_SAMPLED_IMAGES,
     [VB_DESCRIPTOR_SAMPLER] = VB_SAMPLERS,
+    [VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = VB_SAMPLED_IMAGES,
+    [VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = VB_STORAGE_IMAGES,
 };
 
 static void check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit) {
     if (count > limit)
         vb_plan_skip(plan, VB_SKIP_LIMITS, "%" PRIu64 " %s, where the most is %" PRIu64, count, what, limit);
+}
+
+struct vb_image_plan vb_resource_image(const struct vb_resource *resource) {
+    return (struct vb_image_plan){
+        .width = resource->width,
+        .height = resource->height,
+        .depth = resource->depth,
+        .layers = resource->layers,
+        .levels = resource->levels,
+        .channels = resource->channels,
+        .type = resource->type,
+        .normalised = resource->normalised,
+    };
 }
 
 // Adds the buffer for a resource, which gets the same index.
@@ -35,14 +50,18 @@ static void lower_resource(struct vb_plan *plan, const struct vb_resource *resou
     struct vb_buffer_plan *buffer = &plan->buffers[index];
     buffer->name = resource->name;
     buffer->exact_range = true;
-    buffer->image = (struct vb_image_plan){resource->width, resource->height, resource->channels,
-                                           resource->type, resource->normalised};
+    buffer->image = vb_resource_image(resource);
     // vkCmdFillBuffer works only on buffers, and only on whole words.
     bool zeros = resource->contents == VB_CONTENTS_ZERO && !resource->width && resource->size % 4 == 0;
     if (restore && resource->written)
         buffer->restore = zeros ? VB_RESTORE_ZEROS : VB_RESTORE_COPY;
-    check_count(plan, "texels on an image's side", VB_MAX(resource->width, resource->height),
-                plan->caps.max_image_side);
+    uint32_t side = VB_MAX(resource->width, resource->height);
+    if (resource->depth)
+        check_count(plan, "texels on a 3D image's side", VB_MAX(side, resource->depth),
+                    plan->caps.max_3d_side);
+    else
+        check_count(plan, "texels on an image's side", side, plan->caps.max_image_side);
+    check_count(plan, "layers in an image", resource->layers, plan->caps.max_image_layers);
 }
 
 static bool has_linear_sampler(const struct vb_shader_job_step *step) {
@@ -52,18 +71,27 @@ static bool has_linear_sampler(const struct vb_shader_job_step *step) {
     return false;
 }
 
-// Notes on the resource's buffer that the step binds it as `type`, and checks its size for that.
-static void use_resource(struct vb_plan *plan, const struct vb_shader_job_step *step, uint32_t index,
-                         enum vb_descriptor_type type) {
+// Notes on a resource's buffer how the step's descriptor `slot` uses it, and checks its size for that.
+static void use_resource(struct vb_plan *plan, const struct vb_shader_job_step *step, uint32_t slot) {
+    uint32_t index = step->dispatch.buffers[slot];
+    enum vb_descriptor_type type = step->layout.bindings[slot].type;
     const struct vb_resource *resource = &plan->config.bench->shader_job->resources[index];
     struct vb_buffer_plan *buffer = &plan->buffers[index];
     buffer->descriptor_types |= 1U << type;
+    if (step->dispatch.views[slot].type == VB_VIEW_CUBE) {
+        buffer->image.cube = true;
+        check_count(plan, "texels on a cube's side", resource->width, plan->caps.max_cube_side);
+    }
     if (type == VB_DESCRIPTOR_STORAGE_BUFFER) {
         vb_plan_check_size(plan, "a buffer", buffer->size, "the storage range", plan->caps.max_storage_range);
     } else if (type == VB_DESCRIPTOR_UNIFORM_BUFFER) {
         vb_plan_check_size(plan, "a uniform block", buffer->size, "the uniform range",
                            plan->caps.max_uniform_range);
         plan->writes_uniforms |= resource->written;
+    } else if (type == VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER || type == VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER) {
+        uint64_t texel_size = vb_image_level_size(&buffer->image, 0);
+        check_count(plan, "texels in a buffer", buffer->size / VB_MAX(texel_size, 1),
+                    plan->caps.max_buffer_texels);
     } else if (type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER) {
         buffer->image.filtered |= resource->linear;
     } else if (type == VB_DESCRIPTOR_SAMPLED_IMAGE && has_linear_sampler(step)) {
@@ -85,13 +113,18 @@ static void lower_bindings(struct vb_plan *plan, const struct vb_shader_job_step
         counts[VB_RESOURCES] += binding->type != VB_DESCRIPTOR_SAMPLER;
         counts[VB_SAMPLERS] += binding->type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
         if (binding->type != VB_DESCRIPTOR_SAMPLER)
-            use_resource(plan, step, step->dispatch.buffers[i], binding->type);
+            use_resource(plan, step, i);
     }
     for (size_t i = 0; i < VB_DESCRIPTOR_LIMIT_COUNT; i++)
         check_count(plan, names[i], counts[i], caps->max_descriptors[i]);
     vb_plan_check_size(plan, "push constants", step->layout.push_size, "the most", caps->max_push_bytes);
-    for (uint32_t i = 0; i < step->dispatch.address_count; i++)
-        plan->buffers[step->dispatch.addresses[i].resource].addressed = true;
+    for (uint32_t i = 0; i < step->dispatch.address_count; i++) {
+        const struct vb_address *address = &step->dispatch.addresses[i];
+        plan->buffers[address->resource].addressed = true;
+        // Filling the buffer with zeros would wipe out the address.
+        if (address->in_block && plan->buffers[address->into].restore)
+            plan->buffers[address->into].restore = VB_RESTORE_COPY;
+    }
 }
 
 // Checks the sizes of the dispatch, its workgroups and its subgroups. Returns the invocations in a workgroup.

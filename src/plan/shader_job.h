@@ -7,12 +7,13 @@
 #include "plan/plan.h"
 #include "spirv/reflect.h"
 
-// A buffer or an image. An image's bytes are its rows, with no padding.
+// A buffer or an image. struct vb_image_plan says how an image's bytes are laid out.
 struct vb_resource {
     // The name is a binding such as "0" or "1.2", or comes from a manifest. It seeds random contents.
     char name[VB_SPIRV_NAME_SIZE];
     uint64_t size;
-    uint32_t width, height, channels; // 0 for a buffer
+    uint32_t width, height, channels; // 0 for a buffer, except that a texel buffer has channels
+    uint32_t depth, layers, levels;   // of an image; each is 0 if it is not given
     bool normalised;                  // the image's format is UNORM or SNORM
     bool linear;                      // a combined image sampler filters it linearly
     bool written;                     // a step may write it
@@ -58,6 +59,9 @@ struct vb_shader_job {
     uint32_t point;      // the index of its point of the parameters; the variants of one point are adjacent
     struct vb_named_values params, values; // the parameters at that point, and every other named value
 };
+
+// Returns the resource's format and sides.
+struct vb_image_plan vb_resource_image(const struct vb_resource *resource);
 
 // Returns a benchmark without axes that runs the shader job, which it borrows.
 struct vb_bench vb_shader_job_bench(const struct vb_shader_job *shader_job);

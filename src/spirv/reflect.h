@@ -41,7 +41,11 @@ struct vb_binding {
     uint32_t stride;        // of that array; 0 if there is none
     enum vb_scalar element; // of a buffer whose scalars have one type, or an image's sampled type; else NONE
     uint32_t format;        // an SpvImageFormat
-    struct vb_members members; // of a uniform block
+    struct vb_members members; // of a uniform block that is not in an array
+    enum vb_view_type view;    // of an image
+    bool is_array;             // it is an array of descriptors, and the fields above describe each element
+    bool count_is_specialized; // the array's length depends on a specialization constant
+    uint32_t count;            // of its descriptors; 0 for a run-time array
 };
 
 // Several constants may share one id, and each of them has an entry.
@@ -84,7 +88,8 @@ struct vb_reflect_params {
     const void *code; // a whole file, in the host's byte order and aligned to 4 bytes
     size_t size;
     const char *entry; // may be NULL if there is one compute entry point, or one called main
-    // These size the arrays in shared memory. All else is reflected with every constant at its default.
+    // These size the arrays of descriptors and those in shared memory. All else is reflected with every
+    // constant at its default.
     const struct vb_spec_value *constants;
     size_t constant_count;
 };

@@ -30,6 +30,8 @@ static const char *const type_names[] = {
     [VB_DESCRIPTOR_SAMPLED_IMAGE] = "a sampled image",
     [VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = "an image with a sampler",
     [VB_DESCRIPTOR_SAMPLER] = "a sampler",
+    [VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = "a uniform texel buffer",
+    [VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = "a storage texel buffer",
 };
 
 static void name_variable(const struct vb_module *module, struct variable variable,
@@ -48,9 +50,9 @@ static void name_variable(const struct vb_module *module, struct variable variab
 static const char *classify_image(const struct vb_module *module, struct vb_instruction image,
                                   struct vb_binding *binding) {
     static const char *const dimensions[] = {
-        [SpvDim1D] = "a 1D image",         [SpvDim3D] = "a 3D image",
-        [SpvDimCube] = "a cube image",     [SpvDimRect] = "a rectangle image",
-        [SpvDimBuffer] = "a texel buffer", [SpvDimSubpassData] = "an input attachment",
+        [SpvDim1D] = "a 1D image",
+        [SpvDimRect] = "a rectangle image",
+        [SpvDimSubpassData] = "an input attachment",
     };
     uint32_t dimension = vb_operand(image, IMAGE_DIM);
     if (image.op != SpvOpTypeImage || dimension >= VB_COUNT(dimensions))
@@ -59,8 +61,16 @@ static const char *classify_image(const struct vb_module *module, struct vb_inst
     binding->format = vb_operand(image, IMAGE_FORMAT);
     if (dimensions[dimension])
         return dimensions[dimension];
-    if (vb_operand(image, IMAGE_ARRAYED))
-        return "an array image";
+    if (dimension == SpvDimBuffer)
+        binding->type = binding->type == VB_DESCRIPTOR_STORAGE_IMAGE ? VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER
+                                                                     : VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
+    else if (dimension != SpvDim2D)
+        binding->view = dimension == SpvDim3D ? VB_VIEW_3D : VB_VIEW_CUBE;
+    if (vb_operand(image, IMAGE_ARRAYED)) {
+        if (dimension != SpvDim2D)
+            return "an array image that is not 2D";
+        binding->view = VB_VIEW_2D_ARRAY;
+    }
     if (vb_operand(image, IMAGE_MULTISAMPLED))
         return "a multisample image";
     return vb_operand(image, IMAGE_DEPTH) == 1 ? "a depth image" : NULL; // DXC writes 2, for unknown
@@ -76,7 +86,7 @@ static const char *classify(const struct vb_module *module, struct variable vari
         variable.storage != SpvStorageClassStorageBuffer)
         return "in a storage class other than those of Vulkan's compute shaders";
     if (type.op == SpvOpTypeArray || type.op == SpvOpTypeRuntimeArray)
-        return "an array of descriptors";
+        return "an array of arrays of descriptors";
     if (variable.storage != SpvStorageClassUniformConstant) {
         bool storage = variable.storage == SpvStorageClassStorageBuffer ||
                        vb_module_decoration(module, variable.type, VB_WHOLE, SpvDecorationBufferBlock, NULL);
@@ -110,7 +120,7 @@ static bool is_writable(const struct vb_module *module, struct variable variable
     for (uint32_t i = 0; 2 + i < words; i++)
         if (!vb_module_decoration(module, variable.type, i, SpvDecorationNonWritable, NULL))
             return true;
-    return type == VB_DESCRIPTOR_STORAGE_IMAGE;
+    return type == VB_DESCRIPTOR_STORAGE_IMAGE || type == VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER;
 }
 
 static bool is_for_sampling(enum vb_descriptor_type type) {
@@ -127,6 +137,14 @@ static void merge(struct vb_module *module, struct vb_binding *into, const struc
                          alias->name[0] ? alias->name : "unnamed");
     if (clash)
         return;
+    if (into->type == VB_DESCRIPTOR_SAMPLER)
+        into->view = alias->view;
+    else if (alias->type != VB_DESCRIPTOR_SAMPLER && into->view != alias->view && into->used)
+        vb_module_refuse(module, "binding %u.%u is two kinds of image; give each a binding of its own",
+                         into->set, into->binding);
+    into->is_array |= alias->is_array;
+    into->count_is_specialized |= alias->count_is_specialized;
+    into->count = into->count && alias->count ? VB_MAX(into->count, alias->count) : 0;
     if (into->type == VB_DESCRIPTOR_SAMPLER || !into->name[0])
         VB_COPY(into->name, alias->name);
     if (into->type == VB_DESCRIPTOR_SAMPLER)
@@ -160,9 +178,28 @@ static struct vb_binding *add_binding(struct vb_module *module, const struct vb_
     return binding;
 }
 
+// Counts the variable's descriptors, and returns the type of one of them.
+static uint32_t count_descriptors(struct vb_module *module, struct variable variable,
+                                  struct vb_binding *binding) {
+    struct vb_instruction type = vb_module_definition(module, variable.type);
+    binding->is_array = type.op == SpvOpTypeArray || type.op == SpvOpTypeRuntimeArray;
+    binding->count = !binding->is_array;
+    if (type.op == SpvOpTypeArray) {
+        module->specializing = true;
+        struct vb_constant length = vb_constant_evaluate(module, vb_operand(type, 3), 0);
+        module->specializing = false;
+        if (!length.u && variable.used)
+            vb_module_refuse(module, "an array of descriptors has a length of 0");
+        binding->count = (uint32_t)VB_MIN(length.u, UINT32_MAX);
+        binding->count_is_specialized = length.specialized;
+    }
+    return binding->is_array ? vb_operand(type, 2) : variable.type;
+}
+
 static void add_descriptor(struct vb_module *module, struct variable variable,
                            struct vb_reflection *reflection) {
     struct vb_binding found = {.used = variable.used};
+    variable.type = count_descriptors(module, variable, &found);
     name_variable(module, variable, found.name);
     vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationDescriptorSet, &found.set);
     bool bound = vb_module_decoration(module, variable.id, VB_WHOLE, SpvDecorationBinding, &found.binding);
@@ -183,7 +220,8 @@ static void add_descriptor(struct vb_module *module, struct variable variable,
     }
     found.written = is_writable(module, variable, found.type);
     struct vb_binding *binding = add_binding(module, &found, reflection);
-    if (binding && binding->type == found.type && found.type == VB_DESCRIPTOR_UNIFORM_BUFFER)
+    if (binding && !binding->is_array && binding->type == found.type &&
+        found.type == VB_DESCRIPTOR_UNIFORM_BUFFER)
         vb_type_list_members(module, variable.type, &binding->members);
 }
 

@@ -79,6 +79,10 @@ static struct vb_shader_job *plain_shader_job(void) {
                             .max_push_bytes = 128,
                             .max_uniform_range = 64,
                             .max_image_side = 16,
+                            .max_3d_side = 8,
+                            .max_cube_side = 4,
+                            .max_image_layers = 6,
+                            .max_buffer_texels = 31,
                             .min_subgroup_size = 8,
                             .max_subgroup_size = 16,
                             .max_subgroups = 2,
@@ -121,6 +125,14 @@ static void each_limit_is_a_skip(void **state) {
     assert_skips(shader_job->resources[0].size = 4097, "the storage range");
     assert_skips(shader_job->resources[0].size = 4096, "not enough memory"); // with the copy that restores it
     assert_skips(shader_job->resources[0].width = 17, "17 texels");
+    assert_skips(shader_job->resources[0].depth = 9, "9 texels on a 3D image's side");
+    assert_skips(shader_job->resources[0].layers = 7, "7 layers");
+    assert_skips((shader_job->resources[0].width = 5, step->dispatch.views[0].type = VB_VIEW_CUBE),
+                 "5 texels on a cube's side");
+    assert_skips((shader_job->resources[0].channels = 1,
+                  step->layout.bindings[0].type = VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER),
+                 "32 texels in a buffer");
+    assert_skips(bind_resource(step, 0, 0, VB_DESCRIPTOR_STORAGE_BUFFER, 0), "2 storage buffers"); // an array
     assert_skips(step->dispatch.address_count = 1, "the device lacks bufferDeviceAddress");
     assert_skips(caps.has[VB_INT_16] = false, "the device lacks shaderInt16");
 }

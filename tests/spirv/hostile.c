@@ -68,14 +68,12 @@ static void what_cannot_be_bound_is_named_if_used(void **state) {
         const char *name;
     } rows[] = {
         {{SpvOpTypeImage, TYPE, FLOAT, 0, 0, 0, 0, 2}, "a 1D image"},
-        {{SpvOpTypeImage, TYPE, FLOAT, 2, 0, 0, 0, 2}, "a 3D image"},
-        {{SpvOpTypeImage, TYPE, FLOAT, 3, 0, 0, 0, 1}, "a cube image"},
-        {{SpvOpTypeImage, TYPE, FLOAT, 5, 0, 0, 0, 2}, "a texel buffer"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 4, 0, 0, 0, 2}, "a rectangle image"},
         {{SpvOpTypeImage, TYPE, FLOAT, 1, 1, 0, 0, 1}, "a depth image"},
-        {{SpvOpTypeImage, TYPE, FLOAT, 1, 0, 1, 0, 1}, "an array image"},
+        {{SpvOpTypeImage, TYPE, FLOAT, 3, 0, 1, 0, 1}, "an array image that is not 2D"},
         {{SpvOpTypeImage, TYPE, FLOAT, 1, 0, 0, 1, 1}, "a multisample image"},
-        {{SpvOpTypeArray, TYPE, FLOAT, LENGTH}, "an array of descriptors"},
-        {{SpvOpTypeRuntimeArray, TYPE, FLOAT}, "an array of descriptors"},
+        {{SpvOpTypeRuntimeArray, TYPE, FLOAT}, "a uniform outside a block"},
+        {{SpvOpTypeRuntimeArray, TYPE, TYPE}, "an array of arrays of descriptors"},
         {{SpvOpTypeAccelerationStructureKHR, TYPE}, "an acceleration structure"},
     };
     for (size_t i = 0; i < VB_COUNT(rows); i++) {

@@ -9,11 +9,11 @@ layout(set = 1, binding = 0, r32ui) uniform readonly uimage2D labels;
 layout(set = 1, binding = 1) uniform sampler2D both;
 layout(set = 1, binding = 2) uniform itexture2D plain;
 layout(set = 1, binding = 3) uniform sampler nearest;
-layout(set = 3, binding = 0) uniform sampler3D volume; // cannot be bound, and need not be
+layout(set = 3, binding = 0) uniform sampler1D line; // cannot be bound, and need not be
 
 float inner() { return float(source.values[0]); }
 float outer() { return inner() + scalars[1]; }
-void uncalled() { idle[0] = uint(texture(volume, vec3(0)).x); }
+void uncalled() { idle[0] = uint(texture(line, float(0)).x); }
 
 void main() {
     vectors[0] = vec4(outer()) + vec4(imageLoad(labels, ivec2(0)));
