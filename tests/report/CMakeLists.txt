@@ -3,8 +3,9 @@ add_library(test_report_support STATIC runs.c)
 target_link_libraries(test_report_support PUBLIC vkbench_support vkbench_testing)
 
 vkbench_tests(model content output WITH test_report_support)
-vkbench_tests(backends conditions escape exports hostile WITH test_result_support)
+vkbench_tests(backends conditions escape exports hostile shaders WITH test_result_support)
 vkbench_tests(traits)
+vkbench_tests(ceilings ON lavapipe)
 add_subdirectory(charts)
 
 vkbench_test_program(browser test_report_support)
