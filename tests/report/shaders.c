@@ -183,7 +183,7 @@ static void names_and_values_stay_text(void **state) {
         set(run, scratch_format("cases.%d.roofline.memory", i), "name", "'<x>'");
     }
     const char *page = report(run);
-    assert_contains(page, "Rate by &lt;x&gt;");
+    assert_contains(page, "Rate by &#60;x&#62;");
     assert_lacks(page, "<x>");
     assert_lacks(show(run, "table"), "\033");
 }
