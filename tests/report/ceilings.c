@@ -56,7 +56,8 @@ static void nothing_else_runs_with_once_or_when_it_is_declined(void **state) {
     json_t *result = outcome_json(run_vkbench(SHADER, "--once", "--flops", "1"));
     assert_null(json_at(result, "ceilings"));
     assert_contains(text_at(result, "cases.0.roofline.compute.reason"), "--once");
-    assert_null(json_at(outcome_json(run_vkbench(SHADER, BRIEFLY, "--flops", "1", "--no-ceilings")), "ceilings"));
+    assert_null(
+        json_at(outcome_json(run_vkbench(SHADER, BRIEFLY, "--flops", "1", "--no-ceilings")), "ceilings"));
     assert_null(json_at(outcome_json(run_vkbench(SHADER, BRIEFLY)), "ceilings"));
 }
 

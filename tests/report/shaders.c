@@ -15,8 +15,8 @@ static void set(json_t *run, const char *path, const char *key, const char *valu
     assert_int_equal(json_object_set(json_at(run, path), key, json_array_get(list, 0)), 0);
 }
 
-// The peaks are 8 GFLOP/s and 2 GB/s. The cases are M=256 and M=512, each with BLOCK_M=16 and 32, and take 1, 2,
-// 4 and 8 ms. Each does 4e6 FLOP. They move 1e5 bytes at the first point, and 6e6 at the second.
+// The peaks are 8 GFLOP/s and 2 GB/s. The cases are M=256 and M=512, each with BLOCK_M=16 and 32, and take 1,
+// 2, 4 and 8 ms. Each does 4e6 FLOP. They move 1e5 bytes at the first point, and 6e6 at the second.
 static json_t *swept_run(void) {
     json_t *run = sample_run("2026-01-31T12:00:00Z");
     sample_set(run, "device.name", "Card");
@@ -136,8 +136,9 @@ static void csv_has_a_column_for_each_named_value(void **state) {
     json_t *run = swept_run();
     set(run, "cases.3.values", "=X", "'=1+1'");
     const char *text = show(run, "csv");
-    assert_contains(text, ",labels,warnings,compute_share,memory_share,bound,\"param.M\",\"param.N\",\"param.K\","
-                          "\"value.A\",\"value.BLOCK_M\",\"value.n\",\"value.groups\",\"value.=X\"\n");
+    assert_contains(text,
+                    ",labels,warnings,compute_share,memory_share,bound,\"param.M\",\"param.N\",\"param.K\","
+                    "\"value.A\",\"value.BLOCK_M\",\"value.n\",\"value.groups\",\"value.=X\"\n");
     assert_contains(text, ",\"FLOP/s\",0.75");
     assert_contains(text, ",\"memory\",512,1024,64,-1,16,512,\"32,1\",\n");
     assert_contains(text, "'=1+1");
