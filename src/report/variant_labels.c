@@ -53,15 +53,15 @@ static const struct vb_value *find_value(const struct vb_record *record, const s
     return NULL;
 }
 
-static uint64_t mix(uint64_t key, const struct vb_record *record, const struct label_name *name) {
+// Returns what the name's value adds to the record's key.
+static uint64_t key_part(const struct vb_record *record, const struct label_name *name) {
     const struct vb_value *value = find_value(record, name);
-    uint64_t hash = 0;
+    uint64_t hashes[] = {0, vb_hash(name->is_param, name->name, strlen(name->name))};
     if (value && value->text)
-        hash = vb_hash(1, value->text, strlen(value->text));
+        hashes[0] = vb_hash(1, value->text, strlen(value->text));
     else if (value)
-        hash = vb_hash(2 + (uint64_t)value->exact, &value->number, sizeof value->number);
-    const uint64_t both[] = {key, hash};
-    return vb_hash(0, both, sizeof both);
+        hashes[0] = vb_hash(2 + (uint64_t)value->exact, &value->number, sizeof value->number);
+    return vb_hash(0, hashes, sizeof hashes);
 }
 
 static int by_key(const void *left, const void *right) {
@@ -73,8 +73,7 @@ static int by_key(const void *left, const void *right) {
 static size_t count_classes(const struct labeller *labeller, const struct label_name *name) {
     size_t count = labeller->result->record_count, classes = 0;
     for (size_t i = 0; i < count; i++)
-        labeller->sorted[i] =
-            name ? mix(labeller->keys[i], &labeller->result->records[i], name) : labeller->keys[i];
+        labeller->sorted[i] = labeller->keys[i] + (name ? key_part(&labeller->result->records[i], name) : 0);
     qsort(labeller->sorted, count, sizeof *labeller->sorted, by_key);
     for (size_t i = 0; i < count; i++)
         classes += !i || labeller->sorted[i] != labeller->sorted[i - 1];
@@ -83,8 +82,17 @@ static size_t count_classes(const struct labeller *labeller, const struct label_
 
 static void mix_name(struct labeller *labeller, const struct label_name *name) {
     for (size_t i = 0; i < labeller->result->record_count; i++)
-        labeller->keys[i] = mix(labeller->keys[i], &labeller->result->records[i], name);
+        labeller->keys[i] += key_part(&labeller->result->records[i], name);
     labeller->classes = count_classes(labeller, NULL);
+}
+
+// Takes a chosen name out of the keys again, unless that would leave fewer different ones.
+static void drop_if_redundant(struct labeller *labeller, struct label_name *name) {
+    for (size_t i = 0; i < labeller->result->record_count; i++)
+        labeller->keys[i] -= key_part(&labeller->result->records[i], name);
+    name->chosen = count_classes(labeller, NULL) < labeller->classes;
+    if (name->chosen)
+        mix_name(labeller, name);
 }
 
 static void mix_shader(struct labeller *labeller) {
@@ -143,7 +151,7 @@ static int by_fewest_values(const void *left, const void *right) {
 }
 
 // Chooses those of the names from `first` up to `end` that tell records apart, and mixes them into the keys.
-// With `fewest`, each must add to those chosen before it. Names with few values are tried first, because a
+// With `fewest`, each must add something to the others. Names with few values are tried first, because a
 // value that is computed from several others, such as the dispatch, tends to have many.
 static void choose(struct labeller *labeller, size_t first, size_t end, bool fewest) {
     struct label_name *order[VB_MAX_LABEL_NAMES];
@@ -157,8 +165,10 @@ static void choose(struct labeller *labeller, size_t first, size_t end, bool few
         if (order[i]->chosen && fewest)
             mix_name(labeller, order[i]);
     }
-    for (size_t i = 0; !fewest && i < count; i++)
-        if (order[i]->chosen)
+    for (size_t i = 0; i < count; i++)
+        if (order[i]->chosen && fewest)
+            drop_if_redundant(labeller, order[i]);
+        else if (order[i]->chosen)
             mix_name(labeller, order[i]);
 }
 

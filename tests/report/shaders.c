@@ -93,6 +93,17 @@ static void a_case_is_labelled_by_what_varies(void **state) {
     assert_contains(show(run, "table"), "hash=1 (M=256 N=512 BLOCK_M=32 groups=8,1)");
 }
 
+static void a_brief_label_has_no_name_that_follows_from_another(void **state) {
+    (void)state;
+    json_t *run = swept_run();
+    for (int i = 0; i < 4; i++) {
+        json_object_del(json_at(run, scratch_format("cases.%d", i)), "params");
+        set(run, scratch_format("cases.%d", i), "values", scratch_format("{'BIG':%d,'TILE':%d}", i / 2, i));
+    }
+    assert_contains(show(run, "table"), " BIG=1 TILE=3");
+    assert_contains(summary(run), "\nTILE=3 8.00 ms");
+}
+
 static void no_two_cases_get_one_label(void **state) {
     (void)state;
     json_t *run = swept_run();
@@ -208,6 +219,7 @@ static void ceilings_are_written_back_apart_from_the_cases(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_case_is_labelled_by_what_varies),
+        scratch_test(a_brief_label_has_no_name_that_follows_from_another),
         scratch_test(no_two_cases_get_one_label),
         scratch_test(the_larger_share_bounds_a_case),
         scratch_test(nothing_is_called_bound_while_a_ceiling_is_missing),

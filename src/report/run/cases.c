@@ -229,10 +229,13 @@ static void add_conditions(struct vb_document *document, struct kernel_cases cas
 
 static void add_common_values(struct vb_document *document, const struct vb_result *result) {
     struct vb_text values = {0};
+    struct vb_text line = {0};
     vb_add_common_values(&values, result);
+    vb_text_add(&line, "Every case has %s.", vb_text_string(&values));
     if (values.length)
-        vb_document_paragraph(document, VB_DIM, "Every case has %s.", vb_text_string(&values));
+        vb_document_item(document, (struct vb_item){.text = vb_text_string(&line), .style = VB_DIM});
     vb_document_discard(document, &values);
+    vb_document_discard(document, &line);
 }
 
 // A shader has a table of its costs, and one of anything else that it measured. A benchmark that the host

@@ -89,6 +89,8 @@ bool vb_sweep_choose(struct vb_case *chosen, struct vb_run *run, const struct vb
     struct vb_cases sizes = {0};
     size_t index;
     bool ok = vb_sweep_expand(&sizes, bench, sweep, error);
+    if (ok && !sizes.list)
+        ok = vb_fail(error, VB_ERR_SKIP, "a sweep of %s has no sizes", bench->name);
     ok = ok && choose_size(run, &sizes, &index, error);
     if (ok)
         *chosen = sizes.list[index];
