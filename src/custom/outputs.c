@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+// Expected values are held in memory for each variant.
+#define MAX_INLINE_EXPECTATION (16 * VB_MIB)
+
 static bool parse_bound(const char *text, size_t length, double *bound) {
     char number[64];
     VB_FORMAT(number, "%.*s", (int)length, text);
@@ -160,8 +163,9 @@ static void expect_values(struct vb_shader_option *option, const char *text, str
         resource->tolerance.type = float_type(&values) ? float_type(&values) : values.type;
     if (is_random(&values))
         vb_option_error(option, "random values cannot be expected");
-    if (values.size > VB_DATA_SIZE_LIMIT)
-        vb_option_error(option, "it is larger than the limit of %s", vb_show_bytes(VB_DATA_SIZE_LIMIT).text);
+    if (values.size > MAX_INLINE_EXPECTATION)
+        vb_option_error(option, "expected values that are not in a file have at most %s",
+                        vb_show_bytes(MAX_INLINE_EXPECTATION).text);
     if (vb_loader_failed(option->loader) || !check_expected_size(option, resource, values.size))
         return;
     void *bytes = vb_keep(option->loader, malloc(values.size));
@@ -198,8 +202,7 @@ void vb_set_outputs(struct vb_builder *builder) {
     struct vb_loader *loader = builder->loader;
     struct vb_shader_job *job = builder->job;
     struct vb_shader_option *option = NULL;
-    bool is_first_variant = !loader->custom->count;
-    while (is_first_variant && (option = vb_option_next(builder, VB_OPTION_DUMP, option))) {
+    while (builder->is_first && (option = vb_option_next(builder, VB_OPTION_DUMP, option))) {
         const struct vb_resource *resource = vb_resource_find(builder, option->name);
         if (resource)
             add_dump(option, resource);

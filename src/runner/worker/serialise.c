@@ -42,6 +42,24 @@ static bool send_block(struct vb_sender *sender, struct vb_channel channel, stru
     return vb_channel_write(channel, block.data, block.size);
 }
 
+static void add_strings(struct vb_text *strings, struct vb_named_values values) {
+    for (size_t i = 0; i < values.count; i++) {
+        vb_text_append(strings, values.list[i].name, strlen(values.list[i].name) + 1);
+        vb_text_append(strings, values.list[i].text, strlen(values.list[i].text) + 1);
+    }
+}
+
+// Sends the length of all the names and texts, and then each with its terminator.
+static bool send_named_values(struct vb_channel channel, const struct vb_shader_job *shader_job) {
+    struct vb_text strings = {0};
+    add_strings(&strings, shader_job->params);
+    add_strings(&strings, shader_job->values);
+    bool ok = !strings.failed && vb_channel_write(channel, &strings.length, sizeof strings.length);
+    ok = ok && vb_channel_write(channel, strings.data, strings.length);
+    vb_text_free(&strings);
+    return ok;
+}
+
 bool vb_send_request(struct vb_sender *sender, struct vb_channel channel, const struct vb_request *request) {
     bool ok = vb_channel_write(channel, request, sizeof *request);
     if (!ok || !request->custom)
@@ -49,6 +67,7 @@ bool vb_send_request(struct vb_sender *sender, struct vb_channel channel, const 
     struct vb_shader_job shader_job = *request->custom->shader_job;
     struct vb_bytes *blocks[MAX_BLOCKS];
     ok = vb_channel_write(channel, &shader_job, sizeof shader_job);
+    ok = ok && send_named_values(channel, &shader_job);
     for (size_t i = 0, count = list_blocks(&shader_job, blocks); ok && i < count; i++)
         ok = send_block(sender, channel, *blocks[i]);
     return ok;
@@ -74,6 +93,29 @@ static bool receive_block(struct vb_receiver *receiver, struct vb_channel channe
     return true;
 }
 
+static bool receive_named_values(struct vb_receiver *receiver, struct vb_channel channel, size_t slot) {
+    struct vb_shader_job *shader_job = &receiver->shader_jobs[slot];
+    size_t count = shader_job->params.count + shader_job->values.count, length;
+    if (!read_all(channel, &length, sizeof length))
+        return false;
+    free(receiver->named_values[slot]);
+    struct vb_named_value *list = receiver->named_values[slot] = calloc(1, count * sizeof *list + length + 1);
+    if (!list)
+        return false;
+    char *at = (char *)(list + count);
+    if (!read_all(channel, at, length))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        list[i].name = at;
+        at += strlen(at) + 1;
+        list[i].text = at;
+        at += strlen(at) + 1;
+    }
+    shader_job->params.list = list;
+    shader_job->values.list = list + shader_job->params.count;
+    return true;
+}
+
 static size_t output_size(const struct vb_request *request, size_t index) {
     return request->custom->shader_job->resources[index].size;
 }
@@ -84,7 +126,7 @@ bool vb_receive_request(struct vb_receiver *receiver, struct vb_channel channel,
         return ok;
     size_t slot = request->op == VB_OP_PREPARE ? request->slot : VB_MAX_SLOTS;
     struct vb_shader_job *shader_job = &receiver->shader_jobs[slot];
-    if (!read_all(channel, shader_job, sizeof *shader_job))
+    if (!read_all(channel, shader_job, sizeof *shader_job) || !receive_named_values(receiver, channel, slot))
         return false;
     struct vb_bytes *blocks[MAX_BLOCKS];
     for (size_t i = 0, count = list_blocks(shader_job, blocks); ok && i < count; i++)
@@ -136,6 +178,8 @@ void vb_receiver_destroy(struct vb_receiver *receiver) {
         return;
     for (size_t i = 0; i < receiver->count; i++)
         free(receiver->blocks[i]);
+    for (size_t i = 0; i < VB_COUNT(receiver->named_values); i++)
+        free(receiver->named_values[i]);
     free(receiver->blocks);
     free(receiver);
 }

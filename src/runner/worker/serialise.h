@@ -1,5 +1,5 @@
 // How requests and replies cross the channel to a worker process. A request about a shader job is followed by
-// the job, and then by each of its blocks of bytes that the worker has not received before. A reply follows
+// the job, its named values, and each of its blocks of bytes that the worker does not have. A reply follows
 // VB_MARK_REPLY, and is followed by its JSON and then, if it is a success, by the request's outputs.
 #pragma once
 
@@ -22,6 +22,7 @@ struct vb_receiver {
     // The shader job of each slot and its benchmark. The last of each is for requests that fill no slot.
     struct vb_shader_job shader_jobs[VB_MAX_SLOTS + 1];
     struct vb_bench benches[VB_MAX_SLOTS + 1];
+    struct vb_named_value *named_values[VB_MAX_SLOTS + 1]; // each job's two lists, and then their strings
 };
 
 // These fail if the channel is closed, or memory ran out. Receiving a request allocates its outputs, and
