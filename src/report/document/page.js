@@ -60,8 +60,9 @@ function offerSearch(box, table) {
   box.hidden = false;
 }
 
-// A long id then wraps between its axes, not inside a number.
-function markBreaks(cell) {
+// A long id then wraps between its axes, not inside a number. Under a label, the id is the cell's note.
+function markBreaks(header) {
+  const cell = header.querySelector("small") || header;
   const parts = cell.textContent.match(/[^,/]*[,/]|.+/g) || [];
   cell.replaceChildren(...parts.flatMap((part) => [part, document.createElement("wbr")]));
 }
