@@ -175,7 +175,7 @@ struct vkbench_shader {
     struct vkbench_words expects;  // as --expect: "1.2=@want.bin"
     struct vkbench_words dumps;    // as --dump: "1.2=out.bin"
     const char *groups, *invocations, *entry, *subgroup_size, *flops, *bytes, *tolerance, *name;
-    size_t no_restore; // not 0 lets each iteration see what the last one left
+    size_t no_restore;                    // not 0 lets each iteration see what the last one left
     struct vkbench_words params;          // as --param: "M=256,1024"
     struct vkbench_words conditions;      // as --where: "BM*BN<=4096"
     struct vkbench_words compile_options; // as --compile-option
@@ -187,7 +187,8 @@ VKBENCH_API enum vkbench_status vkbench_cases_select(const struct vkbench_select
                                                      struct vkbench_cases **cases,
                                                      struct vkbench_error *error);
 
-// One case for each variant at each point of the parameters. GLSL is compiled by a glslang process, whose messages arrive as notes.
+// One case for each variant at each point of the parameters. GLSL is compiled by a glslang process, whose
+// messages arrive as notes.
 VKBENCH_API enum vkbench_status vkbench_cases_compile(const struct vkbench_shader *shader,
                                                       const struct vkbench_options *options,
                                                       struct vkbench_cases **cases,

@@ -61,7 +61,8 @@ static bool compile(struct vb_custom *custom, const struct vkbench_shader *shade
     };
 #define TAKE(member) vb_api_words(&words.member, given.member, #member, error)
     bool ok = TAKE(files) && TAKE(defines) && TAKE(includes) && TAKE(specs) && TAKE(pushes) &&
-              TAKE(buffers) && TAKE(expects) && TAKE(dumps) && TAKE(params) && TAKE(conditions) && TAKE(compile_options);
+              TAKE(buffers) && TAKE(expects) && TAKE(dumps) && TAKE(params) && TAKE(conditions) &&
+              TAKE(compile_options);
 #undef TAKE
     if (ok && !words.files.count)
         return vb_fail(error, VB_ERR_USAGE, "shader.files names no file");

@@ -71,7 +71,8 @@ static bool same_point(struct vb_named_values a, struct vb_named_values b) {
     return true;
 }
 
-// Adds the current values of the parameters as a point, unless they repeat one or --where keeps nothing there.
+// Adds the current values of the parameters as a point, unless they repeat one or --where keeps nothing
+// there.
 static void add_point(struct vb_loader *loader, uint32_t combination) {
     struct vb_named_values point = vb_parameters_evaluate(loader);
     for (uint32_t i = 0; !vb_loader_failed(loader) && i < loader->point_count; i++)
@@ -100,7 +101,8 @@ void vb_choices_open(struct vb_loader *loader, const struct vb_custom_words *wor
                         " variants, and even a search or --where is limited to %d",
                         choices, VB_MAX_SPACE_SIZE);
     else if (choices * loader->combination_count > MAX_CHOICES_AT_ALL_POINTS)
-        vb_loader_error(loader, "%" PRIu64 " variants at each of %" PRIu32 " points are more than the limit of %d",
+        vb_loader_error(loader,
+                        "%" PRIu64 " variants at each of %" PRIu32 " points are more than the limit of %d",
                         choices, loader->combination_count, MAX_CHOICES_AT_ALL_POINTS);
     vb_candidates_make_distinct(loader);
     for (uint32_t i = 0; !vb_loader_failed(loader) && i < loader->combination_count; i++) {

@@ -52,7 +52,8 @@ static void check_dump_paths(struct vb_loader *loader) {
         for (; !strcmp(first->text, second->text); second++)
             first++;
         if (!strchr(option->values.list[0], '{'))
-            vb_option_error(option, "each point needs its own file, so name a parameter in the path: out_{%s}.npy",
+            vb_option_error(option,
+                            "each point needs its own file, so name a parameter in the path: out_{%s}.npy",
                             first->name);
     }
 }

@@ -31,8 +31,8 @@ struct vb_dump {
 
 // What vb_custom_load makes. A zeroed struct is empty.
 struct vb_custom {
-    // The variants have distinct ids, and are in the order of their points. Within a point, a resource has the
-    // same name, size and contents in each that has it, unless it is scratch that starts as zeros. Its
+    // The variants have distinct ids, and are in the order of their points. Within a point, a resource has
+    // the same name, size and contents in each that has it, unless it is scratch that starts as zeros. Its
     // `tolerance` is set even if nothing is expected, for checking against the first.
     struct vb_shader_job *variants;
     size_t count;

@@ -39,11 +39,11 @@ static const struct {
     const char *spelling;
     int precedence; // as in C; a group has 0
 } operations[OPERATION_COUNT] = {
-    [TEXT] = {""},         [BRACKET] = {"("},     [MIN] = {"min"},        [MAX] = {"max"},
-    [CEIL] = {"ceil"},     [NEGATE] = {"-", 7},   [PLUS] = {"+", 7},      [NOT] = {"!", 7},
-    [OR] = {"||", 1},      [AND] = {"&&", 2},     [EQUAL] = {"==", 3},    [UNEQUAL] = {"!=", 3},
-    [AT_MOST] = {"<=", 4}, [AT_LEAST] = {">=", 4}, [LESS] = {"<", 4},     [GREATER] = {">", 4},
-    [ADD] = {"+", 5},      [SUBTRACT] = {"-", 5}, [MULTIPLY] = {"*", 6},  [DIVIDE] = {"/", 6},
+    [TEXT] = {""},          [BRACKET] = {"("},      [MIN] = {"min"},       [MAX] = {"max"},
+    [CEIL] = {"ceil"},      [NEGATE] = {"-", 7},    [PLUS] = {"+", 7},     [NOT] = {"!", 7},
+    [OR] = {"||", 1},       [AND] = {"&&", 2},      [EQUAL] = {"==", 3},   [UNEQUAL] = {"!=", 3},
+    [AT_MOST] = {"<=", 4},  [AT_LEAST] = {">=", 4}, [LESS] = {"<", 4},     [GREATER] = {">", 4},
+    [ADD] = {"+", 5},       [SUBTRACT] = {"-", 5},  [MULTIPLY] = {"*", 6}, [DIVIDE] = {"/", 6},
     [REMAINDER] = {"%", 6},
 };
 
@@ -387,5 +387,6 @@ bool vb_expression_evaluate(const char *text, struct vb_scope scope, struct vb_e
     }
     const struct operand *result = &evaluator.operands[0];
     *value = result->value;
-    return !result->fault || vb_fail(error, VB_ERR_USAGE, "\"%.200s\" %s", result->faulty_text, result->fault);
+    return !result->fault ||
+           vb_fail(error, VB_ERR_USAGE, "\"%.200s\" %s", result->faulty_text, result->fault);
 }

@@ -17,7 +17,8 @@ struct vb_meaning {
 };
 
 struct vb_scope {
-    // `inside` is the identity of the name whose text is being read, or NULL. This sets the error if it fails.
+    // `inside` is the identity of the name whose text is being read, or NULL. This sets the error if it
+    // fails.
     bool (*find)(void *context, const char *name, const void *inside, struct vb_meaning *meaning,
                  struct vb_error *error);
     void *context;

@@ -5,7 +5,8 @@
 
 static bool takes_list(enum vb_shader_option_kind kind) {
     return kind == VB_OPTION_DEFINE || kind == VB_OPTION_SPEC || kind == VB_OPTION_PUSH ||
-           kind == VB_OPTION_GROUPS || kind == VB_OPTION_INVOCATIONS || kind == VB_OPTION_SUBGROUP_SIZE || kind == VB_OPTION_PARAM;
+           kind == VB_OPTION_GROUPS || kind == VB_OPTION_INVOCATIONS || kind == VB_OPTION_SUBGROUP_SIZE ||
+           kind == VB_OPTION_PARAM;
 }
 
 // Adds the option for one flag. `value` is NULL if the flag is not given, or is a define without a value.

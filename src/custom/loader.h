@@ -49,7 +49,7 @@ struct vb_shader_option {
     const char *folder;       // what its paths are relative to: "", or a path that ends in a separator
     size_t choice;            // which of the listed values the current variant or point takes
     bool is_flag, used;
-    bool is_computed; // it has an expression, so `parsed` is emptied before each variant
+    bool is_computed;          // it has an expression, so `parsed` is emptied before each variant
     struct vb_resource parsed; // caches a buffer or an expectation, so that its file is read once
 };
 
@@ -139,8 +139,8 @@ bool vb_option_applies(const struct vb_shader_option *option, enum vb_shader_opt
 // names a parameter with its value.
 const char *vb_option_path(const struct vb_shader_option *option, const char *path);
 
-// Reads a number of this type, as vb_scalar_parse does, or evaluates an expression for the current variant. If
-// the text is neither, this returns false and leaves the message to the caller.
+// Reads a number of this type, as vb_scalar_parse does, or evaluates an expression for the current variant.
+// If the text is neither, this returns false and leaves the message to the caller.
 bool vb_option_number(const struct vb_shader_option *option, enum vb_scalar type, const char *text,
                       void *value);
 

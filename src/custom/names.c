@@ -116,8 +116,8 @@ static bool fail_unknown(const struct name_search *search, const char *name, str
     if (*nearest.best && nearest.distance <= 2 && nearest.distance < strlen(name))
         VB_FORMAT(hint, "; did you mean %s?", nearest.best);
     if (search->parameters_only)
-        return vb_fail(error, VB_ERR_USAGE, "%s is not a parameter, and a parameter can use only those%s", name,
-                       hint);
+        return vb_fail(error, VB_ERR_USAGE, "%s is not a parameter, and a parameter can use only those%s",
+                       name, hint);
     // Before a shader is compiled, the constants that keep their defaults are not known.
     return vb_fail(error, VB_ERR_USAGE, "%s is not a parameter, a define or a constant%s%s", name,
                    loader->builder->modules[0] ? "" : " that is given by this name", hint);
@@ -165,7 +165,8 @@ static bool evaluate(const struct vb_shader_option *option, const char *text,
     struct name_search search = {loader, .parameters_only = option->kind == VB_OPTION_PARAM};
     if (vb_loader_failed(loader))
         return false;
-    return vb_expression_evaluate(text, (struct vb_scope){find_name, &search, option}, value, loader->error) ||
+    return vb_expression_evaluate(text, (struct vb_scope){find_name, &search, option}, value,
+                                  loader->error) ||
            vb_fail_in(loader->error, option->where);
 }
 

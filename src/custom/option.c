@@ -5,8 +5,8 @@ void vb_option_add(struct vb_shader_option option) {
     struct vb_loader *loader = option.loader;
     if (vb_loader_failed(loader))
         return;
-    bool adds_up =
-        option.kind == VB_OPTION_INCLUDE || option.kind == VB_OPTION_WHERE || option.kind == VB_OPTION_COMPILE;
+    bool adds_up = option.kind == VB_OPTION_INCLUDE || option.kind == VB_OPTION_WHERE ||
+                   option.kind == VB_OPTION_COMPILE;
     for (struct vb_shader_option *old = loader->options; old < loader->options + loader->option_count; old++)
         if (old->kind == option.kind && !adds_up && !strcmp(old->name, option.name) &&
             (option.step == VB_EVERY_STEP || option.step == old->step))

@@ -42,8 +42,8 @@ void vb_parameters_check(struct vb_loader *loader) {
             if (!is_parameter(later) || strcmp(later->name, option->name))
                 continue;
             if (!same_values(later->values, option->values))
-                vb_option_error(later, "%.300s has other values; choose with --param %s=VALUES", option->where,
-                                option->name);
+                vb_option_error(later, "%.300s has other values; choose with --param %s=VALUES",
+                                option->where, option->name);
             later->candidates = 0;
         }
         if (loader->parameter_count == VB_MAX_PARAMETERS)

@@ -8,7 +8,8 @@ static void add_axis(struct vb_space *space, struct vb_space_axis axis) {
     space->size = vb_mul(space->size, axis.values.count);
     // Each axis at least doubles the size, so this limit also keeps them within their array.
     if (space->size > VB_MAX_SPACE_SIZE)
-        vb_loader_error(space->loader, "the files and lists of values make a space larger than the limit of %d",
+        vb_loader_error(space->loader,
+                        "the files and lists of values make a space larger than the limit of %d",
                         VB_MAX_SPACE_SIZE);
     else
         space->axes[space->axis_count++] = axis;
@@ -40,7 +41,8 @@ bool vb_space_open(struct vb_space *space, const struct vb_custom_words *words, 
     struct vb_loader *loader = space->loader = malloc(sizeof *loader);
     if (!loader)
         return vb_fail_memory(error);
-    *loader = (struct vb_loader){&space->memory, error, cancel, words->compile_only, .lasting = &space->memory};
+    *loader =
+        (struct vb_loader){&space->memory, error, cancel, words->compile_only, .lasting = &space->memory};
     vb_choices_open(loader, words);
     if (!vb_loader_failed(loader))
         add_axes(space);

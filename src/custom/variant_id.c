@@ -37,7 +37,7 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
 }
 
 static void add_part(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value,
- bool is_hidden) {
+                     bool is_hidden) {
     struct vb_loader *loader = builder->loader;
     for (size_t i = 0; i < builder->part_count; i++) {
         struct vb_id_part *part = &builder->parts[i];
@@ -98,13 +98,14 @@ static const struct vb_named_value *find_value(struct vb_named_values values, co
 
 // Returns a name such as "push.M", for a part whose own name is taken.
 static const char *qualified_name(struct vb_loader *loader, const struct vb_id_part *part) {
-    static const char *const kinds[] = {[VB_RANK_PARAMETER] = "param", [VB_RANK_CANDIDATE] = "shader",
-                                        [VB_RANK_DEFINE] = "define",   [VB_RANK_CONSTANT] = "spec",
-                                        [VB_RANK_PUSH] = "push",       [VB_RANK_DISPATCH] = "dispatch"};
+    static const char *const kinds[] = {
+        [VB_RANK_PARAMETER] = "param", [VB_RANK_CANDIDATE] = "shader", [VB_RANK_DEFINE] = "define",
+        [VB_RANK_CONSTANT] = "spec",   [VB_RANK_PUSH] = "push",        [VB_RANK_DISPATCH] = "dispatch"};
     return vb_keep_format(loader, "%s.%s", kinds[part->rank], part->name);
 }
 
-// With --push M=M, the parameter says it all. A part that has a parameter's name but another value is renamed.
+// With --push M=M, the parameter says it all. A part that has a parameter's name but another value is
+// renamed.
 static void add_parameters(struct vb_builder *builder) {
     struct vb_named_values params = builder->job->params;
     size_t kept = 0;

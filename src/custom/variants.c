@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A space compiles a shader again if this many others came before it, so that a long search has bounded memory.
+// A space compiles a shader again if this many others came before it, so that a long search has bounded
+// memory.
 enum { MAX_LASTING_MODULES = 256 };
 
 // Returns the value of --flops or --bytes, or 0 if it is not given.
@@ -47,7 +48,8 @@ static bool compile_step(struct vb_builder *builder) {
     size_t blocks_before = custom->block_count;
     if (!vb_compile_step(builder))
         return false;
-    if (custom == lasting || loader->lasting_modules == MAX_LASTING_MODULES || !*after_lasting_modules(loader))
+    if (custom == lasting || loader->lasting_modules == MAX_LASTING_MODULES ||
+        !*after_lasting_modules(loader))
         return true;
     while (custom->block_count > blocks_before) {
         void **slot = VB_APPEND(lasting->blocks, lasting->block_count, loader->error);
@@ -162,9 +164,12 @@ void vb_options_check_used(struct vb_loader *loader) {
                             kind == VB_OPTION_DEFINE ? "; a specialization constant is set by --spec" : "");
         else if (kind == VB_OPTION_OPTIMISE && !strcmp(option->values.list[0], "1"))
             vb_option_error(option, "it applies only to GLSL, and SPIR-V is already compiled");
-        else if (kind == VB_OPTION_PARAM && !loader->compile_only && (option->is_flag || option->values.count > 1))
-            vb_option_error(option, "nothing uses it. A shader sees a parameter only through a value such as "
-                            "--push n=%s or -D %s=%s", option->name, option->name, option->name);
+        else if (kind == VB_OPTION_PARAM && !loader->compile_only &&
+                 (option->is_flag || option->values.count > 1))
+            vb_option_error(option,
+                            "nothing uses it. A shader sees a parameter only through a value such as "
+                            "--push n=%s or -D %s=%s",
+                            option->name, option->name, option->name);
         else if (kind == VB_OPTION_ENTRY)
             vb_option_error(option, "it applies only to SPIR-V; GLSL's entry point is always main");
         else if (kind == VB_OPTION_SPEC || kind == VB_OPTION_PUSH || kind == VB_OPTION_BINDING ||
@@ -174,4 +179,3 @@ void vb_options_check_used(struct vb_loader *loader) {
             vb_report_no_buffer(option, option->name);
     }
 }
-

@@ -3,9 +3,20 @@
 #include "loading.h"
 
 static const struct vb_named_value names[] = {
-    {"M", "1000"}, {"BM", "64"}, {"SUM", "1+2"},  {"HALF", "7/2"},   {"ZERO", "0"}, {"A", "B+1"},
-    {"B", "C"},    {"C", "2*A"}, {"OPEN", "(1"}, {"CLOSE", "1)"}, {"REAL", "0.5"},
-    {"X4", "X3+X3+X3+X3+X3+X3+X3+X3"}, {"X3", "X2+X2+X2+X2+X2+X2+X2+X2"}, {"X2", "X1+X1+X1+X1+X1+X1+X1+X1"},
+    {"M", "1000"},
+    {"BM", "64"},
+    {"SUM", "1+2"},
+    {"HALF", "7/2"},
+    {"ZERO", "0"},
+    {"A", "B+1"},
+    {"B", "C"},
+    {"C", "2*A"},
+    {"OPEN", "(1"},
+    {"CLOSE", "1)"},
+    {"REAL", "0.5"},
+    {"X4", "X3+X3+X3+X3+X3+X3+X3+X3"},
+    {"X3", "X2+X2+X2+X2+X2+X2+X2+X2"},
+    {"X2", "X1+X1+X1+X1+X1+X1+X1+X1"},
     {"X1", "1+1+1+1+1+1+1+1"},
 };
 
@@ -91,7 +102,8 @@ static void faults_are_named(void **state) {
     assert_fault("floor(1)", "floor is not a function");
     assert_fault("min(1)", "two values or more");
     assert_fault("M=1", "such as ==");
-    const char *malformed[] = {"", "1+", "(1", "1)", "()", "1 2", "1,2", "(1,2)", "M^2", "1&1", "OPEN)", "(CLOSE"};
+    const char *malformed[] = {"",    "1+",    "(1",  "1)",  "()",    "1 2",
+                               "1,2", "(1,2)", "M^2", "1&1", "OPEN)", "(CLOSE"};
     for (size_t i = 0; i < VB_COUNT(malformed); i++)
         assert_fault(malformed[i], "in \"");
 }
@@ -119,7 +131,7 @@ static void the_work_is_limited(void **state) {
 int run_expression_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_work_as_in_c), cmocka_unit_test(ceil_rounds_a_quotient_up),
-        cmocka_unit_test(faults_are_named), cmocka_unit_test(a_condition_guards_a_division),
+        cmocka_unit_test(faults_are_named),       cmocka_unit_test(a_condition_guards_a_division),
         cmocka_unit_test(the_work_is_limited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

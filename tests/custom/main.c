@@ -69,7 +69,8 @@ int loading_leave(void **state) {
     return scratch_leave(state);
 }
 
-// Opens `space`, or without one fills `loaded`. The words last until the next line, because a space borrows them.
+// Opens `space`, or without one fills `loaded`. The words last until the next line, because a space borrows
+// them.
 static bool read_line(struct vb_space *space, const char *line) {
     enum { MOST = 40 };
     const char *lists[10][MOST];
@@ -149,5 +150,6 @@ const struct vb_resource *resource_of(const struct vb_shader_job *shader_job, co
 }
 
 int main(void) {
-    return run_scalar_tests() + run_flag_tests() + run_manifest_tests() + run_expression_tests() + run_parameter_tests();
+    return run_scalar_tests() + run_flag_tests() + run_manifest_tests() + run_expression_tests() +
+           run_parameter_tests();
 }

@@ -7,7 +7,8 @@ static void assert_ids(const char *line, const char *expected) {
     load(line);
     char ids[2000] = "";
     for (size_t i = 0; i < loaded.count; i++)
-        VB_EXTEND(ids, "%s%u:%s", i ? " " : "", loaded.variants[i].point, strrchr(loaded.variants[i].id, '/') + 1);
+        VB_EXTEND(ids, "%s%u:%s", i ? " " : "", loaded.variants[i].point,
+                  strrchr(loaded.variants[i].id, '/') + 1);
     assert_string_equal(ids, expected);
 }
 
@@ -28,12 +29,14 @@ static void each_point_has_its_variants(void **state) {
 
 static void conditions_drop_variants_and_points(void **state) {
     (void)state;
-    assert_ids("scale.spv" DATA "--param M=4,8,32 --groups M --spec 3=8,16,32 --where 'spec3<=M' --where 'spec3!=16'",
+    assert_ids("scale.spv" DATA
+               "--param M=4,8,32 --groups M --spec 3=8,16,32 --where 'spec3<=M' --where 'spec3!=16'",
                "0:M=8,spec3=8,groups=8 1:M=32,spec3=8,groups=32 1:M=32,spec3=32,groups=32");
     assert_refused("scale.spv" DATA "--spec 3=8,16 --where 'spec3>16'", "no variant meets");
     assert_refused("scale.comp" DATA "-D MUL=1,2 --where 'MULL>1'", "did you mean MUL?");
     // The limit on variants holds for each point, after the conditions.
-    const char *many = "scale.spv" DATA "--param M=1,2 --groups M --spec 3=1,2,3,4,5,6,7,8,9 --subgroup-size 4,8,16,32";
+    const char *many =
+        "scale.spv" DATA "--param M=1,2 --groups M --spec 3=1,2,3,4,5,6,7,8,9 --subgroup-size 4,8,16,32";
     assert_refused(many, "36 variants, and the limit is 32");
     load(scratch_format("%s --where 'spec3<9'", many));
     assert_int_equal(loaded.count, 64);
@@ -41,7 +44,8 @@ static void conditions_drop_variants_and_points(void **state) {
 
 static void a_define_is_text_unless_it_uses_a_parameter(void **state) {
     (void)state;
-    assert_ids("scale.comp" DATA "--param M=6 -D K=2 -D 'MUL=K+K' -D 'HALF=M/2' -D 'L=HALF+K' -D M=M --groups 'MUL*2'",
+    assert_ids("scale.comp" DATA
+               "--param M=6 -D K=2 -D 'MUL=K+K' -D 'HALF=M/2' -D 'L=HALF+K' -D M=M --groups 'MUL*2'",
                "0:M=6,HALF=3,K=2,L=5,MUL=K+K,groups=8");
     assert_refused("scale.comp" DATA "--param M=6 -D 'MUL=Q*M'", "-D MUL: in \"Q*M\", Q is not a parameter");
 }
@@ -56,7 +60,8 @@ static void mistakes_are_named(void **state) {
     assert_refused("scale.comp" DATA "-D MUL=2 --param M=MUL", "a parameter can use only those");
     assert_refused("scale.spv" DATA "--groups N", "\"N\", which is not a parameter");
     assert_refused("scale.spv" DATA "--param M=64,8 --groups M/16", "\"M/16\", which is 0 (at M=8)");
-    assert_refused("scale.spv" DATA "--param M=2^32 --groups M", "is 4294967296, which is not a value of type u32");
+    assert_refused("scale.spv" DATA "--param M=2^32 --groups M",
+                   "is 4294967296, which is not a value of type u32");
     const char *seven = "1,2,3,4,5,6,7";
     assert_refused(scratch_format("scale.spv --param A=%s --param B=%s --param C=%s", seven, seven, seven),
                    "343 points, and the limit is 256");
@@ -64,8 +69,8 @@ static void mistakes_are_named(void **state) {
 
 static void a_record_has_every_named_value(void **state) {
     (void)state;
-    const struct vb_shader_job *job =
-        load("scale.comp" DATA "--param M=4 --param add=3 --groups M*add -D MUL=0.5 -D groups=1.0 --push add=7");
+    const struct vb_shader_job *job = load(
+        "scale.comp" DATA "--param M=4 --param add=3 --groups M*add -D MUL=0.5 -D groups=1.0 --push add=7");
     assert_string_equal(job->id, "shader/scale/M=4,add=3,MUL=0.5,groups=1.0,push.add=7,groups=12");
     struct vb_record record = {0};
     vb_shader_job_describe(job, &record.details);
@@ -93,10 +98,11 @@ static void a_path_may_name_a_parameter(void **state) {
 
 static void a_manifest_has_parameters_and_conditions(void **state) {
     (void)state;
-    const char *format = "{\"version\": 1, \"shader\": \"scale.spv\", \"params\": {\"M\": %s},"
-                         "\"buffers\": {\"0\": \"f32[4]\", \"1.2\": \"f32[4]\"}, \"subgroup_size\": [8, 16],"
-                         "\"groups\": \"max(M,2)\", \"where\": [\"subgroup_size<=M\"],"
-                         "\"variants\": [{\"name\": \"a\"}, {\"name\": \"b\", \"where\": \"subgroup_size>8\"}]}";
+    const char *format =
+        "{\"version\": 1, \"shader\": \"scale.spv\", \"params\": {\"M\": %s},"
+        "\"buffers\": {\"0\": \"f32[4]\", \"1.2\": \"f32[4]\"}, \"subgroup_size\": [8, 16],"
+        "\"groups\": \"max(M,2)\", \"where\": [\"subgroup_size<=M\"],"
+        "\"variants\": [{\"name\": \"a\"}, {\"name\": \"b\", \"where\": \"subgroup_size>8\"}]}";
     const char *hole = strstr(format, "%s");
     write_text("one.json", scratch_format("%.*s[8, 16]%s", (int)(hole - format), format, hole + 2));
     write_text("two.json", scratch_format("%.*s32%s", (int)(hole - format), format, hole + 2));
@@ -113,7 +119,8 @@ static void a_failed_choice_leaves_a_space_usable(void **state) {
     struct vb_space space;
     struct vb_custom first, broken, second;
     assert_ok(try_open(&space, "scale.comp" DATA "--param M=4,8 --groups M -D 'MUL=2,oops' --spec 3=8,16 "
-                               "--where 'spec3<=2*M' --spec TYPO=1"), load_error);
+                               "--where 'spec3<=2*M' --spec TYPO=1"),
+              load_error);
     assert_int_equal(space.size, 4);
     assert_int_equal(space.point_count, 2);
     assert_string_equal(space.points[1].list[0].text, "8");
