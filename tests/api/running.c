@@ -256,6 +256,27 @@ static void the_compilers_errors_arrive_as_notes(void **state) {
     assert_contains(listener.notes, "scale.comp:7");
 }
 
+static void parameters_and_conditions_make_the_cases(void **state) {
+    (void)state;
+    write_text("scale.comp", scale);
+    struct vkbench_shader shader = {
+        .size = sizeof shader,
+        .files = LIST("scale.comp"),
+        .defines = LIST("MUL=3"),
+        .buffers = LIST("0=u32[16]"),
+        .groups = "N/2",
+        .params = LIST("N=2,4,8"),
+        .conditions = LIST("N>MUL"),
+    };
+    struct vkbench_cases *cases;
+    const char *id;
+    assert_int_equal(vkbench_cases_compile(&shader, NULL, &cases, &error), VKBENCH_OK);
+    assert_int_equal(vkbench_cases_id(cases, 1, &id, &error), VKBENCH_OK);
+    assert_string_equal(id, "shader/scale/N=8,MUL=3,groups=4");
+    assert_int_equal(vkbench_cases_id(cases, 2, &id, &error), VKBENCH_NOT_FOUND);
+    vkbench_cases_free(cases);
+}
+
 // No driver keeps a cache in the user's folders, but where a test says so.
 static int enter(void **state) {
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
@@ -266,9 +287,12 @@ static int enter(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        device_test(a_run_in_this_process_leaves_it_alone), device_test(cancelling_keeps_the_finished_cases),
-        device_test(a_worker_of_another_build_is_refused),  device_test(variants_are_checked_and_ranked),
+        device_test(a_run_in_this_process_leaves_it_alone),
+        device_test(cancelling_keeps_the_finished_cases),
+        device_test(a_worker_of_another_build_is_refused),
+        device_test(variants_are_checked_and_ranked),
         device_test(the_compilers_errors_arrive_as_notes),
+        device_test(parameters_and_conditions_make_the_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
