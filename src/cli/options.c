@@ -130,7 +130,8 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
             VB_FORMAT(name, "%.*s", (int)strcspn(argv[i], "="), argv[i]);
             return fail_unknown("option", name, error);
         }
-        if (!value && option->kind != VB_OPTION_FLAG && i + 1 < argc && strncmp(argv[i + 1], "--", 2))
+        bool has_next = i + 1 < argc && (option->commands & VB_TAKES_OPTION || strncmp(argv[i + 1], "--", 2));
+        if (!value && option->kind != VB_OPTION_FLAG && has_next)
             value = argv[++i];
         if (!store(options, option, value, error))
             return false;

@@ -140,7 +140,7 @@ const struct vb_option vb_option_table[] = {
      "Define a macro. A list of values makes variants."},
     {"-I", "DIR", AT(shader.includes, LIST), CUSTOM, "A folder for #include."},
     {"-O", NULL, AT(shader.optimise, FLAG), CUSTOM, "Optimise the SPIR-V, as a release build would."},
-    {"--compile-option", "OPTION", AT(shader.compile_options, LIST), CUSTOM,
+    {"--compile-option", "OPTION", AT(shader.compile_options, LIST), CUSTOM | VB_TAKES_OPTION,
      "Pass an option to the GLSL compiler. Repeatable."},
     {"--param", "NAME=V[,V...]", AT(shader.params, LIST), CUSTOM,
      "A parameter of the problem, for use in expressions. A list of values sweeps it."},

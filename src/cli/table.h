@@ -27,6 +27,7 @@ enum {
     VB_FOR_BUILT_IN = VB_WITH_RESUME << 1, // it may be given only without a shader file
     VB_FOR_SHADERS = VB_FOR_BUILT_IN << 1, // it may be given only with one
     VB_FOR_ROUNDS = VB_FOR_SHADERS << 1,   // with a shader file, only `shader` and `ab` take it
+    VB_TAKES_OPTION = VB_FOR_ROUNDS << 1,  // its value is another program's option, and may start with "--"
 };
 
 struct vb_option {

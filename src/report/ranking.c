@@ -111,7 +111,7 @@ void vb_view_ranking(struct vb_document *document, const struct vb_result *resul
     struct vb_comparison ranking = {0};
     bool ok = vb_ranking_load(result, &ranking);
     if (ok && ranking.count)
-        ok = vb_variant_labels(&view.labels, result, 0);
+        ok = vb_variant_labels(&view.labels, result, VB_LABEL_FEWEST);
     document->text.failed |= !ok;
     if (ok && ranking.count) {
         struct vb_phrase title =

@@ -92,6 +92,7 @@ static void mistakes_name_the_nearest(void **state) {
         {WORDS("ab", "a.comp", "--filter", "matmul"), "--filter is for the built-in cases"},
         {WORDS("ab", "a.comp", "b.comp", "c.comp"), "does not expect \"c.comp\""},
         {WORDS("tune", "a.comp", "--tuning", "."), "--tuning is for the built-in cases"},
+        {WORDS("inspect", "--compile-option", "--nan-clamp"), "--compile-option needs a shader file"},
         {WORDS("shader"), "usage: vkbench shader FILE..."},
         {WORDS("--explain"), "did you mean \"explain\""},
         {WORDS("matmul"), "did you mean --filter 'matmul'"},
