@@ -2,6 +2,7 @@
 // to start from.
 #include "base/match.h"
 #include "custom/builder.h"
+#include "custom/shared_ids.h"
 
 #include <inttypes.h>
 
@@ -53,6 +54,8 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
         for (int axis = 0; axis < 3; axis++)
             if (reflection->workgroup_ids[axis] == constant->id)
                 vb_text_add(out, ", local_size_%c", "xyz"[axis]);
+        if (vb_shared_id_conflict(reflection, i))
+            vb_text_add(out, "; another with this id has a different default, so give it");
         vb_text_add(out, "\n");
     }
 }
@@ -72,53 +75,88 @@ void vb_command_add(struct vb_text *out, const char *flag, const char *word) {
 
 struct command {
     struct vb_loader *loader;
+    const struct vb_reflection *reflection;
     struct vb_strings pushed; // one flag serves every block that has a member of its name
     unsigned addresses;
 };
 
-// Gives every member the value 1, because with a size, a step or a divisor of 0 a shader may never end.
-// Returns false if no member can be given.
-static bool add_members(struct command *command, struct vb_members members) {
+static bool has_unlike_namesake(struct vb_members members, const struct vb_member *member) {
+    for (size_t i = 0; i < members.count; i++) {
+        const struct vb_member *other = &members.list[i];
+        if (!strcmp(other->name, member->name) &&
+            (other->type != member->type || other->count != member->count || other->is_address != member->is_address))
+            return true;
+    }
+    return false;
+}
+
+// Returns a name for --push. It says which block it means if the same value would not suit them all.
+static const char *member_name(const struct command *command, const struct vb_binding *block,
+                               const struct vb_member *member) {
+    const struct vb_reflection *reflection = command->reflection;
+    bool is_ambiguous = has_unlike_namesake(reflection->push, member);
+    for (size_t i = 0; i < reflection->binding_count; i++)
+        is_ambiguous |= has_unlike_namesake(reflection->bindings[i].members, member);
+    if (!is_ambiguous)
+        return member->name;
+    return vb_keep_format(command->loader, "%s.%s", block ? vb_binding_number(block).text : "push", member->name);
+}
+
+static void add_member(struct command *command, const char *name, const struct vb_member *member) {
     struct vb_loader *loader = command->loader;
+    for (size_t i = 0; i < command->pushed.count; i++)
+        if (!strcmp(command->pushed.list[i], name))
+            return;
+    vb_keep_append(loader, &command->pushed, name);
+    const char *word = vb_keep_format(loader, "%s=", name);
+    for (size_t i = 0; i < member->count; i++) {
+        const char *value = member->is_address ? vb_keep_format(loader, "buffer%u", ++command->addresses) : "1";
+        if (member->is_address)
+            vb_command_add(&loader->custom->notes, "--buffer", vb_keep_format(loader, "%s=u32[1Mi]", value));
+        word = vb_keep_format(loader, "%s%s%s", word, i ? "," : "", value);
+    }
+    vb_command_add(&loader->custom->notes, "--push", word);
+}
+
+// Gives the members of a uniform block, or the push constants, the value 1, because with a size, a step or a
+// divisor of 0 a shader may never end. Returns false if no member can be given.
+static bool add_members(struct command *command, const struct vb_binding *block) {
+    struct vb_members members = block ? block->members : command->reflection->push;
     bool any = false;
-    for (size_t m = 0; m < VB_MIN(members.count, MAX_SHOWN_MEMBERS); m++) {
+    for (size_t m = 0; m < members.count; m++) {
         const struct vb_member *member = &members.list[m];
-        if (!member->type || member->count > MAX_SHOWN_VALUES)
+        // An address cannot be left out, however late in its block it comes.
+        bool is_needed = member->is_address && command->addresses <= VB_MAX_ADDRESSES;
+        if (!member->type || member->count > MAX_SHOWN_VALUES || (m >= MAX_SHOWN_MEMBERS && !is_needed))
             continue;
         any = true;
-        bool pushed = false;
-        for (size_t i = 0; i < command->pushed.count; i++)
-            pushed |= !strcmp(command->pushed.list[i], member->name);
-        if (pushed)
-            continue;
-        vb_keep_append(loader, &command->pushed, member->name);
-        const char *word = vb_keep_format(loader, "%s=", member->name);
-        for (size_t i = 0; i < member->count; i++) {
-            const char *value =
-                member->is_address ? vb_keep_format(loader, "buffer%u", ++command->addresses) : "1";
-            if (member->is_address)
-                vb_command_add(&loader->custom->notes, "--buffer",
-                               vb_keep_format(loader, "%s=u32[1Mi]", value));
-            word = vb_keep_format(loader, "%s%s%s", word, i ? "," : "", value);
-        }
-        vb_command_add(&loader->custom->notes, "--push", word);
+        add_member(command, member_name(command, block, member), member);
     }
     return any;
 }
 
+static void add_shared_ids(struct vb_text *out, const struct vb_reflection *reflection) {
+    for (size_t i = 0; i < reflection->constant_count; i++) {
+        const struct vb_spec_constant *meant = vb_shared_id_conflict(reflection, i);
+        if (meant)
+            vb_text_add(out, " --spec %" PRIu32 "=%s", meant->id, vb_show_scalar(reflection->constants[i].type, &meant->bits).text);
+    }
+}
+
+// The command stands alone: its defines have the values of one variant, so it needs no parameters.
 static void add_command(struct vb_loader *loader, struct vb_text *out, const struct vb_compiled *module) {
     const struct vb_reflection *reflection = &module->reflection;
-    struct command command = {loader};
+    struct command command = {loader, reflection};
     vb_text_add(out, "A command to start from:\n  vkbench shader%s", module->arguments);
+    add_shared_ids(out, reflection);
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const struct vb_binding *binding = &reflection->bindings[i];
-        if (binding->used && binding->type != VB_DESCRIPTOR_SAMPLER &&
-            !add_members(&command, binding->members))
+        if (binding->used && binding->type != VB_DESCRIPTOR_SAMPLER && !add_members(&command, binding))
             vb_command_add(out, "--buffer",
                            vb_keep_format(loader, "%s=%s", vb_binding_number(binding).text,
                                           vb_contents_example(loader, binding, true)));
     }
-    add_members(&command, reflection->push);
+    add_members(&command, NULL);
     vb_text_add(out, " --groups 1\n");
 }
 

@@ -64,8 +64,8 @@ static bool run_glslang(struct compilation *compilation, const char *target, str
     VB_FORMAT(search, "-I%s", compilation->copies.folder);
     const char *const fixed[] = {compilation->glslang, "--target-env",    target, "-S", "comp", search, "-o",
                                  compilation->output,  compilation->input};
-    struct vb_strings defines = compilation->source->defines;
-    const char **arguments = calloc(VB_COUNT(fixed) + 2 * defines.count + 1, sizeof *arguments);
+    struct vb_strings defines = compilation->source->defines, options = compilation->source->options;
+    const char **arguments = calloc(VB_COUNT(fixed) + 2 * defines.count + options.count + 1, sizeof *arguments);
     if (!arguments)
         return vb_fail_memory(error);
     memcpy(arguments, fixed, sizeof fixed);
@@ -73,6 +73,9 @@ static bool run_glslang(struct compilation *compilation, const char *target, str
         arguments[VB_COUNT(fixed) + 2 * i] = "--define-macro";
         arguments[VB_COUNT(fixed) + 2 * i + 1] = defines.list[i];
     }
+    // The user's options come last, so that they override ours.
+    for (size_t i = 0; i < options.count; i++)
+        arguments[VB_COUNT(fixed) + 2 * defines.count + i] = options.list[i];
     vb_text_free(&compilation->result.output);
     remove(compilation->output);
     bool ok = vb_tool_run(arguments, COMPILE_LIMIT, compilation->cancel, &compilation->result, error);
@@ -115,6 +118,9 @@ static bool compile(struct compilation *compilation, struct vb_text *code, struc
     }
     if (strstr(vb_text_string(&compilation->result.output), "ERROR: "))
         return vb_fail(error, VB_ERR_USAGE, "%.800s does not compile", compilation->source->path);
+    if (compilation->source->options.count)
+        return vb_fail(error, VB_ERR_USAGE, "%.800s does not compile with these compile options: glslang wrote no SPIR-V, and %s",
+                       compilation->source->path, compilation->result.ending);
     if (compilation->result.succeeded)
         return vb_fail(error, VB_ERR_FILE, "%.800s wrote no SPIR-V, and %s; is it glslang?",
                        compilation->glslang, compilation->result.ending);
@@ -159,6 +165,20 @@ static bool check_defines(struct vb_strings defines, struct vb_error *error) {
     return true;
 }
 
+const char *vb_compile_refusal(const char *word) {
+    // glslang ignores the case of its long options.
+    char lower[sizeof "--depfile"] = "";
+    for (size_t i = 0; word[i] && i + 1 < sizeof lower; i++)
+        lower[i] = (char)tolower((unsigned char)word[i]);
+    if (!strncmp(word, "-o", 2) || !strcmp(lower, "--depfile"))
+        return "the compiler may not be told to write a file";
+    if (!strncmp(word, "-I", 2))
+        return "give an include folder to vkbench itself, with -I";
+    if (!strcmp(word, "-O"))
+        return "give -O to vkbench itself";
+    return NULL;
+}
+
 static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                       struct vb_text *messages, struct vb_error *error) {
     struct compilation compilation = {.source = source, .cancel = cancel, .copies = {source, error}};
@@ -185,4 +205,48 @@ bool vb_source_load(const struct vb_source *source, struct vb_cancel cancel, str
         vb_path_has_extension(source->path, ".hlsl") || vb_path_has_extension(source->path, ".slang");
     return vb_fail(error, VB_ERR_USAGE, "%.800s is not a .comp, .glsl or .spv file%s", source->path,
                    foreign ? "; compile it to SPIR-V first, with dxc -spirv or slangc -target spirv" : "");
+}
+
+// The spirv-opt beside glslang comes before one on PATH, because it knows the same extensions.
+static bool find_optimiser(char path[VB_PATH_SIZE], struct vb_error *error) {
+    const char *chosen = getenv("VKBENCH_SPIRV_OPT");
+    if (chosen && chosen[0])
+        return vb_tool_find(chosen, path) ||
+               vb_fail(error, VB_ERR_FILE, "VKBENCH_SPIRV_OPT is %.800s, which is not a program", chosen);
+    char glslang[VB_PATH_SIZE], beside[VB_PATH_SIZE];
+    struct vb_error ignored;
+    if (find_glslang(glslang, &ignored)) {
+        VB_FORMAT(beside, "%.*sspirv-opt", (int)(vb_path_name(glslang) - glslang), glslang);
+        if (vb_tool_find(beside, path))
+            return true;
+    }
+    return vb_tool_find("spirv-opt", path) ||
+           vb_fail(error, VB_ERR_FILE,
+                   "-O needs spirv-opt, which is not on PATH. Install it (Debian: spirv-tools), or set "
+                   "VKBENCH_SPIRV_OPT to its path");
+}
+
+bool vb_spirv_optimise(const char *path, const void *code, size_t size, struct vb_cancel cancel,
+                       struct vb_text *optimised, struct vb_text *messages, struct vb_error *error) {
+    char optimiser[VB_PATH_SIZE], folder[VB_PATH_SIZE], input[VB_PATH_SIZE], output[VB_PATH_SIZE];
+    vb_process_folder(folder);
+    if (!find_optimiser(optimiser, error) || !vb_folder_create(folder, error))
+        return false;
+    VB_FORMAT(input, "%s/in.spv", folder);
+    VB_FORMAT(output, "%s/out.spv", folder);
+    // Whether a block's layout is allowed depends on the device's features, so it is not judged here.
+    const char *const arguments[] = {optimiser, "-O", "--preserve-spec-constants", "--skip-block-layout", input, "-o", output, NULL};
+    struct vb_tool_result result = {0};
+    bool ok = vb_file_replace(input, code, size, error);
+    ok = ok && vb_tool_run(arguments, COMPILE_LIMIT, cancel, &result, error);
+    if (ok && (!result.succeeded || vb_path_kind(output) != VB_PATH_FILE)) {
+        for (const char *at = vb_text_string(&result.output); *at && *at != '\n';)
+            at = vb_text_add_printable(messages, at);
+        vb_text_add(messages, "%s", result.output.length ? "\n" : "");
+        ok = vb_fail(error, VB_ERR_USAGE, "cannot optimise %.400s: %.400s wrote no SPIR-V, and %s", path, optimiser, result.ending);
+    }
+    ok = ok && load_spirv(output, optimised, error);
+    vb_text_free(&result.output);
+    vb_folder_remove(folder);
+    return ok;
 }

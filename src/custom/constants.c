@@ -1,13 +1,15 @@
 // Sets a step's specialization constants, and the workgroup size that depends on them.
 #include "custom/builder.h"
+#include "custom/shared_ids.h"
 
 #include <inttypes.h>
 
+static const char *const size_names[] = {"local_size_x", "local_size_y", "local_size_z"};
+
 static bool is_called(const struct vb_reflection *reflection, const struct vb_spec_constant *constant,
                       const char *name) {
-    static const char *const sizes[] = {"local_size_x", "local_size_y", "local_size_z"};
-    for (size_t i = 0; i < VB_COUNT(sizes); i++)
-        if (reflection->workgroup_ids[i] == constant->id && !strcmp(name, sizes[i]))
+    for (size_t i = 0; i < VB_COUNT(size_names); i++)
+        if (reflection->workgroup_ids[i] == constant->id && !strcmp(name, size_names[i]))
             return true;
     uint64_t id;
     return vb_parse_count(name, &id) ? id == constant->id : !strcmp(name, constant->name);
@@ -33,7 +35,7 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
     uint8_t value[8];
     if (!constant->type)
         return vb_option_fail(option, "vkbench cannot give a constant of this type");
-    if (!vb_scalar_parse(constant->type, text, value))
+    if (!vb_option_number(option, constant->type, text, value))
         return vb_option_fail(option, "\"%.100s\" is not a value of type %s", text,
                               vb_scalars[constant->type].name);
     if (step->constant_count == VB_MAX_CONSTANTS)
@@ -50,6 +52,36 @@ static bool set_constant(struct vb_builder *builder, const struct vb_shader_opti
     }
     name_constant(builder, constant->id, vb_show_scalar(constant->type, value).text);
     return true;
+}
+
+static bool is_set(const struct vb_shader_job_step *step, uint32_t id) {
+    for (uint32_t i = 0; i < step->constant_count; i++)
+        if (step->constants[i].id == id)
+            return true;
+    return false;
+}
+
+static void warn_of_shared_ids(struct vb_builder *builder) {
+    const struct vb_reflection *reflection = builder->reflection;
+    for (size_t i = 0; i < reflection->constant_count; i++) {
+        const struct vb_spec_constant *meant = vb_shared_id_conflict(reflection, i);
+        if (!meant || is_set(builder->step, meant->id))
+            continue;
+        char defaults[400] = "";
+        for (size_t j = i; j < reflection->constant_count; j++) {
+            const struct vb_spec_constant *constant = &reflection->constants[j];
+            const char *name = *constant->name ? constant->name : "one without a name";
+            for (size_t axis = 0; axis < 3; axis++)
+                if (!*constant->name && reflection->workgroup_ids[axis] == constant->id && reflection->workgroup[axis] == constant->bits)
+                    name = size_names[axis];
+            if (constant->id == meant->id)
+                VB_EXTEND(defaults, "%s%s is %s", *defaults ? ", " : "", name, vb_show_scalar(constant->type, &constant->bits).text);
+        }
+        vb_note(builder->loader,
+                "%s: the constants with id %" PRIu32 " have different defaults (%s), which can give wrong output or a "
+                "hang; set them all with --spec %" PRIu32 "=%s",
+                builder->step->name, meant->id, defaults, meant->id, vb_show_scalar(reflection->constants[i].type, &meant->bits).text);
+    }
 }
 
 void vb_set_constants(struct vb_builder *builder) {
@@ -76,4 +108,6 @@ void vb_set_constants(struct vb_builder *builder) {
                 setters[set] = option;
         }
     }
+    if (!vb_loader_failed(builder->loader))
+        warn_of_shared_ids(builder);
 }

@@ -12,14 +12,10 @@ struct member_target {
     uint8_t *bytes;
 };
 
-// If `name` means this member, returns its index, such as "[2]" or "". Otherwise returns NULL. A member of a
-// block may have the block's name before it, and one with no name goes by its offset.
-static const char *after_name(const struct vb_binding *block, const struct vb_member *member,
-                              const char *name) {
-    size_t length = block ? strlen(block->name) : 0;
-    if (length && !strncmp(name, block->name, length) && name[length] == '.')
-        name += length + 1;
-    length = strlen(member->name);
+// If `name` is the member's own, returns the index after it, such as "[2]" or "". Otherwise returns NULL. A
+// member with no name goes by its offset.
+static const char *after_own_name(const struct vb_member *member, const char *name) {
+    size_t length = strlen(member->name);
     if (strncmp(name, member->name, length))
         return NULL;
     name += length;
@@ -28,11 +24,38 @@ static const char *after_name(const struct vb_binding *block, const struct vb_me
     return !*name || is_index ? name : NULL;
 }
 
+static const char *after_prefix(const char *prefix, const struct vb_member *member, const char *name) {
+    size_t length = strlen(prefix);
+    if (!length || strncmp(name, prefix, length) || name[length] != '.')
+        return NULL;
+    return after_own_name(member, name + length + 1);
+}
+
+static bool has_member(struct vb_members members, const char *name) {
+    for (size_t i = 0; i < members.count; i++)
+        if (after_own_name(&members.list[i], name))
+            return true;
+    return false;
+}
+
+// Does the same as after_own_name, but the name may start with its block's name or binding, or with "push." for
+// a push constant. A member's own name comes first: in HLSL's `cbuffer ubo { UBO ubo; }`, it starts with "ubo.".
+static const char *after_name(const struct vb_builder *builder, const struct vb_binding *block,
+                              const struct vb_member *member, const char *name) {
+    const char *index = after_own_name(member, name);
+    if (index)
+        return index;
+    index = after_prefix(block ? block->name : "push", member, name);
+    if (!index && block)
+        index = after_prefix(vb_binding_number(block).text, member, name);
+    return index && !has_member(block ? block->members : builder->reflection->push, name) ? index : NULL;
+}
+
 struct vb_shader_option *vb_member_given(struct vb_builder *builder, const struct vb_binding *block) {
     struct vb_shader_option *option = NULL;
     while ((option = vb_option_next(builder, VB_OPTION_PUSH, option)))
         for (size_t i = 0; i < block->members.count; i++)
-            if (after_name(block, &block->members.list[i], option->name))
+            if (after_name(builder, block, &block->members.list[i], option->name))
                 return option;
     return NULL;
 }
@@ -75,9 +98,11 @@ static void set_address(const struct member_target *target, const struct vb_shad
 }
 
 // Shaders also take an address as a uint64_t or a uvec2, and cast it. For such a member, only a value that
-// looks like a name is taken for a buffer.
-static bool looks_like_name(const char *text) {
-    return *text == '&' || *text == '_' || isalpha((unsigned char)*text);
+// looks like a name, and is not an expression, is taken for a buffer.
+static bool names_buffer(struct vb_builder *builder, const struct vb_shader_option *option, const char *text) {
+    if (*text != '_' && !isalpha((unsigned char)*text))
+        return *text == '&';
+    return vb_buffer_option(builder, text) || vb_resource_find(builder, text) || !vb_option_is_expression(option, text);
 }
 
 static void set_scalar(const struct member_target *target, const struct vb_shader_option *option,
@@ -86,9 +111,9 @@ static void set_scalar(const struct member_target *target, const struct vb_shade
     // A block holds a bool as a uint.
     bool is_bool = type == VB_SCALAR_U32 && (!strcmp(text, "true") || !strcmp(text, "false"));
     clear_address(target, offset);
-    if (target->member->is_address || (type == VB_SCALAR_U64 && looks_like_name(text)))
+    if (target->member->is_address || (type == VB_SCALAR_U64 && names_buffer(target->builder, option, text)))
         set_address(target, option, offset, text);
-    else if (!vb_scalar_parse(is_bool ? VB_SCALAR_BOOL : type, text, target->bytes + offset))
+    else if (!vb_option_number(option, is_bool ? VB_SCALAR_BOOL : type, text, target->bytes + offset))
         vb_option_error(option, "\"%.100s\" is not a value of type %s", text, vb_scalars[type].name);
 }
 
@@ -105,7 +130,7 @@ static void set_member(const struct member_target *target, const struct vb_shade
     }
     const uint32_t *offsets = member->offsets + element * count;
     bool is_uvec2 = member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4;
-    if (is_uvec2 && option->values.count == 1 && looks_like_name(option->values.list[0])) {
+    if (is_uvec2 && option->values.count == 1 && names_buffer(target->builder, option, option->values.list[0])) {
         clear_address(target, offsets[0]);
         set_address(target, option, offsets[0], option->values.list[0]);
     } else if (option->values.count != count) {
@@ -117,7 +142,7 @@ static void set_member(const struct member_target *target, const struct vb_shade
     }
 }
 
-// A member that is all zeros is left out of the id, as it is when it is not given.
+// A member that is all zeros is left out of the id, as it is when it is not given. The record still has it.
 static void name_member(const struct member_target *target) {
     const struct vb_member *member = target->member;
     struct vb_text shown = {0};
@@ -130,7 +155,9 @@ static void name_member(const struct member_target *target) {
     struct vb_loader *loader = target->builder->loader;
     const char *value = vb_keep_text(loader, shown);
     const char *name = *member->name == '@' ? vb_keep_format(loader, "at%s", member->name + 1) : member->name;
-    if (!zero)
+    if (zero)
+        vb_id_add_hidden(target->builder, VB_RANK_PUSH, name, value);
+    else
         vb_id_add(target->builder, VB_RANK_PUSH, name, value);
 }
 
@@ -146,7 +173,7 @@ void vb_set_members(struct vb_builder *builder, const struct vb_binding *block, 
         bool given = false;
         struct vb_shader_option *option = NULL;
         while ((option = vb_option_next(builder, VB_OPTION_PUSH, option))) {
-            const char *index = after_name(block, target.member, option->name);
+            const char *index = after_name(builder, block, target.member, option->name);
             if (!index)
                 continue;
             set_member(&target, option, index);

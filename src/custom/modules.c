@@ -4,13 +4,18 @@
 #include <stdlib.h>
 
 static const char *list_arguments(struct vb_loader *loader, const struct vb_source *source,
-                                  const char *entry) {
+                                  const char *entry, bool optimises) {
     struct vb_text words = {0};
-    vb_command_add(&words, "", source->path);
+    // A path that starts with a dash would be taken for a flag.
+    vb_command_add(&words, "", *source->path == '-' ? vb_keep_format(loader, "./%s", source->path) : source->path);
     for (size_t i = 0; i < source->defines.count; i++)
         vb_command_add(&words, "-D", source->defines.list[i]);
     for (size_t i = 0; i < source->includes.count; i++)
         vb_command_add(&words, "-I", source->includes.list[i]);
+    for (size_t i = 0; i < source->options.count; i++)
+        vb_command_add(&words, "--compile-option", source->options.list[i]);
+    if (optimises)
+        vb_text_add(&words, " -O");
     if (entry)
         vb_command_add(&words, "--entry", entry);
     return vb_keep_text(loader, words);
@@ -38,6 +43,53 @@ static void add_options(struct vb_builder *builder, struct vb_source *source) {
         for (size_t i = 0; i < option->values.count; i++)
             vb_keep_append(loader, &source->includes, vb_option_path(option, option->values.list[i]));
     }
+}
+
+// Splits an option into glslang's words, at spaces and at the "=" of "--target-env=vulkan1.3".
+static void add_compile_words(const struct vb_shader_option *option, struct vb_strings *words) {
+    const char *at = option->values.list[0];
+    while (*(at += strspn(at, " "))) {
+        size_t length = strcspn(at, strncmp(at, "--", 2) ? " " : " =");
+        const char *word = vb_keep_format(option->loader, "%.*s", (int)length, at);
+        const char *refusal = vb_compile_refusal(word);
+        if (refusal)
+            vb_option_error(option, "%.100s is refused: %s", word, refusal);
+        vb_keep_append(option->loader, words, word);
+        at += length + (at[length] == '=');
+    }
+}
+
+static void add_compile_options(struct vb_builder *builder, struct vb_source *source) {
+    for (struct vb_shader_option *option = NULL; (option = vb_option_next(builder, VB_OPTION_COMPILE, option));) {
+        option->used = true;
+        add_compile_words(option, &source->options);
+    }
+    struct vb_text shown = {0};
+    for (size_t i = 0; i < source->options.count; i++)
+        vb_text_add(&shown, "%s%s", i ? "_" : "", source->options.list[i]);
+    if (source->options.count)
+        vb_id_add(builder, VB_RANK_CANDIDATE, "compile", vb_keep_text(builder->loader, shown));
+}
+
+static bool wants_optimising(struct vb_builder *builder) {
+    bool optimises = false;
+    for (struct vb_shader_option *option = NULL; (option = vb_option_next(builder, VB_OPTION_OPTIMISE, option));) {
+        option->used = true;
+        optimises = !strcmp(option->values.list[0], "1");
+    }
+    if (optimises)
+        vb_id_add(builder, VB_RANK_CANDIDATE, "optimise", "yes");
+    return optimises;
+}
+
+// The module keeps the reflection of its original code. The optimiser removes what is not used, and the same
+// flags must be accepted with -O as without it.
+static bool optimise(struct vb_loader *loader, struct vb_compiled *module) {
+    struct vb_text code = {0};
+    vb_spirv_optimise(module->path, module->code.data, module->code.size, loader->cancel, &code,
+                      &loader->custom->notes, loader->error);
+    module->code = (struct vb_bytes){vb_keep_text(loader, code), code.length};
+    return !vb_loader_failed(loader);
 }
 
 static bool load(struct vb_loader *loader, struct vb_compiled *module, const struct vb_source *source,
@@ -79,10 +131,15 @@ bool vb_compile_step(struct vb_builder *builder) {
         return false;
     const struct vb_shader_option *file = vb_option_last(builder, VB_OPTION_SHADER);
     struct vb_source source = {vb_option_path(file, file->values.list[0])};
-    if (vb_path_is_glsl(source.path))
+    if (vb_path_is_glsl(source.path)) {
         add_options(builder, &source);
+        add_compile_options(builder, &source);
+    }
+    bool optimises = wants_optimising(builder);
     const char *entry = choose_entry(builder, vb_path_is_glsl(source.path));
-    const char *arguments = list_arguments(loader, &source, entry);
+    const char *arguments = list_arguments(loader, &source, entry, optimises);
+    if (vb_loader_failed(loader))
+        return false;
     struct vb_compiled **link = &loader->modules;
     while (*link && strcmp((*link)->arguments, arguments))
         link = &(*link)->next;
@@ -91,7 +148,7 @@ bool vb_compile_step(struct vb_builder *builder) {
         if (!*link)
             return false;
         **link = (struct vb_compiled){.path = source.path, .arguments = arguments};
-        if (!load(loader, *link, &source, entry))
+        if (!load(loader, *link, &source, entry) || (optimises && !optimise(loader, *link)))
             return *file->where ? vb_fail_in(loader->error, file->where) : false;
     }
     builder->modules[builder->step_index] = *link;
