@@ -9,3 +9,6 @@ target_compile_definitions(test_cli_shader PRIVATE "GLSLANG_PATH=\"${GLSLANG}\""
 if(JANSSON_LIBRARY MATCHES "\\.a$")
   target_compile_definitions(test_cli_devices PRIVATE STATIC_JANSSON)
 endif()
+
+vkbench_tests(advice bounds ON lavapipe)
+target_compile_definitions(test_cli_advice PRIVATE "GLSLANG_PATH=\"${GLSLANG}\"")
