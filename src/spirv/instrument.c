@@ -179,14 +179,19 @@ static uint32_t emit_chain(struct instrumenter *self, const struct access_path *
     return chain;
 }
 
-// Returns the length of the run-time array that the index at `level` selects from. It is a member of `block`.
+static struct vb_bound find_bound(const struct instrumenter *self, uint32_t variable) {
+    uint32_t set = 0, binding = 0;
+    vb_module_decoration(self->module, variable, VB_WHOLE, SpvDecorationDescriptorSet, &set);
+    vb_module_decoration(self->module, variable, VB_WHOLE, SpvDecorationBinding, &binding);
+    return self->params->find_bound(self->params->context, set, binding);
+}
+
+// Returns the length of the run-time array that the index at `level` selects from. That is an array of descriptors, or a member of `block`.
 static uint32_t run_time_length(struct instrumenter *self, const struct access_path *path, uint32_t level,
                                 uint32_t block) {
     struct vb_editor *editor = &self->editor;
-    if (!level) {
-        vb_module_refuse(self->module, "%s is an array of descriptors without a size", path->place);
-        return 0;
-    }
+    if (!level)
+        return vb_editor_uint(editor, find_bound(self, path->root).count);
     uint32_t pointer_type = 0;
     if (level > 1) {
         pointer_type = editor->next_id++;
@@ -404,21 +409,23 @@ static void copy_code(struct instrumenter *self, struct vb_instruction at) {
 
 // An index is checked against its array's length. So a block must fit its buffer, which a constant can undo.
 static void check_block_size(struct instrumenter *self, struct vb_instruction variable) {
-    uint32_t storage = vb_operand(variable, 3), set = 0, binding = 0;
+    uint32_t storage = vb_operand(variable, 3);
     if (storage != SpvStorageClassStorageBuffer && storage != SpvStorageClassUniform)
         return;
-    vb_module_decoration(self->module, variable.words[2], VB_WHOLE, SpvDecorationDescriptorSet, &set);
-    vb_module_decoration(self->module, variable.words[2], VB_WHOLE, SpvDecorationBinding, &binding);
+    // A variable that is not bound is not used, and its type may be one that cannot be measured.
+    if (!find_bound(self, variable.words[2]).count)
+        return;
     uint32_t block = vb_operand(type_of(self, variable.words[2]), 3);
     struct vb_instruction type = vb_module_definition(self->module, block);
     if (type.op != SpvOpTypeStruct)
         block = vb_operand(type, 2);
     uint64_t size = vb_type_measure(self->module, block).size;
-    uint64_t bound = self->params->bound_size(self->params->context, set, binding);
-    if (size > bound)
-        vb_module_refuse(self->module,
-                         "the block at binding %u.%u takes %" PRIu64 " bytes, and its buffer has %" PRIu64,
-                         set, binding, size, bound);
+    uint64_t bound = find_bound(self, variable.words[2]).smallest;
+    if (size <= bound)
+        return;
+    struct access_path path;
+    trace(self, variable.words[2], &path);
+    vb_module_refuse(self->module, "the block at %s takes %" PRIu64 " bytes, and its buffer has %" PRIu64, path.place, size, bound);
 }
 
 // From SPIR-V 1.4 on, an entry point lists every global variable that it uses.

@@ -36,14 +36,19 @@ struct vb_bounds_sites {
     size_t count;
 };
 
+// What the host has bound at one binding.
+struct vb_bound {
+    uint32_t count;    // of descriptors
+    uint64_t smallest; // the size of the smallest buffer; UINT64_MAX if there is none
+};
+
 struct vb_instrument_params {
     struct vb_reflect_params module;
     uint32_t log_binding; // in set 0
     // The sizes of the buffers that can be reached by address, in the order of their addresses in the log.
     uint32_t addressed_sizes[VB_BOUNDS_MAX_BUFFERS];
     uint32_t addressed_count;
-    // Returns the size of the smallest buffer at a binding, or UINT64_MAX if nothing is bound there.
-    uint64_t (*bound_size)(const void *context, uint32_t set, uint32_t binding);
+    struct vb_bound (*find_bound)(const void *context, uint32_t set, uint32_t binding);
     const void *context;
 };
 

@@ -92,7 +92,7 @@ static void optimising_changes_the_code_and_the_id_but_not_the_output(void **sta
     assert_file_holds("out.bin", want, sizeof want);
     assert_contains(text_at(optimised, "cases.0.id"), "optimise=yes");
     assert_lacks(text_at(plain, "cases.0.id"), "optimise");
-    assert_string_not_equal(text_at(plain, "cases.0.shader_hash"), text_at(optimised, "cases.0.shader_hash"));
+    assert_string_not_equal(text_at(plain, "cases.0.spirv"), text_at(optimised, "cases.0.spirv"));
     struct outcome run = run_typed(".", "export VKBENCH_SPIRV_OPT=./absent; " NAMESAKES "-O");
     assert_int_not_equal(run.status, 0);
     assert_contains(run.err, "VKBENCH_SPIRV_OPT");

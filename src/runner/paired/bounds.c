@@ -23,14 +23,17 @@ struct bounds_run {
     uint8_t *log;
 };
 
-static uint64_t bound_size(const void *context, uint32_t set, uint32_t binding) {
+static struct vb_bound find_bound(const void *context, uint32_t set, uint32_t binding) {
     const struct bounds_run *self = context;
     const struct vb_shader_job_step *step = &self->original->steps[self->step];
-    uint64_t size = UINT64_MAX;
-    for (uint32_t i = 0; i < step->layout.binding_count; i++)
-        if (step->layout.bindings[i].set == set && step->layout.bindings[i].binding == binding)
-            size = VB_MIN(size, self->original->resources[step->dispatch.buffers[i]].size);
-    return size;
+    struct vb_bound bound = {.smallest = UINT64_MAX};
+    for (uint32_t i = 0; i < step->layout.binding_count; i++) {
+        if (step->layout.bindings[i].set != set || step->layout.bindings[i].binding != binding)
+            continue;
+        bound.count++;
+        bound.smallest = VB_MIN(bound.smallest, self->original->resources[step->dispatch.buffers[i]].size);
+    }
+    return bound;
 }
 
 static bool list_addressed(struct bounds_run *self, struct vb_error *error) {
@@ -50,13 +53,6 @@ static bool list_addressed(struct bounds_run *self, struct vb_error *error) {
     return true;
 }
 
-static bool is_bound(const struct vb_shader_job_step *step, uint32_t binding) {
-    for (uint32_t i = 0; i < step->layout.binding_count; i++)
-        if (!step->layout.bindings[i].set && step->layout.bindings[i].binding == binding)
-            return true;
-    return false;
-}
-
 static bool instrument_step(struct bounds_run *self, struct vb_error *error) {
     struct vb_shader_job_step *step = &self->job.steps[self->step];
     struct vb_instrument_params *params = &self->params;
@@ -67,7 +63,7 @@ static bool instrument_step(struct bounds_run *self, struct vb_error *error) {
                                                 step->constants, step->constant_count};
     // The shader may declare this binding too, but then it does not use it.
     params->log_binding = 0;
-    while (is_bound(step, params->log_binding))
+    while (find_bound(self, 0, params->log_binding).count)
         params->log_binding++;
     if (!vb_instrument(params, code, &self->sites, error)) {
         struct vb_error cause = *error;
@@ -191,7 +187,7 @@ bool vb_bounds_check(struct vb_run *run, const struct vb_shader_job *shader_job,
         return vb_fail_memory(error);
     self->original = shader_job;
     self->job = *shader_job;
-    self->params = (struct vb_instrument_params){.bound_size = bound_size, .context = self};
+    self->params = (struct vb_instrument_params){.find_bound = find_bound, .context = self};
     vb_run_report(run,
                   &(struct vb_progress){.id = shader_job->id, .stage = "checking its bounds", .total = 1});
     bool ok = run_checked(self, run, error) && read_log(self, &run->notes, error);
