@@ -186,7 +186,8 @@ static struct vb_bound find_bound(const struct instrumenter *self, uint32_t vari
     return self->params->find_bound(self->params->context, set, binding);
 }
 
-// Returns the length of the run-time array that the index at `level` selects from. That is an array of descriptors, or a member of `block`.
+// Returns the length of the run-time array that the index at `level` selects from. That is an array of
+// descriptors, or a member of `block`.
 static uint32_t run_time_length(struct instrumenter *self, const struct access_path *path, uint32_t level,
                                 uint32_t block) {
     struct vb_editor *editor = &self->editor;
@@ -425,7 +426,8 @@ static void check_block_size(struct instrumenter *self, struct vb_instruction va
         return;
     struct access_path path;
     trace(self, variable.words[2], &path);
-    vb_module_refuse(self->module, "the block at %s takes %" PRIu64 " bytes, and its buffer has %" PRIu64, path.place, size, bound);
+    vb_module_refuse(self->module, "the block at %s takes %" PRIu64 " bytes, and its buffer has %" PRIu64,
+                     path.place, size, bound);
 }
 
 // From SPIR-V 1.4 on, an entry point lists every global variable that it uses.
