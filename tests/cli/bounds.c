@@ -57,6 +57,28 @@ static struct outcome run_source(const char *body, const char *flags) {
     return run_typed(".", scratch_format("vkbench shader own.comp --check-bounds --once --out - %s", flags));
 }
 
+static void assert_edge(const char *body, const char *flags, int last, const char *reason) {
+    body = scratch_format("layout(push_constant) uniform Push { int at; };\n%s", body);
+    struct outcome run = run_source(body, scratch_format("%s --push at=%d", flags, last));
+    assert_status(run, 0);
+    assert_contains(run.err, "stays within");
+    run = run_source(body, scratch_format("%s --push at=%d", flags, last + 1));
+    assert_status(run, 1);
+    assert_contains(text_at(scratch_json(run.out), "cases.0.reason"), reason);
+}
+
+static void texel_buffers_and_arrays_of_descriptors_are_checked(void **state) {
+    (void)state;
+    assert_edge("layout(binding = 0, r32ui) uniform uimageBuffer texels;\n"
+                "void main() { imageStore(texels, at, uvec4(1)); imageAtomicAdd(texels, at, 1u); }",
+                "--buffer '0=r32ui[8]'", 7, "writes element 8 of binding 0 (texels), which has 8");
+    static const char array[] = "layout(binding = 0) buffer B { uint data[]; } all[2];\n";
+    assert_edge(scratch_format("%svoid main() { all[at].data[0] = 1; }", array), "--buffer '0=u32[8]'", 1,
+                "writes element 2 of binding 0 (all), which has 2");
+    assert_edge(scratch_format("%svoid main() { all[1].data[at] = 1; }", array),
+                "--buffer '0[0]=u32[8]' --buffer '0[1]=u32[4]'", 3, "writes element 4 of data in binding 0 (all), which has 4");
+}
+
 static void what_cannot_be_checked_is_not_passed(void **state) {
     (void)state;
     struct outcome run = run_source("layout(binding = 0) buffer B { float whole[]; };\n"
@@ -79,6 +101,7 @@ int main(void) {
         scratch_test(the_last_element_passes_and_the_next_does_not),
         scratch_test(a_far_or_negative_index_is_reported_without_a_crash),
         scratch_test(a_stray_variant_is_not_the_reference),
+        scratch_test(texel_buffers_and_arrays_of_descriptors_are_checked),
         scratch_test(what_cannot_be_checked_is_not_passed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
