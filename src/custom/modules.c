@@ -13,7 +13,7 @@ static const char *list_arguments(struct vb_loader *loader, const struct vb_sour
     for (size_t i = 0; i < source->includes.count; i++)
         vb_command_add(&words, "-I", source->includes.list[i]);
     for (size_t i = 0; i < source->options.count; i++)
-        vb_command_add(&words, "--compile-option", source->options.list[i]);
+        vb_command_add(&words, "", vb_keep_format(loader, "--compile-option=%s", source->options.list[i]));
     if (optimises)
         vb_text_add(&words, " -O");
     if (entry)

@@ -39,12 +39,15 @@ static void the_suggestion_for_every_shader_is_accepted(void **state) {
     size_t count = 0;
     for (const char *line = found.out; *line; line += strcspn(line, "\n") + 1) {
         const char *path = scratch_format("%.*s", (int)strcspn(line, "\n"), line);
-        const char *flags = scratch_format("-D MUL=3 -I '%s'", DATA("lib"));
+        // These are copies of shaders that are elsewhere.
+        if (strstr(path, "/tests/end_to_end/"))
+            continue;
+        const char *flags = scratch_format("-D MUL=3 -D SCALE=float -I '%s'", DATA("lib"));
         bool is_hlsl = ends_with(path, ".hlsl");
         assert_accepted(is_hlsl ? suggestion_for(compile_hlsl(path), "") : suggestion_for(path, flags));
         count++;
     }
-    assert_true(count >= 20);
+    assert_true(count >= 15);
     // The check can fail: a command that lacks a binding is refused before the device is sought.
     assert_lacks(run_vkbench("shader", DATA("count.comp"), "--device", "no-such-device").err, "no-such-device");
 }
@@ -102,14 +105,14 @@ static void compile_options_reach_the_compiler_and_the_suggestion(void **state) 
     (void)state;
     copy_in(DATA("namesakes.comp"), "namesakes.comp");
     // Without names, members go by their offsets.
-    const char *command = suggestion_for("namesakes.comp", "-O --compile-option -g0 --compile-option --target-env=vulkan1.2");
-    assert_contains(command, "--compile-option -g0 --compile-option --target-env --compile-option vulkan1.2 -O");
+    const char *command = suggestion_for("namesakes.comp", "-O --compile-option -g0 --compile-option=--target-env=vulkan1.2");
+    assert_contains(command, "--compile-option=-g0 --compile-option=--target-env --compile-option=vulkan1.2 -O");
     assert_contains(command, "--push push.@0=1");
     json_t *result = outcome_json(run_typed(".", scratch_format("%s --once --out -", command)));
     assert_contains(text_at(result, "cases.0.id"), "compile=-g0_--target-env_vulkan1.2");
     static const char *const refused[] = {"'-g -o kept'", "'--DepFile kept'", "--no-such-option"};
     for (size_t i = 0; i < VB_COUNT(refused); i++)
-        assert_status(run_typed(".", scratch_format(NAMESAKES "--compile-option %s", refused[i])), 2);
+        assert_status(run_typed(".", scratch_format(NAMESAKES "--compile-option=%s", refused[i])), 2);
     assert_int_equal(scratch_glob("kept", NULL), 0);
 }
 
