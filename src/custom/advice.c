@@ -84,7 +84,8 @@ static bool has_unlike_namesake(struct vb_members members, const struct vb_membe
     for (size_t i = 0; i < members.count; i++) {
         const struct vb_member *other = &members.list[i];
         if (!strcmp(other->name, member->name) &&
-            (other->type != member->type || other->count != member->count || other->is_address != member->is_address))
+            (other->type != member->type || other->count != member->count ||
+             other->is_address != member->is_address))
             return true;
     }
     return false;
@@ -99,7 +100,8 @@ static const char *member_name(const struct command *command, const struct vb_bi
         is_ambiguous |= has_unlike_namesake(reflection->bindings[i].members, member);
     if (!is_ambiguous)
         return member->name;
-    return vb_keep_format(command->loader, "%s.%s", block ? vb_binding_number(block).text : "push", member->name);
+    return vb_keep_format(command->loader, "%s.%s", block ? vb_binding_number(block).text : "push",
+                          member->name);
 }
 
 static void add_member(struct command *command, const char *name, const struct vb_member *member) {
@@ -110,7 +112,8 @@ static void add_member(struct command *command, const char *name, const struct v
     vb_keep_append(loader, &command->pushed, name);
     const char *word = vb_keep_format(loader, "%s=", name);
     for (size_t i = 0; i < member->count; i++) {
-        const char *value = member->is_address ? vb_keep_format(loader, "buffer%u", ++command->addresses) : "1";
+        const char *value =
+            member->is_address ? vb_keep_format(loader, "buffer%u", ++command->addresses) : "1";
         if (member->is_address)
             vb_command_add(&loader->custom->notes, "--buffer", vb_keep_format(loader, "%s=u32[1Mi]", value));
         word = vb_keep_format(loader, "%s%s%s", word, i ? "," : "", value);
@@ -139,7 +142,8 @@ static void add_shared_ids(struct vb_text *out, const struct vb_reflection *refl
     for (size_t i = 0; i < reflection->constant_count; i++) {
         const struct vb_spec_constant *meant = vb_shared_id_conflict(reflection, i);
         if (meant)
-            vb_text_add(out, " --spec %" PRIu32 "=%s", meant->id, vb_show_scalar(reflection->constants[i].type, &meant->bits).text);
+            vb_text_add(out, " --spec %" PRIu32 "=%s", meant->id,
+                        vb_show_scalar(reflection->constants[i].type, &meant->bits).text);
     }
 }
 

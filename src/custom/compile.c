@@ -65,7 +65,8 @@ static bool run_glslang(struct compilation *compilation, const char *target, str
     const char *const fixed[] = {compilation->glslang, "--target-env",    target, "-S", "comp", search, "-o",
                                  compilation->output,  compilation->input};
     struct vb_strings defines = compilation->source->defines, options = compilation->source->options;
-    const char **arguments = calloc(VB_COUNT(fixed) + 2 * defines.count + options.count + 1, sizeof *arguments);
+    const char **arguments =
+        calloc(VB_COUNT(fixed) + 2 * defines.count + options.count + 1, sizeof *arguments);
     if (!arguments)
         return vb_fail_memory(error);
     memcpy(arguments, fixed, sizeof fixed);
@@ -119,7 +120,8 @@ static bool compile(struct compilation *compilation, struct vb_text *code, struc
     if (strstr(vb_text_string(&compilation->result.output), "ERROR: "))
         return vb_fail(error, VB_ERR_USAGE, "%.800s does not compile", compilation->source->path);
     if (compilation->source->options.count)
-        return vb_fail(error, VB_ERR_USAGE, "%.800s does not compile with these compile options: glslang wrote no SPIR-V, and %s",
+        return vb_fail(error, VB_ERR_USAGE,
+                       "%.800s does not compile with these compile options: glslang wrote no SPIR-V, and %s",
                        compilation->source->path, compilation->result.ending);
     if (compilation->result.succeeded)
         return vb_fail(error, VB_ERR_FILE, "%.800s wrote no SPIR-V, and %s; is it glslang?",
@@ -235,7 +237,8 @@ bool vb_spirv_optimise(const char *path, const void *code, size_t size, struct v
     VB_FORMAT(input, "%s/in.spv", folder);
     VB_FORMAT(output, "%s/out.spv", folder);
     // Whether a block's layout is allowed depends on the device's features, so it is not judged here.
-    const char *const arguments[] = {optimiser, "-O", "--preserve-spec-constants", "--skip-block-layout", input, "-o", output, NULL};
+    const char *const arguments[] = {
+        optimiser, "-O", "--preserve-spec-constants", "--skip-block-layout", input, "-o", output, NULL};
     struct vb_tool_result result = {0};
     bool ok = vb_file_replace(input, code, size, error);
     ok = ok && vb_tool_run(arguments, COMPILE_LIMIT, cancel, &result, error);
@@ -243,7 +246,8 @@ bool vb_spirv_optimise(const char *path, const void *code, size_t size, struct v
         for (const char *at = vb_text_string(&result.output); *at && *at != '\n';)
             at = vb_text_add_printable(messages, at);
         vb_text_add(messages, "%s", result.output.length ? "\n" : "");
-        ok = vb_fail(error, VB_ERR_USAGE, "cannot optimise %.400s: %.400s wrote no SPIR-V, and %s", path, optimiser, result.ending);
+        ok = vb_fail(error, VB_ERR_USAGE, "cannot optimise %.400s: %.400s wrote no SPIR-V, and %s", path,
+                     optimiser, result.ending);
     }
     ok = ok && load_spirv(output, optimised, error);
     vb_text_free(&result.output);

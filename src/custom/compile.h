@@ -9,7 +9,7 @@ struct vb_source {
     const char *path;           // GLSL (.comp or .glsl) or SPIR-V (.spv)
     struct vb_strings defines;  // "NAME" or "NAME=value"
     struct vb_strings includes; // folders
-    struct vb_strings options; // more words for glslang's command line, which vb_compile_refusal allows
+    struct vb_strings options;  // more words for glslang's command line, which vb_compile_refusal allows
 };
 
 static inline bool vb_path_is_glsl(const char *path) {

@@ -72,15 +72,19 @@ static void warn_of_shared_ids(struct vb_builder *builder) {
             const struct vb_spec_constant *constant = &reflection->constants[j];
             const char *name = *constant->name ? constant->name : "one without a name";
             for (size_t axis = 0; axis < 3; axis++)
-                if (!*constant->name && reflection->workgroup_ids[axis] == constant->id && reflection->workgroup[axis] == constant->bits)
+                if (!*constant->name && reflection->workgroup_ids[axis] == constant->id &&
+                    reflection->workgroup[axis] == constant->bits)
                     name = size_names[axis];
             if (constant->id == meant->id)
-                VB_EXTEND(defaults, "%s%s is %s", *defaults ? ", " : "", name, vb_show_scalar(constant->type, &constant->bits).text);
+                VB_EXTEND(defaults, "%s%s is %s", *defaults ? ", " : "", name,
+                          vb_show_scalar(constant->type, &constant->bits).text);
         }
         vb_note(builder->loader,
-                "%s: the constants with id %" PRIu32 " have different defaults (%s), which can give wrong output or a "
+                "%s: the constants with id %" PRIu32
+                " have different defaults (%s), which can give wrong output or a "
                 "hang; set them all with --spec %" PRIu32 "=%s",
-                builder->step->name, meant->id, defaults, meant->id, vb_show_scalar(reflection->constants[i].type, &meant->bits).text);
+                builder->step->name, meant->id, defaults, meant->id,
+                vb_show_scalar(reflection->constants[i].type, &meant->bits).text);
     }
 }
 

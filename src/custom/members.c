@@ -38,8 +38,9 @@ static bool has_member(struct vb_members members, const char *name) {
     return false;
 }
 
-// Does the same as after_own_name, but the name may start with its block's name or binding, or with "push." for
-// a push constant. A member's own name comes first: in HLSL's `cbuffer ubo { UBO ubo; }`, it starts with "ubo.".
+// Does the same as after_own_name, but the name may start with its block's name or binding, or with "push."
+// for a push constant. A member's own name comes first: in HLSL's `cbuffer ubo { UBO ubo; }`, it starts with
+// "ubo.".
 static const char *after_name(const struct vb_builder *builder, const struct vb_binding *block,
                               const struct vb_member *member, const char *name) {
     const char *index = after_own_name(member, name);
@@ -99,10 +100,12 @@ static void set_address(const struct member_target *target, const struct vb_shad
 
 // Shaders also take an address as a uint64_t or a uvec2, and cast it. For such a member, only a value that
 // looks like a name, and is not an expression, is taken for a buffer.
-static bool names_buffer(struct vb_builder *builder, const struct vb_shader_option *option, const char *text) {
+static bool names_buffer(struct vb_builder *builder, const struct vb_shader_option *option,
+                         const char *text) {
     if (*text != '_' && !isalpha((unsigned char)*text))
         return *text == '&';
-    return vb_buffer_option(builder, text) || vb_resource_find(builder, text) || !vb_option_is_expression(option, text);
+    return vb_buffer_option(builder, text) || vb_resource_find(builder, text) ||
+           !vb_option_is_expression(option, text);
 }
 
 static void set_scalar(const struct member_target *target, const struct vb_shader_option *option,
@@ -130,7 +133,8 @@ static void set_member(const struct member_target *target, const struct vb_shade
     }
     const uint32_t *offsets = member->offsets + element * count;
     bool is_uvec2 = member->type == VB_SCALAR_U32 && count == 2 && offsets[1] == offsets[0] + 4;
-    if (is_uvec2 && option->values.count == 1 && names_buffer(target->builder, option, option->values.list[0])) {
+    if (is_uvec2 && option->values.count == 1 &&
+        names_buffer(target->builder, option, option->values.list[0])) {
         clear_address(target, offsets[0]);
         set_address(target, option, offsets[0], option->values.list[0]);
     } else if (option->values.count != count) {

@@ -3,11 +3,12 @@
 
 #include <stdlib.h>
 
-static const char *list_arguments(struct vb_loader *loader, const struct vb_source *source,
-                                  const char *entry, bool optimises) {
+static const char *list_arguments(struct vb_loader *loader, const struct vb_source *source, const char *entry,
+                                  bool optimises) {
     struct vb_text words = {0};
     // A path that starts with a dash would be taken for a flag.
-    vb_command_add(&words, "", *source->path == '-' ? vb_keep_format(loader, "./%s", source->path) : source->path);
+    vb_command_add(&words, "",
+                   *source->path == '-' ? vb_keep_format(loader, "./%s", source->path) : source->path);
     for (size_t i = 0; i < source->defines.count; i++)
         vb_command_add(&words, "-D", source->defines.list[i]);
     for (size_t i = 0; i < source->includes.count; i++)
@@ -60,7 +61,8 @@ static void add_compile_words(const struct vb_shader_option *option, struct vb_s
 }
 
 static void add_compile_options(struct vb_builder *builder, struct vb_source *source) {
-    for (struct vb_shader_option *option = NULL; (option = vb_option_next(builder, VB_OPTION_COMPILE, option));) {
+    for (struct vb_shader_option *option = NULL;
+         (option = vb_option_next(builder, VB_OPTION_COMPILE, option));) {
         option->used = true;
         add_compile_words(option, &source->options);
     }
@@ -73,7 +75,8 @@ static void add_compile_options(struct vb_builder *builder, struct vb_source *so
 
 static bool wants_optimising(struct vb_builder *builder) {
     bool optimises = false;
-    for (struct vb_shader_option *option = NULL; (option = vb_option_next(builder, VB_OPTION_OPTIMISE, option));) {
+    for (struct vb_shader_option *option = NULL;
+         (option = vb_option_next(builder, VB_OPTION_OPTIMISE, option));) {
         option->used = true;
         optimises = !strcmp(option->values.list[0], "1");
     }

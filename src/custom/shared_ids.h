@@ -1,6 +1,6 @@
 // Specialization constants that share an id. Giving the id sets them all, but otherwise each keeps its own
-// default. So `local_size_x_id = 0` with `layout(constant_id = 0) const uint BLOCK = 32` makes workgroups of one
-// invocation, in a shader that counts on 32.
+// default. So `local_size_x_id = 0` with `layout(constant_id = 0) const uint BLOCK = 32` makes workgroups of
+// one invocation, in a shader that counts on 32.
 #pragma once
 
 #include "spirv/reflect.h"

@@ -7,15 +7,17 @@ static bool ends_with(const char *text, const char *end) {
 
 static const char *compile_hlsl(const char *path) {
     const char *entry = ends_with(path, "twice.hlsl") ? "twice" : "main";
-    assert_status(program_run((struct launch){.executable = GLSLANG_PATH,
-                                              .args = WORDS("-V", "-D", "-S", "comp", "-e", entry, path, "-o", "hlsl.spv")}),
+    assert_status(program_run((struct launch){
+                      .executable = GLSLANG_PATH,
+                      .args = WORDS("-V", "-D", "-S", "comp", "-e", entry, path, "-o", "hlsl.spv")}),
                   0);
     return "hlsl.spv";
 }
 
 // An unknown name makes vkbench suggest a command, even for a shader that needs no flag.
 static const char *suggestion_for(const char *file, const char *flags) {
-    struct outcome refused = run_typed(".", scratch_format("vkbench shader '%s' %s --push no_such_member=1", file, flags));
+    struct outcome refused =
+        run_typed(".", scratch_format("vkbench shader '%s' %s --push no_such_member=1", file, flags));
     assert_status(refused, 2);
     const char *advice = strstr(refused.err, "A command to start from:");
     if (!advice)
@@ -23,7 +25,8 @@ static const char *suggestion_for(const char *file, const char *flags) {
     return command_in(advice);
 }
 
-// There is no such device, so nothing runs. vkbench finds that out only after it has accepted the shader's flags.
+// There is no such device, so nothing runs. vkbench finds that out only after it has accepted the shader's
+// flags.
 static void assert_accepted(const char *command) {
     struct outcome run = run_typed(".", scratch_format("%s --device no-such-device", command));
     if (!strstr(run.err, "no-such-device"))
@@ -32,9 +35,10 @@ static void assert_accepted(const char *command) {
 
 static void the_suggestion_for_every_shader_is_accepted(void **state) {
     (void)state;
-    struct outcome found = program_run((struct launch){
-        .executable = "find",
-        .args = WORDS((SOURCE_DIR "/tests"), (SOURCE_DIR "/examples"), "-name", "*.comp", "-o", "-name", "*.hlsl")});
+    struct outcome found =
+        program_run((struct launch){.executable = "find",
+                                    .args = WORDS((SOURCE_DIR "/tests"), (SOURCE_DIR "/examples"), "-name",
+                                                  "*.comp", "-o", "-name", "*.hlsl")});
     assert_status(found, 0);
     size_t count = 0;
     for (const char *line = found.out; *line; line += strcspn(line, "\n") + 1) {
@@ -49,7 +53,8 @@ static void the_suggestion_for_every_shader_is_accepted(void **state) {
     }
     assert_true(count >= 15);
     // The check can fail: a command that lacks a binding is refused before the device is sought.
-    assert_lacks(run_vkbench("shader", DATA("count.comp"), "--device", "no-such-device").err, "no-such-device");
+    assert_lacks(run_vkbench("shader", DATA("count.comp"), "--device", "no-such-device").err,
+                 "no-such-device");
 }
 
 static void a_block_and_its_member_may_have_one_name(void **state) {
@@ -80,8 +85,9 @@ static void constants_that_share_an_id_are_warned_of_until_it_is_given(void **st
 static void constants_and_members_take_expressions(void **state) {
     (void)state;
     static const uint32_t want[] = {2053, 2053, 0, 0};
-    run_result("shader", DATA("namesakes.comp"), "--param", "M=6", "--spec", "BLOCK=M/3", "--buffer", "0=u32[4]",
-               "--push", "source.size=0,0", "--push", "1.2.size=0,0,M-1", "--push", "push.size=BLOCK+1", "--dump", "0=out.bin", "--once");
+    run_result("shader", DATA("namesakes.comp"), "--param", "M=6", "--spec", "BLOCK=M/3", "--buffer",
+               "0=u32[4]", "--push", "source.size=0,0", "--push", "1.2.size=0,0,M-1", "--push",
+               "push.size=BLOCK+1", "--dump", "0=out.bin", "--once");
     assert_file_holds("out.bin", want, sizeof want);
 }
 
@@ -105,8 +111,10 @@ static void compile_options_reach_the_compiler_and_the_suggestion(void **state) 
     (void)state;
     copy_in(DATA("namesakes.comp"), "namesakes.comp");
     // Without names, members go by their offsets.
-    const char *command = suggestion_for("namesakes.comp", "-O --compile-option -g0 --compile-option=--target-env=vulkan1.2");
-    assert_contains(command, "--compile-option=-g0 --compile-option=--target-env --compile-option=vulkan1.2 -O");
+    const char *command =
+        suggestion_for("namesakes.comp", "-O --compile-option -g0 --compile-option=--target-env=vulkan1.2");
+    assert_contains(command,
+                    "--compile-option=-g0 --compile-option=--target-env --compile-option=vulkan1.2 -O");
     assert_contains(command, "--push push.@0=1");
     json_t *result = outcome_json(run_typed(".", scratch_format("%s --once --out -", command)));
     assert_contains(text_at(result, "cases.0.id"), "compile=-g0_--target-env_vulkan1.2");

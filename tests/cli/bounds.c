@@ -3,9 +3,11 @@
 
 static struct outcome run_stray(const char *flags) {
     copy_in(DATA("stray.comp"), "stray.comp");
-    return run_typed(".", scratch_format("vkbench shader stray.comp --buffer '0=u32[65]' --buffer '1=u32[64]' "
-                                         "--buffer 'far=u32[64]' --push far=far --name stray --bytes 256 "
-                                         "--check-bounds --once --out - %s", flags));
+    return run_typed(".",
+                     scratch_format("vkbench shader stray.comp --buffer '0=u32[65]' --buffer '1=u32[64]' "
+                                    "--buffer 'far=u32[64]' --push far=far --name stray --bytes 256 "
+                                    "--check-bounds --once --out - %s",
+                                    flags));
 }
 
 static void assert_stray(const char *flags, const char *reason) {
@@ -76,7 +78,8 @@ static void texel_buffers_and_arrays_of_descriptors_are_checked(void **state) {
     assert_edge(scratch_format("%svoid main() { all[at].data[0] = 1; }", array), "--buffer '0=u32[8]'", 1,
                 "writes element 2 of binding 0 (all), which has 2");
     assert_edge(scratch_format("%svoid main() { all[1].data[at] = 1; }", array),
-                "--buffer '0[0]=u32[8]' --buffer '0[1]=u32[4]'", 3, "writes element 4 of data in binding 0 (all), which has 4");
+                "--buffer '0[0]=u32[8]' --buffer '0[1]=u32[4]'", 3,
+                "writes element 4 of data in binding 0 (all), which has 4");
 }
 
 static void what_cannot_be_checked_is_not_passed(void **state) {
