@@ -22,7 +22,7 @@ static const char *suggestion_for(const char *file, const char *flags) {
     const char *advice = strstr(refused.err, "A command to start from:");
     if (!advice)
         fail_msg("%s gets no suggestion:\n%s", file, refused.err);
-    return command_in(advice);
+    return command_in(advice ? advice : "");
 }
 
 // There is no such device, so nothing runs. vkbench finds that out only after it has accepted the shader's

@@ -188,8 +188,6 @@ bool vb_bounds_check(struct vb_run *run, const struct vb_shader_job *shader_job,
     self->original = shader_job;
     self->job = *shader_job;
     self->params = (struct vb_instrument_params){.find_bound = find_bound, .context = self};
-    vb_run_report(run,
-                  &(struct vb_progress){.id = shader_job->id, .stage = "checking its bounds", .total = 1});
     bool ok = run_checked(self, run, error) && read_log(self, &run->notes, error);
     if (ok)
         vb_text_add(&run->notes, "%s stays within its buffers and shared memory%s\n", shader_job->id,
