@@ -11,4 +11,5 @@ if(JANSSON_LIBRARY MATCHES "\\.a$")
 endif()
 
 vkbench_tests(advice bounds ON lavapipe)
+vkbench_tests(matrix_bounds ON lavapipe26)
 target_compile_definitions(test_cli_advice PRIVATE "GLSLANG_PATH=\"${GLSLANG}\"")
