@@ -52,11 +52,23 @@ void vb_describe_ceilings(struct vb_string_list *lines, const struct vb_result *
     }
 }
 
+// The peaks are measured after the shaders, so a busy spell may have fallen on them alone.
+static void warn_of_noise(struct vb_string_list *warnings, const struct vb_result *result) {
+    for (size_t i = 0; i < result->ceilings.count; i++) {
+        const struct vb_record *peak = &result->ceilings.list[i];
+        const char *name = peak_name(result, peak);
+        struct vb_figure figure = vb_record_figure(peak, NULL);
+        if (name && (figure.spread > VB_NOISY_SPREAD || figure.drifting))
+            vb_string_list_add(warnings, "The %s ceiling was unsteady, so shares of it are uncertain.", name);
+    }
+}
+
 void vb_warn_of_ceilings(struct vb_string_list *warnings, const struct vb_result *result) {
     static const char *const causes[] = {
         "--flops may count too much, or the compiler may have removed work",
         "a cache may serve the data, or --bytes may count too much",
     };
+    warn_of_noise(warnings, result);
     for (size_t kind = 0; kind < VB_COUNT(roof_kinds); kind++) {
         const struct vb_roof *missing = NULL;
         size_t above = 0;

@@ -129,6 +129,9 @@ static void the_larger_share_bounds_a_case(void **state) {
 
     set(run, "cases.0.roofline.memory", "work", "4e6");
     assert_contains(summary(run), "Cases above the memory ceiling: 1.");
+    assert_lacks(summary(run), "unsteady");
+    set(run, "ceilings.0.metrics.execute", "rounds", "[[1e6],[2e6],[3e6]]");
+    assert_contains(summary(run), "The f32 multiply-add ceiling was unsteady");
 }
 
 static void nothing_is_called_bound_while_a_ceiling_is_missing(void **state) {
