@@ -280,7 +280,8 @@ static uint32_t count_descriptors(struct vb_builder *builder, const struct vb_bi
     *has_elements = given > 0;
     if (length)
         return length;
-    if (binding->type == VB_DESCRIPTOR_STORAGE_IMAGE && whole.option) {
+    if (binding->type == VB_DESCRIPTOR_STORAGE_IMAGE && whole.option &&
+        (whole.reference || vb_buffer_read(whole.option).levels)) {
         struct vb_view_plan view = {0};
         const struct vb_resource *image = take_resource(builder, binding, 0, whole, &view);
         if (image && image->levels > view.level)

@@ -66,6 +66,12 @@ static void describe_resource(const struct vb_resource *resource, struct vb_valu
         vb_text_add(&text, "[%ux%ux%u]", resource->width, resource->height, resource->channels);
     else
         vb_text_add(&text, "[%" PRIu64 "]", resource->size / vb_scalars[type].size);
+    if (resource->depth)
+        vb_text_add(&text, ":depth=%u", resource->depth);
+    if (resource->layers > 1)
+        vb_text_add(&text, ":layers=%u", resource->layers);
+    if (resource->levels > 1)
+        vb_text_add(&text, ":mips=%u", resource->levels);
     vb_text_add(&text, ":");
     vb_contents_describe(resource, &text);
     append(config, "buffers", " ", &text);

@@ -68,6 +68,8 @@ static void each_kind_of_image_and_texel_buffer_has_its_layout(void **state) {
     scratch_write("texels.bin", texels, sizeof texels);
     scratch_write("volume.bin", volume, sizeof volume);
     assert_verified(KINDS "--expect 0=@found.bin --expect 1=@volume.bin --expect 5=@texels.bin");
+    const char *buffers = text_at(scratch_load("run.json"), "cases.0.config.buffers");
+    assert_contains(buffers, "1=u32[4x3x1]:depth=5:mips=2:ramp 2=u32[4x4x1]:layers=3:mips=3:ramp");
 }
 
 static void each_element_of_an_array_has_its_own_buffer(void **state) {
