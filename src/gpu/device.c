@@ -88,7 +88,7 @@ static bool create_layout(struct vb_gpu *gpu, struct vb_layout *layout, struct v
         for (uint32_t i = 0; i < plan->binding_count; i++) {
             if (plan->bindings[i].set != set)
                 continue;
-            if (vb_layout_element(plan, i))
+            if (info.bindingCount && vb_layout_element(plan, i))
                 bindings[info.bindingCount - 1].descriptorCount++;
             else
                 bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){

@@ -50,10 +50,6 @@ static void a_downsampler_fills_every_mip_level(void **state) {
     scratch_write("want.bin", halves, sizeof halves);
     assert_verified(DOWNSAMPLE PYRAMID "--buffer '1=&0:level=6' --expect levels=@want.bin --dump 0=out.bin");
     assert_file_holds("out.bin", halves, sizeof halves);
-
-    halves[HALVES - 1] ^= 1;
-    scratch_write("want.bin", halves, sizeof halves);
-    assert_status(run_shader(DOWNSAMPLE PYRAMID "--buffer '1=&0:level=6' --expect 0=@want.bin"), 1);
 }
 
 static void each_kind_of_image_and_texel_buffer_has_its_layout(void **state) {
@@ -70,13 +66,18 @@ static void each_kind_of_image_and_texel_buffer_has_its_layout(void **state) {
     assert_verified(KINDS "--expect 0=@found.bin --expect 1=@volume.bin --expect 5=@texels.bin");
     const char *buffers = text_at(scratch_load("run.json"), "cases.0.config.buffers");
     assert_contains(buffers, "1=u32[4x3x1]:depth=5:mips=2:ramp 2=u32[4x4x1]:layers=3:mips=3:ramp");
+
+    volume[VB_COUNT(volume) - 1]++; // in the last mip level
+    scratch_write("volume.bin", volume, sizeof volume);
+    assert_status(run_shader(KINDS "--expect 1=@volume.bin"), 1);
 }
 
 static void each_element_of_an_array_has_its_own_buffer(void **state) {
     (void)state;
     scratch_write("second.bin", &(uint32_t){117 + 1}, 4);
     // The older lavapipe has no run-time arrays.
-    const char *define = strcmp(getenv("TEST_DRIVER"), "lavapipe26") ? "" : "-D RUN_TIME";
+    const char *driver = getenv("TEST_DRIVER");
+    const char *define = driver && !strcmp(driver, "lavapipe26") ? "-D RUN_TIME" : "";
     assert_verified(
         scratch_format(ARRAYS "--spec COUNT=3 --buffer '0[2]=u32[1]:7' --buffer 'outputs[2]=u32[1]:1000' "
                               "--expect '1[1]=@second.bin' --dump '1[2]=third.bin' %s",
