@@ -50,6 +50,37 @@ static void a_define_is_text_unless_it_uses_a_parameter(void **state) {
     assert_refused("scale.comp" DATA "--param M=6 -D 'MUL=Q*M'", "-D MUL: in \"Q*M\", Q is not a parameter");
 }
 
+static void expressions_size_buffers_and_set_values(void **state) {
+    (void)state;
+    assert_ids("scale.spv --param M=6,10 --buffer '0=f32[M*4]' --buffer '1.2=f32[ceil(M/4)]' --spec 3=M/2 "
+               "--push add=-M*local_size_x",
+               "0:M=6,spec3=3,add=-18,groups=1 1:M=10,spec3=5,add=-50,groups=1");
+    assert_int_equal(resource_of(&loaded.variants[0], "0")->size, 96);
+    assert_int_equal(resource_of(&loaded.variants[1], "0")->size, 160);
+    assert_int_equal(resource_of(&loaded.variants[1], "1.2")->size, 12);
+    // GAIN is known by its name, whether it keeps its default or is given by its id.
+    assert_ids("values.spv --compile-only --groups GAIN+1", "0:groups=2");
+    assert_ids("values.spv --compile-only --spec 2=4 --groups GAIN+1", "0:GAIN=4,groups=5");
+    assert_refused("values.spv --compile-only --spec GAIN=1/2", "drops a remainder");
+    assert_refused("values.spv --compile-only --spec GAIN=FAST+1 --spec FAST=GAIN", "depends on itself");
+    assert_refused("scale.spv --spec 3=8,16 --buffer '0=f32[spec3]' --buffer '1.2=f32[4]'",
+                   "the same inputs");
+}
+
+static void each_point_has_its_dump_and_each_variant_its_scratch(void **state) {
+    (void)state;
+    write_text("steps.json",
+               "{\"version\": 1, \"shader\": \"scale.spv\", \"params\": {\"N\": [2, 4]},"
+               "\"spec\": {\"3\": [8, 16]}, \"bindings\": {\"0\": \"in\", \"1.2\": \"scratch\"},"
+               "\"buffers\": {\"in\": \"f32[N]\", \"scratch\": \"f32[N*spec3]\"}}");
+    load("steps.json --dump 'in=out_{N}_{X}.bin'");
+    assert_int_equal(resource_of(&loaded.variants[2], "scratch")->size, 128);
+    assert_int_equal(resource_of(&loaded.variants[3], "scratch")->size, 256);
+    assert_int_equal(loaded.dump_count, 2);
+    assert_int_equal(loaded.dumps[1].point, 1);
+    assert_string_equal(loaded.dumps[1].path, "out_4_{X}.bin");
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     assert_refused("scale.spv" DATA "--param M=1,2", "--param M: nothing uses it");
@@ -169,6 +200,8 @@ int run_parameter_tests(void) {
         loading_test(each_point_has_its_variants),
         loading_test(conditions_drop_variants_and_points),
         loading_test(a_define_is_text_unless_it_uses_a_parameter),
+        loading_test(expressions_size_buffers_and_set_values),
+        loading_test(each_point_has_its_dump_and_each_variant_its_scratch),
         loading_test(mistakes_are_named),
         loading_test(a_record_has_every_named_value),
         loading_test(a_path_may_name_a_parameter),
