@@ -36,6 +36,8 @@ struct fake {
 
     struct vb_case asked[512];
     struct vb_search search;
+    struct vb_trial_counts counts;
+    bool cut_short;
     struct vb_error error;
 };
 
@@ -65,7 +67,9 @@ static struct vb_id winner(struct fake *fake) {
     bench_case.value[ITEMS] = fake->fixed_items;
     fake->search = (struct vb_search){&caps, fake_time, fake_spent, fake};
     bool ok = vb_search_run(&fake->search, &bench_case, fake->hint, &fake->error);
-    if (fake->search.faulty)
+    fake->counts = vb_count_trials(&fake->search.log);
+    fake->cut_short = fake->search.log.cut_short;
+    if (ok && fake->counts.faulty)
         assert_contains(vb_text_string(&fake->search.faults), "is rejected: planted");
     vb_search_free(&fake->search);
     fake->search.caps = NULL;
@@ -132,10 +136,10 @@ static void keeps_to_limits_sets_and_budget(void **state) {
     (void)state;
     struct fake small = {bowl, .max_invocations = 128}, hurried = {bowl, .allowed = 2};
     assert_winner(&small, "workgroup=128,items=3,layout=columns");
-    assert_true(small.search.pruned > 0 && !small.search.cut_short);
+    assert_true(small.counts.pruned > 0 && !small.cut_short);
     assert_winner((&(struct fake){bowl, .fixed_items = 7}), "workgroup=512,items=7,layout=columns");
     assert_winner(&hurried, "workgroup=128,items=2,layout=rows");
-    assert_true(hurried.calls == 2 && hurried.search.cut_short);
+    assert_true(hurried.calls == 2 && hurried.cut_short);
 }
 
 static void a_bad_candidate_never_wins(void **state) {
@@ -144,7 +148,7 @@ static void a_bad_candidate_never_wins(void **state) {
     for (size_t i = 0; i < VB_COUNT(codes); i++) {
         struct fake fake = {bowl, .bad_workgroup = 512, .bad_code = codes[i]};
         assert_winner(&fake, "workgroup=256,items=3,layout=columns");
-        assert_true(fake.search.faulty > 0);
+        assert_true(fake.counts.faulty > 0);
     }
     assert_winner((&(struct fake){bowl, .bad_workgroup = 64, .bad_code = VB_ERR_WRONG}), "failed");
     assert_winner((&(struct fake){bowl, .bad_workgroup = 128, .bad_code = VB_ERR_CANCELLED}), "failed");

@@ -1,14 +1,14 @@
 #include "runner/tuning/search.h"
 
 #include "plan/plan.h"
+#include "runner/schedule/run.h"
+#include "runner/tuning/grid.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-// A candidate must be this much faster to become the best, or the search would wander on noise.
-#define MARGIN 1.01
-
 // An axis up to SMALL_AXIS is a count, where 3 is as likely as 2 or 4.
-enum { MAX_NEIGHBOURS = 16, SMALL_AXIS = 8 };
+enum { MAX_AXIS_VALUES = 64, SMALL_AXIS = 8 };
 
 const char *vb_search_refusal(const struct vb_bench *bench) {
     bool tunable = false;
@@ -42,86 +42,136 @@ struct vb_id vb_config_show(const struct vb_case *config) {
     return shown;
 }
 
-// Writes the values to try next on one axis, and returns their count. There are none on an axis that is
-// fixed, or that the plan does not use. `far` adds longer steps, which pass over an invalid value.
-static size_t neighbours(const struct vb_case *bench_case, const struct vb_case *from, size_t index, bool far,
-                         uint64_t values[MAX_NEIGHBOURS]) {
+// The configurations around one of them, as a grid with an axis for each of the benchmark's.
+struct kernel_grid {
+    struct vb_search *search;
+    uint64_t values[VB_MAX_AXES][MAX_AXIS_VALUES];
+    struct vb_word words[VB_MAX_AXES][MAX_AXIS_VALUES];
+    const char *texts[VB_MAX_AXES][MAX_AXIS_VALUES];
+};
+
+// Writes the values of one axis, and returns their count. The first is the centre's. It is the only one on an
+// axis that is fixed, or that the plan does not use.
+static size_t list_values(const struct vb_case *bench_case, const struct vb_case *centre, size_t index,
+                          uint64_t values[MAX_AXIS_VALUES]) {
     const struct vb_axis *axis = &bench_case->bench->axes[index];
-    uint64_t value = from->value[index];
+    uint64_t value = centre->value[index], least = VB_MAX(axis->min, 1);
     size_t count = 0;
+    values[count++] = value;
     if (!axis->tunable || bench_case->value[index] || !value)
-        return 0;
-    // Choice 0 leaves it to the plan.
-    for (uint64_t i = 1; axis->choices && axis->choices[i] && count < MAX_NEIGHBOURS; i++)
-        if (i != value)
+        return count;
+    if (axis->choices) {
+        // Choice 0 leaves it to the plan.
+        for (uint64_t i = 1; axis->choices[i] && count < MAX_AXIS_VALUES; i++)
+            if (i != value)
+                values[count++] = i;
+    } else if (axis->max <= SMALL_AXIS) {
+        for (uint64_t i = least; i <= axis->max; i++)
+            if (i != value)
+                values[count++] = i;
+    } else {
+        for (uint64_t i = value; i <= axis->max / 2 && count < MAX_AXIS_VALUES; i *= 2)
+            values[count++] = 2 * i;
+        for (uint64_t i = value / 2; i >= least && count < MAX_AXIS_VALUES; i /= 2)
             values[count++] = i;
-    uint64_t one = axis->max <= SMALL_AXIS;
-    const uint64_t steps[] = {vb_mul(value, 2), value / 2,        value + one,
-                              value - one,      vb_mul(value, 4), value / 4};
-    for (size_t i = 0; !axis->choices && i < (far ? VB_COUNT(steps) : 2); i++)
-        if (steps[i] != value && steps[i] >= VB_MAX(axis->min, 1) && steps[i] <= axis->max)
-            values[count++] = steps[i];
+    }
     return count;
 }
 
-// Times a candidate, unless it has been seen. Returns false if the trouble is not the candidate's.
-static bool try_candidate(struct vb_search *search, const struct vb_case *candidate, struct vb_error *error) {
-    struct vb_plan plan;
-    double ns;
+// Logs a candidate. `fault` is NULL if it has a time.
+static bool log_trial(struct vb_search *search, const struct vb_case *candidate, double ns,
+                      const struct vb_error *fault, struct vb_error *error) {
+    struct vb_trial *trial =
+        vb_trial_add(&search->log, fault ? vb_status_of(fault) : VB_VERIFIED, fault ? fault->message : "");
+    if (!trial)
+        return vb_fail_memory(error);
+    trial->ns = fault ? 0 : ns;
+    trial->work = vb_case_work(candidate);
+    VB_COPY(trial->unit, vb_case_unit(candidate));
+    for (size_t i = 0; i < VB_MAX_AXES; i++) {
+        const struct vb_axis *axis = &candidate->bench->axes[i];
+        if (axis->tunable && candidate->value[i] &&
+            !vb_values_set_text(&trial->values, axis->name, vb_axis_show(axis, candidate->value[i]).text))
+            return vb_fail_memory(error);
+    }
+    return vb_cases_add(&search->seen, candidate, error);
+}
+
+size_t vb_search_trial_number(const struct vb_search *search, const struct vb_case *config) {
     for (size_t i = 0; i < search->seen.count; i++)
-        if (vb_config_equal(&search->seen.list[i], candidate))
-            return true;
-    search->cut_short = search->cut_short || search->spent(search->context);
-    if (search->cut_short)
+        if (vb_config_equal(&search->seen.list[i], config))
+            return i + 1;
+    return 0;
+}
+
+// Times a candidate, unless it has been seen. Its time is 0 if it is rejected. Returns false if the trouble
+// is not the candidate's.
+static bool try_candidate(struct vb_search *search, const struct vb_case *candidate, double *ns,
+                          struct vb_error *error) {
+    struct vb_plan plan;
+    struct vb_error fault;
+    bool planned = vb_plan_build(&plan, candidate, search->caps, &fault);
+    const struct vb_case *config = planned ? &plan.config : candidate;
+    size_t known = vb_search_trial_number(search, config);
+    if (known) {
+        *ns = search->log.trials.list[known - 1].ns;
         return true;
-    if (!vb_cases_add(&search->seen, candidate, error))
-        return false;
-    bool planned = vb_plan_build(&plan, candidate, search->caps, error);
+    }
     if (planned && vb_case_work(candidate) != vb_case_work(&search->best))
-        planned = vb_fail(error, VB_ERR_SKIP, "it is other work");
-    if (planned && search->time(search->context, &plan.config, &ns, error)) {
-        search->timed++;
-        if (ns * MARGIN < search->best_ns) {
-            search->best = plan.config;
-            search->best_ns = ns;
+        planned = vb_fail(&fault, VB_ERR_SKIP, "it is other work");
+    if (planned && search->time(search->context, config, ns, &fault)) {
+        if (*ns * VB_SEARCH_MARGIN < search->best_ns) {
+            search->best = *config;
+            search->best_ns = *ns;
         }
-    } else if (error->code == VB_ERR_CANCELLED || error->code == VB_ERR_NO_DEVICE) {
+        return log_trial(search, config, *ns, NULL, error);
+    }
+    *ns = 0;
+    if (vb_ends_run(&fault)) {
+        *error = fault;
         return false;
-    } else if (error->code == VB_ERR_SKIP || error->code == VB_ERR_MEMORY) {
-        search->pruned++;
-    } else {
-        search->faulty++;
+    }
+    if (vb_status_of(&fault) != VB_SKIPPED)
         vb_text_add(&search->faults, "%s with %s is rejected: %s\n", vb_case_id(candidate).text,
-                    vb_config_show(candidate).text, error->message);
-    }
-    return true;
+                    vb_config_show(candidate).text, fault.message);
+    return log_trial(search, config, 0, &fault, error);
 }
 
-static bool try_axis(struct vb_search *search, const struct vb_case *bench_case, struct vb_case from,
-                     size_t axis, bool far, struct vb_error *error) {
-    uint64_t values[MAX_NEIGHBOURS];
-    for (size_t i = 0, count = neighbours(bench_case, &from, axis, far, values); i < count; i++) {
-        from.value[axis] = values[i];
-        if (!try_candidate(search, &from, error))
-            return false;
-    }
-    return true;
+static bool time_choice(void *context, const struct vb_grid_choice *choice, double *ns,
+                        struct vb_error *error) {
+    struct kernel_grid *grid = context;
+    struct vb_case candidate = grid->search->best;
+    for (size_t i = 0; i < VB_MAX_AXES; i++)
+        candidate.value[i] = grid->values[i][choice->index[i]];
+    return try_candidate(grid->search, &candidate, ns, error);
 }
 
-// A tile's shape often changes only through two axes at once: each step alone is invalid, or slower.
-static bool try_pairs(struct vb_search *search, const struct vb_case *bench_case, struct vb_error *error) {
-    const struct vb_case centre = search->best;
-    for (size_t first = 0; first < VB_MAX_AXES && vb_config_equal(&centre, &search->best); first++) {
-        uint64_t values[MAX_NEIGHBOURS];
-        struct vb_case from = centre;
-        for (size_t i = 0, count = neighbours(bench_case, &centre, first, false, values); i < count; i++) {
-            from.value[first] = values[i];
-            for (size_t second = first + 1; second < VB_MAX_AXES; second++)
-                if (!try_axis(search, bench_case, from, second, false, error))
-                    return false;
+static bool is_spent(void *context) {
+    const struct kernel_grid *grid = context;
+    return grid->search->spent(grid->search->context);
+}
+
+// Searches the grid around the best configuration so far.
+static bool climb(struct vb_search *search, const struct vb_case *bench_case, struct vb_error *error) {
+    struct kernel_grid *grid = calloc(1, sizeof *grid);
+    if (!grid)
+        return vb_fail_memory(error);
+    grid->search = search;
+    struct vb_grid_search walk = {
+        .axis_count = VB_MAX_AXES, .local = true, .time = time_choice, .spent = is_spent, .context = grid};
+    for (size_t i = 0; i < VB_MAX_AXES; i++) {
+        size_t count = list_values(bench_case, &search->best, i, grid->values[i]);
+        for (size_t v = 0; v < count; v++) {
+            if (count > 1)
+                grid->words[i][v] = vb_axis_show(&bench_case->bench->axes[i], grid->values[i][v]);
+            grid->texts[i][v] = grid->words[i][v].text;
         }
+        walk.axes[i] = (struct vb_strings){grid->texts[i], count};
     }
-    return true;
+    bool ok = vb_grid_search_run(&walk, &(struct vb_grid_choice){{0}}, error);
+    search->log.cut_short = walk.cut_short;
+    free(grid);
+    return ok;
 }
 
 static bool keeps_fixed(const struct vb_case *bench_case, const struct vb_case *hint) {
@@ -136,31 +186,34 @@ bool vb_search_run(struct vb_search *search, const struct vb_case *bench_case, c
     struct vb_plan plan;
     if (!vb_plan_build(&plan, bench_case, search->caps, error))
         return false;
-    if (!vb_cases_add(&search->seen, &plan.config, error))
+    if (!search->time(search->context, &plan.config, &search->best_ns, error)) {
+        struct vb_error ignored;
+        if (!vb_ends_run(error))
+            log_trial(search, &plan.config, 0, error, &ignored);
         return false;
-    if (!search->time(search->context, &plan.config, &search->best_ns, error))
-        return false;
-    search->best = plan.config;
-    search->timed = 1;
-    if (hint && keeps_fixed(bench_case, hint)) {
-        if (!try_candidate(search, hint, error))
-            return false;
-        search->hint_tried = !search->cut_short;
-        search->hint_faulty = search->faulty > 0;
     }
+    search->best = plan.config;
+    if (!log_trial(search, &plan.config, search->best_ns, NULL, error))
+        return false;
+    if (hint && keeps_fixed(bench_case, hint) && !search->spent(search->context)) {
+        double ns;
+        if (!try_candidate(search, hint, &ns, error))
+            return false;
+        search->hint_tried = true;
+        search->hint_faulty = search->faults.length > 0;
+    }
+    // The plan of a new best configuration may use axes that the earlier one did not.
     struct vb_case before;
     do {
         before = search->best;
-        for (size_t axis = 0; axis < VB_MAX_AXES; axis++)
-            if (!try_axis(search, bench_case, search->best, axis, true, error))
-                return false;
-        if (vb_config_equal(&before, &search->best) && !try_pairs(search, bench_case, error))
+        if (!climb(search, bench_case, error))
             return false;
-    } while (!vb_config_equal(&before, &search->best));
+    } while (!search->log.cut_short && !vb_config_equal(&before, &search->best));
     return true;
 }
 
 void vb_search_free(struct vb_search *search) {
     vb_cases_free(&search->seen);
     vb_text_free(&search->faults);
+    vb_tuning_log_free(&search->log);
 }

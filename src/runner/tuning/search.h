@@ -1,7 +1,8 @@
-// The search for a case's fastest configuration. It has no clock and no device, so the caller does the
-// timing.
+// The search for a built-in case's fastest configuration, which makes a grid of its tunable axes for
+// runner/tuning/grid.h. It has no clock and no device, so the caller does the timing.
 #pragma once
 
+#include "report/tuning_log.h"
 #include "runner/selection/assign.h"
 
 // Set the fields down to `context`, and zero the rest.
@@ -15,11 +16,10 @@ struct vb_search {
 
     struct vb_case best; // with every tunable axis as its plan chose
     double best_ns;
-    unsigned timed, pruned, faulty; // candidates
-    bool cut_short;                 // the time ran out
     bool hint_tried, hint_faulty;
     struct vb_text faults; // a line for each candidate that was wrong or failed
-    struct vb_cases seen;  // every candidate so far
+    struct vb_tuning_log log;
+    struct vb_cases seen; // the configuration of each trial in the log
 };
 
 // Returns why the benchmark is never tuned, or NULL if it can be.
@@ -30,6 +30,9 @@ const char *vb_search_refusal(const struct vb_bench *bench);
 bool vb_search_run(struct vb_search *search, const struct vb_case *bench_case, const struct vb_case *hint,
                    struct vb_error *error);
 void vb_search_free(struct vb_search *search);
+
+// Returns the number of the trial that had this configuration, counting from 1, or 0 if none had.
+size_t vb_search_trial_number(const struct vb_search *search, const struct vb_case *config);
 
 bool vb_config_equal(const struct vb_case *a, const struct vb_case *b);
 

@@ -2,11 +2,11 @@
 
 #include "base/system.h"
 #include "plan/plan.h"
-#include "runner/paired/sampler.h"
+#include "runner/tuning/measure.h"
 
 #include <math.h>
 
-enum { SEARCH_SAMPLES = 3, PAIRS_PER_ROUND = 15, MAX_BATCH = 4096 };
+enum { MAX_BATCH = 4096 };
 
 // If the best iteration so far is this long, a candidate that spills could meet a watchdog, so its time is
 // predicted first.
@@ -21,32 +21,15 @@ struct tuner {
     size_t cases; // how many share the chance of a false win
 };
 
-// Takes the shortest of a few samples, since a disturbance only ever adds time.
 static bool time_candidate(void *context, const struct vb_case *config, double *ns, struct vb_error *error) {
     struct tuner *t = context;
-    struct vb_client *client = &t->run->client;
-    struct vb_pace pace = {0};
     struct vb_case asked = *config;
     asked.asked = true;
     if (t->search->best_ns > LONG_ITERATION && !vb_run_check_time(t->run, &asked, error))
         return false;
-    if (!vb_client_prepare(client, 0, config, &pace, error))
-        return false;
+    struct vb_pace pace;
+    bool ok = vb_candidate_time(t->run, config, t->search->best_ns, &pace, NULL, error);
     *ns = pace.iteration_ns;
-    // A candidate that is twice as slow as the best is not worth more of the budget. But where there are
-    // warm-ups, only a sample shows that: the time so far was taken before the device's clock had risen.
-    int least_samples = t->run->settings.sampling.warm_up_ns > 0;
-    bool ok = true;
-    for (int i = 0; ok && i < SEARCH_SAMPLES; i++) {
-        if (i >= least_samples && t->search->timed && *ns >= 2 * t->search->best_ns)
-            break;
-        struct vb_elapsed sample;
-        ok = vb_client_take(client, 0, &sample, &pace, error);
-        if (ok)
-            *ns = fmin(*ns, vb_elapsed_best(sample));
-    }
-    struct vb_error ignored;
-    vb_client_release(client, 0, NULL, &ignored);
     return ok;
 }
 
@@ -54,24 +37,21 @@ static bool spent(void *context) {
     return vb_now() >= ((const struct tuner *)context)->deadline;
 }
 
-// The search's time for the winner is the least of many, and so is too good. This judges `candidate` against
-// `baseline` on new samples, in two rounds, so that each side is once the first to be given memory.
 static bool compare(struct tuner *t, const struct vb_case *baseline, const struct vb_case *candidate,
                     struct vb_judgement *judgement, struct vb_error *error) {
     struct vb_pairing pairing = {
         .cases = {baseline, candidate},
         .judgement = judgement,
         .batch = (uint32_t)fmin(ceil(t->run->settings.sampling.sample_ns / t->search->best_ns), MAX_BATCH),
-        .active = true,
     };
-    struct vb_sampler sampler = {
-        .runs = {t->run, t->run},
-        .pairings = &pairing,
-        .count = 1,
-        .rounds = 2,
-        .rule = {.cases = t->cases, .threshold = VB_DEFAULT_THRESHOLD, .per_round = PAIRS_PER_ROUND},
-    };
-    return vb_sampler_run(&sampler, error);
+    size_t side;
+    if (vb_candidates_compare(t->run, &pairing, t->cases, &side, error))
+        return true;
+    struct vb_tuning_log *log = &t->tuned->search.log;
+    size_t number = vb_search_trial_number(t->search, pairing.cases[side]);
+    if (number && !vb_ends_run(error) && vb_status_of(error) != VB_SKIPPED)
+        vb_trial_reject(&log->trials.list[number - 1], vb_status_of(error), error->message);
+    return false;
 }
 
 // Saves the search's winner if it beats the default, and any earlier entry too.
@@ -82,6 +62,9 @@ static bool save_if_faster(struct tuner *t, const struct vb_case *plain, struct 
     if (!compare(t, plain, best, &judgement, error))
         return false;
     tuned->speedup = 1 / judgement.ratio;
+    tuned->search.log.pairs = judgement;
+    tuned->search.log.finalist = vb_search_trial_number(t->search, best);
+    tuned->search.log.baseline = vb_search_trial_number(t->search, plain);
     if (judgement.verdict == VB_FASTER && tuned->has_earlier && !t->search->hint_faulty &&
         !compare(t, &tuned->earlier, best, &judgement, error))
         return false;
@@ -109,6 +92,7 @@ bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, do
     struct vb_run *run = tuning->run;
     struct tuner t = {run, &tuned->search, tuning, tuned, .deadline = deadline, .cases = cases};
     *tuned = (struct vb_tuned){.search = {&run->caps, time_candidate, spent, &t}};
+    VB_COPY(tuned->search.log.id, vb_case_id(bench_case).text);
     struct vb_case plain = vb_config_cleared(bench_case);
     const struct vb_case *best = &tuned->search.best;
     struct vb_plan plan;
@@ -125,7 +109,9 @@ bool vb_tune_case(struct vb_tuning *tuning, const struct vb_case *bench_case, do
     bool is_new = !vb_config_equal(best, &plan.config) && !(earlier && vb_config_equal(best, earlier));
     if (is_new && !save_if_faster(&t, &plan.config, error))
         return false;
-    if (tuned->saved || !earlier)
-        return true;
-    return remove_if_beaten(&t, &plan.config, error);
+    if (!tuned->saved && earlier && !remove_if_beaten(&t, &plan.config, error))
+        return false;
+    const struct vb_case *kept = earlier && !tuned->removed ? earlier : &plan.config;
+    tuned->search.log.winner = vb_search_trial_number(&tuned->search, tuned->saved ? best : kept);
+    return true;
 }
