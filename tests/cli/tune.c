@@ -1,7 +1,7 @@
 // `vkbench tune` as a user runs it, and the runs that follow.
 #include "runner/selection/select.h"
 #include "runner/tuning/file.h"
-#include "under_layer.h"
+#include "layer/modules/planted.h"
 
 // By default this takes two passes, each of 256 x 16 loads of 4 elements a workgroup. From 32 items, or 512
 // invocations, it takes one.
@@ -10,17 +10,11 @@
 // Never reached: each search ends by itself, however busy the machine.
 #define AMPLE "--budget", "1000"
 
-// A planted delay before each dispatch makes the fewest passes win, by far more than the usual noise. A stall
-// can still hide the gap. The tuner then rightly changes nothing, so it is asked again.
+// Each dispatch has a planted cost, so the fewest passes win.
 static struct outcome tune_delayed(const char *const *args) {
-    enum { ATTEMPTS = 5 };
-    struct launch launch = {.args = args,
-                            .env = UNDER_LAYER("VKBENCH_DELAY_EXECUTE=25", "XDG_CONFIG_HOME",
-                                               scratch_format("HOME=%s", scratch_folder()))};
-    struct outcome outcome = program_run(launch);
-    for (int i = 1; i < ATTEMPTS && strstr(outcome.out, "  unchanged"); i++)
-        outcome = program_run(launch);
-    return outcome;
+    const char *home = scratch_format("HOME=%s", scratch_folder());
+    return program_run(
+        (struct launch){.args = args, .env = UNDER_LAYER("VKBENCH_DISPATCH_COST=2", "XDG_CONFIG_HOME", home)});
 }
 
 static void a_winner_is_saved_and_used(void **state) {
@@ -97,7 +91,7 @@ static void a_fast_entry_outlives_a_search_that_excludes_it(void **state) {
     plant_entry("old", SUM, "workgroup=256,items=32");
     struct outcome outcome = program_run((struct launch){
         .args = WORDS("tune", "--filter", SUM, "--set", "workgroup=256,items=16", "--tuning", "old", AMPLE),
-        .env = UNDER_LAYER("VKBENCH_DELAY_EXECUTE=10")});
+        .env = UNDER_LAYER("VKBENCH_DISPATCH_COST=2")});
     assert_status(outcome, 0);
     assert_contains(outcome.out, "the earlier tuning stays");
     assert_near(number_at(entries_in("old"), "0.config.items"), 32, 0);
@@ -146,6 +140,19 @@ static void a_wrong_default_is_a_fault(void **state) {
     assert_int_equal(scratch_glob("*/*/*.json", NULL), 0);
 }
 
+static void every_candidate_is_listed(void **state) {
+    (void)state;
+    struct outcome outcome =
+        program_run((struct launch){.args = WORDS("tune", "--filter", SMALL_CASE, AMPLE, "--format", "csv"),
+                                    .env = UNDER_LAYER("VKBENCH_DISPATCH_COST=2", "VKBENCH_DROP_FROM=32")});
+    assert_status(outcome, 0);
+    const char *start = "id,trial,status,time_ns,rate,unit,winner,reason,\"workgroup\"\n"
+                        "\"" SMALL_CASE "\",1,verified,2e6,2.62144e8,FLOP/s,1,\"\",256\n";
+    assert_memory_equal(outcome.out, start, strlen(start));
+    assert_contains(outcome.out, ",wrong,,,,0,\"wrong output");
+    assert_contains(outcome.err, "3 timed");
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     scratch_write("file", "x", 1);
@@ -175,6 +182,7 @@ int main(void) {
         scratch_test(a_wrong_entry_never_stays),
         scratch_test(bad_candidates_are_survived),
         scratch_test(a_wrong_default_is_a_fault),
+        scratch_test(every_candidate_is_listed),
         scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

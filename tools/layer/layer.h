@@ -82,7 +82,8 @@ PFN_vkVoidFunction hook_named(const char *name);
 // what is to be called. A test uses one driver, so a module may keep `next` in a static variable.
 // clang-format off
 #define MODULES(X) \
-    X(card) X(timestamps) X(damage) X(cache) X(injected_fault) X(minimum_limits) X(minimum_memory) X(failing)
+    X(card) X(timestamps) X(damage) X(cache) X(injected_fault) X(minimum_limits) X(minimum_memory) X(failing) \
+    X(planted)
 
 // clang-format on
 #define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);
