@@ -1,4 +1,4 @@
-// Planted times of a tiled matmul on made-up devices. The grid is that of examples/shaders/matmul/tiled.comp.
+// Planted times of a tiled matmul on made-up devices. The grid is that of examples/shaders/matmul/tiled.json.
 // Devices 0 to 99 served to choose the search's constants, so judge it only on others.
 #pragma once
 

@@ -203,7 +203,7 @@ static void explain_refusal(struct point_search *search, const struct built_cand
         vb_text_add(&search->tuner->details, "%s", details);
     }
     if (details[0])
-        vb_error_set(fault, fault->code, "%s %.*s", fault->message, (int)strcspn(details, "\n"), details);
+        vb_error_set(fault, fault->code, "%s: %.*s", fault->message, (int)strcspn(details, "\n"), details);
 }
 
 // Fails if the command line has a mistake that only a built shader shows.
@@ -396,6 +396,9 @@ static void note_checks(struct point_search *search) {
     if (search->reference_number > 1)
         vb_text_add(&lines, "the first candidate is wrong or did not run, so %s is the reference\n",
                     vb_trial_show(reference).text);
+    if (reference->reason.length)
+        vb_text_add(&lines, "the reference, %s, is in doubt: %s\n", vb_trial_show(reference).text,
+                    vb_text_string(&reference->reason));
     if (search->exact_floats)
         vb_text_add(&lines,
                     "the candidates' floats had to be equal; if they may round differently, give --tolerance\n");
