@@ -1,7 +1,7 @@
 // `vkbench tune` as a user runs it, and the runs that follow.
+#include "layer/modules/planted.h"
 #include "runner/selection/select.h"
 #include "runner/tuning/file.h"
-#include "layer/modules/planted.h"
 
 // By default this takes two passes, each of 256 x 16 loads of 4 elements a workgroup. From 32 items, or 512
 // invocations, it takes one.
@@ -13,8 +13,8 @@
 // Each dispatch has a planted cost, so the fewest passes win.
 static struct outcome tune_delayed(const char *const *args) {
     const char *home = scratch_format("HOME=%s", scratch_folder());
-    return program_run(
-        (struct launch){.args = args, .env = UNDER_LAYER("VKBENCH_DISPATCH_COST=2", "XDG_CONFIG_HOME", home)});
+    return program_run((struct launch){
+        .args = args, .env = UNDER_LAYER("VKBENCH_DISPATCH_COST=2", "XDG_CONFIG_HOME", home)});
 }
 
 static void a_winner_is_saved_and_used(void **state) {

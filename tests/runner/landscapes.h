@@ -73,7 +73,11 @@ static bool tile_spent(void *context) {
 static double tenth_over_exhaustive(uint64_t device, size_t *valid) {
     struct landscape landscape = {device, .noise = device};
     struct vb_grid_search search = {
-        .axes = {{tile_sides, 5}, {tile_sides, 5}, {tile_depths, 4}, {tile_shares, 4}, {tile_shares, 4},
+        .axes = {{tile_sides, 5},
+                 {tile_sides, 5},
+                 {tile_depths, 4},
+                 {tile_shares, 4},
+                 {tile_shares, 4},
                  {tile_pads, 2}},
         .axis_count = TILE_AXES,
         .seed = device,

@@ -77,8 +77,8 @@ static void the_reference_stays_unless_it_is_beaten(void **state) {
 static void each_point_has_its_own_winner(void **state) {
     (void)state;
     struct outcome outcome =
-        tune(WORDS(FILL, "-D", "MODE=0", "--param", "MOST=32,64", "--spec", "local_size_x=16,32,64", "--where",
-                   "local_size_x<=MOST", "--format", "csv"),
+        tune(WORDS(FILL, "-D", "MODE=0", "--param", "MOST=32,64", "--spec", "local_size_x=16,32,64",
+                   "--where", "local_size_x<=MOST", "--format", "csv"),
              NULL);
     assert_status(outcome, 0);
     assert_contains(outcome.out, "reason,\"MOST\",\"local_size_x\"\n");

@@ -25,7 +25,8 @@ static struct outcome run_small(const char *line) {
 
 static void the_guides_commands_work(void **state) {
     (void)state;
-    for (const char *const *name = WORDS("naive.comp", "naive.json", "tiled.comp", "tiled.json"); *name; name++)
+    for (const char *const *name = WORDS("naive.comp", "naive.json", "tiled.comp", "tiled.json"); *name;
+         name++)
         copy_in(scratch_format(EXAMPLES "/%s", *name), *name);
     const char *const expected[] = {"unchecked", "unchecked", "(verified)", "faster", "verified"};
     const char *at = scratch_read(SOURCE_DIR "/docs/guide/tuning-a-kernel.md", NULL);

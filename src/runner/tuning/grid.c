@@ -12,7 +12,7 @@
 enum {
     FASTEST_KEPT = 56, // the model sees the fastest trials, and the latest of the others
     LATEST_KEPT = VB_MAX_OBSERVATIONS - FASTEST_KEPT,
-    CENTRES = 4,      // the pool has the neighbours of so many of the fastest trials
+    CENTRES = 4,       // the pool has the neighbours of so many of the fastest trials
     RANDOM_DRAWS = 32, // and so many candidates from anywhere
     RANDOM_STARTS = 8, // the first trials are random, because the model knows nothing yet
     MAX_STEPS = 16,    // from one value of an axis

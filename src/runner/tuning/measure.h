@@ -3,9 +3,9 @@
 
 #include "runner/paired/sampler.h"
 
-// Verifies a candidate, and gives `pace` its batch and the shortest of a few samples, since a disturbance only
-// ever adds time. `best_ns` is the best time so far, or 0. If `warnings` is not NULL, the candidate is verified
-// again after the samples, and the warnings about its output are appended.
+// Verifies a candidate, and gives `pace` its batch and the shortest of a few samples, since a disturbance
+// only ever adds time. `best_ns` is the best time so far, or 0. If `warnings` is not NULL, the candidate is
+// verified again after the samples, and the warnings about its output are appended.
 bool vb_candidate_time(struct vb_run *run, const struct vb_case *candidate, double best_ns,
                        struct vb_pace *pace, struct vb_text *warnings, struct vb_error *error);
 

@@ -300,8 +300,8 @@ static bool spent(void *context) {
 }
 
 // Judges the second of two trials against the first, on new samples. One that is now wrong or fails loses its
-// time. The verdict is then incomparable, as it is if the two do not fit in memory. This fails only if the run
-// must end.
+// time. The verdict is then incomparable, as it is if the two do not fit in memory. This fails only if the
+// run must end.
 static bool compare_trials(struct point_search *search, const size_t numbers[2],
                            struct vb_judgement *judgement, struct vb_error *error) {
     struct built_candidate built[2] = {0};
@@ -400,8 +400,9 @@ static void note_checks(struct point_search *search) {
         vb_text_add(&lines, "the reference, %s, is in doubt: %s\n", vb_trial_show(reference).text,
                     vb_text_string(&reference->reason));
     if (search->exact_floats)
-        vb_text_add(&lines,
-                    "the candidates' floats had to be equal; if they may round differently, give --tolerance\n");
+        vb_text_add(
+            &lines,
+            "the candidates' floats had to be equal; if they may round differently, give --tolerance\n");
     if (reference->status == VB_UNCHECKED && wrong >= vb_count_trials(log).timed)
         vb_text_add(&lines,
                     "many candidates differ from the reference, %s, which may be the one that is wrong; "
