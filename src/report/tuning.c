@@ -73,11 +73,11 @@ static void add_winner(struct vb_document *document, const struct vb_tuning_log 
 
 void vb_view_shader_tuning(struct vb_document *document, const struct vb_tuning_log *log) {
     vb_document_paragraph(document, VB_PLAIN, "%s", log->id);
+    struct vb_phrase space =
+        vb_phrase("%" PRIu64 " candidate%s", log->admitted, log->admitted == 1 ? "" : "s");
     if (log->admitted < log->combinations)
-        vb_document_field(document, VB_PLAIN, "space", "%" PRIu64 " candidates, of %" PRIu64 " combinations",
-                          log->admitted, log->combinations);
-    else
-        vb_document_field(document, VB_PLAIN, "space", "%" PRIu64 " candidates", log->admitted);
+        VB_EXTEND(space.text, ", of %" PRIu64 " combinations", log->combinations);
+    vb_document_field(document, VB_PLAIN, "space", "%s", space.text);
     vb_view_tuning_counts(document, log);
     add_rejected(document, log, VB_SKIPPED, "pruned");
     add_rejected(document, log, VB_WRONG, "wrong");

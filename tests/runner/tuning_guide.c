@@ -17,6 +17,7 @@ static struct outcome run_small(const char *line) {
     line = replaced(line, "N=1024", "N=40");
     line = replaced(line, "--budget 120", "--budget 1");
     line = replaced(line, "--quick", "--once");
+    line = replaced(line, "vkbench ab", "vkbench ab --rounds 2");
     const char *script = scratch_format("vkbench() { \"$0\" \"$@\"; }; %s", line);
     return program_run((struct launch){.executable = "sh",
                                        .args = WORDS("-c", script, VKBENCH_PATH),

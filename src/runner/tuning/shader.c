@@ -357,6 +357,17 @@ static bool choose_finalist(struct point_search *search, size_t *finalist, struc
     return true;
 }
 
+static bool set_flags(struct point_search *search, struct vb_error *error) {
+    struct vb_tuning_log *log = search->log;
+    struct vb_text words = {0};
+    vb_space_add_flags(&search->tuner->space, search->trials.list[log->winner - 1].choice.index, &words);
+    const char *flags = vb_text_string(&words);
+    vb_text_add(&log->flags, "%s", flags + strspn(flags, " "));
+    bool failed = words.failed || log->flags.failed;
+    vb_text_free(&words);
+    return !failed || vb_fail_memory(error);
+}
+
 // The reference stays the winner unless a finalist beats it in pairs. A finalist that goes wrong there gives
 // way to the next.
 static bool confirm(struct point_search *search, struct vb_error *error) {
@@ -381,8 +392,7 @@ static bool confirm(struct point_search *search, struct vb_error *error) {
         if (log->pairs.verdict == VB_FASTER || log->pairs.verdict == VB_INCOMPARABLE)
             log->winner = finalist;
     }
-    vb_space_add_flags(&search->tuner->space, search->trials.list[log->winner - 1].choice.index, &log->flags);
-    return !log->flags.failed || vb_fail_memory(error);
+    return set_flags(search, error);
 }
 
 // Notes what a user should know about how the candidates were checked.
