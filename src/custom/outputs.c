@@ -84,7 +84,7 @@ static void expect_file(struct vb_shader_option *option, const char *name, struc
     const struct vb_resource *file = vb_contents_read_file(option, name);
     if (!file)
         return;
-    VB_COPY(resource->expected_from, vb_path_name(name));
+    VB_COPY(resource->expected_from, vb_path_name(vb_option_path(option, name)));
     // An integer buffer may hold packed values of any type, but a buffer of floats holds only its own.
     enum vb_scalar type = resource->tolerance.type;
     bool is_untyped = !vb_scalars[resource->type].is_float && file->size == resource->size;

@@ -12,6 +12,7 @@ base := $(patsubst %,src/base/%.c,common error match scalar stats text) src/resu
 shaders := tests/end_to_end/fuzz/shaders.c src/spirv/*.c $(filter-out src/custom/compile.c,$(wildcard src/custom/*.c))
 
 $(out)/expressions: $(call objects,src/custom/expression.c)
+$(out)/npy: $(call objects,src/base/npy.c)
 $(out)/spirv: $(call objects,src/spirv/*.c)
 $(out)/results: $(call objects,tests/end_to_end/fuzz/mutator.c src/result/*.c src/compare/*.c src/findings/*.c src/report/*.c src/report/*/*.c)
 $(out)/words: $(call objects,$(shaders) src/cli/options.c src/cli/table.c src/plan/case.c \
@@ -19,7 +20,7 @@ $(out)/words: $(call objects,$(shaders) src/cli/options.c src/cli/table.c src/pl
 $(out)/manifests: $(call objects,$(shaders) tests/end_to_end/fuzz/mutator.c src/runner/tuning/file.c src/plan/plan.c src/plan/program.c src/benches/matmul/tiled.c)
 
 # At a fixed address, because the sanitizers of older compilers fail now and then under a kernel's full randomisation.
-$(addprefix $(out)/,expressions spirv results words manifests): $(out)/%: $(out)/tests/end_to_end/fuzz/%.o $(call objects,$(base)) build/libvkbench_core.a
+$(addprefix $(out)/,expressions npy spirv results words manifests): $(out)/%: $(out)/tests/end_to_end/fuzz/%.o $(call objects,$(base)) build/libvkbench_core.a
 	$(CLANG) -no-pie -fsanitize=fuzzer,$(sanitizers) -o $@ $(filter %.o,$^) build/libvkbench_core.a -ljansson -lm
 
 $(out)/%.o: %.c tests/end_to_end/fuzz/Makefile
