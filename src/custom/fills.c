@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -37,9 +38,20 @@ struct vb_strings vb_fill_split(struct vb_loader *loader, const char *text, char
     return parts;
 }
 
+static bool is_name(const char *text) {
+    return isalpha((unsigned char)*text) || *text == '_';
+}
+
+static bool fail_unknown_name(const struct vb_shader_option *option, const char *name) {
+    return vb_option_fail(
+        option, "\"%.100s\" is not a number, or the name of a parameter, a define or a constant", name);
+}
+
 bool vb_fill_parse_count(const struct vb_shader_option *option, const char *text, uint64_t *count) {
     if ((vb_parse_count(text, count) || vb_option_number(option, VB_SCALAR_U64, text, count)) && *count)
         return true;
+    if (is_name(text))
+        return fail_unknown_name(option, text);
     return vb_option_fail(
         option, "a buffer's length is a count from 1 up, such as 4096, 1Mi or 2^20, not \"%.100s\"", text);
 }

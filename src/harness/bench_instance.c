@@ -87,11 +87,9 @@ static bool choose_batch(struct vb_kernel *kernel, struct vb_pace *pace, struct 
 // Verifies the kernel's output. For a user's shader, it also records what else the checks have shown.
 static bool verify(struct vb_bench_instance *instance, struct vb_error *error) {
     struct vb_kernel *kernel = &instance->kernel;
-    const struct vb_shader_job *shader_job = kernel->job.bench_case->bench->shader_job;
     if (!vb_kernel_verify(kernel, error))
         return false;
-    return !shader_job ||
-           vb_output_log_describe(&kernel->output_log, shader_job, &instance->record.details) ||
+    return vb_output_log_describe(&kernel->output_log, &kernel->job, &instance->record.details) ||
            vb_fail_memory(error);
 }
 
@@ -288,8 +286,7 @@ static void finish_kernel(struct vb_bench_instance *instance) {
     struct vb_record *record = &instance->record;
     const struct vb_plan *plan = &instance->kernel.workload.plan;
     record->status = plan->config.bench->verify && !plan->unchecked ? VB_VERIFIED : VB_UNCHECKED;
-    const struct vb_shader_job *shader_job = plan->config.bench->shader_job;
-    if (shader_job && vb_output_log_proves_nothing(&instance->kernel.output_log, shader_job))
+    if (vb_output_log_proves_nothing(&instance->kernel.output_log, &instance->kernel.job))
         record->status = VB_UNCHECKED;
     record->batch = instance->kernel.batch;
     choose_clock(instance);

@@ -81,8 +81,8 @@ bool vb_kernel_load(struct vb_kernel *kernel, bool exact, struct vb_error *error
         memset(job->reference, 0, job->plan->reference_size);
         job->bench_case->bench->fill(job);
     }
-    if (ok && job->bench_case->bench->shader_job)
-        vb_output_log_add_inputs(&kernel->output_log, job->bench_case->bench->shader_job, job->data);
+    if (ok)
+        vb_output_log_add_inputs(&kernel->output_log, job);
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])
             ok = vb_staging_upload(&kernel->context->staging, &workload->buffers[i], job->data[i],
@@ -131,8 +131,8 @@ bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error) {
         ok = ok && vb_staging_download(staging, buffer, job->data[i], buffer->size, error);
         vb_workload_hide_addresses(workload, i, job->data[i]);
     }
-    if (ok && job->bench_case->bench->shader_job)
-        vb_output_log_add_outputs(&kernel->output_log, job->bench_case->bench->shader_job, job->data);
+    if (ok)
+        vb_output_log_add_outputs(&kernel->output_log, job);
     ok = ok && job->bench_case->bench->verify(job, error);
     for (uint32_t i = 0; ok && i < job->plan->buffer_count; i++)
         if (job->data[i])

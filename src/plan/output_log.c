@@ -1,6 +1,7 @@
 #include "plan/output_log.h"
 
 #include "base/random.h"
+#include "plan/shader_job.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,11 +10,13 @@ static bool is_output(const struct vb_resource *resource) {
     return resource->written && !vb_resource_is_scratch(resource->name);
 }
 
-void vb_output_log_add_inputs(struct vb_output_log *log, const struct vb_shader_job *shader_job,
-                              void *const data[VB_MAX_BUFFERS]) {
+void vb_output_log_add_inputs(struct vb_output_log *log, const struct vb_job *job) {
+    const struct vb_shader_job *shader_job = job->bench_case->bench->shader_job;
+    if (!shader_job)
+        return;
     for (uint32_t i = 0; !log->has_inputs && i < shader_job->resource_count; i++) {
         const struct vb_resource *resource = &shader_job->resources[i];
-        uint64_t hash = vb_hash_block(data[i], resource->size);
+        uint64_t hash = vb_hash_block(job->data[i], resource->size);
         log->resources[i].initial_hash = hash;
         // A sum does not depend on the order in which the shader declares its bindings.
         if (!vb_resource_is_scratch(resource->name))
@@ -43,21 +46,23 @@ static void count_floats(struct vb_output_facts *facts, const struct vb_resource
     }
 }
 
-void vb_output_log_add_outputs(struct vb_output_log *log, const struct vb_shader_job *shader_job,
-                               void *const data[VB_MAX_BUFFERS]) {
+void vb_output_log_add_outputs(struct vb_output_log *log, const struct vb_job *job) {
+    const struct vb_shader_job *shader_job = job->bench_case->bench->shader_job;
+    if (!shader_job)
+        return;
     for (uint32_t i = 0; i < shader_job->resource_count; i++) {
         const struct vb_resource *resource = &shader_job->resources[i];
         struct vb_output_facts *facts = &log->resources[i];
-        if (!is_output(resource))
+        if (!resource->written)
             continue;
-        uint64_t hash = vb_hash_block(data[i], resource->size);
+        uint64_t hash = vb_hash_block(job->data[i], resource->size);
         if (log->has_outputs && hash == facts->hash)
             continue;
         facts->varies |= log->has_outputs;
         facts->hash = hash;
         // A NaN that a race leaves only sometimes must not be forgotten.
-        if (!facts->nans)
-            count_floats(facts, resource, data[i]);
+        if (is_output(resource) && !facts->nans)
+            count_floats(facts, resource, job->data[i]);
     }
     log->has_outputs = true;
 }
@@ -66,13 +71,16 @@ void vb_output_log_add_outputs(struct vb_output_log *log, const struct vb_shader
 static bool wrote_nothing(const struct vb_output_log *log, const struct vb_shader_job *shader_job) {
     for (uint32_t i = 0; i < shader_job->resource_count; i++) {
         const struct vb_output_facts *facts = &log->resources[i];
-        if (is_output(&shader_job->resources[i]) && (facts->varies || facts->hash != facts->initial_hash))
+        if (shader_job->resources[i].written && (facts->varies || facts->hash != facts->initial_hash))
             return false;
     }
     return true;
 }
 
-bool vb_output_log_proves_nothing(const struct vb_output_log *log, const struct vb_shader_job *shader_job) {
+bool vb_output_log_proves_nothing(const struct vb_output_log *log, const struct vb_job *job) {
+    const struct vb_shader_job *shader_job = job->bench_case->bench->shader_job;
+    if (!log->has_outputs)
+        return false;
     bool user_expects = false;
     for (uint32_t i = 0; i < shader_job->resource_count; i++) {
         const struct vb_resource *resource = &shader_job->resources[i];
@@ -102,8 +110,9 @@ static void warn_of_floats(const struct vb_output_facts *facts, const struct vb_
                                kinds[i].count, facts->floats);
 }
 
-bool vb_output_log_describe(const struct vb_output_log *log, const struct vb_shader_job *shader_job,
+bool vb_output_log_describe(const struct vb_output_log *log, const struct vb_job *job,
                             struct vb_details *details) {
+    const struct vb_shader_job *shader_job = job->bench_case->bench->shader_job;
     if (!log->has_outputs)
         return true;
     bool ok = true;

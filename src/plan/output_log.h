@@ -1,7 +1,8 @@
 // What the checks of one shader job have shown about its outputs, apart from whether they were as expected.
+// The functions do nothing for a built-in kernel, whose own check covers all of that.
 #pragma once
 
-#include "plan/shader_job.h"
+#include "plan/bench.h"
 
 struct vb_output_facts {
     uint64_t initial_hash, hash;
@@ -17,16 +18,14 @@ struct vb_output_log {
     bool has_inputs, has_outputs;
 };
 
-// These take each resource's contents before and after one iteration. The inputs come first, and are the same
-// every time, so only the first call reads them.
-void vb_output_log_add_inputs(struct vb_output_log *log, const struct vb_shader_job *shader_job,
-                              void *const data[VB_MAX_BUFFERS]);
-void vb_output_log_add_outputs(struct vb_output_log *log, const struct vb_shader_job *shader_job,
-                               void *const data[VB_MAX_BUFFERS]);
+// These take the job's data before and after one iteration. The inputs come first, and are the same every
+// time, so only the first call reads them.
+void vb_output_log_add_inputs(struct vb_output_log *log, const struct vb_job *job);
+void vb_output_log_add_outputs(struct vb_output_log *log, const struct vb_job *job);
 
 // Whether it proves nothing that the outputs equal another variant's, as when both are NaN.
-bool vb_output_log_proves_nothing(const struct vb_output_log *log, const struct vb_shader_job *shader_job);
+bool vb_output_log_proves_nothing(const struct vb_output_log *log, const struct vb_job *job);
 
 // Replaces a record's "input_hash", "output_hashes" and "warnings". Returns false if memory ran out.
-bool vb_output_log_describe(const struct vb_output_log *log, const struct vb_shader_job *shader_job,
+bool vb_output_log_describe(const struct vb_output_log *log, const struct vb_job *job,
                             struct vb_details *details);

@@ -221,6 +221,7 @@ static void mistakes_are_named(void **state) {
         {"0=f32[4]:nromal(0,1)", NULL, "did you mean \"normal\"?"},
         {"0=f32[4]:1,2,3", NULL, "the list has 3 values, but 4 are needed"},
         {"0=u8:1,256", NULL, "\"256\" is not a value of type u8"},
+        {"0=f32[Q]", NULL, "\"Q\" is not a number, or the name of a parameter"},
         {"0=f32:1024", NULL, "a size must follow"},
         {"0={f16,u8[16]}", NULL, "a size must follow"},
         {"0={f16,half}[2]", NULL, "\"half\" is not a member"},
@@ -251,17 +252,18 @@ static void an_output_that_varies_has_no_hash(void **state) {
     load("0={u32,f32}[2]", NULL);
     struct vb_output_log log = {0};
     struct vb_record record = {0};
-    void *buffers[VB_MAX_BUFFERS] = {&data};
-    vb_output_log_add_inputs(&log, loaded.variants, buffers);
+    struct vb_bench bench = vb_shader_job_bench(loaded.variants);
+    struct vb_job job = {.bench_case = &(struct vb_case){&bench}, .data = {&data}};
+    vb_output_log_add_inputs(&log, &job);
     data.f32[0] = NAN; // in an integer, these bits are no NaN
     data.f32[1] = INFINITY;
-    vb_output_log_add_outputs(&log, loaded.variants, buffers);
-    vb_output_log_add_outputs(&log, loaded.variants, buffers);
-    assert_true(vb_output_log_describe(&log, loaded.variants, &record.details));
+    vb_output_log_add_outputs(&log, &job);
+    vb_output_log_add_outputs(&log, &job);
+    assert_true(vb_output_log_describe(&log, &job, &record.details));
     assert_int_equal(strlen(vb_values_text(&record.details.output_hashes, "0")), 16);
     data.f32[3] = 1;
-    vb_output_log_add_outputs(&log, loaded.variants, buffers);
-    assert_true(vb_output_log_describe(&log, loaded.variants, &record.details));
+    vb_output_log_add_outputs(&log, &job);
+    assert_true(vb_output_log_describe(&log, &job, &record.details));
     assert_string_equal(vb_values_text(&record.details.output_hashes, "0"), VB_OUTPUT_VARIES);
     assert_int_equal(record.details.warnings.count, 1);
     assert_string_equal(record.details.warnings.list[0], "buffer 0 has infinity in 1 of its 2 floats");
