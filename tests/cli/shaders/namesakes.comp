@@ -8,5 +8,6 @@ layout(set = 1, binding = 2) uniform Target { uvec3 size; };
 layout(push_constant) uniform Push { uint size; } params;
 
 void main() {
-    data[gl_LocalInvocationID.x] = BLOCK * 1000 + source.size.y * 100 + size.z * 10 + params.size;
+    uint thousands = BLOCK * 1000; // a variable for the optimiser to remove
+    data[gl_LocalInvocationID.x] = thousands + source.size.y * 100 + size.z * 10 + params.size;
 }
