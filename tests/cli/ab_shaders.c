@@ -35,13 +35,18 @@ static void a_new_shader_must_agree_with_the_old_one(void **state) {
     assert_true(number_at(verdicts, "cases.1.ratio") > 0);
 }
 
-static void shaders_that_share_no_output_do_not_pass(void **state) {
+static void shaders_that_share_no_output_or_only_nan_do_not_pass(void **state) {
     (void)state;
     write_shader("old.comp", 0, "data[i] = 1");
     write_shader("new.comp", 1, "data[i] = 1");
     struct outcome run = run_briefly("old.comp", "new.comp", "--buffer", "0=f32[4]", "--buffer", "1=f32[4]");
     assert_status(run, 1);
     assert_contains(text_at(scratch_json(run.out), "cases.0.reason"), "they share no output");
+
+    write_shader("old.comp", 0, "data[i] = uintBitsToFloat(0x7fc00000u)");
+    run = run_briefly("old.comp", "old.comp", "--buffer", "0=f32[4]");
+    assert_status(run, 1);
+    assert_contains(text_at(scratch_json(run.out), "cases.0.reason"), "NaN");
 }
 
 // The new shader takes some 10 ms, and the old one a thousandth of that.
@@ -83,7 +88,7 @@ static void one_shader_must_agree_across_drivers_if_there_is_a_tolerance(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_new_shader_must_agree_with_the_old_one),
-        scratch_test(shaders_that_share_no_output_do_not_pass),
+        scratch_test(shaders_that_share_no_output_or_only_nan_do_not_pass),
         scratch_test(a_slower_new_shader_is_a_regression),
         scratch_test(variants_that_cannot_be_paired_are_refused),
         scratch_test(one_shader_must_agree_across_drivers_if_there_is_a_tolerance),

@@ -154,9 +154,11 @@ static void review(void *context, size_t index, struct vb_judgement *judgement) 
     }
     // A gate must not pass a new shader that nothing has checked.
     if (state->shaders->has_two_files && b->status == VB_UNCHECKED && judgement->verdict != VB_INCOMPARABLE) {
+        bool shares_output = vb_shader_job_expects(&state->shaders->jobs[1][index]);
         vb_judgement_reset(judgement, VB_INCOMPARABLE);
         VB_FORMAT(judgement->reason, "nothing shows that the sides agree: %s",
-                  b->details.warnings.count ? b->details.warnings.list[0] : "they share no output");
+                  shares_output && b->details.warnings.count ? b->details.warnings.list[0]
+                                                             : "they share no output");
         ab->faults++;
     }
 }

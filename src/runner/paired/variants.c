@@ -150,7 +150,7 @@ static void note_checks(const struct variant_run *job) {
         for (size_t i = group->chosen + 1; i < group->end; i++) {
             const struct vb_shader_job *variant = &job->custom->variants[i];
             const struct vb_record *record = &job->run->result.records[i];
-            if (record->status == VB_UNCHECKED && !record->details.warnings.count)
+            if (record->status == VB_UNCHECKED && !vb_shader_job_expects(variant))
                 vb_text_add(&job->run->notes,
                             "%s shares no output with %s, so nothing shows that they agree\n", variant->id,
                             group->reference.job->id);
