@@ -2,6 +2,7 @@
 // to start from.
 #include "base/match.h"
 #include "custom/builder.h"
+#include "custom/images.h"
 #include "custom/shared_ids.h"
 
 #include <inttypes.h>
@@ -22,27 +23,7 @@ static void list_members(struct vb_text *out, const char *label, struct vb_membe
         vb_text_add(out, "    and %zu more\n", members.count - MAX_SHOWN_MEMBERS);
 }
 
-static void add_shape(struct vb_text *out, const struct vb_binding *binding) {
-    static const char *const views[] = {[VB_VIEW_2D] = "",
-                                        [VB_VIEW_2D_ARRAY] = ", with layers",
-                                        [VB_VIEW_3D] = ", 3D",
-                                        [VB_VIEW_CUBE] = ", a cube"};
-    vb_text_add(out, "%s", views[binding->view]);
-    if (binding->is_array && binding->count)
-        vb_text_add(out, ", an array of %" PRIu32 " descriptors", binding->count);
-    else if (binding->is_array)
-        vb_text_add(out, ", an array of descriptors");
-}
-
-static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
-    static const char *const types[] = {[VB_DESCRIPTOR_STORAGE_BUFFER] = "storage buffer",
-                                        [VB_DESCRIPTOR_UNIFORM_BUFFER] = "uniform block",
-                                        [VB_DESCRIPTOR_STORAGE_IMAGE] = "storage image",
-                                        [VB_DESCRIPTOR_SAMPLED_IMAGE] = "sampled image",
-                                        [VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = "sampled image",
-                                        [VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = "uniform texel buffer",
-                                        [VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = "storage texel buffer",
-                                        [VB_DESCRIPTOR_SAMPLER] = "sampler, which needs no flag"};
+static void list_needs(struct vb_loader *loader, struct vb_text *out, const struct vb_compiled *module) {
     const struct vb_reflection *reflection = &module->reflection;
     bool any = reflection->binding_count || reflection->push.count || reflection->constant_count;
     vb_text_add(out, "%s expects%s\n", module->path, any ? ":" : " nothing.");
@@ -50,10 +31,9 @@ static void list_needs(struct vb_text *out, const struct vb_compiled *module) {
         const struct vb_binding *binding = &reflection->bindings[i];
         const char *holds = vb_format_name(binding->format);
         vb_text_add(out, "  binding %s%s%s: %s", vb_binding_number(binding).text, *binding->name ? " " : "",
-                    binding->name, types[binding->type]);
+                    binding->name, vb_binding_kind(loader, binding));
         if (holds || binding->element)
             vb_text_add(out, " of %s", holds ? holds : vb_scalars[binding->element].name);
-        add_shape(out, binding);
         if (binding->least_size)
             vb_text_add(out, ", at least %" PRIu64 " bytes", binding->least_size);
         const char *access = binding->written ? ", written" : "";
@@ -188,7 +168,7 @@ static void advise(struct vb_loader *loader, const struct vb_compiled *only) {
         while (strcmp(first->path, module->path))
             first = first->next;
         if (module == (only ? only : first))
-            list_needs(notes, module);
+            list_needs(loader, notes, module);
     }
     if (loader->modules)
         add_command(loader, notes, only ? only : loader->modules);

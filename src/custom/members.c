@@ -85,7 +85,7 @@ static void set_address(const struct member_target *target, const struct vb_shad
     if (!resource) {
         if (!builder->loader->compile_only)
             vb_report_no_buffer(option, name);
-    } else if (resource->channels) {
+    } else if (resource->width) {
         vb_option_error(option, "%s is an image, which has no address", resource->name);
     } else if (step->address_count == VB_MAX_ADDRESSES) {
         vb_option_error(option, "there are more addresses than the limit of %d", VB_MAX_ADDRESSES);
