@@ -66,11 +66,15 @@ static void free_values(struct vb_values *values) {
     free(values->list);
 }
 
+void vb_trial_drop_last(struct vb_tuning_log *log) {
+    struct vb_trial *last = &log->trials.list[--log->trials.count];
+    free_values(&last->values);
+    vb_text_free(&last->reason);
+}
+
 void vb_tuning_log_free(struct vb_tuning_log *log) {
-    for (size_t i = 0; i < log->trials.count; i++) {
-        free_values(&log->trials.list[i].values);
-        vb_text_free(&log->trials.list[i].reason);
-    }
+    while (log->trials.count)
+        vb_trial_drop_last(log);
     free(log->trials.list);
     free_values(&log->params);
     vb_text_free(&log->flags);

@@ -33,6 +33,8 @@ struct vb_trial_counts {
 // Appends a trial, which stays in place until the next is added. Returns NULL if memory ran out.
 struct vb_trial *vb_trial_add(struct vb_tuning_log *log, enum vb_status status, const char *reason);
 
+void vb_trial_drop_last(struct vb_tuning_log *log);
+
 // Takes away a trial's time, for a fault that showed later.
 void vb_trial_reject(struct vb_trial *trial, enum vb_status status, const char *reason);
 

@@ -1,6 +1,8 @@
 // `vkbench tune FILE` as a user runs it. Each workgroup has a planted cost, so the fewest workgroups win.
 #include "layer/modules/planted.h"
 
+#include <signal.h>
+
 #define PLANTED "VKBENCH_GROUP_COST=0.05"
 #define FILL "tune", "fill.comp", "--buffer", "0=u32[256]", "--invocations", "256", "--budget", "1000"
 
@@ -105,6 +107,23 @@ static void without_a_sound_candidate_there_is_no_winner(void **state) {
     assert_lacks(outcome.out, "winner");
 }
 
+// Each pipeline takes a minute, so the interrupt comes during the first candidate.
+static void an_interrupted_candidate_is_not_blamed(void **state) {
+    (void)state;
+    scratch_write("fill.comp", fill, strlen(fill));
+    struct program program =
+        program_start((struct launch){.args = WORDS(FILL, "-D", "MODE=0,3", "--format", "json"),
+                                      .env = UNDER_LAYER("VKBENCH_DELAY_PIPELINE=60000")});
+    program_await(program, "searching");
+    assert_int_equal(kill(program.id, SIGINT), 0);
+    struct outcome outcome = program_finish(program);
+    assert_status(outcome, 128 + SIGINT);
+    json_t *listing = scratch_json(outcome.out);
+    assert_true(json_is_array(json_at(listing, "candidates")));
+    assert_null(json_at(listing, "candidates.0"));
+    assert_true(json_is_null(json_at(listing, "searches.0.winner")));
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     const struct {
@@ -130,6 +149,7 @@ int main(void) {
         scratch_test(each_point_has_its_own_winner),
         scratch_test(agreeing_on_no_output_is_not_verified),
         scratch_test(without_a_sound_candidate_there_is_no_winner),
+        scratch_test(an_interrupted_candidate_is_not_blamed),
         scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -267,8 +267,7 @@ static bool time_choice(void *context, const struct vb_grid_choice *choice, doub
     if (sound && ok)
         sound = measure(search, &built, trial, &search->trials.list[search->trials.count - 1].batch, &fault);
     if (!sound)
-        vb_trial_reject(trial, fault.code == VB_ERR_CANCELLED ? VB_SKIPPED : vb_status_of(&fault),
-                        fault.message);
+        vb_trial_reject(trial, vb_status_of(&fault), fault.message);
     *ns = trial->ns;
     if (sound && ok && !search->reference_number) {
         search->reference_number = search->trials.count;
@@ -277,6 +276,7 @@ static bool time_choice(void *context, const struct vb_grid_choice *choice, doub
         free_candidate(&built);
     }
     if (!sound && vb_ends_run(&fault)) {
+        vb_trial_drop_last(search->log); // nothing is known against this candidate
         *error = fault;
         return false;
     }
