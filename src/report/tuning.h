@@ -1,8 +1,8 @@
 // The text that `tune` prints about a search.
 #pragma once
 
+#include "compare/tuning_log.h"
 #include "report/document/document.h"
-#include "report/tuning_log.h"
 
 // Adds a field that says how many candidates were timed, and how many were not.
 void vb_view_tuning_counts(struct vb_document *document, const struct vb_tuning_log *log);

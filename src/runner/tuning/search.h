@@ -2,7 +2,7 @@
 // runner/tuning/grid.h. It has no clock and no device, so the caller does the timing.
 #pragma once
 
-#include "report/tuning_log.h"
+#include "compare/tuning_log.h"
 #include "runner/selection/assign.h"
 
 // Set the fields down to `context`, and zero the rest.

@@ -1,8 +1,8 @@
 // Tunes a user's shader: it searches the listed values, and confirms the winner in pairs. Nothing is saved.
 #pragma once
 
+#include "compare/tuning_log.h"
 #include "custom/space.h"
-#include "report/tuning_log.h"
 #include "runner/schedule/run.h"
 
 // Set the first two fields, and zero the rest. It must not be moved while it is open.

@@ -1,4 +1,4 @@
-#include "report/tuning_log.h"
+#include "compare/tuning_log.h"
 
 #include <stdlib.h>
 
