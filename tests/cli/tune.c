@@ -97,11 +97,12 @@ static void a_fast_entry_outlives_a_search_that_excludes_it(void **state) {
     assert_near(number_at(entries_in("old"), "0.config.items"), 32, 0);
 }
 
-// The default makes 16 workgroups, and each smaller workgroup size more. Each fault has a folder of its own,
-// because a search that starts from an earlier winner may never reach the small sizes.
+// The default makes 16 workgroups, and each smaller workgroup size more. All take the same planted time, so
+// the search stays at the default, and tries each of its neighbours.
 static struct outcome tune_with(const char *fault) {
-    return program_run((struct launch){
-        .args = WORDS("tune", "--filter", SMALL_CASE, AMPLE, "--tuning", fault), .env = UNDER_LAYER(fault)});
+    return program_run(
+        (struct launch){.args = WORDS("tune", "--filter", SMALL_CASE, AMPLE, "--tuning", fault),
+                        .env = UNDER_LAYER("VKBENCH_DISPATCH_COST=2", fault)});
 }
 
 static void bad_candidates_are_survived(void **state) {
@@ -118,7 +119,6 @@ static void bad_candidates_are_survived(void **state) {
     }
 }
 
-// A larger workgroup may win by chance and replace it, but it never stays.
 static void a_wrong_entry_never_stays(void **state) {
     (void)state;
     const char *fault = "VKBENCH_DROP_FROM=32";
@@ -126,10 +126,8 @@ static void a_wrong_entry_never_stays(void **state) {
     struct outcome outcome = tune_with(fault);
     assert_status(outcome, 0);
     assert_contains(outcome.err, "workgroup=32 is rejected");
-    if (json_array_size(entries_in(fault)))
-        assert_true(number_at(entries_in(fault), "0.config.workgroup") > 256);
-    else
-        assert_contains(outcome.out, "workgroup=32, was rejected");
+    assert_int_equal(json_array_size(entries_in(fault)), 0);
+    assert_contains(outcome.out, "workgroup=32, was rejected");
 }
 
 static void a_wrong_default_is_a_fault(void **state) {
