@@ -44,6 +44,7 @@ is_present() {
     xvfb) has_command xvfb-run ;;
     llvm-15-dev) has_header llvm-c-15/llvm-c/Core.h ;;
     zlib1g-dev) has_header zlib.h ;;
+    spirv-tools) has_command spirv-opt ;;
     xz-utils) has_command xz ;;
     groff-base) has_command groff ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;
