@@ -31,7 +31,7 @@ struct vb_options {
     struct vb_selection selection;
     struct vb_custom_words shader; // but for its files, which are the operands
     bool all, list, once, in_process, assembly, help, version;
-    bool summary, verbose;
+    bool summary, verbose, strict, bisect;
     uint32_t rounds, samples; // 0 if not given
     int memory_type;          // -1 if not given
     bool each_device;         // --device is "all"

@@ -27,11 +27,16 @@ const struct vb_command_row vb_command_table[VB_CMD_COUNT] = {
     [VB_CMD_DEVICES] = {"devices", NULL, "List the Vulkan devices."},
     [VB_CMD_EXPLAIN] = {"explain", "CASE",
                         "Say what a case, kernel or family measures, and how it is checked.", 1},
-    [VB_CMD_SHOW] = {"show", "FILE", "Print a saved result; - is standard input.", 1},
-    [VB_CMD_COMPARE] =
-        {"compare", "OLD [NEW]",
-         "Judge each case of two saved runs; or, given one folder, of the two newest runs of each device.",
-         2},
+    [VB_CMD_SHOW] =
+        {"show", "FILE...",
+         "Print a saved result, or the JSON of ab or compare; - is standard input. As CSV, it takes "
+         "many results and folders.",
+         SIZE_MAX},
+    [VB_CMD_COMPARE] = {"compare", "OLD [NEW]",
+                        "Judge each case of two saved runs; or, given one folder, of the two newest runs of "
+                        "each device. Given "
+                        "the JSON of ab or compare, it repeats those verdicts and their exit status.",
+                        2},
     [VB_CMD_AB] = {"ab", "[FILE [FILE]]",
                    "Judge two live sides, interleaved: two drivers or devices, or an old and a new shader. "
                    "This is the tool for a noisy machine.",
@@ -116,8 +121,9 @@ const struct vb_option vb_option_table[] = {
      SUMMARY | RUN | RESUME | SHADER | INSPECT | DEVICES | EXPLAIN,
      "For debuggers: no worker process, and so no recovery from a crash."},
     {"--format", "FORMAT", AT(format, TEXT), SUMMARY | DEVICES | SHOW | COMPARE | AB | TUNE,
-     "For summary: table or markdown. For devices: table or json. For show: table, csv, markdown or gbench. "
-     "For compare and ab: table, markdown or json. For tune: table, csv or json."},
+     "For summary: table or markdown. For devices: table or json. For show: table, csv, markdown, html or "
+     "gbench. For compare, ab and their saved JSON: table, markdown, json, csv or html. For tune: table, csv "
+     "or json."},
     {"--summary", NULL, AT(summary, FLAG), SHOW, "Print only the one-screen summary of the file."},
     {"--verbose", NULL, AT(verbose, FLAG), RUN | RESUME | SHADER | SUMMARY,
      "Print the full tables and the findings' details, even on a terminal."},
@@ -125,12 +131,17 @@ const struct vb_option vb_option_table[] = {
      "Hold each case for long enough to read the energy counter, and give watts and work per joule."},
     {"--threshold", "PERCENT", AT(config.threshold, PERCENT), SHADER | COMPARE | AB,
      "The smallest change that counts. Default: 3%."},
+    {"--strict", NULL, AT(strict, FLAG), RUN | RESUME | SUMMARY | SHADER | COMPARE | AB,
+     "For a gate: also exit 1 if a case is skipped, lost, missing or undecided, or its output has changed."},
+    {"--bisect", NULL, AT(bisect, FLAG), AB,
+     "Exit as `git bisect run` expects: 0 if B is good, 1 if it is bad, and 125 if a side does not load or "
+     "that cannot be decided."},
     {"--a", "'VAR=value ...'", AT(side[0], TEXT_OR_EMPTY), AB, "The environment of side A, beyond ours."},
     {"--b", "'VAR=value ...'", AT(side[1], TEXT_OR_EMPTY), AB, "The same for side B."},
     {"--a-device", "DEVICE", AT(side_device[0], COPY), AB, "The device of side A, as for --device."},
     {"--b-device", "DEVICE", AT(side_device[1], COPY), AB, "The same for side B."},
-    {"--budget", "SECONDS", AT(config.budget, NUMBER), TUNE, "How long tune may search. Default: 60.",
-     UINT32_MAX, 1},
+    {"--budget", "SECONDS", AT(config.budget, NUMBER), TUNE | AB,
+     "How long tune may search, or ab may take more rounds for undecided cases. Default: 60.", UINT32_MAX, 1},
     {"--tuning", "DIR", AT(config.tuning, TEXT), SUMMARY | RUN | RESUME | TUNE | INSPECT_BUILT_IN | EXPLAIN,
      "The folder of saved tunings. Default: ~/.config/vkbench."},
     {"--no-tuning", NULL, AT(config.no_tuning, FLAG), SUMMARY | RUN | INSPECT_BUILT_IN | EXPLAIN,

@@ -7,6 +7,18 @@
 
 const char *const vb_verdict_names[] = {"slower", "faster", "same", "inconclusive", "incomparable"};
 
+const char *const vb_absence_names[] = {"none", "lost", "fault", "skipped", "gained", "old_fault"};
+
+enum vb_absence vb_absence_of(const struct vb_record *old, const struct vb_record *new) {
+    if (vb_record_broken(new))
+        return VB_ABSENCE_FAULT;
+    if (vb_record_broken(old))
+        return VB_ABSENCE_OLD_FAULT;
+    if (vb_record_measured(old))
+        return vb_record_measured(new) ? VB_ABSENCE_NONE : VB_ABSENCE_LOST;
+    return vb_record_measured(new) ? VB_ABSENCE_GAINED : VB_ABSENCE_SKIPPED;
+}
+
 struct vb_judgement *vb_comparison_add(struct vb_comparison *comparison, const char *id) {
     struct vb_judgement *judgement = VB_APPEND(comparison->list, comparison->count, NULL);
     if (judgement)
@@ -60,12 +72,20 @@ void vb_comparison_sort(struct vb_comparison *comparison) {
 
 static void tally_add(struct vb_tally *tally, const struct vb_judgement *judgement) {
     tally->regressions += judgement->regression;
-    if (vb_judgement_broken(judgement))
+    if (vb_judgement_broken(judgement)) {
         tally->broken++;
-    else if (judgement->output_changed)
+    } else if (judgement->output_changed) {
         tally->changed++;
-    else
+        tally->undecided++;
+    } else if (judgement->verdict == VB_INCOMPARABLE) {
+        tally->verdicts[VB_INCOMPARABLE]++;
+        tally->absences[judgement->absence]++;
+        tally->undecided += judgement->absence != VB_ABSENCE_SKIPPED;
+    } else {
         tally->verdicts[judgement->verdict]++;
+        tally->undecided += judgement->verdict == VB_INCONCLUSIVE;
+        tally->judged += judgement->verdict != VB_INCONCLUSIVE;
+    }
     if (judgement->ratio <= 0)
         return;
     double logs = tally->ratios ? log(tally->mean) * (double)tally->ratios : 0;
@@ -113,6 +133,7 @@ void vb_comparison_free(struct vb_comparison *comparison) {
     vb_string_list_free(&comparison->differences);
     vb_string_list_free(&comparison->only_old);
     vb_string_list_free(&comparison->only_new);
+    vb_string_list_free(&comparison->doubts);
     free(comparison->list);
     *comparison = (struct vb_comparison){0};
 }

@@ -11,18 +11,35 @@ extern const char *const vb_verdict_names[VB_VERDICT_COUNT];
 #define VB_ALPHA 0.05
 #define VB_DEFAULT_THRESHOLD 0.03
 
+// Why a case has no figure on a side.
+enum vb_absence {
+    VB_ABSENCE_NONE,      // both sides measured it
+    VB_ABSENCE_LOST,      // the old side measured it, and the new one skipped it
+    VB_ABSENCE_FAULT,     // it is wrong or failed on the new side
+    VB_ABSENCE_SKIPPED,   // both sides skipped it
+    VB_ABSENCE_GAINED,    // the old side skipped it, and the new one measured it
+    VB_ABSENCE_OLD_FAULT, // it is wrong or failed on the old side only
+    VB_ABSENCE_COUNT
+};
+
+extern const char *const vb_absence_names[VB_ABSENCE_COUNT];
+
+enum vb_absence vb_absence_of(const struct vb_record *old, const struct vb_record *new);
+
 struct vb_judgement {
     char id[VB_ID_SIZE];
     bool vendor_specific;
     enum vb_verdict verdict;
-    bool regression;       // it is slower, or it was measured and is now wrong or failed
-    double old_ns, new_ns; // of the primary metric; 0 where a side has no figure
-    double ratio;          // new time over old; 0 if there is none
-    double low, high;      // its interval; 0 if there is none
-    double spread;         // the larger of the two sides', if `has_spread`
+    enum vb_absence absence; // of an incomparable case
+    bool regression;         // it is slower, or it was measured and is now wrong or failed
+    double old_ns, new_ns;   // of the primary metric; 0 where a side has no figure
+    double ratio;            // new time over old; 0 if there is none
+    double low, high;        // its interval; 0 if there is none
+    double spread;           // the larger of the two sides', if `has_spread`
     bool has_spread;
     bool drifting;       // a side drifted during its stored run
     bool output_changed; // a user's shader wrote something else from the same inputs; see compare/outputs.h
+    bool output_differs; // its bits differ, even if the same code may only have rounded differently
     uint64_t point;      // in a stored ranking, the number of its point of the parameters
     bool is_baseline;    // in a stored ranking, the others of its point were judged against it
     char reason[480];    // of a verdict that needs one
@@ -35,6 +52,7 @@ struct vb_comparison {
     double threshold;
     struct vb_string_list differences;        // between the sides
     struct vb_string_list only_old, only_new; // the ids that have no match
+    struct vb_string_list doubts;             // about a whole side, such as that its run was not completed
     struct vb_judgement *list;
     size_t count;
 };
@@ -56,8 +74,12 @@ struct vb_tally {
     char family[VB_ID_SIZE];
     size_t verdicts[VB_VERDICT_COUNT]; // of the cases that are not broken, and whose output has not changed
     size_t broken, changed, regressions;
-    size_t ratios; // the cases that have one
-    double mean;   // of those, geometric; 0 if there are none
+    // Each case is in just one of `judged`, `undecided`, `broken` and `absences[VB_ABSENCE_SKIPPED]`.
+    size_t judged;    // slower, faster or the same
+    size_t undecided; // inconclusive, with a changed output, or incomparable though a side has run it
+    size_t absences[VB_ABSENCE_COUNT]; // the incomparable cases of `verdicts`, by their cause
+    size_t ratios;                     // the cases that have one
+    double mean;                       // of those, geometric; 0 if there are none
 };
 
 static inline bool vb_record_broken(const struct vb_record *record) {

@@ -65,6 +65,7 @@ void vb_judge_outputs(struct vb_judgement *judgement, const struct vb_record *ol
     if (judgement->reason[0])
         VB_EXTEND(reason, "; %s", judgement->reason);
     VB_COPY(judgement->reason, reason);
+    judgement->output_differs = true;
     judgement->output_changed = is_suspect || !same_code;
     if (judgement->output_changed && (judgement->verdict == VB_FASTER || judgement->verdict == VB_SAME))
         judgement->verdict = VB_INCONCLUSIVE;

@@ -69,6 +69,7 @@ static void pair_up(struct vb_judgement *judgement, const struct vb_record *old,
                     const struct vb_record *new) {
     struct vb_figure before = vb_record_figure(old, NULL), after = vb_record_figure(new, NULL);
     judgement->verdict = VB_INCOMPARABLE;
+    judgement->absence = vb_absence_of(old, new);
     judgement->regression = vb_record_measured(old) && vb_record_broken(new);
     judgement->old_ns = time_of(old, before);
     judgement->new_ns = time_of(new, after);
