@@ -66,6 +66,10 @@ static void add_device(struct vb_document *document, size_t index, const struct 
     }
     vb_document_field(document, VB_PLAIN, "driver", "%s, Vulkan %s", device->driver, device->vulkan);
     vb_document_field(document, VB_PLAIN, "UUID", "%s", device->uuid);
+    if (device->pci_address[0])
+        vb_document_field(document, VB_PLAIN, "PCI", "%s", device->pci_address);
+    if (device->card[0])
+        vb_document_field(document, VB_PLAIN, "card", "%s", device->card);
     vb_document_field(document, VB_PLAIN, "limits",
                       "subgroups of %" PRIu64 " (%" PRIu64 " to %" PRIu64 "), workgroups of %" PRIu64
                       ", %s of shared memory",

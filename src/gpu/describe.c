@@ -1,5 +1,6 @@
 #include "gpu/instance.h"
 
+#include "gpu/card.h"
 #include "gpu/drivers.h"
 #include "gpu/hardware.h"
 
@@ -124,6 +125,7 @@ bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *i
     name_vendor(info, properties->vendorID);
     VB_COPY(info->type, vb_device_type_names[caps->type]);
     VB_COPY(info->driver, device->driver);
+    VB_COPY(info->card, vb_card_identify(instance->devices, device).text);
     VB_COPY(info->vulkan, show_version(properties->apiVersion).text);
     VB_COPY(info->loader, show_version(instance->loader_version).text);
     describe_hardware(info, device);
@@ -149,6 +151,7 @@ bool vb_describe_devices(struct vb_device_list *devices, const struct vb_instanc
         struct vb_device_info *info = &devices->list[devices->count++];
         ok = vb_describe_device(info, instance, device);
         VB_COPY(info->uuid, device->uuid);
+        VB_COPY(info->pci_address, device->pci_address);
         VB_COPY(info->unusable, device->unusable ? device->unusable : "");
         info->is_default = device == best;
     }

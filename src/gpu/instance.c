@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 #include "base/system.h"
+#include "gpu/card.h"
 #include "gpu/drivers.h"
 
 #include <stdlib.h>
@@ -98,11 +99,14 @@ void vb_instance_destroy(struct vb_instance *instance) {
     *instance = (struct vb_instance){0};
 }
 
-static bool is_named(const struct vb_physical *device, uint32_t index, const char *wanted) {
+static bool is_named(const struct vb_instance *instance, uint32_t index, const char *wanted) {
+    const struct vb_physical *device = &instance->devices[index];
     // One or two digits are an index, but a longer number such as "4090" is part of a name.
     size_t length = strlen(wanted);
     if (length <= 2 && strspn(wanted, "0123456789") == length)
         return strtoul(wanted, NULL, 10) == index;
+    if (length == VB_CARD_LENGTH && !strcmp(vb_card_identify(instance->devices, device).text, wanted))
+        return true;
     return vb_contains_nocase(device->properties.deviceName, wanted) ||
            vb_contains_nocase(device->driver, wanted) ||
            (length >= 8 && vb_contains_nocase(device->uuid, wanted));
@@ -123,7 +127,7 @@ static const struct vb_physical *pick_named(const struct vb_instance *instance, 
     const struct vb_physical *match = NULL;
     uint32_t matches = 0;
     for (uint32_t i = 0; i < instance->device_count; i++)
-        if (is_named(&instance->devices[i], i, wanted)) {
+        if (is_named(instance, i, wanted)) {
             match = &instance->devices[i];
             matches++;
         }
@@ -135,7 +139,7 @@ static const struct vb_physical *pick_named(const struct vb_instance *instance, 
                  wanted);
     for (uint32_t i = 0; i < instance->device_count; i++) {
         const struct vb_physical *device = &instance->devices[i];
-        if (!matches || is_named(device, i, wanted))
+        if (!matches || is_named(instance, i, wanted))
             vb_error_set(error, VB_ERR_USAGE, "%s\n  %u  %s, %s, %s", error->message, i,
                          device->properties.deviceName, device->driver, device->uuid);
     }

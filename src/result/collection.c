@@ -38,20 +38,23 @@ static void set_device(struct vb_collection_entry *entry, const struct vb_header
     // A software device is the processor that it runs on.
     if (vb_device_is_software(device))
         VB_FORMAT(processor, "%.100s|%g", header->host.cpu, (double)header->host.cores);
-    VB_FORMAT(entry->device, "%.40s|%.256s|%.10g|%.10g|%s", device->vendor, name, (double)device->device_id,
+    VB_FORMAT(entry->model, "%.40s|%.256s|%.10g|%.10g|%s", device->vendor, name, (double)device->device_id,
               (double)device->driver_id, processor);
+    VB_COPY(entry->card, device->card);
+    entry->processor = vb_hash(0, header->host.cpu, strlen(header->host.cpu));
 }
 
 // Parsing the cases is nearly all the cost of reading a file, and sorting the runs needs none of
 // them. vkbench writes them last, so a file that is still in its layout can be cut where they begin. Any
 // other file is parsed whole, and so is one whose header is damaged, so that the message gives the right
 // line.
-static bool load_header(struct vb_result *result, const char *path, struct vb_error *error) {
+static bool load_header(struct vb_result *result, bool *has_cases, const char *path, struct vb_error *error) {
     static const char opening[] = "\n \"cases\": [", closing[] = "\n ]}\n";
     struct vb_text text = {0};
     bool read = vb_file_read(path, VB_RESULT_SIZE_LIMIT, &text, error), parsed = false;
     const char *cases = read ? strstr(vb_text_string(&text), opening) : NULL;
     if (cases && !strcmp(text.data + text.length - strlen(closing), closing)) {
+        *has_cases = strchr(cases, '{') != NULL;
         text.length = (size_t)(cases - text.data) + strlen(opening);
         vb_text_add(&text, "%s", closing);
         parsed = vb_result_parse(result, text.data, text.length, error);
@@ -59,13 +62,23 @@ static bool load_header(struct vb_result *result, const char *path, struct vb_er
     vb_text_free(&text);
     if (parsed || !read)
         return parsed;
-    return vb_result_load(result, path, error);
+    if (!vb_result_load(result, path, error))
+        return false;
+    *has_cases = result->record_count > 0;
+    return true;
 }
 
 static bool add_file(struct vb_collection *collection, const char *path, bool named, struct vb_error *error) {
     struct vb_result result;
-    if (!load_header(&result, path, error))
+    bool has_cases = false;
+    if (!load_header(&result, &has_cases, path, error))
         return false;
+    if (!result.complete && !has_cases) {
+        vb_result_free(&result);
+        vb_string_list_add(&collection->problems, "%s was stopped before any case ended, so it is left out",
+                           path);
+        return !collection->problems.failed || vb_fail_memory(error);
+    }
     struct vb_collection_entry *entry = VB_APPEND(collection->entries, collection->count, NULL);
     if (entry) {
         *entry = (struct vb_collection_entry){.path = strdup(path), .named = named};
@@ -78,7 +91,8 @@ static bool add_file(struct vb_collection *collection, const char *path, bool na
 
 // Notes why a file is passed over. Returns false if the cause is not the file, but a lack of memory.
 static bool note_problem(struct vb_collection *collection, const struct vb_error *error) {
-    return vb_string_list_add(&collection->problems, "%s", error->message) && error->code != VB_ERR_MEMORY;
+    collection->unreadable++;
+    return error->code != VB_ERR_MEMORY && vb_string_list_add(&collection->problems, "%s", error->message);
 }
 
 static bool visit(void *collection, const char *path, const struct vb_error *problem) {
@@ -91,7 +105,9 @@ static bool visit(void *collection, const char *path, const struct vb_error *pro
 }
 
 static int order_runs(const struct vb_collection_entry *a, const struct vb_collection_entry *b) {
-    int order = strcmp(a->device, b->device);
+    int order = strcmp(a->model, b->model);
+    if (!order)
+        order = strcmp(a->card, b->card);
     return order ? order : strcmp(a->started, b->started);
 }
 
@@ -104,22 +120,55 @@ static int order_entries(const void *first, const void *second) {
     return order ? order : strcmp(a->path, b->path);
 }
 
-// Returns a word that is equal for copies of a file, whatever their spacing and order of keys. It is empty if
-// the file is not JSON.
-static struct vb_word fingerprint(const char *path) {
-    struct vb_text text = {0};
-    struct vb_error ignored;
-    struct vb_word word = {""};
+// Returns the card that takes over the runs which name none, or "". The entries are sorted, and are those of
+// one model: `unnamed` such runs, and then the others. A model's only card takes them. Among several it is
+// the first to have run beside the same processor as the newest of them did.
+static const char *find_heir(const struct vb_collection_entry *entries, size_t unnamed, size_t count) {
+    if (!strcmp(entries[unnamed].card, entries[count - 1].card))
+        return entries[unnamed].card;
+    const struct vb_collection_entry *heir = NULL;
+    for (size_t i = unnamed; i < count; i++)
+        if (entries[i].processor == entries[unnamed - 1].processor &&
+            (!heir || strcmp(entries[i].started, heir->started) < 0))
+            heir = &entries[i];
+    return heir ? heir->card : "";
+}
+
+// Puts each run in a card's history, and sorts the entries.
+static void group_by_card(struct vb_collection *collection) {
+    struct vb_collection_entry *entries = collection->entries;
+    qsort(entries, collection->count, sizeof *entries, order_entries);
+    for (size_t first = 0, end = 0; first < collection->count; first = end) {
+        size_t unnamed = 0;
+        for (; end < collection->count && !strcmp(entries[first].model, entries[end].model); end++)
+            unnamed += !entries[end].card[0];
+        if (!unnamed || unnamed == end - first)
+            continue;
+        const char *heir = find_heir(&entries[first], unnamed, end - first);
+        for (size_t i = first; i < first + unnamed; i++)
+            VB_COPY(entries[i].card, heir);
+    }
+    for (size_t i = 0; i < collection->count; i++)
+        VB_FORMAT(entries[i].device, "%s|%s", entries[i].model, entries[i].card);
+    qsort(entries, collection->count, sizeof *entries, order_entries);
+}
+
+// Makes a word that is equal for copies of a file, whatever their spacing and order of keys. It is empty if
+// the file is not JSON. Returns false if memory ran out.
+static bool fingerprint(struct vb_word *word, const char *path) {
+    struct vb_text text = {0}, canonical = {0};
+    struct vb_error error = {0};
     json_t *root = NULL;
-    if (vb_file_read(path, VB_RESULT_SIZE_LIMIT, &text, &ignored))
-        root = vb_json_parse(vb_text_string(&text), text.length, &ignored);
-    char *canonical = json_dumps(root, JSON_COMPACT | JSON_SORT_KEYS);
-    if (canonical)
-        VB_FORMAT(word.text, "%" PRIx64, vb_hash(0, canonical, strlen(canonical)));
-    free(canonical);
-    json_decref(root);
+    if (vb_file_read(path, VB_RESULT_SIZE_LIMIT, &text, &error))
+        root = vb_json_parse(vb_text_string(&text), text.length, &error);
+    if (root) {
+        vb_json_append(&canonical, "", root, JSON_COMPACT | JSON_SORT_KEYS);
+        VB_FORMAT(word->text, "%" PRIx64, vb_hash(0, canonical.data, canonical.length));
+    }
+    bool ok = error.code != VB_ERR_MEMORY && !canonical.failed;
+    vb_text_free(&canonical);
     vb_text_free(&text);
-    return word;
+    return ok;
 }
 
 // Only runs that started on one device in one second can be copies, so no others are read for this.
@@ -131,7 +180,9 @@ static bool drop_copies(struct vb_collection *collection) {
     for (size_t i = 0; i < collection->count; i++) {
         bool tied = (kept && !order_runs(&entries[kept - 1], &entries[i])) ||
                     (i + 1 < collection->count && !order_runs(&entries[i], &entries[i + 1]));
-        struct vb_word key = tied ? fingerprint(entries[i].path) : (struct vb_word){""};
+        struct vb_word key = {""};
+        if (tied && !fingerprint(&key, entries[i].path))
+            ok = false;
         const json_t *original = json_object_get(originals, key.text);
         if (original) {
             entries[json_integer_value(original)].named |= entries[i].named;
@@ -168,7 +219,7 @@ bool vb_collection_scan(struct vb_collection *collection, const struct vb_string
     }
     if (!collection->count)
         return fail_empty(paths, error);
-    qsort(collection->entries, collection->count, sizeof *collection->entries, order_entries);
+    group_by_card(collection);
     if (!drop_copies(collection))
         return vb_fail_memory(error);
     return true;

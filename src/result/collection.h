@@ -6,23 +6,28 @@
 
 struct vb_collection_entry {
     char *path;
-    char device[512]; // is equal for the runs of one device, whatever their drivers' versions
-    char started[32]; // is in UTC, so that it sorts, and is empty if the file does not say
-    bool named;       // the user named this file, and not just its folder
+    char model[496];    // is equal for the runs of all cards of one model, whatever their drivers' versions
+    char card[16];      // whose history the run is in, which an older file does not say itself; may be empty
+    char device[512];   // is the two together, and so is equal for the runs of one history
+    uint64_t processor; // is a hash of the name of the host's processor
+    char started[32];   // is in UTC, so that it sorts, and is empty if the file does not say
+    bool named;         // the user named this file, and not just its folder
 };
 
 // Zero is empty.
 struct vb_collection {
-    struct vb_collection_entry *entries; // sorted by device, then oldest first; copies of a run appear once
+    struct vb_collection_entry *entries; // sorted by model, card and time; copies of a run appear once
     size_t count;
     size_t damaged;                 // how many entries could not be loaded
+    size_t unreadable;              // how many files were passed over as unusable, including those
     struct vb_string_list problems; // one for each file in a folder that was passed over, with the cause
     struct vb_strings paths;        // belongs to the caller
 };
 
 // Each path is a result file, or a folder that is searched at any depth for *.json. It fails with VB_ERR_FILE
 // if a path is missing, a file that was named cannot be used, or there is no result at all. `problems` holds
-// what was found even then, so free the collection either way.
+// what was found even then, so free the collection either way. A run that was stopped before any case ended
+// gets no entry, but only a line in `problems`.
 bool vb_collection_scan(struct vb_collection *collection, const struct vb_strings *paths,
                         struct vb_error *error);
 

@@ -49,6 +49,7 @@ struct vb_device_hardware {
 
 struct vb_device_info {
     char name[512], vendor[128], type[32], driver[512];
+    char card[16]; // tells it from other cards of its model; see gpu/card.h. Empty in an older file
     uint64_t vendor_id, device_id, driver_id, driver_version;
     char vulkan[32], loader[32];
     struct vb_string_list layers;
@@ -70,6 +71,7 @@ struct vb_device_info {
 
     // Only the list of a machine's devices has these. A result never holds a UUID, which names a machine.
     char uuid[48];
+    char pci_address[16];
     char selector[48]; // the value of --device that picks exactly this one
     bool is_default;
     char unusable[128]; // why it cannot be used; empty if it can

@@ -18,6 +18,11 @@ static bool same_device(const struct vb_device_info *a, const struct vb_device_i
     return !strcmp(a->name, b->name) && !strcmp(a->driver, b->driver);
 }
 
+// An older file names no card, so any card of its model may finish it.
+static bool may_be_same_card(const struct vb_device_info *a, const struct vb_device_info *b) {
+    return !a->card[0] || !b->card[0] || !strcmp(a->card, b->card);
+}
+
 static bool select_again(struct vb_case_set *set, const struct vb_header *header, struct vb_error *error) {
     if (!header->has_selection)
         return refuse(error, "it records no selection of built-in cases. If it timed your own shaders, run "
@@ -120,7 +125,7 @@ static void find_device(struct vb_run_config *config, const struct vb_device_inf
     struct vb_error ignored;
     vb_run_list_devices(config, &devices, &ignored);
     for (size_t i = 0; i < devices.count; i++)
-        if (same_device(&devices.list[i], wanted) &&
+        if (same_device(&devices.list[i], wanted) && may_be_same_card(&devices.list[i], wanted) &&
             (!config->settings.device[0] || devices.list[i].is_default))
             VB_COPY(config->settings.device, devices.list[i].selector);
     vb_device_list_free(&devices);
@@ -180,6 +185,10 @@ bool vb_resume_join(struct vb_run *run, struct vb_result *earlier, struct vb_err
     if (!same_device(&before->device, &now->device))
         return refuse(error, "it began on %s with the driver %s, and this is %s with the driver %s",
                       before->device.name, before->device.driver, now->device.name, now->device.driver);
+    if (!may_be_same_card(&before->device, &now->device))
+        return refuse(error,
+                      "it began on card %s, and this is card %s. A result holds the figures of one card",
+                      before->device.card, now->device.card);
     if (!same_tuning(&before->tuning, &now->tuning))
         return refuse(error,
                       "it began with the tuning %s, which is not here or now tunes other cases. Give its "

@@ -1,5 +1,6 @@
 #include "runner/schedule/run.h"
 
+#include "base/machine.h"
 #include "base/system.h"
 #include "plan/plan.h"
 
@@ -38,15 +39,36 @@ static bool probe(void *client, const struct vb_case *bench_case, double *ns, st
     return vb_client_probe(client, bench_case, ns, error);
 }
 
+// Warns where the next run on this card might not join this one's history.
+static void note_identity(struct vb_run *run, bool had_key) {
+    const struct vb_device_info *device = &run->result.header.device;
+    struct vb_machine machine;
+    struct vb_error error;
+    if (vb_device_is_software(device))
+        return;
+    if (device->card[0] && !had_key)
+        vb_text_add(&run->notes,
+                    "this is card %s, by a new key in vkbench's settings folder. If that folder does not "
+                    "last, as in a container, set " VB_MACHINE_KEY_VARIABLE " to keep the card's history\n",
+                    device->card);
+    if (!device->card[0] && !vb_machine_load(&machine, &error))
+        vb_text_add(&run->notes,
+                    "this card cannot be told from others of its model: %s. Set " VB_MACHINE_KEY_VARIABLE
+                    " to a secret that only this machine has\n",
+                    error.message);
+}
+
 bool vb_run_open(struct vb_run *run, struct vb_error *error) {
     struct vb_header *header = &run->result.header;
     run->predictor =
         (struct vb_predictor){probe, &run->client, .rechecks = VB_MAX(run->predictor.rechecks, 1)};
     if (!vb_run_describe(run))
         return vb_fail_memory(error);
+    bool had_key = vb_machine_has_key();
     if (!vb_client_open(&run->client, &run->settings, run->disk_cache, &run->caps, &header->device,
                         &run->notes, error))
         return false;
+    note_identity(run, had_key);
     run->settings.sampling.warm_up_ns = vb_warm_up_limit(&run->settings, &run->caps);
     header->sampling.warm_up_ns = run->settings.sampling.warm_up_ns;
     header->sampling.has_warm_up = run->settings.sampling.warm_up_ns > 0;
