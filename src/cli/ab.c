@@ -1,6 +1,7 @@
 #include "runner/paired/ab.h"
 
-#include "cli/cli.h"
+#include "cli/bisect.h"
+#include "cli/verdicts.h"
 #include "runner/paired/ab_shaders.h"
 #include "runner/worker/environment.h"
 
@@ -66,6 +67,26 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         vb_cli_note("the sides are set up alike, so any difference between them is noise");
 }
 
+// Sets the exit status, and ends with what was not judged.
+static void conclude(struct vb_cli *cli, const struct vb_ab *ab, const struct vb_comparison *comparison,
+                     bool has_two_files) {
+    struct vb_tally tally = vb_comparison_tally(comparison);
+    if (ab->faults || tally.regressions)
+        cli->status = VKBENCH_EXIT_FAULT;
+    bool compared = tally.verdicts[VB_INCOMPARABLE] + tally.broken < comparison->count;
+    if (!compared)
+        vb_cli_note("no case could be compared");
+    // A gate must not pass a new shader that was never timed.
+    if (!compared && has_two_files && !cli->status)
+        cli->status = VKBENCH_EXIT_USAGE;
+    if (ab->faults)
+        vb_cli_note("%zu of %zu cases were wrong or failed%s", ab->faults, comparison->count,
+                    has_two_files ? ", or could not be checked" : "");
+    struct vb_gate gate = vb_gate_of_comparisons(comparison, 1);
+    if (vb_cli_close_gate(cli->options, &gate, vb_cli_prints_table(cli) && compared && !ab->faults))
+        cli->status = VKBENCH_EXIT_FAULT;
+}
+
 static bool compare(struct vb_cli *cli, struct vb_ab *ab, struct vb_ab_shaders *shaders) {
     struct vb_comparison comparison = {.threshold = cli->options->config.threshold};
     print_notes(ab);
@@ -76,23 +97,21 @@ static bool compare(struct vb_cli *cli, struct vb_ab *ab, struct vb_ab_shaders *
     else
         finished = vb_ab_compare(ab, &cli->cases.selected, &comparison, &cli->error);
     vb_progress_clear();
-    struct vb_tally tally = vb_comparison_tally(&comparison);
-    if (ab->faults || tally.regressions)
-        cli->status = VKBENCH_EXIT_FAULT;
+    print_notes(ab);
+    vb_gate_check_drivers(&comparison, &ab->sides[0].result, &ab->sides[1].result);
+    if (finished && comparison.doubts.failed)
+        finished = vb_fail_memory(&cli->error);
+    bool printed = true;
     if (comparison.count) {
         vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, &comparison, 1);
-        vb_cli_flush(cli);
+        printed = vb_cli_flush(cli);
     }
-    print_notes(ab);
-    if (comparison.count && tally.verdicts[VB_INCOMPARABLE] + tally.broken == comparison.count) {
-        vb_cli_note("no case could be compared");
-        // A gate must not pass a new shader that was never timed.
-        if (shaders->has_two_files && !cli->status)
-            cli->status = VKBENCH_EXIT_USAGE;
-    }
-    if (ab->faults)
-        vb_cli_note("%zu of %zu cases were wrong or failed%s", ab->faults, comparison.count,
-                    shaders->has_two_files ? ", or could not be checked" : "");
+    if (printed && comparison.count)
+        conclude(cli, ab, &comparison, shaders->has_two_files);
+    if (printed && finished && cli->options->bisect)
+        cli->status = vb_cli_bisect_status(cli->options, &comparison);
+    if (!printed && cli->options->bisect)
+        cli->status = VB_MAX(cli->status, VB_BISECT_ABORT);
     vb_comparison_free(&comparison);
     return finished;
 }
@@ -104,12 +123,16 @@ bool vb_cli_ab(struct vb_cli *cli) {
     struct vb_variables variables[2] = {0};
     bool ok = set_up_side(options, 0, &ab.sides[0], &variables[0], &cli->error);
     ok = ok && set_up_side(options, 1, &ab.sides[1], &variables[1], &cli->error);
+    if (!options->operands.count)
+        ok = ok && select_cases(options, &cli->cases.selected, &ab.sides[0].notes, &cli->error);
+    // An error up to here is in the command line. A later one may be the fault of the commit under test.
+    bool is_well_formed = ok;
     if (options->operands.count)
         ok = ok && vb_ab_shaders_pair(&shaders, &ab, &cli->cases.custom, options->operands, &cli->error);
-    else
-        ok = ok && select_cases(options, &cli->cases.selected, &ab.sides[0].notes, &cli->error);
     ok = ok && vb_ab_open(&ab, &cli->error);
     ok = ok && compare(cli, &ab, &shaders);
+    if (!ok && is_well_formed)
+        ok = vb_cli_skip_commit(cli);
     vb_ab_free(&ab);
     vb_ab_shaders_free(&shaders);
     vb_variables_free(&variables[0]);

@@ -14,3 +14,6 @@ bool vb_cli_skip_commit(struct vb_cli *cli);
 // Returns the status for a command that failed with `status`. With --bisect, that is the one that ends the
 // search. It reads the words themselves, because parsing them may be what failed.
 int vb_cli_abort_bisect(int argc, char **argv, int status);
+
+// Returns whether side B of a finished comparison is good, bad or to be skipped, and prints which.
+int vb_cli_bisect_status(const struct vb_options *options, const struct vb_comparison *comparison);

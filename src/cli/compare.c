@@ -1,17 +1,19 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cli/stored.h"
+#include "cli/table.h"
+#include "cli/verdicts.h"
 #include "compare/runs.h"
 #include "result/collection.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 struct compare_command {
     const struct vb_selection *selection;
     double threshold;
     struct vb_string_list ids; // of all the cases, on both sides
-    struct vb_comparison *comparisons;
-    size_t count;
+    struct vb_comparisons verdicts;
+    size_t lone_runs; // in a folder, the devices that have only one
 };
 
 struct compared_run {
@@ -23,6 +25,8 @@ static void name_run(const struct compared_run *run, char *name, size_t size) {
     const char *device = run->result.header.device.name, *started = run->result.header.started;
     vb_format(name, size, "%s%s%s%s%s", run->path, device[0] ? ", " : "", device, started[0] ? ", " : "",
               started);
+    if (run->result.header.device.card[0])
+        vb_format(name + strlen(name), size - strlen(name), ", card %s", run->result.header.device.card);
     const struct vb_values *labels = &run->result.header.labels;
     for (size_t i = 0; i < labels->count; i++) {
         const struct vb_value *label = &labels->list[i];
@@ -36,7 +40,7 @@ static void name_run(const struct compared_run *run, char *name, size_t size) {
 
 static bool add_comparison(struct compare_command *command, struct compared_run *old,
                            struct compared_run *new, struct vb_error *error) {
-    struct vb_comparison *comparison = VB_APPEND(command->comparisons, command->count, error);
+    struct vb_comparison *comparison = VB_APPEND(command->verdicts.list, command->verdicts.count, error);
     if (!comparison)
         return false;
     name_run(old, comparison->old_name, sizeof comparison->old_name);
@@ -71,6 +75,7 @@ static bool compare_newest(struct compare_command *command, struct vb_collection
         ok = vb_collection_load(collection, i - 1, &runs[count].result, &loaded, error);
         count += loaded;
     }
+    command->lone_runs += count == 1;
     if (ok && count == 1)
         vb_string_list_add(&collection->problems, "%s is the only run of its device, so it is not compared",
                            runs[0].path);
@@ -79,6 +84,18 @@ static bool compare_newest(struct compare_command *command, struct vb_collection
     vb_result_free(&runs[0].result);
     vb_result_free(&runs[1].result);
     return ok;
+}
+
+// A file that could not be read may be the newest run. This is said with the last device's verdicts.
+static bool note_passed_over(struct compare_command *command, size_t unreadable, struct vb_error *error) {
+    struct vb_string_list *doubts = &command->verdicts.list[command->verdicts.count - 1].doubts;
+    if (unreadable)
+        vb_string_list_add(doubts, "%zu file%s in the folder could not be read", unreadable,
+                           unreadable > 1 ? "s" : "");
+    if (command->lone_runs)
+        vb_string_list_add(doubts, "%zu other device%s only one run", command->lone_runs,
+                           command->lone_runs > 1 ? "s have" : " has");
+    return !doubts->failed || vb_fail_memory(error);
 }
 
 static bool compare_folder(struct compare_command *command, const struct vb_strings *paths,
@@ -91,50 +108,84 @@ static bool compare_folder(struct compare_command *command, const struct vb_stri
     }
     for (size_t i = 0; i < collection.problems.count; i++)
         vb_cli_note("%s", collection.problems.list[i]);
+    size_t unreadable = collection.unreadable;
     vb_collection_free(&collection);
-    if (ok && !command->count)
+    if (ok && !command->verdicts.count)
         return vb_fail(error, VB_ERR_USAGE, "no device has two runs in %.800s", paths->list[0]);
+    return ok && note_passed_over(command, unreadable, error);
+}
+
+static bool was_given(const struct vb_options *options, const char *name) {
+    for (size_t i = 0; i < vb_option_count; i++)
+        if (!strcmp(vb_option_table[i].name, name))
+            return options->given[i];
+    return false;
+}
+
+static bool fail_operands(struct vb_error *error) {
+    return vb_fail(error, VB_ERR_USAGE,
+                   "compare takes two files, OLD and NEW, or one folder, or one file of saved verdicts");
+}
+
+static bool read_verdicts(struct vb_cli *cli, const char *path, struct vb_comparisons *verdicts) {
+    struct vb_result result;
+    bool ok = vb_cli_read_saved(cli, path, &result, verdicts);
+    vb_result_free(&result);
+    if (ok && !verdicts->count)
+        return fail_operands(&cli->error);
+    if (ok && was_given(cli->options, "--threshold"))
+        return vb_fail(&cli->error, VB_ERR_USAGE,
+                       "--threshold cannot change saved verdicts, which hold no samples");
     return ok;
 }
 
-static bool compare_operands(struct compare_command *command, const struct vb_strings *operands,
-                             struct vb_error *error) {
+static bool compare_operands(struct vb_cli *cli, struct compare_command *command) {
+    const struct vb_strings *operands = &cli->options->operands;
+    const char *first = operands->list[0];
     size_t folders = 0;
     for (size_t i = 0; i < operands->count; i++)
         folders += vb_path_kind(operands->list[i]) == VB_PATH_FOLDER;
-    if (operands->count == 2 && !folders)
-        return compare_files(command, operands->list, error);
-    if (operands->count == 2 || (!folders && vb_path_kind(operands->list[0]) != VB_PATH_MISSING))
-        return vb_fail(error, VB_ERR_USAGE, "compare takes two files, OLD and NEW, or one folder");
-    return compare_folder(command, operands, error);
+    if (operands->count == 2 && folders)
+        return fail_operands(&cli->error);
+    if (operands->count == 1 && !folders && (!strcmp(first, "-") || vb_path_kind(first) != VB_PATH_MISSING))
+        return read_verdicts(cli, first, &command->verdicts);
+    bool ok;
+    if (operands->count == 2)
+        ok = compare_files(command, operands->list, &cli->error);
+    else
+        ok = compare_folder(command, operands, &cli->error);
+    return ok && vb_cli_check_selection(command->selection, &command->ids, "the runs", &cli->error);
 }
 
-// Adds the verdicts, and sets the exit status. A gate that compared nothing must not pass.
-static bool conclude(struct vb_cli *cli, const struct vb_comparison *comparisons, size_t count) {
-    vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, comparisons, count);
+// Prints the verdicts, and sets the exit status. A gate that compared nothing must not pass.
+static void conclude(struct vb_cli *cli, const struct vb_comparisons *verdicts) {
+    struct vb_gate gate = vb_gate_of_comparisons(verdicts->list, verdicts->count);
+    vb_report_verdicts(&cli->out, (enum vb_verdict_format)cli->format, verdicts->list, verdicts->count);
+    if (!vb_cli_flush(cli))
+        return;
     size_t ratios = 0, shared = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct vb_tally tally = vb_comparison_tally(&comparisons[i]);
-        if (tally.regressions)
-            cli->status = VKBENCH_EXIT_FAULT;
-        ratios += tally.ratios;
-        shared += comparisons[i].count;
+    for (size_t i = 0; i < verdicts->count; i++) {
+        ratios += vb_comparison_tally(&verdicts->list[i]).ratios;
+        shared += verdicts->list[i].count;
     }
-    if (cli->status || ratios)
-        return true;
-    return vb_fail(&cli->error, VB_ERR_USAGE, "nothing was compared: %s",
-                   shared ? "no case has a figure of the same id and revision in both runs"
-                          : "no case matches one in the other run");
+    if (gate.regressions) {
+        cli->status = VKBENCH_EXIT_FAULT;
+    } else if (!ratios) {
+        cli->status = VKBENCH_EXIT_USAGE;
+        vb_cli_note("nothing was compared: %s",
+                    shared ? "no case has a figure of the same id and revision in both runs"
+                           : "no case matches one in the other run");
+    }
+    if (vb_cli_close_gate(cli->options, &gate, vb_cli_prints_table(cli)))
+        cli->status = VKBENCH_EXIT_FAULT;
 }
 
 bool vb_cli_compare(struct vb_cli *cli) {
     struct compare_command command = {&cli->options->selection, cli->options->config.threshold};
-    bool ok = compare_operands(&command, &cli->options->operands, &cli->error);
-    ok = ok && vb_cli_check_selection(command.selection, &command.ids, "the runs", &cli->error);
-    ok = ok && conclude(cli, command.comparisons, command.count);
-    for (size_t i = 0; i < command.count; i++)
-        vb_comparison_free(&command.comparisons[i]);
-    free(command.comparisons);
+    bool ok = compare_operands(cli, &command);
+    if (ok)
+        conclude(cli, &command.verdicts);
+    vb_comparisons_free(&command.verdicts);
     vb_string_list_free(&command.ids);
     return ok;
 }

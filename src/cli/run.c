@@ -1,6 +1,6 @@
 // A run of built-in cases or of a user's shaders, on one device or on each, `summary`, and --resume.
 #include "base/system.h"
-#include "cli/cli.h"
+#include "cli/verdicts.h"
 #include "result/json.h"
 #include "result/store.h"
 #include "runner/session.h"
@@ -141,6 +141,14 @@ static int deliver(struct run_output *output, struct vb_run *run, char saved[VB_
     return fault ? VKBENCH_EXIT_FAULT : VKBENCH_EXIT_OK;
 }
 
+// Ends with what was not judged, and returns the status that the run then has. A summary has counted its
+// skips already, and has no line to spare.
+static int close_gate(const struct vb_cli *cli, const struct vb_result *result, int status) {
+    struct vb_gate gate = vb_gate_of_run(result);
+    int strict_status = vb_cli_close_gate(cli->options, &gate, is_summary(cli));
+    return VB_MAX(status, strict_status);
+}
+
 static int run_on(const struct vb_run_config *config, struct vb_case_set *set, struct vb_result *earlier,
                   struct run_output output) {
     struct vb_session session;
@@ -159,6 +167,8 @@ static int run_on(const struct vb_run_config *config, struct vb_case_set *set, s
     bool resumable = result->header.has_selection && !result->header.selection.summary;
     if (!result->complete && resumable && vb_path_kind(saved) == VB_PATH_FILE)
         vb_cli_note("to finish the run, give --resume %s", saved);
+    if (finished)
+        status = close_gate(output.cli, result, status);
     vb_session_free(&session);
     return status;
 }
@@ -207,6 +217,17 @@ static int run_on_each(struct vb_cli *cli, const char *out) {
     return worst;
 }
 
+// A gate that is run again must give the same answer, though nothing is left to measure.
+static int leave_complete(const struct vb_cli *cli, const struct vb_result *result) {
+    vb_cli_note("%s is complete, so there is nothing to resume", cli->options->resume);
+    if (!cli->options->strict)
+        return VKBENCH_EXIT_OK;
+    size_t faults = vb_gate_of_run(result).regressions;
+    if (faults)
+        vb_cli_note("%zu of its %zu cases were wrong or failed", faults, result->record_count);
+    return close_gate(cli, result, VKBENCH_EXIT_OK);
+}
+
 static bool resume(struct vb_cli *cli) {
     const struct vb_options *options = cli->options;
     struct vb_result earlier;
@@ -220,7 +241,7 @@ static bool resume(struct vb_cli *cli) {
     if (options->out && !vb_same_file(options->out, options->resume))
         cli->status = run_on(&options->config, NULL, &earlier, output_to(cli, options->out));
     else if (earlier.complete)
-        vb_cli_note("%s is complete, so there is nothing to resume", options->resume);
+        cli->status = leave_complete(cli, &earlier);
     else if (vb_file_check_writable(options->resume, &cli->error))
         cli->status = run_on(&options->config, NULL, &earlier, in_place);
     else

@@ -35,7 +35,7 @@ const struct vb_command_row vb_command_table[VB_CMD_COUNT] = {
     [VB_CMD_COMPARE] = {"compare", "OLD [NEW]",
                         "Judge each case of two saved runs; or, given one folder, of the two newest runs of "
                         "each device. Given "
-                        "the JSON of ab or compare, it repeats those verdicts and their exit status.",
+                        "the JSON of ab or compare, it repeats those verdicts.",
                         2},
     [VB_CMD_AB] = {"ab", "[FILE [FILE]]",
                    "Judge two live sides, interleaved: two drivers or devices, or an old and a new shader. "
@@ -141,7 +141,9 @@ const struct vb_option vb_option_table[] = {
     {"--a-device", "DEVICE", AT(side_device[0], COPY), AB, "The device of side A, as for --device."},
     {"--b-device", "DEVICE", AT(side_device[1], COPY), AB, "The same for side B."},
     {"--budget", "SECONDS", AT(config.budget, NUMBER), TUNE | AB,
-     "How long tune may search, or ab may take more rounds for undecided cases. Default: 60.", UINT32_MAX, 1},
+     "How long tune may search (default: 60), or ab may take extra rounds for undecided cases (default: up "
+     "to four times its rounds).",
+     UINT32_MAX, 1},
     {"--tuning", "DIR", AT(config.tuning, TEXT), SUMMARY | RUN | RESUME | TUNE | INSPECT_BUILT_IN | EXPLAIN,
      "The folder of saved tunings. Default: ~/.config/vkbench."},
     {"--no-tuning", NULL, AT(config.no_tuning, FLAG), SUMMARY | RUN | INSPECT_BUILT_IN | EXPLAIN,

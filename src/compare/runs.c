@@ -2,6 +2,7 @@
 
 #include "base/stats.h"
 #include "compare/exact.h"
+#include "compare/gate.h"
 #include "compare/outputs.h"
 
 #include <jansson.h>
@@ -216,6 +217,7 @@ static bool match_cases(struct vb_comparison *comparison, struct vb_result *old,
     old->records = calloc(all_new.record_count + 1, sizeof *old->records);
     new->records = calloc(all_new.record_count + 1, sizeof *new->records);
     old->record_count = new->record_count = 0;
+    size_t broken = 0; // of the cases that only the new run has
     bool ok = unmatched && old->records && new->records;
     for (size_t i = 0; ok && i < all_old.record_count; i++)
         if (vb_id_is_wanted(all_old.records[i].id, filters))
@@ -228,6 +230,7 @@ static bool match_cases(struct vb_comparison *comparison, struct vb_result *old,
             new->records[new->record_count++] = *record;
         } else if (vb_id_is_wanted(record->id, filters)) {
             vb_string_list_add(&comparison->only_new, "%s", record->id);
+            broken += vb_record_broken(record);
         }
         json_object_del(unmatched, record->id);
     }
@@ -235,6 +238,9 @@ static bool match_cases(struct vb_comparison *comparison, struct vb_result *old,
     json_object_foreach (unmatched, id, index)
         vb_string_list_add(&comparison->only_old, "%s", id);
     json_decref(unmatched);
+    if (broken)
+        vb_string_list_add(&comparison->doubts, "%zu of the new cases %s wrong or failed", broken,
+                           broken > 1 ? "are" : "is");
     return ok && !comparison->only_old.failed && !comparison->only_new.failed;
 }
 
@@ -247,5 +253,10 @@ bool vb_compare_runs(struct vb_comparison *comparison, const struct vb_result *o
     vb_describe_differences(&comparison->differences, &before, &after);
     free(before.records);
     free(after.records);
-    return (ok && !comparison->differences.failed) || vb_fail_memory(error);
+    if (!old->complete)
+        vb_string_list_add(&comparison->doubts, "the old run was not completed");
+    if (!new->complete)
+        vb_string_list_add(&comparison->doubts, "the new run was not completed");
+    vb_gate_check_drivers(comparison, old, new);
+    return (ok && !comparison->differences.failed && !comparison->doubts.failed) || vb_fail_memory(error);
 }

@@ -1,5 +1,6 @@
 #include "report/export.h"
 
+#include "compare/gate.h"
 #include "result/json.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static json_t *lines_json(const struct vb_string_list *lines) {
 static json_t *case_json(const struct vb_judgement *judgement, size_t comparison) {
     bool bounded = judgement->low > 0 && judgement->high > 0;
     // clang-format off
-    return json_pack("{so ss so so so so so sb sb so sb sI}",
+    return json_pack("{so ss so so so so so sb sb so sb sI ss sb}",
                      "id", vb_json_text(judgement->id),
                      "verdict", vb_verdict_names[judgement->verdict],
                      "ratio", figure(judgement->ratio),
@@ -30,7 +31,9 @@ static json_t *case_json(const struct vb_judgement *judgement, size_t comparison
                      "output_changed", judgement->output_changed,
                      "reason", vb_json_text(judgement->reason),
                      "vendor_specific", judgement->vendor_specific,
-                     "comparison", (json_int_t)comparison);
+                     "comparison", (json_int_t)comparison,
+                     "absence", vb_absence_names[judgement->absence],
+                     "output_differs", judgement->output_differs);
     // clang-format on
 }
 
@@ -49,8 +52,9 @@ static json_t *families_json(const struct vb_comparison *comparison) {
 }
 
 static json_t *comparison_json(const struct vb_comparison *comparison) {
+    struct vb_gate gate = vb_gate_of_comparisons(comparison, 1);
     // clang-format off
-    return json_pack("{so so sf sI so so so so}",
+    return json_pack("{so so sf sI so so so so sb so so sb}",
                      "old", vb_json_text(comparison->old_name),
                      "new", vb_json_text(comparison->new_name),
                      "threshold", comparison->threshold,
@@ -58,7 +62,11 @@ static json_t *comparison_json(const struct vb_comparison *comparison) {
                      "differences", lines_json(&comparison->differences),
                      "families", families_json(comparison),
                      "only_old", lines_json(&comparison->only_old),
-                     "only_new", lines_json(&comparison->only_new));
+                     "only_new", lines_json(&comparison->only_new),
+                     "live", comparison->live,
+                     "doubts", lines_json(&comparison->doubts),
+                     "not_judged", vb_json_text(gate.unjudged.text),
+                     "passes_strict", vb_gate_passes(&gate));
     // clang-format on
 }
 

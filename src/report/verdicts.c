@@ -1,4 +1,6 @@
+#include "compare/gate.h"
 #include "report/export.h"
+#include "report/export_verdicts_csv.h"
 #include "report/figures.h"
 #include "report/views.h"
 
@@ -11,7 +13,7 @@ enum { COMMENT_SIZE = 64000 };
 // No more rows than this can fit in a comment, and no more comparisons either.
 enum { MOST_ROWS = 1024 };
 
-const char *const vb_verdict_formats[] = {"table", "markdown", "json", NULL};
+const char *const vb_verdict_formats[] = {"table", "markdown", "json", "csv", "html", NULL};
 
 // How much is shown, where the whole must fit a comment. The view says how many it left out.
 struct verdict_limits {
@@ -34,7 +36,9 @@ enum verdict_group { IN_SIGHT, INCONCLUSIVE, SAME, INCOMPARABLE, GROUP_COUNT };
 static enum verdict_group group_of(const struct comparison_view *view, const struct vb_judgement *judgement) {
     static const enum verdict_group groups[VB_VERDICT_COUNT] = {
         [VB_SAME] = SAME, [VB_INCONCLUSIVE] = INCONCLUSIVE, [VB_INCOMPARABLE] = INCOMPARABLE};
-    if (judgement->regression || judgement->output_changed || view->document->backend->is_terminal)
+    bool needs_attention = judgement->regression || judgement->output_changed || judgement->output_differs ||
+                           judgement->absence == VB_ABSENCE_LOST;
+    if (needs_attention || view->document->backend->is_terminal)
         return IN_SIGHT;
     return groups[judgement->verdict];
 }
@@ -66,6 +70,14 @@ static struct vb_phrase outcome_of(const struct vb_comparison *comparison) {
     if (comparison->count)
         return vb_phrase("Nothing could be decided: %s.", counts.text);
     return vb_phrase("No case is on both sides.");
+}
+
+static void add_unjudged(struct vb_document *document, const struct vb_comparison *comparisons,
+                         size_t count) {
+    struct vb_gate gate = vb_gate_of_comparisons(comparisons, count);
+    if (gate.unjudged.text[0])
+        vb_document_paragraph(document, gate.incomplete || gate.differing ? VB_YELLOW : VB_PLAIN,
+                              "Not judged: %s.", gate.unjudged.text);
 }
 
 static void add_omitted(struct vb_document *document, size_t count, size_t shown) {
@@ -227,6 +239,22 @@ static void add_unmatched(const struct comparison_view *view, const char *side,
     vb_document_add(view->document, (struct vb_block){VB_FOLD_END});
 }
 
+static void add_legend(struct vb_document *document, const struct vb_comparison *comparison) {
+    static const char means[] = "A family's mean is the geometric mean of its ratios.";
+    double percent = 100 * comparison->threshold;
+    if (comparison->live)
+        vb_document_paragraph(document, VB_DIM,
+                              "A ratio is B's time over A's, so above 1 is slower. A change counts when it "
+                              "exceeds %g%% and chance cannot explain it among so many cases. Same means "
+                              "that the interval rules out such a change, or the one that a note states. %s",
+                              percent, means);
+    else
+        vb_document_paragraph(document, VB_DIM,
+                              "A ratio is new time over old, so above 1 is slower. A change counts when its "
+                              "interval leaves out 1 and it exceeds %g%%. %s",
+                              percent, means);
+}
+
 static void add_comparison(struct vb_document *document, const struct vb_comparison *comparison,
                            const struct verdict_limits *limits, bool with_legend) {
     const struct comparison_view view = {.document = document,
@@ -241,6 +269,7 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
 
     if (!outcome_last) {
         vb_document_add(document, (struct vb_block){VB_SUBHEADING, outcome.text});
+        add_unjudged(document, comparison, 1);
         add_shared_reasons(&view);
     }
     add_sides(&view);
@@ -252,16 +281,13 @@ static void add_comparison(struct vb_document *document, const struct vb_compari
     add_unmatched(&view, view.new_side, &comparison->only_new);
     vb_document_add(document, (struct vb_block){VB_SPACE});
     if (with_legend)
-        vb_document_paragraph(
-            document, VB_DIM,
-            "A ratio is %s, so above 1 is slower. A change counts when its interval leaves out 1 "
-            "and it exceeds %g%%. A family's mean is the geometric mean of its ratios.",
-            comparison->live ? "B's time over A's" : "new time over old", 100 * comparison->threshold);
+        add_legend(document, comparison);
     if (outcome_last) {
         add_shared_reasons(&view);
         struct vb_tally tally = vb_comparison_tally(comparison);
         enum vb_style style = tally.regressions || tally.changed ? VB_RED : VB_BOLD;
         vb_document_paragraph(document, style, "%s", outcome.text);
+        add_unjudged(document, comparison, 1);
     }
     json_decref(view.reasons);
 }
@@ -284,8 +310,10 @@ static void add_comparisons(struct vb_document *document, const struct vb_compar
             vb_document_add(document, (struct vb_block){VB_SPACE});
     }
     add_omitted(document, count, shown);
-    if (count > 1 && document->backend->is_terminal)
+    if (count > 1 && document->backend->is_terminal) {
         vb_document_paragraph(document, VB_BOLD, "%s", total.text);
+        add_unjudged(document, comparisons, count);
+    }
 }
 
 // The folded lists are shortened first, then the changes, and only then are comparisons left out.
@@ -305,10 +333,21 @@ static void add_comment(struct vb_document *document, const struct vb_comparison
     vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});
 }
 
+static void add_page(struct vb_document *document, const struct vb_comparison *comparisons, size_t count) {
+    document->backend = &vb_html_backend;
+    document->backend->begin(document, &(struct vb_cover){.title = "vkbench verdicts"});
+    add_comparisons(document, comparisons, count, &(struct verdict_limits){count, SIZE_MAX, SIZE_MAX});
+    vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});
+}
+
 void vb_report_verdicts(struct vb_document *document, enum vb_verdict_format format,
                         const struct vb_comparison *comparisons, size_t count) {
     if (format == VB_VERDICTS_JSON)
         vb_export_verdicts(&document->text, comparisons, count);
+    else if (format == VB_VERDICTS_CSV)
+        vb_export_verdicts_csv(&document->text, comparisons, count);
+    else if (format == VB_VERDICTS_HTML)
+        add_page(document, comparisons, count);
     else if (format == VB_VERDICTS_MARKDOWN)
         add_comment(document, comparisons, count);
     else

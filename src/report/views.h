@@ -32,13 +32,19 @@ void vb_view_run_ending(struct vb_document *document, const struct vb_result *re
 void vb_view_ranking(struct vb_document *document, const struct vb_result *result, const char *device);
 
 // The table is for a terminal, and the Markdown is cut to fit one comment on a pull request.
-enum vb_verdict_format { VB_VERDICTS_TABLE, VB_VERDICTS_MARKDOWN, VB_VERDICTS_JSON };
+enum vb_verdict_format {
+    VB_VERDICTS_TABLE,
+    VB_VERDICTS_MARKDOWN,
+    VB_VERDICTS_JSON,
+    VB_VERDICTS_CSV,
+    VB_VERDICTS_HTML
+};
 
 // The names of the formats, in that order and ending in NULL.
 extern const char *const vb_verdict_formats[];
 
-// Writes the verdicts of `compare` or `ab`, for each device, with no cover. The document must be empty. The
-// table uses its back end, and the other formats ignore that.
+// Writes the verdicts of `compare` or `ab`, for each device. Only HTML has a cover. The document must be
+// empty. The table uses its back end, and the other formats ignore that.
 void vb_report_verdicts(struct vb_document *document, enum vb_verdict_format format,
                         const struct vb_comparison *comparisons, size_t count);
 

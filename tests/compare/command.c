@@ -78,7 +78,7 @@ static void options_narrow_the_gate(void **state) {
     assert_status(run, 2);
     assert_contains(run.err, "did you mean \"matmul/tiled\"");
     assert_status(run_compare("--threshold", "much"), 2);
-    assert_status(run_compare("--format", "csv"), 2);
+    assert_status(run_compare("--format", "gbench"), 2);
     assert_status(run_compare("--out", "old.json"), 2);
 }
 
