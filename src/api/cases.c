@@ -1,5 +1,7 @@
 #include "api/call.h"
 
+#include "runner/selection/mistakes.h"
+
 #include <stdlib.h>
 
 // Gives `made` its ids and hands it to the caller, or frees it after a failure.
@@ -28,6 +30,8 @@ static bool select_cases(struct vkbench_cases *cases, const struct vkbench_selec
     struct vb_selection selection = {.quick = given.smallest};
     if (!vb_api_words(&selection.filters, given.filters, "filters", error) ||
         !vb_api_words(&selection.sets, given.sets, "sets", error))
+        return false;
+    if (!vb_check_typed_sets(selection.sets, error))
         return false;
     return vb_case_set_select(&cases->set, &selection, error);
 }

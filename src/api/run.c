@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "compare/ranking.h"
 #include "result/json.h"
+#include "runner/outputs.h"
 #include "runner/session.h"
 
 #include <stdlib.h>
@@ -91,6 +92,8 @@ static bool run_session(struct vb_session *session, struct vb_api_call *call, st
     const struct vkbench_options *options = &call->options;
     struct vb_run *run = &session->run;
     if (!check_cases(cases, options, error) || !configure(&call->config, options, error))
+        return false;
+    if (!vb_check_pipeline_cache(&call->config, cases ? &cases->set.custom : NULL, error))
         return false;
     // After a cancellation the session starts no worker, but it does leave a result that can be resumed.
     if (!vb_api_find_worker(call) && error->code != VB_ERR_CANCELLED)

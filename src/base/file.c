@@ -7,6 +7,8 @@
 #include <string.h>
 
 static bool fail_errno(struct vb_error *error, const char *verb, const char *path) {
+    if (errno == ENOMEM)
+        return vb_fail(error, VB_ERR_MEMORY, "cannot %s %.800s: out of memory", verb, path);
     return vb_fail(error, VB_ERR_FILE, "cannot %s %.800s: %s", verb, path, strerror(errno));
 }
 
@@ -35,34 +37,47 @@ static bool is_lfs_pointer(const char *text, size_t length) {
     return length < 1024 && !strncmp(text, start, strlen(start)) && strstr(text, "\noid ");
 }
 
-bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {
+bool vb_file_read_start(const char *path, uint64_t size, struct vb_text *contents, struct vb_error *error) {
     FILE *file = vb_os_open(path, "rb");
     if (!file)
         return fail_errno(error, "read", path);
-    struct vb_node node;
-    bool too_large = vb_os_stat(path, &node) && node.size > limit;
     size_t start = contents->length;
     char block[16384];
-    while (!too_large && !feof(file) && !ferror(file)) {
-        vb_text_append(contents, block, fread(block, 1, sizeof block, file));
-        too_large = contents->length > limit;
+    while (contents->length - start < size && !contents->failed && !feof(file) && !ferror(file)) {
+        size_t wanted = (size_t)VB_MIN(sizeof block, size - (contents->length - start));
+        vb_text_append(contents, block, fread(block, 1, wanted, file));
     }
     bool ok = !ferror(file) || fail_errno(error, "read", path);
     fclose(file);
-    if (too_large)
-        return vb_fail(error, VB_ERR_FILE, "%s is larger than the limit of %s", path,
-                       vb_show_bytes(limit).text);
+    if (contents->failed)
+        return vb_fail_memory(error);
     if (ok && is_lfs_pointer(vb_text_string(contents) + start, contents->length - start))
         return vb_fail(error, VB_ERR_FILE,
                        "%.800s is a git-LFS pointer, not the file itself; fetch that with \"git lfs pull\"",
                        path);
-    return ok && (!contents->failed || vb_fail_memory(error));
+    return ok;
 }
 
-static bool write_file(const char *path, const char *mode, const void *bytes, size_t size) {
+bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error) {
+    struct vb_node node;
+    bool too_large = vb_os_stat(path, &node) && node.kind == VB_PATH_FILE && node.size > limit;
+    // The size of a stream is known only by reading past the limit.
+    if (!too_large && !vb_file_read_start(path, VB_MAX(limit, limit + 1), contents, error))
+        return false;
+    if (too_large || contents->length > limit)
+        return vb_fail(error, VB_ERR_FILE, "%s is larger than the limit of %s", path,
+                       vb_show_bytes(limit).text);
+    return true;
+}
+
+// If `replaced` is not NULL, the file gets its permissions before it gets any contents.
+static bool write_file(const char *path, const char *mode, const char *replaced, const void *bytes,
+                       size_t size) {
     FILE *file = vb_os_open(path, mode);
     if (!file)
         return false;
+    if (replaced)
+        vb_os_copy_permissions(replaced, path);
     bool ok = fwrite(bytes, 1, size, file) == size && !fflush(file) && vb_os_sync(file);
     int cause = errno;
     fclose(file);
@@ -70,11 +85,12 @@ static bool write_file(const char *path, const char *mode, const void *bytes, si
     return ok;
 }
 
-// Writes a new file beside `path`, so that a rename can put it in place.
-static bool write_temporary(const char *path, char *temporary, const void *bytes, size_t size,
-                            struct vb_error *error) {
+// Writes a new file beside `path`, so that a rename can put it in place. `replaced` may be NULL.
+static bool write_temporary(const char *path, const char *replaced, char *temporary, const void *bytes,
+                            size_t size, struct vb_error *error) {
     vb_format(temporary, VB_PATH_SIZE, "%s.%08" PRIx32 ".tmp", path, (uint32_t)vb_entropy());
-    if (vb_os_write_unnamed(temporary, bytes, size) || write_file(temporary, "wbx", bytes, size))
+    if (vb_os_write_unnamed(temporary, replaced, bytes, size) ||
+        write_file(temporary, "wbx", replaced, bytes, size))
         return true;
     fail_errno(error, "write", path);
     remove(temporary);
@@ -90,9 +106,10 @@ static const char *follow_links(const char *path, char target[VB_PATH_SIZE]) {
 
 bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error) {
     if (vb_path_kind(path) == VB_PATH_STREAM)
-        return write_file(path, "wb", bytes, size) || fail_errno(error, "write", path);
+        return write_file(path, "wb", NULL, bytes, size) || fail_errno(error, "write", path);
     char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
-    if (!write_temporary(follow_links(path, target), temporary, bytes, size, error))
+    follow_links(path, target);
+    if (!write_temporary(target, target, temporary, bytes, size, error))
         return false;
     bool ok = vb_os_move(temporary, target, true) || fail_errno(error, "write", path);
     remove(temporary);
@@ -101,7 +118,7 @@ bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb
 
 bool vb_file_create(char *path, const void *bytes, size_t size, struct vb_error *error) {
     char temporary[VB_PATH_SIZE], wanted[VB_PATH_SIZE];
-    if (!write_temporary(path, temporary, bytes, size, error))
+    if (!write_temporary(path, NULL, temporary, bytes, size, error))
         return false;
     VB_COPY(wanted, path);
     const char *extension = strrchr(vb_path_name(wanted), '.');
@@ -125,7 +142,7 @@ bool vb_file_check_writable(const char *path, struct vb_error *error) {
     if (kind == VB_PATH_STREAM)
         return vb_os_can_write(path) || fail_errno(error, "write", path);
     char target[VB_PATH_SIZE], temporary[VB_PATH_SIZE];
-    if (!write_temporary(follow_links(path, target), temporary, "\n", 1, error))
+    if (!write_temporary(follow_links(path, target), NULL, temporary, "\n", 1, error))
         return false;
     remove(temporary);
     return true;

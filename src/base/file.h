@@ -36,7 +36,11 @@ bool vb_same_file(const char *a, const char *b);
 // which a clone has in place of a large file that was not fetched.
 bool vb_file_read(const char *path, uint64_t limit, struct vb_text *contents, struct vb_error *error);
 
-// Writes a file, replacing any that is at `path`. If `path` is a link, its target is replaced.
+// Does the same with at most the first `size` bytes of a file of any size.
+bool vb_file_read_start(const char *path, uint64_t size, struct vb_text *contents, struct vb_error *error);
+
+// Writes a file, replacing any that is at `path` and keeping its permissions. If `path` is a link, its target
+// is replaced.
 bool vb_file_replace(const char *path, const void *bytes, size_t size, struct vb_error *error);
 
 // Writes a new file. If `path` is taken, the name gains "-2", "-3", ... before its extension.

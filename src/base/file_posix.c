@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 bool vb_os_stat(const char *path, struct vb_node *node) {
@@ -37,13 +38,34 @@ FILE *vb_os_open(const char *path, const char *mode) {
     return fopen(path, mode);
 }
 
-bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size) {
+void vb_os_copy_permissions(const char *from, const char *to) {
+    static const char acl_name[] = "system.posix_acl_access";
+    struct stat status;
+    if (stat(from, &status))
+        return;
+    mode_t mode = status.st_mode & 0777;
+    // Only root can keep another owner. If the group changes too, it gets no more rights than anyone has.
+    bool keeps_group = !chown(to, status.st_uid, status.st_gid) || !chown(to, (uid_t)-1, status.st_gid);
+    if (!keeps_group)
+        mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+    char acl[4096];
+    ssize_t size = getxattr(from, acl_name, acl, sizeof acl);
+    if (size > 0)
+        setxattr(to, acl_name, acl, (size_t)size, 0);
+    else
+        removexattr(to, acl_name); // the folder may have given the new file one
+    chmod(to, mode);
+}
+
+bool vb_os_write_unnamed(const char *path, const char *replaced, const void *bytes, size_t size) {
     char folder[VB_PATH_SIZE], self[40];
     VB_FORMAT(folder, "%.*s.", (int)(vb_path_name(path) - path), path);
     int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (file < 0)
         return false;
     VB_FORMAT(self, "/proc/self/fd/%d", file);
+    if (replaced)
+        vb_os_copy_permissions(replaced, self);
     // A file takes a short write only when it cannot grow, and the caller's other way then reports why.
     bool ok = write(file, bytes, size) == (ssize_t)size && !fsync(file);
     ok = ok && !linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW);

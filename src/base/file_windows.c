@@ -116,9 +116,18 @@ FILE *vb_os_open(const char *path, const char *mode) {
     return file;
 }
 
+void vb_os_copy_permissions(const char *from, const char *to) {
+    DWORD size = 0;
+    GetFileSecurityA(from, DACL_SECURITY_INFORMATION, NULL, 0, &size);
+    PSECURITY_DESCRIPTOR descriptor = size ? malloc(size) : NULL;
+    if (descriptor && GetFileSecurityA(from, DACL_SECURITY_INFORMATION, descriptor, size, &size))
+        SetFileSecurityA(to, DACL_SECURITY_INFORMATION, descriptor);
+    free(descriptor);
+}
+
 // Windows cannot make a file without a name.
-bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size) {
-    (void)path, (void)bytes, (void)size;
+bool vb_os_write_unnamed(const char *path, const char *replaced, const void *bytes, size_t size) {
+    (void)path, (void)replaced, (void)bytes, (void)size;
     return false;
 }
 

@@ -35,7 +35,7 @@ static int add_contents(struct path_queue *queue, const char *folder, bool with_
     for (size_t at = 0; at < names.length; at += strlen(names.data + at) + 1)
         add_path(queue, folder, names.data + at);
     qsort(queue->paths + first, queue->count - first, sizeof *queue->paths, by_path);
-    if (names.failed)
+    if (names.failed || cause == ENOMEM)
         vb_error_memory(&queue->error);
     vb_text_free(&names);
     return cause;

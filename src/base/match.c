@@ -1,7 +1,5 @@
 #include "base/match.h"
 
-#include "base/text.h"
-
 #include <ctype.h>
 #include <string.h>
 
@@ -70,6 +68,25 @@ void vb_nearest_offer(struct vb_nearest *nearest, const char *candidate) {
         VB_COPY(nearest->best, candidate);
         nearest->distance = apart;
     }
+}
+
+bool vb_nearest_is_near(const struct vb_nearest *nearest) {
+    if (!nearest->best[0])
+        return false;
+    // An option's dashes and a pattern's stars say nothing about which word was meant.
+    size_t length = 0;
+    for (const char *at = nearest->typed + strspn(nearest->typed, "-"); *at; at++)
+        length += *at != '*';
+    // Two characters are too few to get one wrong, but one may be missing.
+    if (length == 2 && strlen(nearest->best) > strlen(nearest->typed))
+        length++;
+    return nearest->distance <= VB_MIN(length / 3, 3);
+}
+
+struct vb_phrase vb_nearest_hint(const struct vb_nearest *nearest, const char *otherwise) {
+    if (!vb_nearest_is_near(nearest))
+        return vb_phrase("%s", otherwise);
+    return vb_phrase("; did you mean \"%s\"?", nearest->best);
 }
 
 bool vb_equal_nocase(const char *a, const char *b) {

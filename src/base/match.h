@@ -1,7 +1,7 @@
 // Wildcards, and the nearest valid word to a mistyped one.
 #pragma once
 
-#include "base/common.h"
+#include "base/text.h"
 
 // Whether all of `string` matches the pattern. `*` matches any run of characters, `/` included, and `?`
 // matches one.
@@ -19,3 +19,9 @@ struct vb_nearest {
 };
 
 void vb_nearest_offer(struct vb_nearest *nearest, const char *candidate);
+
+// Whether `best` is near enough to be what was meant: an edit for every three characters, and three at most.
+bool vb_nearest_is_near(const struct vb_nearest *nearest);
+
+// Returns `; did you mean "BEST"?` if that is near, and `otherwise` if not.
+struct vb_phrase vb_nearest_hint(const struct vb_nearest *nearest, const char *otherwise);

@@ -23,9 +23,13 @@ bool vb_os_resolve(const char *path, char target[VB_PATH_SIZE]);
 // Like fopen. `mode` is "rb", "wb" or "wbx".
 FILE *vb_os_open(const char *path, const char *mode);
 
+// Gives the file `to` the permissions of `from`, if that exists, as far as the file system and this user can.
+void vb_os_copy_permissions(const char *from, const char *to);
+
 // Writes a new file that gets its name only once it is complete, so that a process which is killed meanwhile
-// leaves nothing behind. Returns false if this system or file system cannot do that.
-bool vb_os_write_unnamed(const char *path, const void *bytes, size_t size);
+// leaves nothing behind. Returns false if this system or file system cannot do that. It gets the permissions
+// of `replaced`, unless that is NULL.
+bool vb_os_write_unnamed(const char *path, const char *replaced, const void *bytes, size_t size);
 
 // Waits until the flushed contents of `file` are on the disk.
 bool vb_os_sync(FILE *file);

@@ -10,6 +10,7 @@
 #define VB_PATH_SEPARATORS "/\\"
 #define VB_PATHS_HAVE_DRIVES true
 #define VB_PATH_LIST_SEPARATOR ";"
+#define VB_HOME_VARIABLE "USERPROFILE"
 #define VB_NO_SETTINGS_FOLDER "APPDATA is not set"
 
 // Whether vb_now reads QueryPerformanceCounter, and not CLOCK_MONOTONIC.
@@ -27,6 +28,7 @@ void vb_console_prepare(void);
 #define VB_PATH_SEPARATORS "/"
 #define VB_PATHS_HAVE_DRIVES false
 #define VB_PATH_LIST_SEPARATOR ":"
+#define VB_HOME_VARIABLE "HOME"
 #define VB_NO_SETTINGS_FOLDER "neither XDG_CONFIG_HOME nor HOME is set"
 #define VB_NOW_IS_PERFORMANCE_COUNTER false
 

@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 #include "result/json.h"
+#include "result/protect.h"
+#include "runner/tuning/file.h"
 #include "runner/tuning/search.h"
 
 #include <errno.h>
@@ -51,27 +53,52 @@ bool vb_cli_is_file(const char *out) {
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error) {
     if (!vb_cli_is_file(options->out))
         return true;
-    struct vb_text old = {0};
-    bool read = vb_path_kind(options->out) != VB_PATH_FILE ||
-                vb_file_read(options->out, VB_RESULT_SIZE_LIMIT, &old, error);
-    bool is_result = vb_result_recognise(old.data, old.length);
-    vb_text_free(&old);
-    if (!read)
-        return vb_fail(error, error->code, "--out may hold a result, so it is not replaced: %s",
-                       error->message);
-    if (is_result)
-        return vb_fail(error, VB_ERR_FILE, "%s holds a result, and --out would replace it", options->out);
+    for (size_t i = 0; i < options->operands.count; i++) {
+        const char *input = strcmp(options->operands.list[i], "-") ? options->operands.list[i] : "/dev/stdin";
+        if (!vb_protect_inputs(options->out, "--out", (struct vb_strings){&input, 1}, error))
+            return false;
+    }
+    if (!vb_protect_check(options->out, "--out", (struct vb_strings){0}, error))
+        return false;
     return vb_file_check_writable(options->out, error);
+}
+
+bool vb_cli_protect(struct vb_cli *cli, struct vb_strings inputs) {
+    if (!vb_string_list_add_all(&cli->inputs, inputs))
+        return vb_fail_memory(&cli->error);
+    const char *out = cli->options->out;
+    return !vb_cli_is_file(out) || vb_protect_inputs(out, "--out", inputs, &cli->error);
+}
+
+bool vb_cli_protect_tuning(struct vb_cli *cli, struct vb_run *run) {
+    struct vb_tuning tuning;
+    struct vb_error ignored;
+    // Where there is no place for a tuning, none is read.
+    if (!vb_tuning_locate(&tuning, cli->options->config.tuning, run, &ignored))
+        return true;
+    const char *path = tuning.path;
+    return vb_cli_protect(cli, (struct vb_strings){&path, 1});
+}
+
+// The file is checked again, because the command may have found more inputs, and another may have saved a
+// result there. What cannot go to the file is then printed, so that no measurement is lost.
+static int write_output(struct vb_cli *cli) {
+    struct vb_text *text = &cli->out.text;
+    const char *out = cli->options->out;
+    struct vb_error error;
+    if (cli->inputs.failed)
+        vb_error_memory(&error);
+    if (cli->inputs.failed || !vb_protect_check(out, "--out", vb_string_list_view(&cli->inputs), &error)) {
+        vb_cli_print(text, stdout);
+        return vb_cli_fail(&error);
+    }
+    return vb_file_replace(out, text->data, text->length, &error) ? VKBENCH_EXIT_OK : vb_cli_fail(&error);
 }
 
 bool vb_cli_flush(struct vb_cli *cli) {
     struct vb_text *text = &cli->out.text;
-    struct vb_error error;
-    int status = VKBENCH_EXIT_OK;
-    if (!vb_cli_is_file(cli->options->out) || text->failed)
-        status = vb_cli_print(text, stdout);
-    else if (!vb_file_replace(cli->options->out, text->data, text->length, &error))
-        status = vb_cli_fail(&error);
+    bool is_printed = !vb_cli_is_file(cli->options->out) || text->failed;
+    int status = is_printed ? vb_cli_print(text, stdout) : write_output(cli);
     vb_text_free(text);
     cli->status = VB_MAX(cli->status, status);
     return !status;
@@ -147,8 +174,8 @@ bool vb_cli_check_filters(const struct vb_strings *filters, const struct vb_stri
             vb_id_offer(&nearest, ids->list[i]);
         if (!nearest.best[0])
             return vb_fail(error, VB_ERR_USAGE, "there are no cases to filter in %s", where);
-        return vb_fail(error, VB_ERR_USAGE, "no case in %s matches \"%.200s\"; did you mean \"%s\"?", where,
-                       nearest.typed, nearest.best);
+        return vb_fail(error, VB_ERR_USAGE, "no case in %s matches \"%.200s\"%s", where, nearest.typed,
+                       vb_nearest_hint(&nearest, "").text);
     }
     return true;
 }

@@ -10,11 +10,12 @@
 // One invocation of a command. `main` prepares it, and afterwards flushes `out` and prints any error.
 struct vb_cli {
     const struct vb_options *options;
-    struct vb_case_set cases; // for a command that takes cases
-    size_t format;            // the index of --format among the command's formats
-    struct vb_document out;   // for the file of --out, or else for standard output
-    struct vb_error error;    // why the command returned false
-    int status;               // to exit with if it returned true; any cause has been printed already
+    struct vb_case_set cases;     // for a command that takes cases
+    size_t format;                // the index of --format among the command's formats
+    struct vb_document out;       // for the file of --out, or else for standard output
+    struct vb_error error;        // why the command returned false
+    int status;                   // to exit with if it returned true; any cause has been printed already
+    struct vb_string_list inputs; // files that the command reads, which `out` must not replace
 };
 
 bool vb_cli_run(struct vb_cli *cli); // also `summary`, `shader` and --resume
@@ -59,8 +60,12 @@ bool vb_cli_is_file(const char *out);
 // Writes what `out` holds, and empties it. If that fails, it prints why and sets `status`.
 bool vb_cli_flush(struct vb_cli *cli);
 
-// Fails if the file of --out cannot be written, or is a result, which it would replace.
+// Fails if the file of --out cannot be written, or is an operand or a result, which it would replace.
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error);
+
+// These add to `inputs`, and fail if --out is one of the new ones. The second adds an open run's tuning.
+bool vb_cli_protect(struct vb_cli *cli, struct vb_strings inputs);
+bool vb_cli_protect_tuning(struct vb_cli *cli, struct vb_run *run);
 
 // Prints a message on standard error, after "vkbench: ".
 void vb_cli_note(const char *format, ...) VB_PRINTF(1, 2);

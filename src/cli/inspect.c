@@ -138,6 +138,7 @@ bool vb_cli_inspect(struct vb_cli *cli) {
     struct vb_session session;
     config.settings.sampling.rounds = 0;
     bool ok = vb_session_open(&session, &config, &cli->cases, NULL, &cli->error);
+    ok = ok && vb_cli_protect_tuning(cli, &session.run);
     ok = ok && inspect_cases(cli, &session.run, &session.own.cases);
     vb_session_free(&session);
     return ok;

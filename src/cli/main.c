@@ -1,7 +1,10 @@
 #include "cli/cli.h"
 
 #include "base/system.h"
+#include "cli/bisect.h"
+#include "cli/formats.h"
 #include "cli/table.h"
+#include "runner/outputs.h"
 #include "runner/selection/summary.h"
 #include "runner/worker/worker.h"
 
@@ -59,7 +62,8 @@ static int print_help(FILE *stream) {
     vb_document_add(&help, (struct vb_block){VB_SPACE});
     vb_document_paragraph(
         &help, VB_PLAIN,
-        "Exit status: 0 fine, skips included; 1 a case was wrong or failed, or a comparison "
+        "Exit status: 0 fine, skips included unless --strict is given; 1 a case was wrong or failed, or a "
+        "comparison "
         "found a regression; 2 bad usage, a bad file or nothing matched; 3 no usable device.");
     return vb_cli_print(&help.text, stream);
 }
@@ -95,6 +99,34 @@ static bool is_interrupted(void *context) {
     return vb_interrupted();
 }
 
+// Refuses an --out whose extension promises a format that the command has no way to choose.
+static bool check_extension(struct vb_cli *cli) {
+    const struct vb_options *options = cli->options;
+    if (options->command == VB_CMD_INSPECT)
+        return vb_options_check_extension(options, "text", "inspect writes plain text; name a .txt file",
+                                          &cli->error);
+    if (commands[options->command].run != vb_cli_run)
+        return true;
+    return vb_options_check_extension(options, "json",
+                                      "a run saves its result as JSON; name a .json file, and convert that "
+                                      "with `vkbench show` or `vkbench report`",
+                                      &cli->error);
+}
+
+// Refuses outputs that would replace the shaders' inputs, or each other.
+static bool check_outputs(struct vb_cli *cli) {
+    const struct vb_options *options = cli->options;
+    const char *cache = options->config.settings.pipeline_cache;
+    if (!vb_check_pipeline_cache(&options->config, &cli->cases.custom, &cli->error))
+        return false;
+    if (!vb_cli_is_file(options->out))
+        return true;
+    if (cache[0] && vb_same_file(options->out, cache) && vb_path_kind(cache) != VB_PATH_STREAM)
+        return vb_fail(&cli->error, VB_ERR_USAGE, "--out and the pipeline cache would both go to %.800s",
+                       cache);
+    return vb_custom_protect(&cli->cases.custom, options->out, "--out", &cli->error);
+}
+
 static bool run_command(struct vb_cli *cli, struct vb_options *options) {
     const struct cli_command *command = &commands[options->command];
     if (options->command == VB_CMD_SUMMARY)
@@ -110,11 +142,15 @@ static bool run_command(struct vb_cli *cli, struct vb_options *options) {
         return false;
     if (command->writes_text && !vb_cli_check_output(options, &cli->error))
         return false;
+    if (!check_extension(cli))
+        return false;
     bool loads_its_own = options->resume || (command->loads_shaders && options->operands.count);
     bool takes_cases = command->takes_cases || (command->takes_shaders && options->operands.count);
     if (takes_cases && !loads_its_own && !load_cases(cli))
-        return false;
+        return vb_cli_skip_commit(cli);
     vb_cli_notes(&cli->cases.custom.notes);
+    if (!check_outputs(cli))
+        return false;
     if (vb_cli_is_file(options->out)) {
         cli->out.colour = false;
         cli->out.width = 0;
@@ -151,9 +187,12 @@ int main(int argc, char **argv) {
     if (cli.out.text.length || cli.out.text.failed)
         vb_cli_flush(&cli);
     int status = ok ? cli.status : vb_cli_fail(&cli.error);
+    if (!ok)
+        status = vb_cli_abort_bisect(argc, argv, status);
     // The notes of a shader that was refused continue the message, and may hold a command to copy.
     vb_cli_lines(vb_text_string(&cli.cases.custom.notes), "", "");
     vb_document_free(&cli.out);
+    vb_string_list_free(&cli.inputs);
     vb_case_set_free(&cli.cases);
     vb_options_free(&options);
     return status;

@@ -3,6 +3,7 @@
 #include "base/match.h"
 #include "cli/table.h"
 #include "result/labels.h"
+#include "runner/selection/mistakes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,14 +25,17 @@ static bool fail_unknown(const char *what, const char *word, struct vb_error *er
         vb_nearest_offer(&option, vb_option_table[i].name);
     for (size_t i = VB_CMD_RUN + 1; i < VB_CMD_COUNT; i++)
         vb_nearest_offer(&command, vb_command_table[i].name);
+    if (!strcmp(word, "run"))
+        return vb_fail(error, VB_ERR_USAGE,
+                       "unknown command \"run\". A run needs no command: give --all, --quick or --filter.");
     if (word[0] != '-' && looks_like_filter(word))
         return vb_fail(error, VB_ERR_USAGE, "unknown command \"%.200s\"; did you mean --filter '%.200s'?",
                        word, word);
     // A command is suggested for an option, or the reverse, only if it is one edit away and is the nearer.
     bool is_option = word[0] == '-' ? command.distance > 1 || option.distance <= command.distance
                                     : option.distance <= 1 && option.distance < command.distance;
-    return vb_fail(error, VB_ERR_USAGE, "unknown %s \"%.200s\"; did you mean \"%s\"? See `vkbench --help`.",
-                   what, word, is_option ? option.best : command.best);
+    return vb_fail(error, VB_ERR_USAGE, "unknown %s \"%.200s\"%s See `vkbench --help`.", what, word,
+                   vb_nearest_hint(is_option ? &option : &command, ".").text);
 }
 
 static bool append(struct vb_strings *strings, const char *value, struct vb_error *error) {
@@ -138,7 +142,9 @@ bool vb_options_parse(struct vb_options *options, int argc, char **argv, struct 
     }
     const struct vb_selection *selection = &options->selection;
     options->has_selection = options->all || vb_selection_chooses(selection) || selection->excludes.count;
-    return check_command(options, error) && check_negations(selection, error);
+    if (!check_command(options, error) || !check_negations(selection, error))
+        return false;
+    return vb_check_typed_sets(selection->sets, error);
 }
 
 void vb_options_free(struct vb_options *options) {
@@ -274,20 +280,4 @@ struct vb_custom_words vb_options_shader(const struct vb_options *options) {
     words.files = options->operands;
     words.compile_only = options->command == VB_CMD_INSPECT;
     return words;
-}
-
-bool vb_options_format(const struct vb_options *options, const char *const *formats, size_t *index,
-                       struct vb_error *error) {
-    struct vb_nearest nearest = {.typed = options->format};
-    for (*index = 0; formats[*index]; ++*index) {
-        if (!options->format || !strcmp(options->format, formats[*index]))
-            return true;
-        vb_nearest_offer(&nearest, formats[*index]);
-    }
-    vb_error_set(error, VB_ERR_USAGE,
-                 "unknown format \"%.200s\"; did you mean \"%s\"? The formats are:", options->format,
-                 nearest.best);
-    for (size_t i = 0; formats[i]; i++)
-        vb_error_set(error, VB_ERR_USAGE, "%s %s", error->message, formats[i]);
-    return false;
 }

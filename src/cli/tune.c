@@ -164,6 +164,7 @@ static bool tune_built_in(struct tune_command *command) {
     bool ok = drop_untunable(&cli->cases.selected, &cli->error);
     ok = ok && vb_run_open(&run, &cli->error);
     ok = ok && vb_tuning_locate(&tuning, cli->options->config.tuning, &run, &cli->error);
+    ok = ok && vb_cli_protect_tuning(cli, &run);
     ok = ok && vb_tuning_open(&tuning, &cli->error);
     ok = ok && tune_cases(command, &tuning);
     finish(command, &run);
@@ -198,12 +199,26 @@ static bool tune_points(struct tune_command *command, struct vb_shader_tuner *tu
     return ok;
 }
 
+// Refuses an --out that is an input before the search, and not after it. A new file cannot be one.
+static bool protect_inputs(struct vb_cli *cli, const struct vb_custom_words *words) {
+    const char *out = cli->options->out;
+    if (!vb_cli_is_file(out) || vb_path_kind(out) == VB_PATH_MISSING)
+        return true;
+    struct vb_string_list inputs = {0};
+    bool ok = vb_space_list_inputs(words, cli->options->config.cancel, &inputs, &cli->error);
+    ok = ok && vb_cli_protect(cli, vb_string_list_view(&inputs));
+    vb_string_list_free(&inputs);
+    return ok;
+}
+
 static bool tune_shaders(struct tune_command *command) {
     struct vb_cli *cli = command->cli;
     struct vb_custom_words words = vb_options_shader(cli->options);
     struct vb_shader_tuner tuner = {.config = &cli->options->config, .progress = vb_progress_show};
-    bool ok = vb_shader_tuner_open(&tuner, &words, &cli->error);
+    bool ok = protect_inputs(cli, &words);
+    ok = ok && vb_shader_tuner_open(&tuner, &words, &cli->error);
     ok = ok && tune_points(command, &tuner);
+    vb_string_list_add_all(&cli->inputs, tuner.space.memory.inputs); // a failure stays in the list
     vb_cli_notes(&tuner.run.notes);
     // `main` prints these after the error.
     if (!ok)

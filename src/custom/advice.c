@@ -209,8 +209,7 @@ static struct vb_nearest nearest_name(const struct vb_shader_option *option) {
 }
 
 static const char *suggestion(struct vb_loader *loader, const struct vb_nearest *nearest) {
-    bool is_useful = *nearest->best && nearest->distance;
-    return is_useful ? vb_keep_format(loader, "; did you mean \"%s\"?", nearest->best) : "";
+    return nearest->distance ? vb_keep_format(loader, "%s", vb_nearest_hint(nearest, "").text) : "";
 }
 
 void vb_report_missing(struct vb_builder *builder, const char *what) {
@@ -231,7 +230,7 @@ void vb_report_missing(struct vb_builder *builder, const char *what) {
              option->kind != VB_OPTION_BINDING))
             continue;
         struct vb_nearest nearest = nearest_name(option);
-        if (*nearest.best && nearest.distance && nearest.distance <= 2) {
+        if (nearest.distance && vb_nearest_is_near(&nearest)) {
             vb_error_set(loader->error, VB_ERR_USAGE, "%s; and it has no \"%.100s\" (%.200s)%s",
                          loader->error->message, option->name, option->where, suggestion(loader, &nearest));
             break;

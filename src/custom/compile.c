@@ -186,6 +186,9 @@ static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, s
     struct compilation compilation = {.source = source, .cancel = cancel, .copies = {source, error}};
     bool ok = check_defines(source->defines, error);
     ok = ok && vb_copies_make(&compilation.copies);
+    if (source->read &&
+        !vb_string_list_add_all(source->read, vb_string_list_view(&compilation.copies.originals)))
+        ok = vb_fail_memory(error);
     ok = ok && find_glslang(compilation.glslang, error);
     VB_FORMAT(compilation.input, "%s/0", compilation.copies.folder);
     VB_FORMAT(compilation.output, "%s/out.spv", compilation.copies.folder);

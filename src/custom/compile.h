@@ -3,13 +3,16 @@
 
 #include "base/process.h"
 
+#include "result/values.h"
+
 #define VB_GLSL_SIZE_LIMIT (4 * VB_MIB)
 
 struct vb_source {
-    const char *path;           // GLSL (.comp or .glsl) or SPIR-V (.spv)
-    struct vb_strings defines;  // "NAME" or "NAME=value"
-    struct vb_strings includes; // folders
-    struct vb_strings options;  // more words for glslang's command line, which vb_compile_refusal allows
+    const char *path;            // GLSL (.comp or .glsl) or SPIR-V (.spv)
+    struct vb_strings defines;   // "NAME" or "NAME=value"
+    struct vb_strings includes;  // folders
+    struct vb_strings options;   // more words for glslang's command line, which vb_compile_refusal allows
+    struct vb_string_list *read; // if not NULL, receives the paths of a GLSL file and of all that it includes
 };
 
 static inline bool vb_path_is_glsl(const char *path) {

@@ -1,6 +1,8 @@
 // Builds every variant at every point.
 #include "custom/variants.h"
 
+#include "result/protect.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -76,6 +78,15 @@ bool vb_custom_load(struct vb_custom *custom, const struct vb_custom_words *word
     vb_check_dumps(&loader);
     vb_choices_close(&loader);
     return custom->notes.failed ? vb_fail_memory(error) : !vb_loader_failed(&loader);
+}
+
+bool vb_custom_protect(const struct vb_custom *custom, const char *path, const char *writer,
+                       struct vb_error *error) {
+    for (size_t i = 0; i < custom->dump_count; i++)
+        if (vb_same_file(path, custom->dumps[i].path) && vb_path_kind(path) != VB_PATH_STREAM)
+            return vb_fail(error, VB_ERR_USAGE, "%s and the dump of %s would both go to %.800s", writer,
+                           custom->dumps[i].resource, path);
+    return vb_protect_inputs(path, writer, custom->inputs, error);
 }
 
 void vb_custom_free(struct vb_custom *custom) {

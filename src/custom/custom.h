@@ -40,8 +40,9 @@ struct vb_custom {
     uint32_t point_count;
     struct vb_dump *dumps;
     size_t dump_count;
-    struct vb_text notes; // lines for the user; after a failure, the details that follow its message
-    void **blocks;        // the memory that the shader jobs and the dumps point into
+    struct vb_strings inputs; // the path of every file that was read, includes among them
+    struct vb_text notes;     // lines for the user; after a failure, the details that follow its message
+    void **blocks;            // the memory that the shader jobs and the dumps point into
     size_t block_count;
 };
 
@@ -49,3 +50,7 @@ struct vb_custom {
 bool vb_custom_load(struct vb_custom *custom, const struct vb_custom_words *words, struct vb_cancel cancel,
                     struct vb_error *error);
 void vb_custom_free(struct vb_custom *custom);
+
+// Fails if another output of the run, at `path`, is one of the inputs or dumps. `writer` names that output.
+bool vb_custom_protect(const struct vb_custom *custom, const char *path, const char *writer,
+                       struct vb_error *error);

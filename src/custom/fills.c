@@ -197,7 +197,7 @@ static bool parse_constant(const struct fill_parser *parser, const char *word) {
     struct vb_nearest nearest = {.typed = name.text};
     for (size_t i = 0; i < VB_COUNT(keywords); i++)
         vb_nearest_offer(&nearest, keywords[i]);
-    if (nearest.distance > 2)
+    if (!vb_nearest_is_near(&nearest))
         return vb_option_fail(parser->option,
                               "\"%.100s\" is not zeros, ramp, random, normal, a list, @FILE or %s", word,
                               show_value_kind(parser).text);

@@ -23,6 +23,8 @@ static void add_flag(struct vb_loader *loader, enum vb_shader_option_kind kind, 
         .folder = "",
         .is_flag = true,
     };
+    if (value)
+        vb_option_check_thousands(&option, value);
     if (value && takes_list(kind))
         vb_keep_split(loader, &option.values, value);
     else if (value)

@@ -71,13 +71,14 @@ void vb_note(struct vb_loader *loader, const char *format, ...) {
 bool vb_input_add(struct vb_loader *loader, const char *path) {
     if (vb_loader_failed(loader))
         return false;
+    struct vb_strings *inputs = &loader->lasting->inputs;
     size_t known = 0;
-    while (known < loader->inputs.count && strcmp(loader->inputs.list[known], path))
+    while (known < inputs->count && strcmp(inputs->list[known], path))
         known++;
     struct vb_custom *custom = loader->custom;
     loader->custom = loader->lasting;
-    if (known == loader->inputs.count)
-        vb_keep_append(loader, &loader->inputs, vb_keep_format(loader, "%s", path));
+    if (known == inputs->count)
+        vb_keep_append(loader, inputs, vb_keep_format(loader, "%s", path));
     loader->custom = custom;
     return vb_path_kind(path) != VB_PATH_STREAM ||
            vb_fail(loader->error, VB_ERR_FILE, "%.800s is a pipe or a device, not a regular file", path);

@@ -79,7 +79,6 @@ struct vb_loader {
     size_t option_count;
     struct vb_candidate candidates[VB_MAX_VARIANTS];
     uint32_t candidate_count;
-    struct vb_strings inputs; // every file that was read
     struct vb_input_file *files;
     size_t file_count;
     struct vb_compiled *modules;
@@ -119,7 +118,7 @@ const char *vb_keep_stem(struct vb_loader *loader, const char *path);
 // Adds a line to the notes for the user, unless they already have it.
 void vb_note(struct vb_loader *loader, const char *format, ...) VB_PRINTF(2, 3);
 
-// Records an input file, which no dump may overwrite. It refuses a pipe or a device, which might never end.
+// Records an input file, which no output may overwrite. It refuses a pipe or a device, which might never end.
 // vb_input_read also reads the file, once for each path, into memory that lasts as long as the loader.
 bool vb_input_add(struct vb_loader *loader, const char *path);
 bool vb_input_read(struct vb_loader *loader, const char *path, uint64_t limit, struct vb_bytes *bytes);
@@ -156,9 +155,16 @@ const char *vb_option_quote(const struct vb_shader_option *option, const char *t
 // Returns the text that the current variant gives the compiler for a define, or NULL if it has no value.
 const char *vb_define_value(const struct vb_shader_option *option);
 
+// In variant_id.c. Returns a value of a define or a constant as a result may show it, without home folders or
+// secrets. `index` is its place in the option's list, which keeps apart the values that this makes alike.
+const char *vb_public_value(const struct vb_shader_option *option, const char *value, size_t index);
+
 // In option.c. Sets a usage error whose message starts with where the option was given.
 void vb_option_error(const struct vb_shader_option *option, const char *format, ...) VB_PRINTF(2, 3);
 #define vb_option_fail(...) (vb_option_error(__VA_ARGS__), false)
+
+// Fails if a text that is given for the option has a number with thousands commas.
+void vb_option_check_thousands(const struct vb_shader_option *option, const char *text);
 
 // Fails if both are flags, and so set one thing by two of its names. `other` may be NULL.
 void vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other);

@@ -82,6 +82,8 @@ static void add_scalar(struct vb_shader_option *option, int holds, json_t *value
     const char *text = json_string_value(value);
     bool is_define = option->kind == VB_OPTION_DEFINE;
     bool is_text = holds & STRING && text && (*text || is_define);
+    if (is_text)
+        vb_option_check_thousands(option, text);
     if (is_text && holds & LIST && holds & NUMBER && !is_define)
         vb_keep_split(loader, &option->values, text);
     else if (is_text)
@@ -135,7 +137,7 @@ static void fail_key(const struct vb_shader_option *at, int place, const char *n
         vb_nearest_offer(&nearest, key->name);
         known = vb_keep_format(at->loader, "%s %s", known, key->name);
     }
-    vb_option_error(at, "unknown key; did you mean \"%s\"? The keys here are:%s", nearest.best, known);
+    vb_option_error(at, "unknown key%s The keys here are:%s", vb_nearest_hint(&nearest, ".").text, known);
 }
 
 static void add_key(struct vb_shader_option at, int place, const char *name, json_t *value) {
@@ -274,6 +276,6 @@ void vb_manifest_read(struct vb_loader *loader, const char *path) {
     if (root)
         add_root(loader, path, root);
     else
-        vb_error_set(loader->error, VB_ERR_FILE, "%.600s: %s", path, loader->error->message);
+        vb_error_set(loader->error, loader->error->code, "%.600s: %s", path, loader->error->message);
     json_decref(root);
 }

@@ -1,6 +1,8 @@
 // Compiles and reflects a step's shader, once for each set of defines.
 #include "custom/builder.h"
 
+#include "base/privacy.h"
+
 #include <stdlib.h>
 
 static const char *list_arguments(struct vb_loader *loader, const struct vb_source *source, const char *entry,
@@ -37,7 +39,8 @@ static void add_options(struct vb_builder *builder, struct vb_source *source) {
         const char *value = vb_define_value(option);
         vb_keep_append(loader, &source->defines,
                        value ? vb_keep_format(loader, "%s=%s", option->name, value) : option->name);
-        vb_id_add(builder, VB_RANK_DEFINE, option->name, value ? value : "defined");
+        vb_id_add(builder, VB_RANK_DEFINE, option->name,
+                  value ? vb_public_value(option, value, option->choice) : "defined");
     }
     while ((option = vb_option_next(builder, VB_OPTION_INCLUDE, option))) {
         option->used = true;
@@ -67,8 +70,12 @@ static void add_compile_options(struct vb_builder *builder, struct vb_source *so
         add_compile_words(option, &source->options);
     }
     struct vb_text shown = {0};
-    for (size_t i = 0; i < source->options.count; i++)
-        vb_text_add(&shown, "%s%s", i ? "_" : "", source->options.list[i]);
+    for (size_t i = 0; i < source->options.count; i++) {
+        const char *before = i ? source->options.list[i - 1] : "";
+        vb_text_add(&shown, "%s", i ? "_" : "");
+        // A preamble gives a macro its value in the next word, as in "#define NAME value".
+        vb_text_add_public_value(&shown, strchr(before, '=') ? "" : before, source->options.list[i]);
+    }
     if (source->options.count)
         vb_id_add(builder, VB_RANK_CANDIDATE, "compile", vb_keep_text(builder->loader, shown));
 }
@@ -95,11 +102,27 @@ static bool optimise(struct vb_loader *loader, struct vb_compiled *module) {
     return !vb_loader_failed(loader);
 }
 
+// Loads a shader, and records it and its includes as inputs, even if it does not compile.
+static bool read_source(struct vb_loader *loader, struct vb_source source, struct vb_text *code,
+                        struct vb_text *messages) {
+    if (!vb_input_add(loader, source.path))
+        return false;
+    struct vb_string_list read = {0};
+    struct vb_error error;
+    source.read = &read;
+    bool ok = vb_source_load(&source, loader->cancel, code, messages, &error);
+    for (size_t i = 0; i < read.count; i++)
+        vb_input_add(loader, read.list[i]);
+    vb_string_list_free(&read);
+    if (!ok)
+        *loader->error = error;
+    return !vb_loader_failed(loader);
+}
+
 static bool load(struct vb_loader *loader, struct vb_compiled *module, const struct vb_source *source,
                  const char *entry) {
     struct vb_text code = {0}, messages = {0}, *notes = &loader->custom->notes;
-    bool ok = vb_input_add(loader, source->path) &&
-              vb_source_load(source, loader->cancel, &code, &messages, loader->error);
+    bool ok = read_source(loader, *source, &code, &messages);
     if (!ok)
         vb_text_free(notes);
     if (!strstr(vb_text_string(notes), vb_text_string(&messages)))

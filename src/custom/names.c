@@ -113,7 +113,7 @@ static bool fail_unknown(const struct name_search *search, const char *name, str
             vb_nearest_offer(&nearest, option->name);
     }
     char hint[sizeof nearest.best + 32] = "";
-    if (*nearest.best && nearest.distance <= 2 && nearest.distance < strlen(name))
+    if (vb_nearest_is_near(&nearest))
         VB_FORMAT(hint, "; did you mean %s?", nearest.best);
     if (search->parameters_only)
         return vb_fail(error, VB_ERR_USAGE, "%s is not a parameter, and a parameter can use only those%s",

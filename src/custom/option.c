@@ -1,6 +1,8 @@
 // The list of options: adding one, looking them up, and reporting a mistake in one.
 #include "custom/builder.h"
 
+#include "base/thousands.h"
+
 void vb_option_add(struct vb_shader_option option) {
     struct vb_loader *loader = option.loader;
     if (vb_loader_failed(loader))
@@ -50,4 +52,17 @@ void vb_option_error(const struct vb_shader_option *option, const char *format, 
 void vb_option_check_once(const struct vb_shader_option *option, const struct vb_shader_option *other) {
     if (other && other != option && other->is_flag && option->is_flag)
         vb_option_error(option, "it is given twice, because %.200s is the same", other->where);
+}
+
+void vb_option_check_thousands(const struct vb_shader_option *option, const char *text) {
+    enum vb_shader_option_kind kind = option->kind;
+    bool is_list = kind == VB_OPTION_DEFINE || kind == VB_OPTION_SPEC || kind == VB_OPTION_PARAM ||
+                   kind == VB_OPTION_GROUPS || kind == VB_OPTION_INVOCATIONS;
+    // The shader or the buffer fixes how many values these have, or they have only one.
+    bool has_numbers = kind == VB_OPTION_PUSH || kind == VB_OPTION_BUFFER || kind == VB_OPTION_EXPECT ||
+                       kind == VB_OPTION_SUBGROUP_SIZE || kind == VB_OPTION_WHERE ||
+                       kind == VB_OPTION_FLOPS || kind == VB_OPTION_BYTES;
+    struct vb_error error;
+    if ((is_list || has_numbers) && !vb_check_thousands(text, is_list, &error))
+        vb_option_error(option, "%s", error.message);
 }

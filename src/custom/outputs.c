@@ -1,6 +1,7 @@
 // What happens to the outputs of a shader job: --expect, --tolerance and --dump.
 #include "custom/contents.h"
 #include "custom/fills.h"
+#include "result/protect.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -233,15 +234,13 @@ void vb_set_outputs(struct vb_builder *builder) {
 void vb_check_dumps(struct vb_loader *loader) {
     for (size_t i = 0; !vb_loader_failed(loader) && i < loader->custom->dump_count; i++) {
         const struct vb_dump *dump = &loader->custom->dumps[i];
-        // The files that a shader includes are not among the inputs, so protect anything that looks like one.
+        struct vb_phrase writer = vb_phrase("the dump of %s", dump->resource);
+        if (!vb_protect_check(dump->path, writer.text, loader->lasting->inputs, loader->error))
+            return;
+        // A source is never meant, even one that this command does not read.
         bool is_source = vb_path_is_glsl(dump->path) || vb_path_has_extension(dump->path, ".h");
-        const char *overwritten = is_source && vb_path_kind(dump->path) == VB_PATH_FILE ? dump->path : NULL;
-        for (size_t j = 0; j < loader->inputs.count; j++)
-            if (vb_same_file(dump->path, loader->inputs.list[j]))
-                overwritten = loader->inputs.list[j];
-        if (overwritten)
-            vb_loader_error(loader, "the dump of %s would overwrite the input %.800s", dump->resource,
-                            overwritten);
+        if (is_source && vb_path_kind(dump->path) == VB_PATH_FILE)
+            vb_loader_error(loader, "%s would overwrite the source %.800s", writer.text, dump->path);
         for (size_t j = 0; j < i; j++)
             if (vb_same_file(dump->path, loader->custom->dumps[j].path) &&
                 vb_path_kind(dump->path) != VB_PATH_STREAM)

@@ -29,8 +29,12 @@ static void add_axes(struct vb_space *space) {
     for (size_t i = 0; i < loader->option_count; i++) {
         const struct vb_shader_option *option = &loader->options[i];
         const char *name = option->kind == VB_OPTION_SUBGROUP_SIZE ? "subgroup" : option->name;
-        if (vb_axis_flag(option))
-            add_axis(space, (struct vb_space_axis){name, option->values, vb_axis_flag(option)});
+        if (!vb_axis_flag(option))
+            continue;
+        struct vb_space_axis axis = {name, {0}, vb_axis_flag(option)};
+        for (size_t v = 0; v < option->values.count; v++)
+            vb_keep_append(loader, &axis.values, vb_public_value(option, option->values.list[v], v));
+        add_axis(space, axis);
     }
 }
 
@@ -101,6 +105,24 @@ bool vb_space_build(struct vb_space *space, uint32_t point, const uint32_t *choi
     vb_modules_forget(loader);
     loader->custom = &space->memory;
     return built->notes.failed ? vb_fail_memory(error) : !vb_loader_failed(loader);
+}
+
+// A path can depend only on the candidate and the parameters, so one build of each of those finds them all.
+bool vb_space_list_inputs(const struct vb_custom_words *words, struct vb_cancel cancel,
+                          struct vb_string_list *inputs, struct vb_error *error) {
+    struct vb_space space;
+    struct vb_error ignored;
+    bool is_open = vb_space_open(&space, words, cancel, &ignored);
+    for (uint32_t point = 0; is_open && point < space.point_count; point++)
+        for (uint32_t candidate = 0; candidate < space.loader->candidate_count; candidate++) {
+            uint32_t choice[VB_COUNT(space.axes)] = {candidate};
+            struct vb_custom built;
+            vb_space_build(&space, point, choice, NULL, &built, &ignored);
+            vb_custom_free(&built);
+        }
+    bool ok = vb_string_list_add_all(inputs, space.memory.inputs);
+    vb_space_free(&space);
+    return ok || vb_fail_memory(error);
 }
 
 bool vb_space_check_used(struct vb_space *space, struct vb_error *error) {

@@ -7,6 +7,8 @@
 
 #include "custom/custom.h"
 
+#include "result/values.h"
+
 enum { VB_MAX_SPACE_AXES = 64 };
 
 // A list of at least two values, in the order in which they were given.
@@ -52,3 +54,8 @@ bool vb_space_check_used(struct vb_space *space, struct vb_error *error);
 // Appends the flags that select a choice, such as "-D BM=64 --spec TM=4", quoted for a shell. No flag selects
 // a file or a named variant, so that axis is left out.
 void vb_space_add_flags(const struct vb_space *space, const uint32_t *choice, struct vb_text *out);
+
+// Adds the files that a search would read, as far as the first values of its lists can be built. A search
+// finds them only as it goes, in `memory.inputs`. Mistakes in the words are left for the search to report.
+bool vb_space_list_inputs(const struct vb_custom_words *words, struct vb_cancel cancel,
+                          struct vb_string_list *inputs, struct vb_error *error);

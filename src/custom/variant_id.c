@@ -1,4 +1,5 @@
 // Makes a variant's id from values as the shader sees them, so that their spelling does not matter.
+#include "base/privacy.h"
 #include "base/random.h"
 #include "custom/builder.h"
 
@@ -34,6 +35,14 @@ struct vb_word vb_show_scalar(enum vb_scalar type, const void *at) {
         }
     }
     return word;
+}
+
+const char *vb_public_value(const struct vb_shader_option *option, const char *value, size_t index) {
+    struct vb_text shown = {0};
+    vb_text_add_public_value(&shown, option->name, value);
+    if (index && strcmp(vb_text_string(&shown), value))
+        vb_text_add(&shown, "-%zu", index + 1);
+    return vb_keep_text(option->loader, shown);
 }
 
 static void add_part(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value,
@@ -179,7 +188,19 @@ static bool name_is_taken(const struct vb_loader *loader, uint32_t index) {
     return false;
 }
 
+static const char *public_name(struct vb_loader *loader, const char *name) {
+    struct vb_text shown = {0};
+    vb_text_add_public(&shown, name);
+    return vb_keep_text(loader, shown);
+}
+
 void vb_candidates_make_distinct(struct vb_loader *loader) {
+    for (uint32_t i = 0; i < loader->candidate_count; i++) {
+        struct vb_candidate *candidate = &loader->candidates[i];
+        candidate->name = public_name(loader, candidate->name);
+        if (candidate->label)
+            candidate->label = public_name(loader, candidate->label);
+    }
     for (uint32_t i = 1; i < loader->candidate_count; i++) {
         struct vb_candidate *candidate = &loader->candidates[i];
         const char **word = candidate->label ? &candidate->label : &candidate->name, *taken = *word;

@@ -1,16 +1,19 @@
 // The part of a result that says when the run began, how it sampled, and on what build and host.
 #include "base/build.h"
 #include "base/match.h"
+#include "base/privacy.h"
 #include "base/system.h"
 #include "runner/schedule/run.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool steers_a_driver(const char *name) {
     static const char *const prefixes[] = {"VK_",      "MESA_",    "RADV_", "ACO_",  "AMD_",  "AMDGPU_",
                                            "ANV_",     "INTEL_",   "NVK_",  "__GL_", "__NV_", "LP_",
                                            "GALLIUM_", "GALLIVM_", "NIR_",  "MVK_",  "DRI_",  "SWIFTSHADER_"};
-    static const char *const secrets[] = {"TOKEN", "KEY", "SECRET", "PASS", "LICENSE", "USER"};
+    static const char *const secrets[] = {"TOKEN", "KEY",  "SECRET",     "PASS",   "LICENSE",
+                                          "USER",  "AUTH", "CREDENTIAL", "COOKIE", "PWD"};
     for (size_t i = 0; i < VB_COUNT(secrets); i++)
         if (vb_contains_nocase(name, secrets[i]))
             return false;
@@ -20,10 +23,21 @@ static bool steers_a_driver(const char *name) {
     return false;
 }
 
+static bool record_public(struct vb_values *values, const char *name, const char *value) {
+    struct vb_text shown_name = {0}, shown = {0};
+    vb_text_add_public(&shown_name, name);
+    vb_text_add_public_value(&shown, name, value);
+    bool ok = !shown_name.failed && !shown.failed;
+    ok = ok && vb_values_set_text(values, vb_text_string(&shown_name), vb_text_string(&shown));
+    vb_text_free(&shown_name);
+    vb_text_free(&shown);
+    return ok;
+}
+
 // Of each path in a list, only the name of a driver's manifest is kept.
 static bool record_without_paths(struct vb_values *variables, const char *variable, const char *value) {
     if (!strpbrk(value, VB_PATH_SEPARATORS))
-        return vb_values_set_text(variables, variable, value);
+        return record_public(variables, variable, value);
     struct vb_text list = {0};
     for (; *value; value += *value != 0) {
         char path[VB_PATH_SIZE];
@@ -34,7 +48,7 @@ static bool record_without_paths(struct vb_values *variables, const char *variab
                     vb_glob("*.json", name) ? name : "(a path)");
         value += length;
     }
-    bool ok = vb_values_set_text(variables, variable, vb_text_string(&list));
+    bool ok = !list.failed && record_public(variables, variable, vb_text_string(&list));
     vb_text_free(&list);
     return ok;
 }
@@ -48,6 +62,31 @@ static bool record_environment(struct vb_values *variables, char *const *environ
         if ((*entry)[length] && steers_a_driver(name))
             ok &= record_without_paths(variables, name, *entry + length + 1);
     }
+    return ok;
+}
+
+static bool make_labels_public(struct vb_run *run) {
+    struct vb_values *labels = &run->result.header.labels, given = *labels;
+    *labels = (struct vb_values){0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < given.count; i++) {
+        const struct vb_value *label = &given.list[i];
+        if (!label->text) {
+            vb_values_set_number(labels, label->name, label->number);
+            continue;
+        }
+        ok = record_public(labels, label->name, label->text);
+        const struct vb_value *saved = ok ? &labels->list[labels->count - 1] : label;
+        if (strcmp(saved->name, label->name) || strcmp(saved->text, label->text))
+            vb_text_add(&run->notes,
+                        "a label is saved as %s=%s, because a result holds no home folder or secret\n",
+                        saved->name, saved->text);
+    }
+    for (size_t i = 0; i < given.count; i++) {
+        free(given.list[i].name);
+        free(given.list[i].text);
+    }
+    free(given.list);
     return ok;
 }
 
@@ -74,5 +113,7 @@ bool vb_run_describe(struct vb_run *run) {
     VB_COPY(header->host.cpu, host.cpu);
     header->host.cores = host.cores;
     header->host.memory_bytes = host.memory;
+    if (!make_labels_public(run))
+        return false;
     return record_environment(&header->host.environment, vb_client_environment(&run->client));
 }

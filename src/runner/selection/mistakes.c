@@ -1,6 +1,7 @@
 #include "runner/selection/mistakes.h"
 
 #include "base/match.h"
+#include "base/thousands.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,9 +49,9 @@ static bool fail_axis(const char *name, const struct kernels *kernels, struct vb
         return vb_fail(error, VB_ERR_USAGE, "--set: the selected cases have no axes, so none called \"%s\"",
                        name);
     return vb_fail(error, VB_ERR_USAGE,
-                   "--set: no selected case has an axis \"%s\"; did you mean \"%s\"? `vkbench explain "
+                   "--set: no selected case has an axis \"%s\"%s `vkbench explain "
                    "KERNEL` lists a kernel's axes.",
-                   name, nearest.best);
+                   name, vb_nearest_hint(&nearest, ".").text);
 }
 
 static bool check_value(const char *name, const char *value, const struct kernels *kernels,
@@ -77,9 +78,8 @@ static bool check_value(const char *name, const char *value, const struct kernel
     struct vb_text valid = {0};
     vb_axis_describe(axis, &valid);
     if (axis->choices)
-        vb_error_set(error, VB_ERR_USAGE,
-                     "--set: \"%s\" is not a value of %s; did you mean \"%s\"? %s takes %s.", value, name,
-                     nearest.best, example->name, vb_text_string(&valid));
+        vb_error_set(error, VB_ERR_USAGE, "--set: \"%s\" is not a value of %s%s %s takes %s.", value, name,
+                     vb_nearest_hint(&nearest, ".").text, example->name, vb_text_string(&valid));
     else
         vb_error_set(error, VB_ERR_USAGE,
                      "--set: \"%s\" is not a value of %s. %s takes a whole number from %s, written like "
@@ -126,6 +126,13 @@ bool vb_check_sets(const struct vb_assignments *sets, const struct vb_cases *cas
     return true;
 }
 
+bool vb_check_typed_sets(struct vb_strings sets, struct vb_error *error) {
+    for (size_t i = 0; i < sets.count; i++)
+        if (!vb_check_thousands(sets.list[i], true, error))
+            return vb_fail_in(error, "--set");
+    return true;
+}
+
 // Offers what was typed with one word of it replaced: "*type=f23*" becomes "*type=f32*".
 static void offer_respellings(struct vb_nearest *nearest, const char *id) {
     static const char separators[] = "/,=*?";
@@ -153,6 +160,7 @@ bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *c
     if (!filter)
         return true;
     struct vb_nearest nearest = {.typed = filter};
+    struct vb_id part = {""};
     for (size_t i = 0; i < cases->count && strlen(filter) < VB_ID_SIZE; i++) {
         struct vb_id id = vb_case_id(&cases->list[i]), pattern;
         offer_respellings(&nearest, id.text);
@@ -164,12 +172,11 @@ bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *c
         // A part of an id, such as "shuffle", needs only stars around it.
         VB_FORMAT(pattern.text, "*%s*", filter);
         if (filter[0] && vb_id_matches(id.text, pattern.text))
-            vb_nearest_offer(&nearest, pattern.text);
+            part = pattern;
     }
-    if (!nearest.best[0])
-        return vb_fail(error, VB_ERR_USAGE, "no case matches \"%.200s\". `vkbench --list` lists the cases.",
-                       filter);
-    return vb_fail(error, VB_ERR_USAGE,
-                   "no case matches \"%s\"; did you mean \"%s\"? `vkbench --list` lists the cases.", filter,
-                   nearest.best);
+    struct vb_phrase hint = vb_nearest_hint(&nearest, ".");
+    if (part.text[0] && (!vb_nearest_is_near(&nearest) || nearest.distance > 2))
+        hint = vb_phrase("; did you mean \"%s\"?", part.text);
+    return vb_fail(error, VB_ERR_USAGE, "no case matches \"%.200s\"%s `vkbench --list` lists the cases.",
+                   filter, hint.text);
 }

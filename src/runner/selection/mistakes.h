@@ -10,3 +10,7 @@ bool vb_check_sets(const struct vb_assignments *sets, const struct vb_cases *cas
 
 // Every filter must match one of the cases.
 bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *cases, struct vb_error *error);
+
+// Refuses a number with thousands commas in what a user gave as --set. The sets that a stored run resumes
+// with are not checked, because its cases are already decided.
+bool vb_check_typed_sets(struct vb_strings sets, struct vb_error *error);

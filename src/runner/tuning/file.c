@@ -101,7 +101,8 @@ static bool check_root(const struct vb_tuning *tuning, const json_t *root, struc
     return ok;
 }
 
-static void index_entries(struct vb_tuning *tuning) {
+// Returns false if memory ran out.
+static bool index_entries(struct vb_tuning *tuning) {
     const json_t *entries = json_object_get(tuning->root, "entries");
     json_decref(tuning->index);
     tuning->index = json_object();
@@ -113,8 +114,10 @@ static void index_entries(struct vb_tuning *tuning) {
             continue;
         if (!json_object_get(tuning->index, id))
             json_object_set_new(tuning->index, id, json_array());
-        json_array_append_new(json_object_get(tuning->index, id), json_integer((json_int_t)i));
+        if (json_array_append_new(json_object_get(tuning->index, id), json_integer((json_int_t)i)))
+            return false;
     }
+    return tuning->index != NULL;
 }
 
 // An INVALID file is damaged or stale. An UNREADABLE one may be sound, so it is never replaced.
@@ -133,6 +136,8 @@ static enum file_state load(struct vb_tuning *tuning, struct vb_error *error) {
     if (!vb_file_read(tuning->path, SIZE_LIMIT, &tuning->bytes, error))
         return UNREADABLE;
     json_t *root = vb_json_parse(vb_text_string(&tuning->bytes), tuning->bytes.length, error);
+    if (!root && error->code == VB_ERR_MEMORY)
+        return UNREADABLE;
     double format = json_number_value(json_object_get(root, "tuning_format"));
     if (!root)
         vb_error_set(error, VB_ERR_FILE, "it is damaged: %.300s", error->message);
@@ -142,14 +147,19 @@ static enum file_state load(struct vb_tuning *tuning, struct vb_error *error) {
     else if (check_root(tuning, root, error))
         tuning->root = json_incref(root);
     json_decref(root);
-    index_entries(tuning);
+    if (!index_entries(tuning)) {
+        vb_tuning_free(tuning);
+        vb_error_memory(error);
+        return UNREADABLE;
+    }
     if (tuning->root)
         return USABLE;
     return format > VB_TUNING_FORMAT ? UNREADABLE : INVALID;
 }
 
 static bool write_root(struct vb_tuning *tuning, struct vb_error *error) {
-    index_entries(tuning);
+    if (!index_entries(tuning))
+        return vb_fail_memory(error);
     struct vb_text text = {0};
     vb_json_append(&text, "", json_incref(tuning->root), JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     vb_text_add(&text, "\n");
