@@ -1,7 +1,9 @@
 #include "report/headline.h"
 
+#include "base/random.h"
 #include "result/legacy.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // A gain over every smaller size that is less than this, beyond the noise, counts as having levelled off.
@@ -49,6 +51,53 @@ const struct vb_record *vb_headline_case(const struct vb_headline *headline, con
         const struct vb_record *record = &result->records[i];
         if (vb_id_selects(record->id, headline->cases) && (!best || is_better(headline, record, best)))
             best = record;
+    }
+    return best;
+}
+
+uint64_t vb_work_hash(const struct vb_result *result, const struct vb_record *record) {
+    const struct vb_sampling *sampling = &result->header.sampling;
+    char key[VB_ID_SIZE + 48];
+    VB_FORMAT(key, "%d %d %u %u %s", sampling->cold_cache, sampling->has_memory_type,
+              (unsigned)sampling->memory_type, record->revision, record->id);
+    return vb_hash(0, key, strlen(key));
+}
+
+const struct vb_record *vb_same_work(const struct vb_result *result, uint64_t work) {
+    for (size_t i = 0; i < result->record_count; i++)
+        if (vb_work_hash(result, &result->records[i]) == work && vb_record_rate(&result->records[i]) > 0)
+            return &result->records[i];
+    return NULL;
+}
+
+struct vb_headline_entry vb_headline_entry(const struct vb_headline *headline,
+                                           const struct vb_result *result) {
+    const struct vb_record *record = vb_headline_case(headline, result);
+    if (!record || vb_record_rate(record) <= 0)
+        return (struct vb_headline_entry){0};
+    return (struct vb_headline_entry){record, vb_work_hash(result, record)};
+}
+
+static int entry_order(const void *left, const void *right) {
+    const struct vb_headline_entry *a = left, *b = right;
+    return (a->work > b->work) - (a->work < b->work);
+}
+
+struct vb_headline_entry vb_headline_commonest(struct vb_headline_entry *entries, size_t count) {
+    struct vb_headline_entry best = {0};
+    size_t most = 0;
+    if (count)
+        qsort(entries, count, sizeof *entries, entry_order);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && entries[end].work == entries[first].work)
+            end++;
+        const struct vb_record *record = entries[first].record;
+        if (!record || end - first < most)
+            continue;
+        if (!best.record || end - first > most || record->work > best.record->work) {
+            best = entries[first];
+            most = end - first;
+        }
     }
     return best;
 }

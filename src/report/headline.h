@@ -24,6 +24,24 @@ bool vb_headline_is_rising(const struct vb_headline *headline, const struct vb_r
 // Returns the case that gives the figure. If none has a rate it is one that says why, or NULL if none ran.
 const struct vb_record *vb_headline_case(const struct vb_headline *headline, const struct vb_result *result);
 
+// Returns a number that is equal for cases that do the same work, with the same caches and memory type.
+uint64_t vb_work_hash(const struct vb_result *result, const struct vb_record *record);
+
+// Returns the run's case that does this work and has a rate, or NULL.
+const struct vb_record *vb_same_work(const struct vb_result *result, uint64_t work);
+
+// The case that gives one device's figure for a headline. It is zero if no case has a rate.
+struct vb_headline_entry {
+    const struct vb_record *record;
+    uint64_t work; // its vb_work_hash
+};
+
+struct vb_headline_entry vb_headline_entry(const struct vb_headline *headline,
+                                           const struct vb_result *result);
+
+// Returns the entry whose work the most entries have, and of several such the largest. It sorts the entries.
+struct vb_headline_entry vb_headline_commonest(struct vb_headline_entry *entries, size_t count);
+
 // Returns whether the case is large enough for its rate to show what the device can do.
 bool vb_headline_fills_device(const struct vb_headline *headline, const struct vb_record *record);
 

@@ -2,7 +2,7 @@
 add_library(test_report_support STATIC runs.c)
 target_link_libraries(test_report_support PUBLIC vkbench_support vkbench_testing)
 
-vkbench_tests(model content output WITH test_report_support)
+vkbench_tests(model content output tracking WITH test_report_support)
 vkbench_tests(backends conditions escape exports hostile shaders WITH test_result_support)
 vkbench_tests(traits)
 vkbench_tests(ceilings ON lavapipe)

@@ -106,7 +106,7 @@ static void a_short_run_does_not_hide_a_regression(void **state) {
     const struct vb_report_model_run *runs = build(1)->history;
     for (size_t i = 0; i < 4; i++) {
         assert_int_equal(runs[i].driver_changed, i == 1);
-        assert_int_equal(runs[i].regressions, i == 2 ? 11 : 0);
+        assert_int_equal(runs[i].assessment.slower, i == 2 ? 11 : 0);
     }
     assert_string_equal(vb_headlines_of(&(struct vb_result){0}).list[0]->label, "memory read");
     assert_near(runs[0].rates[0] / 1e9, 100, 1e-3);

@@ -27,9 +27,9 @@ static const struct vb_chart fixed_charts[] = {
      "move, and one whose data fit in a cache can be above the slope.",
      .draw = vb_draw_roofline},
     {"history", "History",
-     "Each line is one case throughout, and higher is faster. A regression may be in any case of its run. "
+     "Each line is one case throughout, and higher is faster. A mark may be for any case of its run. "
      "Where runs share a column, the line is their median and the shading their range.",
-     .draw = vb_draw_history},
+     .draw = vb_draw_history, .of_all_runs = true},
 };
 
 // A name from a file becomes the name of a file, so it is reduced to harmless characters.
@@ -105,6 +105,13 @@ bool vb_chart_draw(const struct vb_chart *chart, const struct vb_report_model *m
     struct vb_chart_job job = {chart->sweep, model, .title = chart->title, .notes = gap,
                                .param = chart->param};
     job.device = chart->of_all_devices ? NULL : &model->devices[device];
+    // A chart of all the runs is not of one driver, so it must not have that in its label.
+    struct vb_report_model_device whole;
+    if (job.device && job.device->side_by_side && chart->of_all_runs) {
+        whole = *job.device;
+        VB_COPY(whole.label, whole.name);
+        job.device = &whole;
+    }
     struct vb_svg svg = {0};
     bool drawn = chart->draw(&svg, &job);
     vb_gap_describe(&job.gap, NULL, gap);

@@ -15,6 +15,7 @@ struct vb_chart {
     const char *title, *caption;
     vb_draw *draw;
     bool of_all_devices;                // otherwise each device has a drawing of its own
+    bool of_all_runs;                   // it covers all of a device's drivers, so they share one drawing
     const struct vb_sweep_chart *sweep; // the trait that it is drawn from, or NULL
     const char *param;                  // the parameter of a user's shader that it follows, or NULL
 };

@@ -1,4 +1,4 @@
-// Draws a device's headline figures over its runs, with driver changes and regressions.
+// Draws a device's headline figures over its runs, with driver changes and the runs' verdicts.
 #include "base/stats.h"
 #include "report/charts/draw.h"
 #include "report/headline.h"
@@ -16,9 +16,13 @@ enum {
     BETWEEN = 20, // the space above it
 };
 
-// Rates are blue circles, driver changes grey diamonds, and regressions red triangles that point down.
-static const struct vb_marker rate_marker = {0}, event_markers[] = {{29}, {19}};
-enum run_event { DRIVER_CHANGE, REGRESSION };
+enum run_event { DRIVER_CHANGE, REGRESSION, BROKEN_RUN, UNDECIDED_RUN, RUN_EVENTS };
+
+// Rates are blue circles, driver changes grey diamonds, and regressions red triangles that point down. A
+// broken run is red too but has another shape, and an undecided one is hollow.
+static const struct vb_marker rate_marker = {0}, event_markers[RUN_EVENTS] = {{29}, {19}, {1}, {4, true}};
+static const char *const event_names[RUN_EVENTS] = {"driver changes", "runs that regressed", "broken runs",
+                                                    "undecided runs"};
 
 struct timeline {
     const struct vb_report_model_device *device;
@@ -144,22 +148,44 @@ static void draw_strip(struct vb_svg *svg, const struct timeline *line, size_t h
         vb_gap_add(gap, "%s (%zu of the runs did not measure the same work)", label, absent);
 }
 
+// Returns a text such as "7 slower, up to 2.00x in memory/read", which is short enough for one line.
+static struct vb_phrase show_cases(size_t count, const char *kind, const struct vb_example_case *example) {
+    struct vb_phrase words = vb_phrase("%zu %s", count, kind);
+    if (example->ratio > 1)
+        VB_EXTEND(words.text, ", %s%.3gx", count > 1 ? "up to " : "", example->ratio);
+    else if (count > 1)
+        VB_EXTEND(words.text, ", one");
+    VB_EXTEND(words.text, " in %.*s", (int)vb_id_kernel_length(example->id), example->id);
+    return words;
+}
+
 // Returns whether the run has this event, and describes it if so.
 static bool describe(const struct vb_report_model_run *run, enum run_event event, char *text, size_t size) {
+    const struct vb_assessment *found = &run->assessment;
+    bool undecided = event == UNDECIDED_RUN && vb_assessment_is_undecided(found);
+    struct vb_phrase words;
     if (event == DRIVER_CHANGE && run->driver_changed)
-        vb_format(text, size, "%s: %s", show_date(run).text, run->driver);
-    else if (event == REGRESSION && run->regressions)
-        vb_format(text, size, "%s: %zu %s %.*s", show_date(run).text, run->regressions,
-                  run->regressions > 1 ? "cases, the worst in" : "case, in",
-                  (int)vb_id_kernel_length(run->worst), run->worst);
+        words = vb_phrase("%s", run->driver);
+    else if (event == REGRESSION && found->slower)
+        words = show_cases(found->slower, "slower", &found->slowest);
+    else if (event == BROKEN_RUN && found->broken)
+        words = show_cases(found->broken, "broken", &found->first_broken);
+    else if (event == BROKEN_RUN && found->changed)
+        words = show_cases(found->changed, "with a changed output", &found->first_changed);
+    else if (undecided && found->lost)
+        words = show_cases(found->lost, "no longer measured", &found->first_lost);
+    else if (undecided && found->doubts)
+        words = show_cases(found->doubts, "in doubt", &found->doubtful);
+    else if (undecided)
+        words = vb_phrase("only %zu of its cases could be judged", found->judged);
     else
         return false;
+    vb_format(text, size, "%s: %s", show_date(run).text, words.text);
     return true;
 }
 
 // Draws a row of marks at `y`. From a driver change, a line runs down through the plots.
-static void draw_events(struct vb_svg *svg, const struct timeline *line, enum run_event event,
-                        const char *name, double y) {
+static void draw_events(struct vb_svg *svg, const struct timeline *line, enum run_event event, double y) {
     char last[400], tooltip[440];
     size_t total = 0;
     vb_svg_group(svg, event_markers[event]);
@@ -177,7 +203,7 @@ static void draw_events(struct vb_svg *svg, const struct timeline *line, enum ru
         vb_svg_mark(svg, event_markers[event], column_x(line, column), y, tooltip);
     }
     vb_svg_group_end(svg);
-    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, vb_phrase("%s: %zu", name, total).text);
+    vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y}, vb_phrase("%s: %zu", event_names[event], total).text);
 }
 
 // Lists the newest few in words, because a chart that is shown as an image has no tooltips.
@@ -208,20 +234,31 @@ static void draw_dates(struct vb_svg *svg, const struct timeline *line) {
     svg->y += 52;
 }
 
+static void draw_heading(struct vb_svg *svg, const struct timeline *line) {
+    size_t judged = 0;
+    for (size_t i = 0; i < line->count; i++)
+        judged += line->runs[i].assessment.compared && !vb_assessment_is_undecided(&line->runs[i].assessment);
+    struct vb_phrase heading =
+        vb_phrase("Headline rates over %zu run%s", line->count, line->count > 1 ? "s" : "");
+    if (line->count > 1)
+        VB_EXTEND(heading.text, ", %zu of them judged", judged);
+    vb_svg_heading(svg, heading.text);
+}
+
 bool vb_draw_history(struct vb_svg *svg, struct vb_chart_job *job) {
     size_t count = job->device->history_count;
     struct timeline line = {job->device, job->device->history, count, VB_MIN(count, (size_t)MAX_COLUMNS)};
-    vb_svg_heading(svg, vb_phrase("Headline rates over %zu run%s", count, count > 1 ? "s" : "").text);
+    draw_heading(svg, &line);
     vb_svg_device(svg, VB_SVG_LEFT, job->device, "", "");
     double top = svg->y + 16;
-    svg->y += 42;
+    svg->y += RUN_EVENTS * VB_SVG_LINE + 2;
     size_t headlines = vb_headlines_of(&job->device->shown).count;
     for (size_t i = 0; i < headlines; i++)
         draw_strip(svg, &line, i, &job->gap);
-    draw_events(svg, &line, DRIVER_CHANGE, "driver changes", top);
-    draw_events(svg, &line, REGRESSION, "runs that regressed", top + VB_SVG_LINE);
+    for (enum run_event event = 0; event < RUN_EVENTS; event++)
+        draw_events(svg, &line, event, top + event * VB_SVG_LINE);
     draw_dates(svg, &line);
-    list_events(svg, &line, DRIVER_CHANGE);
-    list_events(svg, &line, REGRESSION);
+    for (enum run_event event = 0; event < RUN_EVENTS; event++)
+        list_events(svg, &line, event);
     return true;
 }

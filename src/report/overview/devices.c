@@ -12,30 +12,20 @@ static void add_noted(struct vb_document *document, struct vb_cell cell, const c
 }
 
 static void add_run(struct vb_document *document, const struct vb_report_model_device *device) {
-    static const char *const tags[VB_RUN_FULL + 1] = {[VB_RUN_INTERRUPTED] = "interrupted",
-                                                      [VB_RUN_FILTERED] = "filtered",
-                                                      [VB_RUN_QUICK] = "quick",
-                                                      [VB_RUN_COLD] = "cold-cache",
-                                                      [VB_RUN_PLACED] = "memory-type"};
-    const char *started = device->history[device->shown_index].started;
-    struct vb_cell cell = vb_cell_text(*started ? started : "undated");
-    if (strlen(started) == strlen("2026-01-31T12:00:00Z") && started[10] == 'T')
-        cell = vb_cell_text(vb_phrase("%.10s %.8s UTC", started, started + 11).text);
-    cell.tag = tags[device->kind];
-    if (device->kind == VB_RUN_FILTERED && device->shown.header.selection.summary)
-        cell.tag = "summary";
-    if (device->kind == VB_RUN_QUICK && device->shown.header.has_selection &&
-        !device->shown.header.selection.smallest)
-        cell.tag = "few rounds";
+    const struct vb_report_model_run *run = &device->history[device->shown_index];
+    struct vb_cell cell = vb_cell_started(run);
+    cell.tag = device->kind < VB_RUN_MAYBE_FULL ? run->kind_name : NULL;
     char note[256] = "it has no full run";
     if (device->kind == VB_RUN_FULL)
         VB_COPY(note, "its newest full run");
     else if (device->kind == VB_RUN_MAYBE_FULL)
         VB_COPY(note, "its newest run that may be full, from a file that does not record its filters");
-    if (device->history_count > 1)
+    if (device->side_by_side)
+        VB_EXTEND(note, "%s with this driver", device->kind == VB_RUN_MAYBE_FULL ? "," : "");
+    else if (device->history_count > 1)
         VB_EXTEND(note, "; run %zu of %zu", device->shown_index + 1, device->history_count);
     if (device->shown_index + 1 < device->history_count)
-        VB_EXTEND(note, "; later ones appear only in its history");
+        VB_EXTEND(note, "; later ones are under Runs");
 
     const struct vb_values *labels = &device->shown.header.labels;
     struct vb_text labelled = {0};
@@ -45,6 +35,16 @@ static void add_run(struct vb_document *document, const struct vb_report_model_d
                     vb_show_label_value(&labels->list[i]).text);
     add_noted(document, cell, vb_text_string(&labelled));
     vb_document_discard(document, &labelled);
+}
+
+static void add_driver(struct vb_document *document, const struct vb_report_model_device *device) {
+    const struct vb_header *header = &device->shown.header;
+    const struct vb_report_model_run *newest = &device->history[device->history_count - 1];
+    struct vb_phrase note = {""};
+    if (strcmp(newest->driver, header->device.driver) != 0)
+        note = vb_phrase("newest driver: %s, in run %zu; ", stated(newest->driver), device->history_count);
+    VB_EXTEND(note.text, "host: %.200s, %.200s", stated(header->host.cpu), stated(header->host.os));
+    add_noted(document, vb_cell_text(stated(header->device.driver)), note.text);
 }
 
 static void add_counts(struct vb_document *document, const struct vb_result *result) {
@@ -90,9 +90,10 @@ void vb_overview_devices(struct vb_document *document, const struct vb_report_mo
         char note[512];
         VB_FORMAT(note, "%.100s, %.100s", stated(header->device.vendor),
                   device->software ? "running on the CPU" : stated(header->device.type));
+        if (*device->card && !strstr(device->label, device->card))
+            VB_EXTEND(note, ", card %s", device->card);
         add_noted(document, vb_cell_device(device), note);
-        VB_FORMAT(note, "host: %.200s, %.200s", stated(header->host.cpu), stated(header->host.os));
-        add_noted(document, vb_cell_text(stated(header->device.driver)), note);
+        add_driver(document, device);
         add_run(document, device);
         add_counts(document, &device->shown);
         add_noise(document, &device->shown);

@@ -7,10 +7,14 @@
 #include "result/ceiling.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-// The two best hardware devices at one headline. The medians are rates or shares.
+// The two best hardware devices in one case of a headline. The medians are rates or shares.
 struct leaders {
     const struct vb_headline *headline;
+    struct vb_headline_entry ranked_on;
+    size_t ranked, hardware; // the devices that are ranked on that case, and those that have any figure
+    bool any_case;           // a device is ranked on that case even if another gives its own figure
     struct vb_figure first, second;
 };
 
@@ -19,7 +23,7 @@ enum headline_measure { AS_RATE, OF_CEILING, OF_LIMIT };
 struct headline_table {
     enum headline_measure measure;
     struct leaders leaders[VB_MAX_TRAITS];
-    struct vb_phrase note; // of the last cell
+    struct vb_phrase note, tag; // of the last cell
 };
 
 // Returns the case's rate, or a share, as a figure. That has no rounds if there is none.
@@ -44,22 +48,84 @@ static struct vb_figure score(const struct vb_headline *headline, const struct v
     return figure.median > 0 && isfinite(figure.median) ? figure : (struct vb_figure){0};
 }
 
-static struct leaders find_leaders(const struct vb_report_model *model, const struct vb_headline *headline,
-                                   enum headline_measure measure) {
-    struct leaders leaders = {headline};
+// Returns the device's record of the case that is ranked, or NULL if the device takes no part.
+static const struct vb_record *ranked_case(const struct leaders *leaders,
+                                           const struct vb_report_model_device *device) {
+    if (device->software || !leaders->ranked_on.record)
+        return NULL;
+    struct vb_headline_entry own = vb_headline_entry(leaders->headline, &device->shown);
+    if (own.work == leaders->ranked_on.work)
+        return own.record;
+    return leaders->any_case ? vb_same_work(&device->shown, leaders->ranked_on.work) : NULL;
+}
+
+static void rank_devices(struct leaders *leaders, const struct vb_report_model *model,
+                         enum headline_measure measure) {
     for (size_t i = 0; i < model->count; i++) {
-        const struct vb_result *result = &model->devices[i].shown;
-        if (model->devices[i].software)
-            continue;
-        struct vb_figure figure = score(headline, result, vb_headline_case(headline, result), measure);
-        if (figure.median > leaders.first.median) {
-            leaders.second = leaders.first;
-            leaders.first = figure;
-        } else if (figure.median > leaders.second.median) {
-            leaders.second = figure;
+        const struct vb_report_model_device *device = &model->devices[i];
+        struct vb_figure figure =
+            score(leaders->headline, &device->shown, ranked_case(leaders, device), measure);
+        leaders->ranked += figure.rounds > 0;
+        if (figure.median > leaders->first.median) {
+            leaders->second = leaders->first;
+            leaders->first = figure;
+        } else if (figure.median > leaders->second.median) {
+            leaders->second = figure;
         }
     }
+}
+
+// Devices are ranked on one case. Where the figure is a device's fastest case, that is the case of the
+// highest figure, if another device measured it too. Otherwise it is the case that gives the most devices
+// their figure. `entries` has room for every device.
+static struct leaders find_leaders(const struct vb_report_model *model, const struct vb_headline *headline,
+                                   enum headline_measure measure, struct vb_headline_entry *entries) {
+    struct leaders leaders = {headline, .any_case = true};
+    double highest = 0;
+    for (size_t i = 0; i < model->count; i++) {
+        struct vb_headline_entry entry = vb_headline_entry(headline, &model->devices[i].shown);
+        double figure = score(headline, &model->devices[i].shown, entry.record, measure).median;
+        if (model->devices[i].software || figure <= 0)
+            continue;
+        entries[leaders.hardware++] = entry;
+        if (figure > highest) {
+            highest = figure;
+            leaders.ranked_on = entry;
+        }
+    }
+    if (!headline->bandwidth)
+        rank_devices(&leaders, model, measure);
+    if (leaders.ranked < 2) {
+        leaders = (struct leaders){headline, vb_headline_commonest(entries, leaders.hardware),
+                                   .hardware = leaders.hardware};
+        rank_devices(&leaders, model, measure);
+    }
     return leaders;
+}
+
+// Gives the cell its bar and its tag, and adds to the table's note if the figure is not the one that is
+// ranked.
+static void add_rank(struct vb_cell *cell, struct headline_table *table, const struct leaders *leaders,
+                     const struct vb_report_model_device *device, const struct vb_record *own) {
+    if (device->software || leaders->hardware < 2)
+        return;
+    const struct vb_record *record = ranked_case(leaders, device);
+    struct vb_figure figure = score(leaders->headline, &device->shown, record, table->measure);
+    if (!figure.rounds || leaders->ranked < 2) {
+        vb_phrase_join(&table->note, "; ", "not ranked, since it is not the others' case");
+        return;
+    }
+    if (table->measure == AS_RATE)
+        cell->bar = figure.median / leaders->first.median;
+    if (record != own) {
+        struct vb_cell shown =
+            table->measure == AS_RATE ? vb_cell_rate(record) : vb_cell_share(figure.median);
+        VB_EXTEND(table->note.text, "; ranked by its %s in %s", shown.text, vb_show_case(record).text);
+    } else if (figure.median == leaders->first.median && vb_figures_differ(figure, leaders->second)) {
+        VB_COPY(table->tag.text, "best");
+        if (leaders->ranked < leaders->hardware)
+            VB_EXTEND(table->tag.text, " of %zu", leaders->ranked);
+    }
 }
 
 static struct vb_cell no_limit_cell(const struct vb_headline *headline, const struct vb_device_info *device) {
@@ -107,15 +173,13 @@ static struct vb_cell figure_cell(void *context, size_t index, const struct vb_r
     vb_cell_set_noise(&cell, figure);
     if (!shares && vb_headline_is_rising(leaders->headline, &device->shown, record))
         VB_EXTEND(cell.noise.text, ", still rising");
-    bool ranked = !device->software && leaders->second.rounds;
     if (shares)
         cell.bar = fmin(figure.median, 1);
-    else if (ranked)
-        cell.bar = figure.median / leaders->first.median;
-    if (ranked && figure.median == leaders->first.median && vb_figures_differ(figure, leaders->second))
-        cell.tag = "best";
+    table->tag = (struct vb_phrase){""};
+    add_rank(&cell, table, leaders, device, record);
     if (vb_ran_throttled(record))
-        cell.tag = cell.tag ? "best, throttled" : "throttled";
+        vb_phrase_join(&table->tag, ", ", "throttled");
+    cell.tag = *table->tag.text ? table->tag.text : NULL;
     return cell;
 }
 
@@ -147,13 +211,19 @@ static void add_table(struct vb_document *document, const struct vb_report_model
     struct headline_table table = {.measure = measure};
     struct vb_column titles[VB_MAX_TRAITS];
     size_t count = 0;
+    struct vb_headline_entry *entries = calloc(model->count + 1, sizeof *entries);
+    if (!entries) {
+        document->text.failed = true;
+        return;
+    }
     struct vb_headlines headlines = collect_headlines(model, measure);
     for (size_t i = 0; i < headlines.count; i++) {
         const struct vb_headline *headline = headlines.list[i];
         titles[count] =
             (struct vb_column){headline->label, .note = measure == OF_CEILING ? headline->ceiling : NULL};
-        table.leaders[count++] = find_leaders(model, headline, measure);
+        table.leaders[count++] = find_leaders(model, headline, measure, entries);
     }
+    free(entries);
     if (!count)
         vb_document_paragraph(document, VB_PLAIN, "No case of these runs gives such a figure.");
     else
@@ -171,8 +241,7 @@ void vb_overview_headlines(struct vb_document *document, const struct vb_report_
     if (model->count > 1)
         vb_document_paragraph(
             document, VB_PLAIN,
-            "Only hardware is ranked, and \"best\" needs a lead beyond the noise. Devices may "
-            "reach a figure in different cases.");
+            "Only hardware is ranked, and only on the same case. \"best\" needs a lead beyond the noise.");
     add_table(document, model, "Headline figures", AS_RATE);
 
     vb_document_add(document,

@@ -7,6 +7,21 @@ struct vb_cell vb_cell_device(const struct vb_report_model_device *device) {
     return cell;
 }
 
+struct vb_cell vb_cell_started(const struct vb_report_model_run *run) {
+    const char *started = run->started;
+    if (strlen(started) == strlen("2026-01-31T12:00:00Z") && started[10] == 'T')
+        return vb_cell_text(vb_phrase("%.10s %.8s UTC", started, started + 11).text);
+    return vb_cell_text(*started ? started : "undated");
+}
+
+struct vb_cell vb_cell_counts(const struct vb_assessment *assessment) {
+    if (!assessment->compared)
+        return vb_cell_text(vb_phrase("%zu broken", assessment->broken).text);
+    return vb_cell_text(vb_phrase("%zu judged, %zu undecided, %zu broken", assessment->judged,
+                                  assessment->undecided, assessment->broken)
+                            .text);
+}
+
 struct vb_cell vb_cell_gap(const char *word, const char *reason) {
     struct vb_cell cell = {.gap = true, .note = reason};
     VB_COPY(cell.text, word);

@@ -1,6 +1,7 @@
 #include "base/match.h"
 #include "report/charts/charts.h"
 #include "report/conditions.h"
+#include "report/overview/outline.h"
 #include "report/overview/parts.h"
 #include "report/roofs.h"
 
@@ -37,14 +38,19 @@ static bool has_only_user_shaders(const struct vb_report_model *model) {
 }
 
 static struct vb_phrase summarise(const struct vb_report_model *model) {
-    size_t runs = 0, software = 0;
+    size_t devices = 0, runs = 0, software = 0;
+    bool side_by_side = false;
     for (size_t i = 0; i < model->count; i++) {
+        side_by_side |= model->devices[i].side_by_side;
+        if (model->devices[i].earlier_driver)
+            continue;
+        devices++;
         runs += model->devices[i].history_count;
         software += model->devices[i].software;
     }
     return vb_phrase(
-        "Vulkan compute on %zu device%s, from %zu run%s.%s", model->count, model->count == 1 ? "" : "s", runs,
-        runs == 1 ? "" : "s",
+        "Vulkan compute on %zu device%s, from %zu run%s.%s%s", devices, devices == 1 ? "" : "s", runs,
+        runs == 1 ? "" : "s", side_by_side ? " Drivers are side by side, the oldest first." : "",
         software ? " The figures of a software device describe a CPU, not a GPU, and are never ranked." : "");
 }
 
@@ -60,7 +66,7 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
         VB_FORMAT(file_name, "%s.svg", chart->name);
     } else {
         VB_FORMAT(file_name, "%s-%zu.svg", chart->name, index + 1);
-        drawing.device = model->devices[index].label;
+        drawing.device = chart->of_all_runs ? model->devices[index].name : model->devices[index].label;
         drawing.software = model->devices[index].software;
         drawing.one_of_several = model->count > 1;
     }
@@ -71,9 +77,17 @@ static void add_drawing(struct vb_document *document, const struct vb_report_mod
     vb_document_discard(document, &gap);
 }
 
+static bool has_drawing(const struct vb_report_model *model, const struct vb_chart *chart, size_t index) {
+    if (chart->of_all_devices)
+        return index == 0;
+    return !chart->of_all_runs || !model->devices[index].earlier_driver;
+}
+
 static void add_chart(struct vb_document *document, const struct vb_report_model *model,
                       const struct vb_chart *chart) {
-    size_t drawings = chart->of_all_devices ? 1 : model->count;
+    size_t drawings = 0;
+    for (size_t i = 0; i < model->count; i++)
+        drawings += has_drawing(model, chart, i);
     struct vb_phrase anchor = vb_phrase("chart-%s", chart->name);
     vb_document_add(document,
                     (struct vb_block){drawings > 1 ? VB_WIDE_CHART : VB_CHART, .anchor = anchor.text});
@@ -81,8 +95,9 @@ static void add_chart(struct vb_document *document, const struct vb_report_model
     vb_document_add(document, (struct vb_block){VB_PARAGRAPH, chart->caption});
     if (drawings > VB_FEW_DEVICES)
         vb_document_add(document, (struct vb_block){VB_FOLD, "A chart for each device", .count = drawings});
-    for (size_t i = 0; i < drawings; i++)
-        add_drawing(document, model, chart, i);
+    for (size_t i = 0; i < model->count; i++)
+        if (has_drawing(model, chart, i))
+            add_drawing(document, model, chart, i);
     if (drawings > VB_FEW_DEVICES)
         vb_document_add(document, (struct vb_block){VB_FOLD_END});
     vb_document_add(document, (struct vb_block){VB_GROUP_END});
@@ -112,13 +127,11 @@ static void add_charts(struct vb_document *document, const struct vb_report_mode
 }
 
 void vb_view_overview(struct vb_document *document, const struct vb_report_model *model) {
-    static const struct vb_link links[] = {
-        {"devices", "Devices"},
+    static const struct vb_link short_names[] = {
+        {"cards", "Cards"},
         {"headlines", "Headlines"},
         {"ceilings", "Ceilings"},
-        {"findings", "Findings"},
-        {"charts", "Charts"},
-        {"cases", "All cases"},
+        {"limits", "Hardware limits"},
         {0},
     };
     // A report on a user's own shaders leaves out the sections that characterise a device.
@@ -126,14 +139,14 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     struct vb_phrase summary = summarise(model);
     if (built_in)
         add_missing_vendors(&summary, model);
-    const struct vb_cover cover = {.title = "vkbench results",
-                                   .summary = summary.text,
-                                   .links = built_in ? links : NULL,
-                                   .generated = true,
-                                   .invites_runs = built_in};
+    const struct vb_cover cover = {
+        .title = "vkbench results", .summary = summary.text, .generated = true, .invites_runs = built_in};
 
-    document->backend->begin(document, &cover);
+    struct vb_outline outline;
+    vb_outline_begin(&outline, document);
     vb_overview_devices(document, model);
+    vb_overview_runs(document, model);
+    vb_overview_cards(document, model);
     if (built_in) {
         vb_overview_headlines(document, model);
         vb_overview_findings(document, model);
@@ -146,6 +159,7 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     }
     vb_overview_energy(document, model);
     vb_overview_cases(document, model);
+    vb_outline_end(&outline, document, cover, short_names);
     if (built_in)
         vb_document_add(document, (struct vb_block){VB_INVITATION});
     vb_document_add(document, (struct vb_block){VB_DOCUMENT_END});

@@ -9,11 +9,19 @@ enum { VB_FEW_DEVICES = 4 };
 
 void vb_overview_devices(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_headlines(struct vb_document *document, const struct vb_report_model *model);
+void vb_overview_runs(struct vb_document *document, const struct vb_report_model *model);
+void vb_overview_cards(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_findings(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_energy(struct vb_document *document, const struct vb_report_model *model);
 void vb_overview_cases(struct vb_document *document, const struct vb_report_model *model);
 
 struct vb_cell vb_cell_device(const struct vb_report_model_device *device);
+
+// Returns a cell such as "2026-01-31 12:00:00 UTC".
+struct vb_cell vb_cell_started(const struct vb_report_model_run *run);
+
+// Returns a cell such as "371 judged, 27 undecided, 2 broken".
+struct vb_cell vb_cell_counts(const struct vb_assessment *assessment);
 
 // Returns a cell that has `word` in place of a figure, with `reason` as its note. That may be NULL.
 struct vb_cell vb_cell_gap(const char *word, const char *reason);

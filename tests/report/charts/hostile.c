@@ -32,10 +32,14 @@ static void make_everything(double work, double time, double spread) {
             make_time(metrics[j], j == 3 ? 1e6 : time, spread);
     }
     struct vb_report_model_run *runs = make_device(markup, 2)->history;
-    runs[1] = (struct vb_report_model_run){.driver_changed = true, .regressions = SIZE_MAX};
+    runs[1] = (struct vb_report_model_run){
+        .driver_changed = true,
+        .assessment = {.compared = true, .slower = SIZE_MAX, .broken = 1, .doubts = 1}};
     VB_COPY(runs[1].started, markup);
     VB_COPY(runs[1].driver, markup);
-    VB_COPY(runs[1].worst, markup);
+    VB_COPY(runs[1].assessment.slowest.id, markup);
+    VB_COPY(runs[1].assessment.first_broken.id, markup);
+    VB_COPY(runs[1].assessment.doubtful.id, markup);
     for (size_t i = 0; i < VB_MAX_TRAITS; i++) {
         runs[0].rates[i] = work;
         runs[1].rates[i] = time;
