@@ -23,8 +23,7 @@ static double median(const double *ns, size_t count, double *scratch) {
     return vb_median(scratch, count);
 }
 
-// Sets the figures that need no test, from all the pairs.
-static void describe(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
+void vb_describe_pairs(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
                      double *scratch) {
     size_t rounds = pairs.count / per_round;
     judgement->has_spread = rounds > 1;
@@ -55,7 +54,7 @@ static void apply_sign_test(struct vb_judgement *judgement, const struct vb_pair
                             struct vb_paired_rule rule, double *sorted) {
     vb_judgement_reset(judgement, VB_INCONCLUSIVE);
     if (pairs->count)
-        describe(judgement, *pairs, rule.per_round, sorted);
+        vb_describe_pairs(judgement, *pairs, rule.per_round, sorted);
     size_t tested = take_ratios(pairs, rule, sorted);
     long limit = vb_sign_limit(tested, VB_ALPHA / (double)rule.cases);
     if (!tested || limit < 0) {
@@ -78,6 +77,12 @@ static void apply_sign_test(struct vb_judgement *judgement, const struct vb_pair
         judgement->verdict = VB_FASTER;
     else if (judgement->high > wide || judgement->low < 1 / wide)
         VB_COPY(judgement->reason, "no change was shown, but the noise could hide a large one");
+}
+
+void vb_note_host_clock(struct vb_judgement *judgement, const struct vb_paired_samples *pairs) {
+    if (pairs->host_timed)
+        VB_EXTEND(judgement->reason, "%s%zu of %zu pairs were timed by the host's clock, which includes the submit",
+                  judgement->reason[0] ? "; " : "", pairs->host_timed, pairs->count);
 }
 
 bool vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_samples *pairs,
@@ -103,10 +108,7 @@ bool vb_judge_pairs(struct vb_judgement *judgement, const struct vb_paired_sampl
         VB_FORMAT(judgement->reason,
                   "it looked %s at first, with a ratio of %.3g, but not when it was repeated",
                   vb_verdict_names[first.verdict], first.ratio);
-    } else if (pairs->host_timed && !judgement->reason[0]) {
-        VB_FORMAT(judgement->reason,
-                  "%zu of %zu pairs were timed by the host's clock, which includes the submit",
-                  pairs->host_timed, pairs->count);
     }
+    vb_note_host_clock(judgement, pairs);
     return true;
 }

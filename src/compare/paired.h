@@ -1,4 +1,5 @@
-// Judging paired samples of two live sides with a sign test. `ab`, `tune` and the ranking of variants use it.
+// Judging a fixed number of paired samples with a sign test, for `tune` and the ranking of variants. `ab`
+// judges the same samples by compare/sequential.h.
 #pragma once
 
 #include "compare/comparison.h"
@@ -12,7 +13,7 @@ struct vb_paired_samples {
 };
 
 struct vb_paired_rule {
-    size_t cases;            // how many cases share VB_ALPHA
+    size_t cases;            // how many cases share the chance of a false alarm
     double threshold;        // the smallest change that counts, as a fraction
     size_t per_round;        // pairs
     size_t wanted;           // with fewer pairs than this, a pass was cut short and is inconclusive
@@ -22,6 +23,13 @@ struct vb_paired_rule {
 // The pairs of a round share its processes and its memory, so any bias of those repeats in them all. A test
 // that took more of them than this would raise more false alarms than it does with the default sampling.
 enum { VB_TESTED_PER_ROUND = 5 };
+
+// Sets the figures that need no test, from all the pairs. `scratch` has room for one side's times.
+void vb_describe_pairs(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
+                       double *scratch);
+
+// Adds to the reason how many pairs were timed by the host's clock, if any were.
+void vb_note_host_clock(struct vb_judgement *judgement, const struct vb_paired_samples *pairs);
 
 // Judges a first pass, or the repeat of one that was flagged. With too few pairs for the sign test, the
 // verdict is inconclusive. A repeat's figures replace the first ones, which were picked for being extreme.

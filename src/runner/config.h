@@ -21,7 +21,7 @@ struct vb_run_config {
     bool no_ceilings;         // do not measure the peaks that a user's shader is a share of
     bool check_bounds;        // first run a user's shader once, to find accesses outside its buffers
     double threshold;         // the smallest change that counts, as a fraction
-    uint32_t budget;          // for how many seconds `tune` may search
+    uint32_t budget;          // for how many seconds `tune` may search, or `ab` may take extra rounds
     struct vb_strings labels; // each is "KEY=VALUE", and has passed vb_labels_check
 };
 

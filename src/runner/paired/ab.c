@@ -3,7 +3,7 @@
 #include "runner/paired/ab.h"
 
 #include "compare/runs.h"
-#include "runner/paired/sampler.h"
+#include "runner/paired/rounds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,9 +81,7 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_ab_cases *cases, stru
         .count = count,
         .rounds = ab->rounds,
         .rule = {.threshold = comparison->threshold,
-                 .per_round = ab->sides[0].settings.sampling.samples,
-                 .tested_per_round = VB_TESTED_PER_ROUND},
-        .stages = {"round", "repeat, round"},
+                 .per_round = ab->sides[0].settings.sampling.samples},
         .fault = handle_fault,
         .context = ab,
     };
@@ -97,7 +95,7 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_ab_cases *cases, stru
         admit(ab, &sampler, i);
         sampler.rule.cases += sampler.pairings[i].active;
     }
-    bool ok = vb_sampler_run(&sampler, error);
+    bool ok = vb_rounds_run(&sampler, ab->budget_ns, error);
     free(sampler.pairings);
     for (size_t i = 0; cases->review && i < count; i++)
         cases->review(cases->context, i, &comparison->list[i]);

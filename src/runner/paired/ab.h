@@ -4,10 +4,11 @@
 #include "compare/comparison.h"
 #include "runner/schedule/run.h"
 
-// Set `sides`, and zero the rest. Each side's worker must be a process. Side A's `progress`
+// Set `sides` and `budget_ns`, and zero the rest. Each side's worker must be a process. Side A's `progress`
 // reports the paired rounds. The caller passes on the notes of both sides.
 struct vb_ab {
     struct vb_run sides[2];
+    double budget_ns; // for the extra rounds of undecided cases; with 0, their number is limited instead
 
     uint32_t rounds; // as the sides were configured
     size_t faults;   // cases that were wrong or failed on a side

@@ -3,7 +3,6 @@
 #include "runner/paired/sampler.h"
 
 #include "base/random.h"
-#include "base/system.h"
 #include "plan/plan.h"
 
 #include <stdlib.h>
@@ -87,7 +86,7 @@ bool vb_blame_side(size_t side, struct vb_error *error) {
 }
 
 // A worker that fails to exit usually does so in every round, so each different failure is noted once.
-static void close_workers(struct vb_sampler *sampler) {
+void vb_sampler_close_workers(struct vb_sampler *sampler) {
     for (size_t side = 0; side < 2; side++) {
         struct vb_run *run = sampler->runs[side];
         struct vb_error error;
@@ -99,8 +98,7 @@ static void close_workers(struct vb_sampler *sampler) {
     }
 }
 
-// Takes a round, and cleans up after a fault. Returns false if the sampling must end.
-static bool visit_pairing(struct vb_sampler *sampler, struct vb_pairing *pairing, uint32_t round,
+bool vb_sampler_visit(struct vb_sampler *sampler, struct vb_pairing *pairing, uint32_t round,
                           struct vb_error *error) {
     struct visit visit = {sampler, pairing, round};
     struct vb_error ignored;
@@ -110,7 +108,7 @@ static bool visit_pairing(struct vb_sampler *sampler, struct vb_pairing *pairing
         vb_client_release(&sampler->runs[0]->client, 0, NULL, &ignored);
         vb_client_release(&sampler->runs[0]->client, 1, NULL, &ignored);
     } else {
-        close_workers(sampler); // or one side would go on with an older process than the other
+        vb_sampler_close_workers(sampler); // or one side would go on with an older process than the other
     }
     if (vb_ends_run(error) || !sampler->fault)
         return false;
@@ -129,49 +127,11 @@ static bool sample_by_pairing(struct vb_sampler *sampler, const char *stage, str
         for (uint32_t round = 0; pairing->active && round < sampler->rounds; round++) {
             if (!vb_run_begin_round(sampler->runs[0], error))
                 return false;
-            if (!visit_pairing(sampler, pairing, round, error))
+            if (!vb_sampler_visit(sampler, pairing, round, error))
                 return false;
         }
     }
     return true;
-}
-
-static bool has_active(const struct vb_sampler *sampler) {
-    for (size_t i = 0; i < sampler->count; i++)
-        if (sampler->pairings[i].active)
-            return true;
-    return false;
-}
-
-static bool sample_by_round(struct vb_sampler *sampler, const char *name, struct vb_error *error) {
-    uint32_t *order = calloc(sampler->count + 1, sizeof *order);
-    if (!order)
-        return vb_fail_memory(error);
-    char stage[64];
-    struct vb_progress progress = {.stage = stage};
-    for (uint32_t i = 0; i < sampler->count; i++)
-        if (sampler->pairings[i].active)
-            order[progress.total++] = i;
-    bool ok = true;
-    double started = vb_now();
-    for (uint32_t round = 0; ok && has_active(sampler) && round < sampler->rounds; round++) {
-        ok = vb_run_begin_round(sampler->runs[0], error);
-        VB_FORMAT(stage, "%s %u of %u", name, round + 1, sampler->rounds);
-        vb_shuffle(&sampler->random, order, progress.total);
-        for (size_t i = 0; ok && i < progress.total; i++) {
-            struct vb_pairing *pairing = &sampler->pairings[order[i]];
-            if (!pairing->active)
-                continue;
-            progress.id = pairing->judgement->id;
-            progress.fraction = (round + (double)i / (double)progress.total) / sampler->rounds;
-            progress.left_ns = round || i > 2 ? (vb_now() - started) * (1 / progress.fraction - 1) : 0;
-            vb_run_report(sampler->runs[0], &progress);
-            ok = visit_pairing(sampler, pairing, round, error);
-        }
-        close_workers(sampler);
-    }
-    free(order);
-    return ok;
 }
 
 // Gives each pairing room for the pairs of one pass. Returns the block that holds them all, or NULL.
@@ -192,10 +152,8 @@ bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error) {
     bool ok = times || vb_fail_memory(error);
     sampler->random = sampler->runs[0]->settings.seed;
     for (size_t pass = 0; pass < passes; pass++) {
-        if (ok && shares_worker(sampler))
+        if (ok)
             ok = sample_by_pairing(sampler, sampler->stages[pass], error);
-        else if (ok)
-            ok = sample_by_round(sampler, sampler->stages[pass], error);
         for (size_t i = 0; i < sampler->count; i++) {
             struct vb_pairing *pairing = &sampler->pairings[i];
             if (!pairing->active)

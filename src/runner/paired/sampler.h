@@ -1,6 +1,5 @@
 // The paired sampler, which serves `ab`, `tune` and the ranking of variants. In each round it loads both
-// sides of a comparison anew, samples them in turns, and verifies what they wrote. compare/paired.h judges
-// the pairs.
+// sides of a comparison anew, samples them in turns, and verifies what they wrote.
 #pragma once
 
 #include "compare/paired.h"
@@ -19,15 +18,14 @@ struct vb_pairing {
 
 // Set the fields down to `context`, and zero the rest.
 struct vb_sampler {
-    // If the sides have a run each, every round has new workers and visits all the pairings. If they share
-    // one, each pairing takes all its rounds in turn, in the worker's first two slots.
+    // Sides that have a run each are sampled by rounds.h, and sides that share one by vb_sampler_run.
     struct vb_run *runs[2];
     struct vb_pairing *pairings;
     size_t count;
     uint32_t rounds;
     struct vb_paired_rule rule; // the sampler sets its `wanted`
-    // What the first run's progress calls the first pass and the repeat. If the repeat has a name, a verdict
-    // of slower or faster must come again in it.
+    // What the progress of vb_sampler_run calls the first pass and the repeat. If the repeat has a name, a
+    // verdict of slower or faster must come again in it.
     const char *stages[2];
     // This is told that a side was skipped, wrong or failed. The pairing is no longer active, and the others
     // go on. If this is NULL, such a fault ends the sampling.
@@ -38,8 +36,18 @@ struct vb_sampler {
     size_t side;     // of the last request, which is the one at fault if that failed
 };
 
-// Samples and judges the active pairings. If it fails, those that were not finished are inconclusive.
+// Samples the active pairings of sides that share a run, and judges them by compare/paired.h. Each takes all
+// its rounds in turn, in the worker's first two slots. If it fails, those that were not finished are
+// inconclusive.
 bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error);
+
+// Adds a round to the pairing's pairs, which must have room for it, and cleans up after a fault. Returns false
+// if the sampling must end.
+bool vb_sampler_visit(struct vb_sampler *sampler, struct vb_pairing *pairing, uint32_t round,
+                      struct vb_error *error);
+
+// Ends the workers of both sides, so that the next visit starts new ones.
+void vb_sampler_close_workers(struct vb_sampler *sampler);
 
 // Makes pairing `index` active, with a batch that suits both of the records that its sides gave by
 // themselves. Fails with VB_ERR_SKIP if the sides do not fit in memory together.

@@ -1,5 +1,6 @@
 // planted.h describes the settings.
 #include "layer/layer.h"
+#include "noise.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ static PFN_vkGetQueryPoolResults next_GetQueryPoolResults;
 static struct planted_cost {
     VkCommandBuffer commands; // null where free
     double ms;
+    double bias; // the noise that every submit of these commands shares
 } costs[256];
 
 static double submitted_ms; // the cost of the last submit
@@ -48,6 +50,8 @@ static void hook_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, u
         cost = find_cost(VK_NULL_HANDLE);
     if (!cost)
         abort();
+    if (!cost->commands)
+        cost->bias = noise_of_recording();
     cost->commands = commands;
     cost->ms += setting("VKBENCH_DISPATCH_COST") + setting("VKBENCH_GROUP_COST") * x * y * z;
     next_CmdDispatch(commands, x, y, z);
@@ -58,8 +62,10 @@ static VkResult hook_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitIn
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = 0; j < submits[i].commandBufferCount; j++) {
             const struct planted_cost *cost = find_cost(submits[i].pCommandBuffers[j]);
-            submitted_ms += cost ? cost->ms : 0;
+            submitted_ms += cost ? cost->ms * cost->bias : 0;
         }
+    if (submitted_ms > 0)
+        submitted_ms *= noise_of_submit();
     VkResult result = next_QueueSubmit(queue, count, submits, fence);
     sleep_ms(submitted_ms);
     return result;
