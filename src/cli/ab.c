@@ -1,6 +1,7 @@
 #include "runner/paired/ab.h"
 
 #include "cli/bisect.h"
+#include "cli/table.h"
 #include "cli/verdicts.h"
 #include "runner/paired/ab_shaders.h"
 #include "runner/worker/environment.h"
@@ -116,9 +117,17 @@ static bool compare(struct vb_cli *cli, struct vb_ab *ab, struct vb_ab_shaders *
     return finished;
 }
 
+// The default of --budget is for `tune`, so this returns 0 unless the option was given.
+static double given_budget(const struct vb_options *options) {
+    for (size_t i = 0; i < vb_option_count; i++)
+        if (options->given[i] && vb_option_table[i].offset == offsetof(struct vb_options, config.budget))
+            return options->config.budget * VB_SECOND;
+    return 0;
+}
+
 bool vb_cli_ab(struct vb_cli *cli) {
     const struct vb_options *options = cli->options;
-    struct vb_ab ab = {0};
+    struct vb_ab ab = {.budget_ns = given_budget(options)};
     struct vb_ab_shaders shaders = {0};
     struct vb_variables variables[2] = {0};
     bool ok = set_up_side(options, 0, &ab.sides[0], &variables[0], &cli->error);

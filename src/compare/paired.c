@@ -24,7 +24,7 @@ static double median(const double *ns, size_t count, double *scratch) {
 }
 
 void vb_describe_pairs(struct vb_judgement *judgement, struct vb_paired_samples pairs, size_t per_round,
-                     double *scratch) {
+                       double *scratch) {
     size_t rounds = pairs.count / per_round;
     judgement->has_spread = rounds > 1;
     for (size_t side = 0; judgement->has_spread && side < 2; side++)
@@ -81,7 +81,8 @@ static void apply_sign_test(struct vb_judgement *judgement, const struct vb_pair
 
 void vb_note_host_clock(struct vb_judgement *judgement, const struct vb_paired_samples *pairs) {
     if (pairs->host_timed)
-        VB_EXTEND(judgement->reason, "%s%zu of %zu pairs were timed by the host's clock, which includes the submit",
+        VB_EXTEND(judgement->reason,
+                  "%s%zu of %zu pairs were timed by the host's clock, which includes the submit",
                   judgement->reason[0] ? "; " : "", pairs->host_timed, pairs->count);
 }
 

@@ -24,7 +24,7 @@ static void a_delay_on_b_is_slower(void **state) {
     assert_string_equal(text_at(case_of(outcome, TINY_CASE), "verdict"), "slower");
     assert_true(number_at(case_of(outcome, TINY_CASE), "ratio") > 1.03);
     assert_contains(outcome.out, "VK_LAYER_VKBENCH_test");
-    assert_contains(outcome.err, "repeat, round 3 of 3");
+    assert_contains(outcome.err, "extra round 6");
 }
 
 static void a_delay_on_a_is_faster_in_a_host_benchmark(void **state) {
@@ -51,7 +51,7 @@ static void equal_sides_are_not_flagged(void **state) {
     assert_status(outcome, 0);
     assert_string_equal(text_at(case_of(outcome, TINY_CASE), "verdict"), "same");
     assert_contains(outcome.err, "the sides are set up alike");
-    assert_lacks(outcome.err, "repeat");
+    assert_lacks(outcome.err, "extra round 7");
 }
 
 static void assert_one_case_is_lost(const char *side, const char *words, const char *reason) {
@@ -154,14 +154,14 @@ static void with_no_selection_it_says_what_it_compares(void **state) {
     assert_contains(interrupt(WORDS("ab"), "checking side A").err, "the smallest case of each kernel");
 }
 
-// Four pairs are too few for a test, and the reason says how many were taken.
+// Without a budget, one planned round allows four in all. Those are too few, and the reason says so.
 static void rounds_and_samples_set_the_pairs(void **state) {
     (void)state;
-    struct outcome outcome =
-        run_ab("--filter", TINY_CASE, "--rounds", "2", "--samples", "2", "--pause", "0.01");
+    struct outcome outcome = run_ab("--filter", TINY_CASE, "--rounds", "1", "--samples", "2", "--pause",
+                                    "0.01", "--threshold", "99999");
     assert_status(outcome, 0);
-    assert_contains(outcome.err, "round 2 of 2");
-    assert_contains(text_at(case_of(outcome, TINY_CASE), "reason"), "4 pairs are too few");
+    assert_contains(outcome.err, "round 1 of 1");
+    assert_contains(text_at(case_of(outcome, TINY_CASE), "reason"), "it had 4 rounds");
 }
 
 int main(void) {

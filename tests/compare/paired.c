@@ -1,5 +1,5 @@
-// The rule of `ab`, on constructed pairs. Of 60 fair tosses, 16 heads or fewer have a chance of 0.000197, and
-// 17 or fewer of 0.000533; 23 or fewer have 0.0462, and 24 or fewer 0.0775.
+// The rule of the ranking and of `tune`, on constructed pairs. Of 60 fair tosses, 16 heads or fewer have a
+// chance of 0.000197, and 17 or fewer of 0.000533; 23 or fewer have 0.0462, and 24 or fewer 0.0775.
 #include "compare/paired.h"
 
 #include "testing.h"

@@ -40,6 +40,7 @@ static void exclude(struct vb_ab *ab, struct vb_judgement *judgement, const stru
                     const struct vb_record *b) {
     const char *a_status = vb_status_names[a->status], *b_status = vb_status_names[b->status];
     vb_judgement_reset(judgement, VB_INCOMPARABLE);
+    judgement->absence = vb_absence_of(a, b);
     if (vb_record_measured(a))
         VB_FORMAT(judgement->reason, "%s on side B: %s", b_status, b->reason);
     else if (vb_record_measured(b))
@@ -80,8 +81,7 @@ static bool sample_sides(struct vb_ab *ab, const struct vb_ab_cases *cases, stru
         .pairings = calloc(count, sizeof *sampler.pairings),
         .count = count,
         .rounds = ab->rounds,
-        .rule = {.threshold = comparison->threshold,
-                 .per_round = ab->sides[0].settings.sampling.samples},
+        .rule = {.threshold = comparison->threshold, .per_round = ab->sides[0].settings.sampling.samples},
         .fault = handle_fault,
         .context = ab,
     };

@@ -68,7 +68,8 @@ static void report_progress(const struct schedule *schedule, size_t position) {
         VB_FORMAT(stage, "round %u of %u", schedule->round + 1, rounds);
     }
     double elapsed = vb_now() - schedule->started;
-    progress.fraction = (schedule->round - first + (double)position / (double)schedule->count) / (rounds - first);
+    progress.fraction =
+        (schedule->round - first + (double)position / (double)schedule->count) / (rounds - first);
     if (is_extra(schedule) && schedule->budget_ns > 0)
         progress.fraction = fmin(fmax(progress.fraction, elapsed / schedule->budget_ns), 1);
     if (schedule->round > first || position > 2)

@@ -99,7 +99,7 @@ void vb_sampler_close_workers(struct vb_sampler *sampler) {
 }
 
 bool vb_sampler_visit(struct vb_sampler *sampler, struct vb_pairing *pairing, uint32_t round,
-                          struct vb_error *error) {
+                      struct vb_error *error) {
     struct visit visit = {sampler, pairing, round};
     struct vb_error ignored;
     if (take_round(&visit, error))

@@ -41,8 +41,8 @@ struct vb_sampler {
 // inconclusive.
 bool vb_sampler_run(struct vb_sampler *sampler, struct vb_error *error);
 
-// Adds a round to the pairing's pairs, which must have room for it, and cleans up after a fault. Returns false
-// if the sampling must end.
+// Adds a round to the pairing's pairs, which must have room for it, and cleans up after a fault. Returns
+// false if the sampling must end.
 bool vb_sampler_visit(struct vb_sampler *sampler, struct vb_pairing *pairing, uint32_t round,
                       struct vb_error *error);
 

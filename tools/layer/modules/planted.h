@@ -9,7 +9,8 @@
 //
 //   VKBENCH_NOISE_SEED      turns the noise on. Give each side of `ab` its own
 //   VKBENCH_NOISE_COUNTER   a file that counts the processes, so that each draws other noise from the seed
-//   VKBENCH_NOISE_BIAS      the scale of a bias that lasts for a round. Half of its variance is the process's,
+//   VKBENCH_NOISE_BIAS      the scale of a bias that lasts for a round. Half of its variance is the
+//   process's,
 //                           and half the command buffer's. It has Student's t with 3 degrees of freedom
 //   VKBENCH_NOISE_JITTER    the standard deviation of each submit
 //   VKBENCH_NOISE_BURSTS    the share of submits that are held up, by a factor with a Pareto tail of index 1,
