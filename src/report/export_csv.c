@@ -1,3 +1,5 @@
+#include "report/export_csv.h"
+
 #include "base/stats.h"
 #include "report/conditions.h"
 #include "report/escape.h"
@@ -9,6 +11,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <stdlib.h>
 
 static const char *const times[] = {"pipeline", "pipeline_cached", "first_dispatch", "record",
                                     "submit",   "round_trip",      "execute"};
@@ -98,41 +101,33 @@ static void join_labels(struct vb_text *out, const struct vb_values *labels) {
     }
 }
 
-// A run of a user's shaders has more columns, and then one for each named value.
-struct shader_columns {
-    bool used;
-    json_t *names; // maps the title of each named value's column to its index, in that order
-};
-
-static const struct vb_values *named_values(const struct vb_record *record, size_t kind) {
-    return kind ? &record->details.values : &record->details.params;
-}
-
-// The prefix keeps a name apart from the other columns, and from what a spreadsheet would take for a formula.
-static struct vb_phrase column_title(size_t kind, const struct vb_value *value) {
-    return vb_phrase("%s.%s", kind ? "value" : "param", value->name);
-}
-
-static struct shader_columns find_shader_columns(struct vb_text *out, const struct vb_result *result) {
-    struct shader_columns columns = {.names = json_object()};
-    for (size_t kind = 0; kind < 2; kind++) {
-        for (size_t r = 0; r < result->record_count; r++) {
-            const struct vb_values *values = named_values(&result->records[r], kind);
-            columns.used |= values->count || vb_id_matches(result->records[r].id, "shader");
-            for (size_t i = 0; i < values->count; i++) {
-                struct vb_phrase title = column_title(kind, &values->list[i]);
-                size_t count = json_object_size(columns.names);
-                if (count < VB_MAX_LABEL_NAMES && !json_object_get(columns.names, title.text))
-                    out->failed |= json_object_set_new_nocheck(columns.names, title.text,
-                                                               json_integer((json_int_t)count)) != 0;
-            }
-        }
-    }
-    return columns;
+// Adds the cells that every table has, up to `labels`.
+static void add_common_cells(struct vb_text *out, const struct vb_result *result,
+                             const struct vb_record *record, const char *labels) {
+    vb_add_csv(out, record->id);
+    add_text(out, vb_phrase("%.*s", (int)vb_id_family_length(record->id), record->id).text);
+    vb_text_add(out, ",%u,%s", record->revision, vb_status_names[record->status]);
+    add_text(out, record->reason);
+    add_figures(out, result, record);
+    add_text(out, result->header.device.name);
+    add_text(out, result->header.device.type);
+    add_text(out, result->header.device.driver);
+    add_text(out, result->header.started);
+    vb_text_add(out, ",%s", record->vendor_specific ? "true" : "false");
+    struct vb_figure figure = vb_record_figure(record, NULL);
+    const char *clock = "", *drifting = "";
+    if (figure.rounds)
+        clock = vb_clock_names[vb_record_find(record, record->primary)->clock];
+    if (figure.rounds >= VB_DRIFT_FEWEST)
+        drifting = figure.drifting ? "true" : "false";
+    vb_text_add(out, ",%s,%s", clock, drifting);
+    add_conditions(out, result, record);
+    add_energy(out, record);
+    add_text(out, labels);
 }
 
 static void add_shader_cells(struct vb_text *out, const struct vb_result *result,
-                             const struct vb_record *record, const json_t *names) {
+                             const struct vb_record *record) {
     const struct vb_roofline *roofline = &record->details.roofline;
     double compute = vb_roof_share(result, record, &roofline->compute);
     double memory = vb_roof_share(result, record, &roofline->memory);
@@ -140,24 +135,104 @@ static void add_shader_cells(struct vb_text *out, const struct vb_result *result
     add_number(out, compute > 0, 5, compute);
     add_number(out, memory > 0, 5, memory);
     add_text(out, vb_roofline_bound(result, record));
-
-    const struct vb_value *cells[VB_MAX_LABEL_NAMES] = {0};
-    for (size_t kind = 0; kind < 2; kind++) {
-        const struct vb_values *values = named_values(record, kind);
-        for (size_t i = 0; i < values->count; i++) {
-            const json_t *index = json_object_get(names, column_title(kind, &values->list[i]).text);
-            if (index)
-                cells[json_integer_value(index)] = &values->list[i];
-        }
-    }
-    for (size_t i = 0; i < json_object_size(names); i++)
-        if (cells[i] && cells[i]->text)
-            add_text(out, cells[i]->text);
-        else // A negative number is no formula, so it needs no escaping.
-            vb_text_add(out, ",%s", cells[i] ? vb_show_value(cells[i]).text : "");
 }
 
-void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
+// Adds a cell for each column that the group has so far, after giving it one for each new name.
+static void add_named_cells(struct vb_csv *csv, enum vb_csv_group group, const struct vb_values *values) {
+    if (!csv->columns[group])
+        csv->columns[group] = json_object();
+    json_t *columns = csv->columns[group];
+    csv->cells.failed |= !columns;
+    const struct vb_value *cells[VB_MAX_LABEL_NAMES] = {0};
+    for (size_t i = 0; i < values->count; i++) {
+        const char *name = values->list[i].name;
+        size_t count = json_object_size(columns);
+        if (count < VB_MAX_LABEL_NAMES && !json_object_get(columns, name))
+            csv->cells.failed |=
+                json_object_set_new_nocheck(columns, name, json_integer((json_int_t)count)) != 0;
+        const json_t *index = json_object_get(columns, name);
+        if (index)
+            cells[json_integer_value(index)] = &values->list[i];
+    }
+    for (size_t i = 0; i < json_object_size(columns); i++)
+        if (cells[i] && cells[i]->text)
+            add_text(&csv->cells, cells[i]->text);
+        else // A negative number is no formula, so it needs no escaping.
+            vb_text_add(&csv->cells, ",%s", cells[i] ? vb_show_value(cells[i]).text : "");
+}
+
+// A file lists a case's axes, even those that its id leaves out. If it does not, the id gives them.
+static void add_axis_cells(struct vb_csv *csv, const struct vb_record *record) {
+    enum { EXACT_DIGITS = 15 };
+    if (record->details.axes.count) {
+        add_named_cells(csv, VB_CSV_AXES, &record->details.axes);
+        return;
+    }
+    struct vb_record parsed = {0};
+    for (const char *at = record->id + vb_id_kernel_length(record->id); *at; at += strcspn(at, ",")) {
+        at++; // Each axis follows a slash or a comma.
+        size_t length = strcspn(at, ",=");
+        if (at[length] != '=')
+            continue;
+        struct vb_phrase name = vb_phrase("%.*s", (int)length, at);
+        at += length + 1;
+        struct vb_phrase value = vb_phrase("%.*s", (int)strcspn(at, ","), at);
+        size_t digits = strspn(value.text, "0123456789");
+        if (digits && digits <= EXACT_DIGITS && !value.text[digits])
+            csv->cells.failed |=
+                !vb_values_set_number(&parsed.details.axes, name.text, strtod(value.text, NULL));
+        else
+            csv->cells.failed |= !vb_values_set_text(&parsed.details.axes, name.text, value.text);
+    }
+    add_named_cells(csv, VB_CSV_AXES, &parsed.details.axes);
+    vb_record_free(&parsed);
+}
+
+// Where a row's cells are in the table's text. A later row may bring more columns, which this one lacks.
+struct vb_csv_row {
+    size_t start, end;
+    size_t group_starts[VB_CSV_GROUPS], column_counts[VB_CSV_GROUPS];
+};
+
+static void add_row(struct vb_csv *csv, const struct vb_result *result, const struct vb_record *record,
+                    const char *labels) {
+    const struct vb_details *details = &record->details;
+    struct vb_csv_row *row = VB_LIST_ADD(csv->rows);
+    csv->cells.failed |= !row;
+    if (!row)
+        return;
+    csv->has_shaders |= details->params.count || details->values.count || vb_id_matches(record->id, "shader");
+    row->start = csv->cells.length;
+    add_common_cells(&csv->cells, result, record, labels);
+    for (enum vb_csv_group group = 0; group < VB_CSV_GROUPS; group++) {
+        row->group_starts[group] = csv->cells.length;
+        if (group == VB_CSV_SHADER)
+            add_shader_cells(&csv->cells, result, record);
+        else if (group == VB_CSV_CARD)
+            add_text(&csv->cells, result->header.device.card);
+        else if (group == VB_CSV_AXES)
+            add_axis_cells(csv, record);
+        else
+            add_named_cells(csv, group, group == VB_CSV_PARAMS ? &details->params : &details->values);
+        row->column_counts[group] = json_object_size(csv->columns[group]);
+    }
+    row->end = csv->cells.length;
+}
+
+void vb_csv_add(struct vb_csv *csv, const struct vb_result *result) {
+    struct vb_text labels = {0};
+    join_labels(&labels, &result->header.labels);
+    for (size_t i = 0; i < result->record_count; i++)
+        add_row(csv, result, &result->records[i], vb_text_string(&labels));
+    csv->cells.failed |= labels.failed;
+    vb_text_free(&labels);
+}
+
+static void write_titles(struct vb_text *out, const struct vb_csv *csv) {
+    // A prefix keeps a name apart from the other columns, and from what a spreadsheet would take for a
+    // formula.
+    static const char *const prefixes[VB_CSV_GROUPS] = {
+        [VB_CSV_PARAMS] = "param", [VB_CSV_VALUES] = "value", [VB_CSV_AXES] = "axis"};
     vb_text_add(out, "id,family,revision,status,reason,primary,median,unit,spread,rounds,rate,rate_unit,"
                      "ceiling_share");
     for (size_t i = 0; i < VB_COUNT(times); i++)
@@ -165,41 +240,52 @@ void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
     vb_text_add(out, ",device,device_type,driver,started,vendor_specific,clock,drifting,"
                      "cold_cache,host_timed,discarded_timestamps,memory_type,core_mhz,memory_mhz,celsius,"
                      "throttled,watts,watts_spread,idle_watts,work_per_joule,work_per_joule_unit,labels");
-    struct shader_columns columns = find_shader_columns(out, result);
-    if (columns.used)
+    if (csv->has_shaders)
         vb_text_add(out, ",warnings,compute_share,memory_share,bound");
-    for (void *at = json_object_iter(columns.names); at; at = json_object_iter_next(columns.names, at))
-        add_text(out, json_object_iter_key(at));
-    vb_text_add(out, "\n");
-    struct vb_text labels = {0};
-    join_labels(&labels, &result->header.labels);
-    for (size_t i = 0; i < result->record_count; i++) {
-        const struct vb_record *record = &result->records[i];
-        vb_add_csv(out, record->id);
-        add_text(out, vb_phrase("%.*s", (int)vb_id_family_length(record->id), record->id).text);
-        vb_text_add(out, ",%u,%s", record->revision, vb_status_names[record->status]);
-        add_text(out, record->reason);
-        add_figures(out, result, record);
-        add_text(out, result->header.device.name);
-        add_text(out, result->header.device.type);
-        add_text(out, result->header.device.driver);
-        add_text(out, result->header.started);
-        vb_text_add(out, ",%s", record->vendor_specific ? "true" : "false");
-        struct vb_figure figure = vb_record_figure(record, NULL);
-        const char *clock = "", *drifting = "";
-        if (figure.rounds)
-            clock = vb_clock_names[vb_record_find(record, record->primary)->clock];
-        if (figure.rounds >= VB_DRIFT_FEWEST)
-            drifting = figure.drifting ? "true" : "false";
-        vb_text_add(out, ",%s,%s", clock, drifting);
-        add_conditions(out, result, record);
-        add_energy(out, record);
-        add_text(out, vb_text_string(&labels));
-        if (columns.used)
-            add_shader_cells(out, result, record, columns.names);
-        vb_text_add(out, "\n");
+    for (enum vb_csv_group group = 0; group < VB_CSV_GROUPS; group++) {
+        if (group == VB_CSV_CARD)
+            vb_text_add(out, ",card");
+        json_t *columns = csv->columns[group];
+        for (void *at = json_object_iter(columns); at; at = json_object_iter_next(columns, at))
+            add_text(out, vb_phrase("%s.%s", prefixes[group], json_object_iter_key(at)).text);
     }
-    out->failed |= labels.failed;
-    vb_text_free(&labels);
-    json_decref(columns.names);
+    vb_text_add(out, "\n");
+}
+
+static void write_row(struct vb_text *out, const struct vb_csv *csv, const struct vb_csv_row *row) {
+    vb_text_append(out, csv->cells.data + row->start, row->group_starts[0] - row->start);
+    for (enum vb_csv_group group = 0; group < VB_CSV_GROUPS; group++) {
+        if (group == VB_CSV_SHADER && !csv->has_shaders)
+            continue;
+        size_t start = row->group_starts[group];
+        size_t end = group + 1 < VB_CSV_GROUPS ? row->group_starts[group + 1] : row->end;
+        vb_text_append(out, csv->cells.data + start, end - start);
+        for (size_t i = row->column_counts[group]; i < json_object_size(csv->columns[group]); i++)
+            vb_text_append(out, ",", 1);
+    }
+    vb_text_append(out, "\n", 1);
+}
+
+void vb_csv_write(struct vb_text *out, const struct vb_csv *csv) {
+    out->failed |= csv->cells.failed;
+    if (csv->cells.failed)
+        return;
+    write_titles(out, csv);
+    for (size_t i = 0; i < csv->rows.count; i++)
+        write_row(out, csv, &csv->rows.list[i]);
+}
+
+void vb_csv_free(struct vb_csv *csv) {
+    vb_text_free(&csv->cells);
+    free(csv->rows.list);
+    for (enum vb_csv_group group = 0; group < VB_CSV_GROUPS; group++)
+        json_decref(csv->columns[group]);
+    *csv = (struct vb_csv){0};
+}
+
+void vb_export_csv(struct vb_text *out, const struct vb_result *result) {
+    struct vb_csv csv = {0};
+    vb_csv_add(&csv, result);
+    vb_csv_write(out, &csv);
+    vb_csv_free(&csv);
 }

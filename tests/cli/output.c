@@ -19,9 +19,9 @@ static void tables_are_data_and_progress_is_not(void **state) {
     assert_result_at(path);
 
     const char *rest = outcome.out;
-    for (const char *const *part =
-             WORDS("Device   llvmpipe", "Driver", "This is a software device", "matmul/naive", "pipeline",
-                   "dispatch", "execute", "spread", "rate", "FLOP/s", "Headline", "1 verified", "Saved to ");
+    for (const char *const *part = WORDS("Device   llvmpipe", "Driver", "This is a software device",
+                                         "matmul/naive", "pipeline", "dispatch", "execution", "spread",
+                                         "rate", "FLOP/s", "Headline", "1 verified", "Saved to ");
          *part; part++) {
         assert_contains(rest, *part);
         rest = strstr(rest, *part);

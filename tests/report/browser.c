@@ -5,7 +5,37 @@
 
 #define HOSTILE "</script></svg><img class=evil src=x onerror=top.hacked=1>\"'&amp;<!--"
 
+// Writes a page whose cases are easily mistaken for each other, and whose last kernel has every cost.
+static void write_similar_cases(void) {
+    static const char *const ids[] = {
+        "memory/read/bytes=134217728",
+        "memory/read/bytes=1342177280",
+        "memory/read_back/bytes=134217728",
+        "reduce/shared/type=f16,n=64",
+        "reduce/shared/type=bf16,n=64",
+        "reduce/shared/type=f16,n=640,tile_n=64",
+        "subgroup/costly/n=1",
+    };
+    static const struct {
+        const char *metric;
+        double ns;
+    } costs[] = {
+        {"pipeline", 2e6}, {"first_dispatch", 3e7}, {"record", 1e3}, {"submit", 4e3}, {"round_trip", 6e4}};
+    json_t *run = run_make((struct run){.filtered = true});
+    for (size_t i = 0; i < VB_COUNT(ids); i++)
+        run_add_case(run, (struct run){0}, ids[i], 7e4, "B");
+    json_t *cases = json_at(run, "cases");
+    json_t *metrics = json_at(json_array_get(cases, json_array_size(cases) - 1), "metrics");
+    for (size_t i = 0; i < VB_COUNT(costs); i++)
+        json_object_set_new(metrics, costs[i].metric, json_pack("{s[[f]]}", "rounds", costs[i].ns));
+    assert_int_equal(json_dump_file(run, "similar.json", 0), 0);
+    json_decref(run);
+    assert_status(run_vkbench("report", "similar.json", "--out", "similar.html"), 0);
+    assert_status(run_vkbench("show", "similar.json", "--format", "html", "--out", "shown.html"), 0);
+}
+
 static void write_pages(void) {
+    write_similar_cases();
     json_t *hostile = run_make((struct run){HOSTILE, HOSTILE, HOSTILE, HOSTILE, HOSTILE, .speed = 3});
     run_add_case(hostile, (struct run){0}, "matmul/" HOSTILE "/type=f32,m=1,n=1,k=1", 1e6,
                  "\"><i class=evil");
@@ -24,14 +54,15 @@ static void write_pages(void) {
 static void the_page_works(void **state) {
     (void)state;
     write_pages();
-    const char *frames =
-        scratch_format("<!DOCTYPE html><meta "
-                       "charset=utf-8><style>iframe{width:390px;height:800px;border:0}</style><pre></pre>"
-                       "<iframe id=three src=three.html></iframe><iframe id=thirty src=thirty.html></iframe>"
-                       "<iframe id=real src=real.html></iframe><iframe id=plain src=three.html "
-                       "sandbox=allow-same-origin></iframe>"
-                       "<script>%s</script>",
-                       scratch_read(SOURCE_DIR "/tests/report/browser.js", NULL));
+    const char *frames = scratch_format(
+        "<!DOCTYPE html><meta "
+        "charset=utf-8><style>iframe{width:390px;height:800px;border:0}</style><pre></pre>"
+        "<iframe id=three src=three.html></iframe><iframe id=thirty src=thirty.html></iframe>"
+        "<iframe id=real src=real.html></iframe><iframe id=plain src=three.html "
+        "sandbox=allow-same-origin></iframe>"
+        "<iframe id=similar src=similar.html></iframe><iframe id=shown src=shown.html></iframe>"
+        "<script>%s</script>",
+        scratch_read(SOURCE_DIR "/tests/report/browser.js", NULL));
     scratch_write("frames.html", frames, strlen(frames));
     const char *folder = scratch_folder();
     struct outcome outcome = program_run((struct launch){

@@ -76,6 +76,7 @@ struct vb_column {
     const char *title;
     bool number;      // it is aligned to the right
     bool starts_part; // a table that is too wide for a terminal is split before this column
+    bool stacked;     // a terminal puts the first word of a title of several words on a line above the rest
     enum vb_column_role role;
     size_t width;           // the least that it takes on a terminal that has room
     const char *note, *tag; // of the title, as in a cell

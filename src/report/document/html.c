@@ -71,10 +71,9 @@ static void table_begin(struct vb_document *document) {
                                           [VB_TABLE_ROWS] = "rows",
                                           [VB_TABLE_CASES] = "cases"};
     if (document->table.kind == VB_TABLE_CASES)
-        vb_document_markup(
-            document, "<div class=\"search\" role=\"search\" hidden><label for=\"search\">Search</label> "
-                      "<input id=\"search\" type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "
-                      "spellcheck=\"false\"> <output for=\"search\"></output></div>\n");
+        vb_document_markup(document, "<div class=\"search\" role=\"search\" hidden><label>Search "
+                                     "<input type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "
+                                     "spellcheck=\"false\"></label> <output></output></div>\n");
     // The table may scroll, so a keyboard must be able to reach it.
     vb_document_markup(
         document, "<div class=\"table {}\" role=\"region\" tabindex=\"0\" aria-label=\"{}\"><table>\n<thead>",

@@ -1,4 +1,4 @@
-// Sorting and searching. The page is whole without them.
+// Sorting, searching, and keeping names and the focus readable. The page is whole without them.
 "use strict";
 
 // Text sorts as people expect: n=64 comes before n=128.
@@ -41,16 +41,37 @@ function offerSorting(table) {
   }
 }
 
-// A row stays if it has every word.
-function offerSearch(box, table) {
+// Headlines write a size as 128Mi and ids write it as 134217728, so both sides of a search get the second form.
+function searchForm(text) {
+  return text.toLowerCase()
+      .replace(/(?<![\w.])(\d{1,20}) ?([kmg])ib?(?!\w)/g,
+               (_, count, unit) => BigInt(count) << BigInt(10 * (1 + "kmg".indexOf(unit))))
+      .replace(/(?<![\w.])2\^(\d\d?)(?!\w)/g, (_, power) => 1n << BigInt(power));
+}
+
+// Returns a pattern for text that has `word` at the start of one of its own words, so f16 does not find bf16.
+// The word may be unfinished, but a number at its end may not, so n=64 does not find n=640.
+function wordPattern(word, texts) {
+  const letter = /[=/]/.test(word) ? "[\\p{L}\\d_]" : "[\\p{L}\\d]";
+  const start = /^[\p{L}\d]/u.test(word) ? `(?<!${letter})` : "";
+  const body = start + word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // A whole kernel or axis means only itself, so memory/read does not also find memory/read_back.
+  const whole = new RegExp(`${body}(?!${letter}|\\.\\d)`, "u");
+  if (/[=/]./.test(word) && texts.some((text) => whole.test(text))) return whole;
+  return new RegExp(/(^|=)-?[\d.]*\d$/.test(word) ? `${body}(?!\\.?\\d)` : body, "u");
+}
+
+// A row stays if it has every word. The table follows the box.
+function offerSearch(box) {
   const input = box.querySelector("input");
-  const rows = [...table.tBodies[0].rows];
-  const texts = rows.map((row) => [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase());
+  const rows = [...box.nextElementSibling.querySelector("tbody").rows];
+  const texts = rows.map((row) => searchForm([...row.cells].map((cell) => cell.textContent).join(" ")));
   const search = () => {
-    const words = input.value.toLowerCase().split(/\s+/);
+    const words = searchForm(input.value).match(/[^\s,;]+/g) || [];
+    const patterns = words.map((word) => wordPattern(word, texts));
     let shown = 0;
     rows.forEach((row, i) => {
-      row.hidden = !words.every((word) => texts[i].includes(word));
+      row.hidden = !patterns.every((pattern) => pattern.test(texts[i]));
       shown += !row.hidden;
     });
     box.querySelector("output").textContent = `${shown} of ${rows.length} cases`;
@@ -60,13 +81,47 @@ function offerSearch(box, table) {
   box.hidden = false;
 }
 
-// A long id then wraps between its axes, not inside a number. Under a label, the id is the cell's note.
-function markBreaks(header) {
-  const cell = header.querySelector("small") || header;
-  const parts = cell.textContent.match(/[^,/]*[,/]|.+/g) || [];
-  cell.replaceChildren(...parts.flatMap((part) => [part, document.createElement("wbr")]));
+// A long id then wraps after a slash or a comma, and not inside a word or a number. A part that is still long
+// may also wrap after its "=" or a "_". A unit such as GB/s stays whole.
+function markBreaks(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  for (const node of nodes) {
+    const parts = node.data.split(/(?<=,)(?=\S)|(?<=\/)(?=\w[\w=])/)
+                      .flatMap((part) => /\S{14}/.test(part) ? part.split(/(?<=[=_])/) : [part]);
+    if (parts.length > 1)
+      node.replaceWith(...parts.flatMap((part) => [document.createElement("wbr"), part]).slice(1));
+  }
 }
 
-document.querySelectorAll(".cases tbody th").forEach(markBreaks);
-offerSearch(document.querySelector(".search"), document.querySelector(".cases table"));
+// A browser scrolls the focus into a table's frame, where the titles or the first column may still cover it.
+function keepFocusInView(frame) {
+  const GAP = 4; // This leaves room for the outline.
+  const isSticky = (element, side) => {
+    const style = getComputedStyle(element);
+    return style.position === "sticky" && style[side] !== "auto";
+  };
+  frame.addEventListener("focusin", ({target}) => {
+    const cell = target.closest("th, td");
+    if (!cell || !target.matches(":focus-visible")) return;
+    const head = frame.querySelector("thead");
+    const title = head.rows[0].cells[cell.cellIndex], name = cell.parentNode.cells[0];
+    const box = (element) => element.getBoundingClientRect();
+    if (cell !== name) {
+      const right = box(frame).left + frame.clientLeft + frame.clientWidth;
+      frame.scrollLeft += Math.max(0, box(target).right + GAP - right);
+      if (isSticky(name, "left")) frame.scrollLeft -= Math.max(0, box(name).right + GAP - box(target).left);
+    }
+    if (cell === title) return;
+    target.scrollIntoView({block: "nearest", inline: "nearest"});
+    if (isSticky(title, "top")) frame.scrollTop -= Math.max(0, box(title).bottom + GAP - box(target).top);
+    // On a narrow screen, some titles stick to the window instead.
+    if (isSticky(head, "top")) scrollBy(0, -Math.max(0, box(head).bottom + GAP - box(target).top));
+  });
+}
+
+document.querySelectorAll("tbody th, .table:not(.cases) td small").forEach(markBreaks);
+document.querySelectorAll(".search").forEach(offerSearch);
 document.querySelectorAll(".table.cases table, .table.rows table").forEach(offerSorting);
+document.querySelectorAll(".table").forEach(keepFocusInView);

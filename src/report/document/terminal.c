@@ -138,6 +138,12 @@ static void item(struct vb_document *document, const struct vb_item *item) {
     wrap(document, item->style, 0, item->label || item->nested ? TEXT_INDENT : LABEL_INDENT, item->text);
 }
 
+// Returns the length of the part of a column's title that goes on a line above the other titles.
+static size_t raised_length(const struct vb_column *column) {
+    const char *space = column->stacked ? strchr(column->title, ' ') : NULL;
+    return space ? (size_t)(space - column->title) : 0;
+}
+
 static void keep_cell(struct vb_document *document, const struct vb_cell *cell) {
     struct vb_terminal_cell *kept = VB_LIST_ADD(document->kept);
     document->text.failed |= !kept;
@@ -145,7 +151,10 @@ static void keep_cell(struct vb_document *document, const struct vb_cell *cell) 
         return;
     *kept = (struct vb_terminal_cell){.style = cell->style, .mark = cell->mark};
     const char *note = cell->note;
-    if (document->table.columns[document->column].role != VB_COLUMN_DETAIL)
+    const struct vb_column *column = &document->table.columns[document->column];
+    if (document->row == 0 && raised_length(column))
+        vb_text_add(&kept->text, "%s", column->title + raised_length(column) + 1);
+    else if (column->role != VB_COLUMN_DETAIL)
         vb_text_add(&kept->text, "%s", cell->brief ? cell->brief : cell->text);
     else if (cell->brief)
         note = cell->brief;
@@ -286,6 +295,24 @@ static size_t print_cells(struct vb_document *document, const struct table_part 
     return used;
 }
 
+// Prints the line above the titles, if a column that is placed has a word for it.
+static void print_raised_words(struct vb_document *document, const struct table_part *part) {
+    size_t used = 0;
+    for (size_t i = 0; i < document->table.column_count; i++) {
+        const struct vb_column *column = &document->table.columns[i];
+        size_t length = raised_length(column), start = part->starts[i];
+        if (!length || start == SIZE_MAX)
+            continue;
+        if (column->number)
+            start += part->widths[i] - length;
+        pad(document, used, start);
+        add_styled(document, VB_DIM, column->title, length);
+        used = start + length;
+    }
+    if (used)
+        newline(document);
+}
+
 // The trailing cell and the details go with the last part of a table that had to be split.
 static void print_row(struct vb_document *document, const struct table_part *part, size_t row) {
     const struct vb_table *table = &document->table;
@@ -323,7 +350,7 @@ static void measure_columns(struct table_part *part, const struct vb_document *d
     const struct vb_table *table = &document->table;
     size_t end = table->indent;
     for (size_t i = 0; i < table->column_count; i++) {
-        part->widths[i] = padded ? table->columns[i].width : 0;
+        part->widths[i] = VB_MAX(padded ? table->columns[i].width : 0, raised_length(&table->columns[i]));
         for (size_t row = 0; row < document->row; row++) {
             size_t width = vb_text_width(text_at(document, row, i));
             if (width <= width_limit(&table->columns[i]))
@@ -350,6 +377,7 @@ static void print_table(struct vb_document *document) {
     }
     while (part.next < table->column_count) {
         place_columns(&part, table, table_width(document));
+        print_raised_words(document, &part);
         for (size_t row = 0; row < document->row; row++)
             print_row(document, &part, row);
     }

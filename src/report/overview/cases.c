@@ -1,5 +1,6 @@
 // The table of all cases.
 #include "report/conditions.h"
+#include "report/costs.h"
 #include "report/overview/parts.h"
 #include "report/roofs.h"
 #include "report/variant_labels.h"
@@ -24,8 +25,8 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
     vb_table_add(document, noise);
     vb_table_add(document, vb_cell_rate(record));
     vb_table_add(document, vb_cell_ceiling(&device->shown, record));
-    vb_table_add(document, vb_cell_metric(record, "pipeline"));
-    vb_table_add(document, vb_cell_metric(record, "round_trip"));
+    for (enum vb_cost cost = 0; cost < VB_COST_EXECUTION; cost++)
+        vb_table_add(document, vb_cell_cost(record, cost));
     struct vb_cell status =
         figure.rounds ? vb_cell_text(vb_status_names[record->status]) : vb_cell_missing(record);
     struct vb_phrase conditions = vb_show_case_conditions(&device->shown, record);
@@ -40,13 +41,18 @@ static void add_case(struct vb_document *document, const struct vb_report_model_
 
 static void add_table(struct vb_document *document, const struct vb_report_model_device *devices,
                       size_t count) {
-    static const char *const figures[] = {"Time", "Noise", "Rate", "Of ceiling", "Pipeline", "Round trip"};
-    struct vb_column columns[VB_COUNT(figures) + 3] = {{"Case"}};
+    static const char *const figures[] = {"Noise", "Rate", "Of ceiling"};
+    struct vb_column columns[VB_COUNT(figures) + VB_COST_COUNT + 3] = {{"Case"}};
     size_t used = 1;
     if (count > 1)
         columns[used++].title = "Device";
+    // Execution is a kernel's main figure, so it comes first, beside its noise and its rate.
+    columns[used++] =
+        (struct vb_column){vb_costs[VB_COST_EXECUTION].title, .number = true, .note = "or main figure"};
     for (size_t i = 0; i < VB_COUNT(figures); i++)
         columns[used++] = (struct vb_column){figures[i], .number = true};
+    for (enum vb_cost cost = 0; cost < VB_COST_EXECUTION; cost++)
+        columns[used++] = (struct vb_column){vb_costs[cost].title, .number = true};
     columns[used++].title = "Status";
     vb_table_begin(document, (struct vb_table){VB_TABLE_CASES, "All cases", columns, used});
     for (size_t d = 0; d < count; d++) {
@@ -83,9 +89,9 @@ void vb_overview_cases(struct vb_document *document, const struct vb_report_mode
     vb_document_add(document, (struct vb_block){VB_HEADING, "All cases", "cases"});
     vb_document_paragraph(
         document, VB_PLAIN,
-        "Time is the case's main figure: for a kernel, its execution. Pipeline is one cold "
-        "compile, and round trip is a submit to completion. A dash is a figure that the case "
-        "does not have.");
+        "%s A case that the host times has its main figure in place of execution. A dash is "
+        "a figure that the case does not have.",
+        VB_COSTS_LEGEND);
     if (document->backend->attach)
         add_device_tables(document, model);
     else

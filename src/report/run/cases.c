@@ -1,5 +1,6 @@
 // The tables of a run's measured cases: one or two for each kernel.
 #include "report/conditions.h"
+#include "report/costs.h"
 #include "report/run/parts.h"
 #include "report/variant_labels.h"
 #include "result/ceiling.h"
@@ -72,15 +73,18 @@ static struct vb_column figure_column(const char *title, size_t width) {
 
 // Shows what a shader costs, from creating its pipeline to executing it.
 static void add_cost_table(struct vb_document *document, struct kernel_cases cases) {
-    static const char *const times[] = {"pipeline", "1st run", "dispatch", "rnd trip", "execute"};
     bool shares = false;
     for (const struct vb_record *record = cases.first; record < cases.end && !shares; record++)
         shares = vb_ceiling_case(cases.result, record);
-    struct vb_column columns[VB_COUNT(times) + 5] = {
+    struct vb_column columns[VB_COST_COUNT + 5] = {
         case_column(cases, shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH)};
     size_t count = 1;
-    for (size_t i = 0; i < VB_COUNT(times); i++)
-        columns[count++] = figure_column(times[i], TIME_WIDTH);
+    for (enum vb_cost cost = 0; cost < VB_COST_COUNT; cost++) {
+        columns[count] = figure_column(vb_costs[cost].name, TIME_WIDTH);
+        columns[count++].stacked = true;
+    }
+    // The last title is one character longer than the others, and the column before it makes the room.
+    columns[1 + VB_COST_ROUND_TRIP].width--;
     // The time of execution stays beside its spread and its rate.
     columns[count - 1].starts_part = true;
     columns[count++] = figure_column("spread", SPREAD_WIDTH);
@@ -93,15 +97,11 @@ static void add_cost_table(struct vb_document *document, struct kernel_cases cas
     for (const struct vb_record *record = cases.first; record < cases.end; record++) {
         if (!vb_record_measured(record))
             continue;
-        struct vb_figure submit = vb_record_figure(record, "submit");
-        double dispatch = submit.median + vb_record_figure(record, "record").median;
         struct vb_cell execute = vb_cell_metric(record, NULL);
         execute.mark = vb_record_find(record, record->primary)->clock == VB_CLOCK_HOST ? 'h' : 0;
         vb_table_add(document, id_cell(document, cases, record));
-        vb_table_add(document, vb_cell_metric(record, "pipeline"));
-        vb_table_add(document, vb_cell_metric(record, "first_dispatch"));
-        vb_table_add(document, vb_cell_figure(submit.rounds, vb_show_time(dispatch).text, dispatch));
-        vb_table_add(document, vb_cell_metric(record, "round_trip"));
+        for (enum vb_cost cost = 0; cost < VB_COST_EXECUTION; cost++)
+            vb_table_add(document, vb_cell_cost(record, cost));
         vb_table_add(document, execute);
         vb_table_add(document, vb_cell_spread(vb_record_figure(record, NULL)));
         vb_table_add(document, vb_cell_rate(record));
@@ -258,7 +258,7 @@ static void add_kernel(struct vb_document *document, struct kernel_cases cases) 
 
     struct metric_names names = {{first->primary}, 1};
     size_t shown = 0;
-    if (!strcmp(first->primary, "execute")) {
+    if (vb_record_has_costs(first)) {
         add_cost_table(document, cases);
         names = costs;
         shown = costs.count;
@@ -296,13 +296,12 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
     if (!previous)
         return;
     vb_document_add(document, (struct vb_block){VB_SPACE});
+    vb_document_paragraph(document, VB_DIM, "%s", VB_COSTS_LEGEND);
     vb_document_paragraph(
         document, VB_DIM,
-        "pipeline: creating it cold, which is not confirmed for a shader of yours. 1st run: the first "
-        "submit, to completion. dispatch: recording plus the submit call. rnd trip: a submit, to completion. "
-        "execute: device time, or host time if marked h. spread: of the time before it, as interquartile "
-        "range over median; * if the rounds drift. ceiling: the rate over this device's own multiply-add "
-        "peak, or its read bandwidth%s. '-': not measured.",
+        "For a shader of yours, cold caches are not confirmed. h: timed by the host's clock. spread: of the "
+        "time before it, as interquartile range over median; * if the rounds drift. ceiling: the rate over "
+        "this device's own multiply-add peak, or its read bandwidth%s. '-': not measured.",
         result->ceilings.count ? "" : " at that size");
     if (tally.with_energy)
         vb_document_paragraph(document, VB_DIM,

@@ -1,4 +1,5 @@
 // The tables of the summary: the main figures, and what running a kernel costs.
+#include "report/costs.h"
 #include "report/roofs.h"
 #include "report/summary/parts.h"
 #include "report/variant_labels.h"
@@ -159,31 +160,27 @@ static struct summary_rows find_costs(const struct summary_rows *rows, size_t mo
          row++) {
         bool repeats = row->headline && costs.count &&
                        vb_same_family(row->record->id, costs.list[costs.count - 1].record->id);
-        // A host benchmark has other metrics, even if one of them has the same name.
-        bool is_kernel = !strcmp(row->record->primary, "execute");
-        if (!repeats && is_kernel && vb_record_figure(row->record, "submit").rounds)
+        if (!repeats && vb_cost_figure(row->record, VB_COST_DISPATCH).rounds)
             costs.list[costs.count++] = *row;
     }
     return costs;
 }
 
 static void add_cost_table(struct vb_document *document, const struct summary_rows *rows) {
-    static const struct vb_column columns[] = {
-        {"Cost", .width = LABEL_COLUMNS},        {"Pipeline", .number = true, .width = 9},
-        {"1st run", .number = true, .width = 9}, {"Dispatch", .number = true, .width = 9},
-        {"Execute", .number = true, .width = 9},
-    };
+    // A line has no room for the round trip beside a long label.
+    static const enum vb_cost shown[] = {VB_COST_PIPELINE, VB_COST_FIRST_DISPATCH, VB_COST_DISPATCH,
+                                         VB_COST_EXECUTION};
+    struct vb_column columns[1 + VB_COUNT(shown)] = {{"Cost", .width = LABEL_COLUMNS}};
+    for (size_t i = 0; i < VB_COUNT(shown); i++) {
+        const char *title = vb_costs[shown[i]].title;
+        columns[1 + i] = (struct vb_column){title, .number = true, .width = VB_MAX(strlen(title), 9)};
+    }
     vb_document_add(document, (struct vb_block){VB_SPACE});
     vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, "Costs", columns, VB_COUNT(columns)});
     for (const struct summary_row *row = rows->list; row < rows->list + rows->count; row++) {
-        const struct vb_record *record = row->record;
-        double dispatch =
-            vb_record_figure(record, "record").median + vb_record_figure(record, "submit").median;
         vb_table_add(document, label_cell(row));
-        vb_table_add(document, vb_cell_metric(record, "pipeline"));
-        vb_table_add(document, vb_cell_metric(record, "first_dispatch"));
-        vb_table_add(document, vb_cell_time(dispatch));
-        vb_table_add(document, vb_cell_metric(record, NULL));
+        for (size_t i = 0; i < VB_COUNT(shown); i++)
+            vb_table_add(document, vb_cell_cost(row->record, shown[i]));
     }
     document->backend->table_end(document);
 }
