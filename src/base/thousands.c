@@ -38,12 +38,14 @@ static bool read_groups(const char *at, struct digit_groups *groups) {
 }
 
 // Whether the digit at `at` starts a number, and does not continue a name or a fraction. The "x" of 640x480
-// separates two numbers.
+// separates two numbers, and that of 0x10 does not.
 static bool starts_number(const char *text, const char *at) {
     if (at == text)
         return true;
-    if (at[-1] == 'x')
-        return at - text >= 2 && isdigit((unsigned char)at[-2]);
+    if (at[-1] == 'x') {
+        bool follows_digit = at - text >= 2 && isdigit((unsigned char)at[-2]);
+        return follows_digit && (at[-2] != '0' || (at - text >= 3 && isdigit((unsigned char)at[-3])));
+    }
     return !isalnum((unsigned char)at[-1]) && !strchr("_.^", at[-1]);
 }
 

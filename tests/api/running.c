@@ -277,6 +277,23 @@ static void parameters_and_conditions_make_the_cases(void **state) {
     vkbench_cases_free(cases);
 }
 
+static void mistakes_that_would_lose_data_are_refused(void **state) {
+    (void)state;
+    struct vkbench_cases *cases;
+    struct vkbench_selection selection = {sizeof selection, LIST("memory/copy"), LIST("bytes=1,024")};
+    assert_invalid(vkbench_cases_select(&selection, &cases, &error), "write 1024.");
+
+    static const char saved[] = "{\"format\": 1, \"cases\": []}";
+    scratch_write("a.json", saved, strlen(saved));
+    struct vkbench_options options = {.size = sizeof options, .pipeline_cache = "a.json"};
+    struct vkbench_result *result;
+    cases = cases_of(LIST(SMALL_CASE));
+    assert_int_not_equal(vkbench_run(cases, &options, &result, &error), VKBENCH_OK);
+    assert_contains(error.message, "a.json holds a result");
+    assert_string_equal(scratch_read("a.json", NULL), saved);
+    vkbench_cases_free(cases);
+}
+
 // No driver keeps a cache in the user's folders, but where a test says so.
 static int enter(void **state) {
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
@@ -293,6 +310,7 @@ int main(void) {
         device_test(variants_are_checked_and_ranked),
         device_test(the_compilers_errors_arrive_as_notes),
         device_test(parameters_and_conditions_make_the_cases),
+        device_test(mistakes_that_would_lose_data_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

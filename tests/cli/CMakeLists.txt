@@ -4,7 +4,7 @@ vkbench_tests(inspect WITH test_benches_support ON lavapipe radv-navi31)
 vkbench_tests(summary WITH vkbench_support ON lavapipe)
 vkbench_tests(ab_shaders ON lavapipe)
 vkbench_tests(ranking)
-vkbench_tests(data ON lavapipe)
+vkbench_tests(data files ON lavapipe)
 target_compile_definitions(test_cli_shader PRIVATE "GLSLANG_PATH=\"${GLSLANG}\"")
 
 if(JANSSON_LIBRARY MATCHES "\\.a$")
