@@ -6,9 +6,9 @@
 #include "base/match.h"
 #include "base/system.h"
 #include "gpu/vk.h"
+#include "result/json.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <stdlib.h>
 
 // Returns NULL if the variable is not set, or is empty.
@@ -92,13 +92,13 @@ static bool try_driver(const char *manifest, const json_t *driver, struct vb_err
 static bool try_manifest(const char *path, struct vb_error *error) {
     struct vb_text contents = {0};
     bool ok = vb_file_read(path, VB_MIB, &contents, error);
-    const char *text = vb_text_string(&contents);
-    const char *mark = "\xef\xbb\xbf"; // some editors start a file with this byte order mark
-    if (!strncmp(text, mark, strlen(mark)))
-        text += strlen(mark);
-    json_t *json = json_loads(text, JSON_DISABLE_EOF_CHECK, NULL);
+    json_t *json = NULL;
+    if (ok)
+        json = vb_json_parse_with(vb_text_string(&contents), contents.length, JSON_DISABLE_EOF_CHECK, error);
     const json_t *driver = json_object_get(json, "ICD");
-    if (!ok)
+    if (!json && error->code == VB_ERR_MEMORY)
+        ok = false;
+    else if (!ok)
         vb_error_set(error, VB_ERR_FILE, "the manifest is missing or cannot be read");
     else if (!json)
         ok = vb_fail(error, VB_ERR_FILE, "the manifest is not valid JSON");
@@ -114,6 +114,10 @@ static void check_manifest(struct vb_string_list *failed, const char *path) {
     struct vb_error error;
     if (is_turned_off(name) || try_manifest(path, &error))
         return;
+    if (error.code == VB_ERR_MEMORY) {
+        failed->failed = true;
+        return;
+    }
     // The system's reason starts with the library's path, whose folder may name the user.
     char entry[256];
     VB_FORMAT(entry, "%.80s (%.170s)", name, vb_path_name(error.message));
@@ -145,7 +149,8 @@ static void check_list(struct vb_string_list *failed, const char *list, bool is_
         enum vb_path_kind kind = vb_path_kind(path);
         bool is_missed = kind == VB_PATH_MISSING && is_from_user && vb_path_has_extension(path, ".json");
         if (kind == VB_PATH_FOLDER)
-            vb_folder_search(path, ".json", visit_manifest, &(struct manifest_search){failed, path});
+            failed->failed |=
+                !vb_folder_search(path, ".json", visit_manifest, &(struct manifest_search){failed, path});
         else if (kind == VB_PATH_FILE || kind == VB_PATH_EMPTY_FILE || is_missed)
             check_manifest(failed, path);
     }

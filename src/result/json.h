@@ -5,11 +5,17 @@
 #include "result/schema.h"
 
 #define VB_RESULT_SIZE_LIMIT (64 * VB_MIB)
+#define VB_RESULT_CASE_LIMIT 100000
 
-// Parses any JSON file that a user may have saved. On failure, the error says what is wrong and where.
+// Parses any JSON file that a user may have saved. On failure, the error says what is wrong and where, and
+// its code is VB_ERR_MEMORY if the fault is not the file's.
 json_t *vb_json_parse(const char *bytes, size_t size, struct vb_error *error);
 
-// Appends the file's text: one case a line, keys in a stable order.
+// Does the same with Jansson's `flags`, for a file that another program's rules govern.
+json_t *vb_json_parse_with(const char *bytes, size_t size, size_t flags, struct vb_error *error);
+
+// Appends the file's text: one case a line, keys in a stable order. It fails if the text would be beyond the
+// limits above, since nothing could open it.
 bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct vb_error *error);
 
 // On failure `result` is left empty.

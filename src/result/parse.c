@@ -1,6 +1,57 @@
 #include "result/json.h"
 
+#include <stdatomic.h>
 #include <string.h>
+
+// Jansson does not report an allocation that fails while it parses. It blames the text, or drops characters
+// from a token and goes on. So its allocator is wrapped for as long as any thread is parsing. The one that
+// the library's caller may have given it still does the work, and is put back afterwards.
+static struct {
+    atomic_flag lock;
+    unsigned parsers;
+    json_malloc_t allocate;
+    json_free_t release;
+} watch = {ATOMIC_FLAG_INIT};
+
+static _Thread_local enum { NOT_PARSING, PARSING, OUT_OF_MEMORY } state;
+
+// After one failure the rest must fail too, or Jansson would read past the end of a token that it has cut.
+static void *allocate_watched(size_t size) {
+    void *block = state == OUT_OF_MEMORY ? NULL : watch.allocate(size);
+    if (!block && state == PARSING)
+        state = OUT_OF_MEMORY;
+    return block;
+}
+
+static void set_parsing(bool parsing) {
+    while (atomic_flag_test_and_set(&watch.lock))
+        continue;
+    if (parsing && watch.parsers++ == 0) {
+        json_get_alloc_funcs(&watch.allocate, &watch.release);
+        json_set_alloc_funcs(allocate_watched, watch.release);
+    }
+    if (!parsing && --watch.parsers == 0)
+        json_set_alloc_funcs(watch.allocate, watch.release);
+    atomic_flag_clear(&watch.lock);
+    state = parsing ? PARSING : NOT_PARSING;
+}
+
+#define CONFLICT_MARKER "<<<<<<<"
+
+static bool starts_conflict(const char *bytes, size_t size) {
+    return size >= strlen(CONFLICT_MARKER) && !memcmp(bytes, CONFLICT_MARKER, strlen(CONFLICT_MARKER));
+}
+
+// Returns the number of the line at which git marked a conflict, or 0.
+static size_t find_conflict(const char *bytes, size_t size) {
+    size_t line = 1;
+    for (size_t i = 0; i < size; i++) {
+        if ((!i || bytes[i - 1] == '\n') && starts_conflict(bytes + i, size - i))
+            return line;
+        line += bytes[i] == '\n';
+    }
+    return 0;
+}
 
 // Jansson sees a file that ends inside a word, a number or a character only as a bad token.
 static const char *diagnose(const json_error_t *problem, const char *bytes, size_t size) {
@@ -14,14 +65,28 @@ static const char *diagnose(const json_error_t *problem, const char *bytes, size
     return encoding ? "it is not UTF-8" : "not valid JSON";
 }
 
-json_t *vb_json_parse(const char *bytes, size_t size, struct vb_error *error) {
+json_t *vb_json_parse_with(const char *bytes, size_t size, size_t flags, struct vb_error *error) {
     size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
     json_error_t problem;
-    json_t *root = json_loadb(bytes + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
+    set_parsing(true);
+    json_t *root = json_loadb(bytes + mark, size - mark, flags, &problem);
+    bool out_of_memory = state == OUT_OF_MEMORY;
+    set_parsing(false);
+    if (out_of_memory) {
+        json_decref(root);
+        vb_error_memory(error);
+        return NULL;
+    }
     if (root)
         return root;
+    size_t conflict = find_conflict(bytes + mark, size - mark);
     if (!size)
         vb_error_set(error, VB_ERR_FILE, "the file is empty");
+    else if (conflict)
+        vb_error_set(error, VB_ERR_FILE,
+                     "it has git's conflict markers, from line %zu; keep one side, as with \"git checkout "
+                     "--ours\" or \"--theirs\"",
+                     conflict);
     else if (size >= 2 &&
              (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2) || !bytes[0] != !bytes[1]))
         vb_error_set(error, VB_ERR_FILE, "it looks like UTF-16; save it as UTF-8");
@@ -32,10 +97,14 @@ json_t *vb_json_parse(const char *bytes, size_t size, struct vb_error *error) {
     return NULL;
 }
 
+json_t *vb_json_parse(const char *bytes, size_t size, struct vb_error *error) {
+    return vb_json_parse_with(bytes, size, JSON_REJECT_DUPLICATES, error);
+}
+
 bool vb_result_recognise(const char *bytes, size_t size) {
     static const char key[] = "\"format\":";
     size_t matched = 0;
-    bool opened = false;
+    bool opened = starts_conflict(bytes, size);
     for (size_t i = 0; i < size; i++) {
         unsigned char c = (unsigned char)bytes[i];
         // This passes over spacing, byte-order marks and the zeros of UTF-16.

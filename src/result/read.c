@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_METRICS = 256, MAX_CASES = 100000 };
+enum { MAX_METRICS = 256 };
 
 // Larger values are no measurement, and sums of them could overflow.
 #define LARGEST_NUMBER 1e100
@@ -194,8 +194,8 @@ static bool read_document(struct vb_result *result, struct vb_error *error) {
             format, VB_RESULT_FORMAT);
     if (!json_is_array(cases))
         return malformed(error, "not a vkbench result: it has no list of \"cases\"");
-    if (json_array_size(cases) > MAX_CASES)
-        return malformed(error, "it has more than %d cases", MAX_CASES);
+    if (json_array_size(cases) > VB_RESULT_CASE_LIMIT)
+        return malformed(error, "it has more than %d cases", VB_RESULT_CASE_LIMIT);
     const json_t *complete = optional(root, "complete");
     if (complete && !json_is_boolean(complete))
         return malformed(error, "\"complete\" is neither true nor false");

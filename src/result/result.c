@@ -25,14 +25,22 @@ bool vb_metric_add_round(struct vb_metric *metric, const double *samples, size_t
     return true;
 }
 
+// A figure has no way to report that memory ran out. So it takes none from the heap, unless its file has more
+// rounds, or more samples in a round, than a run can take.
+enum { STACK_VALUES = 1024 };
+
 bool vb_metric_round_medians(const struct vb_metric *metric, double *medians) {
-    double *sorted = malloc(metric->sample_count * sizeof *sorted);
-    if (!sorted)
-        return false;
-    memcpy(sorted, metric->samples, metric->sample_count * sizeof *sorted);
-    for (size_t round = 0, start = 0; round < metric->round_count; start = metric->round_ends[round++])
-        medians[round] = vb_median(sorted + start, metric->round_ends[round] - start);
-    free(sorted);
+    double stack[STACK_VALUES];
+    for (size_t round = 0, start = 0; round < metric->round_count; start = metric->round_ends[round++]) {
+        size_t count = metric->round_ends[round] - start;
+        double *sorted = count <= STACK_VALUES ? stack : malloc(count * sizeof *sorted);
+        if (!sorted)
+            return false;
+        memcpy(sorted, metric->samples + start, count * sizeof *sorted);
+        medians[round] = vb_median(sorted, count);
+        if (sorted != stack)
+            free(sorted);
+    }
     return true;
 }
 
@@ -40,7 +48,9 @@ struct vb_figure vb_metric_figure(const struct vb_metric *metric) {
     struct vb_figure figure = {0};
     if (!metric || !metric->round_count)
         return figure;
-    double *medians = malloc(metric->round_count * sizeof *medians);
+    double stack[STACK_VALUES];
+    double *medians =
+        metric->round_count <= STACK_VALUES ? stack : malloc(metric->round_count * sizeof *medians);
     if (medians && vb_metric_round_medians(metric, medians)) {
         figure.drifting = vb_drifts(medians, metric->round_count); // before they are sorted
         figure.median = vb_median(medians, metric->round_count);
@@ -48,7 +58,8 @@ struct vb_figure vb_metric_figure(const struct vb_metric *metric) {
         figure.rounds = metric->round_count;
         figure.by_host = metric->by_host;
     }
-    free(medians);
+    if (medians != stack)
+        free(medians);
     return figure;
 }
 

@@ -71,7 +71,22 @@ void vb_json_append(struct vb_text *out, const char *before, json_t *value, size
     json_decref(value);
 }
 
+static bool check_limits(const struct vb_result *result, size_t bytes, struct vb_error *error) {
+    if (result->record_count > VB_RESULT_CASE_LIMIT)
+        return vb_fail(
+            error, VB_ERR_FILE,
+            "the result has %zu cases, and one of more than %d could not be opened again; split the run",
+            result->record_count, VB_RESULT_CASE_LIMIT);
+    if (bytes > VB_RESULT_SIZE_LIMIT)
+        return vb_fail(error, VB_ERR_FILE,
+                       "the result would take %s, and one of more than %s could not be opened again; take "
+                       "fewer cases, rounds or samples in one run",
+                       vb_show_bytes(bytes).text, vb_show_bytes(VB_RESULT_SIZE_LIMIT).text);
+    return true;
+}
+
 bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct vb_error *error) {
+    size_t start = out->length;
     vb_text_add(out, "{\"format\": %d,\n \"complete\": %s", VB_RESULT_FORMAT,
                 result->complete ? "true" : "false");
     const size_t flags = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
@@ -99,5 +114,7 @@ bool vb_result_write(const struct vb_result *result, struct vb_text *out, struct
     for (size_t i = 0; i < result->record_count; i++)
         vb_json_append(out, i ? ",\n  " : "\n  ", vb_record_to_json(&result->records[i]), flags);
     vb_text_add(out, "\n ]}\n");
-    return !out->failed || vb_fail_memory(error);
+    if (out->failed)
+        return vb_fail_memory(error);
+    return check_limits(result, out->length - start, error);
 }

@@ -108,6 +108,71 @@ static void a_device_outlasts_the_versions_in_its_name(void **state) {
     }
 }
 
+// Saves a run of one day of February. An empty `card` makes it an older file.
+static void save_card(const char *name, int day, const char *card, const char *cpu) {
+    json_t *run = sample_run(scratch_format("2026-02-%02dT00:00:00Z", day));
+    if (card[0])
+        json_object_set_new(json_at(run, "device"), "card", json_string(card));
+    sample_set(run, "host.cpu", cpu);
+    sample_save(scratch_format("r/%s.json", name), run);
+}
+
+static void each_card_has_its_own_history(void **state) {
+    (void)state;
+    save_card("a1", 1, "aaaaaaaa", "EPYC");
+    save_card("b1", 2, "bbbbbbbb", "EPYC");
+    assert_contains(run_vkbench("compare", "r").err, "no device has two runs");
+    save_card("a2", 3, "aaaaaaaa", "Xeon");
+    assert_string_equal(collect("r", NULL), "r/a1.json r/a2.json|r/b1.json");
+}
+
+static void older_files_join_the_likeliest_card(void **state) {
+    (void)state;
+    save_card("old1", 1, "", "EPYC");
+    save_card("old2", 2, "", "EPYC");
+    assert_string_equal(collect("r", NULL), "r/old1.json r/old2.json");
+    save_card("a", 3, "aaaaaaaa", "Xeon");
+    assert_string_equal(collect("r", NULL), "r/old1.json r/old2.json r/a.json");
+    save_card("b", 4, "bbbbbbbb", "Xeon");
+    assert_string_equal(collect("r", NULL), "r/old1.json r/old2.json|r/a.json|r/b.json");
+    save_card("d", 5, "dddddddd", "EPYC");
+    save_card("c", 6, "cccccccc", "EPYC");
+    assert_string_equal(collect("r", NULL), "r/a.json|r/b.json|r/c.json|r/old1.json r/old2.json r/d.json");
+}
+
+static void a_run_that_stopped_before_any_case_is_left_out(void **state) {
+    (void)state;
+    save_card("a", 1, "", "EPYC");
+    save_card("b", 2, "", "EPYC");
+    struct outcome compared = run_vkbench("compare", "r"),
+                   reported = run_vkbench("report", "r", "--out", "-");
+    json_t *stopped = sample_run("2026-02-03T00:00:00Z");
+    json_object_set_new(stopped, "complete", json_false());
+    json_array_clear(json_at(stopped, "cases"));
+    sample_save("r/opened.json", stopped);
+    sample_write("r/unopened.json", "{\"format\": 1,\n \"complete\": false,\n \"cases\": [\n ]}\n");
+    struct outcome again = run_vkbench("compare", "r");
+    assert_status(again, compared.status);
+    assert_string_equal(again.out, compared.out);
+    assert_contains(again.err, "r/opened.json was stopped before any case ended");
+    assert_contains(again.err, "r/unopened.json was stopped before any case ended");
+    assert_string_equal(run_vkbench("report", "r", "--out", "-").out, reported.out);
+}
+
+static void what_git_leaves_in_place_of_a_result_is_named(void **state) {
+    (void)state;
+    sample_write("r/lfs.json", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n");
+    sample_write("r/whole.json", "<<<<<<< HEAD\r\n{\"format\": 1}\r\n=======\r\n{}\r\n>>>>>>> theirs\r\n");
+    save_in_own_layout("r/cases.json", NOON, "\n<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> theirs");
+    assert_contains(collect("r", NULL), "there is no usable result");
+    assert_contains(problems, "r/lfs.json is a git-LFS pointer");
+    assert_contains(problems, "r/whole.json: it has git's conflict markers, from line 1;");
+    assert_contains(problems, "r/cases.json: it has git's conflict markers, from line 4;");
+    size_t size;
+    const char *whole = scratch_read("r/whole.json", &size);
+    assert_true(vb_result_recognise(whole, size));
+}
+
 static void nothing_in_a_folder_stops_the_search(void **state) {
     (void)state;
     sample_save("r/good.json", sample_run(NOON));
@@ -195,6 +260,10 @@ int main(void) {
         scratch_test(runs_are_in_the_order_that_they_started),
         scratch_test(copies_count_once),
         scratch_test(a_device_outlasts_the_versions_in_its_name),
+        scratch_test(each_card_has_its_own_history),
+        scratch_test(older_files_join_the_likeliest_card),
+        scratch_test(a_run_that_stopped_before_any_case_is_left_out),
+        scratch_test(what_git_leaves_in_place_of_a_result_is_named),
         scratch_test(nothing_in_a_folder_stops_the_search),
         scratch_test(damage_among_the_cases_is_reported_too),
         scratch_test(damage_that_a_scan_misses_is_reported_by_the_load),
