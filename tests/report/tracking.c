@@ -161,8 +161,10 @@ static void a_slow_card_is_named_among_three(void **state) {
     assert_contains(page, "### Card: 3 cards\n\nCard bbbbbbbb is slower than its peers in 11 of 11 cases");
     assert_contains(page, "| 3 | 80.0 GB/s<br><sub>card bbbbbbbb</sub> | 100 GB/s | 102 GB/s<br><sub>card "
                           "aaaaaaaa</sub> | 22% |");
-    assert_contains(page, "| card bbbbbbbb | one | 1.250 | 11 judged, 0 undecided, 0 broken | **slower than");
-    assert_contains(page, "| card cccccccc | one | 1.000 | 11 judged, 0 undecided, 0 broken | not slower |");
+    assert_contains(
+        page, "| card bbbbbbbb | one | 1.250x the time | 11 judged, 0 undecided, 0 broken | **slower than");
+    assert_contains(
+        page, "| card cccccccc | one | 1.000x the time | 11 judged, 0 undecided, 0 broken | not slower |");
     assert_contains(page, "| Card, card aaaaaaaa | Card, card bbbbbbbb |");
 }
 

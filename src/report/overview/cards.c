@@ -130,7 +130,10 @@ static void add_card(struct vb_document *document, const struct vb_report_model_
     driver.note = *device->shown.header.host.cpu ? host.text : NULL;
     vb_table_add(document, name);
     vb_table_add(document, driver);
-    vb_table_add(document, vb_cell_ratio(peer->mean_ratio));
+    struct vb_cell ratio = vb_cell_ratio(peer->mean_ratio);
+    if (!ratio.gap)
+        VB_EXTEND(ratio.text, "x the time");
+    vb_table_add(document, ratio);
     vb_table_add(document, vb_cell_counts(&peer->assessment));
     vb_table_add(document, standing);
     vb_document_discard(document, &note);

@@ -145,12 +145,12 @@ void vb_view_overview(struct vb_document *document, const struct vb_report_model
     struct vb_outline outline;
     vb_outline_begin(&outline, document);
     vb_overview_devices(document, model);
-    vb_overview_runs(document, model);
     vb_overview_cards(document, model);
     if (built_in) {
         vb_overview_headlines(document, model);
         vb_overview_findings(document, model);
     }
+    vb_overview_runs(document, model);
     if (document->backend->drawing)
         add_charts(document, model, built_in);
     for (size_t i = 0; i < model->count; i++) {

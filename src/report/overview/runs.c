@@ -109,7 +109,7 @@ static void add_changes(struct vb_document *document, const struct vb_report_mod
     struct vb_phrase title = vb_phrase("Cases that changed from run %zu to run %zu",
                                        device->history[newest].baseline + 1, newest + 1);
     vb_document_add(document, (struct vb_block){VB_FOLD, title.text, .count = count});
-    vb_table_begin(document, (struct vb_table){VB_TABLE_RECORDS, title.text, columns, VB_COUNT(columns)});
+    vb_table_begin(document, (struct vb_table){VB_TABLE_COLUMNS, title.text, columns, VB_COUNT(columns)});
     for (size_t i = 0, shown = 0; i < latest->count && shown < MOST_CHANGES; i++) {
         if (!is_change(&latest->list[i]))
             continue;
