@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "cli/cli.h"
+#include "result/protect.h"
 
 #include <string.h>
 
@@ -33,6 +34,18 @@ static bool choose_target(struct report_target *target, struct vb_cli *cli, stru
     if (!vb_file_make_parents(out, error))
         return false;
     return vb_cli_check_output(cli->options, error);
+}
+
+// Checks every attachment before any is written, so that a refusal leaves the old report whole.
+static bool check_attachments(const struct report_target *target, const struct vb_document *document,
+                              struct vb_strings inputs, struct vb_error *error) {
+    for (size_t i = 0; i < document->attachments.count; i++) {
+        char path[VB_PATH_SIZE];
+        VB_FORMAT(path, "%s/%s", target->folder, document->attachments.list[i].name);
+        if (!vb_protect_check(path, "the report", inputs, error))
+            return false;
+    }
+    return true;
 }
 
 // The main file comes last, so that it never links to what is not there.
@@ -85,6 +98,7 @@ bool vb_cli_report(struct vb_cli *cli) {
         return add_overview(cli);
     bool ok = choose_target(&target, cli, &cli->error);
     ok = ok && add_overview(cli);
+    ok = ok && check_attachments(&target, &cli->out, cli->options->operands, &cli->error);
     ok = ok && write_files(&target, &cli->out, &cli->error);
     vb_document_free(&cli->out);
     return ok;

@@ -57,12 +57,26 @@ static void a_bad_file_in_a_folder_is_reported_and_the_rest_used(void **state) {
     assert_string_equal(scratch_read("r.html", NULL), good);
 }
 
+static void a_chart_does_not_replace_a_result(void **state) {
+    (void)state;
+    run_write(0);
+    run_report("r.md");
+    run_write(.day = 1);
+    const char *result = scratch_read("runs/1.json", NULL), *page = scratch_read("r.md", NULL);
+    assert_int_equal(rename("runs/1.json", "r-files/history-1.svg"), 0);
+    assert_status(run_vkbench("report", "runs", "r-files/history-1.svg", "--out", "r.md"), 2);
+    assert_status(run_vkbench("report", "runs", "--out", "r.md"), 2);
+    assert_string_equal(scratch_read("r-files/history-1.svg", NULL), result);
+    assert_string_equal(scratch_read("r.md", NULL), page);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_default_name_replaces_nothing),
         scratch_test(the_name_chooses_the_form),
         scratch_test(it_depends_on_the_results_alone),
         scratch_test(a_bad_file_in_a_folder_is_reported_and_the_rest_used),
+        scratch_test(a_chart_does_not_replace_a_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
