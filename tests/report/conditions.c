@@ -73,7 +73,7 @@ static void csv_gives_conditions_energy_and_labels(void **state) {
     (void)state;
     const char *text = show("csv");
     assert_contains(text, ",true,false,3,1,1410,2619,83,\"power limit\",250,0.02,62.5,8000000,\"FLOP/J\",");
-    assert_contains(text, ",true,false,0,0,1980,,-5,,,,,,,\"\\=fan=off\\; <b>;rig=a=b\"\n");
+    assert_contains(text, ",true,false,0,0,1980,,-5,,,,,,,\"\\=fan=off\\; <b>;rig=a=b\",,,,,,1000\n");
     assert_lacks(text, "heat");
     assert_lacks(text, "777");
 }

@@ -15,7 +15,8 @@ static void figures_come_with_noise_and_a_share(void **state) {
     // Two independent noises of 3%.
     assert_contains(page, "f32 multiply-add peak</sub> | 25% +-4.2%");
     assert_contains(page, "| 25.0 ms (noisy)<br><sub>It took a while.</sub> |");
-    assert_contains(page, "| " MATMUL_CASE " | 4.00 ms | +-3.0% | 250 GFLOP/s | 25% | - | - | verified |");
+    assert_contains(page,
+                    "| " MATMUL_CASE " | 4.00 ms | +-3.0% | 250 GFLOP/s | 25% | - | - | - | - | verified |");
     assert_contains(run_report("r.html"), "<span class=\"noise noisy\">+-3.0%");
 }
 
@@ -31,7 +32,7 @@ static void a_missing_figure_is_a_gap_with_its_reason(void **state) {
     assert_contains(page, "| upload | *not run*<br><sub>the run has no such case</sub> |");
     assert_contains(page, "f32 multiply-add peak</sub> | *no ceiling*");
     assert_contains(page, "| *no figure*<br><sub>the device lacks shaderFloat64</sub> |");
-    assert_contains(page, "| " FMA_CASE " | - | - | - | - | - | - | **wrong**");
+    assert_contains(page, "| " FMA_CASE " | - | - | - | - | - | - | - | - | **wrong**");
 }
 
 static void software_is_marked_and_never_ranked(void **state) {

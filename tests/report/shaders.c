@@ -152,9 +152,10 @@ static void csv_has_a_column_for_each_named_value(void **state) {
     const char *text = show(run, "csv");
     assert_contains(text,
                     ",labels,warnings,compute_share,memory_share,bound,\"param.M\",\"param.N\",\"param.K\","
-                    "\"value.A\",\"value.BLOCK_M\",\"value.n\",\"value.groups\",\"value.=X\"\n");
+                    "\"value.A\",\"value.BLOCK_M\",\"value.n\",\"value.groups\",\"value.=X\",card,\"axis.A\","
+                    "\"axis.hash\"\n");
     assert_contains(text, ",\"FLOP/s\",0.75");
-    assert_contains(text, ",\"memory\",512,1024,64,-1,16,512,\"32,1\",\n");
+    assert_contains(text, ",\"memory\",512,1024,64,-1,16,512,\"32,1\",,,1,");
     assert_contains(text, "'=1+1");
     assert_lacks(text, "a/peak");
 }

@@ -1,4 +1,5 @@
 #include "report/charts/draw.h"
+#include "report/costs.h"
 #include "report/variant_labels.h"
 #include "result/legacy.h"
 #include "result/store.h"
@@ -14,9 +15,7 @@ static const struct vb_chart fixed_charts[] = {
     {"first-call-steps", "A first call, step by step",
      "Each bar starts where the one before ends. The steps are medians, so their sum is near the total.",
      .draw = vb_draw_first_call_steps},
-    {"kernels", "Pipeline, dispatch and execution",
-     "For the smallest case of each kernel: compiling it, its first submit, a later submit to completion, "
-     "and the part of that which the device spends running it.",
+    {"kernels", "Pipeline, dispatch and execution", "For the smallest case of each kernel. " VB_COSTS_LEGEND,
      .draw = vb_draw_kernels},
     {"offload", "Offload break-even",
      "Above 1x the device beats a plain C loop on one thread. The whole job allocates, uploads, dispatches "

@@ -157,7 +157,7 @@ static void a_kernel_shows_its_smallest_case(void **state) {
     make_device("A", 1);
     assert_true(draw("kernels"));
     assert_at(find_mark("execution").x, find_tick("1 us").x);
-    assert_at(find_mark("dispatch").x, find_tick("10 us").x);
+    assert_at(find_mark("round trip").x, find_tick("10 us").x);
     assert_at(find_mark("first dispatch").x, find_tick("100 us").x);
     assert_at(find_mark("pipeline").x, find_tick("1 ms").x);
     find_drawn("<title>no int8</title>skipped<");
