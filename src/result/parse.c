@@ -11,7 +11,7 @@ static struct {
     unsigned parsers;
     json_malloc_t allocate;
     json_free_t release;
-} watch = {ATOMIC_FLAG_INIT};
+} watch = {.lock = ATOMIC_FLAG_INIT};
 
 static _Thread_local enum { NOT_PARSING, PARSING, OUT_OF_MEMORY } state;
 
