@@ -59,12 +59,18 @@ static void name_sides(const struct vb_options *options, struct vb_ab *ab, struc
         const char *words = side_words(options, side), *device = options->side_device[side];
         char *name = side ? comparison->new_name : comparison->old_name;
         const char *file = options->operands.count == 2 ? options->operands.list[side] : "";
-        vb_format(name, sizeof comparison->old_name, "%.300s%s%s%s%s", file, file[0] ? ", " : "",
-                  words[0] ? words : "this environment", device[0] ? ", device " : "", device);
+        size_t size = sizeof comparison->old_name;
+        vb_cli_extend_name(name, size / 2, "", file);
+        vb_cli_extend_name(name, size, ", ", words[0] ? words : "this environment");
+        vb_cli_extend_name(name, size, ", device ", device);
         vb_cli_note("side %c is %s, with %s", side ? 'B' : 'A', result->header.device.name,
                     result->header.device.driver);
     }
-    if (!strcmp(comparison->old_name, comparison->new_name))
+    // The names cannot tell, because they may be cut short or hide a secret.
+    const struct vb_strings *files = &options->operands;
+    bool same_file = files->count < 2 || !strcmp(files->list[0], files->list[1]);
+    if (same_file && !strcmp(side_words(options, 0), side_words(options, 1)) &&
+        !strcmp(options->side_device[0], options->side_device[1]))
         vb_cli_note("the sides are set up alike, so any difference between them is noise");
 }
 

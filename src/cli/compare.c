@@ -22,12 +22,12 @@ struct compared_run {
 };
 
 static void name_run(const struct compared_run *run, char *name, size_t size) {
-    const char *device = run->result.header.device.name, *started = run->result.header.started;
-    vb_format(name, size, "%s%s%s%s%s", run->path, device[0] ? ", " : "", device, started[0] ? ", " : "",
-              started);
-    if (run->result.header.device.card[0])
-        vb_format(name + strlen(name), size - strlen(name), ", card %s", run->result.header.device.card);
-    const struct vb_values *labels = &run->result.header.labels;
+    const struct vb_header *header = &run->result.header;
+    vb_cli_extend_name(name, size, "", run->path);
+    vb_cli_extend_name(name, size, ", ", header->device.name);
+    vb_cli_extend_name(name, size, ", card ", header->device.card);
+    vb_cli_extend_name(name, size, ", ", header->started);
+    const struct vb_values *labels = &header->labels;
     for (size_t i = 0; i < labels->count; i++) {
         const struct vb_value *label = &labels->list[i];
         size_t used = strlen(name);

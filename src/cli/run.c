@@ -65,7 +65,10 @@ static int print_results(const struct run_output *output, const struct vb_result
 static int print_json(const struct vb_result *result) {
     struct vb_text text = {0};
     struct vb_error error;
-    vb_result_write(result, &text, &error); // a failure stays in the text, which reports it
+    if (!vb_result_write(result, &text, &error)) {
+        vb_text_free(&text);
+        return vb_cli_fail(&error);
+    }
     return vb_cli_print(&text, stdout);
 }
 

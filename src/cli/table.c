@@ -74,7 +74,7 @@ const struct vb_option vb_option_table[] = {
     {"--list", NULL, AT(list, FLAG), RUN, "Print the ids of the selected cases, and run nothing."},
     {"--device", "N|NAME|UUID", AT(config.settings.device, COPY),
      SUMMARY | RUN | RESUME | SHADER | TUNE | INSPECT | EXPLAIN | AB,
-     "By index, part of its name or driver, or UUID; all runs each in turn. Default: discrete, then "
+     "By index, part of its name or driver, UUID or card; all runs each in turn. Default: discrete, then "
      "integrated, then software."},
     {"--queue-family", "N", AT(config.settings.queue_family, NUMBER),
      SUMMARY | RUN | SHADER | TUNE | INSPECT | EXPLAIN | AB,
@@ -123,7 +123,7 @@ const struct vb_option vb_option_table[] = {
     {"--format", "FORMAT", AT(format, TEXT), SUMMARY | DEVICES | SHOW | COMPARE | AB | TUNE,
      "For summary: table or markdown. For devices: table or json. For show: table, csv, markdown, html or "
      "gbench. For compare, ab and their saved JSON: table, markdown, json, csv or html. For tune: table, csv "
-     "or json."},
+     "or json. Default: by the extension of --out."},
     {"--summary", NULL, AT(summary, FLAG), SHOW, "Print only the one-screen summary of the file."},
     {"--verbose", NULL, AT(verbose, FLAG), RUN | RESUME | SHADER | SUMMARY,
      "Print the full tables and the findings' details, even on a terminal."},

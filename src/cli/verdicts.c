@@ -1,5 +1,6 @@
 #include "cli/verdicts.h"
 
+#include "base/privacy.h"
 #include "cli/stored.h"
 #include "result/json.h"
 
@@ -110,4 +111,14 @@ int vb_cli_close_gate(const struct vb_options *options, const struct vb_gate *ga
 
 bool vb_cli_prints_table(const struct vb_cli *cli) {
     return cli->format == VB_VERDICTS_TABLE && !vb_cli_is_file(cli->options->out);
+}
+
+void vb_cli_extend_name(char *name, size_t size, const char *separator, const char *words) {
+    struct vb_text text = {0};
+    size_t used = strlen(name);
+    vb_text_add_public(&text, words);
+    if (words[0])
+        vb_format(name + used, size - used, "%s%s", used ? separator : "",
+                  text.failed ? VB_HIDDEN : vb_text_string(&text));
+    vb_text_free(&text);
 }

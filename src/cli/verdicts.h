@@ -21,3 +21,7 @@ int vb_cli_close_gate(const struct vb_options *options, const struct vb_gate *ga
 
 // Whether the verdicts go to standard output as a table, which ends with what was not judged.
 bool vb_cli_prints_table(const struct vb_cli *cli);
+
+// Adds to the name of a side, as far as it fits. Verdicts are published, so home folders and secrets are left
+// out.
+void vb_cli_extend_name(char *name, size_t size, const char *separator, const char *words);

@@ -250,6 +250,10 @@ void vb_describe_differences(struct vb_string_list *lines, const struct vb_resul
         add_key(lines, &compared_keys[i], old_header, new_header);
     json_decref(old_header);
     json_decref(new_header);
+    // An older file names no card, which does not make it another one.
+    const char *old_card = old->header.device.card, *new_card = new->header.device.card;
+    if (old_card[0] && new_card[0] && strcmp(old_card, new_card) != 0)
+        vb_string_list_add(lines, "card: %s -> %s", old_card, new_card);
     add_sensors(lines, &old->header.device.sensors, &new->header.device.sensors);
     if (!old->complete)
         vb_string_list_add(lines, "the old run stopped early");

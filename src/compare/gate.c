@@ -33,17 +33,17 @@ static void count_case(struct case_count *cases, const char *id) {
 
 static void add_words(struct vb_gate *gate, const char *words) {
     VB_EXTEND(gate->unjudged.text, "%s%s", gate->unjudged.text[0] ? "; " : "", words);
+    VB_EXTEND(gate->brief.text, "%s%s", gate->brief.text[0] ? "; " : "", words);
 }
 
 static void add_cases(struct vb_gate *gate, struct case_count cases, const char *what) {
     if (!cases.count)
         return;
-    struct vb_phrase words = vb_phrase("%zu %s", cases.count, what);
+    add_words(gate, vb_phrase("%zu %s", cases.count, what).text);
     if (cases.first && cases.count > 1)
-        VB_EXTEND(words.text, " (%s and %zu more)", cases.first, cases.count - 1);
+        VB_EXTEND(gate->unjudged.text, " (%s and %zu more)", cases.first, cases.count - 1);
     else if (cases.first)
-        VB_EXTEND(words.text, " (%s)", cases.first);
-    add_words(gate, words.text);
+        VB_EXTEND(gate->unjudged.text, " (%s)", cases.first);
 }
 
 // Returns KIND_COUNT for a case that was judged.

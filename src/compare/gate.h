@@ -5,6 +5,7 @@
 
 struct vb_gate {
     struct vb_phrase unjudged; // such as "2 undecided (a/b and 1 more); 5 skipped on both sides", or empty
+    struct vb_phrase brief;    // the same without the ids, for a view that lists the cases anyway
     bool incomplete;           // what was not judged could hide a regression
     bool doubtful;             // a whole side is in doubt, so that even its regressions may mislead
     size_t regressions, lost;

@@ -77,7 +77,7 @@ static void add_unjudged(struct vb_document *document, const struct vb_compariso
     struct vb_gate gate = vb_gate_of_comparisons(comparisons, count);
     if (gate.unjudged.text[0])
         vb_document_paragraph(document, gate.incomplete || gate.differing ? VB_YELLOW : VB_PLAIN,
-                              "Not judged: %s.", gate.unjudged.text);
+                              "Not judged: %s.", gate.brief.text);
 }
 
 static void add_omitted(struct vb_document *document, size_t count, size_t shown) {

@@ -2,7 +2,7 @@
 vkbench_tests(usage devices result output terminal caches supervision ab every_device tune shader variants ON lavapipe)
 vkbench_tests(inspect WITH test_benches_support ON lavapipe radv-navi31)
 vkbench_tests(summary WITH vkbench_support ON lavapipe)
-vkbench_tests(ab_shaders ON lavapipe)
+vkbench_tests(ab_shaders strict bisect workflows ON lavapipe)
 vkbench_tests(ranking)
 vkbench_tests(data files ON lavapipe)
 target_compile_definitions(test_cli_shader PRIVATE "GLSLANG_PATH=\"${GLSLANG}\"")
