@@ -91,6 +91,8 @@ static void damaged_verdicts_are_refused(void **state) {
 
 static void another_card_is_a_difference_but_an_unnamed_one_is_not(void **state) {
     (void)state;
+    VB_COPY(old.header.device.name, "One");
+    VB_COPY(new.header.device.name, "One");
     VB_COPY(new.header.device.card, "bbbbbb");
     compare_sides(VB_DEFAULT_THRESHOLD);
     assert_int_equal(compared.differences.count, 0);
