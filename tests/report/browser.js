@@ -164,6 +164,8 @@ function checkNarrowScreen() {
   checkScrolling("real", ".cases");
   checkScrolling("three", ".cases");
   checkScrolling("thirty", ".rows");
+  expect("names that the chart cuts short",
+         [...page("real").querySelectorAll("#chart-kernels text")].map(written).filter((text) => text.includes("...")), []);
   expect("broken names", brokenWords(page("real").querySelectorAll("tbody th, .tiles small")), []);
 }
 

@@ -133,6 +133,7 @@ static void draw_name(struct vb_svg *svg, const struct vb_record *record, double
         vb_svg_text(svg, label, name.text);
         return;
     }
+    label.max_width += 8; // The estimate of a width errs on the wide side, and a part should not be cut.
     vb_svg_text(svg, label, vb_phrase("%.*s", (int)split + 1, name.text).text);
     label.y += 16;
     vb_svg_text(svg, label, name.text + split + 1);

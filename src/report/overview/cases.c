@@ -48,7 +48,7 @@ static void add_table(struct vb_document *document, const struct vb_report_model
         columns[used++].title = "Device";
     // Execution is a kernel's main figure, so it comes first, beside its noise and its rate.
     columns[used++] =
-        (struct vb_column){vb_costs[VB_COST_EXECUTION].title, .number = true, .note = "or main figure"};
+        (struct vb_column){vb_costs[VB_COST_EXECUTION].title, .number = true, .note = "or result"};
     for (size_t i = 0; i < VB_COUNT(figures); i++)
         columns[used++] = (struct vb_column){figures[i], .number = true};
     for (enum vb_cost cost = 0; cost < VB_COST_EXECUTION; cost++)
