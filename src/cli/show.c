@@ -1,15 +1,12 @@
 #include "base/file.h"
 #include "cli/cli.h"
+#include "cli/show_formats.h"
 #include "cli/stored.h"
 #include "cli/verdicts.h"
 #include "findings/findings.h"
 #include "report/export.h"
 #include "report/export_csv.h"
 #include "result/collection.h"
-
-enum show_format { SHOW_TABLE, SHOW_CSV, SHOW_MARKDOWN, SHOW_GBENCH, SHOW_HTML, SHOW_JSON };
-
-const char *const vb_show_formats[] = {"table", "csv", "markdown", "gbench", "html", "json", NULL};
 
 static bool keep_matching(struct vb_result *result, const struct vb_selection *selection,
                           struct vb_error *error) {
@@ -45,7 +42,7 @@ static bool add_run(struct vb_csv *csv, struct vb_string_list *ids, struct vb_re
 static bool show_many(struct vb_cli *cli) {
     const struct vb_strings *paths = &cli->options->operands;
     const struct vb_selection *selection = &cli->options->selection;
-    if (cli->format != SHOW_CSV)
+    if (cli->format != VB_SHOW_CSV)
         return vb_fail(&cli->error, VB_ERR_USAGE,
                        "show takes a folder or several files only with --format csv; `vkbench report` makes "
                        "one page of them");
@@ -78,20 +75,20 @@ static bool show_many(struct vb_cli *cli) {
 
 static bool show_result(struct vb_cli *cli, struct vb_result *result) {
     const struct vb_selection *selection = &cli->options->selection;
-    if (cli->format == SHOW_JSON)
+    if (cli->format == VB_SHOW_JSON)
         return vb_fail(&cli->error, VB_ERR_USAGE,
                        "a result is JSON already; --format json is for the verdicts of ab or compare");
     if (!vb_findings_refresh(result))
         return vb_fail_memory(&cli->error);
     if (selects(selection) && !keep_matching(result, selection, &cli->error))
         return false;
-    if (cli->format == SHOW_MARKDOWN)
+    if (cli->format == VB_SHOW_MARKDOWN)
         cli->out.backend = &vb_markdown_backend;
-    if (cli->format == SHOW_HTML)
+    if (cli->format == VB_SHOW_HTML)
         cli->out.backend = &vb_html_backend;
-    if (cli->format == SHOW_CSV)
+    if (cli->format == VB_SHOW_CSV)
         vb_export_csv(&cli->out.text, result);
-    else if (cli->format == SHOW_GBENCH)
+    else if (cli->format == VB_SHOW_GBENCH)
         vb_export_gbench(&cli->out.text, result);
     else if (cli->options->summary)
         vb_view_summary(&cli->out, result);
@@ -102,7 +99,7 @@ static bool show_result(struct vb_cli *cli, struct vb_result *result) {
 
 bool vb_cli_show(struct vb_cli *cli) {
     const struct vb_strings *paths = &cli->options->operands;
-    if (cli->options->summary && cli->format != SHOW_TABLE && cli->format != SHOW_MARKDOWN)
+    if (cli->options->summary && cli->format != VB_SHOW_TABLE && cli->format != VB_SHOW_MARKDOWN)
         return vb_fail(&cli->error, VB_ERR_USAGE, "--summary takes the format table or markdown, not %s",
                        vb_show_formats[cli->format]);
     bool is_folder = strcmp(paths->list[0], "-") && vb_path_kind(paths->list[0]) == VB_PATH_FOLDER;

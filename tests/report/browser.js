@@ -163,6 +163,7 @@ function checkScrolling(id, selector) {
 function checkNarrowScreen() {
   checkScrolling("real", ".cases");
   checkScrolling("three", ".cases");
+  checkScrolling("shown", ".figures:has(th:nth-child(8))");
   checkScrolling("thirty", ".rows");
   expect("names that the chart cuts short",
          [...page("real").querySelectorAll("#chart-kernels text")].map(written).filter((text) => text.includes("...")), []);

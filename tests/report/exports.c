@@ -211,9 +211,10 @@ static void every_format_takes_a_filter_and_a_file(void **state) {
 static void out_never_replaces_a_result(void **state) {
     (void)state;
     sample_save("a.json", sample_run(NOON));
+    sample_save("b.json", sample_run(NOON));
     sample_write("newer.json", "\xef\xbb\xbf{\r\n \"cases\": [],\r\n \"format\" : 2}");
     sample_write("cut.json", "{\"format\": 1,\n \"compl");
-    for (const char *const *name = WORDS("a.json", "newer.json", "cut.json"); *name; name++) {
+    for (const char *const *name = WORDS("b.json", "newer.json", "cut.json"); *name; name++) {
         const char *before = scratch_read(*name, NULL);
         struct outcome outcome = run_vkbench("show", "a.json", "--format", "csv", "--out", *name);
         assert_status(outcome, 2);

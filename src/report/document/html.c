@@ -64,12 +64,21 @@ static void item(struct vb_document *document, const struct vb_item *item) {
         vb_document_markup(document, "<div><b>{}</b>: {}</div>\n", item->label, item->text);
 }
 
+// A narrow screen lists a record's cells without their titles, which will not do for several figures.
+static bool has_several_figures(const struct vb_table *table) {
+    size_t count = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        count += table->columns[i].number;
+    return count > 1;
+}
+
 static void table_begin(struct vb_document *document) {
     static const char *const classes[] = {[VB_TABLE_RECORDS] = "devices",
                                           [VB_TABLE_TILES] = "tiles",
                                           [VB_TABLE_COLUMNS] = "columns",
                                           [VB_TABLE_ROWS] = "rows",
                                           [VB_TABLE_CASES] = "cases"};
+    bool figures = document->table.kind == VB_TABLE_RECORDS && has_several_figures(&document->table);
     if (document->table.kind == VB_TABLE_CASES)
         vb_document_markup(document, "<div class=\"search\" role=\"search\" hidden><label>Search "
                                      "<input type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "
@@ -77,7 +86,7 @@ static void table_begin(struct vb_document *document) {
     // The table may scroll, so a keyboard must be able to reach it.
     vb_document_markup(
         document, "<div class=\"table {}\" role=\"region\" tabindex=\"0\" aria-label=\"{}\"><table>\n<thead>",
-        classes[document->table.kind], document->table.label);
+        figures ? "figures" : classes[document->table.kind], document->table.label);
 }
 
 static void add_attributes(struct vb_document *document, const struct vb_cell *cell) {
