@@ -4,8 +4,9 @@
 
 #include "compare/paired.h"
 
-// The chance that a comparison of equal sides calls any of its cases slower or faster.
-#define VB_SEQUENTIAL_ALPHA 0.01
+// The chance that a comparison of equal sides calls any of its cases slower or faster. The test comes close
+// to this bound, so it lies well below the aim of 1 in 100.
+#define VB_SEQUENTIAL_ALPHA 0.002
 
 // The chance that a case's interval, after any of its rounds, misses the true ratio.
 #define VB_INTERVAL_ALPHA 0.05

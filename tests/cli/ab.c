@@ -24,7 +24,7 @@ static void a_delay_on_b_is_slower(void **state) {
     assert_string_equal(text_at(case_of(outcome, TINY_CASE), "verdict"), "slower");
     assert_true(number_at(case_of(outcome, TINY_CASE), "ratio") > 1.03);
     assert_contains(outcome.out, "VK_LAYER_VKBENCH_test");
-    assert_contains(outcome.err, "extra round 6");
+    assert_contains(outcome.err, "extra round 8");
 }
 
 static void a_delay_on_a_is_faster_in_a_host_benchmark(void **state) {

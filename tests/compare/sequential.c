@@ -52,7 +52,7 @@ static double chance_of_ever_passing(double alpha) {
 
 static void looking_after_every_round_keeps_the_error_rate(void **state) {
     (void)state;
-    const double levels[] = {0.025, 0.005, 0.005 / 400};
+    const double levels[] = {0.025, 0.001, 0.001 / 400};
     for (size_t i = 0; i < VB_COUNT(levels); i++) {
         double chance = chance_of_ever_passing(levels[i]);
         assert_true(chance <= levels[i]);
@@ -62,7 +62,7 @@ static void looking_after_every_round_keeps_the_error_rate(void **state) {
 
 static void a_change_needs_more_rounds_in_a_larger_suite(void **state) {
     (void)state;
-    static const size_t table[][2] = {{1, 9}, {10, 12}, {100, 16}, {400, 18}};
+    static const size_t table[][2] = {{1, 11}, {10, 15}, {100, 18}, {400, 20}};
     for (size_t i = 0; i < VB_COUNT(table); i++) {
         size_t cases = table[i][0], rounds = table[i][1];
         struct vb_judgement early = judge_steady(rounds - 1, 2, cases);
@@ -154,7 +154,7 @@ static enum vb_verdict sample_until_decided(uint64_t *random, double ratio, size
     do {
         add_noisy_round(random, ratio);
         judgement = judge(cases, 0.03);
-    } while (outlook != VB_DECIDED && pairs.count / PER_ROUND < 48);
+    } while (outlook != VB_DECIDED && pairs.count / PER_ROUND < (outlook == VB_LOOKS_CHANGED ? 120U : 48U));
     return judgement.verdict;
 }
 

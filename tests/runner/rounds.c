@@ -106,14 +106,14 @@ static void a_slow_spell_is_outlasted_only_with_a_budget(void **state) {
     end(&scenario);
 }
 
-// B ties in the first round, and loses the others. That takes 15 rounds to show, of which 3 were planned.
+// B ties in the first round, and loses the others. That takes 18 rounds to show, of which 3 were planned.
 static void a_case_that_looks_changed_goes_on_without_a_budget(void **state) {
     (void)state;
     struct scenario scenario = {COSTING(1.1), "round 1 of 3", COSTING(1), true, .back = "round 2 of 3"};
     const struct vb_judgement *judgement = compare_tiny_case(&scenario);
     assert_int_equal(judgement->verdict, VB_SLOWER);
     assert_near(judgement->ratio, 1.1, 1e-6);
-    assert_string_equal(scenario.last_stage, "extra round 12");
+    assert_string_equal(scenario.last_stage, "extra round 15");
     end(&scenario);
 }
 
@@ -137,7 +137,7 @@ static void only_undecided_cases_get_extra_rounds(void **state) {
     assert_string_equal(scenario.comparison.list[0].id, SMALL_CASE);
     assert_int_equal(scenario.comparison.list[0].verdict, VB_SLOWER);
     assert_int_equal(scenario.comparison.list[1].verdict, VB_SAME);
-    assert_string_equal(scenario.last_stage, "extra round 7");
+    assert_string_equal(scenario.last_stage, "extra round 9");
     assert_int_equal(scenario.last_total, 1);
     end(&scenario);
 }
