@@ -3,6 +3,7 @@
 #include "cli/verdicts.h"
 #include "result/json.h"
 #include "result/store.h"
+#include "runner/outputs.h"
 #include "runner/session.h"
 
 #include <string.h>
@@ -213,7 +214,11 @@ static int run_on_each(struct vb_cli *cli, const char *out) {
         // In one file, each device would throw away the pipelines of the last.
         if (config->settings.pipeline_cache[0] && devices.count > 1)
             VB_FORMAT(own.settings.pipeline_cache, "%s.%zu", config->settings.pipeline_cache, i);
-        int status = run_on(&own, set, NULL, output_to(cli, out));
+        int status;
+        if (vb_check_pipeline_cache(&own, &set->custom, &error))
+            status = run_on(&own, set, NULL, output_to(cli, out));
+        else
+            status = vb_cli_fail(&error);
         worst = VB_MAX(worst, status);
     }
     vb_device_list_free(&devices);

@@ -1,5 +1,6 @@
 // --strict on the commands that measure, and what they end with when it is not given.
 #include "cli/gated.h"
+#include "runner/ab_sides.h"
 
 #define BRIEFLY "--rounds", "1", "--samples", "1"
 #define SKIPPED_CASE "matmul/coopmat2/*k=1024"
@@ -70,6 +71,18 @@ static void saved_verdicts_hold_no_home_folder_or_secret(void **state) {
     assert_string_equal(text_at(outcome_json(run), "comparisons.0.new"), "NOTES=~/notes API_TOKEN=hidden");
 }
 
+static void a_run_on_each_device_fails_for_a_cache_that_would_replace_a_result(void **state) {
+    (void)state;
+    static const char result[] = "{\"format\": 1, \"cases\": []}";
+    const char *env[3];
+    write_text("cache.0", result);
+    struct outcome run = program_run((struct launch){
+        WORDS("--device", "all", "--once", "--filter", TINY_CASE, "--pipeline-cache", "cache", "--strict"),
+        with_two_devices(env)});
+    assert_status(run, 2);
+    assert_string_equal(scratch_read("cache.0", NULL), result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_run_fails_for_a_skip),
@@ -77,6 +90,7 @@ int main(void) {
         scratch_test(ab_fails_for_a_case_that_b_has_lost),
         scratch_test(ab_fails_for_an_output_that_the_driver_changed),
         scratch_test(saved_verdicts_hold_no_home_folder_or_secret),
+        scratch_test(a_run_on_each_device_fails_for_a_cache_that_would_replace_a_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
