@@ -29,14 +29,14 @@ struct vb_word vb_card_identify(const struct vb_physical *devices, const struct 
     struct vb_word card = {""};
     struct vb_machine machine = {0};
     struct vb_error ignored;
-    // A software device is no card, and nothing of its machine goes into its identity. So its history goes on
-    // from one runner of a CI service to the next.
-    if (device->caps.type != VB_SOFTWARE && !vb_machine_load(&machine, &ignored))
+    // A software device is no card, and a random UUID cannot be found by trying candidates. So neither needs
+    // the machine's key, and their histories go on from one container or runner of a CI service to the next.
+    bool needs_key = device->caps.type != VB_SOFTWARE && !has_own_uuid(device);
+    if (needs_key && !vb_machine_load(&machine, &ignored))
         return card;
     char facts[512];
-    VB_FORMAT(facts, "%s|%" PRIx32 "|%" PRIx32 "|%s|%u", has_own_uuid(device) ? "" : machine.name,
-              device->properties.vendorID, device->properties.deviceID, location(device),
-              copy_number(devices, device));
+    VB_FORMAT(facts, "%s|%" PRIx32 "|%" PRIx32 "|%s|%u", machine.name, device->properties.vendorID,
+              device->properties.deviceID, location(device), copy_number(devices, device));
     VB_FORMAT(card.text, "%0*" PRIx32, VB_CARD_LENGTH,
               (uint32_t)vb_machine_hash(&machine, facts, strlen(facts)));
     return card;

@@ -24,9 +24,9 @@ static const char *const layers[][2] = {
 };
 
 // Any other header without a folder of ours belongs to an operating system.
-static const char portable_headers[] =
-    "assert.h ctype.h errno.h float.h inttypes.h limits.h locale.h math.h stdalign.h stdarg.h stdbool.h "
-    "stddef.h stdint.h stdio.h stdlib.h string.h jansson.h";
+static const char portable_headers[] = "assert.h ctype.h errno.h float.h inttypes.h limits.h locale.h math.h "
+                                       "stdalign.h stdarg.h stdatomic.h stdbool.h "
+                                       "stddef.h stdint.h stdio.h stdlib.h string.h jansson.h";
 
 #define WORD(words) "(^|[^[:alnum:]_])(" words ")"
 

@@ -32,7 +32,7 @@ static void the_hash_is_siphash(void **state) {
 
 static void an_identity_needs_the_saved_key(void **state) {
     (void)state;
-    struct vb_physical device = make_card(VK_DRIVER_ID_NVIDIA_PROPRIETARY, "one", "0000:03:00.0");
+    struct vb_physical device = make_card(VK_DRIVER_ID_MESA_RADV, "one", "0000:03:00.0");
     use_settings("mine");
     assert_false(vb_machine_has_key());
     const char *mine = identify(device);
@@ -71,10 +71,12 @@ static void cards_differ_even_with_one_uuid(void **state) {
     assert_string_not_equal(identify(make_card(VK_DRIVER_ID_MESA_RADV, "one", "0000:03:00.0")), first);
 }
 
-static void a_card_with_its_own_uuid_may_change_slots(void **state) {
+static void a_card_with_its_own_uuid_may_change_slots_and_machines(void **state) {
     (void)state;
     use_settings("mine");
     const char *card = identify(make_card(VK_DRIVER_ID_NVIDIA_PROPRIETARY, "one", "0000:03:00.0"));
+    assert_false(vb_machine_has_key());
+    setenv(VB_MACHINE_KEY_VARIABLE, "another machine", 1);
     assert_string_equal(identify(make_card(VK_DRIVER_ID_NVIDIA_PROPRIETARY, "one", "0000:04:00.0")), card);
     assert_string_not_equal(identify(make_card(VK_DRIVER_ID_NVIDIA_PROPRIETARY, "two", "0000:03:00.0")),
                             card);
@@ -98,7 +100,7 @@ int main(void) {
         scratch_test(an_identity_needs_the_saved_key),
         scratch_test(an_identity_outlasts_the_driver),
         scratch_test(cards_differ_even_with_one_uuid),
-        scratch_test(a_card_with_its_own_uuid_may_change_slots),
+        scratch_test(a_card_with_its_own_uuid_may_change_slots_and_machines),
         scratch_test(a_software_device_needs_no_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

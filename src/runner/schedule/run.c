@@ -46,7 +46,7 @@ static void note_identity(struct vb_run *run, bool had_key) {
     struct vb_error error;
     if (vb_device_is_software(device))
         return;
-    if (device->card[0] && !had_key)
+    if (device->card[0] && !had_key && vb_machine_has_key())
         vb_text_add(&run->notes,
                     "this is card %s, by a new key in vkbench's settings folder. If that folder does not "
                     "last, as in a container, set " VB_MACHINE_KEY_VARIABLE " to keep the card's history\n",

@@ -8,14 +8,14 @@ flags += -idirafter "$(shell sed -n 's/^SPIRV_INCLUDE:PATH=//p' build/CMakeCache
 sanitizers := address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow
 objects = $(patsubst %.c,$(out)/%.o,$(wildcard $(1)))
 
-base := $(patsubst %,src/base/%.c,common error match scalar stats text) src/result/id.c src/result/parse.c
+base := $(patsubst %,src/base/%.c,common error match scalar stats text thousands privacy) src/result/id.c src/result/parse.c
 shaders := tests/end_to_end/fuzz/shaders.c src/spirv/*.c $(filter-out src/custom/compile.c,$(wildcard src/custom/*.c))
 
 $(out)/expressions: $(call objects,src/custom/expression.c)
 $(out)/npy: $(call objects,src/base/npy.c)
 $(out)/spirv: $(call objects,src/spirv/*.c)
 $(out)/results: $(call objects,tests/end_to_end/fuzz/mutator.c src/result/*.c src/compare/*.c src/findings/*.c src/report/*.c src/report/*/*.c)
-$(out)/words: $(call objects,$(shaders) src/cli/options.c src/cli/table.c src/plan/case.c \
+$(out)/words: $(call objects,$(shaders) src/cli/options.c src/cli/formats.c src/cli/table.c src/plan/case.c \
                 $(patsubst %,src/runner/%.c,selection/* worker/environment))
 $(out)/manifests: $(call objects,$(shaders) tests/end_to_end/fuzz/mutator.c src/runner/tuning/file.c src/plan/plan.c src/plan/program.c src/benches/matmul/tiled.c)
 
