@@ -53,13 +53,13 @@ bool vb_cli_is_file(const char *out) {
 bool vb_cli_check_output(const struct vb_options *options, struct vb_error *error) {
     if (!vb_cli_is_file(options->out))
         return true;
+    if (!vb_protect_check(options->out, "--out", (struct vb_strings){0}, error))
+        return false;
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *input = strcmp(options->operands.list[i], "-") ? options->operands.list[i] : "/dev/stdin";
         if (!vb_protect_inputs(options->out, "--out", (struct vb_strings){&input, 1}, error))
             return false;
     }
-    if (!vb_protect_check(options->out, "--out", (struct vb_strings){0}, error))
-        return false;
     return vb_file_check_writable(options->out, error);
 }
 

@@ -46,7 +46,7 @@ static void no_output_replaces_an_input(void **state) {
         {"data.raw", "tune m.json -D A=1,2 --out data.raw"},
         {"body.inc", "shader" SHADER "--dump 0=body.inc"},
         {"data.raw", "shader" SHADER "--pipeline-cache data.raw"},
-        {"a.json", "show - --out a.json < a.json"},
+        {"m.json", "show - --out m.json < m.json"},
     };
     write_inputs();
     assert_true(!symlink("s.comp", "soft") && !link("body.inc", "hard"));
@@ -153,7 +153,7 @@ static void a_hint_is_near_or_absent(void **state) {
     for (const char *const *line =
              WORDS("run", "--banana", "show a.json --format xml", "show a.json --filter banana",
                    "--filter banana", "--filter matmul --set banana=1", "--filter matmul --set type=banana",
-                   "shader key.json", "shader" SHADER "--buffer banana=u32");
+                   "shader key.json", ("shader" SHADER "--buffer banana=u32"));
          *line; line++) {
         struct outcome outcome = run_typed(".", scratch_format("vkbench %s", *line));
         assert_status(outcome, 2);
