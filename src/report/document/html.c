@@ -64,12 +64,12 @@ static void item(struct vb_document *document, const struct vb_item *item) {
         vb_document_markup(document, "<div><b>{}</b>: {}</div>\n", item->label, item->text);
 }
 
-// A narrow screen lists a record's cells without their titles, which will not do for several figures.
-static bool has_several_figures(const struct vb_table *table) {
-    size_t count = 0;
+// A narrow screen lists a record's cells without their titles, which will not do for bare figures.
+static bool has_figures(const struct vb_table *table) {
     for (size_t i = 0; i < table->column_count; i++)
-        count += table->columns[i].number;
-    return count > 1;
+        if (table->columns[i].number)
+            return true;
+    return false;
 }
 
 static void table_begin(struct vb_document *document) {
@@ -78,7 +78,7 @@ static void table_begin(struct vb_document *document) {
                                           [VB_TABLE_COLUMNS] = "columns",
                                           [VB_TABLE_ROWS] = "rows",
                                           [VB_TABLE_CASES] = "cases"};
-    bool figures = document->table.kind == VB_TABLE_RECORDS && has_several_figures(&document->table);
+    bool figures = document->table.kind == VB_TABLE_RECORDS && has_figures(&document->table);
     if (document->table.kind == VB_TABLE_CASES)
         vb_document_markup(document, "<div class=\"search\" role=\"search\" hidden><label>Search "
                                      "<input type=\"search\" placeholder=\"matmul f32\" autocomplete=\"off\" "

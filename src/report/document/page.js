@@ -89,7 +89,7 @@ function markBreaks(element) {
   while (walker.nextNode()) nodes.push(walker.currentNode);
   for (const node of nodes) {
     const parts = node.data.split(/(?<=,)(?=\S)|(?<=\/)(?=\w[\w=])/)
-                      .flatMap((part) => /\S{14}/.test(part) ? part.split(/(?<=[=_])/) : [part]);
+                      .flatMap((part) => /\S{21}/.test(part) ? part.split(/(?<=[=_])/) : [part]);
     if (parts.length > 1)
       node.replaceWith(...parts.flatMap((part) => [document.createElement("wbr"), part]).slice(1));
   }
