@@ -11,7 +11,7 @@
 // on to the second number, so that even --quick can show a regression in a large suite.
 enum { MOST_PER_PLANNED = 4, MOST_IF_CHANGED = 120 };
 
-struct schedule {
+struct round_schedule {
     struct vb_sampler *sampler;
     double budget_ns;
     double started;   // the planned rounds, and later the extra ones
@@ -21,17 +21,17 @@ struct schedule {
     size_t undecided; // pairings that reached their last round, and would have needed more
 };
 
-static bool is_extra(const struct schedule *schedule) {
+static bool is_extra(const struct round_schedule *schedule) {
     return schedule->round >= schedule->sampler->rounds;
 }
 
 // Whether the budget leaves no time for work that would start after `wait_ns`.
-static bool is_spent(const struct schedule *schedule, double wait_ns) {
+static bool is_spent(const struct round_schedule *schedule, double wait_ns) {
     return is_extra(schedule) && schedule->budget_ns > 0 &&
            vb_now() + wait_ns >= schedule->started + schedule->budget_ns;
 }
 
-static uint32_t most_rounds(const struct schedule *schedule, enum vb_outlook outlook) {
+static uint32_t most_rounds(const struct round_schedule *schedule, enum vb_outlook outlook) {
     if (schedule->budget_ns > 0)
         return VB_MAX_ROUNDS;
     uint32_t most = MOST_PER_PLANNED * schedule->sampler->rounds;
@@ -41,7 +41,7 @@ static uint32_t most_rounds(const struct schedule *schedule, enum vb_outlook out
 }
 
 // Lists the active pairings in a new order. Returns false if there are none.
-static bool draw_order(struct schedule *schedule) {
+static bool draw_order(struct round_schedule *schedule) {
     struct vb_sampler *sampler = schedule->sampler;
     schedule->count = 0;
     for (uint32_t i = 0; i < sampler->count; i++)
@@ -51,7 +51,7 @@ static bool draw_order(struct schedule *schedule) {
     return schedule->count > 0;
 }
 
-static void report_progress(const struct schedule *schedule, size_t position) {
+static void report_progress(const struct round_schedule *schedule, size_t position) {
     const struct vb_sampler *sampler = schedule->sampler;
     char stage[64];
     struct vb_progress progress = {.id = sampler->pairings[schedule->order[position]].judgement->id,
@@ -92,7 +92,7 @@ static bool make_room(struct vb_paired_samples *pairs, size_t per_round, struct 
 }
 
 // Judges a pairing, and leaves it active only if it is to have another round.
-static bool judge(struct schedule *schedule, struct vb_pairing *pairing, struct vb_error *error) {
+static bool judge(struct round_schedule *schedule, struct vb_pairing *pairing, struct vb_error *error) {
     enum vb_outlook outlook;
     if (!vb_judge_rounds(pairing->judgement, &outlook, &pairing->pairs, schedule->sampler->rule))
         return vb_fail_memory(error);
@@ -101,7 +101,7 @@ static bool judge(struct schedule *schedule, struct vb_pairing *pairing, struct 
     return true;
 }
 
-static bool take_round(struct schedule *schedule, struct vb_error *error) {
+static bool take_round(struct round_schedule *schedule, struct vb_error *error) {
     struct vb_sampler *sampler = schedule->sampler;
     bool ok = vb_run_begin_round(sampler->runs[0], error);
     for (size_t i = 0; ok && i < schedule->count && !is_spent(schedule, 0); i++) {
@@ -127,7 +127,7 @@ static void abandon(const struct vb_sampler *sampler, struct vb_pairing *pairing
                   pairing->pairs.count / sampler->rule.per_round);
 }
 
-static void note_undecided(const struct schedule *schedule, bool ran_out_of_time) {
+static void note_undecided(const struct round_schedule *schedule, bool ran_out_of_time) {
     const char *advice = "--budget SECONDS allows more rounds, and a higher --threshold needs fewer";
     if (ran_out_of_time)
         advice = "the budget ran out, so raise --budget or --threshold";
@@ -138,8 +138,8 @@ static void note_undecided(const struct schedule *schedule, bool ran_out_of_time
 }
 
 bool vb_rounds_run(struct vb_sampler *sampler, double budget_ns, struct vb_error *error) {
-    struct schedule schedule = {sampler, budget_ns, .started = vb_now(),
-                                .order = calloc(sampler->count + 1, sizeof *schedule.order)};
+    struct round_schedule schedule = {sampler, budget_ns, .started = vb_now(),
+                                      .order = calloc(sampler->count + 1, sizeof *schedule.order)};
     double pause_ns = sampler->runs[0]->settings.sampling.pause_ns;
     sampler->rule.wanted = sampler->rounds * sampler->rule.per_round;
     sampler->random = sampler->runs[0]->settings.seed;
