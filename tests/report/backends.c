@@ -74,8 +74,8 @@ static void a_comment_gives_a_shared_reason_first_and_ends_with_its_last_line(vo
     vb_report_verdicts(&document, VB_VERDICTS_MARKDOWN, &comparison, 1);
     vb_comparison_free(&comparison);
     const char *text = take_text(&document);
-    assert_contains(text, "### Nothing could be decided: 2 inconclusive.\n\nNot judged: 2 undecided (a/b/n=0 "
-                          "and 1 more).\n\n2 inconclusive: noise\n");
+    assert_contains(text, "### Nothing could be decided: 2 inconclusive.\n\nNot judged: 2 undecided.\n\n2 "
+                          "inconclusive: noise\n");
     assert_string_equal(text + strlen(text) - 8, "ratios.\n");
 }
 
