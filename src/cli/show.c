@@ -75,6 +75,9 @@ static bool show_many(struct vb_cli *cli) {
 
 static bool show_result(struct vb_cli *cli, struct vb_result *result) {
     const struct vb_selection *selection = &cli->options->selection;
+    // Without --format, a name that ends in .json asks for the only JSON that a result converts to.
+    if (cli->format == VB_SHOW_JSON && !cli->options->format)
+        cli->format = VB_SHOW_GBENCH;
     if (cli->format == VB_SHOW_JSON)
         return vb_fail(&cli->error, VB_ERR_USAGE,
                        "a result is JSON already; --format json is for the verdicts of ab or compare");
