@@ -9,8 +9,7 @@ static const struct {
     {".html", "html"}, {".htm", "html"},    {".json", "json"},
 };
 
-// Returns the format that the extension of a path promises, or NULL.
-static const char *promised_format(const char *path) {
+const char *vb_promised_format(const char *path) {
     if (!path || vb_path_kind(path) == VB_PATH_FOLDER)
         return NULL;
     for (size_t i = 0; i < VB_COUNT(extensions); i++)
@@ -38,7 +37,7 @@ static bool fail_with_formats(const char *const *formats, struct vb_error *error
 
 static bool fail_unknown_format(const char *typed, const char *const *formats, struct vb_error *error) {
     // An extension, such as "md", is taken as a spelling of its format.
-    const char *meant = promised_format(vb_phrase(".%s", typed).text);
+    const char *meant = vb_promised_format(vb_phrase(".%s", typed).text);
     struct vb_nearest nearest = {.typed = meant ? meant : typed};
     for (size_t i = 0; formats[i]; i++)
         vb_nearest_offer(&nearest, formats[i]);
@@ -54,7 +53,7 @@ bool vb_options_format(const struct vb_options *options, const char *const *form
         return find_format(formats, options->format, index) ||
                fail_unknown_format(options->format, formats, error);
     // The --out of `summary` is for its result, and its format is that of what it prints.
-    const char *promised = options->command == VB_CMD_SUMMARY ? NULL : promised_format(options->out);
+    const char *promised = options->command == VB_CMD_SUMMARY ? NULL : vb_promised_format(options->out);
     if (!promised || find_format(formats, promised, index))
         return true;
     // Google Benchmark's format is JSON.
@@ -65,12 +64,4 @@ bool vb_options_format(const struct vb_options *options, const char *const *form
                  "--format.",
                  options->out, promised);
     return fail_with_formats(formats, error);
-}
-
-bool vb_options_check_extension(const struct vb_options *options, const char *format, const char *advice,
-                                struct vb_error *error) {
-    const char *promised = promised_format(options->out);
-    if (!promised || !strcmp(promised, format))
-        return true;
-    return vb_fail(error, VB_ERR_USAGE, "--out %.400s asks for %s, but %s", options->out, promised, advice);
 }

@@ -3,7 +3,5 @@
 
 #include "cli/options.h"
 
-// For a command whose --out has only one format, which is `format`. It fails if the extension promises
-// another. `advice` ends the message.
-bool vb_options_check_extension(const struct vb_options *options, const char *format, const char *advice,
-                                struct vb_error *error);
+// Returns the format that the extension of a path promises, or NULL. `path` may be NULL.
+const char *vb_promised_format(const char *path);

@@ -99,18 +99,16 @@ static bool is_interrupted(void *context) {
     return vb_interrupted();
 }
 
-// Refuses an --out whose extension promises a format that the command has no way to choose.
-static bool check_extension(struct vb_cli *cli) {
-    const struct vb_options *options = cli->options;
-    if (options->command == VB_CMD_INSPECT)
-        return vb_options_check_extension(options, "text", "inspect writes plain text; name a .txt file",
-                                          &cli->error);
-    if (commands[options->command].run != vb_cli_run)
-        return true;
-    return vb_options_check_extension(options, "json",
-                                      "a run saves its result as JSON; name a .json file, and convert that "
-                                      "with `vkbench show` or `vkbench report`",
-                                      &cli->error);
+// A command with only one format takes any name for its file, since scripts rely on that. If the extension
+// promises another format, this says what the file will hold.
+static void note_extension(const struct vb_options *options) {
+    const char *promised = vb_promised_format(options->out);
+    if (promised && options->command == VB_CMD_INSPECT)
+        vb_cli_note("%s will not hold %s, because inspect writes plain text", options->out, promised);
+    if (promised && strcmp(promised, "json") && commands[options->command].run == vb_cli_run)
+        vb_cli_note(
+            "%s will not hold %s, because a run saves its result as JSON; `vkbench show` converts that",
+            options->out, promised);
 }
 
 // Refuses outputs that would replace the shaders' inputs, or each other.
@@ -142,8 +140,7 @@ static bool run_command(struct vb_cli *cli, struct vb_options *options) {
         return false;
     if (command->writes_text && !vb_cli_check_output(options, &cli->error))
         return false;
-    if (!check_extension(cli))
-        return false;
+    note_extension(options);
     bool loads_its_own = options->resume || (command->loads_shaders && options->operands.count);
     bool takes_cases = command->takes_cases || (command->takes_shaders && options->operands.count);
     if (takes_cases && !loads_its_own && !load_cases(cli))

@@ -107,9 +107,14 @@ static void the_extension_chooses_the_format(void **state) {
         assert_string_equal(scratch_read(rows[i][1], NULL), named.out);
     }
     assert_refused("tune --quick --out z.html", "asks for html");
-    assert_refused("inspect s.comp --out z.json", "inspect writes plain text");
-    assert_refused("--quick --out z.csv", "a run saves its result as JSON");
-    assert_refused("summary --out z.md", "a run saves its result as JSON");
+    // These took any name in the released version, so they only warn.
+    struct outcome outcome = run_typed(".", "vkbench inspect s.comp --out z.json");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "z.json will not hold json, because inspect writes plain text");
+    outcome = run_typed(".", "vkbench --filter memory/copy --quick --once --out z.csv");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "z.csv will not hold csv, because a run saves its result as JSON");
+    assert_status(run_typed(".", "vkbench show z.csv"), 0);
 }
 
 static void every_list_refuses_thousands_commas(void **state) {
