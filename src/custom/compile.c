@@ -167,20 +167,6 @@ static bool check_defines(struct vb_strings defines, struct vb_error *error) {
     return true;
 }
 
-const char *vb_compile_refusal(const char *word) {
-    // glslang ignores the case of its long options.
-    char lower[sizeof "--depfile"] = "";
-    for (size_t i = 0; word[i] && i + 1 < sizeof lower; i++)
-        lower[i] = (char)tolower((unsigned char)word[i]);
-    if (!strncmp(word, "-o", 2) || !strcmp(lower, "--depfile"))
-        return "the compiler may not be told to write a file";
-    if (!strncmp(word, "-I", 2))
-        return "give an include folder to vkbench itself, with -I";
-    if (!strcmp(word, "-O"))
-        return "give -O to vkbench itself";
-    return NULL;
-}
-
 static bool load_glsl(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                       struct vb_text *messages, struct vb_error *error) {
     struct compilation compilation = {.source = source, .cancel = cancel, .copies = {source, error}};

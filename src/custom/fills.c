@@ -19,22 +19,10 @@ struct fill_parser {
 
 struct vb_strings vb_fill_split(struct vb_loader *loader, const char *text, char separator) {
     struct vb_strings parts = {0};
-    int depth = 0;
-    for (const char *at = text; *text != '@'; at++) {
-        if (*at && (*at != separator || depth > 0)) {
-            depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
-            continue;
-        }
-        const char *end = at;
-        text += strspn(text, " ");
-        while (end > text && end[-1] == ' ')
-            end--;
-        vb_keep_append(loader, &parts, vb_keep_format(loader, "%.*s", (int)(end - text), text));
-        if (!*at)
-            return parts;
-        text = at + 1;
-    }
-    vb_keep_append(loader, &parts, text);
+    while (text && *text != '@')
+        text = vb_keep_part(loader, &parts, text, separator);
+    if (text)
+        vb_keep_append(loader, &parts, text);
     return parts;
 }
 

@@ -40,22 +40,22 @@ void vb_keep_append(struct vb_loader *loader, struct vb_strings *strings, const 
     strings->list[strings->count++] = string;
 }
 
+const char *vb_keep_part(struct vb_loader *loader, struct vb_strings *strings, const char *text,
+                         char separator) {
+    const char *at = text;
+    for (int depth = 0; *at && (*at != separator || depth > 0); at++)
+        depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
+    const char *end = at;
+    text += strspn(text, " ");
+    while (end > text && end[-1] == ' ')
+        end--;
+    vb_keep_append(loader, strings, vb_keep_format(loader, "%.*s", (int)(end - text), text));
+    return *at ? at + 1 : NULL;
+}
+
 void vb_keep_split(struct vb_loader *loader, struct vb_strings *strings, const char *text) {
-    int depth = 0;
-    for (const char *at = text;; at++) {
-        if (*at && (*at != ',' || depth > 0)) {
-            depth += !!strchr("([{", *at) - !!strchr(")]}", *at);
-            continue;
-        }
-        const char *end = at;
-        text += strspn(text, " ");
-        while (end > text && end[-1] == ' ')
-            end--;
-        vb_keep_append(loader, strings, vb_keep_format(loader, "%.*s", (int)(end - text), text));
-        if (!*at)
-            return;
-        text = at + 1;
-    }
+    while (text)
+        text = vb_keep_part(loader, strings, text, ',');
 }
 
 void vb_note(struct vb_loader *loader, const char *format, ...) {

@@ -109,6 +109,11 @@ const char *vb_keep_text(struct vb_loader *loader, struct vb_text text);
 const char *vb_keep_format(struct vb_loader *loader, const char *format, ...) VB_PRINTF(2, 3);
 void vb_keep_append(struct vb_loader *loader, struct vb_strings *strings, const char *string);
 
+// Appends what precedes the first separator outside brackets, without the spaces around it. Returns what
+// follows that separator, or NULL if there is none.
+const char *vb_keep_part(struct vb_loader *loader, struct vb_strings *strings, const char *text,
+                         char separator);
+
 // Splits `text` at the commas that are outside brackets, and appends the parts.
 void vb_keep_split(struct vb_loader *loader, struct vb_strings *strings, const char *text);
 

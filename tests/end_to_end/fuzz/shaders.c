@@ -7,13 +7,20 @@
 #include <jansson.h>
 #include <string.h>
 
-// In place of the real one, so that no process starts: whatever a.comp's defines are, it gives a.spv.
+// In place of the real two, so that no process starts. Whatever a.comp's defines are, it gives a.spv.
 bool vb_source_load(const struct vb_source *source, struct vb_cancel cancel, struct vb_text *code,
                     struct vb_text *messages, struct vb_error *error) {
     (void)cancel, (void)messages;
     char path[VB_PATH_SIZE];
     VB_FORMAT(path, "%.*s.spv", (int)strcspn(source->path, "."), source->path);
     return vb_file_read(path, VB_MIB, code, error);
+}
+
+bool vb_spirv_optimise(const char *path, const void *code, size_t size, struct vb_cancel cancel,
+                       struct vb_text *optimised, struct vb_text *messages, struct vb_error *error) {
+    (void)path, (void)cancel, (void)messages;
+    vb_text_append(optimised, code, size);
+    return !optimised->failed || vb_fail_memory(error);
 }
 
 bool stays_in_folder(const uint8_t *data, size_t size) {

@@ -1,7 +1,7 @@
 // Any bytes give an error with a message, or a reflection that a caller can trust.
 #include "target.h"
 
-#include "spirv/reflect.h"
+#include "spirv/instrument.h"
 
 #include <string.h>
 
@@ -41,6 +41,24 @@ static void check(const struct vb_reflection *reflection) {
         check_name(reflection->extensions[i]);
 }
 
+static struct vb_bound find_bound(const void *context, uint32_t set, uint32_t binding) {
+    (void)context, (void)set, (void)binding;
+    return (struct vb_bound){.count = 1, .smallest = 256};
+}
+
+// Only a module that has been reflected is ever given bounds checks.
+static void check_instrumenting(struct vb_reflect_params module) {
+    struct vb_instrument_params params = {module, .log_binding = 100, .addressed_sizes = {256},
+                                          .addressed_count = 1, .find_bound = find_bound};
+    struct vb_text code = {0};
+    struct vb_bounds_sites sites = {0};
+    struct vb_error error = {0};
+    if (accepted(vb_instrument(&params, &code, &sites, &error), &error))
+        REQUIRE(code.length % 4 == 0 && sites.count <= VB_BOUNDS_MAX_SITES);
+    vb_text_free(&code);
+    free(sites.list);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // Aligned, and with no slack in which a read past the end could hide.
     uint32_t *code = malloc(VB_MAX(size, 1));
@@ -48,8 +66,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(code, data, size);
     struct vb_reflection reflection;
     struct vb_error error = {0};
-    if (accepted(vb_reflect(&reflection, (struct vb_reflect_params){code, size}, &error), &error))
+    struct vb_reflect_params module = {code, size};
+    if (accepted(vb_reflect(&reflection, module, &error), &error)) {
         check(&reflection);
+        check_instrumenting(module);
+    }
     vb_reflection_free(&reflection);
     free(code);
     return 0;
