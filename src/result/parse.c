@@ -11,29 +11,29 @@ static struct {
     unsigned parsers;
     json_malloc_t allocate;
     json_free_t release;
-} watch = {.lock = ATOMIC_FLAG_INIT};
+} parser_watch = {.lock = ATOMIC_FLAG_INIT};
 
-static _Thread_local enum { NOT_PARSING, PARSING, OUT_OF_MEMORY } state;
+static _Thread_local enum { NOT_PARSING, PARSING, OUT_OF_MEMORY } parser_state;
 
 // After one failure the rest must fail too, or Jansson would read past the end of a token that it has cut.
 static void *allocate_watched(size_t size) {
-    void *block = state == OUT_OF_MEMORY ? NULL : watch.allocate(size);
-    if (!block && state == PARSING)
-        state = OUT_OF_MEMORY;
+    void *block = parser_state == OUT_OF_MEMORY ? NULL : parser_watch.allocate(size);
+    if (!block && parser_state == PARSING)
+        parser_state = OUT_OF_MEMORY;
     return block;
 }
 
 static void set_parsing(bool parsing) {
-    while (atomic_flag_test_and_set(&watch.lock))
+    while (atomic_flag_test_and_set(&parser_watch.lock))
         continue;
-    if (parsing && watch.parsers++ == 0) {
-        json_get_alloc_funcs(&watch.allocate, &watch.release);
-        json_set_alloc_funcs(allocate_watched, watch.release);
+    if (parsing && parser_watch.parsers++ == 0) {
+        json_get_alloc_funcs(&parser_watch.allocate, &parser_watch.release);
+        json_set_alloc_funcs(allocate_watched, parser_watch.release);
     }
-    if (!parsing && --watch.parsers == 0)
-        json_set_alloc_funcs(watch.allocate, watch.release);
-    atomic_flag_clear(&watch.lock);
-    state = parsing ? PARSING : NOT_PARSING;
+    if (!parsing && --parser_watch.parsers == 0)
+        json_set_alloc_funcs(parser_watch.allocate, parser_watch.release);
+    atomic_flag_clear(&parser_watch.lock);
+    parser_state = parsing ? PARSING : NOT_PARSING;
 }
 
 #define CONFLICT_MARKER "<<<<<<<"
@@ -70,7 +70,7 @@ json_t *vb_json_parse_with(const char *bytes, size_t size, size_t flags, struct 
     json_error_t problem;
     set_parsing(true);
     json_t *root = json_loadb(bytes + mark, size - mark, flags, &problem);
-    bool out_of_memory = state == OUT_OF_MEMORY;
+    bool out_of_memory = parser_state == OUT_OF_MEMORY;
     set_parsing(false);
     if (out_of_memory) {
         json_decref(root);

@@ -299,7 +299,8 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
     vb_document_paragraph(document, VB_DIM, "%s", VB_COSTS_LEGEND);
     vb_document_paragraph(
         document, VB_DIM,
-        "For a shader of yours, cold caches are not confirmed. h: timed by the host's clock. spread: of the "
+        "For a shader of yours, cold caches are not confirmed. h: host time, which includes the submit. "
+        "spread: of the "
         "time before it, as interquartile range over median; * if the rounds drift. ceiling: the rate over "
         "this device's own multiply-add peak, or its read bandwidth%s. '-': not measured.",
         result->ceilings.count ? "" : " at that size");
