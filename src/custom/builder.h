@@ -43,7 +43,14 @@ struct vb_named_values vb_parameters_evaluate(struct vb_loader *loader);
 // In variant_id.c. vb_id_add collects the name=value parts, copying each value, and vb_id_finish writes the
 // job's id from them, sorted by rank and name. vb_show_scalar gives the shortest text that reads back as the
 // same value.
-enum vb_id_rank { VB_RANK_PARAMETER, VB_RANK_CANDIDATE, VB_RANK_DEFINE, VB_RANK_CONSTANT, VB_RANK_PUSH, VB_RANK_DISPATCH };
+enum vb_id_rank {
+    VB_RANK_PARAMETER,
+    VB_RANK_CANDIDATE,
+    VB_RANK_DEFINE,
+    VB_RANK_CONSTANT,
+    VB_RANK_PUSH,
+    VB_RANK_DISPATCH
+};
 void vb_id_add(struct vb_builder *builder, enum vb_id_rank rank, const char *name, const char *value);
 void vb_id_finish(struct vb_builder *builder);
 struct vb_word vb_show_scalar(enum vb_scalar type, const void *at);

@@ -104,8 +104,7 @@ static void a_busy_queue_delays_the_start_alone(void **state) {
     assert_null(strstr(finding_text("launch_latency/busy"), "idle"));
     make_split(IDLE, 50e3);
     make_gaps(10e3, 0.02);
-    assert_contains(finding_text("launch_latency/busy"),
-                    "against 15.0 us on an idle queue: 100x as long");
+    assert_contains(finding_text("launch_latency/busy"), "against 15.0 us on an idle queue: 100x as long");
     assert_contains(finding_text("launch_latency/busy"), "against 3.00 us on an idle queue: the same");
     assert_true(finding_cites("launch_latency/busy", IDLE) && finding_cites("launch_latency/busy", BUSY));
 }
