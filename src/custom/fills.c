@@ -278,7 +278,7 @@ static bool parse_member(const struct fill_parser *parser, const char *text) {
     const struct vb_shader_option *option = parser->option;
     struct vb_pattern_member *member = parser->member;
     struct vb_strings parts = vb_fill_split(option->loader, text, ':');
-    if (vb_loader_failed(option->loader))
+    if (!parts.count || vb_loader_failed(option->loader))
         return false;
     const char *type = parts.list[0];
     int name_length = (int)strcspn(type, "["), length = (int)strlen(type);

@@ -54,9 +54,9 @@ struct vb_shader_job {
     struct vb_resource resources[VB_MAX_BUFFERS];
     struct vb_shader_job_step steps[VB_MAX_STEPS]; // one iteration, with barriers between them
     uint32_t resource_count, step_count;
+    uint32_t point;      // the index of its point of the parameters; the variants of one point are adjacent
     bool restore;        // every iteration starts from the initial contents
     double flops, bytes; // the work of one iteration, or 0; the rate uses `flops` if both are given
-    uint32_t point;      // the index of its point of the parameters; the variants of one point are adjacent
     struct vb_named_values params, values; // the parameters at that point, and every other named value
 };
 

@@ -39,10 +39,10 @@ struct vb_report_model_device {
     // This is not another device, but an earlier driver of one that follows. Its history has only the runs of
     // that driver, which are in that device's history too.
     bool earlier_driver;
-    bool side_by_side;      // each of the device's drivers is shown
-    struct vb_result shown; // its newest run of the fittest kind
-    enum vb_run_kind kind;  // of that run
+    bool side_by_side; // each of the device's drivers is shown
     bool software;
+    enum vb_run_kind kind;   // of the shown run
+    struct vb_result shown;  // its newest run of the fittest kind
     struct vb_result energy; // its newest run that measured energy, which is seldom a full one; may be empty
     size_t shown_index;      // that run's place in the history
     struct vb_report_model_run *history; // oldest first
