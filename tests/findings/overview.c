@@ -4,7 +4,7 @@
 // Returns the Markdown report of a run that has only this finding.
 static const char *report_with(const char *finding) {
     json_t *result = run_make((struct run){0});
-    json_object_set_new(result, "findings", scratch_json(scratch_format("[%s]", finding)));
+    json_object_set(result, "findings", scratch_json(scratch_format("[%s]", finding)));
     run_save(result);
     return run_report("r.md");
 }

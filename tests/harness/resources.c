@@ -1,5 +1,5 @@
 // Arrays of descriptors, the kinds of image, texel buffers and tables of addresses, as a user gives them.
-// Every run is under the validation layer. Its shader works in place, so it passes only if all is restored.
+// Each shader works in place, so it passes only if all is restored.
 #include "cli/user.h"
 #include "validation.h"
 
@@ -21,12 +21,22 @@ static struct outcome run_shader(const char *arguments) {
                  arguments));
 }
 
+// The validation layer leaks, and is unloaded too early to be suppressed by name. So the plain build checks
+// the use of Vulkan, and the sanitizers' build checks for leaks without the layer.
+#ifdef __SANITIZE_ADDRESS__
+enum { VALIDATES = 0 };
+#else
+enum { VALIDATES = 1 };
+#endif
+
 static void assert_verified(const char *arguments) {
-    validation_start();
+    if (VALIDATES)
+        validation_start();
     struct outcome run = run_shader(arguments);
     assert_status(run, 0);
     assert_string_equal(text_at(scratch_load("run.json"), "cases.0.status"), "verified");
-    assert_string_equal(validation_log(), "");
+    if (VALIDATES)
+        assert_string_equal(validation_log(), "");
 }
 
 static void a_downsampler_fills_every_mip_level(void **state) {

@@ -193,9 +193,11 @@ static void only_what_is_needed_and_known_is_enabled(void **state) {
     assert_false(vb_shader_job_cases_create(&made, shader_job, 1, &settings, &error));
     assert_int_equal(error.code, VB_ERR_USAGE);
     assert_contains(error.message, "step.comp: it needs the SPIR-V capability SparseResidency");
+    vb_shader_job_cases_free(&made);
     code[8] = 31337;
     assert_false(vb_shader_job_cases_create(&made, shader_job, 1, &settings, &error));
     assert_contains(error.message, "capability number 31337");
+    vb_shader_job_cases_free(&made);
 }
 
 static void an_atomic_needs_the_feature_of_its_storage_class(void **state) {
