@@ -52,6 +52,8 @@ static const struct {
     {CHECK_DROPPED_TERM,
      {"memory/read", "memory/reread", "memory/write", "memory/copy", "memory/triad", "memory/upload",
       "memory/download"}},
+    // Its size is rounded down to a power of two. families/image.c drops a row and a column of texels.
+    {CHECK_DROPPED_TERM, {"memory/image"}},
     // They are memcpy here, whose cost per byte jumps at each cache's size. No compiler sees them.
     {CHECK_SCALING, {"memory/upload", "memory/download"}},
     // Old lavapipe ends the chain before it is long enough for that test. See families/subgroup_chains.c.
@@ -205,6 +207,7 @@ struct vb_caps caps_large_gpu(void) {
         .min_subgroup_size = 32,
         .max_subgroup_size = 32,
         .max_subgroups = 32,
+        .max_image_side = 32768,
         .max_storage_range = UINT32_MAX,
         .max_allocation = 80 * VB_GIB,
         .memory = 60 * VB_GIB,
