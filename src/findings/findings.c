@@ -11,6 +11,7 @@
 // ten times what a full run has, and keeps a huge file quick.
 enum { MOST_CASES = 1000 };
 
+// A family may have several tables of questions, in adjacent rows.
 static const struct {
     const char *name;
     const struct vb_question *questions;
@@ -53,6 +54,8 @@ static struct vb_result borrow_cases(const struct vb_result *result) {
     size_t most = VB_MIN(result->record_count, VB_COUNT(families) * MOST_CASES);
     struct vb_result cases = {.records = calloc(most + 1, sizeof *cases.records)};
     for (size_t f = 0; cases.records && f < VB_COUNT(families); f++) {
+        if (f && !strcmp(families[f].name, families[f - 1].name))
+            continue;
         size_t end = cases.record_count + MOST_CASES;
         for (size_t i = 0; i < result->record_count && cases.record_count < end; i++)
             if (vb_id_matches(result->records[i].id, families[f].name))

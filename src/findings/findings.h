@@ -25,7 +25,7 @@ struct vb_answer_line {
     bool answered; // false if it was not measured, or is too noisy to tell
 };
 
-enum { VB_MAX_ANSWER_LINES = 16 };
+enum { VB_MAX_ANSWER_LINES = 32 };
 
 // Writes a line for each main finding, and returns their number. If a main finding was not measured, the
 // first of its details that was takes its place.

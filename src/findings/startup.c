@@ -45,11 +45,14 @@ static struct vb_figure add_up(struct vb_finding_draft *finding, const struct vb
                                const char *const *names, size_t count) {
     size_t rounds = vb_finding_figure(finding, record, names[0]).rounds;
     double *medians = calloc(2 * rounds + 1, sizeof *medians), *sums = medians ? medians + rounds : NULL;
-    bool ok = medians && rounds;
+    bool ok = rounds > 0;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = vb_finding_figure(finding, record, names[i]).rounds == rounds &&
-             vb_metric_round_medians(vb_record_find(record, names[i]), medians);
-        for (size_t round = 0; round < rounds; round++)
+        ok = vb_finding_figure(finding, record, names[i]).rounds == rounds;
+        if (ok && !(medians && vb_metric_round_medians(vb_record_find(record, names[i]), medians))) {
+            finding->text.failed = true; // memory ran out, which fails the whole derivation
+            ok = false;
+        }
+        for (size_t round = 0; ok && round < rounds; round++)
             sums[round] += medians[round];
     }
     struct vb_figure figure = {0};

@@ -3,6 +3,7 @@
 #include "constructed.h"
 
 #include "base/text.h"
+#include "runner/selection/select.h"
 
 #define OLD_TEXT "They take the same, within the noise."
 
@@ -44,6 +45,24 @@ static void each_question_has_one_line(void **state) {
     }
 }
 
+static void a_full_run_has_a_line_for_every_question(void **state) {
+    (void)state;
+    struct vb_cases cases = {0};
+    struct vb_error error;
+    assert_ok(vb_select(&(struct vb_selection){0}, &cases, &error), error);
+    for (size_t i = 0; i < cases.count; i++)
+        make_skip(vb_case_id(&cases.list[i]).text, "no device");
+    vb_cases_free(&cases);
+    assert_true(vb_findings_derive(&made));
+
+    size_t questions = 0;
+    for (size_t i = 0; i < made.header.findings.count; i++)
+        questions += !strchr(made.header.findings.list[i].id, '/');
+    struct vb_answer_line lines[VB_MAX_ANSWER_LINES];
+    assert_true(questions > 10);
+    assert_int_equal(vb_findings_lines(&made.header, lines), questions);
+}
+
 static void an_older_finding_is_judged_again(void **state) {
     (void)state;
     make_noisy_race();
@@ -70,6 +89,7 @@ static void what_is_current_unknown_or_without_its_cases_stays(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         made_test(each_question_has_one_line),
+        made_test(a_full_run_has_a_line_for_every_question),
         made_test(an_older_finding_is_judged_again),
         made_test(what_is_current_unknown_or_without_its_cases_stays),
     };
