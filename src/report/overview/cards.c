@@ -96,24 +96,8 @@ static void add_spreads(struct vb_document *document, const struct card_group *g
         document->backend->table_end(document);
 }
 
-static struct vb_cell standing_cell(const struct vb_assessment *assessment) {
-    struct vb_phrase words = {""};
-    if (assessment->broken)
-        vb_phrase_join(&words, ", ", "broken");
-    if (assessment->changed)
-        vb_phrase_join(&words, ", ", "another output");
-    if (assessment->slower)
-        vb_phrase_join(&words, ", ", "slower than its peers");
-    struct vb_cell cell = vb_cell_text(words.text);
-    if (*words.text)
-        cell.style = VB_RED;
-    else if (vb_assessment_is_undecided(assessment))
-        cell = vb_cell_gap("undecided", NULL);
-    else
-        cell = vb_cell_text(assessment->undecided || assessment->absent ? "not slower in those judged"
-                                                                        : "not slower");
-    return cell;
-}
+static const struct vb_outcome_words standing_words = {"another output", "slower than its peers",
+                                                       "not slower"};
 
 static void add_card(struct vb_document *document, const struct vb_report_model_device *device,
                      const struct vb_peer *peer) {
@@ -121,7 +105,8 @@ static void add_card(struct vb_document *document, const struct vb_report_model_
     if (peer->mean_ratio <= 0)
         vb_text_add(&note, "It has no case that %d cards measured alike.", VB_LEAST_PEERS);
     vb_describe_assessment(&note, &peer->assessment);
-    struct vb_cell standing = standing_cell(&peer->assessment), name = vb_cell_text(card_name(device).text);
+    struct vb_cell standing = vb_cell_outcome(&peer->assessment, standing_words);
+    struct vb_cell name = vb_cell_text(card_name(device).text);
     struct vb_cell driver = vb_cell_text(device->shown.header.device.driver);
     struct vb_phrase labels = vb_show_labels(&device->shown.header);
     struct vb_phrase host = vb_phrase("host: %s", device->shown.header.host.cpu);

@@ -1,5 +1,7 @@
 #include "report/overview/parts.h"
 
+#include "report/conditions.h"
+
 struct vb_cell vb_cell_device(const struct vb_report_model_device *device) {
     struct vb_cell cell = vb_cell_text(device->label);
     cell.tag = device->software ? "software" : NULL;
@@ -20,6 +22,25 @@ struct vb_cell vb_cell_counts(const struct vb_assessment *assessment) {
     return vb_cell_text(vb_phrase("%zu judged, %zu undecided, %zu broken", assessment->judged,
                                   assessment->undecided, assessment->broken)
                             .text);
+}
+
+struct vb_cell vb_cell_outcome(const struct vb_assessment *assessment, struct vb_outcome_words words) {
+    struct vb_phrase amiss = {""};
+    if (assessment->broken)
+        vb_phrase_join(&amiss, ", ", "broken");
+    if (assessment->changed)
+        vb_phrase_join(&amiss, ", ", words.changed);
+    if (assessment->slower)
+        vb_phrase_join(&amiss, ", ", words.slower);
+    if (*amiss.text) {
+        struct vb_cell cell = vb_cell_text(amiss.text);
+        cell.style = VB_RED;
+        return cell;
+    }
+    if (vb_assessment_is_undecided(assessment))
+        return vb_cell_gap("undecided", NULL);
+    bool partial = assessment->undecided || assessment->absent;
+    return vb_cell_text(vb_phrase("%s%s", words.not_slower, partial ? " in those judged" : "").text);
 }
 
 struct vb_cell vb_cell_gap(const char *word, const char *reason) {

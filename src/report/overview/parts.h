@@ -23,6 +23,14 @@ struct vb_cell vb_cell_started(const struct vb_report_model_run *run);
 // Returns a cell such as "371 judged, 27 undecided, 2 broken".
 struct vb_cell vb_cell_counts(const struct vb_assessment *assessment);
 
+// The words in which a table gives an assessment's outcome.
+struct vb_outcome_words {
+    const char *changed, *slower, *not_slower;
+};
+
+// Returns a red cell with all that is amiss, a gap if too little was decided, or else `not_slower`.
+struct vb_cell vb_cell_outcome(const struct vb_assessment *assessment, struct vb_outcome_words words);
+
 // Returns a cell that has `word` in place of a figure, with `reason` as its note. That may be NULL.
 struct vb_cell vb_cell_gap(const char *word, const char *reason);
 

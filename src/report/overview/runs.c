@@ -6,24 +6,10 @@
 enum { RUNS_IN_SIGHT = 10, MOST_RUNS = 500, MOST_CHANGES = 100 };
 
 static struct vb_cell verdict_cell(const struct vb_assessment *assessment) {
-    struct vb_phrase words = {""};
-    if (assessment->broken)
-        vb_phrase_join(&words, ", ", "broken");
-    if (assessment->changed)
-        vb_phrase_join(&words, ", ", "output changed");
-    if (assessment->slower)
-        vb_phrase_join(&words, ", ", "regressed");
-    struct vb_cell cell = vb_cell_text(words.text);
-    if (*words.text)
-        cell.style = VB_RED;
-    else if (vb_assessment_is_undecided(assessment))
-        cell = vb_cell_gap("undecided", NULL);
-    else if (assessment->compared)
-        cell = vb_cell_text(assessment->undecided || assessment->absent ? "no regression in those judged"
-                                                                        : "no regression");
-    else
-        cell = vb_cell_gap("first run", NULL);
-    return cell;
+    static const struct vb_outcome_words words = {"output changed", "regressed", "no regression"};
+    struct vb_cell cell = vb_cell_outcome(assessment, words);
+    bool is_clean = !cell.gap && cell.style != VB_RED;
+    return is_clean && !assessment->compared ? vb_cell_gap("first run", NULL) : cell;
 }
 
 static void add_verdict(struct vb_document *document, const struct vb_report_model_run *run) {
