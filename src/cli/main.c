@@ -10,11 +10,17 @@
 
 #include <string.h>
 
+// What is loaded for a command before it runs. Operands are then shaders.
+enum loading {
+    LOAD_NOTHING,
+    LOAD_SHADERS,  // only the operands; without any, the command selects its own cases
+    LOAD_BUILT_IN, // only the cases that the options select; the command reads any operands by itself
+    LOAD_EITHER,   // the operands or, without any, the cases that the options select
+};
+
 struct cli_command {
     bool (*run)(struct vb_cli *cli);
-    bool takes_cases;           // the operands are shaders, and without any the options select built-in cases
-    bool takes_shaders;         // the operands are shaders, and without any it selects its own cases
-    bool loads_shaders;         // it reads the operands by itself, if there are any
+    enum loading loading;
     bool catches_interrupts;    // it ends in good order after Ctrl-C
     bool writes_text;           // --out is a file for what it would print
     const char *const *formats; // the values of --format, or NULL
@@ -24,13 +30,13 @@ static const char *const tune_formats[] = {
     [VB_TUNE_TABLE] = "table", [VB_TUNE_CSV] = "csv", [VB_TUNE_JSON] = "json", NULL};
 
 static const struct cli_command commands[VB_CMD_COUNT] = {
-    [VB_CMD_RUN] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
+    [VB_CMD_RUN] = {vb_cli_run, LOAD_EITHER, .catches_interrupts = true},
     [VB_CMD_SUMMARY] = {vb_cli_run, .catches_interrupts = true, .formats = vb_summary_formats},
-    [VB_CMD_SHADER] = {vb_cli_run, .takes_cases = true, .catches_interrupts = true},
-    [VB_CMD_TUNE] = {vb_cli_tune, .takes_cases = true, .loads_shaders = true, .catches_interrupts = true,
-                     .writes_text = true, .formats = tune_formats},
-    [VB_CMD_INSPECT] = {vb_cli_inspect, .takes_cases = true, .catches_interrupts = true, .writes_text = true},
-    [VB_CMD_AB] = {vb_cli_ab, .takes_shaders = true, .catches_interrupts = true, .writes_text = true,
+    [VB_CMD_SHADER] = {vb_cli_run, LOAD_EITHER, .catches_interrupts = true},
+    [VB_CMD_TUNE] = {vb_cli_tune, LOAD_BUILT_IN, .catches_interrupts = true, .writes_text = true,
+                     .formats = tune_formats},
+    [VB_CMD_INSPECT] = {vb_cli_inspect, LOAD_EITHER, .catches_interrupts = true, .writes_text = true},
+    [VB_CMD_AB] = {vb_cli_ab, LOAD_SHADERS, .catches_interrupts = true, .writes_text = true,
                    .formats = vb_verdict_formats},
     [VB_CMD_DEVICES] = {vb_cli_devices},
     [VB_CMD_EXPLAIN] = {vb_cli_explain},
@@ -141,9 +147,9 @@ static bool run_command(struct vb_cli *cli, struct vb_options *options) {
     if (command->writes_text && !vb_cli_check_output(options, &cli->error))
         return false;
     note_extension(options);
-    bool loads_its_own = options->resume || (command->loads_shaders && options->operands.count);
-    bool takes_cases = command->takes_cases || (command->takes_shaders && options->operands.count);
-    if (takes_cases && !loads_its_own && !load_cases(cli))
+    enum loading wanted = options->operands.count ? LOAD_SHADERS : LOAD_BUILT_IN;
+    bool loads = command->loading == wanted || command->loading == LOAD_EITHER;
+    if (loads && !options->resume && !load_cases(cli))
         return vb_cli_skip_commit(cli);
     vb_cli_notes(&cli->cases.custom.notes);
     if (!check_outputs(cli))
