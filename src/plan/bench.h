@@ -26,7 +26,7 @@ struct vb_axis {
 struct vb_case {
     const struct vb_bench *bench;
     uint64_t value[VB_MAX_AXES];
-    bool asked; // the user asked for it with --set, so the time budget does not apply
+    bool asked; // its size came from --set or was chosen for the device, so the time budget does not apply
 };
 
 // What an output holds before it is written. All ones is NaN in every float type, and a value that no integer

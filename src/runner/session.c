@@ -34,6 +34,16 @@ static bool make_cases(struct vb_session *session, bool no_tuning, struct vb_err
     return ok || vb_fail_memory(error);
 }
 
+static bool create_run(struct vb_run *run, const struct vb_run_config *config, struct vb_error *error) {
+    *run = vb_run_create(config);
+    return vb_labels_store(&run->result.header.labels, config->labels) || vb_fail_memory(error);
+}
+
+static void apply_tuning(struct vb_session *session, const struct vb_run_config *config) {
+    if (session->set->selected.count && !config->no_tuning)
+        vb_tuning_apply(config->tuning, &session->run, &session->own.cases);
+}
+
 bool vb_session_open(struct vb_session *session, const struct vb_run_config *config, struct vb_case_set *set,
                      struct vb_result *earlier, struct vb_error *error) {
     struct vb_run_config used = *config;
@@ -43,10 +53,9 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
     session->no_ceilings = config->no_ceilings;
     if (earlier && !vb_resume_begin(session, earlier, &used, error))
         return false;
-    *run = vb_run_create(&used);
+    if (!create_run(run, &used, error))
+        return false;
     run->kept = session->kept;
-    if (!vb_labels_store(&run->result.header.labels, config->labels))
-        return vb_fail_memory(error);
     if (!make_cases(session, used.no_tuning, error))
         return false;
     if (!vb_run_open(run, error)) {
@@ -54,17 +63,16 @@ bool vb_session_open(struct vb_session *session, const struct vb_run_config *con
         session->has_result = error->code == VB_ERR_CANCELLED && !earlier;
         return false;
     }
-    if (session->set->selected.count && !used.no_tuning)
-        vb_tuning_apply(used.tuning, run, &session->own.cases);
+    apply_tuning(session, &used);
     return !earlier || vb_resume_join(run, earlier, error);
 }
 
 bool vb_session_open_summary(struct vb_session *session, const struct vb_run_config *config,
                              struct vb_error *error) {
     struct vb_run *run = &session->run;
-    *session = (struct vb_session){.set = &session->summary_set, .run = vb_run_create(config)};
-    if (!vb_labels_store(&run->result.header.labels, config->labels))
-        return vb_fail_memory(error);
+    *session = (struct vb_session){.set = &session->summary_set};
+    if (!create_run(run, config, error))
+        return false;
     if (!vb_run_open(run, error))
         return false;
     if (!vb_summary_select(session->set, run, error))
@@ -72,8 +80,7 @@ bool vb_session_open_summary(struct vb_session *session, const struct vb_run_con
     if (!make_cases(session, config->no_tuning, error))
         return false;
     run->result.header.selection.summary = true;
-    if (!config->no_tuning)
-        vb_tuning_apply(config->tuning, run, &session->own.cases);
+    apply_tuning(session, config);
     return true;
 }
 

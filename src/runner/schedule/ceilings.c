@@ -43,12 +43,8 @@ static bool choose_case(struct vb_case *chosen, struct vb_run *run, const struct
         vb_cases_free(&sizes);
         if (!ok)
             return false;
-        if (!found)
-            continue;
-        ok = vb_sweep_choose(chosen, run, peak->bench, sweep, error);
-        // Its size already suits the device. A second look at its time could only lose it to a slow spell.
-        chosen->asked = true;
-        return ok;
+        if (found)
+            return vb_sweep_choose(chosen, run, peak->bench, sweep, error);
     }
     return vb_fail(error, VB_ERR_SKIP, "the summary has no case for it");
 }

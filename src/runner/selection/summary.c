@@ -92,8 +92,10 @@ bool vb_sweep_choose(struct vb_case *chosen, struct vb_run *run, const struct vb
     if (ok && !sizes.list)
         ok = vb_fail(error, VB_ERR_SKIP, "a sweep of %s has no sizes", bench->name);
     ok = ok && choose_size(run, &sizes, &index, error);
-    if (ok)
+    if (ok) {
         *chosen = sizes.list[index];
+        chosen->asked = true;
+    }
     vb_cases_free(&sizes);
     return ok;
 }
@@ -122,6 +124,8 @@ bool vb_summary_select(struct vb_case_set *set, struct vb_run *run, struct vb_er
     if (ok && ids.failed)
         ok = vb_fail_memory(error);
     ok = ok && vb_case_set_select(set, &(struct vb_selection){.filters = vb_string_list_view(&ids)}, error);
+    for (size_t i = 0; ok && i < set->selected.count; i++)
+        set->selected.list[i].asked = true;
     vb_cases_free(&defaults);
     vb_string_list_free(&ids);
     return ok;
