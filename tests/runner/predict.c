@@ -2,6 +2,7 @@
 
 #include "harness/host.h"
 #include "runner/schedule/predict.h"
+#include "runner/selection/summary.h"
 
 enum { TYPE, ROWS, COLUMNS };
 
@@ -151,6 +152,41 @@ static void no_iteration_comes_near_a_watchdog(void **state) {
     }
 }
 
+static bool probe_fast(void *context, const struct vb_case *bench_case, double *ns, struct vb_error *error) {
+    (void)context, (void)bench_case, (void)error;
+    *ns = 1;
+    return true;
+}
+
+static void a_summary_keeps_its_sizes_through_a_slow_spell(void **state) {
+    (void)state;
+    struct vb_run run = {.predictor = {probe_fast}};
+    run.caps = (struct vb_caps){.type = VB_SOFTWARE,
+                                .max_invocations = 1024,
+                                .max_shared_bytes = 32 * VB_KIB,
+                                .max_groups = {65535, 65535, 65535},
+                                .subgroup_size = 8,
+                                .max_storage_range = VB_GIB,
+                                .max_allocation = VB_GIB,
+                                .memory = 4 * VB_GIB};
+    struct vb_case_set set = {0};
+    struct vb_error error;
+    assert_ok(vb_summary_select(&set, &run, &error), error);
+    size_t kept = 0;
+    for (size_t i = 0; i < set.selected.count; i++) {
+        struct vb_case chosen = set.selected.list[i], ordinary = chosen;
+        if (!vb_run_check_time(&run, &chosen, &error))
+            continue; // this device lacks its features
+        assert_ok(vb_predictor_learn(&run.predictor, &chosen, 2 * vb_time_budget(&run.caps), &error), error);
+        assert_ok(vb_run_check_time(&run, &chosen, &error), error);
+        ordinary.asked = false;
+        kept += !vb_run_check_time(&run, &ordinary, &error);
+    }
+    assert_true(kept >= 3);
+    vb_case_set_free(&set);
+    vb_predictor_free(&run.predictor);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_safe_size_needs_no_probe),
@@ -162,6 +198,7 @@ int main(void) {
         cmocka_unit_test(only_smaller_cases_of_the_same_kind_are_reused),
         cmocka_unit_test(a_failed_probe_is_passed_on),
         cmocka_unit_test(no_iteration_comes_near_a_watchdog),
+        cmocka_unit_test(a_summary_keeps_its_sizes_through_a_slow_spell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
