@@ -14,6 +14,9 @@ struct vb_ceiling {
     // A rate in bytes depends on the working set, so its bound must do nearly the same amount of work.
     // Otherwise the bound is a peak, and its axis "n" must be large enough to fill the device.
     bool same_size;
+    // In place of `bound`, this may name some of the case's own metrics, separated by spaces. They are stages
+    // that could all run at once, so the time of the slowest is the least that the case could take.
+    char stages[64];
 };
 
 // One of the few figures that sum up a device.
@@ -31,14 +34,20 @@ struct vb_headline {
     double full_work; // a case with this much work fills even a large GPU
 };
 
-// A chart of the report that follows one kernel along an axis, with a line for each device.
+// A chart of the report. It has one of three forms:
+// - With `along`, it follows one kernel along that axis, with a line for each device.
+// - With `along` and `by`, each device has a drawing, with a line for each variant and one for their ceiling.
+// - With `by` alone, each device has a drawing, with a bar for the largest case of each variant.
 struct vb_sweep_chart {
     char cases[96];
     char name[32];     // for an anchor and a file, so lower-case letters and dashes
     uint64_t position; // charts are shown in rising order of this
     char title[64], caption[200], heading[64];
     char along[32]; // the axis that varies. If it lists several, only cases where they are equal are drawn
-    char x_label[64], y_label[64];
+    char by[64];    // the axes that tell the variants apart, separated by commas; "kernel" is its name
+    // For bars, this may name metrics, separated by spaces. Each gets a bar of its time, in place of the rate.
+    char metrics[96];
+    char x_label[64], y_label[64]; // bars have only the first, which says what their length is
     bool x_is_bytes;
     bool y_is_time; // of one unit of work, in place of the rate
     bool even_only; // an odd size is there to test a ragged edge, which is other work
