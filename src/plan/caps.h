@@ -30,6 +30,15 @@ enum vb_descriptor_limit {
 // The default device is the first of the earliest type here.
 enum vb_device_type { VB_DISCRETE, VB_INTEGRATED, VB_VIRTUAL, VB_OTHER, VB_SOFTWARE, VB_DEVICE_TYPE_COUNT };
 
+// The queues that a run may have. Cases use the main one, unless they say otherwise.
+enum vb_queue {
+    VB_MAIN_QUEUE,
+    VB_SECOND_COMPUTE_QUEUE,  // of the main queue's family, if that has two
+    VB_TRANSFER_QUEUE,        // of a family with neither compute nor graphics, which is a copy engine
+    VB_SECOND_TRANSFER_QUEUE, // of the same family
+    VB_QUEUE_COUNT
+};
+
 enum { VB_VENDOR_AMD = 0x1002, VB_VENDOR_NVIDIA = 0x10de, VB_VENDOR_INTEL = 0x8086 };
 
 // The component type of A and B in a cooperative matrix product. i8 accumulates in i32, and the rest in f32.
@@ -67,6 +76,9 @@ struct vb_caps {
     struct vb_matrix_shape subgroup_matrix[VB_MATRIX_TYPE_COUNT]; // the largest shape that is listed
     // The granularity of a product's dimensions, indexed by the log2 of the workgroup size.
     struct vb_matrix_shape workgroup_matrix[VB_MATRIX_TYPE_COUNT][VB_MATRIX_WORKGROUPS];
+    // The most that one buffer may take of device-local memory that the host can map; 0 if there is none.
+    uint64_t mappable_memory;
+    bool has_queue[VB_QUEUE_COUNT];
     bool scalar_loads;     // a software driver makes one scalar load if all invocations have one address
     bool separates_chains; // its compiler does not interleave independent chains of arithmetic
     bool matrices_unknown; // the driver has cooperative matrices, but this build's Vulkan headers do not
