@@ -19,8 +19,13 @@ enum vb_role {
     VB_OUTPUT = 2, // read back for `verify`
 };
 
-// Whether a buffer is in device-local or in host-visible memory.
-enum vb_placement { VB_ON_DEVICE, VB_ON_HOST };
+// The memory that holds a buffer.
+enum vb_placement {
+    VB_ON_DEVICE,        // device-local
+    VB_ON_HOST,          // host-visible and mapped
+    VB_MAPPED_ON_DEVICE, // device-local and mapped
+    VB_IN_PROCESS,       // from malloc, so only the host can copy it
+};
 
 // How a buffer gets its initial contents back before each iteration.
 enum vb_restore { VB_RESTORE_NOT, VB_RESTORE_ZEROS, VB_RESTORE_COPY };
@@ -51,6 +56,7 @@ struct vb_buffer_plan {
     enum vb_restore restore;
     const char *name;          // for messages; if it is NULL, they give the buffer's index
     unsigned descriptor_types; // a bit for each vb_descriptor_type that it is bound as; optional for storage
+    bool concurrent;           // every queue may use it, with no transfer of ownership
     bool addressed;            // a shader is given its device address
     bool exact_range; // descriptors cover exactly `size` bytes and not the guard zone, so length() is right
     // If this has a width, shaders see an image. The buffer then only carries its bytes.
@@ -104,6 +110,8 @@ struct vb_plan {
     uint32_t shader_count;
     struct vb_steps reset;       // runs before each sample, and is not timed
     struct vb_steps iteration;   // is timed
+    enum vb_queue queue;         // runs the iteration; a transfer queue takes only fills and copies
+    bool on_host;                // the iteration is one copy between mapped buffers, which the host makes
     uint64_t reference_size;     // see vb_job.reference
     bool exact_pass;             // verify on exact inputs first, before the random ones that are timed
     bool quadratic;              // the time can grow with the square of the work, as when atomics are retried
