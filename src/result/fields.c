@@ -108,6 +108,7 @@ static const struct vb_field ceiling_trait[] = {
     {VB_FIELD(vb_ceiling, cases, TEXT)},
     {VB_FIELD(vb_ceiling, bound, TEXT)},
     {VB_FIELD(vb_ceiling, same_size, FLAG), .optional = true},
+    {VB_FIELD(vb_ceiling, stages, TEXT), .optional = true},
     {0},
 };
 
@@ -131,6 +132,8 @@ static const struct vb_field chart[] = {
     {VB_FIELD(vb_sweep_chart, caption, TEXT)},
     {VB_FIELD(vb_sweep_chart, heading, TEXT)},
     {VB_FIELD(vb_sweep_chart, along, TEXT)},
+    {VB_FIELD(vb_sweep_chart, by, TEXT), .optional = true},
+    {VB_FIELD(vb_sweep_chart, metrics, TEXT), .optional = true},
     {VB_FIELD(vb_sweep_chart, x_label, TEXT)},
     {VB_FIELD(vb_sweep_chart, y_label, TEXT)},
     {VB_FIELD(vb_sweep_chart, x_is_bytes, FLAG), .optional = true},
@@ -189,6 +192,7 @@ static const struct vb_field cache[] = {
 
 static const struct vb_field ceiling[] = {
     {VB_FIELD_AS("case", vb_ceiling_details, id, TEXT)},
+    {VB_FIELD(vb_ceiling_details, metric, TEXT), .optional = true},
     {VB_FIELD(vb_ceiling_details, share, NUMBER)},
     {0},
 };

@@ -49,6 +49,7 @@ struct vb_cache_details {
 
 struct vb_ceiling_details {
     char id[VB_ID_SIZE];
+    char metric[VB_NAME_SIZE]; // the slowest stage, if the case is bounded by its own stages
     double share;
 };
 

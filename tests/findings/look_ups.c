@@ -50,7 +50,8 @@ static void every_trait_selects_a_case(void **state) {
         const struct vb_traits *traits = &vb_benches[b]->traits;
         for (size_t i = 0; i < traits->ceilings.count; i++, ceilings++) {
             assert_finds(traits->ceilings.list[i].cases, "");
-            assert_finds(traits->ceilings.list[i].bound, traits->ceilings.list[i].same_size ? "" : "n");
+            if (!traits->ceilings.list[i].stages[0])
+                assert_finds(traits->ceilings.list[i].bound, traits->ceilings.list[i].same_size ? "" : "n");
         }
         for (size_t i = 0; i < traits->headlines.count; i++, headlines++)
             assert_finds(traits->headlines.list[i].cases, "");
