@@ -66,6 +66,8 @@ struct vb_bench {
     struct vb_axis axes[VB_MAX_AXES];
     // The default cases, in the syntax of --set and ending in NULL. Each gives the product of its lists.
     const char *const *defaults;
+    // Returns whether a case's values go together. A selection leaves out those that do not. It may be NULL.
+    bool (*is_valid)(const struct vb_case *bench_case);
 
     const char *work_unit, *work_formula;
     double (*work)(const struct vb_case *bench_case);

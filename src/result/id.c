@@ -39,13 +39,14 @@ uint64_t vb_id_number(const char *id, const char *name) {
     return vb_parse_count(vb_id_axis(id, name).text, &number) ? number : 0;
 }
 
-// `axes` is the part of an id after its kernel. `wanted` is `length` bytes of "name=value" or "name=*".
+// `axes` is the part of an id after its kernel. `wanted` is `length` bytes of "name=value", "name=*" or
+// "name=". The last two match any value.
 static bool has_axis(const char *axes, const char *wanted, size_t length) {
-    bool any_value = length && wanted[length - 1] == '*';
+    bool any_value = length && (wanted[length - 1] == '*' || wanted[length - 1] == '=');
+    size_t compared = length - (any_value && wanted[length - 1] == '*');
     for (const char *at = axes; *at; at += strcspn(at, ",")) {
         at++;
-        if (any_value ? !strncmp(at, wanted, length - 1)
-                      : strcspn(at, ",") == length && !strncmp(at, wanted, length))
+        if ((any_value || strcspn(at, ",") == length) && !strncmp(at, wanted, compared))
             return true;
     }
     return false;
@@ -64,12 +65,14 @@ bool vb_id_selects(const char *id, const char *selector) {
     size_t named = 0, present = 0;
     for (size_t length; *wanted; wanted += length) {
         length = strcspn(++wanted, ",");
-        if (length == 1 && *wanted == '*')
+        if (length == 1 && *wanted == '*') {
             allows_others = true;
-        else if (has_axis(axes, wanted, length))
-            named++;
-        else
+            continue;
+        }
+        bool required = !length || wanted[length - 1] != '=';
+        if (has_axis(axes, wanted, length) != required)
             return false;
+        named += required;
     }
     for (; *axes; axes += 1 + strcspn(axes + 1, ","))
         present++;

@@ -21,6 +21,7 @@ bool vb_id_is_wanted(const char *id, const struct vb_strings *filters); // by an
 // A selector finds cases by their kernel and the values of their axes, in whatever order the id has those.
 // In "matmul/*/type=f32,n=*", the kernel is a pattern, `type` must be f32, `n` may have any value, and the id
 // must have no other axis. A lone `*` among the axes allows others. So does a selector with no axes.
+// "sums=", with no value, requires that the id lacks that axis, as it lacks an optional one at its default.
 bool vb_id_selects(const char *id, const char *selector);
 
 // Returns the id, or only its kernel, followed by " (vendor-specific)" if it is that.

@@ -22,21 +22,23 @@ static const struct vb_headline headlines[] = {
      .low_share = 0.6, .full_work = 256e6},
     {"memory/copy/*", "memory copy", .position = 20, .bandwidth = true, .limit = "bandwidth",
      .low_share = 0.55, .full_work = 256e6},
-    {"memory/upload/*", "upload", .position = 30, .bandwidth = true, .limit = "link", .full_work = 16e6},
-    {"memory/download/*", "download", .position = 40, .bandwidth = true, .limit = "link", .full_work = 16e6},
+    {"memory/upload/bytes=*", "upload", .position = 30, .bandwidth = true, .limit = "link",
+     .full_work = 16e6},
+    {"memory/download/bytes=*", "download", .position = 40, .bandwidth = true, .limit = "link",
+     .full_work = 16e6},
     {"alu/fma/type=f32,*", "f32 multiply-add", .position = 50, .limit = "f32", .low_share = 0.6,
      .full_work = 8e9},
     {"alu/fma/type=f16,*", "f16 multiply-add", .position = 60, .full_work = 8e9},
     {"alu/fma/type=f64,*", "f64 multiply-add", .position = 70, .full_work = 8e9},
     {"alu/dot/type=i8,*", "i8 dot product", .position = 80, .full_work = 8e9},
-    {"alu/coopmat/type=f16,*", "f16 coopmat peak", .position = 85, .full_work = 64e9},
+    {"alu/coopmat/type=f16,sums=,*", "f16 coopmat peak", .position = 85, .full_work = 64e9},
     {"matmul/*/type=f32,*", "f32 matmul", .position = 90, .ceiling = "of the f32 multiply-add peak",
      .low_share = 0.25, .full_work = 16e9},
     {"matmul/tiled/type=f16,*", "f16 matmul", .position = 100, .ceiling = "of the f32 multiply-add peak",
      .low_share = 0.2, .full_work = 16e9},
     {"matmul/*/type=f64,*", "f64 matmul", .position = 110, .ceiling = "of the f64 multiply-add peak",
      .full_work = 16e9},
-    {"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
+    {"matmul/coopmat/type=f16,sums=,*", "f16 coopmat matmul", .position = 120,
      .ceiling = "of the f16 cooperative-matrix peak", .low_share = 0.2, .full_work = 128e9},
     {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
      .ceiling = "of the i8 cooperative-matrix peak", .full_work = 128e9},
@@ -130,9 +132,26 @@ void vb_legacy_upgrade(struct vb_record *record) {
     }
 }
 
+// Older files have the first selector of each pair. A headline applies to every run of a report, and in a
+// newer run that selector would also find cases of another kind.
+static const char *narrowed(const char *selector) {
+    static const char *const pairs[][2] = {
+        {"memory/upload/*", "memory/upload/bytes=*"},
+        {"memory/download/*", "memory/download/bytes=*"},
+        {"alu/coopmat/type=f16,*", "alu/coopmat/type=f16,sums=,*"},
+        {"matmul/coopmat/type=f16,*", "matmul/coopmat/type=f16,sums=,*"},
+    };
+    for (size_t i = 0; i < VB_COUNT(pairs); i++)
+        if (!strcmp(selector, pairs[i][0]))
+            return pairs[i][1];
+    return selector;
+}
+
 const struct vb_headline *vb_legacy_headline(const struct vb_headline *headline) {
-    for (size_t i = 0; headline->full_work <= 0 && i < VB_COUNT(headlines); i++)
-        if (!strcmp(headlines[i].cases, headline->cases) && !strcmp(headlines[i].label, headline->label))
+    const char *cases = narrowed(headline->cases);
+    bool outdated = headline->full_work <= 0 || cases != headline->cases;
+    for (size_t i = 0; outdated && i < VB_COUNT(headlines); i++)
+        if (!strcmp(headlines[i].cases, cases) && !strcmp(headlines[i].label, headline->label))
             return &headlines[i];
     return headline;
 }

@@ -215,7 +215,7 @@ struct vb_caps caps_large_gpu(void) {
     for (size_t i = 0; i < VB_FEATURE_COUNT; i++)
         caps.has[i] = true;
     for (size_t type = 0; type < VB_MATRIX_TYPE_COUNT; type++) {
-        uint32_t k = type == VB_MATRIX_F16 || type == VB_MATRIX_BF16 ? 16 : 32;
+        uint32_t k = type == VB_MATRIX_I8 || type == VB_MATRIX_E4M3 || type == VB_MATRIX_E5M2 ? 32 : 16;
         caps.subgroup_matrix[type] = (struct vb_matrix_shape){16, 16, k};
         caps.workgroup_matrix[type][7] = (struct vb_matrix_shape){32, 16, k};
         caps.workgroup_matrix[type][8] = (struct vb_matrix_shape){32, 32, k};

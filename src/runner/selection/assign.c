@@ -93,6 +93,8 @@ bool vb_cases_expand(struct vb_cases *cases, const struct vb_case *base,
                 bench_case.value[axis] = values[axis][digits % counts[axis]];
                 digits /= counts[axis];
             }
+        if (base->bench->is_valid && !base->bench->is_valid(&bench_case))
+            continue;
         if (!vb_cases_add(cases, &bench_case, error))
             return false;
     }
