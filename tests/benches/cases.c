@@ -208,6 +208,8 @@ struct vb_caps caps_large_gpu(void) {
         .max_subgroup_size = 32,
         .max_subgroups = 32,
         .max_image_side = 32768,
+        .mappable_memory = 60 * VB_GIB,
+        .has_queue = {true, true, true, true},
         .max_storage_range = UINT32_MAX,
         .max_allocation = 80 * VB_GIB,
         .memory = 60 * VB_GIB,
