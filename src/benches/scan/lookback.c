@@ -98,7 +98,8 @@ const struct vb_bench vb_scan_lookback = {
     .plan = plan_lookback,
     .fill = vb_scan_fill,
     .verify = verify_lookback,
-    .traits.ceilings = VB_CEILINGS({"scan/lookback/*", "memory/copy/*", .same_size = true}),
+    // These serve both kernels of the family.
+    .traits.ceilings = VB_CEILINGS({"scan/*", "memory/copy/*", .same_size = true}),
     .traits.charts = VB_CHARTS({.cases = "scan/*/type=u32,n=*",
                                 .name = "scan",
                                 .position = 25,

@@ -53,5 +53,4 @@ const struct vb_bench vb_scan_passes = {
     .plan = plan_passes,
     .fill = vb_scan_fill,
     .verify = vb_scan_verify,
-    .traits.ceilings = VB_CEILINGS({"scan/passes/*", "memory/copy/*", .same_size = true}),
 };
