@@ -14,33 +14,46 @@ bool vb_memory_allocate(struct vb_gpu *gpu, VkDeviceMemory *memory, uint64_t siz
     return VB_CREATE(gpu, error, vkAllocateMemory, &info, memory);
 }
 
-bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
-                      VkBufferUsageFlags usage, struct vb_error *error) {
-    *buffer = (struct vb_buffer){.size = size};
+// Returns the best of the `allowed` memory types, or -1.
+static int best_type(const struct vb_physical *physical, uint32_t allowed, enum vb_placement placement) {
+    if (placement == VB_ON_DEVICE)
+        return vb_physical_memory_type(physical, allowed, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (placement == VB_MAPPED_ON_DEVICE)
+        return vb_physical_memory_type(physical, allowed, VB_MAPPABLE_ON_DEVICE);
+    // The host reads uncached memory very slowly, so that is used only if the device has no cached memory.
+    const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    int cached = vb_physical_memory_type(physical, allowed, visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    return cached >= 0 ? cached : vb_physical_memory_type(physical, allowed, visible);
+}
+
+bool vb_buffer_create_as(struct vb_gpu *gpu, struct vb_buffer *buffer, struct vb_buffer_params params,
+                         struct vb_error *error) {
+    *buffer = (struct vb_buffer){.size = params.size};
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = size,
-        .usage = usage | VB_BUFFER_USAGE,
+        .size = params.size,
+        .usage = params.usage | VB_BUFFER_USAGE,
     };
+    uint32_t families[VB_QUEUE_COUNT];
+    uint32_t family_count = params.concurrent ? vb_gpu_families(gpu, families) : 1;
+    if (family_count > 1) {
+        info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+        info.queueFamilyIndexCount = family_count;
+        info.pQueueFamilyIndices = families;
+    }
     if (!VB_CREATE(gpu, error, vkCreateBuffer, &info, &buffer->handle))
         return false;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, buffer->handle, &needs);
-    // The host reads uncached memory very slowly, so that is used only if the device has no cached memory.
-    VkMemoryPropertyFlags flags =
-        host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    int type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits,
-                                       flags | (host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0));
-    if (type < 0)
-        type = vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, flags);
-    if (!host && gpu->has_memory_type) {
+    int type = best_type(gpu->physical, needs.memoryTypeBits, params.placement);
+    if (params.placement != VB_ON_HOST && gpu->has_memory_type) {
         type = (int)gpu->memory_type;
         if (!(needs.memoryTypeBits >> type & 1))
             return vb_fail_skip(error, "the chosen memory type cannot hold its buffers",
                                 "the driver does not allow type %d for this usage", type);
     }
     buffer->memory_type = (uint32_t)type;
-    bool addressed = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    bool addressed = params.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     VkMemoryAllocateFlags allocate_flags = addressed ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : 0;
     if (!vb_memory_allocate(gpu, &buffer->memory, needs.size, type, allocate_flags, error))
         return false;
@@ -49,9 +62,15 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
     VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->handle};
     if (addressed)
         buffer->address = vkGetBufferDeviceAddressKHR(gpu->device, &query);
-    if (!host)
+    if (params.placement == VB_ON_DEVICE)
         return true;
     return VB_GPU(gpu, error, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &buffer->mapped);
+}
+
+bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
+                      VkBufferUsageFlags usage, struct vb_error *error) {
+    struct vb_buffer_params params = {size, host ? VB_ON_HOST : VB_ON_DEVICE, usage};
+    return vb_buffer_create_as(gpu, buffer, params, error);
 }
 
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {

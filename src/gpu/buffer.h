@@ -2,13 +2,14 @@
 #pragma once
 
 #include "gpu/device.h"
+#include "plan/plan.h"
 
 struct vb_buffer {
-    VkBuffer handle;
+    VkBuffer handle; // null if the buffer is VB_IN_PROCESS
     VkDeviceMemory memory;
     uint64_t size;
     uint32_t memory_type;
-    void *mapped;            // NULL unless the buffer is in host-visible memory
+    void *mapped;            // NULL if the buffer is VB_ON_DEVICE
     VkDeviceAddress address; // 0 unless its usage includes SHADER_DEVICE_ADDRESS
 };
 
@@ -21,8 +22,18 @@ bool vb_memory_allocate(struct vb_gpu *gpu, VkDeviceMemory *memory, uint64_t siz
     (VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |                                 \
      VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT)
 
-// Creates a buffer in device-local memory, or in the type that the user chose. With `host`, it is in mapped
-// host-visible memory instead. `usage` adds to VB_BUFFER_USAGE. Destroy the buffer even if this fails.
+struct vb_buffer_params {
+    uint64_t size;
+    enum vb_placement placement; // a buffer on the device is in the memory type that the user chose, if any
+    VkBufferUsageFlags usage;    // adds to VB_BUFFER_USAGE
+    bool concurrent;             // every queue may use it, with no transfer of ownership
+};
+
+// Creates a buffer with its own memory. Destroy the buffer even if this fails.
+bool vb_buffer_create_as(struct vb_gpu *gpu, struct vb_buffer *buffer, struct vb_buffer_params params,
+                         struct vb_error *error);
+
+// Does the same for a buffer that one queue uses, which is on the device or, with `host`, on the host.
 bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t size, bool host,
                       VkBufferUsageFlags usage, struct vb_error *error);
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer);

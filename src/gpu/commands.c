@@ -1,5 +1,9 @@
 #include "gpu/commands.h"
 
+VkPipelineStageFlags vb_commands_stages(const struct vb_gpu *gpu) {
+    return vb_gpu_computes(gpu) ? VB_BOTH_STAGES : VK_PIPELINE_STAGE_TRANSFER_BIT;
+}
+
 bool vb_commands_begin_bare(struct vb_gpu *gpu, VkCommandBuffer *commands, bool once,
                             struct vb_error *error) {
     VkCommandBufferAllocateInfo allocate = {
@@ -19,7 +23,7 @@ bool vb_commands_begin_bare(struct vb_gpu *gpu, VkCommandBuffer *commands, bool 
 bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error) {
     if (!vb_commands_begin_bare(gpu, commands, false, error))
         return false;
-    vb_commands_barrier(*commands, VB_BOTH_STAGES);
+    vb_commands_barrier(*commands, vb_commands_stages(gpu));
     return true;
 }
 

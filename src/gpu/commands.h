@@ -5,6 +5,9 @@
 
 #define VB_BOTH_STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)
 
+// Returns those of the two stages that the queue has.
+VkPipelineStageFlags vb_commands_stages(const struct vb_gpu *gpu);
+
 // Begins recording with a barrier against all earlier submits. It allocates *commands if that is null.
 bool vb_commands_begin(struct vb_gpu *gpu, VkCommandBuffer *commands, struct vb_error *error);
 // Does the same without the barrier. `once` sets ONE_TIME_SUBMIT.

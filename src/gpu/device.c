@@ -5,15 +5,48 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct vb_gpu *vb_gpu_queue(struct vb_gpu *gpu, enum vb_queue queue) {
+    struct vb_gpu *owner = gpu->owner ? gpu->owner : gpu;
+    return queue == VB_MAIN_QUEUE ? owner : owner->queues[queue];
+}
+
+uint32_t vb_gpu_families(struct vb_gpu *gpu, uint32_t families[VB_QUEUE_COUNT]) {
+    uint32_t count = 0, seen = 0;
+    for (enum vb_queue kind = 0; kind < VB_QUEUE_COUNT; kind++) {
+        const struct vb_gpu *queue = vb_gpu_queue(gpu, kind);
+        if (!queue || (seen >> queue->family & 1))
+            continue;
+        seen |= 1U << queue->family;
+        families[count++] = queue->family;
+    }
+    return count;
+}
+
+bool vb_gpu_computes(const struct vb_gpu *gpu) {
+    return gpu->physical->families[gpu->family].queueFlags & VK_QUEUE_COMPUTE_BIT;
+}
+
+void vb_gpu_lose(struct vb_gpu *gpu, const char *call, bool stuck) {
+    for (enum vb_queue kind = 0; kind < VB_QUEUE_COUNT; kind++) {
+        struct vb_gpu *queue = vb_gpu_queue(gpu, kind);
+        if (!queue)
+            continue;
+        if (!queue->lost)
+            queue->lost = call;
+        queue->stuck |= stuck;
+    }
+}
+
 bool vb_gpu_check(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
-    if (result == VK_ERROR_DEVICE_LOST && !gpu->lost)
-        gpu->lost = call;
+    if (result == VK_ERROR_DEVICE_LOST)
+        vb_gpu_lose(gpu, call, false);
     return vb_vk_check(result, call, error);
 }
 
 void vb_gpu_notify(const struct vb_gpu *gpu, enum vb_gpu_event event) {
-    if (gpu->listener)
-        gpu->listener(gpu->context, event);
+    const struct vb_gpu *owner = gpu->owner ? gpu->owner : gpu;
+    if (owner->listener)
+        owner->listener(owner->context, event);
 }
 
 static bool choose_physical(struct vb_gpu *gpu, const char *wanted, struct vb_error *error) {
@@ -37,35 +70,45 @@ static bool choose_family(struct vb_gpu *gpu, int wanted, struct vb_error *error
     return false;
 }
 
-// Returns the family for a second compute queue, or -1 if the device has only one such queue.
-static int second_family(const struct vb_gpu *gpu) {
-    const struct vb_physical *physical = gpu->physical;
-    if (physical->families[gpu->family].queueCount > 1)
-        return (int)gpu->family;
-    for (uint32_t i = 0; i < physical->family_count; i++)
-        if (i != gpu->family && (physical->families[i].queueFlags & VK_QUEUE_COMPUTE_BIT))
-            return (int)i;
-    return -1;
+// Returns whether a queue is to be created, and finds its place.
+static bool place_queue(const struct vb_gpu *gpu, const bool *queues, enum vb_queue kind,
+                        struct vb_queue_place *place) {
+    bool wanted = kind == VB_MAIN_QUEUE || (queues && queues[kind]);
+    return wanted && vb_physical_find_queue(gpu->physical, gpu->family, kind, place);
 }
 
-// `second` is the family of a second queue, or -1.
-static bool create_device(struct vb_gpu *gpu, int second, const bool *wanted, struct vb_error *error) {
+// Fills one request for each family that has a wanted queue, and returns their number.
+static uint32_t request_queues(const struct vb_gpu *gpu, const bool *queues,
+                               VkDeviceQueueCreateInfo requests[VB_QUEUE_COUNT]) {
+    static const float priorities[] = {1, 1};
+    uint32_t count = 0;
+    for (enum vb_queue kind = 0; kind < VB_QUEUE_COUNT; kind++) {
+        struct vb_queue_place place;
+        if (!place_queue(gpu, queues, kind, &place))
+            continue;
+        // The second queue of a family follows the first in vb_queue, so its request replaces that one's.
+        if (!count || requests[count - 1].queueFamilyIndex != place.family)
+            count++;
+        requests[count - 1] = (VkDeviceQueueCreateInfo){
+            .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+            .queueFamilyIndex = place.family,
+            .queueCount = place.index + 1,
+            .pQueuePriorities = priorities,
+        };
+    }
+    return count;
+}
+
+static bool create_device(struct vb_gpu *gpu, const bool *queues, const bool *wanted, struct vb_error *error) {
     const struct vb_physical *physical = gpu->physical;
     struct vb_features features;
     vb_features_request(&features, physical->extensions, physical->caps.has, wanted);
-    VkDeviceQueueCreateInfo queue = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueFamilyIndex = gpu->family,
-        .queueCount = second == (int)gpu->family ? 2 : 1,
-        .pQueuePriorities = (float[]){1, 1},
-    };
-    VkDeviceQueueCreateInfo queues[] = {queue, queue};
-    queues[1].queueFamilyIndex = (uint32_t)second;
+    VkDeviceQueueCreateInfo requests[VB_QUEUE_COUNT];
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = features.chain,
-        .queueCreateInfoCount = second >= 0 && second != (int)gpu->family ? 2 : 1,
-        .pQueueCreateInfos = queues,
+        .queueCreateInfoCount = request_queues(gpu, queues, requests),
+        .pQueueCreateInfos = requests,
         .enabledExtensionCount = features.extension_count,
         .ppEnabledExtensionNames = features.extensions,
     };
@@ -140,20 +183,26 @@ static bool create_submit_objects(struct vb_gpu *gpu, struct vb_error *error) {
     return vb_fence_create(gpu, &gpu->fence, error);
 }
 
-static bool create_second_queue(const struct vb_gpu *gpu, uint32_t family, struct vb_gpu *second,
-                                struct vb_error *error) {
-    *second = (struct vb_gpu){gpu->physical,
-                              gpu->device,
-                              family,
-                              .layouts = gpu->layouts,
-                              .poll = gpu->poll,
-                              .borrows_device = true,
-                              .wait_limit = gpu->wait_limit};
-    vkGetDeviceQueue(gpu->device, family, family == gpu->family ? 1 : 0, &second->queue);
-    return create_submit_objects(second, error);
+static bool add_queue(struct vb_gpu *gpu, enum vb_queue kind, struct vb_queue_place place,
+                      struct vb_error *error) {
+    struct vb_gpu *queue = malloc(sizeof *queue);
+    if (!queue)
+        return vb_fail_memory(error);
+    *queue = (struct vb_gpu){
+        .physical = gpu->physical,
+        .device = gpu->device,
+        .family = place.family,
+        .owner = gpu,
+        .layouts = gpu->layouts,
+        .poll = gpu->poll,
+        .wait_limit = gpu->wait_limit,
+    };
+    gpu->queues[kind] = queue;
+    vkGetDeviceQueue(gpu->device, place.family, place.index, &queue->queue);
+    return create_submit_objects(queue, error);
 }
 
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, struct vb_gpu *second_queue,
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, const bool *queues,
                    struct vb_error *error) {
     if (!gpu->physical && !choose_physical(gpu, settings->device, error))
         return false;
@@ -162,22 +211,35 @@ bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, struc
     gpu->poll = gpu->physical->caps.type != VB_SOFTWARE;
     if (!choose_family(gpu, settings->queue_family, error))
         return false;
-    int second = second_queue ? second_family(gpu) : -1;
-    bool ok = create_device(gpu, second, settings->wanted, error);
+    bool ok = create_device(gpu, queues, settings->wanted, error);
     // Creating this layout now keeps it out of the times of allocation and pipeline creation.
     ok = ok && vb_gpu_layout(gpu, &vb_kernel_layout, error);
     ok = ok && create_submit_objects(gpu, error);
-    if (ok && second >= 0)
-        ok = create_second_queue(gpu, (uint32_t)second, second_queue, error);
+    for (enum vb_queue kind = VB_MAIN_QUEUE + 1; ok && kind < VB_QUEUE_COUNT; kind++) {
+        struct vb_queue_place place;
+        if (place_queue(gpu, queues, kind, &place))
+            ok = add_queue(gpu, kind, place, error);
+    }
     return ok;
 }
 
+static void destroy_submit_objects(struct vb_gpu *queue) {
+    VB_DESTROY(queue, vkDestroyFence, &queue->fence);
+    VB_DESTROY(queue, vkDestroyCommandPool, &queue->commands);
+    VB_DESTROY(queue, vkDestroyQueryPool, &queue->timestamps);
+}
+
 void vb_gpu_destroy(struct vb_gpu *gpu) {
-    VB_DESTROY(gpu, vkDestroyFence, &gpu->fence);
-    VB_DESTROY(gpu, vkDestroyCommandPool, &gpu->commands);
+    for (enum vb_queue kind = VB_MAIN_QUEUE + 1; kind < VB_QUEUE_COUNT; kind++) {
+        if (gpu->queues[kind])
+            destroy_submit_objects(gpu->queues[kind]);
+        free(gpu->queues[kind]);
+        gpu->queues[kind] = NULL;
+    }
+    destroy_submit_objects(gpu);
     if (gpu->stuck) {
         gpu->instance.handle = VK_NULL_HANDLE; // its device still exists, so it cannot be destroyed
-    } else if (gpu->device && !gpu->borrows_device) {
+    } else if (gpu->device) {
         vkDestroyPipelineCache(gpu->device, gpu->cache, NULL);
         while (gpu->layouts) {
             struct vb_layout *layout = gpu->layouts;
@@ -187,7 +249,6 @@ void vb_gpu_destroy(struct vb_gpu *gpu) {
                 vkDestroyDescriptorSetLayout(gpu->device, layout->sets[set], NULL);
             free(layout);
         }
-        vkDestroyQueryPool(gpu->device, gpu->timestamps, NULL);
         vkDestroyDevice(gpu->device, NULL);
         gpu->device = VK_NULL_HANDLE;
     }

@@ -1,4 +1,4 @@
-// A logical device with one compute queue, and the objects that last as long as the device does.
+// A logical device with its queues, and the objects that last as long as the device does.
 #pragma once
 
 #include "gpu/instance.h"
@@ -16,11 +16,15 @@ struct vb_layout {
     struct vb_layout *next;
 };
 
+// A device with its main queue. Each further queue is a vb_gpu too, for recording and submitting. That has its
+// own command pool, fence and timestamps, and borrows the rest.
 struct vb_gpu {
     const struct vb_physical *physical;
     VkDevice device;
     uint32_t family;
     VkQueue queue;
+    struct vb_gpu *owner;                  // of a further queue, the main one; otherwise NULL
+    struct vb_gpu *queues[VB_QUEUE_COUNT]; // see vb_gpu_queue
     VkCommandPool commands;
     VkFence fence;
     struct vb_instance instance; // empty if `physical` belongs to another device's instance
@@ -28,7 +32,6 @@ struct vb_gpu {
     struct vb_layout *layouts;   // see vb_gpu_layout
     VkPipelineCache cache;       // see gpu/cache.h
     bool poll;                   // wait by polling the fence, not by blocking on it
-    bool borrows_device;         // this is a second queue, which owns only its command pool and its fence
     bool has_memory_type;        // the user chose where the buffers are; see gpu/placement.h
     uint32_t memory_type;
     // A submit counts as hung after the first of these times that is not 0, or else after a default time.
@@ -45,11 +48,23 @@ struct vb_gpu {
 // this fails. The caller may create its `instance` beforehand, or set its `physical` to that of another
 // device.
 //
-// If `second_queue` is not NULL, it receives the same device with a second compute queue, from the same
-// family if possible. It is left untouched if there is no second queue. Destroy it before the device.
-bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, struct vb_gpu *second_queue,
+// `queues` says for each vb_queue whether to create it, if the device has it. With NULL there is only the main
+// queue. `gpu` must not be moved afterwards.
+bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, const bool *queues,
                    struct vb_error *error);
 void vb_gpu_destroy(struct vb_gpu *gpu);
+
+// Returns one of the device's queues, or NULL if it was not created. `gpu` may be any of them.
+struct vb_gpu *vb_gpu_queue(struct vb_gpu *gpu, enum vb_queue queue);
+
+// Lists the distinct families of the queues that were created, and returns their number.
+uint32_t vb_gpu_families(struct vb_gpu *gpu, uint32_t families[VB_QUEUE_COUNT]);
+
+// Returns false for a transfer queue.
+bool vb_gpu_computes(const struct vb_gpu *gpu);
+
+// Records in every queue that `call` has lost the device, unless an earlier call has, and whether it is stuck.
+void vb_gpu_lose(struct vb_gpu *gpu, const char *call, bool stuck);
 
 // Returns the pipeline layout for `plan`, or NULL on failure. The device creates each layout once, and owns
 // it. Several threads may call this at once only for a layout that already exists, as vb_kernel_layout does.

@@ -34,6 +34,28 @@ int vb_physical_queue_family(const struct vb_physical *device) {
     return best;
 }
 
+// Video and optical flow queues can copy too, but they are not the copy engine.
+static bool only_transfers(const VkQueueFamilyProperties *family) {
+    const VkQueueFlags incidental = VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
+    return (family->queueFlags & ~incidental) == VK_QUEUE_TRANSFER_BIT;
+}
+
+bool vb_physical_find_queue(const struct vb_physical *device, uint32_t main_family, enum vb_queue queue,
+                            struct vb_queue_place *place) {
+    bool computes = queue == VB_MAIN_QUEUE || queue == VB_SECOND_COMPUTE_QUEUE;
+    *place = (struct vb_queue_place){main_family, queue == VB_SECOND_COMPUTE_QUEUE};
+    if (computes && place->index < device->families[main_family].queueCount)
+        return true;
+    for (uint32_t i = 0; i < device->family_count; i++) {
+        const VkQueueFamilyProperties *family = &device->families[i];
+        bool suits = computes ? family->queueFlags & VK_QUEUE_COMPUTE_BIT : only_transfers(family);
+        *place = (struct vb_queue_place){i, queue == VB_SECOND_TRANSFER_QUEUE};
+        if (suits && i != main_family)
+            return place->index < family->queueCount;
+    }
+    return false;
+}
+
 uint32_t vb_physical_default_heap(const struct vb_physical *device) {
     int type = vb_physical_memory_type(device, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     return device->memory.memoryTypes[VB_MAX(type, 0)].heapIndex;
@@ -52,6 +74,12 @@ uint64_t vb_physical_usable_memory(const struct vb_physical *device, uint32_t he
         return available / 4 * 3;
     // Any other heap is shared with the system, and with the host's copies of the buffers.
     return VB_MIN(available / 2, device->caps.type == VB_SOFTWARE ? 768 * VB_MIB : 4 * VB_GIB);
+}
+
+uint64_t vb_physical_mappable_memory(const struct vb_physical *device, int type) {
+    if (type < 0 || vb_physical_memory_type(device, 1U << type, VB_MAPPABLE_ON_DEVICE) < 0)
+        return 0;
+    return vb_physical_usable_memory(device, device->memory.memoryTypes[type].heapIndex);
 }
 
 static void describe_driver(struct vb_physical *device, const VkPhysicalDeviceDriverProperties *driver,
@@ -152,6 +180,8 @@ static void query_properties(struct vb_physical *device) {
     caps->max_storage_range = limits->maxStorageBufferRange;
     caps->max_allocation = maintenance.maxMemoryAllocationSize;
     caps->memory = vb_physical_usable_memory(device, vb_physical_default_heap(device));
+    int mappable_type = vb_physical_memory_type(device, UINT32_MAX, VB_MAPPABLE_ON_DEVICE);
+    caps->mappable_memory = vb_physical_mappable_memory(device, mappable_type);
     caps->subgroup_size = subgroup.subgroupSize;
     caps->min_subgroup_size = sizes.minSubgroupSize ? sizes.minSubgroupSize : subgroup.subgroupSize;
     caps->max_subgroup_size = sizes.maxSubgroupSize ? sizes.maxSubgroupSize : subgroup.subgroupSize;
@@ -221,8 +251,12 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, stru
         device->unusable = "it has only Vulkan 1.0";
         return true;
     }
-    if (vb_physical_queue_family(device) < 0)
+    int family = vb_physical_queue_family(device);
+    if (family < 0)
         device->unusable = "it has no compute queue";
+    for (enum vb_queue queue = 0; family >= 0 && queue < VB_QUEUE_COUNT; queue++)
+        device->caps.has_queue[queue] =
+            vb_physical_find_queue(device, (uint32_t)family, queue, &(struct vb_queue_place){0});
 
     uint32_t count = 0;
     if (!VB_VK(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, NULL))

@@ -30,6 +30,12 @@ bool vb_physical_query(struct vb_physical *device, VkPhysicalDevice handle, stru
 // orders the types so that the first is the best.
 int vb_physical_memory_type(const struct vb_physical *device, uint32_t allowed, VkMemoryPropertyFlags needed);
 
+#define VB_MAPPABLE_ON_DEVICE (VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+
+// Returns how much a mapped buffer may take of this memory type. That is 0 if the type is -1, or if it is not
+// both device-local and host-visible.
+uint64_t vb_physical_mappable_memory(const struct vb_physical *device, int type);
+
 // Returns the heap in which buffers are placed unless the user chooses a memory type.
 uint32_t vb_physical_default_heap(const struct vb_physical *device);
 
@@ -38,3 +44,11 @@ uint64_t vb_physical_usable_memory(const struct vb_physical *device, uint32_t he
 
 // Returns the best compute queue family, or -1. Timestamps count most, and then having no graphics.
 int vb_physical_queue_family(const struct vb_physical *device);
+
+struct vb_queue_place {
+    uint32_t family, index;
+};
+
+// Finds one of a run's queues, given the family of its main queue. Returns whether the device has it.
+bool vb_physical_find_queue(const struct vb_physical *device, uint32_t main_family, enum vb_queue queue,
+                            struct vb_queue_place *place);

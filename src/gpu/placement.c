@@ -51,6 +51,7 @@ bool vb_gpu_place_buffers(struct vb_gpu *gpu, const struct vb_sampling *sampling
         return fail_type(physical, type, usable, error);
     gpu->has_memory_type = true;
     gpu->memory_type = (uint32_t)type;
+    caps->mappable_memory = vb_physical_mappable_memory(physical, (int)type);
     uint32_t heap = physical->memory.memoryTypes[type].heapIndex;
     if (heap != vb_physical_default_heap(physical))
         caps->memory = vb_physical_usable_memory(physical, heap);

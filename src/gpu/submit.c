@@ -27,9 +27,9 @@ static double wait_limit(const struct vb_gpu *gpu) {
     return gpu->iteration_timeout > 0 ? gpu->iteration_timeout : VB_DEFAULT_WAIT_LIMIT;
 }
 
-// Returns whether the pending work is known to have ended. It waits for a fence, because vkDeviceWaitIdle has
+// Returns whether a queue's work is known to have ended. It waits for a fence, because vkDeviceWaitIdle has
 // no timeout and is sure to return only on a lost device.
-static bool becomes_idle(struct vb_gpu *gpu) {
+static bool queue_becomes_idle(struct vb_gpu *gpu) {
     struct vb_error ignored;
     VkFence fence = VK_NULL_HANDLE;
     uint64_t timeout = (uint64_t)wait_limit(gpu);
@@ -45,15 +45,22 @@ static bool becomes_idle(struct vb_gpu *gpu) {
     return idle;
 }
 
+static bool becomes_idle(struct vb_gpu *gpu) {
+    for (enum vb_queue kind = 0; kind < VB_QUEUE_COUNT; kind++) {
+        struct vb_gpu *queue = vb_gpu_queue(gpu, kind);
+        if (queue && !queue_becomes_idle(queue))
+            return false;
+    }
+    return true;
+}
+
 // Checks a call that was made while work is pending. That work cannot be cancelled, so any failure counts as
 // the loss of the device.
 static bool check_pending(struct vb_gpu *gpu, VkResult result, const char *call, struct vb_error *error) {
     if (vb_gpu_check(gpu, result, call, error))
         return true;
-    if (!gpu->stuck)
-        gpu->stuck = result == VK_TIMEOUT || !becomes_idle(gpu);
-    if (!gpu->lost)
-        gpu->lost = call;
+    bool stuck = gpu->stuck || result == VK_TIMEOUT || !becomes_idle(gpu);
+    vb_gpu_lose(gpu, call, stuck);
     error->code = VB_ERR_LOST;
     return false;
 }
@@ -193,6 +200,13 @@ bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, 
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
     return VB_GPU(gpu, error, vkQueueSubmit, gpu->queue, 1, &submit, fence);
+}
+
+bool vb_gpu_submit_batches(struct vb_gpu *gpu, const VkSubmitInfo *batches, uint32_t count, VkFence fence,
+                           struct vb_error *error) {
+    if (gpu->lost)
+        return vb_fail(error, VB_ERR_LOST, "the device was lost earlier, in %s", gpu->lost);
+    return PENDING(gpu, error, vkQueueSubmit, gpu->queue, count, batches, fence);
 }
 
 bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error) {

@@ -1,4 +1,4 @@
-// Submitting to the queue, and waiting for it.
+// Submitting to a queue, and waiting for it.
 #pragma once
 
 #include "gpu/device.h"
@@ -44,6 +44,11 @@ bool vb_gpu_launch(struct vb_gpu *gpu, struct vb_waiter *waiter, VkCommandBuffer
 
 // Submits without waiting. The fence must not be signalled.
 bool vb_gpu_submit(struct vb_gpu *gpu, VkCommandBuffer commands, VkFence fence, struct vb_error *error);
+
+// Does the same for batches that work on other queues may depend on. A failure counts as the loss of the
+// device, after which every queue is idle or the device is stuck.
+bool vb_gpu_submit_batches(struct vb_gpu *gpu, const VkSubmitInfo *batches, uint32_t count, VkFence fence,
+                           struct vb_error *error);
 
 // Waits for the fence of such a submit in the way that vb_gpu_run waits, and resets it.
 bool vb_gpu_wait(struct vb_gpu *gpu, VkFence fence, struct vb_error *error);

@@ -44,7 +44,10 @@ static bool prepare_to_run(struct vb_context *context, struct vb_error *error) {
 
 bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error) {
     *context = (struct vb_context){.settings = *settings};
-    bool ok = vb_gpu_create(&context->gpu, settings, NULL, error);
+    bool queues[VB_QUEUE_COUNT];
+    for (size_t i = 0; i < VB_QUEUE_COUNT; i++)
+        queues[i] = true;
+    bool ok = vb_gpu_create(&context->gpu, settings, queues, error);
     const struct vb_physical *physical = context->gpu.physical;
     if (!physical)
         return false;

@@ -18,7 +18,8 @@ static bool create_resource(struct vb_workload *workload, uint32_t index, struct
     if (plan->descriptor_types & 1U << VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER)
         texel_usage |= VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     usage |= texel_usage;
-    if (!vb_buffer_create(gpu, &workload->buffers[index], size, plan->placement == VB_ON_HOST, usage, error))
+    struct vb_buffer_params params = {size, plan->placement, usage, plan->concurrent};
+    if (!vb_buffer_create_as(gpu, &workload->buffers[index], params, error))
         return false;
     if (texel_usage &&
         !vb_texel_view_create(gpu, &workload->texel_views[index], &workload->buffers[index], plan, error))

@@ -12,6 +12,18 @@ static struct device devices[8];
 // What follows the layer is the same for every instance of a process.
 static PFN_vkGetInstanceProcAddr next_instance_proc, next_physical_proc;
 static PFN_vkCreateDevice next_create_device;
+static PFN_vkGetDeviceProcAddr next_device_proc;
+
+// The added queues lie below all else in the layer, which takes them for the driver's own.
+static PFN_vkVoidFunction driver_instance_proc(VkInstance instance, const char *name) {
+    return queues_wrap_instance(name, next_instance_proc ? next_instance_proc(instance, name) : NULL);
+}
+
+static PFN_vkVoidFunction driver_device_proc(VkDevice device, const char *name) {
+    if (!strcmp(name, "vkGetDeviceProcAddr"))
+        return (PFN_vkVoidFunction)driver_device_proc;
+    return queues_wrap_device(name, next_device_proc(device, name));
+}
 
 // Gives the device whose key is `from` the key `to`. A free slot has none.
 static struct device *rekey(const void *from, void *to) {
@@ -25,7 +37,7 @@ static struct device *rekey(const void *from, void *to) {
     return device;
 }
 
-static void *key_of(const void *handle) {
+void *key_of(const void *handle) {
     return *(void *const *)handle;
 }
 
@@ -63,7 +75,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     VkResult result =
         ((PFN_vkCreateInstance)next_instance_proc(NULL, "vkCreateInstance"))(info, allocator, instance);
     if (result == VK_SUCCESS)
-        next_create_device = (PFN_vkCreateDevice)next_instance_proc(*instance, "vkCreateDevice");
+        next_create_device = (PFN_vkCreateDevice)driver_instance_proc(*instance, "vkCreateDevice");
     return result;
 }
 
@@ -79,7 +91,7 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
 static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkDevice *handle) {
     VkLayerDeviceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-    PFN_vkGetDeviceProcAddr next_proc = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
+    next_device_proc = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result = next_create_device(physical, info, allocator, handle);
     if (result != VK_SUCCESS)
@@ -87,7 +99,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     struct device *device = rekey(NULL, key_of(*handle));
     device->handle = *handle;
     device->faults = faults_read();
-#define LOAD(name) device->next.name = (PFN_vk##name)next_proc(*handle, "vk" #name);
+#define LOAD(name) device->next.name = (PFN_vk##name)driver_device_proc(*handle, "vk" #name);
     HOOKS(LOAD)
     CALLS(LOAD)
     if (gate_start(device))
@@ -122,7 +134,7 @@ static PFN_vkVoidFunction instance_proc(VkInstance instance, const char *name) {
         return through_modules(name, (PFN_vkVoidFunction)create_instance);
     if (!strcmp(name, "vkCreateDevice"))
         return through_modules(name, (PFN_vkVoidFunction)create_device);
-    PFN_vkVoidFunction next = next_instance_proc ? next_instance_proc(instance, name) : NULL;
+    PFN_vkVoidFunction next = driver_instance_proc(instance, name);
     // A device's call would replace the `next` that a module was given for the device.
     bool of_instance =
         strstr(name, "PhysicalDevice") || strstr(name, "vkEnumerate") || strstr(name, "Instance");

@@ -57,6 +57,9 @@ struct device {
 // Guards the list of devices, and each one's `dispatching`.
 extern pthread_mutex_t layer_lock;
 
+// Returns the loader's table of a dispatchable handle.
+void *key_of(const void *handle);
+
 // Finds the layer's state from the handle of a device, a queue or a command buffer.
 struct device *device_of(const void *handle);
 
@@ -89,6 +92,10 @@ PFN_vkVoidFunction hook_named(const char *name);
 #define DECLARE(module) PFN_vkVoidFunction module##_wrap(const char *name, PFN_vkVoidFunction next);
 MODULES(DECLARE)
 #undef DECLARE
+
+// These do the same for modules/queues.c, and return NULL if `next` is NULL.
+PFN_vkVoidFunction queues_wrap_instance(const char *name, PFN_vkVoidFunction next);
+PFN_vkVoidFunction queues_wrap_device(const char *name, PFN_vkVoidFunction next);
 
 // Returns a call that the driver lacks and modules/card.c provides, or NULL.
 PFN_vkVoidFunction card_supply(const char *name);

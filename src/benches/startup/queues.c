@@ -9,7 +9,7 @@
 enum { FIRST_QUEUE, REUSED, SECOND_QUEUE, SECOND_DEVICE, TURNS };
 
 struct queues_state {
-    struct vb_gpu gpu, second_queue, second_device;
+    struct vb_gpu gpu, second_device;
     struct vb_call calls[TURNS];
     uint32_t salt;
     struct vb_readings *readings;
@@ -35,12 +35,13 @@ static bool take_turn(struct queues_state *queues, size_t turn, struct vb_gpu *g
 }
 
 static bool use_second_queue(struct queues_state *queues, struct vb_error *error) {
-    if (!queues->second_queue.device) {
+    struct vb_gpu *second = vb_gpu_queue(&queues->gpu, VB_SECOND_COMPUTE_QUEUE);
+    if (!second) {
         vb_read_missing(queues->readings, "second_queue", "the device has only one compute queue");
         return true;
     }
-    vb_read_fact(queues->readings, "second_family", queues->second_queue.family);
-    return take_turn(queues, SECOND_QUEUE, &queues->second_queue, error);
+    vb_read_fact(queues->readings, "second_family", second->family);
+    return take_turn(queues, SECOND_QUEUE, second, error);
 }
 
 static bool use_second_device(struct queues_state *queues, const struct vb_settings *settings,
@@ -58,6 +59,7 @@ static bool use_second_device(struct queues_state *queues, const struct vb_setti
 static bool run_queues(const struct vb_case *bench_case, const struct vb_settings *settings,
                        const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                        struct vb_error *error) {
+    static const bool wanted[VB_QUEUE_COUNT] = {[VB_SECOND_COMPUTE_QUEUE] = true};
     struct queues_state queues = {.salt = subprocess->salt, .readings = readings};
     bool ok = true;
     // Poisoning an output would be a queue's first work. Instead each turn has a result that is new.
@@ -65,16 +67,14 @@ static bool run_queues(const struct vb_case *bench_case, const struct vb_setting
         ok = vb_call_prepare(&queues.calls[turn], bench_case, settings->seed, error);
         vb_mix_vary(&queues.calls[turn].workload.plan, subprocess->salt, turn);
     }
-    ok = ok && vb_gpu_create(&queues.gpu, settings, &queues.second_queue, error);
+    ok = ok && vb_gpu_create(&queues.gpu, settings, wanted, error);
     ok = ok && take_turn(&queues, FIRST_QUEUE, &queues.gpu, error);
     ok = ok && take_turn(&queues, REUSED, &queues.gpu, error);
     ok = ok && use_second_queue(&queues, error);
     ok = ok && use_second_device(&queues, settings, error);
-    queues.second_queue.stuck |= queues.gpu.stuck;
     for (size_t turn = 0; turn < TURNS; turn++)
         vb_call_destroy(&queues.calls[turn]);
     vb_gpu_destroy(&queues.second_device);
-    vb_gpu_destroy(&queues.second_queue);
     vb_gpu_destroy(&queues.gpu);
     return ok;
 }

@@ -1,4 +1,4 @@
-// minimum.h describes the settings. Both types of memory are really the driver's first type.
+// minimum.h describes the settings. All types of memory are really the driver's first type.
 #include "layer/layer.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static PFN_vkMapMemory next_MapMemory;
 static PFN_vkFlushMappedMemoryRanges next_FlushMappedMemoryRanges;
 static PFN_vkInvalidateMappedMemoryRanges next_InvalidateMappedMemoryRanges;
 
-enum { DEVICE, HOST, BOTH_TYPES = 1 << DEVICE | 1 << HOST };
+enum { DEVICE, HOST, BAR, TYPE_COUNT };
 
 // A program allocates on one thread at a time.
 static struct block {
@@ -23,7 +23,7 @@ static struct block {
     uint32_t type;
     char *real, *cache; // of non-coherent memory: what the device sees, and what the host does
 } blocks[4096];
-static VkDeviceSize used[2];
+static VkDeviceSize used[TYPE_COUNT];
 
 static struct block *block_of(VkDeviceMemory handle) {
     for (size_t i = 0; i < VB_COUNT(blocks); i++)
@@ -36,7 +36,13 @@ static bool is_coherent(void) {
     return !setting_is("VKBENCH_MINIMUM_HOST", "noncoherent");
 }
 
+static uint32_t count_types(void) {
+    return setting("VKBENCH_MINIMUM_BAR") > 0 ? TYPE_COUNT : BAR;
+}
+
 static VkDeviceSize heap_size(uint32_t type) {
+    if (type == BAR)
+        return (VkDeviceSize)setting("VKBENCH_MINIMUM_BAR") * VB_MIB;
     VkDeviceSize size = (VkDeviceSize)setting("VKBENCH_MINIMUM_HEAP") * VB_MIB;
     return type == DEVICE && size ? size : 2 * VB_GIB;
 }
@@ -44,15 +50,17 @@ static VkDeviceSize heap_size(uint32_t type) {
 static void hook_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
                                                    VkPhysicalDeviceMemoryProperties *out) {
     (void)physical;
-    VkMemoryPropertyFlags host = is_coherent() ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0;
+    VkMemoryPropertyFlags coherent = is_coherent() ? VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0;
+    VkMemoryPropertyFlags host = coherent;
     if (!setting_is("VKBENCH_MINIMUM_HOST", "uncached"))
         host |= VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     *out = (VkPhysicalDeviceMemoryProperties){
-        .memoryTypeCount = 2,
+        .memoryTypeCount = count_types(),
         .memoryTypes = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, DEVICE},
-                        {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | host, HOST}},
-        .memoryHeapCount = 2,
-        .memoryHeaps = {{heap_size(DEVICE), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {heap_size(HOST)}},
+                        {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | host, HOST},
+ {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | coherent, BAR}},
+        .memoryHeapCount = count_types(),
+        .memoryHeaps = {{heap_size(DEVICE), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {heap_size(HOST)}, {heap_size(BAR), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
     };
 }
 
@@ -64,12 +72,12 @@ static void hook_GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical,
 
 static void hook_GetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *out) {
     next_GetBufferMemoryRequirements(device, buffer, out);
-    out->memoryTypeBits = BOTH_TYPES;
+    out->memoryTypeBits = (1U << count_types()) - 1;
 }
 
 static void hook_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out) {
     next_GetImageMemoryRequirements(device, image, out);
-    out->memoryTypeBits = BOTH_TYPES;
+    out->memoryTypeBits = (1U << count_types()) - 1;
 }
 
 static VkResult hook_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
@@ -98,7 +106,7 @@ static void hook_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllo
 static VkResult hook_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
                                VkMemoryMapFlags flags, void **out) {
     struct block *block = block_of(memory);
-    if (block->type != HOST || offset)
+    if (block->type == DEVICE || offset)
         return VK_ERROR_MEMORY_MAP_FAILED;
     VkResult result = next_MapMemory(device, memory, offset, size, flags, out);
     if (result != VK_SUCCESS || is_coherent())
