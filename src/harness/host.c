@@ -56,7 +56,7 @@ bool vb_host_prepare(struct vb_host_job *job, struct vb_context *context, const 
     const struct vb_host_bench *host = bench_case->bench->host;
     const struct vb_sampling *sampling = &context->settings.sampling;
     *job = (struct vb_host_job){context, &job->workload.plan.config, .workload.gpu = &context->gpu};
-    if (host->in_fresh_process && !context->run_fresh)
+    if (host->in_fresh_process && !host->fresh_is_optional && !context->run_fresh)
         return vb_fail_skip(error, "it needs a fresh process", "this run is in-process");
     if (!vb_plan_build(&job->workload.plan, bench_case, &context->caps, error))
         return false;
@@ -158,6 +158,7 @@ bool vb_host_round(struct vb_host_job *job, bool last, struct vb_record *record,
 }
 
 bool vb_host_take(struct vb_host_job *job, struct vb_elapsed *sample, struct vb_error *error) {
+    job->primary_only = true;
     if (!take_warm_ups(job, error))
         return false;
     *sample = (struct vb_elapsed){.host = take_sample(job, false, error)};

@@ -13,6 +13,9 @@ struct vb_host_job {
     // This is set for one sample before the timed ones, and for the last. The sample must then poison its
     // output before it starts timing, and verify it afterwards.
     bool checking;
+    // This is set where only the primary metric is kept, as in a paired comparison. The sample may then leave
+    // out the others.
+    bool primary_only;
     struct vb_readings readings; // of the last sample
 };
 
@@ -34,6 +37,8 @@ struct vb_host_bench {
     bool (*in_fresh_process)(const struct vb_case *bench_case, const struct vb_settings *settings,
                              const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                              struct vb_error *error);
+    // The primary metric needs no such process, so the case also runs where the context has no `run_fresh`.
+    bool fresh_is_optional;
 };
 
 // Starts a process, has it call `in_fresh_process`, which adds to `readings`, and waits until it has exited.

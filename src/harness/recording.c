@@ -96,6 +96,13 @@ bool vb_workload_poison(const struct vb_workload *workload, VkCommandBuffer *com
         if ((inputs || !is_input) && start + 4 <= workload->buffers[i].size)
             vkCmdFillBuffer(*commands, workload->buffers[i].handle, start, VK_WHOLE_SIZE, VB_POISON);
     }
+    // An image cannot be filled with a word, so it takes the poison from its buffer.
+    for (uint32_t i = 0; i < workload->plan.buffer_count; i++) {
+        if (!workload->images[i].handle || (workload->plan.buffers[i].role & VB_INPUT))
+            continue;
+        vb_commands_barrier(*commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
+        vb_image_record_write(&workload->images[i], *commands, workload->buffers[i].handle);
+    }
     return vb_commands_run(workload->gpu, *commands, error);
 }
 
