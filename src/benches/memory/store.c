@@ -51,7 +51,7 @@ const struct vb_bench vb_memory_write = {
     .summary = "Writes an array once, with a seeded hash that cannot be compressed.",
     .check = "Every word must equal the host's hash.",
     COMMON,
-    .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,1Gi"),
+    .defaults = VB_CHOICES("bytes=256Ki,4Mi,16Mi,128Mi,256Mi,1Gi"),
     .work_formula = "bytes",
     .work = vb_stream_bytes,
     .plan = plan_write,
