@@ -99,7 +99,8 @@ static uint32_t request_queues(const struct vb_gpu *gpu, const bool *queues,
     return count;
 }
 
-static bool create_device(struct vb_gpu *gpu, const bool *queues, const bool *wanted, struct vb_error *error) {
+static bool create_device(struct vb_gpu *gpu, const bool *queues, const bool *wanted,
+                          struct vb_error *error) {
     const struct vb_physical *physical = gpu->physical;
     struct vb_features features;
     vb_features_request(&features, physical->extensions, physical->caps.has, wanted);

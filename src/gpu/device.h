@@ -16,8 +16,8 @@ struct vb_layout {
     struct vb_layout *next;
 };
 
-// A device with its main queue. Each further queue is a vb_gpu too, for recording and submitting. That has its
-// own command pool, fence and timestamps, and borrows the rest.
+// A device with its main queue. Each further queue is a vb_gpu too, for recording and submitting. That has
+// its own command pool, fence and timestamps, and borrows the rest.
 struct vb_gpu {
     const struct vb_physical *physical;
     VkDevice device;
@@ -48,8 +48,8 @@ struct vb_gpu {
 // this fails. The caller may create its `instance` beforehand, or set its `physical` to that of another
 // device.
 //
-// `queues` says for each vb_queue whether to create it, if the device has it. With NULL there is only the main
-// queue. `gpu` must not be moved afterwards.
+// `queues` says for each vb_queue whether to create it, if the device has it. With NULL there is only the
+// main queue. `gpu` must not be moved afterwards.
 bool vb_gpu_create(struct vb_gpu *gpu, const struct vb_settings *settings, const bool *queues,
                    struct vb_error *error);
 void vb_gpu_destroy(struct vb_gpu *gpu);
@@ -63,7 +63,8 @@ uint32_t vb_gpu_families(struct vb_gpu *gpu, uint32_t families[VB_QUEUE_COUNT]);
 // Returns false for a transfer queue.
 bool vb_gpu_computes(const struct vb_gpu *gpu);
 
-// Records in every queue that `call` has lost the device, unless an earlier call has, and whether it is stuck.
+// Records in every queue that `call` has lost the device, unless an earlier call has, and whether it is
+// stuck.
 void vb_gpu_lose(struct vb_gpu *gpu, const char *call, bool stuck);
 
 // Returns the pipeline layout for `plan`, or NULL on failure. The device creates each layout once, and owns

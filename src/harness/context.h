@@ -1,4 +1,5 @@
-// A context holds what all cases of a run share: one device, its queues, a pipeline cache and a checked clock.
+// A context holds what all cases of a run share: one device, its queues, a pipeline cache and a checked
+// clock.
 #pragma once
 
 #include "harness/timer.h"

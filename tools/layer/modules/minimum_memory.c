@@ -58,9 +58,12 @@ static void hook_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
         .memoryTypeCount = count_types(),
         .memoryTypes = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, DEVICE},
                         {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | host, HOST},
- {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | coherent, BAR}},
+                        {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | coherent,
+                         BAR}},
         .memoryHeapCount = count_types(),
-        .memoryHeaps = {{heap_size(DEVICE), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {heap_size(HOST)}, {heap_size(BAR), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
+        .memoryHeaps = {{heap_size(DEVICE), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT},
+                        {heap_size(HOST)},
+                        {heap_size(BAR), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
     };
 }
 

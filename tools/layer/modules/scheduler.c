@@ -157,7 +157,8 @@ static void hold_back(struct added_queue *queue, const VkSubmitInfo *batch, doub
     queue->has_thread = true;
 }
 
-VkResult scheduler_submit(struct added_queue *queue, const VkSubmitInfo *batch, double delay_ms, VkFence fence) {
+VkResult scheduler_submit(struct added_queue *queue, const VkSubmitInfo *batch, double delay_ms,
+                          VkFence fence) {
     VkResult result = VK_SUCCESS;
     pthread_mutex_lock(&lock);
     if (queue->failure != VK_SUCCESS)

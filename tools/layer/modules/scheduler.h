@@ -17,7 +17,8 @@ struct added_queue {
 };
 
 // Does what vkQueueSubmit does for one batch, which is held back for `delay_ms`.
-VkResult scheduler_submit(struct added_queue *queue, const VkSubmitInfo *batch, double delay_ms, VkFence fence);
+VkResult scheduler_submit(struct added_queue *queue, const VkSubmitInfo *batch, double delay_ms,
+                          VkFence fence);
 
 // Waits until the queue's batches have all been passed on, and then calls `wait` for the driver's queue.
 VkResult scheduler_wait_idle(struct added_queue *queue, PFN_vkQueueWaitIdle wait);
