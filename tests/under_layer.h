@@ -23,3 +23,18 @@
 
 #define UNDER_LAYER(...)                                                                                     \
     WORDS(("VK_LAYER_PATH=" LAYER_DIR), "VK_INSTANCE_LAYERS=VK_LAYER_VKBENCH_test", __VA_ARGS__)
+
+// Runs this process, and those that it starts, under the layer. After validation_start, it goes below the
+// validation layer, which then holds a program to what this one reports.
+static inline void layer_start(void) {
+    if (getenv("VK_INSTANCE_LAYERS"))
+        setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation:VK_LAYER_VKBENCH_test", true);
+    else
+        setenv("VK_INSTANCE_LAYERS", "VK_LAYER_VKBENCH_test", true);
+    // Some loaders order layers by their folders, not by their names. tests/on-driver may have set a folder.
+    const char *folders = getenv("VK_LAYER_PATH");
+    if (!folders)
+        folders = "/usr/share/vulkan/explicit_layer.d";
+    if (!strstr(folders, LAYER_DIR))
+        setenv("VK_LAYER_PATH", scratch_format("%s:%s", folders, LAYER_DIR), true);
+}

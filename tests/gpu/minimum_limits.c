@@ -3,13 +3,10 @@
 #include "layer/modules/minimum.h"
 #include "validation.h"
 
-#define SYSTEM_LAYERS "/usr/share/vulkan/explicit_layer.d"
-
-// For this process and those that it starts. Some loaders order layers by their folders, not by their names.
+// For this process and those that it starts.
 static void start_validated_minimum(void) {
     validation_start();
-    setenv("VK_LAYER_PATH", SYSTEM_LAYERS ":" LAYER_DIR, true);
-    setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation:VK_LAYER_VKBENCH_test", true);
+    layer_start();
     setenv("VKBENCH_MINIMUM_LIMITS", "1", true);
 }
 
