@@ -60,6 +60,31 @@ static void apply(struct vb_result *result, const struct vb_ceiling *ceiling, st
     }
 }
 
+const char *vb_slowest_stage(const struct vb_record *record, const char *stages) {
+    const char *slowest = NULL;
+    double longest = 0;
+    for (const char *at = stages; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
+        char name[VB_NAME_SIZE];
+        VB_FORMAT(name, "%.*s", (int)strcspn(at, " "), at);
+        double ns = vb_record_figure(record, name).median;
+        if (!(ns > 0))
+            return NULL;
+        if (ns > longest) {
+            longest = ns;
+            slowest = vb_record_find(record, name)->name;
+        }
+    }
+    return slowest;
+}
+
+static void apply_stages(struct vb_result *result, const struct vb_ceiling *ceiling) {
+    for (size_t i = 0; i < result->record_count; i++) {
+        struct vb_record *record = &result->records[i];
+        if (vb_id_selects(record->id, ceiling->cases))
+            record->ceiling_number = vb_slowest_stage(record, ceiling->stages) ? i + 1 : 0;
+    }
+}
+
 bool vb_ceilings_find(struct vb_result *result) {
     struct vb_record **sorted = calloc(result->record_count + 1, sizeof(struct vb_record *));
     struct candidate *queue = calloc(result->record_count + 1, sizeof *queue);
@@ -73,8 +98,13 @@ bool vb_ceilings_find(struct vb_result *result) {
         qsort(sorted, result->record_count, sizeof(struct vb_record *), by_work);
     // The first ceiling that selects a case applies, so it is taken last.
     struct vb_traits traits = vb_result_traits(result);
-    for (size_t i = traits.ceilings.count; ok && i > 0; i--)
-        apply(result, &traits.ceilings.list[i - 1], sorted, queue);
+    for (size_t i = traits.ceilings.count; ok && i > 0; i--) {
+        const struct vb_ceiling *ceiling = &traits.ceilings.list[i - 1];
+        if (ceiling->stages[0])
+            apply_stages(result, ceiling);
+        else
+            apply(result, ceiling, sorted, queue);
+    }
     free(sorted);
     free(queue);
     return ok;
@@ -128,11 +158,26 @@ const struct vb_record *vb_ceiling_case(const struct vb_result *result, const st
     return record->ceiling_number ? &result->records[record->ceiling_number - 1] : NULL;
 }
 
+const char *vb_ceiling_stage(const struct vb_result *result, const struct vb_record *record) {
+    if (vb_ceiling_case(result, record) != record)
+        return NULL;
+    struct vb_traits traits = vb_result_traits(result);
+    for (size_t i = 0; i < traits.ceilings.count; i++)
+        if (vb_id_selects(record->id, traits.ceilings.list[i].cases))
+            return vb_slowest_stage(record, traits.ceilings.list[i].stages);
+    return NULL;
+}
+
 double vb_ceiling_share(const struct vb_result *result, const struct vb_record *record) {
     const struct vb_roof *roof = vb_lowest_roof(result, record);
     if (roof)
         return vb_roof_share(result, record, roof);
     const struct vb_record *ceiling = vb_ceiling_case(result, record);
-    double share = ceiling ? vb_record_rate(record) / vb_record_rate(ceiling) : 0;
+    const char *stage = vb_ceiling_stage(result, record);
+    double share = 0;
+    if (stage)
+        share = vb_record_figure(record, stage).median / vb_record_figure(record, NULL).median;
+    else if (ceiling)
+        share = vb_record_rate(record) / vb_record_rate(ceiling);
     return isfinite(share) ? share : 0;
 }

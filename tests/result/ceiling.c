@@ -58,8 +58,38 @@ static void a_share_that_overflows_is_none(void **state) {
     vb_result_free(&result);
 }
 
+static void add_time(struct vb_record *record, const char *name, double ns) {
+    assert_true(vb_metric_add_round(vb_record_metric(record, name, "ns", VB_CLOCK_HOST), &ns, 1));
+}
+
+static void the_slowest_stage_bounds_a_case_that_has_them_all(void **state) {
+    (void)state;
+    struct vb_result result = {.header.has_traits = true};
+    struct vb_ceiling ceiling = {"sort/*", .stages = "read merge write"};
+    memcpy(vb_any_list_add(&result.header.traits.ceilings, sizeof ceiling), &ceiling, sizeof ceiling);
+    uint64_t random = 1;
+    for (size_t i = 0; i < 3; i++) {
+        add_case(&result, i == 2 ? "other/piped" : "sort/piped", &random);
+        result.records[i].metrics->samples[0] = 400;
+        add_time(&result.records[i], "read", 100);
+        add_time(&result.records[i], "merge", 300);
+        if (i != 1)
+            add_time(&result.records[i], "write", 200);
+    }
+    assert_true(vb_ceilings_find(&result));
+    assert_ptr_equal(vb_ceiling_case(&result, result.records), result.records);
+    assert_string_equal(vb_ceiling_stage(&result, result.records), "merge");
+    assert_near(vb_ceiling_share(&result, result.records), 0.75, 0);
+    for (size_t i = 1; i < 3; i++) {
+        assert_null(vb_ceiling_case(&result, &result.records[i]));
+        assert_null(vb_ceiling_stage(&result, &result.records[i]));
+    }
+    vb_result_free(&result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_fastest_case_of_the_same_size_is_found),
-                                       cmocka_unit_test(a_share_that_overflows_is_none)};
+                                       cmocka_unit_test(a_share_that_overflows_is_none),
+ cmocka_unit_test(the_slowest_stage_bounds_a_case_that_has_them_all)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,7 +37,9 @@ static void add_sweep(struct vb_charts *charts, const struct vb_sweep_chart *swe
                              .caption = sweep->caption,
                              .draw = vb_draw_sweep,
                              .sweep = sweep,
-                             .of_all_devices = true};
+                             .of_all_devices = !sweep->by[0]};
+    if (sweep->by[0])
+        chart.draw = sweep->along[0] ? vb_draw_variant_lines : vb_draw_variant_bars;
     struct vb_text name = {0};
     vb_path_add_slug(&name, sweep->name);
     VB_COPY(chart.name, vb_text_string(&name));

@@ -16,4 +16,4 @@ struct vb_chart_job {
 };
 
 vb_draw vb_draw_first_call, vb_draw_first_call_steps, vb_draw_sweep, vb_draw_kernels, vb_draw_offload,
-    vb_draw_roofline, vb_draw_history, vb_draw_param;
+    vb_draw_roofline, vb_draw_history, vb_draw_param, vb_draw_variant_lines, vb_draw_variant_bars;

@@ -1,5 +1,6 @@
 // Draws one kernel along one of its axes, with a line for each device.
 #include "report/charts/draw.h"
+#include "report/charts/variants.h"
 
 #include <string.h>
 
@@ -13,18 +14,7 @@ struct sweep_plot {
 
 // Returns whether the case is on the chart, and its place along the x axis.
 static bool belongs(const struct sweep_plot *plot, const struct vb_record *record, uint64_t *x) {
-    if (!vb_id_selects(record->id, plot->cases))
-        return false;
-    *x = 0;
-    for (const char *at = plot->sweep->along; *at; at += strspn(at, ",")) {
-        char axis[sizeof plot->sweep->along];
-        VB_FORMAT(axis, "%.*s", (int)strcspn(at, ","), at);
-        if (at != plot->sweep->along && vb_id_number(record->id, axis) != *x)
-            return false;
-        *x = vb_id_number(record->id, axis);
-        at += strlen(axis);
-    }
-    return !plot->sweep->even_only || *x % 2 == 0;
+    return vb_id_selects(record->id, plot->cases) && vb_chart_place(plot->sweep, record, x);
 }
 
 // Returns whether every device has at least as many rates for the larger job as for the usual one.
