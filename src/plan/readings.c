@@ -45,6 +45,11 @@ void vb_read_fact(struct vb_readings *readings, const char *name, double value) 
     add(readings, VB_READING_FACT, name, value);
 }
 
+void vb_read_text(struct vb_readings *readings, const char *name, const char *text) {
+    struct vb_reading *reading = add(readings, VB_READING_FACT, name, 0);
+    VB_COPY(reading->text, text);
+}
+
 const struct vb_reading *vb_readings_find(const struct vb_readings *readings, const char *name) {
     uint32_t index = index_of(readings, name);
     bool found = index < readings->count && readings->list[index].kind != VB_READING_MISSING;
@@ -53,6 +58,8 @@ const struct vb_reading *vb_readings_find(const struct vb_readings *readings, co
 
 bool vb_reading_store(struct vb_record *record, const struct vb_reading *reading, const double *samples,
                       size_t count) {
+    if (reading->kind == VB_READING_FACT && reading->text[0])
+        return vb_values_set_text(&record->details.observed, reading->name, reading->text);
     if (reading->kind == VB_READING_FACT)
         return vb_values_set_number(&record->details.observed, reading->name, reading->value);
     if (reading->kind == VB_READING_MISSING)

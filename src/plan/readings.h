@@ -9,7 +9,7 @@ enum { VB_MAX_READINGS = 32 };
 enum vb_reading_kind {
     VB_READING_METRIC,  // a sample of a metric, which must not be negative
     VB_READING_MISSING, // a metric that cannot be measured here; `text` says why
-    VB_READING_FACT,    // a number for the case's "observed"
+    VB_READING_FACT,    // a number, or else `text`, for the case's "observed"
 };
 
 struct vb_reading {
@@ -32,6 +32,7 @@ struct vb_reading *vb_read_time(struct vb_readings *readings, const char *name, 
 void vb_read_metric(struct vb_readings *readings, const char *name, const char *unit, double value);
 void vb_read_missing(struct vb_readings *readings, const char *name, const char *reason);
 void vb_read_fact(struct vb_readings *readings, const char *name, double value);
+void vb_read_text(struct vb_readings *readings, const char *name, const char *text);
 
 // Returns the metric or the fact with this name, or NULL.
 const struct vb_reading *vb_readings_find(const struct vb_readings *readings, const char *name);

@@ -17,6 +17,7 @@ static const char *const titles[][2] = {
     {"launch_latency", "One empty launch"},
     {"kernel_share", "Kernel's share of an offload"},
     {"break_even", "Size that beats a C loop"},
+    {"break_even_blas", "Size that beats a BLAS"},
     {"fp64_promotion", "Cost of a stray double"},
     {"subgroup_ops", "One shuffle step"},
     {"lost_updates", "Updates lost with no atomic"},
