@@ -60,6 +60,8 @@ static bool skip_format(const struct vb_buffer_plan *plan, const char *use, cons
     VB_FORMAT(cause, "the device lacks %s %ss of %u %s%s channels", use, noun, plan->image.channels,
               plan->image.normalised ? "normalised " : "",
               plan->image.type ? vb_scalars[plan->image.type].name : "untyped");
+    if (!plan->name)
+        return vb_fail(error, VB_ERR_SKIP, "%s", cause);
     return vb_fail_skip(error, cause, "%s %s", noun, plan->name);
 }
 
@@ -67,6 +69,22 @@ static bool fits(const VkImageCreateInfo *info, const VkImageFormatProperties *m
     return info->extent.width <= most->maxExtent.width && info->extent.height <= most->maxExtent.height &&
            info->extent.depth <= most->maxExtent.depth && info->mipLevels <= most->maxMipLevels &&
            info->arrayLayers <= most->maxArrayLayers;
+}
+
+static bool allocate(struct vb_gpu *gpu, struct vb_image *image, struct vb_error *error) {
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(gpu->device, image->handle, &needs);
+    int type =
+        vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (image->plan.with_buffers && gpu->has_memory_type) {
+        type = (int)gpu->memory_type;
+        if (!(needs.memoryTypeBits >> type & 1))
+            return vb_fail_skip(error, "the chosen memory type cannot hold its images",
+                                "the driver does not allow type %d for this format", type);
+    }
+    if (!vb_memory_allocate(gpu, &image->memory, needs.size, type, 0, error))
+        return false;
+    return VB_GPU(gpu, error, vkBindImageMemory, gpu->device, image->handle, image->memory, 0);
 }
 
 bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb_buffer_plan *plan,
@@ -104,13 +122,7 @@ bool vb_image_create(struct vb_gpu *gpu, struct vb_image *image, const struct vb
         return skip_format(plan, lack, "image", error);
     if (!VB_CREATE(gpu, error, vkCreateImage, &info, &image->handle))
         return false;
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(gpu->device, image->handle, &needs);
-    int type =
-        vb_physical_memory_type(gpu->physical, needs.memoryTypeBits, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    if (!vb_memory_allocate(gpu, &image->memory, needs.size, type, 0, error))
-        return false;
-    return VB_GPU(gpu, error, vkBindImageMemory, gpu->device, image->handle, image->memory, 0);
+    return allocate(gpu, image, error);
 }
 
 bool vb_image_view_create(struct vb_gpu *gpu, VkImageView *view, const struct vb_image *image,

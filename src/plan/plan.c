@@ -106,11 +106,29 @@ void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, c
                      limit_name, vb_show_bytes(limit).text);
 }
 
+void vb_plan_check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit) {
+    if (count > limit)
+        vb_plan_skip(plan, VB_SKIP_LIMITS, "%" PRIu64 " %s, where the most is %" PRIu64, count, what, limit);
+}
+
 uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count, uint64_t element_size) {
     uint64_t size = vb_mul(count, element_size);
     vb_plan_check_size(plan, "a buffer", size, "the largest allocation", plan->caps.max_allocation);
     uint32_t index = next_index(plan, &plan->buffer_count, VB_MAX_BUFFERS);
     plan->buffers[index] = (struct vb_buffer_plan){.size = size, .role = role};
+    return index;
+}
+
+uint32_t vb_plan_image(struct vb_plan *plan, enum vb_role role, enum vb_descriptor_type type,
+                       struct vb_image_plan image) {
+    assert(type == VB_DESCRIPTOR_STORAGE_IMAGE || type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER);
+    assert(!image.depth && image.layers <= 1 && image.levels <= 1);
+    vb_plan_check_count(plan, "texels on an image's side", VB_MAX(image.width, image.height),
+                        plan->caps.max_image_side);
+    uint32_t index = vb_plan_buffer(plan, role, vb_image_level_size(&image, 0), 1);
+    image.with_buffers = true;
+    plan->buffers[index].image = image;
+    plan->buffers[index].descriptor_types = 1U << type;
     return index;
 }
 
@@ -153,6 +171,20 @@ static struct vb_step *add_step(struct vb_plan *plan, struct vb_steps *steps, st
     return slot;
 }
 
+// Binds a buffer or an image in a dispatch. An image gives its descriptor type to the program's layout.
+static void bind_resource(struct vb_plan *plan, struct vb_step *step, uint32_t binding, uint32_t index) {
+    const struct vb_buffer_plan *buffer = &plan->buffers[index];
+    step->buffers[binding] = index;
+    if (!buffer->image.width) {
+        vb_plan_check_size(plan, "a buffer", buffer->size, "the storage range", plan->caps.max_storage_range);
+        return;
+    }
+    bool storage = buffer->descriptor_types & 1U << VB_DESCRIPTOR_STORAGE_IMAGE;
+    plan->programs[step->program].layout.bindings[binding].type =
+        storage ? VB_DESCRIPTOR_STORAGE_IMAGE : VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
+    step->linear[binding] = buffer->image.filtered;
+}
+
 struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, struct vb_dispatch dispatch) {
     uint64_t rows = vb_div_up(dispatch.groups, plan->caps.max_groups[0]);
     if (rows > plan->caps.max_groups[1] || dispatch.groups > INT32_MAX)
@@ -163,11 +195,8 @@ struct vb_step *vb_plan_dispatch(struct vb_plan *plan, struct vb_steps *steps, s
         .groups = {(uint32_t)vb_div_up(dispatch.groups, VB_MAX(rows, 1)), (uint32_t)rows, 1},
         .buffer_count = dispatch.buffer_count,
     };
-    for (uint32_t i = 0; i < dispatch.buffer_count; i++) {
-        step.buffers[i] = dispatch.buffers[i];
-        vb_plan_check_size(plan, "a buffer", plan->buffers[step.buffers[i]].size, "the storage range",
-                           plan->caps.max_storage_range);
-    }
+    for (uint32_t i = 0; i < dispatch.buffer_count; i++)
+        bind_resource(plan, &step, i, dispatch.buffers[i]);
     if (dispatch.push)
         memcpy(step.push, dispatch.push, dispatch.push_size);
     return add_step(plan, steps, step);

@@ -38,6 +38,7 @@ struct vb_image_plan {
     bool normalised;         // the format is UNORM or SNORM
     bool filtered;           // a sampler may filter it linearly
     bool cube;               // a shader sees its six layers as a cube
+    bool with_buffers;       // it goes in the memory type that the user chose for buffers, if there is one
     uint32_t depth;          // 0 unless it is a 3D image
     uint32_t layers, levels; // 0 stands for 1
 };
@@ -159,6 +160,9 @@ bool vb_plan_restores(const struct vb_plan *plan);
 void vb_plan_check_size(struct vb_plan *plan, const char *what, uint64_t size, const char *limit_name,
                         uint64_t limit);
 
+// Skips the case if there are more than `limit` of something. `what` follows the count in the message.
+void vb_plan_check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit);
+
 // Skips the case unless the device has subgroups of this size. Returns whether the case can still run.
 bool vb_plan_check_subgroup_size(struct vb_plan *plan, uint32_t size);
 
@@ -192,6 +196,12 @@ const struct vb_shader *vb_plan_shader(struct vb_plan *plan, const char *format,
 
 // Adds a buffer, and returns its index.
 uint32_t vb_plan_buffer(struct vb_plan *plan, enum vb_role role, uint64_t count, uint64_t element_size);
+
+// Adds a 2D image, and returns its index among the buffers. It is bound, filled and verified as a buffer of
+// its bytes is. `type` is that of a storage image or of a combined image sampler, which is linear if the
+// image is `filtered`. The case is skipped when it is prepared, if the device lacks the format for that use.
+uint32_t vb_plan_image(struct vb_plan *plan, enum vb_role role, enum vb_descriptor_type type,
+                       struct vb_image_plan image);
 
 // Adds a complete program unless the plan has an equal one, and returns its index.
 uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *program);

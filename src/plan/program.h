@@ -7,8 +7,8 @@
 
 enum { VB_MAX_SETS = 8, VB_MAX_BINDINGS = 32, VB_MAX_CONSTANTS = 64, VB_MAX_PUSH_SIZE = 256 };
 
-// Every embedded shader has the same interface: storage buffers at the first bindings of set 0, 32-bit
-// specialization constants with ids from 0, the salt (gpu/pipeline.h), and a block of push constants.
+// Every embedded shader has the same interface: storage buffers or images at the first bindings of set 0,
+// 32-bit specialization constants with ids from 0, the salt (gpu/pipeline.h), and a block of push constants.
 enum { VB_KERNEL_BINDINGS = 4, VB_KERNEL_CONSTANTS = 13, VB_KERNEL_SALT_ID = 99, VB_KERNEL_PUSH_SIZE = 128 };
 
 // A pipeline layout. Unused bindings are zero and there is no padding, so memcmp can compare two.
@@ -25,7 +25,7 @@ struct vb_layout_plan {
 // Returns the index in its array of the layout's descriptor `slot`, or 0 if it is not in an array.
 uint32_t vb_layout_element(const struct vb_layout_plan *layout, uint32_t slot);
 
-// The layout that all embedded shaders share.
+// The layout of every embedded shader that has no image.
 extern const struct vb_layout_plan vb_kernel_layout;
 
 // The specialization constant `id` takes its `size` bytes from the program's constants[word] onwards.

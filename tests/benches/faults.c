@@ -30,6 +30,8 @@ static void assert_word_matters(struct vb_kernel *kernel, uint32_t *words, uint6
     uint32_t right = words[at];
     words[at] = planted;
     assert_ok(vb_staging_upload(&context.staging, result, words, result->size, &error), error);
+    // If the result is an image, that is what the check downloads.
+    assert_ok(vb_workload_finish_upload(&kernel->workload, &kernel->scratch, &error), error);
     words[at] = right;
     assert_rejected(vb_kernel_verify(kernel, &error), &error, kernel->job.bench_case, fault);
 }
@@ -121,11 +123,13 @@ static void a_dropped_term_is_rejected(void **state) {
 // A benchmark instance is opaque, so its faults are planted by replacing the entry points that volk loaded.
 static struct {
     PFN_vkCreateBuffer create_buffer;
+    PFN_vkCreateImage create_image;
     PFN_vkCmdWriteTimestamp write_timestamp;
     PFN_vkCmdDispatch dispatch;
     PFN_vkCmdCopyBuffer copy;
     VkBuffer buffers[VB_MAX_BUFFERS];
     uint32_t buffer_count, result;
+    VkImage image; // the result, if that is an image
     bool timing;
     enum { NONE, DAMAGE, IDLE } fault;
 } spy;
@@ -138,6 +142,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_buffer(VkDevice device, const VkBuf
     return result;
 }
 
+// An image is created right after the buffer that carries its bytes.
+static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImageCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator, VkImage *image) {
+    VkResult result = spy.create_image(device, info, allocator, image);
+    if (spy.buffer_count == spy.result + 1)
+        spy.image = *image;
+    return result;
+}
+
 static VKAPI_ATTR void VKAPI_CALL write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage,
                                                   VkQueryPool pool, uint32_t query) {
     spy.write_timestamp(commands, stage, pool, query);
@@ -146,6 +159,13 @@ static VKAPI_ATTR void VKAPI_CALL write_timestamp(VkCommandBuffer commands, VkPi
         return;
     vb_commands_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
     vkCmdFillBuffer(commands, spy.buffers[spy.result], 0, 8, 0x7e7e7e7e);
+    if (!spy.image)
+        return;
+    VkBufferImageCopy first_texel = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1},
+                                     .imageExtent = {1, 1, 1}};
+    vb_commands_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
+    vkCmdCopyBufferToImage(commands, spy.buffers[spy.result], spy.image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                           &first_texel);
 }
 
 static VKAPI_ATTR void VKAPI_CALL dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
@@ -168,6 +188,7 @@ static void spoil_timed_commands(const struct vb_case *bench_case) {
     spy.result = plan_result(&plan);
     for (spy.fault = NONE; spy.fault <= IDLE; spy.fault++) {
         spy.buffer_count = 0;
+        spy.image = VK_NULL_HANDLE;
         struct vb_bench_instance *instance = vb_bench_instance_create(&context, bench_case, &pace, &error);
         assert_ok(instance, error);
         // A kernel that measures itself is verified in the first round too.
@@ -190,10 +211,12 @@ static void spoil_timed_commands(const struct vb_case *bench_case) {
 static void what_the_timed_commands_wrote_is_verified(void **state) {
     (void)state;
     spy.create_buffer = vkCreateBuffer;
+    spy.create_image = vkCreateImage;
     spy.write_timestamp = vkCmdWriteTimestamp;
     spy.dispatch = vkCmdDispatch;
     spy.copy = vkCmdCopyBuffer;
     vkCreateBuffer = create_buffer;
+    vkCreateImage = create_image;
     vkCmdWriteTimestamp = write_timestamp;
     vkCmdDispatch = dispatch;
     vkCmdCopyBuffer = copy;

@@ -12,6 +12,7 @@ static const struct vb_caps minimum = {
     .subgroup_size = 1,
     .min_subgroup_size = 1,
     .max_subgroup_size = 1,
+    .max_image_side = 4096,
     .max_storage_range = 128 * VB_MIB,
     .max_allocation = VB_GIB,
     .memory = VB_GIB,
@@ -50,7 +51,9 @@ static void assert_steps_fit(const struct vb_plan *plan, const struct vb_steps *
         assert_holds(step->buffer_count <= 4);
         for (uint32_t i = 0; i < step->buffer_count; i++) {
             assert_holds(step->buffers[i] < plan->buffer_count);
-            assert_holds(!dispatch || plan->buffers[step->buffers[i]].size <= caps->max_storage_range);
+            const struct vb_buffer_plan *buffer = &plan->buffers[step->buffers[i]];
+            assert_holds(!dispatch || buffer->image.width || buffer->size <= caps->max_storage_range);
+            assert_holds(VB_MAX(buffer->image.width, buffer->image.height) <= caps->max_image_side);
         }
         assert_holds(step->kind != VB_STEP_FILL || plan->buffers[step->buffers[0]].size % 4 == 0);
         assert_holds(!dispatch || step->program < plan->program_count);
