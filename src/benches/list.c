@@ -33,6 +33,8 @@
     X(vb_reduce_shuffle) \
     X(vb_reduce_arithmetic) \
     X(vb_reduce_atomic) \
+    X(vb_scan_passes) \
+    X(vb_scan_lookback) \
     X(vb_subgroup_cosine) \
     X(vb_subgroup_latency) \
     X(vb_subgroup_throughput) \

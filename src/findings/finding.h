@@ -20,7 +20,7 @@ struct vb_finding_draft {
     size_t variant;              // from its question
 };
 
-// Each family has a table of these, which ends with a zeroed row.
+// Each file of findings has a table of these, which ends with a zeroed row. findings.c lists the tables.
 struct vb_question {
     const char *id;    // "name" or "name/detail"
     const char *words; // the question, in up to VB_QUESTION_WIDTH columns
@@ -28,9 +28,8 @@ struct vb_question {
     size_t variant; // tells apart the questions that share a function
 };
 
-extern const struct vb_question vb_startup_questions[], vb_pipeline_questions[], vb_dispatch_questions[],
-    vb_offload_questions[], vb_subgroup_questions[], vb_atomic_questions[], vb_scaling_questions[],
-    vb_memory_questions[];
+// A working set of this many bytes is beyond the caches of any device.
+#define VB_BEYOND_CACHES (512 * VB_MIB)
 
 // Returns the next measured case that is selected, or the first one if `previous` is NULL. It does not cite
 // the case. If none at all is measured, the gap says why.

@@ -11,16 +11,28 @@
 // ten times what a full run has, and keeps a huge file quick.
 enum { MOST_CASES = 1000 };
 
-// A family may have several tables of questions, in adjacent rows.
+// Each table of questions, after the family of the cases that it looks at. Tables of one family are adjacent.
+// clang-format off
+#define TABLES(X) \
+    X("startup", vb_startup_questions) \
+    X("pipeline", vb_pipeline_questions) \
+    X("dispatch", vb_dispatch_questions) \
+    X("offload", vb_offload_questions) \
+    X("subgroup", vb_subgroup_questions) \
+    X("atomic", vb_atomic_questions) \
+    X("scaling", vb_scaling_questions) \
+    X("memory", vb_memory_questions) \
+    X("scan", vb_scan_questions)
+// clang-format on
+
+#define DECLARE(family, table) extern const struct vb_question table[];
+#define ENTRY(family, table) {family, table},
+
+TABLES(DECLARE)
 static const struct {
     const char *name;
     const struct vb_question *questions;
-} families[] = {
-    {"startup", vb_startup_questions},   {"pipeline", vb_pipeline_questions},
-    {"dispatch", vb_dispatch_questions}, {"offload", vb_offload_questions},
-    {"subgroup", vb_subgroup_questions}, {"atomic", vb_atomic_questions},
-    {"scaling", vb_scaling_questions},   {"memory", vb_memory_questions},
-};
+} families[] = {TABLES(ENTRY)};
 
 static bool add_finding(struct vb_header *header, const struct vb_result *cases,
                         const struct vb_question *question) {
