@@ -17,6 +17,7 @@ quietly() {
 has_command() { command -v "$1" >/dev/null; }
 has_apt() { has_command apt-get && has_command dpkg-query; }
 has_header() { [ -e "/usr/include/$1" ] || [ -e "/usr/local/include/$1" ] || [ -e "${VULKAN_SDK:-/usr}/include/$1" ]; }
+has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1 "* ]]; }
 
 has_manifest() {
     local folder
@@ -40,6 +41,10 @@ is_present() {
     libdrm-dev) has_header libdrm/i915_drm.h ;;
     mingw-w64-common) [ -e /usr/share/mingw-w64/include/windows.h ] ;;
     gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
+    gcc-aarch64-linux-gnu) has_command aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) [ -e /usr/aarch64-linux-gnu/include/stdio.h ] ;;
+    qemu-user) has_command qemu-aarch64 ;;
+    libopenblas0-pthread) has_library libopenblas.so.0 ;;
     wine64) has_command wine64 || [ -e /usr/lib/wine/wine64 ] ;;
     xvfb) has_command xvfb-run ;;
     llvm-15-dev) has_header llvm-c-15/llvm-c/Core.h ;;
