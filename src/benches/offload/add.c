@@ -50,5 +50,5 @@ const struct vb_bench vb_offload_add = {
     .primary = "total",
     .traits.metric_orders = VB_METRIC_ORDERS(
         {"offload/*",
-         "allocate upload dispatch download free kernel warm resident c_loop pipeline first_job"}),
+         "allocate upload dispatch download free kernel warm resident c_loop blas pipeline first_job"}),
 };

@@ -1,9 +1,29 @@
-// A job's arrays on the device, held as an application would hold them: in one allocation, with no guards,
-// and mapped where the device shares cached memory with the host.
+// A job's arrays, held as an application would hold them. On the device they are in one allocation, with no
+// guards, and are mapped where the device shares cached memory with the host.
 #include "benches/offload/offload.h"
+
+#include <stdlib.h>
 
 uint64_t vb_arrays_size(const struct vb_plan *plan) {
     return vb_div_up(plan->buffers[VB_ARRAY_C].size, 16) * 16;
+}
+
+bool vb_host_arrays_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed,
+                           struct vb_error *error) {
+    if (!vb_job_create(job, plan, seed, error))
+        return false;
+    for (size_t i = 0; i < VB_ARRAYS; i++) {
+        job->data[i] = malloc(vb_arrays_size(plan));
+        if (!job->data[i])
+            return vb_fail_memory(error);
+    }
+    return true;
+}
+
+void vb_host_arrays_destroy(struct vb_job *job) {
+    for (size_t i = 0; i < VB_ARRAYS; i++)
+        free(job->data[i]);
+    vb_job_free(job);
 }
 
 static int choose_memory(const struct vb_workload *workload, uint32_t allowed, bool *mappable) {

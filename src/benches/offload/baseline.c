@@ -28,18 +28,23 @@ static double time_loop(const struct vb_baseline *baseline, size_t steps, uint32
 }
 
 void vb_baseline_predict(struct vb_baseline *baseline) {
-    size_t steps = 1;
-    for (;; steps = VB_MIN(2 * steps, baseline->n)) {
+    double previous_ns = INFINITY;
+    for (size_t steps = 1;; steps = VB_MIN(2 * steps, baseline->n)) {
         // Take the faster of two runs, so that one interruption does not decide anything.
         double first = time_loop(baseline, steps, 1);
         double ns = fmin(first, time_loop(baseline, steps, 1));
         baseline->predicted_ns = fmax(ns, 1) * (double)baseline->n / (double)steps;
-        if (ns >= 5 * VB_MS || steps == baseline->n)
+        // A long prediction may rule the loop out. So it must rest on a time that grows with the work, and
+        // not on a stall or on a library's wait for its threads.
+        bool scales = ns >= 20 * VB_MS && ns >= 1.5 * previous_ns;
+        if (steps == baseline->n || (baseline->predicted_ns > VB_SECOND ? scales : ns >= 5 * VB_MS))
             return;
+        previous_ns = ns;
     }
 }
 
-static double sample_loop(const struct vb_baseline *baseline, const struct vb_sampling *sampling) {
+double vb_baseline_sample(const struct vb_baseline *baseline, const struct vb_sampling *sampling) {
+    memset(baseline->job->data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(baseline->job->plan));
     uint32_t batch = (uint32_t)ceil(BATCH / baseline->predicted_ns), taken = 0;
     double samples[VB_MAX_SAMPLES], start = vb_now();
     do
@@ -64,8 +69,7 @@ bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *s
     if (this_round % stride)
         return true;
     struct vb_job *job = baseline->job;
-    memset(job->data[VB_ARRAY_C], (uint8_t)VB_POISON, vb_arrays_size(job->plan));
-    struct vb_reading *reading = vb_read_time(readings, "c_loop", sample_loop(baseline, sampling));
+    struct vb_reading *reading = vb_read_time(readings, "c_loop", vb_baseline_sample(baseline, sampling));
     if (stride > 1)
         VB_FORMAT(reading->text, "it is slow, so it was timed in one round of every %u", stride);
     if (job->bench_case->bench->verify(job, error))

@@ -1,10 +1,10 @@
-// A round times the job three ways on the device, then on the host's loop, and verifies every run.
+// A round times the job three ways on the device, then on the host, and verifies every run.
 #include "benches/offload/offload.h"
 
 #include "base/random.h"
 #include "base/system.h"
+#include "benches/offload/blas.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum job_part { ALLOCATE, UPLOAD, DISPATCH, DOWNLOAD, FREE, PARTS };
@@ -21,6 +21,7 @@ struct offload_state {
     struct vb_workload *workload;
     struct vb_stream stream;
     struct vb_baseline baseline;
+    struct vb_blas_rounds blas;
     double first_job_ns; // from the set-up; 0 once it has been reported
 };
 
@@ -216,6 +217,15 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     return true;
 }
 
+static bool sample_with_blas(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
+    struct offload_state *state = job->state;
+    if (!sample(job, readings, error))
+        return false;
+    if (!job->primary_only)
+        vb_blas_round(&state->blas, job, readings);
+    return true;
+}
+
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
     struct offload_state *state = job->state;
     const struct vb_offload *offload = (const struct vb_offload *)job->bench_case->bench->host;
@@ -224,13 +234,8 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
         .stream = {&job->context->gpu, &job->context->staging.buffer},
         .baseline = {offload->loop, &state->data, job->bench_case->value[VB_OFFLOAD_N]},
     };
-    if (!vb_job_create(&state->data, &job->workload.plan, job->context->settings.seed, error))
+    if (!vb_host_arrays_create(&state->data, &job->workload.plan, job->context->settings.seed, error))
         return false;
-    for (size_t i = 0; i < VB_ARRAYS; i++) {
-        state->data.data[i] = malloc(vb_arrays_size(state->data.plan));
-        if (!state->data.data[i])
-            return vb_fail_memory(error);
-    }
     // The first job has exact inputs if the plan asks for them. Some drivers compile during it.
     struct job_times first = {0};
     renew_inputs(job, state->data.plan->exact_pass);
@@ -252,14 +257,12 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
 static void teardown(struct vb_host_job *job) {
     struct offload_state *state = job->state;
     vb_stream_destroy(&state->stream);
-    for (size_t i = 0; i < VB_ARRAYS; i++)
-        free(state->data.data[i]);
-    vb_job_free(&state->data);
+    vb_host_arrays_destroy(&state->data);
 }
 
-#define HOST                                                                                                 \
-    .state_size = sizeof(struct offload_state), .costly = true, .setup = setup, .teardown = teardown,        \
-    .sample = sample
+#define HOST .state_size = sizeof(struct offload_state), .costly = true, .setup = setup, .teardown = teardown
 
-const struct vb_offload vb_add_offload = {{HOST}, vb_loop_add};
-const struct vb_offload vb_matmul_offload = {{HOST}, vb_loop_matmul};
+const struct vb_offload vb_add_offload = {{HOST, .sample = sample}, vb_loop_add};
+const struct vb_offload vb_matmul_offload = {
+    {HOST, .sample = sample_with_blas, .in_fresh_process = vb_blas_sample, .fresh_is_optional = true},
+    vb_loop_matmul};

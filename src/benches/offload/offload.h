@@ -11,6 +11,11 @@ enum { VB_ARRAY_A, VB_ARRAY_B, VB_ARRAY_C, VB_ARRAYS };
 // Returns the size of one array, which is the same on the host and on the device.
 uint64_t vb_arrays_size(const struct vb_plan *plan);
 
+// Creates a job with its three arrays in ordinary memory. Destroy it even if this fails.
+bool vb_host_arrays_create(struct vb_job *job, const struct vb_plan *plan, uint32_t seed,
+                           struct vb_error *error);
+void vb_host_arrays_destroy(struct vb_job *job);
+
 // Creates the workload's buffers and binds them. Its descriptor sets must already exist, and they outlive the
 // arrays. Free the arrays even if this fails.
 bool vb_arrays_allocate(struct vb_workload *workload, struct vb_error *error);
@@ -34,6 +39,9 @@ struct vb_baseline {
 
 // Sets `predicted_ns` from a part of the work.
 void vb_baseline_predict(struct vb_baseline *baseline);
+
+// Poisons the output, and returns the time of the whole loop. The caller verifies the output.
+double vb_baseline_sample(const struct vb_baseline *baseline, const struct vb_sampling *sampling);
 
 // Adds this round's reading of `c_loop`, if it has one, after verifying the loop's output.
 bool vb_baseline_round(struct vb_baseline *baseline, const struct vb_sampling *sampling,

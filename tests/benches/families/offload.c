@@ -295,6 +295,21 @@ static void a_slow_loop_is_timed_sparingly_or_not_at_all(void **state) {
     assert_contains(readings.list[0].text, "predicted");
 }
 
+static void stall_on_one_step(const float *a, const float *b, float *c, size_t n, size_t steps) {
+    vb_loop_add(a, b, c, n, steps);
+    spin(steps == 1 ? 3 * DELAY : 0);
+    calls += steps > 1;
+}
+
+// The first part alone would predict eight minutes.
+static void a_stall_does_not_end_the_prediction(void **state) {
+    (void)state;
+    static float arrays[3][8192];
+    struct vb_job job = {.data = {arrays[0], arrays[1], arrays[2]}};
+    vb_baseline_predict(&(struct vb_baseline){stall_on_one_step, &job, 8192});
+    assert_true(calls > 0);
+}
+
 static void without_timestamps_only_the_kernel_is_missing(void **state) {
     (void)state;
     VB_COPY(context.timer.distrust, "the queue has no timestamps");
@@ -403,6 +418,7 @@ int main(void) {
         context_test(planted_delays_show_in_their_parts),
         context_test(small_copies_share_one_submit),
         context_test(a_slow_loop_is_timed_sparingly_or_not_at_all),
+        context_test(a_stall_does_not_end_the_prediction),
         context_test(without_timestamps_only_the_kernel_is_missing),
         context_test(the_first_use_is_reported_once_and_only_if_cold),
         cmocka_unit_test_teardown(no_run_passes_on_what_an_earlier_one_left, remove_faults),
