@@ -234,6 +234,77 @@ static void noise_does_not_end_a_lead(void **state) {
     assert_null(strstr(finding_text("break_even/matmul_warm"), "does not last"));
 }
 
+// Adds a BLAS to the last case. With no threads, the library does not report them.
+static void make_blas(double ns, const char *name, unsigned threads) {
+    struct vb_values *observed = &made.records[made.record_count - 1].details.observed;
+    make_time("blas", ns, QUIET);
+    assert_true(vb_values_set_text(observed, "blas_library", name));
+    assert_true(!threads || vb_values_set_number(observed, "blas_threads", threads));
+}
+
+// The device beats the loop from n=32. It beats the BLAS from n=64 if resident, n=128 if warm, and n=256
+// cold.
+static void make_blas_sweep(void) {
+    static const double us[][4] = {
+        {30, 10, 2, 1}, {31, 11, 50, 5}, {40, 12, 400, 20}, {60, 20, 3000, 200}, {100, 50, 9e6, 2e6}};
+    make_startup("n=64", 1);
+    for (unsigned i = 0; i < VB_COUNT(us); i++) {
+        make_size("matmul", 16U << i, us[i][0] * 1e3, us[i][1] * 1e3, us[i][2] * 1e3, QUIET);
+        make_blas(us[i][3] * 1e3, "OpenBLAS 0.3.21 (Zen)", 8);
+    }
+}
+
+static void a_blas_has_its_own_crossings_and_moves_none_of_the_loops(void **state) {
+    (void)state;
+    make_blas_sweep();
+    assert_near(finding_value("break_even_blas/resident"), 64, 0);
+    assert_near(finding_value("break_even_blas"), 128, 0);
+    assert_near(finding_value("break_even_blas/startup"), 256, 0);
+    assert_answer("break_even_blas", "From n=128.");
+    assert_contains(finding_text("break_even_blas"), "beat OpenBLAS 0.3.21 (Zen) on 8 threads, warm");
+    assert_contains(finding_text("break_even_blas"), "60.0 us (+-0.5%) and the BLAS 200 us");
+    assert_contains(finding_text("break_even_blas"), "At n=128 the plain loop takes 3.00 ms");
+    assert_null(strstr(finding_text("break_even_blas"), "no faster"));
+    assert_null(strstr(finding_text("break_even_blas"), "Not every size"));
+    assert_contains(finding_text("break_even"),
+                    "on 8 threads? With start-up: From n=256. Warm with transfers: From n=128.");
+    assert_near(finding_value("break_even"), 32, 0);
+    assert_near(finding_value("break_even/matmul_warm"), 32, 0);
+    assert_answer("break_even", "From n=32, for a matmul.");
+}
+
+static void a_size_at_which_the_blas_failed_is_named(void **state) {
+    (void)state;
+    make_blas_sweep();
+    vb_record_remove(&made.records[4], "blas");
+    assert_true(vb_values_set_text(&made.records[4].details.unmeasured, "blas", "wrong output"));
+    assert_near(finding_value("break_even_blas"), 256, 0);
+    assert_contains(finding_text("break_even_blas"),
+                    "Not every size was compared: offload/matmul/n=128 has no blas: wrong output.");
+}
+
+static void a_blas_that_is_slower_than_the_loop_is_doubted(void **state) {
+    (void)state;
+    SWEEP(QUIET, 200);
+    make_blas(500e3, "libblas.so.3", 0);
+    assert_answer("break_even_blas", "Already at n=16.");
+    assert_contains(finding_text("break_even_blas"), "libblas.so.3 on an unknown number of threads");
+    assert_contains(finding_text("break_even_blas"), "no faster there, so it may be untuned");
+    assert_answer("break_even", "Never, up to n=16, for a matmul.");
+}
+
+static void without_a_blas_one_finding_says_why(void **state) {
+    (void)state;
+    SWEEP(QUIET, 200, 50);
+    assert_null(finding("break_even_blas"));
+    for (size_t i = 0; i < made.record_count; i++)
+        assert_true(vb_values_set_text(&made.records[i].details.unmeasured, "blas", "no BLAS"));
+    assert_no_value("break_even_blas", "Not measured: offload/matmul/n=16 has no blas: no BLAS.");
+    assert_null(finding("break_even_blas/resident"));
+    assert_null(strstr(finding_text("break_even"), "BLAS"));
+    assert_near(finding_value("break_even"), 32, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         made_test(the_share_is_that_of_the_largest_size),
@@ -252,6 +323,10 @@ int main(void) {
         made_test(cases_without_figures_give_no_value),
         made_test(a_steady_tie_is_no_win),
         made_test(noise_does_not_end_a_lead),
+        made_test(a_blas_has_its_own_crossings_and_moves_none_of_the_loops),
+        made_test(a_size_at_which_the_blas_failed_is_named),
+        made_test(a_blas_that_is_slower_than_the_loop_is_doubted),
+        made_test(without_a_blas_one_finding_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
