@@ -2,6 +2,7 @@
 
 #include "gpu/commands.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool vb_memory_allocate(struct vb_gpu *gpu, VkDeviceMemory *memory, uint64_t size, int type,
@@ -29,6 +30,10 @@ static int best_type(const struct vb_physical *physical, uint32_t allowed, enum 
 bool vb_buffer_create_as(struct vb_gpu *gpu, struct vb_buffer *buffer, struct vb_buffer_params params,
                          struct vb_error *error) {
     *buffer = (struct vb_buffer){.size = params.size};
+    if (params.placement == VB_IN_PROCESS) {
+        buffer->mapped = malloc(params.size);
+        return buffer->mapped || vb_fail_memory(error);
+    }
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = params.size,
@@ -74,11 +79,32 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
 }
 
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer) {
-    if (buffer->handle && !gpu->stuck) {
+    if (!buffer->handle) {
+        free(buffer->mapped);
+    } else if (!gpu->stuck) {
         vkDestroyBuffer(gpu->device, buffer->handle, NULL);
         vkFreeMemory(gpu->device, buffer->memory, NULL);
     }
     *buffer = (struct vb_buffer){0};
+}
+
+static VkMappedMemoryRange range_of(const struct vb_buffer *buffer, uint64_t size) {
+    const uint64_t largest_atom = 256; // the most that nonCoherentAtomSize may be
+    uint64_t used = vb_div_up(VB_MAX(size, 1), largest_atom) * largest_atom;
+    return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, buffer->memory, 0,
+                                 used < buffer->size ? used : VK_WHOLE_SIZE};
+}
+
+bool vb_buffer_flush(struct vb_gpu *gpu, const struct vb_buffer *buffer, uint64_t size,
+                     struct vb_error *error) {
+    VkMappedMemoryRange range = range_of(buffer, size);
+    return !buffer->handle || VB_GPU(gpu, error, vkFlushMappedMemoryRanges, gpu->device, 1, &range);
+}
+
+bool vb_buffer_invalidate(struct vb_gpu *gpu, const struct vb_buffer *buffer, uint64_t size,
+                          struct vb_error *error) {
+    VkMappedMemoryRange range = range_of(buffer, size);
+    return !buffer->handle || VB_GPU(gpu, error, vkInvalidateMappedMemoryRanges, gpu->device, 1, &range);
 }
 
 bool vb_staging_create(struct vb_staging *staging, struct vb_gpu *gpu, uint64_t size,
@@ -101,27 +127,21 @@ static bool copy(struct vb_staging *staging, VkBuffer from, VkBuffer to, VkBuffe
     return vb_commands_run(staging->gpu, staging->commands, error);
 }
 
-// Returns the range to flush or invalidate. That costs nothing on coherent memory, so it is always done.
-static VkMappedMemoryRange range_of(const struct vb_staging *staging, uint64_t size) {
-    const uint64_t largest_atom = 256; // the most that nonCoherentAtomSize may be
-    uint64_t used = vb_div_up(VB_MAX(size, 1), largest_atom) * largest_atom;
-    return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, staging->buffer.memory, 0,
-                                 used < staging->buffer.size ? used : VK_WHOLE_SIZE};
-}
-
 bool vb_staging_fill(struct vb_staging *staging, uint8_t byte, uint64_t size, struct vb_error *error) {
-    VkMappedMemoryRange range = range_of(staging, size);
     memset(staging->buffer.mapped, byte, VB_MIN(size, staging->buffer.size));
-    return VB_GPU(staging->gpu, error, vkFlushMappedMemoryRanges, staging->gpu->device, 1, &range);
+    return vb_buffer_flush(staging->gpu, &staging->buffer, size, error);
 }
 
 bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, const void *bytes,
                        uint64_t size, struct vb_error *error) {
-    VkMappedMemoryRange range = range_of(staging, size);
+    if (!to->handle) {
+        memcpy(to->mapped, bytes, size);
+        return true;
+    }
     for (uint64_t at = 0; at < size; at += staging->buffer.size) {
         VkBufferCopy region = {.dstOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
         memcpy(staging->buffer.mapped, (const char *)bytes + at, region.size);
-        if (!VB_GPU(staging->gpu, error, vkFlushMappedMemoryRanges, staging->gpu->device, 1, &range))
+        if (!vb_buffer_flush(staging->gpu, &staging->buffer, size, error))
             return false;
         if (!copy(staging, staging->buffer.handle, to->handle, region, error))
             return false;
@@ -131,12 +151,15 @@ bool vb_staging_upload(struct vb_staging *staging, const struct vb_buffer *to, c
 
 bool vb_staging_download(struct vb_staging *staging, const struct vb_buffer *from, void *bytes, uint64_t size,
                          struct vb_error *error) {
-    VkMappedMemoryRange range = range_of(staging, size);
+    if (!from->handle) {
+        memcpy(bytes, from->mapped, size);
+        return true;
+    }
     for (uint64_t at = 0; at < size; at += staging->buffer.size) {
         VkBufferCopy region = {.srcOffset = at, .size = VB_MIN(size - at, staging->buffer.size)};
         if (!copy(staging, from->handle, staging->buffer.handle, region, error))
             return false;
-        if (!VB_GPU(staging->gpu, error, vkInvalidateMappedMemoryRanges, staging->gpu->device, 1, &range))
+        if (!vb_buffer_invalidate(staging->gpu, &staging->buffer, size, error))
             return false;
         memcpy((char *)bytes + at, staging->buffer.mapped, region.size);
     }

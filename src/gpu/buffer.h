@@ -38,6 +38,13 @@ bool vb_buffer_create(struct vb_gpu *gpu, struct vb_buffer *buffer, uint64_t siz
                       VkBufferUsageFlags usage, struct vb_error *error);
 void vb_buffer_destroy(struct vb_gpu *gpu, struct vb_buffer *buffer);
 
+// For the first `size` bytes of a mapped buffer, these make the host's writes available to the device, and
+// the device's writes visible to the host. That costs nothing on coherent memory, so always call them.
+bool vb_buffer_flush(struct vb_gpu *gpu, const struct vb_buffer *buffer, uint64_t size,
+                     struct vb_error *error);
+bool vb_buffer_invalidate(struct vb_gpu *gpu, const struct vb_buffer *buffer, uint64_t size,
+                          struct vb_error *error);
+
 // A staging buffer. A transfer of any size passes through it in pieces, and ends before the call returns.
 struct vb_staging {
     struct vb_gpu *gpu;

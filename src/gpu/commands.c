@@ -75,10 +75,24 @@ static void execution_barrier(VkCommandBuffer commands) {
                          0, NULL, 0, NULL, 0, NULL);
 }
 
+bool vb_commands_prepare_timestamps(struct vb_gpu *gpu, struct vb_error *error) {
+    if (!gpu->timestamps || vb_gpu_computes(gpu))
+        return true;
+    struct vb_gpu *main_queue = vb_gpu_queue(gpu, VB_MAIN_QUEUE);
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    bool ok = vb_commands_begin_bare(main_queue, &commands, true, error);
+    if (ok)
+        vkCmdResetQueryPool(commands, gpu->timestamps, 0, 2);
+    ok = ok && vb_commands_run(main_queue, commands, error);
+    vb_commands_free(main_queue, &commands);
+    return ok;
+}
+
 void vb_commands_timestamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands) {
     if (!gpu->timestamps)
         return;
-    vkCmdResetQueryPool(commands, gpu->timestamps, 0, 2);
+    if (vb_gpu_computes(gpu))
+        vkCmdResetQueryPool(commands, gpu->timestamps, 0, 2);
     execution_barrier(commands);
     // A timestamp at TOP_OF_PIPE would not wait for earlier commands. No timestamp holds back later
     // commands either, so a barrier follows it.

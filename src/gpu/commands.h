@@ -26,9 +26,13 @@ void vb_commands_to_uniforms(VkCommandBuffer commands, VkPipelineStageFlags stag
 // Makes what these stages wrote visible to the host, which waiting for a fence does not.
 void vb_commands_to_host(VkCommandBuffer commands, VkPipelineStageFlags stages);
 
-// These write the device's two timestamps, if it has them, around the commands that are recorded in between.
+// These write the queue's two timestamps, if it has them, around the commands that are recorded in between.
 void vb_commands_timestamp_start(const struct vb_gpu *gpu, VkCommandBuffer commands);
 void vb_commands_timestamp_end(const struct vb_gpu *gpu, VkCommandBuffer commands);
+
+// Call this before each submit of such commands to a transfer queue. That cannot reset its own queries, so
+// this has the main queue do it. It does nothing for other queues.
+bool vb_commands_prepare_timestamps(struct vb_gpu *gpu, struct vb_error *error);
 
 // Reads the timestamps of a submit that has finished. If they are absent or were never written, both are 0.
 bool vb_commands_read_timestamps(struct vb_gpu *gpu, uint64_t timestamps[2], struct vb_error *error);

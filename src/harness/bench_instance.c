@@ -112,7 +112,8 @@ static bool measure_first_use(struct vb_bench_instance *instance, struct vb_erro
     struct vb_launch_times first, second;
     if (!run_checked(instance, plan->exact_pass, &first, error))
         return false;
-    add_host_time(instance, "first_dispatch", first.round_trip);
+    if (!plan->on_host)
+        add_host_time(instance, "first_dispatch", first.round_trip);
     return !plan->exact_pass || run_checked(instance, false, &second, error);
 }
 
@@ -227,8 +228,10 @@ static void choose_clock(struct vb_bench_instance *instance) {
     }
     vb_record_remove(record, "execute");
     metric = vb_record_find(record, HOST_EXECUTE);
-    const char *distrust = instance->kernel.context->timer.distrust;
+    const char *distrust = instance->kernel.timer->distrust;
     VB_COPY(metric->name, "execute");
+    if (instance->kernel.workload.plan.on_host)
+        return; // the host does the work, so its clock is the right one
     metric->by_host = true;
     VB_FORMAT(metric->note, "timed by the host's clock, which includes the submit: %s",
               distrust[0] ? distrust : "most of the device's timestamps were impossible");
@@ -247,9 +250,10 @@ static void add_details(struct vb_bench_instance *instance) {
     }
     details->working_set = vb_plan_bytes(&workload->plan);
     details->has_working_set = true;
-    details->has_memory_type = workload->plan.buffer_count > 0;
-    if (details->has_memory_type)
-        details->memory_type = workload->buffers[0].memory_type;
+    for (uint32_t i = 0; !details->has_memory_type && i < workload->plan.buffer_count; i++) {
+        details->has_memory_type = workload->buffers[i].handle != VK_NULL_HANDLE;
+        details->memory_type = workload->buffers[i].memory_type;
+    }
     if (!workload->plan.program_count)
         return;
     VB_COPY(details->spirv, vb_plan_hash(&workload->plan).text);
@@ -266,7 +270,7 @@ static void add_caveats(struct vb_bench_instance *instance) {
     const struct vb_plan *plan = &instance->kernel.workload.plan;
     struct vb_metric *compile = vb_record_find(record, "pipeline");
     struct vb_metric *execute = vb_record_find(record, "execute");
-    double query_ns = instance->context->timer.query_pair_ns;
+    double query_ns = instance->kernel.timer->query_pair_ns;
     bool surely_cold = true;
     for (uint32_t i = 0; i < plan->program_count; i++)
         surely_cold &= plan->programs[i].reads_salt;
@@ -279,6 +283,8 @@ static void add_caveats(struct vb_bench_instance *instance) {
         VB_FORMAT(execute->note,
                   "each iteration has its own timestamps, which take %s with nothing between them",
                   vb_show_time(query_ns).text);
+    if (plan->on_host && instance->context->settings.sampling.cold_cache)
+        VB_COPY(execute->note, "the host makes this copy, and --cold-cache evicts only the device's caches");
     record->details.loop_limit = plan->loop_limit;
 }
 
@@ -319,7 +325,7 @@ static bool warm_up_for_round(struct vb_bench_instance *instance, struct vb_erro
         return false;
     // The batch was chosen before the first warm-up. If that raised the clock, the samples are now too short.
     double sample_ns = instance->warm_up.settled_ns * kernel->batch;
-    if (instance->rounds_done == 1 && sample_ns > 0 &&
+    if (instance->rounds_done == 1 && !kernel->workload.plan.on_host && sample_ns > 0 &&
         sample_ns < kernel->context->settings.sampling.sample_ns)
         return choose_batch(kernel, &(struct vb_pace){0}, error);
     return true;
@@ -351,9 +357,11 @@ static bool kernel_round(struct vb_bench_instance *instance, bool last, struct v
         return false;
     if (!last && !vb_kernel_launch(kernel, &launch, error))
         return false;
-    add_host_time(instance, "record", launch.record);
-    add_host_time(instance, "submit", launch.call);
-    add_host_time(instance, "round_trip", launch.round_trip);
+    if (!kernel->workload.plan.on_host) {
+        add_host_time(instance, "record", launch.record);
+        add_host_time(instance, "submit", launch.call);
+        add_host_time(instance, "round_trip", launch.round_trip);
+    }
     if (!measure_cached_creation(instance, error))
         return false;
     if (instance->out_of_memory)

@@ -77,6 +77,17 @@ void vb_context_close(struct vb_context *context) {
     vb_gpu_destroy(&context->gpu);
 }
 
+const struct vb_timer *vb_context_timer(struct vb_context *context, enum vb_queue queue,
+                                        struct vb_error *error) {
+    if (queue == VB_MAIN_QUEUE)
+        return &context->timer;
+    struct vb_timer *timer = &context->other_timers[queue];
+    if (timer->gpu || vb_timer_calibrate(timer, vb_gpu_queue(&context->gpu, queue), error))
+        return timer;
+    timer->gpu = NULL; // so that the next case checks the clock again
+    return NULL;
+}
+
 bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device) {
     const struct vb_timer *timer = &context->timer;
     bool ok = vb_describe_device(device, &context->gpu.instance, context->gpu.physical);

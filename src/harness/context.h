@@ -19,7 +19,8 @@ struct vb_context {
     // resident at once, and it is kept because faulting in new pages costs more than filling them.
     char *host_copies;
     uint64_t host_copies_size;
-    struct vb_timer timer;
+    struct vb_timer timer;                        // of the main queue
+    struct vb_timer other_timers[VB_QUEUE_COUNT]; // see vb_context_timer
     struct vb_sensors sensors;  // the owner opens these after the context, which closes them
     double idle_watts;          // 0 unless --energy has measured it
     struct vb_workload evictor; // with `cold_cache`, its iteration evicts everything from the data caches
@@ -38,6 +39,11 @@ struct vb_context {
 // not be moved afterwards. Close it even if this fails.
 bool vb_context_open(struct vb_context *context, const struct vb_settings *settings, struct vb_error *error);
 void vb_context_close(struct vb_context *context);
+
+// Returns the timer of a queue that the device has, or NULL on failure. A queue's clock is checked when its
+// timer is first asked for.
+const struct vb_timer *vb_context_timer(struct vb_context *context, enum vb_queue queue,
+                                        struct vb_error *error);
 
 // Fills the device of a result's header, as vb_describe_device does, and adds its queue and its timestamps.
 bool vb_context_describe(const struct vb_context *context, struct vb_device_info *device);

@@ -1,36 +1,49 @@
 #include "harness/feed.h"
 
 #include "base/system.h"
+#include "harness/host_copy.h"
 
 #include <math.h>
 
 enum { MAX_ITERATIONS = 4096 };
 
+bool vb_feed_has_timestamps(const struct vb_feed *feed) {
+    return vb_gpu_computes(feed->kernel->queue);
+}
+
+static void record_iterations(const struct vb_kernel *kernel, VkCommandBuffer commands, uint32_t count) {
+    const struct vb_workload *workload = &kernel->workload;
+    vb_workload_record_reset(workload, commands);
+    vb_commands_barrier(commands, vb_commands_stages(kernel->queue));
+    if (workload->plan.on_host)
+        vb_host_copy_record_traffic(workload, &kernel->context->staging.buffer, commands, count);
+    else
+        vb_workload_record_iterations(workload, commands, count);
+    vb_commands_barrier(commands, vb_commands_stages(kernel->queue));
+}
+
 static bool record(struct vb_feed *feed, size_t turn, struct vb_error *error) {
     VkCommandBuffer *commands = &feed->commands[turn];
-    const struct vb_workload *workload = &feed->kernel->workload;
+    struct vb_gpu *queue = feed->kernel->queue;
     // Buffers that the plan restores must be restored before every iteration.
-    uint32_t in_a_row = vb_plan_restores(&workload->plan) ? 1 : feed->iterations;
-    if (!vb_commands_begin(workload->gpu, commands, error))
+    uint32_t in_a_row = vb_plan_restores(&feed->kernel->workload.plan) ? 1 : feed->iterations;
+    bool is_timed = turn == 0 && vb_feed_has_timestamps(feed);
+    if (!vb_commands_begin(queue, commands, error))
         return false;
-    if (turn == 0)
-        vb_commands_timestamp_start(workload->gpu, *commands);
-    for (uint32_t done = 0; done < feed->iterations; done += in_a_row) {
-        vb_workload_record_reset(workload, *commands);
-        vb_commands_barrier(*commands, VB_BOTH_STAGES);
-        vb_workload_record_iterations(workload, *commands, in_a_row);
-        vb_commands_barrier(*commands, VB_BOTH_STAGES);
-    }
-    if (turn == 0)
-        vb_commands_timestamp_end(workload->gpu, *commands);
-    return vb_commands_end(workload->gpu, *commands, error);
+    if (is_timed)
+        vb_commands_timestamp_start(queue, *commands);
+    for (uint32_t done = 0; done < feed->iterations; done += in_a_row)
+        record_iterations(feed->kernel, *commands, in_a_row);
+    if (is_timed)
+        vb_commands_timestamp_end(queue, *commands);
+    return vb_commands_end(queue, *commands, error);
 }
 
 bool vb_feed_submit(struct vb_feed *feed, struct vb_error *error) {
     struct vb_kernel *kernel = feed->kernel;
     const struct vb_plan *plan = &kernel->workload.plan;
     size_t turn = feed->submitted % 2;
-    if (!vb_gpu_submit(&kernel->context->gpu, feed->commands[turn], feed->fences[turn], error))
+    if (!vb_gpu_submit(kernel->queue, feed->commands[turn], feed->fences[turn], error))
         return false;
     feed->submitted++;
     if (vb_plan_restores(plan))
@@ -41,7 +54,7 @@ bool vb_feed_submit(struct vb_feed *feed, struct vb_error *error) {
 }
 
 static bool await_oldest(struct vb_feed *feed, struct vb_error *error) {
-    return vb_gpu_wait(&feed->kernel->context->gpu, feed->fences[feed->finished++ % 2], error);
+    return vb_gpu_wait(feed->kernel->queue, feed->fences[feed->finished++ % 2], error);
 }
 
 bool vb_feed_advance(struct vb_feed *feed, struct vb_error *error) {
@@ -51,12 +64,13 @@ bool vb_feed_advance(struct vb_feed *feed, struct vb_error *error) {
 }
 
 // Finds how many iterations make a submit long enough. That is only measured if the case has had no sample,
-// or if restoring its buffers adds a time that the samples leave out.
+// if restoring its buffers adds a time that the samples leave out, or if its samples are the host's work.
 static bool choose_iterations(struct vb_feed *feed, double submit_ns, struct vb_error *error) {
     const struct vb_kernel *kernel = feed->kernel;
     double iteration_ns = kernel->iteration_ns;
-    if (iteration_ns <= 0 || vb_plan_restores(&kernel->workload.plan)) {
-        feed->iterations = kernel->batch;
+    const struct vb_plan *plan = &kernel->workload.plan;
+    if (iteration_ns <= 0 || vb_plan_restores(plan) || plan->on_host) {
+        feed->iterations = plan->on_host ? 1 : kernel->batch;
         if (!record(feed, 0, error))
             return false;
         double start = vb_now();
@@ -69,9 +83,9 @@ static bool choose_iterations(struct vb_feed *feed, double submit_ns, struct vb_
 }
 
 bool vb_feed_create(struct vb_feed *feed, double submit_ns, struct vb_error *error) {
-    feed->kernel->context->gpu.iteration_timeout = feed->kernel->workload.plan.iteration_timeout;
+    feed->kernel->queue->iteration_timeout = feed->kernel->workload.plan.iteration_timeout;
     for (size_t i = 0; i < 2; i++)
-        if (!vb_fence_create(&feed->kernel->context->gpu, &feed->fences[i], error))
+        if (!vb_fence_create(feed->kernel->queue, &feed->fences[i], error))
             return false;
     if (!feed->iterations && !choose_iterations(feed, submit_ns, error))
         return false;
@@ -82,14 +96,14 @@ bool vb_feed_create(struct vb_feed *feed, double submit_ns, struct vb_error *err
 
 // A wait that fails has already waited for the device to be idle, or marked it as stuck.
 bool vb_feed_drain(struct vb_feed *feed, struct vb_error *error) {
-    while (feed->finished < feed->submitted && !feed->kernel->context->gpu.stuck)
+    while (feed->finished < feed->submitted && !feed->kernel->queue->stuck)
         if (!await_oldest(feed, error))
             return false;
     return true;
 }
 
 void vb_feed_destroy(struct vb_feed *feed) {
-    struct vb_gpu *gpu = &feed->kernel->context->gpu;
+    struct vb_gpu *gpu = feed->kernel->queue;
     struct vb_error ignored;
     while (!vb_feed_drain(feed, &ignored))
         continue;

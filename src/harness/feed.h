@@ -1,6 +1,7 @@
 // A feed keeps the queue full of a kernel's iterations, outside any figure. It has two command buffers with
-// the same iterations, which take turns. The device has only one pair of timestamp queries, and the first
-// command buffer writes them.
+// the same iterations, which take turns. The queue has only one pair of timestamp queries, and the first
+// command buffer writes them. If the host runs the kernel's iterations, copies by the device take their
+// place.
 #pragma once
 
 #include "harness/kernel.h"
@@ -20,6 +21,9 @@ struct vb_feed {
 // Destroy the feed even if this fails.
 bool vb_feed_create(struct vb_feed *feed, double submit_ns, struct vb_error *error);
 void vb_feed_destroy(struct vb_feed *feed);
+
+// Returns false on a transfer queue, whose queries cannot be reset between two submits.
+bool vb_feed_has_timestamps(const struct vb_feed *feed);
 
 // Submits the next command buffer.
 bool vb_feed_submit(struct vb_feed *feed, struct vb_error *error);

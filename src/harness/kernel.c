@@ -1,6 +1,7 @@
 #include "harness/kernel.h"
 
 #include "base/system.h"
+#include "harness/host_copy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,11 +25,19 @@ static bool record_reset(struct vb_kernel *kernel, struct vb_error *error) {
     return vb_commands_end(&context->gpu, kernel->reset, error);
 }
 
+static bool choose_queue(struct vb_kernel *kernel, struct vb_error *error) {
+    enum vb_queue queue = kernel->workload.plan.queue;
+    kernel->queue = vb_gpu_queue(&kernel->context->gpu, queue);
+    kernel->timer = vb_context_timer(kernel->context, queue, error);
+    return kernel->timer != NULL;
+}
+
 bool vb_kernel_create(struct vb_kernel *kernel, struct vb_context *context, const struct vb_case *bench_case,
                       uint32_t salt, struct vb_error *error) {
     *kernel = (struct vb_kernel){.context = context, .workload.gpu = &context->gpu, .salt = salt};
     struct vb_workload *workload = &kernel->workload;
     bool ok = vb_plan_build(&workload->plan, bench_case, &context->caps, error);
+    ok = ok && choose_queue(kernel, error);
     ok = ok && vb_job_create(&kernel->job, &workload->plan, context->settings.seed, error);
     ok = ok && vb_workload_allocate(workload, error);
     ok = ok && vb_workload_compile(workload, salt, error);
@@ -38,7 +47,8 @@ bool vb_kernel_create(struct vb_kernel *kernel, struct vb_context *context, cons
 void vb_kernel_destroy(struct vb_kernel *kernel) {
     struct vb_gpu *gpu = &kernel->context->gpu;
     vb_commands_free(gpu, &kernel->reset);
-    vb_commands_free(gpu, &kernel->timed);
+    vb_commands_free(kernel->queue, &kernel->timed);
+    vb_commands_free(kernel->queue, &kernel->launched);
     vb_commands_free(gpu, &kernel->scratch);
     vb_workload_destroy(&kernel->workload);
     vb_job_free(&kernel->job);
@@ -150,20 +160,26 @@ static bool reset(struct vb_kernel *kernel, struct vb_error *error) {
 }
 
 bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch_times *launch, struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->context->gpu;
+    struct vb_gpu *gpu = kernel->queue;
     if (!reset(kernel, error))
         return false;
-    double start = vb_now();
-    if (!vb_commands_begin(gpu, &kernel->scratch, error))
-        return false;
-    vb_workload_record_iterations(&kernel->workload, kernel->scratch, 1);
-    if (!vb_commands_end(gpu, kernel->scratch, error))
-        return false;
-    double record_ns = vb_now() - start;
     kernel->job.runs++;
     kernel->job.batch = 1;
+    if (kernel->workload.plan.on_host) {
+        *launch = (struct vb_launch_times){0};
+        return vb_host_copy_run(&kernel->workload, 1, &(double){0}, error);
+    }
+    // On the main queue, the loading has already allocated a command buffer, so that is not timed.
+    VkCommandBuffer *commands = gpu->owner ? &kernel->launched : &kernel->scratch;
+    double start = vb_now();
+    if (!vb_commands_begin(gpu, commands, error))
+        return false;
+    vb_workload_record_iterations(&kernel->workload, *commands, 1);
+    if (!vb_commands_end(gpu, *commands, error))
+        return false;
+    double record_ns = vb_now() - start;
     gpu->iteration_timeout = kernel->workload.plan.iteration_timeout;
-    bool ok = vb_gpu_run(gpu, kernel->scratch, launch, error);
+    bool ok = vb_gpu_run(gpu, *commands, launch, error);
     gpu->iteration_timeout = 0;
     launch->record = record_ns;
     kernel->context->busy_ns += kernel->iteration_ns;
@@ -171,14 +187,28 @@ bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch_times *launch, 
 }
 
 bool vb_kernel_set_batch(struct vb_kernel *kernel, uint32_t batch, struct vb_error *error) {
-    struct vb_gpu *gpu = &kernel->context->gpu;
+    struct vb_gpu *gpu = kernel->queue;
     kernel->batch = batch;
+    if (kernel->workload.plan.on_host)
+        return true;
     if (!vb_commands_begin(gpu, &kernel->timed, error))
         return false;
     vb_commands_timestamp_start(gpu, kernel->timed);
     vb_workload_record_iterations(&kernel->workload, kernel->timed, isolated(kernel) ? 1 : batch);
     vb_commands_timestamp_end(gpu, kernel->timed);
     return vb_commands_end(gpu, kernel->timed, error);
+}
+
+// Runs and times the `iterations` that vb_kernel_set_batch prepared for one submit.
+static bool run_timed(struct vb_kernel *kernel, uint32_t iterations, struct vb_elapsed *elapsed,
+                      struct vb_error *error) {
+    *elapsed = (struct vb_elapsed){0};
+    if (kernel->workload.plan.on_host)
+        return vb_host_copy_run(&kernel->workload, iterations, &elapsed->host, error);
+    kernel->queue->iteration_timeout = kernel->workload.plan.iteration_timeout;
+    bool ok = vb_timer_run(kernel->timer, kernel->timed, elapsed, error);
+    kernel->queue->iteration_timeout = 0;
+    return ok;
 }
 
 bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, struct vb_error *error) {
@@ -189,10 +219,7 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, st
         struct vb_elapsed elapsed;
         if (!reset(kernel, error))
             return false;
-        kernel->context->gpu.iteration_timeout = kernel->workload.plan.iteration_timeout;
-        bool ran = vb_timer_run(&kernel->context->timer, kernel->timed, &elapsed, error);
-        kernel->context->gpu.iteration_timeout = 0;
-        if (!ran)
+        if (!run_timed(kernel, kernel->batch / submits, &elapsed, error))
             return false;
         kernel->job.batch = kernel->batch / submits;
         kernel->job.runs += kernel->job.batch;
@@ -203,7 +230,8 @@ bool vb_kernel_sample(struct vb_kernel *kernel, struct vb_elapsed *iteration, st
     if (!valid)
         iteration->device = 0;
     kernel->iteration_ns = vb_elapsed_best(*iteration);
-    kernel->context->busy_ns += kernel->iteration_ns * kernel->batch;
+    if (!kernel->workload.plan.on_host)
+        kernel->context->busy_ns += kernel->iteration_ns * kernel->batch;
     return true;
 }
 

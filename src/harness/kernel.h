@@ -6,13 +6,16 @@
 
 struct vb_kernel {
     struct vb_context *context;
+    struct vb_gpu *queue;         // runs the iterations; everything else runs on the main queue
+    const struct vb_timer *timer; // of that queue
     struct vb_workload workload;
     struct vb_job job;
     struct vb_output_log output_log; // only of a user's shader
     uint32_t salt;
-    uint32_t batch;      // the number of iterations in a sample
-    double iteration_ns; // the time of one iteration in the last sample; 0 before the first sample
-    VkCommandBuffer reset, timed, scratch;
+    uint32_t batch;                 // the number of iterations in a sample
+    double iteration_ns;            // the time of one iteration in the last sample; 0 before the first sample
+    VkCommandBuffer reset, scratch; // of the main queue
+    VkCommandBuffer timed, launched; // of `queue`
 };
 
 // Plans, allocates and compiles. The kernel must not be moved afterwards. Destroy it even if this fails.
@@ -29,7 +32,8 @@ bool vb_kernel_poison(struct vb_kernel *kernel, struct vb_error *error);
 // Downloads the outputs, and checks them and their guard zones. Fails with VB_ERR_WRONG.
 bool vb_kernel_verify(struct vb_kernel *kernel, struct vb_error *error);
 
-// Runs the reset, and then records and runs one iteration without timestamps.
+// Runs the reset, and then records and runs one iteration without timestamps. If the host runs the
+// iteration, `launch` is zeroed.
 bool vb_kernel_launch(struct vb_kernel *kernel, struct vb_launch_times *launch, struct vb_error *error);
 
 // Records the timed commands. It must come before vb_kernel_sample.

@@ -1,5 +1,7 @@
 #include "harness/workload.h"
 
+#include <string.h>
+
 static void record_transfer(const struct vb_workload *workload, VkCommandBuffer commands,
                             const struct vb_step *step, uint32_t iteration) {
     VkBuffer first = workload->buffers[step->buffers[0]].handle;
@@ -93,9 +95,16 @@ bool vb_workload_poison(const struct vb_workload *workload, VkCommandBuffer *com
     for (uint32_t i = 0; i < workload->plan.buffer_count; i++) {
         bool is_input = workload->plan.buffers[i].role & VB_INPUT;
         uint64_t start = is_input ? workload->plan.buffers[i].size / 4 * 4 : 0;
-        if ((inputs || !is_input) && start + 4 <= workload->buffers[i].size)
-            vkCmdFillBuffer(*commands, workload->buffers[i].handle, start, VK_WHOLE_SIZE, VB_POISON);
+        const struct vb_buffer *buffer = &workload->buffers[i];
+        if ((is_input && !inputs) || start + 4 > buffer->size)
+            continue;
+        if (buffer->handle)
+            vkCmdFillBuffer(*commands, buffer->handle, start, VK_WHOLE_SIZE, VB_POISON);
+        else
+            memset((char *)buffer->mapped + start, (uint8_t)VB_POISON, buffer->size - start);
     }
+    if (workload->plan.on_host)
+        vb_commands_to_host(*commands, VK_PIPELINE_STAGE_TRANSFER_BIT);
     // An image cannot be filled with a word, so it takes the poison from its buffer.
     for (uint32_t i = 0; i < workload->plan.buffer_count; i++) {
         if (!workload->images[i].handle || (workload->plan.buffers[i].role & VB_INPUT))

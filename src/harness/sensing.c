@@ -51,7 +51,8 @@ bool vb_sense_under_load(struct vb_kernel *kernel, struct vb_condition_log *log,
             continue;
         vb_condition_log_add(log, &context->sensors);
         vb_sensors_read_link(&context->sensors);
-        context->busy_ns += kernel->iteration_ns * feed.iterations;
+        context->busy_ns +=
+            kernel->workload.plan.on_host ? VB_SHORT_SUBMIT : kernel->iteration_ns * feed.iterations;
     }
     ok = ok && vb_feed_drain(&feed, error);
     vb_feed_destroy(&feed);
@@ -95,7 +96,7 @@ static bool leave_out(struct vb_record *record, const char *reason, struct vb_er
 }
 
 bool vb_sense_energy(struct vb_kernel *kernel, struct vb_record *record, struct vb_error *error) {
-    if (!kernel)
+    if (!kernel || kernel->workload.plan.on_host)
         return leave_out(record, "this case times calls on the host, and does not keep the device busy",
                          error);
     struct vb_context *context = kernel->context;

@@ -24,6 +24,8 @@ bool vb_timer_read(const struct vb_timer *timer, double host_ns, struct vb_elaps
 bool vb_timer_run(const struct vb_timer *timer, VkCommandBuffer commands, struct vb_elapsed *elapsed,
                   struct vb_error *error) {
     struct vb_launch_times times;
+    if (!vb_commands_prepare_timestamps(timer->gpu, error))
+        return false;
     if (!vb_gpu_run(timer->gpu, commands, &times, error))
         return false;
     return vb_timer_read(timer, times.round_trip, elapsed, error);
@@ -111,7 +113,8 @@ bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_er
     };
     VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
-    if (timer->format.bits && !VB_CREATE(gpu, error, vkCreateQueryPool, &queries, &gpu->timestamps))
+    bool needs_queries = timer->format.bits && !gpu->timestamps;
+    if (needs_queries && !VB_CREATE(gpu, error, vkCreateQueryPool, &queries, &gpu->timestamps))
         return false;
     if (!find_domains(timer, error))
         return false;

@@ -15,7 +15,7 @@ struct vb_timer {
     } domains;
 };
 
-// Creates the device's timestamp queries, compares its clock with the host's, and sets `distrust` if they
+// Creates the queue's timestamp queries, compares its clock with the host's, and sets `distrust` if they
 // disagree.
 bool vb_timer_calibrate(struct vb_timer *timer, struct vb_gpu *gpu, struct vb_error *error);
 

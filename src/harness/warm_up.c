@@ -31,8 +31,8 @@ static bool run_both(struct vb_feed *feed, double *iteration_ns, struct vb_error
     for (size_t i = 0; i < 2; i++)
         if (!vb_feed_advance(feed, error))
             return false;
-    struct vb_elapsed elapsed;
-    if (!vb_timer_read(&feed->kernel->context->timer, vb_now() - start, &elapsed, error))
+    struct vb_elapsed elapsed = {.host = vb_now() - start};
+    if (vb_feed_has_timestamps(feed) && !vb_timer_read(feed->kernel->timer, elapsed.host, &elapsed, error))
         return false;
     *iteration_ns = (elapsed.device > 0 ? elapsed.device : elapsed.host / 2) / feed->iterations;
     return true;

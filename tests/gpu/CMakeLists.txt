@@ -7,6 +7,9 @@ vkbench_tests(limits ON radv-navi31)
 vkbench_tests(failures ON lavapipe lavapipe26 radv-navi31)
 vkbench_tests(minimum_limits WITH test_benches_support ON lavapipe)
 
+# Several queues, from the test layer.
+vkbench_tests(queues WITH test_benches_support ON lavapipe)
+
 # AMD's and Intel's compilers. tests/on-driver preloads the shim into Intel's driver.
 set(intel_chips anv-tigerlake anv-arc anv-battlemage)
 vkbench_tests(chips WITH test_benches_support ON radv-polaris10 radv-vega10 radv-navi21 radv-navi31 ${intel_chips})

@@ -97,15 +97,19 @@ static void fail_all(const char *const *const *commands, const char *const *call
 #define NAME(call, ...) "vk" #call,
 #define ODD_NAME(call) "vk" #call,
 
-// One case for each way in which the host drives the device.
+// One case for each way in which the host drives the device. The layer supplies the further queues.
 static void in_a_run(void **state) {
     (void)state;
+    setenv("VKBENCH_QUEUES", "gc2,t1", true);
     fail_all(
         COMMANDS(WORDS("devices", "--in-process"), HERE("--filter", TINY_CASE),
                  HERE("--filter", TINY_CASE, "--pipeline-cache", "pipelines"),
                  HERE("--filter", TINY_CASE, "--cold-cache"),
                  HERE("--filter", TINY_CASE, "--warm-up", "0.01"),
                  HERE("--filter", "memory/upload/bytes=4096"), HERE("--filter", "memory/download/bytes=4096"),
+                 HERE("--filter", "memory/upload/bytes=16,via=transfer"),
+                 HERE("--filter", "memory/upload/bytes=16,via=mapped"),
+                 HERE("--filter", "memory/download/bytes=16,via=mapped"), FILTER("startup/queues"),
                  HERE("--filter", "dispatch/wait/by=timeline"), HERE("--filter", "dispatch/wait/by=memory"),
                  HERE("--filter", "dispatch/split/queue=busy,by=block"),
                  HERE("--filter", "dispatch/batch/call=indirect,record=once,barrier=no,n=1"),

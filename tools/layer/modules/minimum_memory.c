@@ -71,6 +71,11 @@ static void hook_GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical,
                                                     VkPhysicalDeviceMemoryProperties2 *out) {
     next_GetPhysicalDeviceMemoryProperties2(physical, out);
     hook_GetPhysicalDeviceMemoryProperties(physical, &out->memoryProperties);
+    // The driver gives a budget only for its own heap.
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget =
+        find_in_chain(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT);
+    for (uint32_t heap = HOST; budget && heap < count_types(); heap++)
+        budget->heapBudget[heap] = heap_size(heap);
 }
 
 static void hook_GetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *out) {
