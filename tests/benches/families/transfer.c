@@ -131,6 +131,31 @@ static void bytes_that_never_arrive_are_caught(void **state) {
     vb_context_close(&context);
 }
 
+static void a_stale_or_damaged_host_copy_is_caught(void **state) {
+    (void)state;
+    struct vb_settings settings = settings_for_tests();
+    context_open(&settings);
+    for (size_t i = 0; i < VB_COUNT(directions); i++) {
+        struct vb_case bench_case = case_of(directions[i], "via=mapped,bytes=64");
+        struct vb_kernel kernel;
+        struct vb_elapsed elapsed;
+        struct vb_error error;
+        assert_ok(vb_kernel_create(&kernel, &context, &bench_case, VB_NO_SALT, &error), error);
+        assert_ok(vb_kernel_load(&kernel, false, &error), error);
+        assert_ok(vb_kernel_set_batch(&kernel, 3, &error), error);
+        assert_ok(vb_kernel_sample(&kernel, &elapsed, &error), error);
+        assert_ok(vb_kernel_verify(&kernel, &error), error);
+        uint8_t *copied = kernel.workload.buffers[plan_result(&kernel.workload.plan)].mapped;
+        copied[3 * 64 - 1] ^= 1;
+        assert_rejected(vb_kernel_verify(&kernel, &error), &error, &bench_case, "a wrong last byte");
+        copied[3 * 64 - 1] ^= 1;
+        assert_ok(vb_kernel_poison(&kernel, &error), error);
+        assert_rejected(vb_kernel_verify(&kernel, &error), &error, &bench_case, "no copy since the poison");
+        vb_kernel_destroy(&kernel);
+    }
+    vb_context_close(&context);
+}
+
 static void assert_skips(const struct vb_caps *caps, const char *bench, const char *assignments,
                          const char *reason) {
     struct vb_case bench_case = case_of(bench, assignments);
@@ -197,6 +222,7 @@ int main(void) {
         card_test(both_ways_are_right_and_silent),
         card_test(a_family_without_timestamps_is_timed_by_the_host),
         card_test(bytes_that_never_arrive_are_caught),
+        card_test(a_stale_or_damaged_host_copy_is_caught),
         card_test(a_chosen_memory_type_must_be_mappable),
         cmocka_unit_test(what_a_card_cannot_do_is_skipped),
         cmocka_unit_test(only_the_compute_queue_gives_a_headline),
