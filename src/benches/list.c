@@ -29,6 +29,7 @@
     X(vb_matmul_tiled) \
     X(vb_matmul_coopmat) \
     X(vb_matmul_coopmat2) \
+    X(vb_matmul_quantized) \
     X(vb_reduce_shared) \
     X(vb_reduce_shuffle) \
     X(vb_reduce_arithmetic) \

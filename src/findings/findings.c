@@ -22,6 +22,7 @@ enum { MOST_CASES = 1000 };
     X("atomic", vb_atomic_questions) \
     X("scaling", vb_scaling_questions) \
     X("memory", vb_memory_questions) \
+    X("matmul", vb_matmul_questions) \
     X("scan", vb_scan_questions)
 // clang-format on
 

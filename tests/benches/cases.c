@@ -54,6 +54,8 @@ static const struct {
       "memory/download"}},
     // Its size is rounded down to a power of two. families/image.c drops a row and a column of texels.
     {CHECK_DROPPED_TERM, {"memory/image"}},
+    // Its k is rounded up to whole blocks. families/quantized.c drops a row, a block and a column.
+    {CHECK_DROPPED_TERM, {"matmul/quantized"}},
     // They are memcpy here, whose cost per byte jumps at each cache's size. No compiler sees them.
     {CHECK_SCALING, {"memory/upload", "memory/download"}},
     // Old lavapipe ends the chain before it is long enough for that test. See families/subgroup_chains.c.

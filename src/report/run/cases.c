@@ -302,7 +302,8 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
         "For a shader of yours, cold caches are not confirmed. h: host time, which includes the submit. "
         "spread: of the "
         "time before it, as interquartile range over median; * if the rounds drift. ceiling: the rate over "
-        "this device's own multiply-add peak, or its read bandwidth%s. '-': not measured.",
+        "this device's own multiply-add peak or its bandwidth%s, or a job's slowest stage over its time. "
+        "'-': not measured.",
         result->ceilings.count ? "" : " at that size");
     if (tally.with_energy)
         vb_document_paragraph(document, VB_DIM,
