@@ -1,5 +1,5 @@
 // What the cooperative-matrix kernels share. Include this after common.glsl.
-// A and B hold ELEMENTs of SIZE bytes, and C holds SUMs.
+// A and B hold ELEMENTs of SIZE bytes, and C holds SUMs. With HALF_SUMS those are f16.
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_basic : require
@@ -32,12 +32,19 @@
 #define BITS uint8_t
 #endif
 
-#if TYPE == I8
+// A SUM_WORD is 16 bytes, which hold W_SUM sums.
+#ifdef HALF_SUMS
+#define SUM float16_t
+#define SUM_WORD uvec4
+#define W_SUM 8
+#elif TYPE == I8
 #define SUM int
-#define FOUR_SUMS ivec4
+#define SUM_WORD ivec4
+#define W_SUM 4
 #else
 #define SUM float
-#define FOUR_SUMS vec4
+#define SUM_WORD vec4
+#define W_SUM 4
 #endif
 
 // One product is M x K times K x N.
@@ -52,12 +59,16 @@ layout(constant_id = 3) const uint K = 16;
 #define BY_COLUMNS gl_CooperativeMatrixLayoutColumnMajor
 
 // Which invocation holds which element is the driver's secret. So to store part of a matrix, a subgroup
-// first lays it out from element `at` of a shared array. That is of FOUR_SUMS, which aligns it to the 16 bytes
+// first lays it out from element `at` of a shared array. That is of SUM_WORDs, which aligns it to the 16 bytes
 // that a matrix needs.
 #define SUBGROUP_BARRIER                                                                                     \
     controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease)
 #define LAY_OUT(matrix, array, at)                                                                           \
     SUBGROUP_BARRIER;                                                                                        \
-    coopMatStore(matrix, array, (at) / 4, N / 4, BY_ROWS);                                                   \
+    coopMatStore(matrix, array, (at) / W_SUM, N / W_SUM, BY_ROWS);                                           \
     SUBGROUP_BARRIER
+#ifdef HALF_SUMS
+#define LAID_OUT(array, at) unpackFloat2x16(array[(at) / 8][(at) / 2 % 4] >> (at) % 2 * 16).x
+#else
 #define LAID_OUT(array, at) array[(at) / 4][(at) % 4]
+#endif

@@ -8,12 +8,18 @@ layout(constant_id = 2) const uint UNROLL = 64; // steps per loop iteration
 #define TIE 0
 #endif
 
-layout(binding = 0) readonly buffer Input { VALUE operands[2]; VALUE starts[]; };
+// A kernel whose operands are not VALUEs defines their type. It can then have no ties.
+#ifndef OPERAND
+#define OPERAND VALUE
+#define CAN_TIE
+#endif
+
+layout(binding = 0) readonly buffer Input { OPERAND operands[2]; VALUE starts[]; };
 layout(binding = 1) writeonly buffer Output { VALUE ends[]; };
 
 VALUE xs[ITEMS], ys[ITEMS];
 
-void advance(VALUE a, VALUE c) {
+void advance(OPERAND a, OPERAND c) {
     [[unroll]] for (uint i = 0; i < ITEMS; i++)
         xs[i] = next_x(xs[i], ys[i], a);
     [[unroll]] for (uint i = 0; i < ITEMS; i++)
@@ -22,16 +28,20 @@ void advance(VALUE a, VALUE c) {
 
 // Returns `a`, which a compiler cannot know: it must bring every chain this far before the steps that use the
 // result. Without that, one that saves registers would finish each chain's steps before it began the next's.
-VALUE tied(VALUE a) {
+OPERAND tied(OPERAND a) {
+#ifdef CAN_TIE
     VALUE sum = xs[0];
     [[unroll]] for (uint i = 1; i < ITEMS; i++)
         sum += xs[i];
     return push.zero != 0 ? sum : a;
+#else
+    return a;
+#endif
 }
 
 void main() {
     const uint size = gl_WorkGroupSize.x, first = vb_group() * size * ITEMS + gl_LocalInvocationID.x;
-    const VALUE a = operands[0], c = operands[1];
+    const OPERAND a = operands[0], c = operands[1];
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
         const uint row = (first + i * size) % VB_CHAIN_ROWS;
         xs[i] = starts[2 * row];
@@ -39,10 +49,10 @@ void main() {
     }
     uint left = push.steps;
     [[dont_unroll]] for (; left >= UNROLL; left -= UNROLL) {
-        VALUE step_a = a;
+        OPERAND step_a = a;
         [[unroll]] for (uint i = 0; i < UNROLL; i++) {
             // A tie is used one step later, so that nothing waits for its additions.
-            const VALUE next_a = TIE != 0 && i != 0 && i % max(TIE, 1) == 0 ? tied(a) : step_a;
+            const OPERAND next_a = TIE != 0 && i != 0 && i % max(TIE, 1) == 0 ? tied(a) : step_a;
             advance(step_a, c);
             step_a = next_a;
         }

@@ -1,5 +1,6 @@
 #version 450
 // variants: TYPE=F16,BF16,I8,E4M3,E5M2
+// variants: TYPE=F16 HALF_SUMS=1
 //
 // A subgroup loads 2 matrices A and BLOCKS matrices B once, and adds all their products to as many sums,
 // again and again. The two As change places after each product, so that where a driver emulates the
@@ -14,12 +15,13 @@ layout(constant_id = 4) const uint SUBGROUPS = 4;
 layout(constant_id = 5) const uint BLOCKS = 4;
 layout(constant_id = 6) const uint UNROLL = 4;
 
-// Lines of K elements: the rows of the As, then the columns of the Bs.
+// Lines of K elements: the rows of the As, then the columns of the Bs. With HALF_SUMS, the matrices that
+// the sums start from follow.
 layout(binding = 0) readonly restrict buffer Input { uvec2 lines[]; };
 layout(binding = 1) writeonly restrict buffer Output { SUM sums[]; };
 
 const uint PITCH = K * SIZE / 8;
-shared FOUR_SUMS edge[SUBGROUPS * M * N / 4];
+shared SUM_WORD edge[SUBGROUPS * M * N / W_SUM];
 
 #define MULTIPLY                                                                                             \
     {                                                                                                        \
@@ -43,7 +45,11 @@ void main() {
     [[unroll]] for (uint i = 0; i < BLOCKS; i++)
         coopMatLoad(b[i], lines, (2 * M + i * N) * PITCH, PITCH, BY_COLUMNS);
     [[unroll]] for (uint i = 0; i < 2 * BLOCKS; i++)
+#ifdef HALF_SUMS
+        coopMatLoad(sum[i], lines, (2 * M + BLOCKS * N) * PITCH + i * M * N / 4, N / 4, BY_ROWS);
+#else
         sum[i] = MATRIX_C(gl_ScopeSubgroup)(SUM(0));
+#endif
 
     uint left = push.steps;
     for (; left >= UNROLL; left -= UNROLL)

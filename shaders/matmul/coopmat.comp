@@ -2,6 +2,7 @@
 // variants: TYPE=F16,BF16,I8,E4M3,E5M2 BYTES_A=16 BYTES_B=16
 // variants: TYPE=I8,E4M3,E5M2 BYTES_A=8,16 BYTES_B=8
 // variants: TYPE=I8,E4M3,E5M2 BYTES_A=8 BYTES_B=16
+// variants: TYPE=F16 HALF_SUMS=1 BYTES_A=16 BYTES_B=16
 //
 // A workgroup computes a BM x BN tile of C, BK terms at a time. Its subgroups lie WY x WX, and each owns
 // RM x RN matrices. Tiles of A and B pass through shared memory as they lie in their buffers, with zeros
@@ -63,7 +64,7 @@ layout(binding = 2) writeonly restrict buffer C { SUM c[]; };
 
 shared WORD_A tile_a[SIDES * LINES_A * PITCH_A];
 shared WORD_B tile_b[SIDES * LINES_B * PITCH_B];
-shared FOUR_SUMS edge[WHOLE ? 1 : WY * WX * M * N / 4];
+shared SUM_WORD edge[WHOLE ? 1 : WY * WX * M * N / W_SUM];
 
 // Defines a function that loads the word that starts at element `at` of a line, in a matrix of so many lines.
 #define DEFINE_LOAD(name, WORD, W, words, elements, aligned)                                                 \

@@ -1,5 +1,6 @@
 #version 450
 // variants: TYPE=F16,BF16,I8,E4M3,E5M2 CLAMP=0,1
+// variants: TYPE=F16 HALF_SUMS=1 CLAMP=0,1
 // needs: vulkan1.3
 //
 // A workgroup holds one M x N matrix of C, and the driver stages A and B. With CLAMP, loads beyond an edge

@@ -13,6 +13,9 @@ enum vb_type { VB_F32, VB_F16, VB_F64, VB_U32, VB_U64, VB_I8, VB_I32, VB_BF16, V
 // the sources. Sums of fp8 products may keep only this many bits after the leading one, and drop the rest.
 enum { VB_FP8_SUM_BITS = 13 };
 
+// The bits that an f16 keeps after the leading one.
+enum { VB_F16_SUM_BITS = 10 };
+
 // Returns the type that a case chooses on `axis`, whose choices must be names such as "f32".
 enum vb_type vb_type_chosen(const struct vb_case *bench_case, size_t axis);
 

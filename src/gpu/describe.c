@@ -53,7 +53,7 @@ struct vb_word vb_show_memory_flags(VkMemoryPropertyFlags flags) {
 static bool describe_matrices(struct vb_device_info *info, const struct vb_caps *caps) {
     static const char *const names[VB_MATRIX_TYPE_COUNT] = {
         [VB_MATRIX_F16] = "f16",   [VB_MATRIX_I8] = "i8",     [VB_MATRIX_BF16] = "bf16",
-        [VB_MATRIX_E4M3] = "e4m3", [VB_MATRIX_E5M2] = "e5m2",
+        [VB_MATRIX_E4M3] = "e4m3", [VB_MATRIX_E5M2] = "e5m2", [VB_MATRIX_F16_SUMS] = "f16 sums",
     };
     for (size_t type = 0; type < VB_MATRIX_TYPE_COUNT; type++) {
         struct vb_matrix_shape shape = caps->subgroup_matrix[type];
@@ -122,7 +122,10 @@ bool vb_describe_device(struct vb_device_info *info, const struct vb_instance *i
         .limits.compute_units = caps->compute_units,
     };
     VB_COPY(info->name, properties->deviceName);
-    name_vendor(info, properties->vendorID);
+    // Asahi's driver gives Mesa's vendor ID, because Apple's GPUs are not PCI devices. Old headers lack its
+    // name.
+    enum { HONEYKRISP_DRIVER = 26, APPLE = 0x106b };
+    name_vendor(info, (int)device->driver_id == HONEYKRISP_DRIVER ? APPLE : properties->vendorID);
     VB_COPY(info->type, vb_device_type_names[caps->type]);
     VB_COPY(info->driver, device->driver);
     VB_COPY(info->card, vb_card_identify(instance->devices, device).text);

@@ -11,6 +11,8 @@ enum { MAX_LISTED = 256 };
 // Returns the vb_matrix_type of A and B, or -1 if no kernel uses this combination of component types.
 static int matrix_type(VkComponentTypeKHR a, VkComponentTypeKHR b, VkComponentTypeKHR c,
                        VkComponentTypeKHR result) {
+    if (a == VK_COMPONENT_TYPE_FLOAT16_KHR && b == a && c == a && result == a)
+        return VB_MATRIX_F16_SUMS;
     bool integer = a == VK_COMPONENT_TYPE_SINT8_KHR;
     VkComponentTypeKHR accumulator = integer ? VK_COMPONENT_TYPE_SINT32_KHR : VK_COMPONENT_TYPE_FLOAT32_KHR;
     if (a != b || c != accumulator || result != accumulator)

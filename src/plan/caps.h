@@ -41,13 +41,15 @@ enum vb_queue {
 
 enum { VB_VENDOR_AMD = 0x1002, VB_VENDOR_NVIDIA = 0x10de, VB_VENDOR_INTEL = 0x8086 };
 
-// The component type of A and B in a cooperative matrix product. i8 accumulates in i32, and the rest in f32.
+// The component type of A and B in a cooperative matrix product. i8 accumulates in i32, and the rest in f32
+// unless they say otherwise.
 enum vb_matrix_type {
     VB_MATRIX_F16,
     VB_MATRIX_I8,
     VB_MATRIX_BF16,
     VB_MATRIX_E4M3,
     VB_MATRIX_E5M2,
+    VB_MATRIX_F16_SUMS, // f16 that accumulates in f16
     VB_MATRIX_TYPE_COUNT
 };
 

@@ -26,6 +26,8 @@ static void cooperative_kernels_are_silent(void **state) {
         {"matmul/coopmat", "type=i8,b=columns,m=37,n=67,k=75,tile_k=16"},
         {"matmul/coopmat", "type=f16,b=rows,m=1,n=1,k=1,blocks_n=1"},
         {"matmul/coopmat", "type=i8,b=rows,m=5,n=3,k=2,tile_k=16"},
+        {"matmul/coopmat", "sums=f16,m=37,n=72,k=72,blocks_n=1,split_k=2"},
+        {"alu/coopmat", "sums=f16,n=101,steps=3,blocks=1,unroll=1"},
         {"alu/coopmat", "type=f16,n=100,steps=3,blocks=1,unroll=1"},
         {"alu/coopmat", "type=i8,n=100,steps=3,blocks=1,unroll=1"},
     };

@@ -1,4 +1,5 @@
 // What AMD's and Intel's real compilers make of the default cases. Nothing runs.
+#include "benches/alu/chains.h"
 #include "benches/cases.h"
 #include "gpu/opening.h"
 #include "scratch.h"
@@ -99,7 +100,7 @@ static void a_spill_is_seen(void **state) {
     assert_true(number_at(summary, "spills") > 0 && number_at(summary, "scratch_bytes") > 0);
 }
 
-// A turn of the loop has 64 steps of 4 chains. `least` is the operations of one step.
+// `least` is the operations of one step of one chain.
 static void peak_arithmetic_survives(void **state) {
     (void)state;
     static const struct {
@@ -110,6 +111,10 @@ static void peak_arithmetic_survives(void **state) {
         {"alu/fma", "type=f16", "v_pk_fmac?_f16", "mad\\(.*>HF ", 2},
         {"alu/fma", "type=f64", "v_fma_f64", "mad\\(.*>DF ", 2},
         {"alu/fma", "type=i32", "v_mul_lo_u32", "mul\\(", 2},
+        {"alu/fma", "type=i16", "v_(pk_)?mad_u16", "mul\\(.*>W ", 2},
+        {"alu/fma", "type=i64", "v_mul_hi_u32|v_mad_u64_u32", "mach\\(", 2},
+        {"alu/fma", "type=f16f32", "v_fma_mix_f32|v_(fma|fmac|mac)_f32", "mad\\(.*>F ", 2},
+        {"alu/fma", "type=f16f32", "v_fma_mix_f32|v_cvt_f32_f16", "mov\\(.*>F .*>HF ", 2},
         {"alu/dot", "type=i8", "v_dot4|v_mul_lo_u32", "dp4a\\(", 2},
         {"alu/convert", "type=f16", "v_cvt_|v_fma_mix_f32", "mov\\(.*>HF ", 2},
         {"alu/convert", "type=f64", "v_cvt_f(32_f64|64_f32)", "mov\\(.*>DF ", 2},
@@ -126,7 +131,8 @@ static void peak_arithmetic_survives(void **state) {
         if (!compile(&bench_case, &inspection))
             continue;
         size_t found = count_instructions(&inspection, on_driver("radv") ? peaks[i].amd : peaks[i].intel);
-        if (found < peaks[i].least * 64 * 4)
+        const uint64_t *value = inspection.plan.config.value;
+        if (found < peaks[i].least * value[VB_CHAIN_UNROLL] * value[VB_CHAIN_ITEMS])
             fail_msg("%s keeps only %zu of its instructions", vb_case_id(&bench_case).text, found);
         checked++;
     }

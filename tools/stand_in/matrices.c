@@ -130,7 +130,7 @@ static nir_def *multiply_add(struct lowering *l, nir_intrinsic_instr *operation,
     nir_deref_instr *addend = nir_src_as_deref(operation->src[3]);
     unsigned terms = shape_of(left)->cols, columns = shape_of(right)->cols;
     nir_def *row = nir_udiv_imm(b, element, columns), *column = nir_umod_imm(b, element, columns);
-    bool is_float = shape_of(addend)->element_type == GLSL_TYPE_FLOAT;
+    bool is_float = shape_of(addend)->element_type != GLSL_TYPE_INT;
     nir_variable *sum = nir_local_variable_create(b->impl, glsl_uint_type(), "sum");
     nir_store_var(b, sum, get(l, addend, element), 1);
     struct loop term = begin_loop(b, nir_imm_int(b, 0), terms);
@@ -139,6 +139,9 @@ static nir_def *multiply_add(struct lowering *l, nir_intrinsic_instr *operation,
     nir_def *before = nir_load_var(b, sum);
     nir_store_var(b, sum, is_float ? nir_ffma(b, x, y, before) : nir_iadd(b, nir_imul(b, x, y), before), 1);
     end_loop(b, term, 1);
+    // A matrix unit rounds an f16 sum once for each product.
+    if (shape_of(addend)->element_type == GLSL_TYPE_FLOAT16)
+        return nir_f2f32(b, nir_f2f16(b, nir_load_var(b, sum)));
     return nir_load_var(b, sum);
 }
 
@@ -163,9 +166,12 @@ static void lower_operation(struct lowering *l, nir_intrinsic_instr *operation) 
         break;
     }
     case nir_intrinsic_cmat_store: {
-        // Only sums are stored, and they have 32 bits.
+        // Only sums are stored, and all but f16 have 32 bits.
+        nir_def *sum = get(l, matrix, element.value);
+        if (shape_of(matrix)->element_type == GLSL_TYPE_FLOAT16)
+            sum = nir_f2f16(b, sum);
         nir_deref_instr *place = place_in_memory(b, operation, matrix, first, element.value, &misaligned);
-        nir_store_deref(b, place, damaged_if(b, misaligned, get(l, matrix, element.value)), 1);
+        nir_store_deref(b, place, damaged_if(b, misaligned, sum), 1);
         break;
     }
     case nir_intrinsic_cmat_muladd:

@@ -2,6 +2,7 @@
 
 enum {
     LAYOUT = VB_MATMUL_AXES,
+    SUMS,
     SUBGROUP,
     SUBGROUPS_M,
     SUBGROUPS_N,
@@ -39,7 +40,7 @@ static const struct {
 struct coopmat_kernel {
     struct vb_matmul_problem p;
     struct vb_matrix_shape shape;
-    uint32_t size;           // bytes of an element
+    uint32_t size, sum_size; // bytes of an element of A or B, and of C
     uint32_t word_a, word_b; // elements of a load
     bool columns;
     struct coopmat_tiling t;
@@ -67,8 +68,8 @@ static uint64_t shared_bytes(const struct coopmat_kernel *kernel) {
     uint64_t line = t.bk + kernel->word_a, columns = tile_columns(kernel);
     uint64_t elements =
         tile_rows(kernel) * line + (kernel->columns ? columns * line : t.bk * (columns + kernel->word_b));
-    uint64_t edge = is_whole(kernel) ? 4 : (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
-    return elements * t.sides * kernel->size + edge * sizeof(float);
+    uint64_t edge_sums = (uint64_t)t.wy * t.wx * kernel->shape.m * kernel->shape.n;
+    return elements * t.sides * kernel->size + (is_whole(kernel) ? 16 : edge_sums * kernel->sum_size);
 }
 
 static struct coopmat_tiling preferred_tiling(struct coopmat_kernel kernel, const struct vb_plan *plan) {
@@ -91,6 +92,7 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     struct vb_matmul_problem p = vb_matmul_problem(bench_case);
     struct vb_matrix_shape shape = vb_coop_shape(plan);
     struct coopmat_kernel kernel = {p, shape, .size = (uint32_t)vb_type_size(p.type),
+                                    .sum_size = (uint32_t)vb_type_size(vb_matmul_sum_type(bench_case)),
                                     .columns = bench_case->value[LAYOUT]};
     vb_coop_matmul_check_terms(plan);
     // VUID-RuntimeSpirv-OpCooperativeMatrixLoadKHR-08986 aligns a matrix to one of its lines, up to 16 bytes.
@@ -118,7 +120,7 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     uint32_t slices = vb_plan_tune(plan, SPLIT_K, vb_matmul_slices(plan, rows, columns, threads));
     struct vb_program program = {
         .shader =
-            vb_plan_shader(plan, "matmul/coopmat TYPE=%s BYTES_A=%u BYTES_B=%u", vb_type_variant(p.type),
+            vb_plan_shader(plan, "matmul/coopmat %s BYTES_A=%u BYTES_B=%u", vb_coop_variant(bench_case).text,
                            kernel.word_a * kernel.size, kernel.word_b * kernel.size),
         .constants = {threads, shape.m, shape.n, shape.k, t.wy, t.wx, t.rm, t.rn, t.bk, t.sides,
                       kernel.columns, fits, slices > 1},
@@ -135,6 +137,7 @@ const struct vb_bench vb_matmul_coopmat = {
     .axes = {VB_COOP_TYPE,
              VB_MATMUL_SIZES,
              VB_MATMUL_LAYOUT,
+             VB_COOP_SUMS,
              VB_COOP_SUBGROUP,
              {"subgroups_m", "subgroups down the tile", .min = 1, .max = 8, .tunable = true},
              {"subgroups_n", "subgroups across it", .min = 1, .max = 8, .tunable = true},
@@ -147,19 +150,22 @@ const struct vb_bench vb_matmul_coopmat = {
                            "type=f16,i8," VB_MATMUL_SQUARE(512), "type=f16,i8," VB_MATMUL_SQUARE(1024),
                            "type=f16,i8," VB_MATMUL_SQUARE(2048), VB_MATMUL_SQUARE(4095),
                            "type=f16,i8,b=rows,columns," VB_MATMUL_SQUARE(4096),
-                           "type=bf16,e4m3,b=columns," VB_MATMUL_SQUARE(4096), "m=128,n=128,k=32768"),
+                           "type=bf16,e4m3,b=columns," VB_MATMUL_SQUARE(4096), "m=128,n=128,k=32768",
+                           "b=columns,sums=f16," VB_MATMUL_SQUARE(4096)),
+    .is_valid = vb_coop_is_valid,
     .plan = plan_coopmat,
     .fill = vb_coop_matmul_fill,
     VB_MATMUL_COMMON,
     // These serve matmul/coopmat2 too.
-    .traits.ceilings = VB_CEILINGS({"matmul/coopmat*/type=f16,*", "alu/coopmat/type=f16,*"},
+    .traits.ceilings = VB_CEILINGS({"matmul/coopmat*/type=f16,sums=,*", "alu/coopmat/type=f16,sums=,*"},
+                                   {"matmul/coopmat*/type=f16,sums=f16,*", "alu/coopmat/type=f16,sums=f16,*"},
                                    {"matmul/coopmat*/type=i8,*", "alu/coopmat/type=i8,*"},
                                    {"matmul/coopmat*/type=bf16,*", "alu/coopmat/type=bf16,*"},
                                    {"matmul/coopmat*/type=e4m3,*", "alu/coopmat/type=e4m3,*"},
                                    {"matmul/coopmat*/type=e5m2,*", "alu/coopmat/type=e5m2,*"}),
     .summary_sweeps = VB_SWEEPS({"type=f16", "m,n,k", "64,256,512,1024,2048,4096"}),
     .traits.headlines =
-        VB_HEADLINES({"matmul/coopmat/type=f16,*", "f16 coopmat matmul", .position = 120,
+        VB_HEADLINES({"matmul/coopmat/type=f16,sums=,*", "f16 coopmat matmul", .position = 120,
                       .ceiling = "of the f16 cooperative-matrix peak", .low_share = 0.2, .full_work = 128e9},
                      {"matmul/coopmat/type=i8,*", "i8 coopmat matmul", .position = 130,
                       .ceiling = "of the i8 cooperative-matrix peak", .full_work = 128e9}),

@@ -29,7 +29,14 @@ struct vb_case vb_matmul_square(const struct vb_bench *kernel, const struct vb_c
     return (struct vb_case){kernel, {VB_F32, n, n, n}};
 }
 
+bool vb_has_f16_sums(const struct vb_case *bench_case) {
+    int axis = vb_bench_axis(bench_case->bench, "sums");
+    return axis >= 0 && vb_type_chosen(bench_case, (size_t)axis) == VB_F16;
+}
+
 enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case) {
+    if (vb_has_f16_sums(bench_case))
+        return VB_F16;
     enum vb_type type = vb_matmul_problem(bench_case).type;
     if (type == VB_I8)
         return VB_I32;
@@ -106,6 +113,13 @@ void vb_matmul_plan(struct vb_plan *plan, struct vb_program program, uint32_t ro
     plan->exact_pass = p.type != VB_I8; // the timed pass of i8 is exact already
 }
 
+// Makes each f16 1 or -1, by its sign.
+static void keep_signs(uint16_t *halves, uint64_t count) {
+    enum { SIGN = 0x8000, ONE = 0x3c00 };
+    for (uint64_t i = 0; i < count; i++)
+        halves[i] = (halves[i] & SIGN) | ONE;
+}
+
 static void fill(struct vb_job *job, bool matrix_units) {
     struct vb_matmul_problem p = vb_matmul_problem(job->bench_case);
     struct reference *reference = job->reference;
@@ -113,7 +127,10 @@ static void fill(struct vb_job *job, bool matrix_units) {
     uint64_t random = job->seed;
     vb_numbers_fill(p.type, a, p.m * p.k, job->exact, &random);
     vb_numbers_fill(p.type, b, p.k * p.n, job->exact, &random);
-    if (matrix_units && job->exact) {
+    if (job->exact && vb_has_f16_sums(job->bench_case)) {
+        keep_signs(a, p.m * p.k);
+        keep_signs(b, p.k * p.n);
+    } else if (job->exact && matrix_units) {
         vb_numbers_suit_matrix_units(p.type, a, p.m * p.k, p.k);
         vb_numbers_suit_matrix_units(p.type, b, p.k * p.n, p.k);
     }
@@ -167,6 +184,19 @@ static double rounding_bound(enum vb_type type, double k) {
     return VB_EPSILON * k * 2 * sqrt(k);
 }
 
+// Bounds the error of one element of C where the sums are f16.
+static double f16_sums_bound(bool exact, double k) {
+    // Rounding to f16 hides RDNA3's error on negative addends, except in a sum that cancels to zero. There,
+    // each of a product's 17 addends may be off by 2^-24 of the largest, which is below 32.
+    if (exact)
+        return 17 * 32 * 0x1p-24;
+    // A bound for roundings that all go one way would accept any sum of a few thousand terms. But matrix
+    // units round f16 sums to nearest, so the errors add in quadrature. Even with a rounding after every
+    // term, their root mean square is 0.18 k 2^-11 for sums that walk in steps of 0.58. This is 22 times
+    // that.
+    return ldexp(4 * k, -VB_F16_SUM_BITS - 1);
+}
+
 bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
     struct vb_matmul_problem p = vb_matmul_problem(job->bench_case);
     const struct reference *reference = job->reference;
@@ -174,6 +204,8 @@ bool vb_matmul_verify(struct vb_job *job, struct vb_error *error) {
     const void *c = job->data[VB_MATMUL_C];
     enum vb_type type = vb_matmul_sum_type(job->bench_case);
     double tolerance = job->exact || type == VB_I32 ? 0 : rounding_bound(p.type, (double)p.k);
+    if (type == VB_F16)
+        tolerance = f16_sums_bound(job->exact, (double)p.k);
     for (size_t i = 0; i < SAMPLES; i++) {
         uint64_t row = reference->samples[i].row, column = reference->samples[i].column;
         double found = vb_number_get(type, c, row * p.n + column);

@@ -49,6 +49,9 @@ struct vb_matmul_problem vb_matmul_problem(const struct vb_case *bench_case);
 // Returns the case of `kernel` that solves the problem of such a benchmark.
 struct vb_case vb_matmul_square(const struct vb_bench *kernel, const struct vb_case *bench_case);
 
+// Whether the case has the axis `sums`, and chooses f16 on it.
+bool vb_has_f16_sums(const struct vb_case *bench_case);
+
 // Returns the type of C and of the sums.
 enum vb_type vb_matmul_sum_type(const struct vb_case *bench_case);
 

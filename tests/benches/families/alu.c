@@ -11,7 +11,11 @@ static void work_matches_values_worked_by_hand(void **state) {
         {"alu/fma", "type=f16,n=3,steps=5", 120},
         {"alu/fma", "type=f64,n=3,steps=5", 60},
         {"alu/fma", "type=i32,n=3,steps=5", 60},
+        {"alu/fma", "type=i16,n=3,steps=5", 120},
+        {"alu/fma", "type=i64,n=3,steps=5", 60},
+        {"alu/fma", "type=f16f32,n=3,steps=5", 60},
         {"alu/dot", "n=3,steps=5", 240},
+        {"alu/dot", "type=bf16,n=3,steps=5", 960},
         {"alu/convert", "type=f64,n=3,steps=5", 30},
         {"alu/special", "op=sin,n=3,steps=5", 15},
     };
@@ -50,7 +54,9 @@ static void one_dropped_step_of_the_longest_chain_is_rejected(void **state) {
         bench_case.value[VB_CHAIN_STEPS] = axes[VB_CHAIN_STEPS].max;
         for (uint64_t *kind = &bench_case.value[VB_CHAIN_KIND]; axes[VB_CHAIN_KIND].choices[*kind]; ++*kind) {
             struct vb_error error;
-            if (!case_run(&bench_case, &error) && strstr(error.message, "glslang is too old"))
+            // No driver here has bf16, so alu_types.c plays one.
+            if (!case_run(&bench_case, &error) && (strstr(error.message, "glslang is too old") ||
+                                                   strstr(error.message, "lacks shaderBFloat16")))
                 continue;
             assert_right(&bench_case);
             assert_drop_rejected(&bench_case, false, 1);

@@ -41,7 +41,10 @@ static void every_type_shows_a_dropped_term_and_the_wrong_layout(void **state) {
         bool columns = i % 2;
         struct vb_case bench_case =
             case_of("matmul/coopmat2", columns ? "m=5,n=7,k=9,b=columns" : "m=5,n=7,k=9");
-        bench_case.value[VB_MATMUL_TYPE] = i / 2;
+        if (i / 2 == VB_MATRIX_F16_SUMS)
+            bench_case.value[vb_bench_axis(bench_case.bench, "sums")] = 1;
+        else
+            bench_case.value[VB_MATMUL_TYPE] = i / 2;
         struct vb_plan plan;
         struct vb_error error;
         if (!vb_plan_build(&plan, &bench_case, &caps, &error) && strstr(error.message, "glslang is too old"))
@@ -72,6 +75,19 @@ static void only_listed_shapes_are_used(void **state) {
     assert_skipped(case_of("matmul/coopmat", "type=i8,tile_k=16"), &caps, "products of 32 terms");
     assert_skipped(case_of("matmul/coopmat2", "workgroup=512"), &caps, "none for 512 invocations");
     assert_skipped(case_of("matmul/coopmat2", "tile_m=48"), &caps, "no multiple of 32 x 16 x 16");
+    caps.subgroup_matrix[VB_MATRIX_F16_SUMS] = (struct vb_matrix_shape){0};
+    memset(caps.workgroup_matrix[VB_MATRIX_F16_SUMS], 0, sizeof caps.workgroup_matrix[0]);
+    assert_skipped(case_of("alu/coopmat", "sums=f16"), &caps, "no shape for f16 with f16 sums");
+    assert_skipped(case_of("matmul/coopmat", "sums=f16"), &caps, "no shape for f16 with f16 sums");
+    assert_skipped(case_of("matmul/coopmat2", "sums=f16"), &caps, "lists none");
+}
+
+static void f16_sums_are_skipped_where_they_could_not_be_exact(void **state) {
+    (void)state;
+    struct vb_caps caps = caps_large_gpu();
+    assert_skipped(case_of("matmul/coopmat", "sums=f16,k=65537"), &caps, "f16 sums of over 64Ki terms");
+    assert_skipped(case_of("alu/coopmat", "sums=f16,steps=3312"), &caps, "f16 sums of so many steps");
+    assert_skipped(case_of("alu/coopmat", "type=bf16,sums=f16"), &caps, "only f16 products");
 }
 
 int main(void) {
@@ -79,6 +95,7 @@ int main(void) {
         cmocka_unit_test(narrow_floats_have_their_standard_encodings),
         cmocka_unit_test_teardown(every_type_shows_a_dropped_term_and_the_wrong_layout, played_end),
         cmocka_unit_test(only_listed_shapes_are_used),
+        cmocka_unit_test(f16_sums_are_skipped_where_they_could_not_be_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

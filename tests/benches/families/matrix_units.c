@@ -23,6 +23,11 @@ static const struct unit units[] = {
     {{"f16", "bf16"}, 2, 24, true}, // RDNA3
 };
 
+// With f16 sums, a unit rounds its result to the nearest f16. The last rounds after every term.
+static const struct unit f16_units[] = {
+    {{"f16"}, 4, 23}, {{"f16"}, 8, 24}, {{"f16"}, 16, 25}, {{"f16"}, 2, 24, true}, {{"f16"}, 1, 23},
+};
+
 enum { MAX_BLOCK = 32 };
 
 static double cut(double value, double last_bit) {
@@ -39,6 +44,11 @@ static double add_block(const struct unit *unit, double sum, const double *produ
     for (size_t i = 0; i <= unit->block; i++) {
         double addend = i < unit->block ? products[i] : sum;
         total += cut(addend, last_bit) - (unit->loses_on_negatives && addend < 0 ? last_bit : 0);
+    }
+    if (vb_has_f16_sums(played.bench_case)) {
+        uint16_t half;
+        vb_number_set(VB_F16, &half, 0, total);
+        return vb_number_get(VB_F16, &half, 0);
     }
     if (unit->loses_on_negatives || total == 0)
         return (float)total;
@@ -88,7 +98,8 @@ static void start(const char *bench, const char *type, const char *sizes) {
 static void multiply_element(const struct unit *unit, uint64_t at, uint64_t dropped) {
     uint64_t n = played.bench_case->value[VB_MATMUL_N], k = played.bench_case->value[VB_MATMUL_K];
     struct lines lines = {played.data[VB_MATMUL_A], played.data[VB_MATMUL_B], at / n * k, at % n * k, k};
-    vb_number_set(VB_F32, played.data[VB_MATMUL_C], at, add_lines(unit, 0, lines, dropped));
+    vb_number_set(vb_matmul_sum_type(played.bench_case), played.data[VB_MATMUL_C], at,
+                  add_lines(unit, 0, lines, dropped));
 }
 
 static void check_matmul(const struct unit *unit, bool shows_on_random_data, uint64_t seeds) {
@@ -118,19 +129,41 @@ static void a_matmul_passes_on_each_unit_and_shows_a_dropped_term(void **state) 
         }
 }
 
+static void f16_sums_of_a_matmul_pass_on_each_unit_and_show_a_dropped_term(void **state) {
+    (void)state;
+    for (const struct unit *unit = f16_units; unit < f16_units + VB_COUNT(f16_units); unit++) {
+        start("matmul/coopmat", "f16", "sums=f16,m=8,n=8,k=64,b=columns");
+        check_matmul(unit, true, 20);
+        start("matmul/coopmat", "f16", "sums=f16,m=8,n=8,k=4096,b=columns");
+        check_matmul(unit, false, 2);
+        start("matmul/coopmat", "f16", "sums=f16,m=2,n=4,k=65536,b=columns");
+        check_matmul(unit, false, 1);
+    }
+}
+
+static void the_bound_on_f16_sums_is_below_the_sums(void **state) {
+    (void)state;
+    start("matmul/coopmat", "f16", "sums=f16,m=8,n=8,k=4096");
+    assert_played_wrong("C[");
+    start("matmul/coopmat", "f16", "sums=f16,m=8,n=8,k=65536");
+    assert_played_wrong("C[");
+}
+
 // As shaders/alu/coopmat.comp does, for its first matrix of sums. One term of the last product may be
 // dropped.
 static void sum_peak_element(const struct unit *unit, uint64_t at, uint64_t dropped) {
-    struct vb_matrix_shape shape = played_plan.caps.subgroup_matrix[played.bench_case->value[0]];
+    struct vb_matrix_shape shape = played_plan.caps.subgroup_matrix[vb_coop_matrix_type(played.bench_case)];
     uint64_t products =
         played.bench_case->value[vb_bench_axis(played.bench_case->bench, "steps")] * 32 / shape.k;
-    double sum = 0;
+    bool f16_sums = vb_has_f16_sums(played.bench_case);
+    uint64_t starts = played_plan.buffers[0].size / 2 - played_plan.reference_size / sizeof(double);
+    double sum = f16_sums ? vb_number_get(VB_F16, played.data[0], starts + at) : 0;
     for (uint64_t i = 0; i < products; i++) {
         struct lines lines = {played.data[0], played.data[0], (i % 2 * shape.m + at / shape.n) * shape.k,
                               (2 * (uint64_t)shape.m + at % shape.n) * shape.k, shape.k};
         sum = add_lines(unit, sum, lines, i + 1 == products ? dropped : UINT64_MAX);
     }
-    vb_number_set(VB_F32, played.data[1], at, sum);
+    vb_number_set(f16_sums ? VB_F16 : VB_F32, played.data[1], at, sum);
 }
 
 static void the_peak_passes_on_each_unit_and_shows_a_dropped_term(void **state) {
@@ -150,10 +183,30 @@ static void the_peak_passes_on_each_unit_and_shows_a_dropped_term(void **state) 
             }
 }
 
+static void f16_sums_of_the_peak_pass_on_each_unit_and_show_each_dropped_term(void **state) {
+    (void)state;
+    enum { SUMS = 24, TERMS = 16 };
+    for (const struct unit *unit = f16_units; unit < f16_units + VB_COUNT(f16_units); unit++)
+        for (int longest = 0; longest < 2; longest++) {
+            start("alu/coopmat", "f16", longest ? "sums=f16,n=24,steps=3311" : "sums=f16,n=24,steps=1");
+            for (uint64_t at = 0; at < SUMS; at++)
+                sum_peak_element(unit, at, UINT64_MAX);
+            assert_played_right();
+            for (uint64_t term = 0; term < TERMS; term++) {
+                sum_peak_element(unit, SUMS - 1, term);
+                assert_played_wrong("sum 23");
+            }
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_matmul_passes_on_each_unit_and_shows_a_dropped_term, played_end),
         cmocka_unit_test_teardown(the_peak_passes_on_each_unit_and_shows_a_dropped_term, played_end),
+        cmocka_unit_test_teardown(f16_sums_of_a_matmul_pass_on_each_unit_and_show_a_dropped_term, played_end),
+        cmocka_unit_test_teardown(the_bound_on_f16_sums_is_below_the_sums, played_end),
+        cmocka_unit_test_teardown(f16_sums_of_the_peak_pass_on_each_unit_and_show_each_dropped_term,
+                                  played_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

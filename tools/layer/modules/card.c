@@ -13,7 +13,7 @@ enum {
     BUFFER_ATOMIC_F32_ADD = 8,
     BUFFER_ATOMIC_F64_ADD = 16,
     ATOMIC_F32_MIN = 32,
-    SMALL_FLOATS = 64, // cooperative matrices of bf16 and e4m3
+    SMALL_FLOATS = 64, // cooperative matrices of bf16 and e4m3, and dot products of bf16
 };
 
 struct card {
@@ -137,7 +137,8 @@ static void hook_GetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysica
     VkPhysicalDeviceShaderBfloat16FeaturesKHR *bf16 =
         find_in_chain(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_BFLOAT16_FEATURES_KHR);
     if (bf16)
-        bf16->shaderBFloat16Type = bf16->shaderBFloat16CooperativeMatrix = !(lacks & SMALL_FLOATS);
+        bf16->shaderBFloat16Type = bf16->shaderBFloat16DotProduct = bf16->shaderBFloat16CooperativeMatrix =
+            !(lacks & SMALL_FLOATS);
     VkPhysicalDeviceShaderFloat8FeaturesEXT *fp8 =
         find_in_chain(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT8_FEATURES_EXT);
     if (fp8)
@@ -194,7 +195,7 @@ static VkResult hook_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreat
     return result;
 }
 
-// Makes bf16 and e4m3 unsigned integers of their size. tools/stand_in/matrices.c decodes those.
+// Makes bf16 and e4m3 unsigned integers of their size. The files in tools/stand_in decode those.
 static VkResult hook_CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
                                         const VkAllocationCallbacks *allocator, VkShaderModule *module) {
     enum { HEADER_WORDS = 5 };
@@ -210,7 +211,8 @@ static VkResult hook_CreateShaderModule(VkDevice device, const VkShaderModuleCre
         }
         if ((*at & SpvOpCodeMask) == SpvOpCapability &&
             (at[1] == SpvCapabilityFloat8EXT || at[1] == SpvCapabilityFloat8CooperativeMatrixEXT ||
-             at[1] == SpvCapabilityBFloat16TypeKHR || at[1] == SpvCapabilityBFloat16CooperativeMatrixKHR))
+             at[1] == SpvCapabilityBFloat16TypeKHR || at[1] == SpvCapabilityBFloat16DotProductKHR ||
+             at[1] == SpvCapabilityBFloat16CooperativeMatrixKHR))
             at[1] = SpvCapabilityShader;
     }
     VkShaderModuleCreateInfo own = *info;
@@ -223,22 +225,27 @@ static VkResult hook_CreateShaderModule(VkDevice device, const VkShaderModuleCre
 #ifdef VK_EXT_shader_float8
 static VkResult list_shapes(VkPhysicalDevice physical, uint32_t *count,
                             VkCooperativeMatrixPropertiesKHR *out) {
-    static const VkComponentTypeKHR types[] = {VK_COMPONENT_TYPE_FLOAT16_KHR, VK_COMPONENT_TYPE_SINT8_KHR,
-                                               VK_COMPONENT_TYPE_BFLOAT16_KHR,
-                                               VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT};
+    static const struct {
+        VkComponentTypeKHR factors, sums;
+        bool bytes; // the factors have 8 bits
+    } types[] = {
+        {VK_COMPONENT_TYPE_FLOAT16_KHR, VK_COMPONENT_TYPE_FLOAT32_KHR},
+        {VK_COMPONENT_TYPE_SINT8_KHR, VK_COMPONENT_TYPE_SINT32_KHR, true},
+        {VK_COMPONENT_TYPE_FLOAT16_KHR, VK_COMPONENT_TYPE_FLOAT16_KHR},
+        {VK_COMPONENT_TYPE_BFLOAT16_KHR, VK_COMPONENT_TYPE_FLOAT32_KHR},
+        {VK_COMPONENT_TYPE_FLOAT8_E4M3_EXT, VK_COMPONENT_TYPE_FLOAT32_KHR, true},
+    };
     const struct card *card = chosen_card();
-    uint32_t listed = card->lacks & SMALL_FLOATS ? 2 : 4;
+    uint32_t listed = card->lacks & SMALL_FLOATS ? 3 : 5;
     (void)physical;
     *count = out ? VB_MIN(*count, listed) : listed;
     for (uint32_t i = 0; out && i < *count; i++) {
-        const uint32_t *shape = i % 2 ? card->shape_8 : card->shape_16;
+        const uint32_t *shape = types[i].bytes ? card->shape_8 : card->shape_16;
         out[i].MSize = shape[0];
         out[i].NSize = shape[1];
         out[i].KSize = shape[2];
-        out[i].AType = out[i].BType = types[i];
-        out[i].CType = out[i].ResultType = types[i] == VK_COMPONENT_TYPE_SINT8_KHR
-                                               ? VK_COMPONENT_TYPE_SINT32_KHR
-                                               : VK_COMPONENT_TYPE_FLOAT32_KHR;
+        out[i].AType = out[i].BType = types[i].factors;
+        out[i].CType = out[i].ResultType = types[i].sums;
         out[i].saturatingAccumulation = VK_FALSE;
         out[i].scope = VK_SCOPE_SUBGROUP_KHR;
     }
