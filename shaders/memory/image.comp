@@ -1,6 +1,6 @@
 #version 450
 // variants: ACCESS=SAMPLE
-// variants: ACCESS=LOAD,STORE FORMAT=rgba8,rgba16f,rgba32f
+// variants: ACCESS=LOAD,STORE FORMAT=RGBA8,RGBA16F,RGBA32F
 // Reads or writes each texel of an image once. A workgroup's invocations cover a patch of neighbouring texels,
 // and its tile is a grid of such patches. A read leaves one integer sum for each tile.
 #extension GL_GOOGLE_include_directive : require
@@ -13,23 +13,32 @@
 #define LOAD 2
 #define STORE 3
 
+#define RGBA8 1
+#define RGBA16F 2
+#define RGBA32F 3
+
+#if FORMAT == RGBA8
+#define FORMAT_QUALIFIER rgba8
+#elif FORMAT == RGBA16F
+#define FORMAT_QUALIFIER rgba16f
+#elif FORMAT == RGBA32F
+#define FORMAT_QUALIFIER rgba32f
+#endif
+
 layout(constant_id = 1) const uint ITEMS = 16;       // texels per invocation, and so patches per tile
 layout(constant_id = 2) const uint ACROSS = 4;       // patches in a row of the tile
 layout(constant_id = 3) const uint PATCH_WIDTH = 16; // in texels
 layout(constant_id = 4) const bool MORTON = true;    // otherwise a patch is one row
 layout(constant_id = 5) const bool OVERHANG = false; // the tile is wider or taller than the image
-layout(constant_id = 6) const uint TEXEL_BYTES = 4;
-
-// More texels than a GPU can have in flight would only make the code longer.
-const uint UNROLL = ITEMS < 16 ? ITEMS : 16;
+layout(constant_id = 6) const uint UNROLL = 16;      // texels in one turn of the loop
 
 #if ACCESS == STORE
-layout(binding = 0, FORMAT) uniform restrict writeonly image2D image;
+layout(binding = 0, FORMAT_QUALIFIER) uniform restrict writeonly image2D image;
 layout(binding = 1) restrict readonly buffer Keys { uvec4 keys; };
 #else
 layout(binding = 0) restrict writeonly buffer Sums { uint sums[]; };
 #if ACCESS == LOAD
-layout(binding = 1, FORMAT) uniform restrict readonly image2D image;
+layout(binding = 1, FORMAT_QUALIFIER) uniform restrict readonly image2D image;
 #else
 layout(binding = 1) uniform sampler2D image;
 #endif
@@ -56,13 +65,14 @@ uvec2 first_texel(uint tile, uvec2 patch_size) {
 #if ACCESS == STORE
 vec4 texel_value(uint index, uvec4 factors) {
     const uvec4 words = vb_stream_hash(index) * factors;
-    if (TEXEL_BYTES == 4)
-        return unpackUnorm4x8(words.x);
-    if (TEXEL_BYTES == 8) {
-        const uvec2 halves = (words.xy & VB_IMAGE_KEEP_F16) | VB_IMAGE_SET_F16;
-        return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
-    }
+#if FORMAT == RGBA8
+    return unpackUnorm4x8(words.x);
+#elif FORMAT == RGBA16F
+    const uvec2 halves = (words.xy & VB_IMAGE_KEEP_F16) | VB_IMAGE_SET_F16;
+    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+#else
     return uintBitsToFloat((words & VB_IMAGE_KEEP_F32) | VB_IMAGE_SET_F32);
+#endif
 }
 #else
 // Reads the texel that is `step` away from `first`, and rounds the scaled sum of its channels. The host chose

@@ -185,6 +185,8 @@ static void spoil_timed_commands(const struct vb_case *bench_case) {
     struct vb_pace pace = {0};
     struct vb_error error;
     assert_ok(vb_plan_build(&plan, bench_case, &context.caps, &error), error);
+    if (plan.on_host) // it has no commands; families/transfer.c spoils the host's copy
+        return;
     spy.result = plan_result(&plan);
     for (spy.fault = NONE; spy.fault <= IDLE; spy.fault++) {
         spy.buffer_count = 0;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ACCESS, FORMAT, BYTES, WORKGROUP, ITEMS, ACROSS, ORDER };
+enum { ACCESS, FORMAT, BYTES, WORKGROUP, ITEMS, ACROSS, UNROLL, ORDER };
 enum { NEAREST, LINEAR, LOAD, STORE };
 enum { RGBA8, RGBA16F, RGBA32F };
 enum { MORTON = 1, ROWS };
@@ -17,6 +17,7 @@ enum { OUTPUT, INPUT };
 enum { CHANNELS = 4, KEYS = 4 };
 
 static const struct image_format {
+    const char *variant; // of the shader
     enum vb_scalar channel;
     // The channels of a texel that is read add up to a whole number of these steps.
     double step;
@@ -24,9 +25,9 @@ static const struct image_format {
     uint32_t keep, set;
     uint32_t store_keep, store_set; // the same for each word that is stored
 } formats[] = {
-    [RGBA8] = {VB_SCALAR_U8, 128.0 / 255, .store_keep = UINT32_MAX},
-    [RGBA16F] = {VB_SCALAR_F16, 0.5, 0x9fff, 0x2000, VB_IMAGE_KEEP_F16, VB_IMAGE_SET_F16},
-    [RGBA32F] = {VB_SCALAR_F32, 0.5, 0x83ffffff, 0x3c000000, VB_IMAGE_KEEP_F32, VB_IMAGE_SET_F32},
+    [RGBA8] = {"RGBA8", VB_SCALAR_U8, 128.0 / 255, .store_keep = UINT32_MAX},
+    [RGBA16F] = {"RGBA16F", VB_SCALAR_F16, 0.5, 0x9fff, 0x2000, VB_IMAGE_KEEP_F16, VB_IMAGE_SET_F16},
+    [RGBA32F] = {"RGBA32F", VB_SCALAR_F32, 0.5, 0x83ffffff, 0x3c000000, VB_IMAGE_KEEP_F32, VB_IMAGE_SET_F32},
 };
 
 struct image_extent {
@@ -68,18 +69,25 @@ static struct image_extent tile_extent(const struct vb_case *config) {
     return (struct image_extent){patch.width * across, patch.height * items / across};
 }
 
-// A GPU gets square tiles, and enough reads in each invocation to hide the sum at the end. A software driver
-// stores an image in rows, and each workgroup is expensive for it. Returns whether the case can still run.
+// For a software driver each workgroup is expensive. On a GPU an invocation stores 64 bytes, as in memory/write,
+// or reads enough texels to hide the sum at the end.
+static uint64_t preferred_items(const struct vb_case *bench_case, const struct vb_caps *caps) {
+    if (caps->type == VB_SOFTWARE)
+        return 256;
+    return bench_case->value[ACCESS] == STORE ? 64 / texel_bytes(bench_case) : 16;
+}
+
+// A GPU gets square tiles, but a software driver stores an image in rows. Returns whether the case can run.
 static bool tune(const struct vb_case *bench_case, struct vb_plan *plan) {
     bool software = plan->caps.type == VB_SOFTWARE;
     uint32_t workgroup = vb_plan_tune_workgroup(plan, WORKGROUP, software ? plan->caps.subgroup_size : 256);
-    uint32_t items = vb_plan_tune(plan, ITEMS, software ? 256 : bench_case->value[ACCESS] == STORE ? 4 : 16);
+    uint32_t items = vb_plan_tune(plan, ITEMS, preferred_items(bench_case, &plan->caps));
     uint32_t order = vb_plan_tune(plan, ORDER, software ? ROWS : MORTON);
     uint32_t in_row = VB_MIN(items, VB_MAX(image_extent(bench_case).width / workgroup, 1));
     uint32_t across = vb_plan_tune(plan, ACROSS, order == ROWS ? in_row : squarest(items).height);
-    if (!vb_is_power_of_two(items) || !vb_is_power_of_two(across) || across > items)
-        vb_plan_skip(plan, VB_SKIP_CONFIG,
-                     "items and across must be powers of two, with across at most items");
+    uint32_t unroll = vb_plan_tune(plan, UNROLL, VB_MIN(items, 16));
+    if (!vb_is_power_of_two(items) || items % across || items % unroll)
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "items must be a power of two, which across and unroll divide");
     return !plan->skip.code;
 }
 
@@ -130,7 +138,7 @@ static const struct vb_shader *find_shader(const struct vb_case *bench_case, str
     if (access == NEAREST || access == LINEAR)
         return vb_plan_shader(plan, "memory/image ACCESS=SAMPLE");
     return vb_plan_shader(plan, "memory/image ACCESS=%s FORMAT=%s", access == LOAD ? "LOAD" : "STORE",
-                          bench_case->bench->axes[FORMAT].choices[bench_case->value[FORMAT]]);
+                          format_of(bench_case)->variant);
 }
 
 static void plan_image(const struct vb_case *bench_case, struct vb_plan *plan) {
@@ -146,7 +154,7 @@ static void plan_image(const struct vb_case *bench_case, struct vb_plan *plan) {
         .constants = {(uint32_t)tuned[WORKGROUP], (uint32_t)tuned[ITEMS], (uint32_t)tuned[ACROSS],
                       patch_extent(&plan->config).width, tuned[ORDER] == MORTON,
                       tile.width > image.width || tile.height > image.height,
-                      tuned[ACCESS] == STORE ? (uint32_t)texel_bytes(bench_case) : 0},
+                      (uint32_t)tuned[UNROLL]},
         .shared_bytes = tuned[ACCESS] == STORE ? 0 : sizeof(uint32_t),
     };
     struct vb_image_push push = {
@@ -307,8 +315,9 @@ const struct vb_bench vb_memory_image = {
               .initial = 256 * VB_KIB, .safe = 256 * VB_KIB},
              VB_WORKGROUP_AXIS,
              {"items", "texels an invocation: a power of two", .min = 1, .max = 1024, .tunable = true},
-             {"across", "how many of those are in one row: a power of two", .min = 1, .max = 1024,
+             {"across", "how many of those are in one row", .min = 1, .max = 1024,
               .tunable = true},
+             {"unroll", "how many of those are in flight at once", .min = 1, .max = 32, .tunable = true},
              {"order", "of a workgroup's invocations over the texels",
               VB_CHOICES("default", "morton", "rows"), .tunable = true}},
     .defaults = VB_CHOICES("access=linear,bytes=4Mi",
