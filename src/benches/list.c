@@ -16,6 +16,7 @@
     X(vb_memory_write) \
     X(vb_memory_copy) \
     X(vb_memory_triad) \
+    X(vb_memory_image) \
     X(vb_memory_latency) \
     X(vb_memory_shared) \
     X(vb_memory_upload) \

@@ -25,11 +25,6 @@ static const enum vb_descriptor_limit descriptor_limits[] = {
     [VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = VB_STORAGE_IMAGES,
 };
 
-static void check_count(struct vb_plan *plan, const char *what, uint64_t count, uint64_t limit) {
-    if (count > limit)
-        vb_plan_skip(plan, VB_SKIP_LIMITS, "%" PRIu64 " %s, where the most is %" PRIu64, count, what, limit);
-}
-
 struct vb_image_plan vb_resource_image(const struct vb_resource *resource) {
     return (struct vb_image_plan){
         .width = resource->width,
@@ -57,11 +52,11 @@ static void lower_resource(struct vb_plan *plan, const struct vb_resource *resou
         buffer->restore = zeros ? VB_RESTORE_ZEROS : VB_RESTORE_COPY;
     uint32_t side = VB_MAX(resource->width, resource->height);
     if (resource->depth)
-        check_count(plan, "texels on a 3D image's side", VB_MAX(side, resource->depth),
-                    plan->caps.max_3d_side);
+        vb_plan_check_count(plan, "texels on a 3D image's side", VB_MAX(side, resource->depth),
+                            plan->caps.max_3d_side);
     else
-        check_count(plan, "texels on an image's side", side, plan->caps.max_image_side);
-    check_count(plan, "layers in an image", resource->layers, plan->caps.max_image_layers);
+        vb_plan_check_count(plan, "texels on an image's side", side, plan->caps.max_image_side);
+    vb_plan_check_count(plan, "layers in an image", resource->layers, plan->caps.max_image_layers);
 }
 
 static bool has_linear_sampler(const struct vb_shader_job_step *step) {
@@ -80,7 +75,7 @@ static void use_resource(struct vb_plan *plan, const struct vb_shader_job_step *
     buffer->descriptor_types |= 1U << type;
     if (step->dispatch.views[slot].type == VB_VIEW_CUBE) {
         buffer->image.cube = true;
-        check_count(plan, "texels on a cube's side", resource->width, plan->caps.max_cube_side);
+        vb_plan_check_count(plan, "texels on a cube's side", resource->width, plan->caps.max_cube_side);
     }
     if (type == VB_DESCRIPTOR_STORAGE_BUFFER) {
         vb_plan_check_size(plan, "a buffer", buffer->size, "the storage range", plan->caps.max_storage_range);
@@ -90,8 +85,8 @@ static void use_resource(struct vb_plan *plan, const struct vb_shader_job_step *
         plan->writes_uniforms |= resource->written;
     } else if (type == VB_DESCRIPTOR_UNIFORM_TEXEL_BUFFER || type == VB_DESCRIPTOR_STORAGE_TEXEL_BUFFER) {
         uint64_t texel_size = vb_image_level_size(&buffer->image, 0);
-        check_count(plan, "texels in a buffer", buffer->size / VB_MAX(texel_size, 1),
-                    plan->caps.max_buffer_texels);
+        vb_plan_check_count(plan, "texels in a buffer", buffer->size / VB_MAX(texel_size, 1),
+                            plan->caps.max_buffer_texels);
     } else if (type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER) {
         buffer->image.filtered |= resource->linear;
     } else if (type == VB_DESCRIPTOR_SAMPLED_IMAGE && has_linear_sampler(step)) {
@@ -107,8 +102,8 @@ static void lower_bindings(struct vb_plan *plan, const struct vb_shader_job_step
     uint32_t counts[VB_DESCRIPTOR_LIMIT_COUNT] = {0};
     for (uint32_t i = 0; i < step->layout.binding_count; i++) {
         const struct vb_layout_binding *binding = &step->layout.bindings[i];
-        check_count(plan, "descriptor sets", (uint64_t)binding->set + 1, caps->max_sets);
-        check_count(plan, "as a binding's number", binding->binding, MAX_BINDING);
+        vb_plan_check_count(plan, "descriptor sets", (uint64_t)binding->set + 1, caps->max_sets);
+        vb_plan_check_count(plan, "as a binding's number", binding->binding, MAX_BINDING);
         counts[descriptor_limits[binding->type]]++;
         counts[VB_RESOURCES] += binding->type != VB_DESCRIPTOR_SAMPLER;
         counts[VB_SAMPLERS] += binding->type == VB_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
@@ -116,7 +111,7 @@ static void lower_bindings(struct vb_plan *plan, const struct vb_shader_job_step
             use_resource(plan, step, i);
     }
     for (size_t i = 0; i < VB_DESCRIPTOR_LIMIT_COUNT; i++)
-        check_count(plan, names[i], counts[i], caps->max_descriptors[i]);
+        vb_plan_check_count(plan, names[i], counts[i], caps->max_descriptors[i]);
     vb_plan_check_size(plan, "push constants", step->layout.push_size, "the most", caps->max_push_bytes);
     for (uint32_t i = 0; i < step->dispatch.address_count; i++) {
         const struct vb_address *address = &step->dispatch.addresses[i];
@@ -136,15 +131,16 @@ static uint32_t check_shape(struct vb_plan *plan, const struct vb_shader_job_ste
     const struct vb_caps *caps = &plan->caps;
     uint64_t invocations = 1;
     for (size_t i = 0; i < 3; i++) {
-        check_count(plan, groups[i], step->dispatch.groups[i], caps->max_groups[i]);
-        check_count(plan, sides[i], step->workgroup[i], caps->max_workgroup[i]);
+        vb_plan_check_count(plan, groups[i], step->dispatch.groups[i], caps->max_groups[i]);
+        vb_plan_check_count(plan, sides[i], step->workgroup[i], caps->max_workgroup[i]);
         invocations = vb_mul(invocations, step->workgroup[i]);
     }
     if (!invocations)
         vb_plan_skip(plan, VB_SKIP_CONFIG, "a workgroup has no invocations");
     uint32_t size = step->subgroup_size;
     if (size && vb_plan_check_subgroup_size(plan, size))
-        check_count(plan, "subgroups in a workgroup", vb_div_up(invocations, size), caps->max_subgroups);
+        vb_plan_check_count(plan, "subgroups in a workgroup", vb_div_up(invocations, size),
+                            caps->max_subgroups);
     return (uint32_t)VB_MIN(invocations, UINT32_MAX);
 }
 
