@@ -92,25 +92,23 @@ static void answer_tokens(struct vb_finding_draft *finding) {
     double rate = token_rate(record, question->bits);
     struct vb_word tokens = show_tokens(rate);
     vb_finding_value(finding, rate, "tokens/s");
-    vb_finding_write(finding, "A model of 7 billion %u-bit weights could generate at most %s", question->bits,
-                     tokens.text);
+    bool dot = vb_id_selects(record->id, "matmul/quantized/method=dot,*");
+    vb_finding_write(finding,
+                     "A model of 7 billion %u-bit weights reads %s for each token. With %s, the kernel reads "
+                     "%s in %s, which is %s, or %s",
+                     question->bits, vb_show_si(model_bytes(question->bits), "B").text,
+                     dot ? "integer dot products" : "float arithmetic", vb_show_si(record->work, "B").text,
+                     vb_show_figure(time).text, vb_show_si(vb_record_rate(record), "B/s").text, tokens.text);
     if (question->several) {
         struct vb_word vectors = vb_id_axis(record->id, "n");
-        vb_finding_answer(finding, "At most %s for %s together.", tokens.text, vectors.text);
-        vb_finding_write(finding, " for %s sequences together", vectors.text);
+        vb_finding_answer(finding, "At most %s for %s sequences.", tokens.text, vectors.text);
+        vb_finding_write(finding, " in all for %s sequences, which share each read", vectors.text);
     } else {
-        vb_finding_answer(finding, "At most %s, in %u bits.", tokens.text, question->bits);
+        vb_finding_answer(finding, "At most %s in %u bits.", tokens.text, question->bits);
     }
     vb_finding_doubt_if_vague(finding, time);
-    bool dot = vb_id_selects(record->id, "matmul/quantized/method=dot,*");
-    vb_finding_write(
-        finding,
-        ": each step reads %s, and the kernel with %s takes %s for %s, which is %s. This is a bound "
-        "and not a prediction, because it leaves out attention and the launches between layers, and "
-        "assumes that the model fits in device memory.",
-        vb_show_si(model_bytes(question->bits), "B").text, dot ? "integer dot products" : "float arithmetic",
-        vb_show_figure(time).text, vb_show_si(record->work, "B").text,
-        vb_show_si(vb_record_rate(record), "B/s").text);
+    vb_finding_write(finding, ". This is a bound and not a prediction: it leaves out attention and the "
+                              "launches between layers, and assumes that the model fits in device memory.");
     if (!question->several)
         describe_read_limit(finding, question->bits);
 }

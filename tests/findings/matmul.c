@@ -24,15 +24,14 @@ static void the_faster_method_gives_the_bound(void **state) {
     make_product("type=q4,method=dot,m=245760,n=1", Q4_BYTES, 787.5e9, 0.02);
     make_product("type=q8,method=float,m=131072,n=1", Q8_BYTES, 595e9, 0.01);
     assert_near(finding_value(TOKENS), 200, 1e-3);
-    assert_answer(TOKENS, "At most 200 tokens/s, in 4 bits.");
-    assert_string_equal(
-        finding_text(TOKENS),
-        "A model of 7 billion 4-bit weights could generate at most 200 tokens/s: each step reads "
-        "3.94 GB, and the kernel with integer dot products takes 719 us (+-1.0%) for 566 MB, which is "
-        "788 GB/s. This is a bound and not a prediction, because it leaves out attention and the "
-        "launches between layers, and assumes that the model fits in device memory.");
+    assert_answer(TOKENS, "At most 200 tokens/s in 4 bits.");
+    assert_string_equal(finding_text(TOKENS),
+                        "A model of 7 billion 4-bit weights reads 3.94 GB for each token. With integer dot "
+                        "products, the kernel reads 566 MB in 719 us (+-1.0%), which is 788 GB/s, or 200 "
+                        "tokens/s. This is a bound and not a prediction: it leaves out attention and the "
+                        "launches between layers, and assumes that the model fits in device memory.");
     assert_true(finding_cites(TOKENS, Q4_DOT));
-    assert_answer(TOKENS "/q8", "At most 80.0 tokens/s, in 8 bits.");
+    assert_answer(TOKENS "/q8", "At most 80.0 tokens/s in 8 bits.");
     assert_contains(finding_text(TOKENS "/q8"), "float arithmetic");
     assert_null(finding(TOKENS "/batch"));
 }
@@ -53,7 +52,7 @@ static void several_vectors_count_together_and_only_in_their_own_finding(void **
     make_product("type=q4,method=dot,m=245760,n=8", Q4_BYTES, 590.625e9, 0.01);
     assert_null(finding(TOKENS));
     assert_near(finding_value(TOKENS "/batch"), 1200, 1e-3);
-    assert_answer(TOKENS "/batch", "At most 1200 tokens/s for 8 together.");
+    assert_answer(TOKENS "/batch", "At most 1200 tokens/s for 8 sequences.");
 }
 
 static void the_read_rate_beyond_the_caches_is_given_beside_it(void **state) {
@@ -83,7 +82,7 @@ static void a_vague_time_is_no_bound(void **state) {
 static void a_slow_device_does_not_get_zero(void **state) {
     (void)state;
     make_product("type=q4,method=dot,m=245760,n=1", Q4_BYTES, 15.75e6, 0.01);
-    assert_answer(TOKENS, "At most 0.00400 tokens/s, in 4 bits.");
+    assert_answer(TOKENS, "At most 0.00400 tokens/s in 4 bits.");
 }
 
 int main(void) {

@@ -57,7 +57,7 @@ static double work(const struct vb_case *bench_case) {
 // that.
 static uint64_t slice_rows(struct quantized_problem p, const struct vb_caps *caps) {
     uint64_t largest_buffer = VB_MIN(caps->max_storage_range, caps->max_allocation);
-    uint64_t most_rows = VB_MAX(largest_buffer / (p.chunks * CHUNK_BYTES), 1);
+    uint64_t most_rows = VB_MAX(largest_buffer / CHUNK_BYTES / VB_MAX(p.chunks, 1), 1);
     return vb_div_up(p.m, VB_MIN(vb_div_up(p.m, most_rows), MAX_SLICES));
 }
 
