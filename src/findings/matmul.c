@@ -7,9 +7,6 @@
 // To generate a token, a dense model reads each of its weights once.
 #define MODEL_WEIGHTS 7e9
 
-// This is twice the largest cache of a GPU.
-#define BEYOND_CACHES ((double)(512 * VB_MIB))
-
 enum { ONE_IN_Q4, ONE_IN_Q8, SEVERAL_IN_Q4 };
 
 static const struct token_question {
@@ -47,7 +44,7 @@ static const struct vb_record *fastest_case(struct vb_finding_draft *finding,
         if (!vb_id_selects(record->id, question->cases) ||
             (vb_id_number(record->id, "n") > 1) != question->several)
             continue;
-        if (record->work < BEYOND_CACHES)
+        if (record->work < VB_BEYOND_CACHES)
             small = small && small->work >= record->work ? small : record;
         else if (!vb_record_measured(record) || vb_record_rate(record) <= 0)
             unmeasured = unmeasured ? unmeasured : record;
@@ -63,9 +60,9 @@ static const struct vb_record *fastest_case(struct vb_finding_draft *finding,
         vb_finding_cite(finding, small);
         vb_finding_gap(
             finding,
-            "it needs 512 MiB of weights, so that no cache holds them, and the largest case had %s. Run "
+            "it needs %s of weights, so that no cache holds them, and the largest case had %s. Run "
             "matmul/quantized at its default sizes, without --quick",
-            vb_show_bytes((uint64_t)fmax(small->work, 0)).text);
+            vb_show_bytes(VB_BEYOND_CACHES).text, vb_show_bytes((uint64_t)fmax(small->work, 0)).text);
     }
     return NULL;
 }
@@ -74,7 +71,7 @@ static const struct vb_record *fastest_case(struct vb_finding_draft *finding,
 static void describe_read_limit(struct vb_finding_draft *finding, unsigned bits) {
     const struct vb_record *best = NULL;
     for (const struct vb_record *record = NULL; (record = vb_finding_next(finding, "memory/read/*", record));)
-        if (record->work >= BEYOND_CACHES && vb_record_rate(record) > (best ? vb_record_rate(best) : 0))
+        if (record->work >= VB_BEYOND_CACHES && vb_record_rate(record) > (best ? vb_record_rate(best) : 0))
             best = record;
     if (!best)
         return;
