@@ -1,5 +1,5 @@
-#include "findings/overlap.h"
-
+// What overlapping a job's copies with its kernels gains. A question's variant is its number of queues.
+#include "findings/finding.h"
 #include "result/ceiling.h"
 
 #include <math.h>
@@ -44,9 +44,11 @@ static void describe(struct vb_finding_draft *finding, const struct overlap_job 
                      vb_id_axis(id, "chunks").text, vb_id_axis(id, "fmas").text,
                      vb_id_axis(id, "downloads").text);
     vb_finding_write(finding, "takes %s in turn and %s overlapped: %s. ", vb_show_figure(job->in_turn).text,
-                     vb_show_figure(job->overlapped).text, vb_show_change(job->overlapped, job->in_turn).text);
-    vb_finding_write(finding, "Its slowest stage, the %s, takes %s alone, which is %.0f%% of the overlapped time.", job->stage,
-                     vb_show_figure(job->slowest).text, 100 * job->slowest.median / job->overlapped.median);
+                     vb_show_figure(job->overlapped).text,
+                     vb_show_change(job->overlapped, job->in_turn).text);
+    vb_finding_write(
+        finding, "Its slowest stage, the %s, takes %s alone, which is %.0f%% of the overlapped time.",
+        job->stage, vb_show_figure(job->slowest).text, 100 * job->slowest.median / job->overlapped.median);
 }
 
 static void answer(struct vb_finding_draft *finding, const struct overlap_job *best) {
@@ -76,7 +78,7 @@ static const struct vb_record *next_case(struct vb_finding_draft *finding, const
     return vb_finding_next(finding, "offload/overlap/downloads=compute_queue,*", previous);
 }
 
-void vb_answer_overlap(struct vb_finding_draft *finding) {
+static void answer_overlap(struct vb_finding_draft *finding) {
     struct overlap_job best = {0};
     for (const struct vb_record *record = NULL; (record = next_case(finding, record));) {
         struct overlap_job job = job_of(record);
@@ -100,3 +102,9 @@ void vb_answer_overlap(struct vb_finding_draft *finding) {
     if (others > MOST_OTHERS)
         vb_finding_write(finding, " The table has %zu more.", others - MOST_OTHERS);
 }
+
+const struct vb_question vb_overlap_questions[] = {
+    {"overlap", "What does overlap gain?", answer_overlap, 2},
+    {"overlap/third_queue", "What if three queues overlap?", answer_overlap, 3},
+    {0},
+};

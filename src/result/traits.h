@@ -45,7 +45,8 @@ struct vb_sweep_chart {
     char title[64], caption[200], heading[64];
     char along[32]; // the axis that varies. If it lists several, only cases where they are equal are drawn
     char by[64];    // the axes that tell the variants apart, separated by commas; "kernel" is its name
-    // For bars, this may name metrics, separated by spaces. Each gets a bar of its time, in place of the rate.
+    // For bars, this may name metrics, separated by spaces. Each gets a bar of its time, in place of the
+    // rate.
     char metrics[96];
     char x_label[64], y_label[64]; // bars have only the first, which says what their length is
     bool x_is_bytes;

@@ -90,6 +90,6 @@ static void the_slowest_stage_bounds_a_case_that_has_them_all(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_fastest_case_of_the_same_size_is_found),
                                        cmocka_unit_test(a_share_that_overflows_is_none),
- cmocka_unit_test(the_slowest_stage_bounds_a_case_that_has_them_all)};
+                                       cmocka_unit_test(the_slowest_stage_bounds_a_case_that_has_them_all)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

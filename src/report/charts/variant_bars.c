@@ -141,8 +141,8 @@ static bool draw_times(struct vb_svg *svg, struct vb_chart_job *job, const struc
     for (; count < MAX_METRICS && *(at += strspn(at, " ")); at += strcspn(at, " "), count++) {
         VB_FORMAT(names[count], "%.*s", (int)strcspn(at, " "), at);
         struct vb_figure time = vb_gap_figure(&job->gap, record, names[count]);
-        bars[count] =
-            (struct chart_bar){names[count], record, time.median, time.spread, vb_show_time(time.median), count};
+        bars[count] = (struct chart_bar){
+            names[count], record, time.median, time.spread, vb_show_time(time.median), count};
     }
     struct vb_scale scale = scale_for(bars, count, METRIC_BARS_LEFT);
     double top = svg->y;

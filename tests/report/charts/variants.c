@@ -75,7 +75,8 @@ static void a_bar_is_the_largest_measured_case(void **state) {
     assert_at(fast.width, 2 * slow.width);
     assert_at(first_dashed_rule(), fast.left + 2 * fast.width);
     assert_int_equal(count_drawn("10.0 GB/s"), 0);
-    assert_string_equal(picture_gap.data, "No figure for sort/radix/bits=2,n=100 (skipped: no such feature).");
+    assert_string_equal(picture_gap.data,
+                        "No figure for sort/radix/bits=2,n=100 (skipped: no such feature).");
 }
 
 static void bars_of_times_show_the_slowest_stage(void **state) {
@@ -94,7 +95,8 @@ static void bars_of_times_show_the_slowest_stage(void **state) {
 }
 
 // Each test runs once with lines and once with bars.
-static struct vb_sweep_chart lines = {"sort/*", .along = "n", .by = "kernel"}, bars = {"sort/*", .by = "kernel"};
+static struct vb_sweep_chart lines = {"sort/*", .along = "n", .by = "kernel"},
+                             bars = {"sort/*", .by = "kernel"};
 
 static void too_many_variants_are_named_and_their_text_stays_text(void **state) {
     for (int i = 0; i < 40; i++)
