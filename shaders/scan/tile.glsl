@@ -8,7 +8,7 @@
 #extension GL_KHR_shader_subgroup_shuffle : require
 #include "scan.h"
 
-#include "../subgroup/whole.glsl"
+#include "../whole.glsl"
 
 #if TYPE == U32
 #define VALUE uint

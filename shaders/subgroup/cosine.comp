@@ -5,7 +5,7 @@
 #extension GL_KHR_shader_subgroup_shuffle : require
 #include "cosine.h"
 
-#include "whole.glsl"
+#include "../whole.glsl"
 
 #define NONE 10
 #define CONVERT 11

@@ -4,7 +4,7 @@
 #extension GL_EXT_control_flow_attributes : require
 #include "exchange.h"
 
-#include "whole.glsl"
+#include "../whole.glsl"
 
 #define SHUFFLE 1
 #define BROADCAST 2

@@ -1,7 +1,7 @@
 // What the two prefix sums share: their axes, their tiles, their inputs and their check.
 #pragma once
 
-#include "benches/subgroup/whole.h"
+#include "benches/whole.h"
 #include "shaders/scan/scan.h"
 
 // The first axes of both kernels. Their first buffers are those of whole.h.

@@ -1,5 +1,5 @@
 #include "shaders/subgroup/cosine.h"
-#include "benches/subgroup/whole.h"
+#include "benches/whole.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // subgroup/latency and subgroup/throughput: chains of steps that pass values between lanes.
 #include "shaders/subgroup/exchange.h"
-#include "benches/subgroup/whole.h"
+#include "benches/whole.h"
 
 #include <string.h>
 

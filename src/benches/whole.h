@@ -1,10 +1,10 @@
 // Workgroups of whole subgroups, whose size the kernel reports: the host's side of
-// shaders/subgroup/whole.glsl.
+// shaders/whole.glsl.
 #pragma once
 
 #include "benches/kernel.h"
 
-// The first buffers of every kernel of the family.
+// The first buffers of every such kernel.
 enum { VB_WHOLE_INPUT, VB_WHOLE_RESULTS, VB_WHOLE_LANES, VB_WHOLE_BUFFERS };
 
 // Adds the buffer for the report, and returns a program with constants 0 and 1 and the subgroup size set.

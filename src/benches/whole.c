@@ -1,4 +1,4 @@
-#include "benches/subgroup/whole.h"
+#include "benches/whole.h"
 
 struct vb_program vb_whole_program(struct vb_plan *plan, size_t subgroup_axis, uint32_t workgroup) {
     vb_plan_require(plan, VB_SUBGROUP_BALLOT);

@@ -1,7 +1,7 @@
 // What a kernel needs to number its lanes. Its workgroup is a whole number of subgroups.
 #extension GL_KHR_shader_subgroup_ballot : require
-#include "../common.glsl"
-#include "../lanes.glsl"
+#include "common.glsl"
+#include "lanes.glsl"
 
 layout(constant_id = 1) const uint SUBGROUP = 0; // the required size, or 0 if none could be required
 
