@@ -151,6 +151,26 @@ static void time_sum(const float *input, float *output) {
             });
 }
 
+// CUB's time includes clearing the state of its tiles, as that of scan/lookback does.
+template <class Element>
+static void time_scan(const char *type, const Element *input, Element *output, int n) {
+    size_t bytes = 0;
+    void *scratch;
+    CHECK(cub::DeviceScan::InclusiveSum(nullptr, bytes, input, output, n));
+    CHECK(cudaMalloc(&scratch, bytes));
+    report(std::string("scan/lookback/type=") + type + ",n=" + std::to_string(n), "CUB",
+           [&] { CHECK(cub::DeviceScan::InclusiveSum(scratch, bytes, input, output, n)); });
+    CHECK(cudaFree(scratch));
+}
+
+// The bits of the random floats serve as integers too.
+static void time_scans(const float *input, float *output) {
+    for (int n : {1 << 20, 1 << 25, 1 << 28})
+        time_scan("u32", reinterpret_cast<const unsigned *>(input), reinterpret_cast<unsigned *>(output), n);
+    for (int n : {1000003, 1 << 28})
+        time_scan("f32", input, output, n);
+}
+
 static void time_atomics(unsigned *table) {
     for (unsigned addresses : {32u, 1024u, 1u << 20})
         report("atomic/global/type=u32,op=add,addresses=" + std::to_string(addresses) + ",n=16777216", "CUDA",
@@ -177,5 +197,6 @@ int main() {
     time_matrix_units(true);
     time_matrix_units(false);
     time_sum(input, output);
+    time_scans(input, output);
     time_atomics(reinterpret_cast<unsigned *>(output));
 }

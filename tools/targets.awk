@@ -15,6 +15,7 @@ FILENAME == ARGV[1] {
     split(substr($0, length(id) + 4), column, ",")
     ns[id] = column[6]
     rate[id] = column[10]
+    of_ceiling[id] = column[12]
     if (column[8] != "")
         spreads[++spread_count] = column[8]
     if ($0 ~ /"NVIDIA H[12]00/)
@@ -34,9 +35,10 @@ function better(a, b) {
     return a == "" || (b != "" && b > a) ? b : a
 }
 
+# A case with the axis `sums` adds in another type than the targets are about.
 function best_rate(prefix,    id, best) {
     for (id in rate)
-        if (index(id, prefix) == 1)
+        if (index(id, prefix) == 1 && id !~ /,sums=/)
             best = better(best, rate[id])
     return best
 }
@@ -85,6 +87,27 @@ function sum(size, n, least,    id) {
     at_least("f32 sum of " size " by shuffles", better(speed(id "pass"), speed(id "atomic")), least, "CUB")
 }
 
+function scan(    id) {
+    id = "scan/lookback/type=u32,n=268435456"
+    at_least("u32 scan of 1 GiB, against a copy", ratio(rate[id], rate["memory/copy/bytes=1073741824"]), 0.95, "memory/copy")
+    at_least("u32 scan of 1 GiB, against CUB", speed(id), 1, "CUB")
+}
+
+# The ceiling of these cases is memory/read at the size of their weights, which are beyond every cache.
+function quantized(bits, rows,    before, after) {
+    before = "matmul/quantized/type=q" bits ",method="
+    after = ",m=" rows ",n=1,k=4096"
+    at_least(bits "-bit weights times one vector, best method",
+             better(of_ceiling[before "float" after], of_ceiling[before "dot" after]), 0.9, "memory/read")
+}
+
+# The ceiling of this case is its slowest stage alone.
+function overlap(    times) {
+    times = ratio(1, of_ceiling["offload/overlap/downloads=copy_queue,fmas=16384,chunks=16,bytes=67108864"])
+    report("offload/overlap, bound by its kernel", times != "", times <= 1.1,
+           show(times) " times its slowest stage, where at most 1.1 is wanted")
+}
+
 # A rate above the data sheet's would mean that work was lost.
 function peak(type, sheet,    share) {
     share = is_hopper ? ratio(best_rate("alu/fma/type=" type ","), sheet) : ""
@@ -103,6 +126,10 @@ END {
     sum("16 MiB", 4194304, 1)
     at_least("u32 atomic add over 2^20 words", speed("atomic/global/type=u32,op=add,addresses=1048576,n=16777216"), 1, "CUDA")
     at_least("Copy of 1 GiB", speed("memory/copy/bytes=1073741824"), 1, "cudaMemcpy")
+    scan()
+    quantized(4, 245760)
+    quantized(8, 131072)
+    overlap()
     at_least("dispatch/wait/by=poll", speed("dispatch/wait/by=poll"), 0.77, "CUDA")
     peak("f32", 66.9e12)
     peak("f64", 33.5e12)
