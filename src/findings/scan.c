@@ -7,9 +7,6 @@
 // Cases with forced stalls have a further axis, so this leaves them out.
 #define SINGLE_PASS_CASES SINGLE_PASS "/type=*,n=*"
 
-// No GPU has a cache this large.
-#define BEYOND_CACHES (512 * VB_MIB)
-
 // Both scans of one array.
 struct scan_pair {
     const struct vb_record *single, *passes;
@@ -103,7 +100,7 @@ static void answer_which(struct vb_finding_draft *finding) {
     describe_share_of_copy(finding, pair);
     if (order == VB_ORDER_LESS || order == VB_ORDER_MORE)
         describe_exception(finding, order);
-    if (pair.single->work / 2 < BEYOND_CACHES)
+    if (pair.single->work / 2 < VB_BEYOND_CACHES)
         vb_finding_write(finding, " An array of that size may fit in a cache, so a larger one may differ.");
 }
 
