@@ -94,6 +94,7 @@ struct vb_host {
     unsigned cores; // those that this process may use
     uint64_t memory;
     bool has_nvidia_driver; // its kernel driver, whether or not Vulkan finds it
+    bool emulated;          // this process is for another architecture than the real processor's
 };
 
 struct vb_host vb_host_describe(void);

@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include "base/cores.h"
+#include "base/processor.h"
 #include "base/random.h"
 #include "base/text.h"
 
@@ -108,12 +109,6 @@ struct vb_host vb_host_describe(void) {
         VB_FORMAT(host.os, "%s %.*s", name.sysname, (int)strspn(name.release, "0123456789."), name.release);
         VB_COPY(host.architecture, name.machine);
     }
-    FILE *info = fopen("/proc/cpuinfo", "r");
-    if (info) {
-        char line[256];
-        while (fgets(line, sizeof line, info) && sscanf(line, "model name : %127[^\n]", host.cpu) != 1)
-            continue;
-        fclose(info);
-    }
+    vb_processor_describe(&host, "/proc");
     return host;
 }

@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include "base/cores.h"
+#include "base/library.h"
 #include "base/os_windows.h"
 #include "base/random.h"
 
@@ -133,11 +134,25 @@ static void describe_system(struct vb_host *host) {
               version.dwBuildNumber, wine);
 }
 
+// Windows on Arm runs an x86-64 program under an emulator, and only this call tells the program so.
+static bool is_emulated(void) {
+    enum { ARM64_MACHINE = 0xaa64 };
+    typedef BOOL WINAPI query(HANDLE process, USHORT * process_machine, USHORT * native_machine);
+    query *ask = (query *)vb_library_function(GetModuleHandleW(L"kernel32.dll"), "IsWow64Process2");
+    USHORT process_machine = 0, native_machine = 0;
+    if (!ask || !ask(GetCurrentProcess(), &process_machine, &native_machine))
+        return false;
+    SYSTEM_INFO seen;
+    GetSystemInfo(&seen);
+    return native_machine == ARM64_MACHINE && seen.wProcessorArchitecture != PROCESSOR_ARCHITECTURE_ARM64;
+}
+
 struct vb_host vb_host_describe(void) {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     GlobalMemoryStatusEx(&memory);
     // has_nvidia_driver stays false: its advice is for Linux.
-    struct vb_host host = {.cores = vb_usable_cores(), .memory = memory.ullTotalPhys};
+    struct vb_host host = {
+        .cores = vb_usable_cores(), .memory = memory.ullTotalPhys, .emulated = is_emulated()};
     describe_system(&host);
     // The architecture gets the name that Linux gives it, so that results can be compared.
     SYSTEM_INFO system;

@@ -1,4 +1,4 @@
-vkbench_tests(cores folders match npy process stats text typed)
+vkbench_tests(cores folders match npy process processor stats text typed)
 
 find_path(LIBDRM_INCLUDE i915_drm.h PATH_SUFFIXES libdrm)
 if(LIBDRM_INCLUDE)
