@@ -81,6 +81,13 @@ void vb_nvml_close(struct vb_nvml *nvml) {
     *nvml = (struct vb_nvml){0};
 }
 
+bool vb_nvml_has_c2c_link(const struct vb_nvml *nvml) {
+    // The answer is a structure whose only member is this number.
+    unsigned enabled = 0;
+    nvml_get *get = (nvml_get *)vb_library_function(nvml->library, "nvmlDeviceGetC2cModeInfoV");
+    return get && !get(nvml->device, &enabled) && enabled;
+}
+
 // NVML's other reasons, such as being idle or having its clocks set by the user, are not throttling.
 static unsigned throttle_mask(unsigned long long reasons) {
     enum {

@@ -103,6 +103,9 @@ static bool open_source(struct vb_sensors *sensors, const char *library, const c
         if (!vb_nvml_open(&sensors->nvml, library, address, error))
             return false;
         VB_COPY(sensors->facts.source, "nvml");
+        // Such a GPU has a PCIe link too, but its copies do not use it, so that link is no limit on them.
+        if (vb_nvml_has_c2c_link(&sensors->nvml))
+            sensors->has_link = false;
         return true;
     }
     if (!in_sysfs)

@@ -223,12 +223,32 @@ static void nvml_is_matched_and_read_in_its_units(void **state) {
     assert_contains(missing("all"), "NVML cannot be loaded");
 }
 
+static void pcie_is_not_the_link_of_a_gpu_on_c2c(void **state) {
+    (void)state;
+    struct vb_sensor_address address = plant("nvidia", 0x10de);
+    setenv(VB_STAND_IN_NVML, STAND_IN_NVML, 1);
+    unsetenv("NVML_INIT");
+    for (int c2c = 1; c2c >= 0; c2c--) {
+        setenv("NVML_C2C", c2c ? "1" : "0", 1);
+        reopen(&address);
+        vb_sensors_read_link(&sensors);
+        assert_string_equal(sensors.facts.source, "nvml");
+        assert_int_equal(sensors.facts.pcie_width, c2c ? 0 : 4);
+        assert_int_equal(sensors.facts.pcie_max_generation, c2c ? 0 : 4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(amdgpu_is_read_in_its_units),  scratch_test(amdgpu_throttling_needs_evidence),
-        scratch_test(the_link_is_that_of_the_slot), scratch_test(i915_is_read_in_its_units),
-        scratch_test(xe_is_read_in_its_units),      scratch_test(a_bad_sensor_costs_only_itself),
-        scratch_test(only_the_same_device_matches), scratch_test(nvml_is_matched_and_read_in_its_units),
+        scratch_test(amdgpu_is_read_in_its_units),
+        scratch_test(amdgpu_throttling_needs_evidence),
+        scratch_test(the_link_is_that_of_the_slot),
+        scratch_test(i915_is_read_in_its_units),
+        scratch_test(xe_is_read_in_its_units),
+        scratch_test(a_bad_sensor_costs_only_itself),
+        scratch_test(only_the_same_device_matches),
+        scratch_test(nvml_is_matched_and_read_in_its_units),
+        scratch_test(pcie_is_not_the_link_of_a_gpu_on_c2c),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     vb_sensors_close(&sensors);

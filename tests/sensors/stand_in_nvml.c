@@ -5,6 +5,7 @@
 //   NVML_REASONS     the mask of reasons for lower clocks
 //   NVML_COOL_READS  after so many readings the temperature is absurd
 //   NVML_NO_COUNTER  there is no energy counter, as before Volta
+//   NVML_C2C         1 if the GPU is joined to the processor by NVLink-C2C, as in a GH200
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -53,6 +54,7 @@ GETTER(CurrPcieLinkWidth, unsigned, 4)
 GETTER(MaxPcieLinkWidth, unsigned, 16)
 GETTER(CurrPcieLinkGeneration, unsigned, 3)
 GETTER(MaxPcieLinkGeneration, unsigned, 4)
+GETTER(C2cModeInfoV, unsigned, (unsigned)setting("NVML_C2C"))
 GETTER(CurrentClocksThrottleReasons, unsigned long long, setting("NVML_REASONS"))
 
 int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) {
