@@ -18,6 +18,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # One compilation serves the executable and both libraries.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# The host's references and statistics must round alike on every processor. Clang would fuse a multiply and an add
+# wherever there is an instruction for it, as on Arm. GCC does not in ISO C.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-ffp-contract=off>)
+
 if(VKBENCH_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)

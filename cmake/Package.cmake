@@ -26,4 +26,25 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools, spirv-tools, mesa-vulkan-drivers | vulkan-icd")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+# Debian's tools take a package to be for the machine that makes it, and know only the libraries installed there.
+# So a cross build asks the compiler for the architecture, and requires the versions that it was compiled with.
+if(CMAKE_CROSSCOMPILING AND DEB IN_LIST CPACK_GENERATOR)
+  execute_process(COMMAND dpkg-architecture --host-type "${CMAKE_LIBRARY_ARCHITECTURE}" --query DEB_HOST_ARCH
+                  OUTPUT_VARIABLE CPACK_DEBIAN_PACKAGE_ARCHITECTURE OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  set(probe ${PROJECT_BINARY_DIR}/generated/versions.c)
+  file(CONFIGURE OUTPUT ${probe} CONTENT
+       "#include <jansson.h>\nVERSIONS __GLIBC__ __GLIBC_MINOR__ JANSSON_MAJOR_VERSION JANSSON_MINOR_VERSION\n")
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -E -P -I${JANSSON_INCLUDE} ${probe}
+                  OUTPUT_VARIABLE versions ERROR_QUIET)
+  if(CMAKE_LIBRARY_ARCHITECTURE AND CPACK_DEBIAN_PACKAGE_ARCHITECTURE
+     AND versions MATCHES "VERSIONS ([0-9]+) ([0-9]+) ([0-9]+) ([0-9]+)")
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS OFF)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
+           ", libc6 (>= ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}), libjansson4 (>= ${CMAKE_MATCH_3}.${CMAKE_MATCH_4})")
+  else()
+    message(STATUS "This target is not one of Debian's architectures with glibc, so cpack makes no .deb")
+    list(REMOVE_ITEM CPACK_GENERATOR DEB)
+  endif()
+endif()
 include(CPack)
