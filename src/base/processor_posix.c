@@ -130,9 +130,9 @@ static void name_processor(struct vb_host *host, const struct cpuinfo *info, con
 }
 
 // A processor runs the 32-bit and the 64-bit programs of its own family without emulation.
-enum family { OTHER_FAMILY, X86_FAMILY, ARM_FAMILY };
+enum processor_family { OTHER_FAMILY, X86_FAMILY, ARM_FAMILY };
 
-static enum family family_of(const char *architecture) {
+static enum processor_family family_of(const char *architecture) {
     if (!strcmp(architecture, "x86_64") || (architecture[0] == 'i' && strstr(architecture, "86")))
         return X86_FAMILY;
     if (!strcmp(architecture, "aarch64") || !strncmp(architecture, "arm", 3))
@@ -145,7 +145,7 @@ static enum family family_of(const char *architecture) {
 static bool is_emulated(const char *architecture, const struct cpuinfo *info, const char *proc) {
     char kernel[80];
     read_line(proc, "sys/kernel/arch", kernel, sizeof kernel);
-    enum family family = family_of(architecture);
+    enum processor_family family = family_of(architecture);
     if (kernel[0] && family_of(kernel) != family)
         return true;
     if (info->is_x86 && family == ARM_FAMILY)
