@@ -179,7 +179,7 @@ static void what_fits_the_device_but_not_the_cap_is_skipped(void **state) {
     (void)state;
     if (!strcmp(CAP, "unlimited"))
         skip();
-    assert_all_skipped(run_capped(CAP, "memory/upload", "bytes=512Mi"), "memory");
+    assert_all_skipped(run_capped(CAP, "memory/upload/bytes=536870912", "bytes=512Mi"), "memory");
 }
 
 int main(void) {

@@ -299,7 +299,7 @@ void vb_view_run_cases(struct vb_document *document, const struct vb_result *res
     vb_document_paragraph(document, VB_DIM, "%s", VB_COSTS_LEGEND);
     vb_document_paragraph(
         document, VB_DIM,
-        "For a shader of yours, cold caches are not confirmed. h: host time, which includes the submit. "
+        "For a shader of yours, cold caches are not confirmed. h: host time, which includes any submit. "
         "spread: of the "
         "time before it, as interquartile range over median; * if the rounds drift. ceiling: the rate over "
         "this device's own multiply-add peak or its bandwidth%s, or a job's slowest stage over its time. "

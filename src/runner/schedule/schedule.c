@@ -35,6 +35,7 @@ struct schedule {
     struct entry *group[VB_MAX_SLOTS]; // the cases that are sampled together, by slot
     uint32_t group_size;
     uint64_t group_bytes, random;
+    uint64_t group_mapped_bytes; // the part of those in device memory that the host maps
     double started;
 };
 
@@ -201,8 +202,16 @@ static bool finish_group(struct schedule *s, struct vb_error *error) {
         }
     }
     s->group_size = 0;
-    s->group_bytes = 0;
+    s->group_bytes = s->group_mapped_bytes = 0;
     return ok;
+}
+
+static uint64_t count_mapped_bytes(const struct vb_plan *plan) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < plan->buffer_count; i++)
+        if (plan->buffers[i].placement == VB_MAPPED_ON_DEVICE)
+            bytes += plan->buffers[i].size;
+    return bytes;
 }
 
 // Adds a case to the group, unless it is skipped. If there is no room, the group is finished first.
@@ -216,6 +225,8 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
         return end_with_error(s, entry, &reason);
     uint64_t bytes = vb_plan_memory(&plan);
     bool fits = s->group_size < VB_MAX_SLOTS && s->group_bytes + bytes <= s->run->caps.memory;
+    uint64_t mapped_bytes = count_mapped_bytes(&plan);
+    fits = fits && s->group_mapped_bytes + mapped_bytes <= s->run->caps.mappable_memory;
     report_progress(s, entry);
     if (!vb_run_check_time(s->run, entry->bench_case, error))
         return end_with_error(s, entry, error);
@@ -223,6 +234,7 @@ static bool admit(struct schedule *s, struct entry *entry, struct vb_error *erro
         return false;
     s->group[s->group_size++] = entry;
     s->group_bytes += bytes;
+    s->group_mapped_bytes += mapped_bytes;
     return prepare(s, s->group_size - 1, error);
 }
 
