@@ -130,6 +130,8 @@ struct vb_phrase vb_show_run_caveats(const struct vb_result *result) {
     const struct vb_sampling *sampling = &result->header.sampling;
     struct vb_conditions_tally tally = vb_conditions_tally(result->records, result->record_count);
     struct vb_phrase words = vb_phrase("%s", sampling->cold_cache ? "cold caches" : "");
+    if (result->header.host.emulated)
+        vb_phrase_join(&words, ", ", "an emulated host");
     if (sampling->has_memory_type)
         vb_phrase_join(&words, ", ", vb_phrase("--memory-type %" PRIu64, sampling->memory_type).text);
     if (tally.throttled)

@@ -50,6 +50,8 @@ struct vb_phrase vb_show_case_conditions(const struct vb_result *result, const s
 // Returns what sets a run apart from an ordinary one, such as "cold caches, 3 cases throttled", or "".
 struct vb_phrase vb_show_run_caveats(const struct vb_result *result);
 
+#define VB_EMULATED_WARNING "This ran under an emulator: the times are not those of a real machine."
+
 // Returns a label's value. A file that was edited may hold a number there.
 struct vb_phrase vb_show_label_value(const struct vb_value *label);
 

@@ -17,12 +17,13 @@ static json_t *labels_json(const struct vb_values *labels) {
 }
 
 static json_t *context_json(const struct vb_result *result) {
-    return json_pack("{ss ss si s[] ss ss ss ss sb sb so}", "date", result->header.started, "executable",
+    json_t *emulated = result->header.host.emulated ? json_true() : NULL;
+    return json_pack("{ss ss si s[] ss ss ss ss sb sb so* so}", "date", result->header.started, "executable",
                      "vkbench", "json_schema_version", 1, "caches", "vkbench_version",
                      result->header.tool.version, "device", result->header.device.name, "device_type",
                      result->header.device.type, "driver", result->header.device.driver, "complete",
-                     result->complete, "cold_cache", result->header.sampling.cold_cache, "labels",
-                     labels_json(&result->header.labels));
+                     result->complete, "cold_cache", result->header.sampling.cold_cache, "emulated", emulated,
+                     "labels", labels_json(&result->header.labels));
 }
 
 // Adds what is known of the case's conditions and energy, as Google Benchmark's user counters. Takes `entry`.

@@ -37,6 +37,7 @@ static const struct vb_field host[] = {
     {VB_FIELD(vb_header_host, os, TEXT)},
     {VB_FIELD(vb_header_host, architecture, TEXT)},
     {VB_FIELD(vb_header_host, cpu, TEXT)},
+    {VB_FIELD(vb_header_host, emulated, FLAG), .optional = true},
     {VB_FIELD(vb_header_host, cores, WHOLE)},
     {VB_FIELD(vb_header_host, memory_bytes, WHOLE)},
     {VB_FIELD(vb_header_host, environment, VALUES)},

@@ -30,6 +30,7 @@ struct vb_header_tool {
 struct vb_header_host {
     char os[256], architecture[128], cpu[256];
     uint64_t cores, memory_bytes;
+    bool emulated; // vkbench ran under an emulator of `architecture`
     struct vb_values environment;
 };
 

@@ -189,6 +189,9 @@ bool vb_resume_join(struct vb_run *run, struct vb_result *earlier, struct vb_err
         return refuse(error,
                       "it began on card %s, and this is card %s. A result holds the figures of one card",
                       before->device.card, now->device.card);
+    if (before->host.emulated != now->host.emulated)
+        return refuse(error, "it began %s an emulator, and this run is %s one",
+                      before->host.emulated ? "under" : "without", now->host.emulated ? "under" : "without");
     if (!same_tuning(&before->tuning, &now->tuning))
         return refuse(error,
                       "it began with the tuning %s, which is not here or now tunes other cases. Give its "

@@ -127,6 +127,21 @@ static void energy_is_reported_although_another_run_is_shown(void **state) {
     assert_contains(page, "<sub>2026-01-31T12:00:00Z</sub> | 2.00 GFLOP/s | 250 W");
 }
 
+static void an_emulated_run_says_so(void **state) {
+    (void)state;
+    for (int emulated = 0; emulated < 2; emulated++) {
+        json_t *run = sample_run("2026-01-31T12:00:00Z");
+        add_keys(run, NULL, emulated ? "{'host':{'emulated':true}}" : "{}");
+        sample_save("a.json", run);
+        assert_int_equal(!!strstr(run_vkbench("show", "a.json").out, "under an emulator"), emulated);
+        assert_int_equal(!!strstr(run_vkbench("show", "a.json", "--summary").out, "under an emulator"),
+                         emulated);
+        assert_int_equal(!!strstr(report("a.json", "r.md"), "had an emulated host"), emulated);
+        json_t *exported = scratch_json(run_vkbench("show", "a.json", "--format", "gbench").out);
+        assert_int_equal(json_is_true(json_at(exported, "context.emulated")), emulated);
+    }
+}
+
 static void a_run_with_special_settings_is_not_a_full_one(void **state) {
     (void)state;
     static const char *const rows[][3] = {
@@ -186,6 +201,7 @@ int main(void) {
         scratch_test(gbench_gives_conditions_energy_and_labels),
         scratch_test(the_report_gives_conditions_energy_and_labels),
         scratch_test(energy_is_reported_although_another_run_is_shown),
+        scratch_test(an_emulated_run_says_so),
         scratch_test(a_run_with_special_settings_is_not_a_full_one),
         scratch_test(every_view_writes_its_units_in_ascii),
     };

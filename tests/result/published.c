@@ -30,7 +30,10 @@ static const char *find_gap(const struct vb_result *result) {
     return NULL;
 }
 
-static const char *find_false_figures(const struct vb_device_info *device) {
+static const char *find_false_figures(const struct vb_header *header) {
+    const struct vb_device_info *device = &header->device;
+    if (header->host.emulated)
+        return "it ran under an emulator";
     for (size_t i = 0; i < device->layers.count; i++)
         if (vb_contains_nocase(device->layers.list[i], "VKBENCH") ||
             vb_contains_nocase(device->layers.list[i], "validation"))
@@ -86,7 +89,7 @@ static bool check_file(void *context, const char *path, const struct vb_error *p
         check->faults = scratch_format("%s%s\n", check->faults, problem ? problem->message : error.message);
         return true;
     }
-    const char *faults[] = {find_gap(&result), find_false_figures(&result.header.device),
+    const char *faults[] = {find_gap(&result), find_false_figures(&result.header),
                             find_private_text(scratch_read(path, NULL)),
                             find_wrong_folder(&result.header.device, check->root, path)};
     for (size_t i = 0; i < VB_COUNT(faults); i++)
@@ -128,6 +131,7 @@ static void each_fault_is_found(void **state) {
         {"{\"sampling\": {\"rounds\": 3}}", "default way"},
         {"{\"device\": {\"layers\": [\"VK_LAYER_KHRONOS_validation\"]}}", "changes the times"},
         {"{\"device\": {\"sensors\": {\"stand_in\": true}}}", "stand-ins"},
+        {"{\"host\": {\"emulated\": true}}", "an emulator"},
         {"{\"labels\": {\"mesa\": \"/home/ann/mesa\"}}", "home folder"},
         {"{\"labels\": {\"mesa\": \"C:\\\\Users\\\\ann\"}}", "home folder"},
         {"{\"labels\": {\"gpu\": \"GPU-01234567-89ab-cdef-0123-456789abcdef\"}}", "a UUID"},

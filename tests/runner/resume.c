@@ -88,6 +88,7 @@ static void it_refuses_to_mix_unlike_runs(void **state) {
     } edits[] = {
         {"device", "name", "\"Another GPU\"", "it began on Another GPU"},
         {"device", "driver", "\"older 1.0\"", "with the driver older 1.0"},
+        {"host", "emulated", "true", "it began under an emulator, and this run is without one"},
         {"cases.0", "revision", "99", "it has revision 99 of " FIRST},
         {"cases.0", "id", "\"matmul/gone\"", "which this build does not select"},
         {"selection", "cases", "4", "it selected 4 cases, and this build selects 3"},

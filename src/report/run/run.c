@@ -64,6 +64,8 @@ void vb_view_run_header(struct vb_document *document, const struct vb_result *re
     if (tuned)
         vb_document_field(document, VB_PLAIN, "Tuning", "%zu case%s, from %s", tuned, tuned == 1 ? "" : "s",
                           named(header->tuning.file));
+    if (header->host.emulated)
+        vb_document_field(document, VB_YELLOW, "Note", VB_EMULATED_WARNING);
     add_warnings(document, device);
 }
 

@@ -200,6 +200,8 @@ void vb_summary_add_warnings(struct vb_document *document, const struct vb_resul
     warn_of_faults(&warnings, result);
     size_t faults = warnings.count;
     warn_of_outputs(&warnings, result);
+    if (result->header.host.emulated)
+        vb_string_list_add(&warnings, VB_EMULATED_WARNING);
     warn_of_device(&warnings, &result->header.device);
     warn_of_conditions(&warnings, result);
     warn_of_shares(&warnings, result);

@@ -9,9 +9,10 @@
 #include <string.h>
 
 static bool steers_a_driver(const char *name) {
-    static const char *const prefixes[] = {"VK_",      "MESA_",    "RADV_", "ACO_",  "AMD_",  "AMDGPU_",
-                                           "ANV_",     "INTEL_",   "NVK_",  "__GL_", "__NV_", "LP_",
-                                           "GALLIUM_", "GALLIVM_", "NIR_",  "MVK_",  "DRI_",  "SWIFTSHADER_"};
+    static const char *const prefixes[] = {
+        "VK_",   "MESA_", "RADV_",  "ACO_",     "AMD_",     "AMDGPU_",   "ANV_",   "INTEL_", "NVK_",
+        "__GL_", "__NV_", "LP_",    "GALLIUM_", "GALLIVM_", "NIR_",      "MVK_",   "DRI_",   "SWIFTSHADER_",
+        "V3D_",  "V3DV_", "ASAHI_", "AGX_",     "HK_",      "PAN_MESA_", "PANVK_", "TU_",    "IR3_"};
     static const char *const secrets[] = {"TOKEN", "KEY",  "SECRET",     "PASS",   "LICENSE",
                                           "USER",  "AUTH", "CREDENTIAL", "COOKIE", "PWD"};
     for (size_t i = 0; i < VB_COUNT(secrets); i++)
@@ -110,7 +111,10 @@ bool vb_run_describe(struct vb_run *run) {
     struct vb_host host = vb_host_describe();
     VB_COPY(header->host.os, host.os);
     VB_COPY(header->host.architecture, host.architecture);
-    VB_COPY(header->host.cpu, host.cpu);
+    // Histories and comparisons tell hosts apart by this name, so an emulator's must differ from the real
+    // one.
+    VB_FORMAT(header->host.cpu, "%s%s", host.cpu, host.emulated ? " (under an emulator)" : "");
+    header->host.emulated = host.emulated;
     header->host.cores = host.cores;
     header->host.memory_bytes = host.memory;
     if (!make_labels_public(run))
