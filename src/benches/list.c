@@ -11,6 +11,7 @@
     X(vb_dispatch_batch) \
     X(vb_offload_add) \
     X(vb_offload_matmul) \
+    X(vb_offload_overlap) \
     X(vb_memory_read) \
     X(vb_memory_reread) \
     X(vb_memory_write) \

@@ -18,6 +18,7 @@ enum { MOST_CASES = 1000 };
     X("pipeline", vb_pipeline_questions) \
     X("dispatch", vb_dispatch_questions) \
     X("offload", vb_offload_questions) \
+    X("offload", vb_overlap_questions) \
     X("subgroup", vb_subgroup_questions) \
     X("atomic", vb_atomic_questions) \
     X("scaling", vb_scaling_questions) \
@@ -94,6 +95,8 @@ bool vb_findings_derive(struct vb_result *result) {
         struct vb_record *record = &result->records[i];
         const struct vb_record *ceiling = vb_ceiling_case(result, record);
         VB_COPY(record->details.ceiling.id, ceiling ? ceiling->id : "");
+        const char *stage = vb_ceiling_stage(result, record);
+        VB_COPY(record->details.ceiling.metric, stage ? stage : "");
         record->details.ceiling.share = vb_round5(vb_ceiling_share(result, record));
         struct vb_roofline *roofline = &record->details.roofline;
         roofline->compute.share = vb_round5(vb_roof_share(result, record, &roofline->compute));

@@ -6,7 +6,7 @@
 #include "result/legacy.h"
 #include "runner/selection/select.h"
 
-enum { FINDINGS = 47 };
+enum { FINDINGS = 49 };
 
 // Adds the selected cases to `made`, and the traits that a run of them would have.
 static void make_run(struct vb_selection selection) {

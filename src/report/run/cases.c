@@ -71,11 +71,16 @@ static struct vb_column figure_column(const char *title, size_t width) {
     return (struct vb_column){title, .number = true, .width = width};
 }
 
+static bool has_shares(struct kernel_cases cases) {
+    for (const struct vb_record *record = cases.first; record < cases.end; record++)
+        if (vb_ceiling_case(cases.result, record))
+            return true;
+    return false;
+}
+
 // Shows what a shader costs, from creating its pipeline to executing it.
 static void add_cost_table(struct vb_document *document, struct kernel_cases cases) {
-    bool shares = false;
-    for (const struct vb_record *record = cases.first; record < cases.end && !shares; record++)
-        shares = vb_ceiling_case(cases.result, record);
+    bool shares = has_shares(cases);
     struct vb_column columns[VB_COST_COUNT + 5] = {
         case_column(cases, shares ? AXES_WIDTH - SHARE_WIDTH - 1 : AXES_WIDTH)};
     size_t count = 1;
@@ -155,7 +160,8 @@ static void add_metric_names(struct metric_names *names, struct kernel_cases cas
 // Shows the metrics from index `from` on. Metric 0 is the primary one, and has its spread and rate beside it.
 static void add_metric_table(struct vb_document *document, struct kernel_cases cases,
                              const struct metric_names *names, size_t from) {
-    struct vb_column columns[MAX_METRICS + 4] = {case_column(cases, 0)};
+    struct vb_column columns[MAX_METRICS + 5] = {case_column(cases, 0)};
+    bool shares = from == 0 && has_shares(cases);
     size_t count = 1;
     for (size_t i = from; i < names->count; i++) {
         columns[count++] =
@@ -164,6 +170,8 @@ static void add_metric_table(struct vb_document *document, struct kernel_cases c
             columns[count++] = figure_column("spread", SPREAD_WIDTH);
         if (i == 0 && cases.first->work > 0)
             columns[count++] = figure_column("rate", RATE_WIDTH);
+        if (i == 0 && shares)
+            columns[count++] = figure_column("ceiling", SHARE_WIDTH);
     }
     if (from == 0)
         columns[count++] = (struct vb_column){"status", .role = VB_COLUMN_DETAIL};
@@ -181,6 +189,8 @@ static void add_metric_table(struct vb_document *document, struct kernel_cases c
                 vb_table_add(document, vb_cell_spread(vb_record_figure(record, names->list[i])));
             if (i == 0 && cases.first->work > 0)
                 vb_table_add(document, vb_cell_rate(record));
+            if (i == 0 && shares)
+                vb_table_add(document, vb_cell_share(vb_ceiling_share(cases.result, record)));
         }
         if (from == 0)
             add_status(document, cases.result, record);
