@@ -1,7 +1,7 @@
 #version 450
 // variants: BITS=4,8
-// The first pass of matmul/quantized with integer dot products. Each invocation turns a block of a vector into
-// signed bytes and a scale, so that its largest magnitude becomes 127.
+// The first pass of matmul/quantized with integer dot products. Each invocation turns a block of a vector
+// into signed bytes and a scale, so that its largest magnitude becomes 127.
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 #include "quantized.glsl"

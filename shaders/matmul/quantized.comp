@@ -1,11 +1,11 @@
 #version 450
 // variants: BITS=4,8 DOT=0,1
-// Multiplies a matrix of quantized weights by a few vectors. LANES neighbouring invocations share ROWS rows, and
-// take their chunks in turn. So each load of a vector serves ROWS rows, and each load of weights serves every
-// vector. At the end, the lanes' sums are joined in shared memory.
+// Multiplies a matrix of quantized weights by a few vectors. LANES neighbouring invocations share ROWS rows,
+// and take their chunks in turn. So each load of a vector serves ROWS rows, and each load of weights serves
+// every vector. At the end, the lanes' sums are joined in shared memory.
 //
-// A 4-bit weight is stored plus 8. Byte i of a block has weight i in its low half, and weight i + 16 in its high
-// half. An 8-bit weight is a signed byte.
+// A 4-bit weight is stored plus 8. Byte i of a block has weight i in its low half, and weight i + 16 in its
+// high half. An 8-bit weight is a signed byte.
 #if DOT
 #extension GL_EXT_integer_dot_product : require
 #endif
@@ -67,8 +67,8 @@ void add_products(uint chunk) {
 #else
 
 // Returns the unsigned field at `bit` of the word, less half of its range. Many GPUs convert integers at a
-// fraction of their rate of arithmetic. So the field stays where it is, as part of the mantissa of a float whose
-// exponent gives its lowest bit the value 1, and an exact subtraction removes the float's leading one.
+// fraction of their rate of arithmetic. So the field stays where it is, as part of the mantissa of a float
+// whose exponent gives its lowest bit the value 1, and an exact subtraction removes the float's leading one.
 float centred_field(uint word, uint bit) {
     const uint place = bit % 16;
     const uint mask = ((1u << BITS) - 1) << place;

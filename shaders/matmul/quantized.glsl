@@ -7,7 +7,8 @@ layout(constant_id = 1) const uint VECTORS = 1;
 
 const uint CHUNKS_A_BLOCK = BITS / 4;
 
-// A chunk of weights is multiplied by this many pieces of a vector, if that is in floats and if it is in bytes.
+// A chunk of weights is multiplied by this many pieces of a vector, if that is in floats and if it is in
+// bytes.
 const uint FLOAT_PIECES = 8 / CHUNKS_A_BLOCK, BYTE_PIECES = 2 / CHUNKS_A_BLOCK;
 
 uint row_chunks() {
