@@ -118,6 +118,11 @@ static bool measure_offload(const struct vb_case *bench_case, double *ns) {
     bench.fill = timed_fill;
     bench.verify = timed_verify;
     timed.bench = &bench;
+    // The host's work is the same for any length of kernel, and the stand-in would take minutes over a long
+    // one.
+    int fmas = vb_bench_axis(&bench, "fmas");
+    if (fmas >= 0)
+        timed.value[fmas] = 1;
     struct vb_host_job instance;
     struct vb_record record = {0};
     double unused;
