@@ -28,9 +28,11 @@ static bool has_feature(const struct vb_device_info *device, enum vb_feature fea
 
 static void add_capabilities(struct vb_document *document, const struct vb_device_info *device) {
     vb_document_field(
-        document, VB_PLAIN, "numbers", "%sf32%s, i32%s%s", has_feature(device, VB_FLOAT_16) ? "f16, " : "",
-        has_feature(device, VB_FLOAT_64) ? ", f64" : "", has_feature(device, VB_INT_64) ? ", i64" : "",
-        has_feature(device, VB_INTEGER_DOT) ? ", i8 dot products" : "");
+        document, VB_PLAIN, "numbers", "%sf32%s%s, i32%s%s%s",
+        has_feature(device, VB_FLOAT_16) ? "f16, " : "", has_feature(device, VB_FLOAT_64) ? ", f64" : "",
+        has_feature(device, VB_INT_16) ? ", i16" : "", has_feature(device, VB_INT_64) ? ", i64" : "",
+        has_feature(device, VB_INTEGER_DOT) ? ", i8 dot products" : "",
+        has_feature(device, VB_BFLOAT_16_DOT) ? ", bf16 dot products" : "");
     struct vb_text list = {0};
     for (size_t i = 0; i < device->matrices.count; i++) {
         const struct vb_device_matrix *matrix = &device->matrices.list[i];

@@ -16,9 +16,13 @@ static void no_headline_has_a_gap_in_its_sizes(void **state) {
             const struct vb_headline *headline = &vb_benches[b]->traits.headlines.list[h];
             struct vb_cases cases;
             struct vb_error error;
-            assert_ok(vb_select(&(struct vb_selection){.filters = {(const char *[]){headline->cases}, 1}},
-                                &cases, &error),
-                      error);
+            assert_ok(vb_select(&(struct vb_selection){0}, &cases, &error), error);
+            size_t kept = 0;
+            for (size_t i = 0; i < cases.count; i++)
+                if (vb_id_selects(vb_case_id(&cases.list[i]).text, headline->cases))
+                    cases.list[kept++] = cases.list[i];
+            cases.count = kept;
+            assert_true(kept > 1);
             double least = INFINITY, most = 0;
             for (size_t i = 0; i < cases.count; i++) {
                 least = fmin(least, vb_case_work(&cases.list[i]));

@@ -182,6 +182,12 @@ static void a_mistyped_filter_names_the_nearest(void **state) {
         assert_mistake(SELECTION(FILTERS("matmul", rows[i][0])), rows[i][1]);
 }
 
+static void values_that_do_not_go_together_are_named_as_the_cause(void **state) {
+    (void)state;
+    assert_mistake(SELECTION(FILTERS("alu/coopmat"), SETS("type=i8,sums=f16")),
+                   "do not go together in alu/coopmat");
+}
+
 static void a_mistyped_set_names_the_nearest(void **state) {
     (void)state;
     static const char *const rows[][2] = {{"tpye=f32", "axis \"tpye\"; did you mean \"type\""},
@@ -228,6 +234,7 @@ int main(void) {
         cmocka_unit_test(quick_is_the_smallest_case_of_each_kernel_and_type),
         cmocka_unit_test(quick_keeps_what_was_asked_for),
         cmocka_unit_test(a_mistyped_filter_names_the_nearest),
+        cmocka_unit_test(values_that_do_not_go_together_are_named_as_the_cause),
         cmocka_unit_test(a_mistyped_set_names_the_nearest),
         cmocka_unit_test(too_many_values_are_refused),
     };

@@ -49,6 +49,7 @@ static struct vb_phrase show_types(const struct vb_device_info *device) {
         {"f8", "shaderFloat8"},
         {"i64", "shaderInt64"},
         {"i32"},
+        {"i16", "shaderInt16"},
         {"i8", "shaderInt8"},
     };
     struct vb_phrase list = {""};

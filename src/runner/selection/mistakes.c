@@ -2,6 +2,7 @@
 
 #include "base/match.h"
 #include "base/thousands.h"
+#include "benches/list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -149,6 +150,21 @@ static void offer_respellings(struct vb_nearest *nearest, const char *id) {
         }
         word = after + strspn(after, separators);
     }
+}
+
+bool vb_check_combination(const struct vb_strings *filters, const struct vb_cases *cases,
+                          struct vb_error *error) {
+    struct kernels unused = {0};
+    const char *filter;
+    if (!match_filters(filters, cases, &unused, &filter, error))
+        return false;
+    for (size_t b = 0; filter && b < vb_bench_count; b++)
+        if (vb_benches[b]->is_valid && vb_id_matches(vb_benches[b]->name, filter))
+            return vb_fail(error, VB_ERR_USAGE,
+                           "the values that are set do not go together in %s. `vkbench explain %s` describes "
+                           "its axes.",
+                           vb_benches[b]->name, vb_benches[b]->name);
+    return true;
 }
 
 bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *cases,

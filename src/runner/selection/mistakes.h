@@ -14,3 +14,7 @@ bool vb_check_filters(const struct vb_strings *filters, const struct vb_cases *c
 // Refuses a number with thousands commas in what a user gave as --set. The sets that a stored run resumes
 // with are not checked, because its cases are already decided.
 bool vb_check_typed_sets(struct vb_strings sets, struct vb_error *error);
+
+// Fails if a filter names a kernel of which no case is left, because it rules out the values that were set.
+bool vb_check_combination(const struct vb_strings *filters, const struct vb_cases *cases,
+                          struct vb_error *error);

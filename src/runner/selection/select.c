@@ -186,6 +186,7 @@ bool vb_select(const struct vb_selection *selection, struct vb_cases *cases, str
     // The sets are first checked against the kernels of the filters, to explain a mistake in their terms.
     ok = ok && vb_check_sets(sets, &defaults, filters, error);
     ok = ok && apply_sets(&defaults, sets, cases, error);
+    ok = ok && vb_check_combination(filters, cases, error);
     ok = ok && vb_check_filters(filters, cases, error);
     ok = ok && check_excludes(selection, cases, error);
     ok = ok && narrow(cases, selection, sets, error);
