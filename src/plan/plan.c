@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/random.h"
+#include "plan/halves.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -152,6 +153,8 @@ uint32_t vb_plan_add_program(struct vb_plan *plan, const struct vb_program *prog
 }
 
 uint32_t vb_plan_program(struct vb_plan *plan, struct vb_program program) {
+    if (vb_halves_crash_driver(&plan->caps, program.shader))
+        vb_plan_skip(plan, "this driver crashes on f16 without shaderFloat16", "its shader converts f16");
     for (size_t i = VB_KERNEL_CONSTANTS; i < VB_COUNT(program.constants); i++)
         assert(!program.constants[i]); // the shader would never see it
     for (uint32_t id = 0; id < VB_KERNEL_CONSTANTS; id++)
