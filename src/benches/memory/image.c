@@ -69,8 +69,8 @@ static struct image_extent tile_extent(const struct vb_case *config) {
     return (struct image_extent){patch.width * across, patch.height * items / across};
 }
 
-// For a software driver each workgroup is expensive. On a GPU an invocation stores 64 bytes, as in memory/write,
-// or reads enough texels to hide the sum at the end.
+// For a software driver each workgroup is expensive. On a GPU an invocation stores 64 bytes, as in
+// memory/write, or reads enough texels to hide the sum at the end.
 static uint64_t preferred_items(const struct vb_case *bench_case, const struct vb_caps *caps) {
     if (caps->type == VB_SOFTWARE)
         return 256;
@@ -153,8 +153,7 @@ static void plan_image(const struct vb_case *bench_case, struct vb_plan *plan) {
         .shader = find_shader(bench_case, plan),
         .constants = {(uint32_t)tuned[WORKGROUP], (uint32_t)tuned[ITEMS], (uint32_t)tuned[ACROSS],
                       patch_extent(&plan->config).width, tuned[ORDER] == MORTON,
-                      tile.width > image.width || tile.height > image.height,
-                      (uint32_t)tuned[UNROLL]},
+                      tile.width > image.width || tile.height > image.height, (uint32_t)tuned[UNROLL]},
         .shared_bytes = tuned[ACCESS] == STORE ? 0 : sizeof(uint32_t),
     };
     struct vb_image_push push = {
@@ -315,8 +314,7 @@ const struct vb_bench vb_memory_image = {
               .initial = 256 * VB_KIB, .safe = 256 * VB_KIB},
              VB_WORKGROUP_AXIS,
              {"items", "texels an invocation: a power of two", .min = 1, .max = 1024, .tunable = true},
-             {"across", "how many of those are in one row", .min = 1, .max = 1024,
-              .tunable = true},
+             {"across", "how many of those are in one row", .min = 1, .max = 1024, .tunable = true},
              {"unroll", "how many of those are in flight at once", .min = 1, .max = 32, .tunable = true},
              {"order", "of a workgroup's invocations over the texels",
               VB_CHOICES("default", "morton", "rows"), .tunable = true}},
