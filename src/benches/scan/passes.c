@@ -48,7 +48,7 @@ const struct vb_bench vb_scan_passes = {
                "tile. It reads the input twice, so from memory it can reach two thirds of a copy's rate.",
     .check = VB_SCAN_CHECK,
     .axes = {VB_SCAN_AXES},
-    .defaults = VB_CHOICES("n=64Ki,1Mi,256Mi", "type=f32,n=1000003"),
+    .defaults = VB_CHOICES("n=64Ki,1Mi,256Mi", "type=f32,n=65539"),
     VB_SCAN_WORK,
     .plan = plan_passes,
     .fill = vb_scan_fill,
