@@ -18,8 +18,8 @@ static const struct vb_chart fixed_charts[] = {
     {"kernels", "Pipeline, dispatch and execution", "For the smallest case of each kernel. " VB_COSTS_LEGEND,
      .draw = vb_draw_kernels},
     {"offload", "Offload break-even",
-     "Above 1x the device beats a plain C loop on one thread. The whole job allocates, uploads, dispatches "
-     "and downloads.",
+     "Above 1x the device beats a plain C loop on one thread, or the BLAS that a panel names. The whole "
+     "job allocates, uploads, dispatches and downloads.",
      .draw = vb_draw_offload},
     {"roofline", "Roofline",
      "The roof is the measured memory read and multiply-add rates. Bytes are the least that a kernel must "

@@ -180,6 +180,19 @@ static void offload_is_the_loop_over_the_device(void **state) {
     assert_contains(picture_gap.data, "offload/add/n=2048 (no c_loop time)");
 }
 
+static void a_blas_has_a_panel_with_its_name(void **state) {
+    (void)state;
+    make_case(1, "offload/matmul/n=64");
+    make_time("warm", 1e4, 0);
+    make_time("blas", 1e3, 0);
+    assert_true(vb_values_set_text(&made.records->details.observed, "blas_library", "MKL 2024.2"));
+    assert_true(vb_values_set_number(&made.records->details.observed, "blas_threads", 8));
+    make_device("A", 1);
+    assert_true(draw("offload"));
+    assert_mark("0.1x: buffers kept", "64", "0.1x");
+    find_drawn("Against MKL 2024.2 on 8 threads");
+}
+
 static void the_roof_bends_where_the_ceilings_meet(void **state) {
     (void)state;
     make_rate("memory/read/bytes=1024", 1e12, 0);
@@ -213,6 +226,7 @@ int main(void) {
         drawn_test(a_first_call_adds_up),
         drawn_test(a_kernel_shows_its_smallest_case),
         drawn_test(offload_is_the_loop_over_the_device),
+        drawn_test(a_blas_has_a_panel_with_its_name),
         drawn_test(the_roof_bends_where_the_ceilings_meet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
