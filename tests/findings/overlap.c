@@ -44,8 +44,8 @@ static void no_gain_is_claimed_from_noise(void **state) {
 static void a_missing_figure_has_its_reason(void **state) {
     (void)state;
     make_skip("offload/overlap/downloads=copy_queue,fmas=1,chunks=1,bytes=256",
-              "the device has only one queue");
-    assert_no_value("overlap", "was skipped: the device has only one queue");
+              "the device lacks a second queue");
+    assert_no_value("overlap", "was skipped: the device lacks a second queue");
     assert_null(finding("overlap/third_queue"));
     make_job("third_queue", 3, 5, 10, 0.02);
     vb_record_remove(&made.records[1], "download");

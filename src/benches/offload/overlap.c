@@ -15,9 +15,9 @@ static double work_overlap(const struct vb_case *bench_case) {
 
 static void plan_overlap(const struct vb_case *bench_case, struct vb_plan *plan) {
     if (vb_overlap_queue(bench_case, &plan->caps, VB_STAGE_UPLOAD) == VB_QUEUE_COUNT)
-        vb_plan_skip(plan, "the device has only one queue", "overlapping needs a second");
+        vb_plan_lacks(plan, "a second queue");
     if (vb_overlap_queue(bench_case, &plan->caps, VB_STAGE_DOWNLOAD) == VB_QUEUE_COUNT)
-        vb_plan_skip(plan, "the device has no third queue", "downloads=third_queue needs one");
+        vb_plan_lacks(plan, "a third queue");
     if (!job_size(bench_case)) {
         vb_plan_skip(plan, VB_SKIP_CONFIG, "each chunk needs at least %d bytes", VB_OVERLAP_BLOCK);
         return;

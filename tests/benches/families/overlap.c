@@ -87,7 +87,7 @@ static void copies_prefer_a_copy_engine_and_too_few_queues_skip(void **state) {
             bool planned = vb_plan_build(&played_plan, &job, &caps, &error);
             assert_int_equal(planned, has_second && downloads[i] != VB_QUEUE_COUNT);
             if (!planned)
-                assert_contains(error.message, has_second ? "no third queue" : "only one queue");
+                assert_contains(error.message, has_second ? "lacks a third queue" : "lacks a second queue");
         }
     }
 }
