@@ -89,8 +89,9 @@ const struct vb_bench vb_offload_overlap = {
                "downloaded. in_turn does one thing at a time on one queue. overlapped puts the uploads on a "
                "second queue, and orders the stages with semaphores. upload, kernel and download are each "
                "stage alone, and the slowest of them is the ceiling.",
-    .check = "Every element, exactly, after every job. The device's array and the output are poisoned before "
-             "each, so a chunk that is read before it has arrived is wrong.",
+    .check = "Every element, exactly, after every overlapped job, and after the other jobs of the first and "
+             "last rounds. The device's array and the output are poisoned before each job, so a chunk that "
+             "is read before it has arrived is wrong.",
     .axes = {{"downloads", "the queue that takes the downloads",
               VB_CHOICES([VB_ON_COPY_QUEUE] = "copy_queue", [VB_ON_COMPUTE_QUEUE] = "compute_queue",
                          [VB_ON_THIRD_QUEUE] = "third_queue")},

@@ -27,7 +27,7 @@ struct overlap_state {
     // This is the kernel if its command buffer also holds the download, which saves a semaphore.
     enum vb_job_stage last_submit;
     uint64_t chunk_size;
-    uint32_t chunk_count;
+    uint32_t chunk_count, rounds_begun;
     VkDescriptorPool pool;
     VkCommandBuffer alone[VB_STAGE_COUNT], in_turn, scratch;
     struct overlap_chunk chunks[VB_OVERLAP_MAX_CHUNKS];
@@ -226,32 +226,37 @@ static bool time_metric(struct overlap_state *state, size_t metric, double *ns, 
     return ok;
 }
 
-static VkMappedMemoryRange whole_range(const struct overlap_state *state, uint32_t buffer) {
-    return (VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL,
-                                 state->workload->buffers[buffer].memory, 0, VK_WHOLE_SIZE};
-}
-
-// Runs the job once, as the metrics from `first` to `last`, and checks it. The poison keeps an earlier job's
-// data from passing for a chunk that has not arrived.
+// Runs the job once, as the metrics from `first` to `last`. The poison keeps an earlier job's data from
+// passing for a chunk that has not arrived.
 static bool run_job(struct overlap_state *state, size_t first, size_t last, double ns[METRICS],
                     struct vb_error *error) {
-    struct vb_gpu *gpu = state->workload->gpu;
-    VkMappedMemoryRange output = whole_range(state, VB_OVERLAP_OUTPUT);
     bool ok = vb_workload_poison(state->workload, &state->scratch, false, error);
     for (size_t metric = first; ok && metric <= last; metric++)
         ok = time_metric(state, metric, &ns[metric], error);
-    if (!ok || !VB_GPU(gpu, error, vkInvalidateMappedMemoryRanges, gpu->device, 1, &output))
+    return ok;
+}
+
+static bool check_job(struct overlap_state *state, const char *way, struct vb_error *error) {
+    const struct vb_buffer *output = &state->workload->buffers[VB_OVERLAP_OUTPUT];
+    if (!vb_buffer_invalidate(state->workload->gpu, output, output->size, error))
         return false;
     if (state->data.bench_case->bench->verify(&state->data, error))
         return true;
-    return vb_fail(error, error->code, "%s, from the job timed %s%s", error->message,
-                   first == last ? "as " : "stage by stage", first == last ? metric_names[first] : "");
+    return vb_fail(error, error->code, "%s, from the job timed %s", error->message, way);
 }
 
-static bool run_each_way(struct overlap_state *state, double ns[METRICS], struct vb_error *error) {
+// A race may show in only some jobs, so the overlapped one is always checked. A check takes longer than a
+// job, so the other two ways are checked only with `check_all`.
+static bool run_each_way(struct overlap_state *state, bool check_all, double ns[METRICS],
+                         struct vb_error *error) {
     bool ok = run_job(state, VB_STAGE_UPLOAD, VB_STAGE_DOWNLOAD, ns, error);
+    if (ok && check_all)
+        ok = check_job(state, "stage by stage", error);
     ok = ok && run_job(state, IN_TURN, IN_TURN, ns, error);
-    return ok && run_job(state, OVERLAPPED, OVERLAPPED, ns, error);
+    if (ok && check_all)
+        ok = check_job(state, "as in_turn", error);
+    ok = ok && run_job(state, OVERLAPPED, OVERLAPPED, ns, error);
+    return ok && check_job(state, "as overlapped", error);
 }
 
 static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct vb_error *error) {
@@ -259,9 +264,11 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
     const struct vb_sampling *sampling = &job->context->settings.sampling;
     double times[METRICS][VB_MAX_SAMPLES], start = vb_now();
     uint32_t taken = 0;
+    state->rounds_begun++;
+    bool check_all = state->rounds_begun == 1 || state->rounds_begun == sampling->rounds;
     do {
         double ns[METRICS];
-        if (!run_each_way(state, ns, error))
+        if (!run_each_way(state, check_all, ns, error))
             return false;
         for (size_t metric = 0; metric < METRICS; metric++)
             times[metric][taken] = ns[metric];
@@ -281,13 +288,13 @@ static bool sample(struct vb_host_job *job, struct vb_readings *readings, struct
 
 static bool load_input(struct overlap_state *state, uint32_t seed, struct vb_error *error) {
     struct vb_workload *workload = state->workload;
-    VkMappedMemoryRange input = whole_range(state, VB_OVERLAP_INPUT);
+    const struct vb_buffer *input = &workload->buffers[VB_OVERLAP_INPUT];
     if (!vb_job_create(&state->data, &workload->plan, seed, error))
         return false;
-    state->data.data[VB_OVERLAP_INPUT] = workload->buffers[VB_OVERLAP_INPUT].mapped;
+    state->data.data[VB_OVERLAP_INPUT] = input->mapped;
     state->data.data[VB_OVERLAP_OUTPUT] = workload->buffers[VB_OVERLAP_OUTPUT].mapped;
     state->data.bench_case->bench->fill(&state->data);
-    return VB_GPU(workload->gpu, error, vkFlushMappedMemoryRanges, workload->gpu->device, 1, &input);
+    return vb_buffer_flush(workload->gpu, input, input->size, error);
 }
 
 static bool setup(struct vb_host_job *job, struct vb_error *error) {
@@ -308,7 +315,8 @@ static bool setup(struct vb_host_job *job, struct vb_error *error) {
     ok = ok && load_input(state, context->settings.seed, error);
     // The first job pays for the first use of the queues, the memory and the pipeline, and is not kept.
     double unused[METRICS];
-    return ok && run_job(state, OVERLAPPED, OVERLAPPED, unused, error);
+    ok = ok && run_job(state, OVERLAPPED, OVERLAPPED, unused, error);
+    return ok && check_job(state, "as overlapped", error);
 }
 
 static void teardown(struct vb_host_job *job) {

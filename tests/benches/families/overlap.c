@@ -45,7 +45,8 @@ static bool measure(struct vb_case bench_case) {
     double round_ns;
     vb_record_free(&record);
     bool ok = vb_host_prepare(&job, &context, &bench_case, &record, &round_ns, &error);
-    ok = ok && vb_host_round(&job, true, &record, &error);
+    for (uint32_t round = 1; ok && round <= context.settings.sampling.rounds; round++)
+        ok = vb_host_round(&job, round == context.settings.sampling.rounds, &record, &error);
     vb_host_destroy(&job);
     return ok;
 }
@@ -252,6 +253,36 @@ static void any_dropped_command_is_caught(void **state) {
     close_context();
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL empty_a_submit(VkQueue queue, uint32_t count,
+                                                     const VkSubmitInfo *submits, VkFence fence) {
+    if (!count || ++calls != faulty_call)
+        return real_submit(queue, count, submits, fence);
+    VkSubmitInfo emptied = *submits;
+    emptied.commandBufferCount = 0;
+    return real_submit(queue, 1, &emptied, fence);
+}
+
+// With one chunk the set-up has four submits. A round has ten: the three ways, each after its poison.
+static void the_last_round_checks_every_way_and_each_round_the_overlap(void **state) {
+    (void)state;
+    static const struct {
+        unsigned round, submit;
+        const char *blamed;
+    } faults[] = {
+        {2, 8, "as overlapped"}, {3, 3, "stage by stage"}, {3, 6, "as in_turn"}, {3, 10, "as overlapped"}};
+    open_with_queues("gc1,t2");
+    context.settings.sampling.rounds = 3;
+    vkQueueSubmit = empty_a_submit;
+    struct vb_case job = overlap_case("third_queue", "fmas=1,chunks=1,bytes=256");
+    for (size_t i = 0; i < VB_COUNT(faults); i++) {
+        calls = 0;
+        faulty_call = 4 + 10 * (faults[i].round - 1) + faults[i].submit;
+        assert_rejected(measure(job), &error, &job, "an empty submit");
+        assert_contains(error.message, faults[i].blamed);
+    }
+    close_context();
+}
+
 // One submit that signals is held back until the next submit, which should wait for it, has run.
 static VKAPI_ATTR VkResult VKAPI_CALL ignore_a_wait(VkQueue queue, uint32_t count,
                                                     const VkSubmitInfo *submits, VkFence fence) {
@@ -329,6 +360,7 @@ int main(void) {
         scratch_test(no_queue_waits_longer_than_it_must),
         scratch_test(every_time_includes_its_delayed_stages),
         scratch_test(any_dropped_command_is_caught),
+        scratch_test(the_last_round_checks_every_way_and_each_round_the_overlap),
         scratch_test(a_chunk_that_is_read_before_it_arrives_is_caught),
         scratch_test(a_large_chunk_is_dispatched_in_rows),
         scratch_test(every_arrangement_is_right_and_silent),
