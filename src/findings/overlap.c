@@ -52,6 +52,8 @@ static void describe(struct vb_finding_draft *finding, const struct overlap_job 
 }
 
 static void answer(struct vb_finding_draft *finding, const struct overlap_job *best) {
+    // A quick run has only a small job, which says little about large ones.
+    struct vb_word size = vb_show_bytes(vb_id_number(best->record->id, "bytes"));
     vb_finding_value(finding, speed_up(best), "x");
     if (best->order == VB_ORDER_TOO_NOISY)
         vb_finding_too_noisy(finding);
@@ -59,9 +61,9 @@ static void answer(struct vb_finding_draft *finding, const struct overlap_job *b
         vb_finding_answer(finding, "Up to %.0f%% less time, on %s queues.",
                           fmin(100 * (1 - 1 / speed_up(best)), 99), finding->variant == 3 ? "three" : "two");
     else if (best->order == VB_ORDER_SAME)
-        vb_finding_answer(finding, "Nothing: one queue is as fast.");
+        vb_finding_answer(finding, "Nothing at %s: one queue is as fast.", size.text);
     else
-        vb_finding_answer(finding, "Nothing: one queue is faster.");
+        vb_finding_answer(finding, "Nothing at %s: one queue is faster.", size.text);
 }
 
 // Returns the next measured case that uses the question's number of queues. Those on two have two selectors.

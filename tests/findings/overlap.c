@@ -30,9 +30,9 @@ static void the_largest_gain_answers_for_each_number_of_queues(void **state) {
 static void no_gain_is_claimed_from_noise(void **state) {
     (void)state;
     make_job("copy_queue", 1, 15, 10, 0.02);
-    assert_answer("overlap", "Nothing: one queue is faster.");
+    assert_answer("overlap", "Nothing at 64 MiB: one queue is faster.");
     make_job("copy_queue", 2, 10, 10, 0.02);
-    assert_answer("overlap", "Nothing: one queue is as fast.");
+    assert_answer("overlap", "Nothing at 64 MiB: one queue is as fast.");
     make_job("copy_queue", 3, 6, 10, 0.5);
     assert_too_noisy("overlap");
     make_job("copy_queue", 4, 8, 10, 0.02);
