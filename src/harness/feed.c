@@ -46,6 +46,7 @@ bool vb_feed_submit(struct vb_feed *feed, struct vb_error *error) {
     if (!vb_gpu_submit(kernel->queue, feed->commands[turn], feed->fences[turn], error))
         return false;
     feed->submitted++;
+    kernel->job.batch = vb_plan_restores(plan) ? 1 : feed->iterations;
     if (vb_plan_restores(plan))
         kernel->job.runs = 1;
     else

@@ -1,9 +1,11 @@
 // memory/upload and memory/download by a transfer queue, and through mapped device memory.
 #include "benches/running.h"
 #include "gpu/placement.h"
+#include "harness/feed.h"
 #include "layer/modules/minimum.h"
 #include "layer/modules/queues.h"
 #include "result/id.h"
+#include "result/legacy.h"
 #include "validation.h"
 
 static const char *const directions[] = {"memory/upload", "memory/download"};
@@ -156,6 +158,27 @@ static void a_stale_or_damaged_host_copy_is_caught(void **state) {
     vb_context_close(&context);
 }
 
+// --energy verifies what a feed wrote, and a feed copies more slices than a sample does.
+static void the_copies_of_a_feed_pass_the_check(void **state) {
+    (void)state;
+    struct vb_settings settings = settings_for_tests();
+    open_card("gcn1,tn1", &settings);
+    for (const char *const *way = VB_CHOICES("bytes=64", "via=transfer,bytes=64"); *way; way++) {
+        struct vb_case bench_case = case_of("memory/upload", *way);
+        struct vb_kernel kernel;
+        struct vb_feed feed = {.kernel = &kernel, .iterations = 5};
+        struct vb_error error;
+        assert_ok(vb_kernel_create(&kernel, &context, &bench_case, VB_NO_SALT, &error), error);
+        assert_ok(vb_kernel_load(&kernel, false, &error), error);
+        assert_ok(vb_feed_create(&feed, 0, &error), error);
+        assert_ok(vb_feed_advance(&feed, &error), error);
+        vb_feed_destroy(&feed);
+        assert_ok(vb_kernel_verify(&kernel, &error), error);
+        vb_kernel_destroy(&kernel);
+    }
+    vb_context_close(&context);
+}
+
 static void assert_skips(const struct vb_caps *caps, const char *bench, const char *assignments,
                          const char *reason) {
     struct vb_case bench_case = case_of(bench, assignments);
@@ -201,6 +224,16 @@ static void what_a_card_cannot_do_is_skipped(void **state) {
     }
 }
 
+// Each case maps 16 MiB and a guard zone, so the two do not fit together.
+static void cases_take_turns_in_a_small_bar(void **state) {
+    (void)state;
+    json_t *result = outcome_json(program_run((struct launch){
+        WORDS("--filter", "memory/*load/*", "--set", "via=mapped,bytes=4Ki", "--once", "--out", "-"),
+        UNDER_LAYER("VKBENCH_MINIMUM_HOST=cached", "VKBENCH_MINIMUM_BAR=32")}));
+    assert_string_equal(text_at(result, "cases.0.status"), "verified");
+    assert_string_equal(text_at(result, "cases.1.status"), "verified");
+}
+
 static void only_the_compute_queue_gives_a_headline(void **state) {
     (void)state;
     for (size_t i = 0; i < VB_COUNT(directions); i++) {
@@ -212,6 +245,10 @@ static void only_the_compute_queue_gives_a_headline(void **state) {
         assert_true(vb_id_selects(vb_case_id(&released).text, selector));
         assert_false(vb_id_selects(vb_case_id(&queued).text, selector));
         assert_false(vb_id_selects(vb_case_id(&mapped).text, selector));
+        // A report may apply the headline of an older run, which selected every case, to a newer one.
+        struct vb_headline stored = released.bench->traits.headlines.list[0];
+        VB_FORMAT(stored.cases, "%s/*", directions[i]);
+        assert_string_equal(vb_legacy_headline(&stored)->cases, selector);
     }
 }
 
@@ -223,7 +260,9 @@ int main(void) {
         card_test(a_family_without_timestamps_is_timed_by_the_host),
         card_test(bytes_that_never_arrive_are_caught),
         card_test(a_stale_or_damaged_host_copy_is_caught),
+        card_test(the_copies_of_a_feed_pass_the_check),
         card_test(a_chosen_memory_type_must_be_mappable),
+        card_test(cases_take_turns_in_a_small_bar),
         cmocka_unit_test(what_a_card_cannot_do_is_skipped),
         cmocka_unit_test(only_the_compute_queue_gives_a_headline),
     };
