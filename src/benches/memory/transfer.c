@@ -97,15 +97,16 @@ const struct vb_bench vb_memory_upload = {
     .defaults = VB_CHOICES(BY_QUEUES, "via=mapped,bytes=64Mi"),
     .traits.headlines = VB_HEADLINES({"memory/upload/bytes=*", "upload", .position = 30, .bandwidth = true,
                                       .limit = "link", .full_work = 16e6}),
-    .traits.charts = VB_CHARTS({.cases = "memory/*load/*",
-                                .name = "transfers",
-                                .position = 32,
-                                .title = "Uploads and downloads",
-                                .caption = "Copies by the compute queue, by a transfer queue, and by the host through "
-                                           "mapped device memory. Each bar is the largest size that ran.",
-                                .heading = "One copy between the host and the device",
-                                .by = "kernel,via",
-                                .x_label = "Rate"}),
+    .traits.charts =
+        VB_CHARTS({.cases = "memory/*load/*",
+                   .name = "transfers",
+                   .position = 32,
+                   .title = "Uploads and downloads",
+                   .caption = "Copies by the compute queue, by a transfer queue, and by the host through "
+                              "mapped device memory. Each bar is the largest size that ran.",
+                   .heading = "One copy between the host and the device",
+                   .by = "kernel,via",
+                   .x_label = "Rate"}),
 };
 
 const struct vb_bench vb_memory_download = {
