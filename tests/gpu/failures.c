@@ -100,7 +100,7 @@ static void fail_all(const char *const *const *commands, const char *const *call
 // One case for each way in which the host drives the device. The layer supplies the further queues.
 static void in_a_run(void **state) {
     (void)state;
-    setenv("VKBENCH_QUEUES", "gc2,t1", true);
+    setenv("VKBENCH_QUEUES", "gc2,t2", true);
     fail_all(
         COMMANDS(WORDS("devices", "--in-process"), HERE("--filter", TINY_CASE),
                  HERE("--filter", TINY_CASE, "--pipeline-cache", "pipelines"),
@@ -113,8 +113,9 @@ static void in_a_run(void **state) {
                  HERE("--filter", "dispatch/wait/by=timeline"), HERE("--filter", "dispatch/wait/by=memory"),
                  HERE("--filter", "dispatch/split/queue=busy,by=block"),
                  HERE("--filter", "dispatch/batch/call=indirect,record=once,barrier=no,n=1"),
-                 HERE("--filter", "offload/add/n=1024"), FILTER("startup/first_call/n=64"),
-                 FILTER("pipeline/caches/shader=tiny"),
+                 HERE("--filter", "offload/add/n=1024"),
+                 HERE("--filter", "offload/overlap/downloads=third_queue,fmas=1,chunks=2,bytes=512"),
+                 FILTER("startup/first_call/n=64"), FILTER("pipeline/caches/shader=tiny"),
                  HERE("shader", (SOURCE_DIR "/tests/cli/shaders/resources.comp"), "--buffer",
                       "0=r32f[4x2]:ramp", "--buffer", "1=r32f[4x2]", "--buffer", "values=f32[4]", "--push",
                       "table=values", "--push", "gain=2", "--dump", "1=out.bin")),
