@@ -82,7 +82,7 @@ static void apply_sign_test(struct vb_judgement *judgement, const struct vb_pair
 void vb_note_host_clock(struct vb_judgement *judgement, const struct vb_paired_samples *pairs) {
     if (pairs->host_timed)
         VB_EXTEND(judgement->reason,
-                  "%s%zu of %zu pairs were timed by the host's clock, which includes the submit",
+                  "%s%zu of %zu pairs were timed by the host's clock, which includes any submit",
                   judgement->reason[0] ? "; " : "", pairs->host_timed, pairs->count);
 }
 

@@ -60,7 +60,7 @@ static void answer_latency(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_atomic_questions[] = {
-    {"lost_updates", "What does a data race lose?", answer_lost},
+    {"lost_updates", "What does a data race lose?", answer_lost, .title = "Updates lost with no atomic"},
     {"lost_updates/price", "What if an atomic ends the race?", answer_price},
     {"lost_updates/latency", "How long does one atomic take?", answer_latency},
     {0},

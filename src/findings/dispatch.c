@@ -267,7 +267,7 @@ static void answer_variant(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_dispatch_questions[] = {
-    {"launch_latency", "What does a launch cost?", answer_split},
+    {"launch_latency", "What does a launch cost?", answer_split, .title = "One empty launch"},
     {"launch_latency/busy", "What if the queue is busy?", answer_busy},
     {"launch_latency/wait", "Which way to wait is fastest?", answer_wait},
     {"launch_latency/batch", "Does batching help a dispatch?", answer_batch},

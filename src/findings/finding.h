@@ -25,7 +25,8 @@ struct vb_question {
     const char *id;    // "name" or "name/detail"
     const char *words; // the question, in up to VB_QUESTION_WIDTH columns
     void (*answer)(struct vb_finding_draft *finding);
-    size_t variant; // tells apart the questions that share a function
+    size_t variant;    // tells apart the questions that share a function
+    const char *title; // says what the value is, where devices stand side by side; NULL for the question
 };
 
 // A working set of this many bytes is beyond the caches of any device.

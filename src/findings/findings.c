@@ -129,12 +129,22 @@ bool vb_findings_refresh(struct vb_result *result) {
     return ok;
 }
 
-const char *vb_finding_question(const char *id) {
+static const struct vb_question *find_question(const char *id) {
     for (size_t f = 0; f < VB_COUNT(families); f++)
         for (const struct vb_question *question = families[f].questions; question->id; question++)
             if (!strcmp(question->id, id))
-                return question->words;
+                return question;
     return NULL;
+}
+
+const char *vb_finding_question(const char *id) {
+    const struct vb_question *question = find_question(id);
+    return question ? question->words : NULL;
+}
+
+const char *vb_finding_title(const char *id) {
+    const struct vb_question *question = find_question(id);
+    return question && question->title ? question->title : vb_finding_question(id);
 }
 
 static struct vb_answer_line line_of(const struct vb_question *question, const struct vb_finding *finding) {

@@ -18,6 +18,9 @@ bool vb_findings_refresh(struct vb_result *result);
 // Returns the short question that the finding with this id answers, or NULL if the id is unknown.
 const char *vb_finding_question(const char *id);
 
+// Does the same for the words that head the finding's value in a table.
+const char *vb_finding_title(const char *id);
+
 // One line of a run's ending. Its pointers last as long as the header's findings.
 struct vb_answer_line {
     const char *question, *answer;

@@ -111,7 +111,8 @@ static void answer_tokens(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_matmul_questions[] = {
-    {"tokens_per_second", "How fast could a 7B model run?", answer_tokens, ONE_IN_Q4},
+    {"tokens_per_second", "How fast could a 7B model run?", answer_tokens, ONE_IN_Q4,
+     .title = "Bound for a 7B model in q4"},
     {"tokens_per_second/q8", "How fast is a 7B model in q8?", answer_tokens, ONE_IN_Q8},
     {"tokens_per_second/batch", "How fast is a batched 7B model?", answer_tokens, SEVERAL_IN_Q4},
     {0},

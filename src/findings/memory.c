@@ -11,9 +11,6 @@ enum { MAX_SIZES = 64 };
 #define FLAT 1.25
 #define NEW_LEVEL 1.5
 
-// No GPU has a cache this large.
-#define BEYOND_CACHES (512 * VB_MIB)
-
 // Working sets from `first` to `last` bytes, and the time of a load there.
 struct plateau {
     uint64_t first, last;
@@ -89,7 +86,7 @@ static void describe_levels(struct vb_finding_draft *finding, const struct plate
         noisy |= levels[i].noisy_rise;
     if (noisy)
         vb_finding_write(finding, " Whether a further rise is a level is too noisy to tell.");
-    if (largest < BEYOND_CACHES)
+    if (largest < VB_BEYOND_CACHES)
         vb_finding_write(finding, " The largest working set was %s, so the last level may be a cache too.",
                          vb_show_bytes(largest).text);
     vb_finding_value(finding, (double)(count - 1), "levels");
@@ -145,6 +142,6 @@ static void answer_levels(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_memory_questions[] = {
-    {"cache_levels", "How large are the caches?", answer_levels},
+    {"cache_levels", "How large are the caches?", answer_levels, .title = "Levels of cache"},
     {0},
 };

@@ -105,7 +105,8 @@ static void answer_share(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_offload_questions[] = {
-    {"kernel_share", "How much of a job is the kernel?", answer_share},
+    {"kernel_share", "How much of a job is the kernel?", answer_share,
+     .title = "Kernel's share of an offload"},
     {"kernel_share/add", "What is an add's kernel share?", answer_share_of_job, VB_JOB_ADD},
     {"kernel_share/matmul", "What is a matmul's kernel share?", answer_share_of_job, VB_JOB_MATMUL},
     {"break_even", "When is offloading worth it?", vb_break_even},

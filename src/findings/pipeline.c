@@ -133,7 +133,7 @@ static void answer_shader(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_pipeline_questions[] = {
-    {"pipeline_cache", "Does a cache help the compile?", answer_saving},
+    {"pipeline_cache", "Does a cache help the compile?", answer_saving, .title = "Compile left with a cache"},
     {"pipeline_cache/tiny", "Does it help a tiny shader?", answer_shader, TINY},
     {"pipeline_cache/medium", "Does it help a medium shader?", answer_shader, MEDIUM},
     {"pipeline_cache/large", "Does it help a large shader?", answer_shader, LARGE},

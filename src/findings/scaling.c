@@ -450,10 +450,11 @@ static void answer_clock(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_scaling_questions[] = {
-    {"resident_workgroups", "How many workgroups run at once?", answer_count},
+    {"resident_workgroups", "How many workgroups run at once?", answer_count,
+     .title = "Workgroups in flight"},
     {"resident_workgroups/launch", "How many should I launch?", answer_launch},
     {"resident_workgroups/serial", "What if workgroups run in turn?", answer_serial},
-    {"reduction_scaling", "Do more workgroups help a sum?", answer_largest},
+    {"reduction_scaling", "Do more workgroups help a sum?", answer_largest, .title = "Speed-up of a sum"},
     {"reduction_scaling/cache", "Do they help a sum in the cache?", answer_cached},
     {"reduction_scaling/clock", "What do more workgroups cost?", answer_clock},
     {0},

@@ -116,7 +116,7 @@ static void answer_stall(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_scan_questions[] = {
-    {"scan", "Which prefix sum is faster?", answer_which},
+    {"scan", "Which prefix sum is faster?", answer_which, .title = "Speed-up of a single-pass scan"},
     {"scan/stall", "What if a scan's tiles stall?", answer_stall},
     {0},
 };

@@ -256,10 +256,12 @@ static void answer_warmup(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_startup_questions[] = {
-    {"first_call", "Why is the first call slow?", answer_first_call},
+    {"first_call", "Why is the first call slow?", answer_first_call, .title = "A process's first call"},
     {"first_call/fixed", "How much of that call is fixed?", answer_fixed_parts},
-    {"second_queue", "What does a second queue cost?", answer_second_queue},
+    {"second_queue", "What does a second queue cost?", answer_second_queue,
+     .title = "First dispatch on a second queue"},
     {"second_queue/device", "What does a second device cost?", answer_second_device},
-    {"warmup_transfer", "Does an empty warm-up help?", answer_warmup},
+    {"warmup_transfer", "Does an empty warm-up help?", answer_warmup,
+     .title = "First call left after a warm-up"},
     {0},
 };

@@ -134,11 +134,11 @@ static void answer_throughput(struct vb_finding_draft *finding) {
 }
 
 const struct vb_question vb_subgroup_questions[] = {
-    {"fp64_promotion", "What does a stray double cost?", answer_promotion},
+    {"fp64_promotion", "What does a stray double cost?", answer_promotion, .title = "Cost of a stray double"},
     {"fp64_promotion/float", "What does a float multiply cost?", answer_float},
     {"fp64_promotion/conversions", "What do the conversions cost?", answer_conversions},
     {"fp64_promotion/atomic", "What if all lanes do the atomic?", answer_lanes},
-    {"subgroup_ops", "What does a shuffle cost?", answer_latency},
+    {"subgroup_ops", "What does a shuffle cost?", answer_latency, .title = "One shuffle step"},
     {"subgroup_ops/throughput", "How fast are many shuffles?", answer_throughput},
     {0},
 };

@@ -8,24 +8,6 @@
 // A run has about 50 findings.
 enum { MAX_FINDINGS = VB_MAX_COLUMNS - 1 };
 
-// These titles say what the values of the main findings are.
-static const char *const titles[][2] = {
-    {"first_call", "A process's first call"},
-    {"second_queue", "First dispatch on a second queue"},
-    {"warmup_transfer", "First call left after a warm-up"},
-    {"pipeline_cache", "Compile left with a cache"},
-    {"launch_latency", "One empty launch"},
-    {"kernel_share", "Kernel's share of an offload"},
-    {"break_even", "Size that beats a C loop"},
-    {"break_even_blas", "Size that beats a BLAS"},
-    {"fp64_promotion", "Cost of a stray double"},
-    {"subgroup_ops", "One shuffle step"},
-    {"lost_updates", "Updates lost with no atomic"},
-    {"resident_workgroups", "Workgroups in flight"},
-    {"reduction_scaling", "Speed-up of a sum"},
-    {"cache_levels", "Levels of cache"},
-};
-
 struct findings_table {
     const char *ids[MAX_FINDINGS];
     struct vb_column titles[MAX_FINDINGS];
@@ -34,11 +16,8 @@ struct findings_table {
 };
 
 static struct vb_column title_of(const char *id) {
-    for (size_t i = 0; i < VB_COUNT(titles); i++)
-        if (!strcmp(id, titles[i][0]))
-            return (struct vb_column){titles[i][1], .note = id};
-    const char *question = vb_finding_question(id);
-    return question ? (struct vb_column){question, .note = id} : (struct vb_column){id};
+    const char *title = vb_finding_title(id);
+    return title ? (struct vb_column){title, .note = id} : (struct vb_column){id};
 }
 
 static struct vb_phrase show_value(double value, const char *unit) {
