@@ -270,7 +270,7 @@ static inline void hash_texels(const struct vb_job *job, uint32_t first, uint32_
 // Stored floats are exact. But Vulkan lets a normalised channel take either of the two nearest bytes.
 static bool verify_texels(const struct vb_job *job, struct vb_error *error) {
     enum { PIECE = 512 };
-    uint32_t expected[PIECE * KEYS];
+    uint32_t expected[PIECE * KEYS] = {0};
     struct image_extent image = image_extent(job->bench_case);
     uint64_t texels = (uint64_t)image.width * image.height, format = job->bench_case->value[FORMAT];
     uint32_t count = (uint32_t)VB_MIN(texels, PIECE);
