@@ -96,6 +96,7 @@ static void defaults_fit_the_minimum_limits_or_skip(void **state) {
     struct vb_caps featured = minimum;
     memcpy(featured.has, caps_large_gpu().has, sizeof featured.has);
     featured.has[VB_SUBGROUP_SIZE_CONTROL] = false;
+    memcpy(featured.has_queue, caps_large_gpu().has_queue, sizeof featured.has_queue);
     // Cooperative matrices also need shapes, and subgroups of a known size.
     struct vb_caps matrices = caps_large_gpu();
     matrices.max_invocations = minimum.max_invocations;
