@@ -74,7 +74,8 @@ static size_t extremes_of(const struct vb_axis *axis, uint64_t values[MOST_EXTRE
             fail_msg("%s: not %s", case_name(bench_case).text, #condition);                                  \
     } while (0)
 
-// The size of its largest buffer; 0 for a skip.
+// Returns the size of its inputs and outputs together, since one array may be cut into several buffers. It is
+// 0 for a skip.
 static uint64_t plan_or_skip(const struct vb_case *bench_case, const struct vb_caps *caps) {
     static struct vb_plan plan;
     struct vb_error error;
@@ -84,19 +85,19 @@ static uint64_t plan_or_skip(const struct vb_case *bench_case, const struct vb_c
         assert_holds(!strstr(error.message, "a fault in vkbench"));
         return 0;
     }
-    uint64_t largest = 1;
+    uint64_t size = 1;
     for (uint32_t i = 0; i < plan.buffer_count; i++) {
         assert_holds(plan.buffers[i].size && plan.buffers[i].size <= caps->max_allocation);
-        largest = VB_MAX(largest, plan.buffers[i].size);
+        size += plan.buffers[i].role == VB_SCRATCH ? 0 : plan.buffers[i].size;
     }
     for (const struct vb_step *step = plan.iteration.list; step < plan.iteration.list + plan.iteration.count;
          step++)
         for (size_t i = 0; step->kind == VB_STEP_DISPATCH && i < 3; i++)
             assert_holds(step->groups[i] && step->groups[i] <= caps->max_groups[i]);
-    return largest;
+    return size;
 }
 
-// Unsigned arithmetic wraps in silence. It shows as more of a size giving less work, or a smaller buffer.
+// Unsigned arithmetic wraps in silence. It shows as more of a size giving less work, or smaller buffers.
 static size_t walk_axis(struct vb_case *bench_case, size_t axis, const struct vb_caps *caps) {
     uint64_t values[MOST_EXTREMES], last_size = 0;
     double last_work = 0;
