@@ -216,6 +216,35 @@ static void nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds(void 
     assert_true(10 * multiply_adds >= 9 * instructions);
 }
 
+// A tile is loaded and stored in words of 16 bytes. A poll must pass the core's own cache, and on Intel an
+// atomic load does not.
+static void the_scan_moves_whole_words_and_polls_past_the_cache(void **state) {
+    (void)state;
+    struct vb_case bench_case = case_of("scan/lookback", "n=32Mi");
+    struct vb_inspection inspection;
+    assert_true(compile(&bench_case, &inspection));
+    if (on_driver("radv")) {
+        assert_true(count_instructions(&inspection, "buffer_load_(b128|dwordx4)") >= 8);
+        assert_true(count_instructions(&inspection, "buffer_store_(b128|dwordx4)") >= 8);
+        assert_true(count_instructions(&inspection, "buffer_load_.* glc") >= 1);
+    } else {
+        assert_true(count_instructions(&inspection, ".*(atomic_or|atomic op.* or\\))") >= 2);
+    }
+}
+
+// A turn of the loop takes a block of 32 weights from each of 4 rows, and the 32 bytes of the vector for them.
+static void quantized_weights_reach_the_dot_products_by_wide_loads(void **state) {
+    (void)state;
+    if (!on_driver("radv-navi31") && !on_driver("anv-arc"))
+        skip();
+    struct vb_case bench_case = case_of("matmul/quantized", "type=q4,method=dot,m=240Ki");
+    struct vb_inspection inspection;
+    if (!compile(&bench_case, &inspection))
+        skip(); // the build's glslang has no dot products
+    assert_int_equal(count_instructions(&inspection, on_driver("radv") ? "v_dot4" : "dp4a\\("), 4 * 32 / 4);
+    assert_true(!on_driver("radv") || count_instructions(&inspection, "buffer_load_b128") == 4 + 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(defaults_compile_within_limits_and_do_not_spill),
@@ -224,6 +253,8 @@ int main(void) {
         scratch_test(cooperative_matrices_reach_the_matrix_units),
         scratch_test(an_atomic_for_each_lane_is_not_merged),
         scratch_test(nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds),
+        scratch_test(the_scan_moves_whole_words_and_polls_past_the_cache),
+        scratch_test(quantized_weights_reach_the_dot_products_by_wide_loads),
     };
     return cmocka_run_group_tests(tests, open_chip, close_chip);
 }

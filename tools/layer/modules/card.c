@@ -1,4 +1,5 @@
-// card.h describes the setting. AMD's and Intel's figures are those that RADV and ANV report.
+// card.h describes the setting. AMD's and Intel's figures are those that RADV and ANV report, except that
+// ANV 25.0 lists no f16 sums. Every card has them here, so that they run in each shape.
 #include "layer/layer.h"
 #include "spirv/names.h"
 
