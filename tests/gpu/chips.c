@@ -245,6 +245,20 @@ static void quantized_weights_reach_the_dot_products_by_wide_loads(void **state)
     assert_true(!on_driver("radv") || count_instructions(&inspection, "buffer_load_b128") == 4 + 2);
 }
 
+static void each_texel_of_an_invocation_has_its_own_instruction(void **state) {
+    (void)state;
+    if (!on_driver("radv"))
+        skip();
+    static const char *const accesses[][2] = {
+        {"access=linear", "image_sample"}, {"access=load", "image_load"}, {"access=store", "image_store"}};
+    for (size_t i = 0; i < VB_COUNT(accesses); i++) {
+        struct vb_case bench_case = case_of("memory/image", accesses[i][0]);
+        struct vb_inspection inspection;
+        assert_true(compile(&bench_case, &inspection));
+        assert_int_equal(count_instructions(&inspection, accesses[i][1]), 16);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(defaults_compile_within_limits_and_do_not_spill),
@@ -255,6 +269,7 @@ int main(void) {
         scratch_test(nine_in_ten_instructions_of_the_matmuls_loop_are_multiply_adds),
         scratch_test(the_scan_moves_whole_words_and_polls_past_the_cache),
         scratch_test(quantized_weights_reach_the_dot_products_by_wide_loads),
+        scratch_test(each_texel_of_an_invocation_has_its_own_instruction),
     };
     return cmocka_run_group_tests(tests, open_chip, close_chip);
 }

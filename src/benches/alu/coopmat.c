@@ -7,7 +7,7 @@
 
 enum { TYPE, N, STEPS, SUMS, SUBGROUP, SUBGROUPS, BLOCKS, UNROLL };
 enum { INPUT, OUTPUT };
-enum { STEP_TERMS = 32 };
+enum { STEP_TERMS = 32, MOST_EMULATED_PRODUCTS = 24 };
 
 static double work(const struct vb_case *bench_case) {
     return 2.0 * STEP_TERMS * (double)bench_case->value[N] * (double)bench_case->value[STEPS];
@@ -58,6 +58,10 @@ static void plan_coopmat(const struct vb_case *bench_case, struct vb_plan *plan)
     // once.
     uint32_t unroll = vb_plan_tune(plan, UNROLL, plan->caps.type == VB_DISCRETE ? 4 : 1);
     bool f16_sums = vb_has_f16_sums(bench_case);
+    // lavapipe compiles within the first dispatch, and so slowly that a longer shader would pass for a hang.
+    if (f16_sums && plan->caps.type == VB_SOFTWARE && 2 * blocks * (unroll + 1) > MOST_EMULATED_PRODUCTS)
+        vb_plan_skip(plan, VB_SKIP_CONFIG, "a software driver takes too long to compile over %d products",
+                     MOST_EMULATED_PRODUCTS);
     size_t sum_size = vb_type_size(sum_type(bench_case));
     uint64_t starts = f16_sums ? share_of(plan, shape) : 0;
     vb_plan_buffer(plan, VB_INPUT, lines_of(plan, shape) * shape.k + starts, vb_type_size(type));

@@ -90,12 +90,20 @@ static void f16_sums_are_skipped_where_they_could_not_be_exact(void **state) {
     assert_skipped(case_of("alu/coopmat", "type=bf16,sums=f16"), &caps, "only f16 products");
 }
 
+static void a_software_driver_is_spared_a_long_shader_of_f16_sums(void **state) {
+    (void)state;
+    struct vb_caps caps = caps_large_gpu();
+    caps.type = VB_SOFTWARE;
+    assert_skipped(case_of("alu/coopmat", "sums=f16,blocks=8,unroll=6"), &caps, "too long to compile");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_floats_have_their_standard_encodings),
         cmocka_unit_test_teardown(every_type_shows_a_dropped_term_and_the_wrong_layout, played_end),
         cmocka_unit_test(only_listed_shapes_are_used),
         cmocka_unit_test(f16_sums_are_skipped_where_they_could_not_be_exact),
+        cmocka_unit_test(a_software_driver_is_spared_a_long_shader_of_f16_sums),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
