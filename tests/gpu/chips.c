@@ -232,7 +232,8 @@ static void the_scan_moves_whole_words_and_polls_past_the_cache(void **state) {
     }
 }
 
-// A turn of the loop takes a block of 32 weights from each of 4 rows, and the 32 bytes of the vector for them.
+// A turn of the loop takes a block of 32 weights from each of 4 rows, and the 32 bytes of the vector for
+// them.
 static void quantized_weights_reach_the_dot_products_by_wide_loads(void **state) {
     (void)state;
     if (!on_driver("radv-navi31") && !on_driver("anv-arc"))

@@ -121,7 +121,12 @@ static void balance_f16_lines(void *lines, uint64_t count, struct vb_matrix_shap
     }
 }
 
-static void fill_lines(struct vb_job *job, struct vb_matrix_shape shape) {
+static struct vb_matrix_shape shape_of(const struct vb_job *job) {
+    return job->plan->caps.subgroup_matrix[vb_coop_matrix_type(job->bench_case)];
+}
+
+static void fill_lines(struct vb_job *job) {
+    struct vb_matrix_shape shape = shape_of(job);
     enum vb_type type = vb_type_chosen(job->bench_case, TYPE);
     void *lines = job->data[INPUT];
     uint64_t random = job->seed, count = lines_of(job->plan, shape);
@@ -151,10 +156,10 @@ static void start_f16_sums(struct vb_job *job, struct vb_matrix_shape shape, dou
 
 static void fill(struct vb_job *job) {
     enum vb_type type = vb_type_chosen(job->bench_case, TYPE);
-    struct vb_matrix_shape shape = job->plan->caps.subgroup_matrix[vb_coop_matrix_type(job->bench_case)];
+    struct vb_matrix_shape shape = shape_of(job);
     const void *lines = job->data[INPUT];
     const uint64_t m = shape.m, n = shape.n, k = shape.k;
-    fill_lines(job, shape);
+    fill_lines(job);
     uint32_t products = products_of(job->bench_case, shape);
     const uint32_t turns[2] = {(products + 1) / 2, products / 2}; // with the A it starts with, and the other
     double *sums = job->reference;

@@ -56,8 +56,10 @@ static void fill_bf16(struct vb_job *job) {
     void *input = job->data[VB_CHAIN_INPUT];
     struct vb_chain_ends *expected = job->reference;
     uint64_t random = job->seed;
-    for (size_t i = 0; i < OPERAND_NUMBERS; i++)
-        vb_number_set(VB_BF16, input, i, operands[i / 16][i / 4 % 4][i % 4] / 2.0);
+    for (size_t i = 0; i < OPERAND_NUMBERS; i++) {
+        const int8_t *row = operands[i / 16][i / 4 % 4];
+        vb_number_set(VB_BF16, input, i, 0.5 * row[i % 4]);
+    }
     for (size_t row = 0; row < VB_CHAIN_ROWS; row++) {
         int vector[4];
         for (size_t i = 0; i < 4; i++) {
