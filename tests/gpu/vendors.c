@@ -2,7 +2,7 @@
 #include "testing.h"
 
 #include "base/machine.h"
-#include "gpu/describe.h"
+#include "gpu/instance.h"
 
 static void each_maker_is_named(void **state) {
     (void)state;
