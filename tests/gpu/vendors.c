@@ -2,6 +2,7 @@
 #include "testing.h"
 
 #include "base/machine.h"
+#include "gpu/card.h"
 #include "gpu/instance.h"
 
 static void each_maker_is_named(void **state) {
