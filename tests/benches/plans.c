@@ -91,6 +91,26 @@ static bool fits_or_skips(const struct vb_case *bench_case, const struct vb_caps
     return true;
 }
 
+// What an old glslang cannot build is not the plan's doing.
+static bool lacks_shader(const struct vb_case *bench_case) {
+    struct vb_caps caps = caps_large_gpu();
+    struct vb_plan plan;
+    struct vb_error error;
+    return !vb_plan_build(&plan, bench_case, &caps, &error) && strstr(error.message, "glslang is too old");
+}
+
+static bool lacks_every_shader(const struct vb_bench *bench) {
+    struct vb_cases cases = cases_default();
+    size_t all = 0, lacking = 0;
+    for (size_t i = 0; i < cases.count; i++)
+        if (cases.list[i].bench == bench) {
+            all++;
+            lacking += lacks_shader(&cases.list[i]);
+        }
+    vb_cases_free(&cases);
+    return all > 0 && lacking == all;
+}
+
 static void defaults_fit_the_minimum_limits_or_skip(void **state) {
     (void)state;
     struct vb_caps featured = minimum;
@@ -111,7 +131,7 @@ static void defaults_fit_the_minimum_limits_or_skip(void **state) {
                                          strstr(vb_benches[b]->name, "/coopmat") ? &matrices : &featured);
                 bare += fits_or_skips(&cases.list[i], &minimum);
             }
-        if (!fitting)
+        if (!fitting && !lacks_every_shader(vb_benches[b]))
             fail_msg("no default case of %s fits the minimum limits", vb_benches[b]->name);
     }
     assert_true(bare > 0 && bare < cases.count);
@@ -125,9 +145,7 @@ static void no_default_is_skipped_on_a_large_gpu(void **state) {
     for (size_t i = 0; i < cases.count; i++) {
         struct vb_plan plan;
         struct vb_error error;
-        // What an old glslang cannot build is not the plan's doing.
-        if (!vb_plan_build(&plan, &cases.list[i], &caps, &error) &&
-            !strstr(error.message, "glslang is too old"))
+        if (!vb_plan_build(&plan, &cases.list[i], &caps, &error) && !lacks_shader(&cases.list[i]))
             fail_msg("%s: %s", case_name(&cases.list[i]).text, error.message);
         fits_or_skips(&cases.list[i], &caps);
     }
@@ -168,7 +186,7 @@ static void any_values_fit_or_skip(void **state) {
                 bench_case.value[i] = any_value(&bench_case.bench->axes[i], &random);
             fitting += fits_or_skips(&bench_case, &devices[attempt % 2]);
         }
-        assert_true(fitting > 0);
+        assert_true(fitting > 0 || lacks_every_shader(vb_benches[b]));
     }
 }
 
