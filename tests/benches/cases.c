@@ -144,7 +144,9 @@ struct vb_cases cases_covering(const struct vb_bench *bench, const struct vb_cap
         return cases;
     size_t candidates = 0;
     for (size_t i = 0; i < CANDIDATES; i++) {
-        cases.list[candidates] = random_case(bench, random);
+        do
+            cases.list[candidates] = random_case(bench, random);
+        while (bench->is_valid && !bench->is_valid(&cases.list[candidates]));
         candidates += case_plans(&cases.list[candidates], caps);
     }
     struct vb_plan plan;

@@ -1,4 +1,4 @@
-vkbench_tests(drivers hardware)
+vkbench_tests(drivers hardware vendors)
 
 # The limits, from a driver's and a kernel's answers to what is printed.
 vkbench_tests(limits ON radv-navi31)
