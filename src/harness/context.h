@@ -27,6 +27,7 @@ struct vb_context {
     double warmed_at;           // when the last warm-up ended, or 0
     double busy_ns;             // for how long kernels have run on the device since then
     uint64_t jobs;              // counts the offloaded jobs, so that each gets a new seed
+    bool library_hung;          // a host library ran out of time, so no other case waits for it
     struct vb_text notes;       // lines for the user
     json_t *statistics;         // caches the executables of each program for harness/statistics.c
     // The owner sets this for vb_host_fresh after opening. It is NULL if no process can be started.

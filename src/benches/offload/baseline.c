@@ -17,13 +17,25 @@
 // A batch this long hides the cost of reading the clock.
 #define BATCH (100 * VB_US)
 
-static double time_loop(const struct vb_baseline *baseline, size_t steps, uint32_t batch) {
-    // The pointer is volatile, so that not even link-time optimisation can merge the repeated calls.
-    vb_loop *volatile loop = baseline->loop;
+void vb_baseline_run(const struct vb_baseline *baseline, size_t steps) {
     void *const *data = baseline->job->data;
+    size_t n = baseline->n;
+    if (!baseline->blas) {
+        // The pointer is volatile, so that not even link-time optimisation can merge repeated calls.
+        vb_loop *volatile loop = baseline->loop;
+        loop(data[VB_ARRAY_A], data[VB_ARRAY_B], data[VB_ARRAY_C], n, steps);
+        return;
+    }
+    // A library is slow on a few rows, so a part of the work is a smaller square with that share of the work.
+    size_t side = steps == n ? n : (size_t)ceil((double)n * cbrt((double)steps / (double)n));
+    vb_blas_multiply(baseline->blas, data[VB_ARRAY_A], data[VB_ARRAY_B], data[VB_ARRAY_C], VB_MIN(side, n),
+                     n);
+}
+
+static double time_loop(const struct vb_baseline *baseline, size_t steps, uint32_t batch) {
     double start = vb_now();
     for (uint32_t i = 0; i < batch; i++)
-        loop(data[VB_ARRAY_A], data[VB_ARRAY_B], data[VB_ARRAY_C], baseline->n, steps);
+        vb_baseline_run(baseline, steps);
     return (vb_now() - start) / batch;
 }
 

@@ -22,22 +22,9 @@
 // The first process of a case also checks the library on inputs whose product is exact.
 enum { TASK_TIME, TASK_CHECK_AND_TIME };
 
-// The library that this process has opened.
-static struct vb_blas_library library;
-
-// Whether a process that this worker started has run out of time. No other case then waits for one.
-static bool has_hung;
-
 static const char *chosen_library(void) {
     const char *chosen = getenv(VB_BLAS_VARIABLE);
     return chosen ? chosen : "";
-}
-
-// A library is slow on a few rows, so a part of the work is a smaller square with that share of the work.
-static void multiply(const float *restrict a, const float *restrict b, float *restrict c, size_t n,
-                     size_t steps) {
-    size_t side = steps == n ? n : (size_t)ceil((double)n * cbrt((double)steps / (double)n));
-    vb_blas_multiply(&library, a, b, c, VB_MIN(side, n), n);
 }
 
 static void fill(struct vb_job *job, bool exact) {
@@ -46,31 +33,32 @@ static void fill(struct vb_job *job, bool exact) {
     job->bench_case->bench->fill(job);
 }
 
-static bool verify(struct vb_job *job, struct vb_error *error) {
+static bool verify(const struct vb_baseline *baseline, struct vb_error *error) {
+    struct vb_job *job = baseline->job;
     if (job->bench_case->bench->verify(job, error))
         return true;
-    return vb_fail(error, error->code, "%s, from %s", error->message, library.name);
+    return vb_fail(error, error->code, "%s, from %s", error->message, baseline->blas->name);
 }
 
 static void warm_up(const struct vb_baseline *baseline, size_t steps) {
-    void *const *data = baseline->job->data;
     double end = vb_now() + WARM_UP;
     do
-        multiply(data[VB_ARRAY_A], data[VB_ARRAY_B], data[VB_ARRAY_C], baseline->n, steps);
+        vb_baseline_run(baseline, steps);
     while (vb_now() < end);
 }
 
-static bool measure(struct vb_job *job, const struct vb_sampling *sampling, bool check_exactly,
-                    struct vb_readings *readings, struct vb_error *error) {
-    struct vb_baseline baseline = {multiply, job, job->bench_case->value[VB_OFFLOAD_N]};
+static bool measure(const struct vb_blas_library *library, struct vb_job *job,
+                    const struct vb_sampling *sampling, bool check_exactly, struct vb_readings *readings,
+                    struct vb_error *error) {
+    struct vb_baseline baseline = {.blas = library, .job = job, .n = job->bench_case->value[VB_OFFLOAD_N]};
     fill(job, check_exactly);
     vb_baseline_predict(&baseline);
     if (baseline.predicted_ns > LIMIT)
         return vb_fail_skip(error, vb_phrase("beyond the time budget of %s", vb_show_time(LIMIT).text).text,
-                            "predicted %s with %s", vb_show_time(baseline.predicted_ns).text, library.name);
+                            "predicted %s with %s", vb_show_time(baseline.predicted_ns).text, library->name);
     if (check_exactly) {
         vb_baseline_sample(&baseline, &VB_SAMPLING_ONCE);
-        if (!verify(job, error))
+        if (!verify(&baseline, error))
             return false;
         fill(job, false);
     }
@@ -78,12 +66,12 @@ static bool measure(struct vb_job *job, const struct vb_sampling *sampling, bool
     double share = fmin(WARM_UP / baseline.predicted_ns, 1);
     warm_up(&baseline, (size_t)ceil(share * (double)baseline.n));
     double ns = vb_baseline_sample(&baseline, sampling);
-    if (!verify(job, error))
+    if (!verify(&baseline, error))
         return false;
     vb_read_time(readings, "blas", ns);
-    vb_read_text(readings, "blas_library", library.name);
-    if (library.threads)
-        vb_read_fact(readings, "blas_threads", library.threads);
+    vb_read_text(readings, "blas_library", library->name);
+    if (library->threads)
+        vb_read_fact(readings, "blas_threads", library->threads);
     return true;
 }
 
@@ -106,12 +94,14 @@ static bool create_job(struct vb_job *job, struct vb_plan *plan, const struct vb
 bool vb_blas_sample(const struct vb_case *bench_case, const struct vb_settings *settings,
                     const struct vb_subprocess_request *subprocess, struct vb_readings *readings,
                     struct vb_error *error) {
+    struct vb_blas_library library;
     if (!vb_blas_open(&library, chosen_library(), error))
         return vb_fail(error, VB_ERR_SKIP, "%s", error->message);
     struct vb_plan plan;
     struct vb_job job = {0};
     bool ok = create_job(&job, &plan, bench_case, settings->seed + subprocess->salt, error);
-    ok = ok && measure(&job, &settings->sampling, subprocess->task == TASK_CHECK_AND_TIME, readings, error);
+    ok = ok && measure(&library, &job, &settings->sampling, subprocess->task == TASK_CHECK_AND_TIME, readings,
+                       error);
     vb_host_arrays_destroy(&job);
     return ok;
 }
@@ -123,7 +113,7 @@ static bool run_process(struct vb_host_job *job, uint32_t round, double *ns, str
         return vb_fail(error, VB_ERR_SKIP, VB_BLAS_VARIABLE " is none");
     if (!job->context->run_fresh)
         return vb_fail(error, VB_ERR_SKIP, "a BLAS needs a fresh process, and this run is in-process");
-    if (has_hung)
+    if (job->context->library_hung)
         return vb_fail(error, VB_ERR_SKIP,
                        "the BLAS hung on another case, and was killed. If it is only slow, raise --timeout");
     // The process may take half of the supervisor's deadline, so the plain loop must not have used any of it.
@@ -132,7 +122,7 @@ static bool run_process(struct vb_host_job *job, uint32_t round, double *ns, str
     double start = vb_now();
     bool ok = vb_host_fresh(job, &request, readings, error);
     *ns = vb_now() - start;
-    has_hung = !ok && *ns >= job->context->settings.deadline / 2;
+    job->context->library_hung = !ok && *ns >= job->context->settings.deadline / 2;
     return ok;
 }
 

@@ -2,6 +2,7 @@
 // `fill` and `verify` are those of a kernel, except that `verify` still has the inputs.
 #pragma once
 
+#include "benches/offload/blas_library.h"
 #include "harness/host.h"
 #include "harness/stream.h"
 
@@ -35,7 +36,11 @@ struct vb_baseline {
     size_t n;
     double predicted_ns; // decides how the loop is sampled, and is never reported as its time
     uint32_t rounds_done;
+    const struct vb_blas_library *blas; // if this is not NULL, it multiplies in place of `loop`
 };
+
+// Does `steps` of the n steps of the work.
+void vb_baseline_run(const struct vb_baseline *baseline, size_t steps);
 
 // Sets `predicted_ns` from a part of the work.
 void vb_baseline_predict(struct vb_baseline *baseline);
