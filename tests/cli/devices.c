@@ -70,7 +70,7 @@ static void the_list_has_the_capabilities_as_text_and_as_json(void **state) {
     struct outcome list = program_run((struct launch){WORDS("devices"), env});
     assert_contains(list.out, "512 MiB, of which a case may use ");
     assert_contains(list.out, "type 1: host-visible coherent cached, in heap 1 of 2 GiB");
-    assert_contains(list.out, "f32, f64, i32, i16, i64");
+    assert_contains(list.out, "f32, f64, i16, i32, i64");
     assert_contains(list.out, "matrices");
     json_t *json = outcome_json(program_run((struct launch){WORDS("devices", "--format", "json"), env}));
     assert_contains(text_at(json, "devices.0.name"), "llvmpipe");

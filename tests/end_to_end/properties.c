@@ -34,6 +34,8 @@ static void any_id_selects_its_case_and_no_other(void **state) {
             if (!axes[i].tunable)
                 bench_case.value[i] = axes[i].choices ? random_choice(&random, &axes[i])
                                                       : random_between(&random, axes[i].min, axes[i].max);
+        if (bench_case.bench->is_valid && !bench_case.bench->is_valid(&bench_case))
+            continue;
         struct vb_id id = vb_case_id(&bench_case);
         struct vb_cases cases =
             select_or_fail((struct vb_selection){.filters = {(const char *[]){id.text}, 1}});
