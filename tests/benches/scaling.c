@@ -60,16 +60,33 @@ static double cost_ratio(const struct vb_case *once, const struct vb_case *twice
     return vb_median(ratios, PAIRS);
 }
 
-static void assert_scales(struct vb_case bench_case, size_t axis) {
-    struct vb_kernel instance;
-    for (start(&instance, &bench_case); least_cost(&instance) < ENOUGH; start(&instance, &bench_case)) {
+// Doubles the size until the case takes long enough, and gives the case at twice that size, with the same
+// tuning. Returns false if the driver's limits come first, as its limit on loops may for a single workgroup.
+static bool grow(struct vb_case *bench_case, size_t axis, struct vb_case *twice) {
+    for (;; bench_case->value[axis] *= 2) {
+        assert_true(2 * bench_case->value[axis] <= bench_case->bench->axes[axis].max);
+        if (!case_plans(bench_case, &context.caps))
+            return false;
+        struct vb_kernel instance;
+        start(&instance, bench_case);
+        bool enough = least_cost(&instance) >= ENOUGH;
+        *twice = instance.workload.plan.config;
+        twice->value[axis] *= 2;
         vb_kernel_destroy(&instance);
-        bench_case.value[axis] *= 2;
-        assert_true(2 * bench_case.value[axis] <= bench_case.bench->axes[axis].max);
+        if (enough)
+            return case_plans(twice, &context.caps);
     }
-    struct vb_case twice = instance.workload.plan.config; // with the same tuning
-    vb_kernel_destroy(&instance);
-    twice.value[axis] *= 2;
+}
+
+// Takes the first of the cases that can grow far enough, which one of them must.
+static void assert_scales(const struct vb_cases *cases, size_t axis) {
+    struct vb_case bench_case, twice;
+    size_t tried = 0;
+    do {
+        if (tried == cases->count)
+            fail_msg("no case of %s grows far enough", cases->list->bench->name);
+        bench_case = cases->list[tried++];
+    } while (!grow(&bench_case, axis, &twice));
     double expected = vb_case_work(&twice) / vb_case_work(&bench_case);
     assert_true(expected >= 2);
     double ratio = cost_ratio(&bench_case, &twice);
@@ -89,7 +106,7 @@ static void twice_the_work_costs_twice_the_time(void **state) {
                               vb_benches[b]->work && axis < VB_MAX_AXES;
              axis++)
             if (vb_benches[b]->axes[axis].safe) {
-                assert_scales(cases.list[0], axis);
+                assert_scales(&cases, axis);
                 checked++;
             }
         vb_cases_free(&cases);
