@@ -10,7 +10,7 @@
 enum { MAX_VARIANTS = 32, MAX_METRICS = VB_COLOURS };
 
 // A row has a name, a bar and a figure. The bars start at the same place however short the names are.
-enum { ROW = 20, BAR = 12, BARS_LEFT = 170, METRIC_BARS_LEFT = 110, BARS_RIGHT = VB_SVG_RIGHT - 104 };
+enum { ROW = 20, BAR = 12, BARS_LEFT = 200, METRIC_BARS_LEFT = 110, BARS_RIGHT = VB_SVG_RIGHT - 104 };
 
 struct variant_case {
     struct vb_chart_variant name;
@@ -96,6 +96,22 @@ static struct vb_scale scale_for(const struct chart_bar *bars, size_t count, dou
     return scale;
 }
 
+// A rate in bytes depends on the size. So unless all the bars have one size, each gives its own in its name.
+static void name_sizes(struct variant_case *cases, size_t count) {
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!vb_record_measured(cases[i].record))
+            continue;
+        least = fmin(least, cases[i].record->work);
+        most = fmax(most, cases[i].record->work);
+    }
+    for (size_t i = 0; least < most && most < 0x1p63 && i < count; i++) {
+        const struct vb_record *record = cases[i].record;
+        if (vb_record_measured(record) && record->work > 0 && !strcmp(record->work_unit, "B"))
+            VB_EXTEND(cases[i].name.text, ", %s", vb_show_bytes((uint64_t)record->work).text);
+    }
+}
+
 // Returns whether a ceiling was drawn. All the rates share one scale.
 static bool draw_rates(struct vb_svg *svg, struct vb_chart_job *job, const struct variant_case *cases,
                        size_t count) {
@@ -168,8 +184,10 @@ bool vb_draw_variant_bars(struct vb_svg *svg, struct vb_chart_job *job) {
         if (sweep->metrics[0])
             has_ceiling |= draw_times(svg, job, &cases[i]);
     }
-    if (!sweep->metrics[0])
+    if (!sweep->metrics[0]) {
+        name_sizes(cases, count);
         has_ceiling = draw_rates(svg, job, cases, count);
+    }
     double y = svg->y + 6 + ROW / 2.0;
     vb_svg_text(svg, (struct vb_label){VB_SVG_LEFT, y, .muted = true, .max_width = BARS_RIGHT - VB_SVG_LEFT},
                 sweep->x_label);

@@ -79,6 +79,16 @@ static void a_bar_is_the_largest_measured_case(void **state) {
                         "No figure for sort/radix/bits=2,n=100 (skipped: no such feature).");
 }
 
+static void bars_of_different_sizes_give_their_sizes(void **state) {
+    (void)state;
+    make_bytes("sort/radix/bits=8,n=1", 4096, 4096);
+    make_bytes("sort/radix/bits=4,n=100", 1 << 20, 1 << 19);
+    declare((struct vb_sweep_chart){"sort/*", .by = "bits"}, by_a_copy);
+    assert_true(draw("sorts"));
+    assert_int_equal(count_drawn(">bits=8, 4 KiB<"), 1);
+    assert_int_equal(count_drawn(">bits=4, 1 MiB<"), 1);
+}
+
 static void bars_of_times_show_the_slowest_stage(void **state) {
     (void)state;
     make_bytes("sort/piped/n=1", 10, 400);
@@ -121,6 +131,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         drawn_test(each_variant_has_a_line_under_their_ceiling),
         drawn_test(a_bar_is_the_largest_measured_case),
+        drawn_test(bars_of_different_sizes_give_their_sizes),
         drawn_test(bars_of_times_show_the_slowest_stage),
         form_test(too_many_variants_are_named_and_their_text_stays_text, lines),
         form_test(too_many_variants_are_named_and_their_text_stays_text, bars),
