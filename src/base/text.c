@@ -173,3 +173,11 @@ bool vb_parse_count(const char *string, uint64_t *count) {
         }
     return false;
 }
+
+bool vb_next_word(const char **list, const char *separators, struct vb_word *word) {
+    *list += strspn(*list, separators);
+    size_t length = strcspn(*list, separators);
+    VB_FORMAT(word->text, "%.*s", (int)length, *list);
+    *list += length;
+    return length > 0;
+}

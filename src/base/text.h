@@ -64,3 +64,6 @@ struct vb_phrase {
 };
 
 struct vb_phrase vb_phrase(const char *format, ...) VB_PRINTF(1, 2);
+
+// Copies the next word of a list, and moves `*list` past it. Returns false at the end of the list.
+bool vb_next_word(const char **list, const char *separators, struct vb_word *word);

@@ -63,15 +63,13 @@ static void apply(struct vb_result *result, const struct vb_ceiling *ceiling, st
 const char *vb_slowest_stage(const struct vb_record *record, const char *stages) {
     const char *slowest = NULL;
     double longest = 0;
-    for (const char *at = stages; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
-        char name[VB_NAME_SIZE];
-        VB_FORMAT(name, "%.*s", (int)strcspn(at, " "), at);
-        double ns = vb_record_figure(record, name).median;
+    for (struct vb_word name; vb_next_word(&stages, " ", &name);) {
+        double ns = vb_record_figure(record, name.text).median;
         if (!(ns > 0))
             return NULL;
         if (ns > longest) {
             longest = ns;
-            slowest = vb_record_find(record, name)->name;
+            slowest = vb_record_find(record, name.text)->name;
         }
     }
     return slowest;

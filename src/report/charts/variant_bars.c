@@ -150,15 +150,14 @@ static bool draw_times(struct vb_svg *svg, struct vb_chart_job *job, const struc
         draw_missing(svg, VB_SVG_LEFT, record);
         return false;
     }
-    char names[MAX_METRICS][VB_NAME_SIZE];
+    struct vb_word names[MAX_METRICS];
     struct chart_bar bars[MAX_METRICS];
     size_t count = 0;
-    const char *at = job->sweep->metrics;
-    for (; count < MAX_METRICS && *(at += strspn(at, " ")); at += strcspn(at, " "), count++) {
-        VB_FORMAT(names[count], "%.*s", (int)strcspn(at, " "), at);
-        struct vb_figure time = vb_gap_figure(&job->gap, record, names[count]);
-        bars[count] = (struct chart_bar){
-            names[count], record, time.median, time.spread, vb_show_time(time.median), count};
+    const char *metrics = job->sweep->metrics;
+    for (; count < MAX_METRICS && vb_next_word(&metrics, " ", &names[count]); count++) {
+        struct vb_figure time = vb_gap_figure(&job->gap, record, names[count].text);
+        bars[count] = (struct chart_bar){names[count].text,         record, time.median, time.spread,
+                                         vb_show_time(time.median), count};
     }
     struct vb_scale scale = scale_for(bars, count, METRIC_BARS_LEFT);
     double top = svg->y;

@@ -21,11 +21,9 @@ static struct vb_phrase show_axis(const char *id, const char *axis) {
 struct vb_chart_variant vb_chart_variant_of(const struct vb_sweep_chart *sweep,
                                             const struct vb_record *record) {
     struct vb_phrase words = {""};
-    for (const char *at = sweep->by; *(at += strspn(at, ",")); at += strcspn(at, ",")) {
-        char axis[sizeof sweep->by];
-        VB_FORMAT(axis, "%.*s", (int)strcspn(at, ","), at);
-        vb_phrase_join(&words, " ", show_axis(record->id, axis).text);
-    }
+    struct vb_word axis;
+    for (const char *axes = sweep->by; vb_next_word(&axes, ",", &axis);)
+        vb_phrase_join(&words, " ", show_axis(record->id, axis.text).text);
     // An id omits an optional axis that has its initial value.
     struct vb_chart_variant variant;
     VB_COPY(variant.text, words.text[0] ? words.text : "default");

@@ -17,14 +17,6 @@ static double iteration_budget(const struct vb_run *run) {
     return (run->caps.type == VB_SOFTWARE ? 40 : 20) * VB_MS;
 }
 
-// Copies the word that `*list` starts with, and moves past its comma. Returns false at the end of the list.
-static bool next_word(const char **list, struct vb_word *word) {
-    size_t length = strcspn(*list, ",");
-    VB_FORMAT(word->text, "%.*s", (int)length, *list);
-    *list += length + ((*list)[length] == ',');
-    return length > 0;
-}
-
 bool vb_sweep_expand(struct vb_cases *cases, const struct vb_bench *bench, const struct vb_sweep *sweep,
                      struct vb_error *error) {
     struct vb_assignments *assignments = malloc(sizeof *assignments);
@@ -33,9 +25,9 @@ bool vb_sweep_expand(struct vb_cases *cases, const struct vb_bench *bench, const
     struct vb_case base = vb_case_initial(bench);
     struct vb_word size, axis;
     bool ok = true;
-    for (const char *sizes = sweep->sizes; ok && next_word(&sizes, &size);) {
+    for (const char *sizes = sweep->sizes; ok && vb_next_word(&sizes, ",", &size);) {
         struct vb_phrase text = vb_phrase("%s", sweep->fixed);
-        for (const char *axes = sweep->along; next_word(&axes, &axis);)
+        for (const char *axes = sweep->along; vb_next_word(&axes, ",", &axis);)
             VB_EXTEND(text.text, "%s%s=%s", text.text[0] ? "," : "", axis.text, size.text);
         assignments->count = 0;
         ok = vb_assignments_parse(assignments, text.text, error);
